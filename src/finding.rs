@@ -1,0 +1,107 @@
+//! What a check reports.
+
+use std::fmt::{self, Display};
+
+use crate::{Error, ErrorKind};
+
+/// How serious a [`Finding`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Unusual, but the file works.
+    Warning,
+    /// The file is wrong, or will not load.
+    Error,
+}
+
+impl Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// One fault or oddity that a check found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How serious it is.
+    pub severity: Severity,
+    /// A stable name for the rule, such as `dangling-string`.
+    pub code: &'static str,
+    /// The path of the field, such as `kernels[0].inputs[2].id`. May be empty.
+    pub path: String,
+    /// The byte offset, where the finding is about input that does not parse.
+    pub offset: Option<usize>,
+    /// What is wrong. Text from the file is escaped.
+    pub message: String,
+    /// What to do about it.
+    pub help: &'static str,
+}
+
+impl Finding {
+    /// Whether this finding should fail a build.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: ", self.severity, self.code)?;
+        if let Some(offset) = self.offset {
+            write!(f, "offset {offset:#x}: ")?;
+        }
+        if !self.path.is_empty() {
+            write!(f, "{}: ", self.path)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl From<Error> for Finding {
+    fn from(error: Error) -> Self {
+        let rule = match error.kind() {
+            ErrorKind::Unsupported => {
+                Rule::error("unsupported", "rebuild the file with a supported compiler")
+            }
+            ErrorKind::DoesNotFit => Rule::error("does-not-fit", "use a smaller value"),
+            _ => Rule::error("malformed", "restore or rebuild the file"),
+        };
+        let line = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();
+        let message = format_args!("{line}{}", error.message());
+        Self { offset: error.offset(), ..rule.at(error.path(), message) }
+    }
+}
+
+/// The fixed part of a finding.
+#[derive(Clone, Copy)]
+pub(crate) struct Rule {
+    severity: Severity,
+    code: &'static str,
+    help: &'static str,
+}
+
+impl Rule {
+    pub const fn error(code: &'static str, help: &'static str) -> Self {
+        Self { severity: Severity::Error, code, help }
+    }
+
+    pub const fn warning(code: &'static str, help: &'static str) -> Self {
+        Self { severity: Severity::Warning, code, help }
+    }
+
+    pub fn at(self, path: impl Display, message: impl Display) -> Finding {
+        let Self { severity, code, help } = self;
+        Finding {
+            severity,
+            code,
+            path: path.to_string(),
+            offset: None,
+            message: message.to_string(),
+            help,
+        }
+    }
+}

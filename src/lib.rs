@@ -1,0 +1,32 @@
+//! Read, check, patch and rewrite GPU kernel containers.
+//!
+//! What parses comes back byte for byte, and no input causes a panic, a hang or runaway memory.
+//!
+//! ```
+//! use isakit::visa::{AttributeValue, Object};
+//!
+//! let bytes = std::fs::read("corpora/samples/sum_skl.isa")?;
+//! let mut object = Object::parse(bytes.clone())?;
+//! assert_eq!(object.to_bytes()?, bytes);
+//!
+//! let kernel = object.kernel_mut("sum")?;
+//! kernel.body.set_attribute("SLMSize", AttributeValue::U8(4))?;
+//! let patched = object.to_bytes()?;
+//! assert_eq!(Object::parse(patched)?, object);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod error;
+mod finding;
+#[cfg(feature = "json")]
+mod json;
+mod text;
+pub mod visa;
+mod wire;
+
+pub use error::{Error, ErrorKind, Result};
+pub use finding::{Finding, Severity};
+pub use text::{Name, parse_integer, printable};
+pub use wire::Blob;

@@ -1,0 +1,193 @@
+//! Text that comes from files and people: names, numbers and encodings.
+
+use std::fmt::{self, Debug, Display, Write};
+use std::ops::Deref;
+
+/// A name as a file stores it: any bytes, usually UTF-8. Displays as [`printable`] does.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(Box<[u8]>);
+
+impl Name {
+    /// The bytes of the name.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Deref for Name {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl AsRef<[u8]> for Name {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl From<&[u8]> for Name {
+    fn from(bytes: &[u8]) -> Self {
+        Self(bytes.into())
+    }
+}
+
+impl From<Vec<u8>> for Name {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes.into())
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        text.as_bytes().into()
+    }
+}
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        text.into_bytes().into()
+    }
+}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(&printable(self), f)
+    }
+}
+
+impl Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\"{self}\"")
+    }
+}
+
+/// Shows bytes from a file as text that cannot steer a terminal.
+///
+/// Control characters, direction overrides and bytes that are not UTF-8 appear as `\xNN`.
+///
+/// ```
+/// assert_eq!(isakit::printable(b"k\x1b[2J\xff").to_string(), r"k\x1b[2J\xff");
+/// ```
+pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
+    let bytes = bytes.as_ref();
+    fmt::from_fn(move |f| {
+        let escape = |f: &mut fmt::Formatter<'_>, bytes: &[u8]| {
+            bytes.iter().try_for_each(|byte| write!(f, "\\x{byte:02x}"))
+        };
+        for chunk in bytes.utf8_chunks() {
+            for c in chunk.valid().chars() {
+                if steers_terminal(c) {
+                    escape(f, c.encode_utf8(&mut [0; 4]).as_bytes())?;
+                } else {
+                    f.write_char(c)?;
+                }
+            }
+            escape(f, chunk.invalid())?;
+        }
+        Ok(())
+    })
+}
+
+pub(crate) fn steers_terminal(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Reads a whole number as people type it: decimal or `0x` hexadecimal, `_` allowed between digits.
+///
+/// Gives `None` for other text, and for a number that does not fit `T`.
+///
+/// ```
+/// assert_eq!(isakit::parse_integer::<u16>(" 0X1_00 "), Some(256));
+/// assert_eq!(isakit::parse_integer::<u8>("256"), None);
+/// ```
+pub fn parse_integer<T: TryFrom<u64>>(text: &str) -> Option<T> {
+    let text = text.trim();
+    let (digits, radix) = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&text[2..], 16),
+        _ => (text, 10),
+    };
+    digits.chars().next()?.to_digit(radix)?;
+    let value = digits.chars().filter(|&c| c != '_').try_fold(0u64, |value, c| {
+        value.checked_mul(radix.into())?.checked_add(c.to_digit(radix)?.into())
+    })?;
+    value.try_into().ok()
+}
+
+/// Reads pairs of hex digits, in either case, with any white space between them.
+pub(crate) fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::with_capacity(text.len() / 2);
+    let mut high: Option<u32> = None;
+    for c in text.chars().filter(|c| !c.is_whitespace()) {
+        let digit = c.to_digit(16).ok_or_else(|| format!("{c:?} is not a hex digit"))?;
+        match high.take() {
+            Some(high) => bytes.push((high << 4 | digit) as u8),
+            None => high = Some(digit),
+        }
+    }
+    match high {
+        Some(_) => Err("hex digits come in pairs, and one is left over".into()),
+        None => Ok(bytes),
+    }
+}
+
+/// Shows bytes as lower-case hex digits.
+pub(crate) fn hex(bytes: &[u8]) -> impl Display + '_ {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    fmt::from_fn(move |f| {
+        bytes.chunks(64).try_for_each(|chunk| {
+            let mut digits = [0; 128];
+            for (pair, byte) in digits.chunks_exact_mut(2).zip(chunk) {
+                pair.copy_from_slice(&[
+                    DIGITS[usize::from(byte >> 4)],
+                    DIGITS[usize::from(byte & 15)],
+                ]);
+            }
+            f.write_str(str::from_utf8(&digits[..2 * chunk.len()]).map_err(|_| fmt::Error)?)
+        })
+    })
+}
+
+/// `1 byte`, `2 bytes`: a count with its noun.
+pub(crate) fn counted(count: usize, noun: &str) -> impl Display + '_ {
+    fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
+}
+
+/// Items with commas between them.
+pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// Turns a text file into UTF-8 without a byte-order mark. Windows PowerShell saves redirected
+/// output as UTF-16, so that is read too.
+#[cfg(feature = "json")]
+pub(crate) fn decode(bytes: &[u8]) -> crate::Result<std::borrow::Cow<'_, str>> {
+    use crate::Error;
+
+    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (units, rest) = units.as_chunks();
+        let text: Result<String, _> = char::decode_utf16(units.iter().copied().map(unit)).collect();
+        let text = text.ok().filter(|_| rest.is_empty());
+        text.map(Into::into)
+            .ok_or_else(|| Error::malformed("the text starts as UTF-16, but is not"))
+    };
+    match bytes {
+        [0xff, 0xfe, units @ ..] => utf16(units, u16::from_le_bytes),
+        [0xfe, 0xff, units @ ..] => utf16(units, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, text @ ..] | text => {
+            str::from_utf8(text).map(Into::into).map_err(|error| {
+                let line = 1 + memchr::memchr_iter(b'\n', &text[..error.valid_up_to()]).count();
+                Error::malformed("the text is not UTF-8; save it as UTF-8").on_line(line)
+            })
+        }
+    }
+}

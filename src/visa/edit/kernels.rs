@@ -1,0 +1,60 @@
+//! Adding, renaming and removing kernels.
+
+use crate::visa::{Kernel, Object};
+use crate::{Error, Name, Result};
+
+impl Kernel {
+    /// Changes the name in the header and in the body. Symbols that shared the old name keep it.
+    pub fn rename(&mut self, name: impl Into<Name>) -> Result<()> {
+        let (name, body) = (name.into(), &mut self.body);
+        if name.is_empty() {
+            return Err(Error::refused("a kernel needs a name"));
+        }
+        if body.strings.get(body.name).is_none()
+            || body.names_in_use().any(|index| index == body.name)
+        {
+            body.name = body.strings.intern(&name)?;
+        } else {
+            body.strings.set(body.name, &name)?;
+        }
+        self.name = name;
+        Ok(())
+    }
+}
+
+impl Object {
+    /// Adds a kernel at the end. Fails if its name is taken.
+    pub fn add_kernel(&mut self, kernel: Kernel) -> Result<()> {
+        self.ensure_unused(&kernel.name)?;
+        self.kernels.push(kernel);
+        Ok(())
+    }
+
+    /// [Renames](Kernel::rename) a kernel. Fails if the new name is taken, or too long for this version.
+    pub fn rename_kernel(&mut self, name: impl AsRef<[u8]>, to: impl Into<Name>) -> Result<()> {
+        let (index, to) = (self.kernel_index(name)?, to.into());
+        if self.kernels[index].name != to {
+            self.ensure_unused(&to)?;
+        }
+        let (version, longest) = (self.version, self.version.widths()?.name_length.max());
+        if to.len() as u64 > longest {
+            return Err(Error::does_not_fit(format_args!(
+                "the name has {} bytes, and version {version} allows {longest}",
+                to.len()
+            )));
+        }
+        self.kernels[index].rename(to)
+    }
+
+    /// Removes a kernel, and returns it. Functions and file-scope variables stay.
+    pub fn remove_kernel(&mut self, name: impl AsRef<[u8]>) -> Result<Kernel> {
+        self.kernel_index(name).map(|index| self.kernels.remove(index))
+    }
+
+    fn ensure_unused(&self, name: &Name) -> Result<()> {
+        match self.kernel_index(name) {
+            Ok(_) => Err(Error::refused(format_args!("a kernel is already called `{name}`"))),
+            Err(_) => Ok(()),
+        }
+    }
+}

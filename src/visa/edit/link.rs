@@ -1,0 +1,185 @@
+//! Taking objects apart and putting them together, with their relocations kept right.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::visa::{Body, Function, Object, Relocation, Relocations};
+use crate::{Error, Name, Result};
+
+/// What [`Object::merge`] does with a function or file-scope variable whose name both objects use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Duplicates {
+    /// It is an error.
+    #[default]
+    Refuse,
+    /// If the two are the same, one is kept and serves both. This rejoins extracted kernels.
+    ShareIdentical,
+}
+
+impl Object {
+    /// A compact object with one kernel, and the functions and file-scope variables that it may need.
+    pub fn extract_kernel(&self, name: impl AsRef<[u8]>) -> Result<Self> {
+        let kernels = vec![self.kernel(name)?.clone()];
+        let (globals, functions) = (self.globals.clone(), self.functions.clone());
+        let mut object = Self { kernels, globals, functions, ..Self::new(self.version) };
+        object.forget_order();
+        object.compact();
+        Ok(object)
+    }
+
+    /// Appends the kernels, file-scope variables and functions of `other`.
+    ///
+    /// Fails if the versions differ or names clash. A function without a body is no clash: it is
+    /// linked to the other object's function of that name.
+    pub fn merge(&mut self, mut other: Self, duplicates: Duplicates) -> Result<()> {
+        if self.version != other.version {
+            return Err(Error::refused(format_args!(
+                "the versions differ: {} and {}",
+                self.version, other.version
+            )));
+        }
+        let kernels = Places::new(
+            self.kernels.iter().map(|kernel| &kernel.name),
+            other.kernels.iter().map(|kernel| &kernel.name),
+            "kernels",
+        )?;
+        if let Some(index) = kernels.shared().next() {
+            return Err(clash("kernel", &other.kernels[index].name));
+        }
+        let globals = Places::new(
+            self.globals.iter().map(|global| &global.name),
+            other.globals.iter().map(|global| &global.name),
+            "file-scope variables",
+        )?;
+        let functions = Places::new(
+            self.functions.iter().map(|function| &function.name),
+            other.functions.iter().map(|function| &function.name),
+            "functions",
+        )?;
+        other.relink(&globals.places, &functions.places)?;
+
+        let may_share = duplicates == Duplicates::ShareIdentical;
+        for index in globals.shared() {
+            let theirs = &other.globals[index];
+            if !(may_share && self.globals[usize::from(globals.places[index])] == *theirs) {
+                return Err(clash("file-scope variable", &theirs.name));
+            }
+        }
+        for index in functions.shared() {
+            let (ours, theirs) =
+                (&self.functions[usize::from(functions.places[index])], &other.functions[index]);
+            if ours.body.is_some() && theirs.body.is_some() && !(may_share && ours == theirs) {
+                return Err(clash("function", &theirs.name));
+            }
+        }
+
+        other.forget_order();
+        other.compact();
+        self.kernels.append(&mut other.kernels);
+        for (global, &place) in other.globals.into_iter().zip(&globals.places) {
+            if usize::from(place) == self.globals.len() {
+                self.globals.push(global);
+            }
+        }
+        for (function, &place) in other.functions.into_iter().zip(&functions.places) {
+            match self.functions.get_mut(usize::from(place)) {
+                None => self.functions.push(function),
+                Some(ours @ Function { body: None, .. }) if function.body.is_some() => {
+                    *ours = function
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn forget_order(&mut self) {
+        self.placements_mut().for_each(|placement| placement.rank = None);
+    }
+
+    /// Points every relocation at the new places of the file-scope variables and functions.
+    fn relink(&mut self, globals: &[u16], functions: &[u16]) -> Result<()> {
+        let kernels = self
+            .kernels
+            .iter_mut()
+            .map(|kernel| (&kernel.name, &mut kernel.relocations, Some(&kernel.body)));
+        let callees = self
+            .functions
+            .iter_mut()
+            .map(|function| (&function.name, &mut function.relocations, function.body.as_ref()));
+        for (name, relocations, body) in kernels.chain(callees) {
+            let dangling = || {
+                Error::refused(format_args!(
+                    "`{name}` refers to a file-scope variable or function that is not there"
+                ))
+            };
+            if let Some(body) = body {
+                spell_out_moved(relocations, body, globals).ok_or_else(dangling)?;
+            }
+            for (entries, places) in
+                [(&mut relocations.variables, globals), (&mut relocations.functions, functions)]
+            {
+                for entry in entries {
+                    entry.resolved =
+                        *places.get(usize::from(entry.resolved)).ok_or_else(dangling)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// An alias without a relocation stands for itself, so it needs one before its target moves.
+fn spell_out_moved(relocations: &mut Relocations, body: &Body, places: &[u16]) -> Option<()> {
+    let mut unlisted: BTreeSet<u32> =
+        body.variables.iter().filter_map(|variable| variable.global_alias()).collect();
+    for entry in &relocations.variables {
+        unlisted.remove(&entry.symbolic.into());
+    }
+    for index in unlisted {
+        let index = u16::try_from(index).ok()?;
+        if *places.get(usize::from(index))? != index {
+            relocations.variables.push(Relocation { symbolic: index, resolved: index });
+        }
+    }
+    Some(())
+}
+
+/// Where each of the other object's entries goes: onto ours of the same name, or to the end.
+struct Places {
+    places: Vec<u16>,
+    ours: usize,
+}
+
+impl Places {
+    fn new<'a>(
+        ours: impl ExactSizeIterator<Item = &'a Name>,
+        theirs: impl Iterator<Item = &'a Name>,
+        what: &str,
+    ) -> Result<Self> {
+        let count = ours.len();
+        let known: HashMap<&Name, usize> = ours.zip(0..).collect();
+        let mut next = count;
+        let mut places = Vec::new();
+        for name in theirs {
+            let place = known.get(name).copied().unwrap_or(next);
+            next = next.max(place + 1);
+            if next > u16::MAX.into() {
+                return Err(Error::does_not_fit(format_args!(
+                    "an object has at most 65535 {what}"
+                )));
+            }
+            places.push(place as u16);
+        }
+        Ok(Self { places, ours: count })
+    }
+
+    /// The other object's entries whose name we have too.
+    fn shared(&self) -> impl Iterator<Item = usize> {
+        (0..self.places.len()).filter(|&index| usize::from(self.places[index]) < self.ours)
+    }
+}
+
+fn clash(what: &str, name: &Name) -> Error {
+    Error::refused(format_args!("both objects have a {what} called `{name}`"))
+}

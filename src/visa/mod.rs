@@ -1,0 +1,30 @@
+//! Intel vISA objects (`.isa`): kernels as virtual code, each with native GEN binaries.
+//!
+//! [`Object`] is the whole file as an owned tree. [`Header`] and [`Reader`] read just a part of it,
+//! and [`KernelBuilder`] makes a kernel from nothing.
+
+mod attribute;
+mod builder;
+mod check;
+mod constants;
+mod edit;
+mod header;
+#[cfg(feature = "json")]
+mod json;
+mod layout;
+mod object;
+mod reader;
+mod version;
+mod writer;
+
+pub use attribute::{AttributeType, AttributeValue};
+pub use builder::KernelBuilder;
+pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
+pub use edit::Duplicates;
+pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
+pub use object::{
+    Attribute, Attributes, Body, Function, GenBinary, Global, Input, Kernel, Label, Object,
+    Relocation, Relocations, StringPool, Symbol, Table, Variable,
+};
+pub use reader::Reader;
+pub use version::Version;

@@ -1,0 +1,127 @@
+//! From bytes to the tree, one body at a time.
+
+use super::layout::{Placement, Section, section_bytes, survey};
+use super::version::Widths;
+use super::{Extent, Function, FunctionEntry, GenBinary, Header, Kernel, KernelEntry, Object};
+use crate::wire::read::{Input, Parsed, finish};
+use crate::{Blob, Error, Result};
+
+/// An object whose header has been read, and whose bodies are read on demand.
+///
+/// ```
+/// let reader = isakit::visa::Reader::new(std::fs::read("corpora/samples/sum_skl.isa")?)?;
+/// let index = reader.header().kernels.iter().position(|kernel| kernel.name == "sum").unwrap();
+/// assert_eq!(reader.kernel(index)?.inputs.len(), 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reader {
+    header: Header,
+    source: Source,
+}
+
+impl Reader {
+    /// Reads the header. A `Vec<u8>` or a [`Blob`] is taken without copying.
+    pub fn new(bytes: impl Into<Blob>) -> Result<Self> {
+        let bytes = bytes.into();
+        let header = Header::parse(&bytes)?;
+        let widths = header.version.widths()?;
+        Ok(Self { header, source: Source { bytes, widths } })
+    }
+
+    /// The header.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Reads one kernel, with its GEN binaries.
+    pub fn kernel(&self, index: usize) -> Result<Kernel> {
+        let entry = self
+            .header
+            .kernels
+            .get(index)
+            .ok_or_else(|| Error::not_found(format_args!("there is no kernel {index}")))?;
+        self.source.kernel(index, entry.clone())
+    }
+
+    /// Reads one function.
+    pub fn function(&self, index: usize) -> Result<Function> {
+        let entry = self
+            .header
+            .functions
+            .get(index)
+            .ok_or_else(|| Error::not_found(format_args!("there is no function {index}")))?;
+        self.source.function(index, entry.clone())
+    }
+
+    /// Reads everything.
+    pub fn into_object(self) -> Result<Object> {
+        let Self { header, source } = self;
+        let (placements, trailer) = survey(&header, &source.bytes)?;
+        let mut object = Object { globals: header.globals, trailer, ..Object::new(header.version) };
+        object.kernels.reserve_exact(header.kernels.len());
+        for (index, entry) in header.kernels.into_iter().enumerate() {
+            object.kernels.push(source.kernel(index, entry)?);
+        }
+        object.functions.reserve_exact(header.functions.len());
+        for (index, entry) in header.functions.into_iter().enumerate() {
+            object.functions.push(source.function(index, entry)?);
+        }
+        for (slot, placement) in object.placements_mut().zip(placements) {
+            *slot = placement;
+        }
+        Ok(object)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Source {
+    bytes: Blob,
+    widths: Widths,
+}
+
+impl Source {
+    fn read<'a, T>(
+        &'a self,
+        section: Section,
+        extent: Extent,
+        parser: impl FnOnce(Input<'a>) -> Parsed<'a, T>,
+    ) -> Result<T> {
+        let input =
+            Input::new(section_bytes(&self.bytes, section, extent)?, extent.offset as usize);
+        finish(parser(input)).map(|(value, _)| value).map_err(|error| error.within(section))
+    }
+
+    fn kernel(&self, kernel: usize, entry: KernelEntry) -> Result<Kernel> {
+        let (body, inputs) = self.read(Section::Kernel(kernel), entry.body, |input| {
+            Kernel::read_body(input, &self.bytes, self.widths, entry.input_offset)
+        })?;
+        let mut gen_binaries = Vec::with_capacity(entry.gen_binaries.len());
+        for (index, binary) in entry.gen_binaries.iter().enumerate() {
+            let bytes =
+                section_bytes(&self.bytes, Section::GenBinary { kernel, index }, binary.extent)?;
+            gen_binaries.push(GenBinary::new(binary.platform, self.bytes.share(bytes)));
+        }
+        let KernelEntry { name, relocations, .. } = entry;
+        Ok(Kernel {
+            name,
+            relocations,
+            body,
+            inputs,
+            gen_binaries,
+            placement: Placement::default(),
+        })
+    }
+
+    fn function(&self, index: usize, entry: FunctionEntry) -> Result<Function> {
+        let FunctionEntry { linkage, name, body: extent, relocations } = entry;
+        let mut function = Function { linkage, relocations, ..Function::new(name, None) };
+        if extent.size > 0 {
+            let read = |input| Function::read_body(input, &self.bytes, self.widths);
+            let (body, input_size, return_size) =
+                self.read(Section::Function(index), extent, read)?;
+            function = Function { body: Some(body), input_size, return_size, ..function };
+        }
+        Ok(function)
+    }
+}

@@ -1,0 +1,133 @@
+//! From the tree to bytes. Every count, size and offset is derived here.
+
+use super::layout::{Misstated, Placement, Section, offset_field};
+use super::version::Widths;
+use super::{Body, Extent, FunctionEntry, GenEntry, Header, KernelEntry, Object};
+use crate::Result;
+use crate::wire::Writer;
+
+/// An object's bytes, and the derived fields in them that kept a wrong value from its file.
+pub(crate) struct Written {
+    pub bytes: Vec<u8>,
+    pub misstated: Vec<(Section, &'static str, Misstated)>,
+}
+
+pub(crate) fn write(object: &Object) -> Result<Written> {
+    let widths = object.version.widths().map_err(|error| error.within("version"))?;
+    let out = Writer::with_capacity(size_hint(object, widths));
+    let mut job = Job { object, widths, out, header: blank_header(object), misstated: Vec::new() };
+
+    // The header's size does not depend on its offsets, so a blank one holds its place.
+    job.header.write(&mut job.out, widths)?;
+    let mut header = Writer::with_capacity(job.out.position());
+    for (section, placement) in object.sections_in_file_order() {
+        job.section(section, placement).map_err(|error| error.within(section))?;
+    }
+    job.out.bytes(&object.trailer);
+    job.header.write(&mut header, widths)?;
+    job.out.overwrite(0, &header.into_bytes());
+    Ok(Written { bytes: job.out.into_bytes(), misstated: job.misstated })
+}
+
+struct Job<'a> {
+    object: &'a Object,
+    widths: Widths,
+    out: Writer,
+    header: Header,
+    misstated: Vec<(Section, &'static str, Misstated)>,
+}
+
+impl Job<'_> {
+    /// Writes one section, and enters its extent in the header.
+    fn section(&mut self, section: Section, placement: &Placement) -> Result<()> {
+        self.out.bytes(&placement.gap);
+        let start = self.out.position();
+        let mut offset_if_empty = placement.stray_offset;
+        let extent = match section {
+            Section::Kernel(index) => {
+                let kernel = &self.object.kernels[index];
+                let (input_offset, entry) = kernel.write_body(&mut self.out, self.widths)?;
+                self.note_entry(section, &kernel.body, entry);
+                let input_offset = self.stated(
+                    section,
+                    "input_offset",
+                    kernel.body.stale.input_offset,
+                    input_offset,
+                );
+                self.header.kernels[index].input_offset = input_offset;
+                &mut self.header.kernels[index].body
+            }
+            Section::GenBinary { kernel, index } => {
+                self.out.bytes(&self.object.kernels[kernel].gen_binaries[index].bytes);
+                &mut self.header.kernels[kernel].gen_binaries[index].extent
+            }
+            Section::Function(index) => {
+                let function = &self.object.functions[index];
+                if let Some(body) = &function.body {
+                    let entry = function.write_body(body, &mut self.out, self.widths)?;
+                    self.note_entry(section, body, entry);
+                }
+                offset_if_empty = offset_if_empty.or(Some(0));
+                &mut self.header.functions[index].body
+            }
+        };
+        extent.size = offset_field(self.out.position())? - start as u32;
+        extent.offset = offset_if_empty.filter(|_| extent.size == 0).unwrap_or(start as u32);
+        Ok(())
+    }
+
+    fn note_entry(&mut self, section: Section, body: &Body, actual: u32) {
+        self.stated(section, "entry", body.stale.entry, actual);
+    }
+
+    /// The value to write for a derived field, noting it if that is not the true one.
+    fn stated(
+        &mut self,
+        section: Section,
+        field: &'static str,
+        old: Option<Misstated>,
+        actual: u32,
+    ) -> u32 {
+        let stated = Misstated::or(old, actual);
+        if stated != actual {
+            self.misstated.push((section, field, Misstated { stated, actual }));
+        }
+        stated
+    }
+}
+
+fn blank_header(object: &Object) -> Header {
+    let blank = Extent::default();
+    let kernels = object.kernels.iter().map(|kernel| KernelEntry {
+        name: kernel.name.clone(),
+        body: blank,
+        input_offset: 0,
+        relocations: kernel.relocations.clone(),
+        gen_binaries: kernel
+            .gen_binaries
+            .iter()
+            .map(|binary| GenEntry { platform: binary.platform, extent: blank })
+            .collect(),
+    });
+    let functions = object.functions.iter().map(|function| FunctionEntry {
+        linkage: function.linkage,
+        name: function.name.clone(),
+        body: blank,
+        relocations: function.relocations.clone(),
+    });
+    let (version, globals) = (object.version, object.globals.clone());
+    Header { version, kernels: kernels.collect(), globals, functions: functions.collect(), size: 0 }
+}
+
+/// Enough room for a real object, so that the buffer is not moved half way.
+fn size_hint(object: &Object, widths: Widths) -> usize {
+    const SMALL_FIELDS_PER_BODY: usize = 256;
+    let bodies = object.bodies().map(|(_, body)| body.size_hint(widths) + SMALL_FIELDS_PER_BODY);
+    let binaries = object
+        .kernels
+        .iter()
+        .flat_map(|kernel| &kernel.gen_binaries)
+        .map(|binary| binary.bytes.len());
+    let bulk: usize = bodies.chain(binaries).sum();
+    bulk + bulk / 32 + object.trailer.len() + 1024
+}
