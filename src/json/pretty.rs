@@ -1,0 +1,86 @@
+//! A layout for reading, `grep` and `diff`: one small record to a line.
+
+use std::fmt::Write;
+
+use super::string_length;
+use crate::text::steers_terminal;
+
+/// A record whose compact text is no longer than this takes one line.
+const SMALL: usize = 200;
+
+/// Spreads out JSON that has no white space between its tokens.
+pub(super) fn lay_out(compact: &str) -> String {
+    let mut out = String::with_capacity(compact.len() * 3 / 2);
+    // `depth` counts the open containers that are spread over lines, and `inline` the others.
+    let (mut depth, mut inline) = (0, 0);
+    let mut rest = compact;
+    while let Some(&byte) = rest.as_bytes().first() {
+        let length = if byte == b'"' { string_length(rest.as_bytes()) } else { 1 };
+        let (token, after) = rest.split_at(length);
+        match byte {
+            b'"' => push_escaped(&mut out, token),
+            b':' => out.push_str(": "),
+            b',' if inline > 0 => out.push_str(", "),
+            b',' => {
+                out.push(',');
+                new_line(&mut out, depth);
+            }
+            b'[' | b'{' => {
+                out.push_str(token);
+                if inline > 0 || (depth > 0 && fits_a_line(rest.as_bytes())) {
+                    inline += 1;
+                } else {
+                    depth += 1;
+                    new_line(&mut out, depth);
+                }
+            }
+            b']' | b'}' => {
+                if inline > 0 {
+                    inline -= 1;
+                } else {
+                    depth -= 1;
+                    new_line(&mut out, depth);
+                }
+                out.push_str(token);
+            }
+            _ => out.push_str(token),
+        }
+        rest = after;
+    }
+    out + "\n"
+}
+
+/// Whether `json` starts with an empty list or a small record.
+fn fits_a_line(json: &[u8]) -> bool {
+    if json.starts_with(b"[") {
+        return json.starts_with(b"[]");
+    }
+    let (json, mut at, mut open) = (&json[..json.len().min(SMALL)], 0, 0);
+    while let Some(byte) = json.get(at) {
+        match byte {
+            b'"' => at += string_length(&json[at..]) - 1,
+            b'{' => open += 1,
+            b'}' if open == 1 => return true,
+            b'}' => open -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    false
+}
+
+fn new_line(out: &mut String, depth: usize) {
+    out.push('\n');
+    out.extend(std::iter::repeat_n("  ", depth));
+}
+
+/// JSON lets DEL, C1 controls and direction overrides stand as they are; a terminal obeys them.
+fn push_escaped(out: &mut String, literal: &str) {
+    for c in literal.chars() {
+        if steers_terminal(c) {
+            let _ = write!(out, "\\u{:04x}", u32::from(c));
+        } else {
+            out.push(c);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Between string indexes and the names that JSON shows in their place.
+
+use std::collections::HashMap;
+
+use crate::json::{Text, build_each};
+use crate::visa::StringPool;
+use crate::{Error, Name, Result};
+
+/// Spells out string indexes.
+pub(super) struct Speller<'a> {
+    strings: &'a StringPool,
+    first: HashMap<&'a [u8], u32>,
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(strings: &'a StringPool) -> Self {
+        let mut first = HashMap::with_capacity(strings.len());
+        for (index, string) in (0..).zip(strings.iter()) {
+            first.entry(string).or_insert(index);
+        }
+        Self { strings, first }
+    }
+
+    /// The `name` and `name_index` for `index`. A long string is not repeated at each of its uses.
+    pub fn spell(&self, index: u32) -> (Option<Text>, Option<u32>) {
+        match self.strings.get(index).filter(|name| name.len() <= StringPool::LONG) {
+            Some(name) => (Some(Text(name.into())), self.unless_first(name, index)),
+            None => (None, Some(index)),
+        }
+    }
+
+    /// `index`, if `name` alone would lead elsewhere.
+    pub fn unless_first(&self, name: &[u8], index: u32) -> Option<u32> {
+        (self.first.get(name) != Some(&index)).then_some(index)
+    }
+}
+
+/// Finds the index for a name, and adds the names that the strings lack.
+#[derive(Default)]
+pub(super) struct Resolver {
+    pub strings: StringPool,
+    first: HashMap<Name, u32>,
+}
+
+impl Resolver {
+    pub fn new(strings: Vec<Text>) -> Result<Self> {
+        let mut resolver = Self::default();
+        build_each("strings", strings, |Text(string)| resolver.push(string))?;
+        Ok(resolver)
+    }
+
+    /// The index for a record's `name` and `name_index`.
+    pub fn resolve(&mut self, name: Option<Text>, index: Option<u32>) -> Result<u32> {
+        match name {
+            Some(Text(name)) => self.find(name, index).map_err(|error| error.within("name")),
+            None => index.ok_or_else(|| Error::malformed("missing field `name`")),
+        }
+    }
+
+    /// The index of `name`. A `hint` counts only if it leads there, so an edited name wins.
+    pub fn find(&mut self, name: Name, hint: Option<u32>) -> Result<u32> {
+        let hint = hint.filter(|&index| self.strings.get(index) == Some(&name));
+        hint.or_else(|| self.first.get(&name).copied()).map_or_else(|| self.push(name), Ok)
+    }
+
+    fn push(&mut self, string: Name) -> Result<u32> {
+        let index = self.strings.push(&string)?;
+        self.first.entry(string).or_insert(index);
+        Ok(index)
+    }
+}
