@@ -82,6 +82,10 @@ impl Document {
 
 /// Respells the path of an error from the writer, which names the tree's fields.
 fn with_json_path(error: Error) -> Error {
-    let path = error.path().replace("gen_binaries", "gen").replace("globals", "variables");
+    let mut path = error.path().replace("gen_binaries", "gen").replace("globals", "variables");
+    // Below a top-level list, the tree's `name` is a string index.
+    if path.ends_with(".name") && path.matches('[').count() > 1 {
+        path += "_index";
+    }
     Error::new(error.kind(), error.message()).within(path)
 }
