@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Fills a folder with real vISA objects, cut out of Intel's packaged driver libraries.
+
+Usage: download_corpus.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit-corpus)
+
+DIR/hosts/ gets the libraries and DIR/objects/ one .isa file per distinct object. The cuts come
+from tests/data/hosts.tsv and each is checked against objects.tsv, so no vISA parser takes part.
+Needs apt-get and dpkg-deb (Debian 12) and micromamba. Prints DIR.
+"""
+
+import csv
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+TABLES = Path(__file__).resolve().parent.parent / "tests" / "data"
+PACKAGES = {
+    "libmfxhw64.so.1.35": ("debian", "libmfx1=22.5.4-1"),
+    "libmfx-gen.so.1.2.8": ("debian", "libmfx-gen1.2=22.6.4-1"),
+    "iHD_drv_video.so": ("conda-forge", "intel-media-driver=26.2.0"),
+}
+
+
+def run(*command: str, cwd: Path) -> None:
+    subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL)
+
+
+def unpack(registry: str, package: str, into: Path) -> None:
+    if registry == "conda-forge":
+        run(
+            "micromamba",
+            "create",
+            "-qy",
+            "--no-deps",
+            "-p",
+            str(into / "tree"),
+            "-c",
+            "conda-forge",
+            package,
+            cwd=into,
+        )
+        return
+    try:
+        run("apt-get", "download", "-qq", package, cwd=into)
+    except subprocess.CalledProcessError:  # a fresh machine has no package lists yet
+        run("apt-get", "update", "-qq", cwd=into)
+        run("apt-get", "download", "-qq", package, cwd=into)
+    run("dpkg-deb", "-x", str(next(into.glob("*.deb"))), "tree", cwd=into)
+
+
+def rows(name: str) -> list[dict[str, str]]:
+    with open(TABLES / name, newline="") as table:
+        return list(csv.DictReader(table, delimiter="\t"))
+
+
+def main() -> None:
+    default = os.environ.get("ISAKIT_CORPUS") or Path.home() / ".cache/isakit-corpus"
+    root = Path(sys.argv[1] if len(sys.argv) > 1 else default)
+    for folder in ("hosts", "objects"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    digests = {row["object"]: row["sha256"] for row in rows("objects.tsv")}
+    for name, (registry, package) in PACKAGES.items():
+        host = root / "hosts" / name
+        if not host.exists():
+            with tempfile.TemporaryDirectory() as scratch:
+                unpack(registry, package, Path(scratch))
+                # An interrupted copy must not pass for the library on the next run.
+                partial = host.with_name(f"{name}.partial")
+                shutil.copyfile(next(Path(scratch).rglob(name)), partial)
+                partial.replace(host)
+        data = host.read_bytes()
+        for cut in (row for row in rows("hosts.tsv") if row["host"] == name):
+            start = int(cut["offset"])
+            piece = data[start : start + int(cut["size"])]
+            if hashlib.sha256(piece).hexdigest() != digests[cut["object"]]:
+                sys.exit(
+                    f"{host}: the bytes at offset {start} are not object {cut['object']}; "
+                    "delete the file and run again"
+                )
+            (root / "objects" / f"{cut['object']}.isa").write_bytes(piece)
+    print(root)
+
+
+if __name__ == "__main__":
+    main()
