@@ -92,7 +92,7 @@ class Object:
         self.data += self.trailer
 
     def at(self, path: str) -> int:
-        return self.fields[path].start
+        return int(self.fields[path].start)
 
     def get(self, path: str) -> int:
         return int.from_bytes(self.data[self.fields[path]], "little")
@@ -364,8 +364,8 @@ def malformed() -> Iterator[tuple[str, Object, str]]:
     yield "code_past_body", Object().add(f"{K0}.code_size", 1), f"{K0}.code_size"
     yield "overlapping_sections", Object().add(f"{G0}.offset", -1), f"{G0}.offset"
     yield "name_past_end", single(Body(), (4, 1)).set(f"{K0}.name.length", 0xFFFF), f"{K0}.name"
-    value = f"{K0}.attributes[1].value"
-    yield "attribute_past_body", Object().set(f"{value}.length", 0xFF), value
+    path = f"{K0}.attributes[1].value"
+    yield "attribute_past_body", Object().set(f"{path}.length", 0xFF), path
     for name, path in ("unterminated_string", "strings[7]"), ("body_ends_in_entry", "entry"):
         short, path = Object(), f"{K0}.{path}"
         yield name, short.set(f"{K0}.size", short.at(path) + 2 - short.get(f"{K0}.offset")), path
