@@ -2,8 +2,9 @@
 
 #![cfg(feature = "json")]
 
+mod common;
+
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use isakit::ErrorKind;
 use isakit::visa::{AttributeValue, KernelBuilder, Object, Symbol, Type, Version};
@@ -37,31 +38,19 @@ fn rebuilt(object: &Object) -> Vec<u8> {
     Object::from_json(object.to_json()).unwrap().to_bytes().unwrap()
 }
 
-/// Returns how many of the files under `folder` parse.
-fn round_trip_all(folder: &Path) -> usize {
-    let round_trip = |path: PathBuf| {
-        if path.is_dir() {
-            return round_trip_all(&path);
-        }
-        let bytes = std::fs::read(&path).unwrap();
-        let Ok(object) = Object::parse(&bytes) else { return 0 };
-        assert!(rebuilt(&object) == bytes, "{}", path.display());
-        1
-    };
-    folder.read_dir().unwrap().map(|entry| round_trip(entry.unwrap().path())).sum()
-}
-
 #[test]
 fn bundled_objects_come_back_exactly() {
-    assert!(round_trip_all(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpora")) >= 4);
+    for (path, bytes) in common::corpora_objects("") {
+        assert!(rebuilt(&Object::parse(&bytes).unwrap()) == bytes, "{}", path.display());
+    }
 }
 
 #[test]
 #[ignore = "needs the real corpus"]
 fn real_objects_come_back_exactly() {
-    let default = || std::env::home_dir().unwrap().join(".cache/isakit-corpus");
-    let corpus = std::env::var_os("ISAKIT_CORPUS").map_or_else(default, PathBuf::from);
-    assert_eq!(round_trip_all(&corpus.join("objects")), 64);
+    for (id, bytes) in common::real_objects() {
+        assert!(rebuilt(&Object::parse(&bytes).unwrap()) == bytes, "{id}");
+    }
 }
 
 #[test]
@@ -190,7 +179,7 @@ fn mistakes_have_a_path_and_a_line() {
         ("\"size\"", "\"sise\"", 7, "kernels[0].inputs[0].sise", "unknown field"),
         ("\"size\"", "\"id\"", 7, "kernels[0].inputs[0]", "duplicate field `id`"),
         ("\"size\": 4", "\"size\": 65536", 7, "kernels[0].inputs[0].size", "65536"),
-        ("\"size\": 4", "\"size\" 4", 7, "kernels[0].inputs[0]", "expected `:`"),
+        ("\"size\": 4", "\"size\" 4", 7, "kernels[0].inputs[0]", "not valid JSON: expected `:`"),
         ("\"value\": 4", "\"value\": 256", 8, "kernels[0].attributes[0].value", "u8"),
         ("\"a//b,]\"", &long, 9, "kernels[0].attributes[1].value", "255"),
         ("34000000", "340", 10, "kernels[0].code", "pairs"),

@@ -104,6 +104,9 @@ fn explain(error: &serde_json::Error) -> Error {
         let end = message.floor_char_boundary(message.len() - KEPT_AT_EACH_END);
         message.replace_range(start..end, "...");
     }
+    if !error.is_data() {
+        message = format!("not valid JSON: {message}");
+    }
     Error::malformed(printable(&message)).on_line(line.max(1))
 }
 
