@@ -123,6 +123,7 @@ impl Error {
     }
 
     #[cold]
+    #[cfg(feature = "json")]
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.0.location.line = Some(line);
         self

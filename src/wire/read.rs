@@ -203,3 +203,24 @@ pub(crate) fn table<'a, T>(
         Ok((input, entries))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn integers_are_little_endian_and_bounded() {
+        let bytes = [1, 2, 3, 4, 5, 6, 7, 8];
+        for (width, expected) in [
+            (Width::U8, 0x01),
+            (Width::U16, 0x0201),
+            (Width::U32, 0x0403_0201),
+            (Width::U64, 0x0807_0605_0403_0201),
+        ] {
+            let read = |bytes| finish(field("x", uint(width)).parse(Input::new(bytes, 16)));
+            assert_eq!(read(&bytes), Ok((expected, 16 + width.bytes())));
+            let error = read(&bytes[..width.bytes() - 1]).unwrap_err();
+            assert_eq!((error.offset(), error.path()), (Some(16), "x"));
+        }
+    }
+}

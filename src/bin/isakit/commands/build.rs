@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use isakit::visa::Object;
+
+use crate::{Status, io, ui};
+
+/// Turn the JSON of `dump` back into an object
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit build kernels.json -o kernels.isa
+  isakit dump in.isa | jq '.kernels[0].name = \"fill2\"' | isakit build - -o out.isa")]
+pub struct Args {
+    /// JSON from `isakit dump`
+    json: PathBuf,
+
+    /// Write the object to this file
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let label = io::label(&self.json);
+        let object = Object::from_json(io::read(&self.json)?).context(label.clone())?;
+        io::write(&self.output, &object.to_bytes().context(label.clone())?)?;
+        if let Some(error) = object.check().iter().find(|finding| finding.is_error()) {
+            ui::warn(format_args!(
+                "{label}: the object does not pass `isakit check`: {}: {}",
+                error.path, error.message
+            ));
+        }
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,160 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use isakit::Blob;
+use isakit::visa::Platform;
+
+use crate::select::KernelChoice;
+use crate::source::{Source, Target};
+use crate::ui::{self, counted};
+use crate::{Status, io};
+
+/// Extract, add, replace, remove or retag a kernel's native code
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write one GEN binary to a file
+    #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]
+    Extract {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        choice: BinaryChoice,
+        /// Write the GEN binary to this file
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+    },
+    /// Add a GEN binary for another GPU
+    #[command(
+        after_help = "Example:\n  isakit gen add kernels.isa --kernel fill --platform dg2 --with fill.dat --in-place"
+    )]
+    Add {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        kernel: KernelChoice,
+        /// The GPU that the code is for: a name such as TGLLP, or an id
+        #[arg(short, long, value_name = "P")]
+        platform: Platform,
+        /// The file with the native code
+        #[arg(long, value_name = "BIN")]
+        with: PathBuf,
+    },
+    /// Swap a GEN binary for one of any size
+    #[command(
+        after_help = "Example:\n  isakit gen replace kernels.isa --kernel fill --with fill.dat --in-place"
+    )]
+    Replace {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        choice: BinaryChoice,
+        /// The file with the new native code
+        #[arg(long, value_name = "BIN")]
+        with: PathBuf,
+    },
+    /// Remove a GEN binary
+    #[command(
+        after_help = "Example:\n  isakit gen remove kernels.isa --kernel fill --platform skl --in-place"
+    )]
+    Remove {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        choice: BinaryChoice,
+    },
+    /// Tag a GEN binary for another GPU, leaving its code as it is
+    #[command(
+        after_help = "Example:\n  isakit gen retag kernels.isa --kernel fill --platform icl --to icllp --in-place"
+    )]
+    Retag {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        choice: BinaryChoice,
+        /// The new platform
+        #[arg(long, value_name = "Q")]
+        to: Platform,
+    },
+}
+
+/// One GEN binary of one kernel.
+#[derive(clap::Args)]
+pub struct BinaryChoice {
+    #[command(flatten)]
+    kernel: KernelChoice,
+
+    /// The GEN binary's GPU, as a name such as TGLLP or an id; may be left out where there is only one
+    #[arg(short, long, value_name = "P")]
+    platform: Option<Platform>,
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Extract { source, choice, output } => {
+                let bytes = source.with(|object| {
+                    Ok(choice.kernel.of(&object)?.gen_binary(choice.platform)?.bytes.clone())
+                })?;
+                io::write(&output, &bytes)?;
+                Ok(Status::Done)
+            }
+            Self::Add { target, kernel, platform, with } => {
+                let code = read_code(&with)?;
+                target.edit(|object| {
+                    let kernel = kernel.of_mut(object)?;
+                    kernel.add_gen_binary(platform, code.clone())?;
+                    Ok(format!(
+                        "{}: added a GEN binary for {platform}, {}",
+                        kernel.name,
+                        counted(code.len(), "byte")
+                    ))
+                })
+            }
+            Self::Replace { target, choice, with } => {
+                let code = read_code(&with)?;
+                target.edit(|object| {
+                    let kernel = choice.kernel.of_mut(object)?;
+                    let platform = kernel.gen_binary(choice.platform)?.platform;
+                    let old = kernel.replace_gen_binary(choice.platform, code.clone())?;
+                    Ok(format!(
+                        "{}: replaced the GEN binary for {platform}, {} -> {} bytes",
+                        kernel.name,
+                        old.len(),
+                        code.len()
+                    ))
+                })
+            }
+            Self::Remove { target, choice } => target.edit(|object| {
+                let kernel = choice.kernel.of_mut(object)?;
+                let old = kernel.remove_gen_binary(choice.platform)?;
+                Ok(format!(
+                    "{}: removed the GEN binary for {}, {}",
+                    kernel.name,
+                    old.platform,
+                    counted(old.bytes.len(), "byte")
+                ))
+            }),
+            Self::Retag { target, choice, to } => target.edit(|object| {
+                let kernel = choice.kernel.of_mut(object)?;
+                let old = kernel.retag_gen_binary(choice.platform, to)?;
+                Ok(format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name))
+            }),
+        }
+    }
+}
+
+fn read_code(path: &Path) -> Result<Blob> {
+    let code = io::read(path)?;
+    if code.is_empty() {
+        ui::warn(format_args!(
+            "{} is empty, and the CM loader refuses an empty GEN binary",
+            io::label(path)
+        ));
+    } else if code.starts_with(isakit::visa::Header::MAGIC) {
+        ui::warn(format_args!(
+            "{} is a vISA object; `isakit gen extract` gets its GEN code",
+            io::label(path)
+        ));
+    }
+    Ok(code)
+}

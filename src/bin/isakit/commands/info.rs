@@ -1,0 +1,216 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use isakit::printable;
+use isakit::visa::{AttributeValue, Body, Input, InputKind, Kernel, Object, Table as Symbols};
+use serde_json::{Map, Value, json};
+
+use crate::table::Table;
+use crate::ui::{self, HEADING, NAME, counted, styled};
+use crate::{Status, io, source};
+
+/// Show kernels, arguments, attributes and GEN binaries at a glance
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit info kernels.isa
+  isakit info *.isa --json | jq -r '.kernels[].name'")]
+pub struct Args {
+    /// vISA objects
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Print one line of JSON per object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut status = Status::Done;
+        for (index, path) in self.files.iter().enumerate() {
+            let object = match source::read_object(path) {
+                Ok(object) => object,
+                Err(error) => {
+                    status = ui::fail(&error);
+                    continue;
+                }
+            };
+            let size = object.to_bytes()?.len();
+            if !object.version.is_known() {
+                ui::warn(format_args!(
+                    "{}: vISA {} is not a known version",
+                    io::label(path),
+                    object.version
+                ));
+            }
+            io::print(|out| {
+                if self.json {
+                    return Ok(io::json_line(out, &summary(&object, size))?);
+                }
+                write!(
+                    out,
+                    "{}{}: ",
+                    if index > 0 { "\n" } else { "" },
+                    styled(HEADING, io::label(path))
+                )?;
+                Ok(describe(out, &object, size)?)
+            })?;
+        }
+        Ok(status)
+    }
+}
+
+fn describe(out: &mut dyn Write, object: &Object, size: usize) -> std::io::Result<()> {
+    write!(
+        out,
+        "vISA {}, {}, {}",
+        object.version,
+        counted(size, "byte"),
+        counted(object.kernels.len(), "kernel")
+    )?;
+    for (count, noun) in
+        [(object.functions.len(), "function"), (object.globals.len(), "file-scope variable")]
+    {
+        if count > 0 {
+            write!(out, ", {}", counted(count, noun))?;
+        }
+    }
+    writeln!(out)?;
+
+    for kernel in &object.kernels {
+        writeln!(out, "\nkernel {}", styled(NAME, &kernel.name))?;
+        describe_body(out, &kernel.body)?;
+        let binaries = kernel
+            .gen_binaries
+            .iter()
+            .map(|binary| format!("{}, {}", binary.platform, counted(binary.bytes.len(), "byte")));
+        property(out, "GEN code", binaries)?;
+        let rows = kernel.inputs.iter().enumerate().map(|(index, input)| {
+            [
+                index.to_string(),
+                input_name(kernel, input),
+                input_type(kernel, input),
+                input.offset.to_string(),
+                input.size.to_string(),
+            ]
+        });
+        Table::new([">#", "argument", "type", ">offset", ">size"], rows).write(out, "  ")?;
+    }
+    for function in &object.functions {
+        writeln!(out, "\nfunction {}", styled(NAME, &function.name))?;
+        match &function.body {
+            Some(body) => describe_body(out, body)?,
+            None => writeln!(out, "  defined elsewhere")?,
+        }
+    }
+    if !object.globals.is_empty() {
+        writeln!(out)?;
+    }
+    let globals = object
+        .globals
+        .iter()
+        .map(|global| [global.name.to_string(), format!("{}[{}]", global.ty, global.elements)]);
+    Table::new(["file-scope variable", "type"], globals).write(out, "")
+}
+
+fn describe_body(out: &mut dyn Write, body: &Body) -> std::io::Result<()> {
+    let code = if body.code.is_empty() {
+        "none (stripped)".to_owned()
+    } else {
+        counted(body.code.len(), "byte")
+    };
+    property(out, "vISA code", [code].into_iter())?;
+    let attributes =
+        body.attributes.iter().map(|attribute| match body.attribute_value(attribute) {
+            AttributeValue::Flag => body.strings.display(attribute.name).to_string(),
+            value => format!("{}={value}", body.strings.display(attribute.name)),
+        });
+    property(out, "attributes", attributes)
+}
+
+fn property(
+    out: &mut dyn Write,
+    name: &str,
+    values: impl Iterator<Item = String>,
+) -> std::io::Result<()> {
+    let values: Vec<String> = values.collect();
+    writeln!(
+        out,
+        "  {name:<11} {}",
+        if values.is_empty() { "none".to_owned() } else { values.join("; ") }
+    )
+}
+
+fn input_name(kernel: &Kernel, input: &Input) -> String {
+    let name = input.table().and_then(|table| kernel.body.symbol_name(table, input.id));
+    name.map_or_else(
+        || format!("(id {})", input.id),
+        |name| kernel.body.strings.display(name).to_string(),
+    )
+}
+
+fn input_type(kernel: &Kernel, input: &Input) -> String {
+    let variable =
+        kernel.body.variable(input.id).filter(|_| input.table() == Some(Symbols::Variables));
+    let ty = match variable {
+        Some(variable) if variable.elements == 1 => variable.ty.to_string(),
+        Some(variable) => format!("{}[{}]", variable.ty, variable.elements),
+        None => input.kind.class().to_string(),
+    };
+    match input.kind {
+        kind if kind == kind.class() => ty,
+        InputKind::PSEUDO => format!("{ty} (pseudo)"),
+        kind => format!("{ty} (implicit: {kind})"),
+    }
+}
+
+fn summary(object: &Object, size: usize) -> Value {
+    let kernels = object.kernels.iter().map(|kernel| {
+        let inputs = kernel.inputs.iter().map(|input| {
+            let (name, ty) = (input_name(kernel, input), input_type(kernel, input));
+            json!({"name": name, "type": ty, "kind": input.kind.0, "offset": input.offset, "size": input.size})
+        });
+        let binaries = kernel.gen_binaries.iter().map(|binary| {
+            json!({"platform": binary.platform.to_string(), "platform_id": binary.platform.0, "size": binary.bytes.len()})
+        });
+        json!({
+            "name": text(&kernel.name),
+            "code_size": kernel.body.code.len(),
+            "inputs": Value::from_iter(inputs),
+            "attributes": attributes(&kernel.body),
+            "gen": Value::from_iter(binaries),
+        })
+    });
+    let functions = object.functions.iter().map(|function| {
+        json!({"name": text(&function.name), "code_size": function.body.as_ref().map_or(0, |body| body.code.len())})
+    });
+    let variables = object.globals.iter().map(|global| {
+        json!({"name": text(&global.name), "type": global.ty.to_string(), "elements": global.elements})
+    });
+    json!({
+        "format": "visa",
+        "version": object.version.to_string(),
+        "size": size,
+        "kernels": Value::from_iter(kernels),
+        "functions": Value::from_iter(functions),
+        "variables": Value::from_iter(variables),
+    })
+}
+
+fn attributes(body: &Body) -> Map<String, Value> {
+    let entries = body.attributes.iter().map(|attribute| {
+        let value = match body.attribute_value(attribute) {
+            AttributeValue::Flag => true.into(),
+            AttributeValue::String(value) => text(&value).into(),
+            value => value.as_integer().map_or_else(|| value.to_string().into(), Value::from),
+        };
+        (body.strings.display(attribute.name).to_string(), value)
+    });
+    entries.collect()
+}
+
+/// A name as a JSON string: itself if it is UTF-8, else with `\xNN` for the other bytes.
+fn text(name: &[u8]) -> String {
+    str::from_utf8(name).map_or_else(|_| printable(name).to_string(), str::to_owned)
+}

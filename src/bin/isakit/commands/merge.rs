@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use isakit::visa::Duplicates;
+
+use crate::io::{self, Destination};
+use crate::ui::{self, counted};
+use crate::{Status, source};
+
+/// Write one object with the kernels of all
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  isakit merge copy.isa fill.isa -o kernels.isa
+
+The objects must have one version and no name in common. --in-place replaces the first.")]
+pub struct Args {
+    /// vISA objects
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    /// Let objects share a function or file-scope variable that is the same in each
+    #[arg(long)]
+    share_identical: bool,
+
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let (first, others) = self.files.split_first().context("no files")?;
+        let path = self.destination.path(first)?;
+        let duplicates =
+            if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
+        let mut merged = source::read_object(first)?;
+        merged.repair();
+        for other in others {
+            let object = source::read_object(other)?;
+            merged
+                .merge(object, duplicates)
+                .with_context(|| format!("cannot merge {}", io::label(other)))?;
+        }
+        io::write(path, &merged.to_bytes()?)?;
+        let kernels = counted(merged.kernels.len(), "kernel");
+        ui::note(format_args!(
+            "merged {} into one with {kernels}",
+            counted(self.files.len(), "object")
+        ));
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,54 @@
+//! One file per command.
+
+mod attr;
+mod build;
+mod check;
+mod dump;
+mod gen_binary;
+mod info;
+mod input;
+mod kernel;
+mod merge;
+mod rewrite;
+mod strip;
+
+use anyhow::Result;
+
+use crate::Status;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Info(info::Args),
+    Check(check::Args),
+    Rewrite(rewrite::Args),
+    Dump(dump::Args),
+    Build(build::Args),
+    #[command(subcommand)]
+    Gen(gen_binary::Command),
+    #[command(subcommand)]
+    Attr(attr::Command),
+    #[command(subcommand)]
+    Input(input::Command),
+    #[command(subcommand)]
+    Kernel(kernel::Command),
+    Merge(merge::Args),
+    Strip(strip::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Info(args) => args.run(),
+            Self::Check(args) => args.run(),
+            Self::Rewrite(args) => args.run(),
+            Self::Dump(args) => args.run(),
+            Self::Build(args) => args.run(),
+            Self::Gen(command) => command.run(),
+            Self::Attr(command) => command.run(),
+            Self::Input(command) => command.run(),
+            Self::Kernel(command) => command.run(),
+            Self::Merge(args) => args.run(),
+            Self::Strip(args) => args.run(),
+        }
+    }
+}

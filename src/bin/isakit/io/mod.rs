@@ -1,0 +1,108 @@
+//! Files and standard streams, for every command.
+
+mod atomic;
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use isakit::{Blob, printable};
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What to call a file in messages.
+pub fn label(path: &Path) -> String {
+    if is_standard_stream(path) {
+        "<stdin>".to_owned()
+    } else {
+        printable(path.as_os_str().as_encoded_bytes()).to_string()
+    }
+}
+
+/// Reads a whole file, or standard input.
+pub fn read(path: &Path) -> Result<Blob> {
+    let mut bytes = Vec::new();
+    let read = if is_standard_stream(path) {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.with_context(|| format!("cannot read {}", label(path)))?;
+    Ok(bytes.into())
+}
+
+/// Writes a whole file, or standard output. On failure a file keeps its old content.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if !is_standard_stream(path) {
+        return atomic::write(path, bytes).with_context(|| format!("cannot write {}", label(path)));
+    }
+    let mut out = io::stdout().lock();
+    ensure!(
+        !(out.is_terminal() && bytes.contains(&0)),
+        "the output is binary; redirect it, or name a file with -o"
+    );
+    Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+}
+
+/// Prints styled text on standard output.
+pub fn print<T>(body: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+    let value = body(&mut out)?;
+    out.flush()?;
+    Ok(value)
+}
+
+/// Prints the reasons for an exit status, which must stand even if no one reads them to the end.
+pub fn print_verdict(body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    print(body).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Writes a JSON document on one line, with nothing in it that could steer a terminal.
+pub fn json_line(out: &mut dyn Write, value: &serde_json::Value) -> io::Result<()> {
+    let text = value.to_string();
+    for piece in text.split_inclusive(|c| c > '~') {
+        match piece.chars().next_back().filter(|&c| c > '~') {
+            Some(last) => {
+                out.write_all(&piece.as_bytes()[..piece.len() - last.len_utf8()])?;
+                last.encode_utf16(&mut [0; 2])
+                    .iter()
+                    .try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+            }
+            None => out.write_all(piece.as_bytes())?,
+        }
+    }
+    writeln!(out)
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Where an edit goes.
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+pub struct Destination {
+    /// Write the result to this file
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Replace the input file
+    #[arg(long)]
+    in_place: bool,
+}
+
+impl Destination {
+    /// The file to write, for an edit of `input`.
+    pub fn path<'a>(&'a self, input: &'a Path) -> Result<&'a Path> {
+        match &self.output {
+            Some(path) => Ok(path),
+            None if is_standard_stream(input) => {
+                bail!("standard input cannot be changed in place; use -o")
+            }
+            None => Ok(input),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The program, run as a user runs it.
+#![cfg(feature = "cli")]
+
+mod conventions;
+mod docs;
+mod edits;
+mod sandbox;
