@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use crate::Blob;
 use crate::visa::{Attribute, AttributeType, AttributeValue, Body, Object, StringPool};
 
 impl Object {
@@ -21,7 +20,7 @@ impl Object {
             if !body.code.is_empty() {
                 body.stale.stripped = None;
             }
-            std::mem::replace(&mut body.code, Blob::default()).len()
+            std::mem::take(&mut body.code).len()
         };
         self.bodies_mut().map(strip).sum()
     }
