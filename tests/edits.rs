@@ -459,3 +459,13 @@ fn a_clone_is_edited_on_another_thread_without_touching_the_original() -> Result
     assert_eq!(original.to_bytes()?, TINY);
     Ok(())
 }
+
+#[test]
+fn renaming_twice_spares_a_string_that_only_the_code_uses() -> Result<()> {
+    // The variable shares the kernel's name, which leaves `n` to the code, as a callee's name is.
+    let mut object = Object::parse(tiny_with(&[(57, 1)]))?;
+    object.rename_kernel("k", "n")?;
+    object.rename_kernel("n", "q")?;
+    assert_eq!(strings(&object.kernels[0].body), ["", "k", "n", "q"]);
+    Ok(())
+}

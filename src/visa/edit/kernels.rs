@@ -10,12 +10,12 @@ impl Kernel {
         if name.is_empty() {
             return Err(Error::refused("a kernel needs a name"));
         }
-        if body.strings.get(body.name).is_none()
-            || body.names_in_use().any(|index| index == body.name)
-        {
-            body.name = body.strings.intern(&name)?;
-        } else {
+        let old = body.strings.get(body.name);
+        if old.is_some() && body.names_in_use().all(|index| index != body.name) {
             body.strings.set(body.name, &name)?;
+        } else if old != Some(&name) {
+            // An equal string may belong to the code, and the next rename would overwrite it.
+            body.name = body.strings.push(&name)?;
         }
         self.name = name;
         Ok(())
