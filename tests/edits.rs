@@ -469,3 +469,12 @@ fn renaming_twice_spares_a_string_that_only_the_code_uses() -> Result<()> {
     assert_eq!(strings(&object.kernels[0].body), ["", "k", "n", "q"]);
     Ok(())
 }
+
+#[test]
+fn merging_refuses_two_bodies_for_one_declaration() {
+    let theirs = linked("b", "y", &[("f", Some("one")), ("f", Some("two"))]);
+    for duplicates in [Duplicates::Refuse, Duplicates::ShareIdentical] {
+        let ours = linked("a", "x", &[("f", None)]);
+        assert_refuses(&ours, Refused, |it| it.merge(theirs.clone(), duplicates));
+    }
+}

@@ -65,11 +65,19 @@ impl Object {
                 return Err(clash("file-scope variable", &theirs.name));
             }
         }
+        let mut defined = BTreeSet::new();
         for index in functions.shared() {
             let (ours, theirs) =
                 (&self.functions[usize::from(functions.places[index])], &other.functions[index]);
             if ours.body.is_some() && theirs.body.is_some() && !(may_share && ours == theirs) {
                 return Err(clash("function", &theirs.name));
+            }
+            let defines = ours.body.is_none() && theirs.body.is_some();
+            if defines && !defined.insert(functions.places[index]) {
+                return Err(Error::refused(format_args!(
+                    "two functions called `{}` have a body",
+                    theirs.name
+                )));
             }
         }
 
