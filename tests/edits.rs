@@ -478,3 +478,8 @@ fn merging_refuses_two_bodies_for_one_declaration() {
         assert_refuses(&ours, Refused, |it| it.merge(theirs.clone(), duplicates));
     }
 }
+
+#[test]
+fn adding_a_kernel_refuses_a_name_that_cannot_be_written() {
+    assert_refuses(&tiny(), DoesNotFit, |it| it.add_kernel(Kernel::new("n".repeat(256))?));
+}

@@ -23,9 +23,10 @@ impl Kernel {
 }
 
 impl Object {
-    /// Adds a kernel at the end. Fails if its name is taken.
+    /// Adds a kernel at the end. Fails if its name is taken, or too long for this version.
     pub fn add_kernel(&mut self, kernel: Kernel) -> Result<()> {
         self.ensure_unused(&kernel.name)?;
+        self.ensure_fits(&kernel.name)?;
         self.kernels.push(kernel);
         Ok(())
     }
@@ -36,19 +37,24 @@ impl Object {
         if self.kernels[index].name != to {
             self.ensure_unused(&to)?;
         }
-        let (version, longest) = (self.version, self.version.widths()?.name_length.max());
-        if to.len() as u64 > longest {
-            return Err(Error::does_not_fit(format_args!(
-                "the name has {} bytes, and version {version} allows {longest}",
-                to.len()
-            )));
-        }
+        self.ensure_fits(&to)?;
         self.kernels[index].rename(to)
     }
 
     /// Removes a kernel, and returns it. Functions and file-scope variables stay.
     pub fn remove_kernel(&mut self, name: impl AsRef<[u8]>) -> Result<Kernel> {
         self.kernel_index(name).map(|index| self.kernels.remove(index))
+    }
+
+    fn ensure_fits(&self, name: &Name) -> Result<()> {
+        let (version, longest) = (self.version, self.version.widths()?.name_length.max());
+        if name.len() as u64 > longest {
+            return Err(Error::does_not_fit(format_args!(
+                "the name has {} bytes, and version {version} allows {longest}",
+                name.len()
+            )));
+        }
+        Ok(())
     }
 
     fn ensure_unused(&self, name: &Name) -> Result<()> {
