@@ -483,3 +483,13 @@ fn merging_refuses_two_bodies_for_one_declaration() {
 fn adding_a_kernel_refuses_a_name_that_cannot_be_written() {
     assert_refuses(&tiny(), DoesNotFit, |it| it.add_kernel(Kernel::new("n".repeat(256))?));
 }
+
+#[test]
+fn an_object_equals_its_rewrite_when_a_gap_ends_up_last() -> Result<()> {
+    let bytes = tiny_with(&[(28, 110), (32, 1)]);
+    let mut object = Object::parse(bytes)?;
+    object.kernels[0].replace_gen_binary(None, Vec::new())?;
+    assert_eq!(object.to_bytes()?, tiny_with(&[(28, 110), (32, 0)])[..110]);
+    assert_eq!(Object::parse(object.to_bytes()?)?, object);
+    Ok(())
+}

@@ -114,10 +114,12 @@ impl Object {
 impl PartialEq for Object {
     fn eq(&self, other: &Self) -> bool {
         fn content(object: &Object) -> impl PartialEq + '_ {
-            let Object { version, kernels, globals, functions, trailer } = object;
-            (version, kernels, globals, functions, trailer)
+            let Object { version, kernels, globals, functions, trailer: _ } = object;
+            (version, kernels, globals, functions)
         }
-        content(self) == content(other) && self.to_bytes() == other.to_bytes()
+        // A gap before an empty last section reads back as trailer, so only the bytes can tell.
+        let bytes = |object: &Self| object.to_bytes().map_err(|_| object.trailer.clone());
+        content(self) == content(other) && bytes(self) == bytes(other)
     }
 }
 
