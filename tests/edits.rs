@@ -493,3 +493,9 @@ fn an_object_equals_its_rewrite_when_a_gap_ends_up_last() -> Result<()> {
     assert_eq!(Object::parse(object.to_bytes()?)?, object);
     Ok(())
 }
+
+#[test]
+fn an_empty_body_past_the_end_is_reported_in_the_header() {
+    let error = Object::parse(tiny_with(&[(10, 200), (14, 0)])).unwrap_err();
+    assert_eq!((error.offset(), error.path()), (Some(14), "kernels[0].size"));
+}

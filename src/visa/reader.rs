@@ -87,6 +87,11 @@ impl Source {
         extent: Extent,
         parser: impl FnOnce(Input<'a>) -> Parsed<'a, T>,
     ) -> Result<T> {
+        // An empty section's offset is never checked, so an error must not point there.
+        if extent.size == 0 && extent.offset as usize > self.bytes.len() {
+            let error = Error::malformed("is 0, but a body cannot be empty");
+            return Err(error.at(extent.stated_at + 4).within("size").within(section));
+        }
         let input =
             Input::new(section_bytes(&self.bytes, section, extent)?, extent.offset as usize);
         finish(parser(input)).map(|(value, _)| value).map_err(|error| error.within(section))
