@@ -18,14 +18,18 @@
 
 #![forbid(unsafe_code)]
 
+mod change;
 mod error;
 mod finding;
+mod fingerprint;
 #[cfg(feature = "json")]
 mod json;
+mod pairing;
 mod text;
 pub mod visa;
 mod wire;
 
+pub use change::Change;
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
 pub use text::{Name, parse_integer, printable};

@@ -7,12 +7,15 @@ mod attribute;
 mod builder;
 mod check;
 mod constants;
+mod describe;
+mod diff;
 mod edit;
 mod header;
 #[cfg(feature = "json")]
 mod json;
 mod layout;
 mod object;
+mod outline;
 mod reader;
 mod version;
 mod writer;

@@ -1,0 +1,65 @@
+//! What a comparison reports.
+
+use std::fmt::{self, Display};
+
+/// One difference between two files, of any format. Text from the files is escaped.
+///
+/// Displays as one line, without its details.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// A stable name for the sort of change, such as `argument-moved`.
+    pub kind: &'static str,
+    /// The part that changed, such as `kernel fill`. Empty for the object as a whole.
+    pub subject: String,
+    /// What happened to it.
+    pub message: String,
+    /// A few lines that say more. Often there are none.
+    pub details: Vec<String>,
+}
+
+impl Change {
+    pub(crate) fn new(kind: &'static str, message: impl Display) -> Self {
+        Self { kind, subject: String::new(), message: message.to_string(), details: Vec::new() }
+    }
+
+    pub(crate) fn about(self, subject: impl Display) -> Self {
+        Self { subject: subject.to_string(), ..self }
+    }
+
+    /// Keeps the first few `lines`, and counts the rest.
+    pub(crate) fn with_details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        const SHOWN: usize = 5;
+        let mut lines = lines.into_iter().fuse();
+        self.details = lines.by_ref().take(SHOWN).collect();
+        match lines.count() {
+            0 => {}
+            rest => self.details.push(format!("and {rest} more")),
+        }
+        self
+    }
+}
+
+impl Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.subject.is_empty() {
+            write!(f, "{}: ", self.subject)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// `old -> new`, or just the value if they are the same.
+pub(crate) fn transition<T: Display + PartialEq>(old: T, new: T) -> String {
+    if old == new { old.to_string() } else { format!("{old} -> {new}") }
+}
+
+/// How two runs of opaque bytes differ, unless they do not.
+pub(crate) fn byte_difference(old: &[u8], new: &[u8]) -> Option<String> {
+    if old.len() != new.len() {
+        return Some(format!("{} -> {} bytes", old.len(), new.len()));
+    }
+    let mut differing = (0..old.len()).filter(|&at| old[at] != new[at]);
+    let first = differing.next()?;
+    Some(format!("{} of {} bytes, the first at {first:#x}", 1 + differing.count(), old.len()))
+}

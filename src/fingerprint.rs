@@ -1,0 +1,37 @@
+//! A short hash that lets text show that bytes changed.
+
+use std::fmt::{self, Display};
+
+use crate::text::counted;
+
+/// 64-bit FNV-1a: the same on every machine and in every release, but no proof against forgery.
+#[derive(Clone, Copy)]
+pub(crate) struct Fingerprint(u64);
+
+impl Fingerprint {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    pub fn of(bytes: &[u8]) -> Self {
+        Self::EMPTY.and(bytes)
+    }
+
+    pub fn of_lines(lines: impl Iterator<Item = String>) -> Self {
+        lines.fold(Self::EMPTY, |hash, line| hash.and(line.as_bytes()).and(b"\n"))
+    }
+
+    fn and(self, bytes: &[u8]) -> Self {
+        const PRIME: u64 = 0x100_0000_01b3;
+        Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))
+    }
+}
+
+impl Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+/// `6 bytes, hash 85944171f73967e8`
+pub(crate) fn size_and_hash(bytes: &[u8]) -> String {
+    format!("{}, hash {}", counted(bytes.len(), "byte"), Fingerprint::of(bytes))
+}

@@ -1,0 +1,138 @@
+//! The parts of an object in words, with names for indexes. `diff` and `outline` share them.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::{
+    Attribute, AttributeValue, Body, Function, Global, Input, Kernel, Object, Relocation,
+    Relocations, StringPool, Table,
+};
+use crate::text::hex;
+use crate::{Name, printable};
+
+/// A name, cut if it is very long, so that repeating it keeps the output linear.
+pub(super) fn short(name: &[u8]) -> String {
+    match name.split_at_checked(StringPool::LONG) {
+        Some((start, [_, ..])) => format!("{}...", printable(start)),
+        _ => printable(name).to_string(),
+    }
+}
+
+/// A kernel's input, with what its symbol says about it.
+pub(super) struct Argument {
+    pub input: Input,
+    pub position: usize,
+    pub name: String,
+    pub ty: String,
+}
+
+impl Argument {
+    pub fn all(kernel: &Kernel) -> Vec<Self> {
+        let describe = |(position, &input): (usize, &Input)| {
+            let name =
+                kernel.input_name(&input).map_or_else(|| format!("(id {})", input.id), short);
+            let variable =
+                kernel.body.variable(input.id).filter(|_| input.table() == Some(Table::Variables));
+            let mut ty = match variable {
+                Some(variable) if variable.elements == 1 => variable.ty.to_string(),
+                Some(variable) => format!("{}[{}]", variable.ty, variable.elements),
+                None => input.kind.class().to_string(),
+            };
+            if input.kind != input.kind.class() {
+                ty = format!("{ty} ({})", input.kind);
+            }
+            Self { input, position, name, ty }
+        };
+        kernel.inputs.iter().enumerate().map(describe).collect()
+    }
+
+    pub fn summary(&self) -> String {
+        format!("{}, offset {}, size {}", self.ty, self.input.offset, self.input.size)
+    }
+}
+
+/// An attribute's value, with its width if it is a number.
+pub(super) fn attribute_value(body: &Body, attribute: &Attribute) -> String {
+    match body.attribute_value(attribute) {
+        value @ (AttributeValue::U8(_) | AttributeValue::U16(_) | AttributeValue::U32(_)) => {
+            format!("{value} ({})", value.ty())
+        }
+        value => value.to_string(),
+    }
+}
+
+pub(super) fn global(global: &Global) -> String {
+    let Global { linkage, name: _, ty, alignment, elements, attributes } = global;
+    let mut text = format!("{linkage} {ty}[{elements}], align {alignment}");
+    for attribute in attributes {
+        let _ = write!(text, ", #{}={}", attribute.name, hex(&attribute.value));
+    }
+    text
+}
+
+pub(super) fn signature(function: &Function) -> String {
+    let Function { linkage, input_size, return_size, .. } = function;
+    match function.body {
+        Some(_) => format!("{linkage}, input size {input_size}, return size {return_size}"),
+        None => format!("{linkage}, defined elsewhere"),
+    }
+}
+
+/// Each relocation, with the name of what it leads to.
+pub(super) fn relocations(object: &Object, relocations: &Relocations) -> Vec<String> {
+    let line = |noun: &str, entry: &Relocation, target: Option<&Name>| {
+        let target = target.map_or_else(|| format!("#{}", entry.resolved), |name| short(name));
+        format!("{noun} {} is {target}", entry.symbolic)
+    };
+    let variables = relocations.variables.iter().map(|entry| {
+        let target = object.globals.get(usize::from(entry.resolved));
+        line("variable", entry, target.map(|global| &global.name))
+    });
+    let functions = relocations.functions.iter().map(|entry| {
+        let target = object.functions.get(usize::from(entry.resolved));
+        line("function", entry, target.map(|function| &function.name))
+    });
+    variables.chain(functions).collect()
+}
+
+/// All that each symbol of `table` declares, but for its name.
+pub(super) fn declarations(body: &Body, table: Table) -> impl Iterator<Item = String> {
+    body.declarations(table).enumerate().map(move |(index, (_, attributes))| {
+        let mut text = match table {
+            Table::Variables => {
+                let variable = &body.variables[index];
+                let (ty, elements, alignment) =
+                    (variable.ty, variable.elements, variable.alignment);
+                let alias = match (variable.alias, variable.alias_offset, variable.alias_scope) {
+                    (0, 0, 0) => String::new(),
+                    (id, offset, scope) => format!(", alias {id}+{offset} in scope {scope}"),
+                };
+                format!("{ty}[{elements}], align {alignment}{alias}")
+            }
+            Table::Labels => body.labels[index].kind.to_string(),
+            _ => format!("[{}]", body.symbols(table)[index].elements),
+        };
+        for attribute in attributes {
+            let name = body.strings.display(attribute.name);
+            let _ = write!(text, ", {name}={}", attribute_value(body, attribute));
+        }
+        text
+    })
+}
+
+pub(super) fn symbol_names(body: &Body, table: Table) -> impl Iterator<Item = String> {
+    body.declarations(table).map(|(name, _)| body.strings.display(name).to_string())
+}
+
+/// The strings that appear in full nowhere else: paths, callees, names that had to be cut, and
+/// the body's name if it is not `header_name`.
+pub(super) fn other_strings<'a>(body: &'a Body, header_name: &[u8]) -> Vec<&'a [u8]> {
+    let names: HashSet<u32> = body.names_in_use().collect();
+    let is_shown = |index: u32, string: &[u8]| {
+        string.is_empty()
+            || (index == body.name && string == header_name)
+            || (string.len() <= StringPool::LONG && names.contains(&index))
+    };
+    let strings = (0..).zip(body.strings.iter());
+    strings.filter(|&(index, string)| !is_shown(index, string)).map(|(_, string)| string).collect()
+}

@@ -1,0 +1,74 @@
+//! Arguments, matched by name and failing that by position.
+
+use crate::Change;
+use crate::pairing::{Pair, Pairing};
+use crate::visa::Kernel;
+use crate::visa::describe::Argument;
+
+pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
+    let (before, after) = (Argument::all(old), Argument::all(new));
+    let mut pairing = Pairing::new(&before, &after);
+    // Where the input tables are the same, names that swapped places moved nothing.
+    if old.inputs != new.inputs {
+        pairing = pairing.by(|argument| Some(&argument.name));
+    }
+    let pairing = pairing.by_position();
+    let same_ids = old.body.variables.len() == new.body.variables.len()
+        && old.inputs.len() == new.inputs.len()
+        && old.body.code == new.body.code;
+
+    let mut changes = Vec::new();
+    for pair in pairing.pairs() {
+        match pair {
+            Pair::Removed(old) => {
+                changes.push(change(
+                    "argument-removed",
+                    old,
+                    format!("removed: {}", old.summary()),
+                ));
+            }
+            Pair::Added(new) => {
+                let message = format!("added at position {}: {}", new.position, new.summary());
+                changes.push(change("argument-added", new, message));
+            }
+            Pair::Both(old, new) => changes.extend(compare_one(old, new, same_ids)),
+        }
+    }
+    if pairing.is_reordered() {
+        let moves = pairing.pairs().filter_map(|pair| match pair {
+            Pair::Both(old, new) if old.position != new.position => {
+                Some(format!("{}: position {} -> {}", new.name, old.position, new.position))
+            }
+            _ => None,
+        });
+        let change = Change::new("arguments-reordered", "arguments are in another order");
+        changes.push(change.with_details(moves));
+    }
+    changes
+}
+
+/// A recompile renumbers symbols, so an id is news only if the two kernels have the `same_ids`.
+fn compare_one(old: &Argument, new: &Argument, same_ids: bool) -> Vec<Change> {
+    let (before, after) = (old.input, new.input);
+    let mut changes = Vec::new();
+    let mut report = |kind, message| changes.push(change(kind, new, message));
+    if before.offset != after.offset {
+        report("argument-moved", format!("moved: offset {} -> {}", before.offset, after.offset));
+    }
+    if before.size != after.size {
+        report("argument-resized", format!("resized: {} -> {} bytes", before.size, after.size));
+    }
+    if old.ty != new.ty {
+        report("argument-retyped", format!("changed type: {} -> {}", old.ty, new.ty));
+    }
+    if before.id != after.id && (same_ids || old.name != new.name) {
+        let message =
+            format!("has another symbol: id {} ({}) -> {}", before.id, old.name, after.id);
+        report("argument-rebound", message);
+    }
+    changes
+}
+
+fn change(kind: &'static str, argument: &Argument, message: String) -> Change {
+    Change::new(kind, format!("argument {} {message}", argument.name))
+}

@@ -1,0 +1,196 @@
+//! Compares two objects by meaning.
+
+mod arguments;
+mod body;
+mod gen_binaries;
+mod strings;
+
+use super::describe::{self, short};
+use super::{Body, Function, Kernel, Object, Relocations};
+use crate::change::{byte_difference, transition};
+use crate::pairing::{Pair, Pairing};
+use crate::text::counted;
+use crate::{Change, Name};
+
+impl Object {
+    /// What changed from this object to `new`. The list is empty only if the two are equal.
+    ///
+    /// ```
+    /// use isakit::visa::Object;
+    ///
+    /// let old = Object::parse(std::fs::read("corpora/samples/sum_skl.isa")?)?;
+    /// let mut new = old.clone();
+    /// new.rename_kernel("sum", "total")?;
+    /// assert_eq!(old.diff(&new)[0].to_string(), "kernel total: renamed from sum");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
+        if self == new {
+            return Vec::new();
+        }
+        let mut comparison = Comparison { old: self, new, changes: Vec::new() };
+        comparison.version();
+        comparison.globals();
+        comparison.kernels();
+        comparison.functions();
+        comparison.layout();
+        comparison.changes
+    }
+}
+
+struct Comparison<'a> {
+    old: &'a Object,
+    new: &'a Object,
+    changes: Vec<Change>,
+}
+
+impl Comparison<'_> {
+    fn version(&mut self) {
+        let (old, new) = (self.old.version, self.new.version);
+        if old != new {
+            self.changes.push(Change::new("version-changed", format!("version {old} -> {new}")));
+        }
+    }
+
+    fn globals(&mut self) {
+        let pairing =
+            Pairing::new(&self.old.globals, &self.new.globals).by(|global| Some(&global.name));
+        for pair in pairing.pairs() {
+            let (global, kind, message) = match pair {
+                Pair::Removed(old) => (old, "variable-removed", "removed".to_owned()),
+                Pair::Added(new) => {
+                    (new, "variable-added", format!("added: {}", describe::global(new)))
+                }
+                Pair::Both(old, new) if old == new => continue,
+                Pair::Both(old, new) => {
+                    let message = transition(describe::global(old), describe::global(new));
+                    (new, "variable-changed", message)
+                }
+            };
+            self.report("variable", &global.name, [Change::new(kind, message)]);
+        }
+        if pairing.is_reordered() {
+            let names = self.new.globals.iter().map(|global| &global.name);
+            self.reordered("variables-reordered", "file-scope variables", names);
+        }
+    }
+
+    fn kernels(&mut self) {
+        fn native(kernel: &Kernel) -> Vec<&[u8]> {
+            kernel.gen_binaries.iter().map(|binary| &*binary.bytes).collect()
+        }
+        // A kernel counts as renamed if it kept its vISA code or its GEN code.
+        let pairing = Pairing::new(&self.old.kernels, &self.new.kernels)
+            .by(|kernel| Some(&kernel.name))
+            .by(|kernel| Some((&kernel.inputs, &kernel.body.code, native(kernel))))
+            .by(|kernel| Some(&kernel.body.code).filter(|code| !code.is_empty()))
+            .by(|kernel| Some(native(kernel)).filter(|all| all.iter().any(|one| !one.is_empty())));
+        for pair in pairing.pairs() {
+            let (kernel, changes) = match pair {
+                Pair::Removed(old) => (old, vec![Change::new("kernel-removed", "removed")]),
+                Pair::Added(new) => {
+                    let message = format!("added, with {}", counted(new.inputs.len(), "argument"));
+                    (new, vec![Change::new("kernel-added", message)])
+                }
+                Pair::Both(old, new) => (new, self.kernel(old, new)),
+            };
+            self.report("kernel", &kernel.name, changes);
+        }
+        if pairing.is_reordered() {
+            let names = self.new.kernels.iter().map(|kernel| &kernel.name);
+            self.reordered("kernels-reordered", "kernels", names);
+        }
+    }
+
+    fn kernel(&self, old: &Kernel, new: &Kernel) -> Vec<Change> {
+        let mut changes = Vec::from_iter(renamed("kernel-renamed", &old.name, &new.name));
+        changes.extend(arguments::compare(old, new));
+        changes.extend(self.relocations(&old.relocations, &new.relocations));
+        changes.extend(body::compare(&old.body, &new.body));
+        changes.extend(gen_binaries::compare(&old.gen_binaries, &new.gen_binaries));
+        strings::compare((&old.name, &old.body), (&new.name, &new.body), &mut changes);
+        changes
+    }
+
+    fn functions(&mut self) {
+        let pairing = Pairing::new(&self.old.functions, &self.new.functions)
+            .by(|function| Some(&function.name))
+            .by(|function| function.body.as_ref().map(|body| &body.code).filter(|c| !c.is_empty()));
+        for pair in pairing.pairs() {
+            let (function, changes) = match pair {
+                Pair::Removed(old) => (old, vec![Change::new("function-removed", "removed")]),
+                Pair::Added(new) => (new, vec![Change::new("function-added", "added")]),
+                Pair::Both(old, new) => (new, self.function(old, new)),
+            };
+            self.report("function", &function.name, changes);
+        }
+        if pairing.is_reordered() {
+            let names = self.new.functions.iter().map(|function| &function.name);
+            self.reordered("functions-reordered", "functions", names);
+        }
+    }
+
+    fn function(&self, old: &Function, new: &Function) -> Vec<Change> {
+        let mut changes = Vec::from_iter(renamed("function-renamed", &old.name, &new.name));
+        let (before, after) = (describe::signature(old), describe::signature(new));
+        if before != after {
+            changes.push(Change::new("function-changed", transition(before, after)));
+        }
+        changes.extend(self.relocations(&old.relocations, &new.relocations));
+        if let (Some(before), Some(after)) = (&old.body, &new.body) {
+            changes.extend(body::compare(before, after));
+            strings::compare((&old.name, before), (&new.name, after), &mut changes);
+        }
+        changes
+    }
+
+    fn relocations(&self, old: &Relocations, new: &Relocations) -> Option<Change> {
+        let (old, new) =
+            (describe::relocations(self.old, old), describe::relocations(self.new, new));
+        let pairing = Pairing::new(&old, &new).by(Some);
+        let details = pairing.pairs().filter_map(|pair| match pair {
+            Pair::Removed(line) => Some(format!("removed: {line}")),
+            Pair::Added(line) => Some(format!("added: {line}")),
+            Pair::Both(..) => None,
+        });
+        (old != new).then(|| {
+            Change::new("relocations-changed", "relocations changed").with_details(details)
+        })
+    }
+
+    /// The objects are known to differ, so if nothing else does, it is how they are stored.
+    fn layout(&mut self) {
+        if let Some(difference) = byte_difference(&self.old.trailer, &self.new.trailer) {
+            let message = format!("the bytes after the object changed: {difference}");
+            self.changes.push(Change::new("trailer-changed", message));
+        }
+        if self.changes.is_empty() {
+            let bytes = self.old.to_bytes().ok().zip(self.new.to_bytes().ok());
+            let difference = bytes.and_then(|(old, new)| byte_difference(&old, &new));
+            self.changes
+                .push(Change::new("only-layout", "only layout changed").with_details(difference));
+        }
+    }
+
+    fn report(&mut self, noun: &str, name: &Name, changes: impl IntoIterator<Item = Change>) {
+        let subject = format!("{noun} {}", short(name));
+        self.changes.extend(changes.into_iter().map(|change| change.about(&subject)));
+    }
+
+    fn reordered<'n>(
+        &mut self,
+        kind: &'static str,
+        what: &str,
+        names: impl Iterator<Item = &'n Name>,
+    ) {
+        let change = Change::new(kind, format!("{what} are in another order"));
+        self.changes.push(change.with_details(names.map(|name| short(name))));
+    }
+}
+
+fn renamed(kind: &'static str, old: &Name, new: &Name) -> Option<Change> {
+    (old != new).then(|| Change::new(kind, format!("renamed from {}", short(old))))
+}
+
+/// A body, with the name that the header gives it.
+type NamedBody<'a> = (&'a Name, &'a Body);

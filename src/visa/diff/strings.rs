@@ -1,0 +1,64 @@
+//! Text that a rebuild changes without changing the kernel: paths, file names and symbol names.
+
+use super::NamedBody;
+use super::body::attribute_texts;
+use crate::Change;
+use crate::pairing::{Pair, Pairing};
+use crate::visa::describe::{self, short};
+use crate::visa::{Body, Table};
+
+/// Adds to `changes`, which are all the other changes to this kernel or function.
+pub(super) fn compare(old: NamedBody<'_>, new: NamedBody<'_>, changes: &mut Vec<Change>) {
+    let mut details = file_attributes(old.1, new.1);
+    details.extend(other_strings(old, new));
+    details.extend(symbol_names(old.1, new.1));
+    if details.is_empty() && changes.is_empty() && old.1 != new.1 {
+        details.push("the string table is arranged differently".to_owned());
+    }
+    if !details.is_empty() {
+        let change = if changes.is_empty() {
+            Change::new("only-strings", "only strings changed")
+        } else {
+            Change::new("strings-changed", "strings changed")
+        };
+        changes.push(change.with_details(details));
+    }
+}
+
+fn file_attributes(old: &Body, new: &Body) -> Vec<String> {
+    let (old, new) = (attribute_texts(old, true), attribute_texts(new, true));
+    let pairing = Pairing::new(&old, &new).by(|(name, _)| Some(name));
+    let lines = pairing.pairs().filter_map(|pair| match pair {
+        Pair::Removed((name, value)) => Some(format!("{name} removed: {value}")),
+        Pair::Added((name, value)) => Some(format!("{name} added: {value}")),
+        Pair::Both((name, old), (_, new)) => {
+            (old != new).then(|| format!("{name}: {old} -> {new}"))
+        }
+    });
+    lines.collect()
+}
+
+fn other_strings((old_name, old): NamedBody<'_>, (new_name, new): NamedBody<'_>) -> Vec<String> {
+    let before = describe::other_strings(old, old_name);
+    let after = describe::other_strings(new, new_name);
+    let pairing = Pairing::new(&before, &after).by(Some).in_order();
+    let lines = pairing.pairs().filter_map(|pair| match pair {
+        Pair::Removed(old) => Some(format!("removed: \"{}\"", short(old))),
+        Pair::Added(new) => Some(format!("added: \"{}\"", short(new))),
+        Pair::Both(old, new) => {
+            (old != new).then(|| format!("\"{}\" -> \"{}\"", short(old), short(new)))
+        }
+    });
+    lines.collect()
+}
+
+/// Only in tables that kept their length: in the others, positions no longer correspond.
+fn symbol_names(old: &Body, new: &Body) -> impl Iterator<Item = String> {
+    let tables = Table::ALL.into_iter().filter(|&table| old.count(table) == new.count(table));
+    tables.flat_map(|table| {
+        let names = describe::symbol_names(old, table).zip(describe::symbol_names(new, table));
+        names
+            .filter(|(old, new)| old != new)
+            .map(move |(old, new)| format!("{} {old} -> {new}", table.noun()))
+    })
+}

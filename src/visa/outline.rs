@@ -1,0 +1,80 @@
+//! An object as stable text, for tools that compare lines.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::describe::{self, Argument};
+use super::{Body, Function, Kernel, Object, Relocations, Table};
+use crate::fingerprint::{Fingerprint, size_and_hash};
+use crate::printable;
+
+impl Object {
+    /// The object as lines of text, free of file offsets and table indexes, so that a small change
+    /// to the object is a small change to the text.
+    ///
+    /// Code and symbol tables appear as a size and a hash. The order of sections and the gaps
+    /// between them do not appear.
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(move |f| {
+            writeln!(f, "vISA {}", self.version)?;
+            for global in &self.globals {
+                writeln!(f, "variable {}: {}", global.name, describe::global(global))?;
+            }
+            self.kernels.iter().try_for_each(|kernel| write_kernel(f, self, kernel))?;
+            self.functions.iter().try_for_each(|function| write_function(f, self, function))?;
+            if !self.trailer.is_empty() {
+                writeln!(f, "trailer: {}", size_and_hash(&self.trailer))?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn write_kernel(f: &mut Formatter<'_>, object: &Object, kernel: &Kernel) -> fmt::Result {
+    writeln!(f, "kernel {}", kernel.name)?;
+    for argument in Argument::all(kernel) {
+        writeln!(f, "  argument {}: {}", argument.name, argument.summary())?;
+    }
+    for binary in &kernel.gen_binaries {
+        writeln!(f, "  GEN binary for {}: {}", binary.platform, size_and_hash(&binary.bytes))?;
+    }
+    write_relocations(f, object, &kernel.relocations)?;
+    write_body(f, &kernel.body, &kernel.name)
+}
+
+fn write_function(f: &mut Formatter<'_>, object: &Object, function: &Function) -> fmt::Result {
+    writeln!(f, "function {}: {}", function.name, describe::signature(function))?;
+    write_relocations(f, object, &function.relocations)?;
+    function.body.iter().try_for_each(|body| write_body(f, body, &function.name))
+}
+
+fn write_relocations(f: &mut Formatter<'_>, object: &Object, entries: &Relocations) -> fmt::Result {
+    let lines = describe::relocations(object, entries);
+    lines.iter().try_for_each(|line| writeln!(f, "  relocation: {line}"))
+}
+
+fn write_body(f: &mut Formatter<'_>, body: &Body, name: &[u8]) -> fmt::Result {
+    for attribute in &body.attributes {
+        let name = body.strings.display(attribute.name);
+        writeln!(f, "  attribute {name}: {}", describe::attribute_value(body, attribute))?;
+    }
+    for table in Table::ALL.into_iter().filter(|&table| body.count(table) > 0) {
+        let declarations = Fingerprint::of_lines(describe::declarations(body, table));
+        let names = Fingerprint::of_lines(describe::symbol_names(body, table));
+        writeln!(
+            f,
+            "  {table}: {}, declarations {declarations}, names {names}",
+            body.count(table)
+        )?;
+    }
+    for string in describe::other_strings(body, name) {
+        writeln!(f, "  string \"{}\"", printable(string))?;
+    }
+    write_code(f, body)
+}
+
+fn write_code(f: &mut Formatter<'_>, body: &Body) -> fmt::Result {
+    if body.code.is_empty() {
+        return writeln!(f, "  code: none");
+    }
+    writeln!(f, "  code: {}", size_and_hash(&body.code))
+}

@@ -1,0 +1,212 @@
+//! `Object::diff` and `Object::outline`.
+
+use std::fs;
+
+use isakit::visa::{AttributeValue, Kernel, KernelBuilder, Object, Platform, Type};
+
+fn kernel(name: &str, code: &str) -> Kernel {
+    let mut kernel = KernelBuilder::new(name)
+        .input("width", Type::UD, 1)
+        .input("height", Type::UD, 1)
+        .variable("scratch", Type::F, 8)
+        .attribute("SLMSize", AttributeValue::U8(0))
+        .attribute("AsmName", AttributeValue::String("a.asm".into()))
+        .code(code)
+        .gen_binary(Platform::SKL, &format!("gen {code}"))
+        .build()
+        .unwrap();
+    kernel.body.strings.push("/home/ann/a.cpp").unwrap();
+    (kernel.inputs[0].offset, kernel.inputs[1].offset) = (32, 36);
+    kernel
+}
+
+fn object() -> Object {
+    let mut object = Object::new("3.6".parse().unwrap());
+    object.kernels = vec![kernel("fill", "foobar"), kernel("copy", "other")];
+    object
+}
+
+fn read(name: &str) -> Object {
+    Object::parse(fs::read(format!("corpora/valid/{name}.isa")).unwrap()).unwrap()
+}
+
+/// Each change with its kind, followed by its details.
+fn diff_of(old: &Object, edit: impl FnOnce(&mut Object)) -> Vec<String> {
+    let mut new = old.clone();
+    edit(&mut new);
+    assert_ne!(old.outline().to_string(), new.outline().to_string());
+    let changes = old.diff(&new).into_iter();
+    changes.flat_map(|c| [format!("[{}] {c}", c.kind)].into_iter().chain(c.details)).collect()
+}
+
+fn fill_diff(edit: impl FnOnce(&mut Kernel)) -> Vec<String> {
+    let lines = diff_of(&object(), |object| edit(&mut object.kernels[0]));
+    lines.iter().map(|line| line.replace(" kernel fill:", "")).collect()
+}
+
+fn replace_string(kernel: &mut Kernel, old: &str, new: &str) {
+    let strings = &mut kernel.body.strings;
+    strings.set(strings.position(old).unwrap(), new).unwrap();
+}
+
+#[test]
+fn arguments() {
+    assert_eq!(
+        fill_diff(|kernel| kernel.inputs[1].offset = 64),
+        ["[argument-moved] argument height moved: offset 36 -> 64"]
+    );
+    assert_eq!(
+        fill_diff(|kernel| kernel.inputs[0].size = 2),
+        ["[argument-resized] argument width resized: 4 -> 2 bytes"]
+    );
+    assert_eq!(
+        fill_diff(|kernel| _ = kernel.inputs.remove(0)),
+        ["[argument-removed] argument width removed: ud, offset 32, size 4"]
+    );
+    assert_eq!(
+        fill_diff(|kernel| kernel.inputs.swap(0, 1)),
+        [
+            "[arguments-reordered] arguments are in another order",
+            "height: position 1 -> 0",
+            "width: position 0 -> 1"
+        ]
+    );
+}
+
+#[test]
+fn attributes_symbols_and_code() {
+    assert_eq!(
+        fill_diff(|kernel| kernel.body.attributes[0].value = vec![0; 4]),
+        ["[attribute-changed] attribute SLMSize changed: 0 (u8) -> 0 (u32)"]
+    );
+    assert_eq!(
+        fill_diff(|kernel| kernel.body.variables[2].elements = 16),
+        [
+            "[symbols-changed] variables: 1 of 3 declared differently",
+            "scratch: f[8], align dword -> f[16], align dword"
+        ]
+    );
+    assert_eq!(
+        fill_diff(|kernel| kernel.body.code = "fooBaR".into()),
+        ["[code-changed] vISA code changed: 2 of 6 bytes, the first at 0x3"]
+    );
+}
+
+#[test]
+fn gen_binaries() {
+    assert_eq!(
+        fill_diff(|kernel| kernel.gen_binaries[0].bytes = "new".into()),
+        ["[gen-changed] GEN binary for SKL changed: 10 -> 3 bytes"]
+    );
+    assert_eq!(
+        fill_diff(|kernel| kernel.gen_binaries[0].platform = Platform::BXT),
+        ["[gen-retagged] GEN binary for SKL retagged as BXT"]
+    );
+}
+
+#[test]
+fn only_strings() {
+    let rebuild = |kernel: &mut Kernel| {
+        replace_string(kernel, "/home/ann/a.cpp", "/home/bo/a.cpp");
+        replace_string(kernel, "width", "w\x1b");
+        kernel.body.attributes[1].value = b"b.asm".into();
+    };
+    assert_eq!(
+        fill_diff(rebuild),
+        [
+            "[only-strings] only strings changed",
+            r#"AsmName: "a.asm" -> "b.asm""#,
+            r#""/home/ann/a.cpp" -> "/home/bo/a.cpp""#,
+            r"variable width -> w\x1b"
+        ]
+    );
+    let with_more = fill_diff(|kernel| {
+        rebuild(kernel);
+        kernel.inputs[1].size = 8;
+    });
+    assert_eq!(with_more[1], "[strings-changed] strings changed");
+}
+
+#[test]
+fn kernels() {
+    assert_eq!(
+        diff_of(&object(), |object| object.rename_kernel("fill", "flood").unwrap()),
+        ["[kernel-renamed] kernel flood: renamed from fill"]
+    );
+    assert_eq!(
+        diff_of(&object(), |object| object.kernels[0] = kernel("blur", "third")),
+        [
+            "[kernel-removed] kernel fill: removed",
+            "[kernel-added] kernel blur: added, with 2 arguments"
+        ]
+    );
+    assert_eq!(
+        diff_of(&object(), |object| object.kernels.reverse()),
+        ["[kernels-reordered] kernels are in another order", "copy", "fill"]
+    );
+    assert_eq!(
+        diff_of(&object(), |object| object.version = "4.1".parse().unwrap()),
+        ["[version-changed] version 3.6 -> 4.1"]
+    );
+}
+
+#[test]
+fn functions_variables_and_relocations() {
+    let starts = |kind: &str, edit: fn(&mut Object)| {
+        let lines = diff_of(&read("linked_3_6"), edit);
+        assert!(lines[0].starts_with(kind), "{lines:?}");
+    };
+    starts("[variable-changed]", |object| object.globals[0].elements += 1);
+    starts("[function-changed]", |object| object.functions[0].input_size += 1);
+    starts("[relocations-changed]", |object| object.kernels[0].relocations.variables.clear());
+}
+
+#[test]
+fn gaps_are_only_layout() {
+    let old = read("gaps");
+    let mut new = old.clone();
+    new.compact();
+    new.trailer = old.trailer.clone();
+    assert_eq!(
+        old.diff(&new).iter().map(|change| change.kind).collect::<Vec<_>>(),
+        ["only-layout"]
+    );
+    assert_eq!(old.outline().to_string(), new.outline().to_string());
+}
+
+#[test]
+fn no_changed_byte_goes_unreported() {
+    let bytes = fs::read("corpora/valid/linked_3_6.isa").unwrap();
+    let old = Object::parse(bytes.clone()).unwrap();
+    assert_eq!(old.diff(&old), []);
+    let mut compared = 0;
+    for at in 0..bytes.len() {
+        let mut bytes = bytes.clone();
+        bytes[at] ^= 1;
+        let Ok(new) = Object::parse(bytes) else { continue };
+        let changes = old.diff(&new);
+        assert!(!changes.is_empty(), "{at:#x}");
+        let same_content = (&old.kernels, &old.functions, &old.globals)
+            == (&new.kernels, &new.functions, &new.globals);
+        assert!(same_content || changes[0].kind != "only-layout", "{at:#x}");
+        if old.outline().to_string() == new.outline().to_string() {
+            assert!(changes[0].kind.starts_with("only-"), "{at:#x}: {changes:?}");
+        }
+        compared += 1;
+    }
+    assert!(compared > bytes.len() / 2);
+}
+
+#[test]
+fn the_outline_hashes_with_fnv_1a() {
+    // The published test vector for "foobar".
+    assert!(object().outline().to_string().contains("  code: 6 bytes, hash 85944171f73967e8\n"));
+}
+
+#[test]
+fn a_new_first_kernel_leaves_the_rest_of_the_outline_alone() {
+    let mut new = object();
+    new.kernels.insert(0, kernel("blur", "third"));
+    let old = object().outline().to_string();
+    assert!(new.outline().to_string().ends_with(old.strip_prefix("vISA 3.6\n").unwrap()));
+}
