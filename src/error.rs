@@ -123,7 +123,7 @@ impl Error {
     }
 
     #[cold]
-    #[cfg(feature = "json")]
+    #[cfg(any(feature = "host", feature = "json"))]
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.0.location.line = Some(line);
         self

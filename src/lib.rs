@@ -22,6 +22,8 @@ mod change;
 mod error;
 mod finding;
 mod fingerprint;
+#[cfg(feature = "host")]
+pub mod host;
 #[cfg(feature = "json")]
 mod json;
 mod pairing;

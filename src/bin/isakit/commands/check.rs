@@ -1,11 +1,12 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use isakit::Finding;
-use isakit::visa::Object;
+use isakit::host::{Embedded, Host};
 use serde_json::{Value, json};
 
+use crate::source::{HostFile, ObjectChoice};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
@@ -17,9 +18,12 @@ use crate::{Status, io};
 
 Exits with 1 if there is an error; warnings alone leave it 0.")]
 pub struct Args {
-    /// vISA objects
+    /// vISA objects, or C sources and libraries that hold them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    choice: ObjectChoice,
 
     /// Print one line of JSON per object
     #[arg(long)]
@@ -30,18 +34,29 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let mut status = Status::Done;
         for path in &self.files {
-            let findings = match io::read(path).map(Object::parse) {
-                Ok(Ok(object)) => object.check(),
-                Ok(Err(error)) => vec![error.into()],
-                Err(error) => {
-                    status = ui::fail(&error);
-                    continue;
-                }
-            };
+            status = status.max(self.check(path).unwrap_or_else(|error| ui::fail(&error)));
+        }
+        Ok(status)
+    }
+
+    fn check(&self, path: &Path) -> Result<Status> {
+        let file = HostFile::read(path)?;
+        let chosen = file.chosen(&self.choice)?;
+        let mut status = Status::Done;
+        let mut report = |embedded: Option<&Embedded>, findings: Vec<Finding>| {
             if findings.iter().any(Finding::is_error) {
-                status = status.max(Status::Finding);
+                status = Status::Finding;
             }
-            io::print_verdict(|out| Ok(self.report(out, &io::label(path), &findings)?))?;
+            io::print_verdict(|out| Ok(self.report(out, &file, embedded, &findings)?))
+        };
+        if chosen.is_empty() {
+            report(None, vec![Host::nothing_found()])?;
+        }
+        for embedded in chosen {
+            let mut findings =
+                embedded.parse().map_or_else(|error| vec![error.into()], |object| object.check());
+            findings.extend(file.host.check(embedded));
+            report(Some(embedded), findings)?;
         }
         Ok(status)
     }
@@ -49,19 +64,20 @@ impl Args {
     fn report(
         &self,
         out: &mut dyn Write,
-        label: &str,
+        file: &HostFile,
+        embedded: Option<&Embedded>,
         findings: &[Finding],
     ) -> std::io::Result<()> {
+        let label =
+            &embedded.map_or_else(|| file.label.clone(), |embedded| file.label_of(embedded));
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let warnings = findings.len() - errors;
         if self.json {
             let findings = findings.iter().map(|Finding { severity, code, path, offset, message, help, .. }| {
                 json!({"severity": severity.to_string(), "code": code, "path": path, "offset": offset, "message": message, "help": help})
             });
-            return io::json_line(
-                out,
-                &json!({"path": label, "ok": errors == 0, "findings": Value::from_iter(findings)}),
-            );
+            let keys = json!({"ok": errors == 0, "findings": Value::from_iter(findings)});
+            return io::json_line(out, &file.json_line(embedded, keys));
         }
         findings.iter().try_for_each(|finding| writeln!(out, "{}", ui::finding(label, finding)))?;
         match (errors, warnings) {

@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let json = self.source.with(|object| Ok(object.to_json()))?;
+        let json = self.source.with(&self.output, |object| Ok(object.to_json()))?;
         io::write(&self.output, json.as_bytes())?;
         Ok(Status::Done)
     }

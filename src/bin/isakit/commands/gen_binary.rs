@@ -92,7 +92,7 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Extract { source, choice, output } => {
-                let bytes = source.with(|object| {
+                let bytes = source.with(&output, |object| {
                     Ok(choice.kernel.of(&object)?.gen_binary(choice.platform)?.bytes.clone())
                 })?;
                 io::write(&output, &bytes)?;

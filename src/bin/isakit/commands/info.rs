@@ -1,14 +1,15 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use isakit::printable;
 use isakit::visa::{AttributeValue, Body, Input, InputKind, Kernel, Object, Table as Symbols};
 use serde_json::{Map, Value, json};
 
+use crate::io::json_text;
+use crate::source::{HostFile, ObjectChoice};
 use crate::table::Table;
 use crate::ui::{self, HEADING, NAME, counted, styled};
-use crate::{Status, io, source};
+use crate::{Status, io};
 
 /// Show kernels, arguments, attributes and GEN binaries at a glance
 #[derive(clap::Args)]
@@ -16,9 +17,12 @@ use crate::{Status, io, source};
   isakit info kernels.isa
   isakit info *.isa --json | jq -r '.kernels[].name'")]
 pub struct Args {
-    /// vISA objects
+    /// vISA objects, or C sources and libraries that hold them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    choice: ObjectChoice,
 
     /// Print one line of JSON per object
     #[arg(long)]
@@ -27,37 +31,37 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut status = Status::Done;
-        for (index, path) in self.files.iter().enumerate() {
-            let object = match source::read_object(path) {
-                Ok(object) => object,
-                Err(error) => {
-                    status = ui::fail(&error);
-                    continue;
-                }
-            };
-            let size = object.to_bytes()?.len();
+        let (mut status, mut is_first) = (Status::Done, true);
+        for path in &self.files {
+            match self.show(path, &mut is_first) {
+                Err(error) if !io::is_closed_pipe(&error) => status = ui::fail(&error),
+                shown => shown?,
+            }
+        }
+        Ok(status)
+    }
+
+    fn show(&self, path: &Path, is_first: &mut bool) -> Result<()> {
+        let file = HostFile::read(path)?;
+        for embedded in file.sound(&self.choice)? {
+            let (object, label, size) =
+                (file.parse(embedded)?, file.label_of(embedded), embedded.bytes().len());
             if !object.version.is_known() {
-                ui::warn(format_args!(
-                    "{}: vISA {} is not a known version",
-                    io::label(path),
-                    object.version
-                ));
+                ui::warn(format_args!("{label}: vISA {} is not a known version", object.version));
             }
             io::print(|out| {
                 if self.json {
-                    return Ok(io::json_line(out, &summary(&object, size))?);
+                    return Ok(io::json_line(
+                        out,
+                        &file.json_line(Some(embedded), summary(&object, size)),
+                    )?);
                 }
-                write!(
-                    out,
-                    "{}{}: ",
-                    if index > 0 { "\n" } else { "" },
-                    styled(HEADING, io::label(path))
-                )?;
+                let gap = if std::mem::take(is_first) { "" } else { "\n" };
+                write!(out, "{gap}{}: ", styled(HEADING, &label))?;
                 Ok(describe(out, &object, size)?)
             })?;
         }
-        Ok(status)
+        Ok(())
     }
 }
 
@@ -175,7 +179,7 @@ fn summary(object: &Object, size: usize) -> Value {
             json!({"platform": binary.platform.to_string(), "platform_id": binary.platform.0, "size": binary.bytes.len()})
         });
         json!({
-            "name": text(&kernel.name),
+            "name": json_text(&kernel.name),
             "code_size": kernel.body.code.len(),
             "inputs": Value::from_iter(inputs),
             "attributes": attributes(&kernel.body),
@@ -183,10 +187,10 @@ fn summary(object: &Object, size: usize) -> Value {
         })
     });
     let functions = object.functions.iter().map(|function| {
-        json!({"name": text(&function.name), "code_size": function.body.as_ref().map_or(0, |body| body.code.len())})
+        json!({"name": json_text(&function.name), "code_size": function.body.as_ref().map_or(0, |body| body.code.len())})
     });
     let variables = object.globals.iter().map(|global| {
-        json!({"name": text(&global.name), "type": global.ty.to_string(), "elements": global.elements})
+        json!({"name": json_text(&global.name), "type": global.ty.to_string(), "elements": global.elements})
     });
     json!({
         "format": "visa",
@@ -202,15 +206,10 @@ fn attributes(body: &Body) -> Map<String, Value> {
     let entries = body.attributes.iter().map(|attribute| {
         let value = match body.attribute_value(attribute) {
             AttributeValue::Flag => true.into(),
-            AttributeValue::String(value) => text(&value).into(),
+            AttributeValue::String(value) => json_text(&value).into(),
             value => value.as_integer().map_or_else(|| value.to_string().into(), Value::from),
         };
         (body.strings.display(attribute.name).to_string(), value)
     });
     entries.collect()
-}
-
-/// A name as a JSON string: itself if it is UTF-8, else with `\xNN` for the other bytes.
-fn text(name: &[u8]) -> String {
-    str::from_utf8(name).map_or_else(|_| printable(name).to_string(), str::to_owned)
 }

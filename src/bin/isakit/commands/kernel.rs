@@ -66,8 +66,8 @@ impl Command {
             }),
             Self::Extract { source, kernel, destination } => {
                 let path = destination.path(&source.file)?;
-                let object =
-                    source.with(|object| Ok(object.extract_kernel(&kernel.of(&object)?.name)?))?;
+                let object = source
+                    .with(path, |object| Ok(object.extract_kernel(&kernel.of(&object)?.name)?))?;
                 io::write(path, &object.to_bytes()?)?;
                 let functions = counted(object.functions.len(), "function");
                 let globals = counted(object.globals.len(), "file-scope variable");

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use isakit::visa::Duplicates;
 
+use crate::Status;
 use crate::io::{self, Destination};
+use crate::source::{HostFile, ObjectChoice};
 use crate::ui::{self, counted};
-use crate::{Status, source};
 
 /// Write one object with the kernels of all
 #[derive(clap::Args)]
@@ -14,9 +15,12 @@ use crate::{Status, source};
 
 The objects must have one version and no name in common. --in-place replaces the first.")]
 pub struct Args {
-    /// vISA objects
+    /// vISA objects, or C sources and libraries that hold them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    choice: ObjectChoice,
 
     /// Let objects share a function or file-scope variable that is the same in each
     #[arg(long)]
@@ -30,14 +34,22 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let (first, others) = self.files.split_first().context("no files")?;
         let path = self.destination.path(first)?;
+        let read = |input: &PathBuf| {
+            let file = HostFile::read(input)?;
+            file.protect(input, path)?;
+            file.parse(if file.is_bare() {
+                file.one(&ObjectChoice::default())?
+            } else {
+                file.one(&self.choice)?
+            })
+        };
         let duplicates =
             if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
-        let mut merged = source::read_object(first)?;
+        let mut merged = read(first)?;
         merged.repair();
         for other in others {
-            let object = source::read_object(other)?;
             merged
-                .merge(object, duplicates)
+                .merge(read(other)?, duplicates)
                 .with_context(|| format!("cannot merge {}", io::label(other)))?;
         }
         io::write(path, &merged.to_bytes()?)?;

@@ -4,12 +4,15 @@ mod attr;
 mod build;
 mod check;
 mod dump;
+mod embed;
+mod extract;
 mod gen_binary;
 mod info;
 mod input;
 mod kernel;
 mod merge;
 mod rewrite;
+mod scan;
 mod strip;
 
 use anyhow::Result;
@@ -33,6 +36,9 @@ pub enum Command {
     Kernel(kernel::Command),
     Merge(merge::Args),
     Strip(strip::Args),
+    Scan(scan::Args),
+    Extract(extract::Args),
+    Embed(embed::Args),
 }
 
 impl Command {
@@ -49,6 +55,9 @@ impl Command {
             Self::Kernel(command) => command.run(),
             Self::Merge(args) => args.run(),
             Self::Strip(args) => args.run(),
+            Self::Scan(args) => args.run(),
+            Self::Extract(args) => args.run(),
+            Self::Embed(args) => args.run(),
         }
     }
 }

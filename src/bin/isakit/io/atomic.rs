@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// Writes a temporary file beside the target, and renames it once it is safely on disk.
+/// Writes to whatever `path` leads to. A file keeps its permissions and, if it can, its owner.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = match fs::metadata(path) {
         Ok(old) => Some(old),
@@ -18,19 +18,22 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return File::options().write(true).open(path)?.write_all(bytes);
     }
+    replace(&follow_links(path)?, bytes, old.as_ref())
+}
 
-    let target = follow_links(path)?;
+/// Writes a temporary file beside the target, and renames it once it is safely on disk.
+pub fn replace(target: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
     let folder =
         target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut temporary = tempfile::Builder::new()
         .prefix(".isakit-")
         .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = &old {
+    if let Some(old) = old {
         inherit(temporary.as_file(), old)?;
     }
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&target)?;
+    temporary.persist(target)?;
     // Makes the rename itself survive a power cut, where the system can open a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

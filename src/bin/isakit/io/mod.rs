@@ -13,6 +13,11 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    !is_standard_stream(a)
+        && matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
 /// What to call a file in messages.
 pub fn label(path: &Path) -> String {
     if is_standard_stream(path) {
@@ -47,6 +52,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Ok(out.write_all(bytes).and_then(|()| out.flush())?)
 }
 
+/// Writes a file whose name came from the input. A link of that name is replaced, not followed.
+pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
+    atomic::replace(path, bytes, None).with_context(|| format!("cannot write {}", label(path)))
+}
+
 /// Prints styled text on standard output.
 pub fn print<T>(body: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
@@ -58,6 +68,11 @@ pub fn print<T>(body: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
 /// Prints the reasons for an exit status, which must stand even if no one reads them to the end.
 pub fn print_verdict(body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     print(body).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// A name as a JSON string: itself if it is UTF-8, else with `\xNN` for the other bytes.
+pub fn json_text(name: &[u8]) -> String {
+    str::from_utf8(name).map_or_else(|_| printable(name).to_string(), str::to_owned)
 }
 
 /// Writes a JSON document on one line, with nothing in it that could steer a terminal.

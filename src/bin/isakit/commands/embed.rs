@@ -1,0 +1,87 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use isakit::host::{Word, new_source};
+
+use crate::Status;
+use crate::io::{self, Destination};
+use crate::source::{Capacity, HostFile, ObjectChoice};
+use crate::ui::{self, counted};
+
+/// Put an object back into a C source or a library, or write a new source for it
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("how").required(true),
+    after_help = "Examples:
+  isakit embed init.isa --into cm_gpuinit_kernel_g9.h --in-place
+  isakit embed brc.isa --into iHD_drv_video.so --object HEVC_BRC_INIT_GENX -o patched.so
+  isakit embed fill.isa --name FILL_GENX --word u32 -o fill_genx.c"
+)]
+pub struct Args {
+    /// The object to embed
+    #[arg(value_name = "OBJECT")]
+    file: PathBuf,
+
+    /// The source or library whose object it replaces
+    #[arg(long, value_name = "HOST", group = "how")]
+    into: Option<PathBuf>,
+
+    /// Write a new C source, with an array of this name
+    #[arg(long, value_name = "SYMBOL", group = "how", conflicts_with_all = ["in_place", "capacity"])]
+    name: Option<String>,
+
+    /// The new array's elements: u8 or u32
+    #[arg(long, default_value = "u8", conflicts_with = "into")]
+    word: Word,
+
+    #[command(flatten)]
+    choice: ObjectChoice,
+    #[command(flatten)]
+    capacity: Capacity,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        if let Some(host) = &self.into {
+            self.replace_in(host)?;
+        }
+        if let Some(name) = &self.name {
+            let (object, path) =
+                (self.read_object(&self.choice)?, self.destination.path(&self.file)?);
+            io::write(path, new_source(name, self.word, &object)?.as_bytes())?;
+            ui::note(format_args!("wrote the array {name}, {}", counted(object.len(), "byte")));
+        }
+        Ok(Status::Done)
+    }
+
+    fn read_object(&self, choice: &ObjectChoice) -> Result<isakit::Blob> {
+        let file = HostFile::read(&self.file)?;
+        let embedded = file.one(choice)?;
+        file.parse(embedded)?;
+        Ok(embedded.bytes().clone())
+    }
+
+    fn replace_in(&self, host: &Path) -> Result<()> {
+        ensure!(
+            !(io::is_standard_stream(host) && io::is_standard_stream(&self.file)),
+            "only one input can be `-`"
+        );
+        let path = self.destination.path(host)?;
+        let object = self.read_object(&ObjectChoice::default())?;
+        let file = HostFile::read(host)?;
+        let old = file.one(&self.choice)?;
+        let notes = file.write(old, &object, &self.capacity, path)?;
+        let summary = if object == *old.bytes() {
+            "the object is unchanged".to_owned()
+        } else {
+            format!("replaced the object, {} -> {} bytes", old.bytes().len(), object.len())
+        };
+        [summary]
+            .iter()
+            .chain(&notes)
+            .for_each(|line| ui::note(format_args!("{}: {line}", file.label_of(old))));
+        Ok(())
+    }
+}

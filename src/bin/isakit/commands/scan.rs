@@ -1,0 +1,170 @@
+use std::fs::File;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use isakit::host::{self, Sighting};
+use isakit::visa::Header;
+use rayon::prelude::*;
+use serde_json::json;
+use walkdir::WalkDir;
+
+use crate::table::Table;
+use crate::ui::{self, counted};
+use crate::{Status, io};
+
+/// Find every object in files and folders
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit scan media-driver/ /usr/lib/x86_64-linux-gnu/dri
+  isakit scan iHD_drv_video.so --json | jq -r .name
+
+Links inside folders are not followed. Damaged objects are reported on standard error.
+An unreadable file is reported and passed over, and makes the exit status 2.")]
+pub struct Args {
+    /// Files and folders
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Print one line of JSON per object
+    #[arg(long)]
+    json: bool,
+}
+
+/// An object that parses, with its file and its index there.
+struct Row<'a> {
+    path: &'a Path,
+    index: usize,
+    sighting: &'a Sighting,
+    header: &'a Header,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut status = Status::Done;
+        let mut files: Vec<(PathBuf, u64)> = Vec::new();
+        for file in self.paths.iter().flat_map(|path| walk(path)) {
+            match file {
+                Ok(file) => files.push(file),
+                Err(error) => status = ui::fail(&error),
+            }
+        }
+
+        let bar = ProgressBar::new(files.iter().map(|(_, size)| size).sum());
+        bar.set_style(ProgressStyle::with_template("scanning {wide_bar} {bytes}/{total_bytes}")?);
+        let scan_and_count = |(path, size): &(PathBuf, u64)| {
+            let sightings = scan(path);
+            bar.inc(*size);
+            sightings
+        };
+        let results: Vec<Result<Vec<Sighting>>> = files.par_iter().map(scan_and_count).collect();
+        bar.finish_and_clear();
+
+        let mut rows: Vec<Row<'_>> = Vec::new();
+        for ((path, _), result) in files.iter().zip(&results) {
+            let first_row = rows.len();
+            let sightings =
+                result.as_deref().inspect_err(|error| status = ui::fail(error)).unwrap_or_default();
+            for sighting in sightings {
+                match &sighting.header {
+                    Ok(header) => {
+                        rows.push(Row { path, index: rows.len() - first_row, sighting, header })
+                    }
+                    Err(error) => {
+                        let name = sighting.name.as_ref().map_or_else(
+                            || format!("at {:#x}", sighting.offset),
+                            ToString::to_string,
+                        );
+                        ui::warn(format_args!("{}[{name}]: {error}", io::label(path)));
+                    }
+                }
+            }
+        }
+        io::print_verdict(|out| {
+            Ok(if self.json { write_json(out, &rows) } else { write_table(out, &rows) }?)
+        })?;
+        if !self.json {
+            ui::note(format_args!(
+                "{} in {}",
+                counted(rows.len(), "object"),
+                counted(files.len(), "file")
+            ));
+        }
+        Ok(status)
+    }
+}
+
+/// The regular files under a folder, in a stable order, with their sizes. Any other path is itself.
+fn walk(root: &Path) -> Vec<Result<(PathBuf, u64)>> {
+    if io::is_standard_stream(root) || !root.is_dir() {
+        return vec![Ok((root.to_owned(), root.metadata().map_or(0, |metadata| metadata.len())))];
+    }
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
+    let files =
+        entries.filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()));
+    let sized = files.map(|entry| {
+        let entry = entry?;
+        Ok((entry.path().to_owned(), entry.metadata()?.len()))
+    });
+    sized.collect()
+}
+
+fn scan(path: &Path) -> Result<Vec<Sighting>> {
+    let sightings = if path.is_file() && !io::is_standard_stream(path) {
+        File::open(path).and_then(host::scan)
+    } else {
+        host::scan(Cursor::new(io::read(path)?))
+    };
+    sightings.with_context(|| format!("cannot read {}", io::label(path)))
+}
+
+fn write_json(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
+    rows.iter().try_for_each(|Row { path, index, sighting, header }| {
+        let mut line = json!({
+            "path": io::json_text(path.as_os_str().as_encoded_bytes()),
+            "object": index,
+            "format": "visa",
+            "size": sighting.size,
+            "name": sighting.name.as_ref().map(|name| io::json_text(name)),
+            "version": header.version.to_string(),
+        });
+        match sighting.line {
+            Some(number) => line["line"] = number.into(),
+            None => line["offset"] = sighting.offset.into(),
+        }
+        io::json_line(out, &line)
+    })
+}
+
+fn write_table(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
+    for (position, file) in rows.chunk_by(|_, next| next.index > 0).enumerate() {
+        writeln!(
+            out,
+            "{}{}",
+            if position > 0 { "\n" } else { "" },
+            ui::styled(ui::HEADING, io::label(file[0].path))
+        )?;
+        let cells = file.iter().map(|Row { index, sighting, header, .. }| {
+            let place = sighting
+                .line
+                .map_or_else(|| format!("{:#x}", sighting.offset), |line| format!("line {line}"));
+            let name = sighting.name.as_ref().map_or("-".to_owned(), ToString::to_string);
+            [index.to_string(), place, sighting.size.to_string(), name, contents(header)]
+        });
+        Table::new([">#", ">at", ">size", "name", "contents"], cells).write(out, "  ")?;
+    }
+    Ok(())
+}
+
+fn contents(header: &Header) -> String {
+    let kernels = match &header.kernels[..] {
+        [] => counted(header.functions.len(), "function"),
+        [only] => only.name.to_string(),
+        [first, others @ ..] => format!("{} and {} more", first.name, others.len()),
+    };
+    let binaries = header.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+    let platforms: std::collections::BTreeSet<_> = binaries.map(|binary| binary.platform).collect();
+    let platforms: String = platforms.iter().map(|platform| format!(" {platform}")).collect();
+    format!("vISA {}{platforms}: {kernels}", header.version)
+}
