@@ -1,55 +1,41 @@
-//! The interface of C sources. Not implemented yet: no array is found.
+//! Arrays of bytes in C and C++ sources: finding them, rewriting them and writing new ones.
+//!
+//! Sources are read as bytes and never preprocessed, so every branch is seen and any encoding
+//! that extends ASCII will do.
+
+mod branch;
+mod constant;
+mod declaration;
+mod generate;
+mod lexer;
+mod literal;
+mod rewrite;
+mod scan;
+mod size;
+mod style;
+mod values;
 
 use std::ops::Range;
 
-use crate::{Blob, Error, Finding, Name, Result};
+pub use generate::{Word, new_source};
+pub(super) use scan::arrays;
 
+use crate::{Blob, Error, Name};
+
+/// A range of the source, and the text that takes its place.
+type Splice = (Range<usize>, Vec<u8>);
+
+/// An initialised array.
+#[derive(Clone, Debug)]
 pub(super) struct Array {
     pub name: Name,
+    /// The line of the declaration, from 1.
     pub line: usize,
+    /// The text between the braces.
     pub span: Range<usize>,
+    /// Little-endian. For an unreadable array, the values before the fault.
     pub bytes: Blob,
     pub fault: Option<Error>,
-}
-
-pub(super) fn arrays(_: &[u8], _: &[u8]) -> Vec<Array> {
-    Vec::new()
-}
-
-impl Array {
-    pub(super) fn check(&self, _: usize) -> Vec<Finding> {
-        Vec::new()
-    }
-
-    #[allow(clippy::type_complexity)]
-    pub(super) fn replace(
-        &self,
-        _: &[u8],
-        _: usize,
-        _: &[u8],
-    ) -> Result<(Vec<(Range<usize>, Vec<u8>)>, Vec<String>)> {
-        Err(Error::unsupported("C sources are not implemented"))
-    }
-}
-
-/// The element type of a new array.
-#[derive(Clone, Copy, Debug)]
-pub enum Word {
-    /// Bytes.
-    U8,
-    /// 32-bit words.
-    U32,
-}
-
-impl std::str::FromStr for Word {
-    type Err = Error;
-
-    fn from_str(_: &str) -> Result<Self> {
-        Ok(Self::U8)
-    }
-}
-
-/// Not implemented yet.
-pub fn new_source(_: &str, _: Word, _: &[u8]) -> Result<String> {
-    Err(Error::unsupported("C sources are not implemented"))
+    element: declaration::Element,
+    sizes: size::Sizes,
 }

@@ -1,0 +1,194 @@
+//! Splits a source into tokens. Nothing fails: what is not C becomes punctuation.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use memchr::memmem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Number,
+    Character,
+    String,
+    Comment,
+    /// A whole preprocessor line.
+    Directive,
+    Mark(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub start: usize,
+    pub text: &'a [u8],
+}
+
+impl<'a> Token<'a> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub fn is(&self, mark: u8) -> bool {
+        self.kind == Kind::Mark(mark)
+    }
+
+    /// The text of a word or a number, without line continuations.
+    pub fn spelling(&self) -> Cow<'a, [u8]> {
+        if self.text.contains(&b'\\') {
+            self.text.iter().copied().filter(|byte| !b"\\\r\n".contains(byte)).collect()
+        } else {
+            self.text.into()
+        }
+    }
+
+    /// The tokens of a directive, after its `#`.
+    pub fn arguments(&self) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
+        let start = self.start;
+        Lexer { text: self.text, at: 1, in_directive: true }
+            .code()
+            .map(move |token| Token { start: start + token.start, ..token })
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Lexer<'a> {
+    text: &'a [u8],
+    at: usize,
+    in_directive: bool,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a [u8], at: usize) -> Self {
+        let bom = if at == 0 && text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+        Self { text, at: at + bom, in_directive: false }
+    }
+
+    /// The tokens that are not comments.
+    pub fn code(self) -> impl Iterator<Item = Token<'a>> + Clone {
+        self.filter(|token| token.kind != Kind::Comment)
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    /// Moves past blanks and line continuations, and past line ends outside a directive.
+    fn skip_space(&mut self) {
+        loop {
+            self.at += match self.rest() {
+                [b'\r' | b'\n', ..] if self.in_directive => return,
+                [b' ' | b'\t'..=b'\r', ..] => 1,
+                rest => match continuation(rest) {
+                    Some(length) => length,
+                    None => return,
+                },
+            };
+        }
+    }
+
+    fn directive_length(&self) -> usize {
+        let line = Self { text: self.rest(), at: 1, in_directive: true };
+        line.last().map_or(1, |token| token.end())
+    }
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.skip_space();
+        let rest = self.rest();
+        let (kind, length) = match rest {
+            [] | [b'\r' | b'\n', ..] => return None,
+            [b'/', b'/', ..] => (Kind::Comment, line_length(rest, None)),
+            [b'/', b'*', body @ ..] => {
+                (Kind::Comment, memmem::find(body, b"*/").map_or(rest.len(), |end| end + 4))
+            }
+            [b'#', ..] if !self.in_directive => (Kind::Directive, self.directive_length()),
+            [b'"', ..] => (Kind::String, line_length(rest, Some(b'"'))),
+            [b'\'', ..] => (Kind::Character, line_length(rest, Some(b'\''))),
+            [b'0'..=b'9', ..] => (Kind::Number, word_length(rest, true)),
+            [first, ..] if is_word(*first) => match raw_string_length(rest) {
+                Some(length) => (Kind::String, length),
+                None => (Kind::Word, word_length(rest, false)),
+            },
+            [mark, ..] => (Kind::Mark(*mark), 1),
+        };
+        let token = Token { kind, start: self.at, text: &rest[..length] };
+        self.at += length;
+        Some(token)
+    }
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+fn continuation(text: &[u8]) -> Option<usize> {
+    match text {
+        [b'\\', b'\r', b'\n', ..] => Some(3),
+        [b'\\', b'\r' | b'\n', ..] => Some(2),
+        _ => None,
+    }
+}
+
+fn word_length(text: &[u8], number: bool) -> usize {
+    let mut at = 0;
+    loop {
+        at += text[at..].iter().take_while(|&&byte| is_word(byte)).count();
+        let separator = (number && matches!(text.get(at), Some(b'\'' | b'.'))).then_some(1);
+        match separator.or_else(|| continuation(&text[at..])) {
+            Some(joint) if text.get(at + joint).is_some_and(|&byte| is_word(byte)) => at += joint,
+            _ => return at,
+        }
+    }
+}
+
+/// The length up to and with the closing `quote`, or else up to the end of the line.
+fn line_length(text: &[u8], quote: Option<u8>) -> usize {
+    let mut at = 1;
+    while let Some(&byte) = text.get(at) {
+        at += match byte {
+            b'\r' | b'\n' => return at,
+            b'\\' => continuation(&text[at..]).unwrap_or(1 + usize::from(quote.is_some())),
+            _ if Some(byte) == quote => return at + 1,
+            _ => 1,
+        };
+    }
+    text.len()
+}
+
+fn raw_string_length(text: &[u8]) -> Option<usize> {
+    let body = text.strip_prefix(b"R\"").or_else(|| text.strip_prefix(b"u8R\""))?;
+    let delimiter = &body[..body.iter().take(17).position(|&byte| byte == b'(')?];
+    let close = [b")", delimiter, b"\""].concat();
+    let end = memmem::find(body, &close).map_or(body.len(), |at| at + close.len());
+    Some(text.len() - body.len() + end)
+}
+
+/// Turns offsets into line numbers, at the cost of the distance from the offset before.
+pub(super) struct Lines<'a> {
+    text: &'a [u8],
+    end: u8,
+    at: usize,
+    line: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { text, end: if text.contains(&b'\n') { b'\n' } else { b'\r' }, at: 0, line: 1 }
+    }
+
+    pub fn of(&mut self, offset: usize) -> usize {
+        let between = &self.text[offset.min(self.at)..offset.max(self.at)];
+        let count = memchr::memchr_iter(self.end, between).count();
+        self.line = if offset < self.at { self.line - count } else { self.line + count };
+        self.at = offset;
+        self.line
+    }
+}

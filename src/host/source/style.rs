@@ -1,0 +1,136 @@
+//! How an array is written, learnt from its values, so that new ones look the same.
+
+use super::declaration::Element;
+use super::literal::{Base, Notation};
+use super::values::Value;
+
+/// Longer separators and casts are not copied, since every new value would repeat them.
+const MAX_PATTERN: usize = 128;
+
+pub(super) struct Style<'a> {
+    element: Element,
+    notation: Notation,
+    /// Whether values with the top bit set are written with a minus sign.
+    negatives: bool,
+    /// The text before and after the literal of a value that has a cast.
+    cast: Option<(&'a [u8], &'a [u8])>,
+    casts_all: bool,
+    /// Between two values on a line, with the comma.
+    separator: &'a [u8],
+    /// The width to which blanks pad literals on the left, or 0.
+    pub column: usize,
+    /// Between two lines, with the comma.
+    line_break: Vec<u8>,
+    per_line: usize,
+    on_last_line: usize,
+}
+
+impl<'a> Style<'a> {
+    pub fn of(text: &'a [u8], values: &[Value], element: Element) -> Self {
+        let numbers = || values.iter().filter_map(|value| value.number.as_ref());
+        let casts = values.iter().filter_map(|Value { span, number, .. }| {
+            let literal = &number.as_ref()?.span;
+            Some((&text[span.start..literal.start], &text[literal.end..span.end]))
+        });
+        let mut casts = casts
+            .filter(|(before, after)| !before.is_empty() && is_plain(before) && is_plain(after));
+        let casts_all = casts.clone().count() == values.len();
+        let cast = casts.next();
+        let has_high = numbers().any(|number| number.magnitude > element.max() / 2);
+        let negatives = numbers().any(|number| number.negative)
+            || element.signed && !has_high && cast.is_none();
+
+        let gaps =
+            values.windows(2).map(|pair| (&text[pair[0].span.end..pair[1].span.start], &pair[1]));
+        let breaks = |gap: &[u8]| gap.iter().any(is_line_end);
+        let inline = gaps.clone().filter(|(gap, _)| !breaks(gap) && is_plain(gap));
+        let separator =
+            inline.clone().map(|(gap, _)| gap).min_by_key(|gap| gap.len()).unwrap_or(b", ");
+        let mut cells = inline.clone().map(|(gap, value)| gap.len() + value.span.len());
+        let is_padded = inline.clone().any(|(gap, _)| gap != separator);
+        let cell = cells.next().filter(|first| is_padded && cells.all(|cell| cell == *first));
+        let column = cell.map_or(0, |cell| cell - separator.len()).min(MAX_PATTERN);
+
+        let (mut longest, mut on_last_line) = (0, 1);
+        for (gap, _) in gaps.clone() {
+            if breaks(gap) {
+                longest = longest.max(std::mem::take(&mut on_last_line));
+            }
+            on_last_line += 1;
+        }
+        let per_line = if longest == 0 { usize::MAX } else { longest.max(on_last_line) };
+        let line_breaks = gaps.map(|(gap, _)| gap).filter(|gap| breaks(gap));
+        let line_break =
+            match line_breaks.clone().filter(|gap| is_plain(gap)).min_by_key(|gap| gap.len()) {
+                Some(gap) => gap.to_vec(),
+                None => line_breaks.take(1).flat_map(without_comments).collect(),
+            };
+        let notation = usual_notation(values);
+        Self {
+            element,
+            notation,
+            negatives,
+            cast,
+            casts_all,
+            separator,
+            column,
+            line_break,
+            per_line,
+            on_last_line,
+        }
+    }
+
+    /// A literal, with the array's cast if it needs one and `has_cast` is false.
+    pub fn spell(&self, bits: u64, has_cast: bool) -> Vec<u8> {
+        let is_high = bits > self.element.max() / 2;
+        let literal = if is_high && self.negatives && self.notation.base != Base::Character {
+            format!("-{}", self.notation.spell(bits.wrapping_neg() & self.element.max()))
+        } else {
+            self.notation.spell(bits)
+        };
+        let cast = self.cast.filter(|_| !has_cast && (self.casts_all || is_high));
+        let (before, after) = cast.unwrap_or_default();
+        [before, literal.as_bytes(), after].concat()
+    }
+
+    /// The text that continues the list with `values`.
+    pub fn continuation(&self, values: &[u64]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for (index, &bits) in (self.on_last_line..).zip(values) {
+            text.extend(if index % self.per_line == 0 { &self.line_break } else { self.separator });
+            let literal = self.spell(bits, false);
+            text.resize(text.len() + self.column.saturating_sub(literal.len()), b' ');
+            text.extend(literal);
+        }
+        text
+    }
+}
+
+fn usual_notation(values: &[Value]) -> Notation {
+    let in_base = |base| {
+        let notations = values.iter().filter_map(|value| Some(&value.number.as_ref()?.notation));
+        notations.filter(move |notation| notation.base == base)
+    };
+    let bases = [Base::Character, Base::Binary, Base::Octal, Base::Decimal, Base::Hex];
+    let base = bases.into_iter().max_by_key(|&base| in_base(base).count()).unwrap_or_default();
+    let mut notation = in_base(base).min_by_key(|n| n.digits).cloned().unwrap_or_default();
+    notation.capitals = in_base(base).find_map(|notation| notation.capitals);
+    notation
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
+/// Whether `text` is short, and free of comments and directives.
+fn is_plain(text: &[u8]) -> bool {
+    text.len() <= MAX_PATTERN && !text.iter().any(|byte| matches!(byte, b'/' | b'#'))
+}
+
+/// A comma, then the last line end of `gap` and the indentation after it.
+fn without_comments(gap: &[u8]) -> Vec<u8> {
+    let end = gap.iter().rposition(is_line_end).unwrap_or_default();
+    let start = end - usize::from(gap[..=end].ends_with(b"\r\n"));
+    let indent = gap[end + 1..].iter().take(MAX_PATTERN).take_while(|b| b" \t".contains(b)).count();
+    [b",", &gap[start..=end + indent]].concat()
+}

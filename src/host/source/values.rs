@@ -1,0 +1,185 @@
+//! The list of values between an array's braces.
+
+use std::ops::Range;
+
+use super::declaration::Element;
+use super::lexer::{Kind, Lexer, Token};
+use super::literal::{self, Notation};
+use crate::printable;
+
+/// More tokens than any literal has with its casts and parentheses.
+const MAX_TOKENS: usize = 24;
+
+/// One value of the list.
+pub(super) struct Value {
+    /// With casts and parentheses.
+    pub span: Range<usize>,
+    pub comma: Option<usize>,
+    /// `None` if the value is no literal.
+    pub number: Option<Number>,
+}
+
+pub(super) struct Number {
+    /// The literal and its sign.
+    pub span: Range<usize>,
+    pub magnitude: u64,
+    pub negative: bool,
+    pub notation: Notation,
+    /// The width of the narrowest cast.
+    cast: usize,
+}
+
+impl Number {
+    fn read(tokens: &[Token]) -> Option<Self> {
+        let at = tokens.iter().position(|t| matches!(t.kind, Kind::Number | Kind::Character))?;
+        let (magnitude, notation) = literal::read(&tokens[at])?;
+        let (before, sign) = match &tokens[..at] {
+            [before @ .., sign] if sign.is(b'-') || sign.is(b'+') => (before, Some(sign)),
+            before => (before, None),
+        };
+        let after = &tokens[at + 1..];
+        let count = |mark| tokens.iter().filter(|token| token.is(mark)).count();
+        if count(b'(') != count(b')') || !after.iter().all(|token| token.is(b')')) {
+            return None;
+        }
+        let mut cast = 8;
+        for words in before.split(|t| t.is(b'(') || t.is(b')')).filter(|words| !words.is_empty()) {
+            let is_type = |t: &Token| matches!(t.kind, Kind::Word | Kind::Mark(b':' | b'<' | b'>'));
+            cast = cast.min(Element::named(words).filter(|_| words.iter().all(is_type))?.width);
+        }
+        let span = sign.unwrap_or(&tokens[at]).start..tokens[at].end();
+        Some(Self { span, magnitude, negative: sign.is_some_and(|s| s.is(b'-')), notation, cast })
+    }
+
+    /// The bits that an element stores, if the number fits it.
+    pub fn stored_as(&self, element: Element) -> Option<u64> {
+        let (limit, bits) = match self.negative {
+            true => (element.max() / 2 + 1, self.magnitude.wrapping_neg() & element.max()),
+            false => (element.max(), self.magnitude),
+        };
+        (self.magnitude <= limit && self.cast >= element.width).then_some(bits)
+    }
+}
+
+/// Something in the list that keeps it from being read.
+pub(super) struct Fault {
+    pub offset: usize,
+    pub message: String,
+}
+
+/// The state of an `#if 0` or `#if 1` inside the list.
+struct Condition {
+    active: bool,
+    taken: bool,
+}
+
+/// Reads values up to the closing brace, or up to whatever shows that there is none.
+pub(super) struct Values<'a> {
+    lexer: Lexer<'a>,
+    tokens: Vec<Token<'a>>,
+    conditions: Vec<Condition>,
+    text_end: usize,
+    /// Where the list ends, once that is reached.
+    pub end: Option<usize>,
+    /// The first fault so far.
+    pub fault: Option<Fault>,
+    pub has_comments: bool,
+    pub has_include: bool,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(text: &'a [u8], start: usize) -> Self {
+        Self {
+            lexer: Lexer::new(text, start),
+            tokens: Vec::new(),
+            conditions: Vec::new(),
+            text_end: text.len(),
+            end: None,
+            fault: None,
+            has_comments: false,
+            has_include: false,
+        }
+    }
+
+    pub fn fail(&mut self, offset: usize, message: impl FnOnce() -> String) {
+        self.fault.get_or_insert_with(|| Fault { offset, message: message() });
+    }
+
+    fn is_active(&self) -> bool {
+        self.conditions.last().is_none_or(|condition| condition.active)
+    }
+
+    fn follow(&mut self, directive: &Token) {
+        let words: Vec<_> = directive.arguments().take(3).map(|token| token.text).collect();
+        let active = self.is_active();
+        match (&words[..], self.conditions.last_mut()) {
+            ([b"if" | b"ifdef" | b"ifndef", ..], _) if !active => {
+                self.conditions.push(Condition { active, taken: true });
+            }
+            ([b"if", truth @ (b"0" | b"1")], _) => {
+                self.conditions.push(Condition { active: *truth == b"1", taken: *truth == b"1" });
+            }
+            ([b"else"], Some(open)) => *open = Condition { active: !open.taken, taken: true },
+            ([b"elif", ..], Some(open)) if open.taken => open.active = false,
+            ([b"endif"], Some(_)) => drop(self.conditions.pop()),
+            ([] | [b"pragma" | b"line" | b"define" | b"undef" | b"error" | b"warning", ..], _) => {}
+            ([b"include" | b"embed", ..], _) if !active => {}
+            ([word, ..], _) => {
+                self.has_include |= matches!(*word, b"include" | b"embed");
+                self.fail(directive.start, || {
+                    let word = printable(&word[..word.len().min(16)]);
+                    format!("the values depend on `#{word}`; write each list out in its own array")
+                });
+            }
+        }
+    }
+
+    fn close(&mut self, token: Option<Token>) {
+        let end = token.map_or(self.text_end, |token| token.start);
+        self.end = Some(end);
+        match token {
+            Some(token) if token.is(b'}') && self.conditions.is_empty() => {}
+            Some(token) if token.is(b'}') => {
+                self.fail(end, || "a brace stands inside `#if`".into())
+            }
+            Some(token) if token.is(b'{') => self.fail(end, || "nested braces are not read".into()),
+            _ => self.fail(end, || "the array has no closing brace".into()),
+        }
+    }
+}
+
+impl Iterator for Values<'_> {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        self.tokens.clear();
+        let (mut comma, mut follows_directive) = (None, false);
+        while self.end.is_none() && comma.is_none() {
+            let Some(token) = self.lexer.next() else {
+                self.close(None);
+                break;
+            };
+            match token.kind {
+                Kind::Comment => self.has_comments = true,
+                Kind::Directive => {
+                    self.follow(&token);
+                    follows_directive = !self.tokens.is_empty();
+                }
+                Kind::Mark(b'{' | b'}' | b';') => self.close(Some(token)),
+                _ if !self.is_active() => {}
+                Kind::Mark(b',') => comma = Some(token.start),
+                _ if follows_directive => {
+                    self.fail(token.start, || "a directive stands inside a value".into());
+                }
+                _ if self.tokens.len() < MAX_TOKENS => self.tokens.push(token),
+                _ => {}
+            }
+        }
+        let span = match self.tokens.first().zip(self.tokens.last()) {
+            Some((first, last)) => first.start..last.end(),
+            None => comma?..comma?,
+        };
+        let number = Number::read(&self.tokens).filter(|_| self.tokens.len() < MAX_TOKENS);
+        Some(Value { span, comma, number })
+    }
+}
