@@ -275,6 +275,8 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
     stale = Object((3, 2), stripped, order=order).add(f"{K0}.entry", 36).add(f"{K1}.entry", 36)
     yield "stripped", stale, [f"stripped {K0}.code", f"stripped {K1}.code"]
     yield "no_kernels", Object(kernels=[]), ["no-kernels kernels"]
+    with_path = single(Body(attributes=[(b"OutputAsmPath", b"C:\\build\\fill.asm")]))
+    yield "build_path", with_path, [f"build-path {K0}.attributes[0]"]
     yield "slack_after_code", single(Body(slack=b"\xcc\xcc")), [f"slack {K0}.size"]
 
     note = [(b"Note", b"\7")]
@@ -300,7 +302,6 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
         "unknown_platform": single(Body(gen_binaries=[(200, b"future")])),
         "undecodable_code": single(Body(code=b"\xff" * 9)),
         "attribute_widths": single(Body(attributes=widths)),
-        "build_path": single(Body(attributes=[(b"OutputAsmPath", b"C:\\build\\fill.asm")])),
         "symbol_attributes": single(
             Body(
                 variables=[*VARIABLES, Variable(b"noted", attributes=note)], symbol_attributes=note

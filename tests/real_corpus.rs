@@ -24,10 +24,18 @@ fn every_object_comes_back_byte_for_byte() {
 
 #[test]
 #[ignore = "needs the real corpus"]
-fn check_finds_only_the_stripped_kernels() {
+fn check_finds_only_stripped_kernels_and_build_paths() {
     let mut found: BTreeMap<String, usize> = BTreeMap::new();
     for (id, bytes) in real_objects() {
-        for finding in Object::parse(bytes).unwrap().check() {
+        let starts_path = |text: &[u8]| matches!(text, [b'C'..=b'E' | b'd', b':', b'\\', rest @ ..] if rest.iter().all(u8::is_ascii_alphanumeric));
+        let has_path = bytes.windows(5).any(starts_path);
+        let (paths, others): (Vec<_>, Vec<_>) = Object::parse(bytes)
+            .unwrap()
+            .check()
+            .into_iter()
+            .partition(|finding| finding.code == "build-path");
+        assert_eq!(!paths.is_empty(), has_path, "{id}");
+        for finding in others {
             *found.entry(format!("{id} {} {}", finding.severity, finding.code)).or_default() += 1;
         }
     }

@@ -7,7 +7,7 @@ use crate::text::listed;
 use crate::{Error, Result, parse_integer, printable};
 
 macro_rules! open_enum {
-    ($(#[$doc:meta])* $type:ident, $noun:literal { $($constant:ident = $value:literal $name:literal,)* }) => {
+    ($(#[$doc:meta])* $type:ident, $noun:literal { $($constant:ident = $value:literal $name:literal $(| $alias:literal)*,)* }) => {
         $(#[$doc])*
         ///
         /// Displays as its name, or as its number if it has none. Parses from either, in any letter case.
@@ -48,7 +48,7 @@ macro_rules! open_enum {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self> {
-                parse(text, $noun, &[$(($value, $name)),*]).map(Self)
+                parse(text, $noun, &[$(($value, $name) $(, ($value, $alias))*),*]).map(Self)
             }
         }
     };
@@ -66,7 +66,7 @@ fn parse(text: &str, noun: &str, known: &[(u8, &str)]) -> Result<u8> {
 }
 
 open_enum! {
-    /// The GPU that a GEN binary was compiled for. MTL and ARL use the id of DG2.
+    /// The GPU that a GEN binary was compiled for. `MTL` and `ARL` parse as DG2, whose id they use.
     Platform, "platform" {
         HSW = 2 "HSW",
         BDW = 3 "BDW",
@@ -78,7 +78,7 @@ open_enum! {
         ICLLP = 10 "ICLLP",
         XEHP_SDV = 11 "XeHP_SDV",
         TGLLP = 12 "TGLLP",
-        DG2 = 13 "DG2",
+        DG2 = 13 "DG2" | "MTL" | "ARL",
         PVC = 14 "PVC",
         PVCXT = 15 "PVCXT",
         XE2 = 18 "Xe2",

@@ -8,7 +8,7 @@ use super::{Global, Linkage, Platform, Relocations, Version};
 use crate::wire::read::{
     self, Input, Parsed, Reads, bytes, counted_bytes, field, finish, position, table,
 };
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 use crate::{Name, Result, printable};
 
 /// An object's header, as the file states it. Reading it touches no body.
@@ -118,7 +118,7 @@ impl Header {
         )
     }
 
-    pub(crate) fn read(input: Input<'_>) -> Parsed<'_, Self> {
+    pub(crate) fn read<W: Trace>(input: Input<'_, W>) -> Parsed<'_, Self, W> {
         let (input, ((), (version, widths))) =
             (field("magic", magic), field("version", version)).parse(input)?;
         let name = widths.name_length.bytes();
@@ -149,7 +149,7 @@ impl Header {
     }
 }
 
-fn magic(input: Input<'_>) -> Parsed<'_, ()> {
+fn magic<W: Trace>(input: Input<'_, W>) -> Parsed<'_, (), W> {
     match bytes(Header::MAGIC.len()).parse(input)? {
         (rest, found) if found == Header::MAGIC => Ok((rest, ())),
         (_, found) => Err(input
@@ -157,7 +157,7 @@ fn magic(input: Input<'_>) -> Parsed<'_, ()> {
     }
 }
 
-fn version(input: Input<'_>) -> Parsed<'_, (Version, Widths)> {
+fn version<W: Trace>(input: Input<'_, W>) -> Parsed<'_, (Version, Widths), W> {
     let (rest, (major, minor)) =
         (field("major", read::u8), field("minor", read::u8)).parse(input)?;
     let version = Version::new(major, minor);
@@ -170,7 +170,7 @@ impl Extent {
         u64::from(self.offset) + u64::from(self.size)
     }
 
-    fn read(input: Input<'_>) -> Parsed<'_, Self> {
+    fn read<W: Trace>(input: Input<'_, W>) -> Parsed<'_, Self, W> {
         (position, field("offset", read::u32), field("size", read::u32))
             .map(|(stated_at, offset, size)| Self { offset, size, stated_at })
             .parse(input)
@@ -183,7 +183,7 @@ impl Extent {
 }
 
 impl KernelEntry {
-    fn reader<'a>(widths: Widths) -> impl Reads<'a, Self> {
+    fn reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Self, W> {
         let binary = (field("platform", read::u8).map(Platform), Extent::read)
             .map(|(platform, extent)| GenEntry { platform, extent });
         (
@@ -216,7 +216,7 @@ impl KernelEntry {
 }
 
 impl FunctionEntry {
-    fn reader<'a>(widths: Widths) -> impl Reads<'a, Self> {
+    fn reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Self, W> {
         (
             field("linkage", read::u8).map(Linkage),
             field("name", counted_bytes(widths.name_length)).map(Name::from),

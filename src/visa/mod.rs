@@ -10,6 +10,8 @@ mod constants;
 mod describe;
 mod diff;
 mod edit;
+mod explain;
+mod footprint;
 mod header;
 #[cfg(feature = "json")]
 mod json;
@@ -22,8 +24,11 @@ mod writer;
 
 pub use attribute::{AttributeType, AttributeValue};
 pub use builder::KernelBuilder;
+pub use check::{KernelPool, Loader};
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
 pub use edit::Duplicates;
+pub use explain::{Field, explain};
+pub use footprint::{Content, Footprint, Owner};
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{
     Attribute, Attributes, Body, Function, GenBinary, Global, Input, Kernel, Label, Object,

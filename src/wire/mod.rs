@@ -2,9 +2,11 @@
 
 mod blob;
 pub(crate) mod read;
+mod trace;
 mod write;
 
 pub use blob::Blob;
+pub(crate) use trace::{Step, Trace};
 pub(crate) use write::Writer;
 
 /// The size of a little-endian integer field.

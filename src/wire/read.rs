@@ -7,14 +7,15 @@ use nom::error::ParseError;
 use nom::number::complete::{le_u8, le_u16, le_u32, le_u64};
 use nom::{IResult, Parser};
 
-use super::Width;
+use super::{Step, Trace, Width};
 use crate::text::counted;
 use crate::{Error, Result};
 
 /// The unread bytes of one section of a file.
 #[derive(Clone, Copy)]
-pub(crate) struct Input<'a> {
+pub(crate) struct Input<'a, W = ()> {
     pub rest: &'a [u8],
+    pub trace: W,
     /// The file offset at which the section ends.
     end: usize,
 }
@@ -22,9 +23,16 @@ pub(crate) struct Input<'a> {
 impl<'a> Input<'a> {
     /// The section `bytes`, which starts at `offset` in its file.
     pub fn new(bytes: &'a [u8], offset: usize) -> Self {
-        Self { rest: bytes, end: offset + bytes.len() }
+        Self { rest: bytes, trace: (), end: offset + bytes.len() }
     }
 
+    /// The same input, with `trace` told of every field that is read from it.
+    pub fn traced<W: Trace>(self, trace: W) -> Input<'a, W> {
+        Input { rest: self.rest, trace, end: self.end }
+    }
+}
+
+impl<W: Trace> Input<'_, W> {
     /// The file offset of the next byte.
     #[inline]
     pub fn offset(self) -> usize {
@@ -57,25 +65,28 @@ impl<'a> Input<'a> {
 /// An [`Error`] on its way through nom. The wrapper keeps nom's traits out of the public API.
 pub(crate) struct Fault(Error);
 
-impl ParseError<Input<'_>> for Fault {
-    fn from_error_kind(input: Input<'_>, kind: nom::error::ErrorKind) -> Self {
+impl<W: Trace> ParseError<Input<'_, W>> for Fault {
+    fn from_error_kind(input: Input<'_, W>, kind: nom::error::ErrorKind) -> Self {
         Self(Error::malformed(kind.description()).at(input.offset()))
     }
 
-    fn append(_: Input<'_>, _: nom::error::ErrorKind, other: Self) -> Self {
+    fn append(_: Input<'_, W>, _: nom::error::ErrorKind, other: Self) -> Self {
         other
     }
 }
 
-pub(crate) type Parsed<'a, T> = IResult<Input<'a>, T, Fault>;
+pub(crate) type Parsed<'a, T, W = ()> = IResult<Input<'a, W>, T, Fault>;
 
 /// A parser of a `T`.
-pub(crate) trait Reads<'a, T>: Parser<Input<'a>, Output = T, Error = Fault> {}
+pub(crate) trait Reads<'a, T, W = ()>:
+    Parser<Input<'a, W>, Output = T, Error = Fault>
+{
+}
 
-impl<'a, T, P: Parser<Input<'a>, Output = T, Error = Fault>> Reads<'a, T> for P {}
+impl<'a, T, W, P: Parser<Input<'a, W>, Output = T, Error = Fault>> Reads<'a, T, W> for P {}
 
 /// Leaves nom: the value and the offset after it, or the error.
-pub(crate) fn finish<T>(parsed: Parsed<'_, T>) -> Result<(T, usize)> {
+pub(crate) fn finish<T, W: Trace>(parsed: Parsed<'_, T, W>) -> Result<(T, usize)> {
     match parsed {
         Ok((rest, value)) => Ok((value, rest.offset())),
         Err(nom::Err::Error(Fault(error)) | nom::Err::Failure(Fault(error))) => Err(error),
@@ -85,40 +96,43 @@ pub(crate) fn finish<T>(parsed: Parsed<'_, T>) -> Result<(T, usize)> {
 
 /// Runs one of nom's slice parsers, which needs `length` bytes.
 #[inline]
-fn leaf<'a, T>(
-    input: Input<'a>,
+fn leaf<'a, T, W: Trace>(
+    input: Input<'a, W>,
     length: usize,
     mut parser: impl Parser<&'a [u8], Output = T, Error = ()>,
-) -> Parsed<'a, T> {
+) -> Parsed<'a, T, W> {
     match parser.parse(input.rest) {
-        Ok((rest, value)) => Ok((Input { rest, ..input }, value)),
+        Ok((rest, value)) => {
+            input.trace.read(input.offset(), length);
+            Ok((Input { rest, ..input }, value))
+        }
         Err(_) => Err(input.too_short(length)),
     }
 }
 
 #[inline]
-pub(crate) fn u8(input: Input<'_>) -> Parsed<'_, u8> {
+pub(crate) fn u8<W: Trace>(input: Input<'_, W>) -> Parsed<'_, u8, W> {
     leaf(input, 1, le_u8)
 }
 
 #[inline]
-pub(crate) fn u16(input: Input<'_>) -> Parsed<'_, u16> {
+pub(crate) fn u16<W: Trace>(input: Input<'_, W>) -> Parsed<'_, u16, W> {
     leaf(input, 2, le_u16)
 }
 
 #[inline]
-pub(crate) fn u32(input: Input<'_>) -> Parsed<'_, u32> {
+pub(crate) fn u32<W: Trace>(input: Input<'_, W>) -> Parsed<'_, u32, W> {
     leaf(input, 4, le_u32)
 }
 
 #[inline]
-pub(crate) fn u64(input: Input<'_>) -> Parsed<'_, u64> {
+pub(crate) fn u64<W: Trace>(input: Input<'_, W>) -> Parsed<'_, u64, W> {
     leaf(input, 8, le_u64)
 }
 
 /// An integer whose width depends on the version.
 #[inline]
-pub(crate) fn uint<'a>(width: Width) -> impl Reads<'a, u64> {
+pub(crate) fn uint<'a, W: Trace>(width: Width) -> impl Reads<'a, u64, W> {
     move |input| match width {
         Width::U8 => u8.map(u64::from).parse(input),
         Width::U16 => u16.map(u64::from).parse(input),
@@ -129,54 +143,85 @@ pub(crate) fn uint<'a>(width: Width) -> impl Reads<'a, u64> {
 
 /// An index of at most four bytes.
 #[inline]
-pub(crate) fn index<'a>(width: Width) -> impl Reads<'a, u32> {
+pub(crate) fn index<'a, W: Trace>(width: Width) -> impl Reads<'a, u32, W> {
     uint(width).map(|value| value as u32)
 }
 
 #[inline]
-pub(crate) fn bytes<'a>(length: usize) -> impl Reads<'a, &'a [u8]> {
+pub(crate) fn bytes<'a, W: Trace>(length: usize) -> impl Reads<'a, &'a [u8], W> {
     move |input| leaf(input, length, take(length))
 }
 
 /// A length, then that many bytes.
 #[inline]
-pub(crate) fn counted_bytes<'a>(width: Width) -> impl Reads<'a, &'a [u8]> {
-    index(width).flat_map(|length| bytes(length as usize))
+pub(crate) fn counted_bytes<'a, W: Trace>(width: Width) -> impl Reads<'a, &'a [u8], W> {
+    noted("length", index(width)).flat_map(|length| bytes(length as usize))
 }
 
 /// The file offset, without reading anything.
-pub(crate) fn position(input: Input<'_>) -> Parsed<'_, usize> {
+pub(crate) fn position<W: Trace>(input: Input<'_, W>) -> Parsed<'_, usize, W> {
     Ok((input, input.offset()))
+}
+
+/// Runs a parser one step further down the path of a trace.
+#[inline]
+fn descend<'a, T, W: Trace>(
+    step: Step,
+    input: Input<'a, W>,
+    parser: &mut impl Reads<'a, T, W>,
+) -> Parsed<'a, T, W> {
+    input.trace.enter(step);
+    let parsed = parser.parse(input);
+    input.trace.leave();
+    parsed
+}
+
+/// Names a count or a length for a trace. An error blames what it measures instead.
+#[inline]
+fn noted<'a, T, W: Trace>(
+    name: &'static str,
+    mut parser: impl Reads<'a, T, W>,
+) -> impl Reads<'a, T, W> {
+    move |input| descend(Step::Field(name), input, &mut parser)
 }
 
 /// Gives a parser its name in the path of an error.
 #[inline]
-pub(crate) fn field<'a, T>(name: &'static str, mut parser: impl Reads<'a, T>) -> impl Reads<'a, T> {
+pub(crate) fn field<'a, T, W: Trace>(
+    name: &'static str,
+    mut parser: impl Reads<'a, T, W>,
+) -> impl Reads<'a, T, W> {
     move |input| {
-        parser.parse(input).map_err(|fault| fault.map(|Fault(error)| Fault(error.within(name))))
+        descend(Step::Field(name), input, &mut parser)
+            .map_err(|fault| fault.map(|Fault(error)| Fault(error.within(name))))
     }
 }
 
 /// Gives a parser its index in the path of an error.
 #[inline]
-pub(crate) fn item<'a, T>(
+pub(crate) fn item<'a, T, W: Trace>(
     index: usize,
-    input: Input<'a>,
-    parser: &mut impl Reads<'a, T>,
-) -> Parsed<'a, T> {
-    parser.parse(input).map_err(|fault| fault.map(|Fault(error)| Fault(error.within_item(index))))
+    input: Input<'a, W>,
+    parser: &mut impl Reads<'a, T, W>,
+) -> Parsed<'a, T, W> {
+    descend(Step::Item(index), input, parser)
+        .map_err(|fault| fault.map(|Fault(error)| Fault(error.within_item(index))))
 }
 
 /// A count of entries that take at least `least` bytes each, refused unless they can all be there.
 ///
 /// nom's own `length_count` would allocate and loop on the word of the file.
 #[inline]
-pub(crate) fn count<'a>(width: Width, least: usize) -> impl Reads<'a, usize> {
-    move |input: Input<'a>| {
-        let (after, count) = index(width).parse(input)?;
+pub(crate) fn count<'a, W: Trace>(width: Width, least: usize) -> impl Reads<'a, usize, W> {
+    move |input: Input<'a, W>| {
+        let (after, count) = noted("count", index(width)).parse(input)?;
         let needed = u64::from(count) * least as u64;
         let left = after.rest.len();
         if needed > left as u64 {
+            if input.trace.is_cut() {
+                // One more than fits, so that the entry at the cut is the one that fails.
+                return Ok((after, left / least + 1));
+            }
             return Err(input.fail(format_args!(
                 "a count of {count} needs at least {needed} bytes, {left} left"
             )));
@@ -187,11 +232,11 @@ pub(crate) fn count<'a>(width: Width, least: usize) -> impl Reads<'a, usize> {
 
 /// A [`count`], then that many entries.
 #[inline]
-pub(crate) fn table<'a, T>(
+pub(crate) fn table<'a, T, W: Trace>(
     width: Width,
     least: usize,
-    mut entry: impl Reads<'a, T>,
-) -> impl Reads<'a, Vec<T>> {
+    mut entry: impl Reads<'a, T, W>,
+) -> impl Reads<'a, Vec<T>, W> {
     move |input| {
         let (mut input, count) = count(width, least).parse(input)?;
         let mut entries = Vec::with_capacity(count);

@@ -33,6 +33,8 @@ const NAME_MISMATCH: Rule = Rule::warning("name-mismatch", "`isakit kernel renam
 const INPUT_OVERLAP: Rule = Rule::warning("input-overlap", "move one with `isakit input set`");
 const FALSE_FLAG: Rule =
     Rule::warning("false-flag", "remove it with `isakit attr remove` to turn it off");
+const BUILD_PATH: Rule =
+    Rule::warning("build-path", "`isakit strip --paths` keeps only the file's name");
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
     let mut checker = Checker { object, findings: Vec::new() };
@@ -179,6 +181,26 @@ impl<'a> Checker<'a> {
         }
         self.attributes(body, &section, &body.attributes);
         self.aliases(section, body, relocations);
+        self.build_paths(section, body);
+    }
+
+    fn build_paths(&mut self, section: Section, body: &Body) {
+        for index in body.path_strings() {
+            self.report(
+                BUILD_PATH,
+                format_args!("{section}.strings[{index}]"),
+                format_args!("holds the build path \"{}\"", body.strings.display(index)),
+            );
+        }
+        for (index, attribute) in body.attributes.iter().enumerate() {
+            if body.holds_path(attribute) {
+                self.report(
+                    BUILD_PATH,
+                    format_args!("{section}.attributes[{index}]"),
+                    format_args!("holds the build path {}", body.attribute_value(attribute)),
+                );
+            }
+        }
     }
 
     fn string(&mut self, body: &Body, owner: &dyn Display, index: u32) {

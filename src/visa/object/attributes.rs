@@ -8,7 +8,7 @@ use nom::Parser;
 use crate::Result;
 use crate::visa::version::Widths;
 use crate::wire::read::{Reads, counted_bytes, field, index, table};
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 
 /// A named value on a body or a symbol. [`AttributeValue`](crate::visa::AttributeValue) gives it a type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ impl Attributes {
         }
     }
 
-    pub(crate) fn reader<'a>(count: Width, widths: Widths) -> impl Reads<'a, Self> {
+    pub(crate) fn reader<'a, W: Trace>(count: Width, widths: Widths) -> impl Reads<'a, Self, W> {
         let attribute =
             (field("name", index(widths.index)), field("value", counted_bytes(Width::U8)))
                 .map(|(name, value)| Attribute::new(name, value));

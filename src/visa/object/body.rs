@@ -9,7 +9,7 @@ use crate::text::counted;
 use crate::visa::layout::{Misstated, Stale, Stripped, offset_field};
 use crate::visa::version::Widths;
 use crate::wire::read::{self, Input, Parsed, Reads, bytes, field, index, position};
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 use crate::{Blob, Error, Result};
 
 /// The tables and code of a kernel or a function.
@@ -189,13 +189,13 @@ impl Body {
 
     /// Reads a body that fills `input`. Kernels and functions each add fields of their own, in
     /// `before` and `after` the code's size and entry.
-    pub(crate) fn read<'a, B, A>(
-        input: Input<'a>,
+    pub(crate) fn read<'a, B, A, W: Trace>(
+        input: Input<'a, W>,
         source: &Blob,
         widths: Widths,
-        before: impl Reads<'a, B>,
-        after: impl Reads<'a, A>,
-    ) -> Parsed<'a, (Self, B, A)> {
+        before: impl Reads<'a, B, W>,
+        after: impl Reads<'a, A, W>,
+    ) -> Parsed<'a, (Self, B, A), W> {
         let start = input.offset();
         let (
             input,
@@ -227,7 +227,7 @@ impl Body {
         let (input, code) = if left == 0 && code_size > 0 {
             stale.stripped = Some(Stripped { code_size, entry });
             (input, Blob::default())
-        } else if code_size as usize > left {
+        } else if code_size as usize > left && !input.trace.is_cut() {
             let error = Error::malformed(format_args!(
                 "the code needs {}, {left} left",
                 counted(code_size as usize, "byte")

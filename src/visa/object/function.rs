@@ -6,8 +6,8 @@ use super::{Body, Relocations};
 use crate::visa::Linkage;
 use crate::visa::layout::Placement;
 use crate::visa::version::Widths;
-use crate::wire::Writer;
 use crate::wire::read::{self, Input, Parsed, field};
+use crate::wire::{Trace, Writer};
 use crate::{Blob, Name, Result};
 
 /// A function that kernels and other functions may call.
@@ -45,11 +45,11 @@ impl Function {
     }
 
     /// Reads the body, the input size and the return size.
-    pub(crate) fn read_body<'a>(
-        input: Input<'a>,
+    pub(crate) fn read_body<'a, W: Trace>(
+        input: Input<'a, W>,
         source: &Blob,
         widths: Widths,
-    ) -> Parsed<'a, (Body, u8, u8)> {
+    ) -> Parsed<'a, (Body, u8, u8), W> {
         let sizes = (field("input_size", read::u8), field("return_size", read::u8));
         let (rest, (body, (), (input_size, return_size))) =
             Body::read(input, source, widths, success(()), sizes)?;

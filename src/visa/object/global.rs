@@ -7,7 +7,7 @@ use super::variable::{join_properties, split_properties};
 use crate::visa::version::Widths;
 use crate::visa::{Alignment, Linkage, Type};
 use crate::wire::read::{self, Reads, counted_bytes, field};
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 use crate::{Name, Result};
 
 /// A file-scope variable, which bodies reach through an alias and a relocation.
@@ -44,7 +44,7 @@ impl Global {
         }
     }
 
-    pub(crate) fn reader<'a>(widths: Widths) -> impl Reads<'a, Self> {
+    pub(crate) fn reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Self, W> {
         (
             field("linkage", read::u8).map(Linkage),
             field("name", counted_bytes(Width::U16)).map(Name::from),

@@ -6,8 +6,8 @@ use super::Table;
 use crate::Result;
 use crate::visa::InputKind;
 use crate::visa::version::Widths;
-use crate::wire::Writer;
 use crate::wire::read::{self, Reads, field, index, table};
+use crate::wire::{Trace, Writer};
 
 /// A kernel argument: a symbol, and its place in the thread's payload.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +40,7 @@ impl Input {
         }
     }
 
-    pub(crate) fn table_reader<'a>(widths: Widths) -> impl Reads<'a, Vec<Self>> {
+    pub(crate) fn table_reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Vec<Self>, W> {
         let input = (
             field("kind", read::u8),
             field("id", index(widths.index)),

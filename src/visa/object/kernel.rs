@@ -6,8 +6,8 @@ use super::{Body, Input, Relocations};
 use crate::visa::Platform;
 use crate::visa::layout::{Misstated, Placement, offset_field};
 use crate::visa::version::Widths;
-use crate::wire::Writer;
 use crate::wire::read::{self, Parsed, position};
+use crate::wire::{Trace, Writer};
 use crate::{Blob, Name, Result};
 
 /// An entry point that a driver can launch.
@@ -64,12 +64,12 @@ impl Kernel {
         self.body.strings.get(self.body.symbol_name(input.table()?, input.id)?)
     }
 
-    pub(crate) fn read_body<'a>(
-        input: read::Input<'a>,
+    pub(crate) fn read_body<'a, W: Trace>(
+        input: read::Input<'a, W>,
         source: &Blob,
         widths: Widths,
         input_offset: u32,
-    ) -> Parsed<'a, (Body, Vec<Input>)> {
+    ) -> Parsed<'a, (Body, Vec<Input>), W> {
         let inputs = (position, Input::table_reader(widths));
         let (rest, (mut body, (inputs_at, inputs), ())) =
             Body::read(input, source, widths, inputs, success(()))?;

@@ -6,7 +6,7 @@ use nom::Parser;
 
 use crate::Result;
 use crate::wire::read::{self, Reads, field, table};
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 
 /// Maps an index that a body uses to a position in the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ impl Relocations {
         move |symbolic| map.get(&symbolic).copied().unwrap_or(symbolic)
     }
 
-    pub(crate) fn reader<'a>() -> impl Reads<'a, Self> {
+    pub(crate) fn reader<'a, W: Trace>() -> impl Reads<'a, Self, W> {
         let entries = |name| {
             let entry = (field("symbolic", read::u16), field("resolved", read::u16));
             field(

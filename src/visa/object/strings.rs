@@ -6,8 +6,8 @@ use nom::Parser;
 
 use crate::text::counted;
 use crate::visa::version::Widths;
-use crate::wire::Writer;
-use crate::wire::read::{Input, Reads, count, field, item};
+use crate::wire::read::{Input, Reads, bytes, count, field, item};
+use crate::wire::{Trace, Writer};
 use crate::{Blob, Error, Name, Result, printable};
 
 /// The strings of one body, which its tables and code refer to by index.
@@ -137,16 +137,23 @@ impl StringPool {
         Ok(())
     }
 
-    pub(crate) fn reader<'a>(source: &Blob, widths: Widths) -> impl Reads<'a, Self> {
-        field("strings", move |input: Input<'a>| {
+    pub(crate) fn reader<'a, W: Trace>(source: &Blob, widths: Widths) -> impl Reads<'a, Self, W> {
+        field("strings", move |input: Input<'a, W>| {
             let (input, count) = count(widths.index, 1).parse(input)?;
             let ends = find_nuls(input.rest, count);
+            if W::LISTENS {
+                let mut at = input;
+                for (index, &end) in ends.iter().enumerate() {
+                    let length = input.offset() + end as usize + 1 - at.offset();
+                    (at, _) = item(index, at, &mut bytes(length))?;
+                }
+            }
             let size = ends.last().map_or(0, |&end| end as usize + 1);
             let rest = input.skip(size);
             if ends.len() < count {
                 let left = counted(rest.rest.len(), "byte");
                 let mut unterminated =
-                    |at: Input<'a>| Err(at.fail(format_args!("no NUL in the {left} left")));
+                    |at: Input<'a, W>| Err(at.fail(format_args!("no NUL in the {left} left")));
                 return item(ends.len(), rest, &mut unterminated);
             }
             Ok((rest, Self { bytes: source.share(&input.rest[..size]), ends }))

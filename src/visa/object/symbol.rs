@@ -7,7 +7,7 @@ use crate::Result;
 use crate::visa::LabelKind;
 use crate::visa::version::Widths;
 use crate::wire::read::{self, Reads, field, index, table};
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 
 /// An address, predicate, sampler, surface or VME variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,11 +31,11 @@ impl Symbol {
         widths.index.bytes() + 3
     }
 
-    pub(crate) fn table_reader<'a>(
+    pub(crate) fn table_reader<'a, W: Trace>(
         name: &'static str,
         count: Width,
         widths: Widths,
-    ) -> impl Reads<'a, Vec<Self>> {
+    ) -> impl Reads<'a, Vec<Self>, W> {
         let symbol = (
             field("name", index(widths.index)),
             field("elements", read::u16),
@@ -70,7 +70,7 @@ impl Label {
         Self { name, kind, attributes: Attributes::default() }
     }
 
-    pub(crate) fn table_reader<'a>(widths: Widths) -> impl Reads<'a, Vec<Self>> {
+    pub(crate) fn table_reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Vec<Self>, W> {
         let label = (
             field("name", index(widths.index)),
             field("kind", read::u8),

@@ -7,7 +7,7 @@ use super::Attributes;
 use crate::visa::version::Widths;
 use crate::visa::{Alignment, Type};
 use crate::wire::read::{self, Input, Reads, count, field, index, item};
-use crate::wire::{Width, Writer};
+use crate::wire::{Trace, Width, Writer};
 use crate::{Error, Result};
 
 /// A general variable: a vector in the register file.
@@ -61,7 +61,7 @@ impl Variable {
         2 * widths.index.bytes() + 7
     }
 
-    fn reader<'a>(widths: Widths) -> impl Reads<'a, Self> {
+    fn reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Self, W> {
         (
             field("name", index(widths.index)),
             field("properties", read::u8).map(split_properties),
@@ -95,12 +95,12 @@ impl Variable {
 
     /// Variables are most of a body and few have attributes, so runs of plain ones are read as
     /// fixed-size records, with one bounds check for the run.
-    pub(crate) fn table_reader<'a>(widths: Widths) -> impl Reads<'a, Vec<Self>> {
-        field("variables", move |input: Input<'a>| {
+    pub(crate) fn table_reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Vec<Self>, W> {
+        field("variables", move |input: Input<'a, W>| {
             let (mut input, count) = count(widths.index, Self::least_size(widths)).parse(input)?;
             let mut variables = Vec::with_capacity(count);
             loop {
-                if widths.index == Width::U32 {
+                if widths.index == Width::U32 && !W::LISTENS {
                     let records = input.rest.as_chunks::<PLAIN_SIZE>().0;
                     let wanted = records.iter().take(count - variables.len());
                     let plain = wanted.take_while(|record| record[PLAIN_SIZE - 1] == 0).count();

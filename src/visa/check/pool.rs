@@ -1,0 +1,45 @@
+//! The one rule that spans objects.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use crate::finding::Rule;
+use crate::visa::Object;
+use crate::visa::layout::Section;
+use crate::{Finding, Name};
+
+const SHADOWED_KERNEL: Rule = Rule::warning(
+    "shadowed-kernel",
+    "rename one, unless the objects are never loaded together or get different postfixes",
+);
+
+/// The kernel names that the VP loader has met. Across all its objects, the first of a name wins.
+#[derive(Clone, Debug, Default)]
+pub struct KernelPool {
+    labels: Vec<String>,
+    /// The index in `labels` of the first object that has each name.
+    owners: HashMap<Name, usize>,
+}
+
+impl KernelPool {
+    /// Adds an object, which later findings call `label`, and reports each of its kernels that an
+    /// earlier object hides.
+    pub fn add(&mut self, label: impl Display, object: &Object) -> Vec<Finding> {
+        let this = self.labels.len();
+        self.labels.push(label.to_string());
+        let mut findings = Vec::new();
+        for (index, kernel) in object.kernels.iter().enumerate() {
+            let owner = *self.owners.entry(kernel.name.clone()).or_insert(this);
+            if owner != this {
+                findings.push(SHADOWED_KERNEL.at(
+                    format_args!("{}.name", Section::Kernel(index)),
+                    format_args!(
+                        "`{}` is also in {}, and the VP loader keeps the first",
+                        kernel.name, self.labels[owner]
+                    ),
+                ));
+            }
+        }
+        findings
+    }
+}

@@ -1,0 +1,98 @@
+//! Where an object's bytes go.
+
+use std::fmt::{self, Display};
+
+use super::{Body, Extent, Header, Object};
+use crate::Result;
+
+/// The bytes that one owner spends on one kind of content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Footprint {
+    /// Whose bytes they are.
+    pub owner: Owner,
+    /// What they hold.
+    pub content: Content,
+    /// How many there are.
+    pub size: usize,
+}
+
+/// Whom a [`Footprint`] belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    /// The object as a whole.
+    Object,
+    /// The kernel at this position.
+    Kernel(usize),
+    /// The function at this position.
+    Function(usize),
+}
+
+/// What a [`Footprint`] holds. Displays as its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Content {
+    /// The header.
+    Header,
+    /// A body's strings, with their count.
+    Strings,
+    /// The rest of a body before its code: symbols, inputs and attributes.
+    Tables,
+    /// vISA code.
+    Code,
+    /// GEN binaries.
+    Gen,
+    /// Gaps, slack after code, and the trailer.
+    Unreferenced,
+}
+
+impl Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Header => "header",
+            Self::Strings => "strings",
+            Self::Tables => "tables",
+            Self::Code => "code",
+            Self::Gen => "gen",
+            Self::Unreferenced => "unreferenced",
+        })
+    }
+}
+
+impl Object {
+    /// Accounts for every byte that the object writes: the header, each kernel, each function, and
+    /// what is unreferenced. Parts without bytes are left out.
+    pub fn footprint(&self) -> Result<Vec<Footprint>> {
+        let bytes = self.to_bytes()?;
+        let header = Header::parse(&bytes)?;
+        let count_size = self.version.widths()?.index.bytes();
+        let split = |body: &Body, extent: Extent| {
+            let (strings, code) = (count_size + body.strings.size(), body.code.len());
+            let tables = extent.size as usize - strings - code - body.stale.slack.len();
+            [(Content::Strings, strings), (Content::Tables, tables), (Content::Code, code)]
+        };
+
+        let mut parts = Vec::new();
+        let mut left = bytes.len();
+        let mut add = |owner, (content, size)| {
+            left -= size;
+            parts.push(Footprint { owner, content, size });
+        };
+        add(Owner::Object, (Content::Header, header.size));
+        for (index, (kernel, entry)) in self.kernels.iter().zip(&header.kernels).enumerate() {
+            let native = kernel.gen_binaries.iter().map(|binary| binary.bytes.len()).sum();
+            for part in split(&kernel.body, entry.body).into_iter().chain([(Content::Gen, native)])
+            {
+                add(Owner::Kernel(index), part);
+            }
+        }
+        for (index, (function, entry)) in self.functions.iter().zip(&header.functions).enumerate() {
+            for part in function.body.iter().flat_map(|body| split(body, entry.body)) {
+                add(Owner::Function(index), part);
+            }
+        }
+        parts.push(Footprint { owner: Owner::Object, content: Content::Unreferenced, size: left });
+        parts.retain(|part| part.size > 0);
+        Ok(parts)
+    }
+}
