@@ -4,4 +4,5 @@
 mod conventions;
 mod docs;
 mod edits;
+mod inspect;
 mod sandbox;

@@ -1,5 +1,6 @@
 //! The `isakit` program.
 
+mod bars;
 mod commands;
 mod io;
 mod select;

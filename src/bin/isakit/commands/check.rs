@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use isakit::Finding;
 use isakit::host::{Embedded, Host};
+use isakit::visa::{KernelPool, Loader, Object, Platform};
 use serde_json::{Value, json};
 
 use crate::source::{HostFile, ObjectChoice};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Check that objects are well formed
+/// Check that objects are well formed, and that a driver will load them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit check *.isa
+  isakit check kernels.c --loader cm --platform tgllp
   isakit check kernels.isa --json | jq -r '.findings[].code'
 
 Exits with 1 if there is an error; warnings alone leave it 0.")]
@@ -25,6 +27,14 @@ pub struct Args {
     #[command(flatten)]
     choice: ObjectChoice,
 
+    /// Also apply the rules of this loader of the media driver: cm or vp
+    #[arg(long, value_name = "L")]
+    loader: Option<Loader>,
+
+    /// The GPU to load on: a name such as TGLLP, or an id. Without --loader, it means cm
+    #[arg(short, long, value_name = "P")]
+    platform: Option<Platform>,
+
     /// Print one line of JSON per object
     #[arg(long)]
     json: bool,
@@ -32,14 +42,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut status = Status::Done;
+        let (mut status, mut pool) = (Status::Done, KernelPool::default());
         for path in &self.files {
-            status = status.max(self.check(path).unwrap_or_else(|error| ui::fail(&error)));
+            status =
+                status.max(self.check(path, &mut pool).unwrap_or_else(|error| ui::fail(&error)));
         }
         Ok(status)
     }
 
-    fn check(&self, path: &Path) -> Result<Status> {
+    fn check(&self, path: &Path, pool: &mut KernelPool) -> Result<Status> {
         let file = HostFile::read(path)?;
         let chosen = file.chosen(&self.choice)?;
         let mut status = Status::Done;
@@ -53,12 +64,25 @@ impl Args {
             report(None, vec![Host::nothing_found()])?;
         }
         for embedded in chosen {
-            let mut findings =
-                embedded.parse().map_or_else(|error| vec![error.into()], |object| object.check());
+            let mut findings = embedded.parse().map_or_else(
+                |error| vec![error.into()],
+                |object| self.findings(&object, &file.label_of(embedded), pool),
+            );
             findings.extend(file.host.check(embedded));
             report(Some(embedded), findings)?;
         }
         Ok(status)
+    }
+
+    fn findings(&self, object: &Object, label: &str, pool: &mut KernelPool) -> Vec<Finding> {
+        let mut findings = object.check();
+        if let Some(loader) = self.loader.or(self.platform.and(Some(Loader::Cm))) {
+            findings.extend(object.check_loader(loader, self.platform));
+        }
+        if self.loader == Some(Loader::Vp) {
+            findings.extend(pool.add(label, object));
+        }
+        findings
     }
 
     fn report(

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use isakit::Blob;
-use isakit::visa::Platform;
+use isakit::visa::{Object, Platform};
 
 use crate::select::KernelChoice;
 use crate::source::{Source, Target};
@@ -100,7 +100,7 @@ impl Command {
             }
             Self::Add { target, kernel, platform, with } => {
                 let code = read_code(&with)?;
-                target.edit(|object| {
+                edit_platforms(&target, |object| {
                     let kernel = kernel.of_mut(object)?;
                     kernel.add_gen_binary(platform, code.clone())?;
                     Ok(format!(
@@ -134,13 +134,30 @@ impl Command {
                     counted(old.bytes.len(), "byte")
                 ))
             }),
-            Self::Retag { target, choice, to } => target.edit(|object| {
+            Self::Retag { target, choice, to } => edit_platforms(&target, |object| {
                 let kernel = choice.kernel.of_mut(object)?;
                 let old = kernel.retag_gen_binary(choice.platform, to)?;
                 Ok(format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name))
             }),
         }
     }
+}
+
+/// Edits, then warns if no GPU would load the result.
+fn edit_platforms(
+    target: &Target,
+    change: impl FnOnce(&mut Object) -> Result<String>,
+) -> Result<Status> {
+    let mut mix = None;
+    let status = target.edit(|object| {
+        let summary = change(object)?;
+        mix = object.check_platform_mix();
+        Ok(summary)
+    })?;
+    if let Some(mix) = mix {
+        ui::warn(format_args!("{}\n  help: {}", mix.message, mix.help));
+    }
+    Ok(status)
 }
 
 fn read_code(path: &Path) -> Result<Blob> {

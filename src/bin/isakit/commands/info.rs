@@ -9,12 +9,13 @@ use crate::io::json_text;
 use crate::source::{HostFile, ObjectChoice};
 use crate::table::Table;
 use crate::ui::{self, HEADING, NAME, counted, styled};
-use crate::{Status, io};
+use crate::{Status, bars, io};
 
 /// Show kernels, arguments, attributes and GEN binaries at a glance
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit info kernels.isa
+  isakit info kernels.isa --layout
   isakit info *.isa --json | jq -r '.kernels[].name'")]
 pub struct Args {
     /// vISA objects, or C sources and libraries that hold them
@@ -23,6 +24,10 @@ pub struct Args {
 
     #[command(flatten)]
     choice: ObjectChoice,
+
+    /// Show where the bytes go, by kernel and section
+    #[arg(long)]
+    layout: bool,
 
     /// Print one line of JSON per object
     #[arg(long)]
@@ -49,23 +54,29 @@ impl Args {
             if !object.version.is_known() {
                 ui::warn(format_args!("{label}: vISA {} is not a known version", object.version));
             }
+            let layout = self.layout.then(|| object.footprint()).transpose()?;
             io::print(|out| {
                 if self.json {
-                    return Ok(io::json_line(
-                        out,
-                        &file.json_line(Some(embedded), summary(&object, size)),
-                    )?);
+                    let mut keys = summary(&object, size);
+                    if let Some(parts) = &layout {
+                        keys["layout"] = bars::to_json(&object, parts);
+                    }
+                    return Ok(io::json_line(out, &file.json_line(Some(embedded), keys))?);
                 }
                 let gap = if std::mem::take(is_first) { "" } else { "\n" };
                 write!(out, "{gap}{}: ", styled(HEADING, &label))?;
-                Ok(describe(out, &object, size)?)
+                headline(out, &object, size)?;
+                match &layout {
+                    Some(parts) => Ok(bars::draw(out, &object, parts)?),
+                    None => Ok(describe(out, &object)?),
+                }
             })?;
         }
         Ok(())
     }
 }
 
-fn describe(out: &mut dyn Write, object: &Object, size: usize) -> std::io::Result<()> {
+fn headline(out: &mut dyn Write, object: &Object, size: usize) -> std::io::Result<()> {
     write!(
         out,
         "vISA {}, {}, {}",
@@ -80,8 +91,10 @@ fn describe(out: &mut dyn Write, object: &Object, size: usize) -> std::io::Resul
             write!(out, ", {}", counted(count, noun))?;
         }
     }
-    writeln!(out)?;
+    writeln!(out)
+}
 
+fn describe(out: &mut dyn Write, object: &Object) -> std::io::Result<()> {
     for kernel in &object.kernels {
         writeln!(out, "\nkernel {}", styled(NAME, &kernel.name))?;
         describe_body(out, &kernel.body)?;

@@ -5,6 +5,7 @@ mod build;
 mod check;
 mod dump;
 mod embed;
+mod explain;
 mod extract;
 mod gen_binary;
 mod info;
@@ -23,6 +24,7 @@ use crate::Status;
 pub enum Command {
     Info(info::Args),
     Check(check::Args),
+    Explain(explain::Args),
     Rewrite(rewrite::Args),
     Dump(dump::Args),
     Build(build::Args),
@@ -46,6 +48,7 @@ impl Command {
         match self {
             Self::Info(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Explain(args) => args.run(),
             Self::Rewrite(args) => args.run(),
             Self::Dump(args) => args.run(),
             Self::Build(args) => args.run(),

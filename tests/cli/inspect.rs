@@ -1,0 +1,88 @@
+//! `check --loader`, `explain` and `info --layout`.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn a_platform_alone_means_the_cm_loader() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("isakit check sum.isa --platform BXT");
+    let report = sandbox.exits(1, "isakit check sum.isa --platform tgllp").stdout;
+    assert!(report.contains("error[foreign-platform]: kernels[0].gen_binaries[0].platform"));
+    let report = sandbox.ok("isakit check sum.isa --loader VP --platform tgllp").stdout;
+    assert!(report.contains("warning[wrong-last-binary]"));
+    sandbox.refuses("isakit check sum.isa --loader ocl", "cm or vp");
+}
+
+#[test]
+fn only_vp_minds_a_name_in_two_files() {
+    let sandbox = Sandbox::new();
+    let check = |loader| {
+        sandbox
+            .ok(&format!(
+                "cp sum.isa again.isa && isakit check sum.isa again.isa --loader {loader}"
+            ))
+            .stdout
+    };
+    assert!(check("vp").contains(
+        "again.isa: warning[shadowed-kernel]: kernels[0].name: `sum` is also in sum.isa"
+    ));
+    assert!(!check("cm").contains("shadowed"));
+}
+
+#[test]
+fn gen_edits_warn_of_a_mix_that_no_gpu_accepts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("code.dat", [1; 16]);
+    let warns =
+        |edit: &str| sandbox.ok(&format!("isakit gen {edit}")).stderr.contains("no GPU accepts");
+    assert!(!warns("add sum.isa -p bxt --with code.dat -o both.isa"));
+    assert!(warns("retag both.isa -p bxt --to dg2 -o mix.isa"));
+    assert!(warns("add sum.isa -p tgllp --with code.dat -o mix.isa"));
+    sandbox.ok("isakit check mix.isa");
+    assert!(sandbox.exits(1, "isakit check mix.isa --loader cm").stdout.contains("platform-mix"));
+}
+
+#[test]
+fn explain_cuts_long_fields_unless_asked_for_all() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.ok("isakit explain sum.isa").stdout.contains("more bytes"));
+    let full = sandbox.ok("isakit explain sum.isa --full").stdout;
+    let digits = full.lines().flat_map(|line| line[10..line.len().min(34)].split_whitespace());
+    let bytes: Vec<u8> = digits.map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect();
+    assert!(bytes == sandbox.read("sum.isa"));
+    assert_eq!(sandbox.ok("isakit explain sum.isa --full | head -1").stderr, "");
+}
+
+#[test]
+fn explain_points_at_the_fault() {
+    let outcome =
+        Sandbox::new().exits(2, "head -c 200 sum.isa > cut.isa && isakit explain cut.isa");
+    assert!(outcome.stdout.contains("kernels[0].strings[1] = "), "{}", outcome.stdout);
+    assert!(outcome.stdout.lines().last().unwrap().contains("^^ fault:"));
+    assert!(outcome.stderr.contains("cut.isa: offset 0x"), "{}", outcome.stderr);
+}
+
+#[test]
+fn the_layout_sums_to_the_size() {
+    let sandbox = Sandbox::new();
+    let size = sandbox.read("blend.isa").len();
+    let info = sandbox.info("blend.isa --layout");
+    let parts = info["layout"].as_array().unwrap();
+    assert_eq!(parts.iter().map(|part| part["size"].as_u64().unwrap()).sum::<u64>(), size as u64);
+    assert!(parts.iter().any(|part| part["owner"] == "function" && part["section"] == "code"));
+    let bars = sandbox.ok("isakit info blend.isa --layout").stdout;
+    assert!(bars.contains('█') && bars.contains(&format!("{size}  100.0%")), "{bars}");
+}
+
+#[test]
+fn explain_finds_a_sound_or_damaged_object_in_a_host() {
+    let sandbox = Sandbox::new();
+    let (sum, blend) = (sandbox.read("sum.isa"), sandbox.read("blend.isa"));
+    sandbox.write("both.bin", [&[0; 64][..], &blend, &sum].concat());
+    let bare = sandbox.ok("isakit explain sum.isa").stdout;
+    assert_eq!(sandbox.ok("isakit explain both.bin --object 1").stdout, bare);
+
+    sandbox.write("cut.bin", [&[0; 64], &sum[..200]].concat());
+    let outcome = sandbox.exits(2, "isakit explain cut.bin");
+    assert!(outcome.stdout.contains("^^ fault:") && outcome.stderr.contains("cut.bin[at 0x40]"));
+}
