@@ -74,6 +74,19 @@ fn arguments() {
 }
 
 #[test]
+fn made_up_names_that_shift_move_no_argument() {
+    let with = |builder: KernelBuilder, [first, second]: [&str; 2]| {
+        let mut object = object();
+        let builder = builder.input(first, Type::UD, 1).input(second, Type::UD, 1);
+        object.kernels = vec![builder.build().unwrap()];
+        object
+    };
+    let old = with(KernelBuilder::new("k"), ["V32", "V33"]);
+    let new = with(KernelBuilder::new("k").variable("V32", Type::F, 1), ["V33", "V34"]);
+    assert_eq!(diff_of(&old, |old| *old = new), ["[symbols-changed] kernel k: variables: 2 -> 3"]);
+}
+
+#[test]
 fn attributes_symbols_and_code() {
     assert_eq!(
         fill_diff(|kernel| kernel.body.attributes[0].value = vec![0; 4]),

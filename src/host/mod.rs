@@ -16,6 +16,8 @@
 //! ```
 
 mod binary;
+mod diff;
+mod outline;
 mod patch;
 mod scan;
 mod source;
@@ -26,6 +28,7 @@ use std::io::Cursor;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use diff::{Compared, diff};
 pub use scan::{Sighting, scan};
 pub use source::{Word, new_source};
 

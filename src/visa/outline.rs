@@ -6,6 +6,7 @@ use super::describe::{self, Argument};
 use super::{Body, Function, Kernel, Object, Relocations, Table};
 use crate::fingerprint::{Fingerprint, size_and_hash};
 use crate::printable;
+use crate::text::listed;
 
 impl Object {
     /// The object as lines of text, free of file offsets and table indexes, so that a small change
@@ -66,7 +67,13 @@ fn write_body(f: &mut Formatter<'_>, body: &Body, name: &[u8]) -> fmt::Result {
             body.count(table)
         )?;
     }
-    for string in describe::other_strings(body, name) {
+    // Compilers write some twenty names such as `%r0` into every body, so those share a line.
+    let strings = describe::other_strings(body, name).into_iter();
+    let (predefined, others): (Vec<_>, Vec<_>) = strings.partition(|name| name.starts_with(b"%"));
+    if !predefined.is_empty() {
+        writeln!(f, "  predefined names: {}", listed(predefined.into_iter().map(printable)))?;
+    }
+    for string in others {
         writeln!(f, "  string \"{}\"", printable(string))?;
     }
     write_code(f, body)

@@ -5,4 +5,5 @@ mod conventions;
 mod docs;
 mod edits;
 mod inspect;
+mod review;
 mod sandbox;

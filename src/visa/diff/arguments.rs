@@ -1,4 +1,4 @@
-//! Arguments, matched by name and failing that by position.
+//! Arguments, matched by name and failing that by place.
 
 use crate::Change;
 use crate::pairing::{Pair, Pairing};
@@ -10,7 +10,11 @@ pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
     let mut pairing = Pairing::new(&before, &after);
     // Where the input tables are the same, names that swapped places moved nothing.
     if old.inputs != new.inputs {
-        pairing = pairing.by(|argument| Some(&argument.name));
+        pairing = pairing
+            .by(given_name)
+            .by(|argument| Some((&argument.name, argument.input.offset)))
+            .by(|argument| Some((&argument.ty, argument.input.offset)))
+            .by(|argument| Some((&argument.name, &argument.ty)));
     }
     let pairing = pairing.by_position();
     let same_ids = old.body.variables.len() == new.body.variables.len()
@@ -47,6 +51,13 @@ pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
     changes
 }
 
+/// Its name, unless a compiler made that up from an id (`V0039`, `T6`), which a recompile shifts.
+fn given_name(argument: &Argument) -> Option<&str> {
+    let number = argument.name.strip_prefix(['V', 'T', 'S']);
+    let is_made_up = number.is_some_and(|number| number.parse::<u32>().is_ok());
+    (!is_made_up).then_some(&argument.name)
+}
+
 /// A recompile renumbers symbols, so an id is news only if the two kernels have the `same_ids`.
 fn compare_one(old: &Argument, new: &Argument, same_ids: bool) -> Vec<Change> {
     let (before, after) = (old.input, new.input);
@@ -61,7 +72,7 @@ fn compare_one(old: &Argument, new: &Argument, same_ids: bool) -> Vec<Change> {
     if old.ty != new.ty {
         report("argument-retyped", format!("changed type: {} -> {}", old.ty, new.ty));
     }
-    if before.id != after.id && (same_ids || old.name != new.name) {
+    if before.id != after.id && (same_ids || given_name(old) != given_name(new)) {
         let message =
             format!("has another symbol: id {} ({}) -> {}", before.id, old.name, after.id);
         report("argument-rebound", message);

@@ -3,6 +3,7 @@
 mod attr;
 mod build;
 mod check;
+mod diff;
 mod dump;
 mod embed;
 mod explain;
@@ -15,6 +16,7 @@ mod merge;
 mod rewrite;
 mod scan;
 mod strip;
+mod textconv;
 
 use anyhow::Result;
 
@@ -38,6 +40,8 @@ pub enum Command {
     Kernel(kernel::Command),
     Merge(merge::Args),
     Strip(strip::Args),
+    Diff(diff::Args),
+    Textconv(textconv::Args),
     Scan(scan::Args),
     Extract(extract::Args),
     Embed(embed::Args),
@@ -58,6 +62,8 @@ impl Command {
             Self::Kernel(command) => command.run(),
             Self::Merge(args) => args.run(),
             Self::Strip(args) => args.run(),
+            Self::Diff(args) => args.run(),
+            Self::Textconv(args) => args.run(),
             Self::Scan(args) => args.run(),
             Self::Extract(args) => args.run(),
             Self::Embed(args) => args.run(),

@@ -1,0 +1,120 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use isakit::host::{self, Compared, Embedded, Host};
+use serde_json::{Value, json};
+
+use crate::source::{HostFile, ObjectChoice};
+use crate::ui::{self, FAINT, HEADING, NAME, styled};
+use crate::{Status, io};
+
+/// Show what changed, kernel by kernel
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit diff old.isa new.isa
+  git show HEAD:kernels.c | isakit diff - kernels.c
+  isakit diff libdriver.so patched.isa --object FILL
+
+Exit status: 0 no difference, 1 a difference, 2 could not compare everything.")]
+pub struct Args {
+    /// The earlier object, or a C source or library that holds objects
+    #[arg(value_name = "A")]
+    old: PathBuf,
+
+    /// The later one
+    #[arg(value_name = "B")]
+    new: PathBuf,
+
+    #[command(flatten)]
+    choice: ObjectChoice,
+
+    /// Print one line of JSON per pair of objects
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        ensure!(
+            !(io::is_standard_stream(&self.old) && io::is_standard_stream(&self.new)),
+            "only one of the two files can be standard input"
+        );
+        let (old, new) = (HostFile::read(&self.old)?, HostFile::read(&self.new)?);
+        let (before, after) = (self.objects(&old, &new)?, self.objects(&new, &old)?);
+
+        let mut status = Status::Done;
+        for (file, objects) in [(&old, &before), (&new, &after)] {
+            for error in objects.iter().filter_map(|embedded| file.parse(embedded).err()) {
+                status = ui::fail(&error);
+            }
+        }
+        if status == Status::Failed && before.len() == 1 && after.len() == 1 {
+            return Ok(status);
+        }
+
+        let pairs = host::diff(&before, &after);
+        io::print_verdict(|out| {
+            for pair in &pairs {
+                if self.json {
+                    io::json_line(out, &summary(&old, &new, pair))?;
+                } else if !pair.changes.is_empty() {
+                    describe(out, heading(&old, &new, pair), pair)?;
+                }
+            }
+            Ok(())
+        })?;
+        let differs = pairs.iter().any(|pair| !pair.changes.is_empty());
+        Ok(status.max(if differs { Status::Finding } else { Status::Done }))
+    }
+
+    /// Between a host and a bare object, `--object` is about the host.
+    fn objects<'a>(&self, file: &'a HostFile, other: &HostFile) -> Result<Vec<&'a Embedded>> {
+        let all = ObjectChoice::default();
+        let objects =
+            file.chosen(if file.is_bare() && !other.is_bare() { &all } else { &self.choice })?;
+        ensure!(!objects.is_empty(), "{}: {}", file.label, Host::nothing_found().message);
+        Ok(objects)
+    }
+}
+
+/// Which objects the changes are about. Two bare objects need no introduction.
+fn heading(old: &HostFile, new: &HostFile, pair: &Compared<'_>) -> Option<String> {
+    let sides = [(old, pair.old), (new, pair.new)].into_iter();
+    let labels: Vec<String> = sides.filter_map(|(file, side)| Some(file.label_of(side?))).collect();
+    (!old.is_bare() || !new.is_bare()).then(|| labels.join(" -> "))
+}
+
+fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Compared<'_>) -> Result<()> {
+    let indent = if heading.is_some() { "  " } else { "" };
+    if let Some(heading) = heading {
+        writeln!(out, "{}", styled(HEADING, heading))?;
+    }
+    for change in &pair.changes {
+        match change.subject.as_str() {
+            "" => writeln!(out, "{indent}{}", change.message)?,
+            subject => writeln!(out, "{indent}{}: {}", styled(NAME, subject), change.message)?,
+        }
+        for line in &change.details {
+            writeln!(out, "{indent}  {}", styled(FAINT, line))?;
+        }
+    }
+    Ok(())
+}
+
+fn summary(old: &HostFile, new: &HostFile, pair: &Compared<'_>) -> Value {
+    let changes = pair.changes.iter().map(|change| {
+        json!({
+            "kind": change.kind,
+            "subject": change.subject,
+            "message": change.message,
+            "details": change.details,
+        })
+    });
+    json!({
+        "format": "visa",
+        "old": pair.old.map(|embedded| old.json_line(Some(embedded), json!({}))),
+        "new": pair.new.map(|embedded| new.json_line(Some(embedded), json!({}))),
+        "changes": Value::from_iter(changes),
+    })
+}
