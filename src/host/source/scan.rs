@@ -110,11 +110,11 @@ impl<'a> Scanner<'a> {
             && let Some(name) = tokens.next()
         {
             self.constants.define(&name, tokens.clone(), &self.branches.current, &mut self.lines);
-            self.statement.push(name);
+            let outer = std::mem::replace(&mut self.statement, vec![name]);
             while let Some(token) = tokens.next() {
                 self.stray(&token, tokens.clone());
             }
-            self.statement.pop();
+            self.statement = outer;
         }
     }
 
@@ -194,7 +194,7 @@ impl<'a> Scanner<'a> {
             element: Element::BYTE,
             sizes: Sizes::default(),
         };
-        self.statement.truncate(usize::from(self.statement.len() == 1));
+        self.statement.clear();
         self.found.push((array, Place { start: first.start, branch: Default::default() }));
     }
 
