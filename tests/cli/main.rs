@@ -6,4 +6,5 @@ mod docs;
 mod edits;
 mod inspect;
 mod review;
+mod hosts;
 mod sandbox;

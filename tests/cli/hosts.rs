@@ -1,0 +1,112 @@
+//! `scan`, `extract` and `embed`, and edits that write a host back.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+fn lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// `lib.bin` holds `sum.isa` at offset 5 and `blend.isa` right after it.
+fn with_library() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "lib.bin",
+        [&b"\0head"[..], &sandbox.read("sum.isa"), &sandbox.read("blend.isa"), b"tail"].concat(),
+    );
+    sandbox
+}
+
+#[test]
+fn scan_walks_folders_and_goes_on_past_what_it_cannot_read() {
+    let sandbox = with_library();
+    sandbox.ok("mkdir -p tree/sub && cp lib.bin tree/sub && head -c 99 sum.isa > tree/cut.isa && ln -s .. tree/loop && mkfifo tree/pipe");
+    sandbox.ok("isakit embed sum.isa --name SUM -o tree/sum.c && echo CISA is text > tree/sub/notes && : > tree/empty");
+    let outcome = sandbox.exits(2, "isakit scan missing tree --json");
+    let found = lines(&outcome.stdout);
+    let keys = |line: &Value| {
+        json!([line["path"], line["format"], line["size"], line["name"], line["offset"]])
+    };
+    assert_eq!(
+        Value::from_iter(found.iter().map(keys)),
+        json!([
+            ["tree/sub/lib.bin", "visa", 6927, null, 5],
+            ["tree/sub/lib.bin", "visa", 4569, null, 6932],
+            ["tree/sum.c", "visa", 6927, "SUM", null],
+        ])
+    );
+    assert!(found[2]["line"].is_u64());
+    assert!(
+        outcome.stderr.contains("missing") && outcome.stderr.contains("cut.isa"),
+        "{}",
+        outcome.stderr
+    );
+}
+
+#[test]
+fn a_command_that_needs_one_object_lists_them() {
+    let sandbox = with_library();
+    sandbox.refuses("isakit extract lib.bin -o x", "0 (kernel sum), 1 (kernel blend)");
+    sandbox.refuses("isakit extract lib.bin --object 2 -o x", "has 2 objects");
+    sandbox.ok("isakit extract lib.bin --object 1 -o - | cmp - blend.isa");
+    assert_eq!(lines(&sandbox.ok("isakit info lib.bin --json").stdout).len(), 2);
+}
+
+#[test]
+fn a_file_without_an_object_is_an_error_but_not_to_scan() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.c", "int table[] = {1, 2, 3};\n");
+    sandbox.refuses("isakit info plain.c", "no vISA object");
+    assert!(sandbox.exits(1, "isakit check plain.c").stdout.contains("no-object"));
+    assert_eq!(sandbox.ok("isakit scan plain.c").stdout, "");
+}
+
+#[test]
+fn an_edit_writes_the_host_back_and_nothing_else_replaces_it() {
+    let sandbox = with_library();
+    sandbox.ok("isakit gen retag lib.bin --object 0 --to bxt -o new.bin");
+    assert_eq!(
+        sandbox.exits(1, "cmp -l lib.bin new.bin").stdout.split_whitespace().collect::<Vec<_>>(),
+        ["36", "5", "6"]
+    );
+    for command in [
+        "kernel extract lib.bin --in-place",
+        "merge lib.bin --in-place",
+        "extract lib.bin -o ./lib.bin",
+        "dump lib.bin -o lib.bin",
+    ] {
+        sandbox.refuses(&format!("isakit {command} --object 0"), "would replace");
+    }
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn symbols_give_names_and_room_but_never_a_path() {
+    let sandbox = Sandbox::new();
+    let array = |name: &str, file: &str, spare: usize| {
+        format!("\"{name}\": .incbin \"{file}\"\n.zero {spare}\n.size \"{name}\", . - \"{name}\"\n")
+    };
+    let arrays = [
+        array("roomy", "sum.isa", 20),
+        array("../../escape", "blend.isa", 0),
+        array("ROOMY", "blend.isa", 0),
+    ];
+    sandbox.write("lib.s", format!(".section .rodata\n.byte 1\n{}", arrays.concat()));
+    sandbox.ok("gcc -c lib.s && gcc -shared -Wl,-z,noexecstack lib.o -o lib.so");
+
+    for host in ["lib.o", "lib.so"] {
+        sandbox.ok(&format!("rm -rf out && mkdir out && ln -s ../victim out/roomy.isa && isakit extract {host} --dir out"));
+        assert_eq!(
+            sandbox.ok("LC_ALL=C ls out").stdout,
+            "ROOMY-2.isa\n______escape.isa\nroomy.isa\n"
+        );
+        sandbox.ok("cmp out/roomy.isa sum.isa && test ! -e victim");
+        // The attribute takes 8 bytes of name and 6 of record.
+        sandbox.ok(&format!("isakit attr set {host} --object roomy SLMSize=1 --in-place"));
+        sandbox.refuses(
+            &format!("isakit attr set {host} --object roomy NoBarrier --in-place"),
+            "9 bytes over",
+        );
+    }
+}
