@@ -4,7 +4,7 @@
 mod conventions;
 mod docs;
 mod edits;
+mod hosts;
 mod inspect;
 mod review;
-mod hosts;
 mod sandbox;
