@@ -172,7 +172,11 @@ impl Host {
         }
         let Ok(mut hits) = binary::search(&mut bytes.clone());
         if hits.is_empty() && looks_like_text(bytes) {
-            let arrays = source::arrays(bytes, Header::MAGIC);
+            let mut arrays = source::arrays(bytes, Header::MAGIC);
+            // An array of the magic alone is what a program compares objects with.
+            arrays.retain(|array| {
+                array.fault.is_some() || !matches!(&*array.bytes, b"CISA" | b"CISA\0")
+            });
             return (HostKind::Source, arrays.into_iter().map(Embedded::from_array).collect());
         }
         symbols::name(Cursor::new(bytes), &mut hits);

@@ -56,7 +56,7 @@ fn a_command_that_needs_one_object_lists_them() {
 #[test]
 fn a_file_without_an_object_is_an_error_but_not_to_scan() {
     let sandbox = Sandbox::new();
-    sandbox.write("plain.c", "int table[] = {1, 2, 3};\n");
+    sandbox.write("plain.c", "int table[] = {1, 2, 3};\nchar magic[] = {'C', 'I', 'S', 'A'};\n");
     sandbox.refuses("isakit info plain.c", "no vISA object");
     assert!(sandbox.exits(1, "isakit check plain.c").stdout.contains("no-object"));
     assert_eq!(sandbox.ok("isakit scan plain.c").stdout, "");
@@ -89,7 +89,7 @@ fn symbols_give_names_and_room_but_never_a_path() {
     };
     let arrays = [
         array("roomy", "sum.isa", 20),
-        array("../../escape", "blend.isa", 0),
+        array("/../../escape", "blend.isa", 0),
         array("ROOMY", "blend.isa", 0),
     ];
     sandbox.write("lib.s", format!(".section .rodata\n.byte 1\n{}", arrays.concat()));
@@ -99,7 +99,7 @@ fn symbols_give_names_and_room_but_never_a_path() {
         sandbox.ok(&format!("rm -rf out && mkdir out && ln -s ../victim out/roomy.isa && isakit extract {host} --dir out"));
         assert_eq!(
             sandbox.ok("LC_ALL=C ls out").stdout,
-            "ROOMY-2.isa\n______escape.isa\nroomy.isa\n"
+            "ROOMY-2.isa\n_______escape.isa\nroomy.isa\n"
         );
         sandbox.ok("cmp out/roomy.isa sum.isa && test ! -e victim");
         // The attribute takes 8 bytes of name and 6 of record.
