@@ -13,6 +13,7 @@ mod edit;
 mod explain;
 mod footprint;
 mod header;
+pub mod inst;
 #[cfg(feature = "json")]
 mod json;
 mod layout;

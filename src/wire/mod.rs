@@ -15,7 +15,6 @@ pub(crate) enum Width {
     U8 = 1,
     U16 = 2,
     U32 = 4,
-    #[cfg_attr(not(test), expect(dead_code, reason = "only immediates in the code are this wide"))]
     U64 = 8,
 }
 

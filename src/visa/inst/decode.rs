@@ -1,0 +1,283 @@
+//! From bytes to instructions.
+//!
+//! This is the hottest loop of the library, so it reads fixed-size chunks and not nom fields: one
+//! bounds check per operand, and a fault that fits in a register.
+
+use std::iter::FusedIterator;
+
+use super::form::{Dialect, Form, IdWidth, Kind};
+use super::operand::is_wide;
+use super::table::BY_OPCODE;
+use super::{Exec, Guard, Instruction, Modifier, Operand, Region};
+use crate::visa::{Body, Type, Version};
+use crate::wire::Width;
+use crate::{Blob, Error, Result};
+
+/// The instructions of a body. After an error it ends, since instructions do not state their length.
+///
+/// An error's offset counts from the start of the code, and its path is like `code[17].src0`.
+#[derive(Clone, Debug)]
+pub struct Instructions {
+    code: Blob,
+    dialect: Dialect,
+    offset: usize,
+    index: usize,
+    has_failed: bool,
+    /// The name of the kernel or function, for errors.
+    owner: Option<String>,
+}
+
+impl Body {
+    /// Decodes the code, one instruction at a time. `version` is that of the object.
+    pub fn instructions(&self, version: Version) -> Instructions {
+        Instructions {
+            owner: Some(self.strings.display(self.name).to_string()),
+            ..Instructions::new(self.code.clone(), version)
+        }
+    }
+}
+
+impl Instructions {
+    /// Decodes code that stands alone.
+    pub fn new(code: impl Into<Blob>, version: Version) -> Self {
+        Self {
+            code: code.into(),
+            dialect: Dialect::of(version),
+            offset: 0,
+            index: 0,
+            has_failed: false,
+            owner: None,
+        }
+    }
+
+    /// Where the next instruction starts in the code; after an error, where the bad one does.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// Each instruction with its offset in the code.
+    pub fn with_offsets(mut self) -> impl Iterator<Item = Result<(usize, Instruction)>> {
+        std::iter::from_fn(move || {
+            let offset = self.offset;
+            Some(self.next()?.map(|instruction| (offset, instruction)))
+        })
+    }
+
+    #[cold]
+    fn fail(&mut self, offset: usize, field: &str, fault: std::fmt::Arguments<'_>) -> Error {
+        self.has_failed = true;
+        let owner = self
+            .owner
+            .as_ref()
+            .map(|name| format!(", in the code of `{name}`"))
+            .unwrap_or_default();
+        Error::malformed(format_args!("{fault}{owner}"))
+            .at(offset)
+            .within(field)
+            .within_item(self.index)
+            .within("code")
+    }
+
+    #[cold]
+    fn unknown_form(&mut self) -> Error {
+        let (offset, opcode) = (self.offset, self.code[self.offset]);
+        let Some(selector) = BY_OPCODE[usize::from(opcode)].first().and_then(|form| form.selector)
+        else {
+            return self.fail(offset, "opcode", format_args!("{opcode:#04x} is not an opcode"));
+        };
+        let at = offset + 1 + selector.field;
+        match self.code.get(at).copied() {
+            Some(byte) => self.fail(
+                at,
+                "op",
+                format_args!("{byte:#04x} is not a sub-opcode of {opcode:#04x}"),
+            ),
+            None => {
+                self.fail(self.code.len(), "op", format_args!("opcode {opcode:#04x} is cut short"))
+            }
+        }
+    }
+
+    #[cold]
+    fn bad_operand(&mut self, instruction: &Instruction, left: usize) -> Error {
+        let (form, offset) = (instruction.form, self.code.len() - left);
+        let Some(field) = form.field(instruction.operands().len()) else {
+            return self.unknown_form();
+        };
+        let class =
+            self.code.get(offset).map(|tag| tag & 7).filter(|_| {
+                matches!(field.kind, Kind::Destination | Kind::Source | Kind::TexelOffset)
+            });
+        match class {
+            Some(class @ (4 | 7)) => self.fail(
+                offset,
+                field.name,
+                format_args!("`{}` has the unknown operand class {class}", form.mnemonic),
+            ),
+            _ => self.fail(offset, field.name, format_args!("`{}` is cut short", form.mnemonic)),
+        }
+    }
+}
+
+impl Iterator for Instructions {
+    type Item = Result<Instruction>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let code: &[u8] = &self.code;
+        let (&opcode, mut rest) =
+            code.get(self.offset..).filter(|_| !self.has_failed)?.split_first()?;
+        let Some(form) = find_form(opcode, rest) else { return Some(Err(self.unknown_form())) };
+        let mut instruction = Instruction::empty(form);
+        if operands(&mut instruction, &mut rest, self.dialect).is_none() {
+            let left = rest.len();
+            return Some(Err(self.bad_operand(&instruction, left)));
+        }
+        (self.offset, self.index) = (code.len() - rest.len(), self.index + 1);
+        Some(Ok(instruction))
+    }
+}
+
+impl FusedIterator for Instructions {}
+
+#[inline]
+fn find_form(opcode: u8, rest: &[u8]) -> Option<&'static Form> {
+    let is_selected = |form: &&Form| {
+        form.selector.is_none_or(|selector| {
+            rest.get(selector.field).is_some_and(|&byte| selector.accepts(byte))
+        })
+    };
+    BY_OPCODE[usize::from(opcode)].iter().find(is_selected)
+}
+
+/// Reads the operands. On failure `rest` starts at the bad one.
+#[inline]
+fn operands(instruction: &mut Instruction, rest: &mut &[u8], dialect: Dialect) -> Option<()> {
+    let fields = instruction.form.fields;
+    let (mut mode, mut repeats): (u32, Option<u32>) = (0, None);
+    for (index, field) in fields.iter().enumerate() {
+        let operand = match field.kind {
+            Kind::Exec => Operand::Exec(Exec(u8::from_le_bytes(take(rest)?))),
+            Kind::Guard => Operand::Guard(Guard(u16::from_le_bytes(take(rest)?))),
+            Kind::Destination | Kind::Source if field.mode_bit == 0 => vector(rest, dialect)?,
+            _ if !field.is_present(mode) => Operand::Absent,
+            kind => {
+                if let Some(repeats) = repeats.filter(|_| index + 1 == fields.len()) {
+                    return (0..repeats).try_for_each(|_| {
+                        operand(kind, rest, dialect).map(|operand| instruction.push(operand))
+                    });
+                }
+                let operand = operand(kind, rest, dialect)?;
+                match kind {
+                    Kind::Mode => mode = operand.number(),
+                    Kind::Count => repeats = Some(operand.number()),
+                    _ => {}
+                }
+                operand
+            }
+        };
+        instruction.push(operand);
+    }
+    Some(())
+}
+
+/// Reads one operand, or nothing at all.
+pub(crate) fn operand(kind: Kind, rest: &mut &[u8], dialect: Dialect) -> Option<Operand> {
+    Some(match kind {
+        Kind::Exec => Operand::Exec(Exec(u8::from_le_bytes(take(rest)?))),
+        Kind::Guard => Operand::Guard(Guard(u16::from_le_bytes(take(rest)?))),
+        Kind::TexelOffset if !dialect.wide_ids => {
+            Operand::immediate(Type::UW, number(rest, Width::U16)?.into())
+        }
+        Kind::Destination | Kind::Source | Kind::TexelOffset => vector(rest, dialect)?,
+        Kind::Raw => {
+            let mut after = *rest;
+            let id = number(&mut after, dialect.width(IdWidth::Versioned))?;
+            let offset = u16::from_le_bytes(take(&mut after)?);
+            *rest = after;
+            Operand::Raw { id, offset }
+        }
+        Kind::Symbol(table, width) => {
+            Operand::Symbol { table, id: number(rest, dialect.width(width))? }
+        }
+        Kind::String(width) => Operand::String(number(rest, dialect.width(width))?),
+        Kind::Number(width) => Operand::Number(number(rest, width)?),
+        Kind::FunctionId if !dialect.has_function_id => Operand::Number(0),
+        Kind::Count | Kind::FunctionId => Operand::Number(number(rest, Width::U8)?),
+        Kind::SamplerOp if !dialect.wide_sampler_op => {
+            number(rest, Width::U8).map(|op| Operand::Number(op & 0x1f | op >> 5 << 8))?
+        }
+        Kind::Mode | Kind::SamplerOp => Operand::Number(number(rest, Width::U16)?),
+    })
+}
+
+#[inline(always)]
+fn vector(rest: &mut &[u8], dialect: Dialect) -> Option<Operand> {
+    let word = |low, high| u16::from_le_bytes([low, high]);
+    let tag = *rest.first()?;
+    let modifier = Modifier(tag >> 3);
+    Some(match tag & 7 {
+        0 if dialect.wide_ids => {
+            let [_, id @ .., row, column, r0, r1] = take::<9>(rest)?;
+            Operand::General {
+                modifier,
+                id: u32::from_le_bytes(id),
+                row,
+                column,
+                region: Region(word(r0, r1)),
+            }
+        }
+        0 => {
+            let [_, i0, i1, row, column, r0, r1] = take(rest)?;
+            Operand::General {
+                modifier,
+                id: word(i0, i1).into(),
+                row,
+                column,
+                region: Region(word(r0, r1)),
+            }
+        }
+        1 => {
+            let [_, i0, i1, offset, width] = take(rest)?;
+            Operand::Address { modifier, id: word(i0, i1), offset, width }
+        }
+        2 => {
+            let [_, i0, i1] = take(rest)?;
+            Operand::Predicate { modifier, id: word(i0, i1) }
+        }
+        3 => {
+            let [_, i0, i1, element, o0, o1, ty, r0, r1] = take(rest)?;
+            let (offset, region) = (word(o0, o1).cast_signed(), Region(word(r0, r1)));
+            Operand::Indirect { modifier, id: word(i0, i1), element, offset, ty: Type(ty), region }
+        }
+        5 if is_wide(Type(*rest.get(1)?)) => {
+            let [_, ty, bits @ ..] = take::<10>(rest)?;
+            Operand::Immediate { modifier, ty: Type(ty), bits: u64::from_le_bytes(bits) }
+        }
+        5 => {
+            let [_, ty, bits @ ..] = take::<6>(rest)?;
+            Operand::Immediate { modifier, ty: Type(ty), bits: u32::from_le_bytes(bits).into() }
+        }
+        6 => {
+            let [_, kind, i0, i1, offset] = take(rest)?;
+            Operand::State { modifier, kind, id: word(i0, i1), offset }
+        }
+        _ => return None,
+    })
+}
+
+#[inline]
+fn number(rest: &mut &[u8], width: Width) -> Option<u32> {
+    match width {
+        Width::U8 => take(rest).map(u8::from_le_bytes).map(u32::from),
+        Width::U16 => take(rest).map(u16::from_le_bytes).map(u32::from),
+        Width::U32 | Width::U64 => take(rest).map(u32::from_le_bytes),
+    }
+}
+
+#[inline(always)]
+fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
+    let (&chunk, after) = rest.split_first_chunk()?;
+    *rest = after;
+    Some(chunk)
+}

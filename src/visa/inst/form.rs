@@ -1,0 +1,171 @@
+//! The vocabulary of the instruction table.
+
+use super::{Exec, Guard, Operand, Region};
+use crate::visa::{Table, Type, Version};
+use crate::wire::Width;
+
+/// One instruction: an opcode, or one sub-opcode of it.
+#[derive(Debug)]
+pub(crate) struct Form {
+    pub opcode: u8,
+    pub mnemonic: &'static str,
+    /// The mnemonic as Intel's text has it.
+    pub spelling: &'static str,
+    /// What tells it from the other forms of its opcode.
+    pub selector: Option<Selector>,
+    /// In the order of the encoding.
+    pub fields: &'static [Field],
+    /// The text after the mnemonic, in the template language of `text::syntax`.
+    pub syntax: &'static str,
+}
+
+/// Bits of a number field. The fields before it take one byte each, so its index is its offset too.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Selector {
+    pub field: usize,
+    pub mask: u8,
+    pub value: u8,
+}
+
+impl Selector {
+    #[inline]
+    pub fn accepts(self, byte: u8) -> bool {
+        byte & self.mask == self.value
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    /// The operand where the text leaves it out.
+    pub default: Operand,
+    /// If not 0, the field is there only when the form's mode has this bit.
+    pub mode_bit: u16,
+}
+
+/// How a field is encoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Exec,
+    Guard,
+    /// A vector operand that is written.
+    Destination,
+    /// A vector operand that is read.
+    Source,
+    Raw,
+    Number(Width),
+    /// A `u16` whose bits say which later fields are there.
+    Mode,
+    /// A `u8` that says how often the last field is repeated.
+    Count,
+    Symbol(Table, IdWidth),
+    String(IdWidth),
+    /// A 3D sampler's sub-opcode with three flags: in bits 5-7 of a byte before 4.0, then in bits
+    /// 8-10 of two. The operand always has the later layout.
+    SamplerOp,
+    /// A `u16` before 3.4, then a vector operand. The operand is always the latter.
+    TexelOffset,
+    /// A `u8` from 3.6 on. Before that it is not stored, and is 0.
+    FunctionId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum IdWidth {
+    Fixed(Width),
+    /// Two bytes before 3.4, then four.
+    Versioned,
+}
+
+/// What the instruction encoding needs to know of a version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Dialect {
+    pub wide_ids: bool,
+    pub has_function_id: bool,
+    pub wide_sampler_op: bool,
+}
+
+impl Dialect {
+    pub fn of(version: Version) -> Self {
+        let number = version.number();
+        Self {
+            wide_ids: number >= 304,
+            has_function_id: number >= 306,
+            wide_sampler_op: version.major >= 4,
+        }
+    }
+
+    #[inline]
+    pub fn width(self, width: IdWidth) -> Width {
+        match width {
+            IdWidth::Fixed(width) => width,
+            IdWidth::Versioned if self.wide_ids => Width::U32,
+            IdWidth::Versioned => Width::U16,
+        }
+    }
+}
+
+impl Field {
+    pub const fn new(name: &'static str, kind: Kind) -> Self {
+        let default = match kind {
+            Kind::Exec => Operand::Exec(Exec(0)),
+            Kind::Guard => Operand::Guard(Guard::NONE),
+            Kind::Destination | Kind::Source => Operand::general(0, Region::SCALAR),
+            Kind::TexelOffset => Operand::immediate(Type::UW, 0),
+            Kind::Raw => Operand::NULL,
+            Kind::Symbol(table, _) => Operand::Symbol { table, id: 0 },
+            Kind::String(_) => Operand::String(0),
+            Kind::Number(_) | Kind::Mode | Kind::Count | Kind::SamplerOp | Kind::FunctionId => {
+                Operand::Number(0)
+            }
+        };
+        Self { name, kind, default, mode_bit: 0 }
+    }
+
+    pub const fn or(self, default: Operand) -> Self {
+        Self { default, ..self }
+    }
+
+    pub const fn if_mode_bit(self, bit: u32) -> Self {
+        Self { mode_bit: 1 << bit, ..self }
+    }
+
+    #[inline]
+    pub fn is_present(&self, mode: u32) -> bool {
+        self.mode_bit == 0 || mode & u32::from(self.mode_bit) != 0
+    }
+}
+
+impl Form {
+    pub const fn new(
+        opcode: u8,
+        mnemonic: &'static str,
+        fields: &'static [Field],
+        syntax: &'static str,
+    ) -> Self {
+        Self { opcode, mnemonic, spelling: mnemonic, selector: None, fields, syntax }
+    }
+
+    /// The form whose first byte is `value`.
+    pub const fn sub(self, value: u8) -> Self {
+        self.when(0, 0xff, value)
+    }
+
+    /// The form whose field `field` has `value` in the bits of `mask`.
+    pub const fn when(self, field: usize, mask: u8, value: u8) -> Self {
+        Self { selector: Some(Selector { field, mask, value }), ..self }
+    }
+
+    pub const fn spelled(self, spelling: &'static str) -> Self {
+        Self { spelling, ..self }
+    }
+
+    /// The field of the operand at `index`. Repeats of the last field come after it.
+    pub fn field(&self, index: usize) -> Option<&'static Field> {
+        self.fields.get(index).or(self.fields.last())
+    }
+
+    pub fn position(&self, kind: Kind) -> Option<usize> {
+        self.fields.iter().position(|field| field.kind == kind)
+    }
+}
