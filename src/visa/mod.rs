@@ -17,6 +17,7 @@ pub mod inst;
 #[cfg(feature = "json")]
 mod json;
 mod layout;
+pub mod native;
 mod object;
 mod outline;
 mod reader;

@@ -1,10 +1,13 @@
 //! The program, run as a user runs it.
 #![cfg(feature = "cli")]
 
+#[path = "../common/mod.rs"]
+mod common;
 mod conventions;
 mod docs;
 mod edits;
 mod hosts;
 mod inspect;
+mod native;
 mod review;
 mod sandbox;

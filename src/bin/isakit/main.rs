@@ -6,6 +6,7 @@ mod io;
 mod select;
 mod source;
 mod table;
+mod tools;
 mod ui;
 
 use std::process::ExitCode;

@@ -1,6 +1,7 @@
 //! Picking one thing by the name that a person typed.
 
 use std::ffi::OsString;
+use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
 use isakit::printable;
@@ -30,6 +31,14 @@ impl KernelChoice {
                     .kernel_index(name)
                     .map_err(|error| anyhow!("{error}{}", suggestion(name, names())))
             }
+        }
+    }
+
+    /// The index of the chosen kernel, or without a choice those of all.
+    pub fn or_all(&self, object: &Object) -> Result<Range<usize>> {
+        match self.kernel {
+            None if object.kernels.len() > 1 => Ok(0..object.kernels.len()),
+            _ => self.index(object).map(|index| index..index + 1),
         }
     }
 

@@ -4,14 +4,34 @@ use anyhow::Result;
 use isakit::Blob;
 use isakit::visa::{Object, Platform};
 
+use super::gen_compile::Compile;
 use crate::select::KernelChoice;
 use crate::source::{Source, Target};
+use crate::tools::{Iga, TimeLimit};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Extract, add, replace, remove or retag a kernel's native code
+/// Compile, show, extract, add, replace, remove or retag a kernel's native code
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Make GEN code from the vISA code of every kernel, or of one, with Intel's GenX_IR
+    #[command(
+        after_help = "Example:\n  isakit gen compile kernels.isa --platform tgllp --in-place"
+    )]
+    Compile(Compile),
+    /// Show one GEN binary as assembly, with Intel's iga64
+    #[command(after_help = "Example:\n  isakit gen dis kernels.isa --kernel fill")]
+    Dis {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        choice: BinaryChoice,
+        /// The disassembler, if it is not on PATH
+        #[arg(long, value_name = "PATH")]
+        iga: Option<PathBuf>,
+        #[command(flatten)]
+        limit: TimeLimit,
+    },
     /// Write one GEN binary to a file
     #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]
     Extract {
@@ -91,6 +111,15 @@ pub struct BinaryChoice {
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
+            Self::Compile(compile) => compile.run(),
+            Self::Dis { source, choice, iga, limit } => {
+                let iga = Iga::find(iga.as_deref(), limit)?;
+                let listing = source.with(Path::new("-"), |object| {
+                    iga.disassemble(choice.kernel.of(&object)?.gen_binary(choice.platform)?)
+                })?;
+                io::print(|out| Ok(out.write_all(listing.as_bytes())?))?;
+                Ok(Status::Done)
+            }
             Self::Extract { source, choice, output } => {
                 let bytes = source.with(&output, |object| {
                     Ok(choice.kernel.of(&object)?.gen_binary(choice.platform)?.bytes.clone())
@@ -144,7 +173,7 @@ impl Command {
 }
 
 /// Edits, then warns if no GPU would load the result.
-fn edit_platforms(
+pub fn edit_platforms(
     target: &Target,
     change: impl FnOnce(&mut Object) -> Result<String>,
 ) -> Result<Status> {

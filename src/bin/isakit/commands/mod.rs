@@ -9,6 +9,7 @@ mod embed;
 mod explain;
 mod extract;
 mod gen_binary;
+mod gen_compile;
 mod info;
 mod input;
 mod kernel;

@@ -1,0 +1,86 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use isakit::visa::native::CleanCopy;
+use isakit::visa::{Kernel, Object, Platform};
+
+use super::gen_binary::edit_platforms;
+use crate::Status;
+use crate::select::{KernelChoice, some_of};
+use crate::source::Target;
+use crate::tools::{GenxIr, TimeLimit};
+use crate::ui::{self, counted};
+
+#[derive(clap::Args)]
+#[command(mut_arg("kernel", |arg| arg.help("Compile only this kernel")))]
+pub struct Compile {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    kernel: KernelChoice,
+    /// The GPU to compile for: a name such as TGLLP, or an id
+    #[arg(short, long, value_name = "P")]
+    platform: Platform,
+    /// Keep the GEN binaries for other GPUs
+    #[arg(long)]
+    keep_others: bool,
+    /// The compiler, if it is not on PATH
+    #[arg(long, value_name = "PATH")]
+    genx_ir: Option<PathBuf>,
+    #[command(flatten)]
+    limit: TimeLimit,
+}
+
+impl Compile {
+    pub fn run(self) -> Result<Status> {
+        let compiler = GenxIr::find(self.genx_ir.as_deref(), self.platform, self.limit)?;
+        edit_platforms(&self.target, |object| self.compile(&compiler, object))
+    }
+
+    fn compile(&self, compiler: &GenxIr, object: &mut Object) -> Result<String> {
+        let chosen = self.kernel.or_all(object)?;
+        let (mut size, mut dropped, mut unknown) = (0, BTreeSet::new(), BTreeSet::new());
+        for index in chosen.clone() {
+            let kernel = &object.kernels[index];
+            let context = || format!("cannot compile `{}`", kernel.name);
+            let copy = CleanCopy::new(object, kernel).with_context(context)?;
+            let code = compiler.compile(&copy).with_context(context)?;
+            size += code.len();
+            unknown.extend(copy.unknown_attributes);
+            dropped.extend(self.install(&mut object.kernels[index], code)?);
+        }
+        if !unknown.is_empty() {
+            let names = some_of(unknown.iter());
+            ui::warn(format_args!("compiled without attributes unknown to GenX_IR: {names}"));
+        }
+        let what = match &object.kernels[chosen] {
+            [only] => only.name.to_string(),
+            kernels => counted(kernels.len(), "kernel"),
+        };
+        let mut summary =
+            format!("{what}: compiled for {}, {}", self.platform, counted(size, "byte"));
+        if !dropped.is_empty() {
+            summary += &format!("; dropped the GEN code for {}", some_of(dropped.iter()));
+        }
+        Ok(summary)
+    }
+
+    /// Makes `code` the last GEN binary, which is the one that drivers run. Returns the GPUs that lost theirs.
+    fn install(&self, kernel: &mut Kernel, code: Vec<u8>) -> Result<Vec<Platform>> {
+        let (kept, mut replaced): (Vec<_>, Vec<_>) = (kernel.gen_binaries.drain(..))
+            .partition(|binary| self.keep_others && binary.platform != self.platform);
+        kernel.gen_binaries = kept;
+        let platforms = replaced.iter().map(|binary| binary.platform);
+        let dropped = platforms.filter(|&platform| platform != self.platform).collect();
+        // Reusing an entry keeps its place in the file.
+        match replaced.pop() {
+            Some(mut binary) => {
+                (binary.platform, binary.bytes) = (self.platform, code.into());
+                kernel.gen_binaries.push(binary);
+            }
+            None => kernel.add_gen_binary(self.platform, code)?,
+        }
+        Ok(dropped)
+    }
+}

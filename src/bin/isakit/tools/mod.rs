@@ -1,0 +1,9 @@
+//! Intel's programs, which make and show GEN code.
+
+mod genx_ir;
+mod iga;
+mod process;
+
+pub use genx_ir::GenxIr;
+pub use iga::Iga;
+pub use process::TimeLimit;

@@ -1,0 +1,238 @@
+//! What Intel's compiler `GenX_IR` and disassembler `iga64` need to be given. Nothing here runs them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::inst::{Operand, Reference};
+use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
+use super::{StringPool, Version};
+use crate::text::listed;
+use crate::{Error, Name, Result, printable};
+
+/// Each platform with its name for `GenX_IR`, if it has one, and for `iga64`.
+const TOOL_NAMES: &[(Platform, Option<&str>, &str)] = &[
+    (Platform::HSW, None, "7p5"),
+    (Platform::BDW, Some("BDW"), "8"),
+    (Platform::CHV, Some("CHV"), "8"),
+    (Platform::SKL, Some("SKL"), "9"),
+    (Platform::BXT, Some("BXT"), "9"),
+    (Platform::CNL, None, "10"),
+    (Platform::ICL, Some("ICLLP"), "11"),
+    (Platform::ICLLP, Some("ICLLP"), "11"),
+    (Platform::XEHP_SDV, Some("XeHP_SDV"), "12p5"),
+    (Platform::TGLLP, Some("TGLLP"), "12p1"),
+    (Platform::DG2, Some("DG2"), "12p71"),
+    (Platform::PVC, Some("PVC"), "12p72"),
+    (Platform::PVCXT, Some("PVCXT"), "12p72"),
+];
+
+/// `GenX_IR` reads each string into a buffer of 1,024 bytes.
+const LONGEST_STRING: usize = 1023;
+
+/// The value of `GenX_IR -platform` for a GPU. Fails if it cannot compile for it.
+pub fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
+    let names = TOOL_NAMES.iter().filter_map(|&(platform, name, _)| Some((platform, name?)));
+    tool_name("GenX_IR", platform, names)
+}
+
+/// The value of `iga64 -p` for a GPU. Fails if it does not know it.
+pub fn iga_platform(platform: Platform) -> Result<&'static str> {
+    tool_name("iga64", platform, TOOL_NAMES.iter().map(|&(platform, _, name)| (platform, name)))
+}
+
+fn tool_name(
+    tool: &str,
+    platform: Platform,
+    names: impl Iterator<Item = (Platform, &'static str)> + Clone,
+) -> Result<&'static str> {
+    names.clone().find(|&(known, _)| known == platform).map(|(_, name)| name).ok_or_else(|| {
+        let known = listed(names.map(|(known, _)| known));
+        Error::unsupported(format_args!("{tool} does not support {platform}, only {known}"))
+    })
+}
+
+/// Fails unless `code` is a whole number of GEN instructions, which have 8 or 16 bytes, and not none.
+pub fn check_gen_size(code: &[u8]) -> Result<()> {
+    match code.len() {
+        0 => Err(Error::malformed("it is empty")),
+        size if size.is_multiple_of(8) => Ok(()),
+        size => Err(Error::malformed(format_args!("its {size} bytes end inside an instruction"))),
+    }
+}
+
+/// One kernel and the functions that it calls, as an object that chooses none of `GenX_IR`'s paths.
+///
+/// ```
+/// use isakit::visa::{Object, native::CleanCopy};
+///
+/// let object = Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
+/// let copy = Object::parse(CleanCopy::new(&object, object.kernel("copy")?)?.bytes)?;
+/// assert_eq!(copy.kernels.len(), 1);
+/// assert_eq!(copy.kernels[0].body.attribute("AsmName"), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CleanCopy {
+    /// The object to compile.
+    pub bytes: Vec<u8>,
+    /// The attributes that were left out because `GenX_IR` does not know them.
+    pub unknown_attributes: BTreeSet<Name>,
+}
+
+impl CleanCopy {
+    /// The file in which `GenX_IR -binary` leaves the GEN code, in its working folder.
+    pub const OUTPUT: &str = "kernel.dat";
+
+    /// Copies `kernel`, one of those of `object`. Fails on what `GenX_IR` would crash on or misread.
+    pub fn new(object: &Object, kernel: &Kernel) -> Result<Self> {
+        let mut copy = Object::new(object.version);
+        copy.kernels.push(kernel.clone());
+        let called = called_functions(object, kernel)?;
+        copy.functions.extend(called.into_iter().map(|index| object.functions[index].clone()));
+
+        let mut unknown_attributes = BTreeSet::new();
+        let kernel = &mut copy.kernels[0];
+        kernel.name = "kernel".into();
+        kernel.relocations = Relocations::default();
+        kernel.gen_binaries.clear();
+        clean(&mut kernel.body, "kernel", &mut unknown_attributes)?;
+        // The format's default is CM, but without the attribute `GenX_IR` compiles a 3D shader.
+        if kernel.body.attribute("Target").is_none() {
+            add_attribute(&mut kernel.body, "Target", [0])?;
+        }
+        for function in &mut copy.functions {
+            function.relocations = Relocations::default();
+            if let Some(body) = &mut function.body {
+                clean(body, "function", &mut unknown_attributes)?;
+            }
+        }
+        copy.repair();
+        copy.compact();
+        if let Some(finding) = copy.check().into_iter().find(|finding| finding.is_error()) {
+            return Err(Error::malformed(format_args!("{}; see `isakit check`", finding.message)));
+        }
+        Ok(Self { bytes: copy.to_bytes()?, unknown_attributes })
+    }
+}
+
+/// The indexes of the functions that `kernel` reaches. Every body on the way must be fit to compile.
+fn called_functions(object: &Object, kernel: &Kernel) -> Result<BTreeSet<usize>> {
+    let functions = object.functions.iter().enumerate().rev();
+    let defined: HashMap<&[u8], _> = functions
+        .filter_map(|(index, function)| {
+            Some((function.name.as_bytes(), (index, function, function.body.as_ref()?)))
+        })
+        .collect();
+    let mut called = BTreeSet::new();
+    let mut pending = vec![("the kernel".to_owned(), &kernel.body, &kernel.relocations)];
+    while let Some((caller, body, relocations)) = pending.pop() {
+        let refuse = |why: &str| Error::unsupported(format_args!("{caller} {why}"));
+        if let Some(why) = obstacle(body) {
+            return Err(refuse(why));
+        }
+        for name in callees(&caller, body, object.version)? {
+            if !relocations.functions.is_empty() {
+                return Err(refuse("calls functions through relocations, which GenX_IR ignores"));
+            }
+            let &(index, function, body) = defined.get(name).ok_or_else(|| {
+                refuse(&format!("calls `{}`, which the object does not define", printable(name)))
+            })?;
+            if called.insert(index) {
+                pending.push((
+                    format!("function `{}`", function.name),
+                    body,
+                    &function.relocations,
+                ));
+            }
+        }
+    }
+    Ok(called)
+}
+
+fn obstacle(body: &Body) -> Option<&'static str> {
+    if body.code.is_empty() {
+        Some("has no vISA code: it is stripped or empty")
+    } else if body.variables.iter().any(|variable| variable.alias_scope != 0) {
+        Some("uses file-scope variables, which GenX_IR no longer supports")
+    } else if body.strings.iter().any(|string| string.len() > LONGEST_STRING) {
+        Some("has a string of 1,024 bytes or more, which GenX_IR cannot read")
+    } else {
+        None
+    }
+}
+
+/// Decodes all of a body's code, and returns the names of the functions that it calls.
+fn callees<'a>(caller: &str, body: &'a Body, version: Version) -> Result<Vec<&'a [u8]>> {
+    let mut names = Vec::new();
+    for decoded in body.instructions(version).with_offsets() {
+        let (offset, instruction) = decoded?;
+        let mnemonic = instruction.mnemonic();
+        let place = || format!("`{mnemonic}` at {offset:#x} in the code of {caller}");
+        if matches!(mnemonic, "faddr" | "ifcall") {
+            return Err(Error::unsupported(format_args!(
+                "{} needs a function's address, and no loader puts one into a GEN binary",
+                place()
+            )));
+        }
+        let is_declared = |reference| match reference {
+            Reference::Symbol(table, id) => body.defines(table, id),
+            Reference::String(index) => body.strings.get(index).is_some(),
+        };
+        if !instruction.operands().iter().filter_map(Operand::reference).all(is_declared) {
+            return Err(Error::malformed(format_args!("{} has an undeclared operand", place())));
+        }
+        if let Some(&Operand::String(index)) = instruction.operand("callee") {
+            names.extend(body.strings.get(index));
+        }
+    }
+    Ok(names)
+}
+
+/// Leaves `body` with attributes that `GenX_IR` knows, and with `stem` as the name for its files.
+fn clean(body: &mut Body, stem: &str, unknown: &mut BTreeSet<Name>) -> Result<()> {
+    let symbols = [
+        &mut body.addresses,
+        &mut body.predicates,
+        &mut body.samplers,
+        &mut body.surfaces,
+        &mut body.vmes,
+    ];
+    (symbols.into_iter().flatten().map(|symbol| &mut symbol.attributes))
+        .chain(body.variables.iter_mut().map(|variable| &mut variable.attributes))
+        .chain(body.labels.iter_mut().map(|label| &mut label.attributes))
+        .chain([&mut body.attributes])
+        .try_for_each(|attributes| keep_known(attributes, &body.strings, unknown))?;
+    add_attribute(body, "OutputAsmPath", stem)
+}
+
+fn keep_known(
+    attributes: &mut Attributes,
+    strings: &StringPool,
+    unknown: &mut BTreeSet<Name>,
+) -> Result<()> {
+    for attribute in std::mem::take(attributes).iter() {
+        let name = strings.get(attribute.name).unwrap_or_default();
+        let spelling = if name == b"crossThreadInputSize" { b"CrossThreadInputSize" } else { name };
+        match (AttributeType::well_known(spelling), attribute.value.len()) {
+            // The only well-known strings are the two paths.
+            (Some(AttributeType::String), _) => {}
+            (Some(_), 0 | 1 | 2 | 4) => attributes.push(attribute.clone()),
+            (Some(_), size) => {
+                return Err(Error::malformed(format_args!(
+                    "attribute `{}` has {size} bytes, and GenX_IR reads only 0, 1, 2 or 4",
+                    printable(name)
+                )));
+            }
+            (None, _) => {
+                unknown.insert(name.into());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn add_attribute(body: &mut Body, name: &str, value: impl Into<Vec<u8>>) -> Result<()> {
+    let name = body.strings.intern(name)?;
+    body.attributes.push(Attribute::new(name, value));
+    Ok(())
+}
