@@ -123,7 +123,6 @@ impl Error {
     }
 
     #[cold]
-    #[cfg(any(feature = "host", feature = "json"))]
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.0.location.line = Some(line);
         self

@@ -169,7 +169,6 @@ pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 
 /// Turns a text file into UTF-8 without a byte-order mark. Windows PowerShell saves redirected
 /// output as UTF-16, so that is read too.
-#[cfg(feature = "json")]
 pub(crate) fn decode(bytes: &[u8]) -> crate::Result<std::borrow::Cow<'_, str>> {
     use crate::Error;
 

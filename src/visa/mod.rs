@@ -21,6 +21,7 @@ pub mod native;
 mod object;
 mod outline;
 mod reader;
+pub mod text;
 mod version;
 mod writer;
 

@@ -16,6 +16,10 @@ pub struct KernelChoice {
 }
 
 impl KernelChoice {
+    pub fn is_given(&self) -> bool {
+        self.kernel.is_some()
+    }
+
     pub fn index(&self, object: &Object) -> Result<usize> {
         let names = || object.kernels.iter().map(|kernel| kernel.name.as_bytes());
         match (&self.kernel, object.kernels.len()) {

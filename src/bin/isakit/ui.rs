@@ -37,6 +37,21 @@ pub fn warn(message: impl Display) {
     note(format_args!("{}: {message}", styled(WARNING, "warning")));
 }
 
+/// Warns that something which was written as asked would not pass `isakit check`.
+pub fn warn_of_errors(label: &str, findings: &[Finding]) {
+    if let Some(Finding { path, message, .. }) = findings.iter().find(|finding| finding.is_error())
+    {
+        warn(format_args!("{label}: the result does not pass `isakit check`: {path}: {message}"));
+    }
+}
+
+/// `text` as one word of a command that a person may paste into a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain =
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
 /// Reports why a job could not be done.
 pub fn fail(error: &anyhow::Error) -> Status {
     let text = format!("{error:#}");

@@ -24,12 +24,7 @@ impl Args {
         let label = io::label(&self.json);
         let object = Object::from_json(io::read(&self.json)?).context(label.clone())?;
         io::write(&self.output, &object.to_bytes().context(label.clone())?)?;
-        if let Some(error) = object.check().iter().find(|finding| finding.is_error()) {
-            ui::warn(format_args!(
-                "{label}: the object does not pass `isakit check`: {}: {}",
-                error.path, error.message
-            ));
-        }
+        ui::warn_of_errors(&label, &object.check());
         Ok(Status::Done)
     }
 }

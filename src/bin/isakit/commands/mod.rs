@@ -1,9 +1,11 @@
 //! One file per command.
 
+mod asm;
 mod attr;
 mod build;
 mod check;
 mod diff;
+mod dis;
 mod dump;
 mod embed;
 mod explain;
@@ -46,6 +48,8 @@ pub enum Command {
     Scan(scan::Args),
     Extract(extract::Args),
     Embed(embed::Args),
+    Dis(dis::Args),
+    Asm(asm::Args),
 }
 
 impl Command {
@@ -68,6 +72,8 @@ impl Command {
             Self::Scan(args) => args.run(),
             Self::Extract(args) => args.run(),
             Self::Embed(args) => args.run(),
+            Self::Dis(args) => args.run(),
+            Self::Asm(args) => args.run(),
         }
     }
 }

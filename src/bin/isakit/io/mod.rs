@@ -57,6 +57,11 @@ pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
     atomic::replace(path, bytes, None).with_context(|| format!("cannot write {}", label(path)))
 }
 
+/// Whether styles on standard output are shown.
+pub fn shows_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
 /// Prints styled text on standard output.
 pub fn print<T>(body: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());

@@ -1,0 +1,119 @@
+//! Instructions, labels and `.bytes`.
+
+use std::collections::BTreeMap;
+
+use super::source::{Line, directive};
+use crate::visa::inst::form::Dialect;
+use crate::visa::inst::table::{BY_OPCODE, FUNC, LABEL};
+use crate::visa::inst::{Instruction, Operand, encode};
+use crate::visa::text::cursor::{Cursor, Scanned};
+use crate::visa::text::{Diagnostics, Scope};
+use crate::visa::{LabelKind, Table};
+use crate::wire::Writer;
+
+pub(super) struct Code<'a> {
+    dialect: Dialect,
+    out: Writer,
+    labels: BTreeMap<u32, LabelUses<'a>>,
+    /// The label of a `.function` line, which the next line may repeat.
+    opened: Option<u32>,
+}
+
+#[derive(Default)]
+struct LabelUses<'a> {
+    first_branch: Option<Line<'a>>,
+    placed: u32,
+    last_place: Line<'a>,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(dialect: Dialect) -> Self {
+        Self { dialect, out: Writer::default(), labels: BTreeMap::new(), opened: None }
+    }
+
+    pub fn line(
+        &mut self,
+        line: Line<'a>,
+        cursor: &mut Cursor<'_>,
+        scope: &mut Scope,
+    ) -> Scanned<()> {
+        let (start, opened) = (*cursor, self.opened.take());
+        match &*directive(cursor) {
+            "bytes" => self.out.bytes(&cursor.hex()?),
+            "function" => {
+                let id = scope.label(&String::from_utf8_lossy(&cursor.text()?));
+                scope.set_label_kind(id, LabelKind::SUBROUTINE);
+                self.opened = Some(id);
+                self.add(line, &start, &place(FUNC, id))?;
+            }
+            "" if !start.sees(".") => {
+                let mut ahead = *cursor;
+                let name = ahead.label();
+                if !name.is_empty() && ahead.eat(":") {
+                    *cursor = ahead;
+                    let id = scope.label(name);
+                    if opened != Some(id) {
+                        self.add(line, &start, &place(LABEL, id))?;
+                    }
+                }
+                if !cursor.is_done() {
+                    let instruction = scope.parse_instruction(cursor)?;
+                    self.add(
+                        line,
+                        &start,
+                        &scope.restore_ignored(cursor, instruction, self.dialect)?,
+                    )?;
+                }
+            }
+            name => return Err(start.mistake(format!("no directive is called `.{name}`"))),
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        line: Line<'a>,
+        start: &Cursor<'_>,
+        instruction: &Instruction,
+    ) -> Scanned<()> {
+        for operand in instruction.operands() {
+            let &Operand::Symbol { table: Table::Labels, id } = operand else { continue };
+            let uses = self.labels.entry(id).or_default();
+            if matches!(instruction.opcode(), FUNC | LABEL) {
+                (uses.placed, uses.last_place) = (uses.placed + 1, line);
+            } else {
+                uses.first_branch.get_or_insert(line);
+            }
+        }
+        encode::instruction(instruction, self.dialect, &mut self.out)
+            .map_err(|error| start.blame(error))
+    }
+
+    /// The code. A label must be placed once, unless its `.label` line, in `stated`, says otherwise.
+    pub fn finish(self, scope: &Scope, stated: &[u32], diagnostics: &mut Diagnostics) -> Vec<u8> {
+        for (id, uses) in self.labels {
+            let Some(name) = scope.spellings(Table::Labels).get(id as usize) else { continue };
+            // Fast composition links its callees later.
+            let is_external = scope.label_kinds[id as usize] == LabelKind::FAST_COMPOSITE;
+            match (uses.placed, uses.first_branch) {
+                (placed, _) if placed == 1 || stated.get(id as usize) == Some(&placed) => {}
+                (0, Some(branch)) if !is_external => branch.report(
+                    diagnostics,
+                    format!("the label `{name}` is never placed; add a line `{name}:`"),
+                ),
+                (0, _) => {}
+                _ => uses
+                    .last_place
+                    .report(diagnostics, format!("the label `{name}` is placed more than once")),
+            }
+        }
+        self.out.into_bytes()
+    }
+}
+
+fn place(opcode: u8, id: u32) -> Instruction {
+    Instruction::from_parts(
+        &BY_OPCODE[usize::from(opcode)][0],
+        &[Operand::Symbol { table: Table::Labels, id }],
+    )
+}

@@ -1,0 +1,254 @@
+//! `.decl`, `.label` and `.input`.
+
+use super::source::{Line, directive};
+use crate::visa::text::attribute::attributes;
+use crate::visa::text::cursor::{Cursor, Scanned};
+use crate::visa::text::dis::IMPLICIT;
+use crate::visa::text::scope::letter;
+use crate::visa::text::{Diagnostics, Scope};
+use crate::visa::{
+    Alignment, Attributes, Body, Input, InputKind, Label, LabelKind, Symbol, Table, Type, Variable,
+};
+use crate::{Result, parse_integer};
+
+/// The symbol tables of a body, as they are declared.
+#[derive(Default)]
+pub(super) struct Tables<'a> {
+    body: Body,
+    /// Aliases wait until every variable is declared: its position, and where its target is named.
+    aliases: Vec<(usize, Line<'a>, Cursor<'a>)>,
+    /// How often each `.label` says that it is placed.
+    pub placements: Vec<u32>,
+}
+
+/// The keys of one declaration.
+#[derive(Default)]
+struct Keys<'a> {
+    table: Option<Table>,
+    ty: Option<Type>,
+    alignment: Option<Alignment>,
+    elements: Option<u16>,
+    alias: Option<(Cursor<'a>, u16)>,
+    alias_scope: u8,
+    kind: LabelKind,
+    placed: Option<u32>,
+    real_name: Option<Vec<u8>>,
+    name_index: Option<u32>,
+    attributes: Attributes,
+}
+
+impl<'a> Tables<'a> {
+    /// Reads the line if it is a declaration, and returns whether it was.
+    pub fn declare(
+        &mut self,
+        line: Line<'a>,
+        scope: &mut Scope,
+        diagnostics: &mut Diagnostics,
+    ) -> bool {
+        let mut cursor = line.cursor();
+        let is_label = match &*directive(&mut cursor) {
+            "decl" => false,
+            "label" => true,
+            _ => return false,
+        };
+        line.attempt(diagnostics, |_| self.declaration(line, cursor, is_label, scope));
+        true
+    }
+
+    fn declaration(
+        &mut self,
+        line: Line<'a>,
+        mut cursor: Cursor<'a>,
+        is_label: bool,
+        scope: &mut Scope,
+    ) -> Scanned<()> {
+        let start = cursor;
+        let spelling = cursor.name();
+        if spelling.is_empty() || spelling.starts_with(|c: char| c.is_ascii_digit() || c == '%') {
+            return Err(start.mistake("expected a name, which starts with a letter or `_`"));
+        }
+        let mut keys = Keys { table: is_label.then_some(Table::Labels), ..Keys::default() };
+        // A symbol with a mistake in its keys is still declared, so that its uses are not mistakes too.
+        let read = cursor.properties(|key, cursor| keys.read(key, cursor, scope));
+        let table = keys.table.unwrap_or(Table::Variables);
+        if scope.declared(table, spelling).is_some() {
+            return Err(start.mistake(format!("`{spelling}` is already declared")));
+        }
+        let real_name = keys.real_name.take().unwrap_or_else(|| spelling.into());
+        let name =
+            scope.strings.index(real_name, keys.name_index).map_err(|error| start.blame(error))?;
+        scope.declare(table, spelling.to_owned());
+
+        let lacks_type = table == Table::Variables && keys.ty.is_none();
+        let is_misplaced = table != Table::Variables && (keys.ty.is_some() || keys.alias.is_some());
+        self.add(line, table, name, keys, scope);
+        read?;
+        match (lacks_type, is_misplaced) {
+            (true, _) => Err(start.mistake("a general variable needs a type, such as `type=d`")),
+            (_, true) => Err(start.mistake("only a general variable has a type or an alias")),
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, line: Line<'a>, table: Table, name: u32, keys: Keys<'a>, scope: &mut Scope) {
+        let (Keys { attributes, alias_scope, .. }, elements) = (&keys, keys.elements.unwrap_or(1));
+        let symbol = || Symbol { name, elements, attributes: attributes.clone() };
+        match table {
+            Table::Variables => {
+                let natural = Variable::new(name, keys.ty.unwrap_or_default(), elements);
+                let (alignment, alias_offset) = (
+                    keys.alignment.unwrap_or(natural.alignment),
+                    keys.alias.map_or(0, |(_, offset)| offset),
+                );
+                self.aliases.extend(
+                    keys.alias.map(|(target, _)| (self.body.variables.len(), line, target)),
+                );
+                scope.variable_types.push(natural.ty);
+                self.body.variables.push(Variable {
+                    alignment,
+                    alias_offset,
+                    alias_scope: *alias_scope,
+                    attributes: attributes.clone(),
+                    ..natural
+                });
+            }
+            Table::Labels => {
+                scope.label_kinds.push(keys.kind);
+                self.placements.push(keys.placed.unwrap_or(1));
+                self.body.labels.push(Label {
+                    name,
+                    kind: keys.kind,
+                    attributes: attributes.clone(),
+                });
+            }
+            Table::Addresses => self.body.addresses.push(symbol()),
+            Table::Predicates => self.body.predicates.push(symbol()),
+            Table::Samplers => self.body.samplers.push(symbol()),
+            Table::Surfaces => self.body.surfaces.push(symbol()),
+            Table::Vmes => self.body.vmes.push(symbol()),
+        }
+    }
+
+    pub fn resolve_aliases(&mut self, scope: &Scope, diagnostics: &mut Diagnostics) {
+        for (index, line, mut target) in self.aliases.drain(..) {
+            let variable = &mut self.body.variables[index];
+            line.attempt(diagnostics, |_| {
+                variable.alias = if variable.alias_scope == 0 {
+                    scope.symbol_in(&mut target, Table::Variables)?
+                } else {
+                    target.number()?
+                };
+                Ok(())
+            });
+        }
+    }
+
+    /// Moves the tables and strings into `body`, with the labels that the code declared by using them.
+    pub fn finish(mut self, mut scope: Scope, body: &mut Body) -> Result<()> {
+        for index in self.body.labels.len()..scope.label_kinds.len() {
+            let spelling = scope.spellings(Table::Labels)[index].clone();
+            self.body.labels.push(Label::new(
+                scope.strings.index(spelling.into(), None)?,
+                scope.label_kinds[index],
+            ));
+        }
+        let Body { name, attributes, code, .. } = std::mem::take(body);
+        *body = Body { strings: scope.strings.pool, name, attributes, code, ..self.body };
+        Ok(())
+    }
+}
+
+impl<'a> Keys<'a> {
+    fn read(&mut self, key: &str, cursor: &mut Cursor<'a>, scope: &mut Scope) -> Scanned<bool> {
+        match (key, self.table == Some(Table::Labels)) {
+            ("v_name", _) => self.real_name = Some(cursor.text()?),
+            ("name_index", _) => self.name_index = Some(cursor.number()?),
+            ("attrs", _) => self.attributes = attributes(cursor, &mut scope.strings)?,
+            ("kind", true) => self.kind = cursor.parsed()?,
+            ("placed", true) => self.placed = Some(cursor.number()?),
+            ("v_type", false) => self.table = Some(table(cursor)?),
+            ("type", false) => self.ty = Some(cursor.parsed()?),
+            ("num_elts", false) => self.elements = Some(cursor.number()?),
+            ("align", false) => self.alignment = Some(alignment(cursor)?),
+            ("alias_scope", false) => self.alias_scope = cursor.number()?,
+            ("alias", false) => {
+                cursor.expect("<")?;
+                let target = *cursor;
+                cursor.name();
+                cursor.expect(",")?;
+                self.alias = Some((target, cursor.number()?));
+                cursor.expect(">")?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}
+
+fn table(cursor: &mut Cursor<'_>) -> Scanned<Table> {
+    let (start, word) = (*cursor, cursor.word());
+    let is_named = |table: &Table| {
+        word.eq_ignore_ascii_case(if *table == Table::Variables { "G" } else { letter(*table) })
+    };
+    Table::ALL
+        .into_iter()
+        .filter(|&table| table != Table::Labels)
+        .find(is_named)
+        .ok_or_else(|| start.mistake("expected G, A, P, S, T or VME"))
+}
+
+pub(super) fn alignment(cursor: &mut Cursor<'_>) -> Scanned<Alignment> {
+    let older_names = [
+        ("2GRF", Alignment::TWO_GRFS),
+        ("32word", Alignment::BYTES_64),
+        ("64word", Alignment::BYTES_128),
+    ];
+    older_names
+        .into_iter()
+        .find(|(name, _)| cursor.eat(name))
+        .map_or_else(|| cursor.parsed(), |(_, alignment)| Ok(alignment))
+}
+
+/// `.input x offset=32 size=4`, or the same after `.implicit_LOCAL_ID` and the like.
+pub(super) fn input(
+    directive: &str,
+    start: Cursor<'_>,
+    cursor: &mut Cursor<'_>,
+    scope: &Scope,
+) -> Scanned<Input> {
+    let implicit =
+        directive.strip_prefix("implicit_").map_or((directive == "input").then_some(0), |name| {
+            let known = IMPLICIT
+                .iter()
+                .find(|(_, known)| known.eq_ignore_ascii_case(name))
+                .map(|&(value, _)| value);
+            known
+                .or_else(|| parse_integer(name.strip_prefix("undefined_")?))
+                .filter(|&value| value < 32)
+        });
+    let implicit: u8 =
+        implicit.ok_or_else(|| start.mistake("this kind of implicit input is unknown"))?;
+
+    let named = *cursor;
+    let (table, id) = scope.symbol(cursor)?;
+    let mut class = match table {
+        Table::Variables => InputKind::GENERAL.0,
+        Table::Samplers => InputKind::SAMPLER.0,
+        Table::Surfaces => InputKind::SURFACE.0,
+        Table::Vmes => InputKind::VME.0,
+        _ => return Err(named.mistake(format!("{table} cannot be inputs"))),
+    };
+    let (mut offset, mut size): (Option<u16>, Option<u16>) = (None, None);
+    cursor.properties(|key, cursor| {
+        match key {
+            "offset" => offset = Some(cursor.number()?),
+            "size" => size = Some(cursor.number()?),
+            "class" => class = cursor.number::<u8>()? & 7,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    })?;
+    let (offset, size) =
+        offset.zip(size).ok_or_else(|| cursor.mistake("an input needs `offset=` and `size=`"))?;
+    Ok(Input::new(InputKind(implicit << 3 | class), id, offset, size))
+}

@@ -1,0 +1,210 @@
+//! The directives for what Intel's syntax cannot say: string order, relocations, layout and GEN code.
+
+use super::source::directive;
+use super::unit::UnitKind;
+use crate::fingerprint::Fingerprint;
+use crate::visa::layout::{Misstated, Placement, Stale, Stripped};
+use crate::visa::text::cursor::{Cursor, Scanned};
+use crate::visa::text::scope::Strings;
+use crate::visa::{
+    Body, Function, GenBinary, Input, Kernel, Linkage, Platform, Relocation, Relocations,
+};
+use crate::{Name, Result};
+
+#[derive(Default)]
+pub(super) struct Extras {
+    pub relocations: Relocations,
+    has_strings: bool,
+    body_name: Option<BodyName>,
+    linkage: Linkage,
+    input_size: Option<u8>,
+    return_size: Option<u8>,
+    placement: Placement,
+    stale: Stale,
+    binaries: Vec<Binary>,
+}
+
+enum BodyName {
+    /// The header's name, but not the first string that equals it.
+    Index(u32),
+    /// Not the header's name.
+    Other(u32),
+}
+
+struct Binary {
+    platform: Platform,
+    code_hash: Option<String>,
+    placement: Placement,
+    bytes: Vec<u8>,
+}
+
+impl Extras {
+    /// Reads the line if it has one of these directives, and returns whether it had.
+    pub fn line(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        unit: UnitKind,
+        strings: &mut Strings,
+    ) -> Scanned<bool> {
+        let start = *cursor;
+        match (&*directive(cursor), unit) {
+            ("strings", _) => {
+                self.has_strings = true;
+                while !cursor.is_done() {
+                    let at = *cursor;
+                    strings.push(cursor.string()?).map_err(|error| at.blame(error))?;
+                }
+            }
+            ("body_name", _) => cursor.properties(|key, cursor| {
+                let name = if key == "index" { BodyName::Index } else { BodyName::Other };
+                self.body_name = Some(name(cursor.number()?));
+                Ok(matches!(key, "index" | "other"))
+            })?,
+            ("relocation", _) => self.relocation(cursor)?,
+            ("layout", _) => cursor.properties(|key, cursor| {
+                Ok(placement(&mut self.placement, key, cursor)?
+                    || stale(&mut self.stale, key, cursor)?)
+            })?,
+            ("signature", UnitKind::Kernel) => {
+                return Err(start.mistake("only a function has a signature"));
+            }
+            ("signature", _) => cursor.properties(|key, cursor| self.signature(key, cursor))?,
+            ("gen", UnitKind::Kernel) => self.binary(cursor)?,
+            ("gen", _) => return Err(start.mistake("only a kernel has GEN binaries")),
+            ("data", _) => {
+                let binary = self
+                    .binaries
+                    .last_mut()
+                    .ok_or_else(|| start.mistake("`.data` needs a `.gen` line before it"))?;
+                binary.bytes.extend(cursor.hex()?);
+            }
+            _ => return Ok(false),
+        }
+        cursor.end().map(|()| true)
+    }
+
+    fn relocation(&mut self, cursor: &mut Cursor<'_>) -> Scanned<()> {
+        let table = match () {
+            () if cursor.eat("variable") => &mut self.relocations.variables,
+            () if cursor.eat("function") => &mut self.relocations.functions,
+            () => return Err(cursor.mistake("expected `variable` or `function`")),
+        };
+        table.push(Relocation { symbolic: cursor.number()?, resolved: cursor.number()? });
+        Ok(())
+    }
+
+    fn signature(&mut self, key: &str, cursor: &mut Cursor<'_>) -> Scanned<bool> {
+        match key {
+            "linkage" => self.linkage = cursor.parsed()?,
+            "input_size" => self.input_size = Some(cursor.number()?),
+            "return_size" => self.return_size = Some(cursor.number()?),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn binary(&mut self, cursor: &mut Cursor<'_>) -> Scanned<()> {
+        let mut binary = Binary {
+            platform: cursor.parsed()?,
+            code_hash: None,
+            placement: Placement::default(),
+            bytes: Vec::new(),
+        };
+        cursor.properties(|key, cursor| {
+            if key == "code_hash" {
+                binary.code_hash = Some(cursor.word().to_ascii_lowercase());
+                return Ok(true);
+            }
+            placement(&mut binary.placement, key, cursor)
+        })?;
+        self.binaries.push(binary);
+        Ok(())
+    }
+
+    /// The index of the body's own name. Typed text starts with the empty string, as the specification asks.
+    pub fn body_name(&self, name: &Name, strings: &mut Strings) -> Result<u32> {
+        if !self.has_strings {
+            strings.push(Vec::new())?;
+        }
+        match self.body_name {
+            Some(BodyName::Other(index)) => Ok(index),
+            Some(BodyName::Index(index)) if strings.pool.get(index) == Some(name) => Ok(index),
+            _ => strings.index(name.to_vec(), None),
+        }
+    }
+
+    pub fn was_compiled_from_other(&self, code: &[u8]) -> bool {
+        let hash = Fingerprint::of(code).to_string();
+        self.binaries
+            .iter()
+            .any(|binary| binary.code_hash.as_ref().is_some_and(|stated| *stated != hash))
+    }
+
+    pub fn kernel(self, name: Name, body: Body, inputs: Vec<Input>) -> Kernel {
+        let binary = |Binary { platform, placement, bytes, .. }| GenBinary {
+            platform,
+            bytes: bytes.into(),
+            placement,
+        };
+        let Self { relocations, placement, stale, binaries, .. } = self;
+        Kernel {
+            name,
+            relocations,
+            body: Body { stale, ..body },
+            inputs,
+            gen_binaries: binaries.into_iter().map(binary).collect(),
+            placement,
+        }
+    }
+
+    /// Intel's text gives a function's sizes only as attributes.
+    pub fn function(self, name: Name, body: Option<Body>) -> Function {
+        let attribute = |name| body.as_ref()?.attribute(name)?.as_integer()?.try_into().ok();
+        let input_size = self.input_size.or_else(|| attribute("ArgSize")).unwrap_or(0);
+        let return_size = self.return_size.or_else(|| attribute("RetValSize")).unwrap_or(0);
+        let Self { relocations, linkage, placement, stale, .. } = self;
+        Function {
+            linkage,
+            name,
+            relocations,
+            body: body.map(|body| Body { stale, ..body }),
+            input_size,
+            return_size,
+            placement,
+        }
+    }
+}
+
+fn placement(placement: &mut Placement, key: &str, cursor: &mut Cursor<'_>) -> Scanned<bool> {
+    match key {
+        "rank" => placement.rank = Some(cursor.number()?),
+        "gap" => placement.gap = cursor.quoted_hex()?.into(),
+        "offset" => placement.stray_offset = Some(cursor.number()?),
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+fn stale(stale: &mut Stale, key: &str, cursor: &mut Cursor<'_>) -> Scanned<bool> {
+    let misstated = |(stated, actual)| Some(Misstated { stated, actual });
+    match key {
+        "slack" => stale.slack = cursor.quoted_hex()?.into(),
+        "stripped" => {
+            stale.stripped =
+                pair(cursor).map(|(code_size, entry)| Some(Stripped { code_size, entry }))?
+        }
+        "entry" => stale.entry = misstated(pair(cursor)?),
+        "input_offset" => stale.input_offset = misstated(pair(cursor)?),
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
+/// `<1, 2>`
+fn pair(cursor: &mut Cursor<'_>) -> Scanned<(u32, u32)> {
+    cursor.expect("<")?;
+    let first = cursor.number()?;
+    cursor.expect(",")?;
+    let second = cursor.number()?;
+    cursor.expect(">").map(|()| (first, second))
+}

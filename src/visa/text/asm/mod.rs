@@ -1,0 +1,153 @@
+//! From assembly text to an object.
+
+mod code;
+mod declarations;
+mod extras;
+mod source;
+mod unit;
+
+use std::collections::HashSet;
+
+use self::source::Line;
+use self::unit::{Assembled, Unit, UnitKind};
+use super::Diagnostics;
+use super::attribute::attributes;
+use super::cursor::{Cursor, Scanned};
+use super::scope::Strings;
+use crate::Name;
+use crate::visa::{Function, Global, Object, Type, Version};
+
+/// An object made from text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Assembly {
+    /// The object.
+    pub object: Object,
+    /// The positions of kernels whose code was edited while a GEN binary stayed. Drivers run the
+    /// GEN binary, so until it is compiled again the edit does nothing.
+    pub stale_kernels: Vec<usize>,
+}
+
+/// Assembles text from [`disassemble`](super::disassemble), from Intel's tools or from a person.
+pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
+    let mut diagnostics = Diagnostics::default();
+    let text = source::prepare(text.as_ref(), &mut diagnostics);
+    let mut file = File {
+        object: Object::new(Version::LATEST),
+        version_line: None,
+        units: Vec::new(),
+        declared: Vec::new(),
+        trailer: Vec::new(),
+    };
+    for line in source::lines(&text) {
+        line.attempt(&mut diagnostics, |cursor| file.line(line, cursor));
+    }
+
+    let File { mut object, version_line, units, declared, trailer } = file;
+    let Some(version_line) = version_line else {
+        let first = source::lines(&text).next().unwrap_or_default();
+        if diagnostics.total() == 0 || !units.is_empty() {
+            first.report(&mut diagnostics, "the text needs a version, such as `.version 3.6`");
+        }
+        return Err(diagnostics);
+    };
+    let mut stale_kernels = Vec::new();
+    for unit in units {
+        match unit.assemble(object.version, &mut diagnostics) {
+            Assembled::Kernel { kernel, is_stale } => {
+                stale_kernels.extend(is_stale.then_some(object.kernels.len()));
+                object.kernels.push(kernel);
+            }
+            Assembled::Function(function) => object.functions.push(function),
+        }
+    }
+    let mut defined: HashSet<Name> =
+        object.functions.iter().map(|function| function.name.clone()).collect();
+    object.functions.extend(
+        declared
+            .into_iter()
+            .filter(|name| defined.insert(name.clone()))
+            .map(|name| Function::new(name, None)),
+    );
+    object.trailer = trailer.into();
+
+    if diagnostics.total() == 0
+        && let Err(error) = object.to_bytes()
+    {
+        version_line.report(&mut diagnostics, format!("this version cannot hold {error}"));
+    }
+    if diagnostics.total() == 0 { Ok(Assembly { object, stale_kernels }) } else { Err(diagnostics) }
+}
+
+/// The first pass, which reads what belongs to the file and sorts the other lines into units.
+struct File<'a> {
+    object: Object,
+    version_line: Option<Line<'a>>,
+    units: Vec<Unit<'a>>,
+    /// Functions that `.funcdecl` names. One without a body in the text is external.
+    declared: Vec<Name>,
+    trailer: Vec<u8>,
+}
+
+impl<'a> File<'a> {
+    fn line(&mut self, line: Line<'a>, cursor: &mut Cursor<'a>) -> Scanned<()> {
+        let start = *cursor;
+        let mut unit = |kind, cursor: &mut Cursor<'_>| {
+            let name = cursor.text();
+            self.units.push(Unit {
+                kind,
+                name: name.clone().unwrap_or_default().into(),
+                heading: line,
+                lines: Vec::new(),
+            });
+            name.map(drop)
+        };
+        match &*source::directive(cursor) {
+            "kernel" => unit(UnitKind::Kernel, cursor)?,
+            "global_function" => unit(UnitKind::Function, cursor)?,
+            "extern_function" => unit(UnitKind::Extern, cursor)?,
+            "version" => self.version(line, cursor)?,
+            "global" => self.object.globals.push(global(cursor)?),
+            "funcdecl" => self.declared.push(cursor.text()?.into()),
+            "trailer" => self.trailer.extend(cursor.hex()?),
+            _ => {
+                let unit = self.units.last_mut().ok_or_else(|| {
+                    start.mistake("expected `.version` or `.kernel \"name\"` first")
+                })?;
+                unit.lines.push(line);
+                return Ok(());
+            }
+        }
+        cursor.end()
+    }
+
+    fn version(&mut self, line: Line<'a>, cursor: &mut Cursor<'_>) -> Scanned<()> {
+        let (start, earlier) = (*cursor, self.version_line.replace(line));
+        let version: Version = cursor.parsed()?;
+        version.widths().map_err(|error| start.blame(error))?;
+        if earlier.is_some() && version != self.object.version {
+            return Err(start.mistake(format!(
+                "an object has one version, and this one's is {}",
+                self.object.version
+            )));
+        }
+        self.object.version = version;
+        Ok(())
+    }
+}
+
+fn global(cursor: &mut Cursor<'_>) -> Scanned<Global> {
+    let mut global = Global::new(cursor.text()?, Type::UD, 1);
+    cursor.properties(|key, cursor| {
+        match key {
+            "type" => global.ty = cursor.parsed()?,
+            "num_elts" => global.elements = cursor.number()?,
+            "align" => global.alignment = declarations::alignment(cursor)?,
+            "linkage" => global.linkage = cursor.parsed()?,
+            "attrs" => global.attributes = attributes(cursor, &mut Strings::default())?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    })?;
+    Ok(global)
+}

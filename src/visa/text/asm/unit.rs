@@ -1,0 +1,101 @@
+//! One kernel or function. Its lines are read in passes, so they may come in any order.
+
+use super::code::Code;
+use super::declarations::Tables;
+use super::extras::Extras;
+use super::source::{Line, directive};
+use crate::Name;
+use crate::visa::inst::form::Dialect;
+use crate::visa::text::attribute::attribute;
+use crate::visa::text::{Diagnostics, Scope};
+use crate::visa::{Body, Function, Kernel, Version};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum UnitKind {
+    Kernel,
+    Function,
+    /// A function without a body.
+    Extern,
+}
+
+pub(super) struct Unit<'a> {
+    pub kind: UnitKind,
+    pub name: Name,
+    pub heading: Line<'a>,
+    pub lines: Vec<Line<'a>>,
+}
+
+pub(super) enum Assembled {
+    Kernel { kernel: Kernel, is_stale: bool },
+    Function(Function),
+}
+
+impl Unit<'_> {
+    pub fn assemble(self, version: Version, diagnostics: &mut Diagnostics) -> Assembled {
+        let Self { kind, name, heading, lines } = self;
+        let (mut scope, mut extras) = (Scope::default(), Extras::default());
+
+        // The extras first, since the order of strings and labels decides every index.
+        let mut rest: Vec<Line<'_>> = Vec::with_capacity(lines.len());
+        for line in lines {
+            line.attempt(diagnostics, |cursor| {
+                if !extras.line(cursor, kind, &mut scope.strings)? {
+                    rest.push(line);
+                }
+                Ok(())
+            });
+        }
+        let mut body = Body::default();
+        if kind == UnitKind::Extern {
+            rest.iter().for_each(|line| {
+                line.report(diagnostics, "an external function has no body; use `.global_function`")
+            });
+            return Assembled::Function(extras.function(name, None));
+        }
+        scope.calls_by_index = !extras.relocations.functions.is_empty();
+        heading.attempt(diagnostics, |cursor| {
+            body.name =
+                extras.body_name(&name, &mut scope.strings).map_err(|error| cursor.blame(error))?;
+            Ok(())
+        });
+
+        let mut tables = Tables::default();
+        rest.retain(|&line| !tables.declare(line, &mut scope, diagnostics));
+        tables.resolve_aliases(&scope, diagnostics);
+
+        let (mut code, mut inputs) = (Code::new(Dialect::of(version)), Vec::new());
+        for line in rest {
+            line.attempt(diagnostics, |cursor| {
+                let start = *cursor;
+                match &*directive(cursor) {
+                    "kernel_attr" => body.attributes.push(attribute(cursor, &mut scope.strings)?),
+                    name if name == "input" || name.starts_with("implicit") => {
+                        if kind != UnitKind::Kernel {
+                            return Err(start.mistake("only a kernel has inputs"));
+                        }
+                        inputs.push(super::declarations::input(name, start, cursor, &scope)?);
+                    }
+                    _ => {
+                        *cursor = start;
+                        code.line(line, cursor, &mut scope)?;
+                    }
+                }
+                cursor.end()
+            });
+        }
+        body.code = code.finish(&scope, &tables.placements, diagnostics).into();
+        heading.attempt(diagnostics, |cursor| {
+            tables.finish(scope, &mut body).map_err(|error| cursor.blame(error))
+        });
+
+        match kind {
+            UnitKind::Kernel => {
+                let is_stale = extras.was_compiled_from_other(&body.code);
+                Assembled::Kernel { kernel: extras.kernel(name, body, inputs), is_stale }
+            }
+            UnitKind::Function | UnitKind::Extern => {
+                Assembled::Function(extras.function(name, Some(body)))
+            }
+        }
+    }
+}

@@ -1,0 +1,351 @@
+//! From an object to assembly text.
+
+use super::attribute::{put_attribute, put_attributes};
+use super::cursor::{put_string, put_text};
+use super::scope::{Strings, letter};
+use super::{Scope, put};
+use crate::fingerprint::Fingerprint;
+use crate::text::hex;
+use crate::visa::inst::form::Dialect;
+use crate::visa::inst::table::{FUNC, LABEL};
+use crate::visa::inst::{Instruction, Operand};
+use crate::visa::layout::{Misstated, Placement, Stale};
+use crate::visa::{
+    Body, Function, Global, Input, Kernel, LabelKind, Object, Relocations, Table, Variable, Version,
+};
+use crate::{Error, Result};
+
+/// Assembly text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Disassembly {
+    /// The text. Nothing in it can steer a terminal.
+    pub text: String,
+    /// Where code could not be decoded. From there on it is given as `.bytes`.
+    pub warnings: Vec<Error>,
+}
+
+/// The whole object as text that [assembles](super::assemble) to the same bytes.
+pub fn disassemble(object: &Object) -> Disassembly {
+    let mut printer = Printer::new(object, true);
+    object.globals.iter().for_each(|global| printer.global(global));
+    object.kernels.iter().for_each(|kernel| printer.kernel(kernel));
+    object.functions.iter().for_each(|function| printer.function(function));
+    printer.out.extend((!object.trailer.is_empty()).then_some('\n'));
+    put_data(&mut printer.out, ".trailer", &object.trailer);
+    Disassembly { text: printer.out, warnings: printer.warnings }
+}
+
+/// One kernel for reading: only what Intel's syntax can say, so no strings, layout or GEN code.
+pub fn disassemble_kernel(object: &Object, name: impl AsRef<[u8]>) -> Result<Disassembly> {
+    let mut printer = Printer::new(object, false);
+    printer.kernel(object.kernel(name)?);
+    Ok(Disassembly { text: printer.out, warnings: printer.warnings })
+}
+
+/// An instruction with its place and its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Listed {
+    /// Its offset in the code.
+    pub offset: usize,
+    /// The instruction.
+    pub instruction: Instruction,
+    /// Its text, with real names.
+    pub text: String,
+}
+
+/// The instructions of a body, each with its text. `version` is that of the object.
+pub fn list(body: &Body, version: Version) -> impl Iterator<Item = Result<Listed>> + use<> {
+    let scope = Scope::of(body);
+    body.instructions(version).with_offsets().map(move |decoded| {
+        let ((offset, instruction), mut text) = (decoded?, String::new());
+        scope.write_instruction(&mut text, &instruction);
+        Ok(Listed { offset, instruction, text })
+    })
+}
+
+/// The names that Intel's text gives to implicit inputs, by the upper five bits of their kind.
+pub(super) const IMPLICIT: [(u8, &str); 4] =
+    [(1, "LOCAL_SIZE"), (2, "GROUP_COUNT"), (3, "LOCAL_ID"), (16, "PSEUDO_INPUT")];
+
+struct Printer<'a> {
+    object: &'a Object,
+    /// Whether to add what makes the text assemble to the same bytes.
+    is_exact: bool,
+    out: String,
+    warnings: Vec<Error>,
+    scope: Scope,
+}
+
+impl<'a> Printer<'a> {
+    fn new(object: &'a Object, is_exact: bool) -> Self {
+        Self {
+            object,
+            is_exact,
+            out: format!(".version {}\n", object.version),
+            warnings: Vec::new(),
+            scope: Scope::default(),
+        }
+    }
+
+    fn heading(&mut self, directive: &str, name: &[u8]) {
+        put!(self.out, "\n{directive} ");
+        put_string(&mut self.out, name);
+        self.out.push('\n');
+    }
+
+    fn global(&mut self, global: &Global) {
+        let Global { linkage, name, ty, alignment, elements, attributes } = global;
+        self.out.push_str(".global ");
+        put_string(&mut self.out, name);
+        put!(self.out, " type={ty} num_elts={elements} align={alignment} linkage={linkage}");
+        put_attributes(&mut self.out, &Strings::default(), attributes);
+        self.out.push('\n');
+    }
+
+    fn kernel(&mut self, kernel: &Kernel) {
+        self.heading(".kernel", &kernel.name);
+        self.body(&kernel.name, &kernel.body, &kernel.inputs, &kernel.relocations);
+        if !self.is_exact {
+            return;
+        }
+        self.links(&kernel.relocations, &kernel.placement, &kernel.body.stale);
+        let code_hash =
+            (!kernel.gen_binaries.is_empty()).then(|| Fingerprint::of(&kernel.body.code));
+        for (binary, code_hash) in kernel.gen_binaries.iter().zip(code_hash.iter().cycle()) {
+            put!(
+                self.out,
+                ".gen {} code_hash={code_hash}{}\n",
+                binary.platform,
+                placement(&binary.placement)
+            );
+            put_data(&mut self.out, ".data", &binary.bytes);
+        }
+    }
+
+    fn function(&mut self, function: &Function) {
+        let Function { linkage, name, relocations, input_size, return_size, .. } = function;
+        self.heading(
+            if function.body.is_some() { ".global_function" } else { ".extern_function" },
+            name,
+        );
+        if let Some(body) = &function.body {
+            self.body(name, body, &[], relocations);
+        }
+        put!(
+            self.out,
+            ".signature linkage={linkage} input_size={input_size} return_size={return_size}\n"
+        );
+        self.links(
+            relocations,
+            &function.placement,
+            function.body.as_ref().map_or(&Stale::default(), |body| &body.stale),
+        );
+    }
+
+    fn body(&mut self, name: &[u8], body: &Body, inputs: &[Input], relocations: &Relocations) {
+        self.scope = Scope::of(body);
+        self.scope.calls_by_index = !relocations.functions.is_empty();
+        self.declarations(body, relocations);
+        inputs.iter().for_each(|input| self.input(input));
+        for attribute in &body.attributes {
+            self.out.push_str(".kernel_attr ");
+            put_attribute(&mut self.out, &self.scope.strings, attribute);
+            self.out.push('\n');
+        }
+        let placed = self.code(body);
+        if self.is_exact {
+            self.out.push_str("\n// The rest makes the bytes come back exactly, and needs no care after an edit.\n");
+            self.labels(body, &placed);
+            self.strings(name, body);
+        }
+    }
+
+    fn declarations(&mut self, body: &Body, relocations: &Relocations) {
+        let resolve = relocations.global_resolver();
+        for table in Table::ALL.into_iter().filter(|&table| table != Table::Labels) {
+            for (index, (name, attributes)) in body.declarations(table).enumerate() {
+                put!(self.out, ".decl {} ", self.scope.spellings(table)[index]);
+                let variable = body.variables.get(index).filter(|_| table == Table::Variables);
+                match variable {
+                    Some(variable) => self.variable(variable),
+                    None => put!(
+                        self.out,
+                        "v_type={} num_elts={}",
+                        letter(table),
+                        body.symbols(table)[index].elements
+                    ),
+                }
+                self.real_name(table, index, name);
+                put_attributes(&mut self.out, &self.scope.strings, attributes);
+                let global = variable
+                    .and_then(Variable::global_alias)
+                    .and_then(|alias| self.object.globals.get(resolve(alias) as usize));
+                if let Some(global) = global.filter(|global| global.name.len() < 80) {
+                    put!(self.out, " // {}", global.name);
+                }
+                self.out.push('\n');
+            }
+        }
+    }
+
+    fn variable(&mut self, variable: &Variable) {
+        let &Variable { ty, alignment, elements, alias, alias_offset, alias_scope, .. } = variable;
+        put!(self.out, "v_type=G type={ty} num_elts={elements} align={alignment}");
+        if alias_scope != 0 {
+            put!(self.out, " alias=<{alias}, {alias_offset}> alias_scope={alias_scope}");
+        } else if (alias, alias_offset) != (0, 0) {
+            self.out.push_str(" alias=<");
+            self.scope.put_name(&mut self.out, Table::Variables, alias);
+            put!(self.out, ", {alias_offset}>");
+        }
+    }
+
+    /// What a symbol's spelling does not say of its name.
+    fn real_name(&mut self, table: Table, index: usize, name: u32) {
+        let strings = &self.scope.strings;
+        if let Some(real) = strings
+            .short(name)
+            .filter(|&real| real != self.scope.spellings(table)[index].as_bytes())
+        {
+            self.out.push_str(" v_name=");
+            put_text(&mut self.out, real);
+        }
+        if self.is_exact && strings.unambiguous(name).is_none() {
+            put!(self.out, " name_index={name}");
+        }
+    }
+
+    fn input(&mut self, input: &Input) {
+        let implicit = input.kind.0 >> 3;
+        match IMPLICIT.iter().find(|&&(value, _)| value == implicit) {
+            Some((_, name)) => put!(self.out, ".implicit_{name} "),
+            None if implicit != 0 => put!(self.out, ".implicit_UNDEFINED_{implicit} "),
+            None => self.out.push_str(".input "),
+        }
+        self.scope.put_name(&mut self.out, input.table().unwrap_or(Table::Variables), input.id);
+        put!(self.out, " offset={} size={}", input.offset, input.size);
+        if input.table().is_none() {
+            put!(self.out, " class={}", input.kind.class().0);
+        }
+        self.out.push('\n');
+    }
+
+    /// Returns how often each label is placed.
+    fn code(&mut self, body: &Body) -> Vec<u32> {
+        let mut placed: Vec<u32> = vec![0; body.labels.len()];
+        let mut instructions = body.instructions(self.object.version);
+        let (mut line, mut start) = (String::new(), 0);
+        while let Some(decoded) = instructions.next() {
+            let instruction = match decoded {
+                Ok(instruction) => instruction,
+                Err(error) => {
+                    put!(self.out, "    // {error}\n");
+                    put_data(&mut self.out, "    .bytes", &body.code[start..]);
+                    self.warnings.push(error);
+                    break;
+                }
+            };
+            line.clear();
+            if let (FUNC | LABEL, &[Operand::Symbol { table, id }]) =
+                (instruction.opcode(), instruction.operands())
+            {
+                self.scope.put_name(&mut line, table, id);
+                if instruction.opcode() == FUNC {
+                    put!(self.out, "\n.function \"{line}\"\n");
+                }
+                put!(self.out, "\n{line}:\n");
+                placed.get_mut(id as usize).into_iter().for_each(|count| *count += 1);
+            } else {
+                self.scope.write_instruction(&mut line, &instruction);
+                let dialect = Dialect::of(self.object.version);
+                match if self.is_exact {
+                    self.scope.ignored_bits(&line, &instruction, dialect)
+                } else {
+                    Some(String::new())
+                } {
+                    Some(ignored) => self.out.extend(["    ", &line, &ignored, "\n"]),
+                    None => put!(
+                        self.out,
+                        "    .bytes {} // {line}\n",
+                        hex(&body.code[start..instructions.offset()])
+                    ),
+                }
+            }
+            start = instructions.offset();
+        }
+        placed
+    }
+
+    fn labels(&mut self, body: &Body, placed: &[u32]) {
+        for (index, label) in body.labels.iter().enumerate() {
+            put!(self.out, ".label {}", self.scope.spellings(Table::Labels)[index]);
+            if label.kind != LabelKind::BLOCK {
+                put!(self.out, " kind={}", label.kind);
+            }
+            self.real_name(Table::Labels, index, label.name);
+            if placed[index] != 1 {
+                put!(self.out, " placed={}", placed[index]);
+            }
+            put_attributes(&mut self.out, &self.scope.strings, &label.attributes);
+            self.out.push('\n');
+        }
+    }
+
+    fn strings(&mut self, name: &[u8], body: &Body) {
+        const LINE: usize = 240;
+        let mut line_start = self.out.len();
+        self.out.push_str(".strings");
+        for string in body.strings.iter() {
+            if self.out.len() - line_start > LINE {
+                line_start = self.out.len();
+                self.out.push_str("\n.strings");
+            }
+            self.out.push(' ');
+            put_string(&mut self.out, string);
+        }
+        self.out.push('\n');
+        if self.scope.strings.unambiguous(body.name) != Some(name) {
+            let key = if body.strings.get(body.name) == Some(name) { "index" } else { "other" };
+            put!(self.out, ".body_name {key}={}\n", body.name);
+        }
+    }
+
+    fn links(&mut self, relocations: &Relocations, place: &Placement, stale: &Stale) {
+        for (table, entries) in
+            [("variable", &relocations.variables), ("function", &relocations.functions)]
+        {
+            for entry in entries {
+                put!(self.out, ".relocation {table} {} {}\n", entry.symbolic, entry.resolved);
+            }
+        }
+        let mut layout = placement(place);
+        if !stale.slack.is_empty() {
+            put!(layout, " slack=\"{}\"", hex(&stale.slack));
+        }
+        if let Some(stripped) = stale.stripped {
+            put!(layout, " stripped=<{}, {}>", stripped.code_size, stripped.entry);
+        }
+        for (key, misstated) in [("entry", stale.entry), ("input_offset", stale.input_offset)] {
+            if let Some(Misstated { stated, actual }) = misstated {
+                put!(layout, " {key}=<{stated}, {actual}>");
+            }
+        }
+        if !layout.is_empty() {
+            put!(self.out, ".layout{layout}\n");
+        }
+    }
+}
+
+fn placement(placement: &Placement) -> String {
+    let rank = placement.rank.map(|rank| format!(" rank={rank}"));
+    let gap = (!placement.gap.is_empty()).then(|| format!(" gap=\"{}\"", hex(&placement.gap)));
+    let offset = placement.stray_offset.map(|offset| format!(" offset={offset}"));
+    [rank, gap, offset].into_iter().flatten().collect()
+}
+
+fn put_data(out: &mut String, directive: &str, bytes: &[u8]) {
+    const PER_LINE: usize = 128;
+    bytes.chunks(PER_LINE).for_each(|chunk| put!(out, "{directive} {}\n", hex(chunk)));
+}

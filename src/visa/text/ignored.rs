@@ -1,0 +1,88 @@
+//! Bits of an instruction that its text does not show.
+//!
+//! The disassembler reads back each line that it prints. Where a field comes back different, it adds
+//! `.ignored field=HEX`: the exclusive or of the two encodings. So the table need not say which bits
+//! are ignored, and a line that would assemble to other bytes is never written.
+
+use super::cursor::{Cursor, Scanned};
+use super::{Scope, put};
+use crate::text::hex;
+use crate::visa::inst::form::{Dialect, Field};
+use crate::visa::inst::{Instruction, Operand, decode, encode};
+use crate::wire::Writer;
+
+pub(super) const DIRECTIVE: &str = ".ignored";
+
+fn encoded(field: &Field, operand: Operand, dialect: Dialect) -> Option<Vec<u8>> {
+    let mut out = Writer::default();
+    encode::operand(field, operand, dialect, &mut out).ok().map(|()| out.into_bytes())
+}
+
+fn exclusive_or(a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
+    (a.len() == b.len()).then(|| a.iter().zip(b).map(|(a, b)| a ^ b).collect())
+}
+
+impl Scope {
+    /// What to add to `line`, the text of `instruction`, so that it assembles exactly. `None` if nothing will do.
+    pub(super) fn ignored_bits(
+        &mut self,
+        line: &str,
+        instruction: &Instruction,
+        dialect: Dialect,
+    ) -> Option<String> {
+        let read = self.parse_instruction(&mut Cursor::new(line)).ok()?;
+        if read == *instruction {
+            return Some(String::new());
+        }
+        let mut directive = format!(" {DIRECTIVE}");
+        for ((field, &ours), &theirs) in
+            instruction.form.fields.iter().zip(instruction.operands()).zip(read.operands())
+        {
+            if ours != theirs {
+                let difference = exclusive_or(
+                    &encoded(field, ours, dialect)?,
+                    &encoded(field, theirs, dialect)?,
+                )?;
+                put!(directive, " {}=\"{}\"", field.name, hex(&difference));
+            }
+        }
+        let restored = self.restore_ignored(&mut Cursor::new(&directive), read, dialect).ok()?;
+        (restored == *instruction).then_some(directive)
+    }
+
+    /// Applies the directive at `cursor`, if there is one. Where the instruction was edited and the
+    /// bits would now change what it says, they are dropped.
+    pub(super) fn restore_ignored(
+        &self,
+        cursor: &mut Cursor<'_>,
+        mut instruction: Instruction,
+        dialect: Dialect,
+    ) -> Scanned<Instruction> {
+        if !cursor.eat(DIRECTIVE) {
+            return Ok(instruction);
+        }
+        let text = |instruction: &Instruction| {
+            let mut text = String::new();
+            self.write_instruction(&mut text, instruction);
+            text
+        };
+        let said = text(&instruction);
+        cursor.properties(|name, cursor| {
+            let difference = cursor.quoted_hex()?;
+            let with_bits = || {
+                let index = instruction.form.fields.iter().position(|field| field.name == name)?;
+                let (field, mut changed) = (&instruction.form.fields[index], instruction.clone());
+                let operand = changed.operands_mut().get_mut(index)?;
+                let bytes = exclusive_or(&encoded(field, *operand, dialect)?, &difference)?;
+                *operand = decode::operand(field.kind, &mut &bytes[..], dialect)?;
+                encode::instruction(&changed, dialect, &mut Writer::default()).ok()?;
+                (text(&changed) == said).then_some(changed)
+            };
+            if let Some(changed) = with_bits() {
+                instruction = changed;
+            }
+            Ok(instruction.form.fields.iter().any(|field| field.name == name))
+        })?;
+        Ok(instruction)
+    }
+}

@@ -1,0 +1,212 @@
+//! From an instruction to its line of text.
+
+use super::cursor::{put_string, put_text};
+use super::syntax::{EXTREMA, Piece, Shown, Style, pieces};
+use super::{Scope, put};
+use crate::visa::inst::form::{Field, Kind};
+use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
+use crate::visa::{LabelKind, Table, Type};
+
+/// The register size that `&V1[64]` counts in.
+pub(super) const REGISTER: u32 = 32;
+/// The size of an element of a surface or sampler variable.
+pub(super) const STATE_ELEMENT: u32 = 4;
+
+impl Scope {
+    /// Appends an instruction in Intel's syntax, which leaves out ignored bits.
+    pub(crate) fn write_instruction(&self, out: &mut String, instruction: &Instruction) {
+        if let Some(&Operand::Guard(guard)) =
+            instruction.operand("pred").filter(|&&guard| guard != Operand::Guard(Guard::NONE))
+        {
+            out.push_str(if guard.is_inverted() { "(!" } else { "(" });
+            self.put_name(out, Table::Predicates, guard.id().into());
+            out.push_str([") ", ".any) ", ".all) ", ") "][usize::from(guard.0 >> 13 & 3)]);
+        }
+        if instruction.mnemonic() == "call"
+            && self.target_kind(instruction) == Some(LabelKind::FAST_COMPOSITE)
+        {
+            out.push_str("fc");
+        }
+        out.push_str(instruction.form.spelling);
+
+        let (operands, mut rest) = (instruction.operands(), pieces(instruction.form));
+        while let [piece, after @ ..] = rest {
+            rest = after;
+            match piece {
+                Piece::Literal(" ") if out.ends_with(' ') => {}
+                Piece::Literal(text) => out.push_str(text),
+                Piece::Saturate
+                    if instruction.operand("dst").and_then(|dst| dst.modifier())
+                        == Some(Modifier::SATURATE) =>
+                {
+                    out.push_str(".sat")
+                }
+                Piece::Saturate => {}
+                Piece::Bits { index, mask, choices } => {
+                    let value = (operands[*index].number() & mask) >> mask.trailing_zeros();
+                    match choices.get(value as usize) {
+                        Some(&name) if name != "?" => out.push_str(name),
+                        _ => put!(out, "{value}"),
+                    }
+                }
+                &Piece::Field { index, style } => self.field(out, instruction, index, style),
+                Piece::Group { length, shown }
+                    if !is_shown(instruction, shown, &after[..*length]) =>
+                {
+                    rest = &after[*length..]
+                }
+                Piece::Group { .. } => {}
+            }
+        }
+        out.truncate(out.trim_end_matches(' ').len());
+    }
+
+    fn target_kind(&self, instruction: &Instruction) -> Option<LabelKind> {
+        let &Operand::Symbol { id, .. } = instruction.operand("label")? else { return None };
+        self.label_kinds.get(id as usize).copied()
+    }
+
+    fn field(&self, out: &mut String, instruction: &Instruction, index: usize, style: Style) {
+        let (field, operands) = (&instruction.form.fields[index], instruction.operands());
+        let is_last = index + 1 == instruction.form.fields.len();
+        for (repeat, &operand) in
+            operands[index..if is_last { operands.len() } else { index + 1 }].iter().enumerate()
+        {
+            if repeat > 0 {
+                out.push_str(if field.kind == Kind::Raw { " " } else { ", " });
+            }
+            match operand {
+                Operand::String(index)
+                    if self.calls_by_index && instruction.mnemonic() == "fcall" =>
+                {
+                    put!(out, "{index}")
+                }
+                _ => self.operand(out, field, operand, style),
+            }
+        }
+    }
+
+    fn operand(&self, out: &mut String, field: &Field, operand: Operand, style: Style) {
+        out.push_str(match operand.modifier() {
+            Some(Modifier::ABS) => "(abs)",
+            Some(Modifier::NEGATE) => "(-)",
+            Some(Modifier::NEGATE_ABS) => "(-abs)",
+            Some(Modifier::NOT) => "(~)",
+            _ => "",
+        });
+        let name = |out: &mut String| {
+            if let Some(Reference::Symbol(table, id)) = operand.reference() {
+                self.put_name(out, table, id);
+            }
+        };
+        let address_of = |out: &mut String, offset: u32| {
+            out.push('&');
+            name(out);
+            if offset != 0 {
+                put!(out, "[{offset}]");
+            }
+        };
+        match (operand, style) {
+            (Operand::Exec(exec), _) => put_exec(out, exec),
+            (Operand::General { id, row, column, .. }, Style::Address) => {
+                address_of(
+                    out,
+                    u32::from(row) * REGISTER + u32::from(column) * self.element_size(id),
+                );
+            }
+            (Operand::State { offset, .. }, Style::Address) => {
+                address_of(out, u32::from(offset) * STATE_ELEMENT)
+            }
+            (
+                Operand::General { row: 0, column: 0, .. } | Operand::Raw { offset: 0, .. },
+                Style::Bare,
+            )
+            | (Operand::Predicate { .. } | Operand::Symbol { .. }, _) => name(out),
+            (Operand::General { row, column, region, .. }, _) => {
+                name(out);
+                put!(out, "({row},{column})");
+                if !matches!(style, Style::Bare | Style::Regionless) {
+                    put_region(out, region, field.kind);
+                }
+            }
+            (Operand::Address { offset, width, .. }, _) => {
+                name(out);
+                put!(out, "({offset})<{}>", 1 << (width & 15));
+            }
+            (Operand::Indirect { element, offset, ty, region, .. }, _) => {
+                out.push_str("r[");
+                name(out);
+                put!(out, "({element}),{offset}]");
+                put_region(out, region, field.kind);
+                put!(out, ":{}", Type(ty.0 & 15));
+            }
+            (Operand::Immediate { ty: Type::UD, bits, .. }, Style::Bare) => put!(out, "{bits:#X}"),
+            (Operand::Immediate { ty: Type::UD, bits: bits @ 0..=2, .. }, Style::Extrema) => {
+                out.push_str(EXTREMA[bits as usize])
+            }
+            (Operand::Immediate { ty, bits, .. }, _) => {
+                put!(out, "{:#x}:{}", extended(Type(ty.0 & 15), bits), Type(ty.0 & 15))
+            }
+            (Operand::State { offset, .. }, _) => {
+                name(out);
+                put!(out, "({offset})");
+            }
+            (Operand::Raw { offset, .. }, _) => {
+                name(out);
+                put!(out, ".{offset}");
+            }
+            (Operand::String(index), _) => match self.strings.unambiguous(index) {
+                Some(string) if style == Style::Quoted => put_string(out, string),
+                Some(string) => put_text(out, string),
+                None => put!(out, "{index}"),
+            },
+            (Operand::Number(value), Style::Hex) => put!(out, "{value:#x}"),
+            (Operand::Number(value), Style::Digits) => put!(out, "{value:x}"),
+            (Operand::Number(value), Style::Signed) => {
+                let value = value.cast_signed();
+                put!(out, "{}{:#x}", if value < 0 { '-' } else { '+' }, value.unsigned_abs());
+            }
+            (Operand::Number(value), _) => put!(out, "{value}"),
+            (Operand::Guard(_) | Operand::Absent, _) => {}
+        }
+    }
+}
+
+fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
+    let (fields, operands) = (instruction.form.fields, instruction.operands());
+    match shown {
+        Shown::Always => true,
+        Shown::IfOneOf { index, values } => values.contains(&operands[*index].number()),
+        Shown::IfChanged => group.iter().any(|piece| match *piece {
+            Piece::Field { index, .. } => operands[index] != fields[index].default,
+            Piece::Bits { index, mask, .. } => {
+                (operands[index].number() ^ fields[index].default.number()) & mask != 0
+            }
+            _ => false,
+        }),
+    }
+}
+
+fn put_exec(out: &mut String, exec: Exec) {
+    put!(out, "(M{}{}, {})", exec.mask(), if exec.is_no_mask() { "_NM" } else { "" }, exec.lanes());
+}
+
+fn put_region(out: &mut String, region: Region, kind: Kind) {
+    let horizontal = region.horizontal_stride().unwrap_or(0);
+    match (region.vertical_stride(), region.width().filter(|_| kind != Kind::Destination)) {
+        (_, None) => put!(out, "<{horizontal}>"),
+        (None, Some(width)) => put!(out, "<{width},{horizontal}>"),
+        (Some(vertical), Some(width)) => put!(out, "<{vertical};{width},{horizontal}>"),
+    }
+}
+
+/// A constant narrower than its four bytes, with the others as its sign or zero.
+pub(super) fn extended(ty: Type, bits: u64) -> u64 {
+    match ty {
+        Type::W => i32::from(bits as i16).cast_unsigned().into(),
+        Type::B => i32::from(bits as i8).cast_unsigned().into(),
+        Type::UW | Type::HF | Type::BF => bits & 0xffff,
+        Type::UB => bits & 0xff,
+        _ => bits,
+    }
+}

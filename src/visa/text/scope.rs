@@ -1,0 +1,239 @@
+//! The names of one body: how each symbol is spelled, and what each spelling means.
+
+use std::collections::HashMap;
+
+use super::cursor::{is_identifier, is_word_byte};
+use super::put;
+use crate::visa::{Body, LabelKind, StringPool, Table, Type};
+use crate::{Result, parse_integer};
+
+/// The predefined variables, by id.
+const VARIABLES: [(&str, Type); 21] = [
+    ("%null", Type::UD),
+    ("%thread_x", Type::UW),
+    ("%thread_y", Type::UW),
+    ("%group_id_x", Type::UD),
+    ("%group_id_y", Type::UD),
+    ("%group_id_z", Type::UD),
+    ("%tsc", Type::UD),
+    ("%r0", Type::UD),
+    ("%arg", Type::UD),
+    ("%retval", Type::UD),
+    ("%sp", Type::UQ),
+    ("%fp", Type::UQ),
+    ("%hw_id", Type::UD),
+    ("%sr0", Type::UD),
+    ("%cr0", Type::UD),
+    ("%ce0", Type::UD),
+    ("%dbg0", Type::UD),
+    ("%color", Type::UW),
+    ("%impl_arg_buf_ptr", Type::UQ),
+    ("%local_id_buf_ptr", Type::UQ),
+    ("%msg0", Type::UD),
+];
+/// The predefined surfaces, by id.
+const SURFACES: [&str; 6] = ["%slm", "T1", "T2", "TSS", "%bss", "%scratch"];
+const BINDLESS_SAMPLER: &str = "S31";
+
+/// The letter of a table in `v_type=` and in a numbered name such as `%T9`.
+pub(super) fn letter(table: Table) -> &'static str {
+    match table {
+        Table::Variables => "V",
+        Table::Addresses => "A",
+        Table::Predicates => "P",
+        Table::Labels => "L",
+        Table::Samplers => "S",
+        Table::Surfaces => "T",
+        Table::Vmes => "VME",
+    }
+}
+
+/// A string pool that finds a string's first index at once.
+#[derive(Default)]
+pub(super) struct Strings {
+    pub pool: StringPool,
+    first: HashMap<Vec<u8>, u32>,
+}
+
+impl Strings {
+    fn of(pool: &StringPool) -> Self {
+        let mut first = HashMap::with_capacity(pool.len());
+        for (index, string) in (0..).zip(pool.iter()) {
+            first.entry(string.to_vec()).or_insert(index);
+        }
+        Self { pool: pool.clone(), first }
+    }
+
+    pub fn push(&mut self, string: Vec<u8>) -> Result<u32> {
+        let index = self.pool.push(&string)?;
+        self.first.entry(string).or_insert(index);
+        Ok(index)
+    }
+
+    pub fn has(&self, string: &[u8]) -> bool {
+        self.first.contains_key(string)
+    }
+
+    /// The string at `index`, unless it is missing or too long to repeat at each use.
+    pub fn short(&self, index: u32) -> Option<&[u8]> {
+        self.pool.get(index).filter(|string| string.len() <= StringPool::LONG)
+    }
+
+    /// The string at `index`, if its text alone leads back there.
+    pub fn unambiguous(&self, index: u32) -> Option<&[u8]> {
+        self.short(index).filter(|&string| self.first.get(string) == Some(&index))
+    }
+
+    /// The index for `text`, which is added if it is new. A `stated` index holds unless the text was changed.
+    pub fn index(&mut self, text: Vec<u8>, stated: Option<u32>) -> Result<u32> {
+        let stated = stated.filter(|&index| self.short(index).is_none_or(|string| string == text));
+        stated.or_else(|| self.first.get(&text).copied()).map_or_else(|| self.push(text), Ok)
+    }
+}
+
+/// The names of one body. Each symbol has a spelling of its own, even where its real name is
+/// shared or is no identifier. Labels have a name space to themselves.
+#[derive(Default)]
+pub(crate) struct Scope {
+    pub(super) strings: Strings,
+    spellings: [Vec<String>; Table::ALL.len()],
+    symbols: HashMap<String, (Table, u32)>,
+    labels: HashMap<String, u32>,
+    pub(super) variable_types: Vec<Type>,
+    pub(super) label_kinds: Vec<LabelKind>,
+    /// Whether `fcall` goes through the function relocations, and not through a string.
+    pub(super) calls_by_index: bool,
+}
+
+impl Scope {
+    pub(crate) fn of(body: &Body) -> Self {
+        let mut scope = Self {
+            strings: Strings::of(&body.strings),
+            symbols: HashMap::with_capacity(body.variables.len()),
+            variable_types: body.variables.iter().map(|variable| variable.ty).collect(),
+            label_kinds: body.labels.iter().map(|label| label.kind).collect(),
+            ..Self::default()
+        };
+        for table in Table::ALL {
+            for (id, (name, _)) in (table.first_id()..).zip(body.declarations(table)) {
+                let mut spelling =
+                    identifier(scope.strings.short(name).unwrap_or_default(), table, id);
+                while is_reserved(&spelling) || scope.declared(table, &spelling).is_some() {
+                    put!(spelling, "_{id}");
+                }
+                scope.declare(table, spelling);
+            }
+        }
+        scope
+    }
+
+    /// Adds a symbol whose spelling is free, and returns its id.
+    pub(super) fn declare(&mut self, table: Table, spelling: String) -> u32 {
+        let spellings = &mut self.spellings[table as usize];
+        let id = table.first_id() + spellings.len() as u32;
+        spellings.push(spelling.clone());
+        if table == Table::Labels {
+            self.labels.insert(spelling, id);
+        } else {
+            self.symbols.insert(spelling, (table, id));
+        }
+        id
+    }
+
+    /// The declared symbol with this spelling, in the name space of `table`.
+    pub(super) fn declared(&self, table: Table, spelling: &str) -> Option<(Table, u32)> {
+        match table {
+            Table::Labels => self.labels.get(spelling).map(|&id| (table, id)),
+            _ => self.symbols.get(spelling).copied(),
+        }
+    }
+
+    /// The declared or predefined symbol, other than a label, that `name` means.
+    pub(super) fn resolve(&self, name: &str) -> Option<(Table, u32)> {
+        let named = |table, position: Option<usize>| position.map(|id| (table, id as u32));
+        self.declared(Table::Variables, name)
+            .or_else(|| {
+                named(
+                    Table::Variables,
+                    VARIABLES.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)),
+                )
+            })
+            .or_else(|| {
+                named(
+                    Table::Surfaces,
+                    SURFACES.iter().position(|known| known.eq_ignore_ascii_case(name)),
+                )
+            })
+            .or_else(|| {
+                numbered(name).filter(|&(table, id)| {
+                    table != Table::Labels && (name.starts_with('%') || table.is_predefined(id))
+                })
+            })
+    }
+
+    /// The id of a label, which is declared by its first use.
+    pub(super) fn label(&mut self, name: &str) -> u32 {
+        if let Some((Table::Labels, id)) = numbered(name).filter(|_| name.starts_with('%')) {
+            return id;
+        }
+        // Intel's tools replace these where a label is placed, but not at each use.
+        let name = name.replace(['.', '$'], "_");
+        self.labels.get(&name).copied().unwrap_or_else(|| {
+            self.label_kinds.push(LabelKind::BLOCK);
+            self.declare(Table::Labels, name)
+        })
+    }
+
+    pub(super) fn spellings(&self, table: Table) -> &[String] {
+        &self.spellings[table as usize]
+    }
+
+    pub(super) fn put_name(&self, out: &mut String, table: Table, id: u32) {
+        let declared = id
+            .checked_sub(table.first_id())
+            .and_then(|index| self.spellings(table).get(index as usize));
+        let name = declared.map(String::as_str).or_else(|| match table {
+            Table::Variables => VARIABLES.get(id as usize).map(|&(name, _)| name),
+            Table::Surfaces => SURFACES.get(id as usize).copied(),
+            Table::Samplers => table.is_predefined(id).then_some(BINDLESS_SAMPLER),
+            _ => None,
+        });
+        match name {
+            Some(name) => out.push_str(name),
+            None => put!(out, "%{}{id}", letter(table)),
+        }
+    }
+
+    /// The size of a variable's elements, which the address of one of them depends on.
+    pub(super) fn element_size(&self, id: u32) -> u32 {
+        let ty = match id.checked_sub(Table::Variables.first_id()) {
+            Some(index) => self.variable_types.get(index as usize).copied(),
+            None => VARIABLES.get(id as usize).map(|&(_, ty)| ty),
+        };
+        ty.and_then(Type::size).unwrap_or(1).into()
+    }
+}
+
+/// `V7` or `%V7`: a symbol by its id.
+fn numbered(name: &str) -> Option<(Table, u32)> {
+    let name = name.strip_prefix('%').unwrap_or(name);
+    let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+    let table = Table::ALL.into_iter().find(|&table| letter(table).eq_ignore_ascii_case(prefix))?;
+    Some((table, parse_integer(digits)?))
+}
+
+/// The predefined names that are printed without a `%`.
+fn is_reserved(spelling: &str) -> bool {
+    SURFACES.contains(&spelling) || spelling == BINDLESS_SAMPLER
+}
+
+/// The nearest thing to `name` that can stand in the text.
+fn identifier(name: &[u8], table: Table, id: u32) -> String {
+    let word: String =
+        name.iter().map(|&byte| if is_word_byte(byte) { char::from(byte) } else { '_' }).collect();
+    match name {
+        [] => format!("{}{id}", letter(table)),
+        _ if is_identifier(word.as_bytes()) => word,
+        _ => format!("_{word}"),
+    }
+}
