@@ -277,6 +277,8 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
     yield "no_kernels", Object(kernels=[]), ["no-kernels kernels"]
     with_path = single(Body(attributes=[(b"OutputAsmPath", b"C:\\build\\fill.asm")]))
     yield "build_path", with_path, [f"build-path {K0}.attributes[0]"]
+    undecodable = single(Body(code=b"\xff" * 9))
+    yield "undecodable_code", undecodable, [f"undecodable-code {K0}.code[0].opcode"]
     yield "slack_after_code", single(Body(slack=b"\xcc\xcc")), [f"slack {K0}.size"]
 
     note = [(b"Note", b"\7")]
@@ -300,7 +302,6 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
         "empty_gen_binary": single(Body(gen_binaries=[(SKL, b"")])),
         "several_gen_binaries": single(Body(gen_binaries=[(3, b"a"), (SKL, b"bb"), (TGLLP, b"c")])),
         "unknown_platform": single(Body(gen_binaries=[(200, b"future")])),
-        "undecodable_code": single(Body(code=b"\xff" * 9)),
         "attribute_widths": single(Body(attributes=widths)),
         "symbol_attributes": single(
             Body(

@@ -14,7 +14,7 @@ pub struct Change {
     pub subject: String,
     /// What happened to it.
     pub message: String,
-    /// A few lines that say more. Often there are none.
+    /// Lines that say more: often none, at most a few, but one for each changed instruction.
     pub details: Vec<String>,
 }
 

@@ -1,8 +1,14 @@
 //! `Object::diff` and `Object::outline`.
 
+mod common;
+
 use std::fs;
 
-use isakit::visa::{AttributeValue, Kernel, KernelBuilder, Object, Platform, Type};
+use isakit::Change;
+use isakit::visa::inst::{Instruction, Operand, Region};
+use isakit::visa::{
+    AttributeValue, Body, Kernel, KernelBuilder, Object, Platform, Table, Type, Variable, Version,
+};
 
 fn kernel(name: &str, code: &str) -> Kernel {
     let mut kernel = KernelBuilder::new(name)
@@ -222,4 +228,142 @@ fn a_new_first_kernel_leaves_the_rest_of_the_outline_alone() {
     new.kernels.insert(0, kernel("blur", "third"));
     let old = object().outline().to_string();
     assert!(new.outline().to_string().ends_with(old.strip_prefix("vISA 3.6\n").unwrap()));
+}
+
+/// Sets the operand of the field `name` in the first kernel's instruction at `position`.
+fn set_operand(object: &mut Object, position: usize, name: &str, operand: Operand) {
+    let body = &mut object.kernels[0].body;
+    let mut instruction = body.instructions(object.version).nth(position).unwrap().unwrap();
+    *instruction.operand_mut(name).unwrap() = operand;
+    body.replace_instruction(object.version, position, &instruction).unwrap();
+}
+
+/// What a recompile does when it needs one more variable: later ids and made-up names shift.
+fn insert_variable(kernel: &mut Kernel, version: Version, index: usize) {
+    let body = &mut kernel.body;
+    let shift = |id: &mut u32| *id += u32::from(*id >= 32 + index as u32);
+    let mut code: Vec<Instruction> = body.instructions(version).map(Result::unwrap).collect();
+    for operand in code.iter_mut().flat_map(Instruction::operands_mut) {
+        match operand {
+            Operand::General { id, .. }
+            | Operand::Raw { id, .. }
+            | Operand::Symbol { table: Table::Variables, id } => shift(id),
+            _ => {}
+        }
+    }
+    body.splice_instructions(version, 0..code.len(), &code).unwrap();
+    body.variables.iter_mut().filter(|it| it.alias_scope == 0).for_each(|it| shift(&mut it.alias));
+    let inputs = kernel.inputs.iter_mut().filter(|input| input.table() == Some(Table::Variables));
+    inputs.for_each(|input| shift(&mut input.id));
+    body.variables.insert(index, Variable::new(0, Type::D, 8));
+    name_after_ids(body);
+}
+
+fn name_after_ids(body: &mut Body) {
+    for (id, variable) in (32..).zip(&mut body.variables) {
+        variable.name = body.strings.push(format!("V{id}")).unwrap();
+    }
+}
+
+fn code_lines(object: &Object) -> Vec<String> {
+    let outline = object.outline().to_string();
+    outline.lines().filter(|line| line.starts_with("    ")).map(str::to_owned).collect()
+}
+
+fn code_change(old: &Object, new: &Object) -> Option<Change> {
+    old.diff(new).into_iter().find(|change| change.kind.starts_with("code-"))
+}
+
+#[test]
+fn one_edited_instruction_is_one_line() {
+    let old = read("version_3_6");
+    let mut new = old.clone();
+    set_operand(&mut new, 2, "src0", Operand::immediate(Type::D, 9));
+    assert_eq!(
+        diff_of(&old, |object| *object = new.clone()),
+        [
+            "[code-changed] kernel fill: vISA code changed: 1 instruction removed, 1 added",
+            "- [2] mov (M1, 8) seven(0,0)<1> 0x7:d",
+            "+ [2] mov (M1, 8) seven(0,0)<1> 0x9:d"
+        ]
+    );
+    let (old, new) = (old.outline().to_string(), new.outline().to_string());
+    assert_eq!(old.replacen("0x7:d", "0x9:d", 1), new);
+}
+
+#[test]
+fn another_variable_of_the_same_type_is_a_change_even_after_renumbering() {
+    let old = read("version_3_6");
+    let mut new = old.clone();
+    set_operand(&mut new, 3, "dst", Operand::general(32, Region(0x200)));
+    assert_eq!(code_change(&old, &new).unwrap().details.len(), 2);
+    insert_variable(&mut new.kernels[0], new.version, 0);
+    assert_eq!(code_change(&old, &new).unwrap().details.len(), 2);
+}
+
+#[test]
+fn renumbering_and_conversion_change_no_instruction() {
+    let old = read("version_3_6");
+    let mut new = old.clone();
+    insert_variable(&mut new.kernels[0], new.version, 0);
+    assert_eq!(code_change(&old, &new).unwrap().kind, "code-renumbered");
+    assert_eq!(code_change(&old, &read("version_3_2")), None);
+
+    let mut new = old.clone();
+    new.kernels[0].body.labels.swap(0, 1);
+    for (position, id) in [(0, 1), (1, 0)] {
+        set_operand(&mut new, position, "label", Operand::Symbol { table: Table::Labels, id });
+    }
+    assert_eq!(code_change(&old, &new).unwrap().kind, "code-renumbered");
+    assert_eq!(code_lines(&old), code_lines(&new));
+}
+
+#[test]
+fn arguments_that_trade_places_in_the_code_are_not_renumbered() {
+    let reading = |ids: [u8; 2]| {
+        let mut object = object();
+        object.kernels[0].body.code =
+            ids.map(|id| [0x5b, 0, id, 0, 0, 0, 0, 0, 0x21, 1]).concat().into();
+        object
+    };
+    let mut new = reading([33, 32]);
+    insert_variable(&mut new.kernels[0], new.version, 2);
+    assert_eq!(code_change(&reading([32, 33]), &new).unwrap().kind, "code-changed");
+}
+
+#[test]
+fn large_unrelated_kernels_are_compared_in_full() {
+    let with_lines = |first: u32| {
+        let mut object = object();
+        let code =
+            (first..first + 100_000).flat_map(|line| [0x52].into_iter().chain(line.to_le_bytes()));
+        object.kernels[0].body.code = code.collect::<Vec<u8>>().into();
+        object
+    };
+    assert_eq!(code_change(&with_lines(0), &with_lines(100_000)).unwrap().details.len(), 200_000);
+}
+
+#[test]
+#[ignore = "needs the real corpus"]
+fn a_new_variable_leaves_real_code_alone() {
+    let (mut shifted, mut total) = (0, 0);
+    for (id, bytes) in common::real_objects() {
+        let mut old = Object::parse(bytes).unwrap();
+        old.kernels.truncate(1);
+        if old.kernels[0].body.is_stripped() {
+            continue;
+        }
+        name_after_ids(&mut old.kernels[0].body);
+        let mut new = old.clone();
+        insert_variable(&mut new.kernels[0], new.version, old.kernels[0].body.variables.len() / 4);
+        assert_eq!(code_change(&old, &new).unwrap().kind, "code-renumbered", "{id}");
+        let (before, after) = (code_lines(&old), code_lines(&new));
+        shifted += before.iter().zip(&after).filter(|(old, new)| old != new).count();
+        total += before.len();
+
+        new.kernels[0].body.remove_instruction(new.version, before.len() / 2).unwrap();
+        assert_eq!(code_change(&old, &new).unwrap().details.len(), 1, "{id}");
+    }
+    println!("{shifted} of {total} lines shifted");
+    assert!(shifted * 20 < total);
 }

@@ -313,6 +313,7 @@ fn merging_points_relocations_at_the_new_places() -> Result<()> {
 #[test]
 fn extracted_kernels_rejoin() -> Result<()> {
     let mut whole = linked("a", "x", &[("f", Some("F"))]);
+    whole.kernels[0].body.code = vec![0x67, 0, 0, 0, 7, 0, 0, 0].into(); // fcall f
     whole.add_kernel(Kernel::new("b")?)?;
     let (mut a, b) = (whole.extract_kernel("a")?, whole.extract_kernel("b")?);
     assert_eq!((&b.globals, &b.functions), (&whole.globals, &whole.functions));

@@ -5,6 +5,7 @@
 
 mod attribute;
 mod builder;
+mod calls;
 mod check;
 mod constants;
 mod describe;
@@ -21,6 +22,7 @@ pub mod native;
 mod object;
 mod outline;
 mod reader;
+mod steady;
 pub mod text;
 mod version;
 mod writer;

@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::describe::{self, Argument};
-use super::{Body, Function, Kernel, Object, Relocations, Table};
+use super::inst::table::{FUNC, LABEL};
+use super::text::Scope;
+use super::{Body, Function, Input, Kernel, Object, Relocations, Table, Version, steady};
 use crate::fingerprint::{Fingerprint, size_and_hash};
 use crate::printable;
 use crate::text::listed;
@@ -12,8 +14,9 @@ impl Object {
     /// The object as lines of text, free of file offsets and table indexes, so that a small change
     /// to the object is a small change to the text.
     ///
-    /// Code and symbol tables appear as a size and a hash. The order of sections and the gaps
-    /// between them do not appear.
+    /// Each instruction is a line, in which names that a compiler made up from ids give way to ones
+    /// that survive a recompile. Symbol tables, and code that does not decode, appear as a size and
+    /// a hash. The order of sections and the gaps between them do not appear.
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(move |f| {
             writeln!(f, "vISA {}", self.version)?;
@@ -33,19 +36,25 @@ impl Object {
 fn write_kernel(f: &mut Formatter<'_>, object: &Object, kernel: &Kernel) -> fmt::Result {
     writeln!(f, "kernel {}", kernel.name)?;
     for argument in Argument::all(kernel) {
-        writeln!(f, "  argument {}: {}", argument.name, argument.summary())?;
+        let Argument { name, position, .. } = &argument;
+        let is_made_up = steady::is_made_up(name.as_bytes());
+        let name = if is_made_up { &format!("arg{position}") } else { name };
+        writeln!(f, "  argument {name}: {}", argument.summary())?;
     }
     for binary in &kernel.gen_binaries {
         writeln!(f, "  GEN binary for {}: {}", binary.platform, size_and_hash(&binary.bytes))?;
     }
     write_relocations(f, object, &kernel.relocations)?;
-    write_body(f, &kernel.body, &kernel.name)
+    write_body(f, &kernel.body, &kernel.name)?;
+    write_code(f, &kernel.body, &kernel.relocations, &kernel.inputs, object.version)
 }
 
 fn write_function(f: &mut Formatter<'_>, object: &Object, function: &Function) -> fmt::Result {
     writeln!(f, "function {}: {}", function.name, describe::signature(function))?;
     write_relocations(f, object, &function.relocations)?;
-    function.body.iter().try_for_each(|body| write_body(f, body, &function.name))
+    let Some(body) = &function.body else { return Ok(()) };
+    write_body(f, body, &function.name)?;
+    write_code(f, body, &function.relocations, &[], object.version)
 }
 
 fn write_relocations(f: &mut Formatter<'_>, object: &Object, entries: &Relocations) -> fmt::Result {
@@ -76,12 +85,28 @@ fn write_body(f: &mut Formatter<'_>, body: &Body, name: &[u8]) -> fmt::Result {
     for string in others {
         writeln!(f, "  string \"{}\"", printable(string))?;
     }
-    write_code(f, body)
+    Ok(())
 }
 
-fn write_code(f: &mut Formatter<'_>, body: &Body) -> fmt::Result {
+fn write_code(
+    f: &mut Formatter<'_>,
+    body: &Body,
+    relocations: &Relocations,
+    inputs: &[Input],
+    version: Version,
+) -> fmt::Result {
     if body.code.is_empty() {
         return writeln!(f, "  code: none");
     }
-    writeln!(f, "  code: {}", size_and_hash(&body.code))
+    let decodes = body.instructions(version).all(|instruction| instruction.is_ok());
+    let Some(Ok(renamed)) = decodes.then(|| steady::renamed(body, inputs, version)) else {
+        return writeln!(f, "  code: {}", size_and_hash(&body.code));
+    };
+    writeln!(f, "  code:")?;
+    let mut scope = Scope::linked(&renamed, relocations);
+    for instruction in body.instructions(version).flatten() {
+        let indent = if matches!(instruction.opcode(), FUNC | LABEL) { "" } else { "  " };
+        writeln!(f, "    {indent}{}", scope.exact_line(&instruction, version))?;
+    }
+    Ok(())
 }

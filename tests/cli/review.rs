@@ -1,5 +1,6 @@
 //! `diff` and `textconv`.
 
+use isakit::visa::Object;
 use serde_json::{Value, json};
 
 use crate::sandbox::Sandbox;
@@ -148,4 +149,42 @@ fn git_shows_a_moved_argument_as_one_line() {
     }
     let patch = sandbox.ok("head -c 100 moved.isa > sum.isa && git diff").stdout;
     assert!(patch.contains("+damaged: "), "{patch}");
+}
+
+#[test]
+fn a_long_list_of_instructions_is_cut_in_text_and_whole_in_json() {
+    let sandbox = Sandbox::new();
+    let mut object = Object::parse(sandbox.read("corpora/valid/version_3_6.isa")).unwrap();
+    let body = &mut object.kernels[0].body;
+    body.code = [&body.code[..], &[0x59; 100]].concat().into();
+    sandbox.write("long.isa", object.to_bytes().unwrap());
+    let command = "isakit diff corpora/valid/version_3_6.isa long.isa";
+    let printed = sandbox.exits(1, command).stdout;
+    assert!(
+        printed.contains("\n  + [5] barrier\n") && printed.contains("and 60 more"),
+        "{printed}"
+    );
+    let lines = json_lines(&sandbox.exits(1, &format!("{command} --json")).stdout);
+    assert_eq!(lines[0]["changes"][0]["details"][99], "+ [104] barrier");
+}
+
+#[test]
+fn a_converted_object_differs_only_in_its_version() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp corpora/valid/version_3_2.isa old.isa");
+    sandbox.ok("isakit rewrite old.isa --to-version 4.1 -o new.isa");
+    assert_eq!(sandbox.exits(1, "isakit diff old.isa new.isa").stdout, "version 3.2 -> 4.1\n");
+    sandbox.refuses("isakit rewrite old.isa --to-version 5.0 -o bad.isa", "not a known version");
+    sandbox.refuses("isakit rewrite sum.isa --to-version 3.6 -o bad.isa", "kernels[0].code[");
+}
+
+#[test]
+fn dot_draws_each_kernel_and_function() {
+    let sandbox = Sandbox::new();
+    let graphs = |flags| {
+        let printed = sandbox.ok(&format!("isakit dis corpora/valid/gaps.isa --dot {flags}"));
+        printed.stdout.matches("digraph").count()
+    };
+    assert_eq!((graphs(""), graphs("--kernel copy")), (3, 1));
+    sandbox.refuses("isakit dis corpora/valid/undecodable_code.isa --dot", "not an opcode");
 }

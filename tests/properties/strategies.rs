@@ -193,6 +193,10 @@ fn fold_relocations(relocations: &mut Relocations, globals: usize, functions: us
 }
 
 fn fold_body(body: &mut Body, relocations: &Relocations, globals: usize) {
+    // Random code is sound only while it does not decode, and 0xff is no opcode.
+    if !body.code.is_empty() {
+        body.code = [&[0xff], &body.code[1..]].concat().into();
+    }
     let strings = body.strings.push("last").unwrap() + 1;
     let fold = |name: &mut u32, attributes: &mut Attributes| {
         *name %= strings;

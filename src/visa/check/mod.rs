@@ -1,5 +1,6 @@
 //! Checks, as a pass of their own after parsing.
 
+mod code;
 mod loader;
 mod pool;
 mod structure;
@@ -11,9 +12,12 @@ use super::{Object, Platform};
 use crate::Finding;
 
 impl Object {
-    /// Looks for dangling indexes, wrong derived fields, repeated names and other faults of structure.
+    /// Looks for dangling indexes, wrong derived fields, repeated names and other faults of
+    /// structure, and then for faults in the instructions.
     pub fn check(&self) -> Vec<Finding> {
-        structure::check(self)
+        let mut findings = structure::check(self);
+        findings.extend(code::check(self));
+        findings
     }
 
     /// Finds what would stop `loader` from running the object on `platform`, beyond what

@@ -1,22 +1,41 @@
 //! Arguments, matched by name and failing that by place.
 
+use super::code::Renumbering;
 use crate::Change;
 use crate::pairing::{Pair, Pairing};
 use crate::visa::Kernel;
 use crate::visa::describe::Argument;
+use crate::visa::inst::Reference;
+use crate::visa::steady::is_made_up;
 
-pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
-    let (before, after) = (Argument::all(old), Argument::all(new));
-    let mut pairing = Pairing::new(&before, &after);
+fn pair<'a>(before: &'a [Argument], after: &'a [Argument]) -> Pairing<'a, Argument> {
+    let mut pairing = Pairing::new(before, after);
     // Where the input tables are the same, names that swapped places moved nothing.
-    if old.inputs != new.inputs {
+    if !before.iter().map(|old| old.input).eq(after.iter().map(|new| new.input)) {
         pairing = pairing
             .by(given_name)
             .by(|argument| Some((&argument.name, argument.input.offset)))
             .by(|argument| Some((&argument.ty, argument.input.offset)))
             .by(|argument| Some((&argument.name, &argument.ty)));
     }
-    let pairing = pairing.by_position();
+    pairing.by_position()
+}
+
+/// The symbol that each argument filled, and the one that it fills now.
+pub(super) fn symbols(old: &Kernel, new: &Kernel) -> Renumbering {
+    let (before, after) = (Argument::all(old), Argument::all(new));
+    let symbol = |it: &Argument| Some(Reference::Symbol(it.input.table()?, it.input.id));
+    let pairing = pair(&before, &after);
+    let symbols = pairing.pairs().filter_map(|pair| match pair {
+        Pair::Both(old, new) => symbol(old).zip(symbol(new)),
+        _ => None,
+    });
+    symbols.collect()
+}
+
+pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
+    let (before, after) = (Argument::all(old), Argument::all(new));
+    let pairing = pair(&before, &after);
     let same_ids = old.body.variables.len() == new.body.variables.len()
         && old.inputs.len() == new.inputs.len()
         && old.body.code == new.body.code;
@@ -53,9 +72,7 @@ pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
 
 /// Its name, unless a compiler made that up from an id (`V0039`, `T6`), which a recompile shifts.
 fn given_name(argument: &Argument) -> Option<&str> {
-    let number = argument.name.strip_prefix(['V', 'T', 'S']);
-    let is_made_up = number.is_some_and(|number| number.parse::<u32>().is_ok());
-    (!is_made_up).then_some(&argument.name)
+    (!is_made_up(argument.name.as_bytes())).then_some(&argument.name)
 }
 
 /// A recompile renumbers symbols, so an id is news only if the two kernels have the `same_ids`.

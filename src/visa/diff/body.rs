@@ -1,14 +1,13 @@
-//! Attributes, symbol tables and code.
+//! Attributes and symbol tables.
 
 use crate::Change;
-use crate::change::{byte_difference, transition};
+use crate::change::transition;
 use crate::pairing::{Pair, Pairing};
 use crate::visa::{AttributeType, Body, Table, describe};
 
 pub(super) fn compare(old: &Body, new: &Body) -> Vec<Change> {
     let mut changes = attributes(old, new);
     changes.extend(Table::ALL.into_iter().filter_map(|table| symbols(old, new, table)));
-    changes.extend(code(old, new));
     changes
 }
 
@@ -57,9 +56,4 @@ fn symbols(old: &Body, new: &Body, table: Table) -> Option<Change> {
         .collect();
     let message = format!("{table}: {} of {after} declared differently", details.len());
     (!details.is_empty()).then(|| Change::new("symbols-changed", message).with_details(details))
-}
-
-fn code(old: &Body, new: &Body) -> Option<Change> {
-    let difference = byte_difference(&old.code, &new.code)?;
-    Some(Change::new("code-changed", format!("vISA code changed: {difference}")))
 }

@@ -1,10 +1,13 @@
 //! Compares two objects by meaning.
 
+mod align;
 mod arguments;
 mod body;
+mod code;
 mod gen_binaries;
 mod strings;
 
+use self::code::{Renumbering, Side};
 use super::describe::{self, short};
 use super::{Body, Function, Kernel, Object, Relocations};
 use crate::change::{byte_difference, transition};
@@ -107,6 +110,11 @@ impl Comparison<'_> {
         changes.extend(arguments::compare(old, new));
         changes.extend(self.relocations(&old.relocations, &new.relocations));
         changes.extend(body::compare(&old.body, &new.body));
+        changes.extend(code::compare(
+            Side { body: &old.body, relocations: &old.relocations, version: self.old.version },
+            Side { body: &new.body, relocations: &new.relocations, version: self.new.version },
+            arguments::symbols(old, new),
+        ));
         changes.extend(gen_binaries::compare(&old.gen_binaries, &new.gen_binaries));
         strings::compare((&old.name, &old.body), (&new.name, &new.body), &mut changes);
         changes
@@ -139,6 +147,11 @@ impl Comparison<'_> {
         changes.extend(self.relocations(&old.relocations, &new.relocations));
         if let (Some(before), Some(after)) = (&old.body, &new.body) {
             changes.extend(body::compare(before, after));
+            changes.extend(code::compare(
+                Side { body: before, relocations: &old.relocations, version: self.old.version },
+                Side { body: after, relocations: &new.relocations, version: self.new.version },
+                Renumbering::new(),
+            ));
             strings::compare((&old.name, before), (&new.name, after), &mut changes);
         }
         changes

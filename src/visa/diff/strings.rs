@@ -12,7 +12,9 @@ pub(super) fn compare(old: NamedBody<'_>, new: NamedBody<'_>, changes: &mut Vec<
     let mut details = file_attributes(old.1, new.1);
     details.extend(other_strings(old, new));
     details.extend(symbol_names(old.1, new.1));
-    if details.is_empty() && changes.is_empty() && old.1 != new.1 {
+    // The same code has other bytes in another version.
+    let same_but_for_code = || Body { code: new.1.code.clone(), ..old.1.clone() } == *new.1;
+    if details.is_empty() && changes.is_empty() && !same_but_for_code() {
         details.push("the string table is arranged differently".to_owned());
     }
     if !details.is_empty() {

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::visa::{Body, Function, Object, Relocation, Relocations};
+use crate::visa::calls::{Callee, Directory};
+use crate::visa::{Body, Function, Kernel, Object, Relocation, Relocations};
 use crate::{Error, Name, Result};
 
 /// What [`Object::merge`] does with a function or file-scope variable whose name both objects use.
@@ -17,11 +18,18 @@ pub enum Duplicates {
 }
 
 impl Object {
-    /// A compact object with one kernel, and the functions and file-scope variables that it may need.
+    /// A compact object with one kernel, the functions that it reaches, and the file-scope variables.
+    ///
+    /// All functions stay where the code does not tell: if it is stripped or does not decode, if a
+    /// callee is ambiguous, or if it calls through an address and takes none.
     pub fn extract_kernel(&self, name: impl AsRef<[u8]>) -> Result<Self> {
-        let kernels = vec![self.kernel(name)?.clone()];
+        let kernel = self.kernel(name)?;
+        let kernels = vec![kernel.clone()];
         let (globals, functions) = (self.globals.clone(), self.functions.clone());
         let mut object = Self { kernels, globals, functions, ..Self::new(self.version) };
+        if let Some(reached) = self.functions_reached(kernel) {
+            object.retain_functions(&reached);
+        }
         object.forget_order();
         object.compact();
         Ok(object)
@@ -99,6 +107,47 @@ impl Object {
             }
         }
         Ok(())
+    }
+
+    /// The functions that `kernel` calls or takes the address of, at any depth, if that is certain.
+    fn functions_reached(&self, kernel: &Kernel) -> Option<BTreeSet<usize>> {
+        let directory = Directory::of(self);
+        let (mut reached, mut pending) =
+            (BTreeSet::new(), vec![(&kernel.body, &kernel.relocations)]);
+        let (mut takes_address, mut calls_address) = (false, false);
+        while let Some((body, relocations)) = pending.pop() {
+            if body.code.is_empty() {
+                return None;
+            }
+            let mut callee_of = directory.resolver(body, relocations);
+            for instruction in body.instructions(self.version) {
+                let instruction = instruction.ok()?;
+                takes_address |= instruction.mnemonic() == "faddr";
+                calls_address |= instruction.mnemonic() == "ifcall";
+                match callee_of(&instruction) {
+                    Some(Callee::Function(index)) if reached.insert(index) => {
+                        let Function { body, relocations, .. } = &self.functions[index];
+                        pending.extend(body.as_ref().map(|body| (body, relocations)));
+                    }
+                    Some(Callee::Doubtful | Callee::Dangling) => return None,
+                    Some(Callee::Function(_) | Callee::Elsewhere) | None => {}
+                }
+            }
+        }
+        (takes_address || !calls_address).then_some(reached)
+    }
+
+    /// Drops the other functions, and the relocations that lead to them.
+    fn retain_functions(&mut self, kept: &BTreeSet<usize>) {
+        let places: HashMap<usize, u16> = kept.iter().copied().zip(0..=u16::MAX).collect();
+        self.functions = kept.iter().map(|&index| self.functions[index].clone()).collect();
+        let kernels = self.kernels.iter_mut().map(|kernel| &mut kernel.relocations);
+        let functions = self.functions.iter_mut().map(|function| &mut function.relocations);
+        for relocations in kernels.chain(functions) {
+            relocations.functions.retain_mut(|entry| {
+                places.get(&entry.resolved.into()).map(|&place| entry.resolved = place).is_some()
+            });
+        }
     }
 
     fn forget_order(&mut self) {

@@ -145,8 +145,7 @@ impl<'a> Printer<'a> {
     }
 
     fn body(&mut self, name: &[u8], body: &Body, inputs: &[Input], relocations: &Relocations) {
-        self.scope = Scope::of(body);
-        self.scope.calls_by_index = !relocations.functions.is_empty();
+        self.scope = Scope::linked(body, relocations);
         self.declarations(body, relocations);
         inputs.iter().for_each(|input| self.input(input));
         for attribute in &body.attributes {

@@ -7,6 +7,7 @@
 use super::cursor::{Cursor, Scanned};
 use super::{Scope, put};
 use crate::text::hex;
+use crate::visa::Version;
 use crate::visa::inst::form::{Dialect, Field};
 use crate::visa::inst::{Instruction, Operand, decode, encode};
 use crate::wire::Writer;
@@ -23,6 +24,17 @@ fn exclusive_or(a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
 }
 
 impl Scope {
+    /// The text of `instruction` with its ignored bits, so that two that differ never look alike.
+    pub(crate) fn exact_line(&mut self, instruction: &Instruction, version: Version) -> String {
+        let mut line = String::new();
+        self.write_instruction(&mut line, instruction);
+        match self.ignored_bits(&line, instruction, Dialect::of(version)) {
+            Some(directive) => line.push_str(&directive),
+            None => put!(line, " // {}", hex(&instruction.to_bytes(version).unwrap_or_default())),
+        }
+        line
+    }
+
     /// What to add to `line`, the text of `instruction`, so that it assembles exactly. `None` if nothing will do.
     pub(super) fn ignored_bits(
         &mut self,

@@ -25,6 +25,7 @@ mod attribute;
 mod cursor;
 mod diagnostic;
 mod dis;
+mod graph;
 mod ignored;
 mod parse;
 mod parse_operand;
@@ -35,6 +36,7 @@ mod syntax;
 pub use asm::{Assembly, assemble};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use dis::{Disassembly, Listed, disassemble, disassemble_kernel, list};
+pub use graph::graph;
 pub(crate) use scope::Scope;
 
 /// Appends formatted text to a `String`, which cannot fail.

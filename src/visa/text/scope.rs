@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::cursor::{is_identifier, is_word_byte};
 use super::put;
-use crate::visa::{Body, LabelKind, StringPool, Table, Type};
+use crate::visa::{Body, LabelKind, Relocations, StringPool, Table, Type};
 use crate::{Result, parse_integer};
 
 /// The predefined variables, by id.
@@ -125,6 +125,11 @@ impl Scope {
             }
         }
         scope
+    }
+
+    /// The names of a body that may call through its `relocations`.
+    pub(crate) fn linked(body: &Body, relocations: &Relocations) -> Self {
+        Self { calls_by_index: !relocations.functions.is_empty(), ..Self::of(body) }
     }
 
     /// Adds a symbol whose spelling is free, and returns its id.

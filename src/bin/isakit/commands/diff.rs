@@ -9,6 +9,9 @@ use crate::source::{HostFile, ObjectChoice};
 use crate::ui::{self, FAINT, HEADING, NAME, styled};
 use crate::{Status, io};
 
+/// How many lines the text form gives to one change.
+const MOST_DETAILS: usize = 40;
+
 /// Show what changed, kernel by kernel
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -95,8 +98,11 @@ fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Compared<'_>) -
             "" => writeln!(out, "{indent}{}", change.message)?,
             subject => writeln!(out, "{indent}{}: {}", styled(NAME, subject), change.message)?,
         }
-        for line in &change.details {
+        for line in change.details.iter().take(MOST_DETAILS) {
             writeln!(out, "{indent}  {}", styled(FAINT, line))?;
+        }
+        if let Some(rest @ 1..) = change.details.len().checked_sub(MOST_DETAILS) {
+            writeln!(out, "{indent}  and {rest} more; --json lists them all")?;
         }
     }
     Ok(())

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
-use isakit::visa::text::{disassemble, disassemble_kernel, list};
+use isakit::visa::text::{disassemble, disassemble_kernel, graph, list};
 use isakit::visa::{Body, Object};
 use isakit::{Error, Name};
 use serde_json::json;
@@ -18,6 +18,7 @@ use crate::{Status, io};
 #[command(after_help = "Examples:
   isakit dis kernels.isa -o kernels.visaasm
   isakit dis kernels.isa --kernel fill | less
+  isakit dis kernels.isa --kernel fill --dot | dot -Tsvg > fill.svg
 
 With --kernel, the text is for reading: it has that kernel's declarations and code, and no more.")]
 pub struct Args {
@@ -30,6 +31,10 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Print the control-flow graph of each kernel and function, for Graphviz
+    #[arg(long, conflicts_with = "json")]
+    dot: bool,
+
     /// Write the text to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -41,7 +46,7 @@ impl Args {
         for warning in warnings {
             ui::warn(format_args!("{}: {warning}", io::label(&self.source.file)));
         }
-        if !self.json && io::is_standard_stream(&self.output) && io::shows_colour() {
+        if !self.json && !self.dot && io::is_standard_stream(&self.output) && io::shows_colour() {
             io::print(|out| {
                 Ok(String::from_utf8_lossy(&text)
                     .lines()
@@ -56,6 +61,12 @@ impl Args {
     fn render(&self, object: &Object) -> Result<(Vec<u8>, Vec<Error>)> {
         if self.json {
             return self.json_lines(object);
+        }
+        if self.dot {
+            let bodies = self.bodies(object)?.into_iter();
+            let graphs: Result<String, Error> =
+                bodies.map(|(_, body)| graph(body, object.version)).collect();
+            return Ok((graphs?.into_bytes(), Vec::new()));
         }
         let listing = match self.kernel.is_given() {
             true => disassemble_kernel(object, &self.kernel.of(object)?.name)?,

@@ -1,0 +1,57 @@
+//! Changing an object's version.
+
+use crate::visa::inst::encode;
+use crate::visa::inst::form::Dialect;
+use crate::visa::{Body, Object, Version};
+use crate::wire::Writer;
+use crate::{Blob, Error, Result};
+
+impl Object {
+    /// Converts the container and the code to `version`. GEN binaries are not touched.
+    ///
+    /// Fails, with the path of the field, if something does not fit in that version, or if code
+    /// that has to be encoded anew does not decode.
+    ///
+    /// ```
+    /// use isakit::visa::{Object, Version};
+    ///
+    /// let mut object = Object::parse(std::fs::read("corpora/valid/version_3_2.isa")?)?;
+    /// object.convert(Version::LATEST)?;
+    /// assert_eq!(object.to_bytes()?, std::fs::read("corpora/valid/version_4_1.isa")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn convert(&mut self, version: Version) -> Result<()> {
+        if !version.is_known() {
+            return Err(Error::unsupported(format_args!(
+                "{version} is not a known version; those are 3.2 to 3.8, 4.0 and 4.1"
+            )));
+        }
+        let mut converted = Self { version, ..self.clone() };
+        if Dialect::of(self.version) != Dialect::of(version) {
+            for ((section, old), new) in self.bodies().zip(converted.bodies_mut()) {
+                new.code =
+                    recode(old, self.version, version).map_err(|error| error.within(section))?;
+            }
+        }
+        // Only the writer knows the width of every field.
+        converted.to_bytes()?;
+        *self = converted;
+        Ok(())
+    }
+}
+
+fn recode(body: &Body, from: Version, to: Version) -> Result<Blob> {
+    let mut out = Writer::with_capacity(body.code.len());
+    for (index, instruction) in body.instructions(from).enumerate() {
+        let instruction = instruction.map_err(|error| {
+            let message = format_args!(
+                "{}; {to} encodes instructions differently, so they must all decode",
+                error.message()
+            );
+            Error::malformed(message).within(error.path())
+        })?;
+        encode::instruction(&instruction, Dialect::of(to), &mut out)
+            .map_err(|error| error.within_item(index).within("code"))?;
+    }
+    Ok(out.into_bytes().into())
+}
