@@ -6,7 +6,7 @@
 mod common;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
 use isakit::Blob;
@@ -25,15 +25,6 @@ fn parse(bytes: &Blob) -> Object {
     Object::parse(bytes.clone()).unwrap()
 }
 
-fn best_of_100(job: Job, file: &Blob) -> Duration {
-    let pass = |_| {
-        let start = Instant::now();
-        job(black_box(file));
-        start.elapsed()
-    };
-    (0..100).map(pass).min().unwrap()
-}
-
 fn main() {
     let paths: Vec<String> = std::env::args()
         .skip_while(|argument| argument != "--best-of")
@@ -43,7 +34,8 @@ fn main() {
         let files: Vec<Blob> =
             paths.iter().map(|path| std::fs::read(path).unwrap().into()).collect();
         for (name, job) in JOBS {
-            let total: Duration = files.iter().map(|file| best_of_100(job, file)).sum();
+            let total: Duration =
+                files.iter().map(|file| common::best_of(100, || job(black_box(file)))).sum();
             println!("{name:<14} {:>9.1} us", total.as_secs_f64() * 1e6);
         }
         return;

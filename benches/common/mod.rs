@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use isakit::Blob;
+use isakit::visa::inst::{Instruction, Operand};
+use isakit::visa::{Object, Table};
 
 /// Where `scripts/download_corpus.py` puts the corpus.
 pub fn corpus_folder() -> PathBuf {
@@ -19,6 +21,67 @@ pub fn real_objects() -> Vec<Blob> {
     let entries = fs::read_dir(corpus_folder().join("objects"))
         .expect("run scripts/download_corpus.py first");
     entries.map(|entry| fs::read(entry.unwrap().path()).unwrap().into()).collect()
+}
+
+/// An object with the corpus's largest kernel, its variables, labels and code repeated `times` over.
+pub fn largest_kernel_times(objects: &[Object], times: u32) -> Object {
+    let kernels = objects
+        .iter()
+        .flat_map(|object| object.kernels.iter().map(move |kernel| (object.version, kernel)));
+    let (version, original) = kernels
+        .filter(|(version, _)| version.number() >= 304)
+        .max_by_key(|(_, kernel)| kernel.body.code.len())
+        .unwrap();
+    let (old, mut kernel) = (&original.body, original.clone());
+    let (body, mut code) = (&mut kernel.body, old.code.to_vec());
+    for copy in 1..times {
+        let (variables, labels) =
+            (copy * old.variables.len() as u32, copy * old.labels.len() as u32);
+        body.variables.extend_from_slice(&old.variables);
+        body.labels.extend_from_slice(&old.labels);
+        let names =
+            body.variables[variables as usize..].iter_mut().map(|variable| &mut variable.name);
+        for name in
+            names.chain(body.labels[labels as usize..].iter_mut().map(|label| &mut label.name))
+        {
+            *name = body.strings.push(format!("{}_{copy}", old.strings.display(*name))).unwrap();
+        }
+        for instruction in old.instructions(version) {
+            let mut instruction: Instruction = instruction.unwrap();
+            for operand in instruction.operands_mut() {
+                match operand {
+                    Operand::General { id: id @ 32.., .. } | Operand::Raw { id: id @ 32.., .. } => {
+                        *id += variables
+                    }
+                    Operand::Symbol { table: Table::Labels, id } => *id += labels,
+                    _ => {}
+                }
+            }
+            code.extend(instruction.to_bytes(version).unwrap());
+        }
+    }
+    body.code = code.into();
+    kernel.gen_binaries[0].bytes = original.gen_binaries[0].bytes.repeat(times as usize).into();
+    let mut object = Object::new(version);
+    object.kernels.push(kernel);
+    object
+}
+
+/// Whether the command line names this part of a benchmark, or names none.
+pub fn is_chosen(part: &str) -> bool {
+    let named: Vec<String> =
+        env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    named.is_empty() || named.iter().any(|name| name == part)
+}
+
+/// The shortest of several runs, which is the one least disturbed by the rest of the machine.
+pub fn best_of(runs: usize, mut job: impl FnMut()) -> Duration {
+    let timed = |_| {
+        let start = Instant::now();
+        job();
+        start.elapsed()
+    };
+    (0..runs).map(timed).min().unwrap()
 }
 
 /// What a process took.
@@ -41,13 +104,10 @@ impl Display for Cost {
 /// The best time of `runs`, and the peak resident memory that GNU `time` reports for one more.
 /// Exit status 1 is a finding and counts as done.
 pub fn measure(command: &mut Command, runs: usize) -> Cost {
-    let timed = |_| {
-        let start = Instant::now();
+    let time = best_of(runs, || {
         let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
         assert!(matches!(status.code(), Some(0 | 1)), "{command:?}: {status}");
-        start.elapsed()
-    };
-    let time = (0..runs).map(timed).min().unwrap();
+    });
 
     let mut gauge = Command::new("time");
     gauge.args(["-f", "\n%M"]).arg(command.get_program()).args(command.get_args());

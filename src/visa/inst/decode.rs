@@ -7,7 +7,7 @@ use std::iter::FusedIterator;
 
 use super::form::{Dialect, Form, IdWidth, Kind};
 use super::operand::is_wide;
-use super::table::BY_OPCODE;
+use super::table::{BY_OPCODE, FORMS};
 use super::{Exec, Guard, Instruction, Modifier, Operand, Region};
 use crate::visa::{Body, Type, Version};
 use crate::wire::Width;
@@ -25,6 +25,8 @@ pub struct Instructions {
     has_failed: bool,
     /// The name of the kernel or function, for errors.
     owner: Option<String>,
+    /// The last instruction, which the next is decoded over.
+    current: Instruction,
 }
 
 impl Body {
@@ -47,6 +49,7 @@ impl Instructions {
             index: 0,
             has_failed: false,
             owner: None,
+            current: Instruction::empty(&FORMS[0]),
         }
     }
 
@@ -61,6 +64,25 @@ impl Instructions {
             let offset = self.offset;
             Some(self.next()?.map(|instruction| (offset, instruction)))
         })
+    }
+
+    /// Lends the next instruction. This is [`next`](Iterator::next) without the copy, and faster.
+    #[inline]
+    pub fn advance(&mut self) -> Option<Result<&Instruction>> {
+        let code: &[u8] = &self.code;
+        let (&opcode, mut rest) =
+            code.get(self.offset..).filter(|_| !self.has_failed)?.split_first()?;
+        let Some(form) = find_form(opcode, rest) else { return Some(Err(self.unknown_form())) };
+        let slots = self.current.reset(form, form.fields.len());
+        let mut after = rest;
+        if form.is_regular && regular_operands(slots, &mut after, self.dialect).is_some() {
+            rest = after;
+        } else if let Err(index) = operands(&mut self.current, &mut rest, self.dialect) {
+            let offset = code.len() - rest.len();
+            return Some(Err(self.bad_operand(form, index, offset)));
+        }
+        (self.offset, self.index) = (code.len() - rest.len(), self.index + 1);
+        Some(Ok(&self.current))
     }
 
     #[cold]
@@ -99,11 +121,8 @@ impl Instructions {
     }
 
     #[cold]
-    fn bad_operand(&mut self, instruction: &Instruction, left: usize) -> Error {
-        let (form, offset) = (instruction.form, self.code.len() - left);
-        let Some(field) = form.field(instruction.operands().len()) else {
-            return self.unknown_form();
-        };
+    fn bad_operand(&mut self, form: &Form, index: usize, offset: usize) -> Error {
+        let field = &form.fields[index];
         let class =
             self.code.get(offset).map(|tag| tag & 7).filter(|_| {
                 matches!(field.kind, Kind::Destination | Kind::Source | Kind::TexelOffset)
@@ -124,17 +143,7 @@ impl Iterator for Instructions {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let code: &[u8] = &self.code;
-        let (&opcode, mut rest) =
-            code.get(self.offset..).filter(|_| !self.has_failed)?.split_first()?;
-        let Some(form) = find_form(opcode, rest) else { return Some(Err(self.unknown_form())) };
-        let mut instruction = Instruction::empty(form);
-        if operands(&mut instruction, &mut rest, self.dialect).is_none() {
-            let left = rest.len();
-            return Some(Err(self.bad_operand(&instruction, left)));
-        }
-        (self.offset, self.index) = (code.len() - rest.len(), self.index + 1);
-        Some(Ok(instruction))
+        self.advance().map(|lent| lent.cloned())
     }
 }
 
@@ -150,120 +159,165 @@ fn find_form(opcode: u8, rest: &[u8]) -> Option<&'static Form> {
     BY_OPCODE[usize::from(opcode)].iter().find(is_selected)
 }
 
-/// Reads the operands. On failure `rest` starts at the bad one.
-#[inline]
-fn operands(instruction: &mut Instruction, rest: &mut &[u8], dialect: Dialect) -> Option<()> {
-    let fields = instruction.form.fields;
-    let (mut mode, mut repeats): (u32, Option<u32>) = (0, None);
-    for (index, field) in fields.iter().enumerate() {
-        let operand = match field.kind {
-            Kind::Exec => Operand::Exec(Exec(u8::from_le_bytes(take(rest)?))),
-            Kind::Guard => Operand::Guard(Guard(u16::from_le_bytes(take(rest)?))),
-            Kind::Destination | Kind::Source if field.mode_bit == 0 => vector(rest, dialect)?,
-            _ if !field.is_present(mode) => Operand::Absent,
-            kind => {
-                if let Some(repeats) = repeats.filter(|_| index + 1 == fields.len()) {
-                    return (0..repeats).try_for_each(|_| {
-                        operand(kind, rest, dialect).map(|operand| instruction.push(operand))
-                    });
-                }
-                let operand = operand(kind, rest, dialect)?;
-                match kind {
-                    Kind::Mode => mode = operand.number(),
-                    Kind::Count => repeats = Some(operand.number()),
-                    _ => {}
-                }
-                operand
-            }
-        };
-        instruction.push(operand);
+/// Writes each operand straight into its slot: building one elsewhere and moving it stalls the processor.
+#[inline(always)]
+fn regular_operands(slots: &mut [Operand], rest: &mut &[u8], dialect: Dialect) -> Option<()> {
+    let [exec, guard, vectors @ ..] = slots else { return None };
+    let [lanes, predicate @ ..] = take::<3>(rest)?;
+    (*exec, *guard) =
+        (Operand::Exec(Exec(lanes)), Operand::Guard(Guard(u16::from_le_bytes(predicate))));
+    for slot in vectors {
+        vector(slot, rest, dialect)?;
     }
     Some(())
 }
 
-/// Reads one operand, or nothing at all.
-pub(crate) fn operand(kind: Kind, rest: &mut &[u8], dialect: Dialect) -> Option<Operand> {
-    Some(match kind {
-        Kind::Exec => Operand::Exec(Exec(u8::from_le_bytes(take(rest)?))),
-        Kind::Guard => Operand::Guard(Guard(u16::from_le_bytes(take(rest)?))),
-        Kind::TexelOffset if !dialect.wide_ids => {
-            Operand::immediate(Type::UW, number(rest, Width::U16)?.into())
+/// Reads the operands of any form. On failure `rest` starts at the bad field, whose index is the error.
+fn operands(
+    instruction: &mut Instruction,
+    rest: &mut &[u8],
+    dialect: Dialect,
+) -> Result<(), usize> {
+    let (form, slots) = (instruction.form, instruction.operands_mut());
+    let (mut mode, mut repeats): (u32, Option<u32>) = (0, None);
+    for (index, (field, slot)) in form.fields.iter().zip(slots).enumerate() {
+        if repeats.is_some() && index + 1 == form.fields.len() {
+            break;
         }
-        Kind::Destination | Kind::Source | Kind::TexelOffset => vector(rest, dialect)?,
+        if !field.is_present(mode) {
+            *slot = Operand::Absent;
+            continue;
+        }
+        operand(field.kind, slot, rest, dialect).ok_or(index)?;
+        match field.kind {
+            Kind::Mode => mode = slot.number(),
+            Kind::Count => repeats = Some(slot.number()),
+            _ => {}
+        }
+    }
+    repeats.map_or(Ok(()), |repeats| repeated_operands(instruction, repeats, rest, dialect))
+}
+
+#[cold]
+fn repeated_operands(
+    instruction: &mut Instruction,
+    repeats: u32,
+    rest: &mut &[u8],
+    dialect: Dialect,
+) -> Result<(), usize> {
+    let (form, last) = (instruction.form, instruction.form.fields.len() - 1);
+    let mut list = instruction.operands()[..last].to_vec();
+    list.resize(last + repeats as usize, Operand::Absent);
+    list[last..]
+        .iter_mut()
+        .try_for_each(|slot| operand(form.fields[last].kind, slot, rest, dialect))
+        .ok_or(last)?;
+    *instruction = Instruction::from_parts(form, &list);
+    Ok(())
+}
+
+/// Reads one operand into `slot`, or reads nothing at all.
+#[inline(always)]
+pub(crate) fn operand(
+    kind: Kind,
+    slot: &mut Operand,
+    rest: &mut &[u8],
+    dialect: Dialect,
+) -> Option<()> {
+    match kind {
+        Kind::Exec => *slot = Operand::Exec(Exec(u8::from_le_bytes(take(rest)?))),
+        Kind::Guard => *slot = Operand::Guard(Guard(u16::from_le_bytes(take(rest)?))),
+        Kind::TexelOffset if !dialect.wide_ids => {
+            *slot = Operand::immediate(Type::UW, number(rest, Width::U16)?.into())
+        }
+        Kind::Destination | Kind::Source | Kind::TexelOffset => vector(slot, rest, dialect)?,
         Kind::Raw => {
             let mut after = *rest;
             let id = number(&mut after, dialect.width(IdWidth::Versioned))?;
-            let offset = u16::from_le_bytes(take(&mut after)?);
+            *slot = Operand::Raw { id, offset: u16::from_le_bytes(take(&mut after)?) };
             *rest = after;
-            Operand::Raw { id, offset }
         }
         Kind::Symbol(table, width) => {
-            Operand::Symbol { table, id: number(rest, dialect.width(width))? }
+            *slot = Operand::Symbol { table, id: number(rest, dialect.width(width))? }
         }
-        Kind::String(width) => Operand::String(number(rest, dialect.width(width))?),
-        Kind::Number(width) => Operand::Number(number(rest, width)?),
-        Kind::FunctionId if !dialect.has_function_id => Operand::Number(0),
-        Kind::Count | Kind::FunctionId => Operand::Number(number(rest, Width::U8)?),
+        Kind::String(width) => *slot = Operand::String(number(rest, dialect.width(width))?),
+        Kind::Number(width) => *slot = Operand::Number(number(rest, width)?),
+        Kind::FunctionId if !dialect.has_function_id => *slot = Operand::Number(0),
+        Kind::Count | Kind::FunctionId => *slot = Operand::Number(number(rest, Width::U8)?),
         Kind::SamplerOp if !dialect.wide_sampler_op => {
-            number(rest, Width::U8).map(|op| Operand::Number(op & 0x1f | op >> 5 << 8))?
+            let op = number(rest, Width::U8)?;
+            *slot = Operand::Number(op & 0x1f | op >> 5 << 8);
         }
-        Kind::Mode | Kind::SamplerOp => Operand::Number(number(rest, Width::U16)?),
-    })
+        Kind::Mode | Kind::SamplerOp => *slot = Operand::Number(number(rest, Width::U16)?),
+    }
+    Some(())
 }
 
 #[inline(always)]
-fn vector(rest: &mut &[u8], dialect: Dialect) -> Option<Operand> {
+fn vector(slot: &mut Operand, rest: &mut &[u8], dialect: Dialect) -> Option<()> {
     let word = |low, high| u16::from_le_bytes([low, high]);
     let tag = *rest.first()?;
     let modifier = Modifier(tag >> 3);
-    Some(match tag & 7 {
+    match tag & 7 {
         0 if dialect.wide_ids => {
             let [_, id @ .., row, column, r0, r1] = take::<9>(rest)?;
-            Operand::General {
+            *slot = Operand::General {
                 modifier,
                 id: u32::from_le_bytes(id),
                 row,
                 column,
                 region: Region(word(r0, r1)),
-            }
+            };
         }
         0 => {
             let [_, i0, i1, row, column, r0, r1] = take(rest)?;
-            Operand::General {
+            *slot = Operand::General {
                 modifier,
                 id: word(i0, i1).into(),
                 row,
                 column,
                 region: Region(word(r0, r1)),
-            }
+            };
         }
         1 => {
             let [_, i0, i1, offset, width] = take(rest)?;
-            Operand::Address { modifier, id: word(i0, i1), offset, width }
+            *slot = Operand::Address { modifier, id: word(i0, i1), offset, width };
         }
         2 => {
             let [_, i0, i1] = take(rest)?;
-            Operand::Predicate { modifier, id: word(i0, i1) }
+            *slot = Operand::Predicate { modifier, id: word(i0, i1) };
         }
         3 => {
             let [_, i0, i1, element, o0, o1, ty, r0, r1] = take(rest)?;
             let (offset, region) = (word(o0, o1).cast_signed(), Region(word(r0, r1)));
-            Operand::Indirect { modifier, id: word(i0, i1), element, offset, ty: Type(ty), region }
+            *slot = Operand::Indirect {
+                modifier,
+                id: word(i0, i1),
+                element,
+                offset,
+                ty: Type(ty),
+                region,
+            };
         }
         5 if is_wide(Type(*rest.get(1)?)) => {
             let [_, ty, bits @ ..] = take::<10>(rest)?;
-            Operand::Immediate { modifier, ty: Type(ty), bits: u64::from_le_bytes(bits) }
+            *slot = Operand::Immediate { modifier, ty: Type(ty), bits: u64::from_le_bytes(bits) };
         }
         5 => {
             let [_, ty, bits @ ..] = take::<6>(rest)?;
-            Operand::Immediate { modifier, ty: Type(ty), bits: u32::from_le_bytes(bits).into() }
+            *slot = Operand::Immediate {
+                modifier,
+                ty: Type(ty),
+                bits: u32::from_le_bytes(bits).into(),
+            };
         }
         6 => {
             let [_, kind, i0, i1, offset] = take(rest)?;
-            Operand::State { modifier, kind, id: word(i0, i1), offset }
+            *slot = Operand::State { modifier, kind, id: word(i0, i1), offset };
         }
         _ => return None,
-    })
+    }
+    Some(())
 }
 
 #[inline]

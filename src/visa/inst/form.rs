@@ -1,6 +1,6 @@
 //! The vocabulary of the instruction table.
 
-use super::{Exec, Guard, Operand, Region};
+use super::{Exec, Guard, Instruction, Operand, Region};
 use crate::visa::{Table, Type, Version};
 use crate::wire::Width;
 
@@ -17,6 +17,8 @@ pub(crate) struct Form {
     pub fields: &'static [Field],
     /// The text after the mnemonic, in the template language of `text::syntax`.
     pub syntax: &'static str,
+    /// Whether it is `exec`, `pred` and a few vector operands, as most real instructions are.
+    pub is_regular: bool,
 }
 
 /// Bits of a number field. The fields before it take one byte each, so its index is its offset too.
@@ -136,6 +138,19 @@ impl Field {
     }
 }
 
+const fn is_regular(fields: &[Field]) -> bool {
+    let [Field { kind: Kind::Exec, .. }, Field { kind: Kind::Guard, .. }, vectors @ ..] = fields
+    else {
+        return false;
+    };
+    let mut rest = vectors;
+    while let [Field { kind: Kind::Destination | Kind::Source, mode_bit: 0, .. }, after @ ..] = rest
+    {
+        rest = after;
+    }
+    rest.is_empty() && fields.len() <= Instruction::FEW
+}
+
 impl Form {
     pub const fn new(
         opcode: u8,
@@ -143,7 +158,15 @@ impl Form {
         fields: &'static [Field],
         syntax: &'static str,
     ) -> Self {
-        Self { opcode, mnemonic, spelling: mnemonic, selector: None, fields, syntax }
+        Self {
+            opcode,
+            mnemonic,
+            spelling: mnemonic,
+            selector: None,
+            fields,
+            syntax,
+            is_regular: is_regular(fields),
+        }
     }
 
     /// The form whose first byte is `value`.

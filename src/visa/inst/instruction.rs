@@ -11,7 +11,6 @@ use crate::wire::Writer;
 use crate::{Error, Result, printable};
 
 /// An opcode and its operands, in the order of the encoding. It belongs to no one version.
-#[derive(Clone)]
 pub struct Instruction {
     pub(crate) form: &'static Form,
     /// The operands while they are few, so that a common instruction needs no allocation.
@@ -21,7 +20,7 @@ pub struct Instruction {
 }
 
 impl Instruction {
-    const FEW: usize = 9;
+    pub(crate) const FEW: usize = 9;
 
     /// The instruction with this mnemonic that takes these operands.
     ///
@@ -97,28 +96,37 @@ impl Instruction {
         Self { form, few: [Operand::Absent; Self::FEW], count: 0, many: Vec::new() }
     }
 
+    /// Makes this an instruction of `form` with `count` operands, which the caller must all set.
+    #[inline]
+    pub(crate) fn reset(&mut self, form: &'static Form, count: usize) -> &mut [Operand] {
+        (self.form, self.count) = (form, count);
+        if count > Self::FEW {
+            self.many.resize(count, Operand::Absent);
+        }
+        self.operands_mut()
+    }
+
     pub(crate) fn from_parts(form: &'static Form, operands: &[Operand]) -> Self {
         let mut instruction = Self::empty(form);
         operands.iter().for_each(|&operand| instruction.push(operand));
         instruction
     }
 
-    #[inline]
     pub(crate) fn push(&mut self, operand: Operand) {
-        match self.few.get_mut(self.count) {
-            Some(slot) => *slot = operand,
-            None => self.spill(operand),
-        }
-        self.count += 1;
-    }
-
-    #[cold]
-    fn spill(&mut self, operand: Operand) {
-        if self.many.is_empty() {
-            self.many.reserve(self.form.fields.len());
+        if self.count == Self::FEW {
+            self.many.clear();
             self.many.extend(self.few);
         }
-        self.many.push(operand);
+        let index = self.count;
+        self.reset(self.form, index + 1)[index] = operand;
+    }
+}
+
+impl Clone for Instruction {
+    #[inline]
+    fn clone(&self) -> Self {
+        // `many` may be left over from an earlier instruction, and must not cost an allocation then.
+        Self { many: if self.count > Self::FEW { self.many.clone() } else { Vec::new() }, ..*self }
     }
 }
 

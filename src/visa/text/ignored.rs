@@ -86,7 +86,7 @@ impl Scope {
                 let (field, mut changed) = (&instruction.form.fields[index], instruction.clone());
                 let operand = changed.operands_mut().get_mut(index)?;
                 let bytes = exclusive_or(&encoded(field, *operand, dialect)?, &difference)?;
-                *operand = decode::operand(field.kind, &mut &bytes[..], dialect)?;
+                decode::operand(field.kind, operand, &mut &bytes[..], dialect)?;
                 encode::instruction(&changed, dialect, &mut Writer::default()).ok()?;
                 (text(&changed) == said).then_some(changed)
             };

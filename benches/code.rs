@@ -1,0 +1,86 @@
+//! Instructions: decoding, `dis` beside Intel's `GenX_IR`, and how `asm` grows.
+//!
+//! `cargo bench --bench code -- decode` runs one part. `dis` needs `GenX_IR` on `PATH`.
+
+mod common;
+
+use std::fs;
+use std::hint::black_box;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use isakit::visa::text::disassemble;
+use isakit::visa::{Object, Platform};
+
+fn main() {
+    let objects: Vec<Object> =
+        common::real_objects().into_iter().map(|bytes| Object::parse(bytes).unwrap()).collect();
+    let parts: [(&str, fn(&[Object])); 3] = [("decode", decode), ("dis", dis), ("asm", asm)];
+    parts
+        .into_iter()
+        .filter(|(name, _)| common::is_chosen(name))
+        .for_each(|(_, part)| part(&objects));
+}
+
+fn decode(objects: &[Object]) {
+    let mut count: usize = 0;
+    let time = common::best_of(100, || {
+        count = 0;
+        for object in objects {
+            for kernel in &object.kernels {
+                for instruction in kernel.body.instructions(object.version) {
+                    assert!(black_box(&instruction).is_ok());
+                    count += 1;
+                }
+            }
+        }
+    });
+    println!(
+        "decode  {count} instructions in {time:.2?}: {:.1} million a second",
+        count as f64 / time.as_secs_f64() / 1e6
+    );
+}
+
+fn dis(objects: &[Object]) {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut ours, mut theirs, mut count) = (Duration::ZERO, Duration::ZERO, 0);
+    // GenX_IR crashes on stripped kernels and on file-scope variables.
+    for object in objects
+        .iter()
+        .filter(|object| object.globals.is_empty() && !object.kernels[0].body.is_stripped())
+    {
+        fs::write(folder.path().join("a.isa"), object.to_bytes().unwrap()).unwrap();
+        let platform = match object.kernels[0].gen_binaries[0].platform {
+            Platform::ICL => Platform::ICLLP,
+            platform => platform,
+        };
+        let time = |program: &str, arguments: &[&str]| {
+            let mut command = Command::new(program);
+            command.args(arguments).current_dir(&folder).stdout(Stdio::null());
+            common::best_of(3, || assert!(command.status().unwrap().success(), "{command:?}"))
+        };
+        ours += time(env!("CARGO_BIN_EXE_isakit"), &["dis", "a.isa"]);
+        theirs += time("GenX_IR", &["a.isa", "-dumpcommonisa", "-platform", &platform.to_string()]);
+        count += 1;
+    }
+    println!(
+        "dis     {count} objects in {ours:.2?}, GenX_IR in {theirs:.2?}: {:.1} times as fast",
+        theirs.div_duration_f64(ours)
+    );
+}
+
+fn asm(objects: &[Object]) {
+    let folder = tempfile::tempdir().unwrap();
+    for times in [1, 10] {
+        let object = common::largest_kernel_times(objects, times);
+        let text = disassemble(&object).text;
+        fs::write(folder.path().join("a.visaasm"), &text).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
+        let cost =
+            common::measure(command.args(["asm", "a.visaasm", "-o", "-"]).current_dir(&folder), 5);
+        println!(
+            "asm     {times:>2} times the largest kernel, {:>6} lines: {cost}",
+            text.lines().count()
+        );
+    }
+}
