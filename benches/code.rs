@@ -4,18 +4,20 @@
 
 mod common;
 
-use std::fs;
 use std::hint::black_box;
 use std::process::{Command, Stdio};
 use std::time::Duration;
+use std::{fs, iter};
 
+use isakit::visa::inst::Instructions;
 use isakit::visa::text::disassemble;
 use isakit::visa::{Object, Platform};
 
 fn main() {
     let objects: Vec<Object> =
         common::real_objects().into_iter().map(|bytes| Object::parse(bytes).unwrap()).collect();
-    let parts: [(&str, fn(&[Object])); 3] = [("decode", decode), ("dis", dis), ("asm", asm)];
+    type Part = fn(&[Object]);
+    let parts: [(&str, Part); 3] = [("decode", decode), ("dis", dis), ("asm", asm)];
     parts
         .into_iter()
         .filter(|(name, _)| common::is_chosen(name))
@@ -23,22 +25,30 @@ fn main() {
 }
 
 fn decode(objects: &[Object]) {
-    let mut count: usize = 0;
-    let time = common::best_of(100, || {
-        count = 0;
-        for object in objects {
-            for kernel in &object.kernels {
-                for instruction in kernel.body.instructions(object.version) {
-                    assert!(black_box(&instruction).is_ok());
-                    count += 1;
-                }
-            }
-        }
-    });
-    println!(
-        "decode  {count} instructions in {time:.2?}: {:.1} million a second",
-        count as f64 / time.as_secs_f64() / 1e6
-    );
+    let owned = |instructions: Instructions| {
+        instructions.filter(|instruction| black_box(instruction).is_ok()).count()
+    };
+    let lent = |mut instructions: Instructions| {
+        iter::from_fn(|| black_box(instructions.advance()?).ok().map(drop)).count()
+    };
+    type Way = fn(Instructions) -> usize;
+    let ways: [(&str, Way); 2] = [("advance", lent), ("next", owned)];
+    for (name, way) in ways {
+        let pass = |object: &Object| {
+            object
+                .kernels
+                .iter()
+                .map(|kernel| way(kernel.body.instructions(object.version)))
+                .sum::<usize>()
+        };
+        let count: usize = objects.iter().map(pass).sum();
+        let time: Duration =
+            objects.iter().map(|object| common::best_of(100, || _ = black_box(pass(object)))).sum();
+        let rate = count as f64 / time.as_secs_f64() / 1e6;
+        println!(
+            "decode  {count} instructions with {name}() in {time:.2?}: {rate:.1} million a second"
+        );
+    }
 }
 
 fn dis(objects: &[Object]) {
