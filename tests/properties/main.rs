@@ -2,6 +2,7 @@
 //!
 //! `PROPTEST_RNG_SEED` picks other cases, and `PROPTEST_CASES` sets their number per version.
 
+mod assembly;
 mod edit;
 mod scatter;
 mod strategies;

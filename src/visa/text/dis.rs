@@ -2,9 +2,9 @@
 
 use super::attribute::{put_attribute, put_attributes};
 use super::cursor::{put_string, put_text};
+use super::numbering::{code_hash, has_raw_ids, links_hash, symbols_hash};
 use super::scope::{Strings, letter};
 use super::{Scope, put};
-use crate::fingerprint::Fingerprint;
 use crate::text::hex;
 use crate::visa::inst::form::Dialect;
 use crate::visa::inst::table::{FUNC, LABEL};
@@ -31,6 +31,9 @@ pub fn disassemble(object: &Object) -> Disassembly {
     object.globals.iter().for_each(|global| printer.global(global));
     object.kernels.iter().for_each(|kernel| printer.kernel(kernel));
     object.functions.iter().for_each(|function| printer.function(function));
+    if printer.has_links {
+        put!(printer.out, "\n.link_order {}\n", links_hash(object));
+    }
     printer.out.extend((!object.trailer.is_empty()).then_some('\n'));
     put_data(&mut printer.out, ".trailer", &object.trailer);
     Disassembly { text: printer.out, warnings: printer.warnings }
@@ -73,6 +76,8 @@ struct Printer<'a> {
     object: &'a Object,
     /// Whether to add what makes the text assemble to the same bytes.
     is_exact: bool,
+    /// Whether a body refers to a file-scope variable or a function by its position.
+    has_links: bool,
     out: String,
     warnings: Vec<Error>,
     scope: Scope,
@@ -83,6 +88,7 @@ impl<'a> Printer<'a> {
         Self {
             object,
             is_exact,
+            has_links: false,
             out: format!(".version {}\n", object.version),
             warnings: Vec::new(),
             scope: Scope::default(),
@@ -111,13 +117,13 @@ impl<'a> Printer<'a> {
             return;
         }
         self.links(&kernel.relocations, &kernel.placement, &kernel.body.stale);
-        let code_hash =
-            (!kernel.gen_binaries.is_empty()).then(|| Fingerprint::of(&kernel.body.code));
+        let code_hash = (!kernel.gen_binaries.is_empty()).then(|| code_hash(&kernel.body));
         for (binary, code_hash) in kernel.gen_binaries.iter().zip(code_hash.iter().cycle()) {
             put!(
                 self.out,
-                ".gen {} code_hash={code_hash}{}\n",
+                ".gen {} size={} code_hash={code_hash}{}\n",
                 binary.platform,
+                binary.bytes.len(),
                 placement(&binary.placement)
             );
             put_data(&mut self.out, ".data", &binary.bytes);
@@ -146,6 +152,7 @@ impl<'a> Printer<'a> {
 
     fn body(&mut self, name: &[u8], body: &Body, inputs: &[Input], relocations: &Relocations) {
         self.scope = Scope::linked(body, relocations);
+        let start = self.out.len();
         self.declarations(body, relocations);
         inputs.iter().for_each(|input| self.input(input));
         for attribute in &body.attributes {
@@ -155,9 +162,13 @@ impl<'a> Printer<'a> {
         }
         let placed = self.code(body);
         if self.is_exact {
-            self.out.push_str("\n// The rest makes the bytes come back exactly, and needs no care after an edit.\n");
+            self.out.push_str("\n// The rest makes the bytes come back exactly, and seldom needs care after an edit.\n");
             self.labels(body, &placed);
+            let needs_numbering = has_raw_ids(&self.out[start..]);
             self.strings(name, body);
+            if needs_numbering {
+                put!(self.out, ".numbering {}\n", symbols_hash(&self.scope, self.object.version));
+            }
         }
     }
 
@@ -193,6 +204,7 @@ impl<'a> Printer<'a> {
         let &Variable { ty, alignment, elements, alias, alias_offset, alias_scope, .. } = variable;
         put!(self.out, "v_type=G type={ty} num_elts={elements} align={alignment}");
         if alias_scope != 0 {
+            self.has_links = true;
             put!(self.out, " alias=<{alias}, {alias_offset}> alias_scope={alias_scope}");
         } else if (alias, alias_offset) != (0, 0) {
             self.out.push_str(" alias=<");
@@ -211,7 +223,9 @@ impl<'a> Printer<'a> {
             self.out.push_str(" v_name=");
             put_text(&mut self.out, real);
         }
-        if self.is_exact && strings.unambiguous(name).is_none() {
+        if self.is_exact && strings.short(name).is_none() {
+            put!(self.out, " v_name=#{name}");
+        } else if self.is_exact && strings.unambiguous(name).is_none() {
             put!(self.out, " name_index={name}");
         }
     }
@@ -231,9 +245,9 @@ impl<'a> Printer<'a> {
         self.out.push('\n');
     }
 
-    /// Returns how often each label is placed.
-    fn code(&mut self, body: &Body) -> Vec<u32> {
-        let mut placed: Vec<u32> = vec![0; body.labels.len()];
+    /// Returns how often each label is placed, and whether by a `.function` line.
+    fn code(&mut self, body: &Body) -> Vec<(u32, bool)> {
+        let mut placed = vec![(0, false); body.labels.len()];
         let mut instructions = body.instructions(self.object.version);
         let (mut line, mut start) = (String::new(), 0);
         while let Some(decoded) = instructions.next() {
@@ -255,7 +269,10 @@ impl<'a> Printer<'a> {
                     put!(self.out, "\n.function \"{line}\"\n");
                 }
                 put!(self.out, "\n{line}:\n");
-                placed.get_mut(id as usize).into_iter().for_each(|count| *count += 1);
+                if let Some((count, is_function)) = placed.get_mut(id as usize) {
+                    *count += 1;
+                    *is_function |= instruction.opcode() == FUNC;
+                }
             } else {
                 self.scope.write_instruction(&mut line, &instruction);
                 let dialect = Dialect::of(self.object.version);
@@ -277,15 +294,16 @@ impl<'a> Printer<'a> {
         placed
     }
 
-    fn labels(&mut self, body: &Body, placed: &[u32]) {
+    fn labels(&mut self, body: &Body, placed: &[(u32, bool)]) {
         for (index, label) in body.labels.iter().enumerate() {
             put!(self.out, ".label {}", self.scope.spellings(Table::Labels)[index]);
-            if label.kind != LabelKind::BLOCK {
+            let (count, is_function) = placed[index];
+            if label.kind != LabelKind::BLOCK || is_function {
                 put!(self.out, " kind={}", label.kind);
             }
             self.real_name(Table::Labels, index, label.name);
-            if placed[index] != 1 {
-                put!(self.out, " placed={}", placed[index]);
+            if count != 1 {
+                put!(self.out, " placed={count}");
             }
             put_attributes(&mut self.out, &self.scope.strings, &label.attributes);
             self.out.push('\n');
@@ -315,6 +333,7 @@ impl<'a> Printer<'a> {
         for (table, entries) in
             [("variable", &relocations.variables), ("function", &relocations.functions)]
         {
+            self.has_links |= !entries.is_empty();
             for entry in entries {
                 put!(self.out, ".relocation {table} {} {}\n", entry.symbolic, entry.resolved);
             }

@@ -27,6 +27,7 @@ mod diagnostic;
 mod dis;
 mod graph;
 mod ignored;
+mod numbering;
 mod parse;
 mod parse_operand;
 mod print;

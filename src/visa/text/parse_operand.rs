@@ -295,8 +295,19 @@ fn immediate(cursor: &mut Cursor<'_>, style: Style) -> Scanned<Operand> {
     let is_bits = start.sees("0x");
     let unreadable = || start.mistake(format!("this is not a value of type {ty}"));
     let bits = match ty {
-        Type::F if !is_bits => literal.parse::<f32>().map_err(|_| unreadable())?.to_bits().into(),
-        Type::DF if !is_bits => literal.parse::<f64>().map_err(|_| unreadable())?.to_bits(),
+        Type::F if !is_bits => literal
+            .parse::<f32>()
+            .ok()
+            .filter(|value| value.is_finite())
+            .ok_or_else(unreadable)?
+            .to_bits()
+            .into(),
+        Type::DF if !is_bits => literal
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.is_finite())
+            .ok_or_else(unreadable)?
+            .to_bits(),
         Type::HF | Type::BF | Type::VF if !is_bits && literal != "0" => {
             return Err(start.mistake(format!("write a constant of type {ty} as its bits, in hex")));
         }

@@ -84,9 +84,9 @@ impl Strings {
         self.short(index).filter(|&string| self.first.get(string) == Some(&index))
     }
 
-    /// The index for `text`, which is added if it is new. A `stated` index holds unless the text was changed.
+    /// The index for `text`, which is added if it is new. A `stated` index holds while it has that text.
     pub fn index(&mut self, text: Vec<u8>, stated: Option<u32>) -> Result<u32> {
-        let stated = stated.filter(|&index| self.short(index).is_none_or(|string| string == text));
+        let stated = stated.filter(|&index| self.short(index) == Some(&text));
         stated.or_else(|| self.first.get(&text).copied()).map_or_else(|| self.push(text), Ok)
     }
 }

@@ -29,6 +29,9 @@ impl Args {
         };
         let object = assembly.object;
         io::write(&self.output, &object.to_bytes()?)?;
+        for warning in &assembly.warnings {
+            ui::warn(format_args!("{}:{warning}", io::label(&self.text)));
+        }
         assembly
             .stale_kernels
             .iter()

@@ -17,6 +17,8 @@ pub(super) struct Tables<'a> {
     body: Body,
     /// Aliases wait until every variable is declared: its position, and where its target is named.
     aliases: Vec<(usize, Line<'a>, Cursor<'a>)>,
+    /// The positions of labels that state no kind, and so take it from their use.
+    open_kinds: Vec<usize>,
     /// How often each `.label` says that it is placed.
     pub placements: Vec<u32>,
 }
@@ -30,10 +32,12 @@ struct Keys<'a> {
     elements: Option<u16>,
     alias: Option<(Cursor<'a>, u16)>,
     alias_scope: u8,
-    kind: LabelKind,
+    kind: Option<LabelKind>,
     placed: Option<u32>,
     real_name: Option<Vec<u8>>,
     name_index: Option<u32>,
+    /// `v_name=#9`, for a string that is missing or long.
+    raw_name: Option<u32>,
     attributes: Attributes,
 }
 
@@ -76,7 +80,8 @@ impl<'a> Tables<'a> {
         }
         let real_name = keys.real_name.take().unwrap_or_else(|| spelling.into());
         let name =
-            scope.strings.index(real_name, keys.name_index).map_err(|error| start.blame(error))?;
+            keys.raw_name.map_or_else(|| scope.strings.index(real_name, keys.name_index), Ok);
+        let name = name.map_err(|error| start.blame(error))?;
         scope.declare(table, spelling.to_owned());
 
         let lacks_type = table == Table::Variables && keys.ty.is_none();
@@ -113,13 +118,11 @@ impl<'a> Tables<'a> {
                 });
             }
             Table::Labels => {
-                scope.label_kinds.push(keys.kind);
+                let kind = keys.kind.unwrap_or(LabelKind::BLOCK);
+                self.open_kinds.extend(keys.kind.is_none().then_some(self.body.labels.len()));
+                scope.label_kinds.push(kind);
                 self.placements.push(keys.placed.unwrap_or(1));
-                self.body.labels.push(Label {
-                    name,
-                    kind: keys.kind,
-                    attributes: attributes.clone(),
-                });
+                self.body.labels.push(Label { name, kind, attributes: attributes.clone() });
             }
             Table::Addresses => self.body.addresses.push(symbol()),
             Table::Predicates => self.body.predicates.push(symbol()),
@@ -145,6 +148,9 @@ impl<'a> Tables<'a> {
 
     /// Moves the tables and strings into `body`, with the labels that the code declared by using them.
     pub fn finish(mut self, mut scope: Scope, body: &mut Body) -> Result<()> {
+        for index in self.open_kinds {
+            self.body.labels[index].kind = scope.label_kinds[index];
+        }
         for index in self.body.labels.len()..scope.label_kinds.len() {
             let spelling = scope.spellings(Table::Labels)[index].clone();
             self.body.labels.push(Label::new(
@@ -161,10 +167,11 @@ impl<'a> Tables<'a> {
 impl<'a> Keys<'a> {
     fn read(&mut self, key: &str, cursor: &mut Cursor<'a>, scope: &mut Scope) -> Scanned<bool> {
         match (key, self.table == Some(Table::Labels)) {
+            ("v_name", _) if cursor.eat("#") => self.raw_name = Some(cursor.number()?),
             ("v_name", _) => self.real_name = Some(cursor.text()?),
             ("name_index", _) => self.name_index = Some(cursor.number()?),
             ("attrs", _) => self.attributes = attributes(cursor, &mut scope.strings)?,
-            ("kind", true) => self.kind = cursor.parsed()?,
+            ("kind", true) => self.kind = Some(cursor.parsed()?),
             ("placed", true) => self.placed = Some(cursor.number()?),
             ("v_type", false) => self.table = Some(table(cursor)?),
             ("type", false) => self.ty = Some(cursor.parsed()?),

@@ -1,10 +1,11 @@
 //! The directives for what Intel's syntax cannot say: string order, relocations, layout and GEN code.
 
-use super::source::directive;
+use super::source::{Line, directive};
 use super::unit::UnitKind;
-use crate::fingerprint::Fingerprint;
 use crate::visa::layout::{Misstated, Placement, Stale, Stripped};
+use crate::visa::text::Diagnostics;
 use crate::visa::text::cursor::{Cursor, Scanned};
+use crate::visa::text::numbering::code_hash;
 use crate::visa::text::scope::Strings;
 use crate::visa::{
     Body, Function, GenBinary, Input, Kernel, Linkage, Platform, Relocation, Relocations,
@@ -12,7 +13,9 @@ use crate::visa::{
 use crate::{Name, Result};
 
 #[derive(Default)]
-pub(super) struct Extras {
+pub(super) struct Extras<'a> {
+    /// The hash of the declarations that raw ids were written for.
+    pub numbering: Option<String>,
     pub relocations: Relocations,
     has_strings: bool,
     body_name: Option<BodyName>,
@@ -21,7 +24,7 @@ pub(super) struct Extras {
     return_size: Option<u8>,
     placement: Placement,
     stale: Stale,
-    binaries: Vec<Binary>,
+    binaries: Vec<Binary<'a>>,
 }
 
 enum BodyName {
@@ -31,17 +34,20 @@ enum BodyName {
     Other(u32),
 }
 
-struct Binary {
+struct Binary<'a> {
+    line: Line<'a>,
+    size: Option<usize>,
     platform: Platform,
     code_hash: Option<String>,
     placement: Placement,
     bytes: Vec<u8>,
 }
 
-impl Extras {
+impl<'a> Extras<'a> {
     /// Reads the line if it has one of these directives, and returns whether it had.
     pub fn line(
         &mut self,
+        line: Line<'a>,
         cursor: &mut Cursor<'_>,
         unit: UnitKind,
         strings: &mut Strings,
@@ -60,6 +66,7 @@ impl Extras {
                 self.body_name = Some(name(cursor.number()?));
                 Ok(matches!(key, "index" | "other"))
             })?,
+            ("numbering", _) => self.numbering = Some(cursor.word().to_ascii_lowercase()),
             ("relocation", _) => self.relocation(cursor)?,
             ("layout", _) => cursor.properties(|key, cursor| {
                 Ok(placement(&mut self.placement, key, cursor)?
@@ -69,7 +76,7 @@ impl Extras {
                 return Err(start.mistake("only a function has a signature"));
             }
             ("signature", _) => cursor.properties(|key, cursor| self.signature(key, cursor))?,
-            ("gen", UnitKind::Kernel) => self.binary(cursor)?,
+            ("gen", UnitKind::Kernel) => self.binary(line, cursor)?,
             ("gen", _) => return Err(start.mistake("only a kernel has GEN binaries")),
             ("data", _) => {
                 let binary = self
@@ -103,19 +110,22 @@ impl Extras {
         Ok(true)
     }
 
-    fn binary(&mut self, cursor: &mut Cursor<'_>) -> Scanned<()> {
+    fn binary(&mut self, line: Line<'a>, cursor: &mut Cursor<'_>) -> Scanned<()> {
         let mut binary = Binary {
+            line,
+            size: None,
             platform: cursor.parsed()?,
             code_hash: None,
             placement: Placement::default(),
             bytes: Vec::new(),
         };
         cursor.properties(|key, cursor| {
-            if key == "code_hash" {
-                binary.code_hash = Some(cursor.word().to_ascii_lowercase());
-                return Ok(true);
+            match key {
+                "code_hash" => binary.code_hash = Some(cursor.word().to_ascii_lowercase()),
+                "size" => binary.size = Some(cursor.number()?),
+                _ => return placement(&mut binary.placement, key, cursor),
             }
-            placement(&mut binary.placement, key, cursor)
+            Ok(true)
         })?;
         self.binaries.push(binary);
         Ok(())
@@ -133,8 +143,20 @@ impl Extras {
         }
     }
 
-    pub fn was_compiled_from_other(&self, code: &[u8]) -> bool {
-        let hash = Fingerprint::of(code).to_string();
+    /// A `.data` line that was lost or copied would leave code that no GPU can run.
+    pub fn check_sizes(&self, diagnostics: &mut Diagnostics) {
+        for Binary { line, size, bytes, .. } in &self.binaries {
+            if let Some(size) = size.filter(|&size| size != bytes.len()) {
+                line.report(
+                    diagnostics,
+                    format!("the size is {size}, but that of the `.data` lines is {}", bytes.len()),
+                );
+            }
+        }
+    }
+
+    pub fn was_compiled_from_other(&self, body: &Body) -> bool {
+        let hash = code_hash(body);
         self.binaries
             .iter()
             .any(|binary| binary.code_hash.as_ref().is_some_and(|stated| *stated != hash))

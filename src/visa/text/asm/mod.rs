@@ -10,10 +10,11 @@ use std::collections::HashSet;
 
 use self::source::Line;
 use self::unit::{Assembled, Unit, UnitKind};
-use super::Diagnostics;
 use super::attribute::attributes;
 use super::cursor::{Cursor, Scanned};
+use super::numbering::links_hash;
 use super::scope::Strings;
+use super::{Diagnostic, Diagnostics};
 use crate::Name;
 use crate::visa::{Function, Global, Object, Type, Version};
 
@@ -26,6 +27,8 @@ pub struct Assembly {
     /// The positions of kernels whose code was edited while a GEN binary stayed. Drivers run the
     /// GEN binary, so until it is compiled again the edit does nothing.
     pub stale_kernels: Vec<usize>,
+    /// The first twenty places where an edit may have changed what a raw number refers to.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Assembles text from [`disassemble`](super::disassemble), from Intel's tools or from a person.
@@ -35,6 +38,7 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
     let mut file = File {
         object: Object::new(Version::LATEST),
         version_line: None,
+        link_order: None,
         units: Vec::new(),
         declared: Vec::new(),
         trailer: Vec::new(),
@@ -43,7 +47,7 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
         line.attempt(&mut diagnostics, |cursor| file.line(line, cursor));
     }
 
-    let File { mut object, version_line, units, declared, trailer } = file;
+    let File { mut object, version_line, link_order, units, declared, trailer } = file;
     let Some(version_line) = version_line else {
         let first = source::lines(&text).next().unwrap_or_default();
         if diagnostics.total() == 0 || !units.is_empty() {
@@ -51,9 +55,9 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
         }
         return Err(diagnostics);
     };
-    let mut stale_kernels = Vec::new();
+    let (mut stale_kernels, mut warnings) = (Vec::new(), Diagnostics::default());
     for unit in units {
-        match unit.assemble(object.version, &mut diagnostics) {
+        match unit.assemble(object.version, &mut diagnostics, &mut warnings) {
             Assembled::Kernel { kernel, is_stale } => {
                 stale_kernels.extend(is_stale.then_some(object.kernels.len()));
                 object.kernels.push(kernel);
@@ -70,19 +74,28 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
             .map(|name| Function::new(name, None)),
     );
     object.trailer = trailer.into();
+    if let Some((line, _)) = link_order.filter(|(_, hash)| *hash != links_hash(&object)) {
+        line.report(&mut warnings, "the file-scope variables or functions changed, and `.relocation` lines and aliases with `alias_scope` give their positions; check those, then delete this line");
+    }
 
     if diagnostics.total() == 0
         && let Err(error) = object.to_bytes()
     {
         version_line.report(&mut diagnostics, format!("this version cannot hold {error}"));
     }
-    if diagnostics.total() == 0 { Ok(Assembly { object, stale_kernels }) } else { Err(diagnostics) }
+    let warnings = warnings.iter().cloned().collect();
+    if diagnostics.total() == 0 {
+        Ok(Assembly { object, stale_kernels, warnings })
+    } else {
+        Err(diagnostics)
+    }
 }
 
 /// The first pass, which reads what belongs to the file and sorts the other lines into units.
 struct File<'a> {
     object: Object,
     version_line: Option<Line<'a>>,
+    link_order: Option<(Line<'a>, String)>,
     units: Vec<Unit<'a>>,
     /// Functions that `.funcdecl` names. One without a body in the text is external.
     declared: Vec<Name>,
@@ -109,6 +122,7 @@ impl<'a> File<'a> {
             "version" => self.version(line, cursor)?,
             "global" => self.object.globals.push(global(cursor)?),
             "funcdecl" => self.declared.push(cursor.text()?.into()),
+            "link_order" => self.link_order = Some((line, cursor.word().to_ascii_lowercase())),
             "trailer" => self.trailer.extend(cursor.hex()?),
             _ => {
                 let unit = self.units.last_mut().ok_or_else(|| {

@@ -7,6 +7,7 @@ use super::source::{Line, directive};
 use crate::Name;
 use crate::visa::inst::form::Dialect;
 use crate::visa::text::attribute::attribute;
+use crate::visa::text::numbering::{has_raw_ids, symbols_hash};
 use crate::visa::text::{Diagnostics, Scope};
 use crate::visa::{Body, Function, Kernel, Version};
 
@@ -31,7 +32,12 @@ pub(super) enum Assembled {
 }
 
 impl Unit<'_> {
-    pub fn assemble(self, version: Version, diagnostics: &mut Diagnostics) -> Assembled {
+    pub fn assemble(
+        self,
+        version: Version,
+        diagnostics: &mut Diagnostics,
+        warnings: &mut Diagnostics,
+    ) -> Assembled {
         let Self { kind, name, heading, lines } = self;
         let (mut scope, mut extras) = (Scope::default(), Extras::default());
 
@@ -39,12 +45,13 @@ impl Unit<'_> {
         let mut rest: Vec<Line<'_>> = Vec::with_capacity(lines.len());
         for line in lines {
             line.attempt(diagnostics, |cursor| {
-                if !extras.line(cursor, kind, &mut scope.strings)? {
+                if !extras.line(line, cursor, kind, &mut scope.strings)? {
                     rest.push(line);
                 }
                 Ok(())
             });
         }
+        extras.check_sizes(diagnostics);
         let mut body = Body::default();
         if kind == UnitKind::Extern {
             rest.iter().for_each(|line| {
@@ -59,6 +66,10 @@ impl Unit<'_> {
             Ok(())
         });
 
+        let first_raw = extras
+            .numbering
+            .as_ref()
+            .and_then(|_| rest.iter().copied().find(|line| has_raw_ids(line.cursor().rest())));
         let mut tables = Tables::default();
         rest.retain(|&line| !tables.declare(line, &mut scope, diagnostics));
         tables.resolve_aliases(&scope, diagnostics);
@@ -84,13 +95,18 @@ impl Unit<'_> {
             });
         }
         body.code = code.finish(&scope, &tables.placements, diagnostics).into();
+        if let Some(line) = first_raw
+            && extras.numbering != Some(symbols_hash(&scope, version))
+        {
+            line.report(warnings, "the declarations, strings or version changed, so raw ids from here on may now mean something else; check them, then delete this body's `.numbering` line");
+        }
         heading.attempt(diagnostics, |cursor| {
             tables.finish(scope, &mut body).map_err(|error| cursor.blame(error))
         });
 
         match kind {
             UnitKind::Kernel => {
-                let is_stale = extras.was_compiled_from_other(&body.code);
+                let is_stale = extras.was_compiled_from_other(&body);
                 Assembled::Kernel { kernel: extras.kernel(name, body, inputs), is_stale }
             }
             UnitKind::Function | UnitKind::Extern => {

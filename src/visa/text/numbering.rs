@@ -1,0 +1,46 @@
+//! Hashes that let the assembler notice what an edit has left behind.
+//!
+//! Names follow their declarations, but a GEN binary, `.bytes` and numbered operands cannot.
+
+use super::Scope;
+use crate::fingerprint::Fingerprint;
+use crate::visa::{Body, Object, Table, Version};
+
+/// Whether text has `.bytes`, a symbol by its id (`%V40`) or a string by its index alone (`#9`).
+pub(super) fn has_raw_ids(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    text.contains(".bytes ")
+        || memchr::memchr2_iter(b'%', b'#', bytes).any(|at| match bytes[at] {
+            b'%' => bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase),
+            _ => text[..at].ends_with([' ', '=', '{']),
+        })
+}
+
+/// What the raw ids of a body depend on.
+pub(super) fn symbols_hash(scope: &Scope, version: Version) -> String {
+    let tables = Table::ALL.map(|table| scope.spellings(table).join(" ")).join("\n");
+    let version = version.to_string();
+    hash([version.as_bytes(), tables.as_bytes()].into_iter().chain(scope.strings.pool.iter()))
+}
+
+/// What relocations and aliases of file-scope variables depend on.
+pub(super) fn links_hash(object: &Object) -> String {
+    let globals = object.globals.iter().map(|global| &global.name[..]);
+    hash(globals.chain(object.functions.iter().map(|function| &function.name[..])))
+}
+
+/// What a GEN binary was compiled from. An instruction takes its types from the variables.
+pub(super) fn code_hash(body: &Body) -> String {
+    let mut shapes = Vec::new();
+    for variable in &body.variables {
+        shapes.push(variable.ty.0);
+        shapes.extend(variable.elements.to_le_bytes());
+        shapes.extend(variable.alias.to_le_bytes());
+        shapes.extend(variable.alias_offset.to_le_bytes());
+    }
+    hash([&body.code[..], &shapes])
+}
+
+fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
+    Fingerprint::of(&Vec::from_iter(parts).join(&0)).to_string()
+}
