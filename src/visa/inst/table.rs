@@ -2,8 +2,8 @@
 //!
 //! The layouts are those of Intel's reader at igc-1.0.12504.6.
 
-use super::Operand;
 use super::form::{Field, Form, IdWidth, Kind};
+use super::{Exec, Operand};
 use crate::visa::{Table, Type};
 use crate::wire::Width;
 
@@ -63,6 +63,7 @@ const SRC0: Field = src("src0");
 const SRC1: Field = src("src1");
 const SRC2: Field = src("src2");
 const ONE: Operand = Operand::Number(1);
+const ONE_LANE_NO_MASK: Operand = Operand::Exec(Exec(0x80));
 
 const UNARY: &[Field] = &[EXEC, PRED, DST, SRC0];
 const BINARY: &[Field] = &[EXEC, PRED, DST, SRC0, SRC1];
@@ -263,7 +264,7 @@ const LSC_BLOCK_2D: &[Field] = &[
     Y,
     raw("src1"),
 ];
-const LSC_TYPED: &[Field] = &[
+const LSC_TYPED: [Field; 19] = [
     OP,
     EXEC,
     PRED,
@@ -284,6 +285,15 @@ const LSC_TYPED: &[Field] = &[
     raw("src1"),
     raw("src2"),
 ];
+/// The text has no lanes or sizes, and Intel's parser fills in one lane, `a32` and `d32`.
+const LSC_STATE: [Field; 19] = {
+    let mut fields = LSC_TYPED;
+    let [_, exec, _, _, _, _, address_size, data_size, _, elements, channels, ..] = &mut fields;
+    exec.default = ONE_LANE_NO_MASK;
+    (address_size.default, data_size.default) = (Operand::Number(2), Operand::Number(3));
+    (elements.default, channels.default) = (ONE, ONE);
+    fields
+};
 const LSC_LOAD: &str = "{@untyped} {dst:bare}{@vector} {@address}";
 const LSC_STORE: &str = "{@untyped} {@address} {src1:bare}{@vector}";
 
@@ -299,7 +309,7 @@ const fn lsc_atomic(value: u8, mnemonic: &'static str) -> Form {
     lsc(value, mnemonic, LSC, "{@untyped} {dst:bare}{@vector} {@address} {src1:bare} {src2:bare}")
 }
 const fn lsc_typed(value: u8, mnemonic: &'static str, syntax: &'static str) -> Form {
-    op(0x8a, mnemonic, LSC_TYPED, syntax).sub(value)
+    op(0x8a, mnemonic, &LSC_TYPED, syntax).sub(value)
 }
 const fn lsc_typed_atomic(value: u8, mnemonic: &'static str) -> Form {
     lsc_typed(value, mnemonic, "{@typed} {dst:bare}{@vector} {@texel} {src1:bare} {src2:bare}")
@@ -324,16 +334,18 @@ pub(crate) const SHARED_TEXT: &[(&str, &str)] = &[
     ("caching", "(?.{l1:@cache}.{l3:@cache}?)"),
     ("untyped", ".{unit:@unit}{@caching} {exec}"),
     ("typed", ".tgm{@caching} {exec}"),
-    ("data", ":{data_size:?|d8|d16|d32|d64|d8c32|d16c32|d16c32h}"),
-    ("vector", "{@data}{elements:?||x2|x3|x4|x8|x16|x32|x64}{order:?||t}"),
-    ("quad", "{@data}.{channels&1:|x}{channels&2:|y}{channels&4:|z}{channels&8:|w}"),
+    ("data", ":{data_size:?|d8/u8|d16/u16|d32/u32|d64/u64|d8c32/u8c32|d16c32/u16c32|d16c32h/u16c32h}"),
+    ("shape", "{@data}{elements:?|/x1|x2|x3|x4|x8|x16|x32|x64}{order:?||t}"),
+    // Intel's writer keeps elements and channels in one union, and stores it in both fields.
+    ("vector", "{@shape}{channels=elements}"),
+    ("quad", "{@data}.{channels&1:|x}{channels&2:|y}{channels&4:|z}{channels&8:|w}{elements=channels}"),
     ("tile", "{@data}.(?{blocks}x?){block_width}x{block_height}{order:?|n|t}{vnni:n|t}"),
     ("model", "{model:?|flat|bss|ss|bti|arg}(?model=2,3,4:({base:bare})?)"),
     ("address_size", ":{address_size:?|a16|a32|a64}"),
     ("lanes", "{@model}[(?{scale:hex}*?){address:bare}(?{offset:signed}?)"),
     ("address", "{@lanes}]{@address_size}"),
     ("strided", "{@lanes}(?, {pitch:bare}?)]{@address_size}"),
-    ("surface_2d", "flat[{base:bare},{width:bare},{height:bare},{pitch:bare},{x:bare},{y:bare}]"),
+    ("surface_2d", "flat[{base:bare}, {width:bare}, {height:bare}, {pitch:bare}, {x:bare}, {y:bare}]"),
     ("texel", "{@model}[{u:bare}(!, {v:bare}?)(!, {r:bare}?)(!, {lod:bare}?)]{@address_size}"),
 ];
 
@@ -535,11 +547,11 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x86, "qw_gather", QWORD, BLOCKS_TEXT),
     op(0x87, "qw_scatter", QWORD, BLOCKS_TEXT),
     lsc(0x00, "lsc_load", LSC, LSC_LOAD),
-    lsc(0x01, "lsc_load_strided", LSC_STRIDED, "{@untyped} {dst:bare}{@vector} {@strided}"),
+    lsc(0x01, "lsc_load_strided", LSC_STRIDED, "{@untyped} {dst:bare}{@shape} {@strided}"),
     lsc(0x02, "lsc_load_quad", LSC, "{@untyped} {dst:bare}{@quad} {@address}"),
     lsc(0x03, "lsc_load_block2d", LSC_BLOCK_2D, "{@untyped} {dst:bare}{@tile} {@surface_2d}"),
     lsc(0x04, "lsc_store", LSC, LSC_STORE),
-    lsc(0x05, "lsc_store_strided", LSC_STRIDED, "{@untyped} {@strided} {src1:bare}{@vector}"),
+    lsc(0x05, "lsc_store_strided", LSC_STRIDED, "{@untyped} {@strided} {src1:bare}{@shape}"),
     lsc(0x06, "lsc_store_quad", LSC, "{@untyped} {@address} {src1:bare}{@quad}"),
     lsc(0x07, "lsc_store_block2d", LSC_BLOCK_2D, "{@untyped} {@surface_2d} {src1:bare}{@tile}"),
     lsc_atomic(0x08, "lsc_atomic_iinc"),
@@ -590,8 +602,8 @@ pub(crate) static FORMS: &[Form] = &[
     lsc_typed(0x1b, "lsc_load_status", "{@typed} {dst:bare}{@vector} {@texel}"),
     lsc_typed(0x1c, "lsc_store_uncompressed", "{@typed} {@texel} {src1:bare}{@vector}"),
     lsc_typed(0x1d, "lsc_ccs_update", "{@typed} {@texel} {src1:bare}{@vector}"),
-    lsc_typed(0x1e, "lsc_read_state_info", ".tgm{@caching} {dst:bare} {@model}"),
-    op(0x8b, "lsc_fence", &[EXEC, PRED, UNIT, OP, byte("scope")],
+    op(0x8a, "lsc_read_state_info", &LSC_STATE, ".tgm{@caching} {dst:bare} {@model}").sub(0x1e),
+    op(0x8b, "lsc_fence", &[EXEC.or(ONE_LANE_NO_MASK), PRED, UNIT, OP, byte("scope")],
         ".{unit:@unit}.{op:none|evict|invalidate|discard|clean|flushl3|type6}.{scope:group|local|tile|gpu|gpus|sysrel|sysacq}"),
     alu(0x91, "madw", TERNARY),
     alu(0x92, "add3.o", TERNARY),
@@ -614,3 +626,19 @@ pub(crate) static BY_OPCODE: [&[Form]; 256] = {
     }
     index
 };
+
+#[cfg(test)]
+mod tests {
+    use super::FORMS;
+    use crate::visa::text::assemble;
+
+    #[test]
+    fn the_list_for_intels_reader_has_every_form() {
+        let object = assemble(include_str!("../../../tests/data/forms.visaasm")).unwrap().object;
+        let instructions = object.kernels[0].body.instructions(object.version);
+        let listed: Vec<_> = instructions.map(|instruction| instruction.unwrap().form).collect();
+        for form in FORMS {
+            assert!(listed.iter().any(|&seen| std::ptr::eq(seen, form)), "{form:?}");
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::Scope;
 use super::cursor::{Cursor, Mistake, Scanned};
-use super::syntax::{Piece, Shown, Style, forms_called, pieces};
+use super::syntax::{Choice, Piece, Shown, Style, forms_called, pieces};
 use crate::text::listed;
 use crate::visa::inst::form::{Form, Kind};
 use crate::visa::inst::{Guard, Instruction, Modifier, Operand};
@@ -79,6 +79,10 @@ impl Scope {
                     let value = choice(cursor, choices, mask >> shift)?;
                     let operand = &mut draft.instruction.operands_mut()[*index];
                     *operand = Operand::Number(operand.number() & !mask | value << shift);
+                }
+                &Piece::Repeat { index, original } => {
+                    let operands = draft.instruction.operands_mut();
+                    operands[index] = operands[original];
                 }
                 &Piece::Field { index, style } => self.parse_field(cursor, draft, index, style)?,
                 Piece::Group { length, shown: Shown::IfOneOf { index, values } } => {
@@ -196,7 +200,7 @@ fn further(first: Option<Mistake>, second: Mistake) -> Mistake {
 }
 
 /// The position of the longest of `choices` that is next; without choices, a number up to `most`.
-fn choice(cursor: &mut Cursor<'_>, choices: &[&str], most: u32) -> Scanned<u32> {
+fn choice(cursor: &mut Cursor<'_>, choices: &[Choice], most: u32) -> Scanned<u32> {
     let start = *cursor;
     if choices.is_empty() {
         return Some(cursor.number()?)
@@ -208,15 +212,16 @@ fn choice(cursor: &mut Cursor<'_>, choices: &[&str], most: u32) -> Scanned<u32> 
             && cursor.rest()[name.len()..].starts_with(|c: char| c.is_ascii_digit()))
     };
     // A flag belongs to the word before it: in `V1:d32 t0`, `t0` is an operand.
-    let may_follow = |name: &str| name.is_empty() || cursor.is_joined() || !choices.contains(&"");
-    let seen = (0..).zip(choices).filter(|&(_, &name)| {
-        name != "?" && cursor.sees(name) && is_whole(name) && may_follow(name)
-    });
+    let is_flag = choices.iter().any(|choice| choice.name() == Some(""));
+    let may_follow = |name: &str| name.is_empty() || cursor.is_joined() || !is_flag;
+    let spellings = (0..)
+        .zip(choices)
+        .flat_map(|(value, choice)| choice.0.iter().map(move |name| (value, name)));
+    let seen =
+        spellings.filter(|&(_, &name)| cursor.sees(name) && is_whole(name) && may_follow(name));
     let (value, name) = seen.max_by_key(|(_, name)| name.len()).ok_or_else(|| {
-        start.mistake(format!(
-            "expected one of {}",
-            listed(choices.iter().filter(|&&name| name != "?"))
-        ))
+        start
+            .mistake(format!("expected one of {}", listed(choices.iter().filter_map(Choice::name))))
     })?;
     cursor.eat(name);
     Ok(value)

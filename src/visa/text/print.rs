@@ -1,7 +1,7 @@
 //! From an instruction to its line of text.
 
 use super::cursor::{put_string, put_text};
-use super::syntax::{EXTREMA, Piece, Shown, Style, pieces};
+use super::syntax::{Choice, EXTREMA, Piece, Shown, Style, pieces};
 use super::{Scope, put};
 use crate::visa::inst::form::{Field, Kind};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
@@ -41,12 +41,12 @@ impl Scope {
                 {
                     out.push_str(".sat")
                 }
-                Piece::Saturate => {}
+                Piece::Saturate | Piece::Repeat { .. } => {}
                 Piece::Bits { index, mask, choices } => {
                     let value = (operands[*index].number() & mask) >> mask.trailing_zeros();
-                    match choices.get(value as usize) {
-                        Some(&name) if name != "?" => out.push_str(name),
-                        _ => put!(out, "{value}"),
+                    match choices.get(value as usize).and_then(Choice::name) {
+                        Some(name) => out.push_str(name),
+                        None => put!(out, "{value}"),
                     }
                 }
                 &Piece::Field { index, style } => self.field(out, instruction, index, style),
@@ -155,7 +155,7 @@ impl Scope {
                 name(out);
                 put!(out, ".{offset}");
             }
-            (Operand::String(index), _) => match self.strings.unambiguous(index) {
+            (Operand::String(index), _) => match self.strings.short(index) {
                 Some(string) if style == Style::Quoted => put_string(out, string),
                 Some(string) => put_text(out, string),
                 None => put!(out, "{index}"),

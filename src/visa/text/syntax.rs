@@ -5,6 +5,8 @@
 //! | `{dst}` | A field, as its kind is usually written |
 //! | `{offset:hex}` | A field in a [`Style`] |
 //! | `{mode&0x30}`, `{mode&3:a\|b\|?\|d}` | Some bits of a number, plain or as one of a list; `?` has no name |
+//! | `{size:d8/u8\|d16/u16}` | Choices with other spellings, which are read but not printed |
+//! | `{channels=elements}` | No text: the first field repeats the second |
 //! | `{*}` | The fields that are no numbers and are not named elsewhere |
 //! | `{sat}` | `.sat`, if the destination saturates |
 //! | `{@name}`, `{mode:@name}` | Text or choices from `SHARED_TEXT` |
@@ -32,13 +34,30 @@ pub(super) enum Piece {
     Bits {
         index: usize,
         mask: u32,
-        choices: Vec<&'static str>,
+        choices: Vec<Choice>,
+    },
+    Repeat {
+        index: usize,
+        original: usize,
     },
     /// Governs the next `length` pieces.
     Group {
         length: usize,
         shown: Shown,
     },
+}
+
+/// The spellings of one value, the usual one first. Empty if it has no name.
+pub(super) struct Choice(pub Vec<&'static str>);
+
+impl Choice {
+    fn new(text: &'static str) -> Self {
+        Self(text.split('/').filter(|&name| name != "?").collect())
+    }
+
+    pub fn name(&self) -> Option<&'static str> {
+        self.0.first().copied()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -177,7 +196,12 @@ impl Compiler {
                 }
             }
             _ if placeholder.starts_with('@') => self.template(shared(placeholder)),
-            _ => self.pieces.push(self.field(placeholder)),
+            _ => self.pieces.push(match placeholder.split_once('=') {
+                Some((field, original)) => {
+                    Piece::Repeat { index: self.index(field), original: self.index(original) }
+                }
+                None => self.field(placeholder),
+            }),
         }
     }
 
@@ -197,8 +221,11 @@ impl Compiler {
             "quoted" => Style::Quoted,
             "extrema" => Style::Extrema,
             list => {
-                let choices =
-                    if list.is_empty() { Vec::new() } else { shared(list).split('|').collect() };
+                let choices = if list.is_empty() {
+                    Vec::new()
+                } else {
+                    shared(list).split('|').map(Choice::new).collect()
+                };
                 return Piece::Bits { index, mask: mask.unwrap_or(0xff), choices };
             }
         };
