@@ -228,6 +228,13 @@ fn a_lost_or_copied_line_is_refused() {
 }
 
 #[test]
+fn an_undeclared_name_does_not_become_a_predefined_variable() {
+    assert_refused(&TYPED.replace("x(0,0)", "v1(0,0)"), "`v1` is not declared");
+    let text = disassemble(&assembled(&TYPED.replace('x', "V1")).object).text;
+    assert_refused(&text.replace(".decl V1", "//"), "is not declared");
+}
+
+#[test]
 fn a_gen_binary_is_stale_only_after_an_edit_of_what_it_was_compiled_from() {
     let stale = |old, new| assembled(&edited("valid/version_3_6", old, new)).stale_kernels;
     assert_eq!(stale("0x7:d", "0x8:d"), [0]);

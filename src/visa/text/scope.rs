@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::cursor::{is_identifier, is_word_byte};
 use super::put;
+use crate::Result;
 use crate::visa::{Body, LabelKind, Relocations, StringPool, Table, Type};
-use crate::{Result, parse_integer};
 
 /// The predefined variables, by id.
 const VARIABLES: [(&str, Type); 21] = [
@@ -170,7 +170,8 @@ impl Scope {
                 )
             })
             .or_else(|| {
-                numbered(name).filter(|&(table, id)| {
+                // `v1` is a person's own variable, left undeclared, and not Intel's `V1`.
+                numbered(name).filter(|_| !name.starts_with('v')).filter(|&(table, id)| {
                     table != Table::Labels && (name.starts_with('%') || table.is_predefined(id))
                 })
             })
@@ -224,12 +225,16 @@ fn numbered(name: &str) -> Option<(Table, u32)> {
     let name = name.strip_prefix('%').unwrap_or(name);
     let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let table = Table::ALL.into_iter().find(|&table| letter(table).eq_ignore_ascii_case(prefix))?;
-    Some((table, parse_integer(digits)?))
+    Some((table, digits.parse().ok()?))
 }
 
-/// The predefined names that are printed without a `%`.
+/// Predefined names without a `%`. A variable spelled `V1` would silently become the predefined one
+/// if its declaration were deleted.
 fn is_reserved(spelling: &str) -> bool {
-    SURFACES.contains(&spelling) || spelling == BINDLESS_SAMPLER
+    SURFACES.contains(&spelling)
+        || spelling == BINDLESS_SAMPLER
+        || (spelling.starts_with('V')
+            && matches!(numbered(spelling), Some((table @ Table::Variables, id)) if table.is_predefined(id)))
 }
 
 /// The nearest thing to `name` that can stand in the text.
