@@ -26,6 +26,7 @@ mod fingerprint;
 pub mod host;
 #[cfg(feature = "json")]
 mod json;
+pub mod limits;
 mod pairing;
 mod text;
 pub mod visa;

@@ -87,6 +87,8 @@ pub fn best_of(runs: usize, mut job: impl FnMut()) -> Duration {
 /// What a process took.
 pub struct Cost {
     pub time: Duration,
+    /// User and system time, which other work on the machine disturbs least.
+    pub cpu_time: Duration,
     pub peak_bytes: u64,
 }
 
@@ -101,7 +103,7 @@ impl Display for Cost {
     }
 }
 
-/// The best time of `runs`, and the peak resident memory that GNU `time` reports for one more.
+/// The best time of `runs`, and the CPU time and peak memory that GNU `time` reports for one more.
 /// Exit status 1 is a finding and counts as done.
 pub fn measure(command: &mut Command, runs: usize) -> Cost {
     let time = best_of(runs, || {
@@ -110,9 +112,16 @@ pub fn measure(command: &mut Command, runs: usize) -> Cost {
     });
 
     let mut gauge = Command::new("time");
-    gauge.args(["-f", "\n%M"]).arg(command.get_program()).args(command.get_args());
+    gauge.args(["-f", "\n%U %S %M"]).arg(command.get_program()).args(command.get_args());
     command.get_current_dir().map(|folder| gauge.current_dir(folder));
     let report = gauge.stdout(Stdio::null()).output().expect("GNU time is installed").stderr;
-    let kilobytes: u64 = String::from_utf8_lossy(&report).lines().last().unwrap().parse().unwrap();
-    Cost { time, peak_bytes: kilobytes * 1024 }
+    let report = String::from_utf8_lossy(&report);
+    let figures: Vec<f64> =
+        report.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
+    let [user, system, kilobytes] = figures[..] else { panic!("GNU time printed {report}") };
+    Cost {
+        time,
+        cpu_time: Duration::from_secs_f64(user + system),
+        peak_bytes: kilobytes as u64 * 1024,
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use super::store::Store;
+use crate::limits;
 use crate::visa::{Header, Object};
 use crate::{Error, ErrorKind, Name};
 
@@ -21,12 +22,6 @@ pub(super) struct Hit {
 
 /// Enough for any real header. A longer one is looked at again through a larger window.
 const FIRST_LOOK: usize = 4096;
-/// Each false start may examine much of the file, so together they get a budget of bytes: this
-/// much, and a few times what the search has passed. That keeps it linear.
-const BUDGET: usize = 256 << 20;
-const BUDGET_PER_BYTE: usize = 8;
-/// Damaged objects past this many are counted, not listed.
-const MOST_FAULTS: usize = 100;
 
 pub(super) fn search<S: Store>(store: &mut S) -> Result<Vec<Hit>, S::Error> {
     let finder = Finder::new(Header::MAGIC);
@@ -39,16 +34,16 @@ pub(super) fn search<S: Store>(store: &mut S) -> Result<Vec<Hit>, S::Error> {
             Ok(_) => from = hit.span.end,
             Err(_) => faults += 1,
         }
-        if hit.header.is_ok() || faults <= MOST_FAULTS {
+        if hit.header.is_ok() || faults <= limits::LISTED_FAULTS {
             hits.push(hit);
         }
     }
     if let Some(last) =
-        hits.iter_mut().rfind(|hit| hit.header.is_err()).filter(|_| faults > MOST_FAULTS)
+        hits.iter_mut().rfind(|hit| hit.header.is_err()).filter(|_| faults > limits::LISTED_FAULTS)
     {
         last.header = Err(Error::malformed(format_args!(
             "this and {} later objects are damaged",
-            faults - MOST_FAULTS
+            faults - limits::LISTED_FAULTS
         )));
     }
     // A damaged object's size cannot be trusted, but it ends where the next one starts.
@@ -117,7 +112,10 @@ impl<S: Store> Search<'_, S> {
 
 /// Spends `cost` unless the budget is already used up at this position.
 fn afford(spent: &mut usize, position: usize, cost: usize) -> bool {
-    let affordable = *spent <= position.saturating_mul(BUDGET_PER_BYTE).saturating_add(BUDGET);
+    let affordable = *spent
+        <= position
+            .saturating_mul(limits::SEARCH_BUDGET_PER_BYTE)
+            .saturating_add(limits::SEARCH_BUDGET);
     *spent = spent.saturating_add(if affordable { cost } else { 0 });
     affordable
 }

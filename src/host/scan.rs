@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use super::store::{Store, Windowed};
 use super::{Host, SNIFFED, binary, looks_like_text, symbols};
 use crate::visa::Header;
-use crate::{Error, Name};
+use crate::{Error, Name, limits};
 
 /// An object that [`scan`] came across.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,8 @@ pub struct Sighting {
 }
 
 /// Finds the same objects as [`Host::new`]. A binary is read a piece at a time, so its size does
-/// not matter; a source or a bare object is read whole.
+/// not matter; a source or a bare object is read whole, and one over 256 MiB is refused with
+/// [`FileTooLarge`](io::ErrorKind::FileTooLarge).
 pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
     let mut store = Windowed::new(reader)?;
     let head = store.peek(0..store.size().min(SNIFFED))?;
@@ -32,6 +33,15 @@ pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
 
     let mut hits = if is_bare { Vec::new() } else { binary::search(&mut store)? };
     if is_bare || (is_text && hits.is_empty()) {
+        if store.size() > limits::SCANNED_WHOLE {
+            let what = if is_bare { "a bare object" } else { "text" };
+            let message = format!(
+                "passed over: it is {what} of {} bytes, and a scan reads at most {} MiB whole",
+                store.size(),
+                limits::SCANNED_WHOLE >> 20
+            );
+            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+        }
         let host = Host::new(store.take(0..store.size())?);
         let mut sightings =
             Vec::from_iter(host.objects.into_iter().chain(host.faults).map(|embedded| Sighting {

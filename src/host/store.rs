@@ -80,7 +80,7 @@ impl<R: Read + Seek> Windowed<R> {
 impl<R: Read + Seek> Store for Windowed<R> {
     type Error = io::Error;
 
-    const LARGEST_READ: usize = 32 << 20;
+    const LARGEST_READ: usize = crate::limits::SCANNED_OBJECT;
 
     fn size(&self) -> usize {
         self.size
@@ -103,7 +103,8 @@ impl<R: Read + Seek> Store for Windowed<R> {
     }
 
     fn take(&mut self, range: Range<usize>) -> io::Result<Blob> {
-        let mut bytes = Vec::with_capacity(range.len());
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(range.len())?;
         self.reader.seek(SeekFrom::Start(range.start as u64))?;
         self.reader.by_ref().take(range.len() as u64).read_to_end(&mut bytes)?;
         Ok(bytes.into())

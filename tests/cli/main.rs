@@ -9,6 +9,8 @@ mod docs;
 mod edits;
 mod hosts;
 mod inspect;
+mod limits;
 mod native;
 mod review;
 mod sandbox;
+mod writes;

@@ -39,6 +39,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    io::survive_size_limit();
     let status = match Cli::parse().command.run() {
         Ok(status) => status,
         Err(error) if io::is_closed_pipe(&error) => Status::Done,

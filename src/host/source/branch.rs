@@ -4,9 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use super::lexer::Token;
-
-/// Conditions nested deeper than this are not told apart, which keeps comparisons cheap.
-const MAX_DEPTH: usize = 16;
+use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Arm {
@@ -59,6 +57,6 @@ impl Branches {
             b"endif" => drop(self.open.pop()),
             _ => return,
         }
-        self.current = Branch(self.open[..self.open.len().min(MAX_DEPTH)].into());
+        self.current = Branch(self.open[..self.open.len().min(limits::C_CONDITION_DEPTH)].into());
     }
 }

@@ -8,11 +8,8 @@ use super::branch::Branch;
 use super::lexer::{Kind, Lines, Token};
 use super::literal::{self, Notation};
 use crate::Name;
+use crate::limits;
 
-/// How many constants on each side of an array are considered, so that pairing stays linear.
-const REACH: usize = 16;
-/// Longer names are not those of constants, and would be costly to copy to every array.
-const MAX_NAME: usize = 256;
 const SIZE_WORDS: [&str; 6] = ["size", "length", "len", "bytes", "count", "words"];
 
 /// A name that is defined as one integer literal.
@@ -86,7 +83,9 @@ impl Constants {
             (Some(term), _) if term.text == b"sizeof" => {
                 self.computed.insert(stem(name.text));
             }
-            (Some(term), None) if term.kind == Kind::Number && name.text.len() <= MAX_NAME => {
+            (Some(term), None)
+                if term.kind == Kind::Number && name.text.len() <= limits::C_CONSTANT_NAME =>
+            {
                 let Some((value, notation)) = literal::read(&term) else { return };
                 let (name, line) = (name.spelling().as_ref().into(), lines.of(name.start));
                 let constant =
@@ -150,7 +149,8 @@ impl Constants {
     /// Those of the constants at `indices` that a build can hold together with `place`.
     fn visible(&self, indices: &[usize], place: &Place) -> Vec<Constant> {
         let middle = indices.partition_point(|&index| self.all[index].0.span.start < place.start);
-        let near = &indices[middle.saturating_sub(REACH)..indices.len().min(middle + REACH)];
+        let near = &indices[middle.saturating_sub(limits::C_CONSTANT_REACH)
+            ..indices.len().min(middle + limits::C_CONSTANT_REACH)];
         let near = near.iter().map(|&index| &self.all[index]);
         let near: Vec<_> = near.filter(|(_, branch)| !branch.excludes(&place.branch)).collect();
         let rivals = |name: &Name| near.iter().filter(|(c, _)| c.name == *name).collect::<Vec<_>>();

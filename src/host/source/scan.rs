@@ -8,14 +8,11 @@ use super::lexer::{Kind, Lexer, Lines, Token};
 use super::literal;
 use super::size::{Length, Sizes};
 use super::values::{Value, Values};
+use crate::limits;
 use crate::{Error, printable};
 
-/// Only this many tokens at the end of a statement can belong to a declaration.
-const MAX_STATEMENT: usize = 128;
 /// With this many literals, a list looks like data rather than like a table.
 const DATA_VALUES: usize = 16;
-/// The most zeros that declared lengths may add to the arrays of one file.
-const MAX_IMPLIED_ZEROS: usize = 16 << 20;
 
 /// Every array whose bytes start with `magic`, and every unreadable one that may.
 pub(in crate::host) fn arrays(text: &[u8], magic: &[u8]) -> Vec<Array> {
@@ -89,8 +86,8 @@ impl<'a> Scanner<'a> {
                         let branch = &self.branches.current;
                         self.constants.read(&token, tokens.clone(), branch, &mut self.lines);
                     }
-                    if self.statement.len() == 2 * MAX_STATEMENT {
-                        self.statement.drain(..MAX_STATEMENT);
+                    if self.statement.len() == 2 * limits::C_DECLARATION_TOKENS {
+                        self.statement.drain(..limits::C_DECLARATION_TOKENS);
                     }
                     self.statement.push(token);
                 }
@@ -98,7 +95,7 @@ impl<'a> Scanner<'a> {
         }
         let (mut arrays, places): (Vec<_>, Vec<_>) = self.found.into_iter().unzip();
         self.constants.assign(&mut arrays, &places);
-        let mut zeros = MAX_IMPLIED_ZEROS;
+        let mut zeros = limits::C_IMPLIED_ZEROS;
         arrays.iter_mut().for_each(|array| array.fill_to_length(&mut zeros));
         arrays
     }

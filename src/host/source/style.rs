@@ -3,9 +3,7 @@
 use super::declaration::Element;
 use super::literal::{Base, Notation};
 use super::values::Value;
-
-/// Longer separators and casts are not copied, since every new value would repeat them.
-const MAX_PATTERN: usize = 128;
+use crate::limits;
 
 pub(super) struct Style<'a> {
     element: Element,
@@ -49,7 +47,7 @@ impl<'a> Style<'a> {
         let mut cells = inline.clone().map(|(gap, value)| gap.len() + value.span.len());
         let is_padded = inline.clone().any(|(gap, _)| gap != separator);
         let cell = cells.next().filter(|first| is_padded && cells.all(|cell| cell == *first));
-        let column = cell.map_or(0, |cell| cell - separator.len()).min(MAX_PATTERN);
+        let column = cell.map_or(0, |cell| cell - separator.len()).min(limits::C_STYLE_PATTERN);
 
         let (mut longest, mut on_last_line) = (0, 1);
         for (gap, _) in gaps.clone() {
@@ -124,13 +122,17 @@ fn is_line_end(byte: &u8) -> bool {
 
 /// Whether `text` is short, and free of comments and directives.
 fn is_plain(text: &[u8]) -> bool {
-    text.len() <= MAX_PATTERN && !text.iter().any(|byte| matches!(byte, b'/' | b'#'))
+    text.len() <= limits::C_STYLE_PATTERN && !text.iter().any(|byte| matches!(byte, b'/' | b'#'))
 }
 
 /// A comma, then the last line end of `gap` and the indentation after it.
 fn without_comments(gap: &[u8]) -> Vec<u8> {
     let end = gap.iter().rposition(is_line_end).unwrap_or_default();
     let start = end - usize::from(gap[..=end].ends_with(b"\r\n"));
-    let indent = gap[end + 1..].iter().take(MAX_PATTERN).take_while(|b| b" \t".contains(b)).count();
+    let indent = gap[end + 1..]
+        .iter()
+        .take(limits::C_STYLE_PATTERN)
+        .take_while(|b| b" \t".contains(b))
+        .count();
     [b",", &gap[start..=end + indent]].concat()
 }

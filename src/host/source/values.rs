@@ -5,10 +5,8 @@ use std::ops::Range;
 use super::declaration::Element;
 use super::lexer::{Kind, Lexer, Token};
 use super::literal::{self, Notation};
+use crate::limits;
 use crate::printable;
-
-/// More tokens than any literal has with its casts and parentheses.
-const MAX_TOKENS: usize = 24;
 
 /// One value of the list.
 pub(super) struct Value {
@@ -171,7 +169,7 @@ impl Iterator for Values<'_> {
                 _ if follows_directive => {
                     self.fail(token.start, || "a directive stands inside a value".into());
                 }
-                _ if self.tokens.len() < MAX_TOKENS => self.tokens.push(token),
+                _ if self.tokens.len() < limits::C_VALUE_TOKENS => self.tokens.push(token),
                 _ => {}
             }
         }
@@ -179,7 +177,8 @@ impl Iterator for Values<'_> {
             Some((first, last)) => first.start..last.end(),
             None => comma?..comma?,
         };
-        let number = Number::read(&self.tokens).filter(|_| self.tokens.len() < MAX_TOKENS);
+        let number =
+            Number::read(&self.tokens).filter(|_| self.tokens.len() < limits::C_VALUE_TOKENS);
         Some(Value { span, comma, number })
     }
 }

@@ -1,12 +1,16 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::visa::Duplicates;
+use isakit::visa::{Duplicates, Object};
 
 use crate::Status;
 use crate::io::{self, Destination};
 use crate::source::{HostFile, ObjectChoice};
 use crate::ui::{self, counted};
+
+/// Each merge looks at every name so far, so many files are first joined in batches. This is the
+/// square root of the most kernels that an object holds.
+const BATCH: usize = 256;
 
 /// Write one object with the kernels of all
 #[derive(clap::Args)]
@@ -32,7 +36,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (first, others) = self.files.split_first().context("no files")?;
+        let first = self.files.first().context("no files")?;
         let path = self.destination.path(first)?;
         let read = |input: &PathBuf| {
             let file = HostFile::read(input)?;
@@ -45,12 +49,23 @@ impl Args {
         };
         let duplicates =
             if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
-        let mut merged = read(first)?;
-        merged.repair();
-        for other in others {
-            merged
-                .merge(read(other)?, duplicates)
-                .with_context(|| format!("cannot merge {}", io::label(other)))?;
+        let merge_batch = |batch: &[PathBuf]| -> Result<Object> {
+            let mut merged = read(&batch[0])?;
+            merged.repair();
+            for other in &batch[1..] {
+                merged
+                    .merge(read(other)?, duplicates)
+                    .with_context(|| format!("cannot merge {}", io::label(other)))?;
+            }
+            Ok(merged)
+        };
+        let (head, tail) = self.files.split_at(self.files.len().min(BATCH));
+        let mut merged = merge_batch(head)?;
+        for batch in tail.chunks(BATCH) {
+            merged.merge(merge_batch(batch)?, duplicates).with_context(|| {
+                let [from, to] = [0, batch.len() - 1].map(|index| io::label(&batch[index]));
+                format!("cannot merge the files from {from} to {to}")
+            })?;
         }
         io::write(path, &merged.to_bytes()?)?;
         let kernels = counted(merged.kernels.len(), "kernel");

@@ -116,7 +116,7 @@ fn scan(path: &Path) -> Result<Vec<Sighting>> {
     } else {
         host::scan(Cursor::new(io::read(path)?))
     };
-    sightings.with_context(|| format!("cannot read {}", io::label(path)))
+    sightings.with_context(|| format!("cannot scan {}", io::label(path)))
 }
 
 fn write_json(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {

@@ -9,6 +9,13 @@ const MOST_LINKS: usize = 40;
 
 /// Writes to whatever `path` leads to. A file keeps its permissions and, if it can, its owner.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Whoever opened the file may have written to it, and may write more through the same position.
+    match descriptor(path) {
+        Some(1) => return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        Some(2) => return io::stderr().write_all(bytes),
+        Some(_) => return File::options().append(true).open(path)?.write_all(bytes),
+        None => {}
+    }
     let old = match fs::metadata(path) {
         Ok(old) => Some(old),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -18,7 +25,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return File::options().write(true).open(path)?.write_all(bytes);
     }
-    replace(&follow_links(path)?, bytes, old.as_ref())
+    // Renaming over a link would cut it. A ring of links has failed above.
+    replace(&links(path).last().unwrap_or_default(), bytes, old.as_ref())
 }
 
 /// Writes a temporary file beside the target, and renames it once it is safely on disk.
@@ -28,10 +36,11 @@ pub fn replace(target: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Resul
     let mut temporary = tempfile::Builder::new()
         .prefix(".isakit-")
         .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        inherit(temporary.as_file(), old)?;
-    }
+    let inherit = |file: &File| old.map_or(Ok(()), |old| inherit(file, old));
+    // Before, so that no one else can read a private file; after, since writing clears set-id bits.
+    inherit(temporary.as_file())?;
     temporary.as_file_mut().write_all(bytes)?;
+    inherit(temporary.as_file())?;
     temporary.as_file().sync_all()?;
     temporary.persist(target)?;
     // Makes the rename itself survive a power cut, where the system can open a folder.
@@ -39,14 +48,19 @@ pub fn replace(target: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Resul
     Ok(())
 }
 
-/// The file that `path` leads to, which need not exist. Renaming over a link would cut it.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
-        path = path.parent().unwrap_or(Path::new("")).join(target);
-    }
-    Err(io::Error::other("too many levels of symbolic links"))
+/// The number of the open file that a path such as `/dev/stdout` or `/dev/fd/3` stands for.
+pub fn descriptor(path: &Path) -> Option<u32> {
+    let table = fs::canonicalize("/dev/fd").ok()?;
+    links(path).find_map(|step| {
+        let number = step.file_name()?.to_str()?.parse().ok()?;
+        (step.parent()?.canonicalize().ok()? == table).then_some(number)
+    })
+}
+
+/// `path`, and each path that its links lead to. The last one need not exist.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(1 + MOST_LINKS)
 }
 
 fn inherit(file: &File, old: &Metadata) -> io::Result<()> {

@@ -1,9 +1,9 @@
 //! Files and standard streams, for every command.
 
 mod atomic;
+mod bounded;
 
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -29,14 +29,9 @@ pub fn label(path: &Path) -> String {
 
 /// Reads a whole file, or standard input.
 pub fn read(path: &Path) -> Result<Blob> {
-    let mut bytes = Vec::new();
-    let read = if is_standard_stream(path) {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    read.with_context(|| format!("cannot read {}", label(path)))?;
-    Ok(bytes.into())
+    let bytes =
+        if is_standard_stream(path) { bounded::stream(io::stdin()) } else { bounded::file(path) };
+    Ok(bytes.with_context(|| format!("cannot read {}", label(path)))?.into())
 }
 
 /// Writes a whole file, or standard output. On failure a file keeps its old content.
@@ -54,7 +49,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes a file whose name came from the input. A link of that name is replaced, not followed.
 pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
-    atomic::replace(path, bytes, None).with_context(|| format!("cannot write {}", label(path)))
+    let old = path.symlink_metadata().ok().filter(|old| old.is_file());
+    atomic::replace(path, bytes, old.as_ref())
+        .with_context(|| format!("cannot write {}", label(path)))
+}
+
+/// Makes a write past `ulimit -f` an error to clean up after, where it would end the process.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        let unread = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, unread);
+    }
 }
 
 /// Whether styles on standard output are shown.
@@ -121,6 +127,11 @@ impl Destination {
             Some(path) => Ok(path),
             None if is_standard_stream(input) => {
                 bail!("standard input cannot be changed in place; use -o")
+            }
+            None if atomic::descriptor(input).is_some()
+                || input.metadata().is_ok_and(|old| !old.is_file()) =>
+            {
+                bail!("{}: only a plain file can be changed in place; use -o", label(input))
             }
             None => Ok(input),
         }

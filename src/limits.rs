@@ -1,0 +1,38 @@
+//! The bounds on size and nesting that keep time and memory in proportion to the input.
+
+// docs/limits.md states each of these. What a format or a driver limits stays with that format.
+#![cfg_attr(not(all(feature = "host", feature = "json")), allow(dead_code))]
+
+/// The most bytes that the program reads from a file. No offset in an object reaches further.
+pub const FILE: u64 = 4 << 30;
+/// The most bytes that the program reads from a pipe or a device, whose size it cannot ask.
+pub const STREAM: u64 = 1 << 30;
+
+/// The largest source or bare object that a scan reads, since it must read those whole.
+pub(crate) const SCANNED_WHOLE: usize = 256 << 20;
+/// Of a larger object in a binary, a scan checks only the header.
+pub(crate) const SCANNED_OBJECT: usize = 32 << 20;
+/// Each false start in a binary may examine much of the file, so together they get a budget of
+/// bytes: this much, and a few times what the search has passed. That keeps it linear.
+pub(crate) const SEARCH_BUDGET: usize = 256 << 20;
+pub(crate) const SEARCH_BUDGET_PER_BYTE: usize = 8;
+/// A binary's damaged objects past this many are counted, not listed.
+pub(crate) const LISTED_FAULTS: usize = 100;
+
+/// How deep lists and objects may nest.
+pub(crate) const JSON_DEPTH: usize = 64;
+
+/// More tokens than any literal has with its casts and parentheses.
+pub(crate) const C_VALUE_TOKENS: usize = 24;
+/// Only this many tokens at the end of a statement can belong to a declaration.
+pub(crate) const C_DECLARATION_TOKENS: usize = 128;
+/// Conditions nested deeper than this are not told apart, which keeps comparisons cheap.
+pub(crate) const C_CONDITION_DEPTH: usize = 16;
+/// The most zeros that declared lengths may add to the arrays of one file.
+pub(crate) const C_IMPLIED_ZEROS: usize = 16 << 20;
+/// How many constants on each side of an array are considered, so that pairing stays linear.
+pub(crate) const C_CONSTANT_REACH: usize = 16;
+/// Longer names are not those of constants, and would be costly to copy to every array.
+pub(crate) const C_CONSTANT_NAME: usize = 256;
+/// Longer separators and casts are not copied, since every new value would repeat them.
+pub(crate) const C_STYLE_PATTERN: usize = 128;
