@@ -36,3 +36,5 @@ pub(crate) const C_CONSTANT_REACH: usize = 16;
 pub(crate) const C_CONSTANT_NAME: usize = 256;
 /// Longer separators and casts are not copied, since every new value would repeat them.
 pub(crate) const C_STYLE_PATTERN: usize = 128;
+/// An array's style is learnt from this many values, since each takes much memory while it is held.
+pub(crate) const C_STYLE_VALUES: usize = 1 << 16;

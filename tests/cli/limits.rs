@@ -89,3 +89,15 @@ fn hundreds_of_files_merge_in_order() {
     assert!(all.kernels.iter().map(|kernel| kernel.name.to_string()).eq(names));
     sandbox.refuses("isakit merge k* k000 -o all", "a kernel called `k000`");
 }
+
+#[test]
+fn a_long_array_grows_and_shrinks_in_its_style() {
+    let sandbox = Sandbox::new();
+    sandbox.write("short.gen", [0xab; 70_000]);
+    sandbox.write("long.gen", [0xcd; 90_008]);
+    for name in ["short", "long"] {
+        sandbox.ok(&format!("isakit gen replace sum.isa --with {name}.gen -o - | isakit embed - --name A -o {name}.c"));
+    }
+    sandbox.ok("isakit gen replace short.c --with long.gen -o - | cmp - long.c");
+    sandbox.ok("isakit gen replace long.c --with short.gen -o - | cmp - short.c");
+}

@@ -7,7 +7,7 @@ use super::style::Style;
 use super::values::{Value, Values};
 use super::{Array, Splice};
 use crate::text::counted;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 impl Array {
     /// The splices that store `object` instead of the one of `old_size` bytes, and notes on them.
@@ -28,14 +28,22 @@ impl Array {
             return Ok(Default::default());
         }
         let mut reader = Values::new(text, self.span.start);
-        let values: Vec<Value> = reader.by_ref().collect();
+        let sample: Vec<Value> = reader.by_ref().take(limits::C_STYLE_VALUES).collect();
+        let mut style = Style::of(text, &sample, self.element);
+        let (mut count, mut end) = (sample.len(), sample.last().map_or(0, |last| last.span.end));
+        if count == limits::C_STYLE_VALUES {
+            for value in reader.by_ref() {
+                style.pass(&text[end..value.span.start]);
+                (count, end) = (count + 1, value.span.end);
+            }
+        }
         let mut notes = Vec::new();
         if reader.has_comments {
             notes.push("kept the comments in the array; they may describe the old values".into());
         }
 
         let width = self.element.width;
-        let (written, padded) = (values.len() * width, old.object.next_multiple_of(width));
+        let (written, padded) = (count * width, old.object.next_multiple_of(width));
         let used = written.max(padded).min(old.array);
         let mut bytes = object.to_vec();
         if object.len() == old.object {
@@ -52,9 +60,12 @@ impl Array {
         let mut splices = self.resize(old, Extent { object: object.len(), array }, &mut notes)?;
 
         let little_endian = |word: &[u8]| word.iter().rfold(0, |bits, &b| bits << 8 | u64::from(b));
-        let words: Vec<u64> = bytes.chunks(width).map(little_endian).collect();
-        let style = Style::of(text, &values, self.element);
-        for (value, &bits) in values.iter().zip(&words) {
+        let mut words = bytes.chunks(width).map(little_endian);
+        let mut values = Values::new(text, self.span.start);
+        let (mut changes, mut last) = (Vec::new(), None);
+        let kept = count.min(words.len());
+        for (value, bits) in values.by_ref().take(kept).zip(words.by_ref()) {
+            let value = last.insert(value);
             let Some(number) = &value.number else { continue };
             if number.stored_as(self.element) != Some(bits) {
                 let mut literal = style.spell(bits, value.span != number.span);
@@ -68,31 +79,44 @@ impl Array {
                     .saturating_sub(literal.len());
                 literal.splice(..0, std::iter::repeat_n(b' ', blanks));
                 literal.extend(remarks(text, number.span.clone()));
-                splices.push((start..number.span.end, literal));
+                join(&mut changes, text, (start..number.span.end, literal));
             }
         }
-        match values.last() {
-            Some(last) if words.len() > values.len() => {
-                let added = style.continuation(&words[values.len()..]);
-                match splices.last_mut().filter(|(span, _)| span.end == last.span.end) {
-                    Some((_, literal)) => literal.extend(added),
-                    None => splices.push((last.span.end..last.span.end, added)),
-                }
+        let added: Vec<u64> = words.collect();
+        match last {
+            Some(_) if !added.is_empty() => {
+                join(&mut changes, text, (end..end, style.continuation(&added)))
             }
-            _ => splices.extend(truncation(text, &values[words.len() - 1..])),
+            Some(last) if kept < count => changes.extend(truncation(text, &last, values)),
+            _ => {}
         }
+        splices.extend(changes);
         Ok((splices, notes))
     }
 }
 
-/// Removes all of `values` but the first, and keeps the comments and directives among them.
-fn truncation(text: &[u8], values: &[Value]) -> Option<Splice> {
-    let [kept, removed @ ..] = values else { return None };
-    let trailing_comma = removed.last()?.comma;
-    let comma = |value: &Value| value.comma.map(|at| at..at + 1);
+/// Adds a splice, as part of the one before if that is near: an edit may shift millions of values.
+fn join(splices: &mut Vec<Splice>, text: &[u8], (span, new): Splice) {
+    // A directive between the two may have a splice of its own.
+    let is_near = |gap: &[u8]| gap.len() <= 64 && !gap.contains(&b'#');
+    match splices.last_mut() {
+        Some((last, joined)) if text.get(last.end..span.start).is_some_and(is_near) => {
+            joined.extend(&text[last.end..span.start]);
+            joined.extend(new);
+            last.end = span.end;
+        }
+        _ => splices.push((span, new)),
+    }
+}
+
+/// Removes the values after `kept`, and keeps the comments and directives among them.
+fn truncation(text: &[u8], kept: &Value, removed: impl Iterator<Item = Value>) -> Option<Splice> {
+    let comma = |comma: Option<usize>| comma.map(|at| at..at + 1);
+    let removed: Vec<_> = removed.map(|value| (value.span, value.comma)).collect();
+    let trailing_comma = removed.last()?.1;
     let start = if trailing_comma.is_some() { kept.comma? + 1 } else { kept.span.end };
-    let pieces = removed.iter().flat_map(|value| [Some(value.span.clone()), comma(value)]);
-    let pieces = [comma(kept).filter(|_| trailing_comma.is_none())].into_iter().chain(pieces);
+    let pieces = removed.into_iter().flat_map(|(span, at)| [Some(span), comma(at)]);
+    let pieces = [comma(kept.comma).filter(|_| trailing_comma.is_none())].into_iter().chain(pieces);
     let (mut rest, mut at) = (Vec::new(), start);
     for piece in pieces.flatten() {
         let gap = &text[at..piece.start];

@@ -78,6 +78,11 @@ impl<'a> Style<'a> {
         }
     }
 
+    /// Moves past a later value than those that the style was learnt from, which follows `gap`.
+    pub fn pass(&mut self, gap: &[u8]) {
+        self.on_last_line = if gap.iter().any(is_line_end) { 1 } else { self.on_last_line + 1 };
+    }
+
     /// A literal, with the array's cast if it needs one and `has_cast` is false.
     pub fn spell(&self, bits: u64, has_cast: bool) -> Vec<u8> {
         let is_high = bits > self.element.max() / 2;
