@@ -62,6 +62,7 @@ impl Instruction {
     }
 
     /// Its operands, for editing. One that no longer suits its field is an error on encoding.
+    #[inline]
     pub fn operands_mut(&mut self) -> &mut [Operand] {
         self.few.get_mut(..self.count).unwrap_or(&mut self.many)
     }

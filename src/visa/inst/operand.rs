@@ -160,6 +160,7 @@ impl Operand {
     }
 
     /// The value of a number, and 0 for anything else.
+    #[inline]
     pub(crate) fn number(self) -> u32 {
         if let Self::Number(value) = self { value } else { 0 }
     }
