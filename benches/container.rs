@@ -10,19 +10,80 @@ use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
 use isakit::Blob;
-use isakit::visa::{Header, Object};
+use isakit::visa::{Attributes, Header, Object};
 
 type Job = fn(&Blob);
 
-const JOBS: [(&str, Job); 4] = [
+const JOBS: [(&str, Job); 5] = [
     ("copy", |bytes| drop(black_box(bytes.to_vec()))),
     ("header only", |bytes| drop(black_box(Header::parse(bytes).unwrap()))),
     ("parse", |bytes| drop(black_box(parse(bytes)))),
+    ("parse + visit", |bytes| _ = black_box(visit(&parse(bytes)))),
     ("parse + write", |bytes| drop(black_box(parse(bytes).to_bytes().unwrap()))),
 ];
 
 fn parse(bytes: &Blob) -> Object {
     Object::parse(bytes.clone()).unwrap()
+}
+
+/// Reads every field and the ends of every string, to show that parsing puts off no work.
+fn visit(object: &Object) -> usize {
+    let bytes = |bytes: &[u8]| {
+        bytes.len() + usize::from(*bytes.first().unwrap_or(&0) ^ *bytes.last().unwrap_or(&0))
+    };
+    let attributes = |attributes: &Attributes| {
+        attributes.iter().map(|a| a.name as usize + bytes(&a.value)).sum::<usize>()
+    };
+    let mut sum: usize = object
+        .globals
+        .iter()
+        .map(|global| bytes(&global.name) + usize::from(global.elements))
+        .sum();
+    for kernel in &object.kernels {
+        let body = &kernel.body;
+        sum += bytes(&kernel.name)
+            + body.name as usize
+            + attributes(&body.attributes)
+            + bytes(&body.code);
+        sum += body.strings.iter().map(bytes).sum::<usize>();
+        for v in &body.variables {
+            let small =
+                [v.ty.0, v.alignment.0, v.alias_scope].map(usize::from).iter().sum::<usize>();
+            sum += (v.name ^ v.alias) as usize
+                + usize::from(v.elements ^ v.alias_offset)
+                + small
+                + attributes(&v.attributes);
+        }
+        let symbols =
+            [&body.addresses, &body.predicates, &body.samplers, &body.surfaces, &body.vmes]
+                .into_iter()
+                .flatten();
+        sum += symbols
+            .map(|s| s.name as usize + usize::from(s.elements) + attributes(&s.attributes))
+            .sum::<usize>();
+        sum += body
+            .labels
+            .iter()
+            .map(|l| l.name as usize + usize::from(l.kind.0) + attributes(&l.attributes))
+            .sum::<usize>();
+        sum += kernel
+            .inputs
+            .iter()
+            .map(|i| usize::from(i.kind.0) + i.id as usize + usize::from(i.offset ^ i.size))
+            .sum::<usize>();
+        sum += kernel
+            .relocations
+            .variables
+            .iter()
+            .map(|r| usize::from(r.symbolic ^ r.resolved))
+            .sum::<usize>();
+        sum += kernel
+            .gen_binaries
+            .iter()
+            .map(|g| usize::from(g.platform.0) + bytes(&g.bytes))
+            .sum::<usize>();
+    }
+    sum
 }
 
 fn main() {

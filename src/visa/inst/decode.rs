@@ -67,7 +67,7 @@ impl Instructions {
     }
 
     /// Lends the next instruction. This is [`next`](Iterator::next) without the copy, and faster.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Option<Result<&Instruction>> {
         let code: &[u8] = &self.code;
         let (&opcode, mut rest) =

@@ -188,6 +188,7 @@ impl Form {
         self.fields.get(index).or(self.fields.last())
     }
 
+    #[inline]
     pub fn position(&self, kind: Kind) -> Option<usize> {
         self.fields.iter().position(|field| field.kind == kind)
     }

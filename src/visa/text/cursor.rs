@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::put;
+use crate::Error;
 use crate::text::{parse_hex, steers_terminal};
-use crate::{Error, parse_integer};
 
 /// A mistake at a byte of the line.
 #[derive(Clone, Debug)]
@@ -52,9 +52,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over `length` bytes and the space after them.
+    #[inline]
     fn advance(&mut self, length: usize) {
         self.at += length;
-        self.at = self.line.len() - self.rest().trim_start().len();
+        while self.peek() == Some(b' ') {
+            self.at += 1;
+        }
+        if self.peek().is_some_and(|byte| !byte.is_ascii_graphic()) {
+            self.at = self.line.len() - self.rest().trim_start().len();
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -73,13 +79,15 @@ impl<'a> Cursor<'a> {
         if self.is_done() { Ok(()) } else { Err(self.mistake("expected the end of the line")) }
     }
 
+    #[inline]
     pub fn sees(&self, token: &str) -> bool {
-        self.rest()
-            .as_bytes()
-            .get(..token.len())
-            .is_some_and(|next| next.eq_ignore_ascii_case(token.as_bytes()))
+        let next = self.line.as_bytes().get(self.at..self.at + token.len());
+        next.is_some_and(|next| {
+            next.iter().zip(token.as_bytes()).all(|(a, b)| a.eq_ignore_ascii_case(b))
+        })
     }
 
+    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
         let seen = self.sees(token);
         if seen {
@@ -98,8 +106,14 @@ impl<'a> Cursor<'a> {
         seen
     }
 
+    #[inline]
     pub fn expect(&mut self, token: &str) -> Scanned<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.mistake(format!("expected `{token}`"))) }
+        if self.eat(token) { Ok(()) } else { Err(self.missing(token)) }
+    }
+
+    #[cold]
+    fn missing(&self, token: &str) -> Mistake {
+        self.mistake(format!("expected `{token}`"))
     }
 
     /// The longest run of ASCII bytes that `accept` takes; may be empty.
@@ -132,15 +146,19 @@ impl<'a> Cursor<'a> {
 
     /// A decimal or hexadecimal number. It ends with its digits, so `16x8` starts with 16.
     pub fn number<T: TryFrom<u64>>(&mut self) -> Scanned<T> {
-        let rest = self.rest();
-        let length = match rest.as_bytes() {
-            [b'0', b'x' | b'X', digits @ ..]
-                if digits.first().is_some_and(u8::is_ascii_hexdigit) =>
-            {
-                2 + digits.iter().take_while(|byte| byte.is_ascii_hexdigit()).count()
-            }
-            digits => digits.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+        let (prefix, radix) = match self.line.as_bytes()[self.at..] {
+            [b'0', b'x' | b'X', digit, ..] if digit.is_ascii_hexdigit() => (2, 16),
+            _ => (0, 10),
         };
+        let digits = self.line.as_bytes()[self.at + prefix..]
+            .iter()
+            .map_while(|&byte| char::from(byte).to_digit(radix));
+        let (length, value) = digits.fold((0, Some(0u64)), |(length, value), digit| {
+            (
+                length + 1,
+                value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into())),
+            )
+        });
         let wrong = || {
             self.mistake(if length == 0 {
                 "expected a number"
@@ -148,8 +166,11 @@ impl<'a> Cursor<'a> {
                 "this number is too large here"
             })
         };
-        let value = parse_integer(&rest[..length]).ok_or_else(wrong)?;
-        self.advance(length);
+        let value = value
+            .filter(|_| length > 0)
+            .and_then(|value| value.try_into().ok())
+            .ok_or_else(wrong)?;
+        self.advance(prefix + length);
         Ok(value)
     }
 
@@ -275,6 +296,11 @@ const ESCAPES: [(u8, u8); 11] = [
 pub(super) fn put_string(out: &mut String, bytes: &[u8]) {
     let escape =
         |out: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| put!(out, "\\x{byte:02x}"));
+    if let Ok(plain) = str::from_utf8(bytes)
+        && is_identifier(bytes)
+    {
+        return out.extend(["\"", plain, "\""]);
+    }
     out.push('"');
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
@@ -289,6 +315,22 @@ pub(super) fn put_string(out: &mut String, bytes: &[u8]) {
         escape(out, chunk.invalid());
     }
     out.push('"');
+}
+
+/// Appends numbers with text around them. A line has a dozen, and `write!` would triple its cost.
+#[inline]
+pub(super) fn put_numbers<const N: usize>(out: &mut String, numbers: [(&str, u32); N], end: &str) {
+    fn digits(out: &mut String, number: u32) {
+        if number >= 10 {
+            digits(out, number / 10);
+        }
+        out.push(char::from(b'0' + (number % 10) as u8));
+    }
+    for (before, number) in numbers {
+        out.push_str(before);
+        digits(out, number);
+    }
+    out.push_str(end);
 }
 
 /// Appends what [`Cursor::text`] reads back: without quotes if it can.

@@ -1,7 +1,7 @@
 //! From an object to assembly text.
 
 use super::attribute::{put_attribute, put_attributes};
-use super::cursor::{put_string, put_text};
+use super::cursor::{put_numbers, put_string, put_text};
 use super::numbering::{code_hash, has_raw_ids, links_hash, symbols_hash};
 use super::scope::{Strings, letter};
 use super::{Scope, put};
@@ -176,7 +176,7 @@ impl<'a> Printer<'a> {
         let resolve = relocations.global_resolver();
         for table in Table::ALL.into_iter().filter(|&table| table != Table::Labels) {
             for (index, (name, attributes)) in body.declarations(table).enumerate() {
-                put!(self.out, ".decl {} ", self.scope.spellings(table)[index]);
+                self.out.extend([".decl ", &self.scope.spellings(table)[index], " "]);
                 let variable = body.variables.get(index).filter(|_| table == Table::Variables);
                 match variable {
                     Some(variable) => self.variable(variable),
@@ -209,7 +209,7 @@ impl<'a> Printer<'a> {
         } else if (alias, alias_offset) != (0, 0) {
             self.out.push_str(" alias=<");
             self.scope.put_name(&mut self.out, Table::Variables, alias);
-            put!(self.out, ", {alias_offset}>");
+            put_numbers(&mut self.out, [(", ", alias_offset.into())], ">");
         }
     }
 
@@ -250,7 +250,7 @@ impl<'a> Printer<'a> {
         let mut placed = vec![(0, false); body.labels.len()];
         let mut instructions = body.instructions(self.object.version);
         let (mut line, mut start) = (String::new(), 0);
-        while let Some(decoded) = instructions.next() {
+        while let Some(decoded) = instructions.advance() {
             let instruction = match decoded {
                 Ok(instruction) => instruction,
                 Err(error) => {
@@ -274,19 +274,20 @@ impl<'a> Printer<'a> {
                     *is_function |= instruction.opcode() == FUNC;
                 }
             } else {
-                self.scope.write_instruction(&mut line, &instruction);
-                let dialect = Dialect::of(self.object.version);
-                match if self.is_exact {
-                    self.scope.ignored_bits(&line, &instruction, dialect)
-                } else {
-                    Some(String::new())
-                } {
-                    Some(ignored) => self.out.extend(["    ", &line, &ignored, "\n"]),
-                    None => put!(
-                        self.out,
-                        "    .bytes {} // {line}\n",
-                        hex(&body.code[start..instructions.offset()])
+                self.scope.write_instruction(&mut line, instruction);
+                let ignored = match self.is_exact {
+                    true => self.scope.ignored_bits(
+                        &line,
+                        instruction,
+                        Dialect::of(self.object.version),
                     ),
+                    false => Some(String::new()),
+                };
+                if let Some(ignored) = ignored {
+                    self.out.extend(["    ", &line, &ignored, "\n"]);
+                } else {
+                    let bytes = hex(&body.code[start..instructions.offset()]);
+                    put!(self.out, "    .bytes {bytes} // {line}\n");
                 }
             }
             start = instructions.offset();

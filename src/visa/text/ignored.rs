@@ -1,15 +1,16 @@
 //! Bits of an instruction that its text does not show.
 //!
-//! The disassembler reads back each line that it prints. Where a field comes back different, it adds
+//! The disassembler reads back each unusual line that it prints. Where a field comes back different, it adds
 //! `.ignored field=HEX`: the exclusive or of the two encodings. So the table need not say which bits
 //! are ignored, and a line that would assemble to other bytes is never written.
 
 use super::cursor::{Cursor, Scanned};
+use super::print::extended;
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::Version;
-use crate::visa::inst::form::{Dialect, Field};
-use crate::visa::inst::{Instruction, Operand, decode, encode};
+use crate::visa::inst::form::{Dialect, Field, Kind};
+use crate::visa::inst::{Guard, Instruction, Modifier, Operand, Region, decode, encode};
 use crate::wire::Writer;
 
 pub(super) const DIRECTIVE: &str = ".ignored";
@@ -21,6 +22,27 @@ fn encoded(field: &Field, operand: Operand, dialect: Dialect) -> Option<Vec<u8>>
 
 fn exclusive_or(a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
     (a.len() == b.len()).then(|| a.iter().zip(b).map(|(a, b)| a ^ b).collect())
+}
+
+/// Whether this is arithmetic on plain variables and constants, whose text shows every bit.
+fn hides_nothing(instruction: &Instruction) -> bool {
+    let is_shown = |(field, operand): (&Field, &Operand)| match (*operand, field.kind) {
+        (Operand::Exec(exec), _) => exec.lanes() <= 32,
+        (Operand::Guard(guard), _) => guard == Guard::NONE,
+        (Operand::General { modifier: Modifier::NONE, region, .. }, kind) => {
+            let (vertical, width) = (region.vertical_stride(), region.width());
+            let parts = [vertical, width].map(|part| part.is_some() == (kind == Kind::Source));
+            parts == [true; 2]
+                && Region::new(vertical, width, region.horizontal_stride().or(Some(0)))
+                    == Some(region)
+        }
+        (Operand::Immediate { modifier: Modifier::NONE, ty, bits }, Kind::Source) => {
+            ty.0 < 16 && extended(ty, bits) == bits
+        }
+        _ => false,
+    };
+    instruction.form.is_regular
+        && instruction.form.fields.iter().zip(instruction.operands()).all(is_shown)
 }
 
 impl Scope {
@@ -42,6 +64,15 @@ impl Scope {
         instruction: &Instruction,
         dialect: Dialect,
     ) -> Option<String> {
+        // Reading back is most of the cost of a line. Tests and fuzzers do it all the same.
+        if hides_nothing(instruction) {
+            debug_assert!(
+                self.parse_instruction(&mut Cursor::new(line))
+                    .is_ok_and(|read| read == *instruction),
+                "{line}"
+            );
+            return Some(String::new());
+        }
         let read = self.parse_instruction(&mut Cursor::new(line)).ok()?;
         if read == *instruction {
             return Some(String::new());

@@ -1,6 +1,6 @@
 //! From an instruction to its line of text.
 
-use super::cursor::{put_string, put_text};
+use super::cursor::{put_numbers, put_string, put_text};
 use super::syntax::{Choice, EXTREMA, Piece, Shown, Style, pieces};
 use super::{Scope, put};
 use crate::visa::inst::form::{Field, Kind};
@@ -34,6 +34,7 @@ impl Scope {
             rest = after;
             match piece {
                 Piece::Literal(" ") if out.ends_with(' ') => {}
+                Piece::Literal(" ") => out.push(' '),
                 Piece::Literal(text) => out.push_str(text),
                 Piece::Saturate
                     if instruction.operand("dst").and_then(|dst| dst.modifier())
@@ -124,7 +125,7 @@ impl Scope {
             | (Operand::Predicate { .. } | Operand::Symbol { .. }, _) => name(out),
             (Operand::General { row, column, region, .. }, _) => {
                 name(out);
-                put!(out, "({row},{column})");
+                put_numbers(out, [("(", row.into()), (",", column.into())], ")");
                 if !matches!(style, Style::Bare | Style::Regionless) {
                     put_region(out, region, field.kind);
                 }
@@ -153,7 +154,7 @@ impl Scope {
             }
             (Operand::Raw { offset, .. }, _) => {
                 name(out);
-                put!(out, ".{offset}");
+                put_numbers(out, [(".", offset.into())], "");
             }
             (Operand::String(index), _) => match self.strings.short(index) {
                 Some(string) if style == Style::Quoted => put_string(out, string),
@@ -166,7 +167,7 @@ impl Scope {
                 let value = value.cast_signed();
                 put!(out, "{}{:#x}", if value < 0 { '-' } else { '+' }, value.unsigned_abs());
             }
-            (Operand::Number(value), _) => put!(out, "{value}"),
+            (Operand::Number(value), _) => put_numbers(out, [("", value)], ""),
             (Operand::Guard(_) | Operand::Absent, _) => {}
         }
     }
@@ -188,15 +189,18 @@ fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
 }
 
 fn put_exec(out: &mut String, exec: Exec) {
-    put!(out, "(M{}{}, {})", exec.mask(), if exec.is_no_mask() { "_NM" } else { "" }, exec.lanes());
+    let separator = if exec.is_no_mask() { "_NM, " } else { ", " };
+    put_numbers(out, [("(M", exec.mask().into()), (separator, exec.lanes())], ")");
 }
 
 fn put_region(out: &mut String, region: Region, kind: Kind) {
-    let horizontal = region.horizontal_stride().unwrap_or(0);
+    let horizontal = region.horizontal_stride().map_or(0, u32::from);
     match (region.vertical_stride(), region.width().filter(|_| kind != Kind::Destination)) {
-        (_, None) => put!(out, "<{horizontal}>"),
-        (None, Some(width)) => put!(out, "<{width},{horizontal}>"),
-        (Some(vertical), Some(width)) => put!(out, "<{vertical};{width},{horizontal}>"),
+        (_, None) => put_numbers(out, [("<", horizontal)], ">"),
+        (None, Some(width)) => put_numbers(out, [("<", width.into()), (",", horizontal)], ">"),
+        (Some(vertical), Some(width)) => {
+            put_numbers(out, [("<", vertical.into()), (";", width.into()), (",", horizontal)], ">")
+        }
     }
 }
 

@@ -53,20 +53,22 @@ pub(super) fn letter(table: Table) -> &'static str {
 pub(super) struct Strings {
     pub pool: StringPool,
     first: HashMap<Vec<u8>, u32>,
+    is_first: Vec<bool>,
 }
 
 impl Strings {
     fn of(pool: &StringPool) -> Self {
         let mut first = HashMap::with_capacity(pool.len());
-        for (index, string) in (0..).zip(pool.iter()) {
-            first.entry(string.to_vec()).or_insert(index);
-        }
-        Self { pool: pool.clone(), first }
+        let strings = (0..).zip(pool.iter());
+        let is_first = strings
+            .map(|(index, string)| *first.entry(string.to_vec()).or_insert(index) == index)
+            .collect();
+        Self { pool: pool.clone(), first, is_first }
     }
 
     pub fn push(&mut self, string: Vec<u8>) -> Result<u32> {
         let index = self.pool.push(&string)?;
-        self.first.entry(string).or_insert(index);
+        self.is_first.push(*self.first.entry(string).or_insert(index) == index);
         Ok(index)
     }
 
@@ -81,7 +83,7 @@ impl Strings {
 
     /// The string at `index`, if its text alone leads back there.
     pub fn unambiguous(&self, index: u32) -> Option<&[u8]> {
-        self.short(index).filter(|&string| self.first.get(string) == Some(&index))
+        self.short(index).filter(|_| self.is_first[index as usize])
     }
 
     /// The index for `text`, which is added if it is new. A `stated` index holds while it has that text.
@@ -239,8 +241,8 @@ fn is_reserved(spelling: &str) -> bool {
 
 /// The nearest thing to `name` that can stand in the text.
 fn identifier(name: &[u8], table: Table, id: u32) -> String {
-    let word: String =
-        name.iter().map(|&byte| if is_word_byte(byte) { char::from(byte) } else { '_' }).collect();
+    let mut word = String::with_capacity(name.len());
+    word.extend(name.iter().map(|&byte| if is_word_byte(byte) { char::from(byte) } else { '_' }));
     match name {
         [] => format!("{}{id}", letter(table)),
         _ if is_identifier(word.as_bytes()) => word,
