@@ -4,7 +4,11 @@
 
 use isakit::visa::Object;
 use isakit::visa::text::{assemble, disassemble};
-use libfuzzer_sys::fuzz_target;
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    isakit_fuzz::mutate(data, size, max_size, seed)
+});
 
 fuzz_target!(|bytes: &[u8]| {
     let Ok(object) = Object::parse(bytes) else { return };

@@ -13,6 +13,8 @@ mod diff;
 mod edit;
 mod explain;
 mod footprint;
+#[cfg(feature = "arbitrary")]
+pub mod generate;
 mod header;
 pub mod inst;
 #[cfg(feature = "json")]

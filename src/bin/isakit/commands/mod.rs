@@ -12,6 +12,7 @@ mod explain;
 mod extract;
 mod gen_binary;
 mod gen_compile;
+mod generate;
 mod info;
 mod input;
 mod kernel;
@@ -50,6 +51,7 @@ pub enum Command {
     Embed(embed::Args),
     Dis(dis::Args),
     Asm(asm::Args),
+    Generate(generate::Args),
 }
 
 impl Command {
@@ -74,6 +76,7 @@ impl Command {
             Self::Embed(args) => args.run(),
             Self::Dis(args) => args.run(),
             Self::Asm(args) => args.run(),
+            Self::Generate(args) => args.run(),
         }
     }
 }
