@@ -1,8 +1,10 @@
 //! From bytes to the tree, one body at a time.
 
-use super::layout::{Placement, Section, section_bytes, survey};
+use super::layout::{Section, section_bytes, survey};
 use super::version::Widths;
-use super::{Extent, Function, FunctionEntry, GenBinary, Header, Kernel, KernelEntry, Object};
+use super::{
+    Body, Extent, Function, FunctionEntry, GenBinary, Header, Kernel, KernelEntry, Object,
+};
 use crate::wire::read::{Input, Parsed, finish};
 use crate::{Blob, Error, Result};
 
@@ -41,7 +43,8 @@ impl Reader {
             .kernels
             .get(index)
             .ok_or_else(|| Error::not_found(format_args!("there is no kernel {index}")))?;
-        self.source.kernel(index, entry.clone())
+        let mut kernel = self.source.bodiless_kernel(index, entry.clone())?;
+        self.source.fill(&mut kernel, index, entry.body, entry.input_offset).map(|()| kernel)
     }
 
     /// Reads one function.
@@ -59,9 +62,11 @@ impl Reader {
         let Self { header, source } = self;
         let (placements, trailer) = survey(&header, &source.bytes)?;
         let mut object = Object { globals: header.globals, trailer, ..Object::new(header.version) };
-        object.kernels.reserve_exact(header.kernels.len());
+        let bodies: Vec<(Extent, u32)> =
+            header.kernels.iter().map(|entry| (entry.body, entry.input_offset)).collect();
+        object.kernels.reserve_exact(bodies.len());
         for (index, entry) in header.kernels.into_iter().enumerate() {
-            object.kernels.push(source.kernel(index, entry)?);
+            object.kernels.push(source.bodiless_kernel(index, entry)?);
         }
         object.functions.reserve_exact(header.functions.len());
         for (index, entry) in header.functions.into_iter().enumerate() {
@@ -69,6 +74,12 @@ impl Reader {
         }
         for (slot, placement) in object.placements_mut().zip(placements) {
             *slot = placement;
+        }
+        // Last, when the header's share of the memory has been given back.
+        for (index, (kernel, (extent, input_offset))) in
+            object.kernels.iter_mut().zip(bodies).enumerate()
+        {
+            source.fill(kernel, index, extent, input_offset)?;
         }
         Ok(object)
     }
@@ -97,10 +108,19 @@ impl Source {
         finish(parser(input)).map(|(value, _)| value).map_err(|error| error.within(section))
     }
 
-    fn kernel(&self, kernel: usize, entry: KernelEntry) -> Result<Kernel> {
-        let (body, inputs) = self.read(Section::Kernel(kernel), entry.body, |input| {
-            Kernel::read_body(input, &self.bytes, self.widths, entry.input_offset)
-        })?;
+    fn fill(
+        &self,
+        kernel: &mut Kernel,
+        index: usize,
+        extent: Extent,
+        input_offset: u32,
+    ) -> Result<()> {
+        let read = |input| Kernel::read_body(input, &self.bytes, self.widths, input_offset);
+        (kernel.body, kernel.inputs) = self.read(Section::Kernel(index), extent, read)?;
+        Ok(())
+    }
+
+    fn bodiless_kernel(&self, kernel: usize, entry: KernelEntry) -> Result<Kernel> {
         let mut gen_binaries = Vec::with_capacity(entry.gen_binaries.len());
         for (index, binary) in entry.gen_binaries.iter().enumerate() {
             let bytes =
@@ -108,14 +128,7 @@ impl Source {
             gen_binaries.push(GenBinary::new(binary.platform, self.bytes.share(bytes)));
         }
         let KernelEntry { name, relocations, .. } = entry;
-        Ok(Kernel {
-            name,
-            relocations,
-            body,
-            inputs,
-            gen_binaries,
-            placement: Placement::default(),
-        })
+        Ok(Kernel { relocations, gen_binaries, ..Kernel::with_body(name, Body::default()) })
     }
 
     fn function(&self, index: usize, entry: FunctionEntry) -> Result<Function> {

@@ -249,6 +249,47 @@ pub(crate) fn table<'a, T, W: Trace>(
     }
 }
 
+/// A [`table`] whose entries end in a count that is nearly always 0, and then take `N` bytes.
+///
+/// With `plain`, a run of those is read as fixed-size records, under one bounds check.
+#[inline]
+pub(crate) fn table_in_runs<'a, T, W: Trace, const N: usize>(
+    width: Width,
+    least: usize,
+    plain: Option<impl Fn(&[u8; N]) -> T>,
+    mut entry: impl Reads<'a, T, W>,
+) -> impl Reads<'a, Vec<T>, W> {
+    // Bounds the work that is thrown away when a run ends early.
+    const LONGEST_RUN: usize = 64;
+    move |input| {
+        let (mut input, count) = count(width, least).parse(input)?;
+        let mut entries = Vec::with_capacity(count);
+        while entries.len() < count {
+            let records = input.rest.as_chunks::<N>().0;
+            let records = &records[..records.len().min(count - entries.len()).min(LONGEST_RUN)];
+            if let (Some(plain), false, Some([.., 0])) =
+                (&plain, W::LISTENS, records.first().map(|record| &record[..]))
+            {
+                // Converting first and looking afterwards takes one pass where all are plain.
+                let (start, mut counts) = (entries.len(), 0);
+                entries.extend(records.iter().map(|record| {
+                    counts |= record[N - 1];
+                    plain(record)
+                }));
+                let first_other = || records.iter().position(|record| record[N - 1] != 0);
+                let run = (counts != 0).then(first_other).flatten().unwrap_or(records.len());
+                entries.truncate(start + run);
+                input = input.skip(run * N);
+            } else {
+                let (rest, value) = item(entries.len(), input, &mut entry)?;
+                entries.push(value);
+                input = rest;
+            }
+        }
+        Ok((input, entries))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -99,6 +99,34 @@ impl Writer {
         Ok(())
     }
 
+    /// Like [`table`](Self::table), but an entry that `plain` can give as a fixed-size record is
+    /// gathered with its neighbours, so that the buffer grows once for many.
+    #[inline]
+    pub fn table_in_runs<T, const N: usize>(
+        &mut self,
+        field: &'static str,
+        width: Width,
+        entries: &[T],
+        plain: impl Fn(&T, &mut [u8; N]) -> bool,
+        write: impl Fn(&T, &mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.count(field, width, entries.len())?;
+        let (mut records, mut index) = ([[0; N]; 64], 0);
+        while let rest @ [first, ..] = &entries[index..] {
+            let run = rest
+                .iter()
+                .zip(&mut records)
+                .map_while(|(entry, record)| plain(entry, record).then_some(()))
+                .count();
+            self.bytes(records[..run].as_flattened());
+            if run == 0 {
+                write(first, self).map_err(|error| error.within_item(index).within(field))?;
+            }
+            index += run.max(1);
+        }
+        Ok(())
+    }
+
     /// Replaces bytes that were written as a placeholder.
     pub fn overwrite(&mut self, position: usize, bytes: &[u8]) {
         self.out[position..][..bytes.len()].copy_from_slice(bytes);

@@ -55,6 +55,10 @@ impl Attributes {
 
     #[inline]
     pub(crate) fn write(&self, out: &mut Writer, count: Width, widths: Widths) -> Result<()> {
+        if self.is_empty() && count == Width::U8 {
+            out.u8(0);
+            return Ok(());
+        }
         out.table("attributes", count, self, |attribute, out| {
             out.uint("name", widths.index, attribute.name)?;
             out.counted_bytes("value", Width::U8, &attribute.value)

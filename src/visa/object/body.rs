@@ -270,9 +270,7 @@ impl Body {
         let symbol = |symbol: &Symbol, out: &mut Writer| symbol.write(out, widths);
         self.strings.write(out, widths)?;
         out.uint("name", widths.index, self.name)?;
-        out.table("variables", widths.index, &self.variables, |variable, out| {
-            variable.write(out, widths)
-        })?;
+        Variable::write_table(&self.variables, out, widths)?;
         out.table("addresses", Width::U16, &self.addresses, symbol)?;
         out.table("predicates", Width::U16, &self.predicates, symbol)?;
         out.table("labels", Width::U16, &self.labels, |label, out| label.write(out, widths))?;

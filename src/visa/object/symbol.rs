@@ -6,7 +6,7 @@ use super::Attributes;
 use crate::Result;
 use crate::visa::LabelKind;
 use crate::visa::version::Widths;
-use crate::wire::read::{self, Reads, field, index, table};
+use crate::wire::read::{self, Reads, field, index, table_in_runs};
 use crate::wire::{Trace, Width, Writer};
 
 /// An address, predicate, sampler, surface or VME variable.
@@ -23,6 +23,7 @@ pub struct Symbol {
 
 impl Symbol {
     /// A symbol without attributes.
+    #[inline]
     pub fn new(name: u32, elements: u16) -> Self {
         Self { name, elements, attributes: Attributes::default() }
     }
@@ -42,7 +43,11 @@ impl Symbol {
             Attributes::reader(Width::U8, widths),
         )
             .map(|(name, elements, attributes)| Self { name, elements, attributes });
-        field(name, table(count, Self::least_size(widths), symbol))
+        let plain = |&[name @ .., low, high, _]: &[u8; 7]| {
+            Self::new(u32::from_le_bytes(name), u16::from_le_bytes([low, high]))
+        };
+        let plain = (widths.index == Width::U32).then_some(plain);
+        field(name, table_in_runs(count, Self::least_size(widths), plain, symbol))
     }
 
     pub(crate) fn write(&self, out: &mut Writer, widths: Widths) -> Result<()> {
@@ -66,6 +71,7 @@ pub struct Label {
 
 impl Label {
     /// A label without attributes.
+    #[inline]
     pub fn new(name: u32, kind: LabelKind) -> Self {
         Self { name, kind, attributes: Attributes::default() }
     }
@@ -81,7 +87,10 @@ impl Label {
                 kind: LabelKind(kind),
                 attributes,
             });
-        field("labels", table(Width::U16, widths.index.bytes() + 2, label))
+        let plain =
+            |&[name @ .., kind, _]: &[u8; 6]| Self::new(u32::from_le_bytes(name), LabelKind(kind));
+        let plain = (widths.index == Width::U32).then_some(plain);
+        field("labels", table_in_runs(Width::U16, widths.index.bytes() + 2, plain, label))
     }
 
     pub(crate) fn write(&self, out: &mut Writer, widths: Widths) -> Result<()> {

@@ -6,13 +6,14 @@ use nom::Parser;
 use super::Attributes;
 use crate::visa::version::Widths;
 use crate::visa::{Alignment, Type};
-use crate::wire::read::{self, Input, Reads, count, field, index, item};
+use crate::wire::read::{self, Reads, field, index, table_in_runs};
 use crate::wire::{Trace, Width, Writer};
 use crate::{Error, Result};
 
 /// A general variable: a vector in the register file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(C)] // The order of the file, so that neighbouring fields are copied together.
 pub struct Variable {
     /// The index of its name in the body's strings.
     pub name: u32,
@@ -93,28 +94,12 @@ impl Variable {
             )
     }
 
-    /// Variables are most of a body and few have attributes, so runs of plain ones are read as
-    /// fixed-size records, with one bounds check for the run.
     pub(crate) fn table_reader<'a, W: Trace>(widths: Widths) -> impl Reads<'a, Vec<Self>, W> {
-        field("variables", move |input: Input<'a, W>| {
-            let (mut input, count) = count(widths.index, Self::least_size(widths)).parse(input)?;
-            let mut variables = Vec::with_capacity(count);
-            loop {
-                if widths.index == Width::U32 && !W::LISTENS {
-                    let records = input.rest.as_chunks::<PLAIN_SIZE>().0;
-                    let wanted = records.iter().take(count - variables.len());
-                    let plain = wanted.take_while(|record| record[PLAIN_SIZE - 1] == 0).count();
-                    variables.extend(records[..plain].iter().map(Self::from_plain));
-                    input = input.skip(plain * PLAIN_SIZE);
-                }
-                if variables.len() == count {
-                    return Ok((input, variables));
-                }
-                let (rest, variable) = item(variables.len(), input, &mut Self::reader(widths))?;
-                variables.push(variable);
-                input = rest;
-            }
-        })
+        let plain = (widths.index == Width::U32).then_some(Self::from_plain);
+        field(
+            "variables",
+            table_in_runs(widths.index, Self::least_size(widths), plain, Self::reader(widths)),
+        )
     }
 
     #[inline]
@@ -132,20 +117,29 @@ impl Variable {
         }
     }
 
+    pub(crate) fn write_table(variables: &[Self], out: &mut Writer, widths: Widths) -> Result<()> {
+        let plain = |variable: &Self, record: &mut _| {
+            widths.index == Width::U32 && variable.to_plain(record)
+        };
+        out.table_in_runs("variables", widths.index, variables, plain, |variable, out| {
+            variable.write(out, widths)
+        })
+    }
+
+    /// Fills `record`, and returns whether that is all of the variable.
     #[inline]
-    pub(crate) fn write(&self, out: &mut Writer, widths: Widths) -> Result<()> {
+    fn to_plain(&self, record: &mut [u8; PLAIN_SIZE]) -> bool {
+        LittleEndian::write_u32(&mut record[0..], self.name);
+        record[4] = self.alignment.0 << 4 | self.ty.0;
+        LittleEndian::write_u16(&mut record[5..], self.elements);
+        LittleEndian::write_u32(&mut record[7..], self.alias);
+        LittleEndian::write_u16(&mut record[11..], self.alias_offset);
+        LittleEndian::write_u16(&mut record[13..], self.alias_scope.into());
+        self.attributes.is_empty() && self.ty.0.max(self.alignment.0) < 16
+    }
+
+    fn write(&self, out: &mut Writer, widths: Widths) -> Result<()> {
         let properties = join_properties(self.ty, self.alignment)?;
-        if widths.index == Width::U32 && self.attributes.is_empty() {
-            let mut record = [0; PLAIN_SIZE];
-            LittleEndian::write_u32(&mut record[0..], self.name);
-            record[4] = properties;
-            LittleEndian::write_u16(&mut record[5..], self.elements);
-            LittleEndian::write_u32(&mut record[7..], self.alias);
-            LittleEndian::write_u16(&mut record[11..], self.alias_offset);
-            record[13] = self.alias_scope;
-            out.bytes(&record);
-            return Ok(());
-        }
         out.uint("name", widths.index, self.name)?;
         out.u8(properties);
         out.u16(self.elements);
