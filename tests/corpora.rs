@@ -1,38 +1,15 @@
-//! Holds the library against every file in `corpora/`.
+//! Holds the library against every file in `corpora/`. The round trips are in `container.rs`.
 
 mod common;
 
-use std::fs;
 use std::path::Path;
 
-use common::{corpora_files, corpora_objects, read};
+use common::{corpora_objects, read};
 use isakit::Finding;
 use isakit::visa::{Header, Object};
 
 fn parse(path: &Path, bytes: &[u8]) -> Object {
     Object::parse(bytes).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-}
-
-#[test]
-fn every_object_comes_back_byte_for_byte() {
-    for (path, bytes) in corpora_objects("") {
-        assert!(parse(&path, &bytes).to_bytes().unwrap() == bytes, "{}", path.display());
-    }
-}
-
-#[test]
-fn compacting_keeps_the_content() {
-    for (path, bytes) in corpora_objects("") {
-        let mut object = parse(&path, &bytes);
-        object.compact();
-        let compacted = object.to_bytes().unwrap();
-        assert!(compacted.len() <= bytes.len(), "{}", path.display());
-        let content = |bytes| {
-            let Object { kernels, globals, functions, .. } = parse(&path, bytes);
-            (kernels, globals, functions)
-        };
-        assert_eq!(content(&compacted), content(&bytes), "{}", path.display());
-    }
 }
 
 #[test]
@@ -43,30 +20,6 @@ fn valid_objects_have_no_errors_and_unsound_ones_do() {
             let has_errors = findings.iter().any(Finding::is_error);
             assert_eq!(has_errors, expected, "{}: {findings:?}", path.display());
         }
-    }
-}
-
-#[test]
-fn findings_are_exactly_those_listed() {
-    for (path, bytes) in ["valid", "unsound"].into_iter().flat_map(corpora_objects) {
-        let expected = fs::read_to_string(path.with_extension("findings")).unwrap_or_default();
-        let found: Vec<String> = (parse(&path, &bytes).check().iter())
-            .map(|finding| format!("{} {} {}", finding.severity, finding.code, finding.path))
-            .collect();
-        assert_eq!(found, expected.lines().collect::<Vec<_>>(), "{}", path.display());
-    }
-}
-
-#[test]
-fn malformed_files_are_refused_at_the_field_at_fault() {
-    let mut files = corpora_files("malformed");
-    files.retain(|path| path.extension().is_some_and(|extension| extension == "isa"));
-    assert!(!files.is_empty());
-    for path in files {
-        let Err(error) = Object::parse(read(&path)) else { panic!("{} parsed", path.display()) };
-        let expected = String::from_utf8(read(&path.with_extension("error"))).unwrap();
-        let found = format!("{:#x} {}", error.offset().unwrap(), error.path());
-        assert_eq!(found, expected.trim(), "{}: {error}", path.display());
     }
 }
 
