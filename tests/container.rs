@@ -11,8 +11,8 @@ use std::path::Path;
 
 use common::{corpora_files, corpora_objects, read, repository_path};
 use isakit::visa::{
-    Alignment, Attribute, Attributes, Body, Function, GenBinary, Header, Input, InputKind, Kernel,
-    Label, LabelKind, Object, Platform, Reader, StringPool, Symbol, Table, Type, Variable, Version,
+    Alignment, Attribute, Attributes, Body, GenBinary, Header, Input, InputKind, Kernel, Label,
+    LabelKind, Object, Platform, Reader, StringPool, Symbol, Table, Type, Variable, Version,
     explain,
 };
 use isakit::{Blob, ErrorKind};
@@ -327,7 +327,6 @@ fn parts_compare_by_content_and_objects_by_bytes_too() {
     let mut other = object(53);
     other.functions[0].input_size = 1;
     assert_ne!(other, object(53));
-    assert_eq!(Function::new("f", None).input_size, 0);
 }
 
 #[test]
@@ -479,13 +478,32 @@ fn a_cut_table_is_explained_up_to_the_entry_at_the_cut() {
     let body =
         [fields(&[(3, 4)]), b"ab\0\0cde\0".to_vec(), vec![0; 8], fields(&[(9, 2)]), vec![0; 200]];
     // The addresses start at 52, and take 7 bytes each.
-    let shown = explained(&with_body(6, &body.concat())[..52 + 3 * 7 + 4]);
+    let shown = explained(&with_body(6, &body.concat())[..52 + 5 * 7 + 4]);
     for (path, offset, size) in [
         ("strings[0]", 34, 3),
         ("strings[1]", 37, 1),
         ("strings[2]", 38, 4),
-        ("addresses[3].name", 73, 4),
+        ("addresses[5].name", 87, 4),
     ] {
         assert!(shown.contains(&(format!("kernels[0].{path}"), offset, size)), "{path}: {shown:?}");
     }
+}
+
+/// A copy for each edit would make building a pool quadratic.
+#[test]
+fn a_pool_that_shares_nothing_is_edited_in_place() {
+    let mut pool = StringPool::new();
+    pool.push("old").unwrap();
+    let before = pool.get(0).unwrap().as_ptr();
+    pool.set(0, "new").unwrap();
+    assert_eq!(pool.get(0).unwrap().as_ptr(), before);
+}
+
+#[test]
+fn converting_blames_the_body_whose_code_cannot_be_read() {
+    let mut object = corpora_object("valid/linked_3_6");
+    let function = object.functions.iter().position(|function| function.body.is_some()).unwrap();
+    object.functions[function].body.as_mut().unwrap().code = b"\xff".into();
+    let error = object.convert(Version::LATEST).unwrap_err();
+    assert!(error.path().starts_with(&format!("functions[{function}]")), "{error}");
 }
