@@ -27,6 +27,8 @@ pub mod host;
 #[cfg(feature = "json")]
 mod json;
 pub mod limits;
+#[cfg(feature = "msgpack")]
+pub mod msgpack;
 mod pairing;
 mod text;
 pub mod visa;

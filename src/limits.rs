@@ -21,6 +21,13 @@ pub(crate) const LISTED_FAULTS: usize = 100;
 
 /// How deep lists and objects may nest.
 pub(crate) const JSON_DEPTH: usize = 64;
+/// How deep MessagePack arrays and maps may nest. rocRoller's expression trees go deep.
+#[cfg(feature = "msgpack")]
+pub(crate) const MSGPACK_DEPTH: usize = 256;
+/// MessagePack that would nest deeper than this in JSON is written as hex, to stay readable
+/// within `JSON_DEPTH`.
+#[cfg(feature = "msgpack")]
+pub(crate) const MSGPACK_JSON_DEPTH: usize = 48;
 
 /// More tokens than any literal has with its casts and parentheses.
 pub(crate) const C_VALUE_TOKENS: usize = 24;

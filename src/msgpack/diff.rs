@@ -1,0 +1,64 @@
+//! Where two values differ.
+
+use super::{Data, Value};
+use crate::pairing::{Pair, Pairing};
+
+/// The path of each difference, and what changed there. Encodings are not compared.
+pub(crate) fn diff(old: &Value, new: &Value) -> Vec<(String, String)> {
+    let mut walk = Walk::default();
+    walk.compare(old, new);
+    walk.changes
+}
+
+#[derive(Default)]
+struct Walk {
+    path: String,
+    changes: Vec<(String, String)>,
+}
+
+impl Walk {
+    fn compare(&mut self, old: &Value, new: &Value) {
+        match (&old.data, &new.data) {
+            (Data::Array(old), Data::Array(new)) => {
+                for at in 0..old.len().max(new.len()) {
+                    self.descend(&format!("[{at}]"), old.get(at), new.get(at));
+                }
+            }
+            (Data::Map(old), Data::Map(new)) => {
+                let pairing = Pairing::new(old, new).by(|(key, _)| Some(key));
+                for pair in pairing.pairs() {
+                    let (key, old, new) = match pair {
+                        Pair::Removed((key, old)) => (key, Some(old), None),
+                        Pair::Added((key, new)) => (key, None, Some(new)),
+                        Pair::Both((key, old), (_, new)) => (key, Some(old), Some(new)),
+                    };
+                    self.descend(&key.as_step(), old, new);
+                }
+                if pairing.is_reordered() {
+                    self.report("keys reordered".into());
+                }
+            }
+            _ if old == new => {}
+            _ => self.report(format!("{} -> {}", old.brief(), new.brief())),
+        }
+    }
+
+    fn descend(&mut self, step: &str, old: Option<&Value>, new: Option<&Value>) {
+        let length = self.path.len();
+        if length > 0 && !step.starts_with('[') {
+            self.path.push('.');
+        }
+        self.path.push_str(step);
+        match (old, new) {
+            (Some(old), Some(new)) => self.compare(old, new),
+            (Some(old), None) => self.report(format!("removed, was {}", old.brief())),
+            (None, Some(new)) => self.report(format!("added: {}", new.brief())),
+            (None, None) => {}
+        }
+        self.path.truncate(length);
+    }
+
+    fn report(&mut self, what: String) {
+        self.changes.push((self.path.clone(), what));
+    }
+}

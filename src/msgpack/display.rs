@@ -1,0 +1,61 @@
+//! A value as one line of text.
+
+use std::fmt::{self, Display};
+
+use super::{Data, Value};
+use crate::printable;
+use crate::text::hex;
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = |index| if index == 0 { "" } else { ", " };
+        match &self.data {
+            Data::Nil => f.write_str("nil"),
+            Data::Bool(value) => write!(f, "{value}"),
+            Data::Int(number) => write!(f, "{number}"),
+            Data::F32(bits) => write!(f, "{:?}", f32::from_bits(*bits)),
+            Data::F64(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
+            Data::Str(text) => write!(f, "\"{text}\""),
+            Data::Bin(bytes) => write!(f, "bin({})", hex(bytes)),
+            Data::Ext(kind, bytes) => write!(f, "ext({kind}, {})", hex(bytes)),
+            Data::Array(items) => {
+                f.write_str("[")?;
+                for (index, item) in items.iter().enumerate() {
+                    write!(f, "{}{item}", comma(index))?;
+                }
+                f.write_str("]")
+            }
+            Data::Map(entries) => {
+                f.write_str("{")?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    write!(f, "{}{key}: {value}", comma(index))?;
+                }
+                f.write_str("}")
+            }
+        }
+    }
+}
+
+impl Value {
+    /// The value for a message, cut short if it is long.
+    pub(crate) fn brief(&self) -> String {
+        shorten(self.to_string())
+    }
+
+    /// A map's key as a step of a path. Cut short, since every path below it repeats it.
+    pub(crate) fn as_step(&self) -> String {
+        match &self.data {
+            // A leading dot, as AMDGPU metadata has, would double the one that joins steps.
+            Data::Str(key) => shorten(printable(key.strip_prefix(b".").unwrap_or(key)).to_string()),
+            _ => format!("[{}]", self.brief()),
+        }
+    }
+}
+
+fn shorten(mut text: String) -> String {
+    const SHOWN: usize = 100;
+    if text.len() > SHOWN {
+        text.replace_range(text.floor_char_boundary(SHOWN).., "...");
+    }
+    text
+}

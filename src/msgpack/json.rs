@@ -1,0 +1,248 @@
+//! A value as JSON: plain where that is exact, and an object with one `$tag` where it is not.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use rmp::Marker;
+use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Data, Value};
+use crate::json::Hex;
+use crate::limits;
+use crate::text::hex;
+
+/// The tags that ask for an encoding other than the shortest.
+const ENCODINGS: [(&str, Marker); 21] = [
+    ("$uint8", Marker::U8),
+    ("$uint16", Marker::U16),
+    ("$uint32", Marker::U32),
+    ("$uint64", Marker::U64),
+    ("$int8", Marker::I8),
+    ("$int16", Marker::I16),
+    ("$int32", Marker::I32),
+    ("$int64", Marker::I64),
+    ("$str8", Marker::Str8),
+    ("$str16", Marker::Str16),
+    ("$str32", Marker::Str32),
+    ("$bin8", Marker::Bin8),
+    ("$bin16", Marker::Bin16),
+    ("$bin32", Marker::Bin32),
+    ("$ext8", Marker::Ext8),
+    ("$ext16", Marker::Ext16),
+    ("$ext32", Marker::Ext32),
+    ("$array16", Marker::Array16),
+    ("$array32", Marker::Array32),
+    ("$map16", Marker::Map16),
+    ("$map32", Marker::Map32),
+];
+
+/// A value that is written as JSON, or was read from it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Json(pub Value);
+
+/// Writes as [`Json`] does, without a copy.
+pub(crate) struct JsonRef<'a>(pub &'a Value);
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        JsonRef(&self.0).serialize(serializer)
+    }
+}
+
+impl Serialize for JsonRef<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Encoded(self.0, 0).serialize(serializer)
+    }
+}
+
+/// A value with its encoding, inside this many JSON lists and objects.
+struct Encoded<'a>(&'a Value, usize);
+
+/// A value without its encoding.
+struct Bare<'a>(&'a Value, usize);
+
+fn tagged<S: Serializer>(out: S, tag: &str, value: impl Serialize) -> Result<S::Ok, S::Error> {
+    out.collect_map([(tag, value)])
+}
+
+fn raw<S: Serializer>(out: S, value: &Value) -> Result<S::Ok, S::Error> {
+    match value.to_bytes() {
+        Ok(bytes) => tagged(out, "$msgpack", hex(&bytes).to_string()),
+        Err(error) => tagged(out, "$unwritable", error.to_string()),
+    }
+}
+
+fn encoding_tag(value: &Value) -> Option<&'static str> {
+    let marker = value.marker().filter(|&marker| Some(marker) != value.data.markers().next())?;
+    ENCODINGS.iter().find(|(_, known)| *known == marker).map(|(tag, _)| *tag)
+}
+
+/// The keys, if a JSON object holds them exactly.
+fn plain_keys(entries: &[(Value, Value)]) -> Option<Vec<&str>> {
+    let mut seen = HashSet::new();
+    let keys = entries.iter().map(|(key, _)| {
+        let text = key.as_str().filter(|text| !text.starts_with('$'))?;
+        (encoding_tag(key).is_none() && seen.insert(text)).then_some(text)
+    });
+    keys.collect()
+}
+
+impl Serialize for Encoded<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self(value, depth) = *self;
+        let nests = matches!(value.data, Data::Array(_) | Data::Map(_));
+        match encoding_tag(value) {
+            _ if nests && depth >= limits::MSGPACK_JSON_DEPTH => raw(out, value),
+            Some(tag) => tagged(out, tag, Bare(value, depth + 1)),
+            None => Bare(value, depth).serialize(out),
+        }
+    }
+}
+
+impl Serialize for Bare<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let Self(value, depth) = *self;
+        match &value.data {
+            Data::Nil => out.serialize_unit(),
+            Data::Bool(value) => out.serialize_bool(*value),
+            Data::Int(_) => match (value.as_u64(), value.as_i64()) {
+                (Some(number), _) => out.serialize_u64(number),
+                (_, Some(number)) => out.serialize_i64(number),
+                _ => raw(out, value),
+            },
+            Data::F32(bits) if f32::from_bits(*bits).is_nan() => raw(out, value),
+            Data::F64(bits) if f64::from_bits(*bits).is_nan() => raw(out, value),
+            // As text, because JSON readers may round a number.
+            Data::F32(_) => tagged(out, "$f32", value.to_string()),
+            Data::F64(_) => tagged(out, "$f64", value.to_string()),
+            Data::Str(text) => match value.as_str() {
+                Some(text) => out.serialize_str(text),
+                None => tagged(out, "$str", hex(text).to_string()),
+            },
+            Data::Bin(bytes) => tagged(out, "$bin", hex(bytes).to_string()),
+            Data::Ext(kind, bytes) => tagged(out, "$ext", (kind, hex(bytes).to_string())),
+            Data::Array(items) => {
+                out.collect_seq(items.iter().map(|item| Encoded(item, depth + 1)))
+            }
+            Data::Map(entries) => match plain_keys(entries) {
+                Some(keys) => {
+                    let values = entries.iter().map(|(_, value)| Encoded(value, depth + 1));
+                    out.collect_map(keys.into_iter().zip(values))
+                }
+                None => {
+                    let inner = |value| Encoded(value, depth + 3);
+                    let pairs = entries.iter().map(|(key, value)| (inner(key), inner(value)));
+                    tagged(out, "$map", pairs.collect::<Vec<_>>())
+                }
+            },
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue).map(Self)
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a MessagePack value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Data::Nil.into())
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(value.into())
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(number.into())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Value, E> {
+        Err(E::custom(format_args!(
+            r#"not a whole number of 64 bits; for a float, write {{"$f64": "{number:?}"}}"#
+        )))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(text.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(Json(item)) = list.next_element()? {
+            items.push(item);
+        }
+        Ok(items.into())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+        while let Some(key) = map.next_key::<String>()? {
+            if key.starts_with('$') {
+                let value = read_tagged(&key, &mut map)?;
+                if !entries.is_empty() || map.next_key::<IgnoredAny>()?.is_some() {
+                    return Err(de::Error::custom(format_args!("`{key}` must be the only key")));
+                }
+                return Ok(value);
+            }
+            if !seen.insert(key.clone()) {
+                return Err(de::Error::custom(format_args!("duplicate key `{key}`")));
+            }
+            entries.push((key.as_str().into(), map.next_value::<Json>()?.0));
+        }
+        Ok(Data::Map(entries).into())
+    }
+}
+
+fn read_tagged<'de, A: MapAccess<'de>>(tag: &str, map: &mut A) -> Result<Value, A::Error> {
+    use de::Error;
+
+    let data = match tag {
+        "$f32" => {
+            let number = map.next_value::<String>()?.trim().parse().map_err(Error::custom)?;
+            Data::F32(f32::to_bits(number))
+        }
+        "$f64" => {
+            let number = map.next_value::<String>()?.trim().parse().map_err(Error::custom)?;
+            Data::F64(f64::to_bits(number))
+        }
+        "$str" => Data::Str(map.next_value::<Hex>()?.0.to_vec().into()),
+        "$bin" => Data::Bin(map.next_value::<Hex>()?.0.to_vec()),
+        "$ext" => {
+            let (kind, Hex(bytes)) = map.next_value()?;
+            Data::Ext(kind, bytes.to_vec())
+        }
+        "$map" => {
+            let pairs: Vec<(Json, Json)> = map.next_value()?;
+            Data::Map(pairs.into_iter().map(|(key, value)| (key.0, value.0)).collect())
+        }
+        "$msgpack" => {
+            let Hex(bytes) = map.next_value()?;
+            let (value, length) = Value::read(&bytes, 0).map_err(Error::custom)?;
+            let is_whole = length == bytes.len();
+            return is_whole
+                .then_some(value)
+                .ok_or_else(|| Error::custom("bytes follow the value"));
+        }
+        _ => {
+            let known = ENCODINGS.iter().find(|(name, _)| *name == tag);
+            let (_, marker) = known.ok_or_else(|| Error::custom(format!("unknown tag `{tag}`")))?;
+            return Ok(Value { marker: Some(*marker), ..map.next_value::<Json>()?.0 });
+        }
+    };
+    Ok(data.into())
+}

@@ -1,0 +1,133 @@
+//! From bytes to a value.
+
+use rmp::Marker::{self, *};
+
+use super::encoding::width;
+use super::{Data, Value};
+use crate::text::counted;
+use crate::{Error, Result, limits};
+
+impl Value {
+    /// Reads the value that `bytes` starts with, and gives its length too.
+    ///
+    /// `base_offset` is where `bytes` stands in its file, for the offsets of errors.
+    pub fn read(bytes: &[u8], base_offset: usize) -> Result<(Self, usize)> {
+        let mut reader = Reader { rest: bytes, end: base_offset.saturating_add(bytes.len()) };
+        let value = reader.value(0)?;
+        Ok((value, bytes.len() - reader.rest.len()))
+    }
+}
+
+pub(super) fn too_deep() -> Error {
+    let limit = limits::MSGPACK_DEPTH;
+    Error::malformed(format_args!("arrays and maps are nested more than {limit} deep"))
+}
+
+/// Every level of nesting may claim the same bytes, so a count alone reserves only this much.
+const RESERVED: usize = 32;
+
+struct Reader<'a> {
+    rest: &'a [u8],
+    end: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn offset(&self) -> usize {
+        self.end - self.rest.len()
+    }
+
+    fn take(&mut self, length: u64) -> Result<&'a [u8]> {
+        let length = usize::try_from(length).unwrap_or(usize::MAX);
+        self.rest.split_off(..length).ok_or_else(|| {
+            let (needed, left) = (counted(length, "byte"), self.rest.len());
+            Error::malformed(format_args!("needs {needed}, {left} left")).at(self.offset())
+        })
+    }
+
+    /// A marker, and the number or length that it states.
+    fn head(&mut self) -> Result<(Marker, u64)> {
+        let marker = Marker::from_u8(self.take(1)?[0]);
+        let argument = match marker {
+            FixPos(small) | FixStr(small) | FixArray(small) | FixMap(small) => small.into(),
+            FixExt1 => 1,
+            FixExt2 => 2,
+            FixExt4 => 4,
+            FixExt8 => 8,
+            FixExt16 => 16,
+            _ => {
+                let bytes = self.take(width(marker) as u64)?;
+                bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
+            }
+        };
+        Ok((marker, argument))
+    }
+
+    fn value(&mut self, depth: usize) -> Result<Value> {
+        let start = self.offset();
+        let (marker, argument) = self.head()?;
+        let data = match marker {
+            FixArray(_) | Array16 | Array32 => {
+                let count = self.count(argument, 1, depth).map_err(|error| error.at(start))?;
+                self.array(count, depth + 1)
+            }
+            FixMap(_) | Map16 | Map32 => {
+                let count = self.count(argument, 2, depth).map_err(|error| error.at(start))?;
+                self.map(count, depth + 1)
+            }
+            _ => self.scalar(marker, argument, start),
+        }?;
+        Ok(Value { data, marker: Some(marker) })
+    }
+
+    fn scalar(&mut self, marker: Marker, argument: u64, start: usize) -> Result<Data> {
+        Ok(match marker {
+            Null => Data::Nil,
+            False | True => Data::Bool(marker == True),
+            FixPos(_) | U8 | U16 | U32 | U64 => Data::Int(argument.into()),
+            FixNeg(number) => Data::Int(number.into()),
+            I8 | I16 | I32 | I64 => {
+                let unused = 128 - 8 * width(marker);
+                Data::Int(i128::from(argument) << unused >> unused)
+            }
+            F32 => Data::F32(argument as u32),
+            F64 => Data::F64(argument),
+            FixStr(_) | Str8 | Str16 | Str32 => Data::Str(self.take(argument)?.into()),
+            Bin8 | Bin16 | Bin32 => Data::Bin(self.take(argument)?.into()),
+            FixExt1 | FixExt2 | FixExt4 | FixExt8 | FixExt16 | Ext8 | Ext16 | Ext32 => {
+                Data::Ext(self.take(1)?[0].cast_signed(), self.take(argument)?.into())
+            }
+            _ => return Err(Error::malformed("no MessagePack value starts with 0xc1").at(start)),
+        })
+    }
+
+    /// Checks that `count` items of at least `least` bytes each can follow at this depth.
+    fn count(&self, count: u64, least: u64, depth: usize) -> Result<usize> {
+        let left = self.rest.len();
+        if depth == limits::MSGPACK_DEPTH {
+            Err(too_deep())
+        } else if count * least > left as u64 {
+            let left = counted(left, "byte");
+            Err(Error::malformed(format_args!("a count of {count} does not fit the {left} left")))
+        } else {
+            Ok(count as usize)
+        }
+    }
+
+    fn array(&mut self, count: usize, depth: usize) -> Result<Data> {
+        let mut items = Vec::with_capacity(count.min(RESERVED));
+        for index in 0..count {
+            items.push(self.value(depth).map_err(|error| error.within_item(index))?);
+        }
+        Ok(Data::Array(items))
+    }
+
+    fn map(&mut self, count: usize, depth: usize) -> Result<Data> {
+        let mut entries = Vec::with_capacity(count.min(RESERVED));
+        for index in 0..count {
+            let key = self.value(depth).map_err(|error| error.within_item(index))?;
+            let value = self.value(depth).map_err(|error| error.within(key.as_step()))?;
+            entries.push((key, value));
+        }
+        Ok(Data::Map(entries))
+    }
+}
