@@ -18,6 +18,8 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "amdhsa")]
+pub mod amdhsa;
 mod change;
 mod error;
 mod finding;

@@ -1,0 +1,4 @@
+//! AMDHSA kernel metadata.
+
+#[allow(dead_code, unused_imports)]
+mod yaml;

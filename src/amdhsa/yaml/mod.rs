@@ -1,0 +1,14 @@
+//! The metadata as YAML, in the dialect that LLVM's assembler reads.
+
+mod assembly;
+mod read;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod update;
+mod write;
+
+pub(crate) use assembly::blocks;
+pub(crate) use read::read;
+pub(crate) use update::update;
+pub(crate) use write::write;

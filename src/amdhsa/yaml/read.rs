@@ -1,0 +1,126 @@
+//! YAML to a tree.
+
+use std::collections::HashSet;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
+
+use super::{assembly, scalar};
+use crate::limits::MSGPACK_DEPTH;
+use crate::msgpack::{Data, Value};
+use crate::{Error, Result, printable, text};
+
+/// Where and how a scalar value is written.
+pub(super) struct Place {
+    /// Counts characters, not bytes, and takes in the tag.
+    pub span: Span,
+    pub style: ScalarStyle,
+}
+
+/// A collection whose end is still to come.
+enum Open {
+    Array(Vec<Value>),
+    Map { entries: Vec<(Value, Value)>, key: Option<Value>, seen: HashSet<String> },
+}
+
+/// Reads one document. Lines in errors count from the start of `text`.
+pub(crate) fn read(text: &[u8]) -> Result<Value> {
+    parse(&assembly::without_comments(&text::decode(text)?), |_| ())
+}
+
+/// Reads one document, and shows `visit` each scalar that is not a key, in order.
+pub(super) fn parse(text: &str, mut visit: impl FnMut(Place)) -> Result<Value> {
+    // The parser would take a NUL for the end of the text.
+    if let Some(at) = text.find('\0') {
+        let line = 1 + text[..at].matches('\n').count();
+        return Err(Error::malformed("the YAML holds a NUL byte").on_line(line));
+    }
+    let mut tree = Tree::default();
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| {
+            Error::malformed(printable(error.info())).on_line(error.marker().line())
+        })?;
+        if let Event::Scalar(_, style, ..) = &event
+            && !tree.wants_key()
+        {
+            visit(Place { span, style: *style });
+        }
+        tree.take(event).map_err(|error| error.on_line(span.start.line()))?;
+    }
+    tree.root.ok_or_else(|| Error::malformed("there is no YAML document").on_line(1))
+}
+
+#[derive(Default)]
+struct Tree {
+    open: Vec<Open>,
+    root: Option<Value>,
+}
+
+impl Tree {
+    fn wants_key(&self) -> bool {
+        matches!(self.open.last(), Some(Open::Map { key: None, .. }))
+    }
+
+    fn take(&mut self, event: Event<'_>) -> Result<()> {
+        match event {
+            Event::DocumentStart(_) if self.root.is_some() => {
+                Err(Error::malformed("a second YAML document starts here; metadata has one"))
+            }
+            Event::Alias(_) => Err(Error::unsupported("LLVM reads no aliases; repeat the value")),
+            Event::Scalar(text, _, _, tag) => self.scalar(&text, tag.as_deref()),
+            Event::SequenceStart(..) => self.start(Open::Array(Vec::new())),
+            Event::MappingStart(..) => {
+                self.start(Open::Map { entries: Vec::new(), key: None, seen: HashSet::new() })
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                match self.open.pop() {
+                    Some(Open::Array(items)) => self.add(Data::Array(items)),
+                    Some(Open::Map { entries, .. }) => self.add(Data::Map(entries)),
+                    None => {}
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn start(&mut self, collection: Open) -> Result<()> {
+        if self.wants_key() {
+            return Err(Error::malformed("a key cannot be a list or a map"));
+        }
+        if self.open.len() == MSGPACK_DEPTH {
+            return Err(too_deep());
+        }
+        self.open.push(collection);
+        Ok(())
+    }
+
+    fn scalar(&mut self, text: &str, tag: Option<&Tag>) -> Result<()> {
+        if let Some(Open::Map { key: key @ None, seen, .. }) = self.open.last_mut() {
+            if !seen.insert(text.into()) {
+                return Err(Error::malformed(format!("the key {} appears twice", printable(text))));
+            }
+            *key = Some(scalar::untagged(text).into());
+            return Ok(());
+        }
+        // To LLVM, `!!str` is what a scalar has when it has no tag.
+        match tag.filter(|tag| !(tag.is_yaml_core_schema() && tag.suffix == "str")) {
+            Some(tag) => self.add(scalar::tagged(&tag.to_string(), text)?),
+            None => self.add(scalar::untagged(text)),
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, data: Data) {
+        match self.open.last_mut() {
+            Some(Open::Array(items)) => items.push(data.into()),
+            Some(Open::Map { entries, key, .. }) => {
+                entries.extend(key.take().map(|key| (key, data.into())));
+            }
+            None => self.root = Some(data.into()),
+        }
+    }
+}
+
+pub(super) fn too_deep() -> Error {
+    Error::unsupported(format!("lists and maps nest more than {MSGPACK_DEPTH} deep"))
+}
