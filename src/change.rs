@@ -19,7 +19,8 @@ pub struct Change {
 }
 
 impl Change {
-    pub(crate) fn new(kind: &'static str, message: impl Display) -> Self {
+    /// A change of the object as a whole, without details.
+    pub fn new(kind: &'static str, message: impl Display) -> Self {
         Self { kind, subject: String::new(), message: message.to_string(), details: Vec::new() }
     }
 

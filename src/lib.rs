@@ -39,5 +39,7 @@ mod wire;
 pub use change::Change;
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
+#[cfg(feature = "json")]
+pub use json::dump_format;
 pub use text::{Name, parse_integer, printable};
 pub use wire::Blob;

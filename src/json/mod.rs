@@ -40,6 +40,12 @@ impl Envelope {
     }
 }
 
+/// The `format` that a `dump` document states, such as `visa`.
+pub fn dump_format(json: impl AsRef<[u8]>) -> Result<String> {
+    let json = relax::to_strict(&text::decode(json.as_ref())?)?;
+    deserialize::<Envelope>(&json).map(|envelope| envelope.format)
+}
+
 /// The text of `document`, ending in a newline.
 pub(crate) fn write(document: &impl Serialize) -> String {
     pretty::lay_out(&serde_json::to_string(document).expect("records have only string keys"))

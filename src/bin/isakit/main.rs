@@ -1,9 +1,10 @@
 //! The `isakit` program.
 
-mod bars;
 mod commands;
+mod formats;
 mod io;
 mod select;
+mod shelf;
 mod source;
 mod table;
 mod tools;

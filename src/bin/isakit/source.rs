@@ -1,152 +1,66 @@
-//! From a file to the objects in it, and after an edit back again.
+//! From a file to the vISA objects in it, and after an edit back again.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result};
 use isakit::host::{Embedded, Host, HostKind};
 use isakit::visa::Object;
-use isakit::{Finding, parse_integer, printable};
-use serde_json::Value;
+use isakit::{Error, Finding, Name};
 
-use crate::Status;
 use crate::io::{self, Destination};
-use crate::select::{number, some_of, suggestion};
-use crate::ui::{self, counted};
+use crate::select::number;
+pub use crate::shelf::ObjectChoice;
+use crate::shelf::{Shelf, Shelved};
+use crate::{Status, ui};
 
-/// The `--object` option.
-#[derive(clap::Args, Default)]
-pub struct ObjectChoice {
-    /// One object of a source or library: its array or symbol name, or its index from 0
-    #[arg(long, value_name = "SEL")]
-    object: Option<OsString>,
+/// A file that was read for a vISA command, and the objects in it.
+pub struct HostFile {
+    host: Host,
+    shelf: Shelf<Embedded>,
 }
 
-/// A file that was read, and the objects in it.
-pub struct HostFile {
-    /// What to call the file in messages.
-    pub label: String,
-    pub host: Host,
+impl Deref for HostFile {
+    type Target = Shelf<Embedded>;
+
+    fn deref(&self) -> &Shelf<Embedded> {
+        &self.shelf
+    }
+}
+
+impl Shelved for Embedded {
+    fn name(&self) -> Option<&Name> {
+        self.name()
+    }
+
+    fn offset(&self) -> usize {
+        self.span().start
+    }
+
+    fn fault(&self) -> Option<&Error> {
+        self.fault()
+    }
+
+    fn hint(&self) -> String {
+        let first =
+            || self.parse().ok()?.kernels.first().map(|kernel| format!("kernel {}", kernel.name));
+        first().unwrap_or_default()
+    }
 }
 
 impl HostFile {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { label: io::label(path), host: Host::new(io::read(path)?) })
-    }
-
-    pub fn is_bare(&self) -> bool {
-        self.host.kind() == HostKind::Bare
-    }
-
-    /// The position of an object among those that parse, which is what `--object` counts.
-    pub fn index_of(&self, embedded: &Embedded) -> Option<usize> {
-        self.host
-            .objects()
-            .binary_search_by_key(&embedded.span().start, |other| other.span().start)
-            .ok()
-    }
-
-    /// What to call one of the file's objects in messages.
-    pub fn label_of(&self, embedded: &Embedded) -> String {
-        match (embedded.name(), self.index_of(embedded)) {
-            _ if self.is_bare() => self.label.clone(),
-            (Some(name), _) => format!("{}[{name}]", self.label),
-            (None, Some(index)) => format!("{}[{index}]", self.label),
-            (None, None) => format!("{}[at {:#x}]", self.label, embedded.span().start),
-        }
-    }
-
-    /// A line of `--json` output: `keys`, and which file and object they are about.
-    pub fn json_line(&self, embedded: Option<&Embedded>, mut keys: Value) -> Value {
-        keys["path"] = self.label.clone().into();
-        keys["object"] = embedded.and_then(|embedded| self.index_of(embedded)).into();
-        keys["name"] = embedded.and_then(Embedded::name).map(|name| io::json_text(name)).into();
-        keys
+        let host = Host::new(io::read(path)?);
+        let entries = host.objects().iter().chain(host.faults()).cloned().collect();
+        Ok(Self {
+            shelf: Shelf::new(io::label(path), host.kind() == HostKind::Bare, entries),
+            host,
+        })
     }
 
     pub fn parse(&self, embedded: &Embedded) -> Result<Object> {
         embedded.parse().with_context(|| self.label_of(embedded))
-    }
-
-    /// The chosen object, or without a choice all of them, damaged ones too, in the order of the file.
-    pub fn chosen(&self, choice: &ObjectChoice) -> Result<Vec<&Embedded>> {
-        let mut all: Vec<&Embedded> =
-            self.host.objects().iter().chain(self.host.faults()).collect();
-        all.sort_by_key(|embedded| embedded.span().start);
-        let Some(typed) = choice.object.as_ref().filter(|_| !all.is_empty()) else {
-            return Ok(all);
-        };
-
-        let name = typed.as_encoded_bytes();
-        let named: Vec<&Embedded> = all
-            .iter()
-            .copied()
-            .filter(|embedded| embedded.name().is_some_and(|own| **own == *name))
-            .collect();
-        match (named.len(), typed.to_str().and_then(parse_integer::<usize>)) {
-            (1, _) => Ok(named),
-            (0, Some(0)) if self.is_bare() => Ok(all),
-            (0, Some(index)) => {
-                self.host.objects().get(index).map(|embedded| vec![embedded]).ok_or_else(|| {
-                    anyhow!(
-                        "{}: there is no object {index}: the file has {}",
-                        self.label,
-                        counted(self.host.objects().len(), "object")
-                    )
-                })
-            }
-            (0, None) => {
-                let names =
-                    all.iter().filter_map(|embedded| embedded.name()).map(|name| name.as_bytes());
-                bail!(
-                    "{}: no object is called `{}`{}",
-                    self.label,
-                    printable(name),
-                    suggestion(name, names)
-                )
-            }
-            (count, _) => bail!(
-                "{}: {count} objects have that name; pick one by index: {}",
-                self.label,
-                self.menu(&named)
-            ),
-        }
-    }
-
-    /// The chosen objects that parse. Others get a warning, or are the error if there is nothing else.
-    pub fn sound(&self, choice: &ObjectChoice) -> Result<Vec<&Embedded>> {
-        let (sound, mut damaged): (Vec<_>, Vec<_>) =
-            self.chosen(choice)?.into_iter().partition(|embedded| embedded.fault().is_none());
-        let fatal =
-            if sound.is_empty() {
-                Some(damaged.pop().with_context(|| {
-                    format!("{}: {}", self.label, Host::nothing_found().message)
-                })?)
-            } else {
-                None
-            };
-        for error in damaged.into_iter().filter_map(|embedded| self.parse(embedded).err()) {
-            ui::warn(format_args!("{error:#}"));
-        }
-        fatal.map(|embedded| self.parse(embedded)).transpose()?;
-        Ok(sound)
-    }
-
-    /// The one object that a command needs. A damaged one can be had by name, or if it is the only one.
-    pub fn one(&self, choice: &ObjectChoice) -> Result<&Embedded> {
-        if let [only] = self.chosen(choice)?[..] {
-            return Ok(only);
-        }
-        let sound = self.sound(choice)?;
-        ensure!(
-            sound.len() == 1,
-            "{}: there are {} objects; pick one with --object: {}",
-            self.label,
-            sound.len(),
-            self.menu(&sound)
-        );
-        Ok(sound[0])
     }
 
     /// Writes the host with `object` in the place of `embedded`. Returns what a person should know.
@@ -163,37 +77,6 @@ impl HostFile {
             .with_context(|| self.label_of(embedded))?;
         io::write(path, &replaced.bytes)?;
         Ok(replaced.notes)
-    }
-
-    /// Refuses to write a part of this host, read from `input`, over the whole of it.
-    pub fn protect(&self, input: &Path, output: &Path) -> Result<()> {
-        let loses_host = !self.is_bare() && io::is_same_file(input, output);
-        ensure!(
-            !loses_host,
-            "{}: the result would replace the file that holds the object; name another with -o",
-            self.label
-        );
-        Ok(())
-    }
-
-    fn menu(&self, objects: &[&Embedded]) -> String {
-        let entries = objects.iter().map(|embedded| {
-            let index =
-                self.index_of(embedded).map_or("damaged".to_owned(), |index| index.to_string());
-            let kernel = || {
-                embedded
-                    .parse()
-                    .ok()?
-                    .kernels
-                    .first()
-                    .map(|kernel| format!("kernel {}", kernel.name))
-            };
-            format!(
-                "{index} ({})",
-                embedded.name().map(ToString::to_string).or_else(kernel).unwrap_or_default()
-            )
-        });
-        some_of(entries)
     }
 }
 
@@ -228,9 +111,9 @@ pub struct Capacity {
 #[derive(clap::Args)]
 pub struct Target {
     #[command(flatten)]
-    source: Source,
+    pub source: Source,
     #[command(flatten)]
-    destination: Destination,
+    pub destination: Destination,
     #[command(flatten)]
     capacity: Capacity,
 }

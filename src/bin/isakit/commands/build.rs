@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::visa::Object;
 
+use crate::formats::{self, FormatChoice};
 use crate::{Status, io, ui};
 
 /// Turn the JSON of `dump` back into an object
@@ -14,6 +14,9 @@ pub struct Args {
     /// JSON from `isakit dump`
     json: PathBuf,
 
+    #[command(flatten)]
+    format: FormatChoice,
+
     /// Write the object to this file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -22,7 +25,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let label = io::label(&self.json);
-        let object = Object::from_json(io::read(&self.json)?).context(label.clone())?;
+        let json = io::read(&self.json)?;
+        // Where the JSON does not say, the vISA reader says best what is wrong with it.
+        let stated =
+            || formats::named(&isakit::dump_format(&json).unwrap_or_else(|_| "visa".to_owned()));
+        let format = self.format.given()?.map_or_else(stated, Ok).context(label.clone())?;
+        let object = format.build(&json).context(label.clone())?;
         io::write(&self.output, &object.to_bytes().context(label.clone())?)?;
         ui::warn_of_errors(&label, &object.check());
         Ok(Status::Done)

@@ -1,13 +1,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use isakit::Finding;
-use isakit::host::{Embedded, Host};
-use isakit::visa::{KernelPool, Loader, Object, Platform};
+use isakit::host::Host;
+use isakit::visa::{KernelPool, Loader, Platform};
 use serde_json::{Value, json};
 
-use crate::source::{HostFile, ObjectChoice};
+use crate::formats::{Entry, FormatChoice, LoaderRules, Opened};
+use crate::shelf::{ObjectChoice, Shelved};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
@@ -20,12 +21,15 @@ use crate::{Status, io};
 
 Exits with 1 if there is an error; warnings alone leave it 0.")]
 pub struct Args {
-    /// vISA objects, or C sources and libraries that hold them
+    /// Objects of any format, or C sources and libraries that hold them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
     #[command(flatten)]
     choice: ObjectChoice,
+
+    #[command(flatten)]
+    format: FormatChoice,
 
     /// Also apply the rules of this loader of the media driver: cm or vp
     #[arg(long, value_name = "L")]
@@ -42,58 +46,55 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (mut status, mut pool) = (Status::Done, KernelPool::default());
+        let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
+        let mut rules = loader.map(|loader| LoaderRules {
+            loader,
+            platform: self.platform,
+            pool: KernelPool::default(),
+        });
+        let mut status = Status::Done;
         for path in &self.files {
             status =
-                status.max(self.check(path, &mut pool).unwrap_or_else(|error| ui::fail(&error)));
+                status.max(self.check(path, &mut rules).unwrap_or_else(|error| ui::fail(&error)));
         }
         Ok(status)
     }
 
-    fn check(&self, path: &Path, pool: &mut KernelPool) -> Result<Status> {
-        let file = HostFile::read(path)?;
+    fn check(&self, path: &Path, rules: &mut Option<LoaderRules>) -> Result<Status> {
+        let file = Opened::read(path, &self.format)?;
         let chosen = file.chosen(&self.choice)?;
         let mut status = Status::Done;
-        let mut report = |embedded: Option<&Embedded>, findings: Vec<Finding>| {
+        let mut report = |entry: Option<&Entry>, findings: Vec<Finding>| {
             if findings.iter().any(Finding::is_error) {
                 status = Status::Finding;
             }
-            io::print_verdict(|out| Ok(self.report(out, &file, embedded, &findings)?))
+            io::print_verdict(|out| Ok(self.report(out, &file, entry, &findings)?))
         };
         if chosen.is_empty() {
             report(None, vec![Host::nothing_found()])?;
         }
-        for embedded in chosen {
-            let mut findings = embedded.parse().map_or_else(
-                |error| vec![error.into()],
-                |object| self.findings(&object, &file.label_of(embedded), pool),
-            );
-            findings.extend(file.host.check(embedded));
-            report(Some(embedded), findings)?;
+        for entry in chosen {
+            let mut findings = Vec::from_iter(entry.fault().cloned().map(Finding::from));
+            if let Some(document) = entry.document() {
+                findings.extend(document.check());
+                if let Some(rules) = rules {
+                    let label = file.label_of(entry);
+                    findings.extend(document.check_loader(rules, &label).context(label)?);
+                }
+            }
+            report(Some(entry), findings)?;
         }
         Ok(status)
-    }
-
-    fn findings(&self, object: &Object, label: &str, pool: &mut KernelPool) -> Vec<Finding> {
-        let mut findings = object.check();
-        if let Some(loader) = self.loader.or(self.platform.and(Some(Loader::Cm))) {
-            findings.extend(object.check_loader(loader, self.platform));
-        }
-        if self.loader == Some(Loader::Vp) {
-            findings.extend(pool.add(label, object));
-        }
-        findings
     }
 
     fn report(
         &self,
         out: &mut dyn Write,
-        file: &HostFile,
-        embedded: Option<&Embedded>,
+        file: &Opened,
+        entry: Option<&Entry>,
         findings: &[Finding],
     ) -> std::io::Result<()> {
-        let label =
-            &embedded.map_or_else(|| file.label.clone(), |embedded| file.label_of(embedded));
+        let label = &entry.map_or_else(|| file.label.clone(), |entry| file.label_of(entry));
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let warnings = findings.len() - errors;
         if self.json {
@@ -101,7 +102,7 @@ impl Args {
                 json!({"severity": severity.to_string(), "code": code, "path": path, "offset": offset, "message": message, "help": help})
             });
             let keys = json!({"ok": errors == 0, "findings": Value::from_iter(findings)});
-            return io::json_line(out, &file.json_line(embedded, keys));
+            return io::json_line(out, &file.json_line(entry, keys));
         }
         findings.iter().try_for_each(|finding| writeln!(out, "{}", ui::finding(label, finding)))?;
         match (errors, warnings) {

@@ -2,10 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use isakit::host::{self, Compared, Embedded, Host};
+use isakit::host::Host;
 use serde_json::{Value, json};
 
-use crate::source::{HostFile, ObjectChoice};
+use crate::formats::{Compared, Entry, FormatChoice, Opened};
+use crate::shelf::ObjectChoice;
 use crate::ui::{self, FAINT, HEADING, NAME, styled};
 use crate::{Status, io};
 
@@ -32,6 +33,9 @@ pub struct Args {
     #[command(flatten)]
     choice: ObjectChoice,
 
+    #[command(flatten)]
+    format: FormatChoice,
+
     /// Print one line of JSON per pair of objects
     #[arg(long)]
     json: bool,
@@ -43,12 +47,13 @@ impl Args {
             !(io::is_standard_stream(&self.old) && io::is_standard_stream(&self.new)),
             "only one of the two files can be standard input"
         );
-        let (old, new) = (HostFile::read(&self.old)?, HostFile::read(&self.new)?);
+        let (old, new) =
+            (Opened::read(&self.old, &self.format)?, Opened::read(&self.new, &self.format)?);
         let (before, after) = (self.objects(&old, &new)?, self.objects(&new, &old)?);
 
         let mut status = Status::Done;
         for (file, objects) in [(&old, &before), (&new, &after)] {
-            for error in objects.iter().filter_map(|embedded| file.parse(embedded).err()) {
+            for error in objects.iter().filter_map(|entry| file.ensure_sound(entry).err()) {
                 status = ui::fail(&error);
             }
         }
@@ -56,7 +61,9 @@ impl Args {
             return Ok(status);
         }
 
-        let pairs = host::diff(&before, &after);
+        let (format, other) = (old.format.name(), new.format.name());
+        ensure!(format == other, "cannot compare the formats {format} and {other}");
+        let pairs = old.format.diff(&before, &after)?;
         io::print_verdict(|out| {
             for pair in &pairs {
                 if self.json {
@@ -72,7 +79,7 @@ impl Args {
     }
 
     /// Between a host and a bare object, `--object` is about the host.
-    fn objects<'a>(&self, file: &'a HostFile, other: &HostFile) -> Result<Vec<&'a Embedded>> {
+    fn objects<'a>(&self, file: &'a Opened, other: &Opened) -> Result<Vec<&'a Entry>> {
         let all = ObjectChoice::default();
         let objects =
             file.chosen(if file.is_bare() && !other.is_bare() { &all } else { &self.choice })?;
@@ -82,7 +89,7 @@ impl Args {
 }
 
 /// Which objects the changes are about. Two bare objects need no introduction.
-fn heading(old: &HostFile, new: &HostFile, pair: &Compared<'_>) -> Option<String> {
+fn heading(old: &Opened, new: &Opened, pair: &Compared<'_>) -> Option<String> {
     let sides = [(old, pair.old), (new, pair.new)].into_iter();
     let labels: Vec<String> = sides.filter_map(|(file, side)| Some(file.label_of(side?))).collect();
     (!old.is_bare() || !new.is_bare()).then(|| labels.join(" -> "))
@@ -108,7 +115,7 @@ fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Compared<'_>) -
     Ok(())
 }
 
-fn summary(old: &HostFile, new: &HostFile, pair: &Compared<'_>) -> Value {
+fn summary(old: &Opened, new: &Opened, pair: &Compared<'_>) -> Value {
     let changes = pair.changes.iter().map(|change| {
         json!({
             "kind": change.kind,
@@ -118,9 +125,9 @@ fn summary(old: &HostFile, new: &HostFile, pair: &Compared<'_>) -> Value {
         })
     });
     json!({
-        "format": "visa",
-        "old": pair.old.map(|embedded| old.json_line(Some(embedded), json!({}))),
-        "new": pair.new.map(|embedded| new.json_line(Some(embedded), json!({}))),
+        "format": old.format.name(),
+        "old": pair.old.map(|entry| old.json_line(Some(entry), json!({}))),
+        "new": pair.new.map(|entry| new.json_line(Some(entry), json!({}))),
         "changes": Value::from_iter(changes),
     })
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use crate::formats::{FormatChoice, Opened};
 use crate::source::Source;
 use crate::{Status, io};
 
@@ -14,6 +15,9 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
 
+    #[command(flatten)]
+    format: FormatChoice,
+
     /// Write the JSON to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -21,7 +25,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let json = self.source.with(&self.output, |object| Ok(object.to_json()))?;
+        let file = Opened::read(&self.source.file, &self.format)?;
+        file.protect(&self.source.file, &self.output)?;
+        let entry = file.one(&self.source.choice)?;
+        let json = file.document(entry)?.to_json().with_context(|| file.label_of(entry))?;
         io::write(&self.output, json.as_bytes())?;
         Ok(Status::Done)
     }

@@ -2,13 +2,14 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::source::{HostFile, Source};
+use crate::formats::{Entry, FormatChoice, Opened, Part};
+use crate::source::Source;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Copy objects out of a C source or a library
+/// Copy objects out of a C source, a library or an archive
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("destination").required(true),
@@ -21,6 +22,9 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
 
+    #[command(flatten)]
+    format: FormatChoice,
+
     /// Write one object to this file
     #[arg(short, long, value_name = "OUT", group = "destination")]
     output: Option<PathBuf>,
@@ -32,12 +36,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = HostFile::read(&self.source.file)?;
+        let file = Opened::read(&self.source.file, &self.format)?;
         if let Some(output) = &self.output {
-            let embedded = file.one(&self.source.choice)?;
-            file.parse(embedded)?;
-            file.protect(&self.source.file, output)?;
-            io::write(output, embedded.bytes())?;
+            self.extract_one(&file, output)?;
         }
         if let Some(folder) = &self.dir {
             self.extract_all(&file, folder)?;
@@ -45,25 +46,55 @@ impl Args {
         Ok(Status::Done)
     }
 
-    fn extract_all(&self, file: &HostFile, folder: &Path) -> Result<()> {
-        let objects = file.sound(&self.source.choice)?;
+    fn extract_one(&self, file: &Opened, output: &Path) -> Result<()> {
+        file.keep(&self.source.file, output)?;
+        let mut only: Option<Part> = None;
+        parts(file, file.one(&self.source.choice)?, &mut |part| {
+            ensure!(
+                only.replace(part).is_none(),
+                "it has several parts; write them all with --dir"
+            );
+            Ok(())
+        })?;
+        only.map_or(Ok(()), |part| io::write(output, &part.bytes))
+    }
+
+    fn extract_all(&self, file: &Opened, folder: &Path) -> Result<()> {
+        let entries = file.sound(&self.source.choice)?;
         fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", io::label(folder)))?;
-        let mut names = FileNames::default();
-        for embedded in &objects {
-            let index = file.index_of(embedded).unwrap_or_default();
-            let path =
-                folder.join(names.next(embedded.name().map(|name| name.as_bytes()), index, "isa"));
-            file.protect(&self.source.file, &path)?;
-            io::write_entry(&path, embedded.bytes())?;
+        let (mut names, mut written) = (FileNames::default(), 0);
+        for entry in entries {
+            // Counts on from the object's index, so that one chosen object is named as among all.
+            let mut index = file.index_of(entry).unwrap_or_default().max(written);
+            parts(file, entry, &mut |part| {
+                let path = folder.join(names.next(part.name.as_deref(), index, part.extension));
+                (index, written) = (index + 1, written + 1);
+                file.keep(&self.source.file, &path)?;
+                io::write_entry(&path, &part.bytes)
+            })?;
         }
-        ui::note(format_args!(
-            "wrote {} into {}",
-            counted(objects.len(), "object"),
-            io::label(folder)
-        ));
+        ui::note(format_args!("wrote {} into {}", counted(written, "object"), io::label(folder)));
         Ok(())
     }
+}
+
+/// The parts of an entry, or the entry itself if it has none.
+fn parts(file: &Opened, entry: &Entry, each: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
+    let (document, mut has_parts) = (file.document(entry)?, false);
+    let visited = document.parts(&mut |part| {
+        has_parts = true;
+        each(part)
+    });
+    visited.with_context(|| file.label_of(entry))?;
+    if has_parts {
+        return Ok(());
+    }
+    each(Part {
+        name: entry.name.clone(),
+        extension: document.extension(),
+        bytes: file.bytes_of(entry)?,
+    })
 }
 
 /// File names made from names in a file: harmless on any system, and distinct even where case is folded.

@@ -1,9 +1,10 @@
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use isakit::visa::Version;
 
-use crate::Status;
+use crate::formats::{FormatChoice, Opened};
 use crate::source::Target;
-use crate::ui::counted;
+use crate::ui::{self, counted};
+use crate::{Status, io};
 
 /// Parse and write; with no flag, the same bytes come out
 #[derive(clap::Args)]
@@ -14,6 +15,9 @@ use crate::ui::counted;
 pub struct Args {
     #[command(flatten)]
     target: Target,
+
+    #[command(flatten)]
+    format: FormatChoice,
 
     /// Drop gaps and unreferenced bytes, and correct wrong offsets
     #[arg(long)]
@@ -26,6 +30,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
+        if !self.compact && self.to_version.is_none() {
+            return self.unchanged();
+        }
         self.target.rewrite(|object| {
             let mut done = Vec::new();
             if let Some(version) = self.to_version {
@@ -38,7 +45,27 @@ impl Args {
                 let dropped = counted(before - object.to_bytes()?.len(), "unreferenced byte");
                 done.push(format!("dropped {dropped}"));
             }
-            Ok(if done.is_empty() { "rewritten unchanged".to_owned() } else { done.join(", and ") })
+            Ok(done.join(", and "))
         })
+    }
+
+    fn unchanged(&self) -> Result<Status> {
+        let Target { source, destination, .. } = &self.target;
+        let path = destination.path(&source.file)?;
+        let file = Opened::read(&source.file, &self.format)?;
+        let entry = file.one(&source.choice)?;
+        let label = file.label_of(entry);
+        let bytes = file.document(entry)?.to_bytes().context(label.clone())?;
+        if file.is_bare() {
+            io::write(path, &bytes)?;
+        } else {
+            ensure!(
+                bytes == *file.bytes_of(entry)?,
+                "{label}: the object did not come back the same"
+            );
+            io::write(path, &file.input.bytes()?)?;
+        }
+        ui::note(format_args!("{label}: rewritten unchanged"));
+        Ok(Status::Done)
     }
 }

@@ -1,15 +1,13 @@
-use std::fs::File;
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use isakit::host::{self, Sighting};
-use isakit::visa::Header;
 use rayon::prelude::*;
 use serde_json::json;
 use walkdir::WalkDir;
 
+use crate::formats::{FormatChoice, Input, Sighting};
 use crate::table::Table;
 use crate::ui::{self, counted};
 use crate::{Status, io};
@@ -27,6 +25,9 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
+    #[command(flatten)]
+    format: FormatChoice,
+
     /// Print one line of JSON per object
     #[arg(long)]
     json: bool,
@@ -37,11 +38,13 @@ struct Row<'a> {
     path: &'a Path,
     index: usize,
     sighting: &'a Sighting,
-    header: &'a Header,
+    format: &'static str,
+    contents: &'a str,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
+        self.format.given()?;
         let mut status = Status::Done;
         let mut files: Vec<(PathBuf, u64)> = Vec::new();
         for file in self.paths.iter().flat_map(|path| walk(path)) {
@@ -54,22 +57,32 @@ impl Args {
         let bar = ProgressBar::new(files.iter().map(|(_, size)| size).sum());
         bar.set_style(ProgressStyle::with_template("scanning {wide_bar} {bytes}/{total_bytes}")?);
         let scan_and_count = |(path, size): &(PathBuf, u64)| {
-            let sightings = scan(path);
+            let sightings = scan(path, &self.format);
             bar.inc(*size);
             sightings
         };
-        let results: Vec<Result<Vec<Sighting>>> = files.par_iter().map(scan_and_count).collect();
+        let results: Vec<Result<(&str, Vec<Sighting>)>> =
+            files.par_iter().map(scan_and_count).collect();
         bar.finish_and_clear();
 
         let mut rows: Vec<Row<'_>> = Vec::new();
         for ((path, _), result) in files.iter().zip(&results) {
             let first_row = rows.len();
-            let sightings =
-                result.as_deref().inspect_err(|error| status = ui::fail(error)).unwrap_or_default();
+            let Ok((format, sightings)) =
+                result.as_ref().inspect_err(|error| status = ui::fail(error))
+            else {
+                continue;
+            };
             for sighting in sightings {
-                match &sighting.header {
-                    Ok(header) => {
-                        rows.push(Row { path, index: rows.len() - first_row, sighting, header })
+                match &sighting.contents {
+                    Ok(contents) => {
+                        rows.push(Row {
+                            path,
+                            index: rows.len() - first_row,
+                            sighting,
+                            format,
+                            contents,
+                        });
                     }
                     Err(error) => {
                         let name = sighting.name.as_ref().map_or_else(
@@ -110,24 +123,23 @@ fn walk(root: &Path) -> Vec<Result<(PathBuf, u64)>> {
     sized.collect()
 }
 
-fn scan(path: &Path) -> Result<Vec<Sighting>> {
-    let sightings = if path.is_file() && !io::is_standard_stream(path) {
-        File::open(path).and_then(host::scan)
-    } else {
-        host::scan(Cursor::new(io::read(path)?))
-    };
-    sightings.with_context(|| format!("cannot scan {}", io::label(path)))
+fn scan(path: &Path, choice: &FormatChoice) -> Result<(&'static str, Vec<Sighting>)> {
+    let input = Input::open(path)?;
+    let format = choice.of(&input)?;
+    let sightings =
+        format.scan(&input).with_context(|| format!("cannot scan {}", io::label(path)))?;
+    Ok((format.name(), sightings))
 }
 
 fn write_json(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
-    rows.iter().try_for_each(|Row { path, index, sighting, header }| {
+    rows.iter().try_for_each(|Row { path, index, sighting, format, .. }| {
         let mut line = json!({
             "path": io::json_text(path.as_os_str().as_encoded_bytes()),
             "object": index,
-            "format": "visa",
+            "format": format,
             "size": sighting.size,
             "name": sighting.name.as_ref().map(|name| io::json_text(name)),
-            "version": header.version.to_string(),
+            "version": sighting.version,
         });
         match sighting.line {
             Some(number) => line["line"] = number.into(),
@@ -145,26 +157,14 @@ fn write_table(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
             if position > 0 { "\n" } else { "" },
             ui::styled(ui::HEADING, io::label(file[0].path))
         )?;
-        let cells = file.iter().map(|Row { index, sighting, header, .. }| {
+        let cells = file.iter().map(|Row { index, sighting, contents, .. }| {
             let place = sighting
                 .line
                 .map_or_else(|| format!("{:#x}", sighting.offset), |line| format!("line {line}"));
             let name = sighting.name.as_ref().map_or("-".to_owned(), ToString::to_string);
-            [index.to_string(), place, sighting.size.to_string(), name, contents(header)]
+            [index.to_string(), place, sighting.size.to_string(), name, (*contents).to_owned()]
         });
         Table::new([">#", ">at", ">size", "name", "contents"], cells).write(out, "  ")?;
     }
     Ok(())
-}
-
-fn contents(header: &Header) -> String {
-    let kernels = match &header.kernels[..] {
-        [] => counted(header.functions.len(), "function"),
-        [only] => only.name.to_string(),
-        [first, others @ ..] => format!("{} and {} more", first.name, others.len()),
-    };
-    let binaries = header.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
-    let platforms: std::collections::BTreeSet<_> = binaries.map(|binary| binary.platform).collect();
-    let platforms: String = platforms.iter().map(|platform| format!(" {platform}")).collect();
-    format!("vISA {}{platforms}: {kernels}", header.version)
 }

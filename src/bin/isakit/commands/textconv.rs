@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::Status;
-use crate::source::{HostFile, ObjectChoice};
+use crate::formats::{FormatChoice, Opened};
+use crate::shelf::ObjectChoice;
 
 /// Print a file with its objects as stable text, for `git diff`
 #[derive(clap::Args)]
@@ -17,12 +18,15 @@ pub struct Args {
 
     #[command(flatten)]
     choice: ObjectChoice,
+
+    #[command(flatten)]
+    format: FormatChoice,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = HostFile::read(&self.file)?;
-        let text = file.host.outline(&file.chosen(&self.choice)?);
+        let file = Opened::read(&self.file, &self.format)?;
+        let text = file.format.textconv(&file.input, &file.chosen(&self.choice)?)?;
         // Not through `io::print`, which would drop escape sequences from the file's own text.
         let mut out = std::io::stdout().lock();
         out.write_all(&text)?;

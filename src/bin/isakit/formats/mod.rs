@@ -1,0 +1,145 @@
+//! The one interface through which the shared commands reach every format.
+
+mod input;
+mod opened;
+mod visa;
+
+use std::any::Any;
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use isakit::visa::{KernelPool, Loader, Platform};
+use isakit::{Blob, Change, Finding, Name};
+use serde_json::Value;
+
+pub use self::input::Input;
+pub use self::opened::{Entry, FormatChoice, Opened};
+
+/// Every format, in the order that they are tried. A file that none recognises may still hold vISA objects.
+const FORMATS: &[&dyn Format] = &[&visa::Visa];
+
+/// A kind of file.
+pub trait Format: Sync {
+    /// Its name in `--format` and in JSON.
+    fn name(&self) -> &'static str;
+
+    /// Whether the file looks like one. This must stay cheap on a large file.
+    fn recognises(&self, input: &Input) -> bool;
+
+    /// What the file holds, in its order. A damaged part is an entry too.
+    fn open(&self, input: &Input) -> Result<Vec<Entry>>;
+
+    /// Reads the JSON of [`Document::to_json`].
+    fn build(&self, json: &[u8]) -> Result<Box<dyn Document>>;
+
+    /// What `scan` says of the file.
+    fn scan(&self, input: &Input) -> Result<Vec<Sighting>> {
+        Ok(self.open(input)?.iter().map(Entry::sighting).collect())
+    }
+
+    /// Pairs the entries of two files, and compares each pair.
+    fn diff<'a>(&self, old: &[&'a Entry], new: &[&'a Entry]) -> Result<Vec<Compared<'a>>> {
+        opened::compare_by_name(old, new)
+    }
+
+    /// The file as stable text.
+    fn textconv(&self, input: &Input, entries: &[&Entry]) -> Result<Vec<u8>> {
+        opened::outlines(input, entries)
+    }
+}
+
+/// One thing that parsed: an object, an archive, a table.
+pub trait Document: Any {
+    /// One line that says what it is.
+    fn headline(&self) -> String;
+
+    /// What tells it from the others of its file, if it has no name.
+    fn hint(&self) -> String {
+        self.headline()
+    }
+
+    /// The rest of `info`.
+    fn describe(&self, out: &mut dyn Write) -> Result<()>;
+
+    /// The keys of `info --json`, with `format`.
+    fn summary(&self) -> Result<Value>;
+
+    fn check(&self) -> Vec<Finding>;
+
+    fn to_bytes(&self) -> Result<Vec<u8>>;
+
+    fn to_json(&self) -> Result<String>;
+
+    /// Text in which every change shows, and nothing shifts.
+    fn outline(&self) -> Result<String>;
+
+    /// What changed between this and `new`, which is a document of the same format.
+    fn diff(&self, new: &dyn Any) -> Result<Vec<Change>>;
+
+    /// What `extract` writes. A document without parts is extracted whole.
+    fn parts(&self, _each: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The file name extension of the whole document.
+    fn extension(&self) -> &'static str {
+        "bin"
+    }
+
+    /// Where its bytes go: drawn as bars, and as JSON.
+    fn layout(&self, _out: &mut dyn Write) -> Result<Value> {
+        bail!("--layout is only for vISA objects")
+    }
+
+    /// What a driver's loader would object to.
+    fn check_loader(&self, _rules: &mut LoaderRules, _label: &str) -> Result<Vec<Finding>> {
+        bail!("--loader and --platform are only for vISA objects")
+    }
+}
+
+/// Something inside a document that can stand as a file.
+pub struct Part {
+    /// Any text; `extract` makes a harmless file name of it.
+    pub name: Option<Name>,
+    pub extension: &'static str,
+    pub bytes: Blob,
+}
+
+/// The loader that `check` was asked about, and the kernels that it has been given so far.
+pub struct LoaderRules {
+    pub loader: Loader,
+    pub platform: Option<Platform>,
+    pub pool: KernelPool,
+}
+
+/// What became of one entry. At least one side is there.
+pub struct Compared<'a> {
+    pub old: Option<&'a Entry>,
+    pub new: Option<&'a Entry>,
+    pub changes: Vec<Change>,
+}
+
+/// An entry as `scan` lists it.
+pub struct Sighting {
+    pub name: Option<Name>,
+    pub offset: usize,
+    pub line: Option<usize>,
+    pub size: usize,
+    pub version: Option<String>,
+    /// One line that says what it is, or why it cannot be read.
+    pub contents: isakit::Result<String>,
+}
+
+/// The format with this name, in any letter case.
+pub fn named(name: &str) -> Result<&'static dyn Format> {
+    let names = || FORMATS.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
+    match FORMATS.iter().find(|format| format.name().eq_ignore_ascii_case(name.trim())) {
+        Some(&format) => Ok(format),
+        None => bail!("unknown format `{}`; use one of {}", isakit::printable(name), names()),
+    }
+}
+
+/// The format that a file's content shows.
+fn detect(input: &Input) -> &'static dyn Format {
+    FORMATS.iter().copied().find(|format| format.recognises(input)).unwrap_or(&visa::Visa)
+}

@@ -1,0 +1,165 @@
+//! The objects of one file: what to call them, and which of them `--object` means.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use isakit::host::Host;
+use isakit::{Error, Name, parse_integer, printable};
+use serde_json::Value;
+
+use crate::io;
+use crate::select::{some_of, suggestion};
+use crate::ui::{self, counted};
+
+/// The `--object` option.
+#[derive(clap::Args, Default)]
+pub struct ObjectChoice {
+    /// One object of a source or library: its array or symbol name, or its index from 0
+    #[arg(long, value_name = "SEL")]
+    object: Option<OsString>,
+}
+
+/// An object in a file, or something that should have been one.
+pub trait Shelved {
+    fn name(&self) -> Option<&Name>;
+    fn offset(&self) -> usize;
+    fn fault(&self) -> Option<&Error>;
+    /// What tells it from the others if it has no name.
+    fn hint(&self) -> String;
+}
+
+pub struct Shelf<E> {
+    /// What to call the file in messages.
+    pub label: String,
+    is_bare: bool,
+    /// In the order of the file.
+    entries: Vec<E>,
+    /// The positions of the entries that parse.
+    sound: Vec<usize>,
+}
+
+impl<E: Shelved> Shelf<E> {
+    pub fn new(label: String, is_bare: bool, mut entries: Vec<E>) -> Self {
+        entries.sort_by_key(E::offset);
+        let sound = (0..entries.len()).filter(|&at| entries[at].fault().is_none()).collect();
+        Self { label, is_bare, entries, sound }
+    }
+
+    /// Whether the file is its one object and nothing else.
+    pub fn is_bare(&self) -> bool {
+        self.is_bare
+    }
+
+    /// The position of an object among those that parse, which is what `--object` counts.
+    pub fn index_of(&self, entry: &E) -> Option<usize> {
+        self.sound.binary_search(&self.entries.element_offset(entry)?).ok()
+    }
+
+    /// What to call one of the file's objects in messages.
+    pub fn label_of(&self, entry: &E) -> String {
+        match (entry.name(), self.index_of(entry)) {
+            _ if self.is_bare => self.label.clone(),
+            (Some(name), _) => format!("{}[{name}]", self.label),
+            (None, Some(index)) => format!("{}[{index}]", self.label),
+            (None, None) => format!("{}[at {:#x}]", self.label, entry.offset()),
+        }
+    }
+
+    /// A line of `--json` output: `keys`, and which file and object they are about.
+    pub fn json_line(&self, entry: Option<&E>, mut keys: Value) -> Value {
+        keys["path"] = self.label.clone().into();
+        keys["object"] = entry.and_then(|entry| self.index_of(entry)).into();
+        keys["name"] = entry.and_then(E::name).map(|name| io::json_text(name)).into();
+        keys
+    }
+
+    /// Fails with the fault of a damaged object.
+    pub fn ensure_sound(&self, entry: &E) -> Result<()> {
+        entry.fault().cloned().map_or(Ok(()), Err).with_context(|| self.label_of(entry))
+    }
+
+    /// The chosen object, or without a choice all of them, damaged ones too.
+    pub fn chosen(&self, choice: &ObjectChoice) -> Result<Vec<&E>> {
+        let (label, all) = (&self.label, &self.entries);
+        let Some(typed) = choice.object.as_ref().filter(|_| !all.is_empty()) else {
+            return Ok(all.iter().collect());
+        };
+        let name = typed.as_encoded_bytes();
+        let named: Vec<&E> =
+            all.iter().filter(|entry| entry.name().is_some_and(|own| **own == *name)).collect();
+        match (named.len(), typed.to_str().and_then(parse_integer::<usize>)) {
+            (1, _) => Ok(named),
+            (0, Some(0)) if self.is_bare => Ok(all.iter().collect()),
+            (0, Some(index)) => {
+                let objects = counted(self.sound.len(), "object");
+                ensure!(
+                    index < self.sound.len(),
+                    "{label}: there is no object {index}: the file has {objects}"
+                );
+                Ok(vec![&all[self.sound[index]]])
+            }
+            (0, None) => {
+                let nearest = suggestion(name, all.iter().filter_map(E::name).map(Name::as_bytes));
+                bail!("{label}: no object is called `{}`{nearest}", printable(name))
+            }
+            (count, _) => bail!(
+                "{label}: {count} objects have that name; pick one by index: {}",
+                self.menu(&named)
+            ),
+        }
+    }
+
+    /// The chosen objects that parse. Others get a warning, or are the error if there is nothing else.
+    pub fn sound(&self, choice: &ObjectChoice) -> Result<Vec<&E>> {
+        let chosen = self.chosen(choice)?;
+        ensure!(!chosen.is_empty(), "{}: {}", self.label, Host::nothing_found().message);
+        let (sound, mut damaged): (Vec<&E>, Vec<&E>) =
+            chosen.into_iter().partition(|entry| entry.fault().is_none());
+        let fatal = if sound.is_empty() { damaged.pop() } else { None };
+        for error in damaged.into_iter().filter_map(|entry| self.ensure_sound(entry).err()) {
+            ui::warn(format_args!("{error:#}"));
+        }
+        fatal.map(|entry| self.ensure_sound(entry)).transpose()?;
+        Ok(sound)
+    }
+
+    /// The one object that a command needs. A damaged one can be had by name, or if it is the only one.
+    pub fn one(&self, choice: &ObjectChoice) -> Result<&E> {
+        if let [only] = self.chosen(choice)?[..] {
+            return Ok(only);
+        }
+        match self.sound(choice)?[..] {
+            [only] => Ok(only),
+            ref several => bail!(
+                "{}: there are {} objects; pick one with --object: {}",
+                self.label,
+                several.len(),
+                self.menu(several)
+            ),
+        }
+    }
+
+    /// Refuses to write a part of this host, read from `input`, over the whole of it.
+    pub fn protect(&self, input: &Path, output: &Path) -> Result<()> {
+        if self.is_bare { Ok(()) } else { self.keep(input, output) }
+    }
+
+    /// Refuses to write over this file, read from `input`.
+    pub fn keep(&self, input: &Path, output: &Path) -> Result<()> {
+        let label = &self.label;
+        ensure!(
+            !io::is_same_file(input, output),
+            "{label}: the result would replace the file that holds the object; name another with -o"
+        );
+        Ok(())
+    }
+
+    fn menu(&self, entries: &[&E]) -> String {
+        some_of(entries.iter().map(|entry| {
+            let index =
+                self.index_of(entry).map_or("damaged".to_owned(), |index| index.to_string());
+            format!("{index} ({})", entry.name().map_or_else(|| entry.hint(), ToString::to_string))
+        }))
+    }
+}
