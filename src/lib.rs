@@ -32,6 +32,8 @@ pub mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;
 mod pairing;
+#[cfg(feature = "rocroller")]
+pub mod rocroller;
 mod text;
 pub mod visa;
 mod wire;

@@ -76,4 +76,34 @@ impl Value {
         let kept = self.marker.filter(|&kept| self.data.markers().any(|marker| marker == kept));
         kept.or_else(|| self.data.markers().next())
     }
+
+    /// The marker to write, if a shorter one would do.
+    pub(crate) fn unusual_marker(&self) -> Option<Marker> {
+        self.marker().filter(|&marker| Some(marker) != self.data.markers().next())
+    }
+
+    /// Asks for `marker`, which is used if the data fits it.
+    pub(crate) fn prefer(&mut self, marker: Marker) {
+        self.marker = Some(marker);
+    }
+
+    /// The bytes that the marker and its number or length take.
+    pub(crate) fn head_size(&self) -> usize {
+        1 + self.marker().map_or(0, width)
+    }
+
+    /// The bytes that the whole value takes.
+    pub(crate) fn size(&self) -> usize {
+        let body = match &self.data {
+            Data::Str(text) => text.len(),
+            Data::Bin(bytes) => bytes.len(),
+            Data::Ext(_, bytes) => 1 + bytes.len(),
+            Data::Array(items) => items.iter().map(Self::size).sum(),
+            Data::Map(entries) => {
+                entries.iter().map(|(key, value)| key.size() + value.size()).sum()
+            }
+            Data::Nil | Data::Bool(_) | Data::Int(_) | Data::F32(_) | Data::F64(_) => 0,
+        };
+        self.head_size() + body
+    }
 }

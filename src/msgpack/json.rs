@@ -74,7 +74,7 @@ fn raw<S: Serializer>(out: S, value: &Value) -> Result<S::Ok, S::Error> {
 }
 
 fn encoding_tag(value: &Value) -> Option<&'static str> {
-    let marker = value.marker().filter(|&marker| Some(marker) != value.data.markers().next())?;
+    let marker = value.unusual_marker()?;
     ENCODINGS.iter().find(|(_, known)| *known == marker).map(|(tag, _)| *tag)
 }
 
@@ -245,4 +245,42 @@ fn read_tagged<'de, A: MapAccess<'de>>(tag: &str, map: &mut A) -> Result<Value, 
         }
     };
     Ok(data.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn through_json(bytes: &[u8]) -> String {
+        let json = serde_json::to_string(&Json(Value::read(bytes, 0).unwrap().0)).unwrap();
+        let Json(again) = serde_json::from_str(&json).unwrap();
+        assert_eq!(again.to_bytes().unwrap(), bytes, "{json}");
+        json
+    }
+
+    #[test]
+    fn json_is_plain_only_where_that_is_exact() {
+        let cases: [(&[u8], &str); 9] = [
+            (b"\x81\xa1k\x93\xc0\xc3\xff", r#"{"k":[null,true,-1]}"#),
+            (b"\xcd\0\x05", r#"{"$uint16":5}"#),
+            (b"\xca\x80\0\0\0", r#"{"$f32":"-0.0"}"#),
+            (b"\xca\x7f\x80\0\x01", r#"{"$msgpack":"ca7f800001"}"#),
+            (b"\xd9\x01\xff", r#"{"$str8":{"$str":"ff"}}"#),
+            (b"\x92\xc4\x01\x07\xd4\xff\x07", r#"[{"$bin":"07"},{"$ext":[-1,"07"]}]"#),
+            (b"\x82\xa1k\x01\xa1k\x02", r#"{"$map":[["k",1],["k",2]]}"#),
+            (b"\x81\xa1$\x01", r#"{"$map":[["$",1]]}"#),
+            (b"\x81\xd9\x01k\x01", r#"{"$map":[[{"$str8":"k"},1]]}"#),
+        ];
+        for (bytes, json) in cases {
+            assert_eq!(through_json(bytes), json);
+        }
+    }
+
+    #[test]
+    fn the_deepest_value_stays_within_the_depth_of_json() {
+        let bytes = [b"\xde\0\x01\x01".repeat(limits::MSGPACK_DEPTH), vec![0]].concat();
+        let json = through_json(&bytes);
+        let opening = json.split("$msgpack").next().unwrap().matches(['[', '{']).count();
+        assert!(opening < limits::JSON_DEPTH);
+    }
 }

@@ -1,0 +1,145 @@
+//! Tables as text to compare, and what changed between two.
+
+use std::fmt::Write;
+
+use super::{Architecture, Field, Instruction, Table};
+use crate::change::byte_difference;
+use crate::pairing::{Pair, Pairing};
+use crate::text::{counted, hex, listed};
+use crate::{Change, Name, printable};
+
+impl Table {
+    /// The whole table as stable text, with a line for each capability and instruction.
+    pub fn outline(&self) -> String {
+        let mut out = String::new();
+        let mut line = |text: std::fmt::Arguments<'_>| {
+            let _ = writeln!(out, "{text}");
+        };
+        for architecture in &self.architectures {
+            let inner = stored_as(architecture.inner_target.as_ref());
+            line(format_args!("target {}{inner}", architecture.target));
+            for capability in &architecture.capabilities {
+                line(format_args!("  capability {} = {}", capability.id.label(), capability.value));
+            }
+            for instruction in &architecture.instructions {
+                let (name, inner) = (&instruction.name, stored_as(instruction.inner_name.as_ref()));
+                line(format_args!("  instruction {name}{inner}: {}", fields(instruction)));
+            }
+        }
+        if !self.trailing.is_empty() {
+            line(format_args!("trailing {}", hex(&self.trailing)));
+        }
+        out
+    }
+
+    /// What changed from this table to `new`. Order and encodings mean nothing to rocRoller, so
+    /// they are reported only when nothing else differs.
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        let pairing = Pairing::new(&self.architectures, &new.architectures);
+        for pair in pairing.by(|architecture| Some(&architecture.target)).pairs() {
+            match pair {
+                Pair::Removed(old) => changes.push(whole_target("target-removed", "removed", old)),
+                Pair::Added(new) => changes.push(whole_target("target-added", "added", new)),
+                Pair::Both(old, new) => {
+                    let target = subject("target", &new.target);
+                    changes.extend(old.diff(new).into_iter().map(|change| {
+                        let comma = if change.subject.is_empty() { "" } else { ", " };
+                        let subject = format!("{target}{comma}{}", change.subject);
+                        change.about(subject)
+                    }));
+                }
+            }
+        }
+        if let Some(difference) = byte_difference(&self.trailing, &new.trailing) {
+            changes.push(Change::new("trailing-changed", difference).about("trailing bytes"));
+        }
+        if changes.is_empty() && self.to_bytes() != new.to_bytes() {
+            changes.push(Change::new("layout-changed", "only the order or the encoding differs"));
+        }
+        changes
+    }
+}
+
+impl Architecture {
+    /// How `new` differs in its capabilities and instructions, whatever the two are called.
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
+        let mut changes = Vec::from_iter(inner_change(&self.inner_target, &new.inner_target));
+        let pairing = Pairing::new(&self.capabilities, &new.capabilities);
+        for pair in pairing.by(|capability| Some(capability.id)).pairs() {
+            let (kind, id, message) = match pair {
+                Pair::Removed(old) => {
+                    ("capability-removed", old.id, with_value("removed", old.value))
+                }
+                Pair::Added(new) => ("capability-added", new.id, with_value("added", new.value)),
+                Pair::Both(old, new) if old == new => continue,
+                Pair::Both(old, new) => {
+                    ("capability-changed", new.id, format!("{} -> {}", old.value, new.value))
+                }
+            };
+            changes
+                .push(Change::new(kind, message).about(format_args!("capability {}", id.label())));
+        }
+        let pairing = Pairing::new(&self.instructions, &new.instructions);
+        for pair in pairing.by(|instruction| Some(&instruction.name)).pairs() {
+            let (name, found) = match pair {
+                Pair::Removed(old) => {
+                    (&old.name, vec![Change::new("instruction-removed", "removed")])
+                }
+                Pair::Added(new) => (&new.name, vec![Change::new("instruction-added", "added")]),
+                Pair::Both(old, new) if old == new => continue,
+                Pair::Both(old, new) => (&new.name, field_changes(old, new)),
+            };
+            changes
+                .extend(found.into_iter().map(|change| change.about(subject("instruction", name))));
+        }
+        changes
+    }
+}
+
+fn field_changes(old: &Instruction, new: &Instruction) -> Vec<Change> {
+    let changed = Field::ALL.iter().filter_map(|&field| {
+        let (old, new) = (old.get(field), new.get(field));
+        (old != new)
+            .then(|| Change::new("instruction-changed", format_args!("{field} {old} -> {new}")))
+    });
+    changed.chain(inner_change(&old.inner_name, &new.inner_name)).collect()
+}
+
+fn inner_change(old: &Option<Name>, new: &Option<Name>) -> Option<Change> {
+    let shown =
+        |name: &Option<Name>| name.as_ref().map_or("its key".into(), |name| format!("`{name}`"));
+    (old != new).then(|| {
+        Change::new(
+            "inner-name-changed",
+            format_args!("stored as {} -> {}", shown(old), shown(new)),
+        )
+    })
+}
+
+fn whole_target(kind: &'static str, verb: &str, architecture: &Architecture) -> Change {
+    let instructions = counted(architecture.instructions.len(), "instruction");
+    Change::new(kind, format_args!("{verb}, with {instructions}"))
+        .about(subject("target", &architecture.target))
+}
+
+fn with_value(verb: &str, value: i32) -> String {
+    if value == 0 { verb.into() } else { format!("{verb}, with the value {value}") }
+}
+
+/// Cut short, since every change below it repeats it.
+fn subject(noun: &str, name: &Name) -> String {
+    const SHOWN: usize = 100;
+    match name.split_at_checked(SHOWN) {
+        Some((start, [_, ..])) => format!("{noun} {}...", printable(start)),
+        _ => format!("{noun} {name}"),
+    }
+}
+
+fn fields(instruction: &Instruction) -> String {
+    listed(Field::ALL.iter().map(|&field| format!("{field} {}", instruction.get(field))))
+}
+
+fn stored_as(inner: Option<&Name>) -> String {
+    inner.map(|name| format!(" (stored as {name})")).unwrap_or_default()
+}

@@ -1,0 +1,57 @@
+//! How a record was written, where that is not how rocRoller writes it.
+
+use std::collections::VecDeque;
+
+use rmp::Marker;
+
+use crate::msgpack::{Data, Value};
+
+/// Stands for the shortest marker. As a marker it is the number 0, which has none shorter.
+const SHORTEST: u8 = 0;
+
+/// The markers of a record's values, without the shortest ones at the end: nearly always empty.
+///
+/// They are listed breadth first, so a change to a list of queues leaves the fields' markers in
+/// their places. The entries of a map are records of their own. `==` ignores the encoding.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Encoding(pub Vec<u8>);
+
+impl Encoding {
+    pub fn of<const N: usize>(values: [&Value; N]) -> Self {
+        let (mut waiting, mut markers, mut place) = (VecDeque::from(values), Vec::new(), 0);
+        while let Some(value) = waiting.pop_front() {
+            // rocRoller's reader takes binary data for a string.
+            let binary = matches!(value.data, Data::Bin(_)).then_some(Marker::Bin8);
+            if let Some(marker) = value.unusual_marker().or(binary) {
+                markers.resize(place, SHORTEST);
+                markers.push(marker.to_u8());
+            }
+            waiting.extend(value.as_array().into_iter().flatten());
+            place += 1;
+        }
+        Self(markers)
+    }
+
+    pub fn apply<const N: usize>(&self, mut values: [Value; N]) -> [Value; N] {
+        let mut waiting: VecDeque<_> = values.iter_mut().collect();
+        for marker in self.0.iter().copied().map(Marker::from_u8) {
+            let Some(value) = waiting.pop_front() else { break };
+            if let (Data::Str(text), Marker::Bin8 | Marker::Bin16 | Marker::Bin32) =
+                (&value.data, marker)
+            {
+                value.set(Data::Bin(text.to_vec()));
+            }
+            value.prefer(marker);
+            waiting.extend(value.as_array_mut().into_iter().flatten());
+        }
+        values
+    }
+}
+
+impl PartialEq for Encoding {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Encoding {}

@@ -1,0 +1,112 @@
+//! The architecture tables of rocRoller, AMD's GPU assembly generator.
+//!
+//! A table gives each target its capabilities, and the properties of its instructions.
+//!
+//! ```
+//! use isakit::rocroller::Table;
+//!
+//! let bytes = std::fs::read("corpora/rocroller/four-targets.msgpack")?;
+//! let mut table = Table::parse(&bytes)?;
+//! assert_eq!(table.to_bytes()?, bytes);
+//!
+//! let gfx942 = table.architecture_mut("gfx942")?;
+//! assert_eq!(gfx942.set_capability("MaxVmcnt".parse()?, 63)?, Some(31));
+//! gfx942.instruction_mut("s_branch")?.latency = 4;
+//! table.keep(&["gfx942"])?;
+//! assert_eq!(Table::parse(&table.to_bytes()?)?, table);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod check;
+mod diff;
+mod edit;
+mod encoding;
+mod field;
+#[cfg(feature = "json")]
+mod json;
+mod names;
+mod read;
+mod write;
+
+use encoding::Encoding;
+pub use field::Field;
+pub use names::{CapabilityId, Queue};
+
+use crate::Name;
+
+/// A whole table. Its lists keep the order of the file, and any repeats.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    /// One for each target.
+    pub architectures: Vec<Architecture>,
+    /// What follows the table. rocRoller writes a newline, and reads none of it.
+    pub trailing: Vec<u8>,
+    encoding: Encoding,
+}
+
+/// What a table says about one target.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Architecture {
+    /// A processor and perhaps a feature, such as `gfx942:xnack+`. Lookups use this.
+    pub target: Name,
+    /// The record's own copy of the target, where that differs from its key.
+    pub inner_target: Option<Name>,
+    /// The capabilities that are on.
+    pub capabilities: Vec<Capability>,
+    /// The instructions that the target has.
+    pub instructions: Vec<Instruction>,
+    encoding: Encoding,
+}
+
+/// Something that a target can do, or one of its limits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Capability {
+    /// Which one it is.
+    pub id: CapabilityId,
+    /// Its quantity. A flag has 0, and is on all the same.
+    pub value: i32,
+    encoding: Encoding,
+}
+
+/// What rocRoller's scheduler knows about an instruction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Instruction {
+    /// The mnemonic. Lookups use this.
+    pub name: Name,
+    /// The record's own copy of the mnemonic, where that differs from its key.
+    pub inner_name: Option<Name>,
+    /// What it adds to its queues' counters. 0 means they must be drained; below 0, not tracked.
+    pub wait_count: i32,
+    /// The queues that it waits in.
+    pub wait_queues: Vec<Queue>,
+    /// Its latency, or -1.
+    pub latency: i32,
+    /// Whether it touches registers that are not among its operands.
+    pub implicit_access: bool,
+    /// Whether it is a branch.
+    pub is_branch: bool,
+    /// The largest immediate offset.
+    pub max_offset: u32,
+    encoding: Encoding,
+}
+
+impl Architecture {
+    /// A target with no capabilities and no instructions.
+    pub fn new(target: impl Into<Name>) -> Self {
+        Self { target: target.into(), ..Self::default() }
+    }
+}
+
+impl Capability {
+    /// A capability with this value, which for a flag is 0.
+    pub fn new(id: CapabilityId, value: i32) -> Self {
+        Self { id, value, encoding: Encoding::default() }
+    }
+}
+
+impl Instruction {
+    /// An instruction that is not tracked, and has no known latency.
+    pub fn new(name: impl Into<Name>) -> Self {
+        Self { name: name.into(), wait_count: -1, latency: -1, ..Self::default() }
+    }
+}

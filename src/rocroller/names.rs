@@ -1,0 +1,223 @@
+//! What rocRoller 826b8ba2 calls the numbers in a table. Other versions number them otherwise.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use crate::{Error, Result, parse_integer, printable};
+
+/// The number of a capability. Displays as its name, or as the number if it has none.
+///
+/// A table does not say which numbering it uses, so the number is the truth and the name a guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CapabilityId(pub u8);
+
+/// The number of a queue that an instruction waits in. Displays as [`CapabilityId`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Queue(pub u8);
+
+impl CapabilityId {
+    /// Its name in rocRoller 826b8ba2.
+    pub fn name(self) -> Option<&'static str> {
+        CAPABILITIES.get(usize::from(self.0)).copied()
+    }
+
+    /// Every name, in the order of the numbers.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        CAPABILITIES.into_iter()
+    }
+
+    /// Whether it is known to be a flag, which is on by being present, whatever its value.
+    pub fn is_flag(self) -> bool {
+        self.name().is_some() && !self.is_quantity()
+    }
+
+    /// Whether it is known to hold a number, such as a limit.
+    pub fn is_quantity(self) -> bool {
+        matches!(self.0, 58..=60 | 69 | 74 | 79 | 89 | 96)
+    }
+
+    /// `MaxVmcnt (58)`, or just the number.
+    pub(super) fn label(self) -> String {
+        self.name().map_or_else(|| self.0.to_string(), |name| format!("{name} ({})", self.0))
+    }
+}
+
+impl Queue {
+    /// Its name in rocRoller 826b8ba2.
+    pub fn name(self) -> Option<&'static str> {
+        QUEUES.get(usize::from(self.0)).copied()
+    }
+}
+
+impl Display for CapabilityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => f.write_str(name),
+            None => write!(f, "{}", self.0),
+        }
+    }
+}
+
+impl Display for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => f.write_str(name),
+            None => write!(f, "{}", self.0),
+        }
+    }
+}
+
+impl FromStr for CapabilityId {
+    type Err = Error;
+
+    /// Reads a name in any letter case, or a number.
+    fn from_str(text: &str) -> Result<Self> {
+        number_of(text, &CAPABILITIES).map(Self).ok_or_else(|| {
+            let text = printable(text);
+            Error::not_found(format!("`{text}` is not a capability's name or a number up to 255"))
+        })
+    }
+}
+
+impl FromStr for Queue {
+    type Err = Error;
+
+    /// Reads a name in any letter case, or a number.
+    fn from_str(text: &str) -> Result<Self> {
+        number_of(text, &QUEUES).map(Self).ok_or_else(|| {
+            let (text, names) = (printable(text), QUEUES.join(", "));
+            Error::not_found(format!("`{text}` is not a queue: use {names}, or a number up to 255"))
+        })
+    }
+}
+
+fn number_of(text: &str, names: &[&str]) -> Option<u8> {
+    let named = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    named.map_or_else(|| parse_integer(text), |number| number.try_into().ok())
+}
+
+pub(super) const PROCESSORS: [&str; 11] = [
+    "gfxunknown",
+    "gfx908",
+    "gfx90a",
+    "gfx942",
+    "gfx950",
+    "gfx1010",
+    "gfx1011",
+    "gfx1012",
+    "gfx1030",
+    "gfx1200",
+    "gfx1201",
+];
+
+const QUEUES: [&str; 9] = [
+    "LoadQueue",
+    "StoreQueue",
+    "SendMsgQueue",
+    "SMemQueue",
+    "DSQueue",
+    "EXPQueue",
+    "VSQueue",
+    "FinalInstruction",
+    "None",
+];
+
+const CAPABILITIES: [&str; 97] = [
+    "SupportedISA",
+    "HasExplicitScalarCO",
+    "HasExplicitScalarCOCI",
+    "HasExplicitVectorCO",
+    "HasExplicitVectorCOCI",
+    "HasExplicitVectorRevCO",
+    "HasExplicitVectorRevCOCI",
+    "HasExplicitVectorRevNC",
+    "HasExplicitNC",
+    "HasDirectToLds",
+    "HasWiderDirectToLds",
+    "HasAddLshl",
+    "HasLshlOr",
+    "HasSMulHi",
+    "HasCodeObjectV3",
+    "HasCodeObjectV4",
+    "HasCodeObjectV5",
+    "HasMFMA",
+    "HasMFMA_fp8",
+    "HasMFMA_f8f6f4",
+    "HasMFMA_scale_f8f6f4",
+    "HasMFMA_f64",
+    "HasMFMA_bf16_32x32x4",
+    "HasMFMA_bf16_32x32x4_1k",
+    "HasMFMA_bf16_32x32x8_1k",
+    "HasMFMA_bf16_16x16x8",
+    "HasMFMA_bf16_16x16x16_1k",
+    "HasMFMA_16x16x32_f16",
+    "HasMFMA_32x32x16_f16",
+    "HasMFMA_16x16x32_bf16",
+    "HasMFMA_32x32x16_bf16",
+    "HasWMMA",
+    "HasWMMA_F16_ACC",
+    "HasWMMA_f32_16x16x16_f16",
+    "HasWMMA_f16_16x16x16_f16",
+    "HasWMMA_bf16_16x16x16_bf16",
+    "HasWMMA_f32_16x16x16_f8",
+    "HasAccumOffset",
+    "HasGlobalOffset",
+    "v_mac_f16",
+    "v_fma_f16",
+    "v_fmac_f16",
+    "v_pk_fma_f16",
+    "v_pk_fmac_f16",
+    "v_mad_mix_f32",
+    "v_fma_mix_f32",
+    "v_dot2_f32_f16",
+    "v_dot2c_f32_f16",
+    "v_dot4c_i32_i8",
+    "v_dot4_i32_i8",
+    "v_mac_f32",
+    "v_fma_f32",
+    "v_fmac_f32",
+    "v_mov_b64",
+    "v_add3_u32",
+    "s_barrier",
+    "s_barrier_signal",
+    "HasAtomicAdd",
+    "MaxVmcnt",
+    "MaxLgkmcnt",
+    "MaxExpcnt",
+    "HasExpcnt",
+    "SupportedSource",
+    "Waitcnt0Disabled",
+    "SeparateVscnt",
+    "HasSplitWaitCounters",
+    "CMPXWritesSGPR",
+    "HasWave32",
+    "HasWave64",
+    "DefaultWavefrontSize",
+    "HasAccCD",
+    "ArchAccUnifiedRegs",
+    "PackedWorkitemIDs",
+    "HasBlockScaling32",
+    "DefaultScaleBlockSize",
+    "HasE8M0Scale",
+    "HasXnack",
+    "UnalignedVGPRs",
+    "UnalignedSGPRs",
+    "MaxLdsSize",
+    "HasNaNoo",
+    "HasDSReadTransposeB16",
+    "HasDSReadTransposeB8",
+    "HasDSReadTransposeB6",
+    "HasDSReadTransposeB4",
+    "ds_read_b64_tr_b16",
+    "ds_read_b64_tr_b8",
+    "ds_read_b96_tr_b6",
+    "ds_read_b64_tr_b4",
+    "DSReadTransposeB6PaddingBytes",
+    "HasPRNG",
+    "HasPermLanes16",
+    "HasPermLanes32",
+    "WorkgroupIdxViaTTMP",
+    "HasBufferOutOfBoundsCheckOption",
+    "HasXCC",
+    "DefaultRemapXCCValue",
+];
