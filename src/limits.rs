@@ -45,3 +45,18 @@ pub(crate) const C_CONSTANT_NAME: usize = 256;
 pub(crate) const C_STYLE_PATTERN: usize = 128;
 /// An array's style is learnt from this many values, since each takes much memory while it is held.
 pub(crate) const C_STYLE_VALUES: usize = 1 << 16;
+
+/// The compressed bundles of a file may expand to this much, and so much for each of their bytes.
+#[cfg(feature = "amdhsa")]
+pub(crate) const AMDHSA_EXPANSION: u64 = 64 << 20;
+#[cfg(feature = "amdhsa")]
+pub(crate) const AMDHSA_EXPANSION_PER_BYTE: u64 = 256;
+/// Writing a section of notes looks at every other section, so their number is bounded.
+#[cfg(feature = "amdhsa")]
+pub(crate) const AMDHSA_NOTE_SECTIONS: usize = 64;
+/// Together, the names of a code object's symbols may be this many times as long as the file.
+#[cfg(feature = "amdhsa")]
+pub(crate) const AMDHSA_NAME_BYTES_PER_BYTE: usize = 4;
+/// Each change repeats the name of its kernel, so a longer name is cut.
+#[cfg(feature = "amdhsa")]
+pub(crate) const AMDHSA_REPEATED_NAME: usize = 1024;

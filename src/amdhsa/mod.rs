@@ -1,4 +1,44 @@
-//! AMDHSA kernel metadata.
+//! AMDHSA kernel metadata: the tree that tells the ROCm runtime how to launch each kernel.
+//!
+//! An [`Object`] is any one carrier of the tree: a [`CodeObject`], assembly, YAML or MessagePack.
+//! A [`Fatbin`] holds code objects for several GPUs.
+//!
+//! ```
+//! use isakit::amdhsa::{Object, Place};
+//!
+//! let mut object = Object::parse(std::fs::read("corpora/amdhsa/three-gfx90a-v5.hsaco")?)?;
+//! assert_eq!(object.kernels().count(), 3);
+//!
+//! object.set(Place::Kernel(1), ".group_segment_fixed_size", 512u64.into())?;
+//! let patched = Object::parse(object.to_bytes()?)?;
+//! assert_eq!(patched.kernels().nth(1).unwrap().group_segment_fixed_size(), Some(512));
+//! assert!(patched.check().is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-#[allow(dead_code, unused_imports)]
+mod bundle;
+mod check;
+mod code_object;
+mod compressed;
+mod descriptor;
+mod diff;
+mod edit;
+mod elf;
+mod fatbin;
+#[cfg(feature = "json")]
+mod json;
+mod metadata;
+mod notes;
+mod object;
+mod outline;
+mod schema;
+mod source;
 mod yaml;
+
+pub use bundle::{Bundle, BundleEntry};
+pub use code_object::CodeObject;
+pub use descriptor::Descriptor;
+pub use edit::Place;
+pub use fatbin::Fatbin;
+pub use metadata::{Argument, Kernel, Metadata};
+pub use object::{Carrier, Object};

@@ -1,0 +1,194 @@
+//! The rules that metadata must follow.
+
+use std::collections::HashSet;
+use std::fmt::{self, Display};
+
+use super::descriptor::{Descriptors, Field};
+use super::schema::{self, Key, Need, Type};
+use super::{Carrier, Kernel, Object};
+use crate::finding::Rule;
+use crate::msgpack::Value;
+use crate::{Finding, printable};
+
+const NO_METADATA: Rule = Rule::warning("no-metadata", "rebuild the file, if it has kernels");
+const UNLOADED_NOTE: Rule = Rule::error("note-not-loaded", "link the object again");
+const MISSING_KEY: Rule = Rule::error("missing-key", "add the key");
+const ROCROLLER_KEY: Rule =
+    Rule::warning("missing-rocroller-key", "add the key, if rocRoller is to read the kernel");
+const DUPLICATE_KEY: Rule = Rule::error("duplicate-key", "keep one of them");
+const WRONG_TYPE: Rule =
+    Rule::error("wrong-type", "correct the value; in YAML, only the tag !str forces a string");
+const UNKNOWN_VALUE: Rule = Rule::warning("unknown-value", "check the spelling");
+const BAD_VALUE: Rule = Rule::error("bad-value", "correct the value");
+const DUPLICATE_KERNEL: Rule = Rule::error("duplicate-kernel", "give each kernel its own symbol");
+const OVERLAP: Rule = Rule::error("argument-overlap", "move or shrink one of the arguments");
+const OUT_OF_BOUNDS: Rule =
+    Rule::error("argument-out-of-bounds", "move the argument, or raise .kernarg_segment_size");
+const NO_DESCRIPTOR: Rule = Rule::error("missing-descriptor", "make .symbol name a descriptor");
+const UNSEEN_DESCRIPTOR: Rule =
+    Rule::warning("unchecked-descriptor", "check a code object that has its section headers");
+const MISMATCH: Rule =
+    Rule::error("descriptor-mismatch", "`isakit amdhsa set` writes a size to both places");
+
+impl Object {
+    /// Checks keys and their types, the layout of arguments, and agreement with the descriptors.
+    pub fn check(&self) -> Vec<Finding> {
+        let mut check = Check(Vec::new());
+        let descriptors = self.descriptor_table().unwrap_or_else(|error| {
+            check.0.push(error.into());
+            None
+        });
+        // Macros may make descriptors in assembly, and a file without sections lists no symbols.
+        let mut shows_all = self.carrier() == Carrier::CodeObject;
+        if let Some(code) = self.code_object()
+            && let Ok(elf) = code.elf()
+        {
+            shows_all = !elf.sections.is_empty();
+            if !code.areas.iter().all(|area| area.is_loaded(&elf)) {
+                check.add(UNLOADED_NOTE, "notes", "no PT_NOTE segment covers the metadata");
+            }
+        }
+        if self.metadata().is_empty() {
+            check.add(NO_METADATA, "", "the code object has no metadata note");
+        }
+        let (mut symbols, mut first) = (HashSet::new(), 0);
+        for (index, metadata) in self.metadata().iter().enumerate() {
+            check.keys(&metadata.root, schema::ROOT, false, &format_args!("metadata[{index}]"));
+            for (index, kernel) in (first..).zip(metadata.kernels()) {
+                let path = format!("kernels[{index}]");
+                check.kernel(kernel, &path);
+                if kernel.symbol().is_some_and(|symbol| !symbols.insert(symbol)) {
+                    check.add(DUPLICATE_KERNEL, &path, "an earlier kernel has the same symbol");
+                }
+                if let Some(descriptors) = &descriptors {
+                    check.descriptor(kernel, descriptors, shows_all, &path);
+                }
+            }
+            first += metadata.kernels().len();
+        }
+        check.0
+    }
+}
+
+struct Check(Vec<Finding>);
+
+fn member(path: impl Display, key: &str) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{path}.{}", key.trim_start_matches('.')))
+}
+
+impl Check {
+    fn add(&mut self, rule: Rule, path: impl Display, message: impl Display) {
+        self.0.push(rule.at(path, message));
+    }
+
+    fn keys(&mut self, map: &Value, keys: &[Key], is_rocroller: bool, path: &dyn Display) {
+        let Some(pairs) = map.as_map() else {
+            return self.add(WRONG_TYPE, path, "must be a map");
+        };
+        let (mut missing, mut missed_by_rocroller) = (Vec::new(), Vec::new());
+        for &(key, ty, need) in keys {
+            let path = member(path, key);
+            let mut values = pairs.iter().filter(|(k, _)| k.as_bytes() == Some(key.as_bytes()));
+            match (values.next().map(|(_, value)| value), ty) {
+                (None, _) if need == Need::Llvm => missing.push(key),
+                (None, _) if need == Need::RocRoller => missed_by_rocroller.push(key),
+                (Some(value), _) if !ty.admits(value) => {
+                    self.add(WRONG_TYPE, &path, format_args!("must be {ty}"));
+                }
+                (Some(value), Type::Word(words))
+                    if !value.as_str().is_some_and(|word| words.contains(&word)) =>
+                {
+                    self.add(UNKNOWN_VALUE, &path, format_args!("LLVM 19 does not know {value}"));
+                }
+                _ => {}
+            }
+            if values.next().is_some() {
+                self.add(DUPLICATE_KEY, &path, "is given more than once");
+            }
+        }
+        if !missing.is_empty() {
+            self.add(MISSING_KEY, path, format_args!("has no {}", missing.join(", ")));
+        }
+        if is_rocroller && !missed_by_rocroller.is_empty() {
+            let missing = missed_by_rocroller.join(", ");
+            self.add(ROCROLLER_KEY, path, format_args!("has no {missing}"));
+        }
+    }
+
+    fn kernel(&mut self, kernel: Kernel<'_>, path: &str) {
+        let is_rocroller = kernel.kernel_dimensions().is_some() || kernel.command().is_some();
+        self.keys(kernel.value(), schema::KERNEL, is_rocroller, &path);
+        for (index, argument) in kernel.arguments().enumerate() {
+            let path = format_args!("{path}.args[{index}]");
+            self.keys(argument.value(), schema::ARGUMENT, is_rocroller, &path);
+        }
+        self.sizes(kernel, path);
+        self.layout(kernel, path);
+    }
+
+    fn sizes(&mut self, kernel: Kernel<'_>, path: &str) {
+        let mut bad = |key, message: String| self.add(BAD_VALUE, member(path, key), message);
+        if let Some(lanes) = kernel.wavefront_size().filter(|lanes| ![32, 64].contains(lanes)) {
+            bad(".wavefront_size", format!("is {lanes}, not 32 or 64"));
+        }
+        if let Some(align) = kernel.kernarg_segment_align().filter(|n| !n.is_power_of_two()) {
+            bad(".kernarg_segment_align", format!("{align} is not a power of two"));
+        }
+        let Some(most) = kernel.max_flat_workgroup_size() else { return };
+        for (key, size) in [
+            (".reqd_workgroup_size", kernel.reqd_workgroup_size()),
+            (".workgroup_size", kernel.workgroup_size()),
+        ] {
+            let items = size.map_or(0, |size| size.into_iter().fold(1, u64::saturating_mul));
+            if items > most {
+                bad(key, format!("has {items} work-items, but .max_flat_workgroup_size is {most}"));
+            }
+        }
+    }
+
+    fn layout(&mut self, kernel: Kernel<'_>, path: &str) {
+        let mut spans: Vec<_> = (kernel.arguments().enumerate())
+            .filter_map(|(index, argument)| {
+                let start = u128::from(argument.offset()?);
+                Some((start, start + u128::from(argument.size()?), index))
+            })
+            .collect();
+        spans.sort_unstable();
+        let segment = kernel.kernarg_segment_size();
+        let (mut reach, mut furthest) = (0, 0);
+        for (start, end, index) in spans {
+            let path = format_args!("{path}.args[{index}]");
+            if let Some(size) = segment.filter(|&size| end > size.into()) {
+                let message = format_args!("ends at {end}, past the {size} bytes of arguments");
+                self.add(OUT_OF_BOUNDS, path, message);
+            }
+            if start < reach && start < end {
+                let message = format_args!("starts at {start}, inside args[{furthest}]");
+                self.add(OVERLAP, path, message);
+            }
+            if end > reach {
+                (reach, furthest) = (end, index);
+            }
+        }
+    }
+
+    fn descriptor(&mut self, kernel: Kernel<'_>, all: &Descriptors, shows_all: bool, path: &str) {
+        let Some(symbol) = kernel.symbol() else { return };
+        let Some(descriptor) = all.get(symbol) else {
+            let rule = if shows_all { NO_DESCRIPTOR } else { UNSEEN_DESCRIPTOR };
+            let message = format!("found no descriptor named {}", printable(symbol));
+            return self.add(rule, member(path, ".symbol"), message);
+        };
+        for field in Field::ALL {
+            if let (Some(found), Some(expected)) = (descriptor.get(field), field.expected(kernel))
+                && u64::from(found) != expected
+                // A descriptor may leave the size of the arguments unsaid.
+                && (field, found) != (Field::KernargSize, 0)
+                && let Some(stated) = kernel.value().get(field.key())
+            {
+                let message = format!("is {stated}, but the descriptor has {}", field.show(found));
+                self.add(MISMATCH, member(path, field.key()), message);
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! An ELF file for an AMD GPU.
+
+use std::ops::Range;
+
+use byteorder::{ByteOrder, LE};
+
+use super::descriptor::{self, Field};
+use super::elf::{self, Elf};
+use super::notes::{self, Area};
+use super::{Kernel, Metadata};
+use crate::{Blob, Error, Result};
+
+const OS_ABI_AT: usize = 7;
+const ABI_VERSION_AT: usize = 8;
+const FLAGS_AT: usize = 48;
+const OS_ABI_HSA: u8 = 64;
+
+/// A code object, linked or not, with the metadata of each of its notes.
+///
+/// To check or edit one, turn it into an [`Object`](super::Object).
+#[derive(Clone, Debug)]
+pub struct CodeObject {
+    pub(super) image: Blob,
+    pub(super) areas: Vec<Area>,
+    pub(super) metadata: Vec<Metadata>,
+}
+
+impl CodeObject {
+    /// Whether `head` starts like a code object for the HSA runtime.
+    pub fn recognises(head: &[u8]) -> bool {
+        elf::is_for_amdgpu(head) && head[OS_ABI_AT] == OS_ABI_HSA
+    }
+
+    /// Reads a code object of version 3 or later. It may have no metadata.
+    pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
+        let image: Blob = bytes.into();
+        let elf = Elf::parse(&image)?;
+        let refusal = |at, message| Err(Error::unsupported(message).at(at).within("header"));
+        if !Self::recognises(&image) {
+            return refusal(OS_ABI_AT, "this ELF file is not an AMDHSA code object");
+        }
+        if image[ABI_VERSION_AT] == 0 {
+            return refusal(ABI_VERSION_AT, "code object version 2 is not supported");
+        }
+        let (areas, metadata) = notes::read(&elf)?;
+        Ok(Self { image, areas, metadata })
+    }
+
+    /// Writes each note from its tree. Nothing else in the file moves.
+    ///
+    /// Fails if a note of a linked object has outgrown its room.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let elf = Elf::parse(&self.image)?;
+        let (mut out, mut documents) = (self.image.to_vec(), self.metadata.iter());
+        for area in &self.areas {
+            let values = documents.by_ref().take(area.notes.len()).map(Metadata::to_msgpack);
+            area.write(&elf, &values.collect::<Result<Vec<_>>>()?, &mut out)?;
+        }
+        Ok(out)
+    }
+
+    /// The code object version, from 3.
+    pub fn version(&self) -> u32 {
+        u32::from(self.image[ABI_VERSION_AT]) + 2
+    }
+
+    /// The ELF header's flags, whose low byte is the processor.
+    pub fn flags(&self) -> u32 {
+        LE::read_u32(&self.image[FLAGS_AT..])
+    }
+
+    /// The content of each metadata note. Linking several objects leaves one from each.
+    pub fn metadata(&self) -> &[Metadata] {
+        &self.metadata
+    }
+
+    /// Where the content of each note stood when the file was read.
+    pub fn note_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        let notes = self.areas.iter().flat_map(|area| &area.notes);
+        notes.map(|note| note.value.start..note.content_end)
+    }
+
+    /// The kernels of every note.
+    pub fn kernels(&self) -> impl Iterator<Item = Kernel<'_>> {
+        self.metadata.iter().flat_map(Metadata::kernels)
+    }
+
+    pub(super) fn elf(&self) -> Result<Elf<'_>> {
+        Elf::parse(&self.image)
+    }
+
+    pub(super) fn set_field(&mut self, descriptor_at: usize, field: Field, value: u32) {
+        self.image
+            .edit(|image| field.write(&mut image[descriptor_at..][..descriptor::SIZE], value));
+    }
+}

@@ -1,0 +1,108 @@
+//! The tables of an ELF file, with located errors.
+
+use std::ops::Range;
+
+use object::elf::{FileHeader64, ProgramHeader64, SHT_DYNSYM, SHT_SYMTAB, SectionHeader64};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
+use object::{LittleEndian, LittleEndian as LE};
+
+use super::descriptor::{self, Descriptor, Descriptors, Field};
+use crate::{Error, Result, limits};
+
+pub(super) const MAGIC: &[u8] = b"\x7fELF";
+const EM_AMDGPU: [u8; 2] = 224u16.to_le_bytes();
+
+pub(super) type Header = FileHeader64<LittleEndian>;
+pub(super) type Section = SectionHeader64<LittleEndian>;
+pub(super) type Segment = ProgramHeader64<LittleEndian>;
+
+pub(super) fn is_for_amdgpu(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC) && bytes.get(18..20) == Some(&EM_AMDGPU)
+}
+
+/// The `size` bytes at `offset`, if a file of `length` bytes has them.
+pub(super) fn span(offset: u64, size: u64, length: usize) -> Result<Range<usize>> {
+    match offset.checked_add(size) {
+        Some(end) if end <= length as u64 => Ok(offset as usize..end as usize),
+        _ => {
+            let left = (length as u64).saturating_sub(offset);
+            let error = Error::malformed(format_args!("needs {size} bytes, {left} left"));
+            Err(error.at(usize::try_from(offset).unwrap_or(usize::MAX)))
+        }
+    }
+}
+
+pub(super) struct Elf<'a> {
+    pub bytes: &'a [u8],
+    pub header: &'a Header,
+    pub sections: &'a [Section],
+    pub segments: &'a [Segment],
+}
+
+impl<'a> Elf<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let fault = |path: &'static str, offset: u64| {
+            move |error: object::Error| Error::malformed(error).at(offset as usize).within(path)
+        };
+        let header = Header::parse(bytes).map_err(fault("header", 0))?;
+        header.endian().map_err(fault("header", 5))?;
+        let sections = header.section_headers(LE, bytes);
+        let sections = sections.map_err(fault("sections", header.e_shoff.get(LE)))?;
+        let segments = header.program_headers(LE, bytes);
+        let segments = segments.map_err(fault("segments", header.e_phoff.get(LE)))?;
+        Ok(Self { bytes, header, sections, segments })
+    }
+
+    /// Where a header or table that was borrowed from the file stands in it.
+    pub fn place_of<T: ?Sized>(&self, part: &T) -> Range<usize> {
+        let start = std::ptr::from_ref(part).addr().wrapping_sub(self.bytes.as_ptr().addr());
+        if size_of_val(part) == 0 { 0..0 } else { start..start + size_of_val(part) }
+    }
+
+    /// The content of the first section with this name.
+    pub fn section_named(&self, name: &str) -> Option<&'a [u8]> {
+        let names = self.sections.get(self.header.shstrndx(LE, self.bytes).ok()? as usize)?;
+        named(self.sections, names.data(LE, self.bytes).ok()?, name)?.data(LE, self.bytes).ok()
+    }
+
+    /// The descriptor behind every symbol whose name ends in `.kd`, or that has its size.
+    pub fn descriptors(&self) -> Result<Descriptors> {
+        let fault = |error: object::Error| Error::malformed(error).within("symbols");
+        let table = self.header.sections(LE, self.bytes).map_err(fault)?;
+        // Symbols may share one long name, which would be read again for each.
+        let mut budget = self.bytes.len().saturating_mul(limits::AMDHSA_NAME_BYTES_PER_BYTE);
+        let mut descriptors = Descriptors::new();
+        for kind in [SHT_DYNSYM, SHT_SYMTAB] {
+            let symbols = table.symbols(LE, self.bytes, kind).map_err(fault)?;
+            for (index, symbol) in symbols.enumerate() {
+                let name = symbols.symbol_name(LE, symbol).map_err(fault)?;
+                budget = budget.checked_sub(name.len()).ok_or_else(|| {
+                    Error::malformed("the names overlap too much to be read").within("symbols")
+                })?;
+                let section = symbols.symbol_section(LE, symbol, index).map_err(fault)?;
+                if (name.ends_with(b".kd") || symbol.st_size(LE) == descriptor::SIZE as u64)
+                    && let Some(section) = section.and_then(|index| self.sections.get(index.0))
+                    && let Some(descriptor) = self.descriptor(section, symbol.st_value(LE))
+                {
+                    descriptors.entry(name.to_vec()).or_insert(descriptor);
+                }
+            }
+        }
+        Ok(descriptors)
+    }
+
+    fn descriptor(&self, section: &Section, address: u64) -> Option<Descriptor> {
+        let inside = usize::try_from(address.checked_sub(section.sh_addr(LE))?).ok()?;
+        let bytes = section.data(LE, self.bytes).ok()?.get(inside..)?.get(..descriptor::SIZE)?;
+        let values = Field::ALL.map(|field| Some(field.read(bytes)));
+        Some(Descriptor { offset: self.place_of(bytes).start, values })
+    }
+}
+
+/// Finds a section without looking for the end of each name, which may be far away.
+pub(super) fn named<'a>(sections: &'a [Section], names: &[u8], name: &str) -> Option<&'a Section> {
+    sections.iter().find(|section| {
+        let rest = names.get(section.sh_name(LE) as usize..).unwrap_or_default();
+        rest.strip_prefix(name.as_bytes()).is_some_and(|rest| rest.first() == Some(&0))
+    })
+}

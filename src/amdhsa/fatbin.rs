@@ -1,0 +1,104 @@
+//! Files of offload bundles, and host libraries with a `.hip_fatbin` section.
+
+use std::io::{Read, Seek};
+use std::ops::Range;
+
+use object::read::elf::{FileHeader, SectionHeader};
+use object::{LittleEndian as LE, ReadCache, ReadRef};
+
+use super::elf::{self, Header};
+use super::{Bundle, bundle};
+use crate::text::counted;
+use crate::{Blob, Error, Result, limits};
+
+/// Offload bundles, on their own or in a host library.
+#[derive(Clone, Debug)]
+pub struct Fatbin {
+    file: Blob,
+    /// The `.hip_fatbin` section, in a host.
+    section: Option<Range<usize>>,
+    bundles: Vec<Bundle>,
+}
+
+/// The offset and size of `.hip_fatbin`, from the section headers and their names alone.
+fn section<'a>(file: impl ReadRef<'a>) -> Option<(u64, u64)> {
+    let header = Header::parse(file).ok()?;
+    let sections = header.section_headers(LE, file).ok()?;
+    let names = sections.get(header.shstrndx(LE, file).ok()? as usize)?.data(LE, file).ok()?;
+    elf::named(sections, names, ".hip_fatbin")?.file_range(LE).filter(|&(_, size)| size > 0)
+}
+
+impl Fatbin {
+    /// Whether a file that starts with `head` has bundles. Of a host, only the tables are read.
+    pub fn recognises(head: &[u8], file: impl Read + Seek) -> bool {
+        bundle::starts(head)
+            || head.starts_with(elf::MAGIC) && section(&ReadCache::new(file)).is_some()
+    }
+
+    /// Reads every bundle of a file, and expands those that are compressed.
+    pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
+        let file: Blob = bytes.into();
+        let section = section(&*file).map(|(offset, size)| elf::span(offset, size, file.len()));
+        let section = section.transpose().map_err(|error| error.within(".hip_fatbin"))?;
+        let Range { start: mut at, end } = section.clone().unwrap_or(0..file.len());
+        let scope = file.share(&file[..end]);
+        let allowed = ((end - at) as u64).saturating_mul(limits::AMDHSA_EXPANSION_PER_BYTE);
+        let mut budget = allowed.saturating_add(limits::AMDHSA_EXPANSION).min(limits::FILE);
+        let mut bundles = Vec::new();
+        loop {
+            let bundle = Bundle::parse(&scope, at, &mut budget)
+                .map_err(|error| error.within_item(bundles.len()).within("bundles"))?;
+            at = bundle.range.end;
+            at += scope[at..].iter().take_while(|&&byte| byte == 0).count();
+            bundles.push(bundle);
+            // Anything may trail a file of bundles, but a section holds nothing else.
+            if at == end || section.is_none() && !bundle::starts(&scope[at..]) {
+                return Ok(Self { file, section, bundles });
+            }
+        }
+    }
+
+    /// The bundles. A library has one for each translation unit with device code.
+    pub fn bundles(&self) -> &[Bundle] {
+        &self.bundles
+    }
+
+    /// The whole file, with new bytes of the same size in one entry of one bundle.
+    ///
+    /// A compressed bundle is compressed again, and must fit its old room unless it ends the file.
+    pub fn with_entry(&self, bundle: usize, entry: usize, bytes: &[u8]) -> Result<Vec<u8>> {
+        let found = self.bundles.get(bundle).and_then(|b| Some((b, b.entries().get(entry)?)));
+        let (old, entry) = found.ok_or_else(|| Error::not_found("no such bundle entry"))?;
+        if bytes.len() != entry.bytes.len() {
+            let (old, new) = (entry.bytes.len(), bytes.len());
+            let message = format_args!("the bundle's entry has {old} bytes, and cannot take {new}");
+            return Err(Error::does_not_fit(message));
+        }
+        let (mut out, start) = (self.file.to_vec(), old.range.start);
+        let Some(wrapper) = old.wrapper else {
+            out[start + entry.offset..][..bytes.len()].copy_from_slice(bytes);
+            return Ok(out);
+        };
+        if *entry.bytes == *bytes {
+            return Ok(out);
+        }
+        let mut expanded = old.expanded.to_vec();
+        expanded[entry.offset..][..bytes.len()].copy_from_slice(bytes);
+        let new = wrapper.compress(&expanded)?;
+        let next = self.bundles.get(bundle + 1).map(|next| next.range.start);
+        let Some(end) = next.or(self.section.as_ref().map(|section| section.end)) else {
+            out.splice(old.range(), new);
+            return Ok(out);
+        };
+        if new.len() > end - start {
+            return Err(Error::does_not_fit(format_args!(
+                "compressed again, the bundle needs {} more than it has, and what follows it \
+                 cannot move",
+                counted(new.len() - (end - start), "byte")
+            )));
+        }
+        out[old.range()].fill(0);
+        out[start..][..new.len()].copy_from_slice(&new);
+        Ok(out)
+    }
+}

@@ -1,0 +1,172 @@
+//! Any one file that carries metadata.
+
+use std::fmt::{self, Display};
+
+use memchr::memmem;
+
+use super::descriptor::Descriptors;
+use super::source::Source;
+use super::{CodeObject, Descriptor, Kernel, Metadata, elf};
+use crate::msgpack::Value;
+use crate::{Blob, Error, Result};
+
+/// What holds the metadata.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Carrier {
+    /// The notes of an ELF file.
+    CodeObject,
+    /// The `.amdgpu_metadata` blocks of assembly text.
+    Assembly,
+    /// A YAML document.
+    Yaml,
+    /// A MessagePack map, as cut from a note.
+    MessagePack,
+}
+
+impl Display for Carrier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::CodeObject => "code object",
+            Self::Assembly => "assembly",
+            Self::Yaml => "YAML",
+            Self::MessagePack => "MessagePack",
+        })
+    }
+}
+
+/// Metadata together with the file that carries it.
+#[derive(Clone, Debug)]
+pub struct Object(pub(super) Body);
+
+#[derive(Clone, Debug)]
+pub(super) enum Body {
+    Code(CodeObject),
+    Text(Source),
+    Packed { metadata: [Metadata; 1], trailing: Blob },
+}
+
+impl From<CodeObject> for Object {
+    fn from(code: CodeObject) -> Self {
+        Self(Body::Code(code))
+    }
+}
+
+fn starts_a_map(bytes: &[u8]) -> bool {
+    matches!(bytes.first(), Some(0x80..=0x8f | 0xde | 0xdf))
+}
+
+impl Object {
+    /// Whether `bytes`, a file or a part of one, show the marks of some carrier.
+    pub fn recognises(bytes: &[u8]) -> bool {
+        if bytes.starts_with(elf::MAGIC) {
+            return CodeObject::recognises(bytes);
+        }
+        if starts_a_map(bytes) {
+            return memmem::find(bytes, b"amdhsa.").is_some();
+        }
+        let wide = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        let decoded = wide.then(|| crate::text::decode(bytes).ok()).flatten();
+        let text = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        memchr::memchr(0, text).is_none() && text.split(|&byte| byte == b'\n').any(is_marked)
+    }
+
+    /// Reads a code object, assembly, YAML or MessagePack, told apart by content.
+    pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
+        let bytes: Blob = bytes.into();
+        if bytes.starts_with(elf::MAGIC) {
+            return CodeObject::parse(bytes).map(Self::from);
+        }
+        if starts_a_map(&bytes) {
+            let (root, length) = Value::read(&bytes, 0)?;
+            let trailing = bytes.share(&bytes[length..]);
+            return Ok(Self(Body::Packed { metadata: [root.into()], trailing }));
+        }
+        let source = Source::parse(bytes)?;
+        if !source.is_assembly && source.metadata[0].root.as_map().is_none() {
+            return Err(Error::malformed("no .amdgpu_metadata block, and not a YAML map"));
+        }
+        Ok(Self(Body::Text(source)))
+    }
+
+    /// The file, which is the same as was read if nothing was edited.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        match &self.0 {
+            Body::Code(code) => code.to_bytes(),
+            Body::Text(source) => source.to_bytes(),
+            Body::Packed { metadata: [metadata], trailing } => {
+                Ok([&metadata.to_msgpack()?, &**trailing].concat())
+            }
+        }
+    }
+
+    /// What holds the metadata.
+    pub fn carrier(&self) -> Carrier {
+        match &self.0 {
+            Body::Code(_) => Carrier::CodeObject,
+            Body::Text(source) if source.is_assembly => Carrier::Assembly,
+            Body::Text(_) => Carrier::Yaml,
+            Body::Packed { .. } => Carrier::MessagePack,
+        }
+    }
+
+    /// The code object, if that is the carrier.
+    pub fn code_object(&self) -> Option<&CodeObject> {
+        if let Body::Code(code) = &self.0 { Some(code) } else { None }
+    }
+
+    /// Each note or block of metadata.
+    pub fn metadata(&self) -> &[Metadata] {
+        match &self.0 {
+            Body::Code(code) => &code.metadata,
+            Body::Text(source) => &source.metadata,
+            Body::Packed { metadata, .. } => metadata,
+        }
+    }
+
+    /// The trees, for any edit. Unlike [`set`](Self::set), this leaves the descriptors alone.
+    pub fn metadata_mut(&mut self) -> &mut [Metadata] {
+        match &mut self.0 {
+            Body::Code(code) => &mut code.metadata,
+            Body::Text(source) => &mut source.metadata,
+            Body::Packed { metadata, .. } => metadata,
+        }
+    }
+
+    /// The kernels of every note or block.
+    pub fn kernels(&self) -> impl Iterator<Item = Kernel<'_>> {
+        self.metadata().iter().flat_map(Metadata::kernels)
+    }
+
+    /// For each of [`kernels`](Self::kernels), its descriptor, if the file shows one.
+    pub fn descriptors(&self) -> Result<Vec<Option<Descriptor>>> {
+        let table = self.descriptor_table()?.unwrap_or_default();
+        Ok(self.kernels().map(|kernel| table.get(kernel.symbol()?).copied()).collect())
+    }
+
+    /// `None` for a carrier that has no descriptors.
+    pub(super) fn descriptor_table(&self) -> Result<Option<Descriptors>> {
+        match &self.0 {
+            Body::Code(code) => match code.elf()? {
+                elf if elf.sections.is_empty() => Ok(Some(Descriptors::new())),
+                elf => elf.descriptors().map(Some),
+            },
+            Body::Text(source) if source.is_assembly => Ok(Some(source.descriptors())),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// Whether a line starts with a directive or a root key that only this format has.
+fn is_marked(line: &[u8]) -> bool {
+    let starts = |line: &[u8], mark: &str| {
+        line.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark.as_bytes()))
+    };
+    let directives = [".amdgcn_target", ".amdgpu_metadata", ".end_amdgpu_metadata"];
+    directives.iter().any(|mark| starts(line.trim_ascii_start(), mark))
+        || ["amdhsa.kernels", "amdhsa.version"].iter().any(|mark| {
+            let line = line.trim_ascii_start();
+            starts(line, mark) && line[mark.len()..].trim_ascii_start().starts_with(b":")
+        })
+}
