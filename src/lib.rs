@@ -20,6 +20,8 @@
 
 #[cfg(feature = "amdhsa")]
 pub mod amdhsa;
+#[cfg(feature = "callable")]
+pub mod callable;
 mod change;
 mod error;
 mod finding;

@@ -1,0 +1,77 @@
+//! What parses, but would trouble the runtime.
+
+use std::collections::HashSet;
+
+use super::layout::CHILD_ALIGNMENT;
+use super::read::is_zero;
+use super::{Callable, Direction};
+use crate::Finding;
+use crate::finding::Rule;
+use crate::text::counted;
+
+const DIRECTION: Rule = Rule::error("unknown-direction", "use SCALAR, IN, OUT or INOUT");
+const ID_RANGE: Rule = Rule::error("func-id-range", "use a func id from 0 to 1023");
+const ID_REPEATED: Rule = Rule::error("duplicate-func-id", "give each child its own func id");
+const MISALIGNED: Rule =
+    Rule::error("misaligned-child", "build it from JSON that has no `placement` keys");
+const NO_NAME: Rule = Rule::warning("empty-func-name", "name the orchestration's entry symbol");
+const NO_CODE: Rule = Rule::warning("empty-binary", "supply the code");
+const ADDRESSES: Rule = Rule::warning("stray-addresses", "patch it for the device's base address");
+const PADDING: Rule =
+    Rule::warning("nonzero-padding", "build it from JSON that has no `unused` or `placement` keys");
+const TRAILING: Rule = Rule::warning("trailing-bytes", "cut the file to its total_size");
+
+impl Callable {
+    /// Everything wrong or unusual about the buffer.
+    pub fn check(&self) -> Vec<Finding> {
+        let mut found: Vec<Finding> =
+            self.ensure_fits().err().map(Into::into).into_iter().collect();
+        found.extend(unknown_directions("", &self.signature));
+        if self.func_name.is_empty() {
+            found.push(NO_NAME.at("func_name", "the entry symbol is empty"));
+        }
+        if self.binary.is_empty() {
+            found.push(NO_CODE.at("binary", "the orchestration binary is empty"));
+        }
+        let mut ids = HashSet::new();
+        for (index, (child, offset)) in self.children.iter().zip(self.child_offsets()).enumerate() {
+            let (path, id) = (format!("children[{index}]"), child.func_id);
+            if !child.has_usable_id() {
+                found.push(ID_RANGE.at(&path, format!("the runtime refuses func id {id}")));
+            }
+            if !ids.insert(id) {
+                found.push(ID_REPEATED.at(&path, format!("an earlier child has func id {id}")));
+            }
+            if offset % CHILD_ALIGNMENT != 0 {
+                found
+                    .push(MISALIGNED.at(&path, format!("offset {offset} is not a multiple of 64")));
+            }
+            if child.binary.is_empty() {
+                found.push(NO_CODE.at(&path, "the kernel is empty"));
+            }
+            found.extend(unknown_directions(&format!("{path}."), &child.signature));
+        }
+        if self.base().is_none() && self.children.iter().any(|child| child.resolved_addr != 0) {
+            found.push(ADDRESSES.at("children", "the addresses do not agree on one base"));
+        }
+        if !self.unused.is_empty()
+            || self.children.iter().any(|child| !child.unused.is_empty())
+            || self.kept_placements().iter().flatten().any(|placement| !is_zero(&placement.gap))
+        {
+            found.push(PADDING.at("", "padding is not zero, which changes content_hash"));
+        }
+        if !self.trailing.is_empty() {
+            let bytes = counted(self.trailing.len(), "byte");
+            found.push(TRAILING.at("trailing", format!("{bytes} after total_size")));
+        }
+        found
+    }
+}
+
+fn unknown_directions(parent: &str, signature: &[Direction]) -> impl Iterator<Item = Finding> {
+    let unknown = signature.iter().enumerate().filter(|(_, direction)| direction.name().is_none());
+    unknown.map(move |(slot, direction)| {
+        DIRECTION
+            .at(format!("{parent}signature[{slot}]"), format!("{direction} is not a direction"))
+    })
+}

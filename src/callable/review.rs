@@ -1,0 +1,115 @@
+//! A callable as stable text, and what changed between two.
+
+use super::hash::digest;
+use super::{Callable, Child, Direction, Placement, Unused};
+use crate::Change;
+use crate::change::byte_difference;
+use crate::pairing::{Pair, Pairing};
+use crate::text::{counted, hex, listed};
+
+/// The kind of change that a field's is, its name, and its value as text.
+type Field = (&'static str, &'static str, String);
+
+const NONE: &str = "none";
+
+impl Callable {
+    /// Text in which every change shows, and an edit of one child moves no other's lines.
+    pub fn outline(&self) -> String {
+        let mut out = String::new();
+        let mut section = |title: &str, fields: &[Field]| {
+            out.extend([title, "\n"]);
+            for (_, name, value) in fields.iter().filter(|(.., value)| value != NONE) {
+                out.extend(["  ", name, " ", value, "\n"]);
+            }
+        };
+        let binary = |bytes: &[u8]| vec![("", "binary", summary(bytes))];
+        section("chipcallable", &[self.fields(), binary(&self.binary)].concat());
+        for (child, fields) in self.child_fields() {
+            section(&subject(child), &[fields, binary(&child.binary)].concat());
+        }
+        out
+    }
+
+    /// What changed between this and `new`. Children are paired by func id.
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
+        let mut changes = compare((&self.fields(), &self.binary), (&new.fields(), &new.binary));
+        let (before, after) = (self.child_fields(), new.child_fields());
+        let pairing = Pairing::new(&before, &after).by(|(child, _)| Some(child.func_id));
+        for pair in pairing.pairs() {
+            let whole = |kind, verb, child: &Child| {
+                let size = counted(child.binary.len(), "byte");
+                Change::new(kind, format!("{verb}, {size}")).about(subject(child))
+            };
+            match pair {
+                Pair::Removed((old, _)) => changes.push(whole("child-removed", "removed", old)),
+                Pair::Added((new, _)) => changes.push(whole("child-added", "added", new)),
+                Pair::Both((old, before), (new, after)) => {
+                    let found = compare((before, &old.binary), (after, &new.binary));
+                    changes.extend(found.into_iter().map(|change| change.about(subject(new))));
+                }
+            }
+        }
+        if pairing.is_reordered() {
+            changes.push(Change::new("children-reordered", "the children are in another order"));
+        }
+        changes
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        vec![
+            ("layout-changed", "signature_slots", self.layout.to_string()),
+            ("name-changed", "func_name", format!("{:?}", self.func_name)),
+            ("name-changed", "config_name", format!("{:?}", self.config_name)),
+            signature(&self.signature),
+            unused(&self.unused),
+            ("trailing-changed", "trailing", summary(&self.trailing)),
+        ]
+    }
+
+    fn child_fields(&self) -> Vec<(&Child, Vec<Field>)> {
+        let is_kept = self.kept_placements().is_some();
+        let fields = |child: &Child| {
+            let placement = match child.placement.as_ref().filter(|_| is_kept) {
+                Some(Placement { offset, gap }) => format!("at {offset}, gap {}", summary(gap)),
+                None => NONE.into(),
+            };
+            vec![
+                signature(&child.signature),
+                ("address-changed", "resolved_addr", format!("{:#x}", child.resolved_addr)),
+                unused(&child.unused),
+                ("padding-changed", "placement", placement),
+            ]
+        };
+        self.children.iter().map(|child| (child, fields(child))).collect()
+    }
+}
+
+fn compare(old: (&[Field], &[u8]), new: (&[Field], &[u8])) -> Vec<Change> {
+    let fields = old.0.iter().zip(new.0).filter(|(old, new)| old != new);
+    let binary = byte_difference(old.1, new.1)
+        .map(|how| Change::new("binary-changed", format!("binary changed: {how}")));
+    fields
+        .map(|((kind, name, old), (.., new))| Change::new(kind, format!("{name} {old} -> {new}")))
+        .chain(binary)
+        .collect()
+}
+
+fn subject(child: &Child) -> String {
+    format!("child {}", child.func_id)
+}
+
+fn signature(signature: &[Direction]) -> Field {
+    ("signature-changed", "signature", format!("({})", listed(signature)))
+}
+
+fn unused(runs: &Unused) -> Field {
+    let runs = listed(runs.iter().map(|(at, bytes)| format!("{} at {at}", hex(bytes))));
+    ("padding-changed", "unused", if runs.is_empty() { NONE.into() } else { runs })
+}
+
+fn summary(bytes: &[u8]) -> String {
+    match bytes.len() {
+        0 => NONE.into(),
+        size => format!("{} #{:016x}", counted(size, "byte"), digest(bytes)),
+    }
+}
