@@ -1,5 +1,6 @@
 //! One file per command.
 
+mod amdhsa;
 mod asm;
 mod attr;
 mod build;
@@ -51,6 +52,8 @@ pub enum Command {
     Embed(embed::Args),
     Dis(dis::Args),
     Asm(asm::Args),
+    #[command(subcommand)]
+    Amdhsa(amdhsa::Command),
     Generate(generate::Args),
 }
 
@@ -76,6 +79,7 @@ impl Command {
             Self::Embed(args) => args.run(),
             Self::Dis(args) => args.run(),
             Self::Asm(args) => args.run(),
+            Self::Amdhsa(command) => command.run(),
             Self::Generate(args) => args.run(),
         }
     }

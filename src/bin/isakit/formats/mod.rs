@@ -1,5 +1,6 @@
 //! The one interface through which the shared commands reach every format.
 
+pub mod amdhsa;
 mod input;
 mod opened;
 mod visa;
@@ -16,7 +17,7 @@ pub use self::input::Input;
 pub use self::opened::{Entry, FormatChoice, Opened};
 
 /// Every format, in the order that they are tried. A file that none recognises may still hold vISA objects.
-const FORMATS: &[&dyn Format] = &[&visa::Visa];
+const FORMATS: &[&dyn Format] = &[&visa::Visa, &amdhsa::Amdhsa];
 
 /// A kind of file.
 pub trait Format: Sync {

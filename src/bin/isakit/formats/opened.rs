@@ -111,8 +111,16 @@ pub struct Opened {
 
 impl Opened {
     pub fn read(path: &Path, choice: &FormatChoice) -> Result<Self> {
-        let (input, label) = (Input::open(path)?, io::label(path));
-        let format = choice.of(&input)?;
+        let input = Input::open(path)?;
+        Self::new(choice.of(&input)?, input, io::label(path))
+    }
+
+    /// Reads a file for a verb of one format.
+    pub fn read_as(path: &Path, format: &'static dyn Format) -> Result<Self> {
+        Self::new(format, Input::open(path)?, io::label(path))
+    }
+
+    fn new(format: &'static dyn Format, input: Input, label: String) -> Result<Self> {
         let entries = format.open(&input).with_context(|| label.clone())?;
         let is_bare = matches!(&entries[..], [Entry { embedded: None, .. }]);
         Ok(Self { format, input, shelf: Shelf::new(label, is_bare, entries) })

@@ -1,0 +1,229 @@
+use std::any::Any;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use isakit::amdhsa::{Carrier, Fatbin, Object, Place};
+use isakit::{parse_integer, printable};
+
+use crate::formats::amdhsa::{Amdhsa, code_objects};
+use crate::formats::{Entry, Opened};
+use crate::select::{some_of, suggestion};
+use crate::source::Source;
+use crate::{Status, io, ui};
+
+/// Convert or edit the metadata of AMD GPU kernels
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Convert(Convert),
+    Set(Set),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Convert(args) => args.run(),
+            Self::Set(args) => args.run(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Encoding {
+    Yaml,
+    #[value(alias = "messagepack")]
+    Msgpack,
+}
+
+/// Write the metadata alone, as YAML or as MessagePack
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit amdhsa convert kernels.hsaco --to yaml
+  isakit amdhsa convert kernels.s --to msgpack -o note.msgpack")]
+pub struct Convert {
+    #[command(flatten)]
+    source: Source,
+
+    /// The encoding to write; by default, the one that the input does not have
+    #[arg(long, ignore_case = true)]
+    to: Option<Encoding>,
+
+    /// Which note or block, from 0; may be left out where there is only one
+    #[arg(long, value_name = "N")]
+    note: Option<usize>,
+
+    /// Write to this file
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+}
+
+impl Convert {
+    fn run(self) -> Result<Status> {
+        let file = open(&self.source.file)?;
+        let entry = file.one(&self.source.choice)?;
+        let bytes = self.encode(object_of(&file, entry)?).with_context(|| file.label_of(entry))?;
+        ensure!(
+            !io::is_same_file(&self.source.file, &self.output),
+            "{}: the metadata alone would replace its file; name another with -o",
+            io::label(&self.output)
+        );
+        io::write(&self.output, &bytes)?;
+        Ok(Status::Done)
+    }
+
+    fn encode(&self, object: &Object) -> Result<Vec<u8>> {
+        let mut metadata = match (object.metadata(), self.note) {
+            ([], _) => bail!("there is no metadata"),
+            ([only], None) => only.clone(),
+            (all, note) => note.and_then(|note| all.get(note).cloned()).with_context(|| {
+                format!("pick a note or block with --note, from 0 to {}", all.len() - 1)
+            })?,
+        };
+        let is_text = matches!(object.carrier(), Carrier::Assembly | Carrier::Yaml);
+        Ok(match self.to.unwrap_or(if is_text { Encoding::Msgpack } else { Encoding::Yaml }) {
+            Encoding::Yaml => metadata.to_yaml()?.into_bytes(),
+            Encoding::Msgpack => {
+                if is_text {
+                    metadata.sort_keys();
+                }
+                metadata.to_msgpack()?
+            }
+        })
+    }
+}
+
+/// Set values in the metadata, and in the kernel descriptor where that repeats them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit amdhsa set kernels.hsaco --kernel tile_sum group_segment_fixed_size=512 --in-place
+  isakit amdhsa set kernels.s --kernel axpy --arg n offset=24 --in-place
+  isakit amdhsa set kernels.s amdhsa.version=1,2 -o new.s")]
+pub struct Set {
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    destination: io::Destination,
+
+    /// A key, with or without its dot, and a value; a key that starts with `amdhsa.` is the root's
+    #[arg(required = true, value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+
+    /// The kernel; may be left out where there is only one
+    #[arg(short, long, value_name = "NAME")]
+    kernel: Option<String>,
+
+    /// Set keys of this argument, by name or by index from 0
+    #[arg(long, value_name = "ARG")]
+    arg: Option<String>,
+
+    /// Add a key, spelled as given, that is neither there nor well known
+    #[arg(long)]
+    new_key: bool,
+}
+
+impl Set {
+    fn run(self) -> Result<Status> {
+        let Self { source, destination, .. } = &self;
+        let path = destination.path(&source.file)?;
+        let file = open(&source.file)?;
+        let entry = file.one(&source.choice)?;
+        let (mut object, label) = (object_of(&file, entry)?.clone(), file.label_of(entry));
+        let mut done = Vec::new();
+        for assignment in &self.assignments {
+            let context = || format!("{label}: cannot set {}", printable(assignment));
+            done.push(self.assign(&mut object, assignment).with_context(context)?);
+        }
+        let mut bytes = object.to_bytes().context(label.clone())?;
+        if !file.is_bare() {
+            let fatbin = Fatbin::parse(file.input.bytes()?)?;
+            let found = file.index_of(entry).and_then(|index| code_objects(&fatbin).nth(index));
+            let (bundle, index, _) = found.context("the object is one of the file's")?;
+            bytes = fatbin.with_entry(bundle, index, &bytes).context(label.clone())?;
+        }
+        io::write(path, &bytes)?;
+        done.iter().for_each(|line| ui::note(format_args!("{label}: {line}")));
+        ui::warn_of_errors(&label, &object.check());
+        Ok(Status::Done)
+    }
+
+    fn assign(&self, object: &mut Object, assignment: &str) -> Result<String> {
+        let (typed, text) = assignment.split_once('=').context("expected KEY=VALUE")?;
+        let is_root = typed.trim().to_ascii_lowercase().starts_with("amdhsa.");
+        let place = if is_root { Place::Root } else { self.place(object)? };
+        let key = self.spelling(object, place, typed.trim())?;
+        let value = place.parse_value(&key, text.trim())?;
+        let mut line = match object.map(place).and_then(|map| map.get(&key)) {
+            Some(old) => format!("set {}, {old} -> {value}", printable(&key)),
+            None => format!("added {} = {value}", printable(&key)),
+        };
+        if object.set(place, &key, value)? {
+            line += ", in the descriptor too";
+        }
+        Ok(line)
+    }
+
+    fn place(&self, object: &Object) -> Result<Place> {
+        let kernels: Vec<_> = object.kernels().collect();
+        let names = || kernels.iter().map(|kernel| kernel.name());
+        let kernel = match (&self.kernel, kernels.len()) {
+            (_, 0) => bail!("the object has no kernel"),
+            (None, 1) => 0,
+            (None, count) => bail!(
+                "there are {count} kernels; pick one with --kernel: {}",
+                some_of(names().map(printable))
+            ),
+            (Some(name), _) => position("kernel", name, &names().collect::<Vec<_>>())?,
+        };
+        let Some(typed) = &self.arg else { return Ok(Place::Kernel(kernel)) };
+        let names: Vec<_> =
+            kernels[kernel].arguments().map(|arg| arg.name().unwrap_or_default()).collect();
+        let argument = match parse_integer(typed) {
+            Some(index) if index < names.len() => index,
+            Some(_) => bail!("the kernel has {}", ui::counted(names.len(), "argument")),
+            None => position("argument", typed, &names)?,
+        };
+        Ok(Place::Argument(kernel, argument))
+    }
+
+    /// The runtime ignores a key that it does not know, so a slip must not quietly become one.
+    fn spelling(&self, object: &Object, place: Place, typed: &str) -> Result<String> {
+        let pairs = object.map(place).and_then(|map| map.as_map());
+        let mut keys: Vec<_> =
+            pairs.into_iter().flatten().filter_map(|(k, _)| k.as_str()).collect();
+        for known in place.known_keys() {
+            if !keys.contains(&known) {
+                keys.push(known);
+            }
+        }
+        let bare = |key: &str| key.trim_start_matches('.').to_ascii_lowercase();
+        let exact = keys.iter().find(|&&key| key == typed);
+        match exact.or_else(|| keys.iter().find(|key| bare(key) == bare(typed))) {
+            Some(&key) => Ok(key.to_owned()),
+            None if self.new_key => Ok(typed.to_owned()),
+            None => bail!(
+                "unknown key, which only --new-key adds{}",
+                suggestion(typed.as_bytes(), keys.iter().map(|key| key.as_bytes()))
+            ),
+        }
+    }
+}
+
+fn position(noun: &str, typed: &str, names: &[&[u8]]) -> Result<usize> {
+    let mut found = (0..names.len()).filter(|&at| names[at] == typed.as_bytes());
+    let shown = printable(typed);
+    let first = found.next().with_context(|| {
+        let named = names.iter().copied().filter(|name| !name.is_empty());
+        format!("no {noun} is named `{shown}`{}", suggestion(typed.as_bytes(), named))
+    })?;
+    ensure!(found.next().is_none(), "more than one {noun} is named `{shown}`");
+    Ok(first)
+}
+
+fn open(path: &Path) -> Result<Opened> {
+    Opened::read_as(path, &Amdhsa)
+}
+
+fn object_of<'a>(file: &Opened, entry: &'a Entry) -> Result<&'a Object> {
+    let document: &dyn Any = file.document(entry)?;
+    document.downcast_ref().context("not AMDHSA metadata")
+}
