@@ -5,6 +5,7 @@ Usage: download_corpus.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit
 
 DIR/hosts/ gets the libraries and DIR/objects/ one .isa file per distinct object. The cuts come
 from tests/data/hosts.tsv and each is checked against objects.tsv, so no vISA parser takes part.
+DIR/amdhsa/ gets a library with kernels for AMD GPUs.
 Needs apt-get and dpkg-deb (Debian 12) and micromamba. Prints DIR.
 """
 
@@ -23,6 +24,8 @@ PACKAGES = {
     "libmfx-gen.so.1.2.8": ("debian", "libmfx-gen1.2=22.6.4-1"),
     "iHD_drv_video.so": ("conda-forge", "intel-media-driver=26.2.0"),
 }
+ROCRAND = "librocrand.so.1.1"
+ROCRAND_SHA256 = "e7a80b47fbc76e22e1052c2c0d6c87f0a4f311e45c1e8649f36120bf5e10fe27"
 
 
 def run(*command: str, cwd: Path) -> None:
@@ -52,6 +55,18 @@ def unpack(registry: str, package: str, into: Path) -> None:
     run("dpkg-deb", "-x", str(next(into.glob("*.deb"))), "tree", cwd=into)
 
 
+def library(path: Path, registry: str, package: str) -> bytes:
+    """The content of a library, which is fetched if it is not there yet."""
+    if not path.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            unpack(registry, package, Path(scratch))
+            # An interrupted copy must not pass for the library on the next run.
+            partial = path.with_name(f"{path.name}.partial")
+            shutil.copyfile(next(Path(scratch).rglob(path.name)), partial)
+            partial.replace(path)
+    return path.read_bytes()
+
+
 def rows(name: str) -> list[dict[str, str]]:
     with open(TABLES / name, newline="") as table:
         return list(csv.DictReader(table, delimiter="\t"))
@@ -60,19 +75,12 @@ def rows(name: str) -> list[dict[str, str]]:
 def main() -> None:
     default = os.environ.get("ISAKIT_CORPUS") or Path.home() / ".cache/isakit-corpus"
     root = Path(sys.argv[1] if len(sys.argv) > 1 else default)
-    for folder in ("hosts", "objects"):
+    for folder in ("amdhsa", "hosts", "objects"):
         (root / folder).mkdir(parents=True, exist_ok=True)
     digests = {row["object"]: row["sha256"] for row in rows("objects.tsv")}
     for name, (registry, package) in PACKAGES.items():
         host = root / "hosts" / name
-        if not host.exists():
-            with tempfile.TemporaryDirectory() as scratch:
-                unpack(registry, package, Path(scratch))
-                # An interrupted copy must not pass for the library on the next run.
-                partial = host.with_name(f"{name}.partial")
-                shutil.copyfile(next(Path(scratch).rglob(name)), partial)
-                partial.replace(host)
-        data = host.read_bytes()
+        data = library(host, registry, package)
         for cut in (row for row in rows("hosts.tsv") if row["host"] == name):
             start = int(cut["offset"])
             piece = data[start : start + int(cut["size"])]
@@ -82,6 +90,10 @@ def main() -> None:
                     "delete the file and run again"
                 )
             (root / "objects" / f"{cut['object']}.isa").write_bytes(piece)
+    rocrand = root / "amdhsa" / ROCRAND
+    data = library(rocrand, "debian", "librocrand1=5.3.3-4")
+    if hashlib.sha256(data).hexdigest() != ROCRAND_SHA256:
+        sys.exit(f"{rocrand}: not the expected library; delete the file and run again")
     print(root)
 
 

@@ -75,6 +75,7 @@ def noise() -> Iterator[bytes]:
 # The longest input, the dictionary and the seeds of a target. One that is not listed gets
 # 4096 bytes, dictionaries/NAME.dict and corpora/NAME/. Each also starts from corpora/fuzz/NAME/.
 TARGETS: dict[str, tuple[int, str, list[Seeds]]] = {
+    "amdhsa": (12288, "amdhsa", [stored("amdhsa/*")]),
     "assemble": (4096, "assembly", [printed("dis"), stored("*.visaasm")]),
     "c_source": (4096, "c", [stored("sources/*")]),
     "decode": (256, "object", [code]),

@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 #![cfg(feature = "cli")]
 
+mod amdhsa;
 mod assembly;
 #[path = "../common/mod.rs"]
 mod common;
