@@ -13,5 +13,6 @@ mod inspect;
 mod limits;
 mod native;
 mod review;
+mod rocroller;
 mod sandbox;
 mod writes;

@@ -19,6 +19,7 @@ mod input;
 mod kernel;
 mod merge;
 mod rewrite;
+mod rocroller;
 mod scan;
 mod strip;
 mod textconv;
@@ -55,6 +56,8 @@ pub enum Command {
     #[command(subcommand)]
     Amdhsa(amdhsa::Command),
     Generate(generate::Args),
+    #[command(subcommand)]
+    Rocroller(rocroller::Command),
 }
 
 impl Command {
@@ -81,6 +84,7 @@ impl Command {
             Self::Asm(args) => args.run(),
             Self::Amdhsa(command) => command.run(),
             Self::Generate(args) => args.run(),
+            Self::Rocroller(command) => command.run(),
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod amdhsa;
 mod input;
 mod opened;
+mod rocroller;
 mod visa;
 
 use std::any::Any;
@@ -17,7 +18,7 @@ pub use self::input::Input;
 pub use self::opened::{Entry, FormatChoice, Opened};
 
 /// Every format, in the order that they are tried. A file that none recognises may still hold vISA objects.
-const FORMATS: &[&dyn Format] = &[&visa::Visa, &amdhsa::Amdhsa];
+const FORMATS: &[&dyn Format] = &[&visa::Visa, &amdhsa::Amdhsa, &rocroller::Rocroller];
 
 /// A kind of file.
 pub trait Format: Sync {

@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::{architecture, read};
+use crate::ui::{NAME, styled};
+use crate::{Status, io};
+
+/// Show how one target differs from another; `isakit diff` compares whole tables
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit rocroller compare arch.msgpack gfx942 gfx950
+  isakit rocroller compare old.msgpack gfx942 gfx942 --with new.msgpack
+
+Exit status: 0 no difference, 1 a difference, 2 could not compare.")]
+pub struct Args {
+    /// The table
+    file: PathBuf,
+
+    /// The target to start from
+    #[arg(value_name = "A")]
+    old: String,
+
+    /// The target to compare it with
+    #[arg(value_name = "B")]
+    new: String,
+
+    /// Take B from this table
+    #[arg(long, value_name = "TABLE")]
+    with: Option<PathBuf>,
+
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let table = read(&self.file)?;
+        let other_file = self.with.as_deref().filter(|&path| path != self.file);
+        let other = other_file.map(read).transpose()?;
+        let old = architecture(&table, &self.old).with_context(|| io::label(&self.file))?;
+        let new = architecture(other.as_ref().unwrap_or(&table), &self.new)
+            .with_context(|| io::label(other_file.unwrap_or(&self.file)))?;
+        let changes = old.diff(new);
+        io::print_verdict(|out| {
+            if self.json {
+                let changes = changes.iter().map(|change| {
+                    json!({"kind": change.kind, "subject": change.subject, "message": change.message})
+                });
+                let summary = json!({
+                    "old": io::json_text(&old.target),
+                    "new": io::json_text(&new.target),
+                    "changes": Value::from_iter(changes),
+                });
+                return Ok(io::json_line(out, &summary)?);
+            }
+            for change in &changes {
+                match change.subject.as_str() {
+                    "" => writeln!(out, "{}", change.message)?,
+                    subject => writeln!(out, "{}: {}", styled(NAME, subject), change.message)?,
+                }
+            }
+            Ok(())
+        })?;
+        Ok(if changes.is_empty() { Status::Done } else { Status::Finding })
+    }
+}

@@ -1,0 +1,164 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use isakit::rocroller::{Architecture, Capability, Field, Table};
+
+use super::{TargetChoice, architecture, capability_id, read, targets, with_mnemonics};
+use crate::io::Destination;
+use crate::{Status, io, ui};
+
+/// Set a target's capabilities, or the fields of one of its instructions
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit rocroller set arch.msgpack --target gfx942 MaxVmcnt=63 HasXCC --in-place
+  isakit rocroller set arch.msgpack --target gfx942 --instruction s_branch latency=4 --in-place")]
+pub struct Set {
+    #[command(flatten)]
+    edit: Edit,
+
+    #[command(flatten)]
+    target: TargetChoice,
+
+    /// Set this instruction's wait_count, wait_queues, latency, implicit_access, is_branch or max_offset
+    #[arg(short, long, value_name = "MNEMONIC")]
+    instruction: Option<String>,
+
+    /// A capability by name or id, or a field; a flag has no value
+    #[arg(value_name = "NAME[=VALUE]", required = true)]
+    assignments: Vec<String>,
+}
+
+/// Turn a target's capabilities off
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  isakit rocroller remove arch.msgpack --target gfx942 HasMFMA --in-place"
+)]
+pub struct Remove {
+    #[command(flatten)]
+    edit: Edit,
+
+    #[command(flatten)]
+    target: TargetChoice,
+
+    /// A capability, by name or id
+    #[arg(value_name = "CAPABILITY", required = true)]
+    capabilities: Vec<String>,
+}
+
+/// Keep only the chosen targets
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  isakit rocroller keep arch.msgpack gfx942 gfx942:xnack+ -o small.msgpack"
+)]
+pub struct Keep {
+    #[command(flatten)]
+    edit: Edit,
+
+    /// A target to keep; gfx942 does not stand for gfx942:xnack+
+    #[arg(value_name = "TARGET", required = true, value_delimiter = ',')]
+    targets: Vec<String>,
+}
+
+#[derive(clap::Args)]
+struct Edit {
+    /// The table
+    file: PathBuf,
+
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Edit {
+    /// Writes the table if all of `change` succeeds, and then reports the lines that it returns.
+    fn apply(&self, change: impl FnOnce(&mut Table) -> Result<Vec<String>>) -> Result<Status> {
+        let (path, label) = (self.destination.path(&self.file)?, io::label(&self.file));
+        let mut table = read(&self.file)?;
+        let done = change(&mut table).context(label.clone())?;
+        io::write(path, &table.to_bytes()?)?;
+        done.iter().for_each(|line| ui::note(format_args!("{label}: {line}")));
+        ui::warn_of_errors(&label, &table.check());
+        Ok(Status::Done)
+    }
+}
+
+impl Set {
+    pub fn run(self) -> Result<Status> {
+        self.edit.apply(|table| {
+            let architecture = self.target.of_mut(table)?;
+            let set = |assignment: &String| {
+                let (name, text) = (assignment.split_once('='))
+                    .map_or((&**assignment, None), |(name, text)| (name, Some(text)));
+                let done = match &self.instruction {
+                    Some(mnemonic) => set_field(architecture, mnemonic, name, text),
+                    None => set_capability(architecture, name, text),
+                };
+                let done = done.with_context(|| format!("cannot set {assignment}"))?;
+                Ok(format!("{}: {done}", architecture.target))
+            };
+            self.assignments.iter().map(set).collect()
+        })
+    }
+}
+
+fn set_capability(
+    architecture: &mut Architecture,
+    name: &str,
+    text: Option<&str>,
+) -> Result<String> {
+    anyhow::ensure!(
+        name.parse::<Field>().is_err(),
+        "that is an instruction's field; add --instruction"
+    );
+    let id = capability_id(name)?;
+    let value = Capability::parse_value(id, text)?;
+    Ok(match architecture.set_capability(id, value)? {
+        Some(old) if old == value => format!("{id} was already set"),
+        Some(old) => format!("set {id}, {old} -> {value}"),
+        None if text.is_none() => format!("added {id}"),
+        None => format!("added {id} = {value}"),
+    })
+}
+
+fn set_field(
+    architecture: &mut Architecture,
+    mnemonic: &str,
+    name: &str,
+    text: Option<&str>,
+) -> Result<String> {
+    let field: Field = name.parse()?;
+    let text = text.with_context(|| format!("{field} needs a value"))?;
+    let instruction = match architecture.instruction_mut(mnemonic) {
+        Ok(instruction) => instruction,
+        Err(error) => return Err(with_mnemonics(&error, mnemonic, architecture)),
+    };
+    let old = instruction.get(field);
+    instruction.set(field, text)?;
+    Ok(format!("{}: set {field}, {old} -> {}", instruction.name, instruction.get(field)))
+}
+
+impl Remove {
+    pub fn run(self) -> Result<Status> {
+        self.edit.apply(|table| {
+            let architecture = self.target.of_mut(table)?;
+            let remove = |typed: &String| {
+                let id = capability_id(typed)?;
+                architecture.remove_capability(id)?;
+                Ok(format!("{}: removed {id}", architecture.target))
+            };
+            self.capabilities.iter().map(remove).collect()
+        })
+    }
+}
+
+impl Keep {
+    pub fn run(self) -> Result<Status> {
+        self.edit.apply(|table| {
+            // For the message, which lists the targets.
+            self.targets.iter().try_for_each(|target| architecture(table, target).map(drop))?;
+            let before = table.architectures.len();
+            table.keep(&self.targets)?;
+            let dropped = ui::counted(before - table.architectures.len(), "target");
+            Ok(vec![format!("kept {}, and dropped {dropped}", targets(table))])
+        })
+    }
+}

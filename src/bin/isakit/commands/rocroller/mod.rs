@@ -1,0 +1,90 @@
+//! The verbs of rocRoller's architecture tables.
+
+mod compare;
+mod edit;
+mod show;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use isakit::rocroller::{Architecture, CapabilityId, Table};
+use isakit::{Error, ErrorKind};
+
+use crate::select::{some_of, suggestion};
+use crate::{Status, io};
+
+/// Query, compare and edit rocRoller's architecture tables
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Show(show::Args),
+    Compare(compare::Args),
+    Set(edit::Set),
+    Remove(edit::Remove),
+    Keep(edit::Keep),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Show(args) => args.run(),
+            Self::Compare(args) => args.run(),
+            Self::Set(args) => args.run(),
+            Self::Remove(args) => args.run(),
+            Self::Keep(args) => args.run(),
+        }
+    }
+}
+
+/// The `--target` option.
+#[derive(clap::Args)]
+struct TargetChoice {
+    /// The target, such as gfx942:xnack+; may be left out where there is only one
+    #[arg(short, long, value_name = "T")]
+    target: Option<String>,
+}
+
+impl TargetChoice {
+    fn of<'a>(&self, table: &'a Table) -> Result<&'a Architecture> {
+        match (&self.target, &table.architectures[..]) {
+            (_, []) => bail!("the table has no target"),
+            (Some(target), _) => architecture(table, target),
+            (None, [only]) => Ok(only),
+            (None, all) => {
+                bail!("there are {} targets; pick one with --target: {}", all.len(), targets(table))
+            }
+        }
+    }
+
+    fn of_mut<'a>(&self, table: &'a mut Table) -> Result<&'a mut Architecture> {
+        let target = self.of(table)?.target.clone();
+        Ok(table.architecture_mut(target)?)
+    }
+}
+
+fn read(path: &Path) -> Result<Table> {
+    let bytes = io::read(path)?;
+    Table::parse(&bytes).with_context(|| match Table::recognises(&bytes) {
+        true => io::label(path),
+        false => format!("{}: not a rocRoller architecture table in MessagePack", io::label(path)),
+    })
+}
+
+fn targets(table: &Table) -> String {
+    some_of(table.architectures.iter().map(|architecture| &architecture.target))
+}
+
+fn architecture<'a>(table: &'a Table, target: &str) -> Result<&'a Architecture> {
+    table.architecture(target).map_err(|error| anyhow!("{error}; the table has {}", targets(table)))
+}
+
+fn capability_id(typed: &str) -> Result<CapabilityId> {
+    let names = CapabilityId::names().map(str::as_bytes);
+    typed.parse().map_err(|error| anyhow!("{error}{}", suggestion(typed.as_bytes(), names)))
+}
+
+/// Adds the nearest mnemonics to the error of a lookup.
+fn with_mnemonics(error: &Error, typed: &str, architecture: &Architecture) -> anyhow::Error {
+    let names = architecture.instructions.iter().map(|instruction| instruction.name.as_bytes());
+    let names = names.filter(|_| error.kind() == ErrorKind::NotFound);
+    anyhow!("{}: {error}{}", architecture.target, suggestion(typed.as_bytes(), names))
+}
