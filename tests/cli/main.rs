@@ -3,6 +3,7 @@
 
 mod amdhsa;
 mod assembly;
+mod callable;
 #[path = "../common/mod.rs"]
 mod common;
 mod conventions;

@@ -4,6 +4,7 @@ mod amdhsa;
 mod asm;
 mod attr;
 mod build;
+mod callable;
 mod check;
 mod diff;
 mod dis;
@@ -58,6 +59,7 @@ pub enum Command {
     Generate(generate::Args),
     #[command(subcommand)]
     Rocroller(rocroller::Command),
+    Callable(callable::Command),
 }
 
 impl Command {
@@ -85,6 +87,7 @@ impl Command {
             Self::Amdhsa(command) => command.run(),
             Self::Generate(args) => args.run(),
             Self::Rocroller(command) => command.run(),
+            Self::Callable(command) => command.run(),
         }
     }
 }

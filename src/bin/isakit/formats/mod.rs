@@ -1,6 +1,7 @@
 //! The one interface through which the shared commands reach every format.
 
 pub mod amdhsa;
+mod callable;
 mod input;
 mod opened;
 mod rocroller;
@@ -18,7 +19,14 @@ pub use self::input::Input;
 pub use self::opened::{Entry, FormatChoice, Opened};
 
 /// Every format, in the order that they are tried. A file that none recognises may still hold vISA objects.
-const FORMATS: &[&dyn Format] = &[&visa::Visa, &amdhsa::Amdhsa, &rocroller::Rocroller];
+const FORMATS: &[&dyn Format] = &[
+    &visa::Visa,
+    &amdhsa::Amdhsa,
+    &rocroller::Rocroller,
+    &callable::ANY,
+    &callable::SLOTS_128,
+    &callable::SLOTS_256,
+];
 
 /// A kind of file.
 pub trait Format: Sync {
