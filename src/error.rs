@@ -27,6 +27,8 @@ pub enum ErrorKind {
     NotFound,
     /// An edit is ambiguous, clashes with what is there, or would mislead a driver.
     Refused,
+    /// The file that a streaming reader was given could not be read.
+    Io,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -114,6 +116,13 @@ impl Error {
     #[cold]
     pub(crate) fn refused(message: impl Display) -> Self {
         Self::new(ErrorKind::Refused, message)
+    }
+
+    /// Takes back an error of ours that passed through a `Read`, or wraps one of the system's.
+    #[cold]
+    #[cfg(feature = "kpack")]
+    pub(crate) fn io(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io, error))
     }
 
     #[cold]

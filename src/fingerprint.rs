@@ -19,7 +19,7 @@ impl Fingerprint {
         lines.fold(Self::EMPTY, |hash, line| hash.and(line.as_bytes()).and(b"\n"))
     }
 
-    fn and(self, bytes: &[u8]) -> Self {
+    pub fn and(self, bytes: &[u8]) -> Self {
         const PRIME: u64 = 0x100_0000_01b3;
         Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))
     }

@@ -30,6 +30,8 @@ mod fingerprint;
 pub mod host;
 #[cfg(feature = "json")]
 mod json;
+#[cfg(feature = "kpack")]
+pub mod kpack;
 pub mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;

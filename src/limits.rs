@@ -29,6 +29,25 @@ pub(crate) const MSGPACK_DEPTH: usize = 256;
 #[cfg(feature = "msgpack")]
 pub(crate) const MSGPACK_JSON_DEPTH: usize = 48;
 
+/// The most bytes from the start of a kpack's table of contents to the end of the file.
+#[cfg(feature = "kpack")]
+pub(crate) const KPACK_TOC: u64 = 16 << 20;
+/// The largest payload that a zstd frame may declare.
+#[cfg(feature = "kpack")]
+pub(crate) const KPACK_PAYLOAD: u64 = 1 << 30;
+/// As many frames as ROCm's runtime takes.
+#[cfg(feature = "kpack")]
+pub(crate) const KPACK_FRAMES: u64 = 1 << 20;
+/// The longest name of a binary or an architecture, which every line about its entries repeats.
+#[cfg(feature = "kpack")]
+pub(crate) const KPACK_NAME: usize = 1024;
+/// A split passes over the table of contents once for each processor.
+#[cfg(feature = "kpack")]
+pub(crate) const KPACK_SPLIT: usize = 256;
+/// Each feature of a device doubles the names to try.
+#[cfg(feature = "kpack")]
+pub(crate) const KPACK_DEVICE_FEATURES: usize = 4;
+
 /// More tokens than any literal has with its casts and parentheses.
 pub(crate) const C_VALUE_TOKENS: usize = 24;
 /// Only this many tokens at the end of a statement can belong to a declaration.

@@ -1,0 +1,106 @@
+//! What parses, but would fail or mislead ROCm's readers.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Archive, Entry, Scheme, VERSION};
+use crate::Finding;
+use crate::finding::Rule;
+use crate::msgpack::Value;
+use crate::text::counted;
+
+const MISSING_KEY: Rule = Rule::error("missing-key", "add the key with `dump` and `build`");
+const DUPLICATE_ENTRY: Rule = Rule::error("duplicate-entry", "remove one with `dump` and `build`");
+const BAD_FRAME: Rule = Rule::error("bad-frame", "replace the payload, or restore the archive");
+const SIZE_MISMATCH: Rule = Rule::error("size-mismatch", "replace the payload to set its size");
+const UNSIZED_FRAME: Rule = Rule::warning("unsized-frame", "run `kpack compress --level 3`");
+const UNADVERTISED: Rule = Rule::warning("unadvertised-arch", "add it to `gfx_arches`");
+const NO_INDEX: Rule = Rule::warning("binary-without-index", "name the first code object `PATH#0`");
+const FORMAT_VERSION: Rule = Rule::warning("format-version", "set it to 1");
+const UNUSED_PAYLOAD: Rule = Rule::warning("unused-payload", "`kpack filter` drops it");
+const TRAILER: Rule = Rule::warning("trailing-bytes", "remove them with `dump` and `build`");
+
+impl Archive {
+    /// Everything that is wrong or odd. It decompresses each frame, and keeps none.
+    pub fn check(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        self.check_labels(&mut findings);
+        self.check_names(&mut findings);
+        self.check_payloads(&mut findings);
+        if !self.trailer.is_empty() {
+            let bytes = counted(self.trailer.len(), "byte");
+            findings.push(TRAILER.at("", format_args!("{bytes} after the table of contents")));
+        }
+        findings
+    }
+
+    fn check_labels(&self, findings: &mut Vec<Finding>) {
+        let toc = self.toc.value();
+        for key in ["group_name", "gfx_arch_family"] {
+            if toc.get(key).and_then(Value::as_str).is_none() {
+                findings.push(MISSING_KEY.at(key, "is missing, or is not a string"));
+            }
+        }
+        let arches = toc.get("gfx_arches").and_then(Value::as_array);
+        if !arches.is_some_and(|arches| arches.iter().all(|arch| arch.as_str().is_some())) {
+            findings.push(MISSING_KEY.at("gfx_arches", "is missing, or is not a list of strings"));
+        }
+        if toc.get("format_version").and_then(Value::as_u64) != Some(VERSION.into()) {
+            findings.push(FORMAT_VERSION.at("format_version", "differs from the header's version"));
+        }
+    }
+
+    fn check_names(&self, findings: &mut Vec<Finding>) {
+        let advertised: HashSet<&[u8]> = self.toc.arches().collect();
+        let mut seen = HashSet::new();
+        for entry in self.toc.entries() {
+            let mut report = |rule: Rule, message| findings.push(rule.at(entry.path(), message));
+            if !seen.insert(entry.key()) {
+                report(DUPLICATE_ENTRY, "occurs twice");
+            }
+            if !advertised.contains(entry.key().1) {
+                report(UNADVERTISED, "is not in `gfx_arches`, so the runtime cannot find it");
+            }
+            if entry.place.1 == 0 && !has_index(entry.binary()) {
+                report(NO_INDEX, "the runtime asks only for names that end in `#` and a number");
+            }
+        }
+    }
+
+    fn check_payloads(&self, findings: &mut Vec<Finding>) {
+        // A block is read once, however many entries share it.
+        let mut first_users: HashMap<usize, &Entry> = HashMap::new();
+        for (entry, block) in self.placed_entries() {
+            let first = *first_users.entry(block).or_insert(entry);
+            let record = self.toc.record(entry);
+            let declared = record.and_then(|record| record.get("original_size")?.as_u64());
+            if declared != Some(first.size()) {
+                let message =
+                    format!("`original_size` is not {}, the payload's size", first.size());
+                findings.push(SIZE_MISMATCH.at(entry.path(), message));
+            }
+            if first.place == entry.place && self.toc.scheme() == Scheme::Zstd {
+                findings.extend(self.check_frame(entry, &self.store.blocks[block].bytes));
+            }
+        }
+        let unused = self.store.blocks.len() - first_users.len();
+        if unused > 0 {
+            let payloads = counted(unused, "stored payload");
+            findings.push(UNUSED_PAYLOAD.at("toc", format_args!("no entry refers to {payloads}")));
+        }
+    }
+
+    fn check_frame(&self, entry: &Entry, frame: &[u8]) -> Option<Finding> {
+        if let Err(error) = self.open(entry).and_then(|payload| payload.for_each_piece(|_| ())) {
+            let finding = BAD_FRAME.at(error.path(), error.message());
+            return Some(Finding { offset: error.offset(), ..finding });
+        }
+        let recorded = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
+        let message = "the frame does not record its size, which the Python reader needs";
+        (recorded != Some(entry.size())).then(|| UNSIZED_FRAME.at(entry.path(), message))
+    }
+}
+
+fn has_index(binary: &[u8]) -> bool {
+    let digits = binary.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    digits > 0 && binary[..binary.len() - digits].ends_with(b"#")
+}

@@ -1,0 +1,42 @@
+//! ROCm kernel archives: GPU code objects, filed by host binary and architecture.
+//!
+//! [`Archive`] holds a whole archive and edits it. [`Reader`] takes single payloads from a file of
+//! any size.
+//!
+//! ```
+//! use isakit::kpack::Archive;
+//!
+//! let mut archive = Archive::parse(std::fs::read("corpora/kpack/zstd.kpack")?)?;
+//! archive.add("bin/tool#0", "gfx942", b"code".as_slice())?;
+//! let entry = archive.toc().find_for_device("bin/tool#0", "gfx942:sramecc+:xnack-")?;
+//! assert_eq!(&*archive.payload(entry)?, b"code");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod archive;
+mod check;
+mod codec;
+mod device;
+mod diff;
+mod edit;
+#[cfg(feature = "json")]
+mod json;
+mod reader;
+mod store;
+mod toc;
+
+pub use archive::Archive;
+pub use codec::Scheme;
+pub use reader::Reader;
+pub use toc::{Entry, Toc};
+
+/// The bytes that every archive starts with.
+pub const MAGIC: &[u8; 4] = b"KPAK";
+
+const VERSION: u32 = 1;
+/// The magic, the version and the offset of the table of contents.
+const HEADER_SIZE: u64 = 16;
+/// Where writers put the first payload.
+const PAYLOAD_START: u64 = 64;
+/// The size of the frame count, and of the length before each frame.
+const WORD: u64 = 4;

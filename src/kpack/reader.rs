@@ -1,0 +1,202 @@
+//! Finding the parts of an archive, and reading no more of it than is asked for.
+
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use super::codec::Payload;
+use super::toc::{blobs_of, dangling, number};
+use super::{Entry, HEADER_SIZE, MAGIC, Scheme, Toc, VERSION, WORD};
+use crate::msgpack::Value;
+use crate::{Blob, Error, Result, limits};
+
+/// An archive that stays in its file.
+///
+/// Opening reads the header and the table of contents. A payload costs its own bytes and, with
+/// zstd, the four-byte length of each frame before it. Give it an unbuffered source.
+///
+/// ```
+/// let file = std::fs::File::open("corpora/kpack/zstd.kpack")?;
+/// let mut reader = isakit::kpack::Reader::new(file)?;
+/// let entry = reader.toc().find("lib/libfill.so.1#0", "gfx1101")?.clone();
+/// assert!(reader.payload(&entry)?.starts_with(b"\x7fELF"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Reader<R> {
+    source: R,
+    pub(super) toc: Toc,
+    pub(super) toc_span: Range<u64>,
+    /// The zstd block, or else all that lies between the header and the table of contents.
+    pub(super) area: Range<u64>,
+    count: usize,
+    /// Where each ordinal is stored. Frames are added as they are reached.
+    pub(super) spans: Vec<Range<u64>>,
+}
+
+impl<R: Read + Seek> Reader<R> {
+    /// Opens the archive that fills `source`.
+    pub fn new(mut source: R) -> Result<Self> {
+        let size = source.seek(SeekFrom::End(0)).map_err(Error::io)?;
+        let toc_offset = toc_offset(&read(&mut source, 0..size.min(HEADER_SIZE))?, size)?;
+        let in_toc = |error: Error| error.at(toc_offset as usize);
+        let (value, length) = read_toc(&mut source, toc_offset..size)?;
+        let toc = Toc::new(value).map_err(in_toc)?;
+
+        let mut area = HEADER_SIZE..toc_offset;
+        let (count, spans) = match toc.scheme() {
+            Scheme::None => {
+                let spans = blob_spans(toc.value(), &area).map_err(in_toc)?;
+                (spans.len(), spans)
+            }
+            Scheme::Zstd => {
+                area = span(toc.value(), ["zstd_offset", "zstd_size"], &area).map_err(in_toc)?;
+                (frame_count(&mut source, &area)?, Vec::new())
+            }
+        };
+        toc.check_ordinals(count).map_err(in_toc)?;
+        Ok(Self { source, toc, toc_span: toc_offset..toc_offset + length, area, count, spans })
+    }
+
+    /// The table of contents.
+    pub fn toc(&self) -> &Toc {
+        &self.toc
+    }
+
+    /// Where the stored bytes of an entry lie in the file.
+    pub fn stored_range(&mut self, entry: &Entry) -> Result<Range<u64>> {
+        self.find_frames(entry.ordinal() + 1)?;
+        let span = self.spans.get(entry.ordinal()).cloned();
+        span.ok_or_else(|| dangling(entry.ordinal(), self.count).within(entry.path()))
+    }
+
+    /// One payload, decompressed. A frame that does not give its declared size is refused.
+    pub fn payload(&mut self, entry: &Entry) -> Result<Blob> {
+        self.open(entry)?.into_bytes()
+    }
+
+    /// One payload as a stream, for which memory does not grow with its size.
+    ///
+    /// A fault in the frame is an [`std::io::Error`] that wraps an [`Error`].
+    pub fn stream<'a>(&'a mut self, entry: &Entry) -> Result<impl Read + use<'a, R>> {
+        self.open(entry)
+    }
+
+    fn open<'a>(&'a mut self, entry: &Entry) -> Result<Payload<impl BufRead + use<'a, R>>> {
+        let Range { start, end } = self.stored_range(entry)?;
+        self.source.seek(SeekFrom::Start(start)).map_err(Error::io)?;
+        let stored = BufReader::with_capacity(64 << 10, (&mut self.source).take(end - start));
+        self.toc.scheme().decode(stored, entry, start)
+    }
+
+    /// Follows the length words until `wanted` frames are known, or all of them.
+    pub(super) fn find_frames(&mut self, wanted: usize) -> Result<()> {
+        for ordinal in self.spans.len()..wanted.min(self.count) {
+            let at = self.spans.last().map_or(self.area.start + WORD, |frame| frame.end);
+            let within = |error: Error| error.within_item(ordinal).within("frames");
+            let length = word(&mut self.source, at..self.area.end).map_err(within)?;
+            let (start, left) = (at + WORD, self.area.end - at - WORD);
+            if length > left {
+                return Err(within(too_short(length, left).at(at as usize)));
+            }
+            self.spans.push(start..start + length);
+        }
+        Ok(())
+    }
+}
+
+fn toc_offset(header: &[u8], size: u64) -> Result<u64> {
+    fn field<const N: usize>(header: &[u8], at: usize, name: &str) -> Result<[u8; N]> {
+        let rest = &header[at..];
+        let short = || too_short(N as u64, rest.len() as u64).at(at).within(name);
+        rest.first_chunk().copied().ok_or_else(short)
+    }
+    if field(header, 0, "magic")? != *MAGIC {
+        return Err(Error::malformed("is not `KPAK`").at(0).within("magic"));
+    }
+    let version = u32::from_le_bytes(field(header, 4, "version")?);
+    if version != VERSION {
+        let message = format!("version {version} is not supported; isakit reads {VERSION}");
+        return Err(Error::unsupported(message).at(4).within("version"));
+    }
+    let offset = u64::from_le_bytes(field(header, 8, "toc_offset")?);
+    if !(HEADER_SIZE..size).contains(&offset) {
+        let message = format!("{offset:#x} is not between the header and the end, {size:#x}");
+        return Err(Error::malformed(message).at(8).within("toc_offset"));
+    }
+    Ok(offset)
+}
+
+fn read_toc(source: &mut (impl Read + Seek), rest: Range<u64>) -> Result<(Value, u64)> {
+    check_toc_size(rest.end - rest.start).map_err(|error| error.at(rest.start as usize))?;
+    let (value, length) = Value::read(&read(source, rest.clone())?, rest.start as usize)?;
+    Ok((value, length as u64))
+}
+
+/// `size` counts whatever trails the table of contents.
+pub(super) fn check_toc_size(size: u64) -> Result<()> {
+    if size > limits::KPACK_TOC {
+        let most = limits::KPACK_TOC >> 20;
+        return Err(Error::does_not_fit(format_args!(
+            "the table of contents has {size} bytes, over the limit of {most} MiB"
+        )));
+    }
+    Ok(())
+}
+
+fn blob_spans(toc: &Value, area: &Range<u64>) -> Result<Vec<Range<u64>>> {
+    let locate = |(ordinal, blob)| {
+        span(blob, ["offset", "size"], area).map_err(|e| e.within_item(ordinal).within("blobs"))
+    };
+    blobs_of(toc)?.iter().enumerate().map(locate).collect()
+}
+
+/// The range that two keys of `map` give, which must lie within `area`.
+fn span(map: &Value, [offset_key, size_key]: [&str; 2], area: &Range<u64>) -> Result<Range<u64>> {
+    let (offset, size) = (number(map, offset_key)?, number(map, size_key)?);
+    let Range { start, end } = *area;
+    if !(start..=end).contains(&offset) {
+        let message = format!("{offset:#x} is outside the payload area, {start:#x} to {end:#x}");
+        return Err(Error::malformed(message).within(offset_key));
+    }
+    if size > end - offset {
+        return Err(too_short(size, end - offset).within(size_key));
+    }
+    Ok(offset..offset + size)
+}
+
+fn frame_count(source: &mut (impl Read + Seek), block: &Range<u64>) -> Result<usize> {
+    let count = word(source, block.clone()).map_err(|error| error.within("frame_count"))?;
+    let (most, room) = (limits::KPACK_FRAMES, (block.end - block.start) / WORD - 1);
+    let error = if count > room {
+        Error::malformed(format_args!("is {count}, but the block has room for {room} frames"))
+    } else if count > most {
+        Error::does_not_fit(format_args!("is {count}, over the limit of {most} frames"))
+    } else {
+        return Ok(count as usize);
+    };
+    Err(error.at(block.start as usize).within("frame_count"))
+}
+
+/// The word at the start of `rest`.
+fn word(source: &mut (impl Read + Seek), rest: Range<u64>) -> Result<u64> {
+    if rest.end - rest.start < WORD {
+        return Err(too_short(WORD, rest.end - rest.start).at(rest.start as usize));
+    }
+    let mut bytes = [0; WORD as usize];
+    read_into(source, rest.start, &mut bytes)?;
+    Ok(u32::from_le_bytes(bytes).into())
+}
+
+fn read(source: &mut (impl Read + Seek), span: Range<u64>) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; (span.end - span.start) as usize];
+    read_into(source, span.start, &mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_into(source: &mut (impl Read + Seek), offset: u64, bytes: &mut [u8]) -> Result<()> {
+    source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(bytes)).map_err(Error::io)
+}
+
+fn too_short(needed: u64, left: u64) -> Error {
+    Error::malformed(format_args!("needs {needed} bytes, {left} left"))
+}
