@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::codec::Payload;
 use super::toc::{blobs_of, dangling, number};
-use super::{Entry, HEADER_SIZE, MAGIC, Scheme, Toc, VERSION, WORD};
+use super::{Archive, Entry, HEADER_SIZE, MAGIC, Scheme, Toc, VERSION, WORD};
 use crate::msgpack::Value;
 use crate::{Blob, Error, Result, limits};
 
@@ -79,6 +79,18 @@ impl<R: Read + Seek> Reader<R> {
     /// A fault in the frame is an [`std::io::Error`] that wraps an [`Error`].
     pub fn stream<'a>(&'a mut self, entry: &Entry) -> Result<impl Read + use<'a, R>> {
         self.open(entry)
+    }
+
+    /// Reads the whole archive into memory.
+    pub fn load(&mut self) -> Result<Archive> {
+        let size = self.source.seek(SeekFrom::End(0)).map_err(Error::io)?;
+        if size > limits::FILE {
+            let most = limits::FILE >> 30;
+            return Err(Error::does_not_fit(format!(
+                "{size} bytes is over the limit of {most} GiB"
+            )));
+        }
+        Archive::parse(read(&mut self.source, 0..size)?)
     }
 
     fn open<'a>(&'a mut self, entry: &Entry) -> Result<Payload<impl BufRead + use<'a, R>>> {
@@ -183,18 +195,17 @@ fn word(source: &mut (impl Read + Seek), rest: Range<u64>) -> Result<u64> {
         return Err(too_short(WORD, rest.end - rest.start).at(rest.start as usize));
     }
     let mut bytes = [0; WORD as usize];
-    read_into(source, rest.start, &mut bytes)?;
+    source.seek(SeekFrom::Start(rest.start)).map_err(Error::io)?;
+    source.read_exact(&mut bytes).map_err(Error::io)?;
     Ok(u32::from_le_bytes(bytes).into())
 }
 
 fn read(source: &mut (impl Read + Seek), span: Range<u64>) -> Result<Vec<u8>> {
-    let mut bytes = vec![0; (span.end - span.start) as usize];
-    read_into(source, span.start, &mut bytes)?;
+    let (mut bytes, size) = (Vec::new(), span.end - span.start);
+    bytes.try_reserve_exact(size as usize).map_err(|error| Error::io(error.into()))?;
+    source.seek(SeekFrom::Start(span.start)).map_err(Error::io)?;
+    source.take(size).read_to_end(&mut bytes).map_err(Error::io)?;
     Ok(bytes)
-}
-
-fn read_into(source: &mut (impl Read + Seek), offset: u64, bytes: &mut [u8]) -> Result<()> {
-    source.seek(SeekFrom::Start(offset)).and_then(|_| source.read_exact(bytes)).map_err(Error::io)
 }
 
 fn too_short(needed: u64, left: u64) -> Error {

@@ -11,6 +11,7 @@ mod docs;
 mod edits;
 mod hosts;
 mod inspect;
+mod kpack;
 mod limits;
 mod native;
 mod review;

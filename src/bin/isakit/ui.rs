@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use isakit::{Finding, printable};
 
 use crate::Status;
@@ -35,6 +36,16 @@ pub fn note(message: impl Display) {
 
 pub fn warn(message: impl Display) {
     note(format_args!("{}: {message}", styled(WARNING, "warning")));
+}
+
+/// A bar for a job of `steps`. It shows only on a terminal, and is cleared when it is dropped.
+pub fn progress(job: &'static str, steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("a sound template");
+    ProgressBar::new(steps)
+        .with_style(style)
+        .with_message(job)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Warns that something which was written as asked would not pass `isakit check`.

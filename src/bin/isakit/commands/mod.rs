@@ -18,6 +18,7 @@ mod generate;
 mod info;
 mod input;
 mod kernel;
+mod kpack;
 mod merge;
 mod rewrite;
 mod rocroller;
@@ -56,9 +57,12 @@ pub enum Command {
     Asm(asm::Args),
     #[command(subcommand)]
     Amdhsa(amdhsa::Command),
+    #[command(subcommand)]
+    Kpack(kpack::Command),
     Generate(generate::Args),
     #[command(subcommand)]
     Rocroller(rocroller::Command),
+    #[command(subcommand)]
     Callable(callable::Command),
 }
 
@@ -85,6 +89,7 @@ impl Command {
             Self::Dis(args) => args.run(),
             Self::Asm(args) => args.run(),
             Self::Amdhsa(command) => command.run(),
+            Self::Kpack(command) => command.run(),
             Self::Generate(args) => args.run(),
             Self::Rocroller(command) => command.run(),
             Self::Callable(command) => command.run(),

@@ -3,6 +3,7 @@
 pub mod amdhsa;
 mod callable;
 mod input;
+pub mod kpack;
 mod opened;
 mod rocroller;
 mod visa;
@@ -21,6 +22,7 @@ pub use self::opened::{Entry, FormatChoice, Opened};
 /// Every format, in the order that they are tried. A file that none recognises may still hold vISA objects.
 const FORMATS: &[&dyn Format] = &[
     &visa::Visa,
+    &kpack::Kpack,
     &amdhsa::Amdhsa,
     &rocroller::Rocroller,
     &callable::ANY,

@@ -7,13 +7,16 @@ use std::path::{Path, PathBuf};
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
 
+/// Writes the new content.
+pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> io::Result<()>;
+
 /// Writes to whatever `path` leads to. A file keeps its permissions and, if it can, its owner.
-pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, fill: Fill) -> io::Result<()> {
     // Whoever opened the file may have written to it, and may write more through the same position.
     match descriptor(path) {
-        Some(1) => return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
-        Some(2) => return io::stderr().write_all(bytes),
-        Some(_) => return File::options().append(true).open(path)?.write_all(bytes),
+        Some(1) => return fill(&mut io::stdout()).and_then(|()| io::stdout().flush()),
+        Some(2) => return fill(&mut io::stderr()),
+        Some(_) => return fill(&mut File::options().append(true).open(path)?),
         None => {}
     }
     let old = match fs::metadata(path) {
@@ -23,14 +26,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     // A device or a pipe has no content to lose, and must not be replaced by a file.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return File::options().write(true).open(path)?.write_all(bytes);
+        return fill(&mut File::options().write(true).open(path)?);
     }
     // Renaming over a link would cut it. A ring of links has failed above.
-    replace(&links(path).last().unwrap_or_default(), bytes, old.as_ref())
+    replace(&links(path).last().unwrap_or_default(), fill, old.as_ref())
 }
 
 /// Writes a temporary file beside the target, and renames it once it is safely on disk.
-pub fn replace(target: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
+pub fn replace(target: &Path, fill: Fill, old: Option<&Metadata>) -> io::Result<()> {
     let folder =
         target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut temporary = tempfile::Builder::new()
@@ -39,7 +42,7 @@ pub fn replace(target: &Path, bytes: &[u8], old: Option<&Metadata>) -> io::Resul
     let inherit = |file: &File| old.map_or(Ok(()), |old| inherit(file, old));
     // Before, so that no one else can read a private file; after, since writing clears set-id bits.
     inherit(temporary.as_file())?;
-    temporary.as_file_mut().write_all(bytes)?;
+    fill(temporary.as_file_mut())?;
     inherit(temporary.as_file())?;
     temporary.as_file().sync_all()?;
     temporary.persist(target)?;

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use isakit::{Blob, printable};
 
+const BINARY_ON_TERMINAL: &str = "the output is binary; redirect it, or name a file with -o";
+
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
@@ -37,20 +39,27 @@ pub fn read(path: &Path) -> Result<Blob> {
 /// Writes a whole file, or standard output. On failure a file keeps its old content.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if !is_standard_stream(path) {
-        return atomic::write(path, bytes).with_context(|| format!("cannot write {}", label(path)));
+        return write_with(path, &mut |out| out.write_all(bytes));
     }
     let mut out = io::stdout().lock();
-    ensure!(
-        !(out.is_terminal() && bytes.contains(&0)),
-        "the output is binary; redirect it, or name a file with -o"
-    );
+    ensure!(!(out.is_terminal() && bytes.contains(&0)), BINARY_ON_TERMINAL);
     Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+}
+
+/// As [`write`], for binary content that is made a piece at a time.
+pub fn write_with(path: &Path, fill: atomic::Fill) -> Result<()> {
+    if !is_standard_stream(path) {
+        return atomic::write(path, fill).with_context(|| format!("cannot write {}", label(path)));
+    }
+    let mut out = io::stdout().lock();
+    ensure!(!out.is_terminal(), BINARY_ON_TERMINAL);
+    Ok(fill(&mut out).and_then(|()| out.flush())?)
 }
 
 /// Writes a file whose name came from the input. A link of that name is replaced, not followed.
 pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
     let old = path.symlink_metadata().ok().filter(|old| old.is_file());
-    atomic::replace(path, bytes, old.as_ref())
+    atomic::replace(path, &mut |out| out.write_all(bytes), old.as_ref())
         .with_context(|| format!("cannot write {}", label(path)))
 }
 
