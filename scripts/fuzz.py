@@ -78,11 +78,13 @@ TARGETS: dict[str, tuple[int, str, list[Seeds]]] = {
     "amdhsa": (12288, "amdhsa", [stored("amdhsa/*")]),
     "assemble": (4096, "assembly", [printed("dis"), stored("*.visaasm")]),
     "c_source": (4096, "c", [stored("sources/*")]),
+    "callable": (12288, "callable", [stored("callable/*.bin")]),
     "decode": (256, "object", [code]),
     "disassemble": (2048, "object", [objects]),
     "edits": (768, "edits", [noise]),
     "host": (4096, "host", [libraries, stored("sources/*"), stored("malformed/*.isa")]),
     "json": (6144, "json", [printed("dump"), stored("*.isa")]),
+    "kpack": (8192, "kpack", [stored("kpack/*.kpack")]),
     "parse": (2048, "object", [objects]),
     "round_trip": (2048, "object", [objects]),
 }

@@ -507,3 +507,30 @@ fn converting_blames_the_body_whose_code_cannot_be_read() {
     let error = object.convert(Version::LATEST).unwrap_err();
     assert!(error.path().starts_with(&format!("functions[{function}]")), "{error}");
 }
+
+#[test]
+fn a_pool_that_is_rebuilt_keeps_every_string_in_its_place() {
+    let mut object = Object::new(Version::LATEST);
+    object.add_kernel(Kernel::new("k").unwrap()).unwrap();
+    for string in ["/build/k.cpp", "last"] {
+        object.kernels[0].body.strings.push(string).unwrap();
+    }
+    object.strip_paths();
+    let strings: Vec<&[u8]> = object.kernels[0].body.strings.iter().collect();
+    assert_eq!(strings, [&b""[..], b"k", b"k.cpp", b"last"]);
+}
+
+#[test]
+fn a_type_or_alignment_past_four_bits_is_refused_in_every_version() {
+    for version in [Version::OLDEST, Version::LATEST] {
+        for (ty, alignment, field) in [(16, 0, "type"), (17, 0, "type"), (0, 16, "alignment")] {
+            let mut variable = Variable::new(0, Type(ty), 1);
+            variable.alignment = Alignment(alignment);
+            let mut object = Object::new(version);
+            object.add_kernel(Kernel::new("k").unwrap()).unwrap();
+            object.kernels[0].body.variables.push(variable);
+            let error = object.to_bytes().unwrap_err();
+            assert_eq!(error.path(), format!("kernels[0].variables[0].{field}"));
+        }
+    }
+}

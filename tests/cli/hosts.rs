@@ -54,6 +54,14 @@ fn a_command_that_needs_one_object_lists_them() {
 }
 
 #[test]
+fn a_plain_rewrite_takes_every_object_of_a_host() {
+    let sandbox = with_library();
+    for host in ["lib.bin", "corpora/amdhsa/fill-v4.hipfb"] {
+        sandbox.ok(&format!("isakit rewrite {host} -o out && cmp out {host}"));
+    }
+}
+
+#[test]
 fn a_file_without_an_object_is_an_error_but_not_to_scan() {
     let sandbox = Sandbox::new();
     sandbox.write("plain.c", "int table[] = {1, 2, 3};\nchar magic[] = {'C', 'I', 'S', 'A'};\n");

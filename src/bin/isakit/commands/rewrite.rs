@@ -53,19 +53,21 @@ impl Args {
         let Target { source, destination, .. } = &self.target;
         let path = destination.path(&source.file)?;
         let file = Opened::read(&source.file, &self.format)?;
-        let entry = file.one(&source.choice)?;
-        let label = file.label_of(entry);
-        let bytes = file.document(entry)?.to_bytes().context(label.clone())?;
-        if file.is_bare() {
-            io::write(path, &bytes)?;
-        } else {
-            ensure!(
-                bytes == *file.bytes_of(entry)?,
-                "{label}: the object did not come back the same"
-            );
-            io::write(path, &file.input.bytes()?)?;
+        let mut whole: Option<Vec<u8>> = None;
+        for entry in file.sound(&source.choice)? {
+            let label = file.label_of(entry);
+            let bytes = file.document(entry)?.to_bytes().context(label.clone())?;
+            if file.is_bare() {
+                whole = Some(bytes);
+            } else {
+                ensure!(
+                    bytes == *file.bytes_of(entry)?,
+                    "{label}: the object did not come back the same"
+                );
+            }
         }
-        ui::note(format_args!("{label}: rewritten unchanged"));
+        io::write(path, &whole.map_or_else(|| file.input.bytes(), |bytes| Ok(bytes.into()))?)?;
+        ui::note(format_args!("{}: rewritten unchanged", file.label));
         Ok(Status::Done)
     }
 }
