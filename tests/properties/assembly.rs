@@ -1,6 +1,6 @@
 //! Whatever parses comes back byte for byte through assembly text.
 
-use isakit::visa::text::{assemble, disassemble};
+use isakit::visa::text::{assemble, disassemble, disassemble_to};
 use isakit::visa::{Object, Version};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -14,6 +14,9 @@ use crate::strategies::{file, mutation, object, sound_object};
 fn assert_exact(bytes: &[u8]) -> TestCaseResult {
     let Ok(object) = Object::parse(bytes) else { return Ok(()) };
     let text = disassemble(&object).text;
+    let mut streamed = Vec::new();
+    disassemble_to(&object, &mut streamed)?;
+    prop_assert!(streamed == text.as_bytes());
     prop_assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text}");
     let assembly = assemble(&text).map_err(|why| TestCaseError::fail(format!("{why}\n{text}")))?;
     prop_assert!(assembly.object.to_bytes()? == bytes, "{text}");

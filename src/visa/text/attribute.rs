@@ -78,7 +78,7 @@ pub(super) fn attribute(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scann
 /// Drivers compare names exactly, so a typed `slmsize` must become `SLMSize`. A name that the body
 /// already has is meant as it is.
 fn known_spelling(name: Vec<u8>, strings: &Strings) -> Vec<u8> {
-    let is_meant = strings.has(&name) || AttributeType::well_known(&name).is_some();
+    let is_meant = strings.position(&name).is_some() || AttributeType::well_known(&name).is_some();
     let known = AttributeType::well_known_names()
         .find(|known| !is_meant && known.as_bytes().eq_ignore_ascii_case(&name));
     known.map_or(name, Into::into)

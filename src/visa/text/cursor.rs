@@ -296,12 +296,13 @@ const ESCAPES: [(u8, u8); 11] = [
 pub(super) fn put_string(out: &mut String, bytes: &[u8]) {
     let escape =
         |out: &mut String, bytes: &[u8]| bytes.iter().for_each(|byte| put!(out, "\\x{byte:02x}"));
+    out.push('"');
     if let Ok(plain) = str::from_utf8(bytes)
         && is_identifier(bytes)
     {
-        return out.extend(["\"", plain, "\""]);
+        out.push_str(plain);
+        return out.push('"');
     }
-    out.push('"');
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             match c {
@@ -318,7 +319,7 @@ pub(super) fn put_string(out: &mut String, bytes: &[u8]) {
 }
 
 /// Appends numbers with text around them. A line has a dozen, and `write!` would triple its cost.
-#[inline]
+#[inline(always)]
 pub(super) fn put_numbers<const N: usize>(out: &mut String, numbers: [(&str, u32); N], end: &str) {
     fn digits(out: &mut String, number: u32) {
         if number >= 10 {
@@ -328,9 +329,22 @@ pub(super) fn put_numbers<const N: usize>(out: &mut String, numbers: [(&str, u32
     }
     for (before, number) in numbers {
         out.push_str(before);
-        digits(out, number);
+        match number {
+            0..10 => out.push(char::from(b'0' + number as u8)),
+            _ => digits(out, number),
+        }
     }
     out.push_str(end);
+}
+
+/// Appends a value of an open enumeration as it displays, again without `write!`.
+#[inline]
+pub(super) fn put_named(out: &mut String, before: &str, name: Option<&str>, number: u8) {
+    out.push_str(before);
+    match name {
+        Some(name) => out.push_str(name),
+        None => put_numbers(out, [("", number.into())], ""),
+    }
 }
 
 /// Appends what [`Cursor::text`] reads back: without quotes if it can.

@@ -1,7 +1,9 @@
 //! From an object to assembly text.
 
+use std::io;
+
 use super::attribute::{put_attribute, put_attributes};
-use super::cursor::{put_numbers, put_string, put_text};
+use super::cursor::{put_named, put_numbers, put_string, put_text};
 use super::numbering::{code_hash, has_raw_ids, links_hash, symbols_hash};
 use super::scope::{Strings, letter};
 use super::{Scope, put};
@@ -27,23 +29,33 @@ pub struct Disassembly {
 
 /// The whole object as text that [assembles](super::assemble) to the same bytes.
 pub fn disassemble(object: &Object) -> Disassembly {
-    let mut printer = Printer::new(object, true);
-    object.globals.iter().for_each(|global| printer.global(global));
-    object.kernels.iter().for_each(|kernel| printer.kernel(kernel));
-    object.functions.iter().for_each(|function| printer.function(function));
-    if printer.has_links {
-        put!(printer.out, "\n.link_order {}\n", links_hash(object));
-    }
-    printer.out.extend((!object.trailer.is_empty()).then_some('\n'));
-    put_data(&mut printer.out, ".trailer", &object.trailer);
-    Disassembly { text: printer.out, warnings: printer.warnings }
+    Disassembly::collect(object, true, |printer| printer.object())
+}
+
+/// Writes the text of [`disassemble`] a piece at a time, and returns its warnings.
+pub fn disassemble_to(object: &Object, mut out: impl io::Write) -> io::Result<Vec<Error>> {
+    let mut written = Ok(());
+    let mut write = |text: &str| {
+        if written.is_ok() {
+            written = out.write_all(text.as_bytes());
+        }
+    };
+    let warnings = Printer::run(object, true, &mut write, |printer| printer.object());
+    written.map(|()| warnings)
 }
 
 /// One kernel for reading: only what Intel's syntax can say, so no strings, layout or GEN code.
 pub fn disassemble_kernel(object: &Object, name: impl AsRef<[u8]>) -> Result<Disassembly> {
-    let mut printer = Printer::new(object, false);
-    printer.kernel(object.kernel(name)?);
-    Ok(Disassembly { text: printer.out, warnings: printer.warnings })
+    let kernel = object.kernel(name)?;
+    Ok(Disassembly::collect(object, false, |printer| printer.kernel(kernel)))
+}
+
+impl Disassembly {
+    fn collect(object: &Object, is_exact: bool, print: impl FnOnce(&mut Printer<'_>)) -> Self {
+        let mut text = String::new();
+        let warnings = Printer::run(object, is_exact, &mut |piece| text.push_str(piece), print);
+        Self { text, warnings }
+    }
 }
 
 /// An instruction with its place and its text.
@@ -72,26 +84,81 @@ pub fn list(body: &Body, version: Version) -> impl Iterator<Item = Result<Listed
 pub(super) const IMPLICIT: [(u8, &str); 4] =
     [(1, "LOCAL_SIZE"), (2, "GROUP_COUNT"), (3, "LOCAL_ID"), (16, "PSEUDO_INPUT")];
 
+/// About this much text is gathered before it is passed on, so that it stays in the cache.
+const PIECE: usize = 32 << 10;
+
 struct Printer<'a> {
     object: &'a Object,
     /// Whether to add what makes the text assemble to the same bytes.
     is_exact: bool,
     /// Whether a body refers to a file-scope variable or a function by its position.
     has_links: bool,
+    /// Whether the text of the current body has a symbol or a string by its number.
+    has_raw_ids: bool,
+    /// What has not gone to `sink` yet.
     out: String,
+    sink: &'a mut dyn FnMut(&str),
     warnings: Vec<Error>,
     scope: Scope,
 }
 
 impl<'a> Printer<'a> {
-    fn new(object: &'a Object, is_exact: bool) -> Self {
-        Self {
+    fn run(
+        object: &'a Object,
+        is_exact: bool,
+        sink: &'a mut dyn FnMut(&str),
+        print: impl FnOnce(&mut Self),
+    ) -> Vec<Error> {
+        let mut printer = Self {
             object,
             is_exact,
             has_links: false,
+            has_raw_ids: false,
             out: format!(".version {}\n", object.version),
+            sink,
             warnings: Vec::new(),
             scope: Scope::default(),
+        };
+        print(&mut printer);
+        printer.flush();
+        printer.warnings
+    }
+
+    fn flush(&mut self) {
+        (self.sink)(&self.out);
+        self.out.clear();
+    }
+
+    /// Flushes declarations, code or labels, which are where raw ids can be.
+    fn flush_symbols(&mut self) {
+        self.has_raw_ids = self.has_raw_ids || has_raw_ids(&self.out);
+        self.flush();
+    }
+
+    /// Ends a line of declarations, code or labels.
+    fn end_line(&mut self) {
+        self.out.push('\n');
+        if self.out.len() >= PIECE {
+            self.flush_symbols();
+        }
+    }
+
+    fn object(&mut self) {
+        let object = self.object;
+        object.globals.iter().for_each(|global| self.global(global));
+        object.kernels.iter().for_each(|kernel| self.kernel(kernel));
+        object.functions.iter().for_each(|function| self.function(function));
+        if self.has_links {
+            put!(self.out, "\n.link_order {}\n", links_hash(object));
+        }
+        self.out.extend((!object.trailer.is_empty()).then_some('\n'));
+        self.data(".trailer", &object.trailer);
+    }
+
+    fn data(&mut self, directive: &str, bytes: &[u8]) {
+        for piece in bytes.chunks(PIECE / 2) {
+            put_data(&mut self.out, directive, piece);
+            self.flush();
         }
     }
 
@@ -126,7 +193,7 @@ impl<'a> Printer<'a> {
                 binary.bytes.len(),
                 placement(&binary.placement)
             );
-            put_data(&mut self.out, ".data", &binary.bytes);
+            self.data(".data", &binary.bytes);
         }
     }
 
@@ -152,7 +219,8 @@ impl<'a> Printer<'a> {
 
     fn body(&mut self, name: &[u8], body: &Body, inputs: &[Input], relocations: &Relocations) {
         self.scope = Scope::linked(body, relocations);
-        let start = self.out.len();
+        self.flush();
+        self.has_raw_ids = false;
         self.declarations(body, relocations);
         inputs.iter().for_each(|input| self.input(input));
         for attribute in &body.attributes {
@@ -164,9 +232,9 @@ impl<'a> Printer<'a> {
         if self.is_exact {
             self.out.push_str("\n// The rest makes the bytes come back exactly, and seldom needs care after an edit.\n");
             self.labels(body, &placed);
-            let needs_numbering = has_raw_ids(&self.out[start..]);
+            self.flush_symbols();
             self.strings(name, body);
-            if needs_numbering {
+            if self.has_raw_ids {
                 put!(self.out, ".numbering {}\n", symbols_hash(&self.scope, self.object.version));
             }
         }
@@ -176,13 +244,14 @@ impl<'a> Printer<'a> {
         let resolve = relocations.global_resolver();
         for table in Table::ALL.into_iter().filter(|&table| table != Table::Labels) {
             for (index, (name, attributes)) in body.declarations(table).enumerate() {
-                self.out.extend([".decl ", &self.scope.spellings(table)[index], " "]);
+                self.out.push_str(".decl ");
+                self.out.push_str(&self.scope.spellings(table)[index]);
                 let variable = body.variables.get(index).filter(|_| table == Table::Variables);
                 match variable {
                     Some(variable) => self.variable(variable),
                     None => put!(
                         self.out,
-                        "v_type={} num_elts={}",
+                        " v_type={} num_elts={}",
                         letter(table),
                         body.symbols(table)[index].elements
                     ),
@@ -195,14 +264,16 @@ impl<'a> Printer<'a> {
                 if let Some(global) = global.filter(|global| global.name.len() < 80) {
                     put!(self.out, " // {}", global.name);
                 }
-                self.out.push('\n');
+                self.end_line();
             }
         }
     }
 
     fn variable(&mut self, variable: &Variable) {
         let &Variable { ty, alignment, elements, alias, alias_offset, alias_scope, .. } = variable;
-        put!(self.out, "v_type=G type={ty} num_elts={elements} align={alignment}");
+        put_named(&mut self.out, " v_type=G type=", ty.name(), ty.0);
+        put_numbers(&mut self.out, [(" num_elts=", elements.into())], "");
+        put_named(&mut self.out, " align=", alignment.name(), alignment.0);
         if alias_scope != 0 {
             self.has_links = true;
             put!(self.out, " alias=<{alias}, {alias_offset}> alias_scope={alias_scope}");
@@ -268,7 +339,7 @@ impl<'a> Printer<'a> {
                 if instruction.opcode() == FUNC {
                     put!(self.out, "\n.function \"{line}\"\n");
                 }
-                put!(self.out, "\n{line}:\n");
+                self.out.extend(["\n", &line, ":"]);
                 if let Some((count, is_function)) = placed.get_mut(id as usize) {
                     *count += 1;
                     *is_function |= instruction.opcode() == FUNC;
@@ -284,12 +355,15 @@ impl<'a> Printer<'a> {
                     false => Some(String::new()),
                 };
                 if let Some(ignored) = ignored {
-                    self.out.extend(["    ", &line, &ignored, "\n"]);
+                    self.out.push_str("    ");
+                    self.out.push_str(&line);
+                    self.out.push_str(&ignored);
                 } else {
                     let bytes = hex(&body.code[start..instructions.offset()]);
-                    put!(self.out, "    .bytes {bytes} // {line}\n");
+                    put!(self.out, "    .bytes {bytes} // {line}");
                 }
             }
+            self.end_line();
             start = instructions.offset();
         }
         placed
@@ -297,7 +371,7 @@ impl<'a> Printer<'a> {
 
     fn labels(&mut self, body: &Body, placed: &[(u32, bool)]) {
         for (index, label) in body.labels.iter().enumerate() {
-            put!(self.out, ".label {}", self.scope.spellings(Table::Labels)[index]);
+            put!(self.out, ".label {}", &self.scope.spellings(Table::Labels)[index]);
             let (count, is_function) = placed[index];
             if label.kind != LabelKind::BLOCK || is_function {
                 put!(self.out, " kind={}", label.kind);
@@ -307,7 +381,7 @@ impl<'a> Printer<'a> {
                 put!(self.out, " placed={count}");
             }
             put_attributes(&mut self.out, &self.scope.strings, &label.attributes);
-            self.out.push('\n');
+            self.end_line();
         }
     }
 

@@ -4,8 +4,11 @@
 //! `.ignored field=HEX`: the exclusive or of the two encodings. So the table need not say which bits
 //! are ignored, and a line that would assemble to other bytes is never written.
 
+use std::iter;
+
 use super::cursor::{Cursor, Scanned};
 use super::print::extended;
+use super::syntax::{Choice, Piece, Shown, Style, pieces};
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::Version;
@@ -24,25 +27,69 @@ fn exclusive_or(a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
     (a.len() == b.len()).then(|| a.iter().zip(b).map(|(a, b)| a ^ b).collect())
 }
 
-/// Whether this is arithmetic on plain variables and constants, whose text shows every bit.
+/// Whether each field is either at its default or shown in the usual way, with every bit.
 fn hides_nothing(instruction: &Instruction) -> bool {
-    let is_shown = |(field, operand): (&Field, &Operand)| match (*operand, field.kind) {
-        (Operand::Exec(exec), _) => exec.lanes() <= 32,
-        (Operand::Guard(guard), _) => guard == Guard::NONE,
-        (Operand::General { modifier: Modifier::NONE, region, .. }, kind) => {
-            let (vertical, width) = (region.vertical_stride(), region.width());
-            let parts = [vertical, width].map(|part| part.is_some() == (kind == Kind::Source));
-            parts == [true; 2]
-                && Region::new(vertical, width, region.horizontal_stride().or(Some(0)))
-                    == Some(region)
+    let (fields, operands) = (instruction.form.fields, instruction.operands());
+    if operands.len() != fields.len() || fields.len() > Instruction::FEW {
+        return false;
+    }
+    if instruction.form.is_regular {
+        return iter::zip(fields, operands).all(|(field, &operand)| is_plain(operand, field.kind));
+    }
+    // The bits of each field that the text shows.
+    let mut shown = [0; Instruction::FEW];
+    for piece in pieces(instruction.form) {
+        match *piece {
+            Piece::Literal(_) | Piece::Saturate | Piece::Group { shown: Shown::Always, .. } => {}
+            Piece::Field { index, style: Style::Usual }
+                if is_plain(operands[index], fields[index].kind) =>
+            {
+                shown[index] = u32::MAX;
+            }
+            Piece::Bits { index, mask, ref choices } => {
+                let value = (operands[index].number() & mask) >> mask.trailing_zeros();
+                if choices.get(value as usize).and_then(Choice::name).is_none_or(str::is_empty) {
+                    return false;
+                }
+                shown[index] |= mask;
+            }
+            _ => return false,
         }
-        (Operand::Immediate { modifier: Modifier::NONE, ty, bits }, Kind::Source) => {
-            ty.0 < 16 && extended(ty, bits) == bits
+    }
+    iter::zip(fields, operands).zip(shown).all(|((field, &operand), shown)| match operand {
+        Operand::Number(value) => (value ^ field.default.number()) & !shown == 0,
+        Operand::Guard(_) => is_plain(operand, field.kind),
+        _ => shown != 0 || operand == field.default,
+    })
+}
+
+fn is_plain(operand: Operand, kind: Kind) -> bool {
+    match operand {
+        Operand::Exec(exec) => exec.lanes() <= 32,
+        // A predicate or its inverse, without `.any`, `.all` or unused bits.
+        Operand::Guard(guard) => guard.0 & 0x7fff == guard.id(),
+        Operand::General { modifier: Modifier::NONE | Modifier::NEGATE, region, .. } => {
+            is_plain_region(region, kind)
         }
+        Operand::Indirect { modifier: Modifier::NONE, ty, region, .. } => {
+            ty.0 < 16 && is_plain_region(region, kind)
+        }
+        Operand::Immediate { modifier: Modifier::NONE, ty, bits } => {
+            kind == Kind::Source && ty.0 < 16 && extended(ty, bits) == bits
+        }
+        Operand::Predicate { modifier: Modifier::NONE, id } => id <= Guard::ID_MASK,
+        Operand::Raw { .. } | Operand::Symbol { .. } | Operand::Number(_) => true,
         _ => false,
-    };
-    instruction.form.is_regular
-        && instruction.form.fields.iter().zip(instruction.operands()).all(is_shown)
+    }
+}
+
+/// Whether it has the parts that the text has: a stride for a destination, and all three for a source.
+fn is_plain_region(region: Region, kind: Kind) -> bool {
+    let parts = [region.vertical_stride(), region.width(), region.horizontal_stride()];
+    match kind {
+        Kind::Destination => parts[2].is_some() && region.0 & 0xf0ff == 0,
+        _ => parts.iter().all(Option::is_some) && region.0 & 0xf000 == 0,
+    }
 }
 
 impl Scope {
@@ -127,5 +174,48 @@ impl Scope {
             Ok(instruction.form.fields.iter().any(|field| field.name == name))
         })?;
         Ok(instruction)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::visa::Body;
+    use crate::visa::inst::form::Form;
+    use crate::visa::inst::table::FORMS;
+
+    fn read_back(instruction: &Instruction) -> Option<Instruction> {
+        let (mut scope, mut line) = (Scope::default(), String::new());
+        scope.write_instruction(&mut line, instruction);
+        scope.parse_instruction(&mut Cursor::new(&line)).ok()
+    }
+
+    fn plain_bytes(form: &'static Form) -> Option<Vec<u8>> {
+        let mut operands: Vec<Operand> = form.fields.iter().map(|field| field.default).collect();
+        if let Some(selector) = form.selector {
+            operands[selector.field] = Operand::Number(selector.value.into());
+        }
+        read_back(&Instruction::from_parts(form, &operands))?.to_bytes(Version::LATEST).ok()
+    }
+
+    #[test]
+    fn a_line_that_is_not_read_back_would_have_come_back_the_same() {
+        // Each bit, and each class of operand.
+        const FLIPS: [u8; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64, 128];
+        let mut spared = 0;
+        for plain in FORMS.iter().filter_map(plain_bytes) {
+            for (at, flip) in (1..plain.len()).flat_map(|at| FLIPS.map(|flip| (at, flip))) {
+                let mut code = [&plain[..], &[0; 16]].concat();
+                code[at] ^= flip;
+                let body = Body { code: code.into(), ..Body::default() };
+                if let Some(Ok(instruction)) = body.instructions(Version::LATEST).next()
+                    && hides_nothing(&instruction)
+                {
+                    assert_eq!(read_back(&instruction).as_ref(), Some(&instruction));
+                    spared += 1;
+                }
+            }
+        }
+        assert!(spared > 10_000, "{spared}");
     }
 }

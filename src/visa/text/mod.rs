@@ -27,6 +27,7 @@ mod diagnostic;
 mod dis;
 mod graph;
 mod ignored;
+mod lookup;
 mod numbering;
 mod parse;
 mod parse_operand;
@@ -36,7 +37,7 @@ mod syntax;
 
 pub use asm::{Assembly, assemble};
 pub use diagnostic::{Diagnostic, Diagnostics};
-pub use dis::{Disassembly, Listed, disassemble, disassemble_kernel, list};
+pub use dis::{Disassembly, Listed, disassemble, disassemble_kernel, disassemble_to, list};
 pub use graph::graph;
 pub(crate) use scope::Scope;
 

@@ -9,7 +9,7 @@ use crate::visa::{Body, Object, Table, Version};
 /// Whether text has `.bytes`, a symbol by its id (`%V40`) or a string by its index alone (`#9`).
 pub(super) fn has_raw_ids(text: &str) -> bool {
     let bytes = text.as_bytes();
-    text.contains(".bytes ")
+    memchr::memmem::find(bytes, b".bytes ").is_some()
         || memchr::memchr2_iter(b'%', b'#', bytes).any(|at| match bytes[at] {
             b'%' => bytes.get(at + 1).is_some_and(u8::is_ascii_uppercase),
             _ => text[..at].ends_with([' ', '=', '{']),
@@ -18,7 +18,8 @@ pub(super) fn has_raw_ids(text: &str) -> bool {
 
 /// What the raw ids of a body depend on.
 pub(super) fn symbols_hash(scope: &Scope, version: Version) -> String {
-    let tables = Table::ALL.map(|table| scope.spellings(table).join(" ")).join("\n");
+    let tables =
+        Table::ALL.map(|table| Vec::from_iter(scope.spellings(table).iter()).join(" ")).join("\n");
     let version = version.to_string();
     hash([version.as_bytes(), tables.as_bytes()].into_iter().chain(scope.strings.pool.iter()))
 }
@@ -41,6 +42,9 @@ pub(super) fn code_hash(body: &Body) -> String {
     hash([&body.code[..], &shapes])
 }
 
+/// The hash of `parts` with a NUL between each two.
 fn hash<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
-    Fingerprint::of(&Vec::from_iter(parts).join(&0)).to_string()
+    let mut parts = parts.into_iter();
+    let first = Fingerprint::of(parts.next().unwrap_or_default());
+    parts.fold(first, |hash, part| hash.and(&[0]).and(part)).to_string()
 }

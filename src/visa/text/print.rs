@@ -1,6 +1,6 @@
 //! From an instruction to its line of text.
 
-use super::cursor::{put_numbers, put_string, put_text};
+use super::cursor::{put_named, put_numbers, put_string, put_text};
 use super::syntax::{Choice, EXTREMA, Piece, Shown, Style, pieces};
 use super::{Scope, put};
 use crate::visa::inst::form::{Field, Kind};
@@ -15,8 +15,10 @@ pub(super) const STATE_ELEMENT: u32 = 4;
 impl Scope {
     /// Appends an instruction in Intel's syntax, which leaves out ignored bits.
     pub(crate) fn write_instruction(&self, out: &mut String, instruction: &Instruction) {
-        if let Some(&Operand::Guard(guard)) =
-            instruction.operand("pred").filter(|&&guard| guard != Operand::Guard(Guard::NONE))
+        let operands = instruction.operands();
+        if let Some(index) = instruction.form.position(Kind::Guard)
+            && let Operand::Guard(guard) = operands[index]
+            && guard != Guard::NONE
         {
             out.push_str(if guard.is_inverted() { "(!" } else { "(" });
             self.put_name(out, Table::Predicates, guard.id().into());
@@ -29,19 +31,14 @@ impl Scope {
         }
         out.push_str(instruction.form.spelling);
 
-        let (operands, mut rest) = (instruction.operands(), pieces(instruction.form));
+        let mut rest = pieces(instruction.form);
         while let [piece, after @ ..] = rest {
             rest = after;
             match piece {
                 Piece::Literal(" ") if out.ends_with(' ') => {}
                 Piece::Literal(" ") => out.push(' '),
                 Piece::Literal(text) => out.push_str(text),
-                Piece::Saturate
-                    if instruction.operand("dst").and_then(|dst| dst.modifier())
-                        == Some(Modifier::SATURATE) =>
-                {
-                    out.push_str(".sat")
-                }
+                Piece::Saturate if saturates(instruction) => out.push_str(".sat"),
                 Piece::Saturate | Piece::Repeat { .. } => {}
                 Piece::Bits { index, mask, choices } => {
                     let value = (operands[*index].number() & mask) >> mask.trailing_zeros();
@@ -88,13 +85,13 @@ impl Scope {
     }
 
     fn operand(&self, out: &mut String, field: &Field, operand: Operand, style: Style) {
-        out.push_str(match operand.modifier() {
-            Some(Modifier::ABS) => "(abs)",
-            Some(Modifier::NEGATE) => "(-)",
-            Some(Modifier::NEGATE_ABS) => "(-abs)",
-            Some(Modifier::NOT) => "(~)",
-            _ => "",
-        });
+        match operand.modifier() {
+            Some(Modifier::ABS) => out.push_str("(abs)"),
+            Some(Modifier::NEGATE) => out.push_str("(-)"),
+            Some(Modifier::NEGATE_ABS) => out.push_str("(-abs)"),
+            Some(Modifier::NOT) => out.push_str("(~)"),
+            _ => {}
+        }
         let name = |out: &mut String| {
             if let Some(Reference::Symbol(table, id)) = operand.reference() {
                 self.put_name(out, table, id);
@@ -146,7 +143,9 @@ impl Scope {
                 out.push_str(EXTREMA[bits as usize])
             }
             (Operand::Immediate { ty, bits, .. }, _) => {
-                put!(out, "{:#x}:{}", extended(Type(ty.0 & 15), bits), Type(ty.0 & 15))
+                let ty = Type(ty.0 & 15);
+                put!(out, "{:#x}:", extended(ty, bits));
+                put_named(out, "", ty.name(), ty.0);
             }
             (Operand::State { offset, .. }, _) => {
                 name(out);
@@ -173,6 +172,13 @@ impl Scope {
     }
 }
 
+fn saturates(instruction: &Instruction) -> bool {
+    let is_saturated = |operand: &Operand| operand.modifier() == Some(Modifier::SATURATE);
+    // The first test spares most instructions the search by name.
+    instruction.operands().iter().any(is_saturated)
+        && instruction.operand("dst").is_some_and(is_saturated)
+}
+
 fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
     let (fields, operands) = (instruction.form.fields, instruction.operands());
     match shown {
@@ -189,8 +195,11 @@ fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
 }
 
 fn put_exec(out: &mut String, exec: Exec) {
-    let separator = if exec.is_no_mask() { "_NM, " } else { ", " };
-    put_numbers(out, [("(M", exec.mask().into()), (separator, exec.lanes())], ")");
+    put_numbers(out, [("(M", exec.mask().into())], "");
+    if exec.is_no_mask() {
+        out.push_str("_NM");
+    }
+    put_numbers(out, [(", ", exec.lanes())], ")");
 }
 
 fn put_region(out: &mut String, region: Region, kind: Kind) {

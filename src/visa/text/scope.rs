@@ -1,8 +1,9 @@
 //! The names of one body: how each symbol is spelled, and what each spelling means.
 
-use std::collections::HashMap;
+use std::ops::Index;
 
-use super::cursor::{is_identifier, is_word_byte};
+use super::cursor::is_word_byte;
+use super::lookup::Lookup;
 use super::put;
 use crate::Result;
 use crate::visa::{Body, LabelKind, Relocations, StringPool, Table, Type};
@@ -52,28 +53,28 @@ pub(super) fn letter(table: Table) -> &'static str {
 #[derive(Default)]
 pub(super) struct Strings {
     pub pool: StringPool,
-    first: HashMap<Vec<u8>, u32>,
+    first: Lookup<u32>,
     is_first: Vec<bool>,
 }
 
 impl Strings {
     fn of(pool: &StringPool) -> Self {
-        let mut first = HashMap::with_capacity(pool.len());
-        let strings = (0..).zip(pool.iter());
-        let is_first = strings
-            .map(|(index, string)| *first.entry(string.to_vec()).or_insert(index) == index)
+        let mut first = Lookup::with_capacity(pool.len());
+        let is_first = (0..)
+            .zip(pool.iter())
+            .map(|(index, string)| first.insert(string, index, string_of(pool)).is_none())
             .collect();
         Self { pool: pool.clone(), first, is_first }
     }
 
-    pub fn push(&mut self, string: Vec<u8>) -> Result<u32> {
-        let index = self.pool.push(&string)?;
-        self.is_first.push(*self.first.entry(string).or_insert(index) == index);
+    pub fn push(&mut self, string: &[u8]) -> Result<u32> {
+        let index = self.pool.push(string)?;
+        self.is_first.push(self.first.insert(string, index, string_of(&self.pool)).is_none());
         Ok(index)
     }
 
-    pub fn has(&self, string: &[u8]) -> bool {
-        self.first.contains_key(string)
+    pub fn position(&self, string: &[u8]) -> Option<u32> {
+        self.first.get(string, string_of(&self.pool))
     }
 
     /// The string at `index`, unless it is missing or too long to repeat at each use.
@@ -89,8 +90,45 @@ impl Strings {
     /// The index for `text`, which is added if it is new. A `stated` index holds while it has that text.
     pub fn index(&mut self, text: Vec<u8>, stated: Option<u32>) -> Result<u32> {
         let stated = stated.filter(|&index| self.short(index) == Some(&text));
-        stated.or_else(|| self.first.get(&text).copied()).map_or_else(|| self.push(text), Ok)
+        stated.or_else(|| self.position(&text)).map_or_else(|| self.push(&text), Ok)
     }
+}
+
+fn string_of<'a>(pool: &'a StringPool) -> impl Fn(u32) -> &'a [u8] {
+    |index| pool.get(index).unwrap_or_default()
+}
+
+/// The spellings of one table's symbols, end to end.
+#[derive(Default)]
+pub(super) struct Spellings {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Spellings {
+    pub fn get(&self, index: usize) -> Option<&str> {
+        (index < self.ends.len()).then(|| &self[index])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).map(|index| &self[index])
+    }
+}
+
+impl Index<usize> for Spellings {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, index: usize) -> &str {
+        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+}
+
+/// A declared symbol: its table, and its position there.
+type Declared = (Table, u32);
+
+fn spelling_of<'a>(tables: &'a [Spellings]) -> impl Fn(Declared) -> &'a [u8] {
+    |(table, index)| tables[table as usize][index as usize].as_bytes()
 }
 
 /// The names of one body. Each symbol has a spelling of its own, even where its real name is
@@ -98,9 +136,9 @@ impl Strings {
 #[derive(Default)]
 pub(crate) struct Scope {
     pub(super) strings: Strings,
-    spellings: [Vec<String>; Table::ALL.len()],
-    symbols: HashMap<String, (Table, u32)>,
-    labels: HashMap<String, u32>,
+    spellings: [Spellings; Table::ALL.len()],
+    symbols: Lookup<Declared>,
+    labels: Lookup<Declared>,
     pub(super) variable_types: Vec<Type>,
     pub(super) label_kinds: Vec<LabelKind>,
     /// Whether `fcall` goes through the function relocations, and not through a string.
@@ -111,19 +149,25 @@ impl Scope {
     pub(crate) fn of(body: &Body) -> Self {
         let mut scope = Self {
             strings: Strings::of(&body.strings),
-            symbols: HashMap::with_capacity(body.variables.len()),
+            symbols: Lookup::with_capacity(body.variables.len()),
+            labels: Lookup::with_capacity(body.labels.len()),
             variable_types: body.variables.iter().map(|variable| variable.ty).collect(),
             label_kinds: body.labels.iter().map(|label| label.kind).collect(),
             ..Self::default()
         };
+        let mut spelling = String::new();
         for table in Table::ALL {
             for (id, (name, _)) in (table.first_id()..).zip(body.declarations(table)) {
-                let mut spelling =
-                    identifier(scope.strings.short(name).unwrap_or_default(), table, id);
-                while is_reserved(&spelling) || scope.declared(table, &spelling).is_some() {
+                spelling.clear();
+                put_identifier(
+                    &mut spelling,
+                    scope.strings.short(name).unwrap_or_default(),
+                    table,
+                    id,
+                );
+                while is_reserved(&spelling) || scope.declare(table, &spelling).is_none() {
                     put!(spelling, "_{id}");
                 }
-                scope.declare(table, spelling);
             }
         }
         scope
@@ -134,25 +178,25 @@ impl Scope {
         Self { calls_by_index: !relocations.functions.is_empty(), ..Self::of(body) }
     }
 
-    /// Adds a symbol whose spelling is free, and returns its id.
-    pub(super) fn declare(&mut self, table: Table, spelling: String) -> u32 {
-        let spellings = &mut self.spellings[table as usize];
-        let id = table.first_id() + spellings.len() as u32;
-        spellings.push(spelling.clone());
-        if table == Table::Labels {
-            self.labels.insert(spelling, id);
-        } else {
-            self.symbols.insert(spelling, (table, id));
+    /// Adds a symbol and returns its id, unless the spelling is taken.
+    pub(super) fn declare(&mut self, table: Table, spelling: &str) -> Option<u32> {
+        let index = self.spellings(table).ends.len() as u32;
+        let names = if table == Table::Labels { &mut self.labels } else { &mut self.symbols };
+        if names.insert(spelling.as_bytes(), (table, index), spelling_of(&self.spellings)).is_some()
+        {
+            return None;
         }
-        id
+        let Spellings { text, ends } = &mut self.spellings[table as usize];
+        text.push_str(spelling);
+        ends.push(text.len());
+        Some(table.first_id() + index)
     }
 
     /// The declared symbol with this spelling, in the name space of `table`.
     pub(super) fn declared(&self, table: Table, spelling: &str) -> Option<(Table, u32)> {
-        match table {
-            Table::Labels => self.labels.get(spelling).map(|&id| (table, id)),
-            _ => self.symbols.get(spelling).copied(),
-        }
+        let names = if table == Table::Labels { &self.labels } else { &self.symbols };
+        let (table, index) = names.get(spelling.as_bytes(), spelling_of(&self.spellings))?;
+        Some((table, table.first_id() + index))
     }
 
     /// The declared or predefined symbol, other than a label, that `name` means.
@@ -186,29 +230,23 @@ impl Scope {
         }
         // Intel's tools replace these where a label is placed, but not at each use.
         let name = name.replace(['.', '$'], "_");
-        self.labels.get(&name).copied().unwrap_or_else(|| {
+        if self.declare(Table::Labels, &name).is_some() {
             self.label_kinds.push(LabelKind::BLOCK);
-            self.declare(Table::Labels, name)
-        })
+        }
+        self.declared(Table::Labels, &name).map_or(0, |(_, id)| id)
     }
 
-    pub(super) fn spellings(&self, table: Table) -> &[String] {
+    pub(super) fn spellings(&self, table: Table) -> &Spellings {
         &self.spellings[table as usize]
     }
 
     pub(super) fn put_name(&self, out: &mut String, table: Table, id: u32) {
-        let declared = id
+        match id
             .checked_sub(table.first_id())
-            .and_then(|index| self.spellings(table).get(index as usize));
-        let name = declared.map(String::as_str).or_else(|| match table {
-            Table::Variables => VARIABLES.get(id as usize).map(|&(name, _)| name),
-            Table::Surfaces => SURFACES.get(id as usize).copied(),
-            Table::Samplers => table.is_predefined(id).then_some(BINDLESS_SAMPLER),
-            _ => None,
-        });
-        match name {
+            .and_then(|index| self.spellings(table).get(index as usize))
+        {
             Some(name) => out.push_str(name),
-            None => put!(out, "%{}{id}", letter(table)),
+            None => put_undeclared(out, table, id),
         }
     }
 
@@ -219,6 +257,20 @@ impl Scope {
             None => VARIABLES.get(id as usize).map(|&(_, ty)| ty),
         };
         ty.and_then(Type::size).unwrap_or(1).into()
+    }
+}
+
+/// Appends the name of a predefined symbol, or else its id.
+fn put_undeclared(out: &mut String, table: Table, id: u32) {
+    let name = match table {
+        Table::Variables => VARIABLES.get(id as usize).map(|&(name, _)| name),
+        Table::Surfaces => SURFACES.get(id as usize).copied(),
+        Table::Samplers => table.is_predefined(id).then_some(BINDLESS_SAMPLER),
+        _ => None,
+    };
+    match name {
+        Some(name) => out.push_str(name),
+        None => put!(out, "%{}{id}", letter(table)),
     }
 }
 
@@ -239,13 +291,12 @@ fn is_reserved(spelling: &str) -> bool {
             && matches!(numbered(spelling), Some((table @ Table::Variables, id)) if table.is_predefined(id)))
 }
 
-/// The nearest thing to `name` that can stand in the text.
-fn identifier(name: &[u8], table: Table, id: u32) -> String {
-    let mut word = String::with_capacity(name.len());
-    word.extend(name.iter().map(|&byte| if is_word_byte(byte) { char::from(byte) } else { '_' }));
+/// Appends the nearest thing to `name` that can stand in the text.
+fn put_identifier(out: &mut String, name: &[u8], table: Table, id: u32) {
     match name {
-        [] => format!("{}{id}", letter(table)),
-        _ if is_identifier(word.as_bytes()) => word,
-        _ => format!("_{word}"),
+        [] => put!(out, "{}{id}", letter(table)),
+        [b'0'..=b'9', ..] => out.push('_'),
+        _ => {}
     }
+    out.extend(name.iter().map(|&byte| if is_word_byte(byte) { char::from(byte) } else { '_' }));
 }

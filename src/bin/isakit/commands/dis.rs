@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
-use isakit::visa::text::{disassemble, disassemble_kernel, graph, list};
+use isakit::visa::text::{disassemble, disassemble_kernel, disassemble_to, graph, list};
 use isakit::visa::{Body, Object};
 use isakit::{Error, Name};
 use serde_json::json;
@@ -42,11 +42,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (text, warnings) = self.source.with(&self.output, |object| self.render(&object))?;
-        for warning in warnings {
-            ui::warn(format_args!("{}: {warning}", io::label(&self.source.file)));
+        let is_text = !self.json && !self.dot;
+        let is_coloured = is_text && io::is_standard_stream(&self.output) && io::shows_colour();
+        if is_text && !is_coloured && !self.kernel.is_given() {
+            return self.stream();
         }
-        if !self.json && !self.dot && io::is_standard_stream(&self.output) && io::shows_colour() {
+        let (text, warnings) = self.source.with(&self.output, |object| self.render(&object))?;
+        self.warn(&warnings);
+        if is_coloured {
             io::print(|out| {
                 Ok(String::from_utf8_lossy(&text)
                     .lines()
@@ -56,6 +59,21 @@ impl Args {
             io::write(&self.output, &text)?;
         }
         Ok(Status::Done)
+    }
+
+    /// The text of a whole object is a few times its size, and need not be held.
+    fn stream(&self) -> Result<Status> {
+        let object = self.source.with(&self.output, Ok)?;
+        io::write_text(&self.output, &mut |out| {
+            disassemble_to(&object, out).map(|warnings| self.warn(&warnings))
+        })?;
+        Ok(Status::Done)
+    }
+
+    fn warn(&self, warnings: &[Error]) {
+        for warning in warnings {
+            ui::warn(format_args!("{}: {warning}", io::label(&self.source.file)));
+        }
     }
 
     fn render(&self, object: &Object) -> Result<(Vec<u8>, Vec<Error>)> {

@@ -56,6 +56,15 @@ pub fn write_with(path: &Path, fill: atomic::Fill) -> Result<()> {
     Ok(fill(&mut out).and_then(|()| out.flush())?)
 }
 
+/// As [`write`], for text that is made a piece at a time.
+pub fn write_text(path: &Path, fill: atomic::Fill) -> Result<()> {
+    if !is_standard_stream(path) {
+        return write_with(path, fill);
+    }
+    let mut out = io::stdout().lock();
+    Ok(fill(&mut out).and_then(|()| out.flush())?)
+}
+
 /// Writes a file whose name came from the input. A link of that name is replaced, not followed.
 pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
     let old = path.symlink_metadata().ok().filter(|old| old.is_file());

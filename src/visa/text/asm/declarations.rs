@@ -82,7 +82,7 @@ impl<'a> Tables<'a> {
         let name =
             keys.raw_name.map_or_else(|| scope.strings.index(real_name, keys.name_index), Ok);
         let name = name.map_err(|error| start.blame(error))?;
-        scope.declare(table, spelling.to_owned());
+        scope.declare(table, spelling);
 
         let lacks_type = table == Table::Variables && keys.ty.is_none();
         let is_misplaced = table != Table::Variables && (keys.ty.is_some() || keys.alias.is_some());
@@ -152,7 +152,7 @@ impl<'a> Tables<'a> {
             self.body.labels[index].kind = scope.label_kinds[index];
         }
         for index in self.body.labels.len()..scope.label_kinds.len() {
-            let spelling = scope.spellings(Table::Labels)[index].clone();
+            let spelling = scope.spellings(Table::Labels)[index].to_owned();
             self.body.labels.push(Label::new(
                 scope.strings.index(spelling.into(), None)?,
                 scope.label_kinds[index],

@@ -58,7 +58,7 @@ impl<'a> Extras<'a> {
                 self.has_strings = true;
                 while !cursor.is_done() {
                     let at = *cursor;
-                    strings.push(cursor.string()?).map_err(|error| at.blame(error))?;
+                    strings.push(&cursor.string()?).map_err(|error| at.blame(error))?;
                 }
             }
             ("body_name", _) => cursor.properties(|key, cursor| {
@@ -134,7 +134,7 @@ impl<'a> Extras<'a> {
     /// The index of the body's own name. Typed text starts with the empty string, as the specification asks.
     pub fn body_name(&self, name: &Name, strings: &mut Strings) -> Result<u32> {
         if !self.has_strings {
-            strings.push(Vec::new())?;
+            strings.push(b"")?;
         }
         match self.body_name {
             Some(BodyName::Other(index)) => Ok(index),
