@@ -13,6 +13,7 @@ mod hosts;
 mod inspect;
 mod kpack;
 mod limits;
+mod manuals;
 mod native;
 mod review;
 mod rocroller;

@@ -6,6 +6,7 @@ mod attr;
 mod build;
 mod callable;
 mod check;
+mod completions;
 mod diff;
 mod dis;
 mod dump;
@@ -19,6 +20,7 @@ mod info;
 mod input;
 mod kernel;
 mod kpack;
+mod man;
 mod merge;
 mod rewrite;
 mod rocroller;
@@ -55,15 +57,17 @@ pub enum Command {
     Embed(embed::Args),
     Dis(dis::Args),
     Asm(asm::Args),
+    Generate(generate::Args),
     #[command(subcommand)]
     Amdhsa(amdhsa::Command),
     #[command(subcommand)]
     Kpack(kpack::Command),
-    Generate(generate::Args),
     #[command(subcommand)]
     Rocroller(rocroller::Command),
     #[command(subcommand)]
     Callable(callable::Command),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -93,6 +97,8 @@ impl Command {
             Self::Generate(args) => args.run(),
             Self::Rocroller(command) => command.run(),
             Self::Callable(command) => command.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
         }
     }
 }

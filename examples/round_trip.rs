@@ -1,0 +1,96 @@
+//! A regression test for a driver's own tree: every kernel in it parses, passes the checks and
+//! comes back byte for byte.
+//!
+//! ```sh
+//! cargo run --example round_trip -- corpora/sources
+//! ```
+//!
+//! To adopt it, copy it into `tests/`, keep the first test and give it your folder. It needs the
+//! feature `host`.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, io};
+
+use isakit::host::{Embedded, Host};
+
+const EXTENSIONS: [&str; 4] = ["isa", "c", "cpp", "h"];
+
+fn main() -> ExitCode {
+    let folder = env::args_os().nth(1).map_or_else(|| PathBuf::from("."), PathBuf::from);
+    match verify_tree(&folder) {
+        Ok(count) => {
+            println!("{count} objects come back byte for byte");
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The number of objects under `folder`, or a line for each that fails.
+fn verify_tree(folder: &Path) -> Result<usize, Box<dyn Error>> {
+    let (mut count, mut failures) = (0, Vec::new());
+    for path in files(folder)? {
+        let host = Host::new(fs::read(&path)?);
+        for embedded in host.objects().iter().chain(host.faults()) {
+            count += 1;
+            if let Err(error) = verify(&host, embedded) {
+                let name = embedded.name().map(|name| format!("[{name}]")).unwrap_or_default();
+                failures.push(format!("{}{name}: {error}", path.display()));
+            }
+        }
+    }
+    // A test that finds nothing must not pass.
+    if count == 0 {
+        failures.push(format!("{} has no objects", folder.display()));
+    }
+    if failures.is_empty() { Ok(count) } else { Err(failures.join("\n").into()) }
+}
+
+fn verify(host: &Host, embedded: &Embedded) -> Result<(), Box<dyn Error>> {
+    let object = embedded.parse()?;
+    let mut findings = object.check().into_iter().chain(host.check(embedded));
+    if let Some(finding) = findings.find(|finding| finding.is_error()) {
+        return Err(finding.to_string().into());
+    }
+    if object.to_bytes()? != embedded.bytes()[..] {
+        return Err("it comes back changed".into());
+    }
+    Ok(())
+}
+
+/// The files at any depth that may hold kernels, sorted. Links to folders are not followed.
+fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = entry.path();
+        let extension = path.extension().unwrap_or_default();
+        if entry.file_type()?.is_dir() {
+            found.extend(files(&path)?);
+        } else if EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            found.push(path);
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+#[test]
+fn every_kernel_comes_back() {
+    if let Err(failures) = verify_tree(Path::new("corpora/sources")) {
+        panic!("{failures}");
+    }
+}
+
+#[test]
+fn damaged_unsound_and_empty_trees_fail() {
+    let failures = |folder| verify_tree(Path::new(folder)).unwrap_err().to_string();
+    assert!(failures("corpora/malformed").contains("cut_in_function.isa: offset"));
+    assert!(failures("corpora/unsound").contains("dangling_input.isa: error["));
+    assert!(failures("corpora/kpack").contains("has no objects"));
+}

@@ -1,0 +1,29 @@
+use std::path::Path;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::{Cli, Status, io};
+
+/// Print a script that lets a shell complete isakit's commands and flags
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit completions bash > ~/.local/share/bash-completion/completions/isakit
+  isakit completions zsh > ~/.zfunc/_isakit
+  isakit completions fish > ~/.config/fish/completions/isakit.fish")]
+pub struct Args {
+    /// The shell that will read it
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        // The generator panics if a write fails, so it gets a buffer.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "isakit", &mut script);
+        io::write(Path::new("-"), &script)?;
+        Ok(Status::Done)
+    }
+}

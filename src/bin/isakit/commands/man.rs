@@ -1,0 +1,73 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+use isakit::printable;
+
+use crate::ui::{self, counted};
+use crate::{Cli, Status, io};
+
+/// Print a man page, or write them all into a folder
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit man gen replace | man -l -
+  isakit man --dir ~/.local/share/man/man1")]
+pub struct Args {
+    /// The command whose page to print [default: isakit itself]
+    command: Vec<String>,
+
+    /// Write every page into this folder
+    #[arg(long, conflicts_with = "command")]
+    dir: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let mut program = Cli::command().disable_help_subcommand(true);
+        program.build();
+        if let Some(folder) = &self.dir {
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot create {}", io::label(folder)))?;
+            let pages = counted(write_pages(&program, folder)?, "page");
+            ui::note(format_args!("wrote {pages} into {}", io::label(folder)));
+        } else {
+            let command = self.command.iter().try_fold(&program, |parent, name| {
+                parent.find_subcommand(name).with_context(|| {
+                    format!("`{}` has no command `{}`", parent.get_name(), printable(name))
+                })
+            })?;
+            io::write(Path::new("-"), &page(command)?.1)?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+/// Writes the page of `command` and those of the commands under it, and counts them.
+fn write_pages(command: &Command, folder: &Path) -> Result<usize> {
+    let (name, text) = page(command)?;
+    io::write_entry(&folder.join(name), &text)?;
+    command.get_subcommands().try_fold(1, |count, child| Ok(count + write_pages(child, folder)?))
+}
+
+/// The file name and the text of a page.
+fn page(command: &Command) -> Result<(String, Vec<u8>)> {
+    let man = Man::new(command.clone().after_help(None).after_long_help(None))
+        .source(concat!("isakit ", env!("CARGO_PKG_VERSION")));
+    let mut text = Vec::new();
+    man.render(&mut text)?;
+    // The generator would call this section EXTRA, and run its lines together.
+    if let Some(examples) = command.get_after_long_help().or(command.get_after_help()) {
+        let mut section = Roff::new();
+        section.control("SH", ["EXAMPLES"]).control("nf", []);
+        for line in
+            examples.to_string().lines().filter(|line| !matches!(*line, "Example:" | "Examples:"))
+        {
+            section.text([roman(line)]);
+        }
+        section.control("fi", []).to_writer(&mut text)?;
+    }
+    Ok((man.get_filename(), text))
+}
