@@ -82,7 +82,7 @@ fn operands_must_be_in_their_tables() {
         );
     }
     let mut old = with_functions("67 00 0000 6300 00 00");
-    old.kernels[0].relocations.functions.push(Relocation { symbolic: 0x63, resolved: 0 });
+    old.kernels[0].relocations.functions.push(Relocation::new(0x63, 0));
     assert_eq!(findings(&old), [""; 0]);
 }
 
@@ -143,7 +143,7 @@ fn extraction_follows_names_and_addresses() {
 
 #[test]
 fn extraction_follows_and_remaps_relocations() {
-    let to = |symbolic, resolved| Relocation { symbolic, resolved };
+    let to = Relocation::new;
     let mut object = with_functions("67 00 0000 0100 00 00");
     object.kernels[0].relocations.functions = vec![to(0, 0), to(1, 3)];
     let one = object.extract_kernel("k").unwrap();

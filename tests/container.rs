@@ -352,7 +352,15 @@ fn ids_start_after_the_predefined_ones() {
         ["addresses", "predicates", "samplers", "surfaces", "vmes"].map(&mut symbols);
     body.variables = vec![Variable::new(body.strings.push("variables").unwrap(), Type(1), 1); 2];
     body.labels = vec![Label::new(body.strings.push("labels").unwrap(), LabelKind(0)); 2];
-    for (table, first) in Table::ALL.into_iter().zip([32, 0, 1, 0, 0, 6, 0]) {
+    for (table, first) in [
+        (Table::Variables, 32),
+        (Table::Addresses, 0),
+        (Table::Predicates, 1),
+        (Table::Labels, 0),
+        (Table::Samplers, 0),
+        (Table::Surfaces, 6),
+        (Table::Vmes, 0),
+    ] {
         assert_eq!((table.first_id(), body.count(table)), (first, 2));
         for id in 0..36 {
             let name =

@@ -89,10 +89,7 @@ fn linked(kernel: &str, global: &str, functions: &[(&str, Option<&str>)]) -> Obj
             body
         });
         object.functions.push(Function::new(name, body));
-        object.kernels[0]
-            .relocations
-            .functions
-            .push(Relocation { symbolic: 7 + resolved, resolved });
+        object.kernels[0].relocations.functions.push(Relocation::new(7 + resolved, resolved));
     }
     object
 }
@@ -301,7 +298,7 @@ fn merging_points_relocations_at_the_new_places() -> Result<()> {
     let code = |function: &Function| function.body.as_ref().unwrap().code[0];
     assert_eq!(object.functions.iter().map(code).collect::<Vec<_>>(), b"FGH");
     assert_eq!(object.globals[1].name, "y");
-    let to = |symbolic, resolved| Relocation { symbolic, resolved };
+    let to = Relocation::new;
     let (a, b) = (&object.kernels[0].relocations, &object.kernels[1].relocations);
     assert_eq!((&a.variables[..], &a.functions[..]), (&[][..], &[to(7, 0), to(8, 1)][..]));
     // The alias 0 stood for itself, and now needs a relocation to reach `y`.

@@ -5,7 +5,7 @@ mod common;
 use std::ops::ControlFlow;
 
 use common::{corpora_files, corpora_objects, read, real_objects, repository_path, rows};
-use isakit::visa::{self, Content, KernelBuilder, Object, Owner, Platform, Type, Version};
+use isakit::visa::{self, KernelBuilder, Object, Platform, Type, Version};
 
 /// Each field as `path = value`, and each fault's path, once the fields are seen to tile `bytes`.
 fn explained(bytes: &[u8]) -> (Vec<String>, Vec<String>) {
@@ -31,9 +31,16 @@ fn small() -> Vec<u8> {
 }
 
 #[test]
-fn every_byte_of_a_sound_object_is_explained_and_counted() {
+fn every_byte_of_a_sound_object_is_explained() {
     for (path, bytes) in ["samples", "valid", "unsound"].into_iter().flat_map(corpora_objects) {
         assert!(explained(&bytes).1.is_empty(), "{}", path.display());
+    }
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn every_byte_of_a_sound_object_is_counted() {
+    for (_, bytes) in ["samples", "valid", "unsound"].into_iter().flat_map(corpora_objects) {
         let parts = Object::parse(&bytes[..]).unwrap().footprint().unwrap();
         assert_eq!(parts.iter().map(|part| part.size).sum::<usize>(), bytes.len());
     }
@@ -61,7 +68,10 @@ fn values_are_shown_by_name() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn the_footprint_follows_the_format() {
+    use isakit::visa::{Content, Owner};
+
     let parts = Object::parse(small()).unwrap().footprint().unwrap();
     let parts: Vec<_> = parts.iter().map(|part| (part.owner, part.content, part.size)).collect();
     let kernel = Owner::Kernel(0);

@@ -64,7 +64,7 @@ fn without_a_platform_some_gpu_must_accept_every_binary() {
     }
     let mut both = object(&[5], |_| ());
     both.kernels.extend(object(&[12], |_| ()).kernels);
-    assert_eq!(both.check_platform_mix().unwrap().path, "kernels[1].gen_binaries[0].platform");
+    assert_eq!(both.check_loader(Cm, None)[0].path, "kernels[1].gen_binaries[0].platform");
 }
 
 #[test]

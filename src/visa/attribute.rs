@@ -150,6 +150,15 @@ impl FromStr for AttributeType {
 }
 
 /// An attribute's value, with its type.
+///
+/// ```
+/// use isakit::visa::{AttributeType, AttributeValue};
+///
+/// let value = AttributeType::U16.parse_value(Some("0x120"))?;
+/// assert_eq!(value.to_bytes(), [0x20, 1]);
+/// assert_eq!(AttributeValue::decode("PerThreadInputSize", &[0x20, 1]), value);
+/// # Ok::<(), isakit::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AttributeValue {

@@ -67,6 +67,15 @@ fn parse(text: &str, noun: &str, known: &[(u8, &str)]) -> Result<u8> {
 
 open_enum! {
     /// The GPU that a GEN binary was compiled for. `MTL` and `ARL` parse as DG2, whose id they use.
+    ///
+    /// ```
+    /// use isakit::visa::Platform;
+    ///
+    /// assert_eq!("tgllp".parse::<Platform>()?, Platform::TGLLP);
+    /// assert_eq!(Platform(5).to_string(), "SKL");
+    /// assert_eq!(Platform(200).name(), None);
+    /// # Ok::<(), isakit::Error>(())
+    /// ```
     Platform, "platform" {
         HSW = 2 "HSW",
         BDW = 3 "BDW",

@@ -1,4 +1,4 @@
-//! Where an object's bytes go.
+//! Where an object's bytes go, for `isakit info --layout`. No part of the API.
 
 use std::fmt::{self, Display};
 
@@ -62,6 +62,7 @@ impl Display for Content {
 impl Object {
     /// Accounts for every byte that the object writes: the header, each kernel, each function, and
     /// what is unreferenced. Parts without bytes are left out.
+    #[doc(hidden)]
     pub fn footprint(&self) -> Result<Vec<Footprint>> {
         let bytes = self.to_bytes()?;
         let header = Header::parse(&bytes)?;

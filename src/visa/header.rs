@@ -36,7 +36,7 @@ pub struct Header {
 }
 
 /// Where the header says that a section is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 #[non_exhaustive]
 pub struct Extent {
     /// The distance from the start of the object.
@@ -165,7 +165,15 @@ fn version<W: Trace>(input: Input<'_, W>) -> Parsed<'_, (Version, Widths), W> {
     Ok((rest, (version, widths)))
 }
 
+impl PartialEq for Extent {
+    fn eq(&self, other: &Self) -> bool {
+        (self.offset, self.size) == (other.offset, other.size)
+    }
+}
+
 impl Extent {
+    pub(crate) const BLANK: Self = Self { offset: 0, size: 0, stated_at: 0 };
+
     pub(crate) fn end(self) -> u64 {
         u64::from(self.offset) + u64::from(self.size)
     }

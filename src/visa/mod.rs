@@ -1,7 +1,11 @@
 //! Intel vISA objects (`.isa`): kernels as virtual code, each with native GEN binaries.
 //!
 //! [`Object`] is the whole file as an owned tree. [`Header`] and [`Reader`] read just a part of it,
-//! and [`KernelBuilder`] makes a kernel from nothing.
+//! and [`KernelBuilder`] makes a kernel from nothing. [`inst`] decodes and edits the code, and
+//! [`text`] turns an object into assembly text and back.
+//!
+//! Text that is meant for a person, such as a message or an [outline](Object::outline), may be
+//! worded differently in a later release. Codes, kinds and field paths stay.
 
 mod attribute;
 mod builder;
@@ -12,6 +16,7 @@ mod describe;
 mod diff;
 mod edit;
 mod explain;
+#[cfg(feature = "cli")]
 mod footprint;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
@@ -20,7 +25,6 @@ pub mod inst;
 #[cfg(feature = "json")]
 mod json;
 mod layout;
-pub mod native;
 mod object;
 mod outline;
 mod reader;
@@ -35,7 +39,6 @@ pub use check::{KernelPool, Loader};
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
 pub use edit::Duplicates;
 pub use explain::{Field, explain};
-pub use footprint::{Content, Footprint, Owner};
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{
     Attribute, Attributes, Body, Function, GenBinary, Global, Input, Kernel, Label, Object,
@@ -43,3 +46,11 @@ pub use object::{
 };
 pub use reader::Reader;
 pub use version::Version;
+
+// For the `isakit` program alone. These are no part of the API, and any release may change them.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod native;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use footprint::{Content, Footprint, Owner};

@@ -1,4 +1,6 @@
 //! What Intel's compiler `GenX_IR` and disassembler `iga64` need to be given. Nothing here runs them.
+//!
+//! This follows one build of those tools, so it serves the program and is no part of the API.
 
 use std::collections::{BTreeSet, HashMap};
 

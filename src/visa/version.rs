@@ -7,6 +7,15 @@ use crate::wire::Width;
 use crate::{Error, Result, printable};
 
 /// The version of a vISA object, such as 3.6.
+///
+/// ```
+/// use isakit::visa::Version;
+///
+/// let version: Version = "3.6".parse()?;
+/// assert_eq!(version, Version::new(3, 6));
+/// assert!(version.is_known() && version < Version::LATEST);
+/// # Ok::<(), isakit::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version {
     /// The number before the dot.

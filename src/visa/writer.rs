@@ -97,7 +97,7 @@ impl Job<'_> {
 }
 
 fn blank_header(object: &Object) -> Header {
-    let blank = Extent::default();
+    let blank = Extent::BLANK;
     let kernels = object.kernels.iter().map(|kernel| KernelEntry {
         name: kernel.name.clone(),
         body: blank,

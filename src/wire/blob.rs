@@ -11,6 +11,13 @@ use crate::text::hex;
 ///
 /// The blobs of a parsed tree are ranges of the source buffer, and keep it alive. To change one,
 /// assign a new one: `kernel.body.code = bytes.into()`.
+///
+/// ```
+/// let blob = isakit::Blob::from(vec![1, 2, 3, 4]);
+/// let part = blob.slice(1..3).unwrap();
+/// assert_eq!(*part, [2, 3]);
+/// assert_eq!(part.as_ptr(), blob[1..].as_ptr());
+/// ```
 #[derive(Clone, Default)]
 pub struct Blob {
     buffer: Option<Arc<Vec<u8>>>,

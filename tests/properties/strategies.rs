@@ -104,7 +104,7 @@ fn body(version: Version) -> BoxedStrategy<Body> {
 fn relocations() -> impl Strategy<Value = Relocations> {
     let table = || {
         let entry = (prop_oneof![0..4u16, any::<u16>()], any::<u16>());
-        vec(entry.prop_map(|(symbolic, resolved)| Relocation { symbolic, resolved }), 0..3)
+        vec(entry.prop_map(|(symbolic, resolved)| Relocation::new(symbolic, resolved)), 0..3)
     };
     (table(), table()).prop_map(|tables| {
         let mut relocations = Relocations::default();

@@ -11,6 +11,8 @@ use crate::visa::{InputKind, Kernel, Object, Platform};
 use crate::{Error, Finding, Result, printable};
 
 /// A part of Intel's media driver that loads objects. Parses from `cm` or `vp`, in any letter case.
+///
+/// [`Object::check_loader`] applies its rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Loader {

@@ -14,6 +14,16 @@ use crate::Finding;
 impl Object {
     /// Looks for dangling indexes, wrong derived fields, repeated names and other faults of
     /// structure, and then for faults in the instructions.
+    ///
+    /// ```
+    /// let mut object = isakit::visa::Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
+    /// assert!(object.check().is_empty());
+    ///
+    /// object.kernel_mut("fill")?.inputs[0].id = 999;
+    /// let findings = object.check();
+    /// assert_eq!((findings[0].code, &*findings[0].path), ("dangling-input", "kernels[0].inputs[0].id"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn check(&self) -> Vec<Finding> {
         let mut findings = structure::check(self);
         findings.extend(code::check(self));
@@ -36,6 +46,9 @@ impl Object {
     }
 
     /// The finding, if the GEN binaries are for a mix of platforms that the CM loader rejects on every GPU.
+    // For the program alone. A user finds `platform-mix` with `check_loader`.
+    #[cfg(feature = "cli")]
+    #[doc(hidden)]
     pub fn check_platform_mix(&self) -> Option<Finding> {
         loader::platform_mix(self)
     }

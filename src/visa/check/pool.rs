@@ -14,6 +14,16 @@ const SHADOWED_KERNEL: Rule = Rule::warning(
 );
 
 /// The kernel names that the VP loader has met. Across all its objects, the first of a name wins.
+///
+/// ```
+/// use isakit::visa::{KernelPool, Object};
+///
+/// let object = Object::parse(std::fs::read("corpora/samples/sum_skl.isa")?)?;
+/// let mut pool = KernelPool::new();
+/// assert!(pool.add("first.isa", &object).is_empty());
+/// assert_eq!(pool.add("second.isa", &object)[0].code, "shadowed-kernel");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct KernelPool {
     labels: Vec<String>,
@@ -22,6 +32,11 @@ pub struct KernelPool {
 }
 
 impl KernelPool {
+    /// A pool that has met no kernel.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Adds an object, which later findings call `label`, and reports each of its kernels that an
     /// earlier object hides.
     pub fn add(&mut self, label: impl Display, object: &Object) -> Vec<Finding> {

@@ -39,6 +39,16 @@ impl Object {
     ///
     /// Fails if the versions differ or names clash. A function without a body is no clash: it is
     /// linked to the other object's function of that name.
+    ///
+    /// ```
+    /// use isakit::visa::{Duplicates, Object};
+    ///
+    /// let object = Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
+    /// let mut swapped = object.extract_kernel("copy")?;
+    /// swapped.merge(object.extract_kernel("fill")?, Duplicates::ShareIdentical)?;
+    /// assert_eq!(swapped.kernel_index("fill")?, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn merge(&mut self, mut other: Self, duplicates: Duplicates) -> Result<()> {
         if self.version != other.version {
             return Err(Error::refused(format_args!(

@@ -29,8 +29,8 @@ use random::{Choices, Random};
 
 /// A valid object, in `version` or in one that the seed picks.
 ///
-/// One release of isakit makes the same object from a seed on every machine. Fails only if the
-/// version is not a known one.
+/// One release of isakit makes the same object from a seed on every machine; a later one may
+/// make another. Fails only if the version is not a known one.
 pub fn object(seed: u64, version: Option<Version>) -> Result<Object> {
     if let Some(version) = version.filter(|version| !version.is_known()) {
         return Err(Error::unsupported(format_args!(

@@ -60,7 +60,7 @@ impl Mutator {
         Ok(Self { source, groups: groups.into_values().collect() })
     }
 
-    /// The variant for `seed`, which is the same on every machine.
+    /// The variant for `seed`, which in one release of isakit is the same on every machine.
     pub fn variant(&self, seed: u64) -> Variant {
         let mut random = Random::new(seed);
         let choices = &mut Choices(&mut || random.byte());

@@ -16,6 +16,18 @@ use crate::{Blob, Error, Result};
 /// The instructions of a body. After an error it ends, since instructions do not state their length.
 ///
 /// An error's offset counts from the start of the code, and its path is like `code[17].src0`.
+///
+/// ```
+/// use isakit::visa::Version;
+/// use isakit::visa::inst::Instructions;
+///
+/// let mut instructions = Instructions::new(vec![0x59, 0x34, 0, 0, 0, 0xff], Version::LATEST);
+/// assert_eq!(instructions.next().unwrap()?.mnemonic(), "barrier");
+/// assert_eq!(instructions.next().unwrap()?.mnemonic(), "ret");
+/// assert_eq!(instructions.next().unwrap().unwrap_err().path(), "code[2].opcode");
+/// assert_eq!((instructions.offset(), instructions.next()), (5, None));
+/// # Ok::<(), isakit::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Instructions {
     code: Blob,

@@ -3,6 +3,9 @@
 use crate::visa::{Table, Type};
 
 /// One field of an instruction.
+///
+/// A variant has exactly the fields of its encoding and will get no more, so it can be written as a
+/// literal. Another encoding would be another variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Operand {

@@ -13,6 +13,19 @@ use crate::wire::{Trace, Width, Writer};
 use crate::{Blob, Error, Result};
 
 /// The tables and code of a kernel or a function.
+///
+/// ```
+/// use isakit::visa::{AttributeValue, Body, Table, Type, Variable};
+///
+/// let mut body = Body::new("fill")?;
+/// let name = body.strings.intern("colour")?;
+/// body.variables.push(Variable::new(name, Type::F, 4));
+/// assert_eq!(body.symbol_name(Table::Variables, 32), Some(name));
+///
+/// body.set_attribute("SLMSize", AttributeValue::U8(4))?;
+/// assert_eq!(body.attribute("SLMSize"), Some(AttributeValue::U8(4)));
+/// # Ok::<(), isakit::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Body {
@@ -43,6 +56,7 @@ pub struct Body {
 
 /// One of a body's symbol tables. Displays as its field's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Table {
     /// [`Body::variables`]
     Variables,
@@ -62,7 +76,7 @@ pub enum Table {
 
 impl Table {
     /// Every table, in the order of the file.
-    pub const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Variables,
         Self::Addresses,
         Self::Predicates,

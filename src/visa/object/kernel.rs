@@ -11,6 +11,19 @@ use crate::wire::{Trace, Writer};
 use crate::{Blob, Name, Result};
 
 /// An entry point that a driver can launch.
+///
+/// ```
+/// use isakit::visa::{Object, Platform};
+///
+/// let mut object = Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
+/// let kernel = object.kernel_mut("copy")?;
+/// assert_eq!(kernel.input_name(&kernel.inputs[0]), Some(&b"count"[..]));
+///
+/// kernel.input_mut("count")?.offset = 64;
+/// kernel.add_gen_binary(Platform::PVCXT, vec![0; 16])?;
+/// assert_eq!(kernel.gen_binary(Some(Platform::PVCXT))?.bytes.len(), 16);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Kernel {

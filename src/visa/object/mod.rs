@@ -34,6 +34,18 @@ use crate::{Blob, Error, Result, printable};
 ///
 /// Two objects are equal if they have the same content and write the same bytes. Kernels, functions
 /// and their parts compare by content alone.
+///
+/// ```
+/// use isakit::visa::{Object, Platform};
+///
+/// let bytes = std::fs::read("corpora/samples/sum_skl.isa")?;
+/// let mut object = Object::parse(bytes.clone())?;
+/// assert_eq!(object.to_bytes()?, bytes);
+///
+/// let old = object.kernel_mut("sum")?.replace_gen_binary(Some(Platform::SKL), vec![0; 16])?;
+/// assert_eq!(object.to_bytes()?.len(), bytes.len() - old.len() + 16);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Object {

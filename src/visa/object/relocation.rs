@@ -10,11 +10,19 @@ use crate::wire::{Trace, Width, Writer};
 
 /// Maps an index that a body uses to a position in the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Relocation {
     /// The index that the body uses.
     pub symbolic: u16,
     /// The position among the object's file-scope variables or functions.
     pub resolved: u16,
+}
+
+impl Relocation {
+    /// Leads the body's index `symbolic` to the position `resolved`.
+    pub fn new(symbolic: u16, resolved: u16) -> Self {
+        Self { symbolic, resolved }
+    }
 }
 
 /// The two relocation tables of a kernel or a function.

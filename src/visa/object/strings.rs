@@ -13,6 +13,15 @@ use crate::{Blob, Error, Name, Result, printable};
 /// The strings of one body, which its tables and code refer to by index.
 ///
 /// A string is any bytes but NUL. Empty strings and repeats are legal.
+///
+/// ```
+/// let mut strings = isakit::visa::StringPool::new();
+/// let index = strings.push("old")?;
+/// assert_eq!(strings.intern("old")?, index);
+/// strings.set(index, "new")?;
+/// assert_eq!(strings.get(index), Some(&b"new"[..]));
+/// # Ok::<(), isakit::Error>(())
+/// ```
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct StringPool {
     /// Every string, each followed by its NUL.

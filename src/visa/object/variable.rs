@@ -11,6 +11,8 @@ use crate::wire::{Trace, Width, Writer};
 use crate::{Error, Result};
 
 /// A general variable: a vector in the register file.
+///
+/// Its layout in memory is no part of the API.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[repr(C)] // The order of the file, so that neighbouring fields are copied together.

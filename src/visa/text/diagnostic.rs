@@ -48,6 +48,13 @@ impl Display for Diagnostic {
 }
 
 /// Why text could not be assembled: its first mistakes, in the order of their lines.
+///
+/// ```
+/// let text = ".version 3.6\n.kernel k\n  halt";
+/// let diagnostics = isakit::visa::text::assemble(text).unwrap_err();
+/// let first = diagnostics.iter().next().unwrap();
+/// assert_eq!((first.line, first.column, diagnostics.total()), (3, 3, 1));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnostics {
     shown: Vec<Diagnostic>,
