@@ -37,6 +37,11 @@ impl<'a> Directory<'a> {
         Self { names, count: object.functions.len() }
     }
 
+    /// What `name` leads to, if a function has it.
+    pub fn named(&self, name: &[u8]) -> Option<Callee> {
+        self.names.get(name).copied()
+    }
+
     /// Finds the callee of each instruction of `body` that has one.
     pub fn resolver(
         &self,
@@ -58,7 +63,7 @@ impl<'a> Directory<'a> {
 
     fn resolve(&self, body: &Body, index: u32, relocated: Option<usize>) -> Callee {
         let name = body.strings.get(index);
-        let named = name.and_then(|name| self.names.get(name)).copied();
+        let named = name.and_then(|name| self.named(name));
         // A body holds its own name whoever compiled it, so that is no sign of a call by name.
         let is_own_name = index == body.name;
         let is_position = (index as usize) < self.count;

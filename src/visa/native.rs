@@ -2,8 +2,9 @@
 //!
 //! This follows one build of those tools, so it serves the program and is no part of the API.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use super::calls::{Callee, Directory};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{StringPool, Version};
@@ -108,7 +109,6 @@ impl CleanCopy {
                 clean(body, "function", &mut unknown_attributes)?;
             }
         }
-        copy.repair();
         copy.compact();
         if let Some(finding) = copy.check().into_iter().find(|finding| finding.is_error()) {
             return Err(Error::malformed(format_args!("{}; see `isakit check`", finding.message)));
@@ -118,14 +118,10 @@ impl CleanCopy {
 }
 
 /// The indexes of the functions that `kernel` reaches. Every body on the way must be fit to compile.
+///
+/// `GenX_IR` takes every callee for a name, whichever compiler wrote it.
 fn called_functions(object: &Object, kernel: &Kernel) -> Result<BTreeSet<usize>> {
-    let functions = object.functions.iter().enumerate().rev();
-    let defined: HashMap<&[u8], _> = functions
-        .filter_map(|(index, function)| {
-            Some((function.name.as_bytes(), (index, function, function.body.as_ref()?)))
-        })
-        .collect();
-    let mut called = BTreeSet::new();
+    let (directory, mut called) = (Directory::of(object), BTreeSet::new());
     let mut pending = vec![("the kernel".to_owned(), &kernel.body, &kernel.relocations)];
     while let Some((caller, body, relocations)) = pending.pop() {
         let refuse = |why: &str| Error::unsupported(format_args!("{caller} {why}"));
@@ -136,9 +132,13 @@ fn called_functions(object: &Object, kernel: &Kernel) -> Result<BTreeSet<usize>>
             if !relocations.functions.is_empty() {
                 return Err(refuse("calls functions through relocations, which GenX_IR ignores"));
             }
-            let &(index, function, body) = defined.get(name).ok_or_else(|| {
-                refuse(&format!("calls `{}`, which the object does not define", printable(name)))
-            })?;
+            let cannot_call = |why| refuse(&format!("calls `{}`, which {why}", printable(name)));
+            let undefined = || cannot_call("the object does not define");
+            let Callee::Function(index) = directory.named(name).ok_or_else(undefined)? else {
+                return Err(cannot_call("is the name of several functions"));
+            };
+            let function = &object.functions[index];
+            let body = function.body.as_ref().ok_or_else(undefined)?;
             if called.insert(index) {
                 pending.push((
                     format!("function `{}`", function.name),

@@ -45,6 +45,15 @@ impl Version {
         matches!((self.major, self.minor), (3, 2..=8) | (4, 0 | 1))
     }
 
+    pub(crate) fn ensure_known(self) -> Result<()> {
+        if !self.is_known() {
+            return Err(Error::unsupported(format_args!(
+                "{self} is not a known version; those are 3.2 to 3.8, 4.0 and 4.1"
+            )));
+        }
+        Ok(())
+    }
+
     /// The field widths of this version, or an error if it is too old to have any.
     pub(crate) fn widths(self) -> Result<Widths> {
         let wide_from = |number, narrow, wide| if self.number() < number { narrow } else { wide };

@@ -47,8 +47,8 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> O
     }
 
     let mut fixed = arguments;
-    let strings = first_indexes(new.body);
-    fixed.extend(first_indexes(old.body).into_iter().filter_map(|(string, index)| {
+    let strings = new.body.strings.positions();
+    fixed.extend(old.body.strings.positions().into_iter().filter_map(|(string, index)| {
         Some((Reference::String(index), Reference::String(*strings.get(string)?)))
     }));
     // After an edit by hand every id is what it was, and no vote can do better than that.
@@ -95,7 +95,7 @@ impl<'a> Code<'a> {
     /// `None` if there are no instructions to show.
     fn of(side: Side<'a>, forms: &mut Numbers<(u8, Vec<Operand>)>) -> Option<Self> {
         let Side { body, relocations, version } = side;
-        let first = first_indexes(body);
+        let first = body.strings.positions();
         let strings: Vec<u32> = body.strings.iter().map(|string| first[string]).collect();
         let mut lines = Vec::new();
         for instruction in body.instructions(version) {
@@ -184,14 +184,6 @@ fn blank(operand: &mut Operand) {
         | Operand::String(id) => *id = u32::MAX,
         Operand::Exec(_) | Operand::Immediate { .. } | Operand::Number(_) | Operand::Absent => {}
     }
-}
-
-fn first_indexes(body: &Body) -> HashMap<&[u8], u32> {
-    let mut first = HashMap::new();
-    for (index, string) in (0..).zip(body.strings.iter()) {
-        first.entry(string).or_insert(index);
-    }
-    first
 }
 
 fn has_same_symbols(old: &Body, new: &Body) -> bool {

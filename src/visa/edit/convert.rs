@@ -21,11 +21,7 @@ impl Object {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn convert(&mut self, version: Version) -> Result<()> {
-        if !version.is_known() {
-            return Err(Error::unsupported(format_args!(
-                "{version} is not a known version; those are 3.2 to 3.8, 4.0 and 4.1"
-            )));
-        }
+        version.ensure_known()?;
         let mut converted = Self { version, ..self.clone() };
         if Dialect::of(self.version) != Dialect::of(version) {
             for ((section, old), new) in self.bodies().zip(converted.bodies_mut()) {

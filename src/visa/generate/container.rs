@@ -36,9 +36,7 @@ pub(super) fn object(choices: &mut Choices, version: Option<Version>) -> Result<
 
 fn function(choices: &mut Choices, object: &Object, name: String) -> Result<Function> {
     if choices.one_in(4) {
-        let mut function = Function::new(name, None);
-        function.linkage = Linkage::EXTERN;
-        return Ok(function);
+        return Ok(Function::new(name, None));
     }
     let builder = KernelBuilder::new(name.as_str());
     let Kernel { body, relocations, .. } = fill(choices, object, builder, Role::Function)?;

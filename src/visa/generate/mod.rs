@@ -24,7 +24,7 @@ use arbitrary::{Arbitrary, Unstructured};
 pub use mutate::{Mutator, Variant};
 
 use super::{Object, Version};
-use crate::{Error, Result};
+use crate::Result;
 use random::{Choices, Random};
 
 /// A valid object, in `version` or in one that the seed picks.
@@ -32,11 +32,7 @@ use random::{Choices, Random};
 /// One release of isakit makes the same object from a seed on every machine; a later one may
 /// make another. Fails only if the version is not a known one.
 pub fn object(seed: u64, version: Option<Version>) -> Result<Object> {
-    if let Some(version) = version.filter(|version| !version.is_known()) {
-        return Err(Error::unsupported(format_args!(
-            "{version} is not a known version; those are 3.2 to 3.8, 4.0 and 4.1"
-        )));
-    }
+    version.map_or(Ok(()), Version::ensure_known)?;
     let mut random = Random::new(seed);
     container::object(&mut Choices(&mut || random.byte()), version)
 }

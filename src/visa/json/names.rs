@@ -14,11 +14,7 @@ pub(super) struct Speller<'a> {
 
 impl<'a> Speller<'a> {
     pub fn new(strings: &'a StringPool) -> Self {
-        let mut first = HashMap::with_capacity(strings.len());
-        for (index, string) in (0..).zip(strings.iter()) {
-            first.entry(string).or_insert(index);
-        }
-        Self { strings, first }
+        Self { strings, first: strings.positions() }
     }
 
     /// The `name` and `name_index` for `index`. A long string is not repeated at each of its uses.

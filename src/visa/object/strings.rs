@@ -1,5 +1,6 @@
 //! A body's string pool.
 
+use std::collections::HashMap;
 use std::fmt::{self, Debug};
 
 use nom::Parser;
@@ -120,6 +121,15 @@ impl StringPool {
             bytes.push(0);
         }
         Self { bytes: bytes.into(), ends }
+    }
+
+    /// The [`position`](Self::position) of every string.
+    pub(crate) fn positions(&self) -> HashMap<&[u8], u32> {
+        let mut first = HashMap::with_capacity(self.len());
+        for (index, string) in (0..).zip(self.iter()) {
+            first.entry(string).or_insert(index);
+        }
+        first
     }
 
     /// The bytes that the strings take in a file, without their count.

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Scanned, put_string, put_text};
 use super::put;
-use super::scope::Strings;
+use super::strings::Strings;
 use crate::text::hex;
 use crate::visa::attribute::false_flag;
 use crate::visa::{Attribute, AttributeType, AttributeValue, Attributes};

@@ -27,18 +27,22 @@ mod diagnostic;
 mod dis;
 mod graph;
 mod ignored;
+mod list;
 mod lookup;
 mod numbering;
 mod parse;
 mod parse_operand;
 mod print;
 mod scope;
+mod spelling;
+mod strings;
 mod syntax;
 
 pub use asm::{Assembly, assemble};
 pub use diagnostic::{Diagnostic, Diagnostics};
-pub use dis::{Disassembly, Listed, disassemble, disassemble_kernel, disassemble_to, list};
+pub use dis::{Disassembly, disassemble, disassemble_kernel, disassemble_to};
 pub use graph::graph;
+pub use list::{Listed, list};
 pub(crate) use scope::Scope;
 
 /// Appends formatted text to a `String`, which cannot fail.

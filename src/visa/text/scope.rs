@@ -2,101 +2,11 @@
 
 use std::ops::Index;
 
-use super::cursor::is_word_byte;
 use super::lookup::Lookup;
 use super::put;
-use crate::Result;
-use crate::visa::{Body, LabelKind, Relocations, StringPool, Table, Type};
-
-/// The predefined variables, by id.
-const VARIABLES: [(&str, Type); 21] = [
-    ("%null", Type::UD),
-    ("%thread_x", Type::UW),
-    ("%thread_y", Type::UW),
-    ("%group_id_x", Type::UD),
-    ("%group_id_y", Type::UD),
-    ("%group_id_z", Type::UD),
-    ("%tsc", Type::UD),
-    ("%r0", Type::UD),
-    ("%arg", Type::UD),
-    ("%retval", Type::UD),
-    ("%sp", Type::UQ),
-    ("%fp", Type::UQ),
-    ("%hw_id", Type::UD),
-    ("%sr0", Type::UD),
-    ("%cr0", Type::UD),
-    ("%ce0", Type::UD),
-    ("%dbg0", Type::UD),
-    ("%color", Type::UW),
-    ("%impl_arg_buf_ptr", Type::UQ),
-    ("%local_id_buf_ptr", Type::UQ),
-    ("%msg0", Type::UD),
-];
-/// The predefined surfaces, by id.
-const SURFACES: [&str; 6] = ["%slm", "T1", "T2", "TSS", "%bss", "%scratch"];
-const BINDLESS_SAMPLER: &str = "S31";
-
-/// The letter of a table in `v_type=` and in a numbered name such as `%T9`.
-pub(super) fn letter(table: Table) -> &'static str {
-    match table {
-        Table::Variables => "V",
-        Table::Addresses => "A",
-        Table::Predicates => "P",
-        Table::Labels => "L",
-        Table::Samplers => "S",
-        Table::Surfaces => "T",
-        Table::Vmes => "VME",
-    }
-}
-
-/// A string pool that finds a string's first index at once.
-#[derive(Default)]
-pub(super) struct Strings {
-    pub pool: StringPool,
-    first: Lookup<u32>,
-    is_first: Vec<bool>,
-}
-
-impl Strings {
-    fn of(pool: &StringPool) -> Self {
-        let mut first = Lookup::with_capacity(pool.len());
-        let is_first = (0..)
-            .zip(pool.iter())
-            .map(|(index, string)| first.insert(string, index, string_of(pool)).is_none())
-            .collect();
-        Self { pool: pool.clone(), first, is_first }
-    }
-
-    pub fn push(&mut self, string: &[u8]) -> Result<u32> {
-        let index = self.pool.push(string)?;
-        self.is_first.push(self.first.insert(string, index, string_of(&self.pool)).is_none());
-        Ok(index)
-    }
-
-    pub fn position(&self, string: &[u8]) -> Option<u32> {
-        self.first.get(string, string_of(&self.pool))
-    }
-
-    /// The string at `index`, unless it is missing or too long to repeat at each use.
-    pub fn short(&self, index: u32) -> Option<&[u8]> {
-        self.pool.get(index).filter(|string| string.len() <= StringPool::LONG)
-    }
-
-    /// The string at `index`, if its text alone leads back there.
-    pub fn unambiguous(&self, index: u32) -> Option<&[u8]> {
-        self.short(index).filter(|_| self.is_first[index as usize])
-    }
-
-    /// The index for `text`, which is added if it is new. A `stated` index holds while it has that text.
-    pub fn index(&mut self, text: Vec<u8>, stated: Option<u32>) -> Result<u32> {
-        let stated = stated.filter(|&index| self.short(index) == Some(&text));
-        stated.or_else(|| self.position(&text)).map_or_else(|| self.push(&text), Ok)
-    }
-}
-
-fn string_of<'a>(pool: &'a StringPool) -> impl Fn(u32) -> &'a [u8] {
-    |index| pool.get(index).unwrap_or_default()
-}
+use super::spelling::{SURFACES, VARIABLES, is_reserved, numbered, put_identifier, put_undeclared};
+use super::strings::Strings;
+use crate::visa::{Body, LabelKind, Relocations, Table, Type};
 
 /// The spellings of one table's symbols, end to end.
 #[derive(Default)]
@@ -258,45 +168,4 @@ impl Scope {
         };
         ty.and_then(Type::size).unwrap_or(1).into()
     }
-}
-
-/// Appends the name of a predefined symbol, or else its id.
-fn put_undeclared(out: &mut String, table: Table, id: u32) {
-    let name = match table {
-        Table::Variables => VARIABLES.get(id as usize).map(|&(name, _)| name),
-        Table::Surfaces => SURFACES.get(id as usize).copied(),
-        Table::Samplers => table.is_predefined(id).then_some(BINDLESS_SAMPLER),
-        _ => None,
-    };
-    match name {
-        Some(name) => out.push_str(name),
-        None => put!(out, "%{}{id}", letter(table)),
-    }
-}
-
-/// `V7` or `%V7`: a symbol by its id.
-fn numbered(name: &str) -> Option<(Table, u32)> {
-    let name = name.strip_prefix('%').unwrap_or(name);
-    let (prefix, digits) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    let table = Table::ALL.into_iter().find(|&table| letter(table).eq_ignore_ascii_case(prefix))?;
-    Some((table, digits.parse().ok()?))
-}
-
-/// Predefined names without a `%`. A variable spelled `V1` would silently become the predefined one
-/// if its declaration were deleted.
-fn is_reserved(spelling: &str) -> bool {
-    SURFACES.contains(&spelling)
-        || spelling == BINDLESS_SAMPLER
-        || (spelling.starts_with('V')
-            && matches!(numbered(spelling), Some((table @ Table::Variables, id)) if table.is_predefined(id)))
-}
-
-/// Appends the nearest thing to `name` that can stand in the text.
-fn put_identifier(out: &mut String, name: &[u8], table: Table, id: u32) {
-    match name {
-        [] => put!(out, "{}{id}", letter(table)),
-        [b'0'..=b'9', ..] => out.push('_'),
-        _ => {}
-    }
-    out.extend(name.iter().map(|&byte| if is_word_byte(byte) { char::from(byte) } else { '_' }));
 }

@@ -3,8 +3,7 @@
 use super::source::{Line, directive};
 use crate::visa::text::attribute::attributes;
 use crate::visa::text::cursor::{Cursor, Scanned};
-use crate::visa::text::dis::IMPLICIT;
-use crate::visa::text::scope::letter;
+use crate::visa::text::spelling::{IMPLICIT, letter};
 use crate::visa::text::{Diagnostics, Scope};
 use crate::visa::{
     Alignment, Attributes, Body, Input, InputKind, Label, LabelKind, Symbol, Table, Type, Variable,

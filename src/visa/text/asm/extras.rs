@@ -6,7 +6,7 @@ use crate::visa::layout::{Misstated, Placement, Stale, Stripped};
 use crate::visa::text::Diagnostics;
 use crate::visa::text::cursor::{Cursor, Scanned};
 use crate::visa::text::numbering::code_hash;
-use crate::visa::text::scope::Strings;
+use crate::visa::text::strings::Strings;
 use crate::visa::{
     Body, Function, GenBinary, Input, Kernel, Linkage, Platform, Relocation, Relocations,
 };

@@ -13,7 +13,7 @@ use self::unit::{Assembled, Unit, UnitKind};
 use super::attribute::attributes;
 use super::cursor::{Cursor, Scanned};
 use super::numbering::links_hash;
-use super::scope::Strings;
+use super::strings::Strings;
 use super::{Diagnostic, Diagnostics};
 use crate::Name;
 use crate::visa::{Function, Global, Object, Type, Version};

@@ -1,0 +1,54 @@
+//! A body's strings, by index and by text.
+
+use super::lookup::Lookup;
+use crate::Result;
+use crate::visa::StringPool;
+
+/// A string pool that finds a string's first index at once.
+#[derive(Default)]
+pub(super) struct Strings {
+    pub pool: StringPool,
+    first: Lookup<u32>,
+    is_first: Vec<bool>,
+}
+
+impl Strings {
+    pub fn of(pool: &StringPool) -> Self {
+        let mut first = Lookup::with_capacity(pool.len());
+        let is_first = (0..)
+            .zip(pool.iter())
+            .map(|(index, string)| first.insert(string, index, string_of(pool)).is_none())
+            .collect();
+        Self { pool: pool.clone(), first, is_first }
+    }
+
+    pub fn push(&mut self, string: &[u8]) -> Result<u32> {
+        let index = self.pool.push(string)?;
+        self.is_first.push(self.first.insert(string, index, string_of(&self.pool)).is_none());
+        Ok(index)
+    }
+
+    pub fn position(&self, string: &[u8]) -> Option<u32> {
+        self.first.get(string, string_of(&self.pool))
+    }
+
+    /// The string at `index`, unless it is missing or too long to repeat at each use.
+    pub fn short(&self, index: u32) -> Option<&[u8]> {
+        self.pool.get(index).filter(|string| string.len() <= StringPool::LONG)
+    }
+
+    /// The string at `index`, if its text alone leads back there.
+    pub fn unambiguous(&self, index: u32) -> Option<&[u8]> {
+        self.short(index).filter(|_| self.is_first[index as usize])
+    }
+
+    /// The index for `text`, which is added if it is new. A `stated` index holds while it has that text.
+    pub fn index(&mut self, text: Vec<u8>, stated: Option<u32>) -> Result<u32> {
+        let stated = stated.filter(|&index| self.short(index) == Some(&text));
+        stated.or_else(|| self.position(&text)).map_or_else(|| self.push(&text), Ok)
+    }
+}
+
+fn string_of<'a>(pool: &'a StringPool) -> impl Fn(u32) -> &'a [u8] {
+    |index| pool.get(index).unwrap_or_default()
+}
