@@ -254,3 +254,12 @@ fn raw_ids_are_warned_of_when_their_targets_may_have_moved() {
     assert_eq!(warnings("valid/linked_3_6", ".global \"unused\"", "//"), 1);
     assert_eq!(warnings("valid/linked_3_6", ".decl seven", inserted), 0);
 }
+
+#[test]
+fn only_a_well_known_attribute_at_its_usual_width_is_printed_without_a_type() {
+    let typed = ["SLMSize=4", "SimdSize=300", "Mine=4"].map(|it| format!(".kernel_attr {it}\n"));
+    let text = disassemble(&assembled(&[TYPED, &typed.concat()].concat()).object).text;
+    let printed: Vec<_> =
+        text.lines().filter_map(|line| line.strip_prefix(".kernel_attr ")).collect();
+    assert_eq!(printed, ["SLMSize=4", "SimdSize=300:u16", "Mine=4:u32"]);
+}

@@ -276,3 +276,19 @@ fn the_graph_has_an_edge_for_each_way_out_of_a_block() {
     );
     assert!(text::graph(&valid("undecodable_code").kernels[0].body, object.version).is_err());
 }
+
+#[test]
+fn a_callee_with_a_slash_is_no_build_path() {
+    let mut object = object("");
+    object.functions.push(Function::new("operator/=", None));
+    call_by_name(&mut object.kernels[0].body, "operator/=");
+    assert_eq!(findings(&object), [""; 0]);
+
+    let path = object.kernels[0].body.strings.push("src/k.cpp").unwrap();
+    assert_eq!(object.strip_paths(), 1);
+    let strings = &object.kernels[0].body.strings;
+    assert_eq!(
+        [path - 1, path].map(|index| strings.get(index).unwrap()),
+        [&b"operator/="[..], b"k.cpp"]
+    );
+}

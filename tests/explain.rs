@@ -142,3 +142,14 @@ fn every_real_object_is_explained() {
         }
     }
 }
+
+#[test]
+#[cfg(feature = "cli")]
+fn slack_that_a_stripped_body_does_not_write_is_not_counted() {
+    let text =
+        format!(".version 3.6\n.kernel k\n.layout stripped=<4, 0> slack=\"{}\"", "00".repeat(99));
+    let object = visa::text::assemble(text).unwrap().object;
+    let counted: usize = object.footprint().unwrap().iter().map(|part| part.size).sum();
+    assert_eq!(counted, object.to_bytes().unwrap().len());
+    assert!(object.check().iter().all(|finding| finding.code != "slack"));
+}

@@ -69,7 +69,7 @@ impl Object {
         let count_size = self.version.widths()?.index.bytes();
         let split = |body: &Body, extent: Extent| {
             let (strings, code) = (count_size + body.strings.size(), body.code.len());
-            let tables = extent.size as usize - strings - code - body.stale.slack.len();
+            let tables = extent.size as usize - strings - code - body.slack().len();
             [(Content::Strings, strings), (Content::Tables, tables), (Content::Code, code)]
         };
 

@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use crate::finding::Rule;
 use crate::text::counted;
+use crate::visa::calls::Directory;
 use crate::visa::layout::{Misstated, Section};
 use crate::visa::{
     AttributeType, Attributes, Body, Kernel, Object, Relocations, Table, Variable, Version, writer,
@@ -37,7 +38,7 @@ const BUILD_PATH: Rule =
     Rule::warning("build-path", "`isakit strip --paths` keeps only the file's name");
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
-    let mut checker = Checker { object, findings: Vec::new() };
+    let mut checker = Checker { object, functions: Directory::of(object), findings: Vec::new() };
     checker.header();
     checker.derived_fields();
     for (index, kernel) in object.kernels.iter().enumerate() {
@@ -58,6 +59,7 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
 
 struct Checker<'a> {
     object: &'a Object,
+    functions: Directory<'a>,
     findings: Vec<Finding>,
 }
 
@@ -155,8 +157,8 @@ impl<'a> Checker<'a> {
                 format_args!("`{name}` is stripped: it has no vISA code"),
             );
         }
-        if !body.stale.slack.is_empty() {
-            let slack = counted(body.stale.slack.len(), "byte");
+        if !body.slack().is_empty() {
+            let slack = counted(body.slack().len(), "byte");
             self.report(
                 SLACK,
                 format_args!("{section}.size"),
@@ -185,7 +187,7 @@ impl<'a> Checker<'a> {
     }
 
     fn build_paths(&mut self, section: Section, body: &Body) {
-        for index in body.path_strings() {
+        for index in body.path_strings(&self.functions) {
             self.report(
                 BUILD_PATH,
                 format_args!("{section}.strings[{index}]"),

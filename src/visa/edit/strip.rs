@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::visa::calls::Directory;
 use crate::visa::{Attribute, AttributeType, AttributeValue, Body, Object, StringPool};
 
 impl Object {
@@ -9,7 +10,9 @@ impl Object {
     ///
     /// Strings keep their indexes, so the code is untouched.
     pub fn strip_paths(&mut self) -> usize {
-        self.bodies_mut().map(Body::strip_paths).sum()
+        let functions = Directory::of(self);
+        let paths: Vec<_> = self.bodies().map(|(_, body)| body.path_strings(&functions)).collect();
+        self.bodies_mut().zip(paths).map(|(body, paths)| body.strip_paths(&paths)).sum()
     }
 
     /// Drops the vISA code of every kernel and function, and returns how many bytes that was.
@@ -32,11 +35,12 @@ impl Object {
 }
 
 impl Body {
-    /// The strings that are build paths. A name with a slash in it is only one if it is absolute.
-    pub(crate) fn path_strings(&self) -> Vec<u32> {
+    /// The strings that are build paths. A name with a slash in it is only one if it is absolute,
+    /// and never if it is that of one of the `functions`, which the code may call by it.
+    pub(in crate::visa) fn path_strings(&self, functions: &Directory<'_>) -> Vec<u32> {
         let mut paths: Vec<u32> = (0..)
             .zip(self.strings.iter())
-            .filter(|(_, string)| has_folder(string))
+            .filter(|(_, string)| has_folder(string) && functions.named(string).is_none())
             .map(|(index, _)| index)
             .collect();
         if !paths.is_empty() {
@@ -60,7 +64,7 @@ impl Body {
         }
     }
 
-    fn strip_paths(&mut self) -> usize {
+    fn strip_paths(&mut self, paths: &[u32]) -> usize {
         let attributes: Vec<usize> = (0..self.attributes.len())
             .filter(|&index| self.holds_path(&self.attributes[index]))
             .collect();
@@ -68,7 +72,6 @@ impl Body {
             let value = &mut self.attributes[index].value;
             *value = file_name(value).to_vec();
         }
-        let paths = self.path_strings();
         if !paths.is_empty() {
             let cut = |(index, string)| {
                 if paths.binary_search(&index).is_ok() { file_name(string) } else { string }

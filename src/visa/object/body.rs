@@ -201,6 +201,11 @@ impl Body {
         self.stale.stripped.filter(|_| self.code.is_empty())
     }
 
+    /// The bytes that are written after the code. A stripped body ends before them.
+    pub(crate) fn slack(&self) -> &[u8] {
+        if self.is_stripped() { &[] } else { &self.stale.slack }
+    }
+
     /// Reads a body that fills `input`. Kernels and functions each add fields of their own, in
     /// `before` and `after` the code's size and entry.
     pub(crate) fn read<'a, B, A, W: Trace>(

@@ -9,9 +9,13 @@ use crate::visa::{Attribute, AttributeType, AttributeValue, Attributes};
 
 const TARGETS: [&str; 2] = ["cm", "3d"];
 
+fn usual_width(name: &[u8]) -> Option<AttributeType> {
+    AttributeType::well_known(name).filter(|ty| ty.is_integer())
+}
+
 /// The type of a number without one: the attribute's usual width, or a larger one if it needs that.
 fn implied_type(name: &[u8], value: u64) -> AttributeType {
-    let usual = AttributeType::well_known(name).filter(|ty| ty.is_integer());
+    let usual = usual_width(name);
     let widths = usual.into_iter().chain(usual.map(|_| AttributeType::U16));
     widths.into_iter().find(|ty| ty.integer(value).is_ok()).unwrap_or(AttributeType::U32)
 }
@@ -39,7 +43,8 @@ pub(super) fn put_attribute(out: &mut String, strings: &Strings, attribute: &Att
             put_string(out, &text);
         }
         value => match value.as_integer() {
-            Some(number) if value.ty() == implied_type(name, number.into()) && !is_flag(name) => {
+            // Any other name gets its type, since a later release may know it with another width.
+            Some(number) if usual_width(name) == Some(value.ty()) => {
                 put!(out, "={number}")
             }
             Some(number) => put!(out, "={number}:{}", value.ty()),
