@@ -292,3 +292,17 @@ fn a_callee_with_a_slash_is_no_build_path() {
         [&b"operator/="[..], b"k.cpp"]
     );
 }
+
+#[test]
+#[cfg(feature = "cli")]
+fn a_callee_that_several_functions_could_be_is_not_compiled() {
+    let mut object = object("");
+    call_by_name(&mut object.kernels[0].body, "f");
+    let mut body = Body::new("f").unwrap();
+    body.code = bytes("68 00 0000").into();
+    object.functions.push(Function::new("f", Some(body)));
+    let copy = |object: &Object| isakit::visa::native::CleanCopy::new(object, &object.kernels[0]);
+    assert_eq!(Object::parse(copy(&object).unwrap().bytes).unwrap().functions.len(), 1);
+    object.functions.extend_from_within(..);
+    assert!(copy(&object).unwrap_err().message().contains("several functions"));
+}

@@ -542,3 +542,11 @@ fn a_type_or_alignment_past_four_bits_is_refused_in_every_version() {
         }
     }
 }
+
+#[test]
+fn extents_compare_by_offset_and_size_alone() {
+    let mut object = Object::new(Version::LATEST);
+    object.functions = vec![isakit::visa::Function::new("f", None); 2];
+    let header = Header::parse(&object.to_bytes().unwrap()).unwrap();
+    assert_eq!(header.functions[0], header.functions[1]);
+}

@@ -2,9 +2,12 @@
 
 #![cfg(feature = "arbitrary")]
 
+mod common;
+
 use std::collections::HashSet;
 
 use arbitrary::Unstructured;
+use common::sha256;
 use isakit::visa::generate::{self, Mutator};
 use isakit::visa::{Object, Version};
 
@@ -41,6 +44,24 @@ fn the_seed_decides_the_bytes() {
     let bytes = |seed| generate::object(seed, None).unwrap().to_bytes().unwrap();
     assert_eq!(bytes(1), bytes(1));
     assert_eq!((0..100).map(bytes).collect::<HashSet<_>>().len(), 100);
+}
+
+/// A record of past output, to catch a dependence on the machine or a change by accident. A new
+/// instruction changes the objects on purpose.
+#[test]
+fn seeds_give_the_recorded_bytes() {
+    let objects =
+        (0..50).flat_map(|seed| generate::object(seed, None).unwrap().to_bytes().unwrap());
+    assert_eq!(
+        sha256(&Vec::from_iter(objects)),
+        "316edc403ca17e7ecf1597fbf540d9db9ec87af4d72b4f4044ef759ddc47848d"
+    );
+    let mutator = Mutator::new(include_bytes!("../corpora/valid/linked_3_6.isa")).unwrap();
+    let variants = (0..50).flat_map(|seed| mutator.variant(seed).bytes);
+    assert_eq!(
+        sha256(&Vec::from_iter(variants)),
+        "4c6cc0773be65c2b0561b204ab261a6713bf38a9288d67d9f92519fb42a75402"
+    );
 }
 
 #[test]
