@@ -1,81 +1,89 @@
 //! The bounds on size and nesting that keep time and memory in proportion to the input.
 
 // docs/limits.md states each of these. What a format or a driver limits stays with that format.
-#![cfg_attr(not(all(feature = "host", feature = "json")), allow(dead_code))]
+
+#[cfg(feature = "amdhsa")]
+pub(crate) use self::amdhsa::*;
+#[cfg(feature = "host")]
+pub(crate) use self::host::*;
+#[cfg(feature = "kpack")]
+pub(crate) use self::kpack::*;
 
 /// The most bytes that the program reads from a file. No offset in an object reaches further.
 pub const FILE: u64 = 4 << 30;
 /// The most bytes that the program reads from a pipe or a device, whose size it cannot ask.
 pub const STREAM: u64 = 1 << 30;
 
-/// The largest source or bare object that a scan reads, since it must read those whole.
-pub(crate) const SCANNED_WHOLE: usize = 256 << 20;
-/// Of a larger object in a binary, a scan checks only the header.
-pub(crate) const SCANNED_OBJECT: usize = 32 << 20;
-/// Each false start in a binary may examine much of the file, so together they get a budget of
-/// bytes: this much, and a few times what the search has passed. That keeps it linear.
-pub(crate) const SEARCH_BUDGET: usize = 256 << 20;
-pub(crate) const SEARCH_BUDGET_PER_BYTE: usize = 8;
-/// A binary's damaged objects past this many are counted, not listed.
-pub(crate) const LISTED_FAULTS: usize = 100;
-
 /// How deep lists and objects may nest.
+#[cfg(feature = "json")]
 pub(crate) const JSON_DEPTH: usize = 64;
 /// How deep MessagePack arrays and maps may nest. rocRoller's expression trees go deep.
 #[cfg(feature = "msgpack")]
 pub(crate) const MSGPACK_DEPTH: usize = 256;
 /// MessagePack that would nest deeper than this in JSON is written as hex, to stay readable
 /// within `JSON_DEPTH`.
-#[cfg(feature = "msgpack")]
+#[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
 pub(crate) const MSGPACK_JSON_DEPTH: usize = 48;
+/// Each change repeats the path to its value, so a longer path loses its middle.
+#[cfg(any(feature = "amdhsa", feature = "kpack"))]
+pub(crate) const MSGPACK_REPEATED_PATH: usize = 256;
 
-/// The most bytes from the start of a kpack's table of contents to the end of the file.
-#[cfg(feature = "kpack")]
-pub(crate) const KPACK_TOC: u64 = 16 << 20;
-/// The largest payload that a zstd frame may declare.
-#[cfg(feature = "kpack")]
-pub(crate) const KPACK_PAYLOAD: u64 = 1 << 30;
-/// As many frames as ROCm's runtime takes.
-#[cfg(feature = "kpack")]
-pub(crate) const KPACK_FRAMES: u64 = 1 << 20;
-/// The longest name of a binary or an architecture, which every line about its entries repeats.
-#[cfg(feature = "kpack")]
-pub(crate) const KPACK_NAME: usize = 1024;
-/// A split passes over the table of contents once for each processor.
-#[cfg(feature = "kpack")]
-pub(crate) const KPACK_SPLIT: usize = 256;
-/// Each feature of a device doubles the names to try.
-#[cfg(feature = "kpack")]
-pub(crate) const KPACK_DEVICE_FEATURES: usize = 4;
+#[cfg(feature = "host")]
+mod host {
+    /// The largest source or bare object that a scan reads, since it must read those whole.
+    pub const SCANNED_WHOLE: usize = 256 << 20;
+    /// Of a larger object in a binary, a scan checks only the header.
+    pub const SCANNED_OBJECT: usize = 32 << 20;
+    /// Each false start in a binary may examine much of the file, so together they get a budget of
+    /// bytes: this much, and a few times what the search has passed. That keeps it linear.
+    pub const SEARCH_BUDGET: usize = 256 << 20;
+    pub const SEARCH_BUDGET_PER_BYTE: usize = 8;
+    /// A binary's damaged objects past this many are counted, not listed.
+    pub const LISTED_FAULTS: usize = 100;
 
-/// More tokens than any literal has with its casts and parentheses.
-pub(crate) const C_VALUE_TOKENS: usize = 24;
-/// Only this many tokens at the end of a statement can belong to a declaration.
-pub(crate) const C_DECLARATION_TOKENS: usize = 128;
-/// Conditions nested deeper than this are not told apart, which keeps comparisons cheap.
-pub(crate) const C_CONDITION_DEPTH: usize = 16;
-/// The most zeros that declared lengths may add to the arrays of one file.
-pub(crate) const C_IMPLIED_ZEROS: usize = 16 << 20;
-/// How many constants on each side of an array are considered, so that pairing stays linear.
-pub(crate) const C_CONSTANT_REACH: usize = 16;
-/// Longer names are not those of constants, and would be costly to copy to every array.
-pub(crate) const C_CONSTANT_NAME: usize = 256;
-/// Longer separators and casts are not copied, since every new value would repeat them.
-pub(crate) const C_STYLE_PATTERN: usize = 128;
-/// An array's style is learnt from this many values, since each takes much memory while it is held.
-pub(crate) const C_STYLE_VALUES: usize = 1 << 16;
+    /// More tokens than any literal has with its casts and parentheses.
+    pub const C_VALUE_TOKENS: usize = 24;
+    /// Only this many tokens at the end of a statement can belong to a declaration.
+    pub const C_DECLARATION_TOKENS: usize = 128;
+    /// Conditions nested deeper than this are not told apart, which keeps comparisons cheap.
+    pub const C_CONDITION_DEPTH: usize = 16;
+    /// The most zeros that declared lengths may add to the arrays of one file.
+    pub const C_IMPLIED_ZEROS: usize = 16 << 20;
+    /// How many constants on each side of an array are considered, so that pairing stays linear.
+    pub const C_CONSTANT_REACH: usize = 16;
+    /// Longer names are not those of constants, and would be costly to copy to every array.
+    pub const C_CONSTANT_NAME: usize = 256;
+    /// Longer separators and casts are not copied, since every new value would repeat them.
+    pub const C_STYLE_PATTERN: usize = 128;
+    /// An array's style is learnt from this many values, since each takes much memory while it is held.
+    pub const C_STYLE_VALUES: usize = 1 << 16;
+}
 
-/// The compressed bundles of a file may expand to this much, and so much for each of their bytes.
+#[cfg(feature = "kpack")]
+mod kpack {
+    /// The most bytes from the start of a kpack's table of contents to the end of the file.
+    pub const KPACK_TOC: u64 = 16 << 20;
+    /// The largest payload that a zstd frame may declare.
+    pub const KPACK_PAYLOAD: u64 = 1 << 30;
+    /// As many frames as ROCm's runtime takes.
+    pub const KPACK_FRAMES: u64 = 1 << 20;
+    /// The longest name of a binary or an architecture, which every line about its entries repeats.
+    pub const KPACK_NAME: usize = 1024;
+    /// A split passes over the table of contents once for each processor.
+    pub const KPACK_SPLIT: usize = 256;
+    /// Each feature of a device doubles the names to try.
+    pub const KPACK_DEVICE_FEATURES: usize = 4;
+}
+
 #[cfg(feature = "amdhsa")]
-pub(crate) const AMDHSA_EXPANSION: u64 = 64 << 20;
-#[cfg(feature = "amdhsa")]
-pub(crate) const AMDHSA_EXPANSION_PER_BYTE: u64 = 256;
-/// Writing a section of notes looks at every other section, so their number is bounded.
-#[cfg(feature = "amdhsa")]
-pub(crate) const AMDHSA_NOTE_SECTIONS: usize = 64;
-/// Together, the names of a code object's symbols may be this many times as long as the file.
-#[cfg(feature = "amdhsa")]
-pub(crate) const AMDHSA_NAME_BYTES_PER_BYTE: usize = 4;
-/// Each change repeats the name of its kernel, so a longer name is cut.
-#[cfg(feature = "amdhsa")]
-pub(crate) const AMDHSA_REPEATED_NAME: usize = 1024;
+mod amdhsa {
+    /// The compressed bundles of a file may expand to this much, and so much for each of their bytes.
+    pub const AMDHSA_EXPANSION: u64 = 64 << 20;
+    pub const AMDHSA_EXPANSION_PER_BYTE: u64 = 256;
+    /// Writing a section of notes looks at every other section, so their number is bounded.
+    pub const AMDHSA_NOTE_SECTIONS: usize = 64;
+    /// Together, the names of a code object's symbols may be this many times as long as the file.
+    pub const AMDHSA_NAME_BYTES_PER_BYTE: usize = 4;
+    /// Each change repeats the name of its kernel, so a longer name is cut.
+    pub const AMDHSA_REPEATED_NAME: usize = 1024;
+}

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 use isakit::ErrorKind;
-use isakit::amdhsa::{CodeObject, Fatbin, Object, Place};
+use isakit::amdhsa::{Fatbin, Object, Place};
 use isakit::msgpack::{Data, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -68,9 +68,9 @@ fn facts(bytes: &[u8]) -> Json {
         "e_flags": format!("{:#x}", code.flags()),
         "note_desc_offset": note.start,
         "note_desc_size": note.len(),
-        "note_desc_sha256": common::sha256(&code.metadata()[0].to_msgpack().unwrap()),
+        "note_desc_sha256": common::sha256(&object.metadata()[0].to_msgpack().unwrap()),
         "kernels": kernels.collect::<Json>(),
-        "metadata": plain(&code.metadata()[0].root),
+        "metadata": plain(&object.metadata()[0].root),
     })
 }
 
@@ -85,7 +85,7 @@ fn every_expected_value_is_found() {
         if let Some(twin) = expected["same_metadata_as"].as_str() {
             let object = open(name);
             assert_eq!(plain(&object.metadata()[0].root), samples[twin]["metadata"]);
-            assert_eq!(object.diff(&open(twin)).unwrap(), []);
+            assert_eq!(object.diff(&open(twin)), []);
             assert_eq!((object.to_bytes().unwrap(), object.check()), (bytes, vec![]));
             found["same_metadata_as"] = twin.into();
         } else if name.ends_with(".hipfb") {
@@ -147,16 +147,49 @@ fn a_size_changes_in_the_note_and_the_descriptor_alone() {
 }
 
 #[test]
-fn a_size_changes_in_the_directives() {
-    let text = String::from_utf8(sample(ROCROLLER_S)).unwrap().replace('\n', "\r\n");
-    let mut object = Object::parse(&text).unwrap();
-    object.set(Place::Kernel(0), LDS, 1024u64.into()).unwrap();
-    object.set(Place::Kernel(0), ".kernarg_segment_size", 32u64.into()).unwrap();
-    let expected = text
-        .replace(" 512", " 1024")
-        .replace("segment_size: 24", "segment_size: 32")
-        .replace(".end_amdhsa_kernel", "  .amdhsa_kernarg_size 32\r\n.end_amdhsa_kernel");
-    assert_eq!(String::from_utf8(object.to_bytes().unwrap()).unwrap(), expected);
+fn a_size_changes_in_the_directives_whatever_the_line_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = String::from_utf8(sample(ROCROLLER_S)).unwrap().replace('\n', end);
+        assert!(Object::recognises(text.as_bytes()));
+        let mut object = Object::parse(&text).unwrap();
+        object.set(Place::Kernel(0), LDS, 1024u64.into()).unwrap();
+        object.set(Place::Kernel(0), ".kernarg_segment_size", 32u64.into()).unwrap();
+        let added = format!("  .amdhsa_kernarg_size 32{end}.end_amdhsa_kernel");
+        let expected = text
+            .replace(" 512", " 1024")
+            .replace("segment_size: 24", "segment_size: 32")
+            .replace(".end_amdhsa_kernel", &added);
+        assert_eq!(String::from_utf8(object.to_bytes().unwrap()).unwrap(), expected);
+
+        let error = Object::parse(&text.replace(".sgpr_count: 7", ".sgpr_count: a: b"));
+        assert_eq!(error.unwrap_err().line(), Some(38));
+    }
+}
+
+#[test]
+fn an_escaped_quote_does_not_hide_the_descriptors() {
+    let text = [br#".ascii "\"/*\\""#, &b"\n"[..], &sample(ROCROLLER_S)].concat();
+    assert_eq!(Object::parse(text).unwrap().check(), []);
+}
+
+#[test]
+fn kernels_and_arguments_are_found_by_name() {
+    let mut object = open(THREE);
+    assert_eq!(object.kernel_index("tile_sum"), Ok(1));
+    assert_eq!(object.kernel("axpy").unwrap().argument_index("n"), Ok(3));
+    assert_eq!(object.kernel("axpi").unwrap_err().kind(), ErrorKind::NotFound);
+    object.set(Place::Kernel(2), ".name", "axpy".into()).unwrap();
+    assert_eq!(object.kernel("axpy").unwrap_err().kind(), ErrorKind::Refused);
+}
+
+#[test]
+fn a_change_does_not_repeat_a_long_path() {
+    let nested = |leaf| {
+        let level = [b"\x81\xd9\x64", &[b'k'; 100][..]].concat();
+        Object::parse([level.repeat(250), vec![0x91, leaf]].concat()).unwrap()
+    };
+    let message = nested(1).diff(&nested(2)).remove(0).message;
+    assert!(message.len() < 300 && message.ends_with("k[0]: 1 -> 2"), "{message}");
 }
 
 #[test]
@@ -208,9 +241,15 @@ fn a_compressed_bundle_is_read_and_edited() {
     let mut object = open(THREE);
     object.set(Place::Kernel(1), LDS, 640u64.into()).unwrap();
     let edited = object.to_bytes().unwrap();
-    let new = Fatbin::parse(fatbin.with_entry(0, 1, &edited).unwrap()).unwrap();
+    let new =
+        Fatbin::parse(fatbin.replace(&fatbin.bundles()[0].entries()[1], &edited).unwrap()).unwrap();
     assert_eq!(*new.bundles()[0].entries()[1].bytes, edited);
     assert_eq!(new.bundles()[1].range(), fatbin.bundles()[1].range());
+
+    let offsets = Vec::from_iter(fatbin.code_objects().map(|entry| entry.file_offset()));
+    assert_eq!(offsets, [0, 1884 + 9 + 4096, 1884 + 9 + 8192]);
+    let foreign = new.code_objects().next().unwrap();
+    assert_eq!(fatbin.replace(foreign, &edited).unwrap_err().kind(), ErrorKind::NotFound);
 }
 
 /// `bundle` in one stored block of zlib, behind a header of `version`.
@@ -235,7 +274,8 @@ fn every_compressed_header_is_read_and_its_size_enforced() {
     for version in 1..=3 {
         let fatbin = Fatbin::parse(stored(&bundle, version, size).repeat(2)).unwrap();
         assert_eq!(*fatbin.bundles()[1].entries()[2].bytes, bundle[8192..]);
-        let new = Fatbin::parse(fatbin.with_entry(0, 2, &[7; 2944]).unwrap()).unwrap();
+        let entry = &fatbin.bundles()[0].entries()[2];
+        let new = Fatbin::parse(fatbin.replace(entry, &[7; 2944]).unwrap()).unwrap();
         assert_eq!(*new.bundles()[0].entries()[2].bytes, [7; 2944]);
         for (declared, cause) in [(size - 1, "more"), (size + 1, "fewer"), (1 << 31, "limit")] {
             let error = Fatbin::parse(stored(&bundle, version, declared)).unwrap_err();
@@ -248,7 +288,7 @@ fn every_compressed_header_is_read_and_its_size_enforced() {
 fn errors_are_located() {
     let mut bytes = sample(THREE);
     bytes[516..520].copy_from_slice(&5000u32.to_le_bytes());
-    let error = CodeObject::parse(bytes).unwrap_err();
+    let error = Object::parse(bytes).unwrap_err();
     assert_eq!(error.to_string(), "offset 0x214: notes[0]: needs 5000 bytes, 2476 left");
     let error = Object::parse("\n\n.amdgpu_metadata\na: 1\nb: c: d\n.end_amdgpu_metadata\n");
     assert_eq!(error.unwrap_err().line(), Some(5));
@@ -274,14 +314,15 @@ proptest! {
         if let Ok(fatbin) = Fatbin::parse(&bytes)
             && let Some(entry) = fatbin.bundles()[0].entries().first()
         {
-            prop_assert_eq!(&fatbin.with_entry(0, 0, &entry.bytes)?, &bytes);
+            prop_assert_eq!(&fatbin.replace(entry, &entry.bytes)?, &bytes);
         }
         if let Ok(object) = Object::parse(&bytes) {
             prop_assert_eq!(&object.to_bytes()?, &bytes);
-            let built = Object::from_json(object.to_json().as_bytes())?;
+            let built = Object::from_json(object.to_json())?;
             prop_assert_eq!(built.to_bytes()?, bytes);
-            prop_assert_eq!((built.check(), built.outline()), (object.check(), object.outline()));
-            prop_assert_eq!(object.diff(&built)?, []);
+            prop_assert_eq!(built.check(), object.check());
+            prop_assert_eq!(built.outline().to_string(), object.outline().to_string());
+            prop_assert_eq!(object.diff(&built), []);
         }
     }
 
@@ -337,7 +378,7 @@ fn assert_llvm_agrees(bytes: &[u8]) {
         .filter(|word| !["", "[]"].contains(word))
         .collect();
     let mut ours = Vec::new();
-    for metadata in CodeObject::parse(bytes).unwrap().metadata() {
+    for metadata in Object::parse(bytes).unwrap().metadata() {
         words(&plain(&metadata.root), &mut ours);
     }
     assert!(!ours.is_empty());

@@ -187,7 +187,7 @@ proptest! {
         if let Ok(new) = Callable::parse(&bytes) {
             assert_exact(&new, &bytes);
             prop_assert!(!old.diff(&new).is_empty() && new.diff(&new).is_empty());
-            prop_assert_ne!(old.outline(), new.outline());
+            prop_assert_ne!(old.outline().to_string(), new.outline().to_string());
         }
     }
 

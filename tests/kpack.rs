@@ -134,7 +134,7 @@ fn lookup_follows_the_runtime() {
     }
     archive.add("b#0", "gfx942", b"").unwrap();
     let find = |binary, device| {
-        archive.toc().find_for_device(binary, device).ok().map(|entry| entry.arch().to_string())
+        archive.toc().entry_for_device(binary, device).ok().map(|entry| entry.arch().to_string())
     };
     for (device, arch) in [
         ("gfx942:sramecc-:xnack-", "gfx942:sramecc-:xnack-"),
@@ -148,7 +148,7 @@ fn lookup_follows_the_runtime() {
     assert_eq!(find("b#0", "gfx942:xnack-"), None, "there is no second try");
 
     archive.remove("a#0", "gfx942:xnack-").unwrap();
-    assert!(archive.toc().find_for_device("b#0", "gfx942:xnack-").is_ok());
+    assert!(archive.toc().entry_for_device("b#0", "gfx942:xnack-").is_ok());
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn edits_keep_untouched_frames() {
     archive.remove("b#0", "gfx90a").unwrap();
     archive.recompress(Scheme::Zstd, None, |_| ()).unwrap();
     let part = archive.split().unwrap().last().unwrap().unwrap();
-    let frame = part.stored(part.toc().find("a#0", "gfx90a").unwrap()).unwrap();
+    let frame = part.stored(part.toc().entry("a#0", "gfx90a").unwrap()).unwrap();
     assert_eq!(&**frame, b"\x28\xb5\x2f\xfd\x00\x00\x43\x1f\x00x");
 }
 
@@ -169,7 +169,7 @@ fn a_refused_edit_changes_nothing() {
     let mut edited = archive("plain.kpack");
     assert_eq!(edited.add("bin/demo#0", "gfx1100", b"x").unwrap_err().kind(), ErrorKind::Refused);
     assert_eq!(edited.merge([archive("plain.kpack")]).unwrap_err().kind(), ErrorKind::Refused);
-    assert_eq!(edited.filter(&["gfx900"]).unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(edited.keep(&["gfx900"]).unwrap_err().kind(), ErrorKind::NotFound);
     assert!(edited.add(&"n".repeat(1025), "gfx1100", b"x").is_err());
     assert_eq!(edited.to_bytes().unwrap(), sample("plain.kpack"));
 }
@@ -252,7 +252,11 @@ fn check_and_diff_name_what_they_find() {
     new.add("new#0", "gfx1101", b"foobar").unwrap();
     let kinds: Vec<_> = old.diff(&new).iter().map(|change| change.kind).collect();
     assert_eq!(kinds, ["key-changed", "entry-removed", "payload-changed", "entry-added"]);
-    assert!(new.outline().contains("entry new#0 for gfx1101: 6 bytes, hash 85944171f73967e8\n"));
+    assert!(
+        new.outline()
+            .to_string()
+            .contains("entry new#0 for gfx1101: 6 bytes, hash 85944171f73967e8\n")
+    );
 }
 
 #[test]
@@ -297,8 +301,11 @@ proptest! {
                     model.remove(&key);
                 }
                 (_, is_there) => {
-                    let edit = if is_there { Archive::replace } else { Archive::add };
-                    edit(&mut archive, &binary, &arch, payload.clone()).unwrap();
+                    if is_there {
+                        archive.replace(&binary, &arch, &payload).unwrap();
+                    } else {
+                        archive.add(&binary, &arch, &payload).unwrap();
+                    }
                     model.insert(key, payload);
                 }
             }

@@ -5,9 +5,7 @@ use isakit::ErrorKind;
 use isakit::msgpack::{Data, Value};
 
 fn read(bytes: &[u8]) -> Value {
-    let (value, length) = Value::read(bytes, 0).unwrap();
-    assert_eq!(length, bytes.len());
-    value
+    Value::parse(bytes).unwrap()
 }
 
 #[test]
@@ -37,7 +35,7 @@ fn every_marker_reads_as_its_value_and_comes_back() {
         for bytes in *encodings {
             assert_eq!(read(bytes).to_string(), *shown);
             assert_eq!(read(bytes).to_bytes().unwrap(), *bytes);
-            assert!((0..bytes.len()).all(|size| Value::read(&bytes[..size], 0).is_err()));
+            assert!((0..bytes.len()).all(|size| Value::parse(&bytes[..size]).is_err()));
         }
     }
 }
@@ -53,7 +51,7 @@ fn an_encoding_lasts_while_the_data_fits_it() {
     ];
     for (number, bytes) in cases {
         let mut value = read(b"\xd0\x05");
-        value.set(Data::Int(number));
+        value.data = Data::Int(number);
         assert_eq!(value.to_bytes().unwrap(), bytes);
     }
     let too_large = Value::from(Data::Int(1 << 64));
@@ -62,12 +60,13 @@ fn an_encoding_lasts_while_the_data_fits_it() {
 
 #[test]
 fn errors_have_an_offset_and_a_path() {
-    let error = |bytes| Value::read(bytes, 0x100).unwrap_err().to_string();
-    assert_eq!(error(b"\x81\xa1k\x92\x01\xcd\0"), "offset 0x106: k[1]: needs 2 bytes, 1 left");
-    assert_eq!(error(b"\x91\xc1"), "offset 0x101: [0]: no MessagePack value starts with 0xc1");
+    let error = |bytes: &[u8]| Value::parse(bytes).unwrap_err().to_string();
+    assert_eq!(error(b"\x81\xa1k\x92\x01\xcd\0"), "offset 0x6: k[1]: needs 2 bytes, 1 left");
+    assert_eq!(error(b"\x01\x02"), "offset 0x1: 1 byte after the value");
+    assert_eq!(error(b"\x91\xc1"), "offset 0x1: [0]: no MessagePack value starts with 0xc1");
     assert_eq!(
         error(b"\xdd\xff\xff\xff\xff\0"),
-        "offset 0x100: a count of 4294967295 does not fit the 1 byte left"
+        "offset 0x0: a count of 4294967295 does not fit the 1 byte left"
     );
 }
 
@@ -76,6 +75,6 @@ fn nesting_ends_at_256_in_both_directions() {
     let nested = |depth| [vec![0x91; depth], vec![0]].concat();
     let deepest = read(&nested(256));
     assert_eq!(deepest.to_bytes().unwrap(), nested(256));
-    assert_eq!(Value::read(&nested(100_000), 0).unwrap_err().offset(), Some(256));
+    assert_eq!(Value::parse(nested(100_000)).unwrap_err().offset(), Some(256));
     assert!(Value::from(vec![deepest]).to_bytes().is_err());
 }

@@ -4,7 +4,7 @@
 mod common;
 
 use isakit::ErrorKind;
-use isakit::rocroller::{Capability, CapabilityId, Field, Table};
+use isakit::rocroller::{CapabilityId, Field, Table};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ fn file(name: &str) -> Vec<u8> {
 }
 
 fn four_targets() -> Table {
-    Table::parse(&file("four-targets.msgpack")).unwrap()
+    Table::parse(file("four-targets.msgpack")).unwrap()
 }
 
 /// Unknown names, repeats, keys that differ from their records, and long encodings.
@@ -65,7 +65,7 @@ fn samples_hold_every_expected_value() {
         let found = json!({
             "file_size": table.to_bytes().unwrap().len(),
             "file_sha256": common::sha256(&table.to_bytes().unwrap()),
-            "trailing_bytes_hex": String::from_iter(table.trailing.iter().map(|byte| format!("{byte:02x}"))),
+            "trailing_bytes_hex": String::from_iter(table.trailer.iter().map(|byte| format!("{byte:02x}"))),
             "architectures": Value::from_iter(architectures),
         });
         assert_eq!(found, *expected, "{name}");
@@ -100,7 +100,7 @@ fn oddities_pass_through_and_are_reported() {
             "unknown-queue architectures[0].instructions[0].wait_queues",
             "duplicate-instruction architectures[0].instructions[1]",
             "ignored-feature architectures[1].target",
-            "trailing-bytes trailing",
+            "trailing-bytes trailer",
         ]
     );
     assert_eq!(Table::parse(b"\x80").unwrap().check()[0].code, "no-targets");
@@ -110,8 +110,8 @@ fn oddities_pass_through_and_are_reported() {
 fn an_edit_keeps_the_encodings_around_it() {
     let mut table = Table::parse(ODD).unwrap();
     let instruction = &mut table.architectures[0].instructions[0];
-    instruction.set(Field::WaitQueues, "").unwrap();
-    instruction.set(Field::Latency, " -0x2 ").unwrap();
+    instruction.set_field(Field::WaitQueues, "").unwrap();
+    instruction.set_field(Field::Latency, " -0x2 ").unwrap();
     let old = b"\x91\x91\xcc\x09\xd1\0\x02";
     let at = ODD.windows(old.len()).position(|bytes| bytes == old).unwrap();
     assert_exact(&table, &[&ODD[..at], b"\x90\xd1\xff\xfe", &ODD[at + old.len()..]].concat());
@@ -129,13 +129,13 @@ fn ambiguous_edits_are_refused() {
     assert_eq!(table.architecture("gfx9999").unwrap_err().kind(), ErrorKind::Refused);
     assert!(table.check().iter().any(|finding| finding.code == "duplicate-target"));
     for (name, value) in [("HasMFMA", Some("0")), ("HasMFMA", Some("False")), ("MaxVmcnt", None)] {
-        assert!(Capability::parse_value(name.parse().unwrap(), value).is_err());
+        assert!(name.parse::<CapabilityId>().unwrap().parse_value(value).is_err());
     }
 }
 
 #[test]
 fn new_capabilities_go_in_order_of_id() {
-    let mut table = Table::parse(&file("bare-no-newline.msgpack")).unwrap();
+    let mut table = Table::parse(file("bare-no-newline.msgpack")).unwrap();
     let gfx908 = table.architecture_mut(" GFX908").unwrap();
     for (id, value) in [(200, -1), (17, 0), (79, 65536), (0, 0)] {
         assert_eq!(gfx908.set_capability(CapabilityId(id), value), Ok(None));
@@ -157,7 +157,7 @@ fn a_diff_names_each_change() {
     new.architectures.remove(0);
     let gfx942 = new.architecture_mut("gfx942").unwrap();
     gfx942.set_capability(CapabilityId(58), 15).unwrap();
-    gfx942.instruction_mut("s_endpgm").unwrap().set(Field::WaitQueues, "dsqueue, 9").unwrap();
+    gfx942.instruction_mut("s_endpgm").unwrap().set_field(Field::WaitQueues, "dsqueue, 9").unwrap();
     gfx942.instructions.remove(0);
     assert_eq!(
         lines(old.diff(&new)),
@@ -173,7 +173,7 @@ fn a_diff_names_each_change() {
 #[test]
 fn a_wrong_shape_is_located() {
     let error = |rest: &[u8]| {
-        Table::parse(&[b"\x81\x91\xa1g\x93\xa1g", rest].concat()).unwrap_err().to_string()
+        Table::parse([b"\x81\x91\xa1g\x93\xa1g", rest].concat()).unwrap_err().to_string()
     };
     assert_eq!(
         error(b"\x81\x91\xcd\x01\0\0\x80"),

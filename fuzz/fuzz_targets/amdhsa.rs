@@ -6,10 +6,11 @@ use isakit::amdhsa::{Fatbin, Object, Place};
 fn exercise(bytes: &[u8]) {
     let Ok(mut object) = Object::parse(bytes) else { return };
     assert_eq!(object.to_bytes().unwrap(), bytes);
-    let built = Object::from_json(object.to_json().as_bytes()).unwrap();
+    let built = Object::from_json(object.to_json()).unwrap();
     assert_eq!(built.to_bytes().unwrap(), bytes);
-    assert_eq!((built.check(), built.outline()), (object.check(), object.outline()));
-    assert_eq!(object.diff(&built).unwrap(), []);
+    assert_eq!(built.check(), object.check());
+    assert_eq!(built.outline().to_string(), object.outline().to_string());
+    assert_eq!(object.diff(&built), []);
 
     let _ = object.set(Place::Kernel(0), ".group_segment_fixed_size", 70_000u64.into());
     let _ = object.set(Place::Kernel(0), ".name", "k".into());
@@ -19,8 +20,8 @@ fn exercise(bytes: &[u8]) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     exercise(bytes);
     if let Ok(fatbin) = Fatbin::parse(bytes) {
-        for (index, entry) in fatbin.bundles()[0].entries().iter().enumerate().take(4) {
-            assert_eq!(fatbin.with_entry(0, index, &entry.bytes).unwrap(), bytes);
+        for entry in fatbin.bundles()[0].entries().iter().take(4) {
+            assert_eq!(fatbin.replace(entry, &entry.bytes).unwrap(), bytes);
             exercise(&entry.bytes);
         }
     }

@@ -11,7 +11,7 @@ fuzz_target!(|bytes: &[u8]| {
     assert_eq!(callable.to_bytes().unwrap(), bytes);
     assert_eq!(Callable::from_json(callable.to_json()).unwrap(), callable);
     callable.check();
-    callable.outline();
+    callable.outline().to_string();
 
     let mut edited = callable.clone();
     if edited.add_child(Child::new(5, b"code")).is_ok() {

@@ -14,5 +14,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(again.to_bytes().unwrap(), bytes);
     assert_eq!(table.diff(&again), []);
     assert_eq!(table.check(), again.check());
-    assert_eq!(table.outline(), again.outline());
+    assert_eq!(table.outline().to_string(), again.outline().to_string());
 });

@@ -20,8 +20,7 @@ pub struct Bundle {
 }
 
 /// The code for one target.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BundleEntry {
     /// The target, such as `hipv4-amdgcn-amd-amdhsa--gfx1030`.
     pub id: Name,
@@ -29,6 +28,16 @@ pub struct BundleEntry {
     pub offset: usize,
     /// The content: a code object, or nothing for the host.
     pub bytes: Blob,
+    /// Where its bundle starts in the file.
+    pub(super) bundle_start: usize,
+    is_compressed: bool,
+}
+
+impl BundleEntry {
+    /// Where the entry starts in its file or, if its bundle is compressed, where that does.
+    pub fn file_offset(&self) -> usize {
+        self.bundle_start + if self.is_compressed { 0 } else { self.offset }
+    }
 }
 
 pub(super) fn starts(bytes: &[u8]) -> bool {
@@ -61,6 +70,8 @@ impl Bundle {
         let (wrapper, bytes, end) = Wrapper::expand(file, start, budget)?;
         let expanded = Blob::from(bytes);
         let (entries, _) = entries(&expanded, 0).map_err(|error| error.within("expanded"))?;
+        let locate = |entry| BundleEntry { bundle_start: start, is_compressed: true, ..entry };
+        let entries = entries.into_iter().map(locate).collect();
         Ok(Self { range: start..end, wrapper: Some(wrapper), expanded, entries })
     }
 }
@@ -117,6 +128,8 @@ impl<'a> Table<'a> {
             id,
             offset: range.start - start,
             bytes: self.file.share(&self.file[range]),
+            bundle_start: start,
+            is_compressed: false,
         })
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use byteorder::{ByteOrder, LE};
 
+use super::Metadata;
 use super::descriptor::{self, Field};
 use super::elf::{self, Elf};
 use super::notes::{self, Area};
-use super::{Kernel, Metadata};
 use crate::{Blob, Error, Result};
 
 const OS_ABI_AT: usize = 7;
@@ -15,9 +15,7 @@ const ABI_VERSION_AT: usize = 8;
 const FLAGS_AT: usize = 48;
 const OS_ABI_HSA: u8 = 64;
 
-/// A code object, linked or not, with the metadata of each of its notes.
-///
-/// To check or edit one, turn it into an [`Object`](super::Object).
+/// The ELF file that carries the metadata of an [`Object`](super::Object), linked or not.
 #[derive(Clone, Debug)]
 pub struct CodeObject {
     pub(super) image: Blob,
@@ -32,8 +30,7 @@ impl CodeObject {
     }
 
     /// Reads a code object of version 3 or later. It may have no metadata.
-    pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
-        let image: Blob = bytes.into();
+    pub(super) fn parse(image: Blob) -> Result<Self> {
         let elf = Elf::parse(&image)?;
         let refusal = |at, message| Err(Error::unsupported(message).at(at).within("header"));
         if !Self::recognises(&image) {
@@ -49,7 +46,7 @@ impl CodeObject {
     /// Writes each note from its tree. Nothing else in the file moves.
     ///
     /// Fails if a note of a linked object has outgrown its room.
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+    pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
         let elf = Elf::parse(&self.image)?;
         let (mut out, mut documents) = (self.image.to_vec(), self.metadata.iter());
         for area in &self.areas {
@@ -69,20 +66,10 @@ impl CodeObject {
         LE::read_u32(&self.image[FLAGS_AT..])
     }
 
-    /// The content of each metadata note. Linking several objects leaves one from each.
-    pub fn metadata(&self) -> &[Metadata] {
-        &self.metadata
-    }
-
     /// Where the content of each note stood when the file was read.
     pub fn note_ranges(&self) -> impl Iterator<Item = Range<usize>> {
         let notes = self.areas.iter().flat_map(|area| &area.notes);
         notes.map(|note| note.value.start..note.content_end)
-    }
-
-    /// The kernels of every note.
-    pub fn kernels(&self) -> impl Iterator<Item = Kernel<'_>> {
-        self.metadata.iter().flat_map(Metadata::kernels)
     }
 
     pub(super) fn elf(&self) -> Result<Elf<'_>> {

@@ -7,7 +7,7 @@ use super::{Argument, Descriptor, Kernel, Object};
 use crate::change::byte_difference;
 use crate::msgpack::{self, Value};
 use crate::pairing::{Pair, Pairing};
-use crate::{Change, Result, limits, printable};
+use crate::{Change, limits, printable};
 
 type Described<'a> = (Kernel<'a>, Option<Descriptor>);
 
@@ -15,7 +15,7 @@ impl Object {
     /// The changes that lead to `new`.
     ///
     /// Objects with different carriers are compared by content, so assembly equals its code object.
-    pub fn diff(&self, new: &Self) -> Result<Vec<Change>> {
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
         let mut changes = Vec::new();
         let (old_roots, new_roots) = (self.metadata(), new.metadata());
         if old_roots.len() != new_roots.len() {
@@ -44,12 +44,13 @@ impl Object {
         }
         if changes.is_empty()
             && self.carrier() == new.carrier()
-            && let Some(difference) = byte_difference(&self.to_bytes()?, &new.to_bytes()?)
+            && let (Ok(old), Ok(new)) = (self.to_bytes(), new.to_bytes())
+            && let Some(difference) = byte_difference(&old, &new)
         {
             let message = format_args!("the same metadata, but other bytes differ: {difference}");
             changes.push(Change::new("bytes-changed", message));
         }
-        Ok(changes)
+        changes
     }
 
     fn described(&self) -> Vec<Described<'_>> {

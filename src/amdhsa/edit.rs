@@ -9,7 +9,7 @@ use crate::msgpack::Value;
 use crate::{Error, Result, parse_integer, printable};
 
 /// A map of the metadata. Kernels count from 0 through [`Object::kernels`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Place {
     /// The root of every note or block.
@@ -142,9 +142,7 @@ fn items<'a>(map: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Valu
 fn put(map: &mut Value, key: &str, value: Value) {
     match map.get_mut(key) {
         Some(old) if *old == value => {}
-        Some(old) => old.set(value.data),
-        None => {
-            map.insert(key, value);
-        }
+        Some(old) => old.data = value.data,
+        None => map.insert(key, value),
     }
 }

@@ -7,11 +7,24 @@ use object::read::elf::{FileHeader, SectionHeader};
 use object::{LittleEndian as LE, ReadCache, ReadRef};
 
 use super::elf::{self, Header};
-use super::{Bundle, bundle};
+use super::{Bundle, BundleEntry, CodeObject, bundle};
 use crate::text::counted;
 use crate::{Blob, Error, Result, limits};
 
 /// Offload bundles, on their own or in a host library.
+///
+/// ```
+/// use isakit::amdhsa::{Fatbin, Object, Place};
+///
+/// let fatbin = Fatbin::parse(std::fs::read("corpora/amdhsa/fill-v4.hipfb")?)?;
+/// let entry = fatbin.code_objects().next().unwrap();
+/// let mut object = Object::parse(entry.bytes.clone())?;
+/// object.set(Place::Kernel(0), ".group_segment_fixed_size", 64u64.into())?;
+///
+/// let patched = Fatbin::parse(fatbin.replace(entry, &object.to_bytes()?)?)?;
+/// assert_ne!(patched.code_objects().next(), Some(entry));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Fatbin {
     file: Blob,
@@ -63,12 +76,19 @@ impl Fatbin {
         &self.bundles
     }
 
-    /// The whole file, with new bytes of the same size in one entry of one bundle.
+    /// The entries of every bundle that hold a code object.
+    pub fn code_objects(&self) -> impl Iterator<Item = &BundleEntry> {
+        let entries = self.bundles.iter().flat_map(Bundle::entries);
+        entries.filter(|entry| CodeObject::recognises(&entry.bytes))
+    }
+
+    /// The whole file, with new bytes of the same size in one of its entries.
     ///
     /// A compressed bundle is compressed again, and must fit its old room unless it ends the file.
-    pub fn with_entry(&self, bundle: usize, entry: usize, bytes: &[u8]) -> Result<Vec<u8>> {
-        let found = self.bundles.get(bundle).and_then(|b| Some((b, b.entries().get(entry)?)));
-        let (old, entry) = found.ok_or_else(|| Error::not_found("no such bundle entry"))?;
+    pub fn replace(&self, entry: &BundleEntry, bytes: &[u8]) -> Result<Vec<u8>> {
+        let bundle = self.bundles.partition_point(|other| other.range.start < entry.bundle_start);
+        let old = (self.bundles.get(bundle).filter(|old| old.entries().contains(entry)))
+            .ok_or_else(|| Error::not_found("the file has no such bundle entry"))?;
         if bytes.len() != entry.bytes.len() {
             let (old, new) = (entry.bytes.len(), bytes.len());
             let message = format_args!("the bundle's entry has {old} bytes, and cannot take {new}");

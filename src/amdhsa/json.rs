@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Object;
 use super::object::Body;
+use super::{CodeObject, Object};
 use crate::json::{self, FORMAT_VERSION, Hex, Text, is_default};
-use crate::msgpack::Json;
+use crate::msgpack::{Json, Value};
 use crate::{Error, Result};
 
 const FORMAT: &str = "amdhsa";
@@ -21,7 +21,7 @@ struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Text>,
     #[serde(default, skip_serializing_if = "is_default")]
-    trailing: Hex,
+    trailer: Hex,
 }
 
 impl Object {
@@ -36,26 +36,25 @@ impl Object {
         match &self.0 {
             Body::Code(code) => record.elf = Some(Hex(code.image.clone())),
             Body::Text(source) => record.text = Some(Text((*source.text).into())),
-            Body::Packed { trailing, .. } => record.trailing = Hex(trailing.clone()),
+            Body::Packed { trailer, .. } => record.trailer = Hex(trailer.clone()),
         }
         json::write(&record)
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote. Its `metadata` replaces that of the carrier.
-    pub fn from_json(bytes: &[u8]) -> Result<Self> {
-        json::read(bytes, FORMAT, |Record { metadata, elf, text, trailing, .. }| {
-            let mut object = match (elf, text, trailing.0) {
-                (Some(Hex(elf)), None, trailing) if trailing.is_empty() => {
-                    super::CodeObject::parse(elf).map_err(|error| error.within("elf"))?.into()
+    pub fn from_json(text: impl AsRef<[u8]>) -> Result<Self> {
+        json::read(text.as_ref(), FORMAT, |Record { metadata, elf, text, trailer, .. }| {
+            let mut object = match (elf, text, trailer.0) {
+                (Some(Hex(elf)), None, trailer) if trailer.is_empty() => {
+                    Self(Body::Code(CodeObject::parse(elf).map_err(|error| error.within("elf"))?))
                 }
-                (None, Some(Text(text)), trailing) if trailing.is_empty() => {
+                (None, Some(Text(text)), trailer) if trailer.is_empty() => {
                     Self::parse(&*text).map_err(|error| error.within("text"))?
                 }
-                (None, None, trailing) => {
-                    let root: crate::msgpack::Value = crate::msgpack::Data::Nil.into();
-                    Self(Body::Packed { metadata: [root.into()], trailing })
+                (None, None, trailer) => {
+                    Self(Body::Packed { metadata: [Value::default().into()], trailer })
                 }
-                _ => return Err(Error::malformed("give only one of `elf`, `text` and `trailing`")),
+                _ => return Err(Error::malformed("give only one of `elf`, `text` and `trailer`")),
             };
             let (places, given) = (object.metadata().len(), metadata.len());
             if places != given {

@@ -1,14 +1,14 @@
 //! The metadata tree, and typed views of its kernels and arguments.
 
 use super::yaml;
-use crate::Result;
 use crate::msgpack::{Data, Value};
+use crate::{Error, Result, printable};
 
 pub(super) const KERNELS: &str = "amdhsa.kernels";
 pub(super) const ARGUMENTS: &str = ".args";
 
 /// One metadata document: the content of one note, or of one block of YAML.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Metadata {
     /// The whole tree, unknown keys included.
@@ -65,12 +65,28 @@ pub(super) fn sort_keys(value: &mut Value) {
 }
 
 fn items<'a>(map: &'a Value, key: &str) -> &'a [Value] {
-    map.get(key).and_then(Value::as_array).map_or(&[], |items| items)
+    map.get(key).and_then(Value::as_array).unwrap_or_default()
 }
 
 fn numbers<const N: usize>(list: &Value) -> Option<[u64; N]> {
     let numbers: Option<Vec<u64>> = list.as_array()?.iter().map(Value::as_u64).collect();
     numbers?.try_into().ok()
+}
+
+pub(super) fn position<'a>(
+    noun: &str,
+    name: &[u8],
+    names: impl Iterator<Item = Option<&'a [u8]>>,
+) -> Result<usize> {
+    let mut found = names.enumerate().filter(|&(_, other)| other == Some(name));
+    let name = printable(name);
+    match (found.next(), found.next()) {
+        (Some((index, _)), None) => Ok(index),
+        (Some(_), Some(_)) => {
+            Err(Error::refused(format_args!("more than one {noun} is called `{name}`")))
+        }
+        (None, _) => Err(Error::not_found(format_args!("no {noun} is called `{name}`"))),
+    }
 }
 
 macro_rules! getters {
@@ -83,7 +99,7 @@ macro_rules! getters {
 }
 
 /// One kernel. A getter gives `None` for a key that is missing or has another type.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kernel<'a>(&'a Value);
 
 impl<'a> Kernel<'a> {
@@ -100,6 +116,11 @@ impl<'a> Kernel<'a> {
     /// The arguments, hidden ones included.
     pub fn arguments(&self) -> impl ExactSizeIterator<Item = Argument<'a>> + use<'a> {
         items(self.0, ARGUMENTS).iter().map(Argument)
+    }
+
+    /// The position of the one argument called `name`.
+    pub fn argument_index(&self, name: impl AsRef<[u8]>) -> Result<usize> {
+        position("argument", name.as_ref(), self.arguments().map(|argument| argument.name()))
     }
 
     getters! {
@@ -145,7 +166,7 @@ impl<'a> Kernel<'a> {
 }
 
 /// One argument of a kernel. A getter gives `None` for a key that is missing or has another type.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Argument<'a>(&'a Value);
 
 impl<'a> Argument<'a> {

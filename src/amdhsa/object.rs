@@ -5,13 +5,14 @@ use std::fmt::{self, Display};
 use memchr::memmem;
 
 use super::descriptor::Descriptors;
+use super::metadata::position;
 use super::source::Source;
-use super::{CodeObject, Descriptor, Kernel, Metadata, elf};
+use super::{CodeObject, Descriptor, Kernel, Metadata, assembly, elf};
 use crate::msgpack::Value;
 use crate::{Blob, Error, Result};
 
 /// What holds the metadata.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Carrier {
     /// The notes of an ELF file.
@@ -22,6 +23,23 @@ pub enum Carrier {
     Yaml,
     /// A MessagePack map, as cut from a note.
     MessagePack,
+}
+
+impl Carrier {
+    /// A stable name for scripts: `code-object`, `assembly`, `yaml` or `msgpack`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CodeObject => "code-object",
+            Self::Assembly => "assembly",
+            Self::Yaml => "yaml",
+            Self::MessagePack => "msgpack",
+        }
+    }
+
+    /// Whether the metadata is written as YAML, and not as MessagePack.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Assembly | Self::Yaml)
+    }
 }
 
 impl Display for Carrier {
@@ -43,13 +61,7 @@ pub struct Object(pub(super) Body);
 pub(super) enum Body {
     Code(CodeObject),
     Text(Source),
-    Packed { metadata: [Metadata; 1], trailing: Blob },
-}
-
-impl From<CodeObject> for Object {
-    fn from(code: CodeObject) -> Self {
-        Self(Body::Code(code))
-    }
+    Packed { metadata: [Metadata; 1], trailer: Blob },
 }
 
 fn starts_a_map(bytes: &[u8]) -> bool {
@@ -69,19 +81,19 @@ impl Object {
         let decoded = wide.then(|| crate::text::decode(bytes).ok()).flatten();
         let text = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        memchr::memchr(0, text).is_none() && text.split(|&byte| byte == b'\n').any(is_marked)
+        memchr::memchr(0, text).is_none() && assembly::lines(text).any(is_marked)
     }
 
     /// Reads a code object, assembly, YAML or MessagePack, told apart by content.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes: Blob = bytes.into();
         if bytes.starts_with(elf::MAGIC) {
-            return CodeObject::parse(bytes).map(Self::from);
+            return CodeObject::parse(bytes).map(Body::Code).map(Self);
         }
         if starts_a_map(&bytes) {
             let (root, length) = Value::read(&bytes, 0)?;
-            let trailing = bytes.share(&bytes[length..]);
-            return Ok(Self(Body::Packed { metadata: [root.into()], trailing }));
+            let trailer = bytes.share(&bytes[length..]);
+            return Ok(Self(Body::Packed { metadata: [root.into()], trailer }));
         }
         let source = Source::parse(bytes)?;
         if !source.is_assembly && source.metadata[0].root.as_map().is_none() {
@@ -95,8 +107,8 @@ impl Object {
         match &self.0 {
             Body::Code(code) => code.to_bytes(),
             Body::Text(source) => source.to_bytes(),
-            Body::Packed { metadata: [metadata], trailing } => {
-                Ok([&metadata.to_msgpack()?, &**trailing].concat())
+            Body::Packed { metadata: [metadata], trailer } => {
+                Ok([&metadata.to_msgpack()?, &**trailer].concat())
             }
         }
     }
@@ -137,6 +149,17 @@ impl Object {
     /// The kernels of every note or block.
     pub fn kernels(&self) -> impl Iterator<Item = Kernel<'_>> {
         self.metadata().iter().flat_map(Metadata::kernels)
+    }
+
+    /// The position among [`kernels`](Self::kernels) of the one that is called `name`.
+    pub fn kernel_index(&self, name: impl AsRef<[u8]>) -> Result<usize> {
+        position("kernel", name.as_ref(), self.kernels().map(|kernel| Some(kernel.name())))
+    }
+
+    /// The one kernel called `name`.
+    pub fn kernel(&self, name: impl AsRef<[u8]>) -> Result<Kernel<'_>> {
+        let index = self.kernel_index(name)?;
+        Ok(self.kernels().nth(index).expect("the index was just found"))
     }
 
     /// For each of [`kernels`](Self::kernels), its descriptor, if the file shows one.

@@ -1,6 +1,6 @@
 //! Stable text for `git diff`.
 
-use std::fmt::Write;
+use std::fmt::{self, Display};
 
 use super::Object;
 use super::metadata::{ARGUMENTS, KERNELS, sort_keys};
@@ -10,27 +10,29 @@ use crate::printable;
 
 impl Object {
     /// The metadata as text, a line for each key and argument, in an order that no carrier changes.
-    pub fn outline(&self) -> String {
-        let mut out = format!("amdhsa {}\n", self.carrier());
-        if let Some(code) = self.code_object() {
-            let _ = writeln!(out, "version {}, flags {:#x}", code.version(), code.flags());
-        }
-        if let Some(code) = self.machine_code() {
-            let _ = writeln!(out, "code: {}", size_and_hash(code));
-        }
-        for metadata in self.metadata() {
-            keys(&mut out, "", &without(&metadata.root, KERNELS));
-            for kernel in metadata.kernels() {
-                let _ = writeln!(out, "\nkernel {}", printable(kernel.name()));
-                keys(&mut out, "  ", &without(kernel.value(), ARGUMENTS));
-                for argument in kernel.arguments() {
-                    let mut argument = argument.value().clone();
-                    sort_keys(&mut argument);
-                    let _ = writeln!(out, "  argument {argument}");
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(|f| {
+            writeln!(f, "amdhsa {}", self.carrier())?;
+            if let Some(code) = self.code_object() {
+                writeln!(f, "version {}, flags {:#x}", code.version(), code.flags())?;
+            }
+            if let Some(code) = self.machine_code() {
+                writeln!(f, "code: {}", size_and_hash(code))?;
+            }
+            for metadata in self.metadata() {
+                without(&metadata.root, KERNELS).key_lines("").fmt(f)?;
+                for kernel in metadata.kernels() {
+                    writeln!(f, "\nkernel {}", printable(kernel.name()))?;
+                    without(kernel.value(), ARGUMENTS).key_lines("  ").fmt(f)?;
+                    for argument in kernel.arguments() {
+                        let mut argument = argument.value().clone();
+                        sort_keys(&mut argument);
+                        writeln!(f, "  argument {argument}")?;
+                    }
                 }
             }
-        }
-        out
+            Ok(())
+        })
     }
 
     pub(super) fn machine_code(&self) -> Option<&[u8]> {
@@ -46,13 +48,4 @@ pub(super) fn without(map: &Value, key: &str) -> Value {
     }
     sort_keys(&mut map);
     map
-}
-
-fn keys(out: &mut String, indent: &str, map: &Value) {
-    for (key, value) in map.as_map().into_iter().flatten() {
-        let _ = match key.as_bytes() {
-            Some(key) => writeln!(out, "{indent}{}: {value}", printable(key)),
-            None => writeln!(out, "{indent}{key}: {value}"),
-        };
-    }
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::assembly::{self, number, statements};
 use super::descriptor::{Descriptor, Descriptors, Field};
 use super::{Metadata, yaml};
-use crate::{Blob, Error, Result, parse_integer};
+use crate::{Blob, Error, Result};
 
 #[derive(Clone, Debug)]
 pub(super) struct Source {
@@ -16,8 +17,8 @@ pub(super) struct Source {
 impl Source {
     pub fn parse(text: Blob) -> Result<Self> {
         let is_assembly = match crate::text::decode(&text) {
-            Ok(decoded) => !yaml::blocks(decoded.as_bytes())?.is_empty(),
-            Err(_) => !yaml::blocks(&text)?.is_empty(),
+            Ok(decoded) => !assembly::blocks(decoded.as_bytes())?.is_empty(),
+            Err(_) => !assembly::blocks(&text)?.is_empty(),
         };
         let mut source = Self { text, is_assembly, metadata: Vec::new() };
         for block in source.blocks()? {
@@ -38,14 +39,14 @@ impl Source {
         Ok(out)
     }
 
-    pub fn blocks(&self) -> Result<Vec<Range<usize>>> {
+    fn blocks(&self) -> Result<Vec<Range<usize>>> {
         let whole = 0..self.text.len();
-        if self.is_assembly { yaml::blocks(&self.text) } else { Ok(vec![whole]) }
+        if self.is_assembly { assembly::blocks(&self.text) } else { Ok(vec![whole]) }
     }
 
     /// Counts the line of an error in a block from the top of the file.
     fn locate(&self, error: Error, block_start: usize) -> Error {
-        let above = memchr::memchr_iter(b'\n', &self.text[..block_start]).count();
+        let above = assembly::lines(&self.text[..block_start]).count();
         let line = above + error.line().unwrap_or(1);
         error.on_line(line)
     }
@@ -84,7 +85,7 @@ impl Source {
             }
             if statement.is(END) {
                 let start = statement.line.start;
-                let end = if self.text[..start].ends_with(b"\r\n") { "\r\n" } else { "\n" };
+                let end = assembly::line_end(&self.text[..start]);
                 let directive = format!("{} {value}{end}", field.directive());
                 return Some((start..start, [indent, directive.as_bytes()].concat()));
             }
@@ -98,64 +99,3 @@ impl Source {
 }
 
 const END: &str = ".end_amdhsa_kernel";
-
-/// An integer literal of the assembler, for which a leading zero means octal.
-fn number(operand: &[u8]) -> Option<u32> {
-    let text = str::from_utf8(operand).ok()?;
-    match operand {
-        [b'0', b'0'..=b'9', ..] => u32::from_str_radix(text, 8).ok(),
-        _ => parse_integer(text),
-    }
-}
-
-/// A line that holds a word, and perhaps an operand.
-struct Statement<'a> {
-    line: Range<usize>,
-    word: &'a [u8],
-    operand: Range<usize>,
-}
-
-impl Statement<'_> {
-    fn is(&self, directive: &str) -> bool {
-        self.word.eq_ignore_ascii_case(directive.as_bytes())
-    }
-}
-
-fn statements(text: &[u8], mut at: usize) -> impl Iterator<Item = Statement<'_>> {
-    let mut in_comment = false;
-    text[at..].split_inclusive(|&byte| byte == b'\n').filter_map(move |whole| {
-        let line = at..at + whole.len();
-        at = line.end;
-        let code = code_of(whole, &mut in_comment);
-        let word = code.split(u8::is_ascii_whitespace).next().filter(|word| !word.is_empty())?;
-        let operand = code[word.len()..].trim_ascii_start();
-        let end = code.as_ptr().addr() - text.as_ptr().addr() + code.len();
-        Some(Statement { line, word, operand: end - operand.len()..end })
-    })
-}
-
-/// The first stretch of a line that is neither blank nor a comment.
-fn code_of<'a>(line: &'a [u8], in_comment: &mut bool) -> &'a [u8] {
-    let mut rest = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    let mut code: &[u8] = &[];
-    loop {
-        if *in_comment {
-            let Some(end) = memchr::memmem::find(rest, b"*/") else { return code };
-            rest = &rest[end + 2..];
-        }
-        let mut in_string = false;
-        let comment = (0..rest.len()).find(|&at| {
-            in_string ^= rest[at] == b'"';
-            !in_string && matches!(rest[at..], [b';' | b'#', ..] | [b'/', b'/' | b'*', ..])
-        });
-        let (before, comment) = rest.split_at(comment.unwrap_or(rest.len()));
-        if code.is_empty() {
-            code = before.trim_ascii();
-        }
-        *in_comment = comment.starts_with(b"/*");
-        if !*in_comment {
-            return code;
-        }
-        rest = &comment[2..];
-    }
-}

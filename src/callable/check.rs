@@ -60,9 +60,9 @@ impl Callable {
         {
             found.push(PADDING.at("", "padding is not zero, which changes content_hash"));
         }
-        if !self.trailing.is_empty() {
-            let bytes = counted(self.trailing.len(), "byte");
-            found.push(TRAILING.at("trailing", format!("{bytes} after total_size")));
+        if !self.trailer.is_empty() {
+            let bytes = counted(self.trailer.len(), "byte");
+            found.push(TRAILING.at("trailer", format!("{bytes} after total_size")));
         }
         found
     }

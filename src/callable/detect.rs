@@ -22,7 +22,7 @@ impl Layout {
     pub(super) fn likeliest(bytes: &Blob) -> Self {
         let evidence = |&layout: &Self| {
             let parsed = Callable::parse_as(bytes.clone(), layout);
-            let is_exact = parsed.is_ok_and(|callable| callable.trailing.is_empty());
+            let is_exact = parsed.is_ok_and(|callable| callable.trailer.is_empty());
             (func_name(bytes, layout).is_some(), is_exact)
         };
         Self::ALL.into_iter().max_by_key(evidence).unwrap_or_default()

@@ -15,7 +15,7 @@ impl Callable {
             signature: Vec::new(),
             binary: binary.into(),
             children: Vec::new(),
-            trailing: Blob::default(),
+            trailer: Blob::default(),
             layout,
             unused: Unused::new(),
         }

@@ -24,10 +24,6 @@ impl Callable {
     }
 }
 
-pub(super) fn digest(bytes: &[u8]) -> u64 {
-    fnv1a(FNV_START, bytes)
-}
-
 fn fnv1a(hash: u64, bytes: &[u8]) -> u64 {
     bytes.iter().fold(hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -27,7 +27,7 @@ struct Document {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unused: Vec<Run>,
     #[serde(default, skip_serializing_if = "is_default")]
-    trailing: Hex,
+    trailer: Hex,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,7 +101,7 @@ impl Callable {
             binary: Hex(self.binary.clone()),
             children: self.children.iter().map(child).collect(),
             unused: runs(&self.unused),
-            trailing: Hex(self.trailing.clone()),
+            trailer: Hex(self.trailer.clone()),
         })
     }
 
@@ -115,7 +115,7 @@ impl Callable {
                 signature: document.signature.into_iter().map(|named| named.0).collect(),
                 binary: document.binary.0,
                 children: json::build_each("children", document.children, build_child)?,
-                trailing: document.trailing.0,
+                trailer: document.trailer.0,
                 layout,
                 unused: build_unused(document.unused, layout.header_size())?,
             };

@@ -7,12 +7,13 @@
 //! callable.child_mut(7)?.binary = b"new code".into();
 //! callable.patch(0x1_0000_0000)?;
 //! assert_eq!(callable.child(0)?.resolved_addr, 0x1_0000_2620);
-//! let image = callable.to_bytes()?;
+//! assert_eq!(Callable::parse(callable.to_bytes()?)?, callable);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod check;
 mod detect;
+mod diff;
 mod direction;
 mod edit;
 mod hash;
@@ -20,7 +21,6 @@ mod hash;
 mod json;
 mod layout;
 mod read;
-mod review;
 mod write;
 
 pub use direction::Direction;
@@ -42,7 +42,7 @@ pub struct Callable {
     /// The kernels, in table order. At most 1,024.
     pub children: Vec<Child>,
     /// What follows `total_size`, outside both hashes.
-    pub trailing: Blob,
+    pub trailer: Blob,
     layout: Layout,
     unused: Unused,
 }

@@ -42,7 +42,7 @@ impl Callable {
         if is_usual {
             callable.children.iter_mut().for_each(|child| child.placement = None);
         }
-        callable.trailing = bytes.share(&bytes[storage + end..]);
+        callable.trailer = bytes.share(&bytes[storage + end..]);
         Ok(callable)
     }
 }

@@ -50,7 +50,7 @@ impl Callable {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.ensure_fits()?;
         let (layout, storage, total) = (self.layout, self.header_size(), self.total_size());
-        let mut out = vec![0; total + self.trailing.len()];
+        let mut out = vec![0; total + self.trailer.len()];
         put_unused(&mut out, &self.unused);
         put_signature(&mut out, &self.signature, layout.signature_slots());
         put_size(&mut out, layout.at(BINARY_SIZE), self.binary.len());
@@ -66,7 +66,7 @@ impl Callable {
         for Placement { offset, gap } in self.kept_placements().into_iter().flatten() {
             put(&mut out, storage + offset - gap.len(), gap);
         }
-        put(&mut out, total, &self.trailing);
+        put(&mut out, total, &self.trailer);
         Ok(out)
     }
 

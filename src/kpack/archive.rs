@@ -15,7 +15,7 @@ use crate::{Blob, Result};
 /// Payloads stay as they are stored, so those that an edit does not touch keep their bytes. Each
 /// edit takes time in proportion to the table of contents: add many payloads with
 /// [`add_all`](Self::add_all).
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Archive {
     pub(super) toc: Toc,
     pub(super) store: Store,
@@ -37,6 +37,11 @@ impl Archive {
         set(&mut toc, "toc", Data::Map(Vec::new()));
         set_scheme(&mut toc, scheme);
         Self::assemble(toc, Store::new(), Blob::default()).expect("an empty archive is sound")
+    }
+
+    /// Whether a file that starts with `head` looks like an archive.
+    pub fn recognises(head: &[u8]) -> bool {
+        head.starts_with(MAGIC)
     }
 
     /// Reads an archive. It takes a `Vec<u8>` without copying it, and decompresses nothing.

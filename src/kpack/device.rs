@@ -11,7 +11,7 @@ impl Toc {
     ///
     /// It tries the device with all its features, then with fewer. The first name that the archive
     /// advertises is final, even if `binary` has no payload for it.
-    pub fn find_for_device(&self, binary: impl AsRef<[u8]>, device: &str) -> Result<&Entry> {
+    pub fn entry_for_device(&self, binary: impl AsRef<[u8]>, device: &str) -> Result<&Entry> {
         let names = compatible_names(device)?;
         let is_advertised = |name: &&String| self.arches().any(|arch| arch == name.as_bytes());
         let Some(arch) = names.iter().find(is_advertised) else {
@@ -21,7 +21,7 @@ impl Toc {
                 "no architecture suits the device (tried {tried}); the archive advertises {advertised}"
             )));
         };
-        self.find(binary, arch)
+        self.entry(binary, arch)
     }
 }
 

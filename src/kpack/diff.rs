@@ -1,14 +1,15 @@
 //! An archive's content apart from its layout: as stable text, and compared with another's.
 
 use std::collections::HashMap;
+use std::fmt::{self, Display};
 
 use super::archive::LAYOUT_KEYS;
 use super::store::empty_map;
 use super::{Archive, Entry};
+use crate::Change;
 use crate::fingerprint::Fingerprint;
 use crate::msgpack::{self, Data, Value};
 use crate::pairing::{Pair, Pairing};
-use crate::{Change, printable};
 
 /// What an entry means, wherever and however it is stored.
 struct Content<'a> {
@@ -20,19 +21,14 @@ struct Content<'a> {
 
 impl Archive {
     /// Text for `git diff`: the labels, and each entry with the size and hash of its payload.
-    pub fn outline(&self) -> String {
-        let lines = |map: &Value, indent: &str| -> String {
-            let line = |(key, value): &(Value, Value)| match key.as_bytes() {
-                Some(key) => format!("{indent}{}: {value}\n", printable(key)),
-                None => format!("{indent}{key}: {value}\n"),
-            };
-            map.as_map().into_iter().flatten().map(line).collect()
-        };
-        let mut text = format!("kpack archive\n{}", lines(&self.labels(), ""));
-        for Content { entry, digest, details } in self.contents() {
-            text += &format!("entry {entry}: {digest}\n{}", lines(&details, "  "));
-        }
-        text
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(|f| {
+            write!(f, "kpack archive\n{}", self.labels().key_lines(""))?;
+            for Content { entry, digest, details } in self.contents() {
+                write!(f, "entry {entry}: {digest}\n{}", details.key_lines("  "))?;
+            }
+            Ok(())
+        })
     }
 
     /// What changed from this archive to `new`. Payloads are compared decompressed, by their hash.
@@ -70,7 +66,7 @@ impl Archive {
                 && self.toc.value().to_bytes() == new.toc.value().to_bytes()
         };
         if changes.is_empty() && !is_stored_alike() {
-            changes.push(Change::new("layout", "the same content is stored differently"));
+            changes.push(Change::new("layout-changed", "the same content is stored differently"));
         }
         changes
     }

@@ -49,8 +49,13 @@ impl Archive {
     }
 
     /// Swaps one payload. Its entry keeps its place and its metadata.
-    pub fn replace(&mut self, binary: &str, arch: &str, payload: impl Into<Blob>) -> Result<()> {
-        let (entry, payload) = (self.toc.find(binary, arch)?, payload.into());
+    pub fn replace(
+        &mut self,
+        binary: impl AsRef<[u8]>,
+        arch: impl AsRef<[u8]>,
+        payload: impl Into<Blob>,
+    ) -> Result<()> {
+        let (entry, payload) = (self.toc.entry(binary, arch)?, payload.into());
         let (mut toc, mut store) = self.draft();
         let record = record_mut(rows_mut(&mut toc), entry);
         set_number(record, "original_size", payload.len() as u64);
@@ -65,8 +70,8 @@ impl Archive {
     }
 
     /// Removes one payload, as [`retain`](Self::retain) does.
-    pub fn remove(&mut self, binary: &str, arch: &str) -> Result<()> {
-        let gone = self.toc.find(binary, arch)?.clone();
+    pub fn remove(&mut self, binary: impl AsRef<[u8]>, arch: impl AsRef<[u8]>) -> Result<()> {
+        let gone = self.toc.entry(binary, arch)?.clone();
         self.retain(|entry| entry.key() != gone.key())
     }
 
@@ -101,7 +106,7 @@ impl Archive {
     /// Keeps only these architectures. A bare `gfx942` also keeps `gfx942:xnack-` and the like.
     ///
     /// A name that matches nothing is an error.
-    pub fn filter(&mut self, arches: &[impl AsRef<[u8]>]) -> Result<()> {
+    pub fn keep(&mut self, arches: &[impl AsRef<[u8]>]) -> Result<()> {
         let known: HashSet<&[u8]> = self.all_arches().flat_map(|a| [a, processor(a)]).collect();
         let wanted: BTreeSet<&[u8]> = arches.iter().map(AsRef::as_ref).collect();
         if let Some(arch) = wanted.iter().find(|arch| !known.contains(**arch)) {
@@ -129,7 +134,7 @@ impl Archive {
         }
         Ok(processors.into_iter().map(|processor| {
             let mut part = self.clone();
-            part.filter(&[processor])?;
+            part.keep(&[processor])?;
             part.set_label("gfx_arch_family", processor.into())?;
             Ok(part)
         }))

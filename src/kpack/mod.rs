@@ -8,7 +8,7 @@
 //!
 //! let mut archive = Archive::parse(std::fs::read("corpora/kpack/zstd.kpack")?)?;
 //! archive.add("bin/tool#0", "gfx942", b"code".as_slice())?;
-//! let entry = archive.toc().find_for_device("bin/tool#0", "gfx942:sramecc+:xnack-")?;
+//! let entry = archive.toc().entry_for_device("bin/tool#0", "gfx942:sramecc+:xnack-")?;
 //! assert_eq!(&*archive.payload(entry)?, b"code");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -30,9 +30,7 @@ pub use codec::Scheme;
 pub use reader::Reader;
 pub use toc::{Entry, Toc};
 
-/// The bytes that every archive starts with.
-pub const MAGIC: &[u8; 4] = b"KPAK";
-
+const MAGIC: &[u8; 4] = b"KPAK";
 const VERSION: u32 = 1;
 /// The magic, the version and the offset of the table of contents.
 const HEADER_SIZE: u64 = 16;

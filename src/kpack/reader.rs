@@ -17,7 +17,7 @@ use crate::{Blob, Error, Result, limits};
 /// ```
 /// let file = std::fs::File::open("corpora/kpack/zstd.kpack")?;
 /// let mut reader = isakit::kpack::Reader::new(file)?;
-/// let entry = reader.toc().find("lib/libfill.so.1#0", "gfx1101")?.clone();
+/// let entry = reader.toc().entry("lib/libfill.so.1#0", "gfx1101")?.clone();
 /// assert!(reader.payload(&entry)?.starts_with(b"\x7fELF"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

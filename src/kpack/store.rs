@@ -138,10 +138,7 @@ pub(super) fn empty_map() -> Value {
 
 /// Sets a key, keeping its place and the width that it was written with.
 pub(super) fn set(map: &mut Value, key: &str, data: Data) {
-    match map.get_mut(key) {
-        Some(value) => value.set(data),
-        None => map.insert(key, data.into()),
-    }
+    map.insert(key, data.into());
 }
 
 pub(super) fn set_number(map: &mut Value, key: &str, number: u64) {

@@ -11,7 +11,7 @@ use crate::text::listed;
 use crate::{Error, Name, Result, limits, printable};
 
 /// What an archive holds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Toc {
     value: Value,
     scheme: Scheme,
@@ -90,7 +90,7 @@ impl Toc {
             }
         }
         let keys = value.as_map().into_iter().flatten();
-        let rows_at = keys.take_while(|(key, _)| key.as_bytes() != Some(b"toc")).count();
+        let rows_at = keys.take_while(|(key, _)| key.as_str() != Some("toc")).count();
         Ok(Self { value, scheme, entries, rows_at })
     }
 
@@ -121,7 +121,7 @@ impl Toc {
     }
 
     /// The entry with exactly these names. The error says what there is instead.
-    pub fn find(&self, binary: impl AsRef<[u8]>, arch: impl AsRef<[u8]>) -> Result<&Entry> {
+    pub fn entry(&self, binary: impl AsRef<[u8]>, arch: impl AsRef<[u8]>) -> Result<&Entry> {
         let (binary, arch) = (binary.as_ref(), arch.as_ref());
         let of_binary = || self.entries.iter().filter(|entry| entry.key().0 == binary);
         of_binary().find(|entry| entry.key().1 == arch).ok_or_else(|| {
@@ -131,7 +131,7 @@ impl Toc {
                 format!("`{binary}` has no payload for `{arch}`; it has {arches}")
             } else {
                 let binaries = some_of(self.entries.iter().map(|entry| entry.key().0));
-                format!("no binary is named `{binary}`; the archive has {binaries}")
+                format!("no binary is called `{binary}`; the archive has {binaries}")
             })
         })
     }

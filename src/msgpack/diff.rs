@@ -1,13 +1,28 @@
-//! Where two values differ.
+//! Values for review: as lines of text, and where two differ.
+
+use std::fmt::{self, Display};
 
 use super::{Data, Value};
 use crate::pairing::{Pair, Pairing};
+use crate::{limits, printable};
 
 /// The path of each difference, and what changed there. Encodings are not compared.
 pub(crate) fn diff(old: &Value, new: &Value) -> Vec<(String, String)> {
     let mut walk = Walk::default();
     walk.compare(old, new);
     walk.changes
+}
+
+impl Value {
+    /// A line for each entry of a map.
+    pub(crate) fn key_lines<'a>(&'a self, indent: &'a str) -> impl Display + 'a {
+        fmt::from_fn(move |f| {
+            self.as_map().into_iter().flatten().try_for_each(|(key, value)| match key.as_bytes() {
+                Some(key) => writeln!(f, "{indent}{}: {value}", printable(key)),
+                None => writeln!(f, "{indent}{key}: {value}"),
+            })
+        })
+    }
 }
 
 #[derive(Default)]
@@ -59,6 +74,13 @@ impl Walk {
     }
 
     fn report(&mut self, what: String) {
-        self.changes.push((self.path.clone(), what));
+        let (path, half) = (&self.path, limits::MSGPACK_REPEATED_PATH / 2);
+        let shown = if path.len() <= 2 * half {
+            path.clone()
+        } else {
+            let [start, end] = [half, path.len() - half].map(|at| path.floor_char_boundary(at));
+            format!("{}...{}", &path[..start], &path[end..])
+        };
+        self.changes.push((shown, what));
     }
 }

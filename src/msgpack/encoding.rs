@@ -78,10 +78,18 @@ impl Value {
     }
 
     /// The marker to write, if a shorter one would do.
+    #[cfg(any(
+        feature = "rocroller",
+        all(feature = "json", any(feature = "amdhsa", feature = "kpack"))
+    ))]
     pub(crate) fn unusual_marker(&self) -> Option<Marker> {
         self.marker().filter(|&marker| Some(marker) != self.data.markers().next())
     }
+}
 
+/// For a format that keeps typed records, and not the values that they were read from.
+#[cfg(feature = "rocroller")]
+impl Value {
     /// Asks for `marker`, which is used if the data fits it.
     pub(crate) fn prefer(&mut self, marker: Marker) {
         self.marker = Some(marker);

@@ -41,18 +41,9 @@ const ENCODINGS: [(&str, Marker); 21] = [
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Json(pub Value);
 
-/// Writes as [`Json`] does, without a copy.
-pub(crate) struct JsonRef<'a>(pub &'a Value);
-
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        JsonRef(&self.0).serialize(serializer)
-    }
-}
-
-impl Serialize for JsonRef<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Encoded(self.0, 0).serialize(serializer)
+        Encoded(&self.0, 0).serialize(serializer)
     }
 }
 
@@ -232,11 +223,7 @@ fn read_tagged<'de, A: MapAccess<'de>>(tag: &str, map: &mut A) -> Result<Value, 
         }
         "$msgpack" => {
             let Hex(bytes) = map.next_value()?;
-            let (value, length) = Value::read(&bytes, 0).map_err(Error::custom)?;
-            let is_whole = length == bytes.len();
-            return is_whole
-                .then_some(value)
-                .ok_or_else(|| Error::custom("bytes follow the value"));
+            return Value::parse(bytes).map_err(Error::custom);
         }
         _ => {
             let known = ENCODINGS.iter().find(|(name, _)| *name == tag);
@@ -252,7 +239,7 @@ mod tests {
     use super::*;
 
     fn through_json(bytes: &[u8]) -> String {
-        let json = serde_json::to_string(&Json(Value::read(bytes, 0).unwrap().0)).unwrap();
+        let json = serde_json::to_string(&Json(Value::parse(bytes).unwrap())).unwrap();
         let Json(again) = serde_json::from_str(&json).unwrap();
         assert_eq!(again.to_bytes().unwrap(), bytes, "{json}");
         json

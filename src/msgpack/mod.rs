@@ -7,28 +7,27 @@
 //! use isakit::msgpack::Value;
 //!
 //! // {"n": 1}, with the number in two bytes.
-//! let (mut map, _) = Value::read(b"\x81\xa1n\xcd\x00\x01", 0)?;
+//! let mut map = Value::parse(b"\x81\xa1n\xcd\x00\x01")?;
 //! map.insert("n", 2_u64.into());
 //! assert_eq!(map.to_bytes()?, b"\x81\xa1n\xcd\x00\x02");
 //! # Ok::<(), isakit::Error>(())
 //! ```
 
-// Each format that is built on this uses its own part of the crate's helpers.
-#![allow(dead_code, unused_imports)]
-
+#[cfg(any(feature = "amdhsa", feature = "kpack"))]
 mod diff;
 mod display;
 mod encoding;
-#[cfg(feature = "json")]
+#[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
 mod json;
 mod read;
 mod write;
 
 use std::hash::{Hash, Hasher};
 
+#[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) use diff::diff;
-#[cfg(feature = "json")]
-pub(crate) use json::{Json, JsonRef};
+#[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
+pub(crate) use json::Json;
 use rmp::Marker;
 
 use crate::Name;
@@ -39,7 +38,7 @@ use crate::Name;
 /// ignores it. A value displays as one line that is safe to print.
 #[derive(Clone, Debug, Default)]
 pub struct Value {
-    /// What the value holds.
+    /// What the value holds. New data keeps the encoding, if it fits.
     pub data: Data,
     marker: Option<Marker>,
 }
@@ -72,11 +71,6 @@ pub enum Data {
 }
 
 impl Value {
-    /// Replaces the data, and keeps the encoding if the new data fits it.
-    pub fn set(&mut self, data: Data) {
-        self.data = data;
-    }
-
     /// The number, if this is one that fits.
     pub fn as_u64(&self) -> Option<u64> {
         let Data::Int(number) = self.data else { return None };
@@ -111,7 +105,7 @@ impl Value {
     }
 
     /// The items, if this is an array.
-    pub fn as_array(&self) -> Option<&Vec<Value>> {
+    pub fn as_array(&self) -> Option<&[Value]> {
         let Data::Array(items) = &self.data else { return None };
         Some(items)
     }
@@ -123,7 +117,7 @@ impl Value {
     }
 
     /// The entries, if this is a map.
-    pub fn as_map(&self) -> Option<&Vec<(Value, Value)>> {
+    pub fn as_map(&self) -> Option<&[(Value, Value)]> {
         let Data::Map(entries) = &self.data else { return None };
         Some(entries)
     }
@@ -153,7 +147,7 @@ impl Value {
         } else if let Some(entries) = self.as_map_mut() {
             entries.push((key.into(), value));
         } else {
-            self.set(Data::Map(vec![(key.into(), value)]));
+            self.data = Data::Map(vec![(key.into(), value)]);
         }
     }
 

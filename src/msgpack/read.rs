@@ -8,10 +8,21 @@ use crate::text::counted;
 use crate::{Error, Result, limits};
 
 impl Value {
+    /// Reads one value, which must fill `bytes`.
+    pub fn parse(bytes: impl AsRef<[u8]>) -> Result<Self> {
+        let bytes = bytes.as_ref();
+        let (value, length) = Self::read(bytes, 0)?;
+        if length < bytes.len() {
+            let rest = counted(bytes.len() - length, "byte");
+            return Err(Error::malformed(format_args!("{rest} after the value")).at(length));
+        }
+        Ok(value)
+    }
+
     /// Reads the value that `bytes` starts with, and gives its length too.
     ///
     /// `base_offset` is where `bytes` stands in its file, for the offsets of errors.
-    pub fn read(bytes: &[u8], base_offset: usize) -> Result<(Self, usize)> {
+    pub(crate) fn read(bytes: &[u8], base_offset: usize) -> Result<(Self, usize)> {
         let mut reader = Reader { rest: bytes, end: base_offset.saturating_add(bytes.len()) };
         let value = reader.value(0)?;
         Ok((value, bytes.len() - reader.rest.len()))

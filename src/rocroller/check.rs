@@ -48,9 +48,9 @@ impl Table {
         if self.architectures.is_empty() {
             findings.push(NO_TARGETS.at("architectures", "the table is empty"));
         }
-        if !self.trailing.trim_ascii().is_empty() {
-            let size = counted(self.trailing.len(), "byte");
-            findings.push(TRAILING_BYTES.at("trailing", format_args!("{size} after the table")));
+        if !self.trailer.trim_ascii().is_empty() {
+            let size = counted(self.trailer.len(), "byte");
+            findings.push(TRAILING_BYTES.at("trailer", format_args!("{size} after the table")));
         }
         findings
     }

@@ -1,6 +1,6 @@
 //! Tables as text to compare, and what changed between two.
 
-use std::fmt::Write;
+use std::fmt::{self, Display};
 
 use super::{Architecture, Field, Instruction, Table};
 use crate::change::byte_difference;
@@ -10,26 +10,29 @@ use crate::{Change, Name, printable};
 
 impl Table {
     /// The whole table as stable text, with a line for each capability and instruction.
-    pub fn outline(&self) -> String {
-        let mut out = String::new();
-        let mut line = |text: std::fmt::Arguments<'_>| {
-            let _ = writeln!(out, "{text}");
-        };
-        for architecture in &self.architectures {
-            let inner = stored_as(architecture.inner_target.as_ref());
-            line(format_args!("target {}{inner}", architecture.target));
-            for capability in &architecture.capabilities {
-                line(format_args!("  capability {} = {}", capability.id.label(), capability.value));
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(|f| {
+            for architecture in &self.architectures {
+                let inner = stored_as(architecture.inner_target.as_ref());
+                writeln!(f, "target {}{inner}", architecture.target)?;
+                for capability in &architecture.capabilities {
+                    writeln!(f, "  capability {} = {}", capability.id.label(), capability.value)?;
+                }
+                for instruction in &architecture.instructions {
+                    let inner = stored_as(instruction.inner_name.as_ref());
+                    writeln!(
+                        f,
+                        "  instruction {}{inner}: {}",
+                        instruction.name,
+                        fields(instruction)
+                    )?;
+                }
             }
-            for instruction in &architecture.instructions {
-                let (name, inner) = (&instruction.name, stored_as(instruction.inner_name.as_ref()));
-                line(format_args!("  instruction {name}{inner}: {}", fields(instruction)));
+            if !self.trailer.is_empty() {
+                writeln!(f, "trailer {}", hex(&self.trailer))?;
             }
-        }
-        if !self.trailing.is_empty() {
-            line(format_args!("trailing {}", hex(&self.trailing)));
-        }
-        out
+            Ok(())
+        })
     }
 
     /// What changed from this table to `new`. Order and encodings mean nothing to rocRoller, so
@@ -51,8 +54,8 @@ impl Table {
                 }
             }
         }
-        if let Some(difference) = byte_difference(&self.trailing, &new.trailing) {
-            changes.push(Change::new("trailing-changed", difference).about("trailing bytes"));
+        if let Some(difference) = byte_difference(&self.trailer, &new.trailer) {
+            changes.push(Change::new("trailer-changed", difference).about("trailer"));
         }
         if changes.is_empty() && self.to_bytes() != new.to_bytes() {
             changes.push(Change::new("layout-changed", "only the order or the encoding differs"));
@@ -99,7 +102,7 @@ impl Architecture {
 
 fn field_changes(old: &Instruction, new: &Instruction) -> Vec<Change> {
     let changed = Field::ALL.iter().filter_map(|&field| {
-        let (old, new) = (old.get(field), new.get(field));
+        let (old, new) = (old.field(field), new.field(field));
         (old != new)
             .then(|| Change::new("instruction-changed", format_args!("{field} {old} -> {new}")))
     });
@@ -137,7 +140,7 @@ fn subject(noun: &str, name: &Name) -> String {
 }
 
 fn fields(instruction: &Instruction) -> String {
-    listed(Field::ALL.iter().map(|&field| format!("{field} {}", instruction.get(field))))
+    listed(Field::ALL.iter().map(|&field| format!("{field} {}", instruction.field(field))))
 }
 
 fn stored_as(inner: Option<&Name>) -> String {

@@ -39,7 +39,7 @@ impl Encoding {
             if let (Data::Str(text), Marker::Bin8 | Marker::Bin16 | Marker::Bin32) =
                 (&value.data, marker)
             {
-                value.set(Data::Bin(text.to_vec()));
+                value.data = Data::Bin(text.to_vec());
             }
             value.prefer(marker);
             waiting.extend(value.as_array_mut().into_iter().flatten());

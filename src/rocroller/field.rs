@@ -4,7 +4,7 @@ use std::any::type_name;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::{Capability, CapabilityId, Instruction, Queue};
+use super::{CapabilityId, Instruction, Queue};
 use crate::text::listed;
 use crate::{Error, Result, parse_integer, printable};
 
@@ -66,8 +66,8 @@ impl FromStr for Field {
 }
 
 impl Instruction {
-    /// A field as the text that [`set`](Self::set) reads.
-    pub fn get(&self, field: Field) -> String {
+    /// A field as the text that [`set_field`](Self::set_field) reads.
+    pub fn field(&self, field: Field) -> String {
         match field {
             Field::WaitCount => self.wait_count.to_string(),
             Field::WaitQueues => format!("[{}]", listed(&self.wait_queues)),
@@ -79,7 +79,7 @@ impl Instruction {
     }
 
     /// Sets a field from text as people type it. On failure nothing changes.
-    pub fn set(&mut self, field: Field, text: &str) -> Result<()> {
+    pub fn set_field(&mut self, field: Field, text: &str) -> Result<()> {
         match field {
             Field::WaitCount => self.wait_count = number(text)?,
             Field::WaitQueues => self.wait_queues = queues(text)?,
@@ -92,17 +92,19 @@ impl Instruction {
     }
 }
 
-impl Capability {
-    /// Reads the value that a person typed for a capability. A flag needs none.
+impl CapabilityId {
+    /// Reads the value that a person typed for this capability. A flag needs none.
     ///
     /// Refuses `0` or `false` for a flag, which would look like off and mean on.
-    pub fn parse_value(id: CapabilityId, text: Option<&str>) -> Result<i32> {
+    pub fn parse_value(self, text: Option<&str>) -> Result<i32> {
         match text {
-            None if id.is_quantity() => Err(Error::refused(format_args!("{id} needs a value"))),
+            None if self.is_quantity() => Err(Error::refused(format_args!("{self} needs a value"))),
             None => Ok(0),
-            Some(text) if id.is_flag() && flag(text).is_ok() => Err(Error::refused(format_args!(
-                "{id} is a flag: set it without a value to turn it on, or remove it to turn it off"
-            ))),
+            Some(text) if self.is_flag() && flag(text).is_ok() => {
+                Err(Error::refused(format_args!(
+                    "{self} is a flag: set it without a value to turn it on, or remove it to turn it off"
+                )))
+            }
             Some(text) => number(text),
         }
     }

@@ -15,7 +15,7 @@ impl Table {
             format: FORMAT.into(),
             format_version: FORMAT_VERSION,
             architectures: self.architectures.iter().map(Into::into).collect(),
-            trailing: Hex(self.trailing.clone().into()),
+            trailer: Hex(self.trailer.clone()),
             encoding: (&self.encoding).into(),
         })
     }
@@ -29,7 +29,7 @@ impl Table {
                     record.architectures,
                     ArchitectureRecord::build,
                 )?,
-                trailing: record.trailing.0.to_vec(),
+                trailer: record.trailer.0,
                 encoding: record.encoding.into(),
             })
         })
@@ -43,7 +43,7 @@ struct TableRecord {
     format_version: u32,
     architectures: Vec<ArchitectureRecord>,
     #[serde(default, skip_serializing_if = "is_default")]
-    trailing: Hex,
+    trailer: Hex,
     #[serde(default, skip_serializing_if = "is_default")]
     encoding: Hex,
 }

@@ -13,7 +13,7 @@
 //! assert_eq!(gfx942.set_capability("MaxVmcnt".parse()?, 63)?, Some(31));
 //! gfx942.instruction_mut("s_branch")?.latency = 4;
 //! table.keep(&["gfx942"])?;
-//! assert_eq!(Table::parse(&table.to_bytes()?)?, table);
+//! assert_eq!(Table::parse(table.to_bytes()?)?, table);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -32,7 +32,7 @@ use encoding::Encoding;
 pub use field::Field;
 pub use names::{CapabilityId, Queue};
 
-use crate::Name;
+use crate::{Blob, Name};
 
 /// A whole table. Its lists keep the order of the file, and any repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct Table {
     /// One for each target.
     pub architectures: Vec<Architecture>,
     /// What follows the table. rocRoller writes a newline, and reads none of it.
-    pub trailing: Vec<u8>,
+    pub trailer: Blob,
     encoding: Encoding,
 }
 
@@ -69,7 +69,7 @@ pub struct Capability {
 }
 
 /// What rocRoller's scheduler knows about an instruction.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instruction {
     /// The mnemonic. Lookups use this.
     pub name: Name,
@@ -107,6 +107,16 @@ impl Capability {
 impl Instruction {
     /// An instruction that is not tracked, and has no known latency.
     pub fn new(name: impl Into<Name>) -> Self {
-        Self { name: name.into(), wait_count: -1, latency: -1, ..Self::default() }
+        Self {
+            name: name.into(),
+            inner_name: None,
+            wait_count: -1,
+            wait_queues: Vec::new(),
+            latency: -1,
+            implicit_access: false,
+            is_branch: false,
+            max_offset: 0,
+            encoding: Encoding::default(),
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::{Architecture, Capability, CapabilityId, Encoding, Instruction, Queue, Table};
 use crate::msgpack::{Data, Value};
-use crate::{Error, Name, Result};
+use crate::{Blob, Error, Name, Result};
 
 impl Table {
     /// Whether a file that starts with `head` looks like a table: a map whose first key is an
@@ -29,12 +29,13 @@ impl Table {
     }
 
     /// Reads a table. Processors, capabilities and queues need not be known ones.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let (root, size) = Value::read(bytes, 0)?;
+    pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
+        let bytes: Blob = bytes.into();
+        let (root, size) = Value::read(&bytes, 0)?;
         Ok(Self {
             architectures: Node { value: &root, offset: 0 }
                 .records("architectures", architecture)?,
-            trailing: bytes[size..].to_vec(),
+            trailer: bytes[size..].into(),
             encoding: Encoding::of([&root]),
         })
     }

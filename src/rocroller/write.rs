@@ -9,7 +9,7 @@ impl Table {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let [root] = self.encoding.apply([map(&self.architectures, architecture)]);
         let mut bytes = root.to_bytes()?;
-        bytes.extend(&self.trailing);
+        bytes.extend_from_slice(&self.trailer);
         Ok(bytes)
     }
 }

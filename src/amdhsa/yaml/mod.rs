@@ -1,6 +1,6 @@
 //! The metadata as YAML, in the dialect that LLVM's assembler reads.
 
-mod assembly;
+mod comments;
 mod read;
 mod scalar;
 #[cfg(test)]
@@ -8,7 +8,6 @@ mod tests;
 mod update;
 mod write;
 
-pub(crate) use assembly::blocks;
 pub(crate) use read::read;
 pub(crate) use update::update;
 pub(crate) use write::write;

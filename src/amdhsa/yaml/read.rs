@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
 
-use super::{assembly, scalar};
+use super::{comments, scalar};
 use crate::limits::MSGPACK_DEPTH;
 use crate::msgpack::{Data, Value};
 use crate::{Error, Result, printable, text};
@@ -24,7 +24,7 @@ enum Open {
 
 /// Reads one document. Lines in errors count from the start of `text`.
 pub(crate) fn read(text: &[u8]) -> Result<Value> {
-    parse(&assembly::without_comments(&text::decode(text)?), |_| ())
+    parse(&comments::without_comments(&text::decode(text)?), |_| ())
 }
 
 /// Reads one document, and shows `visit` each scalar that is not a key, in order.

@@ -1,6 +1,7 @@
 use std::process::Command;
 
-use super::{blocks, read, update, write};
+use super::{read, update, write};
+use crate::amdhsa::assembly::blocks;
 use crate::limits::MSGPACK_DEPTH;
 use crate::msgpack::{Data, Value};
 

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use saphyr_parser::ScalarStyle;
 
-use super::assembly::{quoted_length, without_comments};
+use super::comments::{quoted_length, without_comments};
 use super::read::{Place, parse};
 use super::{read, scalar, write};
+use crate::amdhsa::assembly::line_end;
 use crate::msgpack::{Data, Value};
 use crate::{Result, text};
 
@@ -25,8 +26,7 @@ pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
         .filter(|patched| read(patched.as_bytes()).is_ok_and(|value| value == *new));
     let updated = match patched {
         Some(patched) => patched,
-        None if source.contains("\r\n") => write(new)?.replace('\n', "\r\n"),
-        None => write(new)?,
+        None => write(new)?.replace('\n', line_end(source.as_bytes())),
     };
     Ok(encode_like(text, &updated))
 }

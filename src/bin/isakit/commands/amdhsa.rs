@@ -1,11 +1,11 @@
 use std::any::Any;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use isakit::amdhsa::{Carrier, Fatbin, Object, Place};
-use isakit::{parse_integer, printable};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use isakit::amdhsa::{Fatbin, Object, Place};
+use isakit::{Error, ErrorKind, parse_integer, printable};
 
-use crate::formats::amdhsa::{Amdhsa, code_objects};
+use crate::formats::amdhsa::Amdhsa;
 use crate::formats::{Entry, Opened};
 use crate::select::{some_of, suggestion};
 use crate::source::Source;
@@ -78,7 +78,7 @@ impl Convert {
                 format!("pick a note or block with --note, from 0 to {}", all.len() - 1)
             })?,
         };
-        let is_text = matches!(object.carrier(), Carrier::Assembly | Carrier::Yaml);
+        let is_text = object.carrier().is_text();
         Ok(match self.to.unwrap_or(if is_text { Encoding::Msgpack } else { Encoding::Yaml }) {
             Encoding::Yaml => metadata.to_yaml()?.into_bytes(),
             Encoding::Msgpack => {
@@ -136,9 +136,9 @@ impl Set {
         let mut bytes = object.to_bytes().context(label.clone())?;
         if !file.is_bare() {
             let fatbin = Fatbin::parse(file.input.bytes()?)?;
-            let found = file.index_of(entry).and_then(|index| code_objects(&fatbin).nth(index));
-            let (bundle, index, _) = found.context("the object is one of the file's")?;
-            bytes = fatbin.with_entry(bundle, index, &bytes).context(label.clone())?;
+            let found = file.index_of(entry).and_then(|index| fatbin.code_objects().nth(index));
+            let found = found.context("the object is one of the file's")?;
+            bytes = fatbin.replace(found, &bytes).context(label.clone())?;
         }
         io::write(path, &bytes)?;
         done.iter().for_each(|line| ui::note(format_args!("{label}: {line}")));
@@ -172,15 +172,18 @@ impl Set {
                 "there are {count} kernels; pick one with --kernel: {}",
                 some_of(names().map(printable))
             ),
-            (Some(name), _) => position("kernel", name, &names().collect::<Vec<_>>())?,
+            (Some(name), _) => {
+                object.kernel_index(name).map_err(|error| with_nearest(&error, name, names()))?
+            }
         };
         let Some(typed) = &self.arg else { return Ok(Place::Kernel(kernel)) };
-        let names: Vec<_> =
-            kernels[kernel].arguments().map(|arg| arg.name().unwrap_or_default()).collect();
+        let arguments = kernels[kernel].arguments();
         let argument = match parse_integer(typed) {
-            Some(index) if index < names.len() => index,
-            Some(_) => bail!("the kernel has {}", ui::counted(names.len(), "argument")),
-            None => position("argument", typed, &names)?,
+            Some(index) if index < arguments.len() => index,
+            Some(_) => bail!("the kernel has {}", ui::counted(arguments.len(), "argument")),
+            None => kernels[kernel].argument_index(typed).map_err(|error| {
+                with_nearest(&error, typed, arguments.filter_map(|argument| argument.name()))
+            })?,
         };
         Ok(Place::Argument(kernel, argument))
     }
@@ -208,15 +211,14 @@ impl Set {
     }
 }
 
-fn position(noun: &str, typed: &str, names: &[&[u8]]) -> Result<usize> {
-    let mut found = (0..names.len()).filter(|&at| names[at] == typed.as_bytes());
-    let shown = printable(typed);
-    let first = found.next().with_context(|| {
-        let named = names.iter().copied().filter(|name| !name.is_empty());
-        format!("no {noun} is named `{shown}`{}", suggestion(typed.as_bytes(), named))
-    })?;
-    ensure!(found.next().is_none(), "more than one {noun} is named `{shown}`");
-    Ok(first)
+/// Adds the nearest names to the error of a lookup.
+fn with_nearest<'a>(
+    error: &Error,
+    typed: &str,
+    names: impl Iterator<Item = &'a [u8]>,
+) -> anyhow::Error {
+    let names = names.filter(|_| error.kind() == ErrorKind::NotFound);
+    anyhow!("{error}{}", suggestion(typed.as_bytes(), names))
 }
 
 fn open(path: &Path) -> Result<Opened> {

@@ -196,7 +196,7 @@ impl Command {
             }
             Self::Filter { target, arch } => {
                 let arches: Vec<&str> = arch.iter().map(|arch| arch.trim()).collect();
-                target.edit(|archive| Ok(archive.filter(&arches)?))
+                target.edit(|archive| Ok(archive.keep(&arches)?))
             }
             Self::Split { file, dir } => split(&file, &dir),
             Self::Merge(merge) => merge.run(),
@@ -217,9 +217,9 @@ impl Extract {
         let (toc, binary) = (reader.toc(), &self.binary);
         let entry = match (&self.arch, &self.device) {
             (Some(arch), _) => toc
-                .find(binary, arch)
-                .or_else(|error| toc.find_for_device(binary, arch).or(Err(error))),
-            (None, device) => toc.find_for_device(binary, device.as_deref().unwrap_or_default()),
+                .entry(binary, arch)
+                .or_else(|error| toc.entry_for_device(binary, arch).or(Err(error))),
+            (None, device) => toc.entry_for_device(binary, device.as_deref().unwrap_or_default()),
         };
         let entry = entry.context(label.clone())?.clone();
         let mut copy = |out: &mut dyn std::io::Write| {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::io::{Read, Seek, SeekFrom, Write};
 
 use anyhow::{Context, Result};
-use isakit::amdhsa::{Argument, BundleEntry, Carrier, CodeObject, Fatbin, Kernel, Object};
+use isakit::amdhsa::{Argument, Carrier, CodeObject, Fatbin, Kernel, Object};
 use isakit::{Change, Finding, printable};
 use serde_json::{Value, json};
 
@@ -41,12 +41,9 @@ impl Format for Amdhsa {
             Ok(fatbin) => fatbin,
             Err(error) => return Ok(vec![Entry::whole(input, Err::<Object, _>(error))]),
         };
-        let entries = code_objects(&fatbin).map(|(bundle, _, found)| {
-            let bundle = &fatbin.bundles()[bundle];
-            let inside = if bundle.compression().is_some() { 0 } else { found.offset };
+        let entries = fatbin.code_objects().map(|found| {
             let object = Object::parse(found.bytes.clone());
-            let mut entry =
-                Entry::embedded(bundle.range().start + inside, found.bytes.clone(), object);
+            let mut entry = Entry::embedded(found.file_offset(), found.bytes.clone(), object);
             entry.name = Some(found.id.clone());
             entry
         });
@@ -70,14 +67,6 @@ fn tail(input: &Input) -> Result<Vec<u8>> {
     Ok(tail)
 }
 
-/// The entries that `open` lists, each after the index of its bundle and its index there.
-pub fn code_objects(fatbin: &Fatbin) -> impl Iterator<Item = (usize, usize, &BundleEntry)> {
-    let all = fatbin.bundles().iter().enumerate().flat_map(|(index, bundle)| {
-        bundle.entries().iter().enumerate().map(move |(at, entry)| (index, at, entry))
-    });
-    all.filter(|(_, _, entry)| CodeObject::recognises(&entry.bytes))
-}
-
 impl Document for Object {
     fn headline(&self) -> String {
         let version = self.code_object().map(|code| format!(" v{}", code.version()));
@@ -94,7 +83,7 @@ impl Document for Object {
     fn summary(&self) -> Result<Value> {
         Ok(json!({
             "format": "amdhsa",
-            "carrier": self.carrier().to_string(),
+            "carrier": self.carrier().name(),
             "code_object_version": self.code_object().map(CodeObject::version),
             "target": target(self),
             "kernels": self.kernels().map(kernel_summary).collect::<Value>(),
@@ -114,11 +103,11 @@ impl Document for Object {
     }
 
     fn outline(&self) -> Result<String> {
-        Ok(self.outline())
+        Ok(self.outline().to_string())
     }
 
     fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {
-        Ok(self.diff(new.downcast_ref().context("the formats differ")?)?)
+        Ok(self.diff(new.downcast_ref().context("the formats differ")?))
     }
 
     fn extension(&self) -> &'static str {

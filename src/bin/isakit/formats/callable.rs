@@ -128,7 +128,7 @@ impl Document for Callable {
     }
 
     fn outline(&self) -> Result<String> {
-        Ok(self.outline())
+        Ok(self.outline().to_string())
     }
 
     fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, Result};
-use isakit::amdhsa::CodeObject;
+use isakit::amdhsa::{CodeObject, Object};
 use isakit::kpack::{self, Archive, Reader, Toc};
 use isakit::{Change, Finding, Name, printable};
 use serde_json::{Value, json};
@@ -25,7 +25,7 @@ impl Format for Kpack {
     }
 
     fn recognises(&self, input: &Input) -> bool {
-        input.head().starts_with(kpack::MAGIC)
+        Archive::recognises(input.head())
     }
 
     fn open(&self, input: &Input) -> Result<Vec<Entry>> {
@@ -69,13 +69,13 @@ impl OpenArchive {
 
 /// A payload is opaque to the archive, so one that is no code object simply has no kernels.
 fn kernel_names(reader: &mut Reader<impl ReadSeek>, entry: &kpack::Entry) -> Result<Vec<Name>> {
-    const ELF: &[u8] = b"\x7fELF";
-    let mut start = Vec::new();
-    reader.stream(entry)?.take(ELF.len() as u64).read_to_end(&mut start)?;
-    if start != ELF {
+    const HEAD: u64 = 64;
+    let mut head = Vec::new();
+    reader.stream(entry)?.take(HEAD).read_to_end(&mut head)?;
+    if !CodeObject::recognises(&head) {
         return Ok(Vec::new());
     }
-    let object = CodeObject::parse(reader.payload(entry)?).with_context(|| entry.to_string())?;
+    let object = Object::parse(reader.payload(entry)?).with_context(|| entry.to_string())?;
     Ok(object.kernels().map(|kernel| kernel.name().into()).collect())
 }
 
@@ -145,7 +145,7 @@ impl Document for OpenArchive {
     }
 
     fn outline(&self) -> Result<String> {
-        Ok(self.load()?.outline())
+        Ok(self.load()?.outline().to_string())
     }
 
     fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {

@@ -24,7 +24,7 @@ impl Format for Rocroller {
     }
 
     fn open(&self, input: &Input) -> Result<Vec<Entry>> {
-        Ok(vec![Entry::whole(input, Table::parse(&input.bytes()?))])
+        Ok(vec![Entry::whole(input, Table::parse(input.bytes()?))])
     }
 
     fn build(&self, json: &[u8]) -> Result<Box<dyn Document>> {
@@ -59,7 +59,6 @@ impl Document for Table {
         });
         Ok(json!({
             "format": Rocroller.name(),
-            "size": self.to_bytes()?.len(),
             "architectures": Value::from_iter(architectures),
         }))
     }
@@ -77,7 +76,7 @@ impl Document for Table {
     }
 
     fn outline(&self) -> Result<String> {
-        Ok(self.outline())
+        Ok(self.outline().to_string())
     }
 
     fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::rocroller::{Architecture, Capability, Field, Table};
+use isakit::rocroller::{Architecture, Field, Table};
 
 use super::{TargetChoice, architecture, capability_id, read, targets, with_mnemonics};
 use crate::io::Destination;
@@ -110,7 +110,7 @@ fn set_capability(
         "that is an instruction's field; add --instruction"
     );
     let id = capability_id(name)?;
-    let value = Capability::parse_value(id, text)?;
+    let value = id.parse_value(text)?;
     Ok(match architecture.set_capability(id, value)? {
         Some(old) if old == value => format!("{id} was already set"),
         Some(old) => format!("set {id}, {old} -> {value}"),
@@ -131,9 +131,9 @@ fn set_field(
         Ok(instruction) => instruction,
         Err(error) => return Err(with_mnemonics(&error, mnemonic, architecture)),
     };
-    let old = instruction.get(field);
-    instruction.set(field, text)?;
-    Ok(format!("{}: set {field}, {old} -> {}", instruction.name, instruction.get(field)))
+    let old = instruction.field(field);
+    instruction.set_field(field, text)?;
+    Ok(format!("{}: set {field}, {old} -> {}", instruction.name, instruction.field(field)))
 }
 
 impl Remove {

@@ -63,7 +63,7 @@ impl TargetChoice {
 
 fn read(path: &Path) -> Result<Table> {
     let bytes = io::read(path)?;
-    Table::parse(&bytes).with_context(|| match Table::recognises(&bytes) {
+    Table::parse(bytes.clone()).with_context(|| match Table::recognises(&bytes) {
         true => io::label(path),
         false => format!("{}: not a rocRoller architecture table in MessagePack", io::label(path)),
     })

@@ -106,7 +106,7 @@ impl Answer<'_> {
         let rows = self.instructions.iter().map(|instruction| {
             std::array::from_fn(|column| match column {
                 0 => instruction.name.to_string(),
-                _ => instruction.get(Field::ALL[column - 1]),
+                _ => instruction.field(Field::ALL[column - 1]),
             })
         });
         Ok(Table::new(headings, rows).write(out, "")?)

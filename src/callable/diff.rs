@@ -1,9 +1,11 @@
 //! A callable as stable text, and what changed between two.
 
-use super::hash::digest;
+use std::fmt::{self, Display};
+
 use super::{Callable, Child, Direction, Placement, Unused};
 use crate::Change;
 use crate::change::byte_difference;
+use crate::fingerprint::size_and_hash;
 use crate::pairing::{Pair, Pairing};
 use crate::text::{counted, hex, listed};
 
@@ -14,20 +16,18 @@ const NONE: &str = "none";
 
 impl Callable {
     /// Text in which every change shows, and an edit of one child moves no other's lines.
-    pub fn outline(&self) -> String {
-        let mut out = String::new();
-        let mut section = |title: &str, fields: &[Field]| {
-            out.extend([title, "\n"]);
-            for (_, name, value) in fields.iter().filter(|(.., value)| value != NONE) {
-                out.extend(["  ", name, " ", value, "\n"]);
-            }
-        };
-        let binary = |bytes: &[u8]| vec![("", "binary", summary(bytes))];
-        section("chipcallable", &[self.fields(), binary(&self.binary)].concat());
-        for (child, fields) in self.child_fields() {
-            section(&subject(child), &[fields, binary(&child.binary)].concat());
-        }
-        out
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(|f| {
+            let mut section = |title: &str, fields: &[Field], binary: &[u8]| {
+                writeln!(f, "{title}")?;
+                let binary = ("", "binary", summary(binary));
+                let mut shown = fields.iter().chain([&binary]).filter(|(.., value)| value != NONE);
+                shown.try_for_each(|(_, name, value)| writeln!(f, "  {name} {value}"))
+            };
+            section("chipcallable", &self.fields(), &self.binary)?;
+            (self.child_fields().iter())
+                .try_for_each(|(child, fields)| section(&subject(child), fields, &child.binary))
+        })
     }
 
     /// What changed between this and `new`. Children are paired by func id.
@@ -62,7 +62,7 @@ impl Callable {
             ("name-changed", "config_name", format!("{:?}", self.config_name)),
             signature(&self.signature),
             unused(&self.unused),
-            ("trailing-changed", "trailing", summary(&self.trailing)),
+            ("trailer-changed", "trailer", summary(&self.trailer)),
         ]
     }
 
@@ -108,8 +108,5 @@ fn unused(runs: &Unused) -> Field {
 }
 
 fn summary(bytes: &[u8]) -> String {
-    match bytes.len() {
-        0 => NONE.into(),
-        size => format!("{} #{:016x}", counted(size, "byte"), digest(bytes)),
-    }
+    if bytes.is_empty() { NONE.into() } else { size_and_hash(bytes) }
 }

@@ -1,0 +1,131 @@
+//! As much of the assembler's syntax as it takes to find its directives.
+
+use std::ops::Range;
+
+use crate::{Error, Result, parse_integer};
+
+const START: &str = ".amdgpu_metadata";
+const END: &str = ".end_amdgpu_metadata";
+
+/// Each line with its end, which to the assembler is LF, CRLF or a lone CR.
+pub(super) fn lines(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = match memchr::memchr2(b'\n', b'\r', rest) {
+            Some(at) if rest[at..].starts_with(b"\r\n") => at + 2,
+            Some(at) => at + 1,
+            None => rest.len(),
+        };
+        rest.split_off(..length).filter(|line| !line.is_empty())
+    })
+}
+
+/// The last line end in `text`, for new lines to copy.
+pub(super) fn line_end(text: &[u8]) -> &'static str {
+    match memchr::memrchr2(b'\n', b'\r', text).map(|at| &text[..=at]) {
+        Some([.., b'\r', b'\n']) => "\r\n",
+        Some([.., b'\r']) => "\r",
+        _ => "\n",
+    }
+}
+
+/// The whole lines between each `.amdgpu_metadata` and its `.end_amdgpu_metadata`.
+pub(super) fn blocks(assembly: &[u8]) -> Result<Vec<Range<usize>>> {
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = assembly {
+        return Err(Error::unsupported("the assembly is UTF-16; save it as UTF-8"));
+    }
+    let mut end = if assembly.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let (mut found, mut open, mut in_comment) = (Vec::new(), None, false);
+    for (line, number) in lines(&assembly[end..]).zip(1..) {
+        let start = end;
+        end += line.len();
+        if let Some((first, _)) = open {
+            if is_directive(line, END) {
+                found.push(first..start);
+                open = None;
+                code_of(line, &mut in_comment);
+            } else if is_directive(line, START) {
+                break;
+            }
+            continue;
+        }
+        let statement = code_of(line, &mut in_comment);
+        if is_directive(statement, START) {
+            open = Some((end, number));
+        } else if is_directive(statement, END) {
+            return Err(Error::malformed(format!("{END} has no {START}")).on_line(number));
+        }
+    }
+    match open {
+        Some((_, line)) => Err(Error::malformed(format!("{START} has no {END}")).on_line(line)),
+        None => Ok(found),
+    }
+}
+
+fn is_directive(line: &[u8], name: &str) -> bool {
+    line.trim_ascii_start().split_at_checked(name.len()).is_some_and(|(word, rest)| {
+        word.eq_ignore_ascii_case(name.as_bytes())
+            && rest.first().is_none_or(|next| b" \t\r\n;/#".contains(next))
+    })
+}
+
+/// An integer literal of the assembler, for which a leading zero means octal.
+pub(super) fn number(operand: &[u8]) -> Option<u32> {
+    let text = str::from_utf8(operand).ok()?;
+    match operand {
+        [b'0', b'0'..=b'9', ..] => u32::from_str_radix(text, 8).ok(),
+        _ => parse_integer(text),
+    }
+}
+
+/// A line that holds a word, and perhaps an operand.
+pub(super) struct Statement<'a> {
+    pub line: Range<usize>,
+    word: &'a [u8],
+    pub operand: Range<usize>,
+}
+
+impl Statement<'_> {
+    pub fn is(&self, directive: &str) -> bool {
+        self.word.eq_ignore_ascii_case(directive.as_bytes())
+    }
+}
+
+pub(super) fn statements(text: &[u8], mut at: usize) -> impl Iterator<Item = Statement<'_>> {
+    let mut in_comment = false;
+    lines(&text[at..]).filter_map(move |whole| {
+        let line = at..at + whole.len();
+        at = line.end;
+        let code = code_of(whole, &mut in_comment);
+        let word = code.split(u8::is_ascii_whitespace).next().filter(|word| !word.is_empty())?;
+        let operand = code[word.len()..].trim_ascii_start();
+        let end = code.as_ptr().addr() - text.as_ptr().addr() + code.len();
+        Some(Statement { line, word, operand: end - operand.len()..end })
+    })
+}
+
+/// The first stretch of a line that is neither blank nor a comment.
+fn code_of<'a>(line: &'a [u8], in_comment: &mut bool) -> &'a [u8] {
+    let mut rest = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let mut code: &[u8] = &[];
+    loop {
+        if *in_comment {
+            let Some(end) = memchr::memmem::find(rest, b"*/") else { return code };
+            rest = &rest[end + 2..];
+        }
+        let (mut in_string, mut is_escaped) = (false, false);
+        let comment = (0..rest.len()).find(|&at| {
+            in_string ^= rest[at] == b'"' && !is_escaped;
+            is_escaped = in_string && rest[at] == b'\\' && !is_escaped;
+            !in_string && matches!(rest[at..], [b';' | b'#', ..] | [b'/', b'/' | b'*', ..])
+        });
+        let (before, comment) = rest.split_at(comment.unwrap_or(rest.len()));
+        if code.is_empty() {
+            code = before.trim_ascii();
+        }
+        *in_comment = comment.starts_with(b"/*");
+        if !*in_comment {
+            return code;
+        }
+        rest = &comment[2..];
+    }
+}
