@@ -14,9 +14,17 @@ fn sandbox() -> Sandbox {
 fn every_carrier_is_recognised_and_comes_back() {
     let sandbox = sandbox();
     sandbox.ok("(yes '; a comment' | head -n 3000; cat k.s) > long.s");
-    for file in ["k.hsaco", "k.s", "k.yaml", "k.msgpack", "long.s"] {
+    sandbox.ok(r"tr '\n' '\r' < k.yaml > cr.yaml");
+    for (file, carrier) in [
+        ("k.hsaco", "code-object"),
+        ("k.s", "assembly"),
+        ("long.s", "assembly"),
+        ("k.yaml", "yaml"),
+        ("cr.yaml", "yaml"),
+        ("k.msgpack", "msgpack"),
+    ] {
         let info = sandbox.info(file);
-        assert_eq!(info["format"], "amdhsa");
+        assert_eq!((&info["format"], &info["carrier"]), (&"amdhsa".into(), &carrier.into()));
         assert_eq!(info["kernels"][0]["name"], "axpy");
         assert_eq!(info["kernels"][0]["args"][3]["offset"], 20);
         sandbox.ok(&format!(

@@ -40,7 +40,7 @@ fn zeros_are_a_callable_only_when_the_user_says_so() {
 fn extracted_parts_make_what_pypto_wrote() {
     sandbox().ok("isakit extract new.bin --dir . &&
         isakit callable extract old.bin --orchestration -o - | cmp - orchestration.so &&
-        isakit callable extract old.bin --child 3 -o - | cmp - child_3.bin &&
+        isakit callable extract old.bin --child 3 | cmp - child_3.bin &&
         isakit callable create --slots 128 --binary orchestration.so --func-name demo_entry \
             --config-name demo_config --signature in,in,out,scalar --child 0:in,in,out=child_0.bin \
             --child 7:INOUT,SCALAR=child_7.bin -o made.bin &&

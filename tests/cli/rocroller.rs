@@ -76,8 +76,8 @@ fn a_refused_edit_names_its_cause_and_writes_nothing() {
         ("set four -t gfx942 -i s_brnch latency=1", "did you mean `s_branch`"),
         ("set four -t gfx942 -i s_branch max_offset=-1", "fits u32"),
         ("remove four -t gfx942 HasXCC", "gfx942 has no capability HasXCC"),
-        ("keep four gfx942 gfx950", "no target is called `gfx950`"),
-        ("keep sum.isa gfx942", "not a rocRoller architecture table"),
+        ("filter four -t gfx942,gfx950", "no target is called `gfx950`"),
+        ("filter sum.isa -t gfx942", "not a rocRoller architecture table"),
     ] {
         sandbox.refuses(&format!("isakit rocroller {edit} --in-place"), cause);
     }

@@ -48,14 +48,14 @@ pub struct Remove {
 /// Keep only the chosen targets
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  isakit rocroller keep arch.msgpack gfx942 gfx942:xnack+ -o small.msgpack"
+    after_help = "Example:\n  isakit rocroller filter arch.msgpack --target gfx942,gfx942:xnack+ -o small.msgpack"
 )]
-pub struct Keep {
+pub struct Filter {
     #[command(flatten)]
     edit: Edit,
 
-    /// A target to keep; gfx942 does not stand for gfx942:xnack+
-    #[arg(value_name = "TARGET", required = true, value_delimiter = ',')]
+    /// What to keep; gfx942 does not stand for gfx942:xnack+
+    #[arg(short, long = "target", value_name = "T", required = true, value_delimiter = ',')]
     targets: Vec<String>,
 }
 
@@ -150,7 +150,7 @@ impl Remove {
     }
 }
 
-impl Keep {
+impl Filter {
     pub fn run(self) -> Result<Status> {
         self.edit.apply(|table| {
             // For the message, which lists the targets.

@@ -20,7 +20,7 @@ pub enum Command {
     Compare(compare::Args),
     Set(edit::Set),
     Remove(edit::Remove),
-    Keep(edit::Keep),
+    Filter(edit::Filter),
 }
 
 impl Command {
@@ -30,7 +30,7 @@ impl Command {
             Self::Compare(args) => args.run(),
             Self::Set(args) => args.run(),
             Self::Remove(args) => args.run(),
-            Self::Keep(args) => args.run(),
+            Self::Filter(args) => args.run(),
         }
     }
 }

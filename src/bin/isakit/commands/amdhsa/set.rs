@@ -1,95 +1,10 @@
-use std::any::Any;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use isakit::amdhsa::{Fatbin, Object, Place};
 use isakit::{Error, ErrorKind, parse_integer, printable};
 
-use crate::formats::amdhsa::Amdhsa;
-use crate::formats::{Entry, Opened};
+use super::{Source, object_of};
 use crate::select::{some_of, suggestion};
-use crate::source::Source;
 use crate::{Status, io, ui};
-
-/// Convert or edit the metadata of AMD GPU kernels
-#[derive(clap::Subcommand)]
-pub enum Command {
-    Convert(Convert),
-    Set(Set),
-}
-
-impl Command {
-    pub fn run(self) -> Result<Status> {
-        match self {
-            Self::Convert(args) => args.run(),
-            Self::Set(args) => args.run(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Encoding {
-    Yaml,
-    #[value(alias = "messagepack")]
-    Msgpack,
-}
-
-/// Write the metadata alone, as YAML or as MessagePack
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  isakit amdhsa convert kernels.hsaco --to yaml
-  isakit amdhsa convert kernels.s --to msgpack -o note.msgpack")]
-pub struct Convert {
-    #[command(flatten)]
-    source: Source,
-
-    /// The encoding to write; by default, the one that the input does not have
-    #[arg(long, ignore_case = true)]
-    to: Option<Encoding>,
-
-    /// Which note or block, from 0; may be left out where there is only one
-    #[arg(long, value_name = "N")]
-    note: Option<usize>,
-
-    /// Write to this file
-    #[arg(short, long, value_name = "OUT", default_value = "-")]
-    output: PathBuf,
-}
-
-impl Convert {
-    fn run(self) -> Result<Status> {
-        let file = open(&self.source.file)?;
-        let entry = file.one(&self.source.choice)?;
-        let bytes = self.encode(object_of(&file, entry)?).with_context(|| file.label_of(entry))?;
-        ensure!(
-            !io::is_same_file(&self.source.file, &self.output),
-            "{}: the metadata alone would replace its file; name another with -o",
-            io::label(&self.output)
-        );
-        io::write(&self.output, &bytes)?;
-        Ok(Status::Done)
-    }
-
-    fn encode(&self, object: &Object) -> Result<Vec<u8>> {
-        let mut metadata = match (object.metadata(), self.note) {
-            ([], _) => bail!("there is no metadata"),
-            ([only], None) => only.clone(),
-            (all, note) => note.and_then(|note| all.get(note).cloned()).with_context(|| {
-                format!("pick a note or block with --note, from 0 to {}", all.len() - 1)
-            })?,
-        };
-        let is_text = object.carrier().is_text();
-        Ok(match self.to.unwrap_or(if is_text { Encoding::Msgpack } else { Encoding::Yaml }) {
-            Encoding::Yaml => metadata.to_yaml()?.into_bytes(),
-            Encoding::Msgpack => {
-                if is_text {
-                    metadata.sort_keys();
-                }
-                metadata.to_msgpack()?
-            }
-        })
-    }
-}
 
 /// Set values in the metadata, and in the kernel descriptor where that repeats them
 #[derive(clap::Args)]
@@ -97,7 +12,7 @@ impl Convert {
   isakit amdhsa set kernels.hsaco --kernel tile_sum group_segment_fixed_size=512 --in-place
   isakit amdhsa set kernels.s --kernel axpy --arg n offset=24 --in-place
   isakit amdhsa set kernels.s amdhsa.version=1,2 -o new.s")]
-pub struct Set {
+pub struct Args {
     #[command(flatten)]
     source: Source,
 
@@ -121,11 +36,11 @@ pub struct Set {
     new_key: bool,
 }
 
-impl Set {
-    fn run(self) -> Result<Status> {
+impl Args {
+    pub fn run(self) -> Result<Status> {
         let Self { source, destination, .. } = &self;
         let path = destination.path(&source.file)?;
-        let file = open(&source.file)?;
+        let file = source.open()?;
         let entry = file.one(&source.choice)?;
         let (mut object, label) = (object_of(&file, entry)?.clone(), file.label_of(entry));
         let mut done = Vec::new();
@@ -219,13 +134,4 @@ fn with_nearest<'a>(
 ) -> anyhow::Error {
     let names = names.filter(|_| error.kind() == ErrorKind::NotFound);
     anyhow!("{error}{}", suggestion(typed.as_bytes(), names))
-}
-
-fn open(path: &Path) -> Result<Opened> {
-    Opened::read_as(path, &Amdhsa)
-}
-
-fn object_of<'a>(file: &Opened, entry: &'a Entry) -> Result<&'a Object> {
-    let document: &dyn Any = file.document(entry)?;
-    document.downcast_ref().context("not AMDHSA metadata")
 }

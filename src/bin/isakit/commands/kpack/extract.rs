@@ -1,0 +1,58 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::open;
+use crate::io;
+use crate::ui::{self, counted};
+
+/// Write one payload, decompressed, reading no other
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --arch gfx942 -o blas.hsaco
+  isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --device gfx942:sramecc+:xnack- -o blas.hsaco")]
+pub struct Args {
+    /// The archive
+    file: PathBuf,
+    /// The host binary, such as lib/libblas.so#0
+    #[arg(long, value_name = "B")]
+    binary: String,
+    /// The architecture. If the binary has no such entry, this is taken as a device
+    #[arg(long, value_name = "A", required_unless_present = "device")]
+    arch: Option<String>,
+    /// Take what the runtime would load for this device
+    #[arg(long, value_name = "D", conflicts_with = "arch")]
+    device: Option<String>,
+    /// Write the payload to this file
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let label = io::label(&self.file);
+        ensure!(
+            !io::is_same_file(&self.file, &self.output),
+            "{label}: the payload would replace its archive; name another file with -o"
+        );
+        let mut reader = open(&self.file)?;
+        let (toc, binary) = (reader.toc(), &self.binary);
+        let entry = match (&self.arch, &self.device) {
+            (Some(arch), _) => toc
+                .entry(binary, arch)
+                .or_else(|error| toc.entry_for_device(binary, arch).or(Err(error))),
+            (None, device) => toc.entry_for_device(binary, device.as_deref().unwrap_or_default()),
+        };
+        let entry = entry.context(label.clone())?.clone();
+        let mut copy = |out: &mut dyn std::io::Write| {
+            let payload = reader.stream(&entry).map_err(std::io::Error::other)?;
+            let bar = ui::progress("extracting", entry.size());
+            std::io::copy(&mut bar.wrap_read(payload), out).map(drop)
+        };
+        // A trial run, since a pipe cannot take back the start of a bad payload.
+        copy(&mut std::io::sink()).context(label)?;
+        io::write_with(&self.output, &mut copy)?;
+        ui::note(format_args!("extracted {entry}, {}", counted(entry.size() as usize, "byte")));
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Compression, load, save};
+use crate::io::{self, Destination};
+
+/// Join archives. The result has the labels and the compression of the first
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  isakit kpack merge parts/*.kpack --family gfx110X -o blas.kpack"
+)]
+pub struct Args {
+    /// The archives
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Set the build group
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// Set the family of GPUs
+    #[arg(long, value_name = "NAME")]
+    family: Option<String>,
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let path = self.destination.path(&self.files[0])?;
+        let mut archive = load(&self.files[0])?;
+        let compression = Compression { scheme: archive.toc().scheme(), level: None };
+        let mut others = Vec::new();
+        for file in &self.files[1..] {
+            let mut other = load(file)?;
+            compression.apply(&mut other).with_context(|| io::label(file))?;
+            others.push(other);
+        }
+        archive.merge(others)?;
+        self.group.map(|group| archive.set_group(&group)).transpose()?;
+        self.family.map(|family| archive.set_family(&family)).transpose()?;
+        save(&archive, path)
+    }
+}

@@ -1,0 +1,91 @@
+//! The verbs of kpack archives.
+
+mod create;
+mod edit;
+mod extract;
+mod list;
+mod merge;
+mod split;
+
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use isakit::kpack::{Archive, Reader, Scheme};
+
+use crate::formats::Input;
+use crate::ui::{self, counted};
+use crate::{Status, io};
+
+/// List, extract and edit the payloads of ROCm kernel archives
+#[derive(clap::Subcommand)]
+pub enum Command {
+    List(list::Args),
+    Extract(extract::Args),
+    Create(create::Args),
+    /// Add a payload
+    #[command(after_help = "Example:
+  isakit kpack add blas.kpack --binary 'lib/libblas.so#0' --arch gfx942 --with a.hsaco --in-place")]
+    Add(edit::Put),
+    /// Swap a payload
+    #[command(after_help = "Example:
+  isakit kpack replace blas.kpack --binary 'lib/libblas.so#0' --arch gfx942 --with a.hsaco --in-place")]
+    Replace(edit::Put),
+    Remove(edit::Remove),
+    Filter(edit::Filter),
+    Split(split::Args),
+    Merge(merge::Args),
+    Compress(edit::Compress),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::List(args) => args.run(),
+            Self::Extract(args) => args.run(),
+            Self::Create(args) => args.run(),
+            Self::Add(args) => args.add(),
+            Self::Replace(args) => args.replace(),
+            Self::Remove(args) => args.run(),
+            Self::Filter(args) => args.run(),
+            Self::Split(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Compress(args) => args.run(),
+        }?;
+        Ok(Status::Done)
+    }
+}
+
+#[derive(clap::Args)]
+struct Compression {
+    /// none or zstd
+    #[arg(long, value_name = "S", default_value = "zstd")]
+    scheme: Scheme,
+    /// The zstd level, 1 to 22. Without it, frames are kept and new ones get level 3
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(1..=22))]
+    level: Option<i32>,
+}
+
+impl Compression {
+    fn apply(&self, archive: &mut Archive) -> Result<()> {
+        ensure!(self.level.is_none() || self.scheme == Scheme::Zstd, "--level is only for zstd");
+        let bar = ui::progress("converting", archive.toc().entries().len() as u64);
+        Ok(archive.recompress(self.scheme, self.level, |_| bar.inc(1))?)
+    }
+}
+
+fn open(file: &Path) -> Result<Reader<impl Read + Seek>> {
+    Reader::new(Input::open(file)?.reader()?).with_context(|| io::label(file))
+}
+
+fn load(file: &Path) -> Result<Archive> {
+    Archive::parse(io::read(file)?).with_context(|| io::label(file))
+}
+
+fn save(archive: &Archive, path: &Path) -> Result<()> {
+    let bytes = archive.to_bytes()?;
+    io::write(path, &bytes)?;
+    let entries = counted(archive.toc().entries().len(), "entry");
+    ui::note(format_args!("wrote {entries} in {} bytes", bytes.len()));
+    Ok(())
+}
