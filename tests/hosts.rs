@@ -149,3 +149,9 @@ fn the_real_libraries_hold_exactly_the_listed_objects() {
     }
     assert_eq!(total, 78);
 }
+
+#[test]
+fn compressed_data_is_not_taken_for_a_source() {
+    let noise: Vec<u8> = (0..=u8::MAX).cycle().take(1 << 14).collect();
+    assert_eq!(Host::new(noise).kind(), HostKind::Binary);
+}

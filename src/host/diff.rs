@@ -21,11 +21,24 @@ pub struct Compared<'a> {
 ///
 /// Objects are paired by name, then by content, then by their kernels' names and platforms. Of the rest,
 /// those without a name are paired in order. A pair with a fault is a change of kind `unreadable`.
-pub fn diff<'a>(old: &[&'a Embedded], new: &[&'a Embedded]) -> Vec<Compared<'a>> {
-    let parsed = |side: &[&'a Embedded]| -> Vec<Side<'a>> {
-        side.iter().map(|&embedded| Side { embedded, object: embedded.parse().ok() }).collect()
-    };
-    let (old, new) = (parsed(old), parsed(new));
+///
+/// ```
+/// use isakit::host::{Host, diff};
+///
+/// let old = Host::new(std::fs::read("corpora/samples/sum_skl.isa")?);
+/// let mut object = old.objects()[0].parse()?;
+/// object.rename_kernel("sum", "total")?;
+/// let new = Host::new(object.to_bytes()?);
+/// assert_eq!(diff(old.objects(), new.objects())[0].changes[0].kind, "kernel-renamed");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn diff<'a>(
+    old: impl IntoIterator<Item = &'a Embedded>,
+    new: impl IntoIterator<Item = &'a Embedded>,
+) -> Vec<Compared<'a>> {
+    let side = |embedded: &'a Embedded| Side { embedded, object: embedded.parse().ok() };
+    let old: Vec<Side<'a>> = old.into_iter().map(side).collect();
+    let new: Vec<Side<'a>> = new.into_iter().map(side).collect();
     let one_each = old.len() == 1 && new.len() == 1;
     let pairing = Pairing::new(&old, &new)
         .by(|side| side.embedded.name().zip(side.content()))

@@ -2,16 +2,16 @@
 //!
 //! ```
 //! use isakit::host::{Host, Word, new_source};
-//! use isakit::visa::Object;
 //!
 //! let source = new_source("SUM", Word::U32, &std::fs::read("corpora/samples/sum_skl.isa")?)?;
 //! let host = Host::new(source.into_bytes());
 //! let embedded = &host.objects()[0];
 //!
-//! let mut object = Object::parse(embedded.bytes().clone())?;
+//! let mut object = embedded.parse()?;
 //! object.rename_kernel("sum", "total")?;
 //! let patched = host.replace(embedded, &object.to_bytes()?, None)?;
-//! assert!(patched.bytes.starts_with(&host.bytes()[..embedded.span().start / 2]));
+//! assert_eq!(Host::new(patched.bytes).objects()[0].parse()?.kernels[0].name, "total");
+//! assert!(patched.notes[0].contains("changed SUM_SIZE"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -37,6 +37,17 @@ use crate::visa::{Header, Object};
 use crate::{Blob, Error, Finding, Name, Result};
 
 /// A file, and the objects in it. A bare object is a host that holds just itself.
+///
+/// ```
+/// use isakit::host::{Host, HostKind};
+///
+/// let object = std::fs::read("corpora/samples/sum_skl.isa")?;
+/// let host = Host::new([&[0; 16], &object[..], &object[..200]].concat());
+/// assert_eq!(host.kind(), HostKind::Binary);
+/// assert_eq!(host.objects()[0].span(), 16..16 + object.len());
+/// assert!(host.faults()[0].parse().is_err());
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Host {
     bytes: Blob,
@@ -46,7 +57,7 @@ pub struct Host {
 }
 
 /// What sort of file a [`Host`] is, by its content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HostKind {
     /// It starts with `CISA`.
@@ -210,7 +221,9 @@ impl Host {
         &self.faults
     }
 
-    /// The finding for a file that has neither objects nor faults.
+    /// The finding for a file that has neither objects nor faults. It is for the `isakit` program,
+    /// and no part of the stable interface.
+    #[doc(hidden)]
     pub fn nothing_found() -> Finding {
         let rule = Rule::error("no-object", "check that this is the right file");
         rule.at(
@@ -233,6 +246,23 @@ impl Host {
     ///
     /// In a binary the object must fit its room: the size of its symbol, or else of the old object.
     /// `capacity` gives the room where no symbol does; it is refused if that room is not empty.
+    ///
+    /// ```
+    /// use isakit::ErrorKind;
+    /// use isakit::host::Host;
+    ///
+    /// let host = Host::new([vec![0; 16], std::fs::read("corpora/samples/sum_skl.isa")?].concat());
+    /// let embedded = &host.objects()[0];
+    /// let mut object = embedded.parse()?;
+    /// object.rename_kernel("sum", "a_longer_name")?;
+    /// let refused = host.replace(embedded, &object.to_bytes()?, None);
+    /// assert_eq!(refused.unwrap_err().kind(), ErrorKind::DoesNotFit);
+    ///
+    /// object.strip_instructions();
+    /// let patched = host.replace(embedded, &object.to_bytes()?, None)?;
+    /// assert_eq!(patched.bytes.len(), host.bytes().len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn replace(
         &self,
         embedded: &Embedded,
@@ -254,5 +284,10 @@ fn looks_like_text(bytes: &[u8]) -> bool {
     let head = &bytes[..bytes.len().min(SNIFFED)];
     let is_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
     // A stray NUL in a comment does not make a source binary.
-    is_utf16 || memchr::memchr_iter(0, head).count() <= 1 + head.len() / 256
+    let has_few_nuls = || memchr::memchr_iter(0, head).count() <= 1 + head.len() / 256;
+    // Compressed data has few NULs too, but a tenth of it is control characters.
+    let has_few_controls = || {
+        head.iter().filter(|byte| matches!(byte, 1..=8 | 14..=31)).count() <= 16 + head.len() / 16
+    };
+    is_utf16 || has_few_nuls() && has_few_controls()
 }

@@ -11,7 +11,18 @@ impl Host {
     ///
     /// A source keeps its other text, and the rest of a binary becomes a hash. One of
     /// [`faults`](Self::faults) appears as its error and a hash. With no objects, it is the file itself.
-    pub fn outline(&self, objects: &[&Embedded]) -> Blob {
+    ///
+    /// ```
+    /// use isakit::host::{Host, Word, new_source};
+    ///
+    /// let source = new_source("SUM", Word::U8, &std::fs::read("corpora/samples/sum_skl.isa")?)?;
+    /// let host = Host::new(source.into_bytes());
+    /// let text = host.outline(host.objects());
+    /// assert!(str::from_utf8(&text)?.contains("SUM[] = {\nvISA 4.1\nkernel sum\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn outline<'a>(&self, objects: impl IntoIterator<Item = &'a Embedded>) -> Blob {
+        let objects = Vec::from_iter(objects);
         if objects.is_empty() {
             return self.bytes.clone();
         }
@@ -48,8 +59,7 @@ impl Host {
 
     /// The objects in the order of the file. A damaged one may claim its neighbours' bytes, so each
     /// span ends where the next begins.
-    fn disjoint<'a>(&self, objects: &[&'a Embedded]) -> Vec<(&'a Embedded, Range<usize>)> {
-        let mut objects = objects.to_vec();
+    fn disjoint<'a>(&self, mut objects: Vec<&'a Embedded>) -> Vec<(&'a Embedded, Range<usize>)> {
         objects.sort_by_key(|embedded| embedded.span.start);
         let size = self.bytes.len();
         let limits = objects.iter().skip(1).map(|next| next.span.start.min(size)).chain([size]);

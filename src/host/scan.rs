@@ -26,6 +26,13 @@ pub struct Sighting {
 /// Finds the same objects as [`Host::new`]. A binary is read a piece at a time, so its size does
 /// not matter; a source or a bare object is read whole, and one over 256 MiB is refused with
 /// [`FileTooLarge`](io::ErrorKind::FileTooLarge).
+///
+/// ```
+/// let found = isakit::host::scan(std::fs::File::open("corpora/samples/sum_skl.isa")?)?;
+/// assert_eq!((found[0].offset, found[0].size), (0, 6927));
+/// assert_eq!(found[0].header.clone()?.kernels[0].name, "sum");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
     let mut store = Windowed::new(reader)?;
     let head = store.peek(0..store.size().min(SNIFFED))?;

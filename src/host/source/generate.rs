@@ -46,6 +46,14 @@ impl FromStr for Word {
 ///
 /// Compiled as C or as C++, it exports the same two symbols.
 ///
+/// ```
+/// use isakit::host::{Word, new_source};
+///
+/// let source = new_source("TABLE", Word::U32, &[1, 2, 3, 4, 5])?;
+/// assert!(source.contains("TABLE_SIZE = 5;") && source.contains("0x04030201, 0x00000005,"));
+/// # Ok::<(), isakit::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// If `symbol` is no identifier or is reserved in either language, or if `bytes` is empty.

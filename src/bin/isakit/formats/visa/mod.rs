@@ -81,18 +81,17 @@ impl Format for Visa {
             entries.iter().map(|&entry| (entry.offset, entry)).collect::<HashMap<_, _>>()
         };
         let (before, after) = (by_offset(old), by_offset(new));
-        let compared =
-            host::diff(&embedded(old), &embedded(new)).into_iter().map(|pair| Compared {
-                old: pair.old.map(|embedded| before[&embedded.span().start]),
-                new: pair.new.map(|embedded| after[&embedded.span().start]),
-                changes: pair.changes,
-            });
+        let compared = host::diff(embedded(old), embedded(new)).into_iter().map(|pair| Compared {
+            old: pair.old.map(|embedded| before[&embedded.span().start]),
+            new: pair.new.map(|embedded| after[&embedded.span().start]),
+            changes: pair.changes,
+        });
         Ok(compared.collect())
     }
 
     fn textconv(&self, input: &Input, entries: &[&Entry]) -> Result<Vec<u8>> {
         Ok(match entries.first().and_then(|entry| hosted(entry)) {
-            Some(first) => first.host.outline(&embedded(entries)).to_vec(),
+            Some(first) => first.host.outline(embedded(entries)).to_vec(),
             None => input.bytes()?.to_vec(),
         })
     }
@@ -102,8 +101,8 @@ fn hosted(entry: &Entry) -> Option<&Hosted> {
     (entry.document.as_deref()? as &dyn Any).downcast_ref()
 }
 
-fn embedded<'a>(entries: &[&'a Entry]) -> Vec<&'a Embedded> {
-    entries.iter().filter_map(|entry| hosted(entry)).map(|hosted| &hosted.embedded).collect()
+fn embedded<'a>(entries: &[&'a Entry]) -> impl Iterator<Item = &'a Embedded> {
+    entries.iter().filter_map(|entry| hosted(entry)).map(|hosted| &hosted.embedded)
 }
 
 fn contents(header: &Header) -> String {
