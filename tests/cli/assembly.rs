@@ -64,3 +64,23 @@ fn colour_stays_out_of_pipes_and_files() {
     assert!(!has_colour(format!("isakit dis {OBJECT}")));
     assert!(!has_colour(format!("CLICOLOR_FORCE=1 isakit dis {OBJECT} -o text && cat text")));
 }
+
+#[test]
+fn colour_changes_nothing_but_colour() {
+    let sandbox = Sandbox::new();
+    let coloured = sandbox.ok("unset NO_COLOR; CLICOLOR_FORCE=1 isakit dis blend.isa").stdout;
+    let mut pieces = coloured.split('\x1b');
+    let first = pieces.next().unwrap().to_owned();
+    let plain = pieces.fold(first, |plain, piece| plain + piece.split_once('m').unwrap().1);
+    assert_eq!(plain, sandbox.ok("isakit dis blend.isa").stdout);
+}
+
+#[test]
+fn code_that_does_not_decode_costs_only_its_own_graph() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("isakit kernel extract {OBJECT} --kernel copy -o copy.isa"));
+    sandbox.ok("isakit merge corpora/valid/undecodable_code.isa copy.isa -o both.isa");
+    let outcome = sandbox.ok("isakit dis both.isa --dot");
+    assert!(outcome.stdout.starts_with("digraph \"copy\""), "{}", outcome.stdout);
+    assert!(outcome.stderr.contains("warning") && outcome.stderr.contains("`fill`"));
+}

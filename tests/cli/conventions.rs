@@ -73,3 +73,54 @@ fn a_closed_pipe_is_quiet() {
     let outcome = sandbox.ok("isakit info $(yes sum.isa | head -n 500) | head -n 1");
     assert_eq!((outcome.stdout.lines().count(), &*outcome.stderr), (1, ""));
 }
+
+#[test]
+fn a_flag_that_would_do_nothing_is_refused() {
+    let sandbox = Sandbox::new();
+    for (command, cause) in [
+        ("rewrite sum.isa --capacity 9000", "--compact"),
+        ("rewrite sum.isa --compact --format kpack", "only for vISA"),
+        ("rewrite corpora/kpack/plain.kpack --compact", "the format is kpack"),
+        ("merge sum.isa blend.isa --object SUM", "every file is a bare object"),
+    ] {
+        sandbox.refuses(&format!("isakit {command} -o out"), cause);
+    }
+    sandbox.ok("isakit rewrite sum.isa --compact --format VISA -o - | cmp - sum.isa");
+}
+
+#[test]
+fn standard_input_is_read_only_once() {
+    let sandbox = Sandbox::new();
+    for command in ["diff - -", "embed - --into - -o x", "gen replace - --with - -o x", "check - -"]
+    {
+        sandbox.refuses(&format!("isakit {command} < sum.isa"), "only one of the files");
+    }
+}
+
+#[test]
+fn another_form_of_an_object_never_replaces_it() {
+    let sandbox = Sandbox::new();
+    for command in ["dis --json", "dump", "gen extract", "embed --name SUM"] {
+        sandbox.refuses(&format!("isakit {command} sum.isa -o sum.isa"), "would replace");
+    }
+    sandbox.ok("isakit kernel extract sum.isa --in-place");
+}
+
+#[test]
+fn every_json_line_names_its_file_and_format_alike() {
+    let sandbox = Sandbox::new();
+    for command in ["info", "check", "scan"] {
+        let input = "--format chipcallable-128 - < corpora/callable/three-children-128.bin";
+        let line = sandbox.ok(&format!("isakit {command} --json {input}")).stdout;
+        let line: serde_json::Value = serde_json::from_str(&line).unwrap();
+        assert!(line["path"] == "-" && line["format"] == "chipcallable", "{line}");
+    }
+}
+
+#[test]
+fn help_lists_the_values_of_a_closed_set() {
+    let help = Sandbox::new().ok("isakit check --help").stdout;
+    for value in ["chipcallable-128", "chipcallable-256", "vp", "TGLLP"] {
+        assert!(help.contains(value), "{help}");
+    }
+}

@@ -118,3 +118,39 @@ fn symbols_give_names_and_room_but_never_a_path() {
         );
     }
 }
+
+#[test]
+fn a_damaged_object_without_a_name_is_picked_by_its_offset() {
+    let sandbox = Sandbox::new();
+    let sum = sandbox.read("sum.isa");
+    sandbox.write("lib.bin", [&[0; 64], &sum[..], &sum[..200]].concat());
+    assert!(sandbox.exits(1, "isakit check lib.bin").stdout.contains("lib.bin[@0x1b4f]: error"));
+    assert!(
+        sandbox.exits(2, "isakit explain lib.bin --object @0x1b4f").stdout.contains("^^ fault")
+    );
+    sandbox.ok("isakit extract lib.bin --object @64 -o - | cmp - sum.isa");
+    sandbox.refuses("isakit info lib.bin --object @65", "no object starts at offset 0x41");
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_library_for_two_vendors_shows_the_objects_of_both() {
+    let sandbox = Sandbox::new();
+    let source = ".section .hip_fatbin, \"a\"\n.incbin \"corpora/amdhsa/fill-v4.hipfb\"\n\
+        .section .rodata\nSUM: .incbin \"sum.isa\"\n.size SUM, . - SUM\n";
+    sandbox.write("lib.s", source);
+    sandbox.ok("gcc -c lib.s");
+    for command in ["scan", "info", "check"] {
+        let found = lines(&sandbox.ok(&format!("isakit {command} lib.o --json")).stdout);
+        let found = found.iter().map(|line| json!([line["format"], line["object"]]));
+        assert_eq!(Value::from_iter(found), json!([["amdhsa", 0], ["amdhsa", 1], ["visa", 0]]));
+    }
+    sandbox.refuses("isakit dump lib.o --object 0", "--format");
+    sandbox.ok("isakit extract lib.o --object 0 --format visa -o - | cmp - sum.isa");
+    sandbox.ok("isakit extract lib.o --object SUM -o - | cmp - sum.isa");
+    assert!(sandbox.ok("isakit extract lib.o --dir all").stderr.contains("3 objects"));
+
+    sandbox.ok("isakit gen retag lib.o --to bxt -o new.o");
+    assert!(sandbox.exits(1, "isakit diff lib.o new.o").stdout.contains("BXT"));
+    assert!(sandbox.ok("isakit textconv new.o").stdout.contains("GEN binary for BXT"));
+}

@@ -84,5 +84,16 @@ fn explain_finds_a_sound_or_damaged_object_in_a_host() {
 
     sandbox.write("cut.bin", [&[0; 64], &sum[..200]].concat());
     let outcome = sandbox.exits(2, "isakit explain cut.bin");
-    assert!(outcome.stdout.contains("^^ fault:") && outcome.stderr.contains("cut.bin[at 0x40]"));
+    assert!(outcome.stdout.contains("^^ fault:") && outcome.stderr.contains("cut.bin[@0x40]"));
+}
+
+#[test]
+fn an_argument_without_a_symbol_has_no_name_in_json() {
+    let sandbox = Sandbox::new();
+    let mut object = isakit::visa::Object::parse(sandbox.read("sum.isa")).unwrap();
+    object.kernels[0].inputs[0].id = 9999;
+    sandbox.write("odd.isa", object.to_bytes().unwrap());
+    let inputs = &sandbox.info("odd.isa")["kernels"][0]["inputs"];
+    assert!(inputs[0]["name"].is_null() && inputs[1]["name"] == "V0040", "{inputs}");
+    assert!(sandbox.ok("isakit info odd.isa").stdout.contains("(id 9999)"));
 }

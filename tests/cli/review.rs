@@ -188,3 +188,28 @@ fn dot_draws_each_kernel_and_function() {
     assert_eq!((graphs(""), graphs("--kernel copy")), (3, 1));
     sandbox.refuses("isakit dis corpora/valid/undecodable_code.isa --dot", "not an opcode");
 }
+
+#[test]
+fn textconv_tells_two_damaged_files_of_any_format_apart() {
+    let sandbox = Sandbox::new();
+    for file in
+        ["kpack/plain.kpack", "rocroller/one-target.msgpack", "amdhsa/three-gfx90a-v5.hsaco"]
+    {
+        let mut bytes = sandbox.read(&format!("corpora/{file}"));
+        bytes.truncate(bytes.len() - 9);
+        let text = |bytes: &[u8]| {
+            sandbox.write("cut", bytes);
+            sandbox.ok("isakit textconv cut").stdout
+        };
+        let first = text(&bytes);
+        *bytes.last_mut().unwrap() ^= 1;
+        assert!(first.starts_with("damaged: ") && first != text(&bytes), "{file}: {first}");
+    }
+}
+
+#[test]
+fn textconv_shows_a_change_outside_the_entries_of_a_bundle() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp corpora/amdhsa/fill-v4.hipfb a && (cat a; echo more) > b");
+    assert_ne!(sandbox.ok("isakit textconv a").stdout, sandbox.ok("isakit textconv b").stdout);
+}

@@ -1,11 +1,12 @@
 //! Picking one thing by the name that a person typed.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
+use clap::builder::{PossibleValue, TypedValueParser};
 use isakit::printable;
-use isakit::visa::{Kernel, Object};
+use isakit::visa::{Kernel, Object, Platform};
 
 /// The `--kernel` option.
 #[derive(clap::Args)]
@@ -86,4 +87,31 @@ pub fn some_of(choices: impl ExactSizeIterator<Item = impl ToString>) -> String 
 pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     isakit::parse_integer(text)
         .ok_or_else(|| format!("expected a whole number that fits in {} bits", 8 * size_of::<T>()))
+}
+
+/// An option's parser, with the names that help and completions offer. It may accept more.
+#[derive(Clone)]
+pub struct Offering<P>(pub P, pub fn() -> Vec<&'static str>);
+
+impl<P: TypedValueParser> TypedValueParser for Offering<P> {
+    type Value = P::Value;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<P::Value, clap::Error> {
+        self.0.parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(self.1().into_iter().map(PossibleValue::new)))
+    }
+}
+
+/// Reads a platform's name or id.
+pub fn platform() -> impl TypedValueParser<Value = Platform> {
+    let names = || (0..=u8::MAX).filter_map(|id| Platform(id).name()).collect();
+    Offering(str::parse::<Platform>, names)
 }

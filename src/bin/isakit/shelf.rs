@@ -15,9 +15,26 @@ use crate::ui::{self, counted};
 /// The `--object` option.
 #[derive(clap::Args, Default)]
 pub struct ObjectChoice {
-    /// One object of a source or library: its array or symbol name, or its index from 0
+    /// One object of a source or library: its array or symbol name, its index from 0, or @OFFSET
     #[arg(long, value_name = "SEL")]
     object: Option<OsString>,
+}
+
+impl ObjectChoice {
+    pub fn is_given(&self) -> bool {
+        self.object.is_some()
+    }
+}
+
+/// What to call an object in messages, in a form that `--object` takes.
+pub fn selector(name: Option<&Name>, index: Option<usize>, offset: usize) -> String {
+    // Every finding repeats it, so a huge name would multiply the output.
+    const LONGEST: usize = 512;
+    match (name.filter(|name| (1..=LONGEST).contains(&name.len())), index) {
+        (Some(name), _) => name.to_string(),
+        (None, Some(index)) => index.to_string(),
+        (None, None) => format!("@{offset:#x}"),
+    }
 }
 
 /// An object in a file, or something that should have been one.
@@ -32,6 +49,8 @@ pub trait Shelved {
 pub struct Shelf<E> {
     /// What to call the file in messages.
     pub label: String,
+    /// What to call it in JSON.
+    json_path: String,
     is_bare: bool,
     /// In the order of the file.
     entries: Vec<E>,
@@ -40,10 +59,10 @@ pub struct Shelf<E> {
 }
 
 impl<E: Shelved> Shelf<E> {
-    pub fn new(label: String, is_bare: bool, mut entries: Vec<E>) -> Self {
+    pub fn new(path: &Path, is_bare: bool, mut entries: Vec<E>) -> Self {
         entries.sort_by_key(E::offset);
         let sound = (0..entries.len()).filter(|&at| entries[at].fault().is_none()).collect();
-        Self { label, is_bare, entries, sound }
+        Self { label: io::label(path), json_path: io::json_path(path), is_bare, entries, sound }
     }
 
     /// Whether the file is its one object and nothing else.
@@ -58,17 +77,15 @@ impl<E: Shelved> Shelf<E> {
 
     /// What to call one of the file's objects in messages.
     pub fn label_of(&self, entry: &E) -> String {
-        match (entry.name(), self.index_of(entry)) {
-            _ if self.is_bare => self.label.clone(),
-            (Some(name), _) => format!("{}[{name}]", self.label),
-            (None, Some(index)) => format!("{}[{index}]", self.label),
-            (None, None) => format!("{}[at {:#x}]", self.label, entry.offset()),
+        if self.is_bare {
+            return self.label.clone();
         }
+        format!("{}[{}]", self.label, selector(entry.name(), self.index_of(entry), entry.offset()))
     }
 
     /// A line of `--json` output: `keys`, and which file and object they are about.
     pub fn json_line(&self, entry: Option<&E>, mut keys: Value) -> Value {
-        keys["path"] = self.label.clone().into();
+        keys["path"] = self.json_path.clone().into();
         keys["object"] = entry.and_then(|entry| self.index_of(entry)).into();
         keys["name"] = entry.and_then(E::name).map(|name| io::json_text(name)).into();
         keys
@@ -85,11 +102,17 @@ impl<E: Shelved> Shelf<E> {
         let Some(typed) = choice.object.as_ref().filter(|_| !all.is_empty()) else {
             return Ok(all.iter().collect());
         };
-        let name = typed.as_encoded_bytes();
-        let named: Vec<&E> =
+        let (name, text) = (typed.as_encoded_bytes(), typed.to_str().unwrap_or_default());
+        let mut found: Vec<&E> =
             all.iter().filter(|entry| entry.name().is_some_and(|own| **own == *name)).collect();
-        match (named.len(), typed.to_str().and_then(parse_integer::<usize>)) {
-            (1, _) => Ok(named),
+        if found.is_empty()
+            && let Some(offset) = text.strip_prefix('@').and_then(parse_integer::<usize>)
+        {
+            found.extend(all.iter().filter(|entry| entry.offset() == offset));
+            ensure!(!found.is_empty(), "{label}: no object starts at offset {offset:#x}");
+        }
+        match (found.len(), parse_integer::<usize>(text)) {
+            (1, _) => Ok(found),
             (0, Some(0)) if self.is_bare => Ok(all.iter().collect()),
             (0, Some(index)) => {
                 let objects = counted(self.sound.len(), "object");
@@ -104,8 +127,9 @@ impl<E: Shelved> Shelf<E> {
                 bail!("{label}: no object is called `{}`{nearest}", printable(name))
             }
             (count, _) => bail!(
-                "{label}: {count} objects have that name; pick one by index: {}",
-                self.menu(&named)
+                "{label}: `{}` fits {count} objects; pick one by index: {}",
+                printable(name),
+                self.menu(&found)
             ),
         }
     }
@@ -124,7 +148,7 @@ impl<E: Shelved> Shelf<E> {
         Ok(sound)
     }
 
-    /// The one object that a command needs. A damaged one can be had by name, or if it is the only one.
+    /// The one object that a command needs. A damaged one can be had by name or offset, or if it is the only one.
     pub fn one(&self, choice: &ObjectChoice) -> Result<&E> {
         if let [only] = self.chosen(choice)?[..] {
             return Ok(only);
@@ -140,7 +164,7 @@ impl<E: Shelved> Shelf<E> {
         }
     }
 
-    /// Refuses to write a part of this host, read from `input`, over the whole of it.
+    /// Refuses to write a bare object over this host, read from `input`.
     pub fn protect(&self, input: &Path, output: &Path) -> Result<()> {
         if self.is_bare { Ok(()) } else { self.keep(input, output) }
     }
@@ -157,8 +181,7 @@ impl<E: Shelved> Shelf<E> {
 
     fn menu(&self, entries: &[&E]) -> String {
         some_of(entries.iter().map(|entry| {
-            let index =
-                self.index_of(entry).map_or("damaged".to_owned(), |index| index.to_string());
+            let index = selector(None, self.index_of(entry), entry.offset());
             format!("{index} ({})", entry.name().map_or_else(|| entry.hint(), ToString::to_string))
         }))
     }

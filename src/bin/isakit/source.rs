@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use isakit::host::{Embedded, Host, HostKind};
 use isakit::visa::Object;
 use isakit::{Error, Finding, Name};
 
+use crate::formats::{self, Input};
 use crate::io::{self, Destination};
 use crate::select::number;
-pub use crate::shelf::ObjectChoice;
-use crate::shelf::{Shelf, Shelved};
+use crate::shelf::{ObjectChoice, Shelf, Shelved};
 use crate::{Status, ui};
 
 /// A file that was read for a vISA command, and the objects in it.
@@ -52,11 +52,13 @@ impl Shelved for Embedded {
 impl HostFile {
     pub fn read(path: &Path) -> Result<Self> {
         let host = Host::new(io::read(path)?);
-        let entries = host.objects().iter().chain(host.faults()).cloned().collect();
-        Ok(Self {
-            shelf: Shelf::new(io::label(path), host.kind() == HostKind::Bare, entries),
-            host,
-        })
+        let entries: Vec<_> = host.objects().iter().chain(host.faults()).cloned().collect();
+        if entries.is_empty() {
+            let format = formats::detect(&Input::from_bytes(path, host.bytes().clone()));
+            let (label, name) = (io::label(path), format.name());
+            ensure!(format.is_visa(), "{label}: this is only for vISA, and the format is {name}");
+        }
+        Ok(Self { shelf: Shelf::new(path, host.kind() == HostKind::Bare, entries), host })
     }
 
     pub fn parse(&self, embedded: &Embedded) -> Result<Object> {
@@ -91,9 +93,10 @@ pub struct Source {
 
 impl Source {
     /// Gives the object to `inspect`, whose errors then name it, to make something for `output`.
+    /// That cannot be the object's own file.
     pub fn with<T>(&self, output: &Path, inspect: impl FnOnce(Object) -> Result<T>) -> Result<T> {
         let file = HostFile::read(&self.file)?;
-        file.protect(&self.file, output)?;
+        file.keep(&self.file, output)?;
         let embedded = file.one(&self.choice)?;
         inspect(file.parse(embedded)?).with_context(|| file.label_of(embedded))
     }

@@ -2,7 +2,7 @@ use anyhow::{Context, Result, anyhow};
 use isakit::visa::{AttributeType, Body};
 
 use crate::Status;
-use crate::select::{KernelChoice, suggestion};
+use crate::select::{KernelChoice, Offering, suggestion};
 use crate::source::Target;
 
 /// Set or remove a kernel attribute
@@ -21,8 +21,8 @@ pub enum Command {
         /// The attribute; a flag has no value
         #[arg(value_name = "NAME[=VALUE]")]
         assignment: String,
-        /// The value's type: flag, u8, u16, u32, string, or bytes (as hex digits)
-        #[arg(long = "type", value_name = "T")]
+        /// The value's type; bytes are given as hex digits
+        #[arg(long = "type", value_name = "T", value_parser = Offering(str::parse::<AttributeType>, types))]
         ty: Option<AttributeType>,
     },
     /// Remove an attribute
@@ -80,6 +80,10 @@ impl Command {
             }),
         }
     }
+}
+
+fn types() -> Vec<&'static str> {
+    vec!["flag", "u8", "u16", "u32", "string", "bytes"]
 }
 
 fn names(body: &Body) -> impl Iterator<Item = &[u8]> {

@@ -29,7 +29,7 @@ impl Args {
         // Where the JSON does not say, the vISA reader says best what is wrong with it.
         let stated =
             || formats::named(&isakit::dump_format(&json).unwrap_or_else(|_| "visa".to_owned()));
-        let format = self.format.given()?.map_or_else(stated, Ok).context(label.clone())?;
+        let format = self.format.given().map_or_else(stated, Ok).context(label.clone())?;
         let object = format.build(&json).context(label.clone())?;
         io::write(&self.output, &object.to_bytes().context(label.clone())?)?;
         ui::warn_of_errors(&label, &object.check());

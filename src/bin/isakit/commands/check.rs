@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use isakit::Finding;
@@ -7,8 +6,9 @@ use isakit::host::Host;
 use isakit::visa::{KernelPool, Loader, Platform};
 use serde_json::{Value, json};
 
-use crate::formats::{Entry, FormatChoice, LoaderRules, Opened};
-use crate::shelf::{ObjectChoice, Shelved};
+use crate::formats::{AnyFiles, Entry, LoaderRules, Opened};
+use crate::select::{Offering, platform};
+use crate::shelf::Shelved;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
@@ -21,22 +21,15 @@ use crate::{Status, io};
 
 Exits with 1 if there is an error; warnings alone leave it 0.")]
 pub struct Args {
-    /// Objects of any format, or C sources and libraries that hold them
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-
     #[command(flatten)]
-    choice: ObjectChoice,
+    files: AnyFiles,
 
-    #[command(flatten)]
-    format: FormatChoice,
-
-    /// Also apply the rules of this loader of the media driver: cm or vp
-    #[arg(long, value_name = "L")]
+    /// Also apply the rules of this loader of the media driver
+    #[arg(long, value_name = "L", value_parser = Offering(str::parse::<Loader>, || vec!["cm", "vp"]))]
     loader: Option<Loader>,
 
-    /// The GPU to load on: a name such as TGLLP, or an id. Without --loader, it means cm
-    #[arg(short, long, value_name = "P")]
+    /// The GPU to load on, by name or id; without --loader, the loader is cm
+    #[arg(short, long, value_name = "P", value_parser = platform())]
     platform: Option<Platform>,
 
     /// Print one line of JSON per object
@@ -52,23 +45,17 @@ impl Args {
             platform: self.platform,
             pool: KernelPool::default(),
         });
-        let mut status = Status::Done;
-        for path in &self.files {
-            status =
-                status.max(self.check(path, &mut rules).unwrap_or_else(|error| ui::fail(&error)));
-        }
-        Ok(status)
+        self.files.for_each(|file| self.check(file, &mut rules))
     }
 
-    fn check(&self, path: &Path, rules: &mut Option<LoaderRules>) -> Result<Status> {
-        let file = Opened::read(path, &self.format)?;
-        let chosen = file.chosen(&self.choice)?;
+    fn check(&self, file: &Opened, rules: &mut Option<LoaderRules>) -> Result<Status> {
+        let chosen = file.chosen(&self.files.choice)?;
         let mut status = Status::Done;
         let mut report = |entry: Option<&Entry>, findings: Vec<Finding>| {
             if findings.iter().any(Finding::is_error) {
                 status = Status::Finding;
             }
-            io::print_verdict(|out| Ok(self.report(out, &file, entry, &findings)?))
+            io::print_verdict(|out| Ok(self.report(out, file, entry, &findings)?))
         };
         if chosen.is_empty() {
             report(None, vec![Host::nothing_found()])?;
@@ -101,7 +88,8 @@ impl Args {
             let findings = findings.iter().map(|Finding { severity, code, path, offset, message, help, .. }| {
                 json!({"severity": severity.to_string(), "code": code, "path": path, "offset": offset, "message": message, "help": help})
             });
-            let keys = json!({"ok": errors == 0, "findings": Value::from_iter(findings)});
+            let format = entry.map(|_| file.format.json_name());
+            let keys = json!({"format": format, "ok": errors == 0, "findings": Value::from_iter(findings)});
             return io::json_line(out, &file.json_line(entry, keys));
         }
         findings.iter().try_for_each(|finding| writeln!(out, "{}", ui::finding(label, finding)))?;

@@ -43,16 +43,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        ensure!(
-            !(io::is_standard_stream(&self.old) && io::is_standard_stream(&self.new)),
-            "only one of the two files can be standard input"
-        );
-        let (old, new) =
-            (Opened::read(&self.old, &self.format)?, Opened::read(&self.new, &self.format)?);
-        let (before, after) = (self.objects(&old, &new)?, self.objects(&new, &old)?);
+        let read = |path| Opened::read(path, &self.format, &self.choice);
+        let (old, new) = (read(&self.old)?, read(&self.new)?);
+        if let ([first, second], [_]) | ([_], [first, second]) = (&old[..], &new[..]) {
+            return Err(first.needs_format(second));
+        }
+        let mut formats = old.iter().zip(&new);
+        formats.try_fold(Status::Done, |status, (old, new)| Ok(status.max(self.compare(old, new)?)))
+    }
+
+    fn compare(&self, old: &Opened, new: &Opened) -> Result<Status> {
+        let (before, after) = (self.objects(old, new)?, self.objects(new, old)?);
 
         let mut status = Status::Done;
-        for (file, objects) in [(&old, &before), (&new, &after)] {
+        for (file, objects) in [(old, &before), (new, &after)] {
             for error in objects.iter().filter_map(|entry| file.ensure_sound(entry).err()) {
                 status = ui::fail(&error);
             }
@@ -67,9 +71,9 @@ impl Args {
         io::print_verdict(|out| {
             for pair in &pairs {
                 if self.json {
-                    io::json_line(out, &summary(&old, &new, pair))?;
+                    io::json_line(out, &summary(old, new, pair))?;
                 } else if !pair.changes.is_empty() {
-                    describe(out, heading(&old, &new, pair), pair)?;
+                    describe(out, heading(old, new, pair), pair)?;
                 }
             }
             Ok(())
@@ -125,7 +129,7 @@ fn summary(old: &Opened, new: &Opened, pair: &Compared<'_>) -> Value {
         })
     });
     json!({
-        "format": old.format.name(),
+        "format": old.format.json_name(),
         "old": pair.old.map(|entry| old.json_line(Some(entry), json!({}))),
         "new": pair.new.map(|entry| new.json_line(Some(entry), json!({}))),
         "changes": Value::from_iter(changes),

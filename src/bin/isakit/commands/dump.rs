@@ -2,8 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::formats::{FormatChoice, Opened};
-use crate::source::Source;
+use crate::formats::AnyFile;
 use crate::{Status, io};
 
 /// Write the whole object as editable JSON
@@ -13,10 +12,7 @@ use crate::{Status, io};
   isakit dump kernels.isa | jq '.kernels[0].inputs'")]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
-
-    #[command(flatten)]
-    format: FormatChoice,
+    source: AnyFile,
 
     /// Write the JSON to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -25,8 +21,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = Opened::read(&self.source.file, &self.format)?;
-        file.protect(&self.source.file, &self.output)?;
+        let file = self.source.open_one()?;
+        file.keep(&self.source.path, &self.output)?;
         let entry = file.one(&self.source.choice)?;
         let json = file.document(entry)?.to_json().with_context(|| file.label_of(entry))?;
         io::write(&self.output, json.as_bytes())?;

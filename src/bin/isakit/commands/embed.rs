@@ -5,17 +5,22 @@ use isakit::host::{Word, new_source};
 
 use crate::Status;
 use crate::io::{self, Destination};
-use crate::source::{Capacity, HostFile, ObjectChoice};
+use crate::select::Offering;
+use crate::shelf::ObjectChoice;
+use crate::source::{Capacity, HostFile};
 use crate::ui::{self, counted};
 
 /// Put an object back into a C source or a library, or write a new source for it
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("how").required(true),
+    mut_arg("in_place", |arg| arg.help("Replace the file that --into names")),
     after_help = "Examples:
   isakit embed init.isa --into cm_gpuinit_kernel_g9.h --in-place
   isakit embed brc.isa --into iHD_drv_video.so --object HEVC_BRC_INIT_GENX -o patched.so
-  isakit embed fill.isa --name FILL_GENX --word u32 -o fill_genx.c"
+  isakit embed fill.isa --name FILL_GENX --word u32 -o fill_genx.c
+
+--object picks from HOST with --into, and from OBJECT with --name."
 )]
 pub struct Args {
     /// The object to embed
@@ -30,8 +35,9 @@ pub struct Args {
     #[arg(long, value_name = "SYMBOL", group = "how", conflicts_with_all = ["in_place", "capacity"])]
     name: Option<String>,
 
-    /// The new array's elements: u8 or u32
+    /// The new array's elements
     #[arg(long, default_value = "u8", conflicts_with = "into")]
+    #[arg(value_parser = Offering(str::parse::<Word>, || vec!["u8", "u32"]))]
     word: Word,
 
     #[command(flatten)]
@@ -48,28 +54,24 @@ impl Args {
             self.replace_in(host)?;
         }
         if let Some(name) = &self.name {
-            let (object, path) =
-                (self.read_object(&self.choice)?, self.destination.path(&self.file)?);
+            let (file, path) = (HostFile::read(&self.file)?, self.destination.path(&self.file)?);
+            file.keep(&self.file, path)?;
+            let object = sound_bytes(&file, &self.choice)?;
             io::write(path, new_source(name, self.word, &object)?.as_bytes())?;
             ui::note(format_args!("wrote the array {name}, {}", counted(object.len(), "byte")));
         }
         Ok(Status::Done)
     }
 
-    fn read_object(&self, choice: &ObjectChoice) -> Result<isakit::Blob> {
-        let file = HostFile::read(&self.file)?;
-        let embedded = file.one(choice)?;
-        file.parse(embedded)?;
-        Ok(embedded.bytes().clone())
-    }
-
     fn replace_in(&self, host: &Path) -> Result<()> {
-        ensure!(
-            !(io::is_standard_stream(host) && io::is_standard_stream(&self.file)),
-            "only one input can be `-`"
-        );
         let path = self.destination.path(host)?;
-        let object = self.read_object(&ObjectChoice::default())?;
+        let (source, all) = (HostFile::read(&self.file)?, ObjectChoice::default());
+        ensure!(
+            source.chosen(&all)?.len() <= 1,
+            "{}: it holds several objects; take one out with `isakit extract` first",
+            source.label
+        );
+        let object = sound_bytes(&source, &all)?;
         let file = HostFile::read(host)?;
         let old = file.one(&self.choice)?;
         let notes = file.write(old, &object, &self.capacity, path)?;
@@ -84,4 +86,10 @@ impl Args {
             .for_each(|line| ui::note(format_args!("{}: {line}", file.label_of(old))));
         Ok(())
     }
+}
+
+fn sound_bytes(file: &HostFile, choice: &ObjectChoice) -> Result<isakit::Blob> {
+    let embedded = file.one(choice)?;
+    file.ensure_sound(embedded)?;
+    Ok(embedded.bytes().clone())
 }

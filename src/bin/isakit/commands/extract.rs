@@ -1,11 +1,9 @@
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::{Entry, FormatChoice, Opened, Part};
-use crate::source::Source;
+use crate::formats::{AnyFile, Entry, Opened, Part};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
@@ -20,34 +18,30 @@ use crate::{Status, io};
 )]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
-
-    #[command(flatten)]
-    format: FormatChoice,
+    source: AnyFile,
 
     /// Write one object to this file
     #[arg(short, long, value_name = "OUT", group = "destination")]
     output: Option<PathBuf>,
 
     /// Write every object into this folder, named after its array or symbol
-    #[arg(long, group = "destination")]
+    #[arg(long, group = "destination", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = Opened::read(&self.source.file, &self.format)?;
         if let Some(output) = &self.output {
-            self.extract_one(&file, output)?;
+            self.extract_one(&self.source.open_one()?, output)?;
         }
         if let Some(folder) = &self.dir {
-            self.extract_all(&file, folder)?;
+            self.extract_all(&self.source.open()?, folder)?;
         }
         Ok(Status::Done)
     }
 
     fn extract_one(&self, file: &Opened, output: &Path) -> Result<()> {
-        file.keep(&self.source.file, output)?;
+        file.keep(&self.source.path, output)?;
         let mut only: Option<Part> = None;
         parts(file, file.one(&self.source.choice)?, &mut |part| {
             ensure!(
@@ -59,18 +53,20 @@ impl Args {
         only.map_or(Ok(()), |part| io::write(output, &part.bytes))
     }
 
-    fn extract_all(&self, file: &Opened, folder: &Path) -> Result<()> {
-        let entries = file.sound(&self.source.choice)?;
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", io::label(folder)))?;
+    fn extract_all(&self, files: &[Opened], folder: &Path) -> Result<()> {
+        let mut entries = Vec::new();
+        for file in files {
+            entries.extend(file.sound(&self.source.choice)?.into_iter().map(|entry| (file, entry)));
+        }
+        io::create_folder(folder)?;
         let (mut names, mut written) = (FileNames::default(), 0);
-        for entry in entries {
+        for (file, entry) in entries {
             // Counts on from the object's index, so that one chosen object is named as among all.
             let mut index = file.index_of(entry).unwrap_or_default().max(written);
             parts(file, entry, &mut |part| {
                 let path = folder.join(names.next(part.name.as_deref(), index, part.extension));
                 (index, written) = (index + 1, written + 1);
-                file.keep(&self.source.file, &path)?;
+                file.keep(&self.source.path, &path)?;
                 io::write_entry(&path, &part.bytes)
             })?;
         }

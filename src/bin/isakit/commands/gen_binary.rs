@@ -5,7 +5,7 @@ use isakit::Blob;
 use isakit::visa::{Object, Platform};
 
 use super::gen_compile::Compile;
-use crate::select::KernelChoice;
+use crate::select::{KernelChoice, platform};
 use crate::source::{Source, Target};
 use crate::tools::{Iga, TimeLimit};
 use crate::ui::{self, counted};
@@ -27,10 +27,13 @@ pub enum Command {
         #[command(flatten)]
         choice: BinaryChoice,
         /// The disassembler, if it is not on PATH
-        #[arg(long, value_name = "PATH")]
+        #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath)]
         iga: Option<PathBuf>,
         #[command(flatten)]
         limit: TimeLimit,
+        /// Write the text to this file
+        #[arg(short, long, value_name = "OUT", default_value = "-")]
+        output: PathBuf,
     },
     /// Write one GEN binary to a file
     #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]
@@ -52,8 +55,8 @@ pub enum Command {
         target: Target,
         #[command(flatten)]
         kernel: KernelChoice,
-        /// The GPU that the code is for: a name such as TGLLP, or an id
-        #[arg(short, long, value_name = "P")]
+        /// The GPU that the code is for, by name or id
+        #[arg(short, long, value_name = "P", value_parser = platform())]
         platform: Platform,
         /// The file with the native code
         #[arg(long, value_name = "BIN")]
@@ -91,8 +94,8 @@ pub enum Command {
         target: Target,
         #[command(flatten)]
         choice: BinaryChoice,
-        /// The new platform
-        #[arg(long, value_name = "Q")]
+        /// The GPU to tag it for, by name or id
+        #[arg(long, value_name = "Q", value_parser = platform())]
         to: Platform,
     },
 }
@@ -103,8 +106,8 @@ pub struct BinaryChoice {
     #[command(flatten)]
     kernel: KernelChoice,
 
-    /// The GEN binary's GPU, as a name such as TGLLP or an id; may be left out where there is only one
-    #[arg(short, long, value_name = "P")]
+    /// The GEN binary's GPU, by name or id; may be left out where there is only one
+    #[arg(short, long, value_name = "P", value_parser = platform())]
     platform: Option<Platform>,
 }
 
@@ -112,12 +115,12 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Compile(compile) => compile.run(),
-            Self::Dis { source, choice, iga, limit } => {
+            Self::Dis { source, choice, iga, limit, output } => {
                 let iga = Iga::find(iga.as_deref(), limit)?;
-                let listing = source.with(Path::new("-"), |object| {
+                let listing = source.with(&output, |object| {
                     iga.disassemble(choice.kernel.of(&object)?.gen_binary(choice.platform)?)
                 })?;
-                io::print(|out| Ok(out.write_all(listing.as_bytes())?))?;
+                io::write(&output, listing.as_bytes())?;
                 Ok(Status::Done)
             }
             Self::Extract { source, choice, output } => {

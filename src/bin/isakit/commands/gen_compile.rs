@@ -7,7 +7,7 @@ use isakit::visa::{Kernel, Object, Platform};
 
 use super::gen_binary::edit_platforms;
 use crate::Status;
-use crate::select::{KernelChoice, some_of};
+use crate::select::{KernelChoice, platform, some_of};
 use crate::source::Target;
 use crate::tools::{GenxIr, TimeLimit};
 use crate::ui::{self, counted};
@@ -19,14 +19,14 @@ pub struct Compile {
     target: Target,
     #[command(flatten)]
     kernel: KernelChoice,
-    /// The GPU to compile for: a name such as TGLLP, or an id
-    #[arg(short, long, value_name = "P")]
+    /// The GPU to compile for, by name or id
+    #[arg(short, long, value_name = "P", value_parser = platform())]
     platform: Platform,
     /// Keep the GEN binaries for other GPUs
     #[arg(long)]
     keep_others: bool,
     /// The compiler, if it is not on PATH
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath)]
     genx_ir: Option<PathBuf>,
     #[command(flatten)]
     limit: TimeLimit,

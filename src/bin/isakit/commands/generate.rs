@@ -1,10 +1,10 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use isakit::visa::generate::{self, Mutator};
 use isakit::visa::{Object, Version};
 
+use crate::select::number;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
@@ -19,7 +19,7 @@ use crate::{Status, io};
 )]
 pub struct Args {
     /// The same seed gives the same bytes
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number::<u64>)]
     seed: u64,
 
     /// The version of the objects [default: the seed picks one]
@@ -35,11 +35,11 @@ pub struct Args {
     output: Option<PathBuf>,
 
     /// Write the objects into this folder, each as SEED.isa
-    #[arg(long, group = "destination")]
+    #[arg(long, group = "destination", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
 
     /// How many objects to write, from consecutive seeds
-    #[arg(long, value_name = "K", default_value_t = 1, conflicts_with = "output")]
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = number::<usize>, conflicts_with = "output")]
     count: usize,
 }
 
@@ -50,8 +50,7 @@ impl Args {
             self.write(mutator.as_ref(), self.seed, output, io::write)?;
         }
         if let Some(folder) = &self.dir {
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot create {}", io::label(folder)))?;
+            io::create_folder(folder)?;
             for seed in (0..self.count as u64).map(|step| self.seed.wrapping_add(step)) {
                 let path = folder.join(format!("{seed}.isa"));
                 self.write(mutator.as_ref(), seed, &path, io::write_entry)?;

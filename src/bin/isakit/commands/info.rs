@@ -1,10 +1,7 @@
-use std::path::{Path, PathBuf};
-
 use anyhow::{Context, Result};
 
-use crate::formats::{FormatChoice, Opened};
-use crate::shelf::ObjectChoice;
-use crate::ui::{self, HEADING, styled};
+use crate::formats::{AnyFiles, Opened};
+use crate::ui::{HEADING, styled};
 use crate::{Status, io};
 
 /// Show kernels, arguments, attributes and GEN binaries at a glance
@@ -14,17 +11,10 @@ use crate::{Status, io};
   isakit info kernels.isa --layout
   isakit info *.isa --json | jq -r '.kernels[].name'")]
 pub struct Args {
-    /// Objects of any format, or C sources and libraries that hold them
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-
     #[command(flatten)]
-    choice: ObjectChoice,
+    files: AnyFiles,
 
-    #[command(flatten)]
-    format: FormatChoice,
-
-    /// Show where the bytes go, by kernel and section
+    /// Show where the bytes of a vISA object go, by kernel and section
     #[arg(long)]
     layout: bool,
 
@@ -35,19 +25,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (mut status, mut is_first) = (Status::Done, true);
-        for path in &self.files {
-            match self.show(path, &mut is_first) {
-                Err(error) if !io::is_closed_pipe(&error) => status = ui::fail(&error),
-                shown => shown?,
-            }
-        }
-        Ok(status)
+        let mut is_first = true;
+        self.files.for_each(|file| self.show(file, &mut is_first).map(|()| Status::Done))
     }
 
-    fn show(&self, path: &Path, is_first: &mut bool) -> Result<()> {
-        let file = Opened::read(path, &self.format)?;
-        for entry in file.sound(&self.choice)? {
+    fn show(&self, file: &Opened, is_first: &mut bool) -> Result<()> {
+        for entry in file.sound(&self.files.choice)? {
             let (document, label) = (file.document(entry)?, file.label_of(entry));
             let mut bars: Vec<u8> = Vec::new();
             let layout = self

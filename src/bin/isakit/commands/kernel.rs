@@ -1,12 +1,12 @@
 use std::ffi::OsString;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use isakit::Name;
 
 use crate::Status;
 use crate::io::{self, Destination};
 use crate::select::KernelChoice;
-use crate::source::{Source, Target};
+use crate::source::{HostFile, Source, Target};
 use crate::ui::{self, counted};
 
 /// Rename, remove or extract a kernel
@@ -66,8 +66,13 @@ impl Command {
             }),
             Self::Extract { source, kernel, destination } => {
                 let path = destination.path(&source.file)?;
-                let object = source
-                    .with(path, |object| Ok(object.extract_kernel(&kernel.of(&object)?.name)?))?;
+                let file = HostFile::read(&source.file)?;
+                file.protect(&source.file, path)?;
+                let embedded = file.one(&source.choice)?;
+                let whole = file.parse(embedded)?;
+                let object = (kernel.of(&whole))
+                    .and_then(|kernel| Ok(whole.extract_kernel(&kernel.name)?))
+                    .with_context(|| file.label_of(embedded))?;
                 io::write(path, &object.to_bytes()?)?;
                 let functions = counted(object.functions.len(), "function");
                 let globals = counted(object.globals.len(), "file-scope variable");

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use isakit::visa::{Duplicates, Object};
 
 use crate::Status;
 use crate::io::{self, Destination};
-use crate::source::{HostFile, ObjectChoice};
+use crate::shelf::ObjectChoice;
+use crate::source::HostFile;
 use crate::ui::{self, counted};
 
 /// Each merge looks at every name so far, so many files are first joined in batches. This is the
@@ -17,7 +18,8 @@ const BATCH: usize = 256;
 #[command(after_help = "Example:
   isakit merge copy.isa fill.isa -o kernels.isa
 
-The objects must have one version and no name in common. --in-place replaces the first.")]
+The objects must have one version and no name in common. --in-place replaces the first.
+--object picks from each file that is a source or a library.")]
 pub struct Args {
     /// vISA objects, or C sources and libraries that hold them
     #[arg(required = true, value_name = "FILE")]
@@ -38,9 +40,11 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let first = self.files.first().context("no files")?;
         let path = self.destination.path(first)?;
-        let read = |input: &PathBuf| {
+        let mut has_host = false;
+        let mut read = |input: &PathBuf| {
             let file = HostFile::read(input)?;
             file.protect(input, path)?;
+            has_host |= !file.is_bare();
             file.parse(if file.is_bare() {
                 file.one(&ObjectChoice::default())?
             } else {
@@ -49,7 +53,7 @@ impl Args {
         };
         let duplicates =
             if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
-        let merge_batch = |batch: &[PathBuf]| -> Result<Object> {
+        let mut merge_batch = |batch: &[PathBuf]| -> Result<Object> {
             let mut merged = read(&batch[0])?;
             merged.repair();
             for other in &batch[1..] {
@@ -67,6 +71,10 @@ impl Args {
                 format!("cannot merge the files from {from} to {to}")
             })?;
         }
+        ensure!(
+            has_host || !self.choice.is_given(),
+            "--object picks from a source or a library, and every file is a bare object"
+        );
         io::write(path, &merged.to_bytes()?)?;
         let kernels = counted(merged.kernels.len(), "kernel");
         ui::note(format_args!(

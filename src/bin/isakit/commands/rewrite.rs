@@ -8,10 +8,17 @@ use crate::{Status, io};
 
 /// Parse and write; with no flag, the same bytes come out
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    group = clap::ArgGroup::new("change").multiple(true),
+    mut_arg("file", |arg| arg.help("An object of any format, or a C source or library that holds objects")),
+    mut_arg("capacity", |arg| arg.requires("change")),
+    after_help = "Examples:
   isakit rewrite kernels.isa -o - | cmp - kernels.isa
   isakit rewrite kernels.isa --compact --in-place
-  isakit rewrite old.isa --to-version 4.1 -o new.isa")]
+  isakit rewrite old.isa --to-version 4.1 -o new.isa
+
+--compact and --to-version are for vISA objects."
+)]
 pub struct Args {
     #[command(flatten)]
     target: Target,
@@ -20,11 +27,11 @@ pub struct Args {
     format: FormatChoice,
 
     /// Drop gaps and unreferenced bytes, and correct wrong offsets
-    #[arg(long)]
+    #[arg(long, group = "change")]
     compact: bool,
 
     /// Convert the container and the code to this version, from 3.2 to 4.1
-    #[arg(long, value_name = "M.N")]
+    #[arg(long, value_name = "M.N", group = "change")]
     to_version: Option<Version>,
 }
 
@@ -33,6 +40,10 @@ impl Args {
         if !self.compact && self.to_version.is_none() {
             return self.unchanged();
         }
+        ensure!(
+            self.format.given().is_none_or(|format| format.is_visa()),
+            "--compact and --to-version are only for vISA objects"
+        );
         self.target.rewrite(|object| {
             let mut done = Vec::new();
             if let Some(version) = self.to_version {
@@ -52,22 +63,19 @@ impl Args {
     fn unchanged(&self) -> Result<Status> {
         let Target { source, destination, .. } = &self.target;
         let path = destination.path(&source.file)?;
-        let file = Opened::read(&source.file, &self.format)?;
-        let mut whole: Option<Vec<u8>> = None;
-        for entry in file.sound(&source.choice)? {
-            let label = file.label_of(entry);
-            let bytes = file.document(entry)?.to_bytes().context(label.clone())?;
-            if file.is_bare() {
-                whole = Some(bytes);
-            } else {
+        let files = Opened::read(&source.file, &self.format, &source.choice)?;
+        for file in &files {
+            for entry in file.sound(&source.choice)? {
+                let label = file.label_of(entry);
+                let bytes = file.document(entry)?.to_bytes().context(label.clone())?;
                 ensure!(
                     bytes == *file.bytes_of(entry)?,
                     "{label}: the object did not come back the same"
                 );
             }
         }
-        io::write(path, &whole.map_or_else(|| file.input.bytes(), |bytes| Ok(bytes.into()))?)?;
-        ui::note(format_args!("{}: rewritten unchanged", file.label));
+        io::write(path, &files[0].input.bytes()?)?;
+        ui::note(format_args!("{}: rewritten unchanged", files[0].label));
         Ok(Status::Done)
     }
 }

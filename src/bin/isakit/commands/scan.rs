@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use serde_json::json;
 use walkdir::WalkDir;
 
-use crate::formats::{FormatChoice, Input, Sighting};
+use crate::formats::{Format, FormatChoice, Input, Sighting};
+use crate::shelf::selector;
 use crate::table::Table;
 use crate::ui::{self, counted};
 use crate::{Status, io};
@@ -33,6 +34,9 @@ pub struct Args {
     json: bool,
 }
 
+/// What a file has of one format, after the format's name.
+type Found = (&'static str, Vec<Sighting>);
+
 /// An object that parses, with its file and its index there.
 struct Row<'a> {
     path: &'a Path,
@@ -44,7 +48,6 @@ struct Row<'a> {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        self.format.given()?;
         let mut status = Status::Done;
         let mut files: Vec<(PathBuf, u64)> = Vec::new();
         for file in self.paths.iter().flat_map(|path| walk(path)) {
@@ -61,37 +64,14 @@ impl Args {
             bar.inc(*size);
             sightings
         };
-        let results: Vec<Result<(&str, Vec<Sighting>)>> =
-            files.par_iter().map(scan_and_count).collect();
+        let results: Vec<Result<Vec<Found>>> = files.par_iter().map(scan_and_count).collect();
         bar.finish_and_clear();
 
         let mut rows: Vec<Row<'_>> = Vec::new();
         for ((path, _), result) in files.iter().zip(&results) {
-            let first_row = rows.len();
-            let Ok((format, sightings)) =
-                result.as_ref().inspect_err(|error| status = ui::fail(error))
-            else {
-                continue;
-            };
-            for sighting in sightings {
-                match &sighting.contents {
-                    Ok(contents) => {
-                        rows.push(Row {
-                            path,
-                            index: rows.len() - first_row,
-                            sighting,
-                            format,
-                            contents,
-                        });
-                    }
-                    Err(error) => {
-                        let name = sighting.name.as_ref().map_or_else(
-                            || format!("at {:#x}", sighting.offset),
-                            ToString::to_string,
-                        );
-                        ui::warn(format_args!("{}[{name}]: {error}", io::label(path)));
-                    }
-                }
+            match result {
+                Ok(found) => found.iter().for_each(|found| list(path, found, &mut rows)),
+                Err(error) => status = ui::fail(error),
             }
         }
         io::print_verdict(|out| {
@@ -123,18 +103,39 @@ fn walk(root: &Path) -> Vec<Result<(PathBuf, u64)>> {
     sized.collect()
 }
 
-fn scan(path: &Path, choice: &FormatChoice) -> Result<(&'static str, Vec<Sighting>)> {
+fn scan(path: &Path, choice: &FormatChoice) -> Result<Vec<Found>> {
     let input = Input::open(path)?;
-    let format = choice.of(&input)?;
-    let sightings =
-        format.scan(&input).with_context(|| format!("cannot scan {}", io::label(path)))?;
-    Ok((format.name(), sightings))
+    let find = |format: &'static dyn Format| -> Result<Found> {
+        let sightings = format.scan(&input);
+        Ok((
+            format.json_name(),
+            sightings.with_context(|| format!("cannot scan {}", io::label(path)))?,
+        ))
+    };
+    let format = choice.of(&input);
+    [format].into_iter().chain(choice.besides(format, &input)).map(find).collect()
+}
+
+/// Adds a row for each object that parses, and warns of the others.
+fn list<'a>(path: &'a Path, (format, sightings): &'a Found, rows: &mut Vec<Row<'a>>) {
+    let first_row = rows.len();
+    for sighting in sightings {
+        match &sighting.contents {
+            Ok(contents) => {
+                rows.push(Row { path, index: rows.len() - first_row, sighting, format, contents });
+            }
+            Err(error) => {
+                let name = selector(sighting.name.as_ref(), None, sighting.offset);
+                ui::warn(format_args!("{}[{name}]: {error}", io::label(path)));
+            }
+        }
+    }
 }
 
 fn write_json(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
     rows.iter().try_for_each(|Row { path, index, sighting, format, .. }| {
         let mut line = json!({
-            "path": io::json_text(path.as_os_str().as_encoded_bytes()),
+            "path": io::json_path(path),
             "object": index,
             "format": format,
             "size": sighting.size,

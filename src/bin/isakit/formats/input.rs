@@ -29,14 +29,7 @@ pub struct Input {
 impl Input {
     pub fn open(path: &Path) -> Result<Self> {
         if io::is_standard_stream(path) || !path.is_file() {
-            let bytes = io::read(path)?;
-            let head = bytes.slice(0..bytes.len().min(HEAD as usize)).unwrap_or_default();
-            return Ok(Self {
-                path: path.into(),
-                head,
-                size: bytes.len(),
-                whole: Rc::new(bytes.into()),
-            });
+            return Ok(Self::from_bytes(path, io::read(path)?));
         }
         let read = || {
             let (file, mut head) = (File::open(path)?, Vec::new());
@@ -52,9 +45,19 @@ impl Input {
         read().with_context(|| format!("cannot read {}", io::label(path)))
     }
 
+    /// A file that has been read already.
+    pub fn from_bytes(path: &Path, bytes: Blob) -> Self {
+        let head = bytes.slice(0..bytes.len().min(HEAD as usize)).unwrap_or_default();
+        Self { path: path.into(), head, size: bytes.len(), whole: Rc::new(bytes.into()) }
+    }
+
     /// The first 16 KiB.
     pub fn head(&self) -> &[u8] {
         &self.head
+    }
+
+    pub fn is_elf(&self) -> bool {
+        self.head.starts_with(b"\x7fELF")
     }
 
     pub fn size(&self) -> usize {

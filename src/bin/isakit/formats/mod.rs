@@ -1,7 +1,9 @@
 //! The one interface through which the shared commands reach every format.
 
 pub mod amdhsa;
+mod arguments;
 mod callable;
+mod fallback;
 mod input;
 pub mod kpack;
 mod opened;
@@ -16,12 +18,16 @@ use isakit::visa::{KernelPool, Loader, Platform};
 use isakit::{Blob, Change, Finding, Name};
 use serde_json::Value;
 
+pub use self::arguments::{AnyFile, AnyFiles, FormatChoice};
 pub use self::input::Input;
-pub use self::opened::{Entry, FormatChoice, Opened};
+pub use self::opened::{Entry, Opened};
 
-/// Every format, in the order that they are tried. A file that none recognises may still hold vISA objects.
+/// The format whose objects any other file may hold.
+pub const VISA: &dyn Format = &visa::Visa;
+
+/// Every format, in the order that they are tried.
 const FORMATS: &[&dyn Format] = &[
-    &visa::Visa,
+    VISA,
     &kpack::Kpack,
     &amdhsa::Amdhsa,
     &rocroller::Rocroller,
@@ -32,7 +38,7 @@ const FORMATS: &[&dyn Format] = &[
 
 /// A kind of file.
 pub trait Format: Sync {
-    /// Its name in `--format` and in JSON.
+    /// Its name in `--format`.
     fn name(&self) -> &'static str;
 
     /// Whether the file looks like one. This must stay cheap on a large file.
@@ -51,12 +57,12 @@ pub trait Format: Sync {
 
     /// Pairs the entries of two files, and compares each pair.
     fn diff<'a>(&self, old: &[&'a Entry], new: &[&'a Entry]) -> Result<Vec<Compared<'a>>> {
-        opened::compare_by_name(old, new)
+        fallback::compare_by_name(old, new)
     }
 
     /// The file as stable text.
     fn textconv(&self, input: &Input, entries: &[&Entry]) -> Result<Vec<u8>> {
-        opened::outlines(input, entries)
+        fallback::outlines(input, entries)
     }
 }
 
@@ -142,16 +148,32 @@ pub struct Sighting {
     pub contents: isakit::Result<String>,
 }
 
+impl dyn Format {
+    /// Its name in JSON. One that forces a layout has that of the format which it narrows.
+    pub fn json_name(&self) -> &'static str {
+        names().into_iter().find(|name| self.name().starts_with(name)).unwrap_or(self.name())
+    }
+
+    pub fn is_visa(&self) -> bool {
+        self.name() == VISA.name()
+    }
+}
+
+fn names() -> Vec<&'static str> {
+    FORMATS.iter().map(|format| format.name()).collect()
+}
+
 /// The format with this name, in any letter case.
 pub fn named(name: &str) -> Result<&'static dyn Format> {
-    let names = || FORMATS.iter().map(|format| format.name()).collect::<Vec<_>>().join(", ");
     match FORMATS.iter().find(|format| format.name().eq_ignore_ascii_case(name.trim())) {
         Some(&format) => Ok(format),
-        None => bail!("unknown format `{}`; use one of {}", isakit::printable(name), names()),
+        None => {
+            bail!("unknown format `{}`; use one of {}", isakit::printable(name), names().join(", "))
+        }
     }
 }
 
 /// The format that a file's content shows.
-fn detect(input: &Input) -> &'static dyn Format {
-    FORMATS.iter().copied().find(|format| format.recognises(input)).unwrap_or(&visa::Visa)
+pub fn detect(input: &Input) -> &'static dyn Format {
+    FORMATS.iter().copied().find(|format| format.recognises(input)).unwrap_or(VISA)
 }

@@ -1,34 +1,14 @@
 //! A file of any format, and the entries in it.
 
-use std::collections::HashMap;
-use std::io::Write;
 use std::ops::Deref;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use isakit::{Blob, Change, Error, Name};
+use anyhow::{Context, Result, anyhow};
+use isakit::{Blob, Error, Name};
 
-use super::{Compared, Document, Format, Input, Sighting};
+use super::{Document, Format, FormatChoice, Input, Sighting};
 use crate::io;
-use crate::shelf::{Shelf, Shelved};
-
-/// The `--format` option.
-#[derive(clap::Args, Default)]
-pub struct FormatChoice {
-    /// Settle a doubtful detection: visa, kpack, amdhsa, rocroller-arch or chipcallable
-    #[arg(long, value_name = "F")]
-    format: Option<String>,
-}
-
-impl FormatChoice {
-    pub fn given(&self) -> Result<Option<&'static dyn Format>> {
-        self.format.as_deref().map(super::named).transpose()
-    }
-
-    pub fn of(&self, input: &Input) -> Result<&'static dyn Format> {
-        Ok(self.given()?.unwrap_or_else(|| super::detect(input)))
-    }
-}
+use crate::shelf::{ObjectChoice, Shelf, Shelved};
 
 /// A document and its place in a file, or something that should have been one.
 pub struct Entry {
@@ -72,6 +52,15 @@ impl Entry {
         self.document.as_deref().filter(|_| self.fault.is_none())
     }
 
+    pub(super) fn document_or_fault(&self) -> Result<&dyn Document> {
+        self.fault.clone().map_or(Ok(()), Err)?;
+        self.document().context("an entry has a document or a fault")
+    }
+
+    pub(super) fn bytes(&self, input: &Input) -> Result<Blob> {
+        self.embedded.clone().map_or_else(|| input.bytes(), Ok)
+    }
+
     pub(super) fn sighting(&self) -> Sighting {
         let contents = self.fault.clone().map_or_else(|| Ok(self.hint()), Err);
         Sighting {
@@ -103,6 +92,7 @@ impl Shelved for Entry {
     }
 }
 
+/// A file, and its entries of one format.
 pub struct Opened {
     pub format: &'static dyn Format,
     pub input: Input,
@@ -110,31 +100,48 @@ pub struct Opened {
 }
 
 impl Opened {
-    pub fn read(path: &Path, choice: &FormatChoice) -> Result<Self> {
+    /// The file once for each format that it has chosen objects of, and at least once.
+    pub fn read(path: &Path, format: &FormatChoice, choice: &ObjectChoice) -> Result<Vec<Self>> {
         let input = Input::open(path)?;
-        Self::new(choice.of(&input)?, input, io::label(path))
+        let first = Self::new(path, format.of(&input), input)?;
+        let Some(other) = format.besides(first.format, &first.input) else {
+            return Ok(vec![first]);
+        };
+        let second = Self::new(path, other, first.input.clone())?;
+        let has_chosen = |file: &Self| file.chosen(choice).is_ok_and(|found| !found.is_empty());
+        match (has_chosen(&first), has_chosen(&second)) {
+            (_, false) => Ok(vec![first]),
+            (false, true) => Ok(vec![second]),
+            (true, true) if choice.is_given() => Err(first.needs_format(&second)),
+            (true, true) => Ok(vec![first, second]),
+        }
     }
 
     /// Reads a file for a verb of one format.
     pub fn read_as(path: &Path, format: &'static dyn Format) -> Result<Self> {
-        Self::new(format, Input::open(path)?, io::label(path))
+        Self::new(path, format, Input::open(path)?)
     }
 
-    fn new(format: &'static dyn Format, input: Input, label: String) -> Result<Self> {
-        let entries = format.open(&input).with_context(|| label.clone())?;
+    fn new(path: &Path, format: &'static dyn Format, input: Input) -> Result<Self> {
+        let entries = format.open(&input).with_context(|| io::label(path))?;
         let is_bare = matches!(&entries[..], [Entry { embedded: None, .. }]);
-        Ok(Self { format, input, shelf: Shelf::new(label, is_bare, entries) })
+        Ok(Self { format, input, shelf: Shelf::new(path, is_bare, entries) })
+    }
+
+    /// The error where one format is needed, and this file also has that of `other`.
+    pub fn needs_format(&self, other: &Self) -> anyhow::Error {
+        let [first, second] = [self, other].map(|file| file.format.name());
+        anyhow!("{}: it has {first} and {second} objects; pick one with --format", self.label)
     }
 
     /// The document of an entry, or its fault.
     pub fn document<'a>(&self, entry: &'a Entry) -> Result<&'a dyn Document> {
-        self.ensure_sound(entry)?;
-        entry.document().context("an entry has a document or a fault")
+        entry.document_or_fault().with_context(|| self.label_of(entry))
     }
 
     /// The bytes of an entry, as they are in the file.
     pub fn bytes_of(&self, entry: &Entry) -> Result<Blob> {
-        entry.embedded.clone().map_or_else(|| self.input.bytes(), Ok)
+        entry.bytes(&self.input)
     }
 }
 
@@ -144,55 +151,4 @@ impl Deref for Opened {
     fn deref(&self) -> &Shelf<Entry> {
         &self.shelf
     }
-}
-
-/// Pairs entries of one name in order. Two files with one entry each are a pair whatever their names.
-pub(super) fn compare_by_name<'a>(
-    old: &[&'a Entry],
-    new: &[&'a Entry],
-) -> Result<Vec<Compared<'a>>> {
-    let key = |entry: &'a Entry| entry.name.as_ref().filter(|_| old.len() > 1 || new.len() > 1);
-    let mut waiting: HashMap<Option<&Name>, Vec<usize>> = HashMap::new();
-    (0..old.len()).rev().for_each(|index| waiting.entry(key(old[index])).or_default().push(index));
-
-    let mut present: Vec<Compared<'a>> = Vec::new();
-    for &entry in new {
-        let earlier = waiting.get_mut(&key(entry)).and_then(Vec::pop).map(|index| old[index]);
-        let changes = match earlier.map(|earlier| earlier.document().zip(entry.document())) {
-            None => vec![Change::new("object-added", "object added")],
-            Some(None) => {
-                vec![Change::new("unreadable", "not compared: the object cannot be read")]
-            }
-            Some(Some((before, after))) => before.diff(after)?,
-        };
-        present.push(Compared { old: earlier, new: Some(entry), changes });
-    }
-    let mut removed: Vec<usize> = waiting.into_values().flatten().collect();
-    removed.sort_unstable();
-    let removal = |index: usize| Compared {
-        old: Some(old[index]),
-        new: None,
-        changes: vec![Change::new("object-removed", "object removed")],
-    };
-    Ok(removed.into_iter().map(removal).chain(present).collect())
-}
-
-/// Each entry's outline. A text file is already fit for `git diff`, and stays as it is.
-pub(super) fn outlines(input: &Input, entries: &[&Entry]) -> Result<Vec<u8>> {
-    if entries.iter().all(|entry| entry.line.is_some()) {
-        return Ok(input.bytes()?.to_vec());
-    }
-    let mut out: Vec<u8> = Vec::new();
-    for entry in entries {
-        if let Some(name) = &entry.name {
-            writeln!(out, "object {name}")?;
-        }
-        if let Some(fault) = &entry.fault {
-            writeln!(out, "cannot be read, {} bytes: {fault}", entry.size)?;
-        }
-        out.extend(
-            entry.document().map(Document::outline).transpose()?.unwrap_or_default().bytes(),
-        );
-    }
-    Ok(out)
 }

@@ -5,6 +5,7 @@ mod bounded;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
 use isakit::{Blob, printable};
@@ -31,8 +32,17 @@ pub fn label(path: &Path) -> String {
 
 /// Reads a whole file, or standard input.
 pub fn read(path: &Path) -> Result<Blob> {
-    let bytes =
-        if is_standard_stream(path) { bounded::stream(io::stdin()) } else { bounded::file(path) };
+    static STDIN_IS_SPENT: AtomicBool = AtomicBool::new(false);
+    let bytes = if is_standard_stream(path) {
+        // A second reading would pass for an empty file.
+        ensure!(
+            !STDIN_IS_SPENT.swap(true, Ordering::Relaxed),
+            "only one of the files can be standard input"
+        );
+        bounded::stream(io::stdin())
+    } else {
+        bounded::file(path)
+    };
     Ok(bytes.with_context(|| format!("cannot read {}", label(path)))?.into())
 }
 
@@ -65,6 +75,11 @@ pub fn write_text(path: &Path, fill: atomic::Fill) -> Result<()> {
     Ok(fill(&mut out).and_then(|()| out.flush())?)
 }
 
+/// Makes the folder of a `--dir` option.
+pub fn create_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", label(path)))
+}
+
 /// Writes a file whose name came from the input. A link of that name is replaced, not followed.
 pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
     let old = path.symlink_metadata().ok().filter(|old| old.is_file());
@@ -76,7 +91,7 @@ pub fn write_entry(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn survive_size_limit() {
     #[cfg(unix)]
     {
-        let unread = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+        let unread = std::sync::Arc::new(AtomicBool::new(false));
         let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, unread);
     }
 }
@@ -102,6 +117,11 @@ pub fn print_verdict(body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<
 /// A name as a JSON string: itself if it is UTF-8, else with `\xNN` for the other bytes.
 pub fn json_text(name: &[u8]) -> String {
     str::from_utf8(name).map_or_else(|_| printable(name).to_string(), str::to_owned)
+}
+
+/// A path as a JSON string, as it was given.
+pub fn json_path(path: &Path) -> String {
+    json_text(path.as_os_str().as_encoded_bytes())
 }
 
 /// Writes a JSON document on one line, with nothing in it that could steer a terminal.

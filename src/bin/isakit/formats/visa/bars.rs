@@ -6,6 +6,7 @@ use isakit::Name;
 use isakit::visa::{Footprint, Object, Owner};
 use serde_json::{Value, json};
 
+use crate::io::json_text;
 use crate::table::Table;
 
 /// The length of the largest part's bar, in characters.
@@ -41,7 +42,7 @@ pub fn draw(out: &mut dyn Write, object: &Object, parts: &[Footprint]) -> io::Re
 pub fn to_json(object: &Object, parts: &[Footprint]) -> Value {
     Value::from_iter(parts.iter().map(|part| {
         let (owner, name) = describe(object, part.owner);
-        let name = name.map(|name| String::from_utf8_lossy(name));
+        let name = name.map(|name| json_text(name));
         json!({"owner": owner, "name": name, "section": part.content.to_string(), "size": part.size})
     }))
 }

@@ -36,8 +36,8 @@ pub fn describe(out: &mut dyn Write, object: &Object) -> std::io::Result<()> {
         let rows = kernel.inputs.iter().enumerate().map(|(index, input)| {
             [
                 index.to_string(),
-                input_name(kernel, input),
-                input_type(kernel, input),
+                input_name(kernel, input).unwrap_or_else(|| format!("(id {})", input.id)),
+                input_type(kernel, input) + &input_role(input),
                 input.offset.to_string(),
                 input.size.to_string(),
             ]
@@ -89,26 +89,24 @@ fn property(
     )
 }
 
-fn input_name(kernel: &Kernel, input: &Input) -> String {
-    let name = input.table().and_then(|table| kernel.body.symbol_name(table, input.id));
-    name.map_or_else(
-        || format!("(id {})", input.id),
-        |name| kernel.body.strings.display(name).to_string(),
-    )
+fn input_name(kernel: &Kernel, input: &Input) -> Option<String> {
+    let name = kernel.body.symbol_name(input.table()?, input.id)?;
+    Some(kernel.body.strings.display(name).to_string())
 }
 
 fn input_type(kernel: &Kernel, input: &Input) -> String {
-    let variable =
-        kernel.body.variable(input.id).filter(|_| input.table() == Some(Symbols::Variables));
-    let ty = match variable {
+    match kernel.body.variable(input.id).filter(|_| input.table() == Some(Symbols::Variables)) {
         Some(variable) if variable.elements == 1 => variable.ty.to_string(),
         Some(variable) => format!("{}[{}]", variable.ty, variable.elements),
         None => input.kind.class().to_string(),
-    };
+    }
+}
+
+fn input_role(input: &Input) -> String {
     match input.kind {
-        kind if kind == kind.class() => ty,
-        InputKind::PSEUDO => format!("{ty} (pseudo)"),
-        kind => format!("{ty} (implicit: {kind})"),
+        kind if kind == kind.class() => String::new(),
+        InputKind::PSEUDO => " (pseudo)".to_owned(),
+        kind => format!(" (implicit: {kind})"),
     }
 }
 
