@@ -54,6 +54,20 @@ impl Display for Carrier {
 }
 
 /// Metadata together with the file that carries it.
+///
+/// ```
+/// use isakit::amdhsa::{Object, Place};
+///
+/// let mut object = Object::parse(std::fs::read("corpora/amdhsa/three-gfx90a-v5.hsaco")?)?;
+/// assert_eq!(object.kernels().count(), 3);
+///
+/// let kernel = Place::Kernel(object.kernel_index("tile_sum")?);
+/// object.set(kernel, ".group_segment_fixed_size", 512u64.into())?;
+/// let patched = Object::parse(object.to_bytes()?)?;
+/// assert_eq!(patched.kernel("tile_sum")?.group_segment_fixed_size(), Some(512));
+/// assert!(patched.check().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Object(pub(super) Body);
 

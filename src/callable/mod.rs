@@ -1,15 +1,6 @@
 //! PyPTO's ChipCallable: an orchestration binary and its child kernels in one flat buffer.
 //!
-//! ```
-//! use isakit::callable::Callable;
-//!
-//! let mut callable = Callable::parse(std::fs::read("corpora/callable/three-children.bin")?)?;
-//! callable.child_mut(7)?.binary = b"new code".into();
-//! callable.patch(0x1_0000_0000)?;
-//! assert_eq!(callable.child(0)?.resolved_addr, 0x1_0000_2620);
-//! assert_eq!(Callable::parse(callable.to_bytes()?)?, callable);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! [`Callable`] reads, builds, edits and writes one.
 
 mod check;
 mod detect;
@@ -29,6 +20,17 @@ pub use layout::Layout;
 use crate::{Blob, Name};
 
 /// A whole buffer. Counts, sizes and offsets are worked out when it is written.
+///
+/// ```
+/// use isakit::callable::Callable;
+///
+/// let mut callable = Callable::parse(std::fs::read("corpora/callable/three-children.bin")?)?;
+/// callable.child_mut(7)?.binary = b"new code".into();
+/// callable.patch(0x1_0000_0000)?;
+/// assert_eq!(callable.child(0)?.resolved_addr, 0x1_0000_2620);
+/// assert_eq!(Callable::parse(callable.to_bytes()?)?, callable);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Callable {
     /// The entry symbol of the orchestration binary, up to 63 bytes.

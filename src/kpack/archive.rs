@@ -15,6 +15,16 @@ use crate::{Blob, Result};
 /// Payloads stay as they are stored, so those that an edit does not touch keep their bytes. Each
 /// edit takes time in proportion to the table of contents: add many payloads with
 /// [`add_all`](Self::add_all).
+///
+/// ```
+/// use isakit::kpack::Archive;
+///
+/// let mut archive = Archive::parse(std::fs::read("corpora/kpack/zstd.kpack")?)?;
+/// archive.add("bin/tool#0", "gfx942", b"code".as_slice())?;
+/// let entry = archive.toc().entry_for_device("bin/tool#0", "gfx942:sramecc+:xnack-")?;
+/// assert_eq!(&*archive.payload(entry)?, b"code");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Archive {
     pub(super) toc: Toc,

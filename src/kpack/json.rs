@@ -49,8 +49,6 @@ struct Layout {
 
 impl Archive {
     /// The whole archive as JSON, which [`from_json`](Self::from_json) turns into the same bytes.
-    ///
-    /// `docs/kpack.md` describes the keys.
     pub fn to_json(&self) -> String {
         let Store { padding, blocks, ordinals, slack, gap } = self.store.clone();
         let is_in_order = ordinals.iter().copied().eq(0..blocks.len());

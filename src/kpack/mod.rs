@@ -2,16 +2,6 @@
 //!
 //! [`Archive`] holds a whole archive and edits it. [`Reader`] takes single payloads from a file of
 //! any size.
-//!
-//! ```
-//! use isakit::kpack::Archive;
-//!
-//! let mut archive = Archive::parse(std::fs::read("corpora/kpack/zstd.kpack")?)?;
-//! archive.add("bin/tool#0", "gfx942", b"code".as_slice())?;
-//! let entry = archive.toc().entry_for_device("bin/tool#0", "gfx942:sramecc+:xnack-")?;
-//! assert_eq!(&*archive.payload(entry)?, b"code");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod archive;
 mod check;

@@ -2,16 +2,6 @@
 //!
 //! The format has several encodings for most values, and writers differ in their choice. A
 //! [`Value`] remembers the one it was read with. Maps keep their order and any repeated keys.
-//!
-//! ```
-//! use isakit::msgpack::Value;
-//!
-//! // {"n": 1}, with the number in two bytes.
-//! let mut map = Value::parse(b"\x81\xa1n\xcd\x00\x01")?;
-//! map.insert("n", 2_u64.into());
-//! assert_eq!(map.to_bytes()?, b"\x81\xa1n\xcd\x00\x02");
-//! # Ok::<(), isakit::Error>(())
-//! ```
 
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 mod diff;
@@ -36,6 +26,16 @@ use crate::Name;
 ///
 /// The encoding is used for as long as the data fits it, and the shortest one otherwise. `==`
 /// ignores it. A value displays as one line that is safe to print.
+///
+/// ```
+/// use isakit::msgpack::Value;
+///
+/// // {"n": 1}, with the number in two bytes.
+/// let mut map = Value::parse(b"\x81\xa1n\xcd\x00\x01")?;
+/// map.insert("n", 2_u64.into());
+/// assert_eq!(map.to_bytes()?, b"\x81\xa1n\xcd\x00\x02");
+/// # Ok::<(), isakit::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Value {
     /// What the value holds. New data keeps the encoding, if it fits.

@@ -1,21 +1,6 @@
 //! The architecture tables of rocRoller, AMD's GPU assembly generator.
 //!
-//! A table gives each target its capabilities, and the properties of its instructions.
-//!
-//! ```
-//! use isakit::rocroller::Table;
-//!
-//! let bytes = std::fs::read("corpora/rocroller/four-targets.msgpack")?;
-//! let mut table = Table::parse(&bytes)?;
-//! assert_eq!(table.to_bytes()?, bytes);
-//!
-//! let gfx942 = table.architecture_mut("gfx942")?;
-//! assert_eq!(gfx942.set_capability("MaxVmcnt".parse()?, 63)?, Some(31));
-//! gfx942.instruction_mut("s_branch")?.latency = 4;
-//! table.keep(&["gfx942"])?;
-//! assert_eq!(Table::parse(table.to_bytes()?)?, table);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! A [`Table`] gives each target its capabilities, and the properties of its instructions.
 
 mod check;
 mod diff;
@@ -35,6 +20,21 @@ pub use names::{CapabilityId, Queue};
 use crate::{Blob, Name};
 
 /// A whole table. Its lists keep the order of the file, and any repeats.
+///
+/// ```
+/// use isakit::rocroller::Table;
+///
+/// let bytes = std::fs::read("corpora/rocroller/four-targets.msgpack")?;
+/// let mut table = Table::parse(&bytes)?;
+/// assert_eq!(table.to_bytes()?, bytes);
+///
+/// let gfx942 = table.architecture_mut("gfx942")?;
+/// assert_eq!(gfx942.set_capability("MaxVmcnt".parse()?, 63)?, Some(31));
+/// gfx942.instruction_mut("s_branch")?.latency = 4;
+/// table.keep(&["gfx942"])?;
+/// assert_eq!(Table::parse(table.to_bytes()?)?, table);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
     /// One for each target.
