@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Span, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span, Tag};
 
 use super::{comments, scalar};
+use crate::amdhsa::assembly::lines;
 use crate::limits::MSGPACK_DEPTH;
 use crate::msgpack::{Data, Value};
 use crate::{Error, Result, printable, text};
@@ -36,9 +37,7 @@ pub(super) fn parse(text: &str, mut visit: impl FnMut(Place)) -> Result<Value> {
     }
     let mut tree = Tree::default();
     for event in Parser::new_from_str(text) {
-        let (event, span) = event.map_err(|error| {
-            Error::malformed(printable(error.info())).on_line(error.marker().line())
-        })?;
+        let (event, span) = event.map_err(|error| syntax_error(text, &error))?;
         if let Event::Scalar(_, style, ..) = &event
             && !tree.wants_key()
         {
@@ -47,6 +46,20 @@ pub(super) fn parse(text: &str, mut visit: impl FnMut(Place)) -> Result<Value> {
         tree.take(event).map_err(|error| error.on_line(span.start.line()))?;
     }
     tree.root.ok_or_else(|| Error::malformed("there is no YAML document").on_line(1))
+}
+
+/// Pasted text may hold a no-break space, which cannot be seen and fails as late as the next line.
+fn syntax_error(text: &str, error: &ScanError) -> Error {
+    let line = error.marker().line();
+    let mut near = lines(text.as_bytes()).zip(1..).take(line).skip(line.saturating_sub(2));
+    match near.find(|(content, _)| memchr::memmem::find(content, "\u{a0}".as_bytes()).is_some()) {
+        Some((_, line)) => Error::malformed(format_args!(
+            "{}; the line has a no-break space, which YAML does not take for a space",
+            printable(error.info())
+        ))
+        .on_line(line),
+        None => Error::malformed(printable(error.info())).on_line(line),
+    }
 }
 
 #[derive(Default)]

@@ -62,6 +62,7 @@ fn faults_name_their_line() {
         ("a: 1\n[b]: 2\n", 2, "key"),
         ("a: 1\n\0b: 2\n", 2, "NUL"),
         ("a: 1\nb: c: d\n", 2, "mapping"),
+        ("a:\n  - b:\u{a0}1\n    c: 2\n", 2, "no-break space"),
         ("# nothing\n", 1, "no YAML"),
     ] {
         let error = read(source.as_bytes()).unwrap_err();
