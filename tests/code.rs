@@ -5,8 +5,8 @@ mod common;
 use common::{GENX_IR_CANNOT_READ, genx_ir, read, real_objects, repository_path};
 use isakit::ErrorKind;
 use isakit::visa::{
-    AttributeValue, Body, Function, KernelBuilder, LabelKind, Object, Relocation, Type, Version,
-    text,
+    AttributeValue, Body, Function, KernelBuilder, LabelKind, Object, Relocation, Relocations,
+    Type, Version, text,
 };
 
 const RET: &str = "34 00 0000";
@@ -257,7 +257,8 @@ fn the_graph_has_an_edge_for_each_way_out_of_a_block() {
     ];
     let mut object = object(&blocks.concat());
     object.rename_kernel("k", r#"a"&lt;"#).unwrap();
-    let dot = text::graph(&object.kernels[0].body, object.version).unwrap();
+    let dot =
+        text::graph(&object.kernels[0].body, &Relocations::default(), object.version).unwrap();
     assert!(dot.starts_with(r#"digraph "a\"&amp;lt;" {"#), "{dot}");
     assert_eq!(
         dot.lines().filter(|line| line.contains(" -> ")).map(str::trim).collect::<Vec<_>>(),
@@ -274,7 +275,14 @@ fn the_graph_has_an_edge_for_each_way_out_of_a_block() {
             "b5 -> return5 [label=ret];",
         ]
     );
-    assert!(text::graph(&valid("undecodable_code").kernels[0].body, object.version).is_err());
+    assert!(
+        text::graph(
+            &valid("undecodable_code").kernels[0].body,
+            &Relocations::default(),
+            object.version
+        )
+        .is_err()
+    );
 }
 
 #[test]
@@ -305,4 +313,16 @@ fn a_callee_that_several_functions_could_be_is_not_compiled() {
     assert_eq!(Object::parse(copy(&object).unwrap().bytes).unwrap().functions.len(), 1);
     object.functions.extend_from_within(..);
     assert!(copy(&object).unwrap_err().message().contains("several functions"));
+}
+
+#[test]
+fn a_call_through_a_relocation_is_not_listed_as_a_call_of_some_string() {
+    let mut object = object("67 00 0000 0100 00 00");
+    object.kernels[0].relocations.functions.push(Relocation::new(1, 0));
+    let (kernel, expected) = (&object.kernels[0], "fcall (M1, 1) 1 0 0");
+    let mut listed = text::list(&kernel.body, &kernel.relocations, object.version);
+    assert_eq!(listed.next().unwrap().unwrap().text, expected);
+    assert!(
+        text::graph(&kernel.body, &kernel.relocations, object.version).unwrap().contains(expected)
+    );
 }

@@ -7,7 +7,7 @@ use super::Scope;
 use crate::Result;
 use crate::visa::inst::table::{FUNC, LABEL};
 use crate::visa::inst::{Guard, Instruction, Operand};
-use crate::visa::{Body, Table, Version};
+use crate::visa::{Body, Relocations, Table, Version};
 
 /// The control-flow graph of a body, as a Graphviz `digraph`. Fails if the code does not decode.
 ///
@@ -18,12 +18,13 @@ use crate::visa::{Body, Table, Version};
 /// use isakit::visa::{Object, text};
 ///
 /// let object = Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
-/// let dot = text::graph(&object.kernels[0].body, object.version)?;
+/// let kernel = &object.kernels[0];
+/// let dot = text::graph(&kernel.body, &kernel.relocations, object.version)?;
 /// assert!(dot.starts_with("digraph \"fill\" {"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn graph(body: &Body, version: Version) -> Result<String> {
-    let scope = Scope::of(body);
+pub fn graph(body: &Body, relocations: &Relocations, version: Version) -> Result<String> {
+    let scope = Scope::linked(body, relocations);
     let mut graph = Graph { body, blocks: Vec::new(), places: HashMap::new() };
     let (mut open, mut subroutine) = (None::<Block>, 0);
     for instruction in body.instructions(version) {

@@ -56,13 +56,15 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub(crate) fn of(body: &Body) -> Self {
+    /// The names of a body that may call through its `relocations`.
+    pub(crate) fn linked(body: &Body, relocations: &Relocations) -> Self {
         let mut scope = Self {
             strings: Strings::of(&body.strings),
             symbols: Lookup::with_capacity(body.variables.len()),
             labels: Lookup::with_capacity(body.labels.len()),
             variable_types: body.variables.iter().map(|variable| variable.ty).collect(),
             label_kinds: body.labels.iter().map(|label| label.kind).collect(),
+            calls_by_index: !relocations.functions.is_empty(),
             ..Self::default()
         };
         let mut spelling = String::new();
@@ -81,11 +83,6 @@ impl Scope {
             }
         }
         scope
-    }
-
-    /// The names of a body that may call through its `relocations`.
-    pub(crate) fn linked(body: &Body, relocations: &Relocations) -> Self {
-        Self { calls_by_index: !relocations.functions.is_empty(), ..Self::of(body) }
     }
 
     /// Adds a symbol and returns its id, unless the spelling is taken.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use isakit::visa::text::{Disassembly, disassemble_kernel, disassemble_to, graph, list};
-use isakit::visa::{Body, Object, Version};
+use isakit::visa::{Body, Object, Relocations, Version};
 use isakit::{Error, Name};
 use serde_json::json;
 
@@ -73,8 +73,9 @@ impl Args {
             let write_body = if self.json { write_json } else { write_graph };
             let (mut out, mut warnings) = (BufWriter::with_capacity(1 << 16, out), Vec::new());
             let bodies = bodies(object, chosen);
-            for &(name, body) in &bodies {
-                warnings.extend(write_body(&mut out, name, body, object.version)?.err());
+            for &(name, body, relocations) in &bodies {
+                warnings
+                    .extend(write_body(&mut out, name, body, relocations, object.version)?.err());
             }
             if let Some(first) =
                 warnings.first().filter(|_| self.dot && warnings.len() == bodies.len())
@@ -93,12 +94,12 @@ impl Args {
 }
 
 /// The chosen kernel, or every kernel and function.
-fn bodies(object: &Object, chosen: Option<usize>) -> Vec<(&Name, &Body)> {
-    let kernels = object.kernels.iter().map(|kernel| (&kernel.name, &kernel.body));
-    let functions = object
-        .functions
-        .iter()
-        .filter_map(|function| Some((&function.name, function.body.as_ref()?)));
+fn bodies(object: &Object, chosen: Option<usize>) -> Vec<(&Name, &Body, &Relocations)> {
+    let kernels =
+        object.kernels.iter().map(|kernel| (&kernel.name, &kernel.body, &kernel.relocations));
+    let functions = object.functions.iter().filter_map(|function| {
+        Some((&function.name, function.body.as_ref()?, &function.relocations))
+    });
     match chosen {
         Some(index) => kernels.skip(index).take(1).collect(),
         None => kernels.chain(functions).collect(),
@@ -108,11 +109,17 @@ fn bodies(object: &Object, chosen: Option<usize>) -> Vec<(&Name, &Body)> {
 /// Whether a body could be written, and then whether its code decoded.
 type Written = std::io::Result<Result<(), Error>>;
 
-fn write_json(out: &mut dyn Write, name: &Name, body: &Body, version: Version) -> Written {
+fn write_json(
+    out: &mut dyn Write,
+    name: &Name,
+    body: &Body,
+    relocations: &Relocations,
+    version: Version,
+) -> Written {
     // The name is repeated on every line, so one of 64 KB would multiply the output.
     const LONGEST_NAME: usize = 512;
     let name = io::json_text(&name[..name.len().min(LONGEST_NAME)]);
-    for listed in list(body, version) {
+    for listed in list(body, relocations, version) {
         let listed = match listed {
             Ok(listed) => listed,
             Err(error) => return Ok(Err(error)),
@@ -125,8 +132,14 @@ fn write_json(out: &mut dyn Write, name: &Name, body: &Body, version: Version) -
 }
 
 /// Half a graph would mislead, so code that does not decode gets none.
-fn write_graph(out: &mut dyn Write, _: &Name, body: &Body, version: Version) -> Written {
-    match graph(body, version) {
+fn write_graph(
+    out: &mut dyn Write,
+    _: &Name,
+    body: &Body,
+    relocations: &Relocations,
+    version: Version,
+) -> Written {
+    match graph(body, relocations, version) {
         Ok(graph) => out.write_all(graph.as_bytes()).map(Ok),
         Err(error) => Ok(Err(error)),
     }
