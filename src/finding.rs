@@ -77,7 +77,7 @@ impl From<Error> for Finding {
 }
 
 /// The fixed part of a finding.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rule {
     severity: Severity,
     code: &'static str,

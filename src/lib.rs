@@ -32,7 +32,7 @@ pub mod host;
 mod json;
 #[cfg(feature = "kpack")]
 pub mod kpack;
-pub mod limits;
+mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;
 mod pairing;

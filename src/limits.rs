@@ -9,10 +9,9 @@ pub(crate) use self::host::*;
 #[cfg(feature = "kpack")]
 pub(crate) use self::kpack::*;
 
-/// The most bytes that the program reads from a file. No offset in an object reaches further.
-pub const FILE: u64 = 4 << 30;
-/// The most bytes that the program reads from a pipe or a device, whose size it cannot ask.
-pub const STREAM: u64 = 1 << 30;
+/// The largest file that is made or held whole.
+#[cfg(any(feature = "amdhsa", feature = "kpack"))]
+pub(crate) const FILE: u64 = 4 << 30;
 
 /// How deep lists and objects may nest.
 #[cfg(feature = "json")]
@@ -69,6 +68,12 @@ mod kpack {
     pub const KPACK_FRAMES: u64 = 1 << 20;
     /// The longest name of a binary or an architecture, which every line about its entries repeats.
     pub const KPACK_NAME: usize = 1024;
+    /// The names of all entries together, each binary's counted once for each of its entries.
+    pub const KPACK_NAMES: usize = 32 << 20;
+    /// Each change repeats the names of its entry, so a longer one is cut.
+    pub const KPACK_REPEATED_NAME: usize = 256;
+    /// Entries that break one rule past this many are counted, not listed.
+    pub const KPACK_FINDINGS: usize = 100;
     /// A split passes over the table of contents once for each processor.
     pub const KPACK_SPLIT: usize = 256;
     /// Each feature of a device doubles the names to try.

@@ -97,6 +97,14 @@ pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
     })
 }
 
+/// As [`printable`], but at most `most` bytes and then `...`, for a name that many lines repeat.
+pub(crate) fn abridged(bytes: &[u8], most: usize) -> impl Display + '_ {
+    let (shown, rest) = bytes.split_at(bytes.len().min(most));
+    fmt::from_fn(move |f| {
+        write!(f, "{}{}", printable(shown), if rest.is_empty() { "" } else { "..." })
+    })
+}
+
 pub(crate) fn steers_terminal(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -206,6 +206,29 @@ fn gaps_and_shared_blobs_survive() {
     assert_eq!(plain(archive.toc().value())["blobs"][0]["note"], "kept");
 }
 
+/// One binary with `count` entries that share a byte, for architectures that are not advertised.
+fn wide(binary: &str, count: usize, record: serde_json::Value) -> Vec<u8> {
+    let arches: serde_json::Map<_, _> =
+        (0..count).map(|n| (n.to_string(), record.clone())).collect();
+    file(b"x", json!({"toc": {binary: arches}, "blobs": [{"offset": 16, "size": 1}]}))
+}
+
+#[test]
+fn a_long_name_is_not_repeated_without_bound() {
+    let (long, record) = ("n".repeat(1024), json!({"ordinal": 0}));
+    let error = Archive::parse(wide(&long, 33 << 10, record.clone())).unwrap_err();
+    assert_eq!(error.message(), "the names of the entries come to over 32 MiB");
+
+    let findings = Archive::parse(wide(&long, 250, record.clone())).unwrap().check();
+    let hidden: Vec<_> =
+        findings.iter().filter(|finding| finding.code == "unadvertised-arch").collect();
+    assert_eq!((hidden.len(), &*hidden[100].message), (101, "and 150 more like these"));
+
+    let [old, new] = [record, json!({"ordinal": 0, "k": 1})]
+        .map(|record| Archive::parse(wide(&long, 1, record)).unwrap());
+    assert_eq!(old.diff(&new)[0].subject, format!("{}... for 0", &long[..256]));
+}
+
 #[test]
 fn errors_name_the_field() {
     let blobs = |blobs| file(b"abcd", json!({"toc": {}, "blobs": blobs}));

@@ -7,7 +7,8 @@ use super::{Argument, Descriptor, Kernel, Object};
 use crate::change::byte_difference;
 use crate::msgpack::{self, Value};
 use crate::pairing::{Pair, Pairing};
-use crate::{Change, limits, printable};
+use crate::text::abridged;
+use crate::{Change, limits};
 
 type Described<'a> = (Kernel<'a>, Option<Descriptor>);
 
@@ -60,8 +61,7 @@ impl Object {
 }
 
 fn shortened(name: &[u8]) -> String {
-    let (shown, rest) = name.split_at(name.len().min(limits::AMDHSA_REPEATED_NAME));
-    format!("{}{}", printable(shown), if rest.is_empty() { "" } else { "..." })
+    abridged(name, limits::AMDHSA_REPEATED_NAME).to_string()
 }
 
 fn values(kind: &'static str, old: &Value, new: &Value) -> impl Iterator<Item = Change> + use<> {

@@ -1,12 +1,12 @@
 //! What parses, but would fail or mislead ROCm's readers.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Archive, Entry, Scheme, VERSION};
-use crate::Finding;
 use crate::finding::Rule;
 use crate::msgpack::Value;
 use crate::text::counted;
+use crate::{Finding, limits};
 
 const MISSING_KEY: Rule = Rule::error("missing-key", "add the key with `dump` and `build`");
 const DUPLICATE_ENTRY: Rule = Rule::error("duplicate-entry", "remove one with `dump` and `build`");
@@ -24,8 +24,14 @@ impl Archive {
     pub fn check(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         self.check_labels(&mut findings);
-        self.check_names(&mut findings);
-        self.check_payloads(&mut findings);
+        let mut tally = Tally::default();
+        self.check_names(&mut tally);
+        let unused = self.check_payloads(&mut tally);
+        findings.extend(tally.finish());
+        if unused > 0 {
+            let payloads = counted(unused, "stored payload");
+            findings.push(UNUSED_PAYLOAD.at("toc", format_args!("no entry refers to {payloads}")));
+        }
         if !self.trailer.is_empty() {
             let bytes = counted(self.trailer.len(), "byte");
             findings.push(TRAILER.at("", format_args!("{bytes} after the table of contents")));
@@ -49,11 +55,12 @@ impl Archive {
         }
     }
 
-    fn check_names(&self, findings: &mut Vec<Finding>) {
+    fn check_names(&self, tally: &mut Tally) {
         let advertised: HashSet<&[u8]> = self.toc.arches().collect();
         let mut seen = HashSet::new();
         for entry in self.toc.entries() {
-            let mut report = |rule: Rule, message| findings.push(rule.at(entry.path(), message));
+            let mut report =
+                |rule: Rule, message| tally.add(rule, || rule.at(entry.path(), message));
             if !seen.insert(entry.key()) {
                 report(DUPLICATE_ENTRY, "occurs twice");
             }
@@ -66,7 +73,8 @@ impl Archive {
         }
     }
 
-    fn check_payloads(&self, findings: &mut Vec<Finding>) {
+    /// Returns the number of payloads that no entry uses.
+    fn check_payloads(&self, tally: &mut Tally) -> usize {
         // A block is read once, however many entries share it.
         let mut first_users: HashMap<usize, &Entry> = HashMap::new();
         for (entry, block) in self.placed_entries() {
@@ -76,27 +84,46 @@ impl Archive {
             if declared != Some(first.size()) {
                 let message =
                     format!("`original_size` is not {}, the payload's size", first.size());
-                findings.push(SIZE_MISMATCH.at(entry.path(), message));
+                tally.add(SIZE_MISMATCH, || SIZE_MISMATCH.at(entry.path(), message));
             }
             if first.place == entry.place && self.toc.scheme() == Scheme::Zstd {
-                findings.extend(self.check_frame(entry, &self.store.blocks[block].bytes));
+                self.check_frame(entry, &self.store.blocks[block].bytes, tally);
             }
         }
-        let unused = self.store.blocks.len() - first_users.len();
-        if unused > 0 {
-            let payloads = counted(unused, "stored payload");
-            findings.push(UNUSED_PAYLOAD.at("toc", format_args!("no entry refers to {payloads}")));
-        }
+        self.store.blocks.len() - first_users.len()
     }
 
-    fn check_frame(&self, entry: &Entry, frame: &[u8]) -> Option<Finding> {
+    fn check_frame(&self, entry: &Entry, frame: &[u8], tally: &mut Tally) {
         if let Err(error) = self.open(entry).and_then(|payload| payload.for_each_piece(|_| ())) {
             let finding = BAD_FRAME.at(error.path(), error.message());
-            return Some(Finding { offset: error.offset(), ..finding });
+            return tally.add(BAD_FRAME, || Finding { offset: error.offset(), ..finding });
         }
-        let recorded = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
-        let message = "the frame does not record its size, which the Python reader needs";
-        (recorded != Some(entry.size())).then(|| UNSIZED_FRAME.at(entry.path(), message))
+        if zstd::zstd_safe::get_frame_content_size(frame).ok().flatten() != Some(entry.size()) {
+            let message = "the frame does not record its size, which the Python reader needs";
+            tally.add(UNSIZED_FRAME, || UNSIZED_FRAME.at(entry.path(), message));
+        }
+    }
+}
+
+/// Findings about entries. One is many times the size of its entry, so only the first few are made.
+#[derive(Default)]
+struct Tally {
+    listed: Vec<Finding>,
+    counts: BTreeMap<Rule, usize>,
+}
+
+impl Tally {
+    fn add(&mut self, rule: Rule, finding: impl FnOnce() -> Finding) {
+        let count = self.counts.entry(rule).or_default();
+        *count += 1;
+        self.listed.extend((*count <= limits::KPACK_FINDINGS).then(finding));
+    }
+
+    fn finish(self) -> impl Iterator<Item = Finding> {
+        let unlisted = self.counts.into_iter().filter(|&(_, count)| count > limits::KPACK_FINDINGS);
+        self.listed.into_iter().chain(unlisted.map(|(rule, count)| {
+            rule.at("toc", format_args!("and {} more like these", count - limits::KPACK_FINDINGS))
+        }))
     }
 }
 

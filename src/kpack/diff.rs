@@ -6,10 +6,11 @@ use std::fmt::{self, Display};
 use super::archive::LAYOUT_KEYS;
 use super::store::empty_map;
 use super::{Archive, Entry};
-use crate::Change;
 use crate::fingerprint::Fingerprint;
 use crate::msgpack::{self, Data, Value};
 use crate::pairing::{Pair, Pairing};
+use crate::text::abridged;
+use crate::{Change, limits};
 
 /// What an entry means, wherever and however it is stored.
 struct Content<'a> {
@@ -44,7 +45,10 @@ impl Archive {
         let (before, after) = (self.contents(), new.contents());
         for pair in Pairing::new(&before, &after).by(|content| Some(content.entry.key())).pairs() {
             let (Pair::Removed(content) | Pair::Added(content) | Pair::Both(_, content)) = pair;
-            let mut report = |change: Change| changes.push(change.about(content.entry));
+            let [binary, arch] = [content.entry.binary(), content.entry.arch()]
+                .map(|name| abridged(name, limits::KPACK_REPEATED_NAME));
+            let mut report =
+                |change: Change| changes.push(change.about(format_args!("{binary} for {arch}")));
             match pair {
                 Pair::Removed(old) => {
                     report(Change::new("entry-removed", format_args!("removed ({})", old.digest)));

@@ -76,13 +76,19 @@ impl Toc {
         let scheme = scheme_of(&value)?;
         let sizes = (scheme == Scheme::None).then(|| blob_sizes(&value)).transpose()?;
         let binaries = field(&value, "toc", "a map", Value::as_map)?;
-        let mut entries = Vec::new();
+        let (mut entries, mut name_bytes) = (Vec::new(), 0);
         for (row, (binary, arches)) in binaries.iter().enumerate() {
             let binary = Arc::new(name(binary)?);
             let within = |error: Error| error.within(format_args!("toc[\"{binary}\"]"));
             let arches = arches.as_map().ok_or_else(|| within(Error::malformed("is not a map")))?;
             for (column, (arch, record)) in arches.iter().enumerate() {
                 let arch = name(arch)?;
+                name_bytes += binary.len() + arch.len();
+                if name_bytes > limits::KPACK_NAMES {
+                    let most = limits::KPACK_NAMES >> 20;
+                    let message = format_args!("the names of the entries come to over {most} MiB");
+                    return Err(Error::does_not_fit(message).within("toc"));
+                }
                 let (ordinal, size) = ordinal_and_size(record, sizes.as_deref())
                     .map_err(|error| within(error.within(format_args!("[\"{arch}\"]"))))?;
                 let (binary, place) = (binary.clone(), (row, column));

@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use super::{Architecture, Field, Instruction, Table};
 use crate::change::byte_difference;
 use crate::pairing::{Pair, Pairing};
+use crate::text::abridged;
 use crate::text::{counted, hex, listed};
-use crate::{Change, Name, printable};
+use crate::{Change, Name};
 
 impl Table {
     /// The whole table as stable text, with a line for each capability and instruction.
@@ -133,10 +134,7 @@ fn with_value(verb: &str, value: i32) -> String {
 /// Cut short, since every change below it repeats it.
 fn subject(noun: &str, name: &Name) -> String {
     const SHOWN: usize = 100;
-    match name.split_at_checked(SHOWN) {
-        Some((start, [_, ..])) => format!("{noun} {}...", printable(start)),
-        _ => format!("{noun} {name}"),
-    }
+    format!("{noun} {}", abridged(name, SHOWN))
 }
 
 fn fields(instruction: &Instruction) -> String {

@@ -7,15 +7,12 @@ use super::{
     Attribute, AttributeValue, Body, Function, Global, Input, Kernel, Object, Relocation,
     Relocations, StringPool, Table,
 };
-use crate::text::hex;
-use crate::{Name, printable};
+use crate::Name;
+use crate::text::{abridged, hex};
 
 /// A name, cut if it is very long, so that repeating it keeps the output linear.
 pub(super) fn short(name: &[u8]) -> String {
-    match name.split_at_checked(StringPool::LONG) {
-        Some((start, [_, ..])) => format!("{}...", printable(start)),
-        _ => printable(name).to_string(),
-    }
+    abridged(name, StringPool::LONG).to_string()
 }
 
 /// A kernel's input, with what its symbol says about it.

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 
 use nom::Parser;
 
-use crate::text::counted;
+use crate::text::{abridged, counted};
 use crate::visa::version::Widths;
 use crate::wire::read::{Input, Reads, bytes, count, field, item};
 use crate::wire::{Trace, Writer};
@@ -101,10 +101,7 @@ impl StringPool {
     /// there is none. The cut keeps output linear when every symbol names one huge string.
     pub fn display(&self, index: u32) -> impl fmt::Display + '_ {
         fmt::from_fn(move |f| match self.get(index) {
-            Some(string) if string.len() > Self::LONG => {
-                write!(f, "{}...", printable(&string[..Self::LONG]))
-            }
-            Some(string) => write!(f, "{}", printable(string)),
+            Some(string) => write!(f, "{}", abridged(string, Self::LONG)),
             None => write!(f, "#{index}"),
         })
     }

@@ -4,7 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use isakit::limits;
+/// The most bytes that are read from a file. No offset in an object reaches further.
+const FILE_LIMIT: u64 = 4 << 30;
+/// The most bytes that are read from a pipe or a device, whose size cannot be asked.
+const STREAM_LIMIT: u64 = 1 << 30;
 
 /// A plain file is refused by its size, before any of it is read.
 pub fn file(path: &Path) -> io::Result<Vec<u8>> {
@@ -14,16 +17,16 @@ pub fn file(path: &Path) -> io::Result<Vec<u8>> {
         return stream(file);
     }
     let size = metadata.len();
-    if size > limits::FILE {
-        let limit = limits::FILE >> 30;
+    if size > FILE_LIMIT {
+        let limit = FILE_LIMIT >> 30;
         return Err(too_large(format!("it has {size} bytes, and the limit is {limit} GiB")));
     }
     // The file may be growing, or be one of those in /proc that claim to be empty.
-    read(file, size, limits::FILE, "a file")
+    read(file, size, FILE_LIMIT, "a file")
 }
 
 pub fn stream(reader: impl Read) -> io::Result<Vec<u8>> {
-    read(reader, 0, limits::STREAM, "a pipe or device")
+    read(reader, 0, STREAM_LIMIT, "a pipe or device")
 }
 
 fn read(mut reader: impl Read, expected: u64, limit: u64, kind: &str) -> io::Result<Vec<u8>> {
