@@ -1,11 +1,10 @@
 //! AMDHSA code objects, bundles of them, and their metadata as text.
 
-use std::any::Any;
 use std::io::{Read, Seek, SeekFrom, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use isakit::amdhsa::{Argument, Carrier, CodeObject, Fatbin, Kernel, Object};
-use isakit::{Change, Finding, printable};
+use isakit::printable;
 use serde_json::{Value, json};
 
 use super::{Document, Entry, Format, Input};
@@ -90,25 +89,7 @@ impl Document for Object {
         }))
     }
 
-    fn check(&self) -> Vec<Finding> {
-        self.check()
-    }
-
-    fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(self.to_bytes()?)
-    }
-
-    fn to_json(&self) -> Result<String> {
-        Ok(self.to_json())
-    }
-
-    fn outline(&self) -> Result<String> {
-        Ok(self.outline().to_string())
-    }
-
-    fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {
-        Ok(self.diff(new.downcast_ref().context("the formats differ")?))
-    }
+    super::forward_to_library!();
 
     fn extension(&self) -> &'static str {
         match self.carrier() {

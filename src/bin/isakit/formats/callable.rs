@@ -1,11 +1,9 @@
 //! PyPTO ChipCallable buffers.
 
-use std::any::Any;
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use isakit::callable::{Callable, Child, Direction, Layout};
-use isakit::{Change, Finding};
 use serde_json::{Value, json};
 
 use super::{Document, Entry, Format, Input, Part};
@@ -115,25 +113,7 @@ impl Document for Callable {
         }))
     }
 
-    fn check(&self) -> Vec<Finding> {
-        self.check()
-    }
-
-    fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(self.to_bytes()?)
-    }
-
-    fn to_json(&self) -> Result<String> {
-        Ok(self.to_json())
-    }
-
-    fn outline(&self) -> Result<String> {
-        Ok(self.outline().to_string())
-    }
-
-    fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {
-        Ok(self.diff(new.downcast_ref().context("not a ChipCallable")?))
-    }
+    super::forward_to_library!();
 
     fn parts(&self, each: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
         let name = Some("orchestration".into());

@@ -115,6 +115,33 @@ pub trait Document: Any {
     }
 }
 
+/// The methods of [`Document`] that a library type has under the same names.
+macro_rules! forward_to_library {
+    () => {
+        fn check(&self) -> Vec<isakit::Finding> {
+            Self::check(self)
+        }
+
+        fn to_bytes(&self) -> anyhow::Result<Vec<u8>> {
+            Ok(Self::to_bytes(self)?)
+        }
+
+        fn to_json(&self) -> anyhow::Result<String> {
+            Ok(Self::to_json(self))
+        }
+
+        fn outline(&self) -> anyhow::Result<String> {
+            Ok(Self::outline(self).to_string())
+        }
+
+        fn diff(&self, new: &dyn std::any::Any) -> anyhow::Result<Vec<isakit::Change>> {
+            let new = new.downcast_ref().ok_or_else(|| anyhow::anyhow!("the formats differ"))?;
+            Ok(Self::diff(self, new))
+        }
+    };
+}
+use forward_to_library;
+
 /// Something inside a document that can stand as a file.
 pub struct Part {
     /// Any text; `extract` makes a harmless file name of it.

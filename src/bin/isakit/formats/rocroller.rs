@@ -1,11 +1,9 @@
 //! rocRoller's architecture tables.
 
-use std::any::Any;
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use isakit::rocroller::Table;
-use isakit::{Change, Finding};
 use serde_json::{Value, json};
 
 use super::{Document, Entry, Format, Input};
@@ -63,25 +61,7 @@ impl Document for Table {
         }))
     }
 
-    fn check(&self) -> Vec<Finding> {
-        self.check()
-    }
-
-    fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(self.to_bytes()?)
-    }
-
-    fn to_json(&self) -> Result<String> {
-        Ok(self.to_json())
-    }
-
-    fn outline(&self) -> Result<String> {
-        Ok(self.outline().to_string())
-    }
-
-    fn diff(&self, new: &dyn Any) -> Result<Vec<Change>> {
-        Ok(self.diff(new.downcast_ref().context("not a rocRoller architecture table")?))
-    }
+    super::forward_to_library!();
 
     fn extension(&self) -> &'static str {
         "msgpack"
