@@ -83,6 +83,7 @@ TARGETS: dict[str, tuple[int, str, list[Seeds]]] = {
     "disassemble": (2048, "object", [objects]),
     "edits": (768, "edits", [noise]),
     "host": (4096, "host", [libraries, stored("sources/*"), stored("malformed/*.isa")]),
+    "inspect": (2048, "object", [objects]),
     "json": (6144, "json", [printed("dump"), stored("*.isa")]),
     "kpack": (8192, "kpack", [stored("kpack/*.kpack")]),
     "parse": (2048, "object", [objects]),
