@@ -1,0 +1,46 @@
+//! What users stored with a release opens whole.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use isakit::visa::text::assemble;
+
+use crate::{isakit, releases};
+
+fn stored(extension: &str) -> Vec<PathBuf> {
+    let entries =
+        releases().into_iter().flat_map(|release| fs::read_dir(release.join("files")).unwrap());
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let paths: Vec<PathBuf> = paths.filter(|path| path.extension().unwrap() == extension).collect();
+    assert!(!paths.is_empty());
+    paths
+}
+
+fn assert_writes(command: &str, input: &Path, expected: &Path) {
+    let output = isakit(Path::new("."), [command, input.to_str().unwrap(), "-o", "-"]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(output.stdout == fs::read(expected).unwrap(), "{command} {}", input.display());
+}
+
+#[test]
+fn stored_json_builds_the_same_bytes_and_those_come_back() {
+    for json in stored("json") {
+        let file = json.with_extension("");
+        assert_writes("build", &json, &file);
+        assert_writes("rewrite", &file, &file);
+    }
+}
+
+#[test]
+fn stored_assembly_text_gives_the_same_bytes() {
+    for text in stored("visaasm") {
+        assert_writes("asm", &text, &text.with_extension(""));
+        // Warnings would mean that the hashes in the text have changed their meaning.
+        let assembly = assemble(fs::read(&text).unwrap()).unwrap();
+        assert!(
+            assembly.stale_kernels.is_empty() && assembly.warnings.is_empty(),
+            "{}",
+            text.display()
+        );
+    }
+}
