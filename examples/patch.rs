@@ -59,7 +59,8 @@ fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut temporary = path.as_os_str().to_owned();
     temporary.push(".new");
     let mut file = fs::File::create_new(&temporary)?;
-    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    let mode = fs::metadata(path).map_or(Ok(()), |old| file.set_permissions(old.permissions()));
+    let written = mode.and_then(|()| file.write_all(bytes)).and_then(|()| file.sync_all());
     written.and_then(|()| fs::rename(&temporary, path)).map_err(|error| {
         let _ = fs::remove_file(&temporary);
         error.into()

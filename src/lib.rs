@@ -47,5 +47,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
 #[cfg(feature = "json")]
 pub use json::dump_format;
-pub use text::{Name, parse_integer, printable};
+#[doc(hidden)]
+pub use text::parse_integer;
+pub use text::{Name, printable};
 pub use wire::Blob;

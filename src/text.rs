@@ -118,6 +118,7 @@ pub(crate) fn steers_terminal(c: char) -> bool {
 /// assert_eq!(isakit::parse_integer::<u16>(" 0X1_00 "), Some(256));
 /// assert_eq!(isakit::parse_integer::<u8>("256"), None);
 /// ```
+#[doc(hidden)]
 pub fn parse_integer<T: TryFrom<u64>>(text: &str) -> Option<T> {
     let text = text.trim();
     let (digits, radix) = match text.as_bytes() {

@@ -18,7 +18,7 @@ fn assert_plain(text: impl ToString) {
 }
 
 fuzz_target!(|bytes: &[u8]| {
-    let mut explained = Vec::new();
+    let mut explained: Vec<u8> = Vec::new();
     let verdict = explain(bytes, |field| {
         explained.extend(field.bytes);
         assert_plain(field.value);

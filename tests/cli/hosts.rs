@@ -19,6 +19,15 @@ fn with_library() -> Sandbox {
 }
 
 #[test]
+fn variants_are_made_from_an_object_in_a_source() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("isakit generate --seed 1 --from corpora/sources/plain.c --object blur -o a.isa");
+    sandbox.ok("isakit generate --seed 1 --from corpora/valid/no_gen_binary.isa -o b.isa");
+    assert_eq!(sandbox.read("a.isa"), sandbox.read("b.isa"));
+    sandbox.refuses("isakit generate --seed 1 --object blur -o c.isa", "--from");
+}
+
+#[test]
 fn scan_walks_folders_and_goes_on_past_what_it_cannot_read() {
     let sandbox = with_library();
     sandbox.ok("mkdir -p tree/sub && cp lib.bin tree/sub && head -c 99 sum.isa > tree/cut.isa && ln -s .. tree/loop && mkfifo tree/pipe");

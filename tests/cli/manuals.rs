@@ -34,10 +34,12 @@ fn every_shell_gets_a_script() {
 fn a_man_page_has_the_flags_and_the_examples() {
     let sandbox = Sandbox::new();
     let page = sandbox.ok("isakit man gen replace").stdout;
-    for part in [".TH isakit-gen-replace 1", r"\-\-with", ".SH EXAMPLES\n.nf\n  isakit gen replace"]
+    for part in
+        [".TH isakit-gen-replace 1", r"\-\-with <BIN>", ".SH EXAMPLES\n.nf\n  isakit gen replace"]
     {
         assert!(page.contains(part), "{part}\n{page}");
     }
+    sandbox.refuses("isakit man --dir -", "--dir needs a folder");
     sandbox.refuses("isakit man gen swap", "`gen` has no command `swap`");
 }
 

@@ -84,11 +84,9 @@ impl<E: Shelved> Shelf<E> {
     }
 
     /// A line of `--json` output: `keys`, and which file and object they are about.
-    pub fn json_line(&self, entry: Option<&E>, mut keys: Value) -> Value {
-        keys["path"] = self.json_path.clone().into();
-        keys["object"] = entry.and_then(|entry| self.index_of(entry)).into();
-        keys["name"] = entry.and_then(E::name).map(|name| io::json_text(name)).into();
-        keys
+    pub fn json_line(&self, entry: Option<&E>, keys: Value) -> Value {
+        let index = entry.and_then(|entry| self.index_of(entry));
+        about(self.json_path.clone(), index, entry.and_then(E::name), keys)
     }
 
     /// Fails with the fault of a damaged object.
@@ -185,4 +183,12 @@ impl<E: Shelved> Shelf<E> {
             format!("{index} ({})", entry.name().map_or_else(|| entry.hint(), ToString::to_string))
         }))
     }
+}
+
+/// `keys`, with those that say which file and object they are about.
+pub fn about(path: String, index: Option<usize>, name: Option<&Name>, mut keys: Value) -> Value {
+    keys["path"] = path.into();
+    keys["object"] = index.into();
+    keys["name"] = name.map(|name| io::json_text(name)).into();
+    keys
 }

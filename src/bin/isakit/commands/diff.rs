@@ -120,18 +120,10 @@ fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Compared<'_>) -
 }
 
 fn summary(old: &Opened, new: &Opened, pair: &Compared<'_>) -> Value {
-    let changes = pair.changes.iter().map(|change| {
-        json!({
-            "kind": change.kind,
-            "subject": change.subject,
-            "message": change.message,
-            "details": change.details,
-        })
-    });
     json!({
         "format": old.format.json_name(),
         "old": pair.old.map(|entry| old.json_line(Some(entry), json!({}))),
         "new": pair.new.map(|entry| new.json_line(Some(entry), json!({}))),
-        "changes": Value::from_iter(changes),
+        "changes": io::json_changes(&pair.changes),
     })
 }

@@ -1,10 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use isakit::visa::Version;
 use isakit::visa::generate::{self, Mutator};
-use isakit::visa::{Object, Version};
 
 use crate::select::number;
+use crate::shelf::ObjectChoice;
+use crate::source::HostFile;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
@@ -12,6 +14,7 @@ use crate::{Status, io};
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("destination").required(true),
+    mut_arg("object", |arg| arg.requires("from")),
     after_help = "Examples:
   isakit generate --seed 1 --version 3.6 -o valid.isa
   isakit generate --seed 1 --count 100 --dir valid
@@ -29,6 +32,8 @@ pub struct Args {
     /// Change one field of this object, and say which
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    #[command(flatten)]
+    choice: ObjectChoice,
 
     /// Write one object to this file
     #[arg(short, long, value_name = "OUT", group = "destination")]
@@ -45,7 +50,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mutator = self.from.as_deref().map(read_source).transpose()?;
+        let mutator =
+            self.from.as_deref().map(|from| read_source(from, &self.choice)).transpose()?;
         if let Some(output) = &self.output {
             self.write(mutator.as_ref(), self.seed, output, io::write)?;
         }
@@ -86,7 +92,9 @@ impl Args {
     }
 }
 
-fn read_source(path: &Path) -> Result<Mutator> {
-    let bytes = io::read(path)?;
-    Object::parse(bytes.clone()).and_then(|_| Mutator::new(bytes)).with_context(|| io::label(path))
+fn read_source(path: &Path, choice: &ObjectChoice) -> Result<Mutator> {
+    let file = HostFile::read(path)?;
+    let embedded = file.one(choice)?;
+    file.ensure_sound(embedded)?;
+    Mutator::new(embedded.bytes().clone()).with_context(|| file.label_of(embedded))
 }

@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -20,7 +19,7 @@ pub struct Args {
     command: Vec<String>,
 
     /// Write every page into this folder
-    #[arg(long, conflicts_with = "command")]
+    #[arg(long, conflicts_with = "command", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
 }
 
@@ -29,8 +28,7 @@ impl Args {
         let mut program = Cli::command().disable_help_subcommand(true);
         program.build();
         if let Some(folder) = &self.dir {
-            fs::create_dir_all(folder)
-                .with_context(|| format!("cannot create {}", io::label(folder)))?;
+            io::create_folder(folder)?;
             let pages = counted(write_pages(&program, folder)?, "page");
             ui::note(format_args!("wrote {pages} into {}", io::label(folder)));
         } else {
@@ -54,17 +52,16 @@ fn write_pages(command: &Command, folder: &Path) -> Result<usize> {
 
 /// The file name and the text of a page.
 fn page(command: &Command) -> Result<(String, Vec<u8>)> {
-    let man = Man::new(command.clone().after_help(None).after_long_help(None))
-        .source(concat!("isakit ", env!("CARGO_PKG_VERSION")));
+    // The generator's own synopsis leaves out the values of flags, and it runs examples together.
+    let usage = command.clone().render_usage().to_string();
+    let plain = command.clone().override_usage(usage.replacen("Usage: ", "", 1)).after_help(None);
+    let man = Man::new(plain).source(concat!("isakit ", env!("CARGO_PKG_VERSION")));
     let mut text = Vec::new();
     man.render(&mut text)?;
-    // The generator would call this section EXTRA, and run its lines together.
-    if let Some(examples) = command.get_after_long_help().or(command.get_after_help()) {
+    if let Some(examples) = command.get_after_help().map(ToString::to_string) {
         let mut section = Roff::new();
         section.control("SH", ["EXAMPLES"]).control("nf", []);
-        for line in
-            examples.to_string().lines().filter(|line| !matches!(*line, "Example:" | "Examples:"))
-        {
+        for line in examples.lines().filter(|line| !matches!(*line, "Example:" | "Examples:")) {
             section.text([roman(line)]);
         }
         section.control("fi", []).to_writer(&mut text)?;

@@ -28,6 +28,10 @@ impl Format for ChipCallable {
         self.name
     }
 
+    fn json_name(&self) -> &'static str {
+        ANY.name
+    }
+
     fn recognises(&self, input: &Input) -> bool {
         self.forced.is_none() && Callable::recognises(input.head(), input.size())
     }

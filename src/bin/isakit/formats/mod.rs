@@ -41,6 +41,11 @@ pub trait Format: Sync {
     /// Its name in `--format`.
     fn name(&self) -> &'static str;
 
+    /// Its name in JSON, which differs only if `name` forces one layout of a format.
+    fn json_name(&self) -> &'static str {
+        self.name()
+    }
+
     /// Whether the file looks like one. This must stay cheap on a large file.
     fn recognises(&self, input: &Input) -> bool;
 
@@ -176,11 +181,6 @@ pub struct Sighting {
 }
 
 impl dyn Format {
-    /// Its name in JSON. One that forces a layout has that of the format which it narrows.
-    pub fn json_name(&self) -> &'static str {
-        names().into_iter().find(|name| self.name().starts_with(name)).unwrap_or(self.name())
-    }
-
     pub fn is_visa(&self) -> bool {
         self.name() == VISA.name()
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
-use isakit::{Blob, printable};
+use isakit::{Blob, Change, printable};
 
 const BINARY_ON_TERMINAL: &str = "the output is binary; redirect it, or name a file with -o";
 
@@ -77,6 +77,7 @@ pub fn write_text(path: &Path, fill: atomic::Fill) -> Result<()> {
 
 /// Makes the folder of a `--dir` option.
 pub fn create_folder(path: &Path) -> Result<()> {
+    ensure!(!is_standard_stream(path), "--dir needs a folder, and `-` is standard output");
     std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", label(path)))
 }
 
@@ -122,6 +123,12 @@ pub fn json_text(name: &[u8]) -> String {
 /// A path as a JSON string, as it was given.
 pub fn json_path(path: &Path) -> String {
     json_text(path.as_os_str().as_encoded_bytes())
+}
+
+/// The `changes` of a comparison.
+pub fn json_changes(changes: &[Change]) -> serde_json::Value {
+    let keys = |Change { kind, subject, message, details, .. }: &Change| serde_json::json!({"kind": kind, "subject": subject, "message": message, "details": details});
+    changes.iter().map(keys).collect()
 }
 
 /// Writes a JSON document on one line, with nothing in it that could steer a terminal.

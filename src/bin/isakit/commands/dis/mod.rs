@@ -3,9 +3,9 @@ mod highlight;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
-use isakit::visa::text::{Disassembly, disassemble_kernel, disassemble_to, graph, list};
-use isakit::visa::{Body, Object, Relocations, Version};
+use anyhow::{Result, bail};
+use isakit::visa::text::{Disassembly, Listed, disassemble_kernel, disassemble_to, graph, list};
+use isakit::visa::{Body, Object, Relocations};
 use isakit::{Error, Name};
 use serde_json::json;
 
@@ -44,17 +44,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (chosen, object) = self.source.with(&self.output, |object| {
-            Ok((self.kernel.is_given().then(|| self.kernel.index(&object)).transpose()?, object))
-        })?;
+        if self.dot {
+            let graphs = self.source.with(&self.output, |object| self.graphs(&object))?;
+            return io::write(&self.output, graphs.as_bytes()).map(|()| Status::Done);
+        }
+        let (chosen, object) =
+            self.source.with(&self.output, |object| Ok((self.chosen(&object)?, object)))?;
         // The output is a few times the size of the object, and need not be held.
-        let mut write = |out: &mut dyn Write| {
-            for warning in self.write(out, &object, chosen)? {
-                ui::warn(format_args!("{}: {warning}", io::label(&self.source.file)));
-            }
-            Ok(())
-        };
-        if !self.json && !self.dot && io::is_standard_stream(&self.output) && io::shows_colour() {
+        let write = if self.json { write_json } else { write_text };
+        let mut write =
+            |out: &mut dyn Write| write(out, &object, chosen).map(|faults| self.warn(&faults));
+        if !self.json && io::is_standard_stream(&self.output) && io::shows_colour() {
             io::print(|out| Ok(write(&mut Highlighter::new(out))?))?;
         } else {
             io::write_text(&self.output, &mut write)?;
@@ -62,34 +62,30 @@ impl Args {
         Ok(Status::Done)
     }
 
-    /// Returns where code did not decode.
-    fn write(
-        &self,
-        out: &mut dyn Write,
-        object: &Object,
-        chosen: Option<usize>,
-    ) -> std::io::Result<Vec<Error>> {
-        if self.json || self.dot {
-            let write_body = if self.json { write_json } else { write_graph };
-            let (mut out, mut warnings) = (BufWriter::with_capacity(1 << 16, out), Vec::new());
-            let bodies = bodies(object, chosen);
-            for &(name, body, relocations) in &bodies {
-                warnings
-                    .extend(write_body(&mut out, name, body, relocations, object.version)?.err());
+    fn chosen(&self, object: &Object) -> Result<Option<usize>> {
+        self.kernel.is_given().then(|| self.kernel.index(object)).transpose()
+    }
+
+    /// Half a graph would mislead, so code that does not decode gets none.
+    fn graphs(&self, object: &Object) -> Result<String> {
+        let (mut graphs, mut faults) = (String::new(), Vec::new());
+        for (_, body, relocations) in bodies(object, self.chosen(object)?) {
+            match graph(body, relocations, object.version) {
+                Ok(graph) => graphs.push_str(&graph),
+                Err(fault) => faults.push(fault),
             }
-            if let Some(first) =
-                warnings.first().filter(|_| self.dot && warnings.len() == bodies.len())
-            {
-                let label = io::label(&self.source.file);
-                return Err(std::io::Error::other(format!("{label}: nothing to draw: {first}")));
-            }
-            return out.flush().map(|()| warnings);
         }
-        let Some(index) = chosen else { return disassemble_to(object, out) };
-        let Disassembly { text, warnings, .. } =
-            disassemble_kernel(object, &object.kernels[index].name)
-                .map_err(std::io::Error::other)?;
-        out.write_all(text.as_bytes()).map(|()| warnings)
+        if let Some(fault) = faults.first().filter(|_| graphs.is_empty()) {
+            bail!("nothing to draw: {fault}");
+        }
+        self.warn(&faults);
+        Ok(graphs)
+    }
+
+    fn warn(&self, faults: &[Error]) {
+        for fault in faults {
+            ui::warn(format_args!("{}: {fault}", io::label(&self.source.file)));
+        }
     }
 }
 
@@ -106,41 +102,32 @@ fn bodies(object: &Object, chosen: Option<usize>) -> Vec<(&Name, &Body, &Relocat
     }
 }
 
-/// Whether a body could be written, and then whether its code decoded.
-type Written = std::io::Result<Result<(), Error>>;
+/// Where the code that was written did not decode.
+type Written = std::io::Result<Vec<Error>>;
 
-fn write_json(
-    out: &mut dyn Write,
-    name: &Name,
-    body: &Body,
-    relocations: &Relocations,
-    version: Version,
-) -> Written {
-    // The name is repeated on every line, so one of 64 KB would multiply the output.
-    const LONGEST_NAME: usize = 512;
-    let name = io::json_text(&name[..name.len().min(LONGEST_NAME)]);
-    for listed in list(body, relocations, version) {
-        let listed = match listed {
-            Ok(listed) => listed,
-            Err(error) => return Ok(Err(error)),
-        };
-        let (offset, mnemonic, text) = (listed.offset, listed.instruction.mnemonic(), listed.text);
-        let line = json!({"kernel": name, "offset": offset, "mnemonic": mnemonic, "text": text});
-        io::json_line(out, &line)?;
-    }
-    Ok(Ok(()))
+fn write_text(out: &mut dyn Write, object: &Object, chosen: Option<usize>) -> Written {
+    let Some(index) = chosen else { return disassemble_to(object, out) };
+    let Disassembly { text, warnings, .. } =
+        disassemble_kernel(object, &object.kernels[index].name).map_err(std::io::Error::other)?;
+    out.write_all(text.as_bytes()).map(|()| warnings)
 }
 
-/// Half a graph would mislead, so code that does not decode gets none.
-fn write_graph(
-    out: &mut dyn Write,
-    _: &Name,
-    body: &Body,
-    relocations: &Relocations,
-    version: Version,
-) -> Written {
-    match graph(body, relocations, version) {
-        Ok(graph) => out.write_all(graph.as_bytes()).map(Ok),
-        Err(error) => Ok(Err(error)),
+fn write_json(out: &mut dyn Write, object: &Object, chosen: Option<usize>) -> Written {
+    // The name is repeated on every line, so one of 64 KB would multiply the output.
+    const LONGEST_NAME: usize = 512;
+    let (mut out, mut faults) = (BufWriter::with_capacity(1 << 16, out), Vec::new());
+    for (name, body, relocations) in bodies(object, chosen) {
+        let name = io::json_text(&name[..name.len().min(LONGEST_NAME)]);
+        for listed in list(body, relocations, object.version) {
+            match listed {
+                Ok(Listed { offset, instruction, text, .. }) => {
+                    let mnemonic = instruction.mnemonic();
+                    let line = json!({"kernel": name, "offset": offset, "mnemonic": mnemonic, "text": text});
+                    io::json_line(&mut out, &line)?;
+                }
+                Err(fault) => faults.push(fault),
+            }
+        }
     }
+    out.flush().map(|()| faults)
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::open;
+use crate::shelf::about;
 use crate::table::Table;
 use crate::{formats, io};
 
@@ -25,7 +26,11 @@ impl Args {
         });
         io::print(|out| {
             if self.json {
-                return Ok(io::json_line(out, &formats::kpack::summary(reader.toc()))?);
+                let keys = formats::kpack::summary(reader.toc());
+                return Ok(io::json_line(
+                    out,
+                    &about(io::json_path(&self.file), Some(0), None, keys),
+                )?);
             }
             Ok(Table::new(["binary", "arch", ">size"], rows).write(out, "")?)
         })

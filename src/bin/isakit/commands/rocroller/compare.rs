@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{architecture, read};
 use crate::ui::{NAME, styled};
@@ -46,13 +46,10 @@ impl Args {
         let changes = old.diff(new);
         io::print_verdict(|out| {
             if self.json {
-                let changes = changes.iter().map(|change| {
-                    json!({"kind": change.kind, "subject": change.subject, "message": change.message})
-                });
                 let summary = json!({
                     "old": io::json_text(&old.target),
                     "new": io::json_text(&new.target),
-                    "changes": Value::from_iter(changes),
+                    "changes": io::json_changes(&changes),
                 });
                 return Ok(io::json_line(out, &summary)?);
             }
