@@ -8,12 +8,14 @@ import json
 import os
 import re
 import subprocess
+import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-FEATURES = "amdhsa,arbitrary,callable,host,json,kpack,msgpack,rocroller"
+MANIFEST = tomllib.loads((ROOT / "Cargo.toml").read_text())
+FEATURES = [name for name in MANIFEST["features"] if name not in ("default", "cli")]
 # Of the traits that the compiler implements by itself, those that callers come to rely on.
 AUTO_TRAITS = {"Send", "Sync"}
 UNNAMEABLE_TRAITS = {"StructuralPartialEq", "TrivialClone"}
@@ -32,7 +34,7 @@ Node = Any
 def rustdoc() -> Node:
     target = ROOT / "target/api"
     command = ["cargo", "rustdoc", "--quiet", "--lib", "--no-default-features"]
-    command += ["--features", FEATURES, "--target-dir", str(target)]
+    command += ["--features", ",".join(FEATURES), "--target-dir", str(target)]
     command += ["--", "-Zunstable-options", "--output-format", "json"]
     environment = {**os.environ, "RUSTC_BOOTSTRAP": "1"}
     subprocess.run(command, cwd=ROOT, env=environment, check=True)

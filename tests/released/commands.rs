@@ -1,30 +1,59 @@
 //! A script written against a release finds its commands, flags and JSON keys.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::{isakit, releases};
+use crate::support::{entries, isakit, releases};
+
+/// Whether `isakit WORDS` takes `flag`, which is `--flag`, `--flag=` or `--flag=each,value`.
+fn takes(words: &str, flag: &str) -> bool {
+    let empty = tempfile::tempdir().unwrap();
+    let run =
+        |rest: &[&str]| isakit(empty.path(), words.split_whitespace().chain(rest.iter().copied()));
+    // Flags are read in order, so help comes only if all before it were understood.
+    match flag.split_once('=') {
+        None => run(&[flag, "--help"]).status.success(),
+        Some((flag, "")) => {
+            String::from_utf8_lossy(&run(&[flag]).stderr).contains("a value is required")
+        }
+        Some((flag, values)) => {
+            values.split(',').all(|value| run(&[flag, value, "--help"]).status.success())
+        }
+    }
+}
 
 #[test]
-fn every_command_and_flag_is_still_taken() {
-    let empty = tempfile::tempdir().unwrap();
+fn every_command_flag_and_value_is_still_taken() {
     for release in releases() {
         for line in fs::read_to_string(release.join("commands.txt")).unwrap().lines() {
             let (words, flags) = line.split_once(':').unwrap();
             for flag in flags.split_whitespace() {
-                let (flag, takes_value) = (flag.trim_end_matches('='), flag.ends_with('='));
-                // The flags are read in order, so help comes only if all before it were understood.
-                let help = (!takes_value).then_some("--help");
-                let output =
-                    isakit(empty.path(), words.split_whitespace().chain([flag]).chain(help));
-                let message = String::from_utf8_lossy(&output.stderr);
-                let is_taken = match takes_value {
-                    true => message.contains("a value is required for"),
-                    false => output.status.success(),
-                };
-                assert!(is_taken, "isakit {words} {flag}: {message}");
+                assert!(takes(words, flag), "isakit {words} {flag}");
             }
+        }
+    }
+    for (words, flag) in
+        [("gone", "--help"), ("info", "--gone"), ("info", "--json="), ("check", "--loader=cm,gone")]
+    {
+        assert!(!takes(words, flag), "isakit {words} {flag}");
+    }
+}
+
+fn source(folder: &Path) -> String {
+    let text =
+        |path: &Path| if path.is_dir() { source(path) } else { fs::read_to_string(path).unwrap() };
+    entries(folder).map(|path| text(&path)).collect()
+}
+
+/// Other tests say when each is reported, but would be edited along with a rename.
+#[test]
+fn no_finding_or_change_is_renamed() {
+    let source = source(Path::new("src"));
+    for release in releases() {
+        for name in fs::read_to_string(release.join("names.txt")).unwrap().lines() {
+            assert!(source.contains(&format!("\"{name}\"")), "{name}");
         }
     }
 }
@@ -58,7 +87,7 @@ fn a_lost_key_is_noticed_and_a_new_one_is_not() {
 }
 
 #[test]
-fn every_json_key_is_still_printed() {
+fn every_json_key_and_exit_status_is_still_there() {
     for release in releases() {
         for record in fs::read_to_string(release.join("outputs.jsonl")).unwrap().lines() {
             let record: Value = serde_json::from_str(record).unwrap();
@@ -67,6 +96,7 @@ fn every_json_key_is_still_printed() {
             let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
             let lines: Value = lines.map(Result::unwrap).collect();
             assert_eq!(lost_key(&record["lines"], &lines), None, "isakit {command} --json");
+            assert_eq!(json!(output.status.code()), record["status"], "isakit {command} --json");
         }
     }
 }

@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use isakit::visa::text::assemble;
 
-use crate::{isakit, releases};
+use crate::support::{entries, isakit, releases};
 
 fn stored(extension: &str) -> Vec<PathBuf> {
-    let entries =
-        releases().into_iter().flat_map(|release| fs::read_dir(release.join("files")).unwrap());
-    let paths = entries.map(|entry| entry.unwrap().path());
+    let paths = releases().into_iter().flat_map(|release| entries(release.join("files")));
     let paths: Vec<PathBuf> = paths.filter(|path| path.extension().unwrap() == extension).collect();
     assert!(!paths.is_empty());
     paths

@@ -23,7 +23,6 @@ const _: () = {
 // isakit::Change
 const _: () = {
     { fn f(it: &isakit::Change) { if let isakit::Change { kind: a0, subject: a1, message: a2, details: a3, .. } = it { is::<&'static str>(a0); is::<std::string::String>(a1); is::<std::string::String>(a2); is::<std::vec::Vec<std::string::String>>(a3); } } }
-    { fn f(a0: &'static str, a1: impl std::fmt::Display) -> isakit::Change { isakit::Change::new(a0, a1) } }
     { fn f(it: isakit::Change) -> impl std::marker::Send { it } }
     { fn f(it: isakit::Change) -> impl std::marker::Sync { it } }
     { fn f(it: isakit::Change) -> impl std::clone::Clone { it } }
@@ -654,10 +653,6 @@ const _: () = {
     { fn f(it: isakit::msgpack::Value) -> impl std::convert::From<i64> { it } }
     { fn f(it: isakit::msgpack::Value) -> impl std::convert::From<&'static str> { it } }
     { fn f(it: isakit::msgpack::Value) -> impl std::convert::From<std::vec::Vec<isakit::msgpack::Value>> { it } }
-};
-// isakit::parse_integer
-const _: () = {
-    { fn f<T: std::convert::TryFrom<u64>>(a0: &str) -> std::option::Option<T> { isakit::parse_integer(a0) } }
 };
 // isakit::printable
 const _: () = {
