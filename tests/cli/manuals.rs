@@ -44,6 +44,19 @@ fn a_man_page_has_the_flags_and_the_examples() {
 }
 
 #[test]
+fn a_command_describes_itself_as_the_list_of_commands_does() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.ok("isakit --help").stdout;
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let listed: Vec<_> = listed.take_while(|line| !line.starts_with("  help")).collect();
+    assert!(listed.len() > 20);
+    for (name, about) in listed.iter().map(|line| line.trim().split_once(' ').unwrap()) {
+        let own = sandbox.ok(&format!("isakit {name} --help")).stdout;
+        assert_eq!(own.lines().next(), Some(about.trim()), "{name}");
+    }
+}
+
+#[test]
 fn every_page_that_another_names_is_written() {
     let sandbox = Sandbox::new();
     sandbox.ok("isakit man --dir man/man1");

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use isakit::printable;
 use isakit::visa::{Kernel, Object, Platform};
 
-/// The `--kernel` option.
+// The `--kernel` option.
 #[derive(clap::Args)]
 pub struct KernelChoice {
     /// The kernel; may be left out where there is only one

@@ -12,7 +12,7 @@ use crate::io;
 use crate::select::{some_of, suggestion};
 use crate::ui::{self, counted};
 
-/// The `--object` option.
+// The `--object` option.
 #[derive(clap::Args, Default)]
 pub struct ObjectChoice {
     /// One object of a source or library: its array or symbol name, its index from 0, or @OFFSET

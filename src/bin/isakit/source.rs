@@ -82,7 +82,7 @@ impl HostFile {
     }
 }
 
-/// The object that a command works on.
+// The object that a command works on.
 #[derive(clap::Args)]
 pub struct Source {
     /// A vISA object, or a C source or library that holds one
@@ -102,7 +102,7 @@ impl Source {
     }
 }
 
-/// The `--capacity` option.
+// The `--capacity` option.
 #[derive(clap::Args)]
 pub struct Capacity {
     /// In a library without symbols, the bytes that the object may take
@@ -110,7 +110,7 @@ pub struct Capacity {
     capacity: Option<usize>,
 }
 
-/// The object that a command changes, and where the result goes.
+// The object that a command changes, and where the result goes.
 #[derive(clap::Args)]
 pub struct Target {
     #[command(flatten)]

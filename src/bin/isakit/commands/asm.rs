@@ -7,7 +7,6 @@ use isakit::visa::text::{Diagnostics, assemble};
 use crate::ui::{self, ERROR, counted, styled};
 use crate::{Status, io};
 
-/// Turn assembly text into an object
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit asm kernels.visaasm -o kernels.isa

@@ -5,7 +5,6 @@ use crate::Status;
 use crate::select::{KernelChoice, Offering, suggestion};
 use crate::source::Target;
 
-/// Set or remove a kernel attribute
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Add an attribute or change its value; an existing or well-known one keeps its type and width

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use crate::formats::{self, FormatChoice};
 use crate::{Status, io, ui};
 
-/// Turn the JSON of `dump` back into an object
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit build kernels.json -o kernels.isa

@@ -12,7 +12,6 @@ use crate::shelf::Shelved;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Check that objects are well formed, and that a driver will load them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit check *.isa

@@ -6,7 +6,6 @@ use clap_complete::Shell;
 
 use crate::{Cli, Status, io};
 
-/// Print a script that lets a shell complete isakit's commands and flags
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit completions bash > ~/.local/share/bash-completion/completions/isakit

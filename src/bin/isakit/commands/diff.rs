@@ -13,7 +13,6 @@ use crate::{Status, io};
 /// How many lines the text form gives to one change.
 const MOST_DETAILS: usize = 40;
 
-/// Show what changed, kernel by kernel
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit diff old.isa new.isa

@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use crate::formats::AnyFile;
 use crate::{Status, io};
 
-/// Write the whole object as editable JSON
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit dump kernels.isa -o kernels.json

@@ -10,7 +10,6 @@ use crate::shelf::ObjectChoice;
 use crate::source::{Capacity, HostFile};
 use crate::ui::{self, counted};
 
-/// Put an object back into a C source or a library, or write a new source for it
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("how").required(true),

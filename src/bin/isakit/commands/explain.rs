@@ -11,7 +11,6 @@ use crate::{Status, io};
 const BYTES_PER_LINE: usize = 8;
 const LINES_PER_FIELD: usize = 3;
 
-/// Show every byte of an object, with its field and value
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit explain kernels.isa | less

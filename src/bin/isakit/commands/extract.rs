@@ -7,7 +7,6 @@ use crate::formats::{AnyFile, Entry, Opened, Part};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Copy objects out of a C source, a library or an archive
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("destination").required(true),

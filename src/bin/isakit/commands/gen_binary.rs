@@ -11,7 +11,6 @@ use crate::tools::{Iga, TimeLimit};
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Compile, show, extract, add, replace, remove or retag a kernel's native code
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make GEN code from the vISA code of every kernel, or of one, with Intel's GenX_IR
@@ -100,7 +99,7 @@ pub enum Command {
     },
 }
 
-/// One GEN binary of one kernel.
+// One GEN binary of one kernel.
 #[derive(clap::Args)]
 pub struct BinaryChoice {
     #[command(flatten)]

@@ -10,7 +10,6 @@ use crate::source::HostFile;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Write valid objects, or damaged variants of a real one, to test a loader with
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("destination").required(true),

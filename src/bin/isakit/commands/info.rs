@@ -4,7 +4,6 @@ use crate::formats::{AnyFiles, Opened};
 use crate::ui::{HEADING, styled};
 use crate::{Status, io};
 
-/// Show kernels, arguments, attributes and GEN binaries at a glance
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit info kernels.isa

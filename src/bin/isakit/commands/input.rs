@@ -7,7 +7,6 @@ use crate::select::{KernelChoice, number, suggestion};
 use crate::source::Target;
 use crate::ui::counted;
 
-/// Move or resize a kernel argument
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Change an argument's offset or size

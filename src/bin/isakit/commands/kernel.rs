@@ -9,7 +9,6 @@ use crate::select::KernelChoice;
 use crate::source::{HostFile, Source, Target};
 use crate::ui::{self, counted};
 
-/// Rename, remove or extract a kernel
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Rename a kernel, in the header and in its body

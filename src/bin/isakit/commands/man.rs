@@ -9,7 +9,6 @@ use isakit::printable;
 use crate::ui::{self, counted};
 use crate::{Cli, Status, io};
 
-/// Print a man page, or write them all into a folder
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit man gen replace | man -l -

@@ -13,7 +13,6 @@ use crate::ui::{self, counted};
 /// square root of the most kernels that an object holds.
 const BATCH: usize = 256;
 
-/// Write one object with the kernels of all
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   isakit merge copy.isa fill.isa -o kernels.isa

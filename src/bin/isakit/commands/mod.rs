@@ -32,41 +32,70 @@ use anyhow::Result;
 
 use crate::Status;
 
+// Deferred, since building every command's flags would be a good part of a short run. A doc
+// comment on a struct of flags would replace its command's line here, so those have plain comments.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Show kernels, arguments, attributes and GEN binaries at a glance
     Info(info::Args),
+    /// Check that objects are well formed, and that a driver will load them
     Check(check::Args),
+    /// Show every byte of an object, with its field and value
     Explain(explain::Args),
+    /// Parse and write; with no flag, the same bytes come out
     Rewrite(rewrite::Args),
+    /// Write the whole object as editable JSON
     Dump(dump::Args),
+    /// Turn the JSON of `dump` back into an object
     Build(build::Args),
+    /// Compile, show, extract, add, replace, remove or retag a kernel's native code
     #[command(subcommand)]
     Gen(gen_binary::Command),
+    /// Set or remove a kernel attribute
     #[command(subcommand)]
     Attr(attr::Command),
+    /// Move or resize a kernel argument
     #[command(subcommand)]
     Input(input::Command),
+    /// Rename, remove or extract a kernel
     #[command(subcommand)]
     Kernel(kernel::Command),
+    /// Write one object with the kernels of all
     Merge(merge::Args),
+    /// Drop build paths, vISA code or GEN code
     Strip(strip::Args),
+    /// Show what changed, kernel by kernel
     Diff(diff::Args),
+    /// Print a file with its objects as stable text, for `git diff`
     Textconv(textconv::Args),
+    /// Find every object in files and folders
     Scan(scan::Args),
+    /// Copy objects out of a C source, a library or an archive
     Extract(extract::Args),
+    /// Put an object back into a C source or a library, or write a new source for it
     Embed(embed::Args),
+    /// Print assembly text, which `asm` turns back into the same bytes
     Dis(dis::Args),
+    /// Turn assembly text into an object
     Asm(asm::Args),
+    /// Write valid objects, or damaged variants of a real one, to test a loader with
     Generate(generate::Args),
+    /// Convert or edit the metadata of AMD GPU kernels
     #[command(subcommand)]
     Amdhsa(amdhsa::Command),
+    /// List, extract and edit the payloads of ROCm kernel archives
     #[command(subcommand)]
     Kpack(kpack::Command),
+    /// Query, compare and edit rocRoller's architecture tables
     #[command(subcommand)]
     Rocroller(rocroller::Command),
+    /// Create or patch a PyPTO ChipCallable, or extract, add, replace or remove a child
     #[command(subcommand)]
     Callable(callable::Command),
+    /// Print a script that lets a shell complete isakit's commands and flags
     Completions(completions::Args),
+    /// Print a man page, or write them all into a folder
     Man(man::Args),
 }
 

@@ -6,7 +6,6 @@ use crate::source::Target;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Parse and write; with no flag, the same bytes come out
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("change").multiple(true),

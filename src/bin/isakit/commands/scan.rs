@@ -13,7 +13,6 @@ use crate::table::Table;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// Find every object in files and folders
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit scan media-driver/ /usr/lib/x86_64-linux-gnu/dri

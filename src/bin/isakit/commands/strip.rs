@@ -4,7 +4,6 @@ use crate::Status;
 use crate::source::Target;
 use crate::ui::counted;
 
-/// Drop build paths, vISA code or GEN code
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit strip kernels.isa --paths --in-place

@@ -5,7 +5,6 @@ use anyhow::Result;
 use crate::Status;
 use crate::formats::AnyFile;
 
-/// Print a file with its objects as stable text, for `git diff`
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   git config diff.isakit.textconv 'isakit textconv'

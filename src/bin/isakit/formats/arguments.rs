@@ -9,7 +9,7 @@ use crate::select::Offering;
 use crate::shelf::ObjectChoice;
 use crate::{Status, io, ui};
 
-/// The `--format` option.
+// The `--format` option.
 #[derive(clap::Args, Default)]
 pub struct FormatChoice {
     /// Read it as this format, whatever its content suggests
@@ -36,7 +36,7 @@ impl FormatChoice {
     }
 }
 
-/// One file of any format.
+// One file of any format.
 #[derive(clap::Args)]
 pub struct AnyFile {
     /// An object of any format, or a C source or library that holds objects
@@ -64,7 +64,7 @@ impl AnyFile {
     }
 }
 
-/// Files of any format.
+// Files of any format.
 #[derive(clap::Args)]
 pub struct AnyFiles {
     /// Objects of any format, or C sources and libraries that hold them

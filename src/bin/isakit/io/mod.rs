@@ -152,7 +152,7 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Where an edit goes.
+// Where an edit goes.
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
 pub struct Destination {

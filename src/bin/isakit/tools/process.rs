@@ -19,7 +19,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(4);
 const STDOUT: &str = "stdout";
 const STDERR: &str = "stderr";
 
-/// The `--timeout` option.
+// The `--timeout` option.
 #[derive(clap::Args, Clone, Copy)]
 pub struct TimeLimit {
     /// Stop Intel's tool if it takes longer than this for one kernel

@@ -14,7 +14,6 @@ use crate::formats::amdhsa::Amdhsa;
 use crate::formats::{Entry, Opened};
 use crate::shelf::ObjectChoice;
 
-/// Convert or edit the metadata of AMD GPU kernels
 #[derive(clap::Subcommand)]
 pub enum Command {
     Convert(convert::Args),
@@ -30,7 +29,7 @@ impl Command {
     }
 }
 
-/// The object that a command works on.
+// The object that a command works on.
 #[derive(clap::Args)]
 struct Source {
     /// A code object, assembly, YAML or MessagePack, or a bundle or library of code objects

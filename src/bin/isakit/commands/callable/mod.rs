@@ -13,7 +13,6 @@ use isakit::parse_integer;
 
 use crate::{Status, io};
 
-/// Create or patch a PyPTO ChipCallable, or extract, add, replace or remove a child
 #[derive(clap::Subcommand)]
 pub enum Command {
     Create(create::Args),

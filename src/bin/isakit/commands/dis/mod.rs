@@ -14,7 +14,6 @@ use crate::select::KernelChoice;
 use crate::source::Source;
 use crate::{Status, io, ui};
 
-/// Print assembly text, which `asm` turns back into the same bytes
 #[derive(clap::Args)]
 #[command(mut_arg("kernel", |arg| arg.help("Show only this kernel")))]
 #[command(after_help = "Examples:

@@ -17,7 +17,6 @@ use crate::formats::Input;
 use crate::ui::{self, counted};
 use crate::{Status, io};
 
-/// List, extract and edit the payloads of ROCm kernel archives
 #[derive(clap::Subcommand)]
 pub enum Command {
     List(list::Args),

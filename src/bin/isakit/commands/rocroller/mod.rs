@@ -13,7 +13,6 @@ use isakit::{Error, ErrorKind};
 use crate::select::{some_of, suggestion};
 use crate::{Status, io};
 
-/// Query, compare and edit rocRoller's architecture tables
 #[derive(clap::Subcommand)]
 pub enum Command {
     Show(show::Args),
@@ -35,7 +34,7 @@ impl Command {
     }
 }
 
-/// The `--target` option.
+// The `--target` option.
 #[derive(clap::Args)]
 struct TargetChoice {
     /// The target, such as gfx942:xnack+; may be left out where there is only one
