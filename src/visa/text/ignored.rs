@@ -8,7 +8,7 @@ use std::iter;
 
 use super::cursor::{Cursor, Scanned};
 use super::print::extended;
-use super::syntax::{Choice, Piece, Shown, Style, pieces};
+use super::syntax::{Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::Version;
@@ -47,8 +47,8 @@ fn hides_nothing(instruction: &Instruction) -> bool {
                 shown[index] = u32::MAX;
             }
             Piece::Bits { index, mask, ref choices } => {
-                let value = (operands[index].number() & mask) >> mask.trailing_zeros();
-                if choices.get(value as usize).and_then(Choice::name).is_none_or(str::is_empty) {
+                let (_, name) = chosen(operands[index].number(), mask, choices);
+                if name.is_none_or(str::is_empty) {
                     return false;
                 }
                 shown[index] |= mask;

@@ -1,7 +1,7 @@
 //! From an instruction to its line of text.
 
 use super::cursor::{put_named, put_numbers, put_string, put_text};
-use super::syntax::{Choice, EXTREMA, Piece, Shown, Style, pieces};
+use super::syntax::{EXTREMA, Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
 use crate::visa::inst::form::{Field, Kind};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
@@ -41,10 +41,9 @@ impl Scope {
                 Piece::Saturate if saturates(instruction) => out.push_str(".sat"),
                 Piece::Saturate | Piece::Repeat { .. } => {}
                 Piece::Bits { index, mask, choices } => {
-                    let value = (operands[*index].number() & mask) >> mask.trailing_zeros();
-                    match choices.get(value as usize).and_then(Choice::name) {
-                        Some(name) => out.push_str(name),
-                        None => put!(out, "{value}"),
+                    match chosen(operands[*index].number(), *mask, choices) {
+                        (_, Some(name)) => out.push_str(name),
+                        (value, None) => put!(out, "{value}"),
                     }
                 }
                 &Piece::Field { index, style } => self.field(out, instruction, index, style),

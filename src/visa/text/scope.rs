@@ -77,7 +77,7 @@ impl Scope {
                     table,
                     id,
                 );
-                while is_reserved(&spelling) || scope.declare(table, &spelling).is_none() {
+                while is_reserved(&spelling) || scope.declare(table, &spelling).is_err() {
                     put!(spelling, "_{id}");
                 }
             }
@@ -85,18 +85,18 @@ impl Scope {
         scope
     }
 
-    /// Adds a symbol and returns its id, unless the spelling is taken.
-    pub(super) fn declare(&mut self, table: Table, spelling: &str) -> Option<u32> {
+    /// Adds a symbol and returns its id. If the spelling is taken, the error is the id that has it.
+    pub(super) fn declare(&mut self, table: Table, spelling: &str) -> Result<u32, u32> {
         let index = self.spellings(table).ends.len() as u32;
         let names = if table == Table::Labels { &mut self.labels } else { &mut self.symbols };
-        if names.insert(spelling.as_bytes(), (table, index), spelling_of(&self.spellings)).is_some()
-        {
-            return None;
+        let taken = names.insert(spelling.as_bytes(), (table, index), spelling_of(&self.spellings));
+        if let Some((table, index)) = taken {
+            return Err(table.first_id() + index);
         }
         let Spellings { text, ends } = &mut self.spellings[table as usize];
         text.push_str(spelling);
         ends.push(text.len());
-        Some(table.first_id() + index)
+        Ok(table.first_id() + index)
     }
 
     /// The declared symbol with this spelling, in the name space of `table`.
@@ -137,10 +137,13 @@ impl Scope {
         }
         // Intel's tools replace these where a label is placed, but not at each use.
         let name = name.replace(['.', '$'], "_");
-        if self.declare(Table::Labels, &name).is_some() {
-            self.label_kinds.push(LabelKind::BLOCK);
+        match self.declare(Table::Labels, &name) {
+            Ok(new) => {
+                self.label_kinds.push(LabelKind::BLOCK);
+                new
+            }
+            Err(known) => known,
         }
-        self.declared(Table::Labels, &name).map_or(0, |(_, id)| id)
     }
 
     pub(super) fn spellings(&self, table: Table) -> &Spellings {

@@ -60,6 +60,13 @@ impl Choice {
     }
 }
 
+/// The value of the bits of a [`Piece::Bits`] in `number`, and its usual spelling if it has one.
+#[inline]
+pub(super) fn chosen(number: u32, mask: u32, choices: &[Choice]) -> (u32, Option<&'static str>) {
+    let value = (number & mask) >> mask.trailing_zeros();
+    (value, choices.get(value as usize).and_then(Choice::name))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
     Usual,

@@ -81,7 +81,8 @@ impl<'a> Tables<'a> {
         let name =
             keys.raw_name.map_or_else(|| scope.strings.index(real_name, keys.name_index), Ok);
         let name = name.map_err(|error| start.blame(error))?;
-        scope.declare(table, spelling);
+        // The spelling was found free above, before its name went into the strings.
+        let _ = scope.declare(table, spelling);
 
         let lacks_type = table == Table::Variables && keys.ty.is_none();
         let is_misplaced = table != Table::Variables && (keys.ty.is_some() || keys.alias.is_some());
