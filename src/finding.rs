@@ -1,8 +1,9 @@
 //! What a check reports.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, limits};
 
 /// How serious a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,5 +104,37 @@ impl Rule {
             message: message.to_string(),
             help,
         }
+    }
+}
+
+/// Collects the findings of one check. A finding is many times the size of the bytes that cause
+/// it, so only the first few of each rule are kept, and the rest are counted.
+#[derive(Default)]
+pub(crate) struct Findings {
+    listed: Vec<Finding>,
+    counts: BTreeMap<Rule, usize>,
+}
+
+impl Findings {
+    /// Adds a finding. Its text is formatted only if it is kept.
+    pub fn report(&mut self, rule: Rule, path: impl Display, message: impl Display) {
+        self.report_with(rule, || rule.at(path, message));
+    }
+
+    /// Adds a finding of `rule`, which is made only if it is kept.
+    pub fn report_with(&mut self, rule: Rule, finding: impl FnOnce() -> Finding) {
+        let count = self.counts.entry(rule).or_default();
+        *count += 1;
+        self.listed.extend((*count <= limits::FINDINGS_PER_RULE).then(finding));
+    }
+
+    /// The findings in the order of their reports, then one for each rule that has more.
+    pub fn finish(mut self) -> Vec<Finding> {
+        for (rule, count) in self.counts {
+            if let Some(rest @ 1..) = count.checked_sub(limits::FINDINGS_PER_RULE) {
+                self.listed.push(rule.at("", format_args!("and {rest} more like these")));
+            }
+        }
+        self.listed
     }
 }

@@ -13,6 +13,9 @@ pub(crate) use self::kpack::*;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) const FILE: u64 = 4 << 30;
 
+/// Findings of one rule past this many are counted, not listed.
+pub(crate) const FINDINGS_PER_RULE: usize = 100;
+
 /// How deep lists and objects may nest.
 #[cfg(feature = "json")]
 pub(crate) const JSON_DEPTH: usize = 64;
@@ -72,8 +75,6 @@ mod kpack {
     pub const KPACK_NAMES: usize = 32 << 20;
     /// Each change repeats the names of its entry, so a longer one is cut.
     pub const KPACK_REPEATED_NAME: usize = 256;
-    /// Entries that break one rule past this many are counted, not listed.
-    pub const KPACK_FINDINGS: usize = 100;
     /// A split passes over the table of contents once for each processor.
     pub const KPACK_SPLIT: usize = 256;
     /// Each feature of a device doubles the names to try.

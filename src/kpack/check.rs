@@ -1,12 +1,12 @@
 //! What parses, but would fail or mislead ROCm's readers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::{Archive, Entry, Scheme, VERSION};
-use crate::finding::Rule;
+use crate::Finding;
+use crate::finding::{Findings, Rule};
 use crate::msgpack::Value;
 use crate::text::counted;
-use crate::{Finding, limits};
 
 const MISSING_KEY: Rule = Rule::error("missing-key", "add the key with `dump` and `build`");
 const DUPLICATE_ENTRY: Rule = Rule::error("duplicate-entry", "remove one with `dump` and `build`");
@@ -22,45 +22,43 @@ const TRAILER: Rule = Rule::warning("trailing-bytes", "remove them with `dump` a
 impl Archive {
     /// Everything that is wrong or odd. It decompresses each frame, and keeps none.
     pub fn check(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
+        let mut findings = Findings::default();
         self.check_labels(&mut findings);
-        let mut tally = Tally::default();
-        self.check_names(&mut tally);
-        let unused = self.check_payloads(&mut tally);
-        findings.extend(tally.finish());
+        self.check_names(&mut findings);
+        let unused = self.check_payloads(&mut findings);
         if unused > 0 {
             let payloads = counted(unused, "stored payload");
-            findings.push(UNUSED_PAYLOAD.at("toc", format_args!("no entry refers to {payloads}")));
+            findings.report(UNUSED_PAYLOAD, "toc", format_args!("no entry refers to {payloads}"));
         }
         if !self.trailer.is_empty() {
             let bytes = counted(self.trailer.len(), "byte");
-            findings.push(TRAILER.at("", format_args!("{bytes} after the table of contents")));
+            findings.report(TRAILER, "", format_args!("{bytes} after the table of contents"));
         }
-        findings
+        findings.finish()
     }
 
-    fn check_labels(&self, findings: &mut Vec<Finding>) {
+    fn check_labels(&self, findings: &mut Findings) {
         let toc = self.toc.value();
         for key in ["group_name", "gfx_arch_family"] {
             if toc.get(key).and_then(Value::as_str).is_none() {
-                findings.push(MISSING_KEY.at(key, "is missing, or is not a string"));
+                findings.report(MISSING_KEY, key, "is missing, or is not a string");
             }
         }
         let arches = toc.get("gfx_arches").and_then(Value::as_array);
         if !arches.is_some_and(|arches| arches.iter().all(|arch| arch.as_str().is_some())) {
-            findings.push(MISSING_KEY.at("gfx_arches", "is missing, or is not a list of strings"));
+            findings.report(MISSING_KEY, "gfx_arches", "is missing, or is not a list of strings");
         }
         if toc.get("format_version").and_then(Value::as_u64) != Some(VERSION.into()) {
-            findings.push(FORMAT_VERSION.at("format_version", "differs from the header's version"));
+            findings.report(FORMAT_VERSION, "format_version", "differs from the header's version");
         }
     }
 
-    fn check_names(&self, tally: &mut Tally) {
+    fn check_names(&self, findings: &mut Findings) {
         let advertised: HashSet<&[u8]> = self.toc.arches().collect();
         let mut seen = HashSet::new();
         for entry in self.toc.entries() {
             let mut report =
-                |rule: Rule, message| tally.add(rule, || rule.at(entry.path(), message));
+                |rule: Rule, message| findings.report_with(rule, || rule.at(entry.path(), message));
             if !seen.insert(entry.key()) {
                 report(DUPLICATE_ENTRY, "occurs twice");
             }
@@ -74,7 +72,7 @@ impl Archive {
     }
 
     /// Returns the number of payloads that no entry uses.
-    fn check_payloads(&self, tally: &mut Tally) -> usize {
+    fn check_payloads(&self, findings: &mut Findings) -> usize {
         // A block is read once, however many entries share it.
         let mut first_users: HashMap<usize, &Entry> = HashMap::new();
         for (entry, block) in self.placed_entries() {
@@ -84,46 +82,25 @@ impl Archive {
             if declared != Some(first.size()) {
                 let message =
                     format!("`original_size` is not {}, the payload's size", first.size());
-                tally.add(SIZE_MISMATCH, || SIZE_MISMATCH.at(entry.path(), message));
+                findings.report_with(SIZE_MISMATCH, || SIZE_MISMATCH.at(entry.path(), message));
             }
             if first.place == entry.place && self.toc.scheme() == Scheme::Zstd {
-                self.check_frame(entry, &self.store.blocks[block].bytes, tally);
+                self.check_frame(entry, &self.store.blocks[block].bytes, findings);
             }
         }
         self.store.blocks.len() - first_users.len()
     }
 
-    fn check_frame(&self, entry: &Entry, frame: &[u8], tally: &mut Tally) {
+    fn check_frame(&self, entry: &Entry, frame: &[u8], findings: &mut Findings) {
         if let Err(error) = self.open(entry).and_then(|payload| payload.for_each_piece(|_| ())) {
             let finding = BAD_FRAME.at(error.path(), error.message());
-            return tally.add(BAD_FRAME, || Finding { offset: error.offset(), ..finding });
+            return findings
+                .report_with(BAD_FRAME, || Finding { offset: error.offset(), ..finding });
         }
         if zstd::zstd_safe::get_frame_content_size(frame).ok().flatten() != Some(entry.size()) {
             let message = "the frame does not record its size, which the Python reader needs";
-            tally.add(UNSIZED_FRAME, || UNSIZED_FRAME.at(entry.path(), message));
+            findings.report_with(UNSIZED_FRAME, || UNSIZED_FRAME.at(entry.path(), message));
         }
-    }
-}
-
-/// Findings about entries. One is many times the size of its entry, so only the first few are made.
-#[derive(Default)]
-struct Tally {
-    listed: Vec<Finding>,
-    counts: BTreeMap<Rule, usize>,
-}
-
-impl Tally {
-    fn add(&mut self, rule: Rule, finding: impl FnOnce() -> Finding) {
-        let count = self.counts.entry(rule).or_default();
-        *count += 1;
-        self.listed.extend((*count <= limits::KPACK_FINDINGS).then(finding));
-    }
-
-    fn finish(self) -> impl Iterator<Item = Finding> {
-        let unlisted = self.counts.into_iter().filter(|&(_, count)| count > limits::KPACK_FINDINGS);
-        self.listed.into_iter().chain(unlisted.map(|(rule, count)| {
-            rule.at("toc", format_args!("and {} more like these", count - limits::KPACK_FINDINGS))
-        }))
     }
 }
 
