@@ -13,6 +13,12 @@ pub(crate) use self::kpack::*;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) const FILE: u64 = 4 << 30;
 
+/// How many bytes the compressed data of a file may unpack to in all, given the file's size.
+#[cfg(any(feature = "amdhsa", feature = "kpack"))]
+pub(crate) fn unpacked(file_size: u64) -> u64 {
+    file_size.saturating_mul(256).saturating_add(64 << 20).min(FILE)
+}
+
 /// Findings of one rule past this many are counted, not listed.
 pub(crate) const FINDINGS_PER_RULE: usize = 100;
 
@@ -22,6 +28,9 @@ pub(crate) const JSON_DEPTH: usize = 64;
 /// How deep MessagePack arrays and maps may nest. rocRoller's expression trees go deep.
 #[cfg(feature = "msgpack")]
 pub(crate) const MSGPACK_DEPTH: usize = 256;
+/// The MessagePack of one file may have this many values, and one more for each byte of the file.
+#[cfg(feature = "msgpack")]
+pub(crate) const MSGPACK_VALUES: u64 = 1 << 18;
 /// MessagePack that would nest deeper than this in JSON is written as hex, to stay readable
 /// within `JSON_DEPTH`.
 #[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
@@ -83,9 +92,6 @@ mod kpack {
 
 #[cfg(feature = "amdhsa")]
 mod amdhsa {
-    /// The compressed bundles of a file may expand to this much, and so much for each of their bytes.
-    pub const AMDHSA_EXPANSION: u64 = 64 << 20;
-    pub const AMDHSA_EXPANSION_PER_BYTE: u64 = 256;
     /// Writing a section of notes looks at every other section, so their number is bounded.
     pub const AMDHSA_NOTE_SECTIONS: usize = 64;
     /// Together, the names of a code object's symbols may be this many times as long as the file.

@@ -55,8 +55,7 @@ impl Fatbin {
         let section = section.transpose().map_err(|error| error.within(".hip_fatbin"))?;
         let Range { start: mut at, end } = section.clone().unwrap_or(0..file.len());
         let scope = file.share(&file[..end]);
-        let allowed = ((end - at) as u64).saturating_mul(limits::AMDHSA_EXPANSION_PER_BYTE);
-        let mut budget = allowed.saturating_add(limits::AMDHSA_EXPANSION).min(limits::FILE);
+        let mut budget = limits::unpacked((end - at) as u64);
         let mut bundles = Vec::new();
         loop {
             let bundle = Bundle::parse(&scope, at, &mut budget)

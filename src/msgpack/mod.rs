@@ -3,6 +3,7 @@
 //! The format has several encodings for most values, and writers differ in their choice. A
 //! [`Value`] remembers the one it was read with. Maps keep their order and any repeated keys.
 
+mod budget;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 mod diff;
 mod display;
@@ -14,6 +15,7 @@ mod write;
 
 use std::hash::{Hash, Hasher};
 
+pub(crate) use budget::Budget;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) use diff::diff;
 #[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]

@@ -3,7 +3,7 @@
 use rmp::Marker::{self, *};
 
 use super::encoding::width;
-use super::{Data, Value};
+use super::{Budget, Data, Value};
 use crate::text::counted;
 use crate::{Error, Result, limits};
 
@@ -23,7 +23,18 @@ impl Value {
     ///
     /// `base_offset` is where `bytes` stands in its file, for the offsets of errors.
     pub(crate) fn read(bytes: &[u8], base_offset: usize) -> Result<(Self, usize)> {
-        let mut reader = Reader { rest: bytes, end: base_offset.saturating_add(bytes.len()) };
+        Self::read_within(bytes, base_offset, &mut Budget::for_file(bytes.len()))
+    }
+
+    /// As [`read`](Self::read), for one of a file's several values, or one that was unpacked.
+    pub(crate) fn read_within(
+        bytes: &[u8],
+        base_offset: usize,
+        budget: &mut Budget,
+    ) -> Result<(Self, usize)> {
+        budget.spend(1).map_err(|error| error.at(base_offset))?;
+        let end = base_offset.saturating_add(bytes.len());
+        let mut reader = Reader { rest: bytes, end, budget };
         let value = reader.value(0)?;
         Ok((value, bytes.len() - reader.rest.len()))
     }
@@ -34,12 +45,10 @@ pub(super) fn too_deep() -> Error {
     Error::malformed(format_args!("arrays and maps are nested more than {limit} deep"))
 }
 
-/// Every level of nesting may claim the same bytes, so a count alone reserves only this much.
-const RESERVED: usize = 32;
-
 struct Reader<'a> {
     rest: &'a [u8],
     end: usize,
+    budget: &'a mut Budget,
 }
 
 impl<'a> Reader<'a> {
@@ -111,8 +120,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Checks that `count` items of at least `least` bytes each can follow at this depth.
-    fn count(&self, count: u64, least: u64, depth: usize) -> Result<usize> {
+    /// Checks that `count` items of `least` values each can follow at this depth, and pays for them.
+    fn count(&mut self, count: u64, least: u64, depth: usize) -> Result<usize> {
         let left = self.rest.len();
         if depth == limits::MSGPACK_DEPTH {
             Err(too_deep())
@@ -120,12 +129,13 @@ impl<'a> Reader<'a> {
             let left = counted(left, "byte");
             Err(Error::malformed(format_args!("a count of {count} does not fit the {left} left")))
         } else {
+            self.budget.spend(count * least)?;
             Ok(count as usize)
         }
     }
 
     fn array(&mut self, count: usize, depth: usize) -> Result<Data> {
-        let mut items = Vec::with_capacity(count.min(RESERVED));
+        let mut items = Vec::with_capacity(count);
         for index in 0..count {
             items.push(self.value(depth).map_err(|error| error.within_item(index))?);
         }
@@ -133,7 +143,7 @@ impl<'a> Reader<'a> {
     }
 
     fn map(&mut self, count: usize, depth: usize) -> Result<Data> {
-        let mut entries = Vec::with_capacity(count.min(RESERVED));
+        let mut entries = Vec::with_capacity(count);
         for index in 0..count {
             let key = self.value(depth).map_err(|error| error.within_item(index))?;
             let value = self.value(depth).map_err(|error| error.within(key.as_step()))?;

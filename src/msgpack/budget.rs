@@ -1,0 +1,49 @@
+//! The bound on the size of the trees that are read from one file.
+
+use crate::{Error, Result, limits};
+
+/// How many more values may be read. One byte can become a value of 48 bytes, and compression
+/// multiplies that again, so all the trees of a file draw on one budget.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    total: u64,
+    spent: u64,
+}
+
+impl Budget {
+    /// For a file that is stored in `size` bytes, whatever it unpacks to.
+    pub fn for_file(size: usize) -> Self {
+        Self::of(limits::MSGPACK_VALUES.saturating_add(size as u64))
+    }
+
+    pub fn of(total: u64) -> Self {
+        Self { total, spent: 0 }
+    }
+
+    pub fn spend(&mut self, values: u64) -> Result<()> {
+        self.spent = self.spent.saturating_add(values);
+        if self.spent > self.total {
+            let total = self.total;
+            let message = format!("the file holds more than its limit of {total} values");
+            return Err(Error::does_not_fit(message));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Budget;
+    use crate::ErrorKind;
+    use crate::msgpack::Value;
+
+    #[test]
+    fn trees_share_one_budget() {
+        // {1: [nil, nil]} is five values.
+        let (tree, mut budget) = (b"\x81\x01\x92\xc0\xc0", Budget::of(14));
+        assert!(Value::read_within(tree, 0, &mut budget).is_ok());
+        assert!(Value::read_within(tree, 0, &mut budget).is_ok());
+        let error = Value::read_within(tree, 0, &mut budget).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::DoesNotFit);
+    }
+}
