@@ -190,7 +190,8 @@ fn gaps_are_only_layout() {
         old.diff(&new).iter().map(|change| change.kind).collect::<Vec<_>>(),
         ["only-layout"]
     );
-    assert_eq!(old.outline().to_string(), new.outline().to_string());
+    assert!(old.outline().to_string().contains("\nlayout: kernel "));
+    assert!(!new.outline().to_string().contains("gap"));
 }
 
 #[test]

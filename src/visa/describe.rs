@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use super::layout::{Placement, Section, Stale};
 use super::{
     Attribute, AttributeValue, Body, Function, Global, Input, Kernel, Object, Relocation,
     Relocations, StringPool, Table,
 };
 use crate::Name;
+use crate::fingerprint::{Fingerprint, size_and_hash};
 use crate::text::{abridged, hex};
 
 /// A name, cut if it is very long, so that repeating it keeps the output linear.
@@ -121,6 +123,12 @@ pub(super) fn symbol_names(body: &Body, table: Table) -> impl Iterator<Item = St
     body.declarations(table).map(|(name, _)| body.strings.display(name).to_string())
 }
 
+/// The name that a body gives itself, if the header gives it another.
+pub(super) fn inner_name(body: &Body, header_name: &[u8]) -> Option<String> {
+    let differs = body.strings.get(body.name) != Some(header_name);
+    differs.then(|| body.strings.display(body.name).to_string())
+}
+
 /// The strings that appear in full nowhere else: paths, callees, names that had to be cut, and
 /// the body's name if it is not `header_name`.
 pub(super) fn other_strings<'a>(body: &'a Body, header_name: &[u8]) -> Vec<&'a [u8]> {
@@ -132,4 +140,45 @@ pub(super) fn other_strings<'a>(body: &'a Body, header_name: &[u8]) -> Vec<&'a [
     };
     let strings = (0..).zip(body.strings.iter());
     strings.filter(|&(index, string)| !is_shown(index, string)).map(|(_, string)| string).collect()
+}
+
+/// Whatever the file stores beyond its content: an unusual order, gaps and stale fields.
+pub(super) fn layout(object: &Object) -> Vec<String> {
+    let name = |section: Section| match section {
+        Section::Kernel(index) => format!("kernel {}", short(&object.kernels[index].name)),
+        Section::Function(index) => format!("function {}", short(&object.functions[index].name)),
+        Section::GenBinary { kernel, index } => {
+            format!("GEN binary {index} of {}", short(&object.kernels[kernel].name))
+        }
+    };
+    let sections = object.sections_in_file_order();
+    let mut lines = Vec::new();
+    if sections.iter().any(|(_, placement)| placement.rank.is_some()) {
+        let order = Fingerprint::of_lines(sections.iter().map(|&(section, _)| name(section)));
+        lines.push(format!("the sections are in an unusual order, hash {order}"));
+    }
+    let placements = sections.iter().map(|&(section, placement)| (section, gaps(placement)));
+    let bodies = object.bodies().map(|(section, body)| (section, stale_fields(body)));
+    for (section, facts) in placements.chain(bodies) {
+        lines.extend(facts.iter().map(|fact| format!("{}: {fact}", name(section))));
+    }
+    lines
+}
+
+fn gaps(Placement { rank: _, gap, stray_offset }: &Placement) -> Vec<String> {
+    let gap = (!gap.is_empty()).then(|| format!("after a gap of {}", size_and_hash(gap)));
+    let offset = stray_offset.map(|offset| format!("empty, at offset {offset:#x}"));
+    gap.into_iter().chain(offset).collect()
+}
+
+fn stale_fields(body: &Body) -> Vec<String> {
+    let Stale { stripped, entry, input_offset, slack } = &body.stale;
+    let stripped = stripped.filter(|_| body.code.is_empty());
+    let facts = [
+        stripped.map(|old| format!("stale code_size {} and entry {}", old.code_size, old.entry)),
+        entry.map(|entry| format!("wrong entry {}", entry.stated)),
+        input_offset.map(|offset| format!("wrong input_offset {}", offset.stated)),
+        (!slack.is_empty()).then(|| format!("after the code, {}", size_and_hash(slack))),
+    ];
+    facts.into_iter().flatten().collect()
 }

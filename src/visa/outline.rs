@@ -16,7 +16,7 @@ impl Object {
     ///
     /// Each instruction is a line, in which names that a compiler made up from ids give way to ones
     /// that survive a recompile. Symbol tables, and code that does not decode, appear as a size and
-    /// a hash. The order of sections and the gaps between them do not appear.
+    /// a hash. So do gaps between sections, and stale fields are listed.
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(move |f| {
             writeln!(f, "vISA {}", self.version)?;
@@ -25,6 +25,7 @@ impl Object {
             }
             self.kernels.iter().try_for_each(|kernel| write_kernel(f, self, kernel))?;
             self.functions.iter().try_for_each(|function| write_function(f, self, function))?;
+            describe::layout(self).iter().try_for_each(|line| writeln!(f, "layout: {line}"))?;
             if !self.trailer.is_empty() {
                 writeln!(f, "trailer: {}", size_and_hash(&self.trailer))?;
             }
@@ -63,6 +64,9 @@ fn write_relocations(f: &mut Formatter<'_>, object: &Object, entries: &Relocatio
 }
 
 fn write_body(f: &mut Formatter<'_>, body: &Body, name: &[u8]) -> fmt::Result {
+    if let Some(name) = describe::inner_name(body, name) {
+        writeln!(f, "  name in the body: {name}")?;
+    }
     for attribute in &body.attributes {
         let name = body.strings.display(attribute.name);
         writeln!(f, "  attribute {name}: {}", describe::attribute_value(body, attribute))?;

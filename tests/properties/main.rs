@@ -4,6 +4,7 @@
 
 mod assembly;
 mod edit;
+mod review;
 mod scatter;
 mod strategies;
 

@@ -46,7 +46,10 @@ fn attributes(old: &Body, new: &Body) -> Vec<Change> {
 fn symbols(old: &Body, new: &Body, table: Table) -> Option<Change> {
     let (before, after) = (old.count(table), new.count(table));
     if before != after {
-        return Some(Change::new("symbols-changed", format!("{table}: {before} -> {after}")));
+        // Positions no longer correspond, and neither do made-up names.
+        let [old, new] = [old, new].map(|body| Vec::from_iter(describe::declarations(body, table)));
+        let change = Change::new("symbols-changed", format!("{table}: {before} -> {after}"));
+        return Some(change.with_details(super::removed_and_added(&old, &new)));
     }
     let declarations = describe::declarations(old, table).zip(describe::declarations(new, table));
     let details: Vec<String> = declarations

@@ -160,12 +160,7 @@ impl Comparison<'_> {
     fn relocations(&self, old: &Relocations, new: &Relocations) -> Option<Change> {
         let (old, new) =
             (describe::relocations(self.old, old), describe::relocations(self.new, new));
-        let pairing = Pairing::new(&old, &new).by(Some);
-        let details = pairing.pairs().filter_map(|pair| match pair {
-            Pair::Removed(line) => Some(format!("removed: {line}")),
-            Pair::Added(line) => Some(format!("added: {line}")),
-            Pair::Both(..) => None,
-        });
+        let details = removed_and_added(&old, &new);
         (old != new).then(|| {
             Change::new("relocations-changed", "relocations changed").with_details(details)
         })
@@ -182,6 +177,12 @@ impl Comparison<'_> {
             let difference = bytes.and_then(|(old, new)| byte_difference(&old, &new));
             self.changes
                 .push(Change::new("only-layout", "only layout changed").with_details(difference));
+            return;
+        }
+        let details = removed_and_added(&describe::layout(self.old), &describe::layout(self.new));
+        if !details.is_empty() {
+            let change = Change::new("layout-changed", "gaps or stale fields changed");
+            self.changes.push(change.with_details(details));
         }
     }
 
@@ -199,6 +200,17 @@ impl Comparison<'_> {
         let change = Change::new(kind, format!("{what} are in another order"));
         self.changes.push(change.with_details(names.map(|name| short(name))));
     }
+}
+
+/// The lines that only one side has.
+fn removed_and_added(old: &[String], new: &[String]) -> Vec<String> {
+    let pairing = Pairing::new(old, new).by(Some);
+    let lines = pairing.pairs().filter_map(|pair| match pair {
+        Pair::Removed(line) => Some(format!("removed: {line}")),
+        Pair::Added(line) => Some(format!("added: {line}")),
+        Pair::Both(..) => None,
+    });
+    lines.collect()
 }
 
 fn renamed(kind: &'static str, old: &Name, new: &Name) -> Option<Change> {

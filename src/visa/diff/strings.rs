@@ -10,6 +10,7 @@ use crate::visa::{Body, Table};
 /// Adds to `changes`, which are all the other changes to this kernel or function.
 pub(super) fn compare(old: NamedBody<'_>, new: NamedBody<'_>, changes: &mut Vec<Change>) {
     let mut details = file_attributes(old.1, new.1);
+    details.extend(inner_name(old, new));
     details.extend(other_strings(old, new));
     details.extend(symbol_names(old.1, new.1));
     // The same code has other bytes in another version.
@@ -38,6 +39,12 @@ fn file_attributes(old: &Body, new: &Body) -> Vec<String> {
         }
     });
     lines.collect()
+}
+
+fn inner_name((old_name, old): NamedBody<'_>, (new_name, new): NamedBody<'_>) -> Option<String> {
+    let differs = describe::inner_name(old, old_name) != describe::inner_name(new, new_name);
+    let [before, after] = [old, new].map(|body| body.strings.display(body.name).to_string());
+    (differs && before != after).then(|| format!("name in the body: {before} -> {after}"))
 }
 
 fn other_strings((old_name, old): NamedBody<'_>, (new_name, new): NamedBody<'_>) -> Vec<String> {
