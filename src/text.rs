@@ -110,6 +110,16 @@ pub(crate) fn steers_terminal(c: char) -> bool {
         || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether a file starts with `magic`, and not with a longer word such as `CISA_HEADER_H`. Each
+/// format follows its magic with a small version number, which text never does.
+#[cfg(any(feature = "host", feature = "kpack"))]
+pub(crate) fn starts_with_magic(bytes: &[u8], magic: &[u8]) -> bool {
+    let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
+    bytes
+        .strip_prefix(magic)
+        .is_some_and(|rest| rest.is_empty() || !rest.iter().take(4).all(is_text))
+}
+
 /// Reads a whole number as people type it: decimal or `0x` hexadecimal, `_` allowed between digits.
 ///
 /// Gives `None` for other text, and for a number that does not fit `T`.

@@ -33,6 +33,7 @@ pub use scan::{Sighting, scan};
 pub use source::{Word, new_source};
 
 use crate::finding::Rule;
+use crate::text::starts_with_magic;
 use crate::visa::{Header, Object};
 use crate::{Blob, Error, Finding, Name, Result};
 
@@ -170,7 +171,7 @@ impl Host {
     }
 
     fn search(bytes: &Blob) -> (HostKind, Vec<Embedded>) {
-        if bytes.starts_with(Header::MAGIC) {
+        if starts_with_magic(bytes, Header::MAGIC) {
             let fault = Object::parse(bytes.clone()).err();
             let whole = Embedded {
                 name: None,

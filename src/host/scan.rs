@@ -4,6 +4,7 @@ use std::io::{self, Read, Seek};
 
 use super::store::{Store, Windowed};
 use super::{Host, SNIFFED, binary, looks_like_text, symbols};
+use crate::text::starts_with_magic;
 use crate::visa::Header;
 use crate::{Error, Name, limits};
 
@@ -36,7 +37,7 @@ pub struct Sighting {
 pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
     let mut store = Windowed::new(reader)?;
     let head = store.peek(0..store.size().min(SNIFFED))?;
-    let (is_bare, is_text) = (head.starts_with(Header::MAGIC), looks_like_text(head));
+    let (is_bare, is_text) = (starts_with_magic(head, Header::MAGIC), looks_like_text(head));
 
     let mut hits = if is_bare { Vec::new() } else { binary::search(&mut store)? };
     if is_bare || (is_text && hits.is_empty()) {

@@ -51,7 +51,7 @@ impl Archive {
 
     /// Whether a file that starts with `head` looks like an archive.
     pub fn recognises(head: &[u8]) -> bool {
-        head.starts_with(MAGIC)
+        crate::text::starts_with_magic(head, MAGIC)
     }
 
     /// Reads an archive. It takes a `Vec<u8>` without copying it, and decompresses nothing.

@@ -163,3 +163,16 @@ fn a_library_for_two_vendors_shows_the_objects_of_both() {
     assert!(sandbox.exits(1, "isakit diff lib.o new.o").stdout.contains("BXT"));
     assert!(sandbox.ok("isakit textconv new.o").stdout.contains("GEN binary for BXT"));
 }
+
+#[test]
+fn a_header_that_starts_with_the_letters_of_a_magic_is_text() {
+    let sandbox = Sandbox::new();
+    let array = sandbox.ok("isakit embed sum.isa --name SUM -o -").stdout;
+    for word in ["CISA_EXPORT", "KPAK_API", "CISA\n"] {
+        sandbox.write("plain.h", format!("{word} int version(void);\n"));
+        assert_eq!(sandbox.ok("isakit scan plain.h").stderr, "0 objects in 1 file\n");
+        sandbox.ok("isakit textconv plain.h | cmp - plain.h");
+        sandbox.write("array.h", format!("{word} int version(void);\n{array}"));
+        sandbox.ok("isakit extract array.h -o - | cmp - sum.isa");
+    }
+}
