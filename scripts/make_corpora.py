@@ -274,6 +274,7 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
     stripped = [replace(kernel, variables=[], stripped=True) for kernel in TWO]
     stale = Object((3, 2), stripped, order=order).add(f"{K0}.entry", 36).add(f"{K1}.entry", 36)
     yield "stripped", stale, [f"stripped {K0}.code", f"stripped {K1}.code"]
+    yield "stale_size", linked().set(f"{K0}.size", 0xFFFFFFFF), [f"stale-size {K0}.size"]
     yield "no_kernels", Object(kernels=[]), ["no-kernels kernels"]
     with_path = single(Body(attributes=[(b"OutputAsmPath", b"C:\\build\\fill.asm")]))
     yield "build_path", with_path, [f"build-path {K0}.attributes[0]"]
@@ -353,7 +354,7 @@ def malformed() -> Iterator[tuple[str, Object, str]]:
         ("huge_input_count", f"{K0}.inputs", 0xFFFFFFFF),
         ("huge_attribute_count", f"{K0}.attributes", 0xFFFF),
         ("body_past_end", f"{K0}.offset", 0xFFFFFFFF),
-        ("body_too_large", f"{K0}.size", 0xFFFFFFFF),
+        ("body_too_large", f"{F0}.size", 0xFFFFFFFF),
         ("body_inside_header", f"{K0}.offset", 4),
         ("gen_binary_past_end", f"{G0}.offset", 0x10000),
     ]:
@@ -364,7 +365,9 @@ def malformed() -> Iterator[tuple[str, Object, str]]:
     yield "cut_in_gen_binary", Object().cut(-1), f"{G0}.size"
     yield "cut_in_function", linked().cut(-1), f"{F0}.size"
     yield "code_past_body", Object().add(f"{K0}.code_size", 1), f"{K0}.code_size"
-    yield "overlapping_sections", Object().add(f"{G0}.offset", -1), f"{G0}.offset"
+    shared = Object().set(f"{G0}.offset", Object().get(f"{K0}.offset"))
+    yield "overlapping_sections", shared, f"{G0}.offset"
+    yield "gen_binary_in_code", Object().add(f"{G0}.offset", -1), f"{K0}.code_size"
     yield "name_past_end", single(Body(), (4, 1)).set(f"{K0}.name.length", 0xFFFF), f"{K0}.name"
     path = f"{K0}.attributes[1].value"
     yield "attribute_past_body", Object().set(f"{path}.length", 0xFF), path

@@ -128,6 +128,12 @@ impl Findings {
         self.listed.extend((*count <= limits::FINDINGS_PER_RULE).then(finding));
     }
 
+    /// Adds a finding that is already made, such as one from an [`Error`].
+    pub fn push(&mut self, finding: Finding) {
+        let Finding { severity, code, help, .. } = finding;
+        self.report_with(Rule { severity, code, help }, || finding);
+    }
+
     /// The findings in the order of their reports, then one for each rule that has more.
     pub fn finish(mut self) -> Vec<Finding> {
         for (rule, count) in self.counts {

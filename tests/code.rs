@@ -101,8 +101,8 @@ fn labels_are_defined_once() {
 #[test]
 fn findings_are_bounded_and_noise_has_none() {
     let many = object(&"31 0900".repeat(1000)).check();
-    assert_eq!(many.len(), 20);
-    assert!(many[19].message.ends_with("(and 980 more faults in this body)"));
+    assert_eq!(many.len(), 101);
+    assert_eq!(many[100].message, "and 900 more like these");
     assert_eq!(
         findings(&object("31 0900 ff")),
         ["warning undecodable-code kernels[0].code[1].opcode"]
@@ -309,7 +309,13 @@ fn a_callee_that_several_functions_could_be_is_not_compiled() {
     let mut body = Body::new("f").unwrap();
     body.code = bytes("68 00 0000").into();
     object.functions.push(Function::new("f", Some(body)));
-    let copy = |object: &Object| isakit::visa::native::CleanCopy::new(object, &object.kernels[0]);
+    let copy = |object: &Object| {
+        isakit::visa::native::CleanCopy::new(
+            object,
+            &object.kernels[0],
+            isakit::visa::Platform::SKL.into(),
+        )
+    };
     assert_eq!(Object::parse(copy(&object).unwrap().bytes).unwrap().functions.len(), 1);
     object.functions.extend_from_within(..);
     assert!(copy(&object).unwrap_err().message().contains("several functions"));

@@ -287,14 +287,16 @@ fn a_reader_reads_one_body_at_a_time() {
 
 #[test]
 fn a_wrong_offset_stays_until_it_is_repaired_or_its_true_value_changes() {
-    let bytes = with_body(6, &[0; EMPTY_BODY]);
+    let mut bytes = with_body(6, &[0; EMPTY_BODY]);
+    // An entry of 0 would mark the body as stripped.
+    bytes[30 + 29] = 1;
     let offsets = |edit: fn(&mut Object)| {
         let mut object = Object::parse(&bytes).unwrap();
         edit(&mut object);
         let bytes = object.to_bytes().unwrap();
         (bytes[17], bytes[30 + 29])
     };
-    assert_eq!(offsets(|_| ()), (0, 0));
+    assert_eq!(offsets(|_| ()), (0, 1));
     assert_eq!(offsets(Object::repair), (51, 35));
     assert_eq!(
         offsets(|object| object.kernels[0].body.attributes.push(Attribute::new(0, []))),
@@ -309,6 +311,8 @@ fn a_body_is_stripped_only_if_it_ends_where_its_code_should_start() {
         Object::parse(with_body(6, &body)).map(|object| object.kernels[0].body.clone())
     };
     assert!(!parse(0, b"").unwrap().is_stripped());
+    let zeroed = Object::parse(with_body(6, &[0; EMPTY_BODY])).unwrap();
+    assert!(zeroed.kernels[0].body.is_stripped());
     assert_eq!(*parse(1, b"ab").unwrap().code, *b"a");
     assert_eq!(parse(3, b"ab").unwrap_err().path(), "kernels[0].code_size");
     let mut stripped = parse(1, b"").unwrap();

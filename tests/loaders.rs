@@ -5,7 +5,7 @@ mod common;
 use isakit::Finding;
 use isakit::visa::Loader::{self, Cm, Vp};
 use isakit::visa::{
-    Attribute, GenBinary, Input, InputKind, Kernel, KernelPool, Object, Platform, Version,
+    Attribute, GenBinary, Gpu, Input, InputKind, Kernel, KernelPool, Object, Platform, Version,
 };
 
 fn object(tags: &[u8], change: impl FnOnce(&mut Kernel)) -> Object {
@@ -35,17 +35,31 @@ fn a_gpu_accepts_its_own_id_and_a_few_others() {
         ("skl", &[12, 5], "foreign-platform"),
         ("bxt", &[5, 6], ""),
         ("icllp", &[8], "foreign-platform"),
-        ("icl", &[8], "unclaimed-platform"),
+        ("icl", &[8], "foreign-platform"),
+        ("icl", &[10], ""),
+        ("ehl", &[10], ""),
+        ("jsl", &[8], "foreign-platform"),
+        ("kbl", &[5], ""),
+        ("cfl", &[6], "foreign-platform"),
+        ("glk", &[5, 6], ""),
+        ("apl", &[5], ""),
+        ("tgl", &[12], ""),
+        ("rkl", &[12], ""),
+        ("dg1", &[12], ""),
+        ("adlp", &[11], "foreign-platform"),
+        ("hsw", &[2], "unclaimed-platform"),
         ("dg2", &[11, 13], ""),
-        ("mtl", &[13], ""),
-        ("ARL", &[13], ""),
+        ("mtl", &[13], "no-cm-runtime"),
+        ("ARL", &[13], "no-cm-runtime"),
+        ("lnl", &[18], "no-cm-runtime"),
+        ("bmg", &[18], "no-cm-runtime"),
         ("xehp_sdv", &[13], "foreign-platform"),
         ("pvc", &[11, 15], ""),
-        ("pvc", &[14], "unclaimed-platform"),
+        ("pvc", &[14], "foreign-platform"),
         ("pvcxt", &[11, 15], ""),
         ("pvcxt", &[14], "foreign-platform"),
     ] {
-        let findings = object(tags, |_| ()).check_loader(Cm, Some(gpu.parse().unwrap()));
+        let findings = object(tags, |_| ()).check_loader_on(Cm, gpu.parse().unwrap());
         assert_eq!(codes(findings), expected, "{gpu} {tags:?}");
     }
 }
@@ -104,7 +118,7 @@ fn arguments_have_limits() {
         (vec![input(32, 1); 256], ["too-many-inputs"; 2]),
         (vec![input(32, 2000), input(2032, 16)], ["", ""]),
         (vec![input(32, 2000), input(2032, 17)], ["arguments-too-large", ""]),
-        (vec![input(31, 1)], ["low-input-offset", ""]),
+        (vec![input(31, 1)], ["low-input-offset"; 2]),
         (vec![input(32, 2016), pseudo, input(0, 4000)], ["", "pseudo-input"]),
         (vec![pseudo; 256], ["too-many-inputs", "too-many-inputs pseudo-input"]),
     ] {
@@ -143,6 +157,57 @@ fn the_first_object_with_a_name_hides_the_others() {
     let findings = pool.add("third", &object(&[5], |_| ()));
     assert!(findings[0].message.contains("also in first"));
     assert_eq!(codes(findings), "shadowed-kernel");
+}
+
+#[test]
+fn a_product_parses_as_its_id_and_the_older_names_keep_theirs() {
+    for (id, names) in [
+        (5, "kbl,CFL,whl,cml,aml,Kaby Lake,skylake"),
+        (6, "apl,glk"),
+        (8, "icl"),
+        (10, "jsl,ehl,icelake"),
+        (12, "tgl,rkl,dg1,sg1,adls,ADL-P,adl_n, rpl-s "),
+        (13, "mtl,arl,arl-h,ats-m"),
+        (14, "pvc"),
+        (18, "lnl,bmg"),
+        (19, "ptl"),
+    ] {
+        for name in names.split(',') {
+            assert_eq!(name.parse(), Ok(Platform(id)), "{name}");
+            assert_eq!(name.parse().map(Gpu::platform), Ok(Platform(id)), "{name}");
+        }
+    }
+    assert!("kbx".parse::<Gpu>().unwrap_err().message().contains("product"));
+}
+
+#[test]
+fn a_function_without_a_body_fails_both_loaders() {
+    let mut object = object(&[5], |_| ());
+    object.functions.push(isakit::visa::Function::new("elsewhere", None));
+    for loader in [Cm, Vp] {
+        assert_eq!(codes(object.check_loader(loader, None)), "bodiless-function");
+    }
+}
+
+#[test]
+fn the_value_of_slm_size_must_not_end_the_file() {
+    let bytes = common::read(&common::repository_path("tests/data/cases/attribute-ends-file.isa"));
+    let verdict = |bytes: &[u8], loader| {
+        let object = Object::parse(bytes).unwrap();
+        codes(object.check_loader(loader, None)).contains("attribute-ends-file")
+    };
+    assert!(verdict(&bytes, Cm));
+    assert!(!verdict(&bytes, Vp));
+    assert!(!verdict(&[&bytes[..], &[0]].concat(), Cm));
+}
+
+#[test]
+fn the_findings_of_each_rule_are_bounded() {
+    let inputs = vec![Input::new(InputKind::GENERAL, 99, 0, 1); 1000];
+    let object = object(&[5], |kernel| kernel.inputs = inputs);
+    let count = |findings: Vec<Finding>, code| codes(findings).matches(code).count();
+    assert_eq!(count(object.check(), "dangling-input"), 101);
+    assert_eq!(count(object.check_loader(Vp, None), "low-input-offset"), 101);
 }
 
 #[test]

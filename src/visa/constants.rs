@@ -3,11 +3,12 @@
 use std::fmt::{self, Debug, Display};
 use std::str::FromStr;
 
+use super::Gpu;
 use crate::text::listed;
 use crate::{Error, Result, parse_integer, printable};
 
 macro_rules! open_enum {
-    ($(#[$doc:meta])* $type:ident, $noun:literal { $($constant:ident = $value:literal $name:literal $(| $alias:literal)*,)* }) => {
+    ($(#[$doc:meta])* $type:ident, $noun:literal $(or $alias:path)? { $($constant:ident = $value:literal $name:literal,)* }) => {
         $(#[$doc])*
         ///
         /// Displays as its name, or as its number if it has none. Parses from either, in any letter case.
@@ -48,7 +49,7 @@ macro_rules! open_enum {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self> {
-                parse(text, $noun, &[$(($value, $name) $(, ($value, $alias))*),*]).map(Self)
+                parse(text, $noun, &[$(($value, $name)),*]).map(Self)$(.or_else(|error| $alias(text, error)))?
             }
         }
     };
@@ -65,18 +66,25 @@ fn parse(text: &str, noun: &str, known: &[(u8, &str)]) -> Result<u8> {
     })
 }
 
+fn product_platform(text: &str, unknown: Error) -> Result<Platform> {
+    Gpu::product_named(text).map(Gpu::platform).ok_or_else(|| {
+        Error::not_found(format_args!("{}, or a product such as KBL or ADL-P", unknown.message()))
+    })
+}
+
 open_enum! {
-    /// The GPU that a GEN binary was compiled for. `MTL` and `ARL` parse as DG2, whose id they use.
+    /// The id of the GPU that a GEN binary was compiled for. A [product](Gpu) parses as the id that it uses.
     ///
     /// ```
     /// use isakit::visa::Platform;
     ///
     /// assert_eq!("tgllp".parse::<Platform>()?, Platform::TGLLP);
+    /// assert_eq!("kbl".parse::<Platform>()?, Platform::SKL);
     /// assert_eq!(Platform(5).to_string(), "SKL");
     /// assert_eq!(Platform(200).name(), None);
     /// # Ok::<(), isakit::Error>(())
     /// ```
-    Platform, "platform" {
+    Platform, "platform" or product_platform {
         HSW = 2 "HSW",
         BDW = 3 "BDW",
         CHV = 4 "CHV",
@@ -87,7 +95,7 @@ open_enum! {
         ICLLP = 10 "ICLLP",
         XEHP_SDV = 11 "XeHP_SDV",
         TGLLP = 12 "TGLLP",
-        DG2 = 13 "DG2" | "MTL" | "ARL",
+        DG2 = 13 "DG2",
         PVC = 14 "PVC",
         PVCXT = 15 "PVCXT",
         XE2 = 18 "Xe2",

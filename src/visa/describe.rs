@@ -172,12 +172,13 @@ fn gaps(Placement { rank: _, gap, stray_offset }: &Placement) -> Vec<String> {
 }
 
 fn stale_fields(body: &Body) -> Vec<String> {
-    let Stale { stripped, entry, input_offset, slack } = &body.stale;
+    let Stale { stripped, entry, input_offset, size, slack } = &body.stale;
     let stripped = stripped.filter(|_| body.code.is_empty());
     let facts = [
         stripped.map(|old| format!("stale code_size {} and entry {}", old.code_size, old.entry)),
         entry.map(|entry| format!("wrong entry {}", entry.stated)),
         input_offset.map(|offset| format!("wrong input_offset {}", offset.stated)),
+        size.map(|size| format!("stale size {}", size.stated)),
         (!slack.is_empty()).then(|| format!("after the code, {}", size_and_hash(slack))),
     ];
     facts.into_iter().flatten().collect()

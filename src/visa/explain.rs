@@ -138,7 +138,7 @@ impl Explainer<'_> {
             }
             self.output.borrow_mut().blob(start, "gap", None);
             let whole = section_bytes(self.source, section, extent).ok();
-            // A size that overruns the file may be the lie, so it does not hide the next section.
+            // A size that overruns the file may be wrong, so it does not hide the next section.
             let next = sections.get(index + 1).map_or(size, |(_, next)| next.offset as usize);
             self.is_cut.set(whole.is_none());
             self.section(&header, section, start..whole.map_or(next, |bytes| start + bytes.len()));

@@ -67,9 +67,10 @@ impl Object {
         let bytes = self.to_bytes()?;
         let header = Header::parse(&bytes)?;
         let count_size = self.version.widths()?.index.bytes();
+        let starts = header.section_starts();
         let split = |body: &Body, extent: Extent| {
             let (strings, code) = (count_size + body.strings.size(), body.code.len());
-            let tables = extent.size as usize - strings - code - body.slack().len();
+            let tables = starts.clip(extent).size as usize - strings - code - body.slack().len();
             [(Content::Strings, strings), (Content::Tables, tables), (Content::Code, code)]
         };
 

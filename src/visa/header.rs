@@ -2,7 +2,7 @@
 
 use nom::Parser;
 
-use super::layout::Section;
+use super::layout::{Section, SectionStarts};
 use super::version::Widths;
 use super::{Global, Linkage, Platform, Relocations, Version};
 use crate::wire::read::{
@@ -53,7 +53,8 @@ pub struct Extent {
 pub struct KernelEntry {
     /// The kernel's name.
     pub name: Name,
-    /// Its tables and vISA code.
+    /// Its tables and vISA code. Drivers ignore the size, so in a stripped object it may run over
+    /// the sections that follow. The body then ends where the next section starts.
     pub body: Extent,
     /// The distance from the start of the object to the count of its inputs.
     pub input_offset: u32,
@@ -96,14 +97,26 @@ impl Header {
         finish(Self::read(Input::new(bytes, 0))).map(|(header, _)| header)
     }
 
-    /// The end of the last byte that the header refers to: the object's size without trailing bytes.
+    /// The end of the last section: the object's size without trailing bytes.
     pub fn object_size(&self) -> u64 {
         let filled = self.sections().filter(|(_, extent)| extent.size > 0);
         filled.map(|(_, extent)| extent.end()).fold(self.size as u64, u64::max)
     }
 
-    /// Every section, in the order that compilers write them.
+    /// Every section, in the order that compilers write them. No body runs over a later section.
     pub(crate) fn sections(&self) -> impl Iterator<Item = (Section, Extent)> {
+        let starts = self.section_starts();
+        self.stated_sections().map(move |(section, extent)| match section {
+            Section::GenBinary { .. } => (section, extent),
+            Section::Kernel(_) | Section::Function(_) => (section, starts.clip(extent)),
+        })
+    }
+
+    pub(crate) fn section_starts(&self) -> SectionStarts {
+        SectionStarts::of(self.stated_sections().map(|(_, extent)| extent))
+    }
+
+    fn stated_sections(&self) -> impl Iterator<Item = (Section, Extent)> {
         let kernels = self.kernels.iter().enumerate().flat_map(|(kernel, entry)| {
             let binaries = entry.gen_binaries.iter().enumerate();
             let binaries = binaries

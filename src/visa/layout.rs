@@ -48,6 +48,8 @@ pub(crate) struct Stale {
     pub stripped: Option<Stripped>,
     pub entry: Option<Misstated>,
     pub input_offset: Option<Misstated>,
+    /// A size that runs over the next section.
+    pub size: Option<Misstated>,
     /// Bytes after the code that the body's size covers.
     pub slack: Blob,
 }
@@ -97,6 +99,27 @@ pub(crate) fn offset_field(value: usize) -> Result<u32> {
     u32::try_from(value).map_err(|_| Error::does_not_fit("the object would pass 4 GiB"))
 }
 
+/// The sorted offsets of the sections that have bytes.
+#[derive(Clone, Debug)]
+pub(crate) struct SectionStarts(Vec<u32>);
+
+impl SectionStarts {
+    pub fn of(extents: impl Iterator<Item = Extent>) -> Self {
+        let filled = extents.filter(|extent| extent.size > 0);
+        let mut starts: Vec<u32> = filled.map(|extent| extent.offset).collect();
+        starts.sort_unstable();
+        Self(starts)
+    }
+
+    /// Ends a body where the next section starts, if its stated size goes further.
+    ///
+    /// The last section keeps its size, since nothing else tells a whole file from a cut one.
+    pub fn clip(&self, body: Extent) -> Extent {
+        let next = self.0.get(self.0.partition_point(|&start| start <= body.offset));
+        Extent { size: next.map_or(body.size, |next| body.size.min(next - body.offset)), ..body }
+    }
+}
+
 /// The bytes of a section, or an error that names the header field at fault.
 pub(crate) fn section_bytes(source: &[u8], section: Section, extent: Extent) -> Result<&[u8]> {
     let Extent { offset, size, stated_at } = extent;
@@ -123,7 +146,7 @@ pub(crate) fn section_bytes(source: &[u8], section: Section, extent: Extent) -> 
 
 /// The placement of each of the header's sections, and the trailer.
 ///
-/// Overlap is refused: many kernels sharing one large body would cost quadratic time and memory.
+/// No byte may belong to two sections: many kernels sharing one large body would cost quadratic time and memory.
 pub(crate) fn survey(header: &Header, source: &Blob) -> Result<(Vec<Placement>, Blob)> {
     let mut sections: Vec<(usize, (Section, Extent))> = header.sections().enumerate().collect();
     let mut placements = vec![Placement::default(); sections.len()];
@@ -185,6 +208,21 @@ impl Object {
         sections.into_iter().map(|(_, section, placement)| (section, placement)).collect()
     }
 
+    /// The section whose last byte is the file's last.
+    pub(crate) fn section_at_end(&self) -> Option<Section> {
+        let has_bytes = |section| match section {
+            Section::Kernel(_) => true,
+            Section::GenBinary { kernel, index } => {
+                !self.kernels[kernel].gen_binaries[index].bytes.is_empty()
+            }
+            Section::Function(index) => self.functions[index].body.is_some(),
+        };
+        let mut sections = self.sections_in_file_order().into_iter();
+        let (last, _) = sections
+            .rfind(|&(section, placement)| has_bytes(section) || !placement.gap.is_empty())?;
+        (has_bytes(last) && self.trailer.is_empty()).then_some(last)
+    }
+
     pub(crate) fn placements_mut(&mut self) -> impl Iterator<Item = &mut Placement> {
         let kernels = self.kernels.iter_mut().flat_map(|kernel| {
             let binaries = kernel.gen_binaries.iter_mut().map(|binary| &mut binary.placement);
@@ -202,7 +240,8 @@ impl Object {
         }
     }
 
-    /// Drops gaps and every byte that nothing refers to, and [repairs](Self::repair) the object.
+    /// Drops gaps and every byte that nothing refers to, corrects stale sizes, and
+    /// [repairs](Self::repair) the object.
     pub fn compact(&mut self) {
         self.repair();
         self.trailer = Blob::default();
@@ -211,7 +250,7 @@ impl Object {
             placement.stray_offset = placement.stray_offset.filter(|&offset| offset == 0);
         }
         for body in self.bodies_mut() {
-            body.stale.slack = Blob::default();
+            (body.stale.slack, body.stale.size) = (Blob::default(), None);
         }
     }
 }

@@ -20,6 +20,7 @@ mod explain;
 mod footprint;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
+mod gpu;
 mod header;
 pub mod inst;
 #[cfg(feature = "json")]
@@ -39,6 +40,7 @@ pub use check::{KernelPool, Loader};
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
 pub use edit::Duplicates;
 pub use explain::{Field, explain};
+pub use gpu::Gpu;
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{
     Attribute, Attributes, Body, Function, GenBinary, Global, Input, Kernel, Label, Object,

@@ -1,6 +1,6 @@
 //! From bytes to the tree, one body at a time.
 
-use super::layout::{Section, section_bytes, survey};
+use super::layout::{Misstated, Section, SectionStarts, section_bytes, survey};
 use super::version::Widths;
 use super::{
     Body, Extent, Function, FunctionEntry, GenBinary, Header, Kernel, KernelEntry, Object,
@@ -28,7 +28,8 @@ impl Reader {
         let bytes = bytes.into();
         let header = Header::parse(&bytes)?;
         let widths = header.version.widths()?;
-        Ok(Self { header, source: Source { bytes, widths } })
+        let starts = header.section_starts();
+        Ok(Self { header, source: Source { bytes, widths, starts } })
     }
 
     /// The header.
@@ -89,6 +90,7 @@ impl Reader {
 struct Source {
     bytes: Blob,
     widths: Widths,
+    starts: SectionStarts,
 }
 
 impl Source {
@@ -103,9 +105,13 @@ impl Source {
             let error = Error::malformed("is 0, but a body cannot be empty");
             return Err(error.at(extent.stated_at + 4).within("size").within(section));
         }
-        let input =
-            Input::new(section_bytes(&self.bytes, section, extent)?, extent.offset as usize);
+        let bytes = section_bytes(&self.bytes, section, self.starts.clip(extent))?;
+        let input = Input::new(bytes, extent.offset as usize);
         finish(parser(input)).map(|(value, _)| value).map_err(|error| error.within(section))
+    }
+
+    fn stale_size(&self, extent: Extent) -> Option<Misstated> {
+        Misstated::new(extent.size, self.starts.clip(extent).size as usize)
     }
 
     fn fill(
@@ -117,6 +123,7 @@ impl Source {
     ) -> Result<()> {
         let read = |input| Kernel::read_body(input, &self.bytes, self.widths, input_offset);
         (kernel.body, kernel.inputs) = self.read(Section::Kernel(index), extent, read)?;
+        kernel.body.stale.size = self.stale_size(extent);
         Ok(())
     }
 
@@ -136,8 +143,9 @@ impl Source {
         let mut function = Function { linkage, relocations, ..Function::new(name, None) };
         if extent.size > 0 {
             let read = |input| Function::read_body(input, &self.bytes, self.widths);
-            let (body, input_size, return_size) =
+            let (mut body, input_size, return_size) =
                 self.read(Section::Function(index), extent, read)?;
+            body.stale.size = self.stale_size(extent);
             function = Function { body: Some(body), input_size, return_size, ..function };
         }
         Ok(function)

@@ -15,7 +15,14 @@ pub(crate) struct Written {
 pub(crate) fn write(object: &Object) -> Result<Written> {
     let widths = object.version.widths().map_err(|error| error.within("version"))?;
     let out = Writer::with_capacity(size_hint(object, widths));
-    let mut job = Job { object, widths, out, header: blank_header(object), misstated: Vec::new() };
+    let mut job = Job {
+        object,
+        widths,
+        out,
+        header: blank_header(object),
+        misstated: Vec::new(),
+        oversized: None,
+    };
 
     // The header's size does not depend on its offsets, so a blank one holds its place.
     job.header.write(&mut job.out, widths)?;
@@ -35,6 +42,8 @@ struct Job<'a> {
     out: Writer,
     header: Header,
     misstated: Vec<(Section, &'static str, Misstated)>,
+    /// The latest section with bytes, if it is a body that had a stale size.
+    oversized: Option<(Section, Misstated)>,
 }
 
 impl Job<'_> {
@@ -43,7 +52,8 @@ impl Job<'_> {
         self.out.bytes(&placement.gap);
         let start = self.out.position();
         let mut offset_if_empty = placement.stray_offset;
-        let extent = match section {
+        let mut stale_size = None;
+        match section {
             Section::Kernel(index) => {
                 let kernel = &self.object.kernels[index];
                 let (input_offset, entry) = kernel.write_body(&mut self.out, self.widths)?;
@@ -55,25 +65,50 @@ impl Job<'_> {
                     input_offset,
                 );
                 self.header.kernels[index].input_offset = input_offset;
-                &mut self.header.kernels[index].body
+                stale_size = kernel.body.stale.size;
             }
             Section::GenBinary { kernel, index } => {
                 self.out.bytes(&self.object.kernels[kernel].gen_binaries[index].bytes);
-                &mut self.header.kernels[kernel].gen_binaries[index].extent
             }
             Section::Function(index) => {
                 let function = &self.object.functions[index];
                 if let Some(body) = &function.body {
                     let entry = function.write_body(body, &mut self.out, self.widths)?;
                     self.note_entry(section, body, entry);
+                    stale_size = body.stale.size;
                 }
                 offset_if_empty = offset_if_empty.or(Some(0));
-                &mut self.header.functions[index].body
             }
-        };
-        extent.size = offset_field(self.out.position())? - start as u32;
-        extent.offset = offset_if_empty.filter(|_| extent.size == 0).unwrap_or(start as u32);
+        }
+        let size = offset_field(self.out.position())? - start as u32;
+        let offset = offset_if_empty.filter(|_| size == 0).unwrap_or(start as u32);
+        *self.extent(section) = Extent { offset, size, ..Extent::BLANK };
+        if size > 0 {
+            self.restore_stale_size(offset);
+            let still_holds = |old: &Misstated| old.actual == size && old.stated > size;
+            self.oversized = stale_size.filter(still_holds).map(|old| (section, old));
+        }
         Ok(())
+    }
+
+    /// Gives the previous body its stale size, if the section at `next` marks where it really ends.
+    fn restore_stale_size(&mut self, next: u32) {
+        if let Some((body, size)) = self.oversized.take()
+            && self.extent(body).end() == u64::from(next)
+        {
+            self.extent(body).size = size.stated;
+            self.misstated.push((body, "size", size));
+        }
+    }
+
+    fn extent(&mut self, section: Section) -> &mut Extent {
+        match section {
+            Section::Kernel(index) => &mut self.header.kernels[index].body,
+            Section::GenBinary { kernel, index } => {
+                &mut self.header.kernels[kernel].gen_binaries[index].extent
+            }
+            Section::Function(index) => &mut self.header.functions[index].body,
+        }
     }
 
     fn note_entry(&mut self, section: Section, body: &Body, actual: u32) {

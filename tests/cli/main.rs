@@ -8,6 +8,7 @@ mod callable;
 mod common;
 mod conventions;
 mod docs;
+mod drivers;
 mod edits;
 mod hosts;
 mod inspect;

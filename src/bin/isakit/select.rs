@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use isakit::printable;
-use isakit::visa::{Kernel, Object, Platform};
+use isakit::visa::{Gpu, Kernel, Object, Platform};
 
 // The `--kernel` option.
 #[derive(clap::Args)]
@@ -110,8 +110,12 @@ impl<P: TypedValueParser> TypedValueParser for Offering<P> {
     }
 }
 
-/// Reads a platform's name or id.
+/// Reads a platform's name or id, or the name of a product that uses it.
 pub fn platform() -> impl TypedValueParser<Value = Platform> {
-    let names = || (0..=u8::MAX).filter_map(|id| Platform(id).name()).collect();
-    Offering(str::parse::<Platform>, names)
+    gpu().map(Gpu::platform)
+}
+
+/// Reads the same, where products of one platform differ.
+pub fn gpu() -> impl TypedValueParser<Value = Gpu> {
+    Offering(str::parse::<Gpu>, || Gpu::names().collect())
 }

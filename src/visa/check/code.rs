@@ -2,15 +2,14 @@
 
 use std::fmt::Display;
 
-use crate::Finding;
-use crate::finding::Rule;
+use crate::finding::{Findings, Rule};
 use crate::text::counted;
 use crate::visa::calls::{Callee, Directory};
 use crate::visa::describe::short;
 use crate::visa::inst::table::{FUNC, LABEL};
 use crate::visa::inst::{Instruction, Reference};
 use crate::visa::layout::Section;
-use crate::visa::{Body, LabelKind, Object, Relocations, Table};
+use crate::visa::{Body, LabelKind, Object, Relocations, Table, Version};
 
 const REASSEMBLE: &str = "recompile the kernel, or correct it with `isakit dis` and `isakit asm`";
 const DANGLING_OPERAND: Rule = Rule::error("dangling-operand", REASSEMBLE);
@@ -23,11 +22,10 @@ const UNDECODABLE: Rule = Rule::warning(
     "drivers run the GEN binary all the same, but the code cannot be checked or compiled again",
 );
 
-pub(super) fn check(object: &Object) -> Vec<Finding> {
+pub(super) fn check(object: &Object, findings: &mut Findings) {
     let directory = Directory::of(object);
-    let mut findings = Vec::new();
     let mut survey = |section, body, relocations| {
-        Survey::of(object, &directory, section, body, relocations, &mut findings)
+        Survey::of(object, &directory, section, body, relocations, findings)
     };
     let kernels: Vec<Survey> = (object.kernels.iter().enumerate())
         .map(|(index, kernel)| survey(Section::Kernel(index), &kernel.body, &kernel.relocations))
@@ -50,13 +48,13 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
         if let (Some((at, fault)), Some(_)) =
             (own.or_else(called), kernel.body.attribute("NoBarrier"))
         {
-            findings.push(FORBIDDEN_BARRIER.at(
+            findings.report(
+                FORBIDDEN_BARRIER,
                 format_args!("{}.code[{at}]", Section::Kernel(index)),
                 format_args!("{fault}, but the kernel is marked NoBarrier"),
-            ));
+            );
         }
     }
-    findings
 }
 
 /// What a body's code means for the kernels that reach it.
@@ -76,17 +74,17 @@ impl Survey {
         section: Section,
         body: &Body,
         relocations: &Relocations,
-        findings: &mut Vec<Finding>,
+        findings: &mut Findings,
     ) -> Self {
-        let (mut survey, mut checker) = (Self::default(), Checker::new(section, body));
+        let mut survey = Self::default();
+        let mut checker = Checker::new(section, body, object.version, findings);
         let mut callee_of = directory.resolver(body, relocations);
         for (at, instruction) in body.instructions(object.version).enumerate() {
             let instruction = match instruction {
                 Ok(instruction) => instruction,
-                // What came before may be noise too, so it earns no findings.
                 Err(error) => {
                     let error = error.within(section);
-                    findings.push(UNDECODABLE.at(error.path(), error.message()));
+                    findings.report(UNDECODABLE, error.path(), error.message());
                     return Self::default();
                 }
             };
@@ -98,7 +96,7 @@ impl Survey {
                 _ => {}
             }
         }
-        findings.extend(checker.finish());
+        checker.finish();
         survey
     }
 }
@@ -133,24 +131,27 @@ struct Checker<'a> {
     section: Section,
     body: &'a Body,
     labels: Vec<LabelUse>,
-    findings: Vec<Finding>,
-    left_out: usize,
+    version: Version,
+    /// Whether all of the code decodes. It is worked out at the first fault.
+    decodes: Option<bool>,
+    findings: &'a mut Findings,
 }
 
 impl<'a> Checker<'a> {
-    const MOST_FINDINGS: usize = 20;
-
-    fn new(section: Section, body: &'a Body) -> Self {
+    fn new(section: Section, body: &'a Body, version: Version, findings: &'a mut Findings) -> Self {
         let labels = vec![LabelUse::default(); body.labels.len()];
-        Self { section, body, labels, findings: Vec::new(), left_out: 0 }
+        Self { section, body, labels, version, decodes: None, findings }
     }
 
+    /// Code that stops decoding may be noise from its start, so it earns no findings.
     fn report(&mut self, rule: Rule, at: usize, field: &str, message: impl Display) {
-        if self.findings.len() < Self::MOST_FINDINGS {
-            let path = format_args!("{}.code[{at}].{field}", self.section);
-            self.findings.push(rule.at(path, message));
-        } else {
-            self.left_out += 1;
+        let decodes = || self.body.instructions(self.version).all(|decoded| decoded.is_ok());
+        if *self.decodes.get_or_insert_with(decodes) {
+            self.findings.report(
+                rule,
+                format_args!("{}.code[{at}].{field}", self.section),
+                message,
+            );
         }
     }
 
@@ -192,7 +193,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn finish(mut self) -> Vec<Finding> {
+    fn finish(mut self) {
         let body = self.body;
         for (label, uses) in body.labels.iter().zip(std::mem::take(&mut self.labels)) {
             // A fast-composite label stands for another kernel, which is linked in later.
@@ -204,10 +205,5 @@ impl<'a> Checker<'a> {
                 self.report(UNDEFINED_LABEL, at, "label", message);
             }
         }
-        if let Some(last) = self.findings.last_mut().filter(|_| self.left_out > 0) {
-            last.message +=
-                &format!(" (and {} in this body)", counted(self.left_out, "more fault"));
-        }
-        self.findings
     }
 }

@@ -1,13 +1,13 @@
 //! What the two loaders of Intel's media driver demand.
 
-use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::finding::Rule;
-use crate::text::{counted, listed};
+use super::platforms;
+use crate::finding::{Findings, Rule};
+use crate::text::counted;
 use crate::visa::layout::Section;
-use crate::visa::{InputKind, Kernel, Object, Platform};
+use crate::visa::{Gpu, Input, InputKind, Kernel, Object};
 use crate::{Error, Finding, Result, printable};
 
 /// A part of Intel's media driver that loads objects. Parses from `cm` or `vp`, in any letter case.
@@ -51,16 +51,6 @@ const EMPTY_GEN_BINARY: Rule = Rule::error(
     "empty-gen-binary",
     "fill it with `isakit gen replace`, or drop it with `isakit gen remove`",
 );
-const FOREIGN_PLATFORM: Rule = Rule::error(
-    "foreign-platform",
-    "drop it with `isakit gen remove`, or use `isakit gen retag` if only the tag is wrong",
-);
-const PLATFORM_MIX: Rule =
-    Rule::error("platform-mix", "keep one object for each GPU; `isakit gen remove` drops a binary");
-const UNCLAIMED_PLATFORM: Rule = Rule::warning(
-    "unclaimed-platform",
-    "use `isakit gen retag` if the tag is wrong: the driver's Ice Lake is ICLLP (10), and its PVC is PVCXT (15)",
-);
 const WRONG_LAST_BINARY: Rule = Rule::warning(
     "wrong-last-binary",
     "leave this GPU's binary last; `isakit gen remove` drops another",
@@ -78,6 +68,10 @@ const TOO_MANY_STRINGS: Rule = Rule::error("too-many-strings", "split the kernel
 const LOW_INPUT_OFFSET: Rule =
     Rule::error("low-input-offset", "move it with `isakit input set --offset`");
 const SLM_SIZE: Rule = Rule::error("slm-size", "set SLMSize to at most 64 with `isakit attr set`");
+const BODILESS_FUNCTION: Rule =
+    Rule::error("bodiless-function", "link its definition in with `isakit merge`, or remove it");
+const ATTRIBUTE_ENDS_FILE: Rule =
+    Rule::error("attribute-ends-file", "add a byte to the end of the file");
 
 const MOST_INPUTS: usize = 255;
 const MOST_ARGUMENT_BYTES: u64 = 2016;
@@ -86,66 +80,17 @@ const MOST_SLM_KIB: u8 = 64;
 /// The payload's first register holds the thread's header.
 const FIRST_ARGUMENT_OFFSET: u16 = 32;
 
-/// The ids that the driver's GPUs have as their own.
-const DRIVER_GPUS: [Platform; 8] = [
-    Platform::BDW,
-    Platform::SKL,
-    Platform::BXT,
-    Platform::ICLLP,
-    Platform::XEHP_SDV,
-    Platform::TGLLP,
-    Platform::DG2,
-    Platform::PVCXT,
-];
-
-/// Whether `gpu` takes code tagged `tag`. The driver's one PVC has the id that compilers call PVCXT.
-fn accepts(gpu: Platform, tag: Platform) -> bool {
-    gpu == tag
-        || matches!(
-            (gpu, tag),
-            (Platform::BXT, Platform::SKL)
-                | (Platform::DG2 | Platform::PVC | Platform::PVCXT, Platform::XEHP_SDV)
-                | (Platform::PVC, Platform::PVCXT)
-        )
-}
-
-/// The tag of every GEN binary.
-fn tags(object: &Object) -> impl Iterator<Item = (Section, Platform)> {
-    object.kernels.iter().enumerate().flat_map(|(kernel, entry)| {
-        let binaries = entry.gen_binaries.iter().enumerate();
-        binaries.map(move |(index, binary)| (Section::GenBinary { kernel, index }, binary.platform))
-    })
-}
-
-/// Each tag, where it first appears.
-fn distinct_tags(object: &Object) -> impl Iterator<Item = (Section, Platform)> {
-    let mut seen = HashSet::new();
-    tags(object).filter(move |&(_, tag)| seen.insert(tag))
-}
-
-/// Blames the first tag that leaves no GPU to accept it along with those before it.
-pub(super) fn platform_mix(object: &Object) -> Option<Finding> {
-    let mut gpus = DRIVER_GPUS.to_vec();
-    let (_, (section, _)) = distinct_tags(object).enumerate().find(|&(earlier, (_, tag))| {
-        gpus.retain(|&gpu| accepts(gpu, tag));
-        earlier > 0 && gpus.is_empty()
-    })?;
-    let mix = listed(distinct_tags(object).map(|(_, tag)| tag));
-    Some(PLATFORM_MIX.at(
-        format_args!("{section}.platform"),
-        format_args!("no GPU accepts all of {mix}, so the CM loader rejects the whole object"),
-    ))
-}
-
-pub(super) fn check(object: &Object, loader: Loader, gpu: Option<Platform>) -> Vec<Finding> {
-    let mut checker = Checker { loader, gpu, findings: Vec::new() };
+pub(super) fn check(object: &Object, loader: Loader, gpu: Option<Gpu>) -> Vec<Finding> {
+    let mut checker = Checker { loader, gpu, findings: Findings::default() };
     if loader == Loader::Cm {
-        checker.cm_platforms(object);
+        platforms::check(object, gpu, &mut checker.findings);
+        checker.cm_last_value(object);
     }
     for (index, kernel) in object.kernels.iter().enumerate() {
         let section = Section::Kernel(index);
         checker.limits(section, kernel);
         checker.last_binary(section, kernel);
+        checker.input_offsets(section, kernel);
         match loader {
             Loader::Cm => {
                 checker.cm_arguments(section, kernel);
@@ -155,40 +100,58 @@ pub(super) fn check(object: &Object, loader: Loader, gpu: Option<Platform>) -> V
             Loader::Vp => checker.vp_arguments(section, kernel),
         }
     }
-    checker.findings
+    checker.function_bodies(object);
+    checker.findings.finish()
+}
+
+/// The inputs that a loader looks at: those before the first pseudo one.
+fn arguments(kernel: &Kernel) -> impl Iterator<Item = &Input> {
+    kernel.inputs.iter().take_while(|input| input.kind != InputKind::PSEUDO)
 }
 
 struct Checker {
     loader: Loader,
-    gpu: Option<Platform>,
-    findings: Vec<Finding>,
+    gpu: Option<Gpu>,
+    findings: Findings,
 }
 
 impl Checker {
     fn report(&mut self, rule: Rule, path: impl Display, message: impl Display) {
-        self.findings.push(rule.at(path, message));
+        self.findings.report(rule, path, message);
     }
 
-    fn cm_platforms(&mut self, object: &Object) {
-        if let Some(gpu) = self.gpu {
-            for (section, tag) in tags(object).filter(|&(_, tag)| !accepts(gpu, tag)) {
+    /// Both loaders parse a body for every function, even one that has none.
+    fn function_bodies(&mut self, object: &Object) {
+        let loader = self.loader;
+        for (index, function) in object.functions.iter().enumerate() {
+            if function.body.is_none() {
                 self.report(
-                    FOREIGN_PLATFORM,
-                    format_args!("{section}.platform"),
-                    format_args!("is {tag}, so on {gpu} the CM loader rejects the whole object"),
+                    BODILESS_FUNCTION,
+                    format_args!("{}.size", Section::Function(index)),
+                    format_args!(
+                        "`{}` has no body, so {loader} parses other bytes as one",
+                        function.name
+                    ),
                 );
             }
-        } else {
-            self.findings.extend(platform_mix(object));
         }
-        for (section, tag) in distinct_tags(object) {
-            if !DRIVER_GPUS.contains(&tag) && self.gpu.is_none_or(|gpu| gpu == tag) {
-                self.report(
-                    UNCLAIMED_PLATFORM,
-                    format_args!("{section}.platform"),
-                    format_args!("is {tag}, and no GPU in today's driver accepts id {}", tag.0),
-                );
-            }
+    }
+
+    /// The driver's parser gives a value that ends the file as a null pointer. The runtime follows
+    /// only that of `SLMSize` without testing it.
+    fn cm_last_value(&mut self, object: &Object) {
+        let Some(section @ Section::Kernel(index)) = object.section_at_end() else { return };
+        let body = &object.kernels[index].body;
+        if let Some(last) = body.attributes.last()
+            && body.code.is_empty()
+            && body.slack().is_empty()
+            && body.strings.get(last.name) == Some(b"SLMSize")
+        {
+            self.report(
+                ATTRIBUTE_ENDS_FILE,
+                format_args!("{section}.attributes[{}]", body.attributes.len() - 1),
+                "the value of SLMSize ends the file, so the runtime reads a null pointer",
+            );
         }
     }
 
@@ -239,7 +202,7 @@ impl Checker {
                 format_args!("{path}.size"),
                 "is 0, so the CM loader rejects the whole object",
             ),
-            (Loader::Vp, Some(gpu)) if !accepts(gpu, last.platform) => self.report(
+            (Loader::Vp, Some(gpu)) if !gpu.accepts(last.platform) => self.report(
                 WRONG_LAST_BINARY,
                 format_args!("{path}.platform"),
                 format_args!("is {}, but the VP loader would run it on {gpu}", last.platform),
@@ -249,8 +212,7 @@ impl Checker {
     }
 
     fn cm_arguments(&mut self, section: Section, kernel: &Kernel) {
-        let arguments = kernel.inputs.iter().take_while(|input| input.kind != InputKind::PSEUDO);
-        let total: u64 = arguments.clone().map(|input| u64::from(input.size)).sum();
+        let total: u64 = arguments(kernel).map(|input| u64::from(input.size)).sum();
         if total > MOST_ARGUMENT_BYTES {
             self.report(
                 ARGUMENTS_TOO_LARGE,
@@ -260,13 +222,16 @@ impl Checker {
                 ),
             );
         }
-        for (index, input) in arguments.enumerate() {
+    }
+
+    fn input_offsets(&mut self, section: Section, kernel: &Kernel) {
+        for (index, input) in arguments(kernel).enumerate() {
             if input.offset < FIRST_ARGUMENT_OFFSET {
                 self.report(
                     LOW_INPUT_OFFSET,
                     format_args!("{section}.inputs[{index}].offset"),
                     format_args!(
-                        "is {}, which wraps when the runtime subtracts {FIRST_ARGUMENT_OFFSET}",
+                        "is {}, which wraps when the loader subtracts {FIRST_ARGUMENT_OFFSET}",
                         input.offset
                     ),
                 );

@@ -2,14 +2,16 @@
 
 mod code;
 mod loader;
+mod platforms;
 mod pool;
 mod structure;
 
 pub use loader::Loader;
 pub use pool::KernelPool;
 
-use super::{Object, Platform};
+use super::{Gpu, Object, Platform};
 use crate::Finding;
+use crate::finding::Findings;
 
 impl Object {
     /// Looks for dangling indexes, wrong derived fields, repeated names and other faults of
@@ -25,9 +27,10 @@ impl Object {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn check(&self) -> Vec<Finding> {
-        let mut findings = structure::check(self);
-        findings.extend(code::check(self));
-        findings
+        let mut findings = Findings::default();
+        structure::check(self, &mut findings);
+        code::check(self, &mut findings);
+        findings.finish()
     }
 
     /// Finds what would stop `loader` from running the object on `platform`, beyond what
@@ -42,14 +45,33 @@ impl Object {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn check_loader(&self, loader: Loader, platform: Option<Platform>) -> Vec<Finding> {
-        loader::check(self, loader, platform)
+        loader::check(self, loader, platform.map(Gpu::from))
     }
 
-    /// The finding, if the GEN binaries are for a mix of platforms that the CM loader rejects on every GPU.
-    // For the program alone. A user finds `platform-mix` with `check_loader`.
+    /// Like [`check_loader`](Self::check_loader), for one product among those that share a platform.
+    ///
+    /// ```
+    /// use isakit::visa::{Loader, Object};
+    ///
+    /// let object = Object::parse(std::fs::read("corpora/samples/sum_skl.isa")?)?;
+    /// assert!(object.check_loader_on(Loader::Cm, "glk".parse()?).is_empty());
+    /// assert_eq!(object.check_loader_on(Loader::Cm, "mtl".parse()?)[0].code, "no-cm-runtime");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn check_loader_on(&self, loader: Loader, gpu: Gpu) -> Vec<Finding> {
+        loader::check(self, loader, Some(gpu))
+    }
+
+    /// Finds why no GPU would load the object, now that a GEN binary has been tagged `tag`.
+    // For the program alone. A user gets these findings from `check_loader`.
     #[cfg(feature = "cli")]
     #[doc(hidden)]
-    pub fn check_platform_mix(&self) -> Option<Finding> {
-        loader::platform_mix(self)
+    pub fn check_new_tag(&self, tag: Platform) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        platforms::mix(self, &mut findings);
+        if !Gpu::in_driver().any(|gpu| gpu.accepts(tag)) {
+            platforms::unclaimed(self, |other| other == tag, &mut findings);
+        }
+        findings.finish()
     }
 }

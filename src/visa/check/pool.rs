@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use crate::finding::Rule;
+use crate::finding::{Findings, Rule};
 use crate::visa::Object;
 use crate::visa::layout::Section;
 use crate::{Finding, Name};
@@ -42,19 +42,20 @@ impl KernelPool {
     pub fn add(&mut self, label: impl Display, object: &Object) -> Vec<Finding> {
         let this = self.labels.len();
         self.labels.push(label.to_string());
-        let mut findings = Vec::new();
+        let mut findings = Findings::default();
         for (index, kernel) in object.kernels.iter().enumerate() {
             let owner = *self.owners.entry(kernel.name.clone()).or_insert(this);
             if owner != this {
-                findings.push(SHADOWED_KERNEL.at(
+                findings.report(
+                    SHADOWED_KERNEL,
                     format_args!("{}.name", Section::Kernel(index)),
                     format_args!(
                         "`{}` is also in {}, and the VP loader keeps the first",
                         kernel.name, self.labels[owner]
                     ),
-                ));
+                );
             }
         }
-        findings
+        findings.finish()
     }
 }

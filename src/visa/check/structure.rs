@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use crate::finding::Rule;
+use crate::Name;
+use crate::finding::{Findings, Rule};
 use crate::text::counted;
 use crate::visa::calls::Directory;
 use crate::visa::layout::{Misstated, Section};
 use crate::visa::{
     AttributeType, Attributes, Body, Kernel, Object, Relocations, Table, Variable, Version, writer,
 };
-use crate::{Finding, Name};
 
 const RECOMPILE: &str =
     "recompile the kernel, or correct the field with `isakit dump` and `isakit build`";
@@ -20,6 +20,8 @@ const ALIAS_CYCLE: Rule = Rule::error("alias-cycle", RECOMPILE);
 const DANGLING_INPUT: Rule = Rule::error("dangling-input", RECOMPILE);
 const DANGLING_RELOCATION: Rule = Rule::error("dangling-relocation", RECOMPILE);
 const WRONG_OFFSET: Rule = Rule::error("wrong-offset", "`isakit rewrite --compact` corrects it");
+const STALE_SIZE: Rule =
+    Rule::warning("stale-size", "drivers ignore it; `isakit rewrite --compact` corrects it");
 const DUPLICATE_KERNEL: Rule =
     Rule::error("duplicate-kernel", "drivers only ever find the first; rename or remove one");
 const DUPLICATE_FUNCTION: Rule =
@@ -37,8 +39,8 @@ const FALSE_FLAG: Rule =
 const BUILD_PATH: Rule =
     Rule::warning("build-path", "`isakit strip --paths` keeps only the file's name");
 
-pub(super) fn check(object: &Object) -> Vec<Finding> {
-    let mut checker = Checker { object, functions: Directory::of(object), findings: Vec::new() };
+pub(super) fn check(object: &Object, findings: &mut Findings) {
+    let mut checker = Checker { object, functions: Directory::of(object), findings };
     checker.header();
     checker.derived_fields();
     for (index, kernel) in object.kernels.iter().enumerate() {
@@ -54,18 +56,17 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
             checker.body(section, &function.name, body, &function.relocations);
         }
     }
-    checker.findings
 }
 
 struct Checker<'a> {
     object: &'a Object,
     functions: Directory<'a>,
-    findings: Vec<Finding>,
+    findings: &'a mut Findings,
 }
 
 impl<'a> Checker<'a> {
     fn report(&mut self, rule: Rule, path: impl Display, message: impl Display) {
-        self.findings.push(rule.at(path, message));
+        self.findings.report(rule, path, message);
     }
 
     fn header(&mut self) {
@@ -117,7 +118,7 @@ impl<'a> Checker<'a> {
             Ok(written) => {
                 for (section, field, Misstated { stated, actual }) in written.misstated {
                     self.report(
-                        WRONG_OFFSET,
+                        if field == "size" { STALE_SIZE } else { WRONG_OFFSET },
                         format_args!("{section}.{field}"),
                         format_args!("is {stated:#x}, but should be {actual:#x}"),
                     );

@@ -28,6 +28,8 @@ pub(super) struct Layout {
     #[serde(skip_serializing_if = "is_default")]
     input_offset: Option<MisstatedRecord>,
     #[serde(skip_serializing_if = "is_default")]
+    size: Option<MisstatedRecord>,
+    #[serde(skip_serializing_if = "is_default")]
     slack: Hex,
 }
 
@@ -56,6 +58,7 @@ impl Layout {
             stripped: stale.stripped.map(stripped),
             entry: stale.entry.map(misstated),
             input_offset: stale.input_offset.map(misstated),
+            size: stale.size.map(misstated),
             slack: Hex(stale.slack.clone()),
         }
     }
@@ -67,6 +70,7 @@ impl Layout {
             stripped: self.stripped.map(stripped),
             entry: self.entry.map(misstated),
             input_offset: self.input_offset.map(misstated),
+            size: self.size.map(misstated),
             slack: self.slack.0,
         };
         (Placement { rank: self.rank, gap: self.gap.0, stray_offset: self.stray_offset }, stale)

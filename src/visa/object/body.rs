@@ -131,7 +131,7 @@ impl Body {
         Ok(body)
     }
 
-    /// Whether the code was cut off after compiling, which leaves `code_size` and `entry` stale.
+    /// Whether the code was cut off after compiling, which leaves `code_size` and `entry` stale or zero.
     pub fn is_stripped(&self) -> bool {
         self.stripped().is_some()
     }
@@ -243,7 +243,7 @@ impl Body {
 
         let mut stale = Stale::default();
         let left = input.rest.len();
-        let (input, code) = if left == 0 && code_size > 0 {
+        let (input, code) = if left == 0 && (code_size > 0 || entry == 0) {
             stale.stripped = Some(Stripped { code_size, entry });
             (input, Blob::default())
         } else if code_size as usize > left && !input.trace.is_cut() {

@@ -3,11 +3,11 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use isakit::Finding;
 use isakit::host::Host;
-use isakit::visa::{KernelPool, Loader, Platform};
+use isakit::visa::{Gpu, KernelPool, Loader};
 use serde_json::{Value, json};
 
 use crate::formats::{AnyFiles, Entry, LoaderRules, Opened};
-use crate::select::{Offering, platform};
+use crate::select::{Offering, gpu};
 use crate::shelf::Shelved;
 use crate::ui::{self, counted};
 use crate::{Status, io};
@@ -28,8 +28,8 @@ pub struct Args {
     loader: Option<Loader>,
 
     /// The GPU to load on, by name or id; without --loader, the loader is cm
-    #[arg(short, long, value_name = "P", value_parser = platform())]
-    platform: Option<Platform>,
+    #[arg(short, long, value_name = "P", value_parser = gpu())]
+    platform: Option<Gpu>,
 
     /// Print one line of JSON per object
     #[arg(long)]
@@ -41,7 +41,7 @@ impl Args {
         let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
         let mut rules = loader.map(|loader| LoaderRules {
             loader,
-            platform: self.platform,
+            gpu: self.platform,
             pool: KernelPool::default(),
         });
         self.files.for_each(|file| self.check(file, &mut rules))

@@ -131,7 +131,7 @@ impl Command {
             }
             Self::Add { target, kernel, platform, with } => {
                 let code = read_code(&with)?;
-                edit_platforms(&target, |object| {
+                edit_platforms(&target, platform, |object| {
                     let kernel = kernel.of_mut(object)?;
                     kernel.add_gen_binary(platform, code.clone())?;
                     Ok(format!(
@@ -165,7 +165,7 @@ impl Command {
                     counted(old.bytes.len(), "byte")
                 ))
             }),
-            Self::Retag { target, choice, to } => edit_platforms(&target, |object| {
+            Self::Retag { target, choice, to } => edit_platforms(&target, to, |object| {
                 let kernel = choice.kernel.of_mut(object)?;
                 let old = kernel.retag_gen_binary(choice.platform, to)?;
                 Ok(format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name))
@@ -174,19 +174,20 @@ impl Command {
     }
 }
 
-/// Edits, then warns if no GPU would load the result.
+/// Makes an edit that writes `tag`, then warns if no GPU would load the result.
 pub fn edit_platforms(
     target: &Target,
+    tag: Platform,
     change: impl FnOnce(&mut Object) -> Result<String>,
 ) -> Result<Status> {
-    let mut mix = None;
+    let mut findings = Vec::new();
     let status = target.edit(|object| {
         let summary = change(object)?;
-        mix = object.check_platform_mix();
+        findings = object.check_new_tag(tag);
         Ok(summary)
     })?;
-    if let Some(mix) = mix {
-        ui::warn(format_args!("{}\n  help: {}", mix.message, mix.help));
+    for finding in findings {
+        ui::warn(format_args!("{}\n  help: {}", finding.message, finding.help));
     }
     Ok(status)
 }

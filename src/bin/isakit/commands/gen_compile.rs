@@ -3,11 +3,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use isakit::visa::native::CleanCopy;
-use isakit::visa::{Kernel, Object, Platform};
+use isakit::visa::{Gpu, Kernel, Object, Platform};
 
 use super::gen_binary::edit_platforms;
 use crate::Status;
-use crate::select::{KernelChoice, platform, some_of};
+use crate::select::{KernelChoice, gpu, some_of};
 use crate::source::Target;
 use crate::tools::{GenxIr, TimeLimit};
 use crate::ui::{self, counted};
@@ -20,8 +20,8 @@ pub struct Compile {
     #[command(flatten)]
     kernel: KernelChoice,
     /// The GPU to compile for, by name or id
-    #[arg(short, long, value_name = "P", value_parser = platform())]
-    platform: Platform,
+    #[arg(short, long, value_name = "P", value_parser = gpu())]
+    platform: Gpu,
     /// Keep the GEN binaries for other GPUs
     #[arg(long)]
     keep_others: bool,
@@ -34,8 +34,9 @@ pub struct Compile {
 
 impl Compile {
     pub fn run(self) -> Result<Status> {
-        let compiler = GenxIr::find(self.genx_ir.as_deref(), self.platform, self.limit)?;
-        edit_platforms(&self.target, |object| self.compile(&compiler, object))
+        let tag = self.platform.platform();
+        let compiler = GenxIr::find(self.genx_ir.as_deref(), tag, self.limit)?;
+        edit_platforms(&self.target, tag, |object| self.compile(&compiler, object))
     }
 
     fn compile(&self, compiler: &GenxIr, object: &mut Object) -> Result<String> {
@@ -44,7 +45,7 @@ impl Compile {
         for index in chosen.clone() {
             let kernel = &object.kernels[index];
             let context = || format!("cannot compile `{}`", kernel.name);
-            let copy = CleanCopy::new(object, kernel).with_context(context)?;
+            let copy = CleanCopy::new(object, kernel, self.platform).with_context(context)?;
             let code = compiler.compile(&copy).with_context(context)?;
             size += code.len();
             unknown.extend(copy.unknown_attributes);
@@ -68,18 +69,19 @@ impl Compile {
 
     /// Makes `code` the last GEN binary, which is the one that drivers run. Returns the GPUs that lost theirs.
     fn install(&self, kernel: &mut Kernel, code: Vec<u8>) -> Result<Vec<Platform>> {
+        let tag = self.platform.platform();
         let (kept, mut replaced): (Vec<_>, Vec<_>) = (kernel.gen_binaries.drain(..))
-            .partition(|binary| self.keep_others && binary.platform != self.platform);
+            .partition(|binary| self.keep_others && binary.platform != tag);
         kernel.gen_binaries = kept;
         let platforms = replaced.iter().map(|binary| binary.platform);
-        let dropped = platforms.filter(|&platform| platform != self.platform).collect();
+        let dropped = platforms.filter(|&platform| platform != tag).collect();
         // Reusing an entry keeps its place in the file.
         match replaced.pop() {
             Some(mut binary) => {
-                (binary.platform, binary.bytes) = (self.platform, code.into());
+                (binary.platform, binary.bytes) = (tag, code.into());
                 kernel.gen_binaries.push(binary);
             }
-            None => kernel.add_gen_binary(self.platform, code)?,
+            None => kernel.add_gen_binary(tag, code)?,
         }
         Ok(dropped)
     }

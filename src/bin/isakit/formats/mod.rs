@@ -14,7 +14,7 @@ use std::any::Any;
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use isakit::visa::{KernelPool, Loader, Platform};
+use isakit::visa::{Gpu, KernelPool, Loader};
 use isakit::{Blob, Change, Finding, Name};
 use serde_json::Value;
 
@@ -158,7 +158,7 @@ pub struct Part {
 /// The loader that `check` was asked about, and the kernels that it has been given so far.
 pub struct LoaderRules {
     pub loader: Loader,
-    pub platform: Option<Platform>,
+    pub gpu: Option<Gpu>,
     pub pool: KernelPool,
 }
 

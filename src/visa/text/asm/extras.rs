@@ -216,6 +216,7 @@ fn stale(stale: &mut Stale, key: &str, cursor: &mut Cursor<'_>) -> Scanned<bool>
                 pair(cursor).map(|(code_size, entry)| Some(Stripped { code_size, entry }))?
         }
         "entry" => stale.entry = misstated(pair(cursor)?),
+        "size" => stale.size = misstated(pair(cursor)?),
         "input_offset" => stale.input_offset = misstated(pair(cursor)?),
         _ => return Ok(false),
     }

@@ -44,7 +44,9 @@ impl Printer<'_> {
         if let Some(stripped) = stale.stripped {
             put!(layout, " stripped=<{}, {}>", stripped.code_size, stripped.entry);
         }
-        for (key, misstated) in [("entry", stale.entry), ("input_offset", stale.input_offset)] {
+        for (key, misstated) in
+            [("entry", stale.entry), ("input_offset", stale.input_offset), ("size", stale.size)]
+        {
             if let Some(Misstated { stated, actual }) = misstated {
                 put!(layout, " {key}=<{stated}, {actual}>");
             }

@@ -184,7 +184,10 @@ impl Document for Hosted {
 
     fn check_loader(&self, rules: &mut LoaderRules, label: &str) -> Result<Vec<Finding>> {
         let object = self.embedded.parse()?;
-        let mut findings = object.check_loader(rules.loader, rules.platform);
+        let mut findings = match rules.gpu {
+            Some(gpu) => object.check_loader_on(rules.loader, gpu),
+            None => object.check_loader(rules.loader, None),
+        };
         if rules.loader == Loader::Vp {
             findings.extend(rules.pool.add(label, &object));
         }

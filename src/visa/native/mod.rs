@@ -2,12 +2,14 @@
 //!
 //! This follows one build of those tools, so it serves the program and is no part of the API.
 
+mod hardware;
+
 use std::collections::BTreeSet;
 
 use super::calls::{Callee, Directory};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
-use super::{StringPool, Version};
+use super::{Gpu, StringPool, Version};
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
 
@@ -68,7 +70,7 @@ pub fn check_gen_size(code: &[u8]) -> Result<()> {
 /// use isakit::visa::{Object, native::CleanCopy};
 ///
 /// let object = Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
-/// let copy = Object::parse(CleanCopy::new(&object, object.kernel("copy")?)?.bytes)?;
+/// let copy = Object::parse(CleanCopy::new(&object, object.kernel("copy")?, "skl".parse()?)?.bytes)?;
 /// assert_eq!(copy.kernels.len(), 1);
 /// assert_eq!(copy.kernels[0].body.attribute("AsmName"), None);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -86,11 +88,12 @@ impl CleanCopy {
     /// The file in which `GenX_IR -binary` leaves the GEN code, in its working folder.
     pub const OUTPUT: &str = "kernel.dat";
 
-    /// Copies `kernel`, one of those of `object`. Fails on what `GenX_IR` would crash on or misread.
-    pub fn new(object: &Object, kernel: &Kernel) -> Result<Self> {
+    /// Copies `kernel`, one of those of `object`. Fails on what `GenX_IR` would crash on or misread,
+    /// and on what `gpu` cannot run.
+    pub fn new(object: &Object, kernel: &Kernel, gpu: Gpu) -> Result<Self> {
         let mut copy = Object::new(object.version);
         copy.kernels.push(kernel.clone());
-        let called = called_functions(object, kernel)?;
+        let called = called_functions(object, kernel, gpu)?;
         copy.functions.extend(called.into_iter().map(|index| object.functions[index].clone()));
 
         let mut unknown_attributes = BTreeSet::new();
@@ -120,7 +123,7 @@ impl CleanCopy {
 /// The indexes of the functions that `kernel` reaches. Every body on the way must be fit to compile.
 ///
 /// `GenX_IR` takes every callee for a name, whichever compiler wrote it.
-fn called_functions(object: &Object, kernel: &Kernel) -> Result<BTreeSet<usize>> {
+fn called_functions(object: &Object, kernel: &Kernel, gpu: Gpu) -> Result<BTreeSet<usize>> {
     let (directory, mut called) = (Directory::of(object), BTreeSet::new());
     let mut pending = vec![("the kernel".to_owned(), &kernel.body, &kernel.relocations)];
     while let Some((caller, body, relocations)) = pending.pop() {
@@ -128,7 +131,7 @@ fn called_functions(object: &Object, kernel: &Kernel) -> Result<BTreeSet<usize>>
         if let Some(why) = obstacle(body) {
             return Err(refuse(why));
         }
-        for name in callees(&caller, body, object.version)? {
+        for name in callees(&caller, body, object.version, gpu)? {
             if !relocations.functions.is_empty() {
                 return Err(refuse("calls functions through relocations, which GenX_IR ignores"));
             }
@@ -164,7 +167,7 @@ fn obstacle(body: &Body) -> Option<&'static str> {
 }
 
 /// Decodes all of a body's code, and returns the names of the functions that it calls.
-fn callees<'a>(caller: &str, body: &'a Body, version: Version) -> Result<Vec<&'a [u8]>> {
+fn callees<'a>(caller: &str, body: &'a Body, version: Version, gpu: Gpu) -> Result<Vec<&'a [u8]>> {
     let mut names = Vec::new();
     for decoded in body.instructions(version).with_offsets() {
         let (offset, instruction) = decoded?;
@@ -175,6 +178,9 @@ fn callees<'a>(caller: &str, body: &'a Body, version: Version) -> Result<Vec<&'a
                 "{} needs a function's address, and no loader puts one into a GEN binary",
                 place()
             )));
+        }
+        if let Some(why) = hardware::obstacle(gpu, body, &instruction) {
+            return Err(Error::unsupported(format_args!("{} {why}", place())));
         }
         let is_declared = |reference| match reference {
             Reference::Symbol(table, id) => body.defines(table, id),

@@ -1,0 +1,68 @@
+//! Instructions that a GPU cannot run. `GenX_IR` compiles many of them without a complaint.
+
+use crate::visa::inst::{Instruction, Operand};
+use crate::visa::{Body, Gpu, Platform, Type};
+
+/// What keeps `instruction` from running on `gpu`, as the end of a sentence about the instruction.
+pub(super) fn obstacle(gpu: Gpu, body: &Body, instruction: &Instruction) -> Option<String> {
+    let lacks = |what: &str| Some(format!("needs {what}, which {gpu} does not have"));
+    let mnemonic = instruction.mnemonic();
+    if matches!(mnemonic, "dpas" | "dpasw") && !gpu.has_matrix_unit() {
+        return lacks("a matrix unit");
+    }
+    if let Some(first) = first_platform(mnemonic).filter(|&first| !gpu.is_at_least(first)) {
+        return Some(format!("came with {first}, so {gpu} does not have it"));
+    }
+    if mnemonic == "dpasw" && gpu.is_at_least(Platform::PVC) {
+        return lacks("paired execution units");
+    }
+
+    let types = computed_types(body, instruction);
+    if types.contains(&Type::BF) && !gpu.has_matrix_unit() {
+        return lacks("bfloat16 arithmetic");
+    }
+    if !matches!(gpu.driver_id(), Platform::ICLLP | Platform::TGLLP | Platform::DG2) {
+        return None;
+    }
+    // The compiler splits a copy of 64 bits, or a conversion between integers, into 32-bit moves.
+    let is_integer = |ty: &Type| !matches!(*ty, Type::DF | Type::F | Type::HF | Type::BF);
+    let is_copy = types.iter().all(|&ty| ty == Type::DF) || types.iter().all(is_integer);
+    if mnemonic == "mov" && is_copy {
+        None
+    } else if types.contains(&Type::DF) && gpu.is_xe_lpg() {
+        Some(format!("uses 64-bit floats, which GenX_IR cannot schedule for {gpu}"))
+    } else if types.contains(&Type::DF) {
+        lacks("64-bit floats")
+    } else if types.contains(&Type::Q) || types.contains(&Type::UQ) {
+        lacks("64-bit integers")
+    } else {
+        None
+    }
+}
+
+/// The first platform with an instruction that BDW lacks.
+fn first_platform(mnemonic: &str) -> Option<Platform> {
+    match mnemonic {
+        "rol" | "ror" => Some(Platform::ICLLP),
+        "dp4a" => Some(Platform::TGLLP),
+        "add3" | "bfn" => Some(Platform::XEHP_SDV),
+        "nbarrier" | "srnd" | "lsc_load_block2d" | "lsc_store_block2d" => Some(Platform::PVC),
+        _ if mnemonic.starts_with("lsc_") => Some(Platform::DG2),
+        _ => None,
+    }
+}
+
+/// The types of an arithmetic instruction's operands. A message only passes its operands on, so an
+/// instruction with a raw operand has none.
+fn computed_types(body: &Body, instruction: &Instruction) -> Vec<Type> {
+    let operands = instruction.operands();
+    if operands.iter().any(|operand| matches!(operand, Operand::Raw { .. })) {
+        return Vec::new();
+    }
+    let type_of = |operand: &Operand| match *operand {
+        Operand::General { id, .. } => body.variable(id).map(|variable| variable.ty),
+        Operand::Indirect { ty, .. } | Operand::Immediate { ty, .. } => Some(ty),
+        _ => None,
+    };
+    operands.iter().filter_map(type_of).collect()
+}
