@@ -27,7 +27,8 @@ fn kernel(name: &str, code: &str) -> Kernel {
 }
 
 fn object() -> Object {
-    let mut object = Object::new("3.6".parse().unwrap());
+    // In this version the made-up code does not decode.
+    let mut object = Object::new("3.8".parse().unwrap());
     object.kernels = vec![kernel("fill", "foobar"), kernel("copy", "other")];
     object
 }
@@ -165,7 +166,7 @@ fn kernels() {
     );
     assert_eq!(
         diff_of(&object(), |object| object.version = "4.1".parse().unwrap()),
-        ["[version-changed] version 3.6 -> 4.1"]
+        ["[version-changed] version 3.8 -> 4.1"]
     );
 }
 
@@ -228,7 +229,7 @@ fn a_new_first_kernel_leaves_the_rest_of_the_outline_alone() {
     let mut new = object();
     new.kernels.insert(0, kernel("blur", "third"));
     let old = object().outline().to_string();
-    assert!(new.outline().to_string().ends_with(old.strip_prefix("vISA 3.6\n").unwrap()));
+    assert!(new.outline().to_string().ends_with(old.strip_prefix("vISA 3.8\n").unwrap()));
 }
 
 /// Sets the operand of the field `name` in the first kernel's instruction at `position`.

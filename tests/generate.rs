@@ -54,7 +54,7 @@ fn seeds_give_the_recorded_bytes() {
         (0..50).flat_map(|seed| generate::object(seed, None).unwrap().to_bytes().unwrap());
     assert_eq!(
         sha256(&Vec::from_iter(objects)),
-        "316edc403ca17e7ecf1597fbf540d9db9ec87af4d72b4f4044ef759ddc47848d"
+        "1e3889b5c23358f63ffee89b51ed40f84287ef536da8f25d6a9234b829ebee86"
     );
     let mutator = Mutator::new(include_bytes!("../corpora/valid/linked_3_6.isa")).unwrap();
     let variants = (0..50).flat_map(|seed| mutator.variant(seed).bytes);

@@ -111,6 +111,98 @@ impl AttributeType {
     }
 }
 
+/// An attribute's value as a person gave it: on a command line, in assembly text or in JSON.
+#[derive(Clone, Copy)]
+pub(crate) enum Given<'a> {
+    Nothing,
+    /// Text without quotes, whose look decides its type: `4`, `7:u16`, `bytes(00ff)` or `name`.
+    Bare(&'a str),
+    /// Text in quotes. It is a string, unless the attribute has another type.
+    Quoted(&'a [u8]),
+}
+
+/// The names of the values of `Target`.
+pub(crate) const TARGETS: [&str; 2] = ["cm", "3d"];
+
+/// The name that `typed` stands for. Drivers compare names exactly, so `slmsize` must become `SLMSize`.
+pub(crate) fn known_spelling(typed: &[u8]) -> &[u8] {
+    let names = || AttributeType::well_known_names().map(str::as_bytes);
+    let exact = names().find(|&known| known == typed);
+    exact.or_else(|| names().find(|known| known.eq_ignore_ascii_case(typed))).unwrap_or(typed)
+}
+
+impl Given<'_> {
+    /// The value for the attribute called `name`. A `ty` overrules the attribute's usual type.
+    pub fn read(self, name: &[u8], ty: Option<AttributeType>) -> Result<AttributeValue> {
+        use AttributeType::{Bytes, Flag, String, U32};
+        let known = AttributeType::well_known(name);
+        let value = match (self, ty.or(known)) {
+            (Self::Nothing, ty) => ty.unwrap_or(Flag).parse_value(None)?,
+            (Self::Quoted(text), None | Some(String)) => AttributeValue::String(text.into()),
+            (Self::Bare(text), Some(String)) => AttributeValue::String(text.into()),
+            (Self::Quoted(text), Some(_)) => {
+                return Given::Bare(&std::string::String::from_utf8_lossy(text)).read(name, ty);
+            }
+            (Self::Bare(text), expected) => match (with_own_type(text), expected) {
+                (Some((own, text)), _) => own.parse_value(Some(text))?,
+                (None, None) if parse_integer::<u64>(text).is_some() => {
+                    U32.parse_value(Some(text))?
+                }
+                (None, None) => AttributeValue::String(text.into()),
+                (None, Some(expected)) => match integer(name, text) {
+                    Some(number) if expected.is_integer() && ty.is_some() => {
+                        expected.integer(number)?
+                    }
+                    Some(number) if expected.is_integer() => widened(name, expected, number)?,
+                    _ => expected.parse_value(Some(text))?,
+                },
+            },
+        };
+        // The file stores no type, so the text "4" would be read back as the number 52.
+        let is_misread = AttributeValue::decode(name, &value.to_bytes()) != value;
+        match known {
+            Some(known) if is_misread && value.ty() != Bytes => {
+                Err(wrong_type(name, known, &value))
+            }
+            _ => Ok(value),
+        }
+    }
+}
+
+/// The type and the value of `7:u16` or `bytes(00ff)`.
+fn with_own_type(text: &str) -> Option<(AttributeType, &str)> {
+    let text = text.trim();
+    if let Some((word, rest)) = text.split_once('(')
+        && word.trim_end().eq_ignore_ascii_case("bytes")
+    {
+        return Some((AttributeType::Bytes, rest.strip_suffix(')')?));
+    }
+    let (number, ty) = text.split_once(':')?;
+    let ty = ty.parse().ok().filter(|&ty| AttributeType::is_integer(ty))?;
+    parse_integer::<u64>(number).map(|_| (ty, number))
+}
+
+fn integer(name: &[u8], text: &str) -> Option<u64> {
+    let is_named = |target: &&str| target.eq_ignore_ascii_case(text.trim().trim_matches('"'));
+    let target = TARGETS.iter().position(is_named).filter(|_| name == b"Target");
+    target.map(|target| target as u64).or_else(|| parse_integer(text.trim().trim_matches('"')))
+}
+
+/// `number` at the attribute's `usual` width, or at a larger one if it needs that.
+fn widened(name: &[u8], usual: AttributeType, number: u64) -> Result<AttributeValue> {
+    match usual.integer(number) {
+        // The media driver reads only the first byte of `SLMSize`.
+        Err(_) if name != b"SLMSize" => {
+            AttributeType::U16.integer(number).or_else(|_| AttributeType::U32.integer(number))
+        }
+        fitted => fitted,
+    }
+}
+
+pub(crate) fn wrong_type(name: &[u8], known: AttributeType, value: &AttributeValue) -> Error {
+    Error::refused(format_args!("{} has the type {known}, not {}", printable(name), value.ty()))
+}
+
 pub(crate) fn false_flag() -> Error {
     Error::refused(
         "a flag is true whenever it is present, whatever its value; remove the attribute to turn it off",

@@ -74,6 +74,21 @@ fn other_spellings_of_intels_parser_mean_the_same() {
             "lsc_store.ugm.df.df (8) flat[qa]:a64 ua:u8c32",
             "lsc_store.ugm (8) flat[qa]:a64 ua:d8c32",
         ),
+        ("lsc_load.ugm (8) ua:d8u32 flat[qa]:a64", "lsc_load.ugm (8) ua:d8c32 flat[qa]:a64"),
+        ("lsc_load.ugm (8) ua:d16u32h flat[qa]:a64", "lsc_load.ugm (8) ua:d16c32h flat[qa]:a64"),
+        ("svm_block_ld.aligned (1) qa(0,0)<0;1,0> ua.0", "svm_block_ld (1) qa(0,0)<0;1,0> ua.0"),
+        (
+            "raw_sendsc_eot.7.1.0.0 (1) 0:ud 0:ud ua.0 %null.0 %null.0",
+            "raw_sendsc.7.eot.1.0.0 (1) 0:ud 0:ud ua.0 %null.0 %null.0",
+        ),
+        (
+            "raw_sendsc.1.0.0 (1) 0:ud 0:ud ua.0 %null.0 %null.0",
+            "raw_sendsc.0.1.0.0 (1) 0:ud 0:ud ua.0 %null.0 %null.0",
+        ),
+        (
+            "sample_3d.R (8) 0:uw S0 T6 fa.0 %null.0 fb.0 fc.0",
+            "sample_3d.R (8) 0:uw S0 T6 fa.0 fb.0 fc.0",
+        ),
         ("cmp.LT (8) P1 ua(0,0)<1;1,0> 1:UD", "cmp.lt (8) P1 ua(0,0)<1;1,0> 0x1:ud"),
     ] {
         assert_eq!(code(other), code(usual), "{other}");
@@ -98,6 +113,14 @@ fn read_back(text: &str, platform: &str) -> Option<Vec<String>> {
 fn check_against_genx_ir(version: &str, lines: impl Iterator<Item = &'static str>) {
     let mut faults = Vec::new();
     for line in lines {
+        let is_too_new = match version {
+            "3.2" => line.starts_with("nbarrier") || line.starts_with("sbarrier"),
+            "3.6" => line.starts_with("nbarrier"),
+            _ => false,
+        };
+        if is_too_new {
+            continue;
+        }
         let older = if version.starts_with("3.") { MISREAD_BEFORE_4 } else { &[] };
         let expected = match MISREAD.iter().chain(older).find(|(start, _)| line.starts_with(start))
         {

@@ -4,5 +4,7 @@
 mod common;
 mod corpus;
 mod forms;
+mod intel_text;
 mod listing;
+mod retired;
 mod samples;

@@ -1,8 +1,8 @@
 //! Reading and changing the attributes of a kernel or a function.
 
-use crate::visa::attribute::false_flag;
+use crate::visa::attribute::{Given, false_flag, known_spelling, wrong_type};
 use crate::visa::{Attribute, AttributeType, AttributeValue, Body};
-use crate::{Error, Result, parse_integer, printable};
+use crate::{Error, Result, printable};
 
 impl Body {
     /// The typed value of one of this body's attributes, or of one on its symbols.
@@ -22,10 +22,22 @@ impl Body {
         named.map(|attribute| self.attribute_value(attribute))
     }
 
+    /// The name that a person means by `typed`: that of one of this body's attributes or of a
+    /// well-known one, in any letter case, and else `typed` itself.
+    pub fn attribute_name<'a>(&'a self, typed: &'a str) -> &'a [u8] {
+        let typed = typed.trim().as_bytes();
+        let names = || self.attributes.iter().filter_map(|it| self.strings.get(it.name));
+        if AttributeType::well_known(typed).is_some() || names().any(|name| name == typed) {
+            return typed;
+        }
+        names().find(|name| name.eq_ignore_ascii_case(typed)).unwrap_or(known_spelling(typed))
+    }
+
     /// Reads a typed value for the attribute called `name` from what a person typed.
     ///
-    /// An existing or well-known attribute keeps its type and width. Any other is a flag without a
-    /// value, a `u32` with a number, and else a string.
+    /// An existing attribute keeps its type and width, and a well-known one gets its usual type. Any
+    /// other is a flag without a value, a `u32` with a number, and else a string. `7:u16` and
+    /// `bytes(00ff)` state a type, as in assembly text.
     pub fn parse_attribute(
         &self,
         name: impl AsRef<[u8]>,
@@ -37,20 +49,10 @@ impl Body {
             (Some(stored), Some(AttributeType::Flag)) if stored.is_integer() => {
                 return AttributeType::Flag.parse_value(text).and_then(|_| stored.integer(1));
             }
-            (Some(stored), Some(known)) if !stored.is_integer() => known,
-            (Some(ty), _) | (None, Some(ty)) => ty,
-            (None, None) => match text {
-                None => AttributeType::Flag,
-                Some(text) if parse_integer::<u64>(text).is_some() => AttributeType::U32,
-                Some(_) => AttributeType::String,
-            },
+            (Some(stored), Some(_)) if !stored.is_integer() => None,
+            (stored, _) => stored,
         };
-        let text = text.map(|text| match text.trim().to_ascii_lowercase().as_str() {
-            "cm" if name.as_ref() == b"Target" => "0",
-            "3d" if name.as_ref() == b"Target" => "1",
-            _ => text,
-        });
-        ty.parse_value(text)
+        text.map_or(Given::Nothing, Given::Bare).read(name.as_ref(), ty)
     }
 
     /// Adds the attribute called `name`, or changes its value.
@@ -75,12 +77,7 @@ impl Body {
             }
             (Some(known), given)
                 if known == given || (given.is_integer() && known != AttributeType::String) => {}
-            (Some(known), given) => {
-                return Err(Error::refused(format_args!(
-                    "{} has the type {known}, not {given}",
-                    printable(name)
-                )));
-            }
+            (Some(known), _) => return Err(wrong_type(name, known, &value)),
         }
         if self.attribute(name).is_none() {
             let name = self.strings.intern(name)?;

@@ -37,6 +37,14 @@ impl Object {
 }
 
 fn recode(body: &Body, from: Version, to: Version) -> Result<Blob> {
+    if Dialect::of(from).has_widths_of(Dialect::of(to)) {
+        // The bytes stay, so code that does not decode is no obstacle.
+        for (index, instruction) in body.instructions(from).map_while(Result::ok).enumerate() {
+            encode::ensure_exists(&instruction, Dialect::of(to).era)
+                .map_err(|error| error.within_item(index).within("code"))?;
+        }
+        return Ok(body.code.clone());
+    }
     let mut out = Writer::with_capacity(body.code.len());
     for (index, instruction) in body.instructions(from).enumerate() {
         let instruction = instruction.map_err(|error| {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::random::Choices;
 use crate::Result;
-use crate::visa::inst::form::{Field, Form, Kind};
+use crate::visa::inst::form::{Dialect, Field, Form, Kind};
 use crate::visa::inst::table::{FORMS, FUNC, LABEL};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Region};
 use crate::visa::{Body, LabelKind, Object, Table, Type};
@@ -39,10 +39,12 @@ pub(super) fn write(
     let mut coder =
         Coder { choices, body, object, variables, blocks: &blocks, subroutine, exec: Exec(0) };
 
+    // Retired forms are left out, since no compiler of today would take the object.
+    let forms: Vec<_> = FORMS.iter().filter(|form| !form.is_retired()).collect();
     let mut code = vec![label("func", entry)?];
     for &block in &blocks {
         for _ in 0..coder.choices.within(0..=8) {
-            let form = &FORMS[coder.choices.index(FORMS.len())];
+            let form = forms[coder.choices.index(forms.len())];
             if coder.can_use(form) {
                 code.push(coder.instruction(form)?);
             }
@@ -70,6 +72,7 @@ struct Coder<'a, 'b> {
 impl Coder<'_, '_> {
     fn can_use(&self, form: &Form) -> bool {
         match form.mnemonic {
+            _ if !form.exists_in(Dialect::of(self.object.version).era) => false,
             "call" => self.subroutine.is_some(),
             "fcall" | "faddr" => !self.object.functions.is_empty(),
             "ret" | "fret" => false,

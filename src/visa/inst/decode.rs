@@ -7,7 +7,7 @@ use std::iter::FusedIterator;
 
 use super::form::{Dialect, Form, IdWidth, Kind};
 use super::operand::is_wide;
-use super::table::{BY_OPCODE, FORMS};
+use super::table::{FORMS, OpcodeIndex, by_opcode};
 use super::{Exec, Guard, Instruction, Modifier, Operand, Region};
 use crate::visa::{Body, Type, Version};
 use crate::wire::Width;
@@ -32,6 +32,7 @@ use crate::{Blob, Error, Result};
 pub struct Instructions {
     code: Blob,
     dialect: Dialect,
+    forms: Forms,
     offset: usize,
     index: usize,
     has_failed: bool,
@@ -39,6 +40,16 @@ pub struct Instructions {
     owner: Option<String>,
     /// The last instruction, which the next is decoded over.
     current: Instruction,
+}
+
+/// The forms of one era. It has a `Debug` of its own, so that the table is not printed.
+#[derive(Clone, Copy)]
+struct Forms(&'static OpcodeIndex);
+
+impl std::fmt::Debug for Forms {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Body {
@@ -54,9 +65,11 @@ impl Body {
 impl Instructions {
     /// Decodes code that stands alone.
     pub fn new(code: impl Into<Blob>, version: Version) -> Self {
+        let dialect = Dialect::of(version);
         Self {
             code: code.into(),
-            dialect: Dialect::of(version),
+            dialect,
+            forms: Forms(by_opcode(dialect.era)),
             offset: 0,
             index: 0,
             has_failed: false,
@@ -84,7 +97,9 @@ impl Instructions {
         let code: &[u8] = &self.code;
         let (&opcode, mut rest) =
             code.get(self.offset..).filter(|_| !self.has_failed)?.split_first()?;
-        let Some(form) = find_form(opcode, rest) else { return Some(Err(self.unknown_form())) };
+        let Some(form) = find_form(self.forms, opcode, rest) else {
+            return Some(Err(self.unknown_form()));
+        };
         let slots = self.current.reset(form, form.fields.len());
         let mut after = rest;
         if form.is_regular && regular_operands(slots, &mut after, self.dialect).is_some() {
@@ -115,7 +130,8 @@ impl Instructions {
     #[cold]
     fn unknown_form(&mut self) -> Error {
         let (offset, opcode) = (self.offset, self.code[self.offset]);
-        let Some(selector) = BY_OPCODE[usize::from(opcode)].first().and_then(|form| form.selector)
+        let Some(selector) =
+            self.forms.0[usize::from(opcode)].first().and_then(|form| form.selector)
         else {
             return self.fail(offset, "opcode", format_args!("{opcode:#04x} is not an opcode"));
         };
@@ -162,13 +178,13 @@ impl Iterator for Instructions {
 impl FusedIterator for Instructions {}
 
 #[inline]
-fn find_form(opcode: u8, rest: &[u8]) -> Option<&'static Form> {
+fn find_form(forms: Forms, opcode: u8, rest: &[u8]) -> Option<&'static Form> {
     let is_selected = |form: &&Form| {
         form.selector.is_none_or(|selector| {
             rest.get(selector.field).is_some_and(|&byte| selector.accepts(byte))
         })
     };
-    BY_OPCODE[usize::from(opcode)].iter().find(is_selected)
+    forms.0[usize::from(opcode)].iter().find(is_selected)
 }
 
 /// Writes each operand straight into its slot: building one elsewhere and moving it stalls the processor.

@@ -1,7 +1,8 @@
 //! From instructions to bytes.
 
-use super::form::{Dialect, Field, IdWidth, Kind};
+use super::form::{Dialect, Era, Field, IdWidth, Kind};
 use super::operand::is_wide;
+use super::table::REUSED_BARRIER;
 use super::{Instruction, Modifier, Operand};
 use crate::visa::Type;
 use crate::wire::{Width, Writer};
@@ -33,6 +34,8 @@ pub(crate) fn instruction(
             .within(form.fields[selector.field].name));
     }
 
+    ensure_exists(instruction, dialect.era)?;
+
     out.u8(form.opcode);
     let mode = number_of(Kind::Mode).unwrap_or(0);
     for (field, &value) in (0..).map_while(|index| form.field(index)).zip(operands) {
@@ -43,6 +46,34 @@ pub(crate) fn instruction(
             }
             (true, _) => operand(field, value, dialect, out)?,
         }
+    }
+    Ok(())
+}
+
+/// Refuses an instruction whose bytes mean nothing in `era`, or mean another instruction.
+pub(crate) fn ensure_exists(instruction: &Instruction, era: Era) -> Result<()> {
+    let form = instruction.form;
+    if !form.exists_in(era) {
+        let ((first, _), (_, last)) = (form.eras.0.versions(), form.eras.1.versions());
+        return Err(Error::does_not_fit(format_args!(
+            "only versions {first} to {last} have `{}`",
+            form.mnemonic
+        )));
+    }
+    // These operands have the tags 0 and 1, which are the two modes of `sbarrier`.
+    if let (
+        REUSED_BARRIER,
+        Era::V3_6,
+        [
+            Operand::General { modifier: Modifier::NONE, .. }
+            | Operand::Address { modifier: Modifier::NONE, .. },
+            ..,
+        ],
+    ) = (form.opcode, era, instruction.operands())
+    {
+        return Err(Error::does_not_fit(
+            "from version 3.6 on, `pbarrier` with its mask in a variable would be read as `sbarrier`",
+        ));
     }
     Ok(())
 }

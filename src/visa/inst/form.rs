@@ -19,6 +19,40 @@ pub(crate) struct Form {
     pub syntax: &'static str,
     /// Whether it is `exec`, `pred` and a few vector operands, as most real instructions are.
     pub is_regular: bool,
+    /// The first and the last era in which its opcode has this meaning.
+    pub eras: (Era, Era),
+}
+
+/// A run of versions that give each opcode the same meaning, named after the first of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Era {
+    V3_2,
+    V3_6,
+    V3_8,
+    V4_1,
+}
+
+impl Era {
+    pub const ALL: [Self; 4] = [Self::V3_2, Self::V3_6, Self::V3_8, Self::V4_1];
+
+    fn of(version: Version) -> Self {
+        match version.number() {
+            ..306 => Self::V3_2,
+            306..308 => Self::V3_6,
+            308..401 => Self::V3_8,
+            _ => Self::V4_1,
+        }
+    }
+
+    /// Its first and its last version.
+    pub fn versions(self) -> (&'static str, &'static str) {
+        match self {
+            Self::V3_2 => ("3.2", "3.5"),
+            Self::V3_6 => ("3.6", "3.7"),
+            Self::V3_8 => ("3.8", "4.0"),
+            Self::V4_1 => ("4.1", "4.1"),
+        }
+    }
 }
 
 /// Bits of a number field. The fields before it take one byte each, so its index is its offset too.
@@ -85,6 +119,7 @@ pub(crate) struct Dialect {
     pub wide_ids: bool,
     pub has_function_id: bool,
     pub wide_sampler_op: bool,
+    pub era: Era,
 }
 
 impl Dialect {
@@ -94,7 +129,18 @@ impl Dialect {
             wide_ids: number >= 304,
             has_function_id: number >= 306,
             wide_sampler_op: version.major >= 4,
+            era: Era::of(version),
         }
+    }
+
+    /// The same field widths, with the opcodes of an era that has `form`.
+    pub fn admitting(self, form: &Form) -> Self {
+        if form.exists_in(self.era) { self } else { Self { era: form.eras.0, ..self } }
+    }
+
+    /// Whether each field has the same width in both, whatever the opcodes mean.
+    pub fn has_widths_of(self, other: Self) -> bool {
+        Self { era: other.era, ..self } == other
     }
 
     #[inline]
@@ -166,7 +212,27 @@ impl Form {
             fields,
             syntax,
             is_regular: is_regular(fields),
+            eras: (Era::V3_2, Era::V4_1),
         }
+    }
+
+    /// The form whose opcode meant something else before `first`.
+    pub const fn since(self, first: Era) -> Self {
+        Self { eras: (first, self.eras.1), ..self }
+    }
+
+    /// The form that Intel retired during `last`.
+    pub const fn until(self, last: Era) -> Self {
+        Self { eras: (self.eras.0, last), ..self }
+    }
+
+    pub const fn exists_in(&self, era: Era) -> bool {
+        self.eras.0 as u8 <= era as u8 && era as u8 <= self.eras.1 as u8
+    }
+
+    /// Whether today's compilers have dropped it.
+    pub const fn is_retired(&self) -> bool {
+        !self.exists_in(Era::V4_1)
     }
 
     /// The form whose first byte is `value`.

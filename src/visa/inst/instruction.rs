@@ -10,7 +10,8 @@ use crate::visa::Version;
 use crate::wire::Writer;
 use crate::{Error, Result, printable};
 
-/// An opcode and its operands, in the order of the encoding. It belongs to no one version.
+/// An opcode and its operands, in the order of the encoding. Any version that has the
+/// opcode can encode it.
 pub struct Instruction {
     pub(crate) form: &'static Form,
     /// The operands while they are few, so that a common instruction needs no allocation.
@@ -37,8 +38,9 @@ impl Instruction {
             Error::not_found(format_args!("no instruction is called `{}`", printable(mnemonic)));
         for form in FORMS.iter().filter(|form| form.mnemonic.eq_ignore_ascii_case(mnemonic)) {
             let instruction = Self::from_parts(form, operands.as_ref());
-            match instruction.to_bytes(Version::LATEST) {
-                Ok(_) => return Ok(instruction),
+            let dialect = Dialect::of(Version::LATEST).admitting(form);
+            match encode::instruction(&instruction, dialect, &mut Writer::default()) {
+                Ok(()) => return Ok(instruction),
                 Err(refusal) => error = refusal,
             }
         }

@@ -1,14 +1,18 @@
 //! Every instruction: its opcode, its fields and its text. Forms of one opcode stand together.
 //!
-//! The layouts are those of Intel's reader at igc-1.0.12504.6.
+//! The layouts are those of Intel's reader at igc-1.0.12504.6. A retired form has the layout of the
+//! last reader that knew it.
 
-use super::form::{Field, Form, IdWidth, Kind};
+use super::form::{Era, Field, Form, IdWidth, Kind};
 use super::{Exec, Operand};
 use crate::visa::{Table, Type};
 use crate::wire::Width;
 
 pub(crate) const FUNC: u8 = 0x30;
 pub(crate) const LABEL: u8 = 0x31;
+pub(crate) const LSC_UNTYPED: u8 = 0x89;
+/// The opcode of `pbarrier`, and later of `sbarrier`.
+pub(crate) const REUSED_BARRIER: u8 = 0x7c;
 
 const fn dst(name: &'static str) -> Field {
     Field::new(name, Kind::Destination)
@@ -47,6 +51,16 @@ const fn alu(opcode: u8, mnemonic: &'static str, fields: &'static [Field]) -> Fo
 }
 const fn plain(opcode: u8, mnemonic: &'static str, fields: &'static [Field]) -> Form {
     op(opcode, mnemonic, fields, " {*}")
+}
+
+/// A form that no compiler has written since version 3.6.
+const fn retired(
+    opcode: u8,
+    mnemonic: &'static str,
+    fields: &'static [Field],
+    syntax: &'static str,
+) -> Form {
+    op(opcode, mnemonic, fields, syntax).until(Era::V3_6)
 }
 
 const EXEC: Field = Field::new("exec", Kind::Exec);
@@ -91,6 +105,7 @@ const TYPED: &[Field] =
     &[EXEC, PRED, CHANNELS, SURFACE, raw("u"), raw("v"), raw("r"), raw("lod"), raw("data")];
 const SCALED4: &[Field] =
     &[EXEC, PRED, CHANNELS, word("scale"), SURFACE, src("offset"), raw("offsets"), raw("data")];
+const STRUCTURED: &[Field] = &[EXEC, PRED, CHANNELS, SURFACE, raw("u"), raw("v"), raw("data")];
 const CHANNELS_TEXT: &str = ".{channels&15:@rgba} {*}";
 const SCALED: &[Field] = &[
     EXEC,
@@ -107,7 +122,7 @@ const QWORD: &[Field] = &[EXEC, PRED, byte("blocks"), SURFACE, raw("offsets"), r
 const BLOCKS_TEXT: &str = ".{blocks:1|2|4|8} {*}";
 const ATOMIC_TEXT: &str = ".{op&0x1f:@atomic}{op&0x60:|.16|.64} {*}";
 const SVM_BLOCK: &[Field] = &[OP, byte("size"), src("address"), raw("data")];
-const SVM_BLOCK_TEXT: &str = "{size&8:|.unaligned} ({size&7:@owords}) {*}";
+const SVM_BLOCK_TEXT: &str = "{size&8:/.aligned|.unaligned} ({size&7:@owords}) {*}";
 const SVM_SCATTERED: &[Field] =
     &[OP, EXEC, PRED, byte("block_size"), byte("blocks"), raw("addresses"), raw("data")];
 const SVM_SCATTERED_TEXT: &str = ".{block_size&3:1|4|8}.{blocks&3:1|2|4|8} {*}";
@@ -141,6 +156,9 @@ const RAW_SENDS: &[Field] = &[
     raw("dst"),
 ];
 const RAW_SENDS_TEXT: &str = ".{function}.{op&2:|eot.}{src0_length}.{src1_length}.{dst_length} {*}";
+/// Intel's parser takes no function id here, though its printer writes one.
+const RAW_SENDSC_TEXT: &str =
+    "(!.{function}?).{op&2:|eot.}{src0_length}.{src1_length}.{dst_length} {*}";
 const LIFETIME_TEXT: &str = ".{op&1:start|end} {*}";
 const FENCE_TEXT: &str = "(?.{op&1:|E}{op&2:|I}{op&4:|S}{op&8:|C}{op&0x10:|R}{op&0x40:|L1}?)";
 const NAMED_BARRIER: &[Field] =
@@ -303,7 +321,7 @@ const fn lsc(
     fields: &'static [Field],
     syntax: &'static str,
 ) -> Form {
-    op(0x89, mnemonic, fields, syntax).sub(value)
+    op(LSC_UNTYPED, mnemonic, fields, syntax).sub(value)
 }
 const fn lsc_atomic(value: u8, mnemonic: &'static str) -> Form {
     lsc(value, mnemonic, LSC, "{@untyped} {dst:bare}{@vector} {@address} {src1:bare} {src2:bare}")
@@ -319,6 +337,8 @@ const fn lsc_typed_atomic(value: u8, mnemonic: &'static str) -> Form {
 #[rustfmt::skip]
 pub(crate) const SHARED_TEXT: &[(&str, &str)] = &[
     ("rgba", "|R|G|RG|B|RB|GB|RGB|A|RA|GA|RGA|BA|RBA|GBA|RGBA"),
+    ("rgba_off", "RGBA|GBA|RBA|BA|RGA|GA|RA|A|RGB|GB|RB|B|RG|G|R|0000"),
+    ("scattered", "({lanes&0xf0:@masks}, {lanes&3:8|16|1})"),
     ("masks", "M1|M2|M3|M4|M5|M6|M7|M8|M1_NM|M2_NM|M3_NM|M4_NM|M5_NM|M6_NM|M7_NM|M8_NM"),
     ("relation", "eq|ne|gt|ge|lt|le"),
     ("owords", "1|2|4|8|16"),
@@ -334,7 +354,7 @@ pub(crate) const SHARED_TEXT: &[(&str, &str)] = &[
     ("caching", "(?.{l1:@cache}.{l3:@cache}?)"),
     ("untyped", ".{unit:@unit}{@caching} {exec}"),
     ("typed", ".tgm{@caching} {exec}"),
-    ("data", ":{data_size:?|d8/u8|d16/u16|d32/u32|d64/u64|d8c32/u8c32|d16c32/u16c32|d16c32h/u16c32h}"),
+    ("data", ":{data_size:?|d8/u8|d16/u16|d32/u32|d64/u64|d8c32/u8c32/d8u32|d16c32/u16c32/d16u32|d16c32h/u16c32h/d16u32h}"),
     ("shape", "{@data}{elements:?|/x1|x2|x3|x4|x8|x16|x32|x64}{order:?||t}"),
     // Intel's writer keeps elements and channels in one union, and stores it in both fields.
     ("vector", "{@shape}{channels=elements}"),
@@ -409,10 +429,17 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x37, "media_ld", MEDIA, "(!.{modifier:nomod|modified|top|bottom|top_mod|bottom_mod}?) ({width},{height}) {surface} {plane} {*}"),
     op(0x38, "media_st", MEDIA, "(!.{modifier:nomod|reserved|top|bottom}?) ({width},{height}) {surface} {plane} {*}"),
     op(0x39, "gather", &[byte("size"), byte("modified"), byte("lanes"), SURFACE, src("offset"), raw("offsets"), raw("dst")],
-        "{modified&1:|.mod}.{size&3:1|2|4} ({lanes&0xf0:@masks}, {lanes&3:8|16|1}) {*}"),
+        "{modified&1:|.mod}.{size&3:1|2|4} {@scattered} {*}"),
     op(0x3a, "scatter", &[byte("size"), byte("lanes"), SURFACE, src("offset"), raw("offsets"), raw("src")],
-        ".{size&3:1|2|4} ({lanes&0xf0:@masks}, {lanes&3:8|16|1}) {*}"),
+        ".{size&3:1|2|4} {@scattered} {*}"),
+    retired(0x3b, "scatter_atomic", &[OP, byte("lanes"), SURFACE, src("offset"), raw("offsets"), raw("src0"), raw("src1"), RESULT],
+        ".{op&0x1f:@atomic} {@scattered} {surface} {offset} {offsets} {dst} {*}"),
     op(0x3c, "oword_ld_unaligned", OWORD_LOAD, OWORD_LOAD_TEXT),
+    retired(0x3d, "gather4", &[CHANNELS, byte("modified"), byte("lanes"), SURFACE, src("offset"), raw("offsets"), RESULT],
+        ".{channels&15:@rgba_off} {@scattered}{modified&1:|.mod} {*}"),
+    retired(0x3e, "scatter4", &[CHANNELS, byte("lanes"), SURFACE, src("offset"), raw("offsets"), raw("src")],
+        ".{channels&15:@rgba_off} {@scattered} {*}"),
+    retired(0x3f, "transpose_ld", &[SURFACE, byte("width"), byte("height"), X, Y, RESULT], " ({width:1|2|4|8},{height:1|2|4|8}) {*}"),
     op(0x40, "sample", &[MODE, SAMPLER, SURFACE, raw("u"), raw("v"), raw("r"), RESULT], ".{mode&15:@rgba} ({mode&0x30:8|16}) {*}"),
     op(0x41, "sample_unorm", &[MODE, SAMPLER, SURFACE, U, V, src("delta_u"), src("delta_v"), RESULT],
         ".{mode&15:@rgba}.{mode&0x30:16-full|16-downsampled|8-full|8-downsampled} {*}"),
@@ -484,8 +511,15 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x5d, "raw_send", RAW_SEND, RAW_SEND_TEXT).when(0, 1, 0),
     op(0x5d, "raw_sendc", RAW_SEND, RAW_SEND_TEXT).when(0, 1, 1),
     op(0x5f, "yield", &[], ""),
-    op(0x60, "nbarrier", NAMED_BARRIER, ".wait {barrier}").when(0, 1, 0),
-    op(0x60, "nbarrier", NAMED_BARRIER, ".signal {*}").when(0, 1, 1),
+    op(0x60, "nbarrier", NAMED_BARRIER, ".wait {barrier}").when(0, 1, 0).since(Era::V3_8),
+    op(0x60, "nbarrier", NAMED_BARRIER, ".signal {*}").when(0, 1, 1).since(Era::V3_8),
+    retired(0x60, "if", &[EXEC, PRED], " {*}"),
+    retired(0x61, "else", &[EXEC], " {*}"),
+    retired(0x62, "endif", &[EXEC], " {*}"),
+    retired(0x63, "do", &[EXEC], " {*}"),
+    retired(0x64, "while", &[EXEC, PRED], " {*}"),
+    retired(0x65, "break", &[EXEC, PRED], " {*}"),
+    retired(0x66, "cont", &[EXEC, PRED], " {*}"),
     op(0x67, "fcall", &[EXEC, PRED, CALLEE, byte("input_size"), byte("return_size")], " {*} {input_size} {return_size}"),
     plain(0x68, "fret", &[EXEC, PRED]),
     op(0x69, "switchjmp", &[EXEC, COUNT, src("index"), TARGET], " {exec} {index} ({label})"),
@@ -527,14 +561,18 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x73, "typed_atomic", &[OP, EXEC, PRED, SURFACE, raw("u"), raw("v"), raw("r"), raw("lod"), raw("src0"), raw("src1"), RESULT], ATOMIC_TEXT),
     op(0x74, "gather4_scaled", SCALED4, CHANNELS_TEXT),
     op(0x75, "scatter4_scaled", SCALED4, CHANNELS_TEXT),
+    retired(0x76, "strbuf_load", STRUCTURED, CHANNELS_TEXT),
+    retired(0x77, "strbuf_store", STRUCTURED, CHANNELS_TEXT),
     op(0x78, "gather_scaled", SCALED, BLOCKS_TEXT),
     op(0x79, "scatter_scaled", SCALED, BLOCKS_TEXT),
     op(0x7a, "raw_sends", RAW_SENDS, RAW_SENDS_TEXT).when(0, 1, 0),
-    op(0x7a, "raw_sendsc", RAW_SENDS, RAW_SENDS_TEXT).when(0, 1, 1),
+    op(0x7a, "raw_sendsc", RAW_SENDS, RAW_SENDSC_TEXT).when(0, 1, 1),
     op(0x7b, "lifetime", &[OP, subject(Table::Variables)], LIFETIME_TEXT).when(0, 0xf0, 0),
     op(0x7b, "lifetime", &[OP, subject(Table::Addresses)], LIFETIME_TEXT).when(0, 0xf0, 0x10),
     op(0x7b, "lifetime", &[OP, subject(Table::Predicates)], LIFETIME_TEXT).when(0, 0xf0, 0x20),
-    op(0x7c, "sbarrier", &[OP], ".{op:wait|signal}"),
+    // Version 3.6 has both. A first byte of 0 or 1 is taken for the later one.
+    op(REUSED_BARRIER, "sbarrier", &[OP], ".{op&1:wait|signal}").when(0, 0xfe, 0).since(Era::V3_6),
+    retired(REUSED_BARRIER, "pbarrier", &[src("mask"), RESULT], " {*}"),
     op(0x7d, "dword_atomic", &[OP, EXEC, PRED, SURFACE, raw("offsets"), raw("src0"), raw("src1"), RESULT], ATOMIC_TEXT),
     alu(0x7e, "sqrtm", UNARY),
     alu(0x7f, "divm", BINARY),
@@ -546,6 +584,7 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x85, "bfn", &[EXEC, PRED, DST, SRC0, SRC1, SRC2, byte("function")], ".x{function:digits}{sat} {*}"),
     op(0x86, "qw_gather", QWORD, BLOCKS_TEXT),
     op(0x87, "qw_scatter", QWORD, BLOCKS_TEXT),
+    alu(0x88, "bf_cvt", UNGUARDED).since(Era::V3_8).until(Era::V3_8),
     lsc(0x00, "lsc_load", LSC, LSC_LOAD),
     lsc(0x01, "lsc_load_strided", LSC_STRIDED, "{@untyped} {dst:bare}{@shape} {@strided}"),
     lsc(0x02, "lsc_load_quad", LSC, "{@untyped} {dst:bare}{@quad} {@address}"),
@@ -610,12 +649,26 @@ pub(crate) static FORMS: &[Form] = &[
 ];
 
 /// The forms of each opcode.
-pub(crate) static BY_OPCODE: [&[Form]; 256] = {
-    let mut index: [&[Form]; 256] = [&[]; 256];
+pub(crate) type OpcodeIndex = [&'static [Form]; 256];
+
+/// Each era has an index of its own, so that the decoder never has to test a form's era.
+pub(crate) fn by_opcode(era: Era) -> &'static OpcodeIndex {
+    static INDEXES: [OpcodeIndex; Era::ALL.len()] =
+        [index(Era::V3_2), index(Era::V3_6), index(Era::V3_8), index(Era::V4_1)];
+    &INDEXES[era as usize]
+}
+
+const fn index(era: Era) -> OpcodeIndex {
+    let mut index: OpcodeIndex = [&[]; 256];
     let mut rest = FORMS;
-    while let [first, ..] = rest {
+    while let [first, after @ ..] = rest {
+        if !first.exists_in(era) {
+            rest = after;
+            continue;
+        }
         let mut count = 1;
-        while count < rest.len() && rest[count].opcode == first.opcode {
+        while count < rest.len() && rest[count].opcode == first.opcode && rest[count].exists_in(era)
+        {
             count += 1;
         }
         assert!(
@@ -625,7 +678,7 @@ pub(crate) static BY_OPCODE: [&[Form]; 256] = {
         (index[first.opcode as usize], rest) = rest.split_at(count);
     }
     index
-};
+}
 
 #[cfg(test)]
 mod tests {
@@ -637,7 +690,7 @@ mod tests {
         let object = assemble(include_str!("../../../tests/data/forms.visaasm")).unwrap().object;
         let instructions = object.kernels[0].body.instructions(object.version);
         let listed: Vec<_> = instructions.map(|instruction| instruction.unwrap().form).collect();
-        for form in FORMS {
+        for form in FORMS.iter().filter(|form| !form.is_retired()) {
             assert!(listed.iter().any(|&seen| std::ptr::eq(seen, form)), "{form:?}");
         }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::names::{Resolver, Speller};
 use crate::json::{Named, Scalar, Text, build_each};
 use crate::text::hex;
-use crate::visa::attribute::false_flag;
+use crate::visa::attribute::{Given, known_spelling};
 use crate::visa::{Attribute, AttributeType, AttributeValue, Attributes};
 use crate::{Error, Result};
 
@@ -47,30 +47,29 @@ impl AttributeRecord {
     }
 
     fn build(self, names: &mut Resolver) -> Result<Attribute> {
-        let name = names.resolve(self.name, self.name_index)?;
-        let well_known = || AttributeType::well_known(names.strings.get(name)?);
-        let ty = self.ty.map(|ty| ty.0).or_else(well_known).unwrap_or(match self.value {
-            None | Some(Scalar::Bool(_)) => AttributeType::Flag,
-            Some(Scalar::Number(_)) => AttributeType::U32,
-            Some(Scalar::Text(_)) => AttributeType::String,
+        let spelled = self.name.map(|Text(name)| match names.is_listed(&name) {
+            true => Text(name),
+            false => Text(known_spelling(&name).into()),
         });
-        let value = typed(ty, self.value).map_err(|error| error.within("value"))?;
-        Ok(Attribute::new(name, value.to_bytes()))
+        let index = names.resolve(spelled, self.name_index)?;
+        let name = names.strings.get(index).unwrap_or_default();
+        let value = typed(name, self.ty.map(|ty| ty.0), self.value);
+        Ok(Attribute::new(index, value.map_err(|error| error.within("value"))?.to_bytes()))
     }
 }
 
-fn typed(ty: AttributeType, value: Option<Scalar>) -> Result<AttributeValue> {
-    match (ty, value) {
-        (_, None) => ty.parse_value(None),
-        (AttributeType::Flag, Some(Scalar::Bool(true) | Scalar::Number(1))) => {
-            Ok(AttributeValue::Flag)
+fn typed(name: &[u8], ty: Option<AttributeType>, value: Option<Scalar>) -> Result<AttributeValue> {
+    let expected = ty.or_else(|| AttributeType::well_known(name));
+    match (value, expected) {
+        (None, _) => Given::Nothing.read(name, ty),
+        (Some(Scalar::Text(Text(text))), _) => Given::Quoted(&text).read(name, ty),
+        (Some(Scalar::Bool(value)), None | Some(AttributeType::Flag)) => {
+            Given::Bare(&value.to_string()).read(name, Some(AttributeType::Flag))
         }
-        (AttributeType::Flag, Some(Scalar::Bool(_) | Scalar::Number(_))) => Err(false_flag()),
-        (AttributeType::String, Some(Scalar::Text(Text(text)))) => Ok(AttributeValue::String(text)),
-        (_, Some(Scalar::Text(Text(text)))) => {
-            ty.parse_value(Some(&String::from_utf8_lossy(&text)))
+        (Some(Scalar::Bool(_)), Some(ty))
+        | (Some(Scalar::Number(_)), Some(ty @ (AttributeType::String | AttributeType::Bytes))) => {
+            Err(Error::malformed(format_args!("this is not a value of type {ty}")))
         }
-        (_, Some(Scalar::Number(number))) if ty.is_integer() => ty.integer(number),
-        _ => Err(Error::malformed(format_args!("this is not a value of type {ty}"))),
+        (Some(Scalar::Number(number)), _) => Given::Bare(&number.to_string()).read(name, ty),
     }
 }

@@ -36,13 +36,21 @@ impl<'a> Speller<'a> {
 pub(super) struct Resolver {
     pub strings: StringPool,
     first: HashMap<Name, u32>,
+    /// How many of the strings the document lists.
+    listed: usize,
 }
 
 impl Resolver {
     pub fn new(strings: Vec<Text>) -> Result<Self> {
         let mut resolver = Self::default();
         build_each("strings", strings, |Text(string)| resolver.push(string))?;
+        resolver.listed = resolver.strings.len();
         Ok(resolver)
+    }
+
+    /// Whether the document's `strings` has `name`, which is then meant letter for letter.
+    pub fn is_listed(&self, name: &Name) -> bool {
+        self.first.get(name).is_some_and(|&index| (index as usize) < self.listed)
     }
 
     /// The index for a record's `name` and `name_index`.

@@ -182,6 +182,12 @@ fn callees<'a>(caller: &str, body: &'a Body, version: Version, gpu: Gpu) -> Resu
         if let Some(why) = hardware::obstacle(gpu, body, &instruction) {
             return Err(Error::unsupported(format_args!("{} {why}", place())));
         }
+        if instruction.form.is_retired() {
+            return Err(Error::unsupported(format_args!(
+                "{} is a retired instruction, which GenX_IR cannot read",
+                place()
+            )));
+        }
         let is_declared = |reference| match reference {
             Reference::Symbol(table, id) => body.defines(table, id),
             Reference::String(index) => body.strings.get(index).is_some(),

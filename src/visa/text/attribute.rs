@@ -1,35 +1,35 @@
 //! Attributes as text: `NoBarrier`, `SLMSize=4`, `AsmName="k.asm"`, `Revision=7:u16`, `Data=bytes(00ff)`.
 
-use super::cursor::{Cursor, Scanned, put_string, put_text};
+use super::cursor::{Cursor, Scanned, is_identifier, put_string, put_text};
 use super::put;
 use super::strings::Strings;
+use crate::parse_integer;
 use crate::text::hex;
-use crate::visa::attribute::false_flag;
+use crate::visa::attribute::{Given, TARGETS, known_spelling};
 use crate::visa::{Attribute, AttributeType, AttributeValue, Attributes};
-
-const TARGETS: [&str; 2] = ["cm", "3d"];
 
 fn usual_width(name: &[u8]) -> Option<AttributeType> {
     AttributeType::well_known(name).filter(|ty| ty.is_integer())
 }
 
-/// The type of a number without one: the attribute's usual width, or a larger one if it needs that.
-fn implied_type(name: &[u8], value: u64) -> AttributeType {
-    let usual = usual_width(name);
-    let widths = usual.into_iter().chain(usual.map(|_| AttributeType::U16));
-    widths.into_iter().find(|ty| ty.integer(value).is_ok()).unwrap_or(AttributeType::U32)
+/// Whether the attribute is a well-known number or flag, and yet its bytes read as text.
+fn is_stray_text(name: &[u8], bytes: &[u8]) -> bool {
+    AttributeType::well_known(name).is_some_and(|ty| ty != AttributeType::String)
+        && AttributeValue::decode(name, bytes).ty() == AttributeType::String
 }
 
-fn is_flag(name: &[u8]) -> bool {
-    AttributeType::well_known(name) == Some(AttributeType::Flag)
-}
-
-pub(super) fn put_attribute(out: &mut String, strings: &Strings, attribute: &Attribute) {
+/// A repeated attribute states its name's index, which tells the assembler that the repeat is meant.
+pub(super) fn put_attribute(
+    out: &mut String,
+    strings: &Strings,
+    attribute: &Attribute,
+    is_repeat: bool,
+) {
     let name = strings.short(attribute.name);
     if let Some(name) = name {
         put_text(out, name);
     }
-    if strings.unambiguous(attribute.name).is_none() {
+    if is_repeat || strings.unambiguous(attribute.name).is_none() {
         put!(out, "#{}", attribute.name);
     }
     let name = name.unwrap_or_default();
@@ -38,7 +38,7 @@ pub(super) fn put_attribute(out: &mut String, strings: &Strings, attribute: &Att
         AttributeValue::U8(target @ 0..=1) if name == b"Target" => {
             put!(out, "=\"{}\"", TARGETS[usize::from(target)])
         }
-        AttributeValue::String(text) => {
+        AttributeValue::String(text) if !is_stray_text(name, &text) => {
             out.push('=');
             put_string(out, &text);
         }
@@ -56,20 +56,54 @@ pub(super) fn put_attribute(out: &mut String, strings: &Strings, attribute: &Att
 pub(super) fn put_attributes(out: &mut String, strings: &Strings, attributes: &Attributes) {
     for (index, attribute) in attributes.iter().enumerate() {
         out.push_str(if index == 0 { " attrs={" } else { ", " });
-        put_attribute(out, strings, attribute);
+        put_attribute(out, strings, attribute, false);
     }
     out.extend((!attributes.is_empty()).then_some('}'));
 }
 
-pub(super) fn attribute(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scanned<Attribute> {
+/// An attribute, and what the assembler may have to warn of.
+pub(super) struct Written {
+    pub attribute: Attribute,
+    pub states_index: bool,
+    /// Whether a well-known number or flag was given as text, which is stored as it is.
+    pub is_stray_text: bool,
+}
+
+pub(super) fn attribute(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scanned<Written> {
     let start = *cursor;
     let name = match cursor.peek() {
         Some(b'#') => Vec::new(),
         Some(b'"') => cursor.string()?,
-        _ => known_spelling(cursor.text()?, strings),
+        _ => match cursor.text()? {
+            name if strings.is_listed(&name) => name,
+            name => known_spelling(&name).to_vec(),
+        },
     };
     let stated = cursor.eat("#").then(|| cursor.number()).transpose()?;
-    let value = if cursor.eat("=") { value(cursor, &name)? } else { Vec::new() };
+    let has_value = cursor.eat("=") && !cursor.is_done();
+    let value_start = *cursor;
+    let read = |given: Given<'_>| {
+        given.read(&name, None).map(|it| it.to_bytes()).map_err(|error| value_start.blame(error))
+    };
+
+    // A listing from `dis` shows whatever the object held, even if it makes no sense.
+    let is_listed = strings.is_listed(&name);
+    let is_string = AttributeType::well_known(&name) == Some(AttributeType::String);
+    let mut is_stray = false;
+    let value = if !has_value {
+        // Intel's tools print an empty string as the bare name.
+        if is_listed || is_string { Vec::new() } else { read(Given::Nothing)? }
+    } else if cursor.sees("\"") {
+        let text = cursor.string()?;
+        is_stray = is_listed && is_stray_text(&name, &text);
+        if is_stray { text } else { read(Given::Quoted(&text))? }
+    } else if cursor.eat_all(&["bytes", "("]) {
+        let bytes = cursor.hex()?;
+        cursor.expect(")")?;
+        bytes
+    } else {
+        read(Given::Bare(&bare_value(cursor, is_string)?))?
+    };
     if value.len() > u8::MAX.into() {
         return Err(start.mistake("an attribute's value has at most 255 bytes"));
     }
@@ -77,43 +111,29 @@ pub(super) fn attribute(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scann
         Some(index) => index,
         None => strings.index(name, stated).map_err(|error| start.blame(error))?,
     };
-    Ok(Attribute::new(index, value))
+    Ok(Written {
+        attribute: Attribute::new(index, value),
+        states_index: stated.is_some(),
+        is_stray_text: is_stray,
+    })
 }
 
-/// Drivers compare names exactly, so a typed `slmsize` must become `SLMSize`. A name that the body
-/// already has is meant as it is.
-fn known_spelling(name: Vec<u8>, strings: &Strings) -> Vec<u8> {
-    let is_meant = strings.position(&name).is_some() || AttributeType::well_known(&name).is_some();
-    let known = AttributeType::well_known_names()
-        .find(|known| !is_meant && known.as_bytes().eq_ignore_ascii_case(&name));
-    known.map_or(name, Into::into)
-}
-
-fn value(cursor: &mut Cursor<'_>, name: &[u8]) -> Scanned<Vec<u8>> {
+/// A word or a number, with its type if it has one.
+fn bare_value(cursor: &mut Cursor<'_>, is_string: bool) -> Scanned<String> {
     let start = *cursor;
-    if cursor.eat_all(&["bytes", "("]) {
-        let bytes = cursor.hex()?;
-        return cursor.expect(")").map(|()| bytes);
-    }
-    let is_target = |target: &&str| {
-        name == b"Target" && (cursor.eat_all(&["\"", target, "\""]) || cursor.eat(target))
+    // Anything else, such as `-1` or `1.5`, would silently become a string.
+    let is_clear = |word: &str| {
+        is_identifier(word.as_bytes())
+            || parse_integer::<u64>(word).is_some()
+            || TARGETS.contains(&&*word.to_ascii_lowercase())
     };
-    if let Some(target) = TARGETS.iter().position(is_target) {
-        return Ok(vec![target as u8]);
+    match cursor.label() {
+        word if word.is_empty() || !(is_string || is_clear(word)) => {
+            Err(start.mistake("expected a number, or a string in double quotes"))
+        }
+        word if cursor.eat(":") => Ok(format!("{word}:{}", cursor.parsed::<AttributeType>()?)),
+        word => Ok(word.into()),
     }
-    if cursor.sees("\"") || AttributeType::well_known(name) == Some(AttributeType::String) {
-        return cursor.text();
-    }
-    let number: u64 = cursor
-        .number()
-        .map_err(|_| start.mistake("expected a number, or a string in double quotes"))?;
-    let ty = match cursor.eat(":") {
-        true => cursor.parsed()?,
-        false if is_flag(name) && number == 0 => return Err(start.blame(false_flag())),
-        false if is_flag(name) => return Ok(Vec::new()),
-        false => implied_type(name, number),
-    };
-    ty.integer(number).map(|value| value.to_bytes()).map_err(|error| start.blame(error))
 }
 
 /// `{A, B=1}`
@@ -121,7 +141,7 @@ pub(super) fn attributes(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scan
     let mut attributes = Attributes::default();
     cursor.expect("{")?;
     while !cursor.eat("}") {
-        attributes.push(attribute(cursor, strings)?);
+        attributes.push(attribute(cursor, strings)?.attribute);
         cursor.eat(",");
     }
     Ok(attributes)

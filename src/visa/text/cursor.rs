@@ -42,6 +42,11 @@ impl<'a> Cursor<'a> {
         &self.line[self.at..]
     }
 
+    /// The same line, from the place of `mistake` on.
+    pub fn at(self, mistake: &Mistake) -> Self {
+        Self { at: mistake.at, ..self }
+    }
+
     pub fn peek(&self) -> Option<u8> {
         self.line.as_bytes().get(self.at).copied()
     }

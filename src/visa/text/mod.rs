@@ -22,6 +22,7 @@
 
 mod asm;
 mod attribute;
+mod blocks;
 mod cursor;
 mod diagnostic;
 mod dis;
@@ -29,6 +30,7 @@ mod graph;
 mod ignored;
 mod list;
 mod lookup;
+mod newer;
 mod numbering;
 mod parse;
 mod parse_operand;
@@ -38,7 +40,7 @@ mod spelling;
 mod strings;
 mod syntax;
 
-pub use asm::{Assembly, assemble};
+pub use asm::{Assembly, assemble, assemble_for};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use dis::{Disassembly, disassemble, disassemble_kernel, disassemble_to};
 pub use graph::graph;

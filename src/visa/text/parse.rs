@@ -2,11 +2,17 @@
 
 use super::Scope;
 use super::cursor::{Cursor, Mistake, Scanned};
+use super::newer::{self, cannot_hold};
 use super::syntax::{Choice, Piece, Shown, Style, forms_called, pieces};
 use crate::text::listed;
 use crate::visa::inst::form::{Form, Kind};
+use crate::visa::inst::table::LSC_UNTYPED;
 use crate::visa::inst::{Guard, Instruction, Modifier, Operand};
 use crate::visa::{LabelKind, Table};
+
+/// Today's compilers mark the send that ends a thread by its mnemonic, and not by `.eot`.
+const EOT_SUFFIX: &str = "_eot";
+const EOT_BIT: u32 = 2;
 
 impl Scope {
     /// Reads an instruction, up to the end of the line or a directive after it. Labels and strings
@@ -16,17 +22,27 @@ impl Scope {
         let guard = if cursor.eat("(") { self.guard(cursor)? } else { Guard::NONE };
         let is_composite = cursor.sees("fccall") && cursor.eat("fc");
         let word = { *cursor }.word();
+        let ends_thread =
+            ["raw_sends_eot", "raw_sendsc_eot"].iter().any(|name| name.eq_ignore_ascii_case(word));
+        let stem = if ends_thread { &word[..word.len() - EOT_SUFFIX.len()] } else { word };
 
         let mut furthest: Option<Mistake> = None;
-        for &form in forms_called(word) {
+        for &form in forms_called(stem) {
             let mut ahead = *cursor;
-            if !ahead.eat(form.mnemonic) {
+            if !ahead.eat(form.mnemonic) || (ends_thread && !ahead.eat(EOT_SUFFIX)) {
+                continue;
+            }
+            // Intel's text leaves out unused coordinates, so a typed message can look like an untyped one.
+            if form.opcode == LSC_UNTYPED && !self.is_listing && ahead.sees(".tgm") {
                 continue;
             }
             let mut draft = Draft::new(form);
             match self.pieces(pieces(form), &mut ahead, &mut draft) {
                 Ok(()) => {
                     *cursor = ahead;
+                    if ends_thread && let Some(op) = draft.instruction.operand_mut("op") {
+                        *op = Operand::Number(op.number() | EOT_BIT);
+                    }
                     let instruction =
                         draft.finish(guard).map_err(|message| line.mistake(message))?;
                     if let (true, Some(&Operand::Symbol { id, .. })) =
@@ -39,10 +55,11 @@ impl Scope {
                 Err(mistake) => furthest = Some(further(furthest, mistake)),
             }
         }
-        Err(furthest.unwrap_or_else(|| match word {
+        let mistake = furthest.unwrap_or_else(|| match word {
             "" => cursor.mistake("expected an instruction, a label or a directive"),
             _ => cursor.mistake(format!("no instruction is called `{word}`")),
-        }))
+        });
+        Err(newer::explain(*cursor, mistake))
     }
 
     pub(super) fn set_label_kind(&mut self, id: u32, kind: LabelKind) {
@@ -172,6 +189,9 @@ impl Draft {
         let form = instruction.form;
         match form.position(Kind::Guard) {
             Some(index) => instruction.operands_mut()[index] = Operand::Guard(guard),
+            None if guard != Guard::NONE && form.mnemonic == "dpas" => {
+                return Err(cannot_hold("a predicate on `dpas`"));
+            }
             None if guard != Guard::NONE => {
                 return Err(format!("`{}` takes no predicate", form.mnemonic));
             }

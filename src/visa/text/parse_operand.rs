@@ -2,6 +2,7 @@
 
 use super::Scope;
 use super::cursor::{Cursor, Scanned};
+use super::newer::cannot_hold;
 use super::print::{REGISTER, STATE_ELEMENT, extended};
 use super::syntax::{EXTREMA, Style};
 use crate::visa::inst::form::{Field, Kind};
@@ -75,7 +76,7 @@ impl Scope {
         }
     }
 
-    fn vector(&self, cursor: &mut Cursor<'_>, kind: Kind, style: Style) -> Scanned<Operand> {
+    fn vector(&mut self, cursor: &mut Cursor<'_>, kind: Kind, style: Style) -> Scanned<Operand> {
         let start = *cursor;
         let modifier = modifier(cursor);
         let mut operand = match cursor.peek() {
@@ -84,6 +85,7 @@ impl Scope {
             }
             Some(b'0'..=b'9' | b'-' | b'+') => immediate(cursor, style)?,
             Some(b'&') if style == Style::Address => self.address_of(cursor)?,
+            Some(b'&') => return Err(start.mistake(cannot_hold("an address in this operand"))),
             _ if cursor.eat_all(&["r", "["]) => self.indirect(cursor, kind)?,
             _ => {
                 match EXTREMA.iter().position(|name| style == Style::Extrema && cursor.eat(name)) {
@@ -164,7 +166,7 @@ impl Scope {
     }
 
     /// `&V1`, `&V1[32]` or `&V1+32`.
-    fn address_of(&self, cursor: &mut Cursor<'_>) -> Scanned<Operand> {
+    fn address_of(&mut self, cursor: &mut Cursor<'_>) -> Scanned<Operand> {
         cursor.expect("&")?;
         let (start, modifier) = (*cursor, Modifier::NONE);
         let (table, id) = self.symbol(cursor)?;
@@ -183,8 +185,9 @@ impl Scope {
         }
         match table {
             Table::Variables => {
+                let register = self.register_for(offset, &start)?;
                 let (row, column) =
-                    (narrow(offset / REGISTER, &start)?, (offset % REGISTER / size) as u8);
+                    (narrow(offset / register, &start)?, (offset % register / size) as u8);
                 Ok(Operand::General { modifier, id, row, column, region: Region::SCALAR })
             }
             Table::Surfaces | Table::Samplers => {
@@ -193,6 +196,23 @@ impl Scope {
             }
             _ => Err(start.mistake(format!("{table} have no address"))),
         }
+    }
+
+    /// The register size that splits `offset` into a row and a column.
+    fn register_for(&mut self, offset: u32, at: &Cursor<'_>) -> Scanned<u32> {
+        if offset >= REGISTER {
+            if self.is_listing && self.has_wide_registers() {
+                return Err(at.mistake(
+                    "a listing from `dis` counts this offset in registers of 32 bytes, and this GPU's have 64; name no platform, or write a row and a column, as in `x(1,0)<0;1,0>`",
+                ));
+            }
+            if !self.is_listing && self.register.is_none() {
+                self.doubt = Some(
+                    "this offset is counted in registers of 32 bytes, but from PVC on they have 64; name the GPU with `--platform`",
+                );
+            }
+        }
+        Ok(self.register.unwrap_or(REGISTER))
     }
 }
 
@@ -283,7 +303,7 @@ fn ty(cursor: &mut Cursor<'_>) -> Scanned<Type> {
     ty.name().map(|_| ty).ok_or_else(|| start.mistake("expected a type, such as `d` or `f`"))
 }
 
-/// `0x10:d`, `-1:w` or `1.5:f`. For a floating-point type, hex digits are the bits and decimal ones the value.
+/// `0x10:d`, `-1:w` or `1.5:f`. For a floating-point type, hex digits are the bits.
 fn immediate(cursor: &mut Cursor<'_>, style: Style) -> Scanned<Operand> {
     let start = *cursor;
     let literal = cursor.run(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
@@ -294,10 +314,22 @@ fn immediate(cursor: &mut Cursor<'_>, style: Style) -> Scanned<Operand> {
     };
     let is_bits = start.sees("0x");
     let unreadable = || start.mistake(format!("this is not a value of type {ty}"));
+    let whole = literal.parse::<i128>().ok();
     let bits = match ty {
+        Type::F | Type::DF if whole.is_some_and(|value| value != 0) => {
+            return Err(start.mistake(format!(
+                "Intel's tools take a whole number of type {ty} for its bits; write `{literal}.0:{ty}` for the value, or the bits in hex"
+            )));
+        }
+        Type::Q | Type::UQ if whole.is_some_and(|value| i32::try_from(value).is_err()) => {
+            return Err(start
+                .mistake("Intel's tools cut a decimal number to 32 bits; write this one in hex"));
+        }
+        // Intel's parser rounds twice, by way of a double.
         Type::F if !is_bits => literal
-            .parse::<f32>()
+            .parse::<f64>()
             .ok()
+            .map(|value| value as f32)
             .filter(|value| value.is_finite())
             .ok_or_else(unreadable)?
             .to_bits()

@@ -2,7 +2,9 @@
 
 use std::ops::Index;
 
+use super::blocks::Blocks;
 use super::lookup::Lookup;
+use super::print::REGISTER;
 use super::put;
 use super::spelling::{SURFACES, VARIABLES, is_reserved, numbered, put_identifier, put_undeclared};
 use super::strings::Strings;
@@ -53,6 +55,16 @@ pub(crate) struct Scope {
     pub(super) label_kinds: Vec<LabelKind>,
     /// Whether `fcall` goes through the function relocations, and not through a string.
     pub(super) calls_by_index: bool,
+    /// Whether the text is an exact listing from `dis`, of this release or an earlier one. Such a
+    /// text keeps its meaning, even where today's compilers would mean something else by it.
+    pub(super) is_listing: bool,
+    /// The size of the GPU's registers, if it is known.
+    pub(super) register: Option<u32>,
+    pub(super) blocks: Blocks,
+    /// The number of the line being read, which decides what a name from a block means.
+    pub(super) line: usize,
+    /// A guess that reading an instruction took, for the assembler to warn of.
+    pub(super) doubt: Option<&'static str>,
 }
 
 impl Scope {
@@ -65,6 +77,7 @@ impl Scope {
             variable_types: body.variables.iter().map(|variable| variable.ty).collect(),
             label_kinds: body.labels.iter().map(|label| label.kind).collect(),
             calls_by_index: !relocations.functions.is_empty(),
+            is_listing: true,
             ..Self::default()
         };
         let mut spelling = String::new();
@@ -83,6 +96,10 @@ impl Scope {
             }
         }
         scope
+    }
+
+    pub(super) fn has_wide_registers(&self) -> bool {
+        self.register.is_some_and(|size| size != REGISTER)
     }
 
     /// Adds a symbol and returns its id. If the spelling is taken, the error is the id that has it.
@@ -109,7 +126,9 @@ impl Scope {
     /// The declared or predefined symbol, other than a label, that `name` means.
     pub(super) fn resolve(&self, name: &str) -> Option<(Table, u32)> {
         let named = |table, position: Option<usize>| position.map(|id| (table, id as u32));
-        self.declared(Table::Variables, name)
+        self.blocks
+            .resolve(name, self.line)
+            .or_else(|| self.declared(Table::Variables, name))
             .or_else(|| {
                 named(
                     Table::Variables,

@@ -10,6 +10,8 @@ pub(super) struct Strings {
     pub pool: StringPool,
     first: Lookup<u32>,
     is_first: Vec<bool>,
+    /// How many of the strings come from `.strings` lines.
+    pub listed: usize,
 }
 
 impl Strings {
@@ -19,7 +21,7 @@ impl Strings {
             .zip(pool.iter())
             .map(|(index, string)| first.insert(string, index, string_of(pool)).is_none())
             .collect();
-        Self { pool: pool.clone(), first, is_first }
+        Self { pool: pool.clone(), first, is_first, listed: pool.len() }
     }
 
     pub fn push(&mut self, string: &[u8]) -> Result<u32> {
@@ -30,6 +32,11 @@ impl Strings {
 
     pub fn position(&self, string: &[u8]) -> Option<u32> {
         self.first.get(string, string_of(&self.pool))
+    }
+
+    /// Whether a `.strings` line has `string`, which is then meant letter for letter.
+    pub fn is_listed(&self, string: &[u8]) -> bool {
+        self.position(string).is_some_and(|index| (index as usize) < self.listed)
     }
 
     /// The string at `index`, unless it is missing or too long to repeat at each use.

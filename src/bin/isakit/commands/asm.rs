@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use isakit::visa::Kernel;
-use isakit::visa::text::{Diagnostics, assemble};
+use isakit::visa::text::{Diagnostics, assemble, assemble_for};
+use isakit::visa::{Kernel, Platform};
 
+use crate::select::platform;
 use crate::ui::{self, ERROR, counted, styled};
 use crate::{Status, io};
 
@@ -18,11 +19,20 @@ pub struct Args {
     /// Write the object to this file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+
+    /// The GPU that the text is for; an address such as `&x[64]` counts in its registers
+    #[arg(short, long, value_name = "P", value_parser = platform())]
+    platform: Option<Platform>,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let assembly = match assemble(io::read(&self.text)?) {
+        let text = io::read(&self.text)?;
+        let assembled = match self.platform {
+            Some(platform) => assemble_for(text, platform),
+            None => assemble(text),
+        };
+        let assembly = match assembled {
             Ok(assembly) => assembly,
             Err(diagnostics) => return Ok(self.report(&diagnostics)),
         };

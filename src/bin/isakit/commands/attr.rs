@@ -7,7 +7,7 @@ use crate::source::Target;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Add an attribute or change its value; an existing or well-known one keeps its type and width
+    /// Add an attribute or change its value; an existing one keeps its type and width
     #[command(after_help = "Examples:
   isakit attr set kernels.isa --kernel fill SLMSize=4 --in-place
   isakit attr set kernels.isa --kernel fill NoBarrier --in-place
@@ -46,7 +46,7 @@ impl Command {
                 let (name, text) = assignment
                     .split_once('=')
                     .map_or((&*assignment, None), |(name, text)| (name, Some(text)));
-                let name = spelling(&kernel.body, name);
+                let name = kernel.body.attribute_name(name).to_vec();
                 let old = kernel.body.attribute(&name);
                 let value = ty.map_or_else(
                     || kernel.body.parse_attribute(&name, text),
@@ -66,7 +66,7 @@ impl Command {
             }),
             Self::Remove { target, kernel, name } => target.edit(|object| {
                 let kernel = kernel.of_mut(object)?;
-                let name = spelling(&kernel.body, &name);
+                let name = kernel.body.attribute_name(&name).to_vec();
                 let removed = kernel.body.remove_attribute(&name);
                 let old = removed.map_err(|error| {
                     anyhow!("{error}{}", suggestion(&name, names(&kernel.body)))
@@ -87,15 +87,4 @@ fn types() -> Vec<&'static str> {
 
 fn names(body: &Body) -> impl Iterator<Item = &[u8]> {
     body.attributes.iter().filter_map(|attribute| body.strings.get(attribute.name))
-}
-
-/// Drivers compare names exactly, so `slmsize` must become `SLMSize` and not an attribute that they ignore.
-fn spelling(body: &Body, typed: &str) -> Vec<u8> {
-    let typed = typed.trim().as_bytes();
-    let known = || names(body).chain(AttributeType::well_known_names().map(|name| name.as_bytes()));
-    let exact = known().find(|name| *name == typed);
-    exact
-        .or_else(|| known().find(|name| name.eq_ignore_ascii_case(typed)))
-        .unwrap_or(typed)
-        .to_vec()
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::source::{Line, directive};
-use crate::visa::inst::form::Dialect;
-use crate::visa::inst::table::{BY_OPCODE, FUNC, LABEL};
+use crate::visa::inst::form::{Dialect, Era};
+use crate::visa::inst::table::{FUNC, LABEL, by_opcode};
 use crate::visa::inst::{Instruction, Operand, encode};
 use crate::visa::text::cursor::{Cursor, Scanned};
 use crate::visa::text::{Diagnostics, Scope};
@@ -44,7 +44,7 @@ impl<'a> Code<'a> {
                 let id = scope.label(&String::from_utf8_lossy(&cursor.text()?));
                 scope.set_label_kind(id, LabelKind::SUBROUTINE);
                 self.opened = Some(id);
-                self.add(line, &start, &place(FUNC, id))?;
+                self.add(line, &start, &place(FUNC, id), self.dialect)?;
             }
             "" if !start.sees(".") => {
                 let mut ahead = *cursor;
@@ -53,16 +53,17 @@ impl<'a> Code<'a> {
                     *cursor = ahead;
                     let id = scope.label(name);
                     if opened != Some(id) {
-                        self.add(line, &start, &place(LABEL, id))?;
+                        self.add(line, &start, &place(LABEL, id), self.dialect)?;
                     }
                 }
                 if !cursor.is_done() {
-                    let instruction = scope.parse_instruction(cursor)?;
-                    self.add(
-                        line,
-                        &start,
-                        &scope.restore_ignored(cursor, instruction, self.dialect)?,
-                    )?;
+                    let mut instruction = scope.parse_instruction(cursor)?;
+                    if self.dialect.era == Era::V4_1 && !scope.is_listing {
+                        scope.drop_paired_surface(&mut instruction);
+                    }
+                    let dialect = self.dialect_for(&instruction, scope);
+                    let instruction = scope.restore_ignored(cursor, instruction, dialect)?;
+                    self.add(line, &start, &instruction, dialect)?;
                 }
             }
             name => return Err(start.mistake(format!("no directive is called `.{name}`"))),
@@ -70,11 +71,23 @@ impl<'a> Code<'a> {
         Ok(())
     }
 
+    /// Release 1.0.0 printed `nbarrier` and `sbarrier` in every version, and its listings must
+    /// still give their bytes.
+    fn dialect_for(&self, instruction: &Instruction, scope: &mut Scope) -> Dialect {
+        let form = instruction.form;
+        if form.exists_in(self.dialect.era) || form.is_retired() || !scope.is_listing {
+            return self.dialect;
+        }
+        scope.doubt = Some("in this version, these bytes mean an older instruction");
+        self.dialect.admitting(form)
+    }
+
     fn add(
         &mut self,
         line: Line<'a>,
         start: &Cursor<'_>,
         instruction: &Instruction,
+        dialect: Dialect,
     ) -> Scanned<()> {
         for operand in instruction.operands() {
             let &Operand::Symbol { table: Table::Labels, id } = operand else { continue };
@@ -85,8 +98,7 @@ impl<'a> Code<'a> {
                 uses.first_branch.get_or_insert(line);
             }
         }
-        encode::instruction(instruction, self.dialect, &mut self.out)
-            .map_err(|error| start.blame(error))
+        encode::instruction(instruction, dialect, &mut self.out).map_err(|error| start.blame(error))
     }
 
     /// The code. A label must be placed once, unless its `.label` line, in `stated`, says otherwise.
@@ -113,7 +125,7 @@ impl<'a> Code<'a> {
 
 fn place(opcode: u8, id: u32) -> Instruction {
     Instruction::from_parts(
-        &BY_OPCODE[usize::from(opcode)][0],
+        &by_opcode(Era::V4_1)[usize::from(opcode)][0],
         &[Operand::Symbol { table: Table::Labels, id }],
     )
 }

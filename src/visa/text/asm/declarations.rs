@@ -3,6 +3,7 @@
 use super::source::{Line, directive};
 use crate::visa::text::attribute::attributes;
 use crate::visa::text::cursor::{Cursor, Scanned};
+use crate::visa::text::newer::refuse_newer_type;
 use crate::visa::text::spelling::{IMPLICIT, letter};
 use crate::visa::text::{Diagnostics, Scope};
 use crate::visa::{
@@ -20,6 +21,8 @@ pub(super) struct Tables<'a> {
     open_kinds: Vec<usize>,
     /// How often each `.label` says that it is placed.
     pub placements: Vec<u32>,
+    /// The lines of the braces that are still open.
+    open_braces: Vec<Line<'a>>,
 }
 
 /// The keys of one declaration.
@@ -41,7 +44,7 @@ struct Keys<'a> {
 }
 
 impl<'a> Tables<'a> {
-    /// Reads the line if it is a declaration, and returns whether it was.
+    /// Reads the line if it is a declaration or a brace, and returns whether it was.
     pub fn declare(
         &mut self,
         line: Line<'a>,
@@ -49,6 +52,10 @@ impl<'a> Tables<'a> {
         diagnostics: &mut Diagnostics,
     ) -> bool {
         let mut cursor = line.cursor();
+        if matches!(cursor.peek(), Some(b'{' | b'}')) {
+            line.attempt(diagnostics, |cursor| self.braces(line, cursor, scope));
+            return true;
+        }
         let is_label = match &*directive(&mut cursor) {
             "decl" => false,
             "label" => true,
@@ -56,6 +63,33 @@ impl<'a> Tables<'a> {
         };
         line.attempt(diagnostics, |_| self.declaration(line, cursor, is_label, scope));
         true
+    }
+
+    fn braces(
+        &mut self,
+        line: Line<'a>,
+        cursor: &mut Cursor<'_>,
+        scope: &mut Scope,
+    ) -> Scanned<()> {
+        while !cursor.is_done() {
+            let start = *cursor;
+            if cursor.eat("{") {
+                self.open_braces.push(line);
+                scope.blocks.open();
+            } else if cursor.eat("}") {
+                self.open_braces.pop().ok_or_else(|| start.mistake("this brace closes nothing"))?;
+                scope.blocks.close(line.number);
+            } else {
+                return Err(start.mistake("a brace needs a line of its own"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn report_open_braces(&self, diagnostics: &mut Diagnostics) {
+        for line in &self.open_braces {
+            line.report(diagnostics, "this brace is never closed");
+        }
     }
 
     fn declaration(
@@ -74,15 +108,24 @@ impl<'a> Tables<'a> {
         // A symbol with a mistake in its keys is still declared, so that its uses are not mistakes too.
         let read = cursor.properties(|key, cursor| keys.read(key, cursor, scope));
         let table = keys.table.unwrap_or(Table::Variables);
-        if scope.declared(table, spelling).is_some() {
+        let is_local = scope.blocks.is_open() && !is_label;
+        let is_taken = match is_local {
+            true => scope.blocks.declares(spelling),
+            false => scope.declared(table, spelling).is_some(),
+        };
+        if is_taken {
             return Err(start.mistake(format!("`{spelling}` is already declared")));
         }
         let real_name = keys.real_name.take().unwrap_or_else(|| spelling.into());
         let name =
             keys.raw_name.map_or_else(|| scope.strings.index(real_name, keys.name_index), Ok);
         let name = name.map_err(|error| start.blame(error))?;
-        // The spelling was found free above, before its name went into the strings.
-        let _ = scope.declare(table, spelling);
+        // The spelling was found free above. In the body, a block's symbol gets one that cannot be typed.
+        if !is_local {
+            let _ = scope.declare(table, spelling);
+        } else if let Ok(id) = scope.declare(table, &format!("{spelling}:{}", line.number)) {
+            scope.blocks.declare(spelling, line.number, (table, id));
+        }
 
         let lacks_type = table == Table::Variables && keys.ty.is_none();
         let is_misplaced = table != Table::Variables && (keys.ty.is_some() || keys.alias.is_some());
@@ -132,9 +175,10 @@ impl<'a> Tables<'a> {
         }
     }
 
-    pub fn resolve_aliases(&mut self, scope: &Scope, diagnostics: &mut Diagnostics) {
+    pub fn resolve_aliases(&mut self, scope: &mut Scope, diagnostics: &mut Diagnostics) {
         for (index, line, mut target) in self.aliases.drain(..) {
             let variable = &mut self.body.variables[index];
+            scope.line = line.number;
             line.attempt(diagnostics, |_| {
                 variable.alias = if variable.alias_scope == 0 {
                     scope.symbol_in(&mut target, Table::Variables)?
@@ -174,7 +218,10 @@ impl<'a> Keys<'a> {
             ("kind", true) => self.kind = Some(cursor.parsed()?),
             ("placed", true) => self.placed = Some(cursor.number()?),
             ("v_type", false) => self.table = Some(table(cursor)?),
-            ("type", false) => self.ty = Some(cursor.parsed()?),
+            ("type", false) => {
+                refuse_newer_type(*cursor)?;
+                self.ty = Some(cursor.parsed()?);
+            }
             ("num_elts", false) => self.elements = Some(cursor.number()?),
             ("align", false) => self.alignment = Some(alignment(cursor)?),
             ("alias_scope", false) => self.alias_scope = cursor.number()?,
@@ -204,16 +251,24 @@ fn table(cursor: &mut Cursor<'_>) -> Scanned<Table> {
         .ok_or_else(|| start.mistake("expected G, A, P, S, T or VME"))
 }
 
+/// A name, or a number of bytes. The stored values 10 to 15 have no name, and stand for themselves.
 pub(super) fn alignment(cursor: &mut Cursor<'_>) -> Scanned<Alignment> {
-    let older_names = [
-        ("2GRF", Alignment::TWO_GRFS),
-        ("32word", Alignment::BYTES_64),
-        ("64word", Alignment::BYTES_128),
-    ];
-    older_names
-        .into_iter()
-        .find(|(name, _)| cursor.eat(name))
-        .map_or_else(|| cursor.parsed(), |(_, alignment)| Ok(alignment))
+    let (start, word) = (*cursor, cursor.word());
+    Ok(match (parse_integer::<u64>(word), &*word.to_ascii_lowercase()) {
+        (Some(1), _) => Alignment::BYTE,
+        (Some(2), _) => Alignment::WORD,
+        (Some(4), _) => Alignment::DWORD,
+        (Some(8), _) => Alignment::QWORD,
+        (Some(16), _) => Alignment::OWORD,
+        (Some(32), _) => Alignment::BYTES_32,
+        (Some(64), _) | (_, "32word") => Alignment::BYTES_64,
+        (Some(128), _) | (_, "64word") => Alignment::BYTES_128,
+        (_, "2grf") => Alignment::TWO_GRFS,
+        (Some(stored @ 10..=15), _) => Alignment(stored as u8),
+        _ => word.parse().ok().filter(|_| parse_integer::<u64>(word).is_none()).ok_or_else(|| {
+            start.mistake("expected 1, 2, 4, 8, 16, 32, 64 or 128 bytes, or one of byte, word, dword, qword, oword, hword, wordx32, wordx64, GRF and GRFx2")
+        })?,
+    })
 }
 
 /// `.input x offset=32 size=4`, or the same after `.implicit_LOCAL_ID` and the like.

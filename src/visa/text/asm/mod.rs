@@ -13,10 +13,11 @@ use self::unit::{Assembled, Unit, UnitKind};
 use super::attribute::attributes;
 use super::cursor::{Cursor, Scanned};
 use super::numbering::links_hash;
+use super::print::register_size;
 use super::strings::Strings;
 use super::{Diagnostic, Diagnostics};
 use crate::Name;
-use crate::visa::{Function, Global, Object, Type, Version};
+use crate::visa::{Function, Global, Object, Platform, Type, Version};
 
 /// An object made from text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,14 +28,27 @@ pub struct Assembly {
     /// The positions of kernels whose code was edited while a GEN binary stayed. Drivers run the
     /// GEN binary, so until it is compiled again the edit does nothing.
     pub stale_kernels: Vec<usize>,
-    /// The first twenty places where an edit may have changed what a raw number refers to.
+    /// The first twenty places where the text may not mean what its author meant, such as a raw
+    /// number after an edit.
     pub warnings: Vec<Diagnostic>,
 }
 
 /// Assembles text from [`disassemble`](super::disassemble), from Intel's tools or from a person.
 pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
+    assemble_with(text.as_ref(), None)
+}
+
+/// Assembles text that was written for `platform`.
+///
+/// The object stores an address such as `&x[64]` as a register and an element, and registers have
+/// 64 bytes from PVC on. [`assemble`] assumes 32, and warns where that matters.
+pub fn assemble_for(text: impl AsRef<[u8]>, platform: Platform) -> Result<Assembly, Diagnostics> {
+    assemble_with(text.as_ref(), Some(register_size(platform)))
+}
+
+fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnostics> {
     let mut diagnostics = Diagnostics::default();
-    let text = source::prepare(text.as_ref(), &mut diagnostics);
+    let text = source::prepare(text, &mut diagnostics);
     let mut file = File {
         object: Object::new(Version::LATEST),
         version_line: None,
@@ -57,7 +71,7 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
     };
     let (mut stale_kernels, mut warnings) = (Vec::new(), Diagnostics::default());
     for unit in units {
-        match unit.assemble(object.version, &mut diagnostics, &mut warnings) {
+        match unit.assemble(object.version, register, &mut diagnostics, &mut warnings) {
             Assembled::Kernel { kernel, is_stale } => {
                 stale_kernels.extend(is_stale.then_some(object.kernels.len()));
                 object.kernels.push(kernel);

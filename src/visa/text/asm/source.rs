@@ -8,7 +8,7 @@ use crate::visa::text::cursor::{Cursor, Mistake, Scanned};
 /// A line that has more than space and comments.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    number: usize,
+    pub number: usize,
     text: &'a str,
 }
 

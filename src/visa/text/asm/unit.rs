@@ -1,12 +1,14 @@
 //! One kernel or function. Its lines are read in passes, so they may come in any order.
 
+use std::collections::HashSet;
+
 use super::code::Code;
 use super::declarations::Tables;
 use super::extras::Extras;
 use super::source::{Line, directive};
 use crate::Name;
 use crate::visa::inst::form::Dialect;
-use crate::visa::text::attribute::attribute;
+use crate::visa::text::attribute::{Written, attribute};
 use crate::visa::text::numbering::{has_raw_ids, symbols_hash};
 use crate::visa::text::{Diagnostics, Scope};
 use crate::visa::{Body, Function, Kernel, Version};
@@ -35,6 +37,7 @@ impl Unit<'_> {
     pub fn assemble(
         self,
         version: Version,
+        register: Option<u32>,
         diagnostics: &mut Diagnostics,
         warnings: &mut Diagnostics,
     ) -> Assembled {
@@ -44,6 +47,7 @@ impl Unit<'_> {
         // The extras first, since the order of strings and labels decides every index.
         let mut rest: Vec<Line<'_>> = Vec::with_capacity(lines.len());
         for line in lines {
+            scope.is_listing |= line.cursor().sees(".strings");
             line.attempt(diagnostics, |cursor| {
                 if !extras.line(line, cursor, kind, &mut scope.strings)? {
                     rest.push(line);
@@ -52,6 +56,7 @@ impl Unit<'_> {
             });
         }
         extras.check_sizes(diagnostics);
+        (scope.strings.listed, scope.register) = (scope.strings.pool.len(), register);
         let mut body = Body::default();
         if kind == UnitKind::Extern {
             rest.iter().for_each(|line| {
@@ -72,14 +77,22 @@ impl Unit<'_> {
             .and_then(|_| rest.iter().copied().find(|line| has_raw_ids(line.cursor().rest())));
         let mut tables = Tables::default();
         rest.retain(|&line| !tables.declare(line, &mut scope, diagnostics));
-        tables.resolve_aliases(&scope, diagnostics);
+        tables.report_open_braces(diagnostics);
+        tables.resolve_aliases(&mut scope, diagnostics);
 
         let (mut code, mut inputs) = (Code::new(Dialect::of(version)), Vec::new());
+        let (mut attribute_names, mut doubts) = (HashSet::new(), HashSet::new());
         for line in rest {
+            scope.line = line.number;
             line.attempt(diagnostics, |cursor| {
                 let start = *cursor;
                 match &*directive(cursor) {
-                    "kernel_attr" => body.attributes.push(attribute(cursor, &mut scope.strings)?),
+                    "kernel_attr" => {
+                        let written = attribute(cursor, &mut scope.strings)?;
+                        let is_repeat = !attribute_names.insert(written.attribute.name);
+                        warn_of_attribute(line, &written, is_repeat, warnings);
+                        body.attributes.push(written.attribute);
+                    }
                     name if name == "input" || name.starts_with("implicit") => {
                         if kind != UnitKind::Kernel {
                             return Err(start.mistake("only a kernel has inputs"));
@@ -93,6 +106,9 @@ impl Unit<'_> {
                 }
                 cursor.end()
             });
+            if let Some(doubt) = scope.doubt.take().filter(|&doubt| doubts.insert(doubt)) {
+                line.report(warnings, doubt);
+            }
         }
         body.code = code.finish(&scope, &tables.placements, diagnostics).into();
         if let Some(line) = first_raw
@@ -113,5 +129,19 @@ impl Unit<'_> {
                 Assembled::Function(extras.function(name, Some(body)))
             }
         }
+    }
+}
+
+fn warn_of_attribute(
+    line: Line<'_>,
+    written: &Written,
+    is_repeat: bool,
+    warnings: &mut Diagnostics,
+) {
+    if is_repeat && !written.states_index {
+        line.report(warnings, "this attribute is given more than once; drivers take the last, and Intel's compiler refuses the kernel");
+    }
+    if written.is_stray_text {
+        line.report(warnings, "this attribute is no string, but the letters in quotes are stored as its bytes; for a number, leave the quotes out");
     }
 }

@@ -4,11 +4,13 @@ mod code;
 mod declarations;
 mod extras;
 
+use std::collections::HashSet;
 use std::io;
 
 use super::attribute::put_attribute;
 use super::cursor::put_string;
 use super::numbering::{has_raw_ids, links_hash, symbols_hash};
+use super::print::{REGISTER, register_size};
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::layout::Stale;
@@ -67,6 +69,8 @@ struct Printer<'a> {
     has_links: bool,
     /// Whether the text of the current body has a symbol or a string by its number.
     has_raw_ids: bool,
+    /// The size of a register, if the GEN binaries show that it is not the usual one.
+    register: Option<u32>,
     /// What has not gone to `sink` yet.
     out: String,
     sink: &'a mut dyn FnMut(&str),
@@ -81,7 +85,10 @@ impl<'a> Printer<'a> {
         sink: &'a mut dyn FnMut(&str),
         print: impl FnOnce(&mut Self),
     ) -> Vec<Error> {
+        let binaries = object.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+        let mut sizes = binaries.map(|binary| register_size(binary.platform));
         let mut printer = Self {
+            register: sizes.find(|&size| size != REGISTER),
             object,
             is_exact,
             has_links: false,
@@ -172,13 +179,16 @@ impl<'a> Printer<'a> {
 
     fn body(&mut self, name: &[u8], body: &Body, inputs: &[Input], relocations: &Relocations) {
         self.scope = Scope::linked(body, relocations);
+        self.scope.register = self.register;
         self.flush();
         self.has_raw_ids = false;
         self.declarations(body, relocations);
         inputs.iter().for_each(|input| self.input(input));
+        let mut seen = HashSet::new();
         for attribute in &body.attributes {
+            let is_repeat = !seen.insert(attribute.name) && self.is_exact;
             self.out.push_str(".kernel_attr ");
-            put_attribute(&mut self.out, &self.scope.strings, attribute);
+            put_attribute(&mut self.out, &self.scope.strings, attribute, is_repeat);
             self.out.push('\n');
         }
         let placed = self.code(body);
