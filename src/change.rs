@@ -58,10 +58,20 @@ pub(crate) fn transition<T: Display + PartialEq>(old: T, new: T) -> String {
 
 /// How two runs of opaque bytes differ, unless they do not.
 pub(crate) fn byte_difference(old: &[u8], new: &[u8]) -> Option<String> {
-    if old.len() != new.len() {
-        return Some(format!("{} -> {} bytes", old.len(), new.len()));
+    joined_difference(&[old], &[new])
+}
+
+/// As [`byte_difference`], for runs that each lie in several pieces.
+pub(crate) fn joined_difference(old: &[&[u8]], new: &[&[u8]]) -> Option<String> {
+    let [size, new_size] = [old, new].map(|run| run.iter().map(|piece| piece.len()).sum::<usize>());
+    if size != new_size {
+        return Some(format!("{size} -> {new_size} bytes"));
     }
-    let mut differing = (0..old.len()).filter(|&at| old[at] != new[at]);
-    let first = differing.next()?;
-    Some(format!("{} of {} bytes, the first at {first:#x}", 1 + differing.count(), old.len()))
+    if old == new {
+        return None;
+    }
+    let pairs = old.iter().copied().flatten().zip(new.iter().copied().flatten());
+    let mut differing = pairs.enumerate().filter(|(_, (old, new))| old != new);
+    let (first, _) = differing.next()?;
+    Some(format!("{} of {size} bytes, the first at {first:#x}", 1 + differing.count()))
 }

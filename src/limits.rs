@@ -98,4 +98,18 @@ mod amdhsa {
     pub const AMDHSA_NAME_BYTES_PER_BYTE: usize = 4;
     /// Each change repeats the name of its kernel, so a longer name is cut.
     pub const AMDHSA_REPEATED_NAME: usize = 1024;
+    /// An object's changes of one kind past this many are counted, not listed.
+    pub const AMDHSA_CHANGES_PER_KIND: usize = 1000;
+    /// Commands say much about these, however few bytes they have, so each counts as this many
+    /// values against `MSGPACK_VALUES`. A real kernel or argument has about as many of its own.
+    pub const AMDHSA_ENTRY_VALUES: u64 = 64;
+    pub const AMDHSA_KERNEL_VALUES: u64 = 32;
+    pub const AMDHSA_ARGUMENT_VALUES: u64 = 12;
+    pub const AMDHSA_SECTION_VALUES: u64 = 8;
+    /// Strings are copied out of a note, so this many of its bytes count as one more value.
+    pub const AMDHSA_NOTE_BYTES_PER_VALUE: u64 = 16;
+    /// YAML that nests deeper is written in brackets, since each line would repeat the indent.
+    pub const AMDHSA_YAML_INDENTS: usize = 32;
+    /// Sections may share one long name, so a review shows this much of each.
+    pub const AMDHSA_SECTION_NAME: usize = 128;
 }

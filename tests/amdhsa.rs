@@ -2,6 +2,12 @@
 #![cfg(all(feature = "amdhsa", feature = "json"))]
 
 mod common;
+#[path = "amdhsa/limits.rs"]
+mod limits;
+#[path = "amdhsa/review.rs"]
+mod review;
+#[path = "amdhsa/upstream.rs"]
+mod upstream;
 
 use std::fs;
 use std::path::Path;
@@ -122,7 +128,7 @@ fn each_fault_has_its_finding() {
     for (old, new, code) in [
         ("    .sgpr_count: 7\n", "", "missing-key"),
         ("    .agpr_count: 0\n", "", "missing-rocroller-key"),
-        (".name: factor", ".name: y", "wrong-type"),
+        (".name: factor", ".name: true", "wrong-type"),
         ("global_buffer", "global_bufer", "unknown-value"),
         ("[64, 2, 1]", "[64, 4, 1]", "bad-value"),
         (".offset: 8", ".offset: 6", "argument-overlap"),
@@ -312,9 +318,19 @@ proptest! {
             *at.get_mut(&mut bytes) = byte;
         }
         if let Ok(fatbin) = Fatbin::parse(&bytes)
-            && let Some(entry) = fatbin.bundles()[0].entries().first()
+            && let Some(entry) = fatbin.code_objects().last()
         {
-            prop_assert_eq!(&fatbin.replace(entry, &entry.bytes)?, &bytes);
+            let mut other = entry.bytes.to_vec();
+            *other.last_mut().unwrap() ^= 1;
+            let edited = Fatbin::parse(fatbin.replace(entry, &other)?)?;
+            let new_entry = edited.code_objects().last().unwrap();
+            prop_assert_eq!(&*new_entry.bytes, &other[..]);
+            let restored = edited.replace(new_entry, &entry.bytes)?;
+            if fatbin.bundles()[0].compression().is_none() {
+                prop_assert_eq!(&restored, &bytes);
+            }
+            let restored = Fatbin::parse(restored)?;
+            prop_assert_eq!(restored.bundles()[0].entries(), fatbin.bundles()[0].entries());
         }
         if let Ok(object) = Object::parse(&bytes) {
             prop_assert_eq!(&object.to_bytes()?, &bytes);

@@ -61,6 +61,22 @@ pub(super) fn blocks(assembly: &[u8]) -> Result<Vec<Range<usize>>> {
     }
 }
 
+/// Where the line after each `.amdgpu_metadata` starts, of those in a macro or a repetition.
+pub(super) fn blocks_in_macros(assembly: &[u8]) -> Vec<usize> {
+    let (mut found, mut depth) = (Vec::new(), 0_usize);
+    for statement in statements(assembly, 0) {
+        let is_one_of = |directives: &[&str]| directives.iter().any(|name| statement.is(name));
+        if is_one_of(&[".macro", ".irp", ".irpc", ".rept"]) {
+            depth += 1;
+        } else if is_one_of(&[".endm", ".endmacro", ".endr"]) {
+            depth = depth.saturating_sub(1);
+        } else if depth > 0 && statement.is(START) {
+            found.push(statement.line.end);
+        }
+    }
+    found
+}
+
 fn is_directive(line: &[u8], name: &str) -> bool {
     line.trim_ascii_start().split_at_checked(name.len()).is_some_and(|(word, rest)| {
         word.eq_ignore_ascii_case(name.as_bytes())
@@ -80,7 +96,7 @@ pub(super) fn number(operand: &[u8]) -> Option<u32> {
 /// A line that holds a word, and perhaps an operand.
 pub(super) struct Statement<'a> {
     pub line: Range<usize>,
-    word: &'a [u8],
+    pub word: &'a [u8],
     pub operand: Range<usize>,
 }
 

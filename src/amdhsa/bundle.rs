@@ -6,7 +6,8 @@ use byteorder::{ByteOrder, LE};
 
 use super::compressed::{self, Wrapper};
 use super::elf::span;
-use crate::{Blob, Error, Name, Result};
+use crate::msgpack::Budget;
+use crate::{Blob, Error, Name, Result, limits};
 
 const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 
@@ -60,16 +61,23 @@ impl Bundle {
         &self.entries
     }
 
-    /// Reads the bundle at `start`. What it expands to comes out of `budget`.
-    pub(super) fn parse(file: &Blob, start: usize, budget: &mut u64) -> Result<Self> {
+    /// Reads the bundle at `start`. What it expands to comes out of `budget`, and its entries
+    /// out of `values`.
+    pub(super) fn parse(
+        file: &Blob,
+        start: usize,
+        budget: &mut u64,
+        values: &mut Budget,
+    ) -> Result<Self> {
         if !file[start..].starts_with(compressed::MAGIC) {
-            let (entries, end) = entries(file, start)?;
+            let (entries, end) = entries(file, start, values)?;
             let expanded = file.share(&file[start..end]);
             return Ok(Self { range: start..end, wrapper: None, expanded, entries });
         }
         let (wrapper, bytes, end) = Wrapper::expand(file, start, budget)?;
         let expanded = Blob::from(bytes);
-        let (entries, _) = entries(&expanded, 0).map_err(|error| error.within("expanded"))?;
+        let (entries, _) =
+            entries(&expanded, 0, values).map_err(|error| error.within("expanded"))?;
         let locate = |entry| BundleEntry { bundle_start: start, is_compressed: true, ..entry };
         let entries = entries.into_iter().map(locate).collect();
         Ok(Self { range: start..end, wrapper: Some(wrapper), expanded, entries })
@@ -77,7 +85,7 @@ impl Bundle {
 }
 
 /// The entries of the plain bundle at `start`, and where it ends.
-fn entries(file: &Blob, start: usize) -> Result<(Vec<BundleEntry>, usize)> {
+fn entries(file: &Blob, start: usize, values: &mut Budget) -> Result<(Vec<BundleEntry>, usize)> {
     if !file[start..].starts_with(MAGIC) {
         return Err(Error::malformed("no offload bundle starts here").at(start));
     }
@@ -86,7 +94,7 @@ fn entries(file: &Blob, start: usize) -> Result<(Vec<BundleEntry>, usize)> {
     let (mut entries, mut end) = (Vec::new(), start);
     for _ in 0..count {
         let locate = |error: Error| error.within_item(entries.len()).within("entries");
-        let entry = table.entry(start).map_err(locate)?;
+        let entry = table.entry(start, values).map_err(locate)?;
         end = end.max(start + entry.offset + entry.bytes.len());
         entries.push(entry);
     }
@@ -120,12 +128,13 @@ impl<'a> Table<'a> {
         self.take(8).map(LE::read_u64)
     }
 
-    fn entry(&mut self, start: usize) -> Result<BundleEntry> {
+    fn entry(&mut self, start: usize, values: &mut Budget) -> Result<BundleEntry> {
         let (offset, size, id_size) = (self.number()?, self.number()?, self.number()?);
-        let id = self.take(id_size).map_err(|error| error.within("id"))?.into();
+        let id = self.take(id_size).map_err(|error| error.within("id"))?;
+        values.spend(limits::AMDHSA_ENTRY_VALUES + id_size)?;
         let range = span(offset.saturating_add(start as u64), size, self.file.len())?;
         Ok(BundleEntry {
-            id,
+            id: id.into(),
             offset: range.start - start,
             bytes: self.file.share(&self.file[range]),
             bundle_start: start,

@@ -5,10 +5,12 @@ use std::fmt::{self, Display};
 
 use super::descriptor::{Descriptors, Field};
 use super::schema::{self, Key, Need, Type};
+use super::source::has_parameter;
 use super::{Carrier, Kernel, Object};
-use crate::finding::Rule;
+use crate::finding::{Findings, Rule};
 use crate::msgpack::Value;
-use crate::{Finding, printable};
+use crate::text::abridged;
+use crate::{Finding, limits};
 
 const NO_METADATA: Rule = Rule::warning("no-metadata", "rebuild the file, if it has kernels");
 const UNLOADED_NOTE: Rule = Rule::error("note-not-loaded", "link the object again");
@@ -29,13 +31,18 @@ const UNSEEN_DESCRIPTOR: Rule =
     Rule::warning("unchecked-descriptor", "check a code object that has its section headers");
 const MISMATCH: Rule =
     Rule::error("descriptor-mismatch", "`isakit amdhsa set` writes a size to both places");
+const TOO_FEW_REGISTERS: Rule =
+    Rule::error("too-few-registers", "raise .amdhsa_next_free_vgpr, or correct the count");
+const UNEXPANDED_MACRO: Rule =
+    Rule::warning("unchecked-macro", "assemble the file, and check the code object");
 
 impl Object {
     /// Checks keys and their types, the layout of arguments, and agreement with the descriptors.
     pub fn check(&self) -> Vec<Finding> {
-        let mut check = Check(Vec::new());
+        let mut check = Check::default();
+        let mut unreadable = None;
         let descriptors = self.descriptor_table().unwrap_or_else(|error| {
-            check.0.push(error.into());
+            unreadable = Some(Finding::from(error));
             None
         });
         // Macros may make descriptors in assembly, and a file without sections lists no symbols.
@@ -53,11 +60,22 @@ impl Object {
         }
         let (mut symbols, mut first) = (HashSet::new(), 0);
         for (index, metadata) in self.metadata().iter().enumerate() {
-            check.keys(&metadata.root, schema::ROOT, false, &format_args!("metadata[{index}]"));
+            let path = format_args!("metadata[{index}]");
+            check.is_template = self.is_template(index);
+            if check.is_template {
+                check.add(
+                    UNEXPANDED_MACRO,
+                    path,
+                    "values from a macro's parameters are not checked",
+                );
+            }
+            check.keys(&metadata.root, schema::ROOT, false, &path);
             for (index, kernel) in (first..).zip(metadata.kernels()) {
                 let path = format!("kernels[{index}]");
                 check.kernel(kernel, &path);
-                if kernel.symbol().is_some_and(|symbol| !symbols.insert(symbol)) {
+                if !check.is_template
+                    && kernel.symbol().is_some_and(|symbol| !symbols.insert(symbol))
+                {
                     check.add(DUPLICATE_KERNEL, &path, "an earlier kernel has the same symbol");
                 }
                 if let Some(descriptors) = &descriptors {
@@ -66,11 +84,16 @@ impl Object {
             }
             first += metadata.kernels().len();
         }
-        check.0
+        unreadable.into_iter().chain(check.findings.finish()).collect()
     }
 }
 
-struct Check(Vec<Finding>);
+#[derive(Default)]
+struct Check {
+    findings: Findings,
+    /// Whether the metadata at hand may hold the parameters of a macro.
+    is_template: bool,
+}
 
 fn member(path: impl Display, key: &str) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{path}.{}", key.trim_start_matches('.')))
@@ -78,12 +101,15 @@ fn member(path: impl Display, key: &str) -> impl Display {
 
 impl Check {
     fn add(&mut self, rule: Rule, path: impl Display, message: impl Display) {
-        self.0.push(rule.at(path, message));
+        self.findings.report(rule, path, message);
     }
 
     fn keys(&mut self, map: &Value, keys: &[Key], is_rocroller: bool, path: &dyn Display) {
         let Some(pairs) = map.as_map() else {
-            return self.add(WRONG_TYPE, path, "must be a map");
+            if !(self.is_template && has_parameter(map)) {
+                self.add(WRONG_TYPE, path, "must be a map");
+            }
+            return;
         };
         let (mut missing, mut missed_by_rocroller) = (Vec::new(), Vec::new());
         for &(key, ty, need) in keys {
@@ -92,13 +118,22 @@ impl Check {
             match (values.next().map(|(_, value)| value), ty) {
                 (None, _) if need == Need::Llvm => missing.push(key),
                 (None, _) if need == Need::RocRoller => missed_by_rocroller.push(key),
+                (Some(value), _) if self.is_template && has_parameter(value) => {}
                 (Some(value), _) if !ty.admits(value) => {
                     self.add(WRONG_TYPE, &path, format_args!("must be {ty}"));
                 }
                 (Some(value), Type::Word(words))
                     if !value.as_str().is_some_and(|word| words.contains(&word)) =>
                 {
-                    self.add(UNKNOWN_VALUE, &path, format_args!("LLVM 19 does not know {value}"));
+                    let word = abridged(
+                        value.as_bytes().unwrap_or_default(),
+                        limits::AMDHSA_REPEATED_NAME,
+                    );
+                    self.add(
+                        UNKNOWN_VALUE,
+                        &path,
+                        format_args!("LLVM 19 does not know \"{word}\""),
+                    );
                 }
                 _ => {}
             }
@@ -172,13 +207,26 @@ impl Check {
         }
     }
 
-    fn descriptor(&mut self, kernel: Kernel<'_>, all: &Descriptors, shows_all: bool, path: &str) {
+    fn descriptor(
+        &mut self,
+        kernel: Kernel<'_>,
+        all: &Descriptors<'_>,
+        shows_all: bool,
+        path: &str,
+    ) {
         let Some(symbol) = kernel.symbol() else { return };
         let Some(descriptor) = all.get(symbol) else {
             let rule = if shows_all { NO_DESCRIPTOR } else { UNSEEN_DESCRIPTOR };
-            let message = format!("found no descriptor named {}", printable(symbol));
+            let symbol = abridged(symbol, limits::AMDHSA_REPEATED_NAME);
+            let message = format_args!("found no descriptor named {symbol}");
             return self.add(rule, member(path, ".symbol"), message);
         };
+        if let (Some(used), Some(allocated)) = (kernel.vgpr_count(), descriptor.vgprs)
+            && used > allocated.into()
+        {
+            let message = format_args!("is {used}, but the descriptor allocates {allocated}");
+            self.add(TOO_FEW_REGISTERS, member(path, ".vgpr_count"), message);
+        }
         for field in Field::ALL {
             if let (Some(found), Some(expected)) = (descriptor.get(field), field.expected(kernel))
                 && u64::from(found) != expected

@@ -6,13 +6,13 @@ use byteorder::{ByteOrder, LE};
 
 use super::Metadata;
 use super::descriptor::{self, Field};
-use super::elf::{self, Elf};
+use super::elf::{self, Elf, FLAGS_AT};
 use super::notes::{self, Area};
-use crate::{Blob, Error, Result};
+use crate::msgpack::Budget;
+use crate::{Blob, Error, Result, limits};
 
 const OS_ABI_AT: usize = 7;
 const ABI_VERSION_AT: usize = 8;
-const FLAGS_AT: usize = 48;
 const OS_ABI_HSA: u8 = 64;
 
 /// The ELF file that carries the metadata of an [`Object`](super::Object), linked or not.
@@ -30,7 +30,7 @@ impl CodeObject {
     }
 
     /// Reads a code object of version 3 or later. It may have no metadata.
-    pub(super) fn parse(image: Blob) -> Result<Self> {
+    pub(super) fn parse(image: Blob, budget: &mut Budget) -> Result<Self> {
         let elf = Elf::parse(&image)?;
         let refusal = |at, message| Err(Error::unsupported(message).at(at).within("header"));
         if !Self::recognises(&image) {
@@ -39,7 +39,8 @@ impl CodeObject {
         if image[ABI_VERSION_AT] == 0 {
             return refusal(ABI_VERSION_AT, "code object version 2 is not supported");
         }
-        let (areas, metadata) = notes::read(&elf)?;
+        budget.spend(elf.sections.len() as u64 * limits::AMDHSA_SECTION_VALUES)?;
+        let (areas, metadata) = notes::read(&elf, budget)?;
         Ok(Self { image, areas, metadata })
     }
 
@@ -54,6 +55,13 @@ impl CodeObject {
             area.write(&elf, &values.collect::<Result<Vec<_>>>()?, &mut out)?;
         }
         Ok(out)
+    }
+
+    pub(super) fn has_notes_as_read(&self) -> bool {
+        let notes = self.areas.iter().flat_map(|area| &area.notes);
+        notes.zip(&self.metadata).all(|(note, metadata)| {
+            metadata.to_msgpack().is_ok_and(|bytes| bytes == self.image[note.value.clone()])
+        })
     }
 
     /// The code object version, from 3.

@@ -68,9 +68,10 @@ impl Wrapper {
         Ok((wrapper, bytes, if version == 1 { end - stream.len() } else { end }))
     }
 
-    /// Memory follows what arrives, and one byte too many is enough to show a false size.
+    /// One byte too many is enough to show a false size.
     fn decode(self, stream: &mut &[u8], size: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
+        bytes.try_reserve_exact(usize::try_from(size + 1).unwrap_or(usize::MAX))?;
         if self.method == ZLIB {
             flate2::bufread::ZlibDecoder::new(stream).take(size + 1).read_to_end(&mut bytes)?;
         } else {

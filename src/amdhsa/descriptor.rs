@@ -1,15 +1,35 @@
 //! The kernel descriptor, which the GPU reads and which repeats some of the metadata.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use byteorder::{ByteOrder, LE};
 
 use super::Kernel;
+use super::processor::Family;
 
 pub(super) const SIZE: usize = 64;
 
 /// Descriptors by the name of their symbol.
-pub(super) type Descriptors = HashMap<Vec<u8>, Descriptor>;
+pub(super) type Descriptors<'a> = HashMap<Cow<'a, [u8]>, Descriptor>;
+
+/// The name and bits of all that a descriptor holds besides the [`Field`]s: offset, size and mask.
+const SETTINGS: [(&str, usize, usize, u64); 11] = [
+    ("reserved bytes at 12", 12, 4, u64::MAX),
+    ("kernel_code_entry_byte_offset", 16, 8, u64::MAX),
+    ("reserved bytes at 24", 24, 8, u64::MAX),
+    ("reserved bytes at 32", 32, 8, u64::MAX),
+    ("reserved bytes at 40", 40, 4, u64::MAX),
+    ("compute_pgm_rsrc3", 44, 4, u64::MAX),
+    ("compute_pgm_rsrc1", 48, 4, u64::MAX),
+    ("compute_pgm_rsrc2", 52, 4, u64::MAX),
+    ("kernel_code_properties", 56, 2, !(0b11 << 10)),
+    ("kernarg_preload", 58, 2, u64::MAX),
+    ("reserved bytes at 60", 60, 4, u64::MAX),
+];
+
+/// The low 6 bits here, in `compute_pgm_rsrc1`, count the blocks of vector registers less one.
+const VGPR_BLOCKS_AT: usize = 48;
 
 /// A value that both the descriptor and the metadata hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,9 +113,25 @@ impl Field {
 pub struct Descriptor {
     pub(super) offset: usize,
     pub(super) values: [Option<u32>; Field::ALL.len()],
+    /// The vector registers that it allocates, if the processor is known.
+    pub(super) vgprs: Option<u32>,
 }
 
 impl Descriptor {
+    pub(super) fn read(bytes: &[u8], offset: usize, family: Option<Family>) -> Self {
+        let blocks = u32::from(bytes[VGPR_BLOCKS_AT] & 0x3f) + 1;
+        let is_wave32 = Field::Wave32.read(bytes) != 0;
+        let vgprs = family.map(|family| blocks * family.vgpr_block(is_wave32));
+        Self { offset, values: Field::ALL.map(|field| Some(field.read(bytes))), vgprs }
+    }
+
+    /// What it holds besides the [`Field`]s, from the `image` of its code object.
+    pub(super) fn settings(self, image: &[u8]) -> impl Iterator<Item = (&'static str, u64)> {
+        SETTINGS.into_iter().map(move |(name, at, size, mask)| {
+            (name, LE::read_uint(&image[self.offset + at..], size) & mask)
+        })
+    }
+
     /// Where in the file the descriptor, or the first line of its directives, starts.
     pub fn offset(&self) -> usize {
         self.offset

@@ -1,111 +1,263 @@
 //! What changed between two objects, kernel by kernel.
 
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
 use super::descriptor::Field;
 use super::metadata::{ARGUMENTS, KERNELS, sort_keys};
+use super::object::Body;
 use super::outline::without;
-use super::{Argument, Descriptor, Kernel, Object};
-use crate::change::byte_difference;
+use super::source::Source;
+use super::{Argument, CodeObject, Descriptor, Kernel, Object};
+use crate::change::joined_difference;
 use crate::msgpack::{self, Value};
 use crate::pairing::{Pair, Pairing};
-use crate::text::abridged;
-use crate::{Change, limits};
-
-type Described<'a> = (Kernel<'a>, Option<Descriptor>);
+use crate::text::{abridged, counted};
+use crate::{Change, limits, printable};
 
 impl Object {
     /// The changes that lead to `new`.
     ///
     /// Objects with different carriers are compared by content, so assembly equals its code object.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let mut changes = Vec::new();
-        let (old_roots, new_roots) = (self.metadata(), new.metadata());
-        if old_roots.len() != new_roots.len() {
-            let message = format!("{} -> {} documents", old_roots.len(), new_roots.len());
-            changes.push(Change::new("metadata-changed", message));
+        let mut diff = Diff::default();
+        diff.roots(self, new);
+        diff.kernels(self, new);
+        if self.carrier() != new.carrier() {
+            return diff.finish();
         }
-        for (old, new) in old_roots.iter().zip(new_roots) {
-            let (old, new) = (without(&old.root, KERNELS), without(&new.root, KERNELS));
-            changes.extend(values("metadata-changed", &old, &new));
+        diff.subject.clear();
+        match (&self.0, &new.0) {
+            (Body::Code(old), Body::Code(new)) => diff.code_objects(old, new),
+            (Body::Text(old), Body::Text(new)) => diff.texts(old, new),
+            (Body::Packed { trailer: old, .. }, Body::Packed { trailer: new, .. }) => {
+                diff.bytes("bytes-changed", "after the metadata", &[old], &[new]);
+            }
+            _ => {}
         }
-        let (old_kernels, new_kernels) = (self.described(), new.described());
-        let pairing = Pairing::new(&old_kernels, &new_kernels).by(|(k, _)| Some(k.name()));
-        for pair in pairing.pairs() {
-            let (kernel, found) = match pair {
-                Pair::Removed((old, _)) => (old, vec![Change::new("kernel-removed", "removed")]),
-                Pair::Added((new, _)) => (new, vec![Change::new("kernel-added", "added")]),
-                Pair::Both(old, new) => (&new.0, kernel(old, new)),
-            };
-            let subject = format!("kernel {}", shortened(kernel.name()));
-            changes.extend(found.into_iter().map(|change| change.about(&subject)));
-        }
-        if let (Some(old), Some(new)) = (self.machine_code(), new.machine_code())
-            && let Some(difference) = byte_difference(old, new)
+        if diff.changes.is_empty()
+            && let (Ok(old), Ok(new)) = (self.written(), new.written())
         {
-            changes.push(Change::new("code-changed", format_args!("code: {difference}")));
+            diff.bytes(
+                "bytes-changed",
+                "the same metadata, but other bytes differ",
+                &[&old],
+                &[&new],
+            );
         }
-        if changes.is_empty()
-            && self.carrier() == new.carrier()
-            && let (Ok(old), Ok(new)) = (self.to_bytes(), new.to_bytes())
-            && let Some(difference) = byte_difference(&old, &new)
-        {
-            let message = format_args!("the same metadata, but other bytes differ: {difference}");
-            changes.push(Change::new("bytes-changed", message));
-        }
-        changes
+        diff.finish()
     }
 
-    fn described(&self) -> Vec<Described<'_>> {
+    fn described(&self) -> Vec<(Kernel<'_>, Option<Descriptor>)> {
         let mut descriptors = self.descriptors().unwrap_or_default().into_iter();
         self.kernels().map(|kernel| (kernel, descriptors.next().flatten())).collect()
     }
 }
 
-fn shortened(name: &[u8]) -> String {
-    abridged(name, limits::AMDHSA_REPEATED_NAME).to_string()
+#[derive(Default)]
+struct Diff {
+    changes: Vec<Change>,
+    /// For each kind, how many changes were found.
+    counts: BTreeMap<&'static str, usize>,
+    /// What the next changes are about.
+    subject: String,
+    /// On each side, the offsets of the descriptors that were compared field by field.
+    compared: [Vec<usize>; 2],
 }
 
-fn values(kind: &'static str, old: &Value, new: &Value) -> impl Iterator<Item = Change> + use<> {
-    let differences = msgpack::diff(old, new).into_iter();
-    differences.map(move |(path, what)| {
-        Change::new(kind, format_args!("{}: {what}", path.trim_start_matches('.')))
-    })
-}
-
-fn kernel((old, before): &Described<'_>, (new, after): &Described<'_>) -> Vec<Change> {
-    let [old_keys, new_keys] = [old, new].map(|kernel| without(kernel.value(), ARGUMENTS));
-    let mut changes: Vec<_> = values("kernel-changed", &old_keys, &new_keys).collect();
-    for field in Field::ALL {
-        if let [Some(old), Some(new)] = [before, after].map(|found| found.as_ref()?.get(field))
-            && old != new
-        {
-            let (key, old, new) = (field.key(), field.show(old), field.show(new));
-            let message = format_args!("descriptor's {key}: {old} -> {new}");
-            changes.push(Change::new("descriptor-changed", message));
+impl Diff {
+    fn add(&mut self, kind: &'static str, message: impl Display) {
+        let count = self.counts.entry(kind).or_default();
+        *count += 1;
+        if *count <= limits::AMDHSA_CHANGES_PER_KIND {
+            self.changes.push(Change::new(kind, message).about(&self.subject));
         }
     }
-    let [old, new] = [old, new].map(|kernel| kernel.arguments().enumerate().collect::<Vec<_>>());
-    let pairing = Pairing::new(&old, &new)
-        .by(|(_, argument)| argument.name())
-        .by(|(_, argument)| argument.value_kind().filter(|_| argument.is_hidden()))
-        .by(|(_, argument)| (!argument.is_hidden()).then_some(()));
-    for pair in pairing.pairs() {
-        let (argument, kind, found) = match pair {
-            Pair::Removed(old) => (old, "argument-removed", vec!["removed".to_owned()]),
-            Pair::Added(new) => (new, "argument-added", vec!["added".to_owned()]),
-            Pair::Both(old, new) => {
-                let [mut before, mut after] = [old.1, new.1].map(|side| side.value().clone());
-                [&mut before, &mut after].into_iter().for_each(sort_keys);
-                let found = values("", &before, &after).map(|change| change.message);
-                (new, "argument-changed", found.collect())
+
+    fn finish(mut self) -> Vec<Change> {
+        for (kind, count) in self.counts {
+            if let Some(rest @ 1..) = count.checked_sub(limits::AMDHSA_CHANGES_PER_KIND) {
+                self.changes
+                    .push(Change::new(kind, format_args!("and {rest} more of the kind {kind}")));
             }
+        }
+        self.changes
+    }
+
+    fn bytes(&mut self, kind: &'static str, what: impl Display, old: &[&[u8]], new: &[&[u8]]) {
+        if let Some(difference) = joined_difference(old, new) {
+            self.add(kind, format_args!("{what}: {difference}"));
+        }
+    }
+
+    fn values(&mut self, kind: &'static str, prefix: &str, old: &Value, new: &Value) {
+        msgpack::diff(old, new, |path, what| {
+            self.add(kind, format_args!("{prefix}{}: {what}", path.trim_start_matches('.')));
+        });
+    }
+
+    fn roots(&mut self, old: &Object, new: &Object) {
+        let (old, new) = (old.metadata(), new.metadata());
+        if old.len() != new.len() {
+            self.add("metadata-changed", format_args!("{} -> {} documents", old.len(), new.len()));
+        }
+        for (old, new) in old.iter().zip(new) {
+            let [old, new] = [old, new].map(|metadata| without(&metadata.root, KERNELS));
+            self.values("metadata-changed", "", &old, &new);
+        }
+    }
+
+    fn kernels(&mut self, old: &Object, new: &Object) {
+        let (old_kernels, new_kernels) = (old.described(), new.described());
+        let pairing = Pairing::new(&old_kernels, &new_kernels).by(|(k, _)| Some(k.name()));
+        if pairing.is_reordered() {
+            self.add("kernels-reordered", "kernels are in another order");
+        }
+        for pair in pairing.pairs() {
+            let (Pair::Removed((kernel, _))
+            | Pair::Added((kernel, _))
+            | Pair::Both(_, (kernel, _))) = pair;
+            self.subject = format!("kernel {}", shortened(kernel.name()));
+            match pair {
+                Pair::Removed(_) => self.add("kernel-removed", "removed"),
+                Pair::Added(_) => self.add("kernel-added", "added"),
+                Pair::Both(before, after) => {
+                    let [old_keys, new_keys] =
+                        [before, after].map(|(k, _)| without(k.value(), ARGUMENTS));
+                    self.values("kernel-changed", "", &old_keys, &new_keys);
+                    if let (Some(before), Some(after)) = (before.1, after.1) {
+                        self.descriptors(before, after, old.code_object().zip(new.code_object()));
+                    }
+                    self.arguments(before.0, after.0);
+                }
+            }
+        }
+    }
+
+    fn descriptors(
+        &mut self,
+        old: Descriptor,
+        new: Descriptor,
+        files: Option<(&CodeObject, &CodeObject)>,
+    ) {
+        const KIND: &str = "descriptor-changed";
+        for field in Field::ALL {
+            if let (Some(old), Some(new)) = (old.get(field), new.get(field))
+                && old != new
+            {
+                let (key, old, new) = (field.key(), field.show(old), field.show(new));
+                self.add(KIND, format_args!("descriptor's {key}: {old} -> {new}"));
+            }
+        }
+        if let (Some(old), Some(new)) = (old.vgprs, new.vgprs)
+            && old != new
+        {
+            self.add(KIND, format_args!("descriptor's VGPRs: {old} -> {new}"));
+        }
+        let Some((old_file, new_file)) = files else { return };
+        for ((name, old), (_, new)) in
+            old.settings(&old_file.image).zip(new.settings(&new_file.image))
+        {
+            if old != new {
+                self.add(KIND, format_args!("descriptor's {name}: {old:#x} -> {new:#x}"));
+            }
+        }
+        self.compared[0].push(old.offset);
+        self.compared[1].push(new.offset);
+    }
+
+    fn arguments(&mut self, old: Kernel<'_>, new: Kernel<'_>) {
+        let [old, new] =
+            [old, new].map(|kernel| kernel.arguments().enumerate().collect::<Vec<_>>());
+        let pairing = Pairing::new(&old, &new)
+            .by(|(_, argument)| argument.name())
+            .by(|(_, argument)| argument.value_kind().filter(|_| argument.is_hidden()))
+            .by(|(_, argument)| (!argument.is_hidden()).then_some(()));
+        for pair in pairing.pairs() {
+            match pair {
+                Pair::Removed(old) => {
+                    self.add("argument-removed", format_args!("{}: removed", label(old)))
+                }
+                Pair::Added(new) => {
+                    self.add("argument-added", format_args!("{}: added", label(new)))
+                }
+                Pair::Both(old, new) if old.1 == new.1 => {}
+                Pair::Both(old, new) => {
+                    let [mut before, mut after] = [old.1, new.1].map(|side| side.value().clone());
+                    [&mut before, &mut after].into_iter().for_each(sort_keys);
+                    self.values("argument-changed", &format!("{}: ", label(new)), &before, &after);
+                }
+            }
+        }
+        if pairing.is_reordered() {
+            self.add("arguments-reordered", "arguments are in another order");
+        }
+    }
+
+    fn code_objects(&mut self, old: &CodeObject, new: &CodeObject) {
+        if old.version() != new.version() {
+            self.add(
+                "header-changed",
+                format_args!("version: {} -> {}", old.version(), new.version()),
+            );
+        }
+        if old.flags() != new.flags() {
+            self.add(
+                "header-changed",
+                format_args!("flags: {:#x} -> {:#x}", old.flags(), new.flags()),
+            );
+        }
+        let (old, new) = (old.parts(&self.compared[0]), new.parts(&self.compared[1]));
+        for pair in
+            Pairing::new(&old.sections, &new.sections).by(|section| Some(section.name)).pairs()
+        {
+            let (Pair::Removed(section) | Pair::Added(section) | Pair::Both(_, section)) = pair;
+            let name = format_args!("section {}", printable(section.name));
+            match pair {
+                Pair::Removed(_) => self.add("section-changed", format_args!("{name}: removed")),
+                Pair::Added(_) => self.add("section-changed", format_args!("{name}: added")),
+                Pair::Both(old, new) => {
+                    if old.flags != new.flags {
+                        let (old, new) = (old.flags, new.flags);
+                        self.add(
+                            "section-changed",
+                            format_args!("{name}: flags {old:#x} -> {new:#x}"),
+                        );
+                    }
+                    match section.name {
+                        b".text" => self.bytes("code-changed", "code", &old.content, &new.content),
+                        _ => self.bytes("section-changed", name, &old.content, &new.content),
+                    }
+                }
+            }
+        }
+        self.bytes("bytes-changed", "headers and padding", &old.rest, &new.rest);
+    }
+
+    fn texts(&mut self, old: &Source, new: &Source) {
+        let (old, new) = (old.other_lines(), new.other_lines());
+        if old == new {
+            return;
+        }
+        let pairing = Pairing::new(&old, &new).by(Some);
+        let changed = || {
+            pairing.pairs().filter_map(|pair| match pair {
+                Pair::Removed(line) => Some(('-', line)),
+                Pair::Added(line) => Some(('+', line)),
+                Pair::Both(..) => None,
+            })
         };
-        let label = label(argument);
-        changes.extend(found.iter().map(|what| Change::new(kind, format!("{label}: {what}"))));
+        let moved = if pairing.is_reordered() { ", and some moved" } else { "" };
+        let count = counted(changed().count(), "line");
+        let message = format_args!("besides the metadata: {count} removed or added{moved}");
+        let details =
+            changed().map(|(sign, line)| format!("{sign} {}", shortened(line.trim_ascii())));
+        self.changes.push(Change::new("bytes-changed", message).with_details(details));
     }
-    if pairing.is_reordered() {
-        changes.push(Change::new("arguments-reordered", "arguments are in another order"));
-    }
-    changes
+}
+
+fn shortened(name: &[u8]) -> String {
+    abridged(name, limits::AMDHSA_REPEATED_NAME).to_string()
 }
 
 fn label((index, argument): &(usize, Argument<'_>)) -> String {

@@ -43,7 +43,10 @@ impl Place {
         let yaml = match (self.type_of(key), parse_integer::<u64>(text)) {
             (Some(Type::Text | Type::Word(_)), _) => return Ok(text.into()),
             (Some(Type::Number), Some(number)) => return Ok(number.into()),
-            (Some(Type::Flag), _) => format!("value: {}", text.to_ascii_lowercase()),
+            (Some(Type::Flag), _) => match yaml::boolean(&text.to_ascii_lowercase()) {
+                Some(flag) => return Ok(flag.into()),
+                None => format!("value: {text}"),
+            },
             (Some(Type::Numbers(_)), _) if !text.contains('[') => format!("value: [{text}]"),
             _ => format!("value: {text}"),
         };
@@ -104,7 +107,7 @@ impl Object {
             None => value.as_bytes(),
         };
         let symbol = symbol.unwrap_or_default();
-        let descriptor = descriptors.get(symbol).ok_or_else(|| {
+        let descriptor = descriptors.get(symbol).copied().ok_or_else(|| {
             let symbol = printable(symbol);
             Error::refused(format!("found no descriptor named `{symbol}` to keep in step"))
         })?;

@@ -6,10 +6,12 @@ use object::elf::{FileHeader64, ProgramHeader64, SHT_DYNSYM, SHT_SYMTAB, Section
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, LittleEndian as LE};
 
-use super::descriptor::{self, Descriptor, Descriptors, Field};
+use super::descriptor::{self, Descriptor, Descriptors};
+use super::processor::Family;
 use crate::{Error, Result, limits};
 
 pub(super) const MAGIC: &[u8] = b"\x7fELF";
+pub(super) const FLAGS_AT: usize = 48;
 const EM_AMDGPU: [u8; 2] = 224u16.to_le_bytes();
 
 pub(super) type Header = FileHeader64<LittleEndian>;
@@ -59,14 +61,14 @@ impl<'a> Elf<'a> {
         if size_of_val(part) == 0 { 0..0 } else { start..start + size_of_val(part) }
     }
 
-    /// The content of the first section with this name.
-    pub fn section_named(&self, name: &str) -> Option<&'a [u8]> {
+    /// The string table that names the sections.
+    pub fn section_names(&self) -> Option<&'a [u8]> {
         let names = self.sections.get(self.header.shstrndx(LE, self.bytes).ok()? as usize)?;
-        named(self.sections, names.data(LE, self.bytes).ok()?, name)?.data(LE, self.bytes).ok()
+        names.data(LE, self.bytes).ok()
     }
 
     /// The descriptor behind every symbol whose name ends in `.kd`, or that has its size.
-    pub fn descriptors(&self) -> Result<Descriptors> {
+    pub fn descriptors(&self) -> Result<Descriptors<'a>> {
         let fault = |error: object::Error| Error::malformed(error).within("symbols");
         let table = self.header.sections(LE, self.bytes).map_err(fault)?;
         // Symbols may share one long name, which would be read again for each.
@@ -84,7 +86,7 @@ impl<'a> Elf<'a> {
                     && let Some(section) = section.and_then(|index| self.sections.get(index.0))
                     && let Some(descriptor) = self.descriptor(section, symbol.st_value(LE))
                 {
-                    descriptors.entry(name.to_vec()).or_insert(descriptor);
+                    descriptors.entry(name.into()).or_insert(descriptor);
                 }
             }
         }
@@ -94,8 +96,8 @@ impl<'a> Elf<'a> {
     fn descriptor(&self, section: &Section, address: u64) -> Option<Descriptor> {
         let inside = usize::try_from(address.checked_sub(section.sh_addr(LE))?).ok()?;
         let bytes = section.data(LE, self.bytes).ok()?.get(inside..)?.get(..descriptor::SIZE)?;
-        let values = Field::ALL.map(|field| Some(field.read(bytes)));
-        Some(Descriptor { offset: self.place_of(bytes).start, values })
+        let family = Family::of_machine(self.bytes[FLAGS_AT]);
+        Some(Descriptor::read(bytes, self.place_of(bytes).start, family))
     }
 }
 

@@ -7,7 +7,8 @@ use object::read::elf::{FileHeader, SectionHeader};
 use object::{LittleEndian as LE, ReadCache, ReadRef};
 
 use super::elf::{self, Header};
-use super::{Bundle, BundleEntry, CodeObject, bundle};
+use super::{Bundle, BundleEntry, CodeObject, Object, bundle};
+use crate::msgpack::Budget;
 use crate::text::counted;
 use crate::{Blob, Error, Result, limits};
 
@@ -31,6 +32,8 @@ pub struct Fatbin {
     /// The `.hip_fatbin` section, in a host.
     section: Option<Range<usize>>,
     bundles: Vec<Bundle>,
+    /// What is left for the metadata of all its objects.
+    values: Budget,
 }
 
 /// The offset and size of `.hip_fatbin`, from the section headers and their names alone.
@@ -56,16 +59,16 @@ impl Fatbin {
         let Range { start: mut at, end } = section.clone().unwrap_or(0..file.len());
         let scope = file.share(&file[..end]);
         let mut budget = limits::unpacked((end - at) as u64);
-        let mut bundles = Vec::new();
+        let (mut bundles, mut values) = (Vec::new(), Budget::for_file(file.len()));
         loop {
-            let bundle = Bundle::parse(&scope, at, &mut budget)
+            let bundle = Bundle::parse(&scope, at, &mut budget, &mut values)
                 .map_err(|error| error.within_item(bundles.len()).within("bundles"))?;
             at = bundle.range.end;
             at += scope[at..].iter().take_while(|&&byte| byte == 0).count();
             bundles.push(bundle);
             // Anything may trail a file of bundles, but a section holds nothing else.
             if at == end || section.is_none() && !bundle::starts(&scope[at..]) {
-                return Ok(Self { file, section, bundles });
+                return Ok(Self { file, section, bundles, values });
             }
         }
     }
@@ -79,6 +82,16 @@ impl Fatbin {
     pub fn code_objects(&self) -> impl Iterator<Item = &BundleEntry> {
         let entries = self.bundles.iter().flat_map(Bundle::entries);
         entries.filter(|entry| CodeObject::recognises(&entry.bytes))
+    }
+
+    /// Reads each of [`code_objects`](Self::code_objects), within one limit on their metadata.
+    ///
+    /// Prefer this to [`Object::parse`] for a file that is not trusted: an entry may have been
+    /// unpacked to many times the size of the file.
+    pub fn objects(&self) -> impl Iterator<Item = (&BundleEntry, Result<Object>)> {
+        let mut values = self.values.clone();
+        self.code_objects()
+            .map(move |entry| (entry, Object::parse_within(entry.bytes.clone(), &mut values)))
     }
 
     /// The whole file, with new bytes of the same size in one of its entries.

@@ -19,6 +19,8 @@ mod metadata;
 mod notes;
 mod object;
 mod outline;
+mod parts;
+mod processor;
 mod schema;
 mod source;
 mod yaml;

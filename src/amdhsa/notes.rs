@@ -9,7 +9,7 @@ use object::read::elf::{ProgramHeader, SectionHeader};
 
 use super::Metadata;
 use super::elf::{Elf, Section, Segment, span};
-use crate::msgpack::Value;
+use crate::msgpack::{Budget, Value};
 use crate::text::counted;
 use crate::{Error, Result, limits};
 
@@ -36,10 +36,19 @@ pub(super) struct Note {
     padded_end: usize,
 }
 
+impl Note {
+    /// The note's header and value, and what follows them in the note if that is only zeros.
+    pub fn extent(&self, image: &[u8]) -> Range<usize> {
+        let is_padding = image[self.value.end..self.padded_end].iter().all(|&byte| byte == 0);
+        self.start..if is_padding { self.padded_end } else { self.value.end }
+    }
+}
+
 /// The areas that hold metadata notes, and the content of those notes, in file order.
-pub(super) fn read(elf: &Elf<'_>) -> Result<(Vec<Area>, Vec<Metadata>)> {
+pub(super) fn read(elf: &Elf<'_>, budget: &mut Budget) -> Result<(Vec<Area>, Vec<Metadata>)> {
     let mut areas = Vec::new();
     let mut add = |(offset, size), align, section| {
+        budget.spend(1)?;
         let range = span(offset, size, elf.bytes.len()).map_err(|error| error.within("notes"))?;
         let align = if align == 8 { 8 } else { 4 };
         areas.push(Area { range, align, section, notes: Vec::new() });
@@ -64,7 +73,7 @@ pub(super) fn read(elf: &Elf<'_>) -> Result<(Vec<Area>, Vec<Metadata>)> {
     }
     let mut documents = Vec::new();
     for area in &mut areas {
-        area.read(&elf.bytes[..area.range.end], &mut documents)
+        area.read(&elf.bytes[..area.range.end], &mut documents, budget)
             .map_err(|error| error.within_item(documents.len()).within("notes"))?;
     }
     areas.retain(|area| !area.notes.is_empty());
@@ -77,7 +86,12 @@ pub(super) fn read(elf: &Elf<'_>) -> Result<(Vec<Area>, Vec<Metadata>)> {
 }
 
 impl Area {
-    fn read(&mut self, bytes: &[u8], documents: &mut Vec<Metadata>) -> Result<()> {
+    fn read(
+        &mut self,
+        bytes: &[u8],
+        documents: &mut Vec<Metadata>,
+        budget: &mut Budget,
+    ) -> Result<()> {
         let (base, align) = (self.range.start, self.align);
         let padded = |end: usize| base + (end - base).next_multiple_of(align);
         let part = |at: usize, size: u32| span(at as u64, size.into(), bytes.len());
@@ -88,7 +102,9 @@ impl Area {
             let content = part(padded(owner.end), size)?;
             let padded_end = padded(content.end).min(bytes.len());
             if kind == NT_AMDGPU_METADATA && bytes[owner] == *OWNER {
-                let (root, length) = Value::read(&bytes[content.clone()], content.start)?;
+                budget.spend(1 + u64::from(size) / limits::AMDHSA_NOTE_BYTES_PER_VALUE)?;
+                let (root, length) =
+                    Value::read_within(&bytes[content.clone()], content.start, budget)?;
                 let value = content.start..content.start + length;
                 self.notes.push(Note { start, value, content_end: content.end, padded_end });
                 documents.push(root.into());

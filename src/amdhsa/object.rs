@@ -6,10 +6,10 @@ use memchr::memmem;
 
 use super::descriptor::Descriptors;
 use super::metadata::position;
-use super::source::Source;
+use super::source::{Source, has_parameter};
 use super::{CodeObject, Descriptor, Kernel, Metadata, assembly, elf};
-use crate::msgpack::Value;
-use crate::{Blob, Error, Result};
+use crate::msgpack::{Budget, Value};
+use crate::{Blob, Error, Result, limits};
 
 /// What holds the metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,11 +101,31 @@ impl Object {
     /// Reads a code object, assembly, YAML or MessagePack, told apart by content.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes: Blob = bytes.into();
+        let mut budget = Budget::for_file(bytes.len());
+        Self::parse_within(bytes, &mut budget)
+    }
+
+    /// As [`parse`](Self::parse), for one of the objects that share a file's `budget`.
+    pub(crate) fn parse_within(bytes: Blob, budget: &mut Budget) -> Result<Self> {
+        let object = Self::read(bytes, budget)?;
+        let shortfall = |least: u64, map: &Value| {
+            least.saturating_sub(2 * map.as_map().unwrap_or_default().len() as u64)
+        };
+        for kernel in object.kernels() {
+            budget.spend(shortfall(limits::AMDHSA_KERNEL_VALUES, kernel.value()))?;
+            for argument in kernel.arguments() {
+                budget.spend(shortfall(limits::AMDHSA_ARGUMENT_VALUES, argument.value()))?;
+            }
+        }
+        Ok(object)
+    }
+
+    fn read(bytes: Blob, budget: &mut Budget) -> Result<Self> {
         if bytes.starts_with(elf::MAGIC) {
-            return CodeObject::parse(bytes).map(Body::Code).map(Self);
+            return CodeObject::parse(bytes, budget).map(Body::Code).map(Self);
         }
         if starts_a_map(&bytes) {
-            let (root, length) = Value::read(&bytes, 0)?;
+            let (root, length) = Value::read_within(&bytes, 0, budget)?;
             let trailer = bytes.share(&bytes[length..]);
             return Ok(Self(Body::Packed { metadata: [root.into()], trailer }));
         }
@@ -124,6 +144,14 @@ impl Object {
             Body::Packed { metadata: [metadata], trailer } => {
                 Ok([&metadata.to_msgpack()?, &**trailer].concat())
             }
+        }
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), without a copy of a code object whose notes are as read.
+    pub(super) fn written(&self) -> Result<Blob> {
+        match &self.0 {
+            Body::Code(code) if code.has_notes_as_read() => Ok(code.image.clone()),
+            _ => self.to_bytes().map(Blob::from),
         }
     }
 
@@ -149,6 +177,14 @@ impl Object {
             Body::Text(source) => &source.metadata,
             Body::Packed { metadata, .. } => metadata,
         }
+    }
+
+    /// Whether the block at `index` stands in an assembler macro and uses its parameters.
+    ///
+    /// Macros are not expanded, so its tree holds the names of the parameters, as strings.
+    pub fn is_template(&self, index: usize) -> bool {
+        matches!(&self.0, Body::Text(source) if source.is_in_macro.get(index) == Some(&true)
+            && has_parameter(&source.metadata[index].root))
     }
 
     /// The trees, for any edit. Unlike [`set`](Self::set), this leaves the descriptors alone.
@@ -183,7 +219,7 @@ impl Object {
     }
 
     /// `None` for a carrier that has no descriptors.
-    pub(super) fn descriptor_table(&self) -> Result<Option<Descriptors>> {
+    pub(super) fn descriptor_table(&self) -> Result<Option<Descriptors<'_>>> {
         match &self.0 {
             Body::Code(code) => match code.elf()? {
                 elf if elf.sections.is_empty() => Ok(Some(Descriptors::new())),

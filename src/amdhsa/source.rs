@@ -1,10 +1,13 @@
 //! Metadata as text: YAML on its own, or in assembly beside the descriptors' directives.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::assembly::{self, number, statements};
+use super::assembly::{self, Statement, number, statements};
 use super::descriptor::{Descriptor, Descriptors, Field};
+use super::processor::Family;
 use super::{Metadata, yaml};
+use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Result};
 
 #[derive(Clone, Debug)]
@@ -12,6 +15,8 @@ pub(super) struct Source {
     pub text: Blob,
     pub is_assembly: bool,
     pub metadata: Vec<Metadata>,
+    /// For each block, whether it stands in a macro.
+    pub is_in_macro: Vec<bool>,
 }
 
 impl Source {
@@ -20,8 +25,10 @@ impl Source {
             Ok(decoded) => !assembly::blocks(decoded.as_bytes())?.is_empty(),
             Err(_) => !assembly::blocks(&text)?.is_empty(),
         };
-        let mut source = Self { text, is_assembly, metadata: Vec::new() };
+        let mut source = Self { text, is_assembly, metadata: Vec::new(), is_in_macro: Vec::new() };
+        let in_macros = assembly::blocks_in_macros(&source.text);
         for block in source.blocks()? {
+            source.is_in_macro.push(in_macros.binary_search(&block.start).is_ok());
             let root = yaml::read(&source.text[block.clone()]);
             source.metadata.push(root.map_err(|error| source.locate(error, block.start))?.into());
         }
@@ -39,6 +46,20 @@ impl Source {
         Ok(out)
     }
 
+    /// The lines around the metadata, and the comments inside it.
+    pub fn other_lines(&self) -> Vec<Cow<'_, [u8]>> {
+        let (mut lines, mut passed) = (Vec::new(), 0);
+        let around = |range: Range<usize>| assembly::lines(&self.text[range]).map(Cow::from);
+        for block in self.blocks().unwrap_or_default() {
+            lines.extend(around(passed..block.start));
+            passed = block.end;
+            let comments = yaml::comments(&self.text[block]).unwrap_or_default();
+            lines.extend(comments.into_iter().map(|comment| comment.into_bytes().into()));
+        }
+        lines.extend(around(passed..self.text.len()));
+        lines
+    }
+
     fn blocks(&self) -> Result<Vec<Range<usize>>> {
         let whole = 0..self.text.len();
         if self.is_assembly { assembly::blocks(&self.text) } else { Ok(vec![whole]) }
@@ -52,26 +73,60 @@ impl Source {
     }
 
     /// The descriptor of each `.amdhsa_kernel` block.
-    pub fn descriptors(&self) -> Descriptors {
+    pub fn descriptors(&self) -> Descriptors<'static> {
         let mut descriptors = Descriptors::new();
-        let mut open = None;
-        for statement in statements(&self.text, 0) {
+        let target = self.metadata.iter().find_map(Metadata::target);
+        let mut family = target.and_then(|target| Family::of_target(target.as_bytes()));
+        let mut statements = statements(&self.text, 0);
+        while let Some(statement) = statements.next() {
             let operand = &self.text[statement.operand.clone()];
-            if statement.is(".amdhsa_kernel") {
-                let name = operand.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\""));
-                // The default wavefront size depends on the assembler's options.
-                let values = Field::ALL.map(|field| (field != Field::Wave32).then_some(0));
-                let descriptor = Descriptor { offset: statement.line.start, values };
-                open = Some(([name.unwrap_or(operand), b".kd"].concat(), descriptor));
-            } else if statement.is(END) {
-                descriptors.extend(open.take());
-            } else if let Some((_, descriptor)) = &mut open
-                && let Some(&field) = Field::ALL.iter().find(|f| statement.is(f.directive()))
+            if statement.is(".amdgcn_target") {
+                family = Family::of_target(operand);
+            } else if statement.is(".amdhsa_kernel")
+                && let Some(new) = self.descriptor(statement.line.start, &mut statements, family)
             {
-                descriptor.values[field as usize] = number(operand);
+                // Branches of an `.if` may each describe the kernel, and either may be the one taken.
+                let old = descriptors.entry(descriptor_symbol(operand).into()).or_insert(new);
+                let agreed = |old: Option<u32>, new| old.filter(|_| old == new);
+                old.values = std::array::from_fn(|at| agreed(old.values[at], new.values[at]));
+                old.vgprs = agreed(old.vgprs, new.vgprs);
             }
         }
         descriptors
+    }
+
+    /// Reads the directives of the block at `offset`, up to its end.
+    fn descriptor<'a>(
+        &self,
+        offset: usize,
+        statements: impl Iterator<Item = Statement<'a>>,
+        family: Option<Family>,
+    ) -> Option<Descriptor> {
+        let mut values = Field::ALL.map(|field| match field {
+            Field::Wave32 => family.map(|family| family.defaults_to_wave32().into()),
+            _ => Some(0),
+        });
+        let (mut used, mut is_plain) = (None, true);
+        for statement in statements {
+            let operand = number(&self.text[statement.operand.clone()]);
+            if statement.is(END) {
+                let values = values.map(|value| value.filter(|_| is_plain));
+                let block = family.zip(values[Field::Wave32 as usize]);
+                let block = block.map(|(family, is_wave32)| family.vgpr_block(is_wave32 != 0));
+                let vgprs = used.zip(block).and_then(|(used, block): (u32, u32)| {
+                    used.max(1).checked_next_multiple_of(block)
+                });
+                return Some(Descriptor { offset, values, vgprs });
+            } else if statement.is(".amdhsa_next_free_vgpr") {
+                used = operand;
+            } else if let Some(&field) = Field::ALL.iter().find(|f| statement.is(f.directive())) {
+                values[field as usize] = operand;
+            } else {
+                // A condition or a macro hides which directives count.
+                is_plain &= statement.word.to_ascii_lowercase().starts_with(b".amdhsa_");
+            }
+        }
+        None
     }
 
     /// Rewrites the operand of a directive, or adds the directive at the end of its block.
@@ -99,3 +154,21 @@ impl Source {
 }
 
 const END: &str = ".end_amdhsa_kernel";
+
+/// The symbol that `.amdhsa_kernel` defines. In a macro, `\()` parts a parameter from the suffix.
+fn descriptor_symbol(operand: &[u8]) -> Vec<u8> {
+    let name = operand.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\""));
+    let name = name.unwrap_or(operand);
+    let needs_break = name.contains(&b'\\') && !name.ends_with(br"\()");
+    [name, if needs_break { br"\().kd" } else { b".kd" }].concat()
+}
+
+/// Whether a value in a macro takes any of its text from a parameter.
+pub(super) fn has_parameter(value: &Value) -> bool {
+    match &value.data {
+        Data::Str(text) => text.contains(&b'\\'),
+        Data::Array(items) => items.iter().any(has_parameter),
+        Data::Map(entries) => entries.iter().any(|(k, v)| has_parameter(k) || has_parameter(v)),
+        _ => false,
+    }
+}

@@ -38,7 +38,9 @@ impl Archive {
     pub fn diff(&self, new: &Self) -> Vec<Change> {
         let differences = |kind, old: &Value, new: &Value| {
             let change = move |(path, what)| Change::new(kind, format_args!("{path}: {what}"));
-            msgpack::diff(old, new).into_iter().map(change)
+            let mut found = Vec::new();
+            msgpack::diff(old, new, |path, what| found.push((path, what)));
+            found.into_iter().map(change)
         };
         let mut changes: Vec<_> =
             differences("key-changed", &self.labels(), &new.labels()).collect();

@@ -6,11 +6,9 @@ use super::{Data, Value};
 use crate::pairing::{Pair, Pairing};
 use crate::{limits, printable};
 
-/// The path of each difference, and what changed there. Encodings are not compared.
-pub(crate) fn diff(old: &Value, new: &Value) -> Vec<(String, String)> {
-    let mut walk = Walk::default();
-    walk.compare(old, new);
-    walk.changes
+/// Shows `each` the path of each difference, and what changed there. Encodings are not compared.
+pub(crate) fn diff(old: &Value, new: &Value, mut each: impl FnMut(String, String)) {
+    Walk { path: String::new(), each: &mut each }.compare(old, new);
 }
 
 impl Value {
@@ -25,13 +23,12 @@ impl Value {
     }
 }
 
-#[derive(Default)]
-struct Walk {
+struct Walk<'a> {
     path: String,
-    changes: Vec<(String, String)>,
+    each: &'a mut dyn FnMut(String, String),
 }
 
-impl Walk {
+impl Walk<'_> {
     fn compare(&mut self, old: &Value, new: &Value) {
         match (&old.data, &new.data) {
             (Data::Array(old), Data::Array(new)) => {
@@ -81,6 +78,6 @@ impl Walk {
             let [start, end] = [half, path.len() - half].map(|at| path.floor_char_boundary(at));
             format!("{}...{}", &path[..start], &path[end..])
         };
-        self.changes.push((shown, what));
+        (self.each)(shown, what);
     }
 }

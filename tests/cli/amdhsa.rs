@@ -75,3 +75,15 @@ fn a_refused_edit_names_its_cause_and_keeps_the_file() {
     }
     assert_eq!(sandbox.read("k.hsaco"), before);
 }
+
+#[test]
+fn convert_writes_what_the_extension_names() {
+    let sandbox = sandbox();
+    sandbox.ok("isakit amdhsa convert k.s -o a.YAML && isakit amdhsa convert k.hsaco -o b.msgpack");
+    assert!(sandbox.read("a.YAML").starts_with(b"---\namdhsa."));
+    assert_eq!(sandbox.read("b.msgpack"), sandbox.read("k.hsaco")[532..][..2476]);
+    sandbox.ok("isakit amdhsa convert k.s --to msgpack -o c.yaml && cmp c.yaml b.msgpack");
+
+    sandbox.ok(r"(echo .macro M name; sed 's/ axpy$/ \\name/' k.s; echo .endm) > macro.s");
+    sandbox.refuses("isakit amdhsa convert macro.s -o d.msgpack", "macro's parameters");
+}

@@ -1,6 +1,7 @@
 //! The metadata as YAML, in the dialect that LLVM's assembler reads.
 
 mod comments;
+mod layout;
 mod read;
 mod scalar;
 #[cfg(test)]
@@ -9,5 +10,6 @@ mod update;
 mod write;
 
 pub(crate) use read::read;
-pub(crate) use update::update;
+pub(crate) use scalar::boolean;
+pub(crate) use update::{comments, update};
 pub(crate) use write::write;

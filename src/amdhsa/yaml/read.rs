@@ -2,20 +2,13 @@
 
 use std::collections::HashSet;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span, Tag};
+use saphyr_parser::{Event, Parser, ScanError, Span, Tag};
 
 use super::{comments, scalar};
 use crate::amdhsa::assembly::lines;
 use crate::limits::MSGPACK_DEPTH;
 use crate::msgpack::{Data, Value};
 use crate::{Error, Result, printable, text};
-
-/// Where and how a scalar value is written.
-pub(super) struct Place {
-    /// Counts characters, not bytes, and takes in the tag.
-    pub span: Span,
-    pub style: ScalarStyle,
-}
 
 /// A collection whose end is still to come.
 enum Open {
@@ -25,11 +18,11 @@ enum Open {
 
 /// Reads one document. Lines in errors count from the start of `text`.
 pub(crate) fn read(text: &[u8]) -> Result<Value> {
-    parse(&comments::without_comments(&text::decode(text)?), |_| ())
+    parse(&comments::without_comments(&text::decode(text)?), |_, _| ())
 }
 
-/// Reads one document, and shows `visit` each scalar that is not a key, in order.
-pub(super) fn parse(text: &str, mut visit: impl FnMut(Place)) -> Result<Value> {
+/// Reads one document, and shows `visit` each of its events.
+pub(super) fn parse(text: &str, mut visit: impl FnMut(&Event<'_>, Span)) -> Result<Value> {
     // The parser would take a NUL for the end of the text.
     if let Some(at) = text.find('\0') {
         let line = 1 + text[..at].matches('\n').count();
@@ -38,11 +31,7 @@ pub(super) fn parse(text: &str, mut visit: impl FnMut(Place)) -> Result<Value> {
     let mut tree = Tree::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| syntax_error(text, &error))?;
-        if let Event::Scalar(_, style, ..) = &event
-            && !tree.wants_key()
-        {
-            visit(Place { span, style: *style });
-        }
+        visit(&event, span);
         tree.take(event).map_err(|error| error.on_line(span.start.line()))?;
     }
     tree.root.ok_or_else(|| Error::malformed("there is no YAML document").on_line(1))

@@ -12,7 +12,7 @@ pub(super) fn untagged(text: &str) -> Data {
         return Data::Nil;
     }
     (integer(text).map(Data::Int))
-        .or_else(|| boolean(text).map(Data::Bool))
+        .or_else(|| text.parse().ok().map(Data::Bool))
         .or_else(|| float(text).map(|value| Data::F64(value.to_bits())))
         .unwrap_or_else(|| Data::Str(text.into()))
 }
@@ -52,7 +52,8 @@ fn integer(text: &str) -> Option<i128> {
     (value >= i64::MIN.into()).then_some(value)
 }
 
-fn boolean(text: &str) -> Option<bool> {
+/// The words that `!bool` takes. Up to LLVM 21, each was a boolean without the tag too.
+pub(crate) fn boolean(text: &str) -> Option<bool> {
     match text {
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
@@ -94,7 +95,9 @@ pub(super) fn spell(data: &Data) -> Result<String> {
         }
         Data::Str(name) => {
             let text = str::from_utf8(name).map_err(|_| no_spelling("text that is not UTF-8"))?;
-            let tag = if may_not_be_a_string(text) { "!str " } else { "" };
+            // With the tag, `y` is a string to every release of LLVM.
+            let needs_tag = may_not_be_a_string(text) || boolean(text).is_some();
+            let tag = if needs_tag { "!str " } else { "" };
             format!("{tag}{}", quote(text))
         }
         Data::F32(_) | Data::F64(_) => return Err(no_spelling("a NaN with a sign or a payload")),
@@ -105,6 +108,12 @@ pub(super) fn spell(data: &Data) -> Result<String> {
 
 /// Spells a key. LLVM ignores the tag of a key, so one that needs a tag cannot be written.
 pub(super) fn spell_key(data: &Data) -> Result<String> {
+    if let Data::Str(name) = data
+        && let Ok(text) = str::from_utf8(name)
+        && !may_not_be_a_string(text)
+    {
+        return Ok(quote(text));
+    }
     match spell(data)? {
         key if key.starts_with('!') => Err(no_spelling(&format!("the key {key}"))),
         key => Ok(key),

@@ -32,10 +32,11 @@ fn scalars_are_typed_as_llvm_types_them() {
         ("0x10", Data::Int(16)),
         ("010", Data::Int(8)),
         ("-0b11", Data::Int(-3)),
-        ("y", Data::Bool(true)),
-        ("N", Data::Bool(false)),
+        ("y", text("y")),
+        ("False", text("False")),
+        ("!bool N", Data::Bool(false)),
         ("'true'", Data::Bool(true)),
-        ("!!str on", Data::Bool(true)),
+        ("!!str true", Data::Bool(true)),
         ("1.5", Data::F64(1.5f64.to_bits())),
         ("\"\"", Data::Nil),
         ("", Data::Nil),
@@ -95,7 +96,7 @@ fn what_is_written_reads_back() {
 fn what_would_not_read_back_is_refused() {
     let map = |keys: &[&str]| Data::Map(keys.iter().map(|&k| (k.into(), true.into())).collect());
     let (long, raw) = (map(&[&"k".repeat(2000)]), Data::Str(vec![0xff].into()));
-    for data in [Data::Bin(vec![1]), raw, map(&["y"]), map(&["a", "a"]), long] {
+    for data in [Data::Bin(vec![1]), raw, map(&["true"]), map(&["a", "a"]), long] {
         assert_eq!(write(&vec![data.into()].into()).unwrap_err().path(), "[0]");
     }
 }
@@ -121,8 +122,28 @@ fn an_update_touches_only_what_changed() {
         updated("{é: 16, b: [a, 2, !str n], c: r s, d: 5}"),
         "\u{feff}# é\r\né: 0x10 ; é\r\nb: [ a , 2,!str n ]\r\nc: \"r s\"  # why\r\nd: 5\r\n"
     );
-    assert_eq!(updated("e: 1"), "\u{feff}---\r\ne: 1\r\n...\r\n");
+    assert_eq!(updated("e: 1"), "\u{feff}# é\r\n; é\r\n# why\r\n---\r\ne: 1\r\n...\r\n");
     assert_eq!(update(b"\xff\xfe1\0", &yaml("2")).unwrap(), b"\xff\xfe2\0");
+}
+
+#[test]
+fn an_update_of_any_shape_keeps_the_comments() {
+    for (old, new, expected) in [
+        ("- a: 1 ; x\n  # y\n- 2", "[{a: 1, b: [3]}, 2]", "- a: 1 ; x\n  b: [3]\n  # y\n- 2"),
+        ("a:\n  b: 1 # x\n", "{a: {b: 1, c: 2}, d: 3}", "a:\n  b: 1 # x\n  c: 2\nd: 3\n"),
+        ("a: {b: 1 } // x\n", "a: {b: 1, c: 2}", "a: {b: 1, c: 2 } // x\n"),
+        ("a: [] # x\nb: 0x1\n", "{a: [1], b: 1}", "a: [1] # x\nb: 0x1\n"),
+        ("a:\n  - 1 # x\nb: 0x1\n", "{a: [1, 2], b: 1}", "a:\n  - 1 # x\n  - 2\nb: 0x1\n"),
+        ("a:\n- 1 # x\n- 2 # y\nb: 0x1\n", "{a: [3], b: 1}", "# x\na: [3] # y\nb: 0x1\n"),
+        ("a: # x\nb: 0x1\n", "{a: 2, b: 1}", "a: 2 # x\nb: 0x1\n"),
+        ("a: 0x1 # x\nb: 2\n", "{a: 1, b: {c: 2}}", "a: 0x1 # x\nb: {c: 2}\n"),
+        ("a: |\n  t # u\nb: 0x1 # x\n", "{a: v, b: 1}", "a: v\nb: 0x1 # x\n"),
+        ("# x\na: |\n  t\n", "{a: \"t\\n\", b: 1}", "# x\na: |\n  t\nb: 1\n"),
+        ("a: '#' # x\nb: 2 ; y\n", "b: 2", "# x\n; y\n---\nb: 2\n...\n"),
+    ] {
+        let updated = update(old.as_bytes(), &yaml(new)).unwrap();
+        assert_eq!(str::from_utf8(&updated).unwrap(), expected);
+    }
 }
 
 #[test]

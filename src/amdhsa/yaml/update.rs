@@ -2,87 +2,153 @@
 
 use std::ops::Range;
 
-use saphyr_parser::ScalarStyle;
-
-use super::comments::{quoted_length, without_comments};
-use super::read::{Place, parse};
-use super::{read, scalar, write};
+use super::layout::{Layout, Node};
+use super::write::{inline, inline_entry};
+use super::{read, write};
 use crate::amdhsa::assembly::line_end;
 use crate::msgpack::{Data, Value};
 use crate::{Result, text};
 
-/// Makes `text` hold `new`, in the same encoding and line ends.
+/// Makes `text` hold `new`, in the same encoding and line ends, and with all its comments.
 ///
-/// Where only scalars differ, only those are rewritten. Otherwise the document is written anew,
-/// without its comments.
+/// Values are replaced and added where they stand. If keys or whole maps are removed or moved, the
+/// document is written anew below its comments.
 pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
-    let source = text::decode(text)?;
-    let (bare, mut places) = (without_comments(&source), Vec::new());
-    let old = parse(&bare, |place| places.push(place))?;
-    if old == *new {
+    if read(text)? == *new {
         return Ok(text.to_vec());
     }
-    let patched = patch(&source, &bare, &places, &old, new)
+    let source = text::decode(text)?;
+    let Layout { value: old, root, comments } = Layout::read(&source)?;
+    let line_end = line_end(source.as_bytes());
+    let mut patch = Patch { source: &source, comments: &comments, line_end, edits: Vec::new() };
+    let patched = (patch.change(&root, None, &old, new).and_then(|()| patch.apply()))
         .filter(|patched| read(patched.as_bytes()).is_ok_and(|value| value == *new));
     let updated = match patched {
         Some(patched) => patched,
-        None => write(new)?.replace('\n', line_end(source.as_bytes())),
+        None => patch.comment_lines(0..source.len()) + &write(new)?.replace('\n', line_end),
     };
     Ok(encode_like(text, &updated))
 }
 
-fn patch(source: &str, bare: &str, places: &[Place], old: &Value, new: &Value) -> Option<String> {
-    let mut changes = Vec::new();
-    pair_scalars(old, new, &mut changes)?;
-    let mut offsets = bare.char_indices().map(|(offset, _)| offset).chain([bare.len()]);
-    let mut passed = 0;
-    let mut offset_of = |character: usize| {
-        let offset = offsets.nth(character.checked_sub(passed)?);
-        passed = character + 1;
-        offset
-    };
-    let (mut out, mut copied) = (String::new(), 0);
-    for (place, change) in places.iter().zip(changes) {
-        let Some(data) = change else { continue };
-        let span = offset_of(place.span.start.index())?..offset_of(place.span.end.index())?;
-        let range = extent(bare, place, span)?;
-        out.extend([source.get(copied..range.start)?, &scalar::spell(data).ok()?]);
-        copied = range.end;
-    }
-    Some(out + source.get(copied..)?)
+/// The comments of a document, in order.
+pub(crate) fn comments(text: &[u8]) -> Result<Vec<String>> {
+    let source = text::decode(text)?;
+    Ok(Layout::read(&source)?.comments.into_iter().map(|range| source[range].into()).collect())
 }
 
-/// For each scalar of `old`, what it has become if it changed. `None` if the shapes differ.
-fn pair_scalars<'a>(old: &Value, new: &'a Value, out: &mut Vec<Option<&'a Data>>) -> Option<()> {
-    match (&old.data, &new.data) {
-        (Data::Array(old), Data::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).try_for_each(|(old, new)| pair_scalars(old, new, out))
+/// Edits of a text. Each method gives `None` for a change that cannot be made in place.
+struct Patch<'a> {
+    source: &'a str,
+    comments: &'a [Range<usize>],
+    line_end: &'static str,
+    edits: Vec<(Range<usize>, String)>,
+}
+
+impl Patch<'_> {
+    fn change(&mut self, node: &Node, key: Option<&Node>, old: &Value, new: &Value) -> Option<()> {
+        match (&old.data, &new.data) {
+            (Data::Array(old), Data::Array(new)) if (1..=new.len()).contains(&old.len()) => {
+                self.extend_list(node, old, new)
+            }
+            (Data::Map(old), Data::Map(new)) if (1..=new.len()).contains(&old.len()) => {
+                self.extend_map(node, old, new)
+            }
+            _ if old == new => Some(()),
+            // A list of kernels or arguments would be unreadable on one line.
+            _ if !node.is_flow && holds_maps(old) && holds_maps(new) => None,
+            _ => self.replace(node, key, new),
         }
-        (Data::Map(old), Data::Map(new)) if old.len() == new.len() => {
-            old.iter().zip(new).try_for_each(|((old_key, old), (new_key, new))| {
-                (old_key == new_key).then(|| pair_scalars(old, new, out))?
-            })
+    }
+
+    fn extend_list(&mut self, node: &Node, old: &[Value], new: &[Value]) -> Option<()> {
+        for ((child, old), new) in node.children.iter().zip(old).zip(new) {
+            self.change(child, None, old, new)?;
         }
-        (Data::Array(_) | Data::Map(_), _) | (_, Data::Array(_) | Data::Map(_)) => None,
-        (old, new) => {
-            out.push((old != new).then_some(new));
-            Some(())
+        for item in &new[old.len()..] {
+            let item = inline(item).ok()?;
+            let item = if node.is_flow { item } else { format!("- {item}") };
+            self.add_after(node, node.children.last()?, &item)?;
         }
+        Some(())
+    }
+
+    fn extend_map(
+        &mut self,
+        node: &Node,
+        old: &[(Value, Value)],
+        new: &[(Value, Value)],
+    ) -> Option<()> {
+        let mut written = old.iter().zip(node.children.as_chunks().0).peekable();
+        let mut previous = None;
+        for entry in new {
+            match written.next_if(|((key, _), _)| *key == entry.0) {
+                Some(((_, old), [key, value])) => {
+                    self.change(value, Some(key), old, &entry.1)?;
+                    previous = Some(value);
+                }
+                None => self.add_after(node, previous?, &inline_entry(entry).ok()?)?,
+            }
+        }
+        written.next().is_none().then_some(())
+    }
+
+    /// Adds an entry to `parent`, after `sibling` and the comment on its line.
+    fn add_after(&mut self, parent: &Node, sibling: &Node, entry: &str) -> Option<()> {
+        let end = sibling.range.end;
+        if parent.is_flow {
+            self.edits.push((end..end, format!(", {entry}")));
+            return Some(());
+        }
+        let first = parent.children.first()?.range.start;
+        let before = &self.source[self.line_start(first)..first];
+        let indent = if entry.starts_with("- ") { before.rfind('-')? } else { before.len() };
+        let at = self.source[end..].find(['\n', '\r']).map_or(self.source.len(), |at| end + at);
+        self.edits.push((at..at, format!("{}{}{entry}", self.line_end, " ".repeat(indent))));
+        Some(())
+    }
+
+    /// Writes `new` in place of `node`. Comments from inside it move above its first line.
+    fn replace(&mut self, node: &Node, key: Option<&Node>, new: &Value) -> Option<()> {
+        let new = inline(new).ok()?;
+        let (range, text) = match key {
+            Some(key) if !node.is_flow && !node.children.is_empty() => {
+                (key.range.end..node.range.end, format!(": {new}"))
+            }
+            _ if node.range.is_empty() => (node.range.clone(), format!(" {new}")),
+            _ => (node.range.clone(), new),
+        };
+        let comments = self.comment_lines(range.clone());
+        if !comments.is_empty() {
+            let above = self.line_start(range.start);
+            self.edits.push((above..above, comments));
+        }
+        self.edits.push((range, text));
+        Some(())
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.source[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1)
+    }
+
+    fn comment_lines(&self, within: Range<usize>) -> String {
+        let first = self.comments.partition_point(|comment| comment.start < within.start);
+        let inside = self.comments[first..].iter().take_while(|comment| comment.start < within.end);
+        inside.flat_map(|comment| [&self.source[comment.clone()], self.line_end]).collect()
+    }
+
+    fn apply(&mut self) -> Option<String> {
+        self.edits.sort_by_key(|(range, _)| range.start);
+        let (mut out, mut copied) = (String::new(), 0);
+        for (range, text) in &self.edits {
+            out.extend([self.source.get(copied..range.start)?, text]);
+            copied = range.end;
+        }
+        Some(out + self.source.get(copied..)?)
     }
 }
 
-/// The bytes of a scalar with its tag, and without the blanks or the comment after it.
-fn extent(text: &str, place: &Place, span: Range<usize>) -> Option<Range<usize>> {
-    let written = &text[span.clone()];
-    let length = match place.style {
-        ScalarStyle::Plain => written.trim_end().len(),
-        ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
-            let quote = written.find(['"', '\''])?;
-            quote + quoted_length(&written.as_bytes()[quote..])?
-        }
-        ScalarStyle::Literal | ScalarStyle::Folded => return None,
-    };
-    Some(span.start..span.start + length)
+fn holds_maps(value: &Value) -> bool {
+    value.as_map().is_some() || value.as_array().is_some_and(|items| items.iter().any(holds_maps))
 }
 
 fn encode_like(original: &[u8], text: &str) -> Vec<u8> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::read::too_deep;
 use super::scalar::{spell, spell_key};
-use crate::limits::MSGPACK_DEPTH;
+use crate::limits::{AMDHSA_YAML_INDENTS, MSGPACK_DEPTH};
 use crate::msgpack::{Data, Value};
 use crate::{Error, Result};
 
@@ -22,9 +22,10 @@ pub(crate) fn write(value: &Value) -> Result<String> {
 fn node(out: &mut String, value: &Value, depth: usize) -> Result<()> {
     let indent = |out: &mut String, depth| out.extend(std::iter::repeat_n("  ", depth));
     match &value.data {
-        Data::Array(_) | Data::Map(_) if depth == MSGPACK_DEPTH => return Err(too_deep()),
-        Data::Array(items) if items.is_empty() => out.push_str("[]\n"),
-        Data::Map(entries) if entries.is_empty() => out.push_str("{}\n"),
+        _ if depth == AMDHSA_YAML_INDENTS || !takes_own_lines(value) => {
+            flow(out, value, depth)?;
+            out.push('\n');
+        }
         Data::Array(items) => {
             for (index, item) in items.iter().enumerate() {
                 indent(out, if index == 0 { 0 } else { depth });
@@ -35,13 +36,7 @@ fn node(out: &mut String, value: &Value, depth: usize) -> Result<()> {
         Data::Map(entries) => {
             let mut seen = HashSet::new();
             for (index, (key, value)) in entries.iter().enumerate() {
-                let key = spell_key(&key.data)?;
-                if key.len() > LONGEST_KEY {
-                    return Err(Error::does_not_fit(format!("a key exceeds {LONGEST_KEY} bytes")));
-                }
-                if !seen.insert(key.clone()) {
-                    return Err(Error::refused(format!("the key {key} appears twice")));
-                }
+                let key = new_key(key, &mut seen)?;
                 indent(out, if index == 0 { 0 } else { depth });
                 out.push_str(&key);
                 if takes_own_lines(value) {
@@ -54,9 +49,60 @@ fn node(out: &mut String, value: &Value, depth: usize) -> Result<()> {
                     .map_err(|error| error.within(key.trim_start_matches('.')))?;
             }
         }
-        scalar => out.extend([&spell(scalar)?, "\n"]),
+        _ => {}
     }
     Ok(())
+}
+
+/// Writes a value on one line, with brackets around its lists and maps.
+fn flow(out: &mut String, value: &Value, depth: usize) -> Result<()> {
+    let comma = |index| if index == 0 { "" } else { ", " };
+    match &value.data {
+        Data::Array(_) | Data::Map(_) if depth == MSGPACK_DEPTH => return Err(too_deep()),
+        Data::Array(items) => {
+            out.push('[');
+            for (index, item) in items.iter().enumerate() {
+                out.push_str(comma(index));
+                flow(out, item, depth + 1).map_err(|error| error.within_item(index))?;
+            }
+            out.push(']');
+        }
+        Data::Map(entries) => {
+            let mut seen = HashSet::new();
+            out.push('{');
+            for (index, (key, value)) in entries.iter().enumerate() {
+                let key = new_key(key, &mut seen)?;
+                out.extend([comma(index), &key, ": "]);
+                flow(out, value, depth + 1)
+                    .map_err(|error| error.within(key.trim_start_matches('.')))?;
+            }
+            out.push('}');
+        }
+        scalar => out.push_str(&spell(scalar)?),
+    }
+    Ok(())
+}
+
+/// Spells a key that its map has not `seen` yet.
+fn new_key(key: &Value, seen: &mut HashSet<String>) -> Result<String> {
+    let key = spell_key(&key.data)?;
+    if key.len() > LONGEST_KEY {
+        return Err(Error::does_not_fit(format!("a key exceeds {LONGEST_KEY} bytes")));
+    }
+    if !seen.insert(key.clone()) {
+        return Err(Error::refused(format!("the key {key} appears twice")));
+    }
+    Ok(key)
+}
+
+/// A value as [`flow`] writes it.
+pub(super) fn inline(value: &Value) -> Result<String> {
+    let mut out = String::new();
+    flow(&mut out, value, 0).map(|()| out)
+}
+
+pub(super) fn inline_entry((key, value): &(Value, Value)) -> Result<String> {
+    Ok(format!("{}: {}", spell_key(&key.data)?, inline(value)?))
 }
 
 fn takes_own_lines(value: &Value) -> bool {

@@ -40,8 +40,7 @@ impl Format for Amdhsa {
             Ok(fatbin) => fatbin,
             Err(error) => return Ok(vec![Entry::whole(input, Err::<Object, _>(error))]),
         };
-        let entries = fatbin.code_objects().map(|found| {
-            let object = Object::parse(found.bytes.clone());
+        let entries = fatbin.objects().map(|(found, object)| {
             let mut entry = Entry::embedded(found.file_offset(), found.bytes.clone(), object);
             entry.name = Some(found.id.clone());
             entry
@@ -80,13 +79,15 @@ impl Document for Object {
     }
 
     fn summary(&self) -> Result<Value> {
-        Ok(json!({
+        let mut summary = json!({
             "format": "amdhsa",
             "carrier": self.carrier().name(),
             "code_object_version": self.code_object().map(CodeObject::version),
             "target": target(self),
-            "kernels": self.kernels().map(kernel_summary).collect::<Value>(),
-        }))
+        });
+        // Inside `json!`, the list would be copied.
+        summary["kernels"] = self.kernels().map(kernel_summary).collect();
+        Ok(summary)
     }
 
     super::forward_to_library!();
@@ -155,7 +156,7 @@ fn kernel_summary(kernel: Kernel<'_>) -> Value {
             "type": type_of(argument).map(json_text),
         })
     });
-    json!({
+    let mut summary = json!({
         "name": json_text(kernel.name()),
         "symbol": kernel.symbol().map(json_text),
         "kernarg_segment_size": kernel.kernarg_segment_size(),
@@ -166,6 +167,7 @@ fn kernel_summary(kernel: Kernel<'_>) -> Value {
         "agpr_count": kernel.agpr_count(),
         "wavefront_size": kernel.wavefront_size(),
         "max_flat_workgroup_size": kernel.max_flat_workgroup_size(),
-        "args": arguments.collect::<Value>(),
-    })
+    });
+    summary["args"] = arguments.collect();
+    summary
 }

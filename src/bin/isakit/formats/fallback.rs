@@ -10,6 +10,9 @@ use md5::{Digest, Md5};
 use super::{Compared, Entry, Input};
 use crate::ui::counted;
 
+/// Once a file has this many changes, each further object lists one and counts the rest.
+const MOST_CHANGES: usize = 10_000;
+
 /// Pairs entries of one name in order. Two files with one entry each are a pair whatever their names.
 pub(super) fn compare_by_name<'a>(
     old: &[&'a Entry],
@@ -20,15 +23,21 @@ pub(super) fn compare_by_name<'a>(
     (0..old.len()).rev().for_each(|index| waiting.entry(key(old[index])).or_default().push(index));
 
     let mut present: Vec<Compared<'a>> = Vec::new();
+    let mut listed = 0;
     for &entry in new {
         let earlier = waiting.get_mut(&key(entry)).and_then(Vec::pop).map(|index| old[index]);
-        let changes = match earlier.map(|earlier| earlier.document().zip(entry.document())) {
+        let mut changes = match earlier.map(|earlier| earlier.document().zip(entry.document())) {
             None => vec![Change::new("object-added", "object added")],
             Some(None) => {
                 vec![Change::new("unreadable", "not compared: the object cannot be read")]
             }
             Some(Some((before, after))) => before.diff(after)?,
         };
+        if listed >= MOST_CHANGES && changes.len() > 2 {
+            let rest = format_args!("and {} more; --object lists them", changes.len() - 1);
+            changes = vec![changes[0].clone(), Change::new(changes[1].kind, rest)];
+        }
+        listed += changes.len();
         present.push(Compared { old: earlier, new: Some(entry), changes });
     }
     let mut removed: Vec<usize> = waiting.into_values().flatten().collect();

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use isakit::amdhsa::Object;
@@ -13,6 +13,16 @@ enum Encoding {
     Msgpack,
 }
 
+impl Encoding {
+    fn named_by(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "yaml" | "yml" => Some(Self::Yaml),
+            "msgpack" | "mpk" => Some(Self::Msgpack),
+            _ => None,
+        }
+    }
+}
+
 /// Write the metadata alone, as YAML or as MessagePack
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,7 +32,8 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
 
-    /// The encoding to write; by default, the one that the input does not have
+    /// The encoding to write; by default, the one that OUT's extension names, or else the one that
+    /// the input does not have
     #[arg(long, ignore_case = true)]
     to: Option<Encoding>,
 
@@ -50,15 +61,21 @@ impl Args {
     }
 
     fn encode(&self, object: &Object) -> Result<Vec<u8>> {
-        let mut metadata = match (object.metadata(), self.note) {
-            ([], _) => bail!("there is no metadata"),
-            ([only], None) => only.clone(),
-            (all, note) => note.and_then(|note| all.get(note).cloned()).with_context(|| {
-                format!("pick a note or block with --note, from 0 to {}", all.len() - 1)
+        let index = match (object.metadata().len(), self.note) {
+            (0, _) => bail!("there is no metadata"),
+            (1, None) => 0,
+            (count, note) => note.filter(|&note| note < count).with_context(|| {
+                format!("pick a note or block with --note, from 0 to {}", count - 1)
             })?,
         };
+        ensure!(
+            !object.is_template(index),
+            "the metadata uses a macro's parameters; assemble the file, and convert the code object"
+        );
+        let mut metadata = object.metadata()[index].clone();
         let is_text = object.carrier().is_text();
-        Ok(match self.to.unwrap_or(if is_text { Encoding::Msgpack } else { Encoding::Yaml }) {
+        let other = if is_text { Encoding::Msgpack } else { Encoding::Yaml };
+        Ok(match self.to.or_else(|| Encoding::named_by(&self.output)).unwrap_or(other) {
             Encoding::Yaml => metadata.to_yaml()?.into_bytes(),
             Encoding::Msgpack => {
                 if is_text {
