@@ -218,13 +218,16 @@ fn loaders_parse_in_any_letter_case() {
 
 #[test]
 #[ignore = "needs the real corpus"]
-fn every_real_object_loads_on_its_own_platform() {
+fn every_real_object_loads_on_its_own_platform_unless_tagged_icl() {
     for (id, bytes) in common::real_objects() {
         let object = Object::parse(bytes).unwrap();
         let own = object.kernels[0].gen_binaries[0].platform;
         for platform in [Some(own), None] {
             let findings = object.check_loader(Cm, platform);
-            assert_eq!(findings.iter().find(|finding| finding.is_error()), None, "{id}");
+            let error = findings.iter().find(|finding| finding.is_error());
+            // Some objects are older than the driver's move from id 8 to id 10.
+            let expected = (platform == Some(Platform::ICL)).then_some("foreign-platform");
+            assert_eq!(error.map(|finding| finding.code), expected, "{id}");
         }
     }
 }

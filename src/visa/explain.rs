@@ -221,7 +221,7 @@ impl<'a> Names<'a> {
             ["strings"] => {
                 let string = &bytes[..bytes.len() - 1];
                 self.strings.push(string);
-                quoted(string)
+                quoted(string, StringPool::LONG)
             }
             [.., "attributes", "name"] => {
                 self.attribute =
@@ -258,7 +258,7 @@ impl<'a> Names<'a> {
     /// A number, and the string that it leads to.
     fn named(&self, bytes: &[u8], string: Option<u32>) -> String {
         match string.and_then(|index| self.strings.get(index as usize)) {
-            Some(string) => format!("{} {}", number(bytes), quoted(string)),
+            Some(string) => format!("{} {}", number(bytes), quoted(string, REPEATED)),
             None => number(bytes).to_string(),
         }
     }
@@ -267,7 +267,7 @@ impl<'a> Names<'a> {
 fn header_value(fields: &[&str], bytes: &[u8]) -> String {
     match *fields {
         [.., "value"] => AttributeValue::decode("", bytes).to_string(),
-        ["magic"] | [_, "name"] => quoted(bytes),
+        ["magic"] | [_, "name"] => quoted(bytes, StringPool::LONG),
         [.., "platform"] => Platform(bytes[0]).to_string(),
         [.., "linkage"] => Linkage(bytes[0]).to_string(),
         [.., "properties"] => properties(bytes[0]),
@@ -284,9 +284,11 @@ fn properties(byte: u8) -> String {
     format!("{}, aligned to {}", Type(byte & 15), Alignment(byte >> 4))
 }
 
-/// Cut if it is very long, which keeps output linear when every symbol names one huge string.
-fn quoted(text: &[u8]) -> String {
-    match text.split_at_checked(StringPool::LONG) {
+/// How much of a string is shown again at each use. Every symbol may name one huge string.
+const REPEATED: usize = 64;
+
+fn quoted(text: &[u8], most: usize) -> String {
+    match text.split_at_checked(most) {
         Some((start, [_, ..])) => format!("\"{}\"...", printable(start)),
         _ => format!("\"{}\"", printable(text)),
     }

@@ -87,3 +87,18 @@ fn code_that_the_gpu_cannot_run_is_not_compiled() {
         }
     }
 }
+
+#[test]
+fn a_long_name_with_many_uses_is_not_repeated_in_full() {
+    let sandbox = Sandbox::new();
+    let mut object = Object::parse(sandbox.read("sum.isa")).unwrap();
+    let body = &mut object.kernels[0].body;
+    let name = body.strings.push([1; 512]).unwrap();
+    (0..2000).for_each(|_| body.attributes.push(isakit::visa::Attribute::new(name, [])));
+    sandbox.write("many.isa", object.to_bytes().unwrap());
+    for command in ["info", "explain", "dump"] {
+        let printed = sandbox.ok(&format!("isakit {command} many.isa")).stdout.len();
+        assert!(printed < 2000 * 1000, "{command} prints {printed} bytes");
+    }
+    sandbox.ok("isakit dump many.isa | isakit build - -o out.isa && cmp many.isa out.isa");
+}

@@ -1,5 +1,6 @@
 //! Between string indexes and the names that JSON shows in their place.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use crate::json::{Text, build_each};
@@ -10,19 +11,36 @@ use crate::{Error, Name, Result};
 pub(super) struct Speller<'a> {
     strings: &'a StringPool,
     first: HashMap<&'a [u8], u32>,
+    /// How many more bytes of names may be spelled out.
+    allowance: Cell<usize>,
 }
 
 impl<'a> Speller<'a> {
+    /// A name this short is spelled out however often it is used.
+    const SHORT: usize = 32;
+    /// How many times over the longer names may repeat the body's strings.
+    const REPEATS: usize = 8;
+
     pub fn new(strings: &'a StringPool) -> Self {
-        Self { strings, first: strings.positions() }
+        Self {
+            strings,
+            first: strings.positions(),
+            allowance: Cell::new(strings.size().saturating_mul(Self::REPEATS)),
+        }
     }
 
     /// The `name` and `name_index` for `index`. A long string is not repeated at each of its uses.
     pub fn spell(&self, index: u32) -> (Option<Text>, Option<u32>) {
-        match self.strings.get(index).filter(|name| name.len() <= StringPool::LONG) {
+        match self.strings.get(index).filter(|name| self.affords(name)) {
             Some(name) => (Some(Text(name.into())), self.unless_first(name, index)),
             None => (None, Some(index)),
         }
+    }
+
+    fn affords(&self, name: &[u8]) -> bool {
+        let left = self.allowance.get().checked_sub(name.len().saturating_sub(Self::SHORT));
+        let left = left.filter(|_| name.len() <= StringPool::LONG);
+        left.inspect(|&left| self.allowance.set(left)).is_some()
     }
 
     /// `index`, if `name` alone would lead elsewhere.

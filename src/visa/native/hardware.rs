@@ -24,10 +24,9 @@ pub(super) fn obstacle(gpu: Gpu, body: &Body, instruction: &Instruction) -> Opti
     if !matches!(gpu.driver_id(), Platform::ICLLP | Platform::TGLLP | Platform::DG2) {
         return None;
     }
-    // The compiler splits a copy of 64 bits, or a conversion between integers, into 32-bit moves.
+    // The compiler splits a move of 64-bit integers into 32-bit ones, but nothing else.
     let is_integer = |ty: &Type| !matches!(*ty, Type::DF | Type::F | Type::HF | Type::BF);
-    let is_copy = types.iter().all(|&ty| ty == Type::DF) || types.iter().all(is_integer);
-    if mnemonic == "mov" && is_copy {
+    if mnemonic == "mov" && types.iter().all(is_integer) {
         None
     } else if types.contains(&Type::DF) && gpu.is_xe_lpg() {
         Some(format!("uses 64-bit floats, which GenX_IR cannot schedule for {gpu}"))

@@ -1,5 +1,6 @@
 //! What `info` says of a vISA object.
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use isakit::visa::{
@@ -10,6 +11,9 @@ use serde_json::{Map, Value, json};
 use crate::io::json_text;
 use crate::table::Table;
 use crate::ui::{NAME, counted, styled};
+
+/// How much of an attribute's name the text shows.
+const LONGEST_NAME: usize = 64;
 
 pub fn headline(header: &Header, size: usize) -> String {
     let always = [
@@ -68,25 +72,28 @@ fn describe_body(out: &mut dyn Write, body: &Body) -> std::io::Result<()> {
         counted(body.code.len(), "byte")
     };
     property(out, "vISA code", [code].into_iter())?;
-    let attributes =
-        body.attributes.iter().map(|attribute| match body.attribute_value(attribute) {
-            AttributeValue::Flag => body.strings.display(attribute.name).to_string(),
-            value => format!("{}={value}", body.strings.display(attribute.name)),
-        });
+    let attributes = body.attributes.iter().map(|attribute| {
+        // Every attribute may have the same huge name.
+        let name = match body.strings.get(attribute.name).filter(|name| name.len() > LONGEST_NAME) {
+            Some(name) => format!("{}...", isakit::printable(&name[..LONGEST_NAME])),
+            None => body.strings.display(attribute.name).to_string(),
+        };
+        match body.attribute_value(attribute) {
+            AttributeValue::Flag => name,
+            value => format!("{name}={value}"),
+        }
+    });
     property(out, "attributes", attributes)
 }
 
 fn property(
     out: &mut dyn Write,
     name: &str,
-    values: impl Iterator<Item = String>,
+    mut values: impl Iterator<Item = String>,
 ) -> std::io::Result<()> {
-    let values: Vec<String> = values.collect();
-    writeln!(
-        out,
-        "  {name:<11} {}",
-        if values.is_empty() { "none".to_owned() } else { values.join("; ") }
-    )
+    write!(out, "  {name:<11} {}", values.next().as_deref().unwrap_or("none"))?;
+    values.try_for_each(|value| write!(out, "; {value}"))?;
+    writeln!(out)
 }
 
 fn input_name(kernel: &Kernel, input: &Input) -> Option<String> {
@@ -144,13 +151,15 @@ pub fn summary(object: &Object, size: usize) -> Value {
 }
 
 fn attributes(body: &Body) -> Map<String, Value> {
-    let entries = body.attributes.iter().map(|attribute| {
+    let (mut names, mut entries) = (HashMap::new(), Map::new());
+    for attribute in body.attributes.iter() {
         let value = match body.attribute_value(attribute) {
             AttributeValue::Flag => true.into(),
             AttributeValue::String(value) => json_text(&value).into(),
             value => value.as_integer().map_or_else(|| value.to_string().into(), Value::from),
         };
-        (body.strings.display(attribute.name).to_string(), value)
-    });
-    entries.collect()
+        let spell = || body.strings.display(attribute.name).to_string();
+        entries.insert(names.entry(attribute.name).or_insert_with(spell).clone(), value);
+    }
+    entries
 }
