@@ -75,3 +75,39 @@ pub(crate) fn joined_difference(old: &[&[u8]], new: &[&[u8]]) -> Option<String> 
     let (first, _) = differing.next()?;
     Some(format!("{} of {size} bytes, the first at {first:#x}", 1 + differing.count()))
 }
+
+/// Collects the changes between two files. A change is many times the size of the bytes that
+/// cause it, so those past a limit are counted and not kept.
+#[cfg(any(feature = "kpack", feature = "rocroller"))]
+#[derive(Default)]
+pub(crate) struct Changes {
+    listed: Vec<Change>,
+    unlisted: usize,
+}
+
+#[cfg(any(feature = "kpack", feature = "rocroller"))]
+impl Changes {
+    pub fn push(&mut self, change: Change) {
+        if self.listed.len() < crate::limits::MSGPACK_CHANGES {
+            self.listed.push(change);
+        } else {
+            self.unlisted += 1;
+        }
+    }
+
+    pub fn extend(&mut self, changes: impl IntoIterator<Item = Change>) {
+        changes.into_iter().for_each(|change| self.push(change));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.listed.is_empty()
+    }
+
+    pub fn finish(mut self) -> Vec<Change> {
+        if self.unlisted > 0 {
+            let message = format!("and at least {} more changes", self.unlisted);
+            self.listed.push(Change::new("more-changes", message));
+        }
+        self.listed
+    }
+}

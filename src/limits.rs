@@ -31,6 +31,9 @@ pub(crate) const MSGPACK_DEPTH: usize = 256;
 /// The MessagePack of one file may have this many values, and one more for each byte of the file.
 #[cfg(feature = "msgpack")]
 pub(crate) const MSGPACK_VALUES: u64 = 1 << 18;
+/// Changes between two archives or tables past this many are counted, not listed.
+#[cfg(any(feature = "kpack", feature = "rocroller"))]
+pub(crate) const MSGPACK_CHANGES: usize = 50_000;
 /// MessagePack that would nest deeper than this in JSON is written as hex, to stay readable
 /// within `JSON_DEPTH`.
 #[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
@@ -74,6 +77,13 @@ mod host {
 mod kpack {
     /// The most bytes from the start of a kpack's table of contents to the end of the file.
     pub const KPACK_TOC: u64 = 16 << 20;
+    /// The values of a table of contents that are held at once: all but those of its records.
+    pub const KPACK_VALUES: u64 = 2 << 20;
+    /// What one pass over an archive may unpack. It takes one payload at a time, so a small file
+    /// may have more than the shared limit allows, and a large one has no ceiling.
+    pub fn kpack_unpacked(file_size: u64) -> u64 {
+        super::unpacked(file_size).max(384 << 20).max(file_size.saturating_mul(256))
+    }
     /// The largest payload that a zstd frame may declare.
     pub const KPACK_PAYLOAD: u64 = 1 << 30;
     /// As many frames as ROCm's runtime takes.
@@ -84,8 +94,11 @@ mod kpack {
     pub const KPACK_NAMES: usize = 32 << 20;
     /// Each change repeats the names of its entry, so a longer one is cut.
     pub const KPACK_REPEATED_NAME: usize = 256;
-    /// A split passes over the table of contents once for each processor.
+    /// A split passes over the table of contents once for each part, so past a few parts their
+    /// number times the table's size is bounded too.
     pub const KPACK_SPLIT: usize = 256;
+    pub const KPACK_SPLIT_ALWAYS: usize = 32;
+    pub const KPACK_SPLIT_WORK: usize = 32 << 20;
     /// Each feature of a device doubles the names to try.
     pub const KPACK_DEVICE_FEATURES: usize = 4;
 }

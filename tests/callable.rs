@@ -1,6 +1,9 @@
 //! PyPTO ChipCallable buffers, against what PyPTO's own code wrote and computed.
 #![cfg(feature = "callable")]
 
+mod companions;
+
+use companions::{Edit, case, holds_for_at_least, review_hides_nothing};
 use isakit::ErrorKind;
 use isakit::callable::{Callable, Child, Direction, Layout};
 use proptest::prelude::*;
@@ -177,21 +180,6 @@ proptest! {
     })]
 
     #[test]
-    fn a_changed_byte_survives_and_shows(
-        at in prop_oneof![0..1120usize, 5190..5210usize, 9280..10369usize],
-        flip in 1..=255u8,
-    ) {
-        let mut bytes = sample(THREE);
-        let old = Callable::parse(&bytes).unwrap();
-        bytes[at] ^= flip;
-        if let Ok(new) = Callable::parse(&bytes) {
-            assert_exact(&new, &bytes);
-            prop_assert!(!old.diff(&new).is_empty() && new.diff(&new).is_empty());
-            prop_assert_ne!(old.outline().to_string(), new.outline().to_string());
-        }
-    }
-
-    #[test]
     fn what_is_built_parses_the_same(
         layout in prop_oneof![Just(Layout::Slots128), Just(Layout::Slots256)],
         name in "[a-z_]{1,63}",
@@ -207,4 +195,62 @@ proptest! {
         prop_assert!(Callable::recognises(&bytes, bytes.len()));
         prop_assert_eq!(Callable::parse(bytes).unwrap(), built);
     }
+}
+
+#[test]
+fn a_changed_byte_survives_and_shows() {
+    let places = prop_oneof![0..1120usize, 5190..5210usize, 9280..10369usize];
+    holds_for_at_least(160, (places, 1..=255u8), |(at, flip)| {
+        let mut bytes = sample(THREE);
+        let old = Callable::parse(&bytes).unwrap();
+        bytes[at] ^= flip;
+        let Ok(new) = Callable::parse(&bytes) else { return false };
+        assert_exact(&new, &bytes);
+        assert!(!old.diff(&new).is_empty() && new.diff(&new).is_empty());
+        assert_ne!(old.outline().to_string(), new.outline().to_string());
+        true
+    });
+}
+
+#[test]
+fn review_shows_each_of_two_changes() {
+    let edits: [Edit<Callable>; 9] = [
+        (|it, n| it.func_name = n.to_string().into(), "func_name"),
+        (|it, n| it.config_name = n.to_string().into(), "config_name"),
+        (|it, n| it.signature.push(Direction(n.into())), "signature"),
+        (|it, n| it.binary = vec![n].into(), "binary changed"),
+        (|it, n| it.trailer = vec![n].into(), "trailer"),
+        (|it, n| it.child_mut(7).unwrap().binary = vec![n].into(), "child 7: binary"),
+        (|it, n| it.child_mut(3).unwrap().resolved_addr = n.into(), "child 3: resolved_addr"),
+        (|it, n| it.children.push(Child::new(100, vec![n])), "child 100: added"),
+        (|it, _| it.children.swap(0, 1), "another order"),
+    ];
+    let old = Callable::parse(sample(THREE)).unwrap();
+    review_hides_nothing(&old, &edits, |it| it.outline().to_string(), Callable::diff);
+}
+
+#[test]
+fn a_layout_that_is_not_read_is_refused() {
+    let (june, three) = (case("june-layout.bin"), sample(THREE));
+    let spare = [0; 4096];
+    for (bytes, cause) in [
+        ([&june[..], b"junk"].concat(), "code starts at 320"),
+        (june, "code starts at 320"),
+        ([&three[..256], &three[1024..]].concat(), "64 signature slots"),
+        ([&three[..5196], &spare, &three[5196..9292], &spare, &three[9292..]].concat(), "2,048"),
+    ] {
+        let error = Callable::parse(bytes).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Unsupported && error.message().contains(cause),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn findings_of_one_rule_are_bounded() {
+    let mut callable = Callable::parse(sample(THREE)).unwrap();
+    callable.signature = vec![Direction(9); 250];
+    let findings = callable.check();
+    assert_eq!((findings.len(), &*findings[100].message), (101, "and 150 more like these"));
 }

@@ -1,9 +1,12 @@
 //! kpack archives: the samples from ROCm's writer, edits, odd layouts and damaged files.
 #![cfg(all(feature = "kpack", feature = "json"))]
 
+mod companions;
+
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
+use companions::{Edit, case, holds_for_at_least, review_hides_nothing};
 use isakit::ErrorKind;
 use isakit::kpack::{Archive, Reader, Scheme};
 use isakit::msgpack::{Data, Value};
@@ -145,10 +148,11 @@ fn lookup_follows_the_runtime() {
         assert_eq!(find("a#0", device).as_deref(), Some(arch));
     }
     assert_eq!(find("a#0", "gfx90a"), None);
-    assert_eq!(find("b#0", "gfx942:xnack-"), None, "there is no second try");
+    assert_eq!(find("b#0", "gfx942:xnack-").as_deref(), Some("gfx942"));
 
-    archive.remove("a#0", "gfx942:xnack-").unwrap();
-    assert!(archive.toc().entry_for_device("b#0", "gfx942:xnack-").is_ok());
+    let archive = Archive::parse(case("fall-through.kpack")).unwrap();
+    let entry = archive.toc().entry_for_device("lib/libdemo.so#1", "gfx90a:sramecc+:xnack-");
+    assert_eq!(&*archive.payload(entry.unwrap()).unwrap(), b"base payload 1");
 }
 
 #[test]
@@ -187,7 +191,8 @@ fn a_frame_must_give_its_declared_size() {
             assert_eq!((error.offset(), error.path()), (Some(24), r#"toc["a#0"]["gfx90a"]"#));
         });
         assert!(memory.bytes_max < 1 << 16);
-        assert!(codes(&archive).contains(&"bad-frame"));
+        let code = if declared == 999 { "bad-frame" } else { "does-not-fit" };
+        assert!(codes(&archive).contains(&code));
     }
 }
 
@@ -311,7 +316,7 @@ proptest! {
 
     #[test]
     fn edits_agree_with_a_map(
-        steps in prop::collection::vec((0..6, "[ab]#0", "gfx[12](:x)?", any::<Vec<u8>>()), 0..12),
+        steps in prop::collection::vec((0..6, "[ab]#0", "gfx[12](:x-)?", any::<Vec<u8>>()), 0..12),
     ) {
         let (mut archive, mut model) = (Archive::new("g", "f", Scheme::Zstd), Model::new());
         for (step, binary, arch, payload) in steps {
@@ -340,21 +345,103 @@ proptest! {
         joined.merge(archive.split().unwrap().map(Result::unwrap)).unwrap();
         prop_assert_eq!(contents(&joined), model);
     }
+}
 
-    #[test]
-    fn a_damaged_sample_is_refused_or_comes_back(
-        name in prop::sample::select(vec!["plain.kpack", "zstd.kpack", "empty.kpack"]),
-        damage in prop::collection::vec((0..400usize, any::<u8>()), 1..3),
-    ) {
+#[test]
+fn a_damaged_sample_is_refused_or_comes_back() {
+    let names = prop::sample::select(vec!["plain.kpack", "zstd.kpack", "empty.kpack"]);
+    let damage = prop::collection::vec((0..400usize, any::<u8>()), 1..3);
+    holds_for_at_least(64, (names, damage), |(name, damage)| {
         let mut bytes = sample(name);
         let length = bytes.len();
         for (from_end, byte) in damage {
             bytes[length - 1 - from_end % length] = byte;
         }
-        if let Ok(archive) = Archive::parse(&bytes) {
-            assert_exact(&bytes);
-            archive.check();
-            prop_assert_eq!(archive.diff(&self::archive(name)).is_empty(), bytes == sample(name));
-        }
+        let Ok(damaged) = Archive::parse(&bytes) else { return false };
+        assert_exact(&bytes);
+        damaged.check();
+        assert_eq!(damaged.diff(&archive(name)).is_empty(), bytes == sample(name));
+        true
+    });
+}
+
+#[test]
+fn review_shows_each_of_two_changes() {
+    type Parts = (Vec<u8>, serde_json::Value, Vec<u8>);
+    let blobs = [17, 18, 19].map(|offset| json!({"offset": offset, "size": 1}));
+    let record = |ordinal| json!({"ordinal": ordinal, "original_size": 1});
+    let toc =
+        json!({"group_name": "g", "blobs": blobs, "toc": {"a": {"x": record(0), "y": record(1)}}});
+    let edits: [Edit<Parts>; 11] = [
+        (|(area, ..), n| area[0] = n, "padding"),
+        (|(area, ..), n| area[1] = n, "a for x: 1 bytes"),
+        (|(area, ..), n| area[2] = n, "a for y: 1 bytes"),
+        (|(area, ..), n| area[3] = n, "unused_payloads"),
+        (|(.., trailer), n| trailer.push(n), "trailer"),
+        (|(_, toc, _), n| toc["group_name"] = n.into(), "group_name"),
+        (|(_, toc, _), n| toc["zstd_size"] = n.into(), "zstd_size"),
+        (|(_, toc, _), n| toc["blobs"][0]["note"] = n.into(), "blob_keys"),
+        (|(_, toc, _), n| toc["toc"][n.to_string()] = json!({}), "empty_binaries"),
+        (|(_, toc, _), n| toc["toc"]["a"]["x"]["type"] = n.into(), "a for x: type"),
+        (|(_, toc, _), n| toc["toc"]["a"]["y"]["original_size"] = (n + 1).into(), "original_size"),
+    ];
+    let read = |(area, toc, trailer): &Parts| {
+        Archive::parse([file(area, toc.clone()), trailer.clone()].concat()).unwrap()
+    };
+    let outline = |parts: &Parts| read(parts).outline().to_string();
+    review_hides_nothing(&(vec![0; 4], toc, vec![]), &edits, outline, |a, b| {
+        read(a).diff(&read(b))
+    });
+}
+
+#[test]
+fn values_that_differ_print_differently() {
+    let pairs: [[&[u8]; 2]; 4] = [
+        [b"\xa1\x01", b"\xa4\\x01"],
+        [b"\x92\xa1a\xa1b", b"\x91\xa6a\", \"b"],
+        [b"\xca\0\0\0\0", b"\xcb\0\0\0\0\0\0\0\0"],
+        [b"\xca\x7f\xc0\0\0", b"\xca\x7f\xc0\0\x01"],
+    ];
+    for pair in pairs {
+        let [one, other] = pair.map(|bytes| Value::parse(bytes).unwrap().to_string());
+        assert_ne!(one, other);
     }
+}
+
+#[test]
+fn an_architecture_that_no_device_reports_is_found() {
+    for (arch, is_findable) in [
+        ("gfx942:sramecc+:xnack-", true),
+        ("gfx11-generic", true),
+        ("GFX942", false),
+        ("gfx942 ", false),
+        ("amdgcn-amd-amdhsa--gfx942", false),
+        ("hipv4-amdgcn-amd-amdhsa--gfx942", false),
+        ("gfx942:xnack-:sramecc+", false),
+        ("gfx942:xnack", false),
+    ] {
+        let mut archive = Archive::new("g", "f", Scheme::None);
+        archive.add("a#0", arch, b"").unwrap();
+        assert_eq!(codes(&archive), ["unfindable-arch"][usize::from(is_findable)..], "{arch}");
+    }
+}
+
+#[test]
+fn a_long_window_is_sound() {
+    assert_eq!(Archive::parse(case("long-window.kpack")).unwrap().check(), []);
+}
+
+#[test]
+fn entries_that_share_a_frame_are_each_charged_for_it() {
+    let mut reader = Reader::new(Cursor::new(case("shared-frame.kpack"))).unwrap();
+    let refusal: isakit::Result<()> = reader.for_each_payload(|entry, _| panic!("read {entry}"));
+    assert_eq!(refusal.unwrap_err().kind(), ErrorKind::DoesNotFit);
+}
+
+#[test]
+fn a_check_does_not_hold_the_records() {
+    let bytes = wide("a#0", 50_000, json!({"ordinal": 0}));
+    let size = bytes.len() as u64;
+    let memory = allocation_counter::measure(|| drop(Archive::parse(bytes).unwrap().check()));
+    assert!(memory.bytes_max < 12 * size, "{} for {size}", memory.bytes_max);
 }

@@ -2,9 +2,11 @@
 #![cfg(all(feature = "rocroller", feature = "json"))]
 
 mod common;
+mod companions;
 
+use companions::{Edit, case, review_hides_nothing};
 use isakit::ErrorKind;
-use isakit::rocroller::{CapabilityId, Field, Table};
+use isakit::rocroller::{CapabilityId, Field, Queue, Table};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -92,6 +94,7 @@ fn oddities_pass_through_and_are_reported() {
     assert_eq!(
         Vec::from_iter(findings),
         [
+            "other-numbering architectures",
             "unknown-processor architectures[0].target",
             "name-mismatch architectures[0]",
             "unknown-capability architectures[0].capabilities[0]",
@@ -218,4 +221,68 @@ proptest! {
             Err(error) => prop_assert!(error.offset().is_some_and(|at| at <= bytes.len())),
         }
     }
+}
+
+#[test]
+fn review_shows_each_of_two_changes() {
+    let edits: [Edit<Table>; 8] = [
+        (|it, n| it.architectures[0].capabilities[2].value += i32::from(n), "58"),
+        (|it, n| it.architectures[0].capabilities[0].value = n.into(), ": 0 -> "),
+        (|it, n| it.architectures[0].instructions[0].latency += i32::from(n), "latency"),
+        (|it, n| it.architectures[1].instructions[0].wait_queues.push(Queue(n)), "wait_queues"),
+        (|it, n| it.architectures[1].inner_target = Some(n.to_string().into()), "stored as"),
+        (|it, n| it.architectures[3].target = n.to_string().into(), "gfx1201: removed"),
+        (|it, n| it.trailer = vec![n, n].into(), "trailer"),
+        (|it, _| it.architectures[2].instructions.swap(0, 1), "order"),
+    ];
+    review_hides_nothing(&four_targets(), &edits, |it| it.outline().to_string(), Table::diff);
+}
+
+#[test]
+fn a_newer_table_is_not_given_the_built_in_names() {
+    let table = Table::parse(case("newer-ids.msgpack")).unwrap();
+    assert_eq!(table.numbering().capability("MaxVmcnt").unwrap_err().kind(), ErrorKind::Refused);
+    assert!(table.outline().to_string().contains("  capability 72 = 63\n"));
+    assert!(!table.to_json().contains("PackedWorkitemIDs"));
+    assert_exact(&table, &case("newer-ids.msgpack"));
+    assert!(table.check().iter().all(|finding| finding.code != "unknown-processor"));
+    let by_name = table.to_json().replacen(r#""id": 72"#, r#""name": "MaxVmcnt""#, 1);
+    assert_eq!(Table::from_json(by_name).unwrap_err().kind(), ErrorKind::Refused);
+}
+
+#[test]
+fn a_header_gives_the_names() {
+    let table = Table::parse(case("newer-ids.msgpack")).unwrap();
+    let header = "// enum Value { A };\nclass C { enum Value : uint8_t\n{\n A = 71, /* B, */ MaxVmcnt, // C,\n\
+        DefaultWavefrontSize = 85, MaxLdsSize = 0x62, Count, }; };";
+    for text in [header.into(), format!("\u{feff}{}", header.replace('\n', "\r\n"))] {
+        assert_eq!(
+            table.numbering_from(text).unwrap().capability("maxvmcnt"),
+            Ok(CapabilityId(72))
+        );
+    }
+    for (from, to, cause) in [
+        ("MaxVmcnt", "HasMFMA", "would be the flag HasMFMA"),
+        ("0x62", "97", "id 98 has no name"),
+        ("/* B, */", "\n#if B\nB,\n#endif\n", "`#if B` is not a plain name"),
+        ("Value :", "Other :", "no `enum Value`"),
+    ] {
+        let error = table.numbering_from(header.replace(from, to)).unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_last_instruction_tells_what_queue_7_is() {
+    let mut table = four_targets();
+    table.architectures.truncate(1);
+    table.architectures[0].instruction_mut("s_endpgm").unwrap().wait_queues = vec![Queue(8)];
+    let numbering = table.numbering();
+    let load = &mut table.architectures[0].instructions[0];
+    numbering.set_field(load, Field::WaitQueues, "TensorQueue, FinalInstruction, None").unwrap();
+    assert_eq!(load.wait_queues, [Queue(7), Queue(8), Queue(9)]);
+    assert!(table.outline().to_string().contains("[TensorQueue, FinalInstruction, None]"));
+    assert_eq!(table.check(), []);
+    assert!(!table.to_json().contains("FinalInstruction"));
+    assert_exact(&table, &table.to_bytes().unwrap());
 }

@@ -6,7 +6,7 @@ use super::layout::CHILD_ALIGNMENT;
 use super::read::is_zero;
 use super::{Callable, Direction};
 use crate::Finding;
-use crate::finding::Rule;
+use crate::finding::{Findings, Rule};
 use crate::text::counted;
 
 const DIRECTION: Rule = Rule::error("unknown-direction", "use SCALAR, IN, OUT or INOUT");
@@ -24,54 +24,52 @@ const TRAILING: Rule = Rule::warning("trailing-bytes", "cut the file to its tota
 impl Callable {
     /// Everything wrong or unusual about the buffer.
     pub fn check(&self) -> Vec<Finding> {
-        let mut found: Vec<Finding> =
-            self.ensure_fits().err().map(Into::into).into_iter().collect();
-        found.extend(unknown_directions("", &self.signature));
+        let mut found = Findings::default();
+        check_directions("", &self.signature, &mut found);
         if self.func_name.is_empty() {
-            found.push(NO_NAME.at("func_name", "the entry symbol is empty"));
+            found.report(NO_NAME, "func_name", "the entry symbol is empty");
         }
         if self.binary.is_empty() {
-            found.push(NO_CODE.at("binary", "the orchestration binary is empty"));
+            found.report(NO_CODE, "binary", "the orchestration binary is empty");
         }
         let mut ids = HashSet::new();
         for (index, (child, offset)) in self.children.iter().zip(self.child_offsets()).enumerate() {
             let (path, id) = (format!("children[{index}]"), child.func_id);
             if !child.has_usable_id() {
-                found.push(ID_RANGE.at(&path, format!("the runtime refuses func id {id}")));
+                found.report(ID_RANGE, &path, format!("the runtime refuses func id {id}"));
             }
             if !ids.insert(id) {
-                found.push(ID_REPEATED.at(&path, format!("an earlier child has func id {id}")));
+                found.report(ID_REPEATED, &path, format!("an earlier child has func id {id}"));
             }
             if offset % CHILD_ALIGNMENT != 0 {
-                found
-                    .push(MISALIGNED.at(&path, format!("offset {offset} is not a multiple of 64")));
+                found.report(MISALIGNED, &path, format!("offset {offset} is not a multiple of 64"));
             }
             if child.binary.is_empty() {
-                found.push(NO_CODE.at(&path, "the kernel is empty"));
+                found.report(NO_CODE, &path, "the kernel is empty");
             }
-            found.extend(unknown_directions(&format!("{path}."), &child.signature));
+            check_directions(&format!("{path}."), &child.signature, &mut found);
         }
         if self.base().is_none() && self.children.iter().any(|child| child.resolved_addr != 0) {
-            found.push(ADDRESSES.at("children", "the addresses do not agree on one base"));
+            found.report(ADDRESSES, "children", "the addresses do not agree on one base");
         }
         if !self.unused.is_empty()
             || self.children.iter().any(|child| !child.unused.is_empty())
             || self.kept_placements().iter().flatten().any(|placement| !is_zero(&placement.gap))
         {
-            found.push(PADDING.at("", "padding is not zero, which changes content_hash"));
+            found.report(PADDING, "", "padding is not zero, which changes content_hash");
         }
         if !self.trailer.is_empty() {
             let bytes = counted(self.trailer.len(), "byte");
-            found.push(TRAILING.at("trailer", format!("{bytes} after total_size")));
+            found.report(TRAILING, "trailer", format!("{bytes} after total_size"));
         }
-        found
+        self.ensure_fits().err().map(Finding::from).into_iter().chain(found.finish()).collect()
     }
 }
 
-fn unknown_directions(parent: &str, signature: &[Direction]) -> impl Iterator<Item = Finding> {
+fn check_directions(parent: &str, signature: &[Direction], found: &mut Findings) {
     let unknown = signature.iter().enumerate().filter(|(_, direction)| direction.name().is_none());
-    unknown.map(move |(slot, direction)| {
-        DIRECTION
-            .at(format!("{parent}signature[{slot}]"), format!("{direction} is not a direction"))
-    })
+    for (slot, direction) in unknown {
+        let path = format_args!("{parent}signature[{slot}]");
+        found.report(DIRECTION, path, format_args!("{direction} is not a direction"));
+    }
 }

@@ -7,6 +7,7 @@ mod detect;
 mod diff;
 mod direction;
 mod edit;
+mod foreign;
 mod hash;
 #[cfg(feature = "json")]
 mod json;

@@ -3,7 +3,7 @@
 use byteorder::{ByteOrder, LE};
 
 use super::layout::*;
-use super::{Callable, Child, Direction, Placement, Unused};
+use super::{Callable, Child, Direction, Placement, Unused, foreign};
 use crate::{Blob, Error, Name, Result};
 
 impl Callable {
@@ -13,14 +13,28 @@ impl Callable {
         Self::parse_as(bytes.clone(), Layout::likeliest(&bytes))
     }
 
-    /// Reads a buffer in the given layout.
+    /// Reads a buffer in the given layout. One that is in a layout unknown to [`Layout`] is refused.
     pub fn parse_as(bytes: impl Into<Blob>, layout: Layout) -> Result<Self> {
         let bytes = bytes.into();
-        let Parent { mut callable, binary_size, table } = Parent::read(&bytes, layout)?;
+        let parsed = Self::read(&bytes, layout);
+        let is_usual = parsed.as_ref().is_ok_and(|callable| {
+            callable.trailer.is_empty()
+                && callable.children.iter().all(|child| child.placement.is_none())
+        });
+        match foreign::describe(&bytes).filter(|_| !is_usual) {
+            Some(how) => {
+                Err(Error::unsupported(format!("this layout is not supported: {how}")).at(0))
+            }
+            None => parsed,
+        }
+    }
+
+    fn read(bytes: &Blob, layout: Layout) -> Result<Self> {
+        let Parent { mut callable, binary_size, table } = Parent::read(bytes, layout)?;
         let storage = layout.header_size();
-        callable.binary = part(&bytes, storage, binary_size).map_err(|e| e.within("binary"))?;
+        callable.binary = part(bytes, storage, binary_size).map_err(|e| e.within("binary"))?;
         for (index, &(func_id, offset)) in table.iter().enumerate() {
-            let child = read_child(&bytes, storage.saturating_add(offset), func_id);
+            let child = read_child(bytes, storage.saturating_add(offset), func_id);
             callable.children.push(child.map_err(|e| e.within_item(index).within("children"))?);
         }
 

@@ -1,8 +1,9 @@
 //! A whole archive in memory.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read, Seek};
 
 use super::codec::Payload;
+use super::quota::Quota;
 use super::reader::check_toc_size;
 use super::store::{Store, empty_map, set, set_number};
 use super::toc::{dangling, scheme_of};
@@ -57,12 +58,22 @@ impl Archive {
     /// Reads an archive. It takes a `Vec<u8>` without copying it, and decompresses nothing.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let file = bytes.into();
-        let mut reader = Reader::new(Cursor::new(&*file))?;
+        Self::cut(&file, &mut Reader::new(Cursor::new(&*file))?)
+    }
+
+    /// Takes the parts of `file` from where `reader` finds them.
+    pub(super) fn cut(file: &Blob, reader: &mut Reader<impl Read + Seek>) -> Result<Self> {
         reader.find_frames(usize::MAX)?;
-        let store = Store::read(&file, &reader)?;
+        let store = Store::read(file, reader)?;
         let (offsets, _) = store.offsets(reader.toc.scheme());
         let trailer = file.share(&file[reader.toc_span.end as usize..]);
-        Ok(Self { toc: reader.toc, store, trailer, offsets, toc_offset: reader.toc_span.start })
+        Ok(Self {
+            toc: reader.toc.clone(),
+            store,
+            trailer,
+            offsets,
+            toc_offset: reader.toc_span.start,
+        })
     }
 
     /// Puts the parts together, and works out every offset.
@@ -77,7 +88,7 @@ impl Archive {
 
     /// The file. If nothing was edited, these are the bytes that were parsed.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let toc = self.toc.value().to_bytes()?;
+        let toc = self.toc.bytes();
         let tail = toc.len() + self.trailer.len();
         check_toc_size(tail as u64)?;
         let mut out = Vec::with_capacity(self.toc_offset as usize + tail);
@@ -85,7 +96,7 @@ impl Archive {
         out.extend(VERSION.to_le_bytes());
         out.extend(self.toc_offset.to_le_bytes());
         self.store.write(self.toc.scheme(), &mut out);
-        out.extend(toc);
+        out.extend_from_slice(toc);
         out.extend_from_slice(&self.trailer);
         Ok(out)
     }
@@ -111,6 +122,11 @@ impl Archive {
     pub(super) fn open(&self, entry: &Entry) -> Result<Payload<&[u8]>> {
         let block = self.block_of(entry)?;
         self.toc.scheme().decode(&*self.store.blocks[block].bytes, entry, self.offsets[block])
+    }
+
+    /// What one pass over the payloads may unpack.
+    pub(super) fn quota(&self) -> Quota {
+        Quota::for_file(self.toc_offset + (self.toc.bytes().len() + self.trailer.len()) as u64)
     }
 
     /// Fails only for an entry of some other archive.

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::device::why_unfindable;
+use super::quota::Quota;
 use super::{Archive, Entry, Scheme, VERSION};
 use crate::Finding;
 use crate::finding::{Findings, Rule};
@@ -14,6 +16,9 @@ const BAD_FRAME: Rule = Rule::error("bad-frame", "replace the payload, or restor
 const SIZE_MISMATCH: Rule = Rule::error("size-mismatch", "replace the payload to set its size");
 const UNSIZED_FRAME: Rule = Rule::warning("unsized-frame", "run `kpack compress --level 3`");
 const UNADVERTISED: Rule = Rule::warning("unadvertised-arch", "add it to `gfx_arches`");
+const UNFINDABLE: Rule =
+    Rule::warning("unfindable-arch", "add the payload again under the name that devices report");
+const OVER_LIMIT: Rule = Rule::error("does-not-fit", "try each payload with `kpack extract`");
 const NO_INDEX: Rule = Rule::warning("binary-without-index", "name the first code object `PATH#0`");
 const FORMAT_VERSION: Rule = Rule::warning("format-version", "set it to 1");
 const UNUSED_PAYLOAD: Rule = Rule::warning("unused-payload", "`kpack filter` drops it");
@@ -38,7 +43,7 @@ impl Archive {
     }
 
     fn check_labels(&self, findings: &mut Findings) {
-        let toc = self.toc.value();
+        let toc = self.toc.labels();
         for key in ["group_name", "gfx_arch_family"] {
             if toc.get(key).and_then(Value::as_str).is_none() {
                 findings.report(MISSING_KEY, key, "is missing, or is not a string");
@@ -55,11 +60,14 @@ impl Archive {
 
     fn check_names(&self, findings: &mut Findings) {
         let advertised: HashSet<&[u8]> = self.toc.arches().collect();
-        let mut seen = HashSet::new();
-        for entry in self.toc.entries() {
-            let mut report =
-                |rule: Rule, message| findings.report_with(rule, || rule.at(entry.path(), message));
-            if !seen.insert(entry.key()) {
+        for (entry, is_repeat) in self.toc.entries().iter().zip(repeats(self.toc.entries())) {
+            let mut report = |rule: Rule, message: &str| {
+                findings.report_with(rule, || rule.at(entry.path(), message));
+            };
+            if let Some(reason) = why_unfindable(entry.arch()) {
+                report(UNFINDABLE, &reason);
+            }
+            if is_repeat {
                 report(DUPLICATE_ENTRY, "occurs twice");
             }
             if !advertised.contains(entry.key().1) {
@@ -75,23 +83,26 @@ impl Archive {
     fn check_payloads(&self, findings: &mut Findings) -> usize {
         // A block is read once, however many entries share it.
         let mut first_users: HashMap<usize, &Entry> = HashMap::new();
+        let mut quota = self.quota();
         for (entry, block) in self.placed_entries() {
             let first = *first_users.entry(block).or_insert(entry);
-            let record = self.toc.record(entry);
-            let declared = record.and_then(|record| record.get("original_size")?.as_u64());
-            if declared != Some(first.size()) {
+            if !entry.states_size || entry.size() != first.size() {
                 let message =
                     format!("`original_size` is not {}, the payload's size", first.size());
                 findings.report_with(SIZE_MISMATCH, || SIZE_MISMATCH.at(entry.path(), message));
             }
             if first.place == entry.place && self.toc.scheme() == Scheme::Zstd {
-                self.check_frame(entry, &self.store.blocks[block].bytes, findings);
+                self.check_frame(entry, &self.store.blocks[block].bytes, &mut quota, findings);
             }
         }
         self.store.blocks.len() - first_users.len()
     }
 
-    fn check_frame(&self, entry: &Entry, frame: &[u8], findings: &mut Findings) {
+    fn check_frame(&self, entry: &Entry, frame: &[u8], quota: &mut Quota, findings: &mut Findings) {
+        if let Err(error) = quota.spend(entry.size()) {
+            let message = format_args!("was not checked: {}", error.message());
+            return findings.report_with(OVER_LIMIT, || OVER_LIMIT.at(entry.path(), message));
+        }
         if let Err(error) = self.open(entry).and_then(|payload| payload.for_each_piece(|_| ())) {
             let finding = BAD_FRAME.at(error.path(), error.message());
             return findings
@@ -102,6 +113,17 @@ impl Archive {
             findings.report_with(UNSIZED_FRAME, || UNSIZED_FRAME.at(entry.path(), message));
         }
     }
+}
+
+/// Whether each entry has the names of an earlier one. Sorting takes far less memory than a set.
+fn repeats(entries: &[Entry]) -> Vec<bool> {
+    let mut order: Vec<usize> = (0..entries.len()).collect();
+    order.sort_unstable_by_key(|&index| (entries[index].key(), index));
+    let mut repeats = vec![false; entries.len()];
+    for pair in order.windows(2) {
+        repeats[pair[1]] = entries[pair[0]].key() == entries[pair[1]].key();
+    }
+    repeats
 }
 
 fn has_index(binary: &[u8]) -> bool {

@@ -12,6 +12,10 @@ use crate::{Blob, Error, Result, limits, printable};
 /// The level that ROCm's writer uses.
 pub(super) const DEFAULT_LEVEL: i32 = 3;
 
+/// The runtime decodes a frame in one call, and so takes any window that zstd can. Only as much
+/// of a window is touched as the payload fills.
+const LONGEST_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
+
 /// How an archive stores its payloads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -52,7 +56,9 @@ impl Scheme {
             Self::None => Source::Plain(stored),
             Self::Zstd => {
                 check_size(entry.size()).map_err(|error| entry.locate(error, offset))?;
-                Source::Frame(Decoder::with_buffer(stored).map_err(Error::io)?)
+                let mut frame = Decoder::with_buffer(stored).map_err(Error::io)?;
+                frame.window_log_max(LONGEST_WINDOW_LOG).map_err(Error::io)?;
+                Source::Frame(frame)
             }
         };
         Ok(Payload { source, entry: entry.clone(), offset, produced: 0 })

@@ -1,13 +1,16 @@
 //! An archive's content apart from its layout: as stable text, and compared with another's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 
 use super::archive::LAYOUT_KEYS;
-use super::store::empty_map;
-use super::{Archive, Entry};
-use crate::fingerprint::Fingerprint;
-use crate::msgpack::{self, Data, Value};
+use super::quota::Quota;
+use super::store::{Store, empty_map, set};
+use super::toc::blobs_of;
+use super::{Archive, Entry, Scheme};
+use crate::change::Changes;
+use crate::fingerprint::{Fingerprint, size_and_hash};
+use crate::msgpack::{self, Data, Value, unambiguous};
 use crate::pairing::{Pair, Pairing};
 use crate::text::abridged;
 use crate::{Change, limits};
@@ -26,9 +29,10 @@ impl Archive {
         fmt::from_fn(|f| {
             write!(f, "kpack archive\n{}", self.labels().key_lines(""))?;
             for Content { entry, digest, details } in self.contents() {
-                write!(f, "entry {entry}: {digest}\n{}", details.key_lines("  "))?;
+                let (binary, arch) = (unambiguous(entry.binary()), unambiguous(entry.arch()));
+                write!(f, "entry {binary} for {arch}: {digest}\n{}", details.key_lines("  "))?;
             }
-            Ok(())
+            write!(f, "{}", self.leftovers().key_lines("also "))
         })
     }
 
@@ -37,15 +41,17 @@ impl Archive {
     /// The list is empty only if the two files are the same.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
         let differences = |kind, old: &Value, new: &Value| {
-            let change = move |(path, what)| Change::new(kind, format_args!("{path}: {what}"));
-            let mut found = Vec::new();
-            msgpack::diff(old, new, |path, what| found.push((path, what)));
-            found.into_iter().map(change)
+            let mut found = Changes::default();
+            msgpack::diff(old, new, |path, what| {
+                found.push(Change::new(kind, format_args!("{path}: {what}")));
+            });
+            found.finish().into_iter()
         };
-        let mut changes: Vec<_> =
-            differences("key-changed", &self.labels(), &new.labels()).collect();
+        let mut changes = Changes::default();
+        changes.extend(differences("key-changed", &self.labels(), &new.labels()));
         let (before, after) = (self.contents(), new.contents());
-        for pair in Pairing::new(&before, &after).by(|content| Some(content.entry.key())).pairs() {
+        let pairing = Pairing::new(&before, &after).by(|content| Some(content.entry.key()));
+        for pair in pairing.pairs() {
             let (Pair::Removed(content) | Pair::Added(content) | Pair::Both(_, content)) = pair;
             let [binary, arch] = [content.entry.binary(), content.entry.arch()]
                 .map(|name| abridged(name, limits::KPACK_REPEATED_NAME));
@@ -67,43 +73,86 @@ impl Archive {
                 }
             }
         }
+        if pairing.is_reordered() {
+            changes.push(Change::new("layout-changed", "the entries are in another order"));
+        }
+        changes.extend(differences("layout-changed", &self.leftovers(), &new.leftovers()));
         let is_stored_alike = || {
             (&self.store, &self.trailer) == (&new.store, &new.trailer)
-                && self.toc.value().to_bytes() == new.toc.value().to_bytes()
+                && self.toc.bytes() == new.toc.bytes()
         };
         if changes.is_empty() && !is_stored_alike() {
             changes.push(Change::new("layout-changed", "the same content is stored differently"));
         }
-        changes
+        changes.finish()
     }
 
     fn labels(&self) -> Value {
-        without(self.toc.value(), &[&LAYOUT_KEYS[..], &["toc"]].concat())
+        without(self.toc.labels(), self.layout_keys())
     }
 
-    fn contents(&self) -> Vec<Content<'_>> {
+    /// The keys that this archive's scheme works out from its payloads.
+    fn layout_keys(&self) -> &'static [&'static str] {
+        let (plain, zstd) = LAYOUT_KEYS.split_at(1);
+        if self.toc.scheme() == Scheme::Zstd { zstd } else { plain }
+    }
+
+    /// What the file holds besides its labels and entries. ROCm's writer leaves none of it.
+    fn leftovers(&self) -> Value {
+        let Store { padding, blocks, slack, gap, .. } = &self.store;
+        let summary = |bytes: &[u8]| Value::from(size_and_hash(bytes).as_str());
+        let used: HashSet<usize> = self.placed_entries().map(|(_, block)| block).collect();
+        let unused = blocks.iter().enumerate().filter(|(index, _)| !used.contains(index));
+        let gaps = [padding].into_iter().chain(blocks.iter().map(|block| &block.gap));
+        let gaps = gaps.chain([slack, gap]).filter(|gap| gap.iter().any(|&byte| byte != 0));
+        let bare = self.toc.rows().iter().filter(|(_, row)| row.as_map() == Some(&[]));
+        let blobs = blobs_of(self.toc.labels()).ok().filter(|_| self.toc.scheme() == Scheme::None);
+        let notes = blobs.into_iter().flatten().map(|blob| without(blob, &["offset", "size"]));
+        let lists: [(&str, Vec<Value>); 5] = [
+            ("unused_payloads", unused.map(|(_, block)| summary(&block.bytes)).collect()),
+            ("padding", gaps.map(|gap| summary(gap)).collect()),
+            ("empty_binaries", bare.map(|(binary, _)| binary.clone()).collect()),
+            ("blob_keys", notes.filter(|keys| *keys != empty_map()).collect()),
+            ("trailer", Vec::from_iter((!self.trailer.is_empty()).then(|| summary(&self.trailer)))),
+        ];
+        let mut leftovers = empty_map();
+        for (key, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
+            set(&mut leftovers, key, Data::Array(list));
+        }
+        leftovers
+    }
+
+    fn contents<'a>(&'a self) -> Vec<Content<'a>> {
         // A block is read once, however many entries share it.
-        let mut hashes = HashMap::new();
-        let content = |(entry, block)| {
-            let hash = hashes.entry(block).or_insert_with(|| self.hash(entry, block));
-            let record = self.toc.record(entry);
-            let details =
-                record.map_or_else(empty_map, |r| without(r, &["ordinal", "original_size"]));
+        let (mut hashes, mut quota) = (HashMap::new(), self.quota());
+        let content = |(entry, block): (&'a Entry, usize)| {
+            let hash = hashes.entry(block).or_insert_with(|| self.hash(entry, block, &mut quota));
+            let implied: &[&str] =
+                if entry.states_size { &["ordinal", "original_size"] } else { &["ordinal"] };
+            let details = self.toc.record(entry).map_or_else(empty_map, |r| without(r, implied));
             Content { entry, digest: format!("{} bytes, {hash}", entry.size()), details }
         };
         self.placed_entries().map(content).collect()
     }
 
-    fn hash(&self, entry: &Entry, block: usize) -> String {
+    fn hash(&self, entry: &Entry, block: usize, quota: &mut Quota) -> String {
+        let stored = || Fingerprint::of(&self.store.blocks[block].bytes);
+        if quota.spend(entry.size()).is_err() {
+            return format!("too large to unpack, frame {}", stored());
+        }
         let mut hash = Fingerprint::of(&[]);
         match self.open(entry).and_then(|all| all.for_each_piece(|piece| hash = hash.and(piece))) {
             Ok(()) => format!("hash {hash}"),
-            Err(_) => format!("bad frame {}", Fingerprint::of(&self.store.blocks[block].bytes)),
+            Err(_) => format!("bad frame {}", stored()),
         }
     }
 }
 
+/// Drops the first entry of each of `keys`, which is the one that readers take.
 fn without(map: &Value, keys: &[&str]) -> Value {
-    let is_kept = |(key, _): &&(Value, Value)| !key.as_str().is_some_and(|key| keys.contains(&key));
-    Data::Map(map.as_map().into_iter().flatten().filter(is_kept).cloned().collect()).into()
+    let mut rest = map.clone();
+    for key in keys {
+        rest.remove(key);
+    }
+    rest
 }

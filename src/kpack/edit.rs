@@ -78,7 +78,7 @@ impl Archive {
     /// Keeps the chosen entries and their payloads, and renumbers them.
     ///
     /// An architecture that loses its last entry is no longer advertised, since it would hide a
-    /// more general one from the runtime.
+    /// more general one from older runtimes.
     pub fn retain(&mut self, mut keep: impl FnMut(&Entry) -> bool) -> Result<()> {
         let (kept, gone): (Vec<&Entry>, Vec<&Entry>) =
             self.toc.entries().iter().partition(|entry| keep(entry));
@@ -128,14 +128,38 @@ impl Archive {
     pub fn split(&self) -> Result<impl Iterator<Item = Result<Self>>> {
         let entries = self.toc.entries().iter();
         let processors: BTreeSet<&[u8]> = entries.map(|entry| processor(entry.arch())).collect();
-        let (count, most) = (processors.len(), limits::KPACK_SPLIT);
+        self.parts(processors, processor)
+    }
+
+    /// One archive for each architecture that has payloads, with that architecture as its family.
+    pub fn split_by_arch(&self) -> Result<impl Iterator<Item = Result<Self>>> {
+        let arches: BTreeSet<&[u8]> =
+            self.toc.entries().iter().map(|entry| entry.key().1).collect();
+        self.parts(arches, |arch| arch)
+    }
+
+    fn parts<'a>(
+        &'a self,
+        families: BTreeSet<&'a [u8]>,
+        family_of: fn(&[u8]) -> &[u8],
+    ) -> Result<impl Iterator<Item = Result<Self>>> {
+        let (count, most) = (families.len(), limits::KPACK_SPLIT);
         if count > most {
-            return Err(Error::refused(format!("{count} processors is over the limit of {most}")));
+            return Err(Error::refused(format!("{count} parts is over the limit of {most}")));
         }
-        Ok(processors.into_iter().map(|processor| {
+        let size = self.toc.bytes().len();
+        if count > limits::KPACK_SPLIT_ALWAYS && count * size > limits::KPACK_SPLIT_WORK {
+            return Err(Error::refused(format!(
+                "{count} parts are too many for a table of contents of {size} bytes"
+            )));
+        }
+        Ok(families.into_iter().map(move |family| {
             let mut part = self.clone();
-            part.keep(&[processor])?;
-            part.set_label("gfx_arch_family", processor.into())?;
+            part.retain(|entry| family_of(entry.arch()) == family)?;
+            let (mut toc, store) = part.draft();
+            retain_advertised(&mut toc, |arch| family_of(arch) == family);
+            set(&mut toc, "gfx_arch_family", Data::Str(family.into()));
+            part.commit(toc, store)?;
             Ok(part)
         }))
     }
@@ -181,6 +205,7 @@ impl Archive {
             users.entry(block).or_default().push(entry);
         }
         let total = users.values().fold(0, |sum: u64, users| sum.saturating_add(users[0].size()));
+        self.quota().spend(total)?;
         if scheme == Scheme::None && total > limits::FILE {
             let most = limits::FILE >> 30;
             let message =

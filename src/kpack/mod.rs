@@ -11,7 +11,9 @@ mod diff;
 mod edit;
 #[cfg(feature = "json")]
 mod json;
+mod quota;
 mod reader;
+mod rows;
 mod store;
 mod toc;
 

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use super::codec::Payload;
+use super::quota::Quota;
 use super::toc::{blobs_of, dangling, number};
 use super::{Archive, Entry, HEADER_SIZE, MAGIC, Scheme, Toc, VERSION, WORD};
 use crate::msgpack::Value;
@@ -24,6 +25,7 @@ use crate::{Blob, Error, Result, limits};
 #[derive(Debug)]
 pub struct Reader<R> {
     source: R,
+    pub(super) size: u64,
     pub(super) toc: Toc,
     pub(super) toc_span: Range<u64>,
     /// The zstd block, or else all that lies between the header and the table of contents.
@@ -38,23 +40,28 @@ impl<R: Read + Seek> Reader<R> {
     pub fn new(mut source: R) -> Result<Self> {
         let size = source.seek(SeekFrom::End(0)).map_err(Error::io)?;
         let toc_offset = toc_offset(&read(&mut source, 0..size.min(HEADER_SIZE))?, size)?;
-        let in_toc = |error: Error| error.at(toc_offset as usize);
-        let (value, length) = read_toc(&mut source, toc_offset..size)?;
-        let toc = Toc::new(value).map_err(in_toc)?;
+        let in_toc = |error: Error| {
+            let offset = error.offset().unwrap_or(toc_offset as usize);
+            error.at(offset)
+        };
+        check_toc_size(size - toc_offset).map_err(in_toc)?;
+        let tail = read(&mut source, toc_offset..size)?;
+        let toc = Toc::read(tail.into(), toc_offset as usize).map_err(in_toc)?;
 
         let mut area = HEADER_SIZE..toc_offset;
         let (count, spans) = match toc.scheme() {
             Scheme::None => {
-                let spans = blob_spans(toc.value(), &area).map_err(in_toc)?;
+                let spans = blob_spans(toc.labels(), &area).map_err(in_toc)?;
                 (spans.len(), spans)
             }
             Scheme::Zstd => {
-                area = span(toc.value(), ["zstd_offset", "zstd_size"], &area).map_err(in_toc)?;
+                area = span(toc.labels(), ["zstd_offset", "zstd_size"], &area).map_err(in_toc)?;
                 (frame_count(&mut source, &area)?, Vec::new())
             }
         };
         toc.check_ordinals(count).map_err(in_toc)?;
-        Ok(Self { source, toc, toc_span: toc_offset..toc_offset + length, area, count, spans })
+        let toc_span = toc_offset..toc_offset + toc.bytes().len() as u64;
+        Ok(Self { source, size, toc, toc_span, area, count, spans })
     }
 
     /// The table of contents.
@@ -81,16 +88,29 @@ impl<R: Read + Seek> Reader<R> {
         self.open(entry)
     }
 
+    /// Hands each entry and its payload to `visit`, one at a time.
+    ///
+    /// Payloads that together pass the limit for a file of this size are refused before any is read.
+    pub fn for_each_payload<E: From<Error>>(
+        &mut self,
+        mut visit: impl FnMut(&Entry, Blob) -> std::result::Result<(), E>,
+    ) -> std::result::Result<(), E> {
+        let (toc, mut quota) = (self.toc.clone(), Quota::for_file(self.size));
+        toc.entries().iter().try_for_each(|entry| quota.spend(entry.size()))?;
+        toc.entries().iter().try_for_each(|entry| visit(entry, self.payload(entry)?))
+    }
+
     /// Reads the whole archive into memory.
     pub fn load(&mut self) -> Result<Archive> {
-        let size = self.source.seek(SeekFrom::End(0)).map_err(Error::io)?;
+        let size = self.size;
         if size > limits::FILE {
             let most = limits::FILE >> 30;
             return Err(Error::does_not_fit(format!(
                 "{size} bytes is over the limit of {most} GiB"
             )));
         }
-        Archive::parse(read(&mut self.source, 0..size)?)
+        let file = read(&mut self.source, 0..size)?.into();
+        Archive::cut(&file, self)
     }
 
     fn open<'a>(&'a mut self, entry: &Entry) -> Result<Payload<impl BufRead + use<'a, R>>> {
@@ -136,12 +156,6 @@ fn toc_offset(header: &[u8], size: u64) -> Result<u64> {
         return Err(Error::malformed(message).at(8).within("toc_offset"));
     }
     Ok(offset)
-}
-
-fn read_toc(source: &mut (impl Read + Seek), rest: Range<u64>) -> Result<(Value, u64)> {
-    check_toc_size(rest.end - rest.start).map_err(|error| error.at(rest.start as usize))?;
-    let (value, length) = Value::read(&read(source, rest.clone())?, rest.start as usize)?;
-    Ok((value, length as u64))
 }
 
 /// `size` counts whatever trails the table of contents.

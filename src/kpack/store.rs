@@ -1,6 +1,5 @@
 //! All that lies between the header and the table of contents. Offsets follow from it.
 
-use std::io::Cursor;
 use std::ops::Range;
 
 use super::{HEADER_SIZE, PAYLOAD_START, Reader, Scheme, WORD};
@@ -35,7 +34,7 @@ impl Store {
     }
 
     /// Cuts up `file`, of which `reader` has found every span.
-    pub fn read(file: &Blob, reader: &Reader<Cursor<&[u8]>>) -> Result<Self> {
+    pub fn read<R>(file: &Blob, reader: &Reader<R>) -> Result<Self> {
         let cut = |span: Range<u64>| file.share(&file[span.start as usize..span.end as usize]);
         let Reader { spans, area, toc_span, .. } = reader;
         if reader.toc.scheme() == Scheme::Zstd {

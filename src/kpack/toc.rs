@@ -2,31 +2,43 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Scheme;
 use super::codec::unknown_scheme;
+use super::rows::{Skimmed, skim};
 use crate::msgpack::Value;
 use crate::text::listed;
-use crate::{Error, Name, Result, limits, printable};
+use crate::{Blob, Error, Name, Result, printable};
 
 /// What an archive holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Toc {
-    value: Value,
     scheme: Scheme,
-    entries: Vec<Entry>,
-    /// The position of the `toc` key, so that no entry has to search for it.
-    rows_at: usize,
+    /// Shared, so that a reader and the archive that it loads hold one copy.
+    skimmed: Arc<Skimmed>,
+    bytes: Blob,
+    /// The whole tree, which is built only for those who ask for it.
+    value: OnceLock<Arc<Value>>,
 }
+
+impl PartialEq for Toc {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes || self.value() == other.value()
+    }
+}
+
+impl Eq for Toc {}
 
 /// One payload's line in the table of contents. Displays as `lib/libfill.so#0 for gfx942`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
-    binary: Arc<Name>,
-    arch: Name,
-    ordinal: usize,
-    size: u64,
+    pub(super) binary: Arc<Name>,
+    pub(super) arch: Name,
+    pub(super) ordinal: usize,
+    pub(super) size: u64,
+    /// Whether the record's `original_size` is `size`.
+    pub(super) states_size: bool,
     /// The positions of the binary under `toc`, and of the architecture under that.
     pub(super) place: (usize, usize),
 }
@@ -73,46 +85,35 @@ impl Display for Entry {
 
 impl Toc {
     pub(super) fn new(value: Value) -> Result<Self> {
-        let scheme = scheme_of(&value)?;
-        let sizes = (scheme == Scheme::None).then(|| blob_sizes(&value)).transpose()?;
-        let binaries = field(&value, "toc", "a map", Value::as_map)?;
-        let (mut entries, mut name_bytes) = (Vec::new(), 0);
-        for (row, (binary, arches)) in binaries.iter().enumerate() {
-            let binary = Arc::new(name(binary)?);
-            let within = |error: Error| error.within(format_args!("toc[\"{binary}\"]"));
-            let arches = arches.as_map().ok_or_else(|| within(Error::malformed("is not a map")))?;
-            for (column, (arch, record)) in arches.iter().enumerate() {
-                let arch = name(arch)?;
-                name_bytes += binary.len() + arch.len();
-                if name_bytes > limits::KPACK_NAMES {
-                    let most = limits::KPACK_NAMES >> 20;
-                    let message = format_args!("the names of the entries come to over {most} MiB");
-                    return Err(Error::does_not_fit(message).within("toc"));
-                }
-                let (ordinal, size) = ordinal_and_size(record, sizes.as_deref())
-                    .map_err(|error| within(error.within(format_args!("[\"{arch}\"]"))))?;
-                let (binary, place) = (binary.clone(), (row, column));
-                entries.push(Entry { binary, arch, ordinal, size, place });
-            }
+        let toc = Self::read(value.to_bytes()?.into(), 0)?;
+        Ok(Self { value: Arc::new(value).into(), ..toc })
+    }
+
+    /// Reads the table that `bytes` starts with, which stands at `offset` in its file.
+    pub(super) fn read(bytes: Blob, offset: usize) -> Result<Self> {
+        let mut skimmed = skim(&bytes, offset)?;
+        let scheme = scheme_of(&skimmed.labels)?;
+        let sizes = (scheme == Scheme::None).then(|| blob_sizes(&skimmed.labels)).transpose()?;
+        for entry in &mut skimmed.entries {
+            settle_size(entry, sizes.as_deref()).map_err(|error| error.within(entry.path()))?;
         }
-        let keys = value.as_map().into_iter().flatten();
-        let rows_at = keys.take_while(|(key, _)| key.as_str() != Some("toc")).count();
-        Ok(Self { value, scheme, entries, rows_at })
+        let bytes = bytes.share(&bytes[..skimmed.length]);
+        Ok(Self { scheme, skimmed: Arc::new(skimmed), bytes, value: OnceLock::new() })
     }
 
     /// The build group, such as `blas`.
     pub fn group(&self) -> Option<&[u8]> {
-        self.value.get("group_name")?.as_bytes()
+        self.labels().get("group_name")?.as_bytes()
     }
 
     /// The family of GPUs, such as `gfx110X`.
     pub fn family(&self) -> Option<&[u8]> {
-        self.value.get("gfx_arch_family")?.as_bytes()
+        self.labels().get("gfx_arch_family")?.as_bytes()
     }
 
     /// The architectures that the archive advertises. The runtime finds no others.
     pub fn arches(&self) -> impl Iterator<Item = &[u8]> {
-        let arches = self.value.get("gfx_arches").and_then(Value::as_array);
+        let arches = self.labels().get("gfx_arches").and_then(Value::as_array);
         arches.into_iter().flatten().filter_map(Value::as_bytes)
     }
 
@@ -123,20 +124,20 @@ impl Toc {
 
     /// Every entry, in stored order.
     pub fn entries(&self) -> &[Entry] {
-        &self.entries
+        &self.skimmed.entries
     }
 
     /// The entry with exactly these names. The error says what there is instead.
     pub fn entry(&self, binary: impl AsRef<[u8]>, arch: impl AsRef<[u8]>) -> Result<&Entry> {
         let (binary, arch) = (binary.as_ref(), arch.as_ref());
-        let of_binary = || self.entries.iter().filter(|entry| entry.key().0 == binary);
+        let of_binary = || self.entries().iter().filter(|entry| entry.key().0 == binary);
         of_binary().find(|entry| entry.key().1 == arch).ok_or_else(|| {
             let (binary, arch) = (printable(binary), printable(arch));
             Error::not_found(if of_binary().next().is_some() {
                 let arches = some_of(of_binary().map(|entry| entry.key().1));
                 format!("`{binary}` has no payload for `{arch}`; it has {arches}")
             } else {
-                let binaries = some_of(self.entries.iter().map(|entry| entry.key().0));
+                let binaries = some_of(self.entries().iter().map(|entry| entry.key().0));
                 format!("no binary is called `{binary}`; the archive has {binaries}")
             })
         })
@@ -144,18 +145,35 @@ impl Toc {
 
     /// The whole map, unknown keys included.
     pub fn value(&self) -> &Value {
-        &self.value
+        self.value.get_or_init(|| {
+            Arc::new(Value::parse(&*self.bytes).expect("`skim` has read every value"))
+        })
     }
 
     /// The map of one entry, with its `type`, its `metadata` and any unknown keys.
     pub fn record(&self, entry: &Entry) -> Option<&Value> {
         let (row, column) = entry.place;
-        Some(&self.value.as_map()?[self.rows_at].1.as_map()?.get(row)?.1.as_map()?.get(column)?.1)
+        Some(&self.rows().get(row)?.1.as_map()?.get(column)?.1)
+    }
+
+    /// Each binary with its map of architectures.
+    pub(super) fn rows(&self) -> &[(Value, Value)] {
+        let rows = self.value().as_map().and_then(|keys| keys[self.skimmed.rows_at].1.as_map());
+        rows.unwrap_or_default()
+    }
+
+    /// Every key but `toc`.
+    pub(super) fn labels(&self) -> &Value {
+        &self.skimmed.labels
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// Fails if an entry refers to a payload past the first `count`.
     pub(super) fn check_ordinals(&self, count: usize) -> Result<()> {
-        match self.entries.iter().find(|entry| entry.ordinal >= count) {
+        match self.entries().iter().find(|entry| entry.ordinal >= count) {
             Some(entry) => Err(dangling(entry.ordinal, count).within(entry.path())),
             None => Ok(()),
         }
@@ -204,27 +222,17 @@ fn field<'a, T>(
     read(value).ok_or_else(|| Error::malformed(format_args!("is not {expected}")).within(key))
 }
 
-fn name(key: &Value) -> Result<Name> {
-    let error = match key.as_bytes() {
-        Some(name) if name.len() <= limits::KPACK_NAME => return Ok(name.into()),
-        Some(name) => Error::does_not_fit(format_args!(
-            "a name has {} bytes, over the limit of {}",
-            name.len(),
-            limits::KPACK_NAME
-        )),
-        None => Error::malformed("a name is not a string"),
-    };
-    Err(error.within("toc"))
-}
-
 /// Without compression the runtime takes the size from `blobs`, whatever the entry says.
-fn ordinal_and_size(record: &Value, blob_sizes: Option<&[u64]>) -> Result<(usize, u64)> {
-    let ordinal = usize::try_from(number(record, "ordinal")?).unwrap_or(usize::MAX);
-    let size = match blob_sizes {
-        Some(sizes) => *sizes.get(ordinal).ok_or_else(|| dangling(ordinal, sizes.len()))?,
-        None => number(record, "original_size")?,
-    };
-    Ok((ordinal, size))
+fn settle_size(entry: &mut Entry, blob_sizes: Option<&[u64]>) -> Result<()> {
+    if let Some(sizes) = blob_sizes {
+        let size = *sizes.get(entry.ordinal).ok_or_else(|| dangling(entry.ordinal, sizes.len()))?;
+        entry.states_size &= entry.size == size;
+        entry.size = size;
+    } else if !entry.states_size {
+        let error = Error::malformed("is missing, or is not a whole number from 0");
+        return Err(error.within("original_size"));
+    }
+    Ok(())
 }
 
 pub(super) fn dangling(ordinal: usize, count: usize) -> Error {

@@ -20,6 +20,12 @@ impl Budget {
         Self { total, spent: 0 }
     }
 
+    /// What has been spent since `earlier` is available again.
+    #[cfg(feature = "kpack")]
+    pub(super) fn restore(&mut self, earlier: &Self) {
+        self.spent = earlier.spent;
+    }
+
     pub fn spend(&mut self, values: u64) -> Result<()> {
         self.spent = self.spent.saturating_add(values);
         if self.spent > self.total {

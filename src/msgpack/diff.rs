@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use super::{Data, Value};
+use super::{Data, Value, unambiguous};
+use crate::limits;
 use crate::pairing::{Pair, Pairing};
-use crate::{limits, printable};
 
 /// Shows `each` the path of each difference, and what changed there. Encodings are not compared.
 pub(crate) fn diff(old: &Value, new: &Value, mut each: impl FnMut(String, String)) {
@@ -15,9 +15,9 @@ impl Value {
     /// A line for each entry of a map.
     pub(crate) fn key_lines<'a>(&'a self, indent: &'a str) -> impl Display + 'a {
         fmt::from_fn(move |f| {
-            self.as_map().into_iter().flatten().try_for_each(|(key, value)| match key.as_bytes() {
-                Some(key) => writeln!(f, "{indent}{}: {value}", printable(key)),
-                None => writeln!(f, "{indent}{key}: {value}"),
+            self.as_map().into_iter().flatten().try_for_each(|(key, value)| match &key.data {
+                Data::Str(key) => writeln!(f, "{indent}{}: {value}", unambiguous(key)),
+                _ => writeln!(f, "{indent}( {key} ): {value}"),
             })
         })
     }

@@ -13,9 +13,11 @@ impl Display for Value {
             Data::Nil => f.write_str("nil"),
             Data::Bool(value) => write!(f, "{value}"),
             Data::Int(number) => write!(f, "{number}"),
-            Data::F32(bits) => write!(f, "{:?}", f32::from_bits(*bits)),
+            Data::F32(bits) if f32::from_bits(*bits).is_nan() => write!(f, "NaN({bits:#x})f32"),
+            Data::F64(bits) if f64::from_bits(*bits).is_nan() => write!(f, "NaN({bits:#x})"),
+            Data::F32(bits) => write!(f, "{:?}f32", f32::from_bits(*bits)),
             Data::F64(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
-            Data::Str(text) => write!(f, "\"{text}\""),
+            Data::Str(text) => write_quoted(f, text),
             Data::Bin(bytes) => write!(f, "bin({})", hex(bytes)),
             Data::Ext(kind, bytes) => write!(f, "ext({kind}, {})", hex(bytes)),
             Data::Array(items) => {
@@ -50,6 +52,28 @@ impl Value {
             _ => format!("[{}]", self.brief()),
         }
     }
+}
+
+/// A name as it is, or in quotes if it could be taken for another name or for the text around it.
+pub(crate) fn unambiguous(name: &[u8]) -> impl Display + '_ {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"\"\\".contains(byte);
+    fmt::from_fn(move |f| match !name.is_empty() && name.iter().all(is_plain) {
+        true => printable(name).fmt(f),
+        false => write_quoted(f, name),
+    })
+}
+
+fn write_quoted(f: &mut fmt::Formatter<'_>, text: &[u8]) -> fmt::Result {
+    f.write_str("\"")?;
+    for piece in text.split_inclusive(|byte| b"\"\\".contains(byte)) {
+        match piece {
+            [plain @ .., last @ (b'"' | b'\\')] => {
+                write!(f, "{}\\{}", printable(plain), char::from(*last))?;
+            }
+            plain => printable(plain).fmt(f)?,
+        }
+    }
+    f.write_str("\"")
 }
 
 fn shorten(mut text: String) -> String {

@@ -18,8 +18,11 @@ use std::hash::{Hash, Hasher};
 pub(crate) use budget::Budget;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) use diff::diff;
+pub(crate) use display::unambiguous;
 #[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
 pub(crate) use json::Json;
+#[cfg(feature = "kpack")]
+pub(crate) use read::Reader;
 use rmp::Marker;
 
 use crate::Name;

@@ -33,8 +33,7 @@ impl Value {
         budget: &mut Budget,
     ) -> Result<(Self, usize)> {
         budget.spend(1).map_err(|error| error.at(base_offset))?;
-        let end = base_offset.saturating_add(bytes.len());
-        let mut reader = Reader { rest: bytes, end, budget };
+        let mut reader = Reader::new(bytes, base_offset, budget);
         let value = reader.value(0)?;
         Ok((value, bytes.len() - reader.rest.len()))
     }
@@ -45,14 +44,40 @@ pub(super) fn too_deep() -> Error {
     Error::malformed(format_args!("arrays and maps are nested more than {limit} deep"))
 }
 
-struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     end: usize,
     budget: &'a mut Budget,
 }
 
+/// For a map that is too large to hold as a tree, and so is read one entry at a time.
+#[cfg(feature = "kpack")]
+impl Reader<'_> {
+    /// Enters the map that comes next, if it is one, and gives the number of its entries.
+    pub fn enter_map(&mut self) -> Result<Option<u64>> {
+        let (marker, count) = self.head()?;
+        Ok(matches!(marker, FixMap(_) | Map16 | Map32).then_some(count))
+    }
+
+    /// The next value, which lies inside `depth` maps.
+    pub fn keep(&mut self, depth: usize) -> Result<Value> {
+        self.budget.spend(1).map_err(|error| error.at(self.offset()))?;
+        self.value(depth)
+    }
+
+    /// As [`keep`](Self::keep), for a value that is dropped at once and so costs no budget.
+    pub fn glance(&mut self, depth: usize) -> Result<Value> {
+        let earlier = self.budget.clone();
+        self.value(depth).inspect(|_| self.budget.restore(&earlier))
+    }
+}
+
 impl<'a> Reader<'a> {
-    fn offset(&self) -> usize {
+    pub fn new(bytes: &'a [u8], base_offset: usize, budget: &'a mut Budget) -> Self {
+        Self { rest: bytes, end: base_offset.saturating_add(bytes.len()), budget }
+    }
+
+    pub fn offset(&self) -> usize {
         self.end - self.rest.len()
     }
 

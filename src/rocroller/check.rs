@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::names::PROCESSORS;
-use super::{Architecture, Instruction, Table};
-use crate::finding::Rule;
+use super::{Architecture, Instruction, Numbering, Table};
+use crate::finding::{Findings, Rule};
 use crate::text::counted;
 use crate::{Finding, Name, printable};
 
@@ -24,6 +24,10 @@ const UNKNOWN_CAPABILITY: Rule = Rule::warning(
     "unknown-capability",
     "the table may number capabilities otherwise; go by ids, not names",
 );
+const OTHER_NUMBERING: Rule = Rule::warning(
+    "other-numbering",
+    "give `--names GPUCapability.hpp` to the `rocroller` commands",
+);
 const UNKNOWN_QUEUE: Rule = Rule::warning(
     "unknown-queue",
     "the table may number queues otherwise; go by numbers, not names",
@@ -34,76 +38,106 @@ const TRAILING_BYTES: Rule = Rule::warning("trailing-bytes", "rocRoller ignores 
 impl Table {
     /// The table's faults and oddities.
     pub fn check(&self) -> Vec<Finding> {
-        let (mut findings, mut seen) = (Vec::new(), HashSet::new());
+        let (mut findings, mut seen) = (Findings::default(), HashSet::new());
+        let numbering = self.numbering();
+        if let Some(why) = numbering.misfit() {
+            findings.report(
+                OTHER_NUMBERING,
+                "architectures",
+                format_args!("the built-in names do not fit: {why}"),
+            );
+        }
         for (index, architecture) in self.architectures.iter().enumerate() {
             let (path, target) = (format!("architectures[{index}]"), &architecture.target);
             if !seen.insert(target) {
-                findings
-                    .push(DUPLICATE_TARGET.at(&path, format_args!("`{target}` is listed again")));
+                findings.report(
+                    DUPLICATE_TARGET,
+                    &path,
+                    format_args!("`{target}` is listed again"),
+                );
             }
             check_target(architecture, &path, &mut findings);
             check_capabilities(architecture, &path, &mut findings);
-            check_instructions(&architecture.instructions, &path, &mut findings);
+            check_instructions(&architecture.instructions, &numbering, &path, &mut findings);
         }
         if self.architectures.is_empty() {
-            findings.push(NO_TARGETS.at("architectures", "the table is empty"));
+            findings.report(NO_TARGETS, "architectures", "the table is empty");
         }
         if !self.trailer.trim_ascii().is_empty() {
             let size = counted(self.trailer.len(), "byte");
-            findings.push(TRAILING_BYTES.at("trailer", format_args!("{size} after the table")));
+            findings.report(TRAILING_BYTES, "trailer", format_args!("{size} after the table"));
         }
-        findings
+        findings.finish()
     }
 }
 
-fn check_target(architecture: &Architecture, path: &str, findings: &mut Vec<Finding>) {
+fn check_target(architecture: &Architecture, path: &str, findings: &mut Findings) {
     let target = &architecture.target;
     let (processor, features) =
         target.split_at(memchr::memchr(b':', target).unwrap_or(target.len()));
     let field = format_args!("{path}.target");
-    if !PROCESSORS.iter().any(|known| known.as_bytes() == processor) {
+    if !PROCESSORS.iter().any(|known| known.as_bytes() == without_revision(processor)) {
         let message = format_args!("`{}` is not a known processor", printable(processor));
-        findings.push(UNKNOWN_PROCESSOR.at(field, message));
+        findings.report(UNKNOWN_PROCESSOR, field, message);
     }
     if !matches!(features, b"" | b":sramecc+" | b":xnack+") {
         let message = format_args!("rocRoller may drop features of `{target}`");
-        findings.push(IGNORED_FEATURE.at(field, message));
+        findings.report(IGNORED_FEATURE, field, message);
     }
-    findings.extend(mismatch(path, target, architecture.inner_target.as_ref()));
+    check_copy(path, target, architecture.inner_target.as_ref(), findings);
 }
 
-fn check_capabilities(architecture: &Architecture, path: &str, findings: &mut Vec<Finding>) {
+/// `gfx1250`, for `gfx1250rev1`.
+fn without_revision(processor: &[u8]) -> &[u8] {
+    let digits = processor.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let stem = processor[..processor.len() - digits].strip_suffix(b"rev");
+    stem.filter(|_| digits > 0).unwrap_or(processor)
+}
+
+fn check_capabilities(architecture: &Architecture, path: &str, findings: &mut Findings) {
     let mut seen = HashSet::new();
     for (index, id) in architecture.capabilities.iter().map(|capability| capability.id).enumerate()
     {
         let path = format_args!("{path}.capabilities[{index}]");
         if !seen.insert(id) {
-            findings.push(DUPLICATE_CAPABILITY.at(path, format_args!("{id} is listed again")));
+            findings.report(
+                DUPLICATE_CAPABILITY,
+                path,
+                format_args!("id {} is listed again", id.0),
+            );
         } else if id.name().is_none() {
-            findings.push(UNKNOWN_CAPABILITY.at(path, format_args!("id {id} has no known name")));
+            findings.report(UNKNOWN_CAPABILITY, path, format_args!("id {id} has no known name"));
         }
     }
 }
 
-fn check_instructions(instructions: &[Instruction], path: &str, findings: &mut Vec<Finding>) {
+fn check_instructions(
+    instructions: &[Instruction],
+    numbering: &Numbering,
+    path: &str,
+    findings: &mut Findings,
+) {
     let mut seen = HashSet::new();
     for (index, Instruction { name, inner_name, wait_queues, .. }) in
         instructions.iter().enumerate()
     {
         let path = format!("{path}.instructions[{index}]");
         if !seen.insert(name) {
-            findings
-                .push(DUPLICATE_INSTRUCTION.at(&path, format_args!("`{name}` is listed again")));
+            findings.report(DUPLICATE_INSTRUCTION, &path, format_args!("`{name}` is listed again"));
         }
-        findings.extend(mismatch(&path, name, inner_name.as_ref()));
-        if let Some(queue) = wait_queues.iter().find(|queue| queue.name().is_none()) {
-            let message = format_args!("queue {queue} has no known name");
-            findings.push(UNKNOWN_QUEUE.at(format_args!("{path}.wait_queues"), message));
+        check_copy(&path, name, inner_name.as_ref(), findings);
+        if let Some(queue) =
+            wait_queues.iter().find(|&&queue| numbering.queue_name(queue).is_none())
+        {
+            let message = format_args!("queue {} has no known name", queue.0);
+            findings.report(UNKNOWN_QUEUE, format_args!("{path}.wait_queues"), message);
         }
     }
 }
 
-fn mismatch(path: &str, key: &Name, inner: Option<&Name>) -> Option<Finding> {
-    let inner = inner.filter(|inner| *inner != key)?;
-    Some(NAME_MISMATCH.at(path, format_args!("the key is `{key}`, but its record says `{inner}`")))
+fn check_copy(path: &str, key: &Name, inner: Option<&Name>, findings: &mut Findings) {
+    if let Some(inner) = inner.filter(|inner| *inner != key) {
+        let message = format_args!("the key is `{key}`, but its record says `{inner}`");
+        findings.report(NAME_MISMATCH, path, message);
+    }
 }

@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use super::{Architecture, Field, Instruction, Table};
-use crate::change::byte_difference;
+use super::numbering::BUILT_IN;
+use super::{Architecture, Field, Instruction, Numbering, Table};
+use crate::change::{Changes, byte_difference};
+use crate::msgpack::unambiguous;
 use crate::pairing::{Pair, Pairing};
 use crate::text::abridged;
 use crate::text::{counted, hex, listed};
@@ -13,19 +15,25 @@ impl Table {
     /// The whole table as stable text, with a line for each capability and instruction.
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(|f| {
+            let numbering = self.numbering();
             for architecture in &self.architectures {
                 let inner = stored_as(architecture.inner_target.as_ref());
-                writeln!(f, "target {}{inner}", architecture.target)?;
+                writeln!(f, "target {}{inner}", unambiguous(&architecture.target))?;
                 for capability in &architecture.capabilities {
-                    writeln!(f, "  capability {} = {}", capability.id.label(), capability.value)?;
+                    writeln!(
+                        f,
+                        "  capability {} = {}",
+                        numbering.label(capability.id),
+                        capability.value
+                    )?;
                 }
                 for instruction in &architecture.instructions {
                     let inner = stored_as(instruction.inner_name.as_ref());
                     writeln!(
                         f,
                         "  instruction {}{inner}: {}",
-                        instruction.name,
-                        fields(instruction)
+                        unambiguous(&instruction.name),
+                        numbering.fields(instruction)
                     )?;
                 }
             }
@@ -36,18 +44,22 @@ impl Table {
         })
     }
 
-    /// What changed from this table to `new`. Order and encodings mean nothing to rocRoller, so
-    /// they are reported only when nothing else differs.
+    /// What changed from this table to `new`. Encodings mean nothing to rocRoller, so they are
+    /// reported only when nothing else differs.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let mut changes = Vec::new();
-        let pairing = Pairing::new(&self.architectures, &new.architectures);
-        for pair in pairing.by(|architecture| Some(&architecture.target)).pairs() {
+        let (mut changes, numbering) =
+            (Changes::default(), self.numbering().shared_with(&new.numbering()));
+        let pairing = Pairing::new(&self.architectures, &new.architectures)
+            .by(|architecture| Some(&architecture.target));
+        let mut is_reordered = pairing.is_reordered();
+        for pair in pairing.pairs() {
             match pair {
                 Pair::Removed(old) => changes.push(whole_target("target-removed", "removed", old)),
                 Pair::Added(new) => changes.push(whole_target("target-added", "added", new)),
                 Pair::Both(old, new) => {
                     let target = subject("target", &new.target);
-                    changes.extend(old.diff(new).into_iter().map(|change| {
+                    is_reordered |= old.is_reordered_in(new);
+                    changes.extend(numbering.diff(old, new).into_iter().map(|change| {
                         let comma = if change.subject.is_empty() { "" } else { ", " };
                         let subject = format!("{target}{comma}{}", change.subject);
                         change.about(subject)
@@ -60,16 +72,33 @@ impl Table {
         }
         if changes.is_empty() && self.to_bytes() != new.to_bytes() {
             changes.push(Change::new("layout-changed", "only the order or the encoding differs"));
+        } else if is_reordered {
+            changes.push(Change::new("layout-changed", "the order differs too"));
         }
-        changes
+        changes.finish()
     }
 }
 
 impl Architecture {
-    /// How `new` differs in its capabilities and instructions, whatever the two are called.
+    /// As [`Numbering::diff`], with the built-in names.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let mut changes = Vec::from_iter(inner_change(&self.inner_target, &new.inner_target));
-        let pairing = Pairing::new(&self.capabilities, &new.capabilities);
+        BUILT_IN.diff(self, new)
+    }
+
+    fn is_reordered_in(&self, new: &Self) -> bool {
+        let capabilities = Pairing::new(&self.capabilities, &new.capabilities);
+        let instructions = Pairing::new(&self.instructions, &new.instructions);
+        capabilities.by(|capability| Some(capability.id)).is_reordered()
+            || instructions.by(|instruction| Some(&instruction.name)).is_reordered()
+    }
+}
+
+impl Numbering {
+    /// How `new` differs from `old` in its capabilities and instructions, whatever the two are called.
+    pub fn diff(&self, old: &Architecture, new: &Architecture) -> Vec<Change> {
+        let mut changes = Changes::default();
+        changes.extend(inner_change(&old.inner_target, &new.inner_target));
+        let pairing = Pairing::new(&old.capabilities, &new.capabilities);
         for pair in pairing.by(|capability| Some(capability.id)).pairs() {
             let (kind, id, message) = match pair {
                 Pair::Removed(old) => {
@@ -81,10 +110,11 @@ impl Architecture {
                     ("capability-changed", new.id, format!("{} -> {}", old.value, new.value))
                 }
             };
-            changes
-                .push(Change::new(kind, message).about(format_args!("capability {}", id.label())));
+            changes.push(
+                Change::new(kind, message).about(format_args!("capability {}", self.label(id))),
+            );
         }
-        let pairing = Pairing::new(&self.instructions, &new.instructions);
+        let pairing = Pairing::new(&old.instructions, &new.instructions);
         for pair in pairing.by(|instruction| Some(&instruction.name)).pairs() {
             let (name, found) = match pair {
                 Pair::Removed(old) => {
@@ -92,22 +122,28 @@ impl Architecture {
                 }
                 Pair::Added(new) => (&new.name, vec![Change::new("instruction-added", "added")]),
                 Pair::Both(old, new) if old == new => continue,
-                Pair::Both(old, new) => (&new.name, field_changes(old, new)),
+                Pair::Both(old, new) => (&new.name, self.field_changes(old, new)),
             };
             changes
                 .extend(found.into_iter().map(|change| change.about(subject("instruction", name))));
         }
-        changes
+        changes.finish()
     }
-}
 
-fn field_changes(old: &Instruction, new: &Instruction) -> Vec<Change> {
-    let changed = Field::ALL.iter().filter_map(|&field| {
-        let (old, new) = (old.field(field), new.field(field));
-        (old != new)
-            .then(|| Change::new("instruction-changed", format_args!("{field} {old} -> {new}")))
-    });
-    changed.chain(inner_change(&old.inner_name, &new.inner_name)).collect()
+    fn fields(&self, instruction: &Instruction) -> String {
+        listed(
+            Field::ALL.iter().map(|&field| format!("{field} {}", self.field(instruction, field))),
+        )
+    }
+
+    fn field_changes(&self, old: &Instruction, new: &Instruction) -> Vec<Change> {
+        let changed = Field::ALL.iter().filter_map(|&field| {
+            let (old, new) = (self.field(old, field), self.field(new, field));
+            (old != new)
+                .then(|| Change::new("instruction-changed", format_args!("{field} {old} -> {new}")))
+        });
+        changed.chain(inner_change(&old.inner_name, &new.inner_name)).collect()
+    }
 }
 
 fn inner_change(old: &Option<Name>, new: &Option<Name>) -> Option<Change> {
@@ -137,10 +173,6 @@ fn subject(noun: &str, name: &Name) -> String {
     format!("{noun} {}", abridged(name, SHOWN))
 }
 
-fn fields(instruction: &Instruction) -> String {
-    listed(Field::ALL.iter().map(|&field| format!("{field} {}", instruction.field(field))))
-}
-
 fn stored_as(inner: Option<&Name>) -> String {
-    inner.map(|name| format!(" (stored as {name})")).unwrap_or_default()
+    inner.map(|name| format!(" (stored as {})", unambiguous(name))).unwrap_or_default()
 }

@@ -47,8 +47,8 @@ impl Architecture {
         match (matching.next(), matching.next()) {
             (Some(only), None) => Ok(Some(std::mem::replace(&mut only.value, value))),
             (Some(_), Some(_)) => Err(Error::refused(format_args!(
-                "{} lists {id} more than once; remove it first",
-                self.target
+                "{} lists id {} more than once; remove it first",
+                self.target, id.0
             ))),
             (None, _) => {
                 let at = self.capabilities.iter().take_while(|other| other.id < id).count();
@@ -60,7 +60,8 @@ impl Architecture {
 
     /// Turns a capability off, repeats and all, and returns the value that it had.
     pub fn remove_capability(&mut self, id: CapabilityId) -> Result<i32> {
-        let missing = || Error::not_found(format_args!("{} has no capability {id}", self.target));
+        let missing =
+            || Error::not_found(format_args!("{} has no capability with id {}", self.target, id.0));
         let value = self.capability(id).ok_or_else(missing)?;
         self.capabilities.retain(|capability| capability.id != id);
         Ok(value)

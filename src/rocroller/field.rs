@@ -4,7 +4,8 @@ use std::any::type_name;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::{CapabilityId, Instruction, Queue};
+use super::numbering::BUILT_IN;
+use super::{CapabilityId, Instruction, Numbering, Queue};
 use crate::text::listed;
 use crate::{Error, Result, parse_integer, printable};
 
@@ -66,47 +67,75 @@ impl FromStr for Field {
 }
 
 impl Instruction {
-    /// A field as the text that [`set_field`](Self::set_field) reads.
+    /// As [`Numbering::field`], with the built-in names.
     pub fn field(&self, field: Field) -> String {
-        match field {
-            Field::WaitCount => self.wait_count.to_string(),
-            Field::WaitQueues => format!("[{}]", listed(&self.wait_queues)),
-            Field::Latency => self.latency.to_string(),
-            Field::ImplicitAccess => self.implicit_access.to_string(),
-            Field::IsBranch => self.is_branch.to_string(),
-            Field::MaxOffset => self.max_offset.to_string(),
-        }
+        BUILT_IN.field(self, field)
     }
 
-    /// Sets a field from text as people type it. On failure nothing changes.
+    /// As [`Numbering::set_field`], with the built-in names.
     pub fn set_field(&mut self, field: Field, text: &str) -> Result<()> {
-        match field {
-            Field::WaitCount => self.wait_count = number(text)?,
-            Field::WaitQueues => self.wait_queues = queues(text)?,
-            Field::Latency => self.latency = number(text)?,
-            Field::ImplicitAccess => self.implicit_access = flag(text)?,
-            Field::IsBranch => self.is_branch = flag(text)?,
-            Field::MaxOffset => self.max_offset = number(text)?,
-        }
-        Ok(())
+        BUILT_IN.set_field(self, field, text)
     }
 }
 
 impl CapabilityId {
-    /// Reads the value that a person typed for this capability. A flag needs none.
+    /// As [`Numbering::parse_value`], with the built-in names.
+    pub fn parse_value(self, text: Option<&str>) -> Result<i32> {
+        BUILT_IN.parse_value(self, text)
+    }
+}
+
+impl Numbering {
+    /// A field as the text that [`set_field`](Self::set_field) reads.
+    pub fn field(&self, instruction: &Instruction, field: Field) -> String {
+        let name = |&queue: &Queue| {
+            self.queue_name(queue).map_or_else(|| queue.0.to_string(), String::from)
+        };
+        match field {
+            Field::WaitCount => instruction.wait_count.to_string(),
+            Field::WaitQueues => format!("[{}]", listed(instruction.wait_queues.iter().map(name))),
+            Field::Latency => instruction.latency.to_string(),
+            Field::ImplicitAccess => instruction.implicit_access.to_string(),
+            Field::IsBranch => instruction.is_branch.to_string(),
+            Field::MaxOffset => instruction.max_offset.to_string(),
+        }
+    }
+
+    /// Sets a field from text as people type it. On failure nothing changes.
+    pub fn set_field(&self, instruction: &mut Instruction, field: Field, text: &str) -> Result<()> {
+        match field {
+            Field::WaitCount => instruction.wait_count = number(text)?,
+            Field::WaitQueues => instruction.wait_queues = self.queues(text)?,
+            Field::Latency => instruction.latency = number(text)?,
+            Field::ImplicitAccess => instruction.implicit_access = flag(text)?,
+            Field::IsBranch => instruction.is_branch = flag(text)?,
+            Field::MaxOffset => instruction.max_offset = number(text)?,
+        }
+        Ok(())
+    }
+
+    /// Reads the value that a person typed for a capability. A flag needs none.
     ///
     /// Refuses `0` or `false` for a flag, which would look like off and mean on.
-    pub fn parse_value(self, text: Option<&str>) -> Result<i32> {
+    pub fn parse_value(&self, id: CapabilityId, text: Option<&str>) -> Result<i32> {
+        let name = self.name_or_id(id);
         match text {
-            None if self.is_quantity() => Err(Error::refused(format_args!("{self} needs a value"))),
+            None if self.is_quantity(id) => {
+                Err(Error::refused(format_args!("{name} needs a value")))
+            }
             None => Ok(0),
-            Some(text) if self.is_flag() && flag(text).is_ok() => {
+            Some(text) if self.is_flag(id) && flag(text).is_ok() => {
                 Err(Error::refused(format_args!(
-                    "{self} is a flag: set it without a value to turn it on, or remove it to turn it off"
+                    "{name} is a flag: set it without a value to turn it on, or remove it to turn it off"
                 )))
             }
             Some(text) => number(text),
         }
+    }
+
+    fn queues(&self, text: &str) -> Result<Vec<Queue>> {
+        let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']'));
+        words.filter(|word| !word.is_empty()).map(|word| self.queue(word)).collect()
     }
 }
 
@@ -128,9 +157,4 @@ fn flag(text: &str) -> Result<bool> {
         "false" | "no" | "off" | "0" => Ok(false),
         _ => Err(Error::malformed(format_args!("`{}` is not true or false", printable(text)))),
     }
-}
-
-fn queues(text: &str) -> Result<Vec<Queue>> {
-    let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']'));
-    words.filter(|word| !word.is_empty()).map(str::parse).collect()
 }

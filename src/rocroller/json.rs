@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Architecture, Capability, CapabilityId, Encoding, Instruction, Queue, Table};
+use super::{
+    Architecture, Capability, CapabilityId, Encoding, Instruction, Numbering, Queue, Table,
+};
 use crate::json::{self, FORMAT_VERSION, Hex, Named, Text, build_each, is_default};
 use crate::{Error, Result};
 
@@ -11,10 +13,15 @@ const FORMAT: &str = "rocroller-arch";
 impl Table {
     /// The table as JSON, from which [`from_json`](Self::from_json) gives the same bytes.
     pub fn to_json(&self) -> String {
+        let numbering = self.numbering();
         json::write(&TableRecord {
             format: FORMAT.into(),
             format_version: FORMAT_VERSION,
-            architectures: self.architectures.iter().map(Into::into).collect(),
+            architectures: self
+                .architectures
+                .iter()
+                .map(|it| ArchitectureRecord::of(it, &numbering))
+                .collect(),
             trailer: Hex(self.trailer.clone()),
             encoding: (&self.encoding).into(),
         })
@@ -23,7 +30,11 @@ impl Table {
     /// Reads what [`to_json`](Self::to_json) wrote, edited or not.
     pub fn from_json(text: impl AsRef<[u8]>) -> Result<Self> {
         json::read(text.as_ref(), FORMAT, |record: TableRecord| {
-            Ok(Self {
+            let mut capabilities = record.architectures.iter().flat_map(|it| &it.capabilities);
+            let by_name = capabilities
+                .find_map(|it| it.name.as_ref().filter(|_| it.id.is_none()))
+                .map(|name| name.0);
+            let table = Self {
                 architectures: build_each(
                     "architectures",
                     record.architectures,
@@ -31,7 +42,10 @@ impl Table {
                 )?,
                 trailer: record.trailer.0,
                 encoding: record.encoding.into(),
-            })
+            };
+            // A name without an id is a guess, which the rest of the table must not contradict.
+            by_name.map(|id| table.numbering().capability(&id.to_string())).transpose()?;
+            Ok(table)
         })
     }
 }
@@ -78,7 +92,7 @@ struct InstructionRecord {
     #[serde(default, skip_serializing_if = "is_default")]
     inner_name: Option<Text>,
     wait_count: i32,
-    wait_queues: Vec<Named<Queue>>,
+    wait_queues: Vec<QueueRecord>,
     latency: i32,
     implicit_access: bool,
     is_branch: bool,
@@ -87,19 +101,48 @@ struct InstructionRecord {
     encoding: Hex,
 }
 
-impl From<&Architecture> for ArchitectureRecord {
-    fn from(architecture: &Architecture) -> Self {
-        Self {
-            target: Text(architecture.target.clone()),
-            inner_target: architecture.inner_target.clone().map(Text),
-            capabilities: architecture.capabilities.iter().map(Into::into).collect(),
-            instructions: architecture.instructions.iter().map(Into::into).collect(),
-            encoding: (&architecture.encoding).into(),
+/// A name here always has its built-in number, so a queue that the table calls otherwise is a number.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, from = "Named<Queue>")]
+enum QueueRecord {
+    Name(Named<Queue>),
+    Number(u8),
+}
+
+impl From<Named<Queue>> for QueueRecord {
+    fn from(queue: Named<Queue>) -> Self {
+        Self::Name(queue)
+    }
+}
+
+impl From<QueueRecord> for Queue {
+    fn from(record: QueueRecord) -> Self {
+        match record {
+            QueueRecord::Name(Named(queue)) => queue,
+            QueueRecord::Number(number) => Self(number),
         }
     }
 }
 
 impl ArchitectureRecord {
+    fn of(architecture: &Architecture, numbering: &Numbering) -> Self {
+        Self {
+            target: Text(architecture.target.clone()),
+            inner_target: architecture.inner_target.clone().map(Text),
+            capabilities: architecture
+                .capabilities
+                .iter()
+                .map(|it| CapabilityRecord::of(it, numbering))
+                .collect(),
+            instructions: architecture
+                .instructions
+                .iter()
+                .map(|it| InstructionRecord::of(it, numbering))
+                .collect(),
+            encoding: (&architecture.encoding).into(),
+        }
+    }
+
     fn build(self) -> Result<Architecture> {
         Ok(Architecture {
             target: self.target.0,
@@ -111,18 +154,16 @@ impl ArchitectureRecord {
     }
 }
 
-impl From<&Capability> for CapabilityRecord {
-    fn from(Capability { id, value, encoding }: &Capability) -> Self {
+impl CapabilityRecord {
+    fn of(Capability { id, value, encoding }: &Capability, numbering: &Numbering) -> Self {
         Self {
             id: Some(id.0),
-            name: id.name().map(|_| Named(*id)),
+            name: numbering.capability_name(*id).map(|_| Named(*id)),
             value: *value,
             encoding: encoding.into(),
         }
     }
-}
 
-impl CapabilityRecord {
     fn build(self) -> Result<Capability> {
         let id = match (self.id.map(CapabilityId), self.name) {
             (Some(id), Some(Named(named))) if id != named => {
@@ -137,13 +178,17 @@ impl CapabilityRecord {
     }
 }
 
-impl From<&Instruction> for InstructionRecord {
-    fn from(instruction: &Instruction) -> Self {
+impl InstructionRecord {
+    fn of(instruction: &Instruction, numbering: &Numbering) -> Self {
+        let record = |&queue: &Queue| match numbering.queue_name(queue) == queue.name() {
+            true => QueueRecord::Name(Named(queue)),
+            false => QueueRecord::Number(queue.0),
+        };
         Self {
             name: Text(instruction.name.clone()),
             inner_name: instruction.inner_name.clone().map(Text),
             wait_count: instruction.wait_count,
-            wait_queues: instruction.wait_queues.iter().copied().map(Named).collect(),
+            wait_queues: instruction.wait_queues.iter().map(record).collect(),
             latency: instruction.latency,
             implicit_access: instruction.implicit_access,
             is_branch: instruction.is_branch,
@@ -159,7 +204,7 @@ impl From<InstructionRecord> for Instruction {
             name: record.name.0,
             inner_name: record.inner_name.map(|text| text.0),
             wait_count: record.wait_count,
-            wait_queues: record.wait_queues.into_iter().map(|queue| queue.0).collect(),
+            wait_queues: record.wait_queues.into_iter().map(Into::into).collect(),
             latency: record.latency,
             implicit_access: record.implicit_access,
             is_branch: record.is_branch,

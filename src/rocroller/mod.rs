@@ -7,15 +7,18 @@ mod diff;
 mod edit;
 mod encoding;
 mod field;
+mod header;
 #[cfg(feature = "json")]
 mod json;
 mod names;
+mod numbering;
 mod read;
 mod write;
 
 use encoding::Encoding;
 pub use field::Field;
 pub use names::{CapabilityId, Queue};
+pub use numbering::Numbering;
 
 use crate::{Blob, Name};
 

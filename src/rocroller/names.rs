@@ -3,11 +3,13 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use crate::{Error, Result, parse_integer, printable};
+use super::numbering::BUILT_IN;
+use crate::{Error, Result};
 
 /// The number of a capability. Displays as its name, or as the number if it has none.
 ///
 /// A table does not say which numbering it uses, so the number is the truth and the name a guess.
+/// [`Numbering`](super::Numbering) has the names that suit one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CapabilityId(pub u8);
 
@@ -34,11 +36,6 @@ impl CapabilityId {
     /// Whether it is known to hold a number, such as a limit.
     pub fn is_quantity(self) -> bool {
         matches!(self.0, 58..=60 | 69 | 74 | 79 | 89 | 96)
-    }
-
-    /// `MaxVmcnt (58)`, or just the number.
-    pub(super) fn label(self) -> String {
-        self.name().map_or_else(|| self.0.to_string(), |name| format!("{name} ({})", self.0))
     }
 }
 
@@ -72,10 +69,7 @@ impl FromStr for CapabilityId {
 
     /// Reads a name in any letter case, or a number.
     fn from_str(text: &str) -> Result<Self> {
-        number_of(text, &CAPABILITIES).map(Self).ok_or_else(|| {
-            let text = printable(text);
-            Error::not_found(format!("`{text}` is not a capability's name or a number up to 255"))
-        })
+        BUILT_IN.capability(text)
     }
 }
 
@@ -84,19 +78,11 @@ impl FromStr for Queue {
 
     /// Reads a name in any letter case, or a number.
     fn from_str(text: &str) -> Result<Self> {
-        number_of(text, &QUEUES).map(Self).ok_or_else(|| {
-            let (text, names) = (printable(text), QUEUES.join(", "));
-            Error::not_found(format!("`{text}` is not a queue: use {names}, or a number up to 255"))
-        })
+        BUILT_IN.queue(text)
     }
 }
 
-fn number_of(text: &str, names: &[&str]) -> Option<u8> {
-    let named = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
-    named.map_or_else(|| parse_integer(text), |number| number.try_into().ok())
-}
-
-pub(super) const PROCESSORS: [&str; 11] = [
+pub(super) const PROCESSORS: [&str; 12] = [
     "gfxunknown",
     "gfx908",
     "gfx90a",
@@ -108,9 +94,10 @@ pub(super) const PROCESSORS: [&str; 11] = [
     "gfx1030",
     "gfx1200",
     "gfx1201",
+    "gfx1250",
 ];
 
-const QUEUES: [&str; 9] = [
+pub(super) const QUEUES: [&str; 9] = [
     "LoadQueue",
     "StoreQueue",
     "SendMsgQueue",
@@ -121,6 +108,15 @@ const QUEUES: [&str; 9] = [
     "FinalInstruction",
     "None",
 ];
+
+/// The queues of later versions.
+pub(super) const QUEUES_WITH_TENSOR: [&str; 10] = {
+    let [a, b, c, d, e, f, g, final_instruction, none] = QUEUES;
+    [a, b, c, d, e, f, g, "TensorQueue", final_instruction, none]
+};
+
+/// The queues that have the same numbers in both lists.
+pub(super) const SHARED_QUEUES: &[&str] = QUEUES.split_at(7).0;
 
 const CAPABILITIES: [&str; 97] = [
     "SupportedISA",

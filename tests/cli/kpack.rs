@@ -68,3 +68,20 @@ fn a_refused_payload_writes_nothing() {
     assert!(outcome.stdout.is_empty() && outcome.stderr.contains("expands past"));
     assert!(sandbox.exits(1, "isakit check short").stdout.contains("bad-frame"));
 }
+
+#[test]
+fn split_writes_the_names_that_the_runtime_opens() {
+    let sandbox = sandbox();
+    let entries = "--entry 'a#0' gfx90a sum.isa --entry 'a#0' gfx90a:xnack+ blend.isa";
+    sandbox.ok(&format!("isakit kpack create --group my_lib --family f {entries} -o both"));
+    sandbox.ok("isakit kpack split both --dir parts --runtime-names");
+    let names = "my_lib_gfx90a.kpack\nmy_lib_gfx90a:xnack+.kpack\n";
+    assert_eq!(sandbox.ok("LC_ALL=C ls parts").stdout, names);
+    assert_eq!(sandbox.info("parts/my_lib_gfx90a.kpack")["arches"], json!(["gfx90a"]));
+}
+
+#[test]
+fn create_warns_of_an_architecture_that_no_device_reports() {
+    let create = "isakit kpack create --group g --family f --entry 'a#0' GFX942 sum.isa -o new";
+    assert!(sandbox().ok(create).stderr.contains("the runtime asks for `gfx942`"));
+}

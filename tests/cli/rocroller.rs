@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, repository};
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -50,14 +50,14 @@ fn edits_can_be_undone_to_the_byte() {
         .ok("isakit rocroller set new -i S_BRANCH Wait-Queues=DSQueue,1 is_branch=No --in-place");
     assert_eq!(
         sandbox.exits(1, "isakit rocroller compare one gfx90a gfx90a --with new").stdout,
-        "capability MaxVmcnt (58): 63 -> 4096
-capability HasXCC (95): added
+        "capability 58: 63 -> 4096
+capability 95: added
 capability 200: added, with the value -7
 instruction s_branch: wait_queues [] -> [DSQueue, StoreQueue]
 instruction s_branch: is_branch true -> false
 "
     );
-    sandbox.ok("isakit rocroller remove new 200 HasXCC --in-place");
+    sandbox.ok("isakit rocroller remove new 200 95 --in-place");
     sandbox.ok("isakit rocroller set new 58=63 --in-place");
     sandbox.ok("isakit rocroller set new -i s_branch wait_queues= is_branch=true --in-place");
     assert_eq!(sandbox.read("new"), sandbox.read("one"));
@@ -82,4 +82,22 @@ fn a_refused_edit_names_its_cause_and_writes_nothing() {
         sandbox.refuses(&format!("isakit rocroller {edit} --in-place"), cause);
     }
     assert_eq!(sandbox.read("four"), before);
+}
+
+#[test]
+fn an_edit_by_name_needs_names_that_fit() {
+    let sandbox = sandbox();
+    sandbox.write(
+        "newer",
+        std::fs::read(repository().join("tests/data/cases/newer-ids.msgpack")).unwrap(),
+    );
+    sandbox.write(
+        "names.hpp",
+        "enum Value { MaxVmcnt = 72, DefaultWavefrontSize = 85, MaxLdsSize = 98 };",
+    );
+    sandbox.refuses("isakit rocroller set newer -t gfx942 MaxVmcnt=31 -o new", "give --names");
+    sandbox.ok("isakit rocroller set newer -t gfx942 MaxVmcnt=31 --names names.hpp -o new");
+    sandbox.ok("isakit rocroller set newer -t gfx942 72=31 -o - | cmp - new");
+    let compare = "isakit rocroller compare newer gfx942 gfx942 --with new --names names.hpp";
+    assert_eq!(sandbox.exits(1, compare).stdout, "capability MaxVmcnt (72): 63 -> 31\n");
 }

@@ -155,11 +155,11 @@ impl Document for OpenArchive {
 
     fn parts(&self, each: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
         let mut reader = self.0.borrow_mut();
-        let entries = reader.toc().entries().to_vec();
-        let bar = ui::progress("extracting", entries.len() as u64);
-        bar.wrap_iter(entries.iter()).try_for_each(|entry| {
+        let bar = ui::progress("extracting", reader.toc().entries().len() as u64);
+        reader.for_each_payload(|entry, bytes| {
+            bar.inc(1);
             let name = [entry.binary().as_bytes(), entry.arch()].join(&b'-').into();
-            each(Part { name: Some(name), extension: "hsaco", bytes: reader.payload(entry)? })
+            each(Part { name: Some(name), extension: "hsaco", bytes })
         })
     }
 

@@ -12,6 +12,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use isakit::kpack::{Archive, Reader, Scheme};
+use isakit::printable;
 
 use crate::formats::Input;
 use crate::ui::{self, counted};
@@ -82,9 +83,13 @@ fn load(file: &Path) -> Result<Archive> {
 }
 
 fn save(archive: &Archive, path: &Path) -> Result<()> {
+    const SHOWN: usize = 10;
     let bytes = archive.to_bytes()?;
     io::write(path, &bytes)?;
     let entries = counted(archive.toc().entries().len(), "entry");
     ui::note(format_args!("wrote {entries} in {} bytes", bytes.len()));
+    for (arch, reason) in archive.toc().unfindable_arches().take(SHOWN) {
+        ui::warn(format_args!("no device finds the architecture `{}`: {reason}", printable(arch)));
+    }
     Ok(())
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::{architecture, read};
+use super::{NamesChoice, architecture, read};
 use crate::ui::{NAME, styled};
 use crate::{Status, io};
 
@@ -30,6 +30,9 @@ pub struct Args {
     #[arg(long, value_name = "TABLE")]
     with: Option<PathBuf>,
 
+    #[command(flatten)]
+    names: NamesChoice,
+
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -43,7 +46,8 @@ impl Args {
         let old = architecture(&table, &self.old).with_context(|| io::label(&self.file))?;
         let new = architecture(other.as_ref().unwrap_or(&table), &self.new)
             .with_context(|| io::label(other_file.unwrap_or(&self.file)))?;
-        let changes = old.diff(new);
+        let numbering = self.names.of(other.as_ref().unwrap_or(&table))?;
+        let changes = self.names.of(&table)?.shared_with(&numbering).diff(old, new);
         io::print_verdict(|out| {
             if self.json {
                 let summary = json!({

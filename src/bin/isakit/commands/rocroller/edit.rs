@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::rocroller::{Architecture, Field, Table};
+use isakit::rocroller::{Architecture, Field, Numbering, Table};
 
-use super::{TargetChoice, architecture, capability_id, read, targets, with_mnemonics};
+use super::{
+    NamesChoice, TargetChoice, architecture, capability_id, read, targets, with_mnemonics,
+};
 use crate::io::Destination;
 use crate::{Status, io, ui};
 
@@ -18,6 +20,9 @@ pub struct Set {
 
     #[command(flatten)]
     target: TargetChoice,
+
+    #[command(flatten)]
+    names: NamesChoice,
 
     /// Set this instruction's wait_count, wait_queues, latency, implicit_access, is_branch or max_offset
     #[arg(short, long, value_name = "MNEMONIC")]
@@ -39,6 +44,9 @@ pub struct Remove {
 
     #[command(flatten)]
     target: TargetChoice,
+
+    #[command(flatten)]
+    names: NamesChoice,
 
     /// A capability, by name or id
     #[arg(value_name = "CAPABILITY", required = true)]
@@ -84,13 +92,14 @@ impl Edit {
 impl Set {
     pub fn run(self) -> Result<Status> {
         self.edit.apply(|table| {
+            let numbering = self.names.of(table)?;
             let architecture = self.target.of_mut(table)?;
             let set = |assignment: &String| {
                 let (name, text) = (assignment.split_once('='))
                     .map_or((&**assignment, None), |(name, text)| (name, Some(text)));
                 let done = match &self.instruction {
-                    Some(mnemonic) => set_field(architecture, mnemonic, name, text),
-                    None => set_capability(architecture, name, text),
+                    Some(mnemonic) => set_field(architecture, &numbering, mnemonic, name, text),
+                    None => set_capability(architecture, &numbering, name, text),
                 };
                 let done = done.with_context(|| format!("cannot set {assignment}"))?;
                 Ok(format!("{}: {done}", architecture.target))
@@ -102,6 +111,7 @@ impl Set {
 
 fn set_capability(
     architecture: &mut Architecture,
+    numbering: &Numbering,
     name: &str,
     text: Option<&str>,
 ) -> Result<String> {
@@ -109,18 +119,19 @@ fn set_capability(
         name.parse::<Field>().is_err(),
         "that is an instruction's field; add --instruction"
     );
-    let id = capability_id(name)?;
-    let value = id.parse_value(text)?;
+    let id = capability_id(numbering, name)?;
+    let (name, value) = (numbering.name_or_id(id), numbering.parse_value(id, text)?);
     Ok(match architecture.set_capability(id, value)? {
-        Some(old) if old == value => format!("{id} was already set"),
-        Some(old) => format!("set {id}, {old} -> {value}"),
-        None if text.is_none() => format!("added {id}"),
-        None => format!("added {id} = {value}"),
+        Some(old) if old == value => format!("{name} was already set"),
+        Some(old) => format!("set {name}, {old} -> {value}"),
+        None if text.is_none() => format!("added {name}"),
+        None => format!("added {name} = {value}"),
     })
 }
 
 fn set_field(
     architecture: &mut Architecture,
+    numbering: &Numbering,
     mnemonic: &str,
     name: &str,
     text: Option<&str>,
@@ -131,19 +142,30 @@ fn set_field(
         Ok(instruction) => instruction,
         Err(error) => return Err(with_mnemonics(&error, mnemonic, architecture)),
     };
-    let old = instruction.field(field);
-    instruction.set_field(field, text)?;
-    Ok(format!("{}: set {field}, {old} -> {}", instruction.name, instruction.field(field)))
+    let old = numbering.field(instruction, field);
+    numbering.set_field(instruction, field, text)?;
+    Ok(format!(
+        "{}: set {field}, {old} -> {}",
+        instruction.name,
+        numbering.field(instruction, field)
+    ))
 }
 
 impl Remove {
     pub fn run(self) -> Result<Status> {
         self.edit.apply(|table| {
+            let numbering = self.names.of(table)?;
             let architecture = self.target.of_mut(table)?;
             let remove = |typed: &String| {
-                let id = capability_id(typed)?;
+                let id = capability_id(&numbering, typed)?;
+                let name = numbering.name_or_id(id);
+                anyhow::ensure!(
+                    architecture.capability(id).is_some(),
+                    "{} has no capability {name}",
+                    architecture.target
+                );
                 architecture.remove_capability(id)?;
-                Ok(format!("{}: removed {id}", architecture.target))
+                Ok(format!("{}: removed {name}", architecture.target))
             };
             self.capabilities.iter().map(remove).collect()
         })

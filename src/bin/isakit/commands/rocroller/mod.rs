@@ -4,10 +4,10 @@ mod compare;
 mod edit;
 mod show;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use isakit::rocroller::{Architecture, CapabilityId, Table};
+use isakit::rocroller::{Architecture, CapabilityId, Numbering, Table};
 use isakit::{Error, ErrorKind};
 
 use crate::select::{some_of, suggestion};
@@ -60,6 +60,23 @@ impl TargetChoice {
     }
 }
 
+// The `--names` option.
+#[derive(clap::Args)]
+struct NamesChoice {
+    /// Take the names of capabilities from this GPUCapability.hpp
+    #[arg(long, value_name = "HEADER")]
+    names: Option<PathBuf>,
+}
+
+impl NamesChoice {
+    fn of(&self, table: &Table) -> Result<Numbering> {
+        match &self.names {
+            Some(path) => table.numbering_from(io::read(path)?).with_context(|| io::label(path)),
+            None => Ok(table.numbering()),
+        }
+    }
+}
+
 fn read(path: &Path) -> Result<Table> {
     let bytes = io::read(path)?;
     Table::parse(bytes.clone()).with_context(|| match Table::recognises(&bytes) {
@@ -76,9 +93,12 @@ fn architecture<'a>(table: &'a Table, target: &str) -> Result<&'a Architecture> 
     table.architecture(target).map_err(|error| anyhow!("{error}; the table has {}", targets(table)))
 }
 
-fn capability_id(typed: &str) -> Result<CapabilityId> {
-    let names = CapabilityId::names().map(str::as_bytes);
-    typed.parse().map_err(|error| anyhow!("{error}{}", suggestion(typed.as_bytes(), names)))
+fn capability_id(numbering: &Numbering, typed: &str) -> Result<CapabilityId> {
+    let names = numbering.capability_names().map(str::as_bytes);
+    numbering.capability(typed).map_err(|error| match error.kind() {
+        ErrorKind::Refused => anyhow!("{error}; give --names GPUCapability.hpp, or an id"),
+        _ => anyhow!("{error}{}", suggestion(typed.as_bytes(), names)),
+    })
 }
 
 /// Adds the nearest mnemonics to the error of a lookup.

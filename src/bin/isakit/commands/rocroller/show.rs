@@ -2,10 +2,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::rocroller::{Architecture, CapabilityId, Field, Instruction};
+use isakit::rocroller::{Architecture, CapabilityId, Field, Instruction, Numbering};
 use serde_json::{Value, json};
 
-use super::{TargetChoice, capability_id, read, with_mnemonics};
+use super::{NamesChoice, TargetChoice, capability_id, read, with_mnemonics};
 use crate::table::Table;
 use crate::{Status, io};
 
@@ -23,6 +23,9 @@ pub struct Args {
     #[command(flatten)]
     target: TargetChoice,
 
+    #[command(flatten)]
+    names: NamesChoice,
+
     /// Show only this capability, by name or id; may be repeated
     #[arg(short, long, value_name = "C")]
     capability: Vec<String>,
@@ -39,6 +42,7 @@ pub struct Args {
 /// What was asked for. A capability that is off has no value.
 struct Answer<'a> {
     architecture: &'a Architecture,
+    numbering: &'a Numbering,
     capabilities: Vec<(CapabilityId, Option<i32>)>,
     instructions: Vec<&'a Instruction>,
 }
@@ -46,7 +50,9 @@ struct Answer<'a> {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let table = read(&self.file)?;
-        let answer = self.target.of(&table).and_then(|architecture| self.ask(architecture));
+        let numbering = self.names.of(&table)?;
+        let answer =
+            self.target.of(&table).and_then(|architecture| self.ask(architecture, &numbering));
         let answer = answer.with_context(|| io::label(&self.file))?;
         io::print_verdict(|out| match self.json {
             true => Ok(io::json_line(out, &answer.summary())?),
@@ -56,17 +62,23 @@ impl Args {
         Ok(if are_on { Status::Done } else { Status::Finding })
     }
 
-    fn ask<'a>(&self, architecture: &'a Architecture) -> Result<Answer<'a>> {
+    fn ask<'a>(
+        &self,
+        architecture: &'a Architecture,
+        numbering: &'a Numbering,
+    ) -> Result<Answer<'a>> {
         if self.capability.is_empty() && self.instruction.is_empty() {
             let capabilities = architecture.capabilities.iter();
             return Ok(Answer {
                 architecture,
+                numbering,
                 capabilities: capabilities.map(|on| (on.id, Some(on.value))).collect(),
                 instructions: architecture.instructions.iter().collect(),
             });
         }
-        let capabilities = (self.capability.iter())
-            .map(|typed| capability_id(typed).map(|id| (id, architecture.capability(id))));
+        let capabilities = (self.capability.iter()).map(|typed| {
+            capability_id(numbering, typed).map(|id| (id, architecture.capability(id)))
+        });
         let instructions = self.instruction.iter().map(|typed| {
             architecture
                 .instruction(typed)
@@ -74,6 +86,7 @@ impl Args {
         });
         Ok(Answer {
             architecture,
+            numbering,
             capabilities: capabilities.collect::<Result<_>>()?,
             instructions: instructions.collect::<Result<_>>()?,
         })
@@ -85,10 +98,14 @@ impl Answer<'_> {
         let rows = self.capabilities.iter().map(|&(id, value)| {
             let value = match value {
                 None => "off".into(),
-                Some(0) if id.is_flag() => "on".into(),
+                Some(0) if self.numbering.is_flag(id) => "on".into(),
                 Some(value) => value.to_string(),
             };
-            [id.0.to_string(), id.name().unwrap_or("unknown").into(), value]
+            [
+                id.0.to_string(),
+                self.numbering.capability_name(id).unwrap_or("unknown").into(),
+                value,
+            ]
         });
         Table::new([">id", "capability", ">value"], rows).write(out, "")?;
         if !self.capabilities.is_empty() && !self.instructions.is_empty() {
@@ -106,7 +123,7 @@ impl Answer<'_> {
         let rows = self.instructions.iter().map(|instruction| {
             std::array::from_fn(|column| match column {
                 0 => instruction.name.to_string(),
-                _ => instruction.field(Field::ALL[column - 1]),
+                _ => self.numbering.field(instruction, Field::ALL[column - 1]),
             })
         });
         Ok(Table::new(headings, rows).write(out, "")?)
@@ -114,7 +131,7 @@ impl Answer<'_> {
 
     fn summary(&self) -> Value {
         let capabilities = (self.capabilities.iter())
-            .map(|(id, value)| json!({"id": id.0, "name": id.name(), "value": value}));
+            .map(|(id, value)| json!({"id": id.0, "name": self.numbering.capability_name(*id), "value": value}));
         let instructions = self.instructions.iter().map(|instruction| {
             json!({
                 "name": io::json_text(&instruction.name),

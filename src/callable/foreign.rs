@@ -1,0 +1,72 @@
+//! Knows the layouts that are not read, since their bytes often parse as a wrong buffer of ours.
+
+use byteorder::{ByteOrder, LE};
+
+use super::layout::*;
+use super::read::{Parent, is_zero, name_in};
+
+/// A child header of another shape: its signature slots, where its count of them is, and where its
+/// code starts. The size and the address follow the count.
+struct ChildShape {
+    slots: usize,
+    count_at: usize,
+    code_at: usize,
+}
+
+const OLDER_CHILDREN: [ChildShape; 2] = [
+    // An array of argument indices stands between the signature and its count.
+    ChildShape { slots: 32, count_at: 256, code_at: 320 },
+    ChildShape { slots: 16, count_at: 64, code_at: 128 },
+];
+
+/// What sets `bytes` apart, if they are a sound buffer in some other layout.
+pub(super) fn describe(bytes: &[u8]) -> Option<String> {
+    let is_named = |slots: usize| {
+        let name = bytes.get(4 * slots + FUNC_NAME..).and_then(name_in);
+        name.is_some_and(|name| !name.is_empty())
+    };
+    if !Layout::ALL.iter().any(|layout| is_named(layout.signature_slots())) {
+        let slots = [16, 64].into_iter().find(|&slots| is_named(slots))?;
+        return Some(format!("its header has {slots} signature slots, as before July 2026"));
+    }
+    if let Some(shape) = OLDER_CHILDREN.iter().find(|shape| shape.fits(bytes).is_some()) {
+        return Some(format!("a child's code starts at {}, as before July 2026", shape.code_at));
+    }
+    (size_with_2048_children(bytes) == Some(bytes.len()))
+        .then(|| "its header has room for 2,048 children".into())
+}
+
+impl ChildShape {
+    fn fits(&self, bytes: &[u8]) -> Option<()> {
+        let Parent { binary_size, table, .. } = Parent::read(bytes, Layout::Slots128).ok()?;
+        let storage = &bytes[Layout::Slots128.header_size()..];
+        let end = table.iter().try_fold(binary_size, |end, &(_, offset)| {
+            let header = storage.get(offset..)?.get(..self.code_at)?;
+            let (count, size) = (word(header, self.count_at)?, word(header, self.count_at + 4)?);
+            let is_sound = Some(offset) == end.checked_next_multiple_of(CHILD_ALIGNMENT)
+                && size > 0
+                && count <= self.slots
+                && is_zero(&header[4 * count..4 * self.slots])
+                && is_zero(&header[self.count_at + 16..]);
+            (offset + self.code_at).checked_add(size).filter(|_| is_sound)
+        })?;
+        (!table.is_empty() && end <= storage.len()).then_some(())
+    }
+}
+
+fn size_with_2048_children(bytes: &[u8]) -> Option<usize> {
+    let (layout, added) = (Layout::Slots256, 4 * CHILD_SLOTS);
+    let storage = layout.header_size() + 2 * added;
+    name_in(bytes.get(layout.at(CONFIG_NAME) + 2 * added..)?)?;
+    let Some(last) = word(bytes, layout.at(CHILD_COUNT) + 2 * added)?.checked_sub(1) else {
+        return storage.checked_add(word(bytes, layout.at(BINARY_SIZE))?);
+    };
+    let offsets = &bytes[layout.at(CHILD_OFFSETS) + added..][..2 * added];
+    let start = storage.checked_add(word(offsets, last.checked_mul(4)?)?)?;
+    let size = word(bytes.get(start..)?, CHILD_BINARY_SIZE)?;
+    (start + CHILD_HEADER_SIZE).checked_add(size)
+}
+
+fn word(bytes: &[u8], at: usize) -> Option<usize> {
+    Some(LE::read_u32(bytes.get(at..)?.get(..4)?) as usize)
+}

@@ -1,0 +1,62 @@
+//! Reads the names of capabilities from rocRoller's `GPUCapability.hpp`.
+
+use std::collections::BTreeMap;
+
+use crate::{Error, Result, parse_integer, printable, text};
+
+/// The enumerators of `enum Value` by number, up to `Count`.
+pub(super) fn capability_names(header: &[u8]) -> Result<BTreeMap<u8, String>> {
+    let code = without_comments(&text::decode(header)?);
+    let body = enum_body(&code)
+        .ok_or_else(|| Error::not_found("there is no `enum Value`, as GPUCapability.hpp has"))?;
+    let (mut names, mut next) = (BTreeMap::new(), Some(0_u8));
+    for item in body.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+        let (name, id) = match item.split_once('=') {
+            Some((name, number)) => (name.trim(), parse_integer(number)),
+            None => (item, next),
+        };
+        if name == "Count" {
+            break;
+        }
+        let is_name = !name.is_empty() && name.chars().all(is_word_character);
+        let Some(id) = id.filter(|id| is_name && !names.contains_key(id)) else {
+            let item = printable(item.lines().next().unwrap_or_default());
+            return Err(Error::unsupported(format_args!(
+                "`{item}` is not a plain name with a number of its own up to 255"
+            )));
+        };
+        names.insert(id, name.to_owned());
+        next = id.checked_add(1);
+    }
+    Ok(names)
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+fn enum_body(code: &str) -> Option<&str> {
+    code.split([';', '}']).find_map(|statement| {
+        let (head, body) = statement.rsplit_once('{')?;
+        let words = head.rsplit('{').next()?.split(|c| !is_word_character(c));
+        let mut words = words.skip_while(|&word| word != "enum").skip(1);
+        (words.find(|word| !matches!(*word, "" | "class"))? == "Value").then_some(body)
+    })
+}
+
+fn without_comments(mut rest: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, after)) = rest.split_once('/') {
+        code.push_str(before);
+        rest = if let Some(comment) = after.strip_prefix('*') {
+            code.push(' ');
+            comment.split_once("*/").map_or("", |(_, rest)| rest)
+        } else if after.starts_with('/') {
+            after.find(['\n', '\r']).map_or("", |end| &after[end..])
+        } else {
+            code.push('/');
+            after
+        };
+    }
+    code + rest
+}

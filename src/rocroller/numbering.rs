@@ -1,0 +1,160 @@
+//! Which names go with the numbers of one table, since a table does not say who wrote it.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::names::{QUEUES, QUEUES_WITH_TENSOR, SHARED_QUEUES};
+use super::{CapabilityId, Queue, Table, header};
+use crate::{Error, Result, parse_integer, printable};
+
+/// The names of the capabilities and queues in one version of rocRoller.
+///
+/// ```
+/// let table = isakit::rocroller::Table::parse(std::fs::read("corpora/rocroller/one-target.msgpack")?)?;
+/// assert_eq!(table.numbering().capability("MaxVmcnt")?.0, 58);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Numbering {
+    capabilities: BTreeMap<u8, String>,
+    queues: &'static [&'static str],
+    /// Why there are no names of capabilities.
+    misfit: Option<String>,
+}
+
+pub(super) static BUILT_IN: LazyLock<Numbering> = LazyLock::new(|| Numbering {
+    capabilities: (0..).zip(CapabilityId::names().map(String::from)).collect(),
+    queues: &QUEUES,
+    misfit: None,
+});
+
+impl Table {
+    /// The built-in names, unless the table shows that they are not its own. Then capabilities
+    /// have only numbers.
+    pub fn numbering(&self) -> Numbering {
+        let misfit = BUILT_IN.misfit_in(self);
+        let capabilities = if misfit.is_none() { BUILT_IN.capabilities.clone() } else { [].into() };
+        Numbering { capabilities, queues: self.queue_names(misfit.is_none()), misfit }
+    }
+
+    /// The names in `header`, which is rocRoller's `GPUCapability.hpp`. Fails if they do not fit.
+    pub fn numbering_from(&self, header: impl AsRef<[u8]>) -> Result<Numbering> {
+        let capabilities = header::capability_names(header.as_ref())?;
+        let queues = self.queue_names(capabilities == BUILT_IN.capabilities);
+        let numbering = Numbering { capabilities, queues, misfit: None };
+        match numbering.misfit_in(self) {
+            Some(why) => Err(Error::refused(format_args!("its names do not fit the table: {why}"))),
+            None => Ok(numbering),
+        }
+    }
+
+    /// `TensorQueue` moved the queues from 7 on. The instructions that wait in those tell which
+    /// list a table has.
+    fn queue_names(&self, has_built_in_capabilities: bool) -> &'static [&'static str] {
+        let mut instructions = self.architectures.iter().flat_map(|target| &target.instructions);
+        let shown = instructions.find_map(|it| match (it.name.as_bytes(), &it.wait_queues[..]) {
+            (b"s_endpgm", [Queue(7)]) => Some(&QUEUES[..]),
+            (b"s_endpgm", [Queue(8)]) => Some(&QUEUES_WITH_TENSOR[..]),
+            (name, [Queue(7)]) if name.starts_with(b"tensor_") => Some(&QUEUES_WITH_TENSOR[..]),
+            _ => None,
+        });
+        shown.unwrap_or(if has_built_in_capabilities { &QUEUES } else { SHARED_QUEUES })
+    }
+}
+
+impl Numbering {
+    /// The capability with this name, in any letter case, or this number.
+    pub fn capability(&self, text: &str) -> Result<CapabilityId> {
+        let named =
+            self.capabilities.iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+        let id = named.map(|(&id, _)| id).or_else(|| parse_integer(text));
+        let text = printable(text);
+        id.map(CapabilityId).ok_or_else(|| match &self.misfit {
+            Some(why) => Error::refused(format_args!(
+                "the id of `{text}` is not known, since the built-in names do not fit the table: {why}"
+            )),
+            None => Error::not_found(format_args!(
+                "`{text}` is not a capability's name or a number up to 255"
+            )),
+        })
+    }
+
+    /// The name of a capability, if it is known.
+    pub fn capability_name(&self, id: CapabilityId) -> Option<&str> {
+        self.capabilities.get(&id.0).map(String::as_str)
+    }
+
+    /// Every known name of a capability, in the order of the numbers.
+    pub fn capability_names(&self) -> impl Iterator<Item = &str> {
+        self.capabilities.values().map(String::as_str)
+    }
+
+    /// The name of a capability, or else its number.
+    pub fn name_or_id(&self, id: CapabilityId) -> String {
+        self.capability_name(id).map_or_else(|| id.0.to_string(), String::from)
+    }
+
+    /// Whether a capability is known to be a flag, which is on by being present.
+    pub fn is_flag(&self, id: CapabilityId) -> bool {
+        self.built_in_namesake(id).is_some_and(CapabilityId::is_flag)
+    }
+
+    /// What this and `other` agree on.
+    pub fn shared_with(mut self, other: &Self) -> Self {
+        self.capabilities.retain(|id, name| other.capabilities.get(id) == Some(name));
+        if self.queues != other.queues {
+            self.queues = SHARED_QUEUES;
+        }
+        self
+    }
+
+    pub(super) fn is_quantity(&self, id: CapabilityId) -> bool {
+        self.built_in_namesake(id).is_some_and(CapabilityId::is_quantity)
+    }
+
+    /// A name keeps its meaning from version to version, though its number moves.
+    fn built_in_namesake(&self, id: CapabilityId) -> Option<CapabilityId> {
+        let name = self.capability_name(id)?;
+        (0..)
+            .zip(CapabilityId::names())
+            .find(|(_, known)| *known == name)
+            .map(|(id, _)| CapabilityId(id))
+    }
+
+    /// `MaxVmcnt (58)`, or just the number.
+    pub(super) fn label(&self, id: CapabilityId) -> String {
+        self.capability_name(id)
+            .map_or_else(|| id.0.to_string(), |name| format!("{name} ({})", id.0))
+    }
+
+    pub(super) fn queue(&self, text: &str) -> Result<Queue> {
+        let named = (0..).zip(self.queues).find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+        named.map(|(number, _)| number).or_else(|| parse_integer(text)).map(Queue).ok_or_else(
+            || {
+                let (text, names) = (printable(text), self.queues.join(", "));
+                Error::not_found(format!(
+                    "`{text}` is not a queue: use {names}, or a number up to 255"
+                ))
+            },
+        )
+    }
+
+    pub(super) fn queue_name(&self, queue: Queue) -> Option<&'static str> {
+        self.queues.get(usize::from(queue.0)).copied()
+    }
+
+    pub(super) fn misfit(&self) -> Option<&str> {
+        self.misfit.as_deref()
+    }
+
+    /// The first sign that `table` numbers its capabilities otherwise.
+    fn misfit_in(&self, table: &Table) -> Option<String> {
+        let mut capabilities = table.architectures.iter().flat_map(|target| &target.capabilities);
+        capabilities.find_map(|it| match self.capability_name(it.id) {
+            None => Some(format!("id {} has no name", it.id.0)),
+            Some(name) => (it.value != 0 && self.is_flag(it.id)).then(|| {
+                format!("id {} would be the flag {name}, but holds {}", it.id.0, it.value)
+            }),
+        })
+    }
+}
