@@ -18,7 +18,7 @@ fn every_marker_reads_as_its_value_and_comes_back() {
         ("-2", &[b"\xfe", b"\xd0\xfe", b"\xd1\xff\xfe", b"\xd2\xff\xff\xff\xfe"]),
         ("18446744073709551615", &[b"\xcf\xff\xff\xff\xff\xff\xff\xff\xff"]),
         ("-9223372036854775808", &[b"\xd3\x80\0\0\0\0\0\0\0"]),
-        ("1.5", &[b"\xca\x3f\xc0\0\0", b"\xcb\x3f\xf8\0\0\0\0\0\0"]),
+        ("1.5f32", &[b"\xca\x3f\xc0\0\0", b"\xcb\x3f\xf8\0\0\0\0\0\0"]),
         ("NaN", &[b"\xca\x7f\x80\0\x01"]),
         (r#""\x1b""#, &[b"\xa1\x1b", b"\xd9\x01\x1b", b"\xda\0\x01\x1b", b"\xdb\0\0\0\x01\x1b"]),
         ("bin(07)", &[b"\xc4\x01\x07", b"\xc5\0\x01\x07", b"\xc6\0\0\0\x01\x07"]),

@@ -11,6 +11,8 @@ mod diff;
 mod edit;
 #[cfg(feature = "json")]
 mod json;
+#[cfg(feature = "amdhsa")]
+mod kernels;
 mod quota;
 mod reader;
 mod rows;

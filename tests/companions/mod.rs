@@ -29,7 +29,7 @@ pub fn holds_for_at_least<S: Strategy>(floor: usize, cases: S, test: impl Fn(S::
 pub type Edit<T> = (fn(&mut T, u8), &'static str);
 
 /// For any two of `edits`, each alone and both together give texts of their own, and both are reported.
-pub fn review_hides_nothing<T: Clone>(
+pub fn review_hides_nothing<T: Clone + 'static>(
     old: &T,
     edits: &[Edit<T>],
     outline: impl Fn(&T) -> String,

@@ -2,11 +2,9 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::io::{Cursor, Read, Write};
+use std::io::{Cursor, Write};
 
 use anyhow::{Context, Result};
-use isakit::amdhsa::{CodeObject, Object};
 use isakit::kpack::{self, Archive, Reader, Toc};
 use isakit::{Change, Finding, Name, printable};
 use serde_json::{Value, json};
@@ -52,31 +50,9 @@ impl OpenArchive {
     /// Each entry with the names of its kernels. Only one payload is held at a time.
     fn contents(&self) -> Result<Vec<(kpack::Entry, Vec<Name>)>> {
         let mut reader = self.0.borrow_mut();
-        let entries = reader.toc().entries().to_vec();
-        let bar = ui::progress("reading", entries.len() as u64);
-        let mut known: HashMap<_, Vec<Name>> = HashMap::new();
-        let mut contents = Vec::new();
-        for entry in bar.wrap_iter(entries.into_iter()) {
-            let names = known.entry(reader.stored_range(&entry)?).or_insert_with(|| {
-                let warn = |error: &_| bar.suspend(|| ui::warn(error));
-                kernel_names(&mut reader, &entry).inspect_err(warn).unwrap_or_default()
-            });
-            contents.push((entry, names.clone()));
-        }
-        Ok(contents)
+        let kernels = reader.kernel_names(|error| ui::warn(&error))?;
+        Ok(reader.toc().entries().iter().cloned().zip(kernels).collect())
     }
-}
-
-/// A payload is opaque to the archive, so one that is no code object simply has no kernels.
-fn kernel_names(reader: &mut Reader<impl ReadSeek>, entry: &kpack::Entry) -> Result<Vec<Name>> {
-    const HEAD: u64 = 64;
-    let mut head = Vec::new();
-    reader.stream(entry)?.take(HEAD).read_to_end(&mut head)?;
-    if !CodeObject::recognises(&head) {
-        return Ok(Vec::new());
-    }
-    let object = Object::parse(reader.payload(entry)?).with_context(|| entry.to_string())?;
-    Ok(object.kernels().map(|kernel| kernel.name().into()).collect())
 }
 
 /// The keys that `info --json` and `kpack list --json` share.
