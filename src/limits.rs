@@ -16,7 +16,9 @@ pub(crate) const FILE: u64 = 4 << 30;
 /// How many bytes the compressed data of a file may unpack to in all, given the file's size.
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) fn unpacked(file_size: u64) -> u64 {
-    file_size.saturating_mul(256).saturating_add(64 << 20).min(FILE)
+    // The first MiB earns less, so that a small file cannot need much memory.
+    let first = file_size.min(1 << 20);
+    (file_size - first).saturating_mul(256).saturating_add(16 * first + (64 << 20)).min(FILE)
 }
 
 /// Findings of one rule past this many are counted, not listed.
