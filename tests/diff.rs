@@ -90,7 +90,10 @@ fn made_up_names_that_shift_move_no_argument() {
     };
     let old = with(KernelBuilder::new("k"), ["V32", "V33"]);
     let new = with(KernelBuilder::new("k").variable("V32", Type::F, 1), ["V33", "V34"]);
-    assert_eq!(diff_of(&old, |old| *old = new), ["[symbols-changed] kernel k: variables: 2 -> 3", "added: f[1], align dword"]);
+    assert_eq!(
+        diff_of(&old, |old| *old = new),
+        ["[symbols-changed] kernel k: variables: 2 -> 3", "added: f[1], align dword"]
+    );
 }
 
 #[test]

@@ -116,6 +116,10 @@ impl Scope {
             self.doubt = Some(
                 "`%null` after a sampler's result is taken for the paired surface that newer compilers print, and left out; if it is a parameter, write `%null.0` twice",
             );
+        } else if parameters.len() > 1 {
+            self.doubt = Some(
+                "the operand after a sampler's result is taken for a parameter; if it is the paired surface that newer compilers print, the binary form cannot hold it",
+            );
         }
     }
 }

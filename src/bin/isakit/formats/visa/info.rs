@@ -100,10 +100,12 @@ fn input_name(kernel: &Kernel, input: &Input) -> Option<String> {
     let name = kernel.body.symbol_name(input.table()?, input.id)?;
     // No driver takes this many arguments, and all of them may have the same huge name.
     let is_crowded = kernel.inputs.len() > usize::from(u8::MAX);
-    Some(match kernel.body.strings.get(name).filter(|name| is_crowded && name.len() > LONGEST_NAME) {
-        Some(name) => format!("{}...", isakit::printable(&name[..LONGEST_NAME])),
-        None => kernel.body.strings.display(name).to_string(),
-    })
+    Some(
+        match kernel.body.strings.get(name).filter(|name| is_crowded && name.len() > LONGEST_NAME) {
+            Some(name) => format!("{}...", isakit::printable(&name[..LONGEST_NAME])),
+            None => kernel.body.strings.display(name).to_string(),
+        },
+    )
 }
 
 fn input_type(kernel: &Kernel, input: &Input) -> String {
