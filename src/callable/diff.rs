@@ -58,8 +58,8 @@ impl Callable {
     fn fields(&self) -> Vec<Field> {
         vec![
             ("layout-changed", "signature_slots", self.layout.to_string()),
-            ("name-changed", "func_name", format!("{:?}", self.func_name)),
-            ("name-changed", "config_name", format!("{:?}", self.config_name)),
+            ("name-changed", "func_name", format!("\"{}\"", self.func_name.escape_ascii())),
+            ("name-changed", "config_name", format!("\"{}\"", self.config_name.escape_ascii())),
             signature(&self.signature),
             unused(&self.unused),
             ("trailer-changed", "trailer", summary(&self.trailer)),

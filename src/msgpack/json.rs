@@ -105,8 +105,8 @@ impl Serialize for Bare<'_> {
             Data::F32(bits) if f32::from_bits(*bits).is_nan() => raw(out, value),
             Data::F64(bits) if f64::from_bits(*bits).is_nan() => raw(out, value),
             // As text, because JSON readers may round a number.
-            Data::F32(_) => tagged(out, "$f32", value.to_string()),
-            Data::F64(_) => tagged(out, "$f64", value.to_string()),
+            Data::F32(bits) => tagged(out, "$f32", format!("{:?}", f32::from_bits(*bits))),
+            Data::F64(bits) => tagged(out, "$f64", format!("{:?}", f64::from_bits(*bits))),
             Data::Str(text) => match value.as_str() {
                 Some(text) => out.serialize_str(text),
                 None => tagged(out, "$str", hex(text).to_string()),
