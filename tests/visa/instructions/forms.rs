@@ -7,9 +7,9 @@ use std::process::Command;
 use isakit::visa::Object;
 use isakit::visa::text::{assemble, disassemble};
 
-use crate::listing::listing;
+use super::listing::listing;
 
-const FORMS: &str = include_str!("../data/forms.visaasm");
+const FORMS: &str = include_str!("../../data/forms.visaasm");
 const CODE_START: &str = ".function \"main\"\n";
 
 /// The starts of the lines that `GenX_IR` does not print back, each with how its line starts

@@ -4,7 +4,7 @@ use isakit::visa::{Extent, Header, Relocations, Version};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::strategies::bytes;
+use super::strategies::bytes;
 
 /// What happens to one section.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::strategies::{bytes, file, platform, text};
+use super::strategies::{bytes, file, platform, text};
 
 #[derive(Clone, Debug)]
 pub enum Edit {

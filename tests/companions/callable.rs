@@ -1,9 +1,7 @@
 //! PyPTO ChipCallable buffers, against what PyPTO's own code wrote and computed.
 #![cfg(feature = "callable")]
 
-mod companions;
-
-use companions::{Edit, case, holds_for_at_least, review_hides_nothing};
+use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing};
 use isakit::ErrorKind;
 use isakit::callable::{Callable, Child, Direction, Layout};
 use proptest::prelude::*;

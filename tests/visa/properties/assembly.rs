@@ -7,9 +7,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::TestCaseResult;
 
-use crate::in_every_version;
-use crate::scatter::{oddities, scatter};
-use crate::strategies::{file, mutation, object, sound_object};
+use super::in_every_version;
+use super::scatter::{oddities, scatter};
+use super::strategies::{file, mutation, object, sound_object};
 
 fn assert_exact(bytes: &[u8]) -> TestCaseResult {
     let Ok(object) = Object::parse(bytes) else { return Ok(()) };

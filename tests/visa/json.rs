@@ -2,13 +2,13 @@
 
 #![cfg(feature = "json")]
 
-mod common;
-
 use std::collections::BTreeSet;
 
 use isakit::ErrorKind;
 use isakit::visa::{AttributeValue, KernelBuilder, Object, Symbol, Type, Version};
 use serde_json::{Value, json};
+
+use crate::common;
 
 /// An object with every kind of record.
 const EVERYTHING: &str = r#"{"format": "visa", "format_version": 1, "version": "3.6",
@@ -85,7 +85,7 @@ fn every_mutant_that_parses_comes_back_exactly() {
 
 #[test]
 fn the_manuals_example_builds() {
-    let example = include_str!("../docs/json.md").split("```").nth(1).unwrap();
+    let example = include_str!("../../docs/json.md").split("```").nth(1).unwrap();
     let object = Object::from_json(example.strip_prefix("json").unwrap()).unwrap();
     let kernel = KernelBuilder::new("fill")
         .input("value", Type::UD, 1)

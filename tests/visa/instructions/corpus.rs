@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use isakit::visa::text::{assemble, disassemble_kernel};
 use isakit::visa::{Object, Relocations};
 
+use super::listing::listing;
 use crate::common::{genx_ir, real_objects, rows};
-use crate::listing::listing;
 
 const INSTRUCTIONS: usize = 270_301;
 

@@ -1,15 +1,13 @@
 //! The container's reader and writer, against `corpora/` and bytes laid out from docs/format.md.
 //!
-//! `cargo mutants` builds and runs this program for every mutant, so it has to stay fast.
-
-mod common;
+//! `cargo mutants` runs these tests for every mutant, so they have to stay fast.
 
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use common::{corpora_files, corpora_objects, read, repository_path};
+use crate::common::{corpora_files, corpora_objects, read, repository_path};
 use isakit::visa::{
     Alignment, Attribute, Attributes, Body, GenBinary, Header, Input, InputKind, Kernel, Label,
     LabelKind, Object, Platform, Reader, StringPool, Symbol, Table, Type, Variable, Version,

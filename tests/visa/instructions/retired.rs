@@ -54,8 +54,8 @@ fn each_assembles_and_prints_in_its_version_and_is_refused_in_4_1() {
 #[test]
 fn the_stored_cases_decode() {
     for (bytes, mnemonic) in [
-        (&include_bytes!("../data/cases/retired-if.isa")[..], "if"),
-        (&include_bytes!("../data/cases/retired-pbarrier.isa")[..], "pbarrier"),
+        (&include_bytes!("../../data/cases/retired-if.isa")[..], "if"),
+        (&include_bytes!("../../data/cases/retired-pbarrier.isa")[..], "pbarrier"),
     ] {
         let object = Object::parse(bytes).unwrap();
         let code = object.kernels[0].body.instructions(object.version);

@@ -1,10 +1,8 @@
 //! Accounting for every byte: `explain` and `Object::footprint`.
 
-mod common;
-
 use std::ops::ControlFlow;
 
-use common::{corpora_files, corpora_objects, read, real_objects, repository_path, rows};
+use crate::common::{corpora_files, corpora_objects, read, real_objects, repository_path, rows};
 use isakit::visa::{self, KernelBuilder, Object, Platform, Type, Version};
 
 /// Each field as `path = value`, and each fault's path, once the fields are seen to tile `bytes`.

@@ -2,12 +2,10 @@
 
 #![cfg(feature = "arbitrary")]
 
-mod common;
-
 use std::collections::HashSet;
 
+use crate::common::sha256;
 use arbitrary::Unstructured;
-use common::sha256;
 use isakit::visa::generate::{self, Mutator};
 use isakit::visa::{Object, Version};
 
@@ -56,7 +54,7 @@ fn seeds_give_the_recorded_bytes() {
         sha256(&Vec::from_iter(objects)),
         "1e3889b5c23358f63ffee89b51ed40f84287ef536da8f25d6a9234b829ebee86"
     );
-    let mutator = Mutator::new(include_bytes!("../corpora/valid/linked_3_6.isa")).unwrap();
+    let mutator = Mutator::new(include_bytes!("../../corpora/valid/linked_3_6.isa")).unwrap();
     let variants = (0..50).flat_map(|seed| mutator.variant(seed).bytes);
     assert_eq!(
         sha256(&Vec::from_iter(variants)),
@@ -66,7 +64,7 @@ fn seeds_give_the_recorded_bytes() {
 
 #[test]
 fn a_variant_differs_where_it_says() {
-    let source = include_bytes!("../corpora/valid/linked_3_6.isa");
+    let source = include_bytes!("../../corpora/valid/linked_3_6.isa");
     let mutator = Mutator::new(source.to_vec()).unwrap();
     let mut counts = HashSet::new();
     for seed in 0..5000 {

@@ -1,13 +1,13 @@
 //! Objects in binaries: finding them, and putting them back.
 #![cfg(feature = "host")]
 
-mod common;
-
 use std::io::Cursor;
 
 use isakit::ErrorKind;
 use isakit::host::{Host, HostKind, scan};
 use isakit::visa::Object;
+
+use crate::common;
 
 fn valid(name: &str) -> Vec<u8> {
     common::read(&common::repository_path(&format!("corpora/valid/{name}.isa")))

@@ -2,13 +2,11 @@
 
 #![cfg(feature = "host")]
 
-mod common;
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use common::{corpora_files, read, repository_path};
+use crate::common::{corpora_files, read, repository_path};
 use isakit::host::{Host, Word, new_source};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

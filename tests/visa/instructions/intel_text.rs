@@ -4,7 +4,7 @@ use isakit::visa::inst::Operand;
 use isakit::visa::text::{Assembly, assemble, assemble_for, disassemble};
 use isakit::visa::{Alignment, Body, Object, Platform};
 
-const ADDRESS: &str = include_str!("../data/cases/pvc-address.visaasm");
+const ADDRESS: &str = include_str!("../../data/cases/pvc-address.visaasm");
 
 fn kernel(lines: &str) -> String {
     format!(".version 4.1\n.kernel k\n.decl x type=ud num_elts=64\n.decl p v_type=P\n{lines}\n")
@@ -22,7 +22,7 @@ fn assert_refused(lines: &str, cause: &str) {
 
 #[test]
 fn a_numeric_alignment_counts_bytes() {
-    let case = body(include_str!("../data/cases/numeric-align.visaasm"));
+    let case = body(include_str!("../../data/cases/numeric-align.visaasm"));
     let alignments: Vec<_> = case.variables.iter().map(|variable| variable.alignment).collect();
     assert_eq!(alignments, [Alignment::WORD, Alignment::DWORD, Alignment::QWORD]);
     for (typed, printed) in
@@ -36,7 +36,7 @@ fn a_numeric_alignment_counts_bytes() {
 
 #[test]
 fn a_name_in_braces_holds_from_its_declaration_to_the_closing_brace() {
-    assert_eq!(body(include_str!("../data/cases/scopes.visaasm")).variables.len(), 2);
+    assert_eq!(body(include_str!("../../data/cases/scopes.visaasm")).variables.len(), 2);
 
     let (write, declare) = ("mov (1) x<1> 0:d", ".decl x type=ud alias=<x, 0>");
     let lines = ["{", write, declare, write, "{", declare, write, "}", write, "}", write];
@@ -57,7 +57,7 @@ fn a_name_in_braces_holds_from_its_declaration_to_the_closing_brace() {
 
 #[test]
 fn the_eot_mnemonic_sets_the_eot_bit() {
-    let case = include_str!("../data/cases/sends-eot.visaasm");
+    let case = include_str!("../../data/cases/sends-eot.visaasm");
     assert_eq!(body(case), body(&case.replace("raw_sends_eot.7.", "raw_sends.7.eot.")));
 }
 

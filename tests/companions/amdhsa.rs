@@ -1,12 +1,8 @@
 //! AMDHSA metadata in each of its carriers, against what LLVM says of the same files.
 #![cfg(all(feature = "amdhsa", feature = "json"))]
 
-mod common;
-#[path = "amdhsa/limits.rs"]
 mod limits;
-#[path = "amdhsa/review.rs"]
 mod review;
-#[path = "amdhsa/upstream.rs"]
 mod upstream;
 
 use std::fs;
@@ -19,6 +15,8 @@ use isakit::msgpack::{Data, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
+
+use crate::common;
 
 const THREE: &str = "three-gfx90a-v5.hsaco";
 const THREE_S: &str = "three-gfx90a-v5.s";

@@ -4,8 +4,8 @@ use isakit::visa::Object;
 use isakit::visa::inst::Operand;
 use isakit::visa::text::assemble;
 
+use super::listing::listing;
 use crate::common::{read, repository_path};
-use crate::listing::listing;
 
 fn sample(file: &str) -> Vec<u8> {
     read(&repository_path("corpora/samples").join(file))

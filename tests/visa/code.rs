@@ -1,8 +1,6 @@
 //! What needs the instructions: checks, extraction, conversion and the control-flow graph.
 
-mod common;
-
-use common::{GENX_IR_CANNOT_READ, genx_ir, read, real_objects, repository_path};
+use crate::common::{GENX_IR_CANNOT_READ, genx_ir, read, real_objects, repository_path};
 use isakit::ErrorKind;
 use isakit::visa::{
     AttributeValue, Body, Function, KernelBuilder, LabelKind, Object, Relocation, Relocations,

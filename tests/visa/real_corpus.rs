@@ -1,12 +1,10 @@
 //! Holds the library against the objects that Intel ships, and against Intel's own reader.
 //!
-//! Run `scripts/download_corpus.py`, then `cargo test --test real_corpus -- --ignored`.
-
-mod common;
+//! Run `scripts/download_corpus.py`, then `cargo test --test visa real_corpus -- --ignored`.
 
 use std::collections::BTreeMap;
 
-use common::{GENX_IR_CANNOT_READ, Row, genx_ir, real_objects, rows, sha256};
+use crate::common::{GENX_IR_CANNOT_READ, Row, genx_ir, real_objects, rows, sha256};
 use isakit::visa::{AttributeValue, Header, Kernel, Object, Reader};
 
 #[test]

@@ -1,7 +1,5 @@
 //! The instruction table and its text, judged by Intel's tools and by files that they wrote.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod corpus;
 mod forms;
 mod intel_text;

@@ -1,8 +1,6 @@
 //! Instructions and assembly text, through the library.
 
-mod common;
-
-use common::{corpora_objects, read, real_objects, repository_path};
+use crate::common::{corpora_objects, read, real_objects, repository_path};
 use isakit::visa::inst::{Exec, Guard, Instruction, Operand, Region};
 use isakit::visa::text::{Assembly, assemble, disassemble};
 use isakit::visa::{Body, Object, Type, Version};

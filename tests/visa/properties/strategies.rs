@@ -10,7 +10,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::scatter::{Oddities, oddities, scatter};
+use super::scatter::{Oddities, oddities, scatter};
 
 /// Every known version, and one that is read like the latest.
 pub fn versions() -> Vec<Version> {

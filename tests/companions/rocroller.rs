@@ -1,15 +1,14 @@
 //! rocRoller's architecture tables, against what its own classes wrote and read.
 #![cfg(all(feature = "rocroller", feature = "json"))]
 
-mod common;
-mod companions;
-
-use companions::{Edit, case, review_hides_nothing};
+use crate::support::{Edit, case, review_hides_nothing};
 use isakit::ErrorKind;
 use isakit::rocroller::{CapabilityId, Field, Queue, Table};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
+
+use crate::common;
 
 fn file(name: &str) -> Vec<u8> {
     common::read(&common::repository_path(&format!("corpora/rocroller/{name}")))

@@ -1,7 +1,5 @@
 //! `Object::diff` and `Object::outline`.
 
-mod common;
-
 use std::fs;
 
 use isakit::Change;
@@ -9,6 +7,8 @@ use isakit::visa::inst::{Instruction, Operand, Region};
 use isakit::visa::{
     AttributeValue, Body, Kernel, KernelBuilder, Object, Platform, Table, Type, Variable, Version,
 };
+
+use crate::common;
 
 fn kernel(name: &str, code: &str) -> Kernel {
     let mut kernel = KernelBuilder::new(name)

@@ -1,12 +1,10 @@
 //! kpack archives: the samples from ROCm's writer, edits, odd layouts and damaged files.
 #![cfg(all(feature = "kpack", feature = "json"))]
 
-mod companions;
-
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use companions::{Edit, case, holds_for_at_least, review_hides_nothing};
+use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing};
 use isakit::ErrorKind;
 use isakit::kpack::{Archive, Reader, Scheme};
 use isakit::msgpack::{Data, Value};

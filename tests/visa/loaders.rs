@@ -1,12 +1,12 @@
 //! The loaders' rules, each on both sides of its limit.
 
-mod common;
-
 use isakit::Finding;
 use isakit::visa::Loader::{self, Cm, Vp};
 use isakit::visa::{
     Attribute, GenBinary, Gpu, Input, InputKind, Kernel, KernelPool, Object, Platform, Version,
 };
+
+use crate::common;
 
 fn object(tags: &[u8], change: impl FnOnce(&mut Kernel)) -> Object {
     let mut kernel = Kernel::new("fill").unwrap();

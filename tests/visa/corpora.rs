@@ -1,10 +1,8 @@
 //! Holds the library against every file in `corpora/`. The round trips are in `container.rs`.
 
-mod common;
-
 use std::path::Path;
 
-use common::{corpora_objects, read};
+use crate::common::{self, corpora_objects, read};
 use isakit::Finding;
 use isakit::visa::{Header, Object};
 

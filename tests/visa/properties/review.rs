@@ -4,8 +4,8 @@ use isakit::visa::{Object, Version, generate};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::in_every_version;
-use crate::scatter::{oddities, scatter};
+use super::in_every_version;
+use super::scatter::{oddities, scatter};
 
 /// A position in a file, and the bits to flip there.
 type Flip = (Index, u8);

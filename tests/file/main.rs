@@ -1,0 +1,6 @@
+//! Objects inside other files: finding them, and putting them back.
+
+mod c_sources;
+#[path = "../common/mod.rs"]
+mod common;
+mod hosts;
