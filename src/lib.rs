@@ -41,6 +41,8 @@ pub mod rocroller;
 mod text;
 pub mod visa;
 mod wire;
+#[cfg(feature = "amdhsa")]
+mod yaml;
 
 pub use change::Change;
 pub use error::{Error, ErrorKind, Result};

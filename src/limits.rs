@@ -124,7 +124,7 @@ mod amdhsa {
     /// Strings are copied out of a note, so this many of its bytes count as one more value.
     pub const AMDHSA_NOTE_BYTES_PER_VALUE: u64 = 16;
     /// YAML that nests deeper is written in brackets, since each line would repeat the indent.
-    pub const AMDHSA_YAML_INDENTS: usize = 32;
+    pub const YAML_INDENTS: usize = 32;
     /// Sections may share one long name, so a review shows this much of each.
     pub const AMDHSA_SECTION_NAME: usize = 128;
 }

@@ -1,7 +1,15 @@
 //! Text that comes from files and people: names, numbers and encodings.
 
+mod encoding;
+#[cfg(feature = "amdhsa")]
+mod lines;
+
 use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
+
+pub(crate) use self::encoding::*;
+#[cfg(feature = "amdhsa")]
+pub(crate) use self::lines::{line_end, lines};
 
 /// A name as a file stores it: any bytes, usually UTF-8. Displays as [`printable`] does.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -184,28 +192,4 @@ pub(crate) fn counted(count: usize, noun: &str) -> impl Display + '_ {
 /// Items with commas between them.
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// Turns a text file into UTF-8 without a byte-order mark. Windows PowerShell saves redirected
-/// output as UTF-16, so that is read too.
-pub(crate) fn decode(bytes: &[u8]) -> crate::Result<std::borrow::Cow<'_, str>> {
-    use crate::Error;
-
-    let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (units, rest) = units.as_chunks();
-        let text: Result<String, _> = char::decode_utf16(units.iter().copied().map(unit)).collect();
-        let text = text.ok().filter(|_| rest.is_empty());
-        text.map(Into::into)
-            .ok_or_else(|| Error::malformed("the text starts as UTF-16, but is not"))
-    };
-    match bytes {
-        [0xff, 0xfe, units @ ..] => utf16(units, u16::from_le_bytes),
-        [0xfe, 0xff, units @ ..] => utf16(units, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => {
-            str::from_utf8(text).map(Into::into).map_err(|error| {
-                let line = 1 + memchr::memchr_iter(b'\n', &text[..error.valid_up_to()]).count();
-                Error::malformed("the text is not UTF-8; save it as UTF-8").on_line(line)
-            })
-        }
-    }
 }

@@ -2,38 +2,18 @@
 
 use std::ops::Range;
 
+use crate::text::{is_utf16, lines, without_bom};
 use crate::{Error, Result, parse_integer};
 
 const START: &str = ".amdgpu_metadata";
 const END: &str = ".end_amdgpu_metadata";
 
-/// Each line with its end, which to the assembler is LF, CRLF or a lone CR.
-pub(super) fn lines(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let length = match memchr::memchr2(b'\n', b'\r', rest) {
-            Some(at) if rest[at..].starts_with(b"\r\n") => at + 2,
-            Some(at) => at + 1,
-            None => rest.len(),
-        };
-        rest.split_off(..length).filter(|line| !line.is_empty())
-    })
-}
-
-/// The last line end in `text`, for new lines to copy.
-pub(super) fn line_end(text: &[u8]) -> &'static str {
-    match memchr::memrchr2(b'\n', b'\r', text).map(|at| &text[..=at]) {
-        Some([.., b'\r', b'\n']) => "\r\n",
-        Some([.., b'\r']) => "\r",
-        _ => "\n",
-    }
-}
-
 /// The whole lines between each `.amdgpu_metadata` and its `.end_amdgpu_metadata`.
 pub(super) fn blocks(assembly: &[u8]) -> Result<Vec<Range<usize>>> {
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = assembly {
+    if is_utf16(assembly) {
         return Err(Error::unsupported("the assembly is UTF-16; save it as UTF-8"));
     }
-    let mut end = if assembly.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    let mut end = assembly.len() - without_bom(assembly).len();
     let (mut found, mut open, mut in_comment) = (Vec::new(), None, false);
     for (line, number) in lines(&assembly[end..]).zip(1..) {
         let start = end;
@@ -121,7 +101,7 @@ pub(super) fn statements(text: &[u8], mut at: usize) -> impl Iterator<Item = Sta
 
 /// The first stretch of a line that is neither blank nor a comment.
 fn code_of<'a>(line: &'a [u8], in_comment: &mut bool) -> &'a [u8] {
-    let mut rest = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let mut rest = without_bom(line);
     let mut code: &[u8] = &[];
     loop {
         if *in_comment {
@@ -143,5 +123,22 @@ fn code_of<'a>(line: &'a [u8], in_comment: &mut bool) -> &'a [u8] {
             return code;
         }
         rest = &comment[2..];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::blocks;
+
+    #[test]
+    fn blocks_are_found_among_comments() {
+        let source = "\u{feff}\t.amdgpu_metadata ; one\r\na: 1\r\n  .end_amdgpu_metadata// done\r\n\
+            ; .amdgpu_metadata\n/*\n.amdgpu_metadata\n*/\n.ascii \"/*\"\n.amdgpu_metadata_not\n\
+            /* two */ .amdgpu_metadata\nb: 2\n.end_amdgpu_metadata";
+        let found: Vec<_> =
+            blocks(source.as_bytes()).unwrap().into_iter().map(|r| &source[r]).collect();
+        assert_eq!(found, ["a: 1\r\n", "b: 2\n"]);
+        assert_eq!(blocks(b"\n.amdgpu_metadata\na: 1\n").unwrap_err().line(), Some(2));
+        assert_eq!(blocks(b"\n\n.end_amdgpu_metadata\n").unwrap_err().line(), Some(3));
     }
 }

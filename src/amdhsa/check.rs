@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
-use super::descriptor::{Descriptors, Field};
+use super::descriptor::{Descriptors, SharedField};
 use super::schema::{self, Key, Need, Type};
-use super::source::has_parameter;
+use super::text_file::has_parameter;
 use super::{Carrier, Kernel, Object};
 use crate::finding::{Findings, Rule};
 use crate::msgpack::Value;
@@ -227,11 +227,11 @@ impl Check {
             let message = format_args!("is {used}, but the descriptor allocates {allocated}");
             self.add(TOO_FEW_REGISTERS, member(path, ".vgpr_count"), message);
         }
-        for field in Field::ALL {
+        for field in SharedField::ALL {
             if let (Some(found), Some(expected)) = (descriptor.get(field), field.expected(kernel))
                 && u64::from(found) != expected
                 // A descriptor may leave the size of the arguments unsaid.
-                && (field, found) != (Field::KernargSize, 0)
+                && (field, found) != (SharedField::KernargSize, 0)
                 && let Some(stated) = kernel.value().get(field.key())
             {
                 let message = format!("is {stated}, but the descriptor has {}", field.show(found));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use byteorder::{ByteOrder, LE};
 
 use super::Metadata;
-use super::descriptor::{self, Field};
+use super::descriptor::{self, SharedField};
 use super::elf::{self, Elf, FLAGS_AT};
 use super::notes::{self, Area};
 use crate::msgpack::Budget;
@@ -84,7 +84,7 @@ impl CodeObject {
         Elf::parse(&self.image)
     }
 
-    pub(super) fn set_field(&mut self, descriptor_at: usize, field: Field, value: u32) {
+    pub(super) fn set_field(&mut self, descriptor_at: usize, field: SharedField, value: u32) {
         self.image
             .edit(|image| field.write(&mut image[descriptor_at..][..descriptor::SIZE], value));
     }

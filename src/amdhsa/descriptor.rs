@@ -13,7 +13,7 @@ pub(super) const SIZE: usize = 64;
 /// Descriptors by the name of their symbol.
 pub(super) type Descriptors<'a> = HashMap<Cow<'a, [u8]>, Descriptor>;
 
-/// The name and bits of all that a descriptor holds besides the [`Field`]s: offset, size and mask.
+/// The name and bits of all that a descriptor holds besides the [`SharedField`]s: offset, size and mask.
 const SETTINGS: [(&str, usize, usize, u64); 11] = [
     ("reserved bytes at 12", 12, 4, u64::MAX),
     ("kernel_code_entry_byte_offset", 16, 8, u64::MAX),
@@ -33,7 +33,7 @@ const VGPR_BLOCKS_AT: usize = 48;
 
 /// A value that both the descriptor and the metadata hold.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Field {
+pub(super) enum SharedField {
     GroupSize,
     PrivateSize,
     KernargSize,
@@ -41,7 +41,7 @@ pub(super) enum Field {
     DynamicStack,
 }
 
-impl Field {
+impl SharedField {
     pub const ALL: [Self; 5] =
         [Self::GroupSize, Self::PrivateSize, Self::KernargSize, Self::Wave32, Self::DynamicStack];
 
@@ -112,7 +112,7 @@ impl Field {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Descriptor {
     pub(super) offset: usize,
-    pub(super) values: [Option<u32>; Field::ALL.len()],
+    pub(super) values: [Option<u32>; SharedField::ALL.len()],
     /// The vector registers that it allocates, if the processor is known.
     pub(super) vgprs: Option<u32>,
 }
@@ -120,12 +120,12 @@ pub struct Descriptor {
 impl Descriptor {
     pub(super) fn read(bytes: &[u8], offset: usize, family: Option<Family>) -> Self {
         let blocks = u32::from(bytes[VGPR_BLOCKS_AT] & 0x3f) + 1;
-        let is_wave32 = Field::Wave32.read(bytes) != 0;
+        let is_wave32 = SharedField::Wave32.read(bytes) != 0;
         let vgprs = family.map(|family| blocks * family.vgpr_block(is_wave32));
-        Self { offset, values: Field::ALL.map(|field| Some(field.read(bytes))), vgprs }
+        Self { offset, values: SharedField::ALL.map(|field| Some(field.read(bytes))), vgprs }
     }
 
-    /// What it holds besides the [`Field`]s, from the `image` of its code object.
+    /// What it holds besides the [`SharedField`]s, from the `image` of its code object.
     pub(super) fn settings(self, image: &[u8]) -> impl Iterator<Item = (&'static str, u64)> {
         SETTINGS.into_iter().map(move |(name, at, size, mask)| {
             (name, LE::read_uint(&image[self.offset + at..], size) & mask)
@@ -139,20 +139,20 @@ impl Descriptor {
 
     /// The bytes of LDS for each workgroup.
     pub fn group_segment_fixed_size(&self) -> Option<u32> {
-        self.get(Field::GroupSize)
+        self.get(SharedField::GroupSize)
     }
 
     /// The bytes of scratch memory for each work-item.
     pub fn private_segment_fixed_size(&self) -> Option<u32> {
-        self.get(Field::PrivateSize)
+        self.get(SharedField::PrivateSize)
     }
 
     /// The bytes that the arguments are passed in, or 0 if the descriptor does not say.
     pub fn kernarg_size(&self) -> Option<u32> {
-        self.get(Field::KernargSize)
+        self.get(SharedField::KernargSize)
     }
 
-    pub(super) fn get(&self, field: Field) -> Option<u32> {
+    pub(super) fn get(&self, field: SharedField) -> Option<u32> {
         self.values[field as usize]
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use super::descriptor::Field;
+use super::descriptor::SharedField;
 use super::metadata::{ARGUMENTS, KERNELS, sort_keys};
 use super::object::Body;
 use super::outline::without;
-use super::source::Source;
+use super::text_file::TextFile;
 use super::{Argument, CodeObject, Descriptor, Kernel, Object};
 use crate::change::joined_difference;
 use crate::msgpack::{self, Value};
@@ -141,7 +141,7 @@ impl Diff {
         files: Option<(&CodeObject, &CodeObject)>,
     ) {
         const KIND: &str = "descriptor-changed";
-        for field in Field::ALL {
+        for field in SharedField::ALL {
             if let (Some(old), Some(new)) = (old.get(field), new.get(field))
                 && old != new
             {
@@ -234,7 +234,7 @@ impl Diff {
         self.bytes("bytes-changed", "headers and padding", &old.rest, &new.rest);
     }
 
-    fn texts(&mut self, old: &Source, new: &Source) {
+    fn texts(&mut self, old: &TextFile, new: &TextFile) {
         let (old, new) = (old.other_lines(), new.other_lines());
         if old == new {
             return;

@@ -1,12 +1,12 @@
 //! Setting one value, in the metadata and in the descriptor that repeats it.
 
-use super::descriptor::Field;
+use super::Object;
+use super::descriptor::SharedField;
 use super::metadata::{ARGUMENTS, KERNELS};
 use super::object::Body;
 use super::schema::{self, Key, Type};
-use super::{Object, yaml};
 use crate::msgpack::Value;
-use crate::{Error, Result, parse_integer, printable};
+use crate::{Error, Result, parse_integer, printable, yaml};
 
 /// A map of the metadata. Kernels count from 0 through [`Object::kernels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,7 +97,7 @@ impl Object {
     }
 
     fn update_descriptor(&mut self, kernel: usize, key: &str, value: &Value) -> Result<bool> {
-        let field = Field::ALL.into_iter().find(|field| field.key() == key);
+        let field = SharedField::ALL.into_iter().find(|field| field.key() == key);
         if field.is_none() && key != ".symbol" {
             return Ok(false);
         }
@@ -117,7 +117,7 @@ impl Object {
         let new = new.and_then(|new| u32::try_from(new).ok()).ok_or_else(|| {
             Error::does_not_fit(format_args!("{value} does not fit the descriptor's 32 bits"))
         })?;
-        if field == Field::Wave32 {
+        if field == SharedField::Wave32 {
             let stated = self.kernels().nth(kernel).and_then(|kernel| kernel.wavefront_size());
             let lanes = old.map(|is_32| if is_32 == 0 { 64 } else { 32 }).or(stated);
             return match lanes.filter(|&lanes| lanes != u64::from(new)) {

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::object::Body;
-use super::{CodeObject, Object, yaml};
+use super::{CodeObject, Object};
 use crate::json::{self, FORMAT_VERSION, Hex, Text, is_default};
 use crate::msgpack::{Budget, Data, Json, Value};
-use crate::{Error, Result};
+use crate::{Error, Result, yaml};
 
 const FORMAT: &str = "amdhsa";
 

@@ -1,8 +1,7 @@
 //! The metadata tree, and typed views of its kernels and arguments.
 
-use super::yaml;
 use crate::msgpack::{Data, Value};
-use crate::{Error, Result, printable};
+use crate::{Error, Result, printable, yaml};
 
 pub(super) const KERNELS: &str = "amdhsa.kernels";
 pub(super) const ARGUMENTS: &str = ".args";

@@ -22,8 +22,7 @@ mod outline;
 mod parts;
 mod processor;
 mod schema;
-mod source;
-mod yaml;
+mod text_file;
 
 pub use bundle::{Bundle, BundleEntry};
 pub use code_object::CodeObject;

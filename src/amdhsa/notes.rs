@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use byteorder::{ByteOrder, LE as Le};
 use object::LittleEndian as LE;
-use object::elf::{PT_LOAD, PT_NOTE, SHT_NOTE};
-use object::read::elf::{ProgramHeader, SectionHeader};
+use object::elf::{NoteType, PT_LOAD, PT_NOTE, SHT_NOTE};
+use object::read::elf::{NoteIterator, ProgramHeader, SectionHeader};
 
 use super::Metadata;
-use super::elf::{Elf, Section, Segment, span};
+use super::elf::{Elf, Header, Section, Segment, span};
 use crate::msgpack::{Budget, Value};
 use crate::text::counted;
 use crate::{Error, Result, limits};
 
 const OWNER: &[u8] = b"AMDGPU\0";
-const NT_AMDGPU_METADATA: u32 = 32;
+const NT_AMDGPU_METADATA: NoteType = NoteType(32);
 const HEADER_SIZE: usize = 12;
 
 /// A run of notes: a section or, in a file without sections, a segment.
@@ -94,15 +94,21 @@ impl Area {
     ) -> Result<()> {
         let (base, align) = (self.range.start, self.align);
         let padded = |end: usize| base + (end - base).next_multiple_of(align);
-        let part = |at: usize, size: u32| span(at as u64, size.into(), bytes.len());
+        let mut notes = NoteIterator::<Header>::new(LE, align as u64, &bytes[base..])
+            .map_err(|error| Error::malformed(error).at(base))?;
         let mut start = base;
+        // Fewer bytes than a header at the end are padding.
         while bytes.len() - start >= HEADER_SIZE {
-            let [owner_size, size, kind] = [0, 4, 8].map(|at| Le::read_u32(&bytes[start + at..]));
-            let owner = part(start + HEADER_SIZE, owner_size)?;
-            let content = part(padded(owner.end), size)?;
+            let Ok(Some(note)) = notes.next() else {
+                let left = counted(bytes.len() - start, "byte");
+                let message = format!("the note is larger than the {left} left");
+                return Err(Error::malformed(message).at(start));
+            };
+            let content_start = padded(start + HEADER_SIZE + note.name_bytes().len());
+            let content = content_start..content_start + note.desc().len();
             let padded_end = padded(content.end).min(bytes.len());
-            if kind == NT_AMDGPU_METADATA && bytes[owner] == *OWNER {
-                budget.spend(1 + u64::from(size) / limits::AMDHSA_NOTE_BYTES_PER_VALUE)?;
+            if note.n_type(LE) == NT_AMDGPU_METADATA && note.name_bytes() == OWNER {
+                budget.spend(1 + content.len() as u64 / limits::AMDHSA_NOTE_BYTES_PER_VALUE)?;
                 let (root, length) =
                     Value::read_within(&bytes[content.clone()], content.start, budget)?;
                 let value = content.start..content.start + length;

@@ -6,10 +6,10 @@ use memchr::memmem;
 
 use super::descriptor::Descriptors;
 use super::metadata::position;
-use super::source::{Source, has_parameter};
-use super::{CodeObject, Descriptor, Kernel, Metadata, assembly, elf};
+use super::text_file::{TextFile, has_parameter};
+use super::{CodeObject, Descriptor, Kernel, Metadata, elf};
 use crate::msgpack::{Budget, Value};
-use crate::{Blob, Error, Result, limits};
+use crate::{Blob, Error, Result, limits, text};
 
 /// What holds the metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -74,7 +74,7 @@ pub struct Object(pub(super) Body);
 #[derive(Clone, Debug)]
 pub(super) enum Body {
     Code(CodeObject),
-    Text(Source),
+    Text(TextFile),
     Packed { metadata: [Metadata; 1], trailer: Blob },
 }
 
@@ -91,14 +91,12 @@ impl Object {
         if starts_a_map(bytes) {
             return memmem::find(bytes, b"amdhsa.").is_some();
         }
-        let wide = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-        let decoded = wide.then(|| crate::text::decode(bytes).ok()).flatten();
-        let text = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
-        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        memchr::memchr(0, text).is_none() && assembly::lines(text).any(is_marked)
+        let decoded = text::is_utf16(bytes).then(|| text::decode(bytes).ok()).flatten();
+        let text = decoded.as_ref().map_or(text::without_bom(bytes), |text| text.as_bytes());
+        memchr::memchr(0, text).is_none() && text::lines(text).any(is_marked)
     }
 
-    /// Reads a code object, assembly, YAML or MessagePack, told apart by content.
+    /// Reads a code object, YAML or MessagePack, told apart by content.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes: Blob = bytes.into();
         let mut budget = Budget::for_file(bytes.len());
@@ -129,7 +127,7 @@ impl Object {
             let trailer = bytes.share(&bytes[length..]);
             return Ok(Self(Body::Packed { metadata: [root.into()], trailer }));
         }
-        let source = Source::parse(bytes)?;
+        let source = TextFile::parse(bytes)?;
         if !source.is_assembly && source.metadata[0].root.as_map().is_none() {
             return Err(Error::malformed("no .amdgpu_metadata block, and not a YAML map"));
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::descriptor::Field;
+use super::descriptor::SharedField;
 use super::metadata::{ARGUMENTS, KERNELS, sort_keys};
 use super::{Descriptor, Object};
 use crate::fingerprint::{Fingerprint, size_and_hash};
@@ -55,7 +55,7 @@ impl Object {
         descriptor: Descriptor,
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
-        for field in Field::ALL {
+        for field in SharedField::ALL {
             if let Some(value) = descriptor.get(field) {
                 writeln!(f, "  descriptor {}: {}", field.key(), field.show(value))?;
             }

@@ -10,7 +10,7 @@ use crate::pairing::{Pair, Pairing};
 use crate::text::{counted, hex, listed};
 
 /// The kind of change that a field's is, its name, and its value as text.
-type Field = (&'static str, &'static str, String);
+type ComparedField = (&'static str, &'static str, String);
 
 const NONE: &str = "none";
 
@@ -18,7 +18,7 @@ impl Callable {
     /// Text in which every change shows, and an edit of one child moves no other's lines.
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(|f| {
-            let mut section = |title: &str, fields: &[Field], binary: &[u8]| {
+            let mut section = |title: &str, fields: &[ComparedField], binary: &[u8]| {
                 writeln!(f, "{title}")?;
                 let binary = ("", "binary", summary(binary));
                 let mut shown = fields.iter().chain([&binary]).filter(|(.., value)| value != NONE);
@@ -55,7 +55,7 @@ impl Callable {
         changes
     }
 
-    fn fields(&self) -> Vec<Field> {
+    fn fields(&self) -> Vec<ComparedField> {
         vec![
             ("layout-changed", "signature_slots", self.layout.to_string()),
             ("name-changed", "func_name", format!("\"{}\"", self.func_name.escape_ascii())),
@@ -66,7 +66,7 @@ impl Callable {
         ]
     }
 
-    fn child_fields(&self) -> Vec<(&Child, Vec<Field>)> {
+    fn child_fields(&self) -> Vec<(&Child, Vec<ComparedField>)> {
         let is_kept = self.kept_placements().is_some();
         let fields = |child: &Child| {
             let placement = match child.placement.as_ref().filter(|_| is_kept) {
@@ -84,7 +84,7 @@ impl Callable {
     }
 }
 
-fn compare(old: (&[Field], &[u8]), new: (&[Field], &[u8])) -> Vec<Change> {
+fn compare(old: (&[ComparedField], &[u8]), new: (&[ComparedField], &[u8])) -> Vec<Change> {
     let fields = old.0.iter().zip(new.0).filter(|(old, new)| old != new);
     let binary = byte_difference(old.1, new.1)
         .map(|how| Change::new("binary-changed", format!("binary changed: {how}")));
@@ -98,11 +98,11 @@ fn subject(child: &Child) -> String {
     format!("child {}", child.func_id)
 }
 
-fn signature(signature: &[Direction]) -> Field {
+fn signature(signature: &[Direction]) -> ComparedField {
     ("signature-changed", "signature", format!("({})", listed(signature)))
 }
 
-fn unused(runs: &Unused) -> Field {
+fn unused(runs: &Unused) -> ComparedField {
     let runs = listed(runs.iter().map(|(at, bytes)| format!("{} at {at}", hex(bytes))));
     ("padding-changed", "unused", if runs.is_empty() { NONE.into() } else { runs })
 }

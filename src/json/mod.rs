@@ -4,6 +4,7 @@ mod locate;
 mod pretty;
 mod relax;
 mod scalar;
+mod tokens;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -93,13 +94,13 @@ fn deserialize<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
     let value = serde_path_to_error::deserialize(&mut reader).map_err(|error| {
         // `?` stands for a key that could not be read, and `.` for the root.
         let path = error.path().to_string();
-        explain(error.inner()).within(printable(path.trim_end_matches(['?', '.'])))
+        to_error(error.inner()).within(printable(path.trim_end_matches(['?', '.'])))
     })?;
-    reader.end().map_err(|error| explain(&error))?;
+    reader.end().map_err(|error| to_error(&error))?;
     Ok(value)
 }
 
-fn explain(error: &serde_json::Error) -> Error {
+fn to_error(error: &serde_json::Error) -> Error {
     // A message quotes the value at fault, which may be a whole GEN binary.
     const KEPT_AT_EACH_END: usize = 300;
     let (line, column, full) = (error.line(), error.column(), error.to_string());
@@ -114,16 +115,4 @@ fn explain(error: &serde_json::Error) -> Error {
         message = format!("not valid JSON: {message}");
     }
     Error::malformed(printable(&message)).on_line(line.max(1))
-}
-
-/// The length of the string literal that `json` starts with, or of all of `json` if it never ends.
-fn string_length(json: &[u8]) -> usize {
-    let mut at = 1;
-    while let Some(found) = json.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) {
-        if json[at + found] == b'"' {
-            return at + found + 1;
-        }
-        at += found + 2;
-    }
-    json.len()
 }

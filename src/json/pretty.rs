@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::string_length;
+use super::tokens::{Token, tokens};
 use crate::text::steers_terminal;
 
 /// A record whose compact text is no longer than this takes one line.
@@ -13,19 +13,17 @@ pub(super) fn lay_out(compact: &str) -> String {
     let mut out = String::with_capacity(compact.len() * 3 / 2);
     // `depth` counts the open containers that are spread over lines, and `inline` the others.
     let (mut depth, mut inline) = (0, 0);
-    let mut rest = compact;
-    while let Some(&byte) = rest.as_bytes().first() {
-        let length = if byte == b'"' { string_length(rest.as_bytes()) } else { 1 };
-        let (token, after) = rest.split_at(length);
-        match byte {
-            b'"' => push_escaped(&mut out, token),
-            b':' => out.push_str(": "),
-            b',' if inline > 0 => out.push_str(", "),
-            b',' => {
+    for (kind, range) in tokens(compact.as_bytes(), 0) {
+        let (token, rest) = (&compact[range.clone()], &compact[range.start..]);
+        match kind {
+            Token::String => push_escaped(&mut out, token),
+            Token::Colon => out.push_str(": "),
+            Token::Comma if inline > 0 => out.push_str(", "),
+            Token::Comma => {
                 out.push(',');
                 new_line(&mut out, depth);
             }
-            b'[' | b'{' => {
+            Token::Open => {
                 out.push_str(token);
                 if inline > 0 || (depth > 0 && fits_a_line(rest.as_bytes())) {
                     inline += 1;
@@ -34,7 +32,7 @@ pub(super) fn lay_out(compact: &str) -> String {
                     new_line(&mut out, depth);
                 }
             }
-            b']' | b'}' => {
+            Token::Close => {
                 if inline > 0 {
                     inline -= 1;
                 } else {
@@ -45,7 +43,6 @@ pub(super) fn lay_out(compact: &str) -> String {
             }
             _ => out.push_str(token),
         }
-        rest = after;
     }
     out + "\n"
 }
@@ -55,18 +52,11 @@ fn fits_a_line(json: &[u8]) -> bool {
     if json.starts_with(b"[") {
         return json.starts_with(b"[]");
     }
-    let (json, mut at, mut open) = (&json[..json.len().min(SMALL)], 0, 0);
-    while let Some(byte) = json.get(at) {
-        match byte {
-            b'"' => at += string_length(&json[at..]) - 1,
-            b'{' => open += 1,
-            b'}' if open == 1 => return true,
-            b'}' => open -= 1,
-            _ => {}
-        }
-        at += 1;
-    }
-    false
+    let mut depth = 0;
+    tokens(&json[..json.len().min(SMALL)], 0).any(|(token, _)| {
+        depth += i32::from(token == Token::Open) - i32::from(token == Token::Close);
+        depth == 0
+    })
 }
 
 fn new_line(out: &mut String, depth: usize) {

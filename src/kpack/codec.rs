@@ -53,12 +53,12 @@ impl Scheme {
         offset: u64,
     ) -> Result<Payload<R>> {
         let source = match self {
-            Self::None => Source::Plain(stored),
+            Self::None => PayloadInput::Plain(stored),
             Self::Zstd => {
                 check_size(entry.size()).map_err(|error| entry.locate(error, offset))?;
                 let mut frame = Decoder::with_buffer(stored).map_err(Error::io)?;
                 frame.window_log_max(LONGEST_WINDOW_LOG).map_err(Error::io)?;
-                Source::Frame(frame)
+                PayloadInput::Frame(frame)
             }
         };
         Ok(Payload { source, entry: entry.clone(), offset, produced: 0 })
@@ -98,14 +98,14 @@ fn check_size(size: u64) -> Result<()> {
     Ok(())
 }
 
-enum Source<R> {
+enum PayloadInput<R> {
     Plain(R),
     Frame(Decoder<'static, R>),
 }
 
 /// A stream that gives exactly the declared number of bytes, or fails.
 pub(super) struct Payload<R> {
-    source: Source<R>,
+    source: PayloadInput<R>,
     entry: Entry,
     offset: u64,
     produced: u64,
@@ -141,8 +141,8 @@ impl<R: BufRead> Read for Payload<R> {
             return Ok(0);
         }
         let length = match &mut self.source {
-            Source::Plain(stored) => stored.read(buffer)?,
-            Source::Frame(frame) => match frame.read(buffer) {
+            PayloadInput::Plain(stored) => stored.read(buffer)?,
+            PayloadInput::Frame(frame) => match frame.read(buffer) {
                 Err(error) if error.raw_os_error().is_none() => {
                     return Err(self.fault(format_args!("the frame does not decompress: {error}")));
                 }

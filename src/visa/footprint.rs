@@ -1,30 +1,31 @@
-//! Where an object's bytes go, for `isakit info --layout`. No part of the API.
+//! How many of an object's bytes each of its parts takes.
 
 use std::fmt::{self, Display};
 
 use super::{Body, Extent, Header, Object};
 use crate::Result;
 
-/// The bytes that one owner spends on one kind of content.
+/// The size of one part of an object, such as the code of one kernel. See [`Object::footprint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Footprint {
-    /// Whose bytes they are.
+    /// The kernel or function that the bytes belong to, or else the object.
     pub owner: Owner,
-    /// What they hold.
+    /// What the bytes hold.
     pub content: Content,
-    /// How many there are.
+    /// The size in bytes.
     pub size: usize,
 }
 
-/// Whom a [`Footprint`] belongs to.
+/// The part of an object that a [`Footprint`] belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Owner {
     /// The object as a whole.
     Object,
-    /// The kernel at this position.
+    /// The kernel at this index of [`Object::kernels`].
     Kernel(usize),
-    /// The function at this position.
+    /// The function at this index of [`Object::functions`].
     Function(usize),
 }
 
@@ -62,7 +63,17 @@ impl Display for Content {
 impl Object {
     /// Accounts for every byte that the object writes: the header, each kernel, each function, and
     /// what is unreferenced. Parts without bytes are left out.
-    #[doc(hidden)]
+    ///
+    /// The sizes add up to the length of [`to_bytes`](Self::to_bytes), and this fails where that does.
+    ///
+    /// ```
+    /// use isakit::visa::Object;
+    ///
+    /// let bytes = std::fs::read("corpora/samples/sum_skl.isa")?;
+    /// let parts = Object::parse(&bytes[..])?.footprint()?;
+    /// assert_eq!(parts.iter().map(|part| part.size).sum::<usize>(), bytes.len());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn footprint(&self) -> Result<Vec<Footprint>> {
         let bytes = self.to_bytes()?;
         let header = Header::parse(&bytes)?;

@@ -2,7 +2,8 @@
 //!
 //! [`Object`] is the whole file as an owned tree. [`Header`] and [`Reader`] read just a part of it,
 //! and [`KernelBuilder`] makes a kernel from nothing. [`inst`] decodes and edits the code, and
-//! [`text`] turns an object into assembly text and back.
+//! [`text`] turns an object into assembly text and back. [`native`] prepares the input of Intel's
+//! compiler and disassembler.
 //!
 //! Text that is meant for a person, such as a message or an [outline](Object::outline), may be
 //! worded differently in a later release. Codes, kinds and field paths stay.
@@ -16,7 +17,6 @@ mod describe;
 mod diff;
 mod edit;
 mod explain;
-#[cfg(feature = "cli")]
 mod footprint;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
@@ -26,10 +26,11 @@ pub mod inst;
 #[cfg(feature = "json")]
 mod json;
 mod layout;
+pub mod native;
 mod object;
 mod outline;
 mod reader;
-mod steady;
+mod stable_names;
 pub mod text;
 mod version;
 mod writer;
@@ -40,6 +41,7 @@ pub use check::{KernelPool, Loader};
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
 pub use edit::Duplicates;
 pub use explain::{Field, explain};
+pub use footprint::{Content, Footprint, Owner};
 pub use gpu::Gpu;
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{
@@ -48,11 +50,3 @@ pub use object::{
 };
 pub use reader::Reader;
 pub use version::Version;
-
-// For the `isakit` program alone. These are no part of the API, and any release may change them.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod native;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use footprint::{Content, Footprint, Owner};

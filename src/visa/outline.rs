@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::describe::{self, Argument};
 use super::inst::table::{FUNC, LABEL};
 use super::text::Scope;
-use super::{Body, Function, Input, Kernel, Object, Relocations, Table, Version, steady};
+use super::{Body, Function, Input, Kernel, Object, Relocations, Table, Version, stable_names};
 use crate::fingerprint::{Fingerprint, size_and_hash};
 use crate::printable;
 use crate::text::listed;
@@ -38,7 +38,7 @@ fn write_kernel(f: &mut Formatter<'_>, object: &Object, kernel: &Kernel) -> fmt:
     writeln!(f, "kernel {}", kernel.name)?;
     for argument in Argument::all(kernel) {
         let Argument { name, position, .. } = &argument;
-        let is_made_up = steady::is_made_up(name.as_bytes());
+        let is_made_up = stable_names::is_made_up(name.as_bytes());
         let name = if is_made_up { &format!("arg{position}") } else { name };
         writeln!(f, "  argument {name}: {}", argument.summary())?;
     }
@@ -103,7 +103,7 @@ fn write_code(
         return writeln!(f, "  code: none");
     }
     let decodes = body.instructions(version).all(|instruction| instruction.is_ok());
-    let Some(Ok(renamed)) = decodes.then(|| steady::renamed(body, inputs, version)) else {
+    let Some(Ok(renamed)) = decodes.then(|| stable_names::renamed(body, inputs, version)) else {
         return writeln!(f, "  code: {}", size_and_hash(&body.code));
     };
     writeln!(f, "  code:")?;

@@ -19,7 +19,7 @@ use crate::{Blob, Error, Result};
 #[derive(Clone, Debug)]
 pub struct Reader {
     header: Header,
-    source: Source,
+    source: SectionReader,
 }
 
 impl Reader {
@@ -29,7 +29,7 @@ impl Reader {
         let header = Header::parse(&bytes)?;
         let widths = header.version.widths()?;
         let starts = header.section_starts();
-        Ok(Self { header, source: Source { bytes, widths, starts } })
+        Ok(Self { header, source: SectionReader { bytes, widths, starts } })
     }
 
     /// The header.
@@ -87,13 +87,13 @@ impl Reader {
 }
 
 #[derive(Clone, Debug)]
-struct Source {
+struct SectionReader {
     bytes: Blob,
     widths: Widths,
     starts: SectionStarts,
 }
 
-impl Source {
+impl SectionReader {
     fn read<'a, T>(
         &'a self,
         section: Section,

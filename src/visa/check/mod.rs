@@ -62,10 +62,10 @@ impl Object {
         loader::check(self, loader, Some(gpu))
     }
 
-    /// Finds why no GPU would load the object, now that a GEN binary has been tagged `tag`.
-    // For the program alone. A user gets these findings from `check_loader`.
-    #[cfg(feature = "cli")]
-    #[doc(hidden)]
+    /// Checks the platform tags after a GEN binary has been added or retagged with `tag`: whether
+    /// the object now mixes tags that no GPU loads together, and whether any GPU accepts `tag`.
+    ///
+    /// This is the part of [`check_loader`](Self::check_loader) that such an edit can affect.
     pub fn check_new_tag(&self, tag: Platform) -> Vec<Finding> {
         let mut findings = Findings::default();
         platforms::mix(self, &mut findings);

@@ -6,7 +6,7 @@ use crate::pairing::{Pair, Pairing};
 use crate::visa::Kernel;
 use crate::visa::describe::Argument;
 use crate::visa::inst::Reference;
-use crate::visa::steady::is_made_up;
+use crate::visa::stable_names::is_made_up;
 
 fn pair<'a>(before: &'a [Argument], after: &'a [Argument]) -> Pairing<'a, Argument> {
     let mut pairing = Pairing::new(before, after);

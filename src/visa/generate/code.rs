@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::random::Choices;
 use crate::Result;
-use crate::visa::inst::form::{Dialect, Field, Form, Kind};
+use crate::visa::inst::form::{Dialect, FieldSpec, Form, Kind};
 use crate::visa::inst::table::{FORMS, FUNC, LABEL};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Region};
 use crate::visa::{Body, LabelKind, Object, Table, Type};
@@ -109,7 +109,7 @@ impl Coder<'_, '_> {
         Ok(instruction)
     }
 
-    fn operand(&mut self, form: &Form, field: &Field) -> Result<Operand> {
+    fn operand(&mut self, form: &Form, field: &FieldSpec) -> Result<Operand> {
         Ok(match field.kind {
             Kind::Exec if field.default == Operand::Exec(Exec(0)) => Operand::Exec(self.exec),
             Kind::Guard if form.mnemonic == "sel" || self.choices.one_in(4) => {
@@ -136,7 +136,7 @@ impl Coder<'_, '_> {
     }
 
     /// A value that the field has a meaning for, where its default is none or is dull.
-    fn number(&mut self, form: &Form, field: &Field) -> Option<u32> {
+    fn number(&mut self, form: &Form, field: &FieldSpec) -> Option<u32> {
         let is_lsc = form.mnemonic.starts_with("lsc_");
         Some(match field.name {
             "channels" | "elements" | "model" if is_lsc => 1,
@@ -179,7 +179,7 @@ impl Coder<'_, '_> {
         }
     }
 
-    fn source(&mut self, form: &Form, field: &Field) -> Operand {
+    fn source(&mut self, form: &Form, field: &FieldSpec) -> Operand {
         const CONTIGUOUS: Region = Region(0x122);
         let modifier = Modifier::NONE;
         match (form.mnemonic, field.name) {

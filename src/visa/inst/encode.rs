@@ -1,6 +1,6 @@
 //! From instructions to bytes.
 
-use super::form::{Dialect, Era, Field, IdWidth, Kind};
+use super::form::{Dialect, Era, FieldSpec, IdWidth, Kind};
 use super::operand::is_wide;
 use super::table::REUSED_BARRIER;
 use super::{Instruction, Modifier, Operand};
@@ -79,7 +79,7 @@ pub(crate) fn ensure_exists(instruction: &Instruction, era: Era) -> Result<()> {
 }
 
 pub(crate) fn operand(
-    field: &Field,
+    field: &FieldSpec,
     operand: Operand,
     dialect: Dialect,
     out: &mut Writer,

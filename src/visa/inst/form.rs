@@ -14,7 +14,7 @@ pub(crate) struct Form {
     /// What tells it from the other forms of its opcode.
     pub selector: Option<Selector>,
     /// In the order of the encoding.
-    pub fields: &'static [Field],
+    pub fields: &'static [FieldSpec],
     /// The text after the mnemonic, in the template language of `text::syntax`.
     pub syntax: &'static str,
     /// Whether it is `exec`, `pred` and a few vector operands, as most real instructions are.
@@ -71,7 +71,7 @@ impl Selector {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Field {
+pub(crate) struct FieldSpec {
     pub name: &'static str,
     pub kind: Kind,
     /// The operand where the text leaves it out.
@@ -153,7 +153,7 @@ impl Dialect {
     }
 }
 
-impl Field {
+impl FieldSpec {
     pub const fn new(name: &'static str, kind: Kind) -> Self {
         let default = match kind {
             Kind::Exec => Operand::Exec(Exec(0)),
@@ -184,13 +184,15 @@ impl Field {
     }
 }
 
-const fn is_regular(fields: &[Field]) -> bool {
-    let [Field { kind: Kind::Exec, .. }, Field { kind: Kind::Guard, .. }, vectors @ ..] = fields
+const fn is_regular(fields: &[FieldSpec]) -> bool {
+    let [FieldSpec { kind: Kind::Exec, .. }, FieldSpec { kind: Kind::Guard, .. }, vectors @ ..] =
+        fields
     else {
         return false;
     };
     let mut rest = vectors;
-    while let [Field { kind: Kind::Destination | Kind::Source, mode_bit: 0, .. }, after @ ..] = rest
+    while let [FieldSpec { kind: Kind::Destination | Kind::Source, mode_bit: 0, .. }, after @ ..] =
+        rest
     {
         rest = after;
     }
@@ -201,7 +203,7 @@ impl Form {
     pub const fn new(
         opcode: u8,
         mnemonic: &'static str,
-        fields: &'static [Field],
+        fields: &'static [FieldSpec],
         syntax: &'static str,
     ) -> Self {
         Self {
@@ -250,7 +252,7 @@ impl Form {
     }
 
     /// The field of the operand at `index`. Repeats of the last field come after it.
-    pub fn field(&self, index: usize) -> Option<&'static Field> {
+    pub fn field(&self, index: usize) -> Option<&'static FieldSpec> {
         self.fields.get(index).or(self.fields.last())
     }
 

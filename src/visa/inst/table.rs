@@ -3,7 +3,7 @@
 //! The layouts are those of Intel's reader at igc-1.0.12504.6. A retired form has the layout of the
 //! last reader that knew it.
 
-use super::form::{Era, Field, Form, IdWidth, Kind};
+use super::form::{Era, FieldSpec, Form, IdWidth, Kind};
 use super::{Exec, Operand};
 use crate::visa::{Table, Type};
 use crate::wire::Width;
@@ -14,42 +14,42 @@ pub(crate) const LSC_UNTYPED: u8 = 0x89;
 /// The opcode of `pbarrier`, and later of `sbarrier`.
 pub(crate) const REUSED_BARRIER: u8 = 0x7c;
 
-const fn dst(name: &'static str) -> Field {
-    Field::new(name, Kind::Destination)
+const fn dst(name: &'static str) -> FieldSpec {
+    FieldSpec::new(name, Kind::Destination)
 }
-const fn src(name: &'static str) -> Field {
-    Field::new(name, Kind::Source)
+const fn src(name: &'static str) -> FieldSpec {
+    FieldSpec::new(name, Kind::Source)
 }
-const fn raw(name: &'static str) -> Field {
-    Field::new(name, Kind::Raw)
+const fn raw(name: &'static str) -> FieldSpec {
+    FieldSpec::new(name, Kind::Raw)
 }
-const fn byte(name: &'static str) -> Field {
-    Field::new(name, Kind::Number(Width::U8))
+const fn byte(name: &'static str) -> FieldSpec {
+    FieldSpec::new(name, Kind::Number(Width::U8))
 }
-const fn word(name: &'static str) -> Field {
-    Field::new(name, Kind::Number(Width::U16))
+const fn word(name: &'static str) -> FieldSpec {
+    FieldSpec::new(name, Kind::Number(Width::U16))
 }
-const fn dword(name: &'static str) -> Field {
-    Field::new(name, Kind::Number(Width::U32))
+const fn dword(name: &'static str) -> FieldSpec {
+    FieldSpec::new(name, Kind::Number(Width::U32))
 }
-const fn symbol(name: &'static str, table: Table, width: Width) -> Field {
-    Field::new(name, Kind::Symbol(table, IdWidth::Fixed(width)))
+const fn symbol(name: &'static str, table: Table, width: Width) -> FieldSpec {
+    FieldSpec::new(name, Kind::Symbol(table, IdWidth::Fixed(width)))
 }
-const fn subject(table: Table) -> Field {
-    Field::new("subject", Kind::Symbol(table, IdWidth::Versioned))
+const fn subject(table: Table) -> FieldSpec {
+    FieldSpec::new("subject", Kind::Symbol(table, IdWidth::Versioned))
 }
 const fn op(
     opcode: u8,
     mnemonic: &'static str,
-    fields: &'static [Field],
+    fields: &'static [FieldSpec],
     syntax: &'static str,
 ) -> Form {
     Form::new(opcode, mnemonic, fields, syntax)
 }
-const fn alu(opcode: u8, mnemonic: &'static str, fields: &'static [Field]) -> Form {
+const fn alu(opcode: u8, mnemonic: &'static str, fields: &'static [FieldSpec]) -> Form {
     op(opcode, mnemonic, fields, "{sat} {*}")
 }
-const fn plain(opcode: u8, mnemonic: &'static str, fields: &'static [Field]) -> Form {
+const fn plain(opcode: u8, mnemonic: &'static str, fields: &'static [FieldSpec]) -> Form {
     op(opcode, mnemonic, fields, " {*}")
 }
 
@@ -57,41 +57,42 @@ const fn plain(opcode: u8, mnemonic: &'static str, fields: &'static [Field]) -> 
 const fn retired(
     opcode: u8,
     mnemonic: &'static str,
-    fields: &'static [Field],
+    fields: &'static [FieldSpec],
     syntax: &'static str,
 ) -> Form {
     op(opcode, mnemonic, fields, syntax).until(Era::V3_6)
 }
 
-const EXEC: Field = Field::new("exec", Kind::Exec);
-const PRED: Field = Field::new("pred", Kind::Guard);
-const OP: Field = byte("op");
-const COUNT: Field = Field::new("count", Kind::Count);
-const TARGET: Field = symbol("label", Table::Labels, Width::U16);
-const SURFACE: Field = symbol("surface", Table::Surfaces, Width::U8);
-const SAMPLER: Field = symbol("sampler", Table::Samplers, Width::U8);
-const CALLEE: Field = Field::new("callee", Kind::String(IdWidth::Fixed(Width::U16)));
-const CHANNELS: Field = byte("channels");
-const DST: Field = dst("dst");
-const SRC0: Field = src("src0");
-const SRC1: Field = src("src1");
-const SRC2: Field = src("src2");
+const EXEC: FieldSpec = FieldSpec::new("exec", Kind::Exec);
+const PRED: FieldSpec = FieldSpec::new("pred", Kind::Guard);
+const OP: FieldSpec = byte("op");
+const COUNT: FieldSpec = FieldSpec::new("count", Kind::Count);
+const TARGET: FieldSpec = symbol("label", Table::Labels, Width::U16);
+const SURFACE: FieldSpec = symbol("surface", Table::Surfaces, Width::U8);
+const SAMPLER: FieldSpec = symbol("sampler", Table::Samplers, Width::U8);
+const CALLEE: FieldSpec = FieldSpec::new("callee", Kind::String(IdWidth::Fixed(Width::U16)));
+const CHANNELS: FieldSpec = byte("channels");
+const DST: FieldSpec = dst("dst");
+const SRC0: FieldSpec = src("src0");
+const SRC1: FieldSpec = src("src1");
+const SRC2: FieldSpec = src("src2");
 const ONE: Operand = Operand::Number(1);
 const ONE_LANE_NO_MASK: Operand = Operand::Exec(Exec(0x80));
 
-const UNARY: &[Field] = &[EXEC, PRED, DST, SRC0];
-const BINARY: &[Field] = &[EXEC, PRED, DST, SRC0, SRC1];
-const TERNARY: &[Field] = &[EXEC, PRED, DST, SRC0, SRC1, SRC2];
-const WITH_CARRY: &[Field] = &[EXEC, PRED, DST, dst("carry"), SRC0, SRC1];
-const UNGUARDED: &[Field] = &[EXEC, DST, SRC0];
-const COMPARISON: &[Field] = &[EXEC, OP, DST, SRC0, SRC1];
-const BRANCH: &[Field] = &[EXEC, PRED, TARGET];
-const DPAS: &[Field] = &[EXEC, raw("dst"), raw("src0"), raw("src1"), SRC2, dword("shape")];
+const UNARY: &[FieldSpec] = &[EXEC, PRED, DST, SRC0];
+const BINARY: &[FieldSpec] = &[EXEC, PRED, DST, SRC0, SRC1];
+const TERNARY: &[FieldSpec] = &[EXEC, PRED, DST, SRC0, SRC1, SRC2];
+const WITH_CARRY: &[FieldSpec] = &[EXEC, PRED, DST, dst("carry"), SRC0, SRC1];
+const UNGUARDED: &[FieldSpec] = &[EXEC, DST, SRC0];
+const COMPARISON: &[FieldSpec] = &[EXEC, OP, DST, SRC0, SRC1];
+const BRANCH: &[FieldSpec] = &[EXEC, PRED, TARGET];
+const DPAS: &[FieldSpec] = &[EXEC, raw("dst"), raw("src0"), raw("src1"), SRC2, dword("shape")];
 const DPAS_TEXT: &str = ".{shape&0xff:@precision}.{shape&0xff00:@precision}.{shape&0xff0000}.{shape&0xff000000} {exec} {dst} {src0} {src1} {src2:regionless}";
 
-const OWORD_LOAD: &[Field] = &[byte("size"), byte("modified"), SURFACE, src("offset"), raw("dst")];
+const OWORD_LOAD: &[FieldSpec] =
+    &[byte("size"), byte("modified"), SURFACE, src("offset"), raw("dst")];
 const OWORD_LOAD_TEXT: &str = "{modified&1:|.mod} ({size&7:@owords}) {*}";
-const MEDIA: &[Field] = &[
+const MEDIA: &[FieldSpec] = &[
     byte("modifier"),
     SURFACE,
     byte("plane"),
@@ -101,13 +102,13 @@ const MEDIA: &[Field] = &[
     src("y"),
     raw("data"),
 ];
-const TYPED: &[Field] =
+const TYPED: &[FieldSpec] =
     &[EXEC, PRED, CHANNELS, SURFACE, raw("u"), raw("v"), raw("r"), raw("lod"), raw("data")];
-const SCALED4: &[Field] =
+const SCALED4: &[FieldSpec] =
     &[EXEC, PRED, CHANNELS, word("scale"), SURFACE, src("offset"), raw("offsets"), raw("data")];
-const STRUCTURED: &[Field] = &[EXEC, PRED, CHANNELS, SURFACE, raw("u"), raw("v"), raw("data")];
+const STRUCTURED: &[FieldSpec] = &[EXEC, PRED, CHANNELS, SURFACE, raw("u"), raw("v"), raw("data")];
 const CHANNELS_TEXT: &str = ".{channels&15:@rgba} {*}";
-const SCALED: &[Field] = &[
+const SCALED: &[FieldSpec] = &[
     EXEC,
     PRED,
     byte("block_size"),
@@ -118,18 +119,18 @@ const SCALED: &[Field] = &[
     raw("offsets"),
     raw("data"),
 ];
-const QWORD: &[Field] = &[EXEC, PRED, byte("blocks"), SURFACE, raw("offsets"), raw("data")];
+const QWORD: &[FieldSpec] = &[EXEC, PRED, byte("blocks"), SURFACE, raw("offsets"), raw("data")];
 const BLOCKS_TEXT: &str = ".{blocks:1|2|4|8} {*}";
 const ATOMIC_TEXT: &str = ".{op&0x1f:@atomic}{op&0x60:|.16|.64} {*}";
-const SVM_BLOCK: &[Field] = &[OP, byte("size"), src("address"), raw("data")];
+const SVM_BLOCK: &[FieldSpec] = &[OP, byte("size"), src("address"), raw("data")];
 const SVM_BLOCK_TEXT: &str = "{size&8:/.aligned|.unaligned} ({size&7:@owords}) {*}";
-const SVM_SCATTERED: &[Field] =
+const SVM_SCATTERED: &[FieldSpec] =
     &[OP, EXEC, PRED, byte("block_size"), byte("blocks"), raw("addresses"), raw("data")];
 const SVM_SCATTERED_TEXT: &str = ".{block_size&3:1|4|8}.{blocks&3:1|2|4|8} {*}";
-const SVM_SCALED4: &[Field] =
+const SVM_SCALED4: &[FieldSpec] =
     &[OP, EXEC, PRED, CHANNELS, word("scale"), src("address"), raw("offsets"), raw("data")];
 
-const RAW_SEND: &[Field] = &[
+const RAW_SEND: &[FieldSpec] = &[
     OP,
     EXEC,
     PRED,
@@ -141,14 +142,14 @@ const RAW_SEND: &[Field] = &[
     raw("dst"),
 ];
 const RAW_SEND_TEXT: &str = " {exec} {extended:hex} {src_length} {dst_length} {*}";
-const RAW_SENDS: &[Field] = &[
+const RAW_SENDS: &[FieldSpec] = &[
     OP,
     EXEC,
     PRED,
     byte("src0_length"),
     byte("src1_length"),
     byte("dst_length"),
-    Field::new("function", Kind::FunctionId),
+    FieldSpec::new("function", Kind::FunctionId),
     src("extended"),
     src("descriptor"),
     raw("src0"),
@@ -161,12 +162,12 @@ const RAW_SENDSC_TEXT: &str =
     "(!.{function}?).{op&2:|eot.}{src0_length}.{src1_length}.{dst_length} {*}";
 const LIFETIME_TEXT: &str = ".{op&1:start|end} {*}";
 const FENCE_TEXT: &str = "(?.{op&1:|E}{op&2:|I}{op&4:|S}{op&8:|C}{op&0x10:|R}{op&0x40:|L1}?)";
-const NAMED_BARRIER: &[Field] =
+const NAMED_BARRIER: &[FieldSpec] =
     &[OP, src("barrier"), src("threads").or(Operand::immediate(Type::UB, 0))];
 
-const SAMPLER_OP: Field = Field::new("op", Kind::SamplerOp);
-const TEXEL_OFFSET: Field = Field::new("texel_offset", Kind::TexelOffset);
-const SAMPLE_3D: &[Field] = &[
+const SAMPLER_OP: FieldSpec = FieldSpec::new("op", Kind::SamplerOp);
+const TEXEL_OFFSET: FieldSpec = FieldSpec::new("texel_offset", Kind::TexelOffset);
+const SAMPLE_3D: &[FieldSpec] = &[
     SAMPLER_OP,
     EXEC,
     PRED,
@@ -178,7 +179,7 @@ const SAMPLE_3D: &[Field] = &[
     COUNT,
     raw("parameter"),
 ];
-const LOAD_3D: &[Field] =
+const LOAD_3D: &[FieldSpec] =
     &[SAMPLER_OP, EXEC, PRED, CHANNELS, TEXEL_OFFSET, SURFACE, raw("dst"), COUNT, raw("parameter")];
 const SAMPLE_3D_TEXT: &str =
     ".{op&0x100:|pixel_null_mask.}{op&0x200:|cps.}{op&0x400:|divS.}{channels&15:@rgba} {*}";
@@ -195,30 +196,30 @@ const fn gather4_3d(value: u8, mnemonic: &'static str) -> Form {
     op(0x6f, mnemonic, SAMPLE_3D, text).when(0, 0x1f, value)
 }
 
-const U: Field = src("u");
-const V: Field = src("v");
-const RESULT: Field = raw("dst");
-const MODE: Field = byte("mode");
-const OUTPUT: Field = symbol("output", Table::Surfaces, Width::U8);
-const X: Field = src("x");
-const Y: Field = src("y");
-const VA_FILTER: &[Field] = &[OP, SAMPLER, SURFACE, U, V, MODE, RESULT];
-const HDC_FILTER: &[Field] = &[OP, SAMPLER, SURFACE, U, V, byte("format"), OUTPUT, X, Y];
-const HDC_MORPHOLOGY: &[Field] = &[OP, SAMPLER, SURFACE, U, V, OUTPUT, X, Y];
+const U: FieldSpec = src("u");
+const V: FieldSpec = src("v");
+const RESULT: FieldSpec = raw("dst");
+const MODE: FieldSpec = byte("mode");
+const OUTPUT: FieldSpec = symbol("output", Table::Surfaces, Width::U8);
+const X: FieldSpec = src("x");
+const Y: FieldSpec = src("y");
+const VA_FILTER: &[FieldSpec] = &[OP, SAMPLER, SURFACE, U, V, MODE, RESULT];
+const HDC_FILTER: &[FieldSpec] = &[OP, SAMPLER, SURFACE, U, V, byte("format"), OUTPUT, X, Y];
+const HDC_MORPHOLOGY: &[FieldSpec] = &[OP, SAMPLER, SURFACE, U, V, OUTPUT, X, Y];
 
-const fn va(value: u8, fields: &'static [Field], syntax: &'static str) -> Form {
+const fn va(value: u8, fields: &'static [FieldSpec], syntax: &'static str) -> Form {
     op(0x44, "va", fields, syntax).sub(value)
 }
-const fn va_plus(value: u8, fields: &'static [Field], syntax: &'static str) -> Form {
+const fn va_plus(value: u8, fields: &'static [FieldSpec], syntax: &'static str) -> Form {
     op(0x4d, "va_skl_plus", fields, syntax).sub(value)
 }
 
-const UNIT: Field = byte("unit");
-const L1: Field = byte("l1");
-const L3: Field = byte("l3");
-const BASE: Field = src("base").or(Operand::immediate(Type::UD, 0));
-const ORDER: Field = byte("order").or(ONE);
-const LSC: &[Field] = &[
+const UNIT: FieldSpec = byte("unit");
+const L1: FieldSpec = byte("l1");
+const L3: FieldSpec = byte("l3");
+const BASE: FieldSpec = src("base").or(Operand::immediate(Type::UD, 0));
+const ORDER: FieldSpec = byte("order").or(ONE);
+const LSC: &[FieldSpec] = &[
     OP,
     EXEC,
     PRED,
@@ -239,7 +240,7 @@ const LSC: &[Field] = &[
     raw("src1"),
     raw("src2"),
 ];
-const LSC_STRIDED: &[Field] = &[
+const LSC_STRIDED: &[FieldSpec] = &[
     OP,
     EXEC,
     PRED,
@@ -260,7 +261,7 @@ const LSC_STRIDED: &[Field] = &[
     src("pitch"),
     raw("src1"),
 ];
-const LSC_BLOCK_2D: &[Field] = &[
+const LSC_BLOCK_2D: &[FieldSpec] = &[
     OP,
     EXEC,
     PRED,
@@ -282,7 +283,7 @@ const LSC_BLOCK_2D: &[Field] = &[
     Y,
     raw("src1"),
 ];
-const LSC_TYPED: [Field; 19] = [
+const LSC_TYPED: [FieldSpec; 19] = [
     OP,
     EXEC,
     PRED,
@@ -304,7 +305,7 @@ const LSC_TYPED: [Field; 19] = [
     raw("src2"),
 ];
 /// The text has no lanes or sizes, and Intel's parser fills in one lane, `a32` and `d32`.
-const LSC_STATE: [Field; 19] = {
+const LSC_STATE: [FieldSpec; 19] = {
     let mut fields = LSC_TYPED;
     let [_, exec, _, _, _, _, address_size, data_size, _, elements, channels, ..] = &mut fields;
     exec.default = ONE_LANE_NO_MASK;
@@ -318,7 +319,7 @@ const LSC_STORE: &str = "{@untyped} {@address} {src1:bare}{@vector}";
 const fn lsc(
     value: u8,
     mnemonic: &'static str,
-    fields: &'static [Field],
+    fields: &'static [FieldSpec],
     syntax: &'static str,
 ) -> Form {
     op(LSC_UNTYPED, mnemonic, fields, syntax).sub(value)
@@ -494,7 +495,7 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x4e, "svm_scatter4scaled", SVM_SCALED4, CHANNELS_TEXT).sub(7),
     op(0x4f, "ifcall", &[EXEC, PRED, src("address"), byte("input_size"), byte("return_size")], " {*} {input_size} {return_size}"),
     plain(0x50, "faddr", &[CALLEE, DST]),
-    op(0x51, "file", &[Field::new("path", Kind::String(IdWidth::Versioned))], " {path:quoted}").spelled("FILE"),
+    op(0x51, "file", &[FieldSpec::new("path", Kind::String(IdWidth::Versioned))], " {path:quoted}").spelled("FILE"),
     op(0x52, "loc", &[dword("line")], " {line}").spelled("LOC"),
     op(0x54, "vme_ime", &[byte("stream"), byte("search"), raw("universal"), raw("input"), SURFACE, raw("ref0"), raw("ref1"), raw("cost_center"), RESULT],
         "({stream},{search}) {surface} {*}"),
@@ -550,7 +551,7 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x70, "sampleinfo", &[OP, EXEC, CHANNELS, SURFACE, RESULT], CHANNELS_TEXT).sub(11),
     op(0x71, "rt_write_3d",
         &[
-            EXEC, PRED, Field::new("mode", Kind::Mode), SURFACE, raw("header"), src("sample").if_mode_bit(11), src("cps_counter").if_mode_bit(8),
+            EXEC, PRED, FieldSpec::new("mode", Kind::Mode), SURFACE, raw("header"), src("sample").if_mode_bit(11), src("cps_counter").if_mode_bit(8),
             src("target").if_mode_bit(2), raw("src0_alpha").if_mode_bit(3), raw("mask").if_mode_bit(4), raw("red"), raw("green"), raw("blue"),
             raw("alpha"), raw("depth").if_mode_bit(5), raw("stencil").if_mode_bit(6),
         ],

@@ -1,6 +1,12 @@
-//! What Intel's compiler `GenX_IR` and disassembler `iga64` need to be given. Nothing here runs them.
+//! Prepares the input of Intel's compiler `GenX_IR` and disassembler `iga64`. Nothing here runs them.
 //!
-//! This follows one build of those tools, so it serves the program and is no part of the API.
+//! To compile a kernel, save a [`CleanCopy`] of it in an empty folder, run
+//! `GenX_IR FILE -platform NAME -binary` there with the name from [`genx_ir_platform`], and read
+//! [`CleanCopy::OUTPUT`]. To disassemble the result, give `iga64 -d -p=NAME` the name from
+//! [`iga_platform`].
+//!
+//! The signatures are stable. Which platforms and kernels are accepted, and the exact bytes of a
+//! copy, follow Intel's tools and may change in a later release.
 
 mod hardware;
 
@@ -33,13 +39,13 @@ const TOOL_NAMES: &[(Platform, Option<&str>, &str)] = &[
 /// `GenX_IR` reads each string into a buffer of 1,024 bytes.
 const LONGEST_STRING: usize = 1023;
 
-/// The value of `GenX_IR -platform` for a GPU. Fails if it cannot compile for it.
+/// The value of `GenX_IR -platform` for a GPU. Fails if `GenX_IR` does not support the platform.
 pub fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
     let names = TOOL_NAMES.iter().filter_map(|&(platform, name, _)| Some((platform, name?)));
     tool_name("GenX_IR", platform, names)
 }
 
-/// The value of `iga64 -p` for a GPU. Fails if it does not know it.
+/// The value of `iga64 -p` for a GPU. Fails if `iga64` does not support the platform.
 pub fn iga_platform(platform: Platform) -> Result<&'static str> {
     tool_name("iga64", platform, TOOL_NAMES.iter().map(|&(platform, _, name)| (platform, name)))
 }
@@ -55,7 +61,8 @@ fn tool_name(
     })
 }
 
-/// Fails unless `code` is a whole number of GEN instructions, which have 8 or 16 bytes, and not none.
+/// Fails if `code` is empty, or if its size cannot be that of whole GEN instructions, which have 8
+/// or 16 bytes.
 pub fn check_gen_size(code: &[u8]) -> Result<()> {
     match code.len() {
         0 => Err(Error::malformed("it is empty")),
@@ -64,7 +71,10 @@ pub fn check_gen_size(code: &[u8]) -> Result<()> {
     }
 }
 
-/// One kernel and the functions that it calls, as an object that chooses none of `GenX_IR`'s paths.
+/// One kernel and the functions that it calls, as an object that is safe to give to `GenX_IR`.
+///
+/// `GenX_IR` takes the paths of its output files from the object's names and attributes. The copy
+/// has fixed ones, so that an untrusted object cannot choose where they are written.
 ///
 /// ```
 /// use isakit::visa::{Object, native::CleanCopy};

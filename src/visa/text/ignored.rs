@@ -12,13 +12,13 @@ use super::syntax::{Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::Version;
-use crate::visa::inst::form::{Dialect, Field, Kind};
+use crate::visa::inst::form::{Dialect, FieldSpec, Kind};
 use crate::visa::inst::{Guard, Instruction, Modifier, Operand, Region, decode, encode};
 use crate::wire::Writer;
 
 pub(super) const DIRECTIVE: &str = ".ignored";
 
-fn encoded(field: &Field, operand: Operand, dialect: Dialect) -> Option<Vec<u8>> {
+fn encoded(field: &FieldSpec, operand: Operand, dialect: Dialect) -> Option<Vec<u8>> {
     let mut out = Writer::default();
     encode::operand(field, operand, dialect, &mut out).ok().map(|()| out.into_bytes())
 }
@@ -41,7 +41,7 @@ fn hides_nothing(instruction: &Instruction) -> bool {
     for piece in pieces(instruction.form) {
         match *piece {
             Piece::Literal(_) | Piece::Saturate | Piece::Group { shown: Shown::Always, .. } => {}
-            Piece::Field { index, style: Style::Usual }
+            Piece::FieldSpec { index, style: Style::Usual }
                 if is_plain(operands[index], fields[index].kind) =>
             {
                 shown[index] = u32::MAX;

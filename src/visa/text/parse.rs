@@ -101,7 +101,9 @@ impl Scope {
                     let operands = draft.instruction.operands_mut();
                     operands[index] = operands[original];
                 }
-                &Piece::Field { index, style } => self.parse_field(cursor, draft, index, style)?,
+                &Piece::FieldSpec { index, style } => {
+                    self.parse_field(cursor, draft, index, style)?
+                }
                 Piece::Group { length, shown: Shown::IfOneOf { index, values } } => {
                     if !values.contains(&draft.instruction.operands()[*index].number()) {
                         rest = &after[*length..];

@@ -5,7 +5,7 @@ use super::cursor::{Cursor, Scanned};
 use super::newer::cannot_hold;
 use super::print::{REGISTER, STATE_ELEMENT, extended};
 use super::syntax::{EXTREMA, Style};
-use crate::visa::inst::form::{Field, Kind};
+use crate::visa::inst::form::{FieldSpec, Kind};
 use crate::visa::inst::{Exec, Modifier, Operand, Region};
 use crate::visa::{Table, Type};
 
@@ -13,7 +13,7 @@ impl Scope {
     pub(super) fn parse_operand(
         &mut self,
         cursor: &mut Cursor<'_>,
-        field: &Field,
+        field: &FieldSpec,
         style: Style,
     ) -> Scanned<Operand> {
         let start = *cursor;

@@ -3,7 +3,7 @@
 use super::cursor::{put_named, put_numbers, put_string, put_text};
 use super::syntax::{EXTREMA, Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
-use crate::visa::inst::form::{Field, Kind};
+use crate::visa::inst::form::{FieldSpec, Kind};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
 use crate::visa::{LabelKind, Platform, Table, Type};
 
@@ -51,7 +51,7 @@ impl Scope {
                         (value, None) => put!(out, "{value}"),
                     }
                 }
-                &Piece::Field { index, style } => self.field(out, instruction, index, style),
+                &Piece::FieldSpec { index, style } => self.field(out, instruction, index, style),
                 Piece::Group { length, shown }
                     if !is_shown(instruction, shown, &after[..*length]) =>
                 {
@@ -88,7 +88,7 @@ impl Scope {
         }
     }
 
-    fn operand(&self, out: &mut String, field: &Field, operand: Operand, style: Style) {
+    fn operand(&self, out: &mut String, field: &FieldSpec, operand: Operand, style: Style) {
         match operand.modifier() {
             Some(Modifier::ABS) => out.push_str("(abs)"),
             Some(Modifier::NEGATE) => out.push_str("(-)"),
@@ -192,7 +192,7 @@ fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
         Shown::Always => true,
         Shown::IfOneOf { index, values } => values.contains(&operands[*index].number()),
         Shown::IfChanged => group.iter().any(|piece| match *piece {
-            Piece::Field { index, .. } => operands[index] != fields[index].default,
+            Piece::FieldSpec { index, .. } => operands[index] != fields[index].default,
             Piece::Bits { index, mask, .. } => {
                 (operands[index].number() ^ fields[index].default.number()) & mask != 0
             }

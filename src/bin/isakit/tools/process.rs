@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use isakit::printable;
@@ -59,7 +59,7 @@ impl Tool {
         let found = match chosen {
             Some(path) if path.is_file() => Some(path.to_owned()),
             Some(path) if path.components().count() > 1 => None,
-            _ => search_path(wanted),
+            _ => which::which(wanted).ok(),
         };
         let found = found.with_context(|| {
             format!(
@@ -123,23 +123,6 @@ impl Run {
             None => Some(format!("crashed ({})", self.status)),
         }
     }
-}
-
-fn search_path(name: &Path) -> Option<PathBuf> {
-    let mut name = name.as_os_str().to_owned();
-    name.push(env::consts::EXE_SUFFIX);
-    let folders = env::var_os("PATH")?;
-    env::split_paths(&folders).map(|folder| folder.join(&name)).find(|path| is_program(path))
-}
-
-fn is_program(path: &Path) -> bool {
-    #[cfg(unix)]
-    use std::os::unix::fs::PermissionsExt;
-    #[cfg(unix)]
-    if path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o111 == 0) {
-        return false;
-    }
-    path.is_file()
 }
 
 /// Reads a file that a program wrote.

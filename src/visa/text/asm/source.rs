@@ -59,7 +59,7 @@ pub(super) fn directive<'a>(cursor: &mut Cursor<'a>) -> Cow<'a, str> {
 
 /// Decodes the text, and blanks its `/* */` comments. Bytes that are not UTF-8 matter only in a string.
 pub(super) fn prepare<'a>(bytes: &'a [u8], diagnostics: &mut Diagnostics) -> Cow<'a, str> {
-    let lossy = |_| String::from_utf8_lossy(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
+    let lossy = |_| String::from_utf8_lossy(crate::text::without_bom(bytes));
     let mut text = crate::text::decode(bytes).unwrap_or_else(lossy);
     // DOS editors end a file with Ctrl-Z.
     if text.ends_with('\x1a') {

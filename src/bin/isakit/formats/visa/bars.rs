@@ -49,9 +49,9 @@ pub fn to_json(object: &Object, parts: &[Footprint]) -> Value {
 
 fn describe(object: &Object, owner: Owner) -> (&'static str, Option<&Name>) {
     match owner {
-        Owner::Object => ("object", None),
         Owner::Kernel(index) => ("kernel", Some(&object.kernels[index].name)),
         Owner::Function(index) => ("function", Some(&object.functions[index].name)),
+        _ => ("object", None),
     }
 }
 

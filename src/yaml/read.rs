@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use saphyr_parser::{Event, Parser, ScanError, Span, Tag};
 
 use super::{comments, scalar};
-use crate::amdhsa::assembly::lines;
 use crate::limits::MSGPACK_DEPTH;
 use crate::msgpack::{Data, Value};
+use crate::text::lines;
 use crate::{Error, Result, printable, text};
 
 /// A collection whose end is still to come.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::layout::{Layout, Node};
 use super::write::{inline, inline_entry};
 use super::{read, write};
-use crate::amdhsa::assembly::line_end;
 use crate::msgpack::{Data, Value};
+use crate::text::line_end;
 use crate::{Result, text};
 
 /// Makes `text` hold `new`, in the same encoding and line ends, and with all its comments.
@@ -27,7 +27,7 @@ pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
         Some(patched) => patched,
         None => patch.comment_lines(0..source.len()) + &write(new)?.replace('\n', line_end),
     };
-    Ok(encode_like(text, &updated))
+    Ok(text::encode_like(text, &updated))
 }
 
 /// The comments of a document, in order.
@@ -149,14 +149,4 @@ impl Patch<'_> {
 
 fn holds_maps(value: &Value) -> bool {
     value.as_map().is_some() || value.as_array().is_some_and(|items| items.iter().any(holds_maps))
-}
-
-fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
-    let marked = || [0xfeff].into_iter().chain(text.encode_utf16());
-    match original {
-        [0xff, 0xfe, ..] => marked().flat_map(u16::to_le_bytes).collect(),
-        [0xfe, 0xff, ..] => marked().flat_map(u16::to_be_bytes).collect(),
-        [0xef, 0xbb, 0xbf, ..] => ["\u{feff}", text].concat().into(),
-        _ => text.into(),
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::read::too_deep;
 use super::scalar::{spell, spell_key};
-use crate::limits::{AMDHSA_YAML_INDENTS, MSGPACK_DEPTH};
+use crate::limits::{MSGPACK_DEPTH, YAML_INDENTS};
 use crate::msgpack::{Data, Value};
 use crate::{Error, Result};
 
@@ -22,7 +22,7 @@ pub(crate) fn write(value: &Value) -> Result<String> {
 fn node(out: &mut String, value: &Value, depth: usize) -> Result<()> {
     let indent = |out: &mut String, depth| out.extend(std::iter::repeat_n("  ", depth));
     match &value.data {
-        _ if depth == AMDHSA_YAML_INDENTS || !takes_own_lines(value) => {
+        _ if depth == YAML_INDENTS || !takes_own_lines(value) => {
             flow(out, value, depth)?;
             out.push('\n');
         }

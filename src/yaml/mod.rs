@@ -1,4 +1,4 @@
-//! The metadata as YAML, in the dialect that LLVM's assembler reads.
+//! MessagePack values as YAML, in the dialect that LLVM's assembler reads.
 
 mod comments;
 mod layout;

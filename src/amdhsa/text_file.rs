@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::Metadata;
 use super::assembly::{self, Statement, number, statements};
-use super::descriptor::{Descriptor, Descriptors, Field};
+use super::descriptor::{Descriptor, Descriptors, SharedField};
 use super::processor::Family;
-use super::{Metadata, yaml};
 use crate::msgpack::{Data, Value};
-use crate::{Blob, Error, Result};
+use crate::{Blob, Error, Result, text, yaml};
 
 #[derive(Clone, Debug)]
-pub(super) struct Source {
+pub(super) struct TextFile {
     pub text: Blob,
     pub is_assembly: bool,
     pub metadata: Vec<Metadata>,
@@ -19,9 +19,9 @@ pub(super) struct Source {
     pub is_in_macro: Vec<bool>,
 }
 
-impl Source {
+impl TextFile {
     pub fn parse(text: Blob) -> Result<Self> {
-        let is_assembly = match crate::text::decode(&text) {
+        let is_assembly = match text::decode(&text) {
             Ok(decoded) => !assembly::blocks(decoded.as_bytes())?.is_empty(),
             Err(_) => !assembly::blocks(&text)?.is_empty(),
         };
@@ -49,7 +49,7 @@ impl Source {
     /// The lines around the metadata, and the comments inside it.
     pub fn other_lines(&self) -> Vec<Cow<'_, [u8]>> {
         let (mut lines, mut passed) = (Vec::new(), 0);
-        let around = |range: Range<usize>| assembly::lines(&self.text[range]).map(Cow::from);
+        let around = |range: Range<usize>| text::lines(&self.text[range]).map(Cow::from);
         for block in self.blocks().unwrap_or_default() {
             lines.extend(around(passed..block.start));
             passed = block.end;
@@ -67,7 +67,7 @@ impl Source {
 
     /// Counts the line of an error in a block from the top of the file.
     fn locate(&self, error: Error, block_start: usize) -> Error {
-        let above = assembly::lines(&self.text[..block_start]).count();
+        let above = text::lines(&self.text[..block_start]).count();
         let line = above + error.line().unwrap_or(1);
         error.on_line(line)
     }
@@ -102,8 +102,8 @@ impl Source {
         statements: impl Iterator<Item = Statement<'a>>,
         family: Option<Family>,
     ) -> Option<Descriptor> {
-        let mut values = Field::ALL.map(|field| match field {
-            Field::Wave32 => family.map(|family| family.defaults_to_wave32().into()),
+        let mut values = SharedField::ALL.map(|field| match field {
+            SharedField::Wave32 => family.map(|family| family.defaults_to_wave32().into()),
             _ => Some(0),
         });
         let (mut used, mut is_plain) = (None, true);
@@ -111,7 +111,7 @@ impl Source {
             let operand = number(&self.text[statement.operand.clone()]);
             if statement.is(END) {
                 let values = values.map(|value| value.filter(|_| is_plain));
-                let block = family.zip(values[Field::Wave32 as usize]);
+                let block = family.zip(values[SharedField::Wave32 as usize]);
                 let block = block.map(|(family, is_wave32)| family.vgpr_block(is_wave32 != 0));
                 let vgprs = used.zip(block).and_then(|(used, block): (u32, u32)| {
                     used.max(1).checked_next_multiple_of(block)
@@ -119,7 +119,9 @@ impl Source {
                 return Some(Descriptor { offset, values, vgprs });
             } else if statement.is(".amdhsa_next_free_vgpr") {
                 used = operand;
-            } else if let Some(&field) = Field::ALL.iter().find(|f| statement.is(f.directive())) {
+            } else if let Some(&field) =
+                SharedField::ALL.iter().find(|f| statement.is(f.directive()))
+            {
                 values[field as usize] = operand;
             } else {
                 // A condition or a macro hides which directives count.
@@ -130,7 +132,7 @@ impl Source {
     }
 
     /// Rewrites the operand of a directive, or adds the directive at the end of its block.
-    pub fn set_field(&mut self, descriptor_at: usize, field: Field, value: u32) {
+    pub fn set_field(&mut self, descriptor_at: usize, field: SharedField, value: u32) {
         let mut indent: &[u8] = b"";
         let edit = statements(&self.text, descriptor_at).find_map(|statement| {
             let line = &self.text[statement.line.clone()];
@@ -140,7 +142,7 @@ impl Source {
             }
             if statement.is(END) {
                 let start = statement.line.start;
-                let end = assembly::line_end(&self.text[..start]);
+                let end = text::line_end(&self.text[..start]);
                 let directive = format!("{} {value}{end}", field.directive());
                 return Some((start..start, [indent, directive.as_bytes()].concat()));
             }

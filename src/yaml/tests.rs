@@ -1,7 +1,6 @@
 use std::process::Command;
 
 use super::{read, update, write};
-use crate::amdhsa::assembly::blocks;
 use crate::limits::MSGPACK_DEPTH;
 use crate::msgpack::{Data, Value};
 
@@ -99,18 +98,6 @@ fn what_would_not_read_back_is_refused() {
     for data in [Data::Bin(vec![1]), raw, map(&["true"]), map(&["a", "a"]), long] {
         assert_eq!(write(&vec![data.into()].into()).unwrap_err().path(), "[0]");
     }
-}
-
-#[test]
-fn blocks_are_found_among_comments() {
-    let source = "\u{feff}\t.amdgpu_metadata ; one\r\na: 1\r\n  .end_amdgpu_metadata// done\r\n\
-        ; .amdgpu_metadata\n/*\n.amdgpu_metadata\n*/\n.ascii \"/*\"\n.amdgpu_metadata_not\n\
-        /* two */ .amdgpu_metadata\nb: 2\n.end_amdgpu_metadata";
-    let found: Vec<_> =
-        blocks(source.as_bytes()).unwrap().into_iter().map(|r| &source[r]).collect();
-    assert_eq!(found, ["a: 1\r\n", "b: 2\n"]);
-    assert_eq!(blocks(b"\n.amdgpu_metadata\na: 1\n").unwrap_err().line(), Some(2));
-    assert_eq!(blocks(b"\n\n.end_amdgpu_metadata\n").unwrap_err().line(), Some(3));
 }
 
 #[test]

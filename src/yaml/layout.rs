@@ -7,8 +7,8 @@ use saphyr_parser::{Event, ScalarStyle, Span};
 use super::comments::{quoted_length, without_comments};
 use super::read::parse;
 use crate::Result;
-use crate::amdhsa::assembly::lines;
 use crate::msgpack::Value;
+use crate::text::lines;
 
 /// The place of one value.
 #[derive(Default)]
