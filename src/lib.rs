@@ -23,6 +23,9 @@ pub mod amdhsa;
 #[cfg(feature = "callable")]
 pub mod callable;
 mod change;
+#[cfg(feature = "host")]
+#[allow(dead_code)]
+mod container;
 mod error;
 mod finding;
 mod fingerprint;

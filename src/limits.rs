@@ -67,6 +67,8 @@ mod host {
     pub const C_IMPLIED_ZEROS: usize = 16 << 20;
     /// How many constants on each side of an array are considered, so that pairing stays linear.
     pub const C_CONSTANT_REACH: usize = 16;
+    /// How many declarations and definitions of one name are compared with each other.
+    pub const C_NAMESAKES: usize = 64;
     /// Longer names are not those of constants, and would be costly to copy to every array.
     pub const C_CONSTANT_NAME: usize = 256;
     /// Longer separators and casts are not copied, since every new value would repeat them.

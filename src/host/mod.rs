@@ -20,7 +20,6 @@ mod diff;
 mod outline;
 mod patch;
 mod scan;
-mod source;
 mod store;
 mod symbols;
 
@@ -30,8 +29,9 @@ use std::sync::Arc;
 
 pub use diff::{Compared, diff};
 pub use scan::{Sighting, scan};
-pub use source::{Word, new_source};
 
+use crate::container::c_source::{Lengths, Source};
+pub use crate::container::c_source::{Word, new_source};
 use crate::finding::Rule;
 use crate::text::starts_with_magic;
 use crate::visa::{Header, Object};
@@ -82,7 +82,7 @@ pub struct Embedded {
 #[derive(Clone)]
 enum Place {
     Whole,
-    Array(Arc<source::Array>),
+    Array(Arc<(Source, Lengths)>, usize),
     /// `room` is the size of the object's symbol.
     Binary {
         room: Option<usize>,
@@ -93,7 +93,9 @@ impl std::fmt::Debug for Place {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Whole => f.write_str("Whole"),
-            Self::Array(array) => write!(f, "Array {{ line: {} }}", array.line),
+            Self::Array(source, index) => {
+                write!(f, "Array {{ line: {} }}", source.0.arrays[*index].line)
+            }
             Self::Binary { room } => write!(f, "Binary {{ room: {room:?} }}"),
         }
     }
@@ -123,7 +125,7 @@ impl Embedded {
     /// The line of its array's declaration, from 1.
     pub fn line(&self) -> Option<usize> {
         match &self.place {
-            Place::Array(array) => Some(array.line),
+            Place::Array(source, index) => Some(source.0.arrays[*index].line),
             Place::Whole | Place::Binary { .. } => None,
         }
     }
@@ -143,7 +145,8 @@ impl Embedded {
         self.fault.clone().map_or_else(|| Object::parse(self.bytes.clone()), Err)
     }
 
-    fn from_array(array: source::Array) -> Self {
+    fn from_array(source: &Arc<(Source, Lengths)>, index: usize) -> Self {
+        let array = &source.0.arrays[index];
         let trimmed = || {
             let size = Header::parse(&array.bytes).ok()?.object_size();
             array.bytes.slice(0..usize::try_from(size).ok()?)
@@ -156,7 +159,7 @@ impl Embedded {
             span: array.span.clone(),
             bytes,
             fault,
-            place: Place::Array(array.into()),
+            place: Place::Array(source.clone(), index),
         }
     }
 }
@@ -184,12 +187,16 @@ impl Host {
         }
         let Ok(mut hits) = binary::search(&mut bytes.clone());
         if hits.is_empty() && looks_like_text(bytes) {
-            let mut arrays = source::arrays(bytes, Header::MAGIC);
+            let source = Source::read(bytes.clone(), &[Header::MAGIC]);
+            let lengths = Lengths::new(&source, [].into_iter());
+            let source = Arc::new((source, lengths));
             // An array of the magic alone is what a program compares objects with.
-            arrays.retain(|array| {
-                array.fault.is_some() || !matches!(&*array.bytes, b"CISA" | b"CISA\0")
+            let arrays = source.0.arrays.iter().enumerate().filter(|(_, array)| {
+                (array.resembles.is_some() || array.may_be_data)
+                    && (array.fault.is_some() || !matches!(&*array.bytes, b"CISA" | b"CISA\0"))
             });
-            return (HostKind::Source, arrays.into_iter().map(Embedded::from_array).collect());
+            let found = arrays.map(|(index, _)| Embedded::from_array(&source, index));
+            return (HostKind::Source, found.collect());
         }
         symbols::name(Cursor::new(bytes), &mut hits);
         let embedded = hits.into_iter().map(|hit| Embedded {
@@ -236,7 +243,9 @@ impl Host {
     /// Checks what the host says about one of its objects: in a source, the size constant.
     pub fn check(&self, embedded: &Embedded) -> Vec<Finding> {
         match (&embedded.place, &embedded.fault) {
-            (Place::Array(array), None) => array.check(embedded.bytes.len()),
+            (Place::Array(source, index), None) => {
+                source.1.check(&source.0, *index, embedded.bytes.len())
+            }
             _ => Vec::new(),
         }
     }

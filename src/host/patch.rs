@@ -23,9 +23,9 @@ pub(super) fn replace(
     let (own, trailer) = bytes.split_at(bytes.len() - object.trailer.len());
     let mut replaced = match &old.place {
         Place::Whole => return Ok(Replaced { bytes: bytes.to_vec(), notes: Vec::new() }),
-        Place::Array(array) => {
-            let (splices, notes) = array.replace(&host.bytes, old.bytes.len(), own)?;
-            Replaced { bytes: splice(&host.bytes, splices), notes }
+        Place::Array(source, index) => {
+            let edit = source.1.replace(&source.0, *index, old.bytes.len(), own)?;
+            Replaced { bytes: edit.text, notes: edit.notes }
         }
         Place::Binary { room } => in_binary(host, old, &object, own, *room, capacity)?,
     };
@@ -36,18 +36,6 @@ pub(super) fn replace(
         ));
     }
     Ok(replaced)
-}
-
-fn splice(text: &[u8], mut splices: Vec<(Range<usize>, Vec<u8>)>) -> Vec<u8> {
-    splices.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut out, mut kept): (Vec<u8>, usize) = (Vec::with_capacity(text.len()), 0);
-    for (range, new) in splices {
-        out.extend_from_slice(&text[kept..range.start]);
-        out.extend(new);
-        kept = range.end;
-    }
-    out.extend_from_slice(&text[kept..]);
-    out
 }
 
 /// The length that a driver passes to its loader lives elsewhere in the library, so nothing may move.

@@ -83,29 +83,43 @@ impl<'a> Style<'a> {
         self.on_last_line = if gap.iter().any(is_line_end) { 1 } else { self.on_last_line + 1 };
     }
 
-    /// A literal, with the array's cast if it needs one and `has_cast` is false.
-    pub fn spell(&self, bits: u64, has_cast: bool) -> Vec<u8> {
+    /// Writes a literal, with the array's cast if it needs one and `has_cast` is false.
+    pub fn write(&self, bits: u64, has_cast: bool, out: &mut Vec<u8>) {
         let is_high = bits > self.element.max() / 2;
-        let literal = if is_high && self.negatives && self.notation.base != Base::Character {
-            format!("-{}", self.notation.spell(bits.wrapping_neg() & self.element.max()))
-        } else {
-            self.notation.spell(bits)
-        };
         let cast = self.cast.filter(|_| !has_cast && (self.casts_all || is_high));
-        let (before, after) = cast.unwrap_or_default();
-        [before, literal.as_bytes(), after].concat()
+        let start = out.len();
+        if let Some((before, _)) = cast {
+            out.extend_from_slice(before);
+        }
+        if is_high && self.negatives && self.notation.base != Base::Character {
+            out.push(b'-');
+            self.notation.write(bits.wrapping_neg() & self.element.max(), out);
+        } else {
+            self.notation.write(bits, out);
+        }
+        if let Some((_, after)) = cast {
+            out.extend_from_slice(after);
+        }
+        if let Some(blanks @ 1..) = self.column.checked_sub(out.len() - start) {
+            out.splice(start..start, std::iter::repeat_n(b' ', blanks));
+        }
     }
 
-    /// The text that continues the list with `values`.
-    pub fn continuation(&self, values: &[u64]) -> Vec<u8> {
-        let mut text = Vec::new();
-        for (index, &bits) in (self.on_last_line..).zip(values) {
-            text.extend(if index % self.per_line == 0 { &self.line_break } else { self.separator });
-            let literal = self.spell(bits, false);
-            text.resize(text.len() + self.column.saturating_sub(literal.len()), b' ');
-            text.extend(literal);
+    /// Writes the values of a list that had none.
+    pub fn start(&self, mut values: impl Iterator<Item = u64>, out: &mut Vec<u8>) {
+        if let Some(first) = values.next() {
+            self.write(first, false, out);
         }
-        text
+        self.append(values, out);
+    }
+
+    /// Continues the list with `values`.
+    pub fn append(&self, values: impl Iterator<Item = u64>, out: &mut Vec<u8>) {
+        for (index, bits) in (self.on_last_line..).zip(values) {
+            let gap = if index % self.per_line == 0 { &self.line_break } else { self.separator };
+            out.extend_from_slice(gap);
+            self.write(bits, false, out);
+        }
     }
 }
 
@@ -116,7 +130,7 @@ fn usual_notation(values: &[Value]) -> Notation {
     };
     let bases = [Base::Character, Base::Binary, Base::Octal, Base::Decimal, Base::Hex];
     let base = bases.into_iter().max_by_key(|&base| in_base(base).count()).unwrap_or_default();
-    let mut notation = in_base(base).min_by_key(|n| n.digits).cloned().unwrap_or_default();
+    let mut notation = in_base(base).min_by_key(|n| n.digits).copied().unwrap_or_default();
     notation.capitals = in_base(base).find_map(|notation| notation.capitals);
     notation
 }

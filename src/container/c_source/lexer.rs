@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use crate::Name;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Word,
@@ -46,6 +48,10 @@ impl<'a> Token<'a> {
         }
     }
 
+    pub fn name(&self) -> Name {
+        self.spelling().as_ref().into()
+    }
+
     /// The tokens of a directive, after its `#`.
     pub fn arguments(&self) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
         let start = self.start;
@@ -71,6 +77,14 @@ impl<'a> Lexer<'a> {
     /// The tokens that are not comments.
     pub fn code(self) -> impl Iterator<Item = Token<'a>> + Clone {
         self.filter(|token| token.kind != Kind::Comment)
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    pub fn skip_to(&mut self, offset: usize) {
+        self.at = offset;
     }
 
     fn rest(&self) -> &'a [u8] {

@@ -59,6 +59,16 @@ impl Number {
     }
 }
 
+/// Where a value stands, and what it stores.
+pub(super) struct Position {
+    /// With casts and parentheses.
+    pub span: Range<usize>,
+    /// The literal and its sign.
+    pub literal: Range<usize>,
+    pub comma: Option<usize>,
+    pub bits: Option<u64>,
+}
+
 /// Something in the list that keeps it from being read.
 pub(super) struct Fault {
     pub offset: usize,
@@ -73,34 +83,103 @@ struct Condition {
 
 /// Reads values up to the closing brace, or up to whatever shows that there is none.
 pub(super) struct Values<'a> {
+    text: &'a [u8],
     lexer: Lexer<'a>,
     tokens: Vec<Token<'a>>,
     conditions: Vec<Condition>,
-    text_end: usize,
     /// Where the list ends, once that is reached.
-    pub end: Option<usize>,
+    end: Option<usize>,
     /// The first fault so far.
     pub fault: Option<Fault>,
     pub has_comments: bool,
+    pub has_directives: bool,
     pub has_include: bool,
+    pub has_inner_braces: bool,
 }
 
 impl<'a> Values<'a> {
     pub fn new(text: &'a [u8], start: usize) -> Self {
         Self {
+            text,
             lexer: Lexer::new(text, start),
             tokens: Vec::new(),
             conditions: Vec::new(),
-            text_end: text.len(),
             end: None,
             fault: None,
             has_comments: false,
+            has_directives: false,
             has_include: false,
+            has_inner_braces: false,
         }
     }
 
     pub fn fail(&mut self, offset: usize, message: impl FnOnce() -> String) {
         self.fault.get_or_insert_with(|| Fault { offset, message: message() });
+    }
+
+    /// The bytes of the values, up to the end of the list or the first fault.
+    pub fn evaluate(&mut self, element: Element) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        while self.fault.is_none() {
+            match element.width {
+                1 => self.read_plain_run::<1>(&mut bytes),
+                2 => self.read_plain_run::<2>(&mut bytes),
+                4 => self.read_plain_run::<4>(&mut bytes),
+                _ => self.read_plain_run::<8>(&mut bytes),
+            }
+            let Some(Value { span, number, .. }) = self.next() else { break };
+            let shown = printable(&self.text[span.start..span.end.min(span.start + 40)]);
+            match number.map(|number| number.stored_as(element)) {
+                _ if self.fault.is_some() => {}
+                Some(Some(bits)) => bytes.extend(&bits.to_le_bytes()[..element.width]),
+                Some(None) => self.fail(span.start, || {
+                    format!("`{shown}` does not fit a value of {} bits", 8 * element.width)
+                }),
+                None if span.is_empty() => {
+                    self.fail(span.start, || "a comma has no value before it".into());
+                }
+                None => self.fail(span.start, || format!("`{shown}` is not a number")),
+            }
+        }
+        bytes.shrink_to_fit();
+        bytes
+    }
+
+    /// The fast path: reads values for as long as they are bare numbers with a comma.
+    fn read_plain_run<const WIDTH: usize>(&mut self, bytes: &mut Vec<u8>) {
+        if self.end.is_some() || !self.is_active() {
+            return;
+        }
+        let mut at = self.lexer.offset();
+        while let Some((value, literal)) = plain_value(self.text, at)
+            && value <= u64::MAX >> (64 - 8 * WIDTH)
+        {
+            bytes.extend_from_slice(&value.to_le_bytes()[..WIDTH]);
+            at = literal.end + 1;
+        }
+        self.lexer.skip_to(at);
+    }
+
+    /// The next value of a list without faults. This is faster than [`next`](Self::next).
+    #[inline]
+    pub fn next_position(&mut self, element: Element) -> Option<Position> {
+        if self.end.is_none()
+            && self.is_active()
+            && let Some((bits, literal)) = plain_value(self.text, self.lexer.offset())
+        {
+            self.lexer.skip_to(literal.end + 1);
+            let (span, comma) = (literal.clone(), Some(literal.end));
+            return Some(Position { span, literal, comma, bits: Some(bits) });
+        }
+        let Value { span, comma, number } = self.next()?;
+        let number = number?;
+        Some(Position { span, comma, bits: number.stored_as(element), literal: number.span })
+    }
+
+    /// Passes over the rest of the list, and gives the offset of its end.
+    pub fn skip_to_end(&mut self) -> usize {
+        self.by_ref().for_each(drop);
+        self.end.unwrap_or(self.text.len())
     }
 
     fn is_active(&self) -> bool {
@@ -109,6 +188,7 @@ impl<'a> Values<'a> {
 
     fn follow(&mut self, directive: &Token) {
         let words: Vec<_> = directive.arguments().take(3).map(|token| token.text).collect();
+        self.has_directives = true;
         let active = self.is_active();
         match (&words[..], self.conditions.last_mut()) {
             ([b"if" | b"ifdef" | b"ifndef", ..], _) if !active => {
@@ -133,17 +213,30 @@ impl<'a> Values<'a> {
     }
 
     fn close(&mut self, token: Option<Token>) {
-        let end = token.map_or(self.text_end, |token| token.start);
+        let end = token.map_or(self.text.len(), |token| token.start);
         self.end = Some(end);
         match token {
             Some(token) if token.is(b'}') && self.conditions.is_empty() => {}
             Some(token) if token.is(b'}') => {
                 self.fail(end, || "a brace stands inside `#if`".into())
             }
-            Some(token) if token.is(b'{') => self.fail(end, || "nested braces are not read".into()),
+            Some(token) if token.is(b'{') => {
+                self.has_inner_braces = true;
+                self.fail(end, || "nested braces are not read".into());
+            }
             _ => self.fail(end, || "the array has no closing brace".into()),
         }
     }
+}
+
+/// The value and the span of a hex or decimal number at `at`, if a comma directly follows it.
+#[inline(always)]
+fn plain_value(text: &[u8], mut at: usize) -> Option<(u64, Range<usize>)> {
+    while text.get(at)?.is_ascii_whitespace() {
+        at += 1;
+    }
+    let (value, length) = literal::read_plain(&text[at..])?;
+    (text.get(at + length) == Some(&b',')).then_some((value, at..at + length))
 }
 
 impl Iterator for Values<'_> {

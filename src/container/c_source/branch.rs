@@ -1,7 +1,7 @@
 //! Which preprocessor branches a piece of source stands in.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::lexer::Token;
 use crate::limits;
@@ -15,13 +15,19 @@ struct Arm {
 
 /// The arms around a place, outermost first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Branch(Rc<[Arm]>);
+pub(super) struct Branch(Arc<[Arm]>);
 
 impl Branch {
     /// Whether no build can hold both places.
     pub fn excludes(&self, other: &Self) -> bool {
         let fork = self.0.iter().zip(other.0.iter()).find(|(a, b)| a != b);
         fork.is_some_and(|(a, b)| a.condition == b.condition)
+    }
+
+    /// As [`excludes`](Self::excludes), at any depth: a header's guard adds an arm of its own.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let opposes = |a: &Arm, b: &Arm| a.condition == b.condition && a.index != b.index;
+        self.0.iter().any(|a| other.0.iter().any(|b| opposes(a, b)))
     }
 }
 

@@ -1,6 +1,9 @@
 //! What stands before an array's opening brace: its type, name and length.
 
-use super::lexer::{Kind, Token};
+use super::branch::Branch;
+use super::expression::Expression;
+use super::lexer::{Kind, Lines, Token};
+use crate::Name;
 
 /// The type of an array's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,5 +118,75 @@ impl<'t, 'a> Declaration<'t, 'a> {
             (*name, types, length.unwrap_or_default())
         };
         Some(Self { name, element: Element::named(types), length, fault: None })
+    }
+}
+
+/// Whether a brace or a string after `statement` initialises a variable that it declares.
+pub(super) fn starts_initialiser(statement: &[Token]) -> bool {
+    let is_word = |token: &Token| token.kind == Kind::Word;
+    let has = |words: &[&[u8]]| statement.iter().any(|token| words.contains(&token.text));
+    let declares = || {
+        let mut words = statement.iter().take_while(|token| !token.is(b'[') && !token.is(b'='));
+        // An attribute may come first. An assignment has one word, or a member's name.
+        statement[0].is(b'[')
+            || words.clone().filter(|token| is_word(token)).count() >= 2
+                && !words.any(|token| token.is(b'.') || token.is(b'-'))
+    };
+    match statement {
+        [.., last] if last.is(b'=') => declares(),
+        [.., last] if last.is(b']') => {
+            declares() && !has(&[b"=", b"return", b"new"]) && is_balanced(statement)
+        }
+        [.., close, name] if close.is(b'>') && is_word(name) => has(&[b"array", b"vector"]),
+        _ => false,
+    }
+}
+
+fn is_balanced(tokens: &[Token]) -> bool {
+    let count = |mark| tokens.iter().filter(|token| token.is(mark)).count();
+    count(b'(') == count(b')')
+}
+
+/// A declaration without values that states a length, such as `extern const char ramp[142];`.
+#[derive(Clone, Debug)]
+pub(super) struct ForwardDeclaration {
+    pub name: Name,
+    /// The header that it stands in, or `None` for the source itself.
+    pub header: Option<usize>,
+    pub line: usize,
+    pub element: Option<Element>,
+    pub length: Expression,
+    pub branch: Branch,
+}
+
+impl ForwardDeclaration {
+    /// Reads the arrays that the tokens before a semicolon declare.
+    pub fn read(statement: &[Token], branch: &Branch, lines: &mut Lines) -> Vec<Self> {
+        let has = |word: &[u8]| statement.iter().any(|token| token.text == word);
+        let is_extern = |token: &Token| {
+            token.text.get(..6).is_some_and(|it| it.eq_ignore_ascii_case(b"extern"))
+        };
+        // Any other array without values is a variable or a member of its own.
+        if !(statement.iter().any(is_extern) || has(b"static") && has(b"const")) || has(b"=") {
+            return Vec::new();
+        }
+        let mut depth = 0;
+        let declarators = statement.split(|token| {
+            match token.kind {
+                Kind::Mark(b'(' | b'<') => depth += 1,
+                Kind::Mark(b')' | b'>') => depth -= 1,
+                _ => {}
+            }
+            depth == 0 && token.is(b',')
+        });
+        let read = |tokens| {
+            let Declaration { name, element, length, fault } = Declaration::read_one(tokens)?;
+            let before = tokens.partition_point(|token: &Token| token.start < name.start);
+            let is_parameter = !is_balanced(&tokens[..before]);
+            let length = Expression::read(length).filter(|_| fault.is_none() && !is_parameter)?;
+            let (line, branch) = (lines.of(name.start), branch.clone());
+            Some(Self { name: name.name(), header: None, line, element, length, branch })
+        };
+        declarators.filter_map(read).collect()
     }
 }

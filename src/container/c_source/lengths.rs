@@ -1,0 +1,328 @@
+//! What a source and its headers say about the size of an array: its declared length, the
+//! declarations that repeat it, and size constants.
+
+use std::collections::{HashMap, HashSet};
+
+use super::constant::{Constant, Constants, is_size, stem};
+use super::declaration::ForwardDeclaration;
+use super::expression::Expression;
+use super::scan::Scanner;
+use super::{Array, Header, Source};
+use crate::finding::{Findings, Rule};
+use crate::{Blob, Finding, Name, limits};
+
+const SIZE_CONSTANT: Rule = Rule::error("size-constant", "set it to the size of the object");
+const DECLARED_LENGTH: Rule = Rule::error("declared-length", "set it to the length of the array");
+
+/// An index of the lengths and size constants of a source and its headers.
+#[derive(Default)]
+pub(crate) struct Lengths {
+    headers: Vec<IndexedHeader>,
+    /// The source's size constants, by the stem of the array that they are named after.
+    sizes_by_stem: HashMap<String, Vec<usize>>,
+    /// The source's size constants that are named after no array.
+    other_sizes: Vec<usize>,
+    declarations: HashMap<Name, Vec<ForwardDeclaration>>,
+    /// The indices of the arrays of each name.
+    definitions: HashMap<Name, Vec<usize>>,
+    /// For each name in a length, up to two arrays whose lengths have it.
+    users: HashMap<Name, Vec<Name>>,
+    claims: HashMap<(Option<usize>, usize), Claims>,
+}
+
+struct IndexedHeader {
+    name: Name,
+    text: Blob,
+    constants: Constants,
+    sizes_by_stem: HashMap<String, Vec<usize>>,
+}
+
+/// How many arrays a constant may belong to.
+#[derive(Default)]
+struct Claims {
+    with_signature: usize,
+    all: usize,
+}
+
+/// The constants that bear on one array.
+pub(super) struct Sizes<'a> {
+    pub array: &'a Array,
+    /// Those that its length mentions.
+    pub in_length: Vec<Constant>,
+    /// Those that are named after it.
+    pub named: Vec<Constant>,
+    /// Failing those, the sizes beside it that are named after no array.
+    pub nearby: Vec<Constant>,
+    /// Whether one is defined with `sizeof`.
+    pub is_computed: bool,
+}
+
+/// The sizes in bytes of an object and of the array that holds it.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub object: usize,
+    pub array: usize,
+}
+
+impl Lengths {
+    pub fn new<'a>(source: &Source, headers: impl Iterator<Item = &'a Header>) -> Self {
+        let mut lengths = Self::default();
+        lengths.add_declarations(source, None);
+        for (position, Header { name, text }) in headers.enumerate() {
+            let header = Scanner::new(text, &[]).run();
+            lengths.add_declarations(&header, Some(position));
+            let mut constants = header.constants;
+            constants.all.iter_mut().for_each(|constant| constant.header = Some(position));
+            let (name, text, sizes_by_stem) =
+                (name.clone(), text.clone(), sizes_by_stem(&constants));
+            lengths.headers.push(IndexedHeader { name, text, constants, sizes_by_stem });
+        }
+
+        let stems: HashSet<_> = source.arrays.iter().map(|array| stem(&array.name)).collect();
+        lengths.sizes_by_stem = sizes_by_stem(&source.constants);
+        let unowned = lengths.sizes_by_stem.extract_if(|stem, _| !stems.contains(stem));
+        lengths.other_sizes = unowned.flat_map(|(_, indices)| indices).collect();
+        lengths.other_sizes.sort_unstable();
+
+        for (index, array) in source.arrays.iter().enumerate() {
+            lengths.definitions.entry(array.name.clone()).or_default().push(index);
+            if array.resembles.is_none() && (array.fault.is_some() || is_dummy(array)) {
+                continue;
+            }
+            let sizes = lengths.candidates(source, index);
+            for id in sizes.claimed().map(Constant::id).collect::<HashSet<_>>() {
+                let claims = lengths.claims.entry(id).or_default();
+                claims.with_signature += usize::from(array.resembles.is_some());
+                claims.all += 1;
+            }
+        }
+        lengths
+    }
+
+    fn add_declarations(&mut self, file: &Source, header: Option<usize>) {
+        let defined = file.arrays.iter().filter_map(|it| Some((&it.name, it.length.as_ref()?)));
+        let declared = file.declarations.iter().map(|it| (&it.name, &it.length));
+        for (array, length) in defined.chain(declared) {
+            for name in length.names() {
+                let users = self.users.entry(name.clone()).or_default();
+                if users.len() < 2 && !users.contains(array) {
+                    users.push(array.clone());
+                }
+            }
+        }
+        for declaration in &file.declarations {
+            let namesakes = self.declarations.entry(declaration.name.clone()).or_default();
+            namesakes.push(ForwardDeclaration { header, ..declaration.clone() });
+        }
+    }
+
+    /// Reports the size constants and declarations that do not fit the array at `index`.
+    pub fn check(&self, source: &Source, index: usize, object_size: usize) -> Vec<Finding> {
+        let array = &source.arrays[index];
+        if array.fault.is_some() {
+            return Vec::new();
+        }
+        let sizes = self.sizes(source, index);
+        let extent = sizes.extent(object_size);
+        let mut findings = Findings::default();
+        for constant in sizes.named.iter().filter(|constant| !constant.is_contested()) {
+            if sizes.convert(constant, extent, extent).is_none() {
+                let Constant { name, value, .. } = constant;
+                let (place, Extent { object, array }) = (self.place_of(constant), extent);
+                let message = format_args!(
+                    "{place}: {name} is {value}, but the object has {object} bytes and the array {array}"
+                );
+                findings.report(SIZE_CONSTANT, "", message);
+            }
+        }
+
+        let count = (extent.array / array.element.width) as u64;
+        let mut report = |place: String, length: u64| {
+            let name = &array.name;
+            let message = format_args!(
+                "{place}: the length of {name} is {length}, but it has {count} values"
+            );
+            findings.report(DECLARED_LENGTH, "", message);
+        };
+        if let Some(length) = sizes.declared_length().filter(|&length| length < count) {
+            report(self.place(None, array.line), length);
+        }
+        for declaration in self.declarations_of(array) {
+            let constants = self.constants_in(&declaration.length, source, array);
+            // A definition without a length takes that of the declaration, and is filled with zeros.
+            let conflicts = |&length: &u64| match array.length {
+                Some(_) => length != count && sizes.declared_length().is_some(),
+                None => length < count,
+            };
+            if let Some(length) = evaluate(&declaration.length, &constants).filter(conflicts)
+                && self.other_definitions(source, index, declaration).all(is_dummy)
+            {
+                report(self.place(declaration.header, declaration.line), length);
+            }
+        }
+        findings.finish()
+    }
+
+    /// The constants of the array at `index`, with those marked that another array claims.
+    pub(super) fn sizes<'a>(&self, source: &'a Source, index: usize) -> Sizes<'a> {
+        let mut sizes = self.candidates(source, index);
+        let array = sizes.array;
+        for constant in sizes.named.iter_mut().chain(&mut sizes.in_length).chain(&mut sizes.nearby)
+        {
+            // A table does not take a constant from an array that is known to hold an object.
+            let claims =
+                self.claims.get(&constant.id()).map_or(0, |claims| match array.resembles {
+                    Some(_) => claims.with_signature,
+                    None => claims.all,
+                });
+            constant.is_shared = claims > 1
+                || constant.header.is_some() && self.other_user(constant, array).is_some();
+        }
+        sizes
+    }
+
+    fn candidates<'a>(&self, source: &'a Source, index: usize) -> Sizes<'a> {
+        let array = &source.arrays[index];
+        let stem = stem(&array.name);
+        let files = || {
+            let headers = self.headers.iter().map(|it| (&it.constants, &it.sizes_by_stem));
+            [(&source.constants, &self.sizes_by_stem)].into_iter().chain(headers)
+        };
+        let visible = files()
+            .filter_map(|(constants, sizes)| Some(constants.visible(sizes.get(&stem)?, array)));
+        let mut named: Vec<_> = visible.flatten().collect();
+        // Of `a_size` and `A_SIZE`, the one that spells the array's own name is meant.
+        let spells_name = |constant: &Constant| constant.name.starts_with(&array.name);
+        if named.iter().any(spells_name) {
+            named.retain(spells_name);
+        }
+        let is_computed = files().any(|(constants, _)| constants.computed.contains(&stem));
+        let mut nearby = Vec::new();
+        if named.iter().all(|constant| constant.header.is_some()) && !is_computed {
+            let start = |array: &Array| array.span.start;
+            let after = source.arrays[..index].last().map_or(0, start);
+            let before = source.arrays.get(index + 1).map_or(usize::MAX, start);
+            nearby = source.constants.visible(&self.other_sizes, array);
+            nearby.retain(|constant| (after..before).contains(&constant.span.start));
+        }
+        let in_length =
+            array.length.as_ref().map(|length| self.constants_in(length, source, array));
+        Sizes { array, in_length: in_length.unwrap_or_default(), named, nearby, is_computed }
+    }
+
+    /// The constants that `length` mentions. The source's own come before those of a header.
+    pub(super) fn constants_in(
+        &self,
+        length: &Expression,
+        source: &Source,
+        array: &Array,
+    ) -> Vec<Constant> {
+        let in_headers = |name| {
+            let mut found = self.headers.iter().filter_map(|it| it.constants.called(name, array));
+            let first = found.next()?;
+            Some(Constant { has_rival: first.has_rival || found.next().is_some(), ..first })
+        };
+        let find = |name| source.constants.called(name, array).or_else(|| in_headers(name));
+        length.names().filter_map(find).collect()
+    }
+
+    /// The declarations that repeat the length of `array`.
+    pub(super) fn declarations_of(
+        &self,
+        array: &Array,
+    ) -> impl Iterator<Item = &ForwardDeclaration> {
+        let namesakes = self.declarations.get(&array.name).into_iter().flatten();
+        namesakes.take(limits::C_NAMESAKES).filter(|declaration| {
+            !declaration.branch.contradicts(&array.branch)
+                && declaration.element.is_none_or(|element| element.width == array.element.width)
+        })
+    }
+
+    /// The arrays, besides that at `index`, which `declaration` may declare.
+    pub(super) fn other_definitions<'a>(
+        &self,
+        source: &'a Source,
+        index: usize,
+        declaration: &ForwardDeclaration,
+    ) -> impl Iterator<Item = &'a Array> {
+        let namesakes = self.definitions.get(&declaration.name).into_iter().flatten();
+        let others = namesakes.take(limits::C_NAMESAKES).filter(move |&&other| other != index);
+        others
+            .map(|&other| &source.arrays[other])
+            .filter(|it| !it.branch.contradicts(&declaration.branch))
+    }
+
+    /// Another array than `array` whose length mentions `constant`.
+    pub(super) fn other_user(&self, constant: &Constant, array: &Array) -> Option<&Name> {
+        self.users.get(&constant.name)?.iter().find(|user| **user != array.name)
+    }
+
+    pub(super) fn header_text(&self, header: usize) -> &[u8] {
+        &self.headers[header].text
+    }
+
+    /// `line 3`, or `ramp.h, line 3`.
+    pub(super) fn place(&self, header: Option<usize>, line: usize) -> String {
+        match header {
+            Some(header) => format!("{}, line {line}", self.headers[header].name),
+            None => format!("line {line}"),
+        }
+    }
+
+    pub(super) fn place_of(&self, constant: &Constant) -> String {
+        self.place(constant.header, constant.line)
+    }
+}
+
+impl Sizes<'_> {
+    /// The constants that this array keeps others from changing.
+    fn claimed(&self) -> impl Iterator<Item = &Constant> {
+        let (size, width) = (self.array.bytes.len() as u64, self.array.element.width as u64);
+        let fitting = self.nearby.iter().filter(move |it| it.value.abs_diff(size) < width);
+        self.named.iter().chain(&self.in_length).chain(fitting)
+    }
+
+    pub fn declared_length(&self) -> Option<u64> {
+        evaluate(self.array.length.as_ref()?, &self.in_length)
+    }
+
+    pub fn extent(&self, object_size: usize) -> Extent {
+        let size = self.array.bytes.len();
+        // A length that a header defines may imply zeros that `bytes` lacks.
+        let declared = self.declared_length().map_or(0, |length| self.array.size_of(length));
+        Extent { object: object_size.min(size), array: size.max(declared) }
+    }
+
+    /// What `constant` becomes, if it measures the object, the padded object or the array.
+    pub fn convert(&self, constant: &Constant, old: Extent, new: Extent) -> Option<u64> {
+        let width = self.array.element.width;
+        let name = String::from_utf8_lossy(&constant.name).to_ascii_lowercase();
+        let counts_values = !name.contains("size") && !name.contains("bytes")
+            || self.in_length.iter().any(|other| other.id() == constant.id());
+        let measures = |extent: Extent| {
+            let padded = extent.object.next_multiple_of(width);
+            let values = counts_values.then_some(extent.array / width);
+            [extent.object, padded, extent.array].into_iter().chain(values).map(|n| n as u64)
+        };
+        measures(old).zip(measures(new)).find(|(old, _)| *old == constant.value).map(|(_, new)| new)
+    }
+}
+
+pub(super) fn evaluate(length: &Expression, constants: &[Constant]) -> Option<u64> {
+    length.evaluate(&|name| {
+        constants.iter().find(|it| it.name == *name && !it.has_rival).map(|it| it.value)
+    })
+}
+
+/// Whether an array starts with zeros alone, as those do that stand in for a kernel in some builds.
+pub(super) fn is_dummy(array: &Array) -> bool {
+    array.fault.is_none() && array.bytes.iter().take(64).all(|&byte| byte == 0)
+}
+
+fn sizes_by_stem(constants: &Constants) -> HashMap<String, Vec<usize>> {
+    let mut sizes = HashMap::<_, Vec<_>>::new();
+    for (index, constant) in constants.all.iter().enumerate().filter(|(_, it)| is_size(&it.name)) {
+        sizes.entry(stem(&constant.name)).or_default().push(index);
+    }
+    sizes
+}

@@ -1,0 +1,158 @@
+//! Integer and character literals: their values, and how they are spelled.
+
+use super::lexer::{Kind, Token};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Base {
+    Character,
+    Binary,
+    Octal,
+    Decimal,
+    #[default]
+    Hex,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Notation {
+    pub base: Base,
+    /// The least number of digits.
+    pub digits: u8,
+    /// Whether hex digits are capitals, if there is a letter to tell by.
+    pub capitals: Option<bool>,
+    capital_prefix: bool,
+    /// Such as `ULL`, filled up with zeros.
+    suffix: [u8; 3],
+}
+
+impl Notation {
+    pub fn spell(&self, value: u64) -> String {
+        let mut text = Vec::new();
+        self.write(value, &mut text);
+        text.into_iter().map(char::from).collect()
+    }
+
+    pub fn write(&self, value: u64, out: &mut Vec<u8>) {
+        let (x, b) = if self.capital_prefix { (b"0X", b"0B") } else { (b"0x", b"0b") };
+        match self.base {
+            Base::Character => return write_character(value, out),
+            Base::Binary => self.write_digits::<2>(b, value, out),
+            Base::Octal => self.write_digits::<8>(b"0", value, out),
+            Base::Decimal => self.write_digits::<10>(b"", value, out),
+            Base::Hex => self.write_digits::<16>(x, value, out),
+        }
+        out.extend(self.suffix.iter().take_while(|&&letter| letter != 0));
+    }
+
+    fn write_digits<const RADIX: u64>(&self, prefix: &[u8], mut value: u64, out: &mut Vec<u8>) {
+        let alphabet = match self.capitals {
+            Some(true) => b"0123456789ABCDEF",
+            _ => b"0123456789abcdef",
+        };
+        // A leading zero would make a decimal number octal.
+        let least = if RADIX == 10 { 1 } else { self.digits.max(1) };
+        out.extend_from_slice(prefix);
+        let start = out.len();
+        while value > 0 || out.len() - start < usize::from(least) {
+            out.push(alphabet[(value % RADIX) as usize]);
+            value /= RADIX;
+        }
+        out[start..].reverse();
+    }
+}
+
+fn write_character(value: u64, out: &mut Vec<u8>) {
+    match u8::try_from(value) {
+        Ok(byte @ (b' '..=b'~')) if !b"'\\".contains(&byte) => out.extend([b'\'', byte, b'\'']),
+        Ok(byte) => out.extend(format!("'\\x{byte:02x}'").bytes()),
+        Err(_) => out.extend(format!("{value:#x}").bytes()),
+    }
+}
+
+/// The value of each hex digit, and 16 for any other byte.
+const DIGIT_VALUES: [u8; 256] = {
+    let mut values = [16; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        if let Some(value) = (byte as u8 as char).to_digit(16) {
+            values[byte] = value as u8;
+        }
+        byte += 1;
+    }
+    values
+};
+
+/// The value and the length of the hex or decimal digits that `text` starts with.
+#[inline(always)]
+pub(super) fn read_plain(text: &[u8]) -> Option<(u64, usize)> {
+    match text {
+        [b'0', b'x' | b'X', digits @ ..] => {
+            leading_digits::<16>(digits, 16).map(|(value, length)| (value, length + 2))
+        }
+        [b'0', ..] => Some((0, 1)),
+        _ => leading_digits::<10>(text, 19),
+    }
+}
+
+/// Reads up to `most` digits, which must be too few to overflow.
+#[inline(always)]
+fn leading_digits<const RADIX: u8>(text: &[u8], most: usize) -> Option<(u64, usize)> {
+    let (mut value, mut length) = (0, 0);
+    for &byte in text.iter().take(most) {
+        let digit = DIGIT_VALUES[usize::from(byte)];
+        if digit >= RADIX {
+            break;
+        }
+        value = value * u64::from(RADIX) + u64::from(digit);
+        length += 1;
+    }
+    (length > 0).then_some((value, length))
+}
+
+/// The value and the notation of a literal.
+pub(super) fn read(token: &Token) -> Option<(u64, Notation)> {
+    match token.kind {
+        Kind::Number => integer(&token.spelling()),
+        Kind::Character => {
+            let body = token.text.strip_prefix(b"'")?.strip_suffix(b"'")?;
+            Some((character(body)?.into(), Notation { base: Base::Character, ..<_>::default() }))
+        }
+        _ => None,
+    }
+}
+
+fn integer(text: &[u8]) -> Option<(u64, Notation)> {
+    let suffix = text.iter().rev().take(3).take_while(|byte| b"uUlL".contains(byte)).count();
+    let (number, suffix) = text.split_at(text.len() - suffix);
+    let (base, radix, digits) = match number {
+        [b'0', b'x' | b'X', digits @ ..] => (Base::Hex, 16, digits),
+        [b'0', b'b' | b'B', digits @ ..] => (Base::Binary, 2, digits),
+        [b'0', digits @ ..] if !digits.is_empty() => (Base::Octal, 8, digits),
+        digits => (Base::Decimal, 10, digits),
+    };
+    let notation = Notation {
+        base,
+        digits: digits.len().min(32) as u8,
+        capitals: digits.iter().find(|c| c.is_ascii_alphabetic()).map(u8::is_ascii_uppercase),
+        capital_prefix: matches!(number, [_, b'X' | b'B', ..]),
+        suffix: std::array::from_fn(|index| suffix.get(index).copied().unwrap_or(0)),
+    };
+    Some((in_radix(digits, radix)?, notation))
+}
+
+fn character(body: &[u8]) -> Option<u8> {
+    match body {
+        [b'\\', b'x', digits @ ..] => in_radix(digits, 16)?.try_into().ok(),
+        [b'\\', b'0'..=b'7', ..] if body.len() <= 4 => in_radix(&body[1..], 8)?.try_into().ok(),
+        [b'\\', same @ (b'\\' | b'\'' | b'"' | b'?')] => Some(*same),
+        [b'\\', letter] => (7..).zip(b"abtnvfr").find(|(_, c)| *c == letter).map(|(code, _)| code),
+        [byte] if *byte != b'\\' => Some(*byte),
+        _ => None,
+    }
+}
+
+fn in_radix(digits: &[u8], radix: u32) -> Option<u64> {
+    digits.first()?;
+    digits.iter().filter(|&&digit| digit != b'\'').try_fold(0u64, |value, &digit| {
+        value.checked_mul(radix.into())?.checked_add(char::from(digit).to_digit(radix)?.into())
+    })
+}

@@ -1,0 +1,196 @@
+//! Arrays of bytes in C and C++ sources: finding them, rewriting them and writing new ones.
+//!
+//! Sources are read as bytes and never preprocessed, so every branch is seen and any encoding
+//! that extends ASCII will do.
+
+mod branch;
+mod constant;
+mod declaration;
+mod expression;
+mod generate;
+mod lengths;
+mod lexer;
+mod literal;
+mod resize;
+mod rewrite;
+mod scan;
+mod signature;
+mod style;
+mod values;
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+pub use generate::{Word, new_source};
+pub(crate) use lengths::Lengths;
+
+use self::branch::Branch;
+use self::constant::Constants;
+use self::declaration::{Element, ForwardDeclaration};
+use self::expression::Expression;
+use self::lexer::{Kind, Lexer};
+use self::scan::Scanner;
+use crate::{Blob, Error, Name, limits};
+
+/// A C or C++ file, and its arrays.
+pub(crate) struct Source {
+    /// Every initialised array, in the order of the file.
+    pub arrays: Vec<Array>,
+    /// The names in its `#include "…"` lines, without repeats.
+    pub includes: Vec<Name>,
+    /// The file, with one byte for each character if it is UTF-16.
+    text: Blob,
+    /// How many bytes of the file each byte of `text` stands for.
+    unit_size: usize,
+    constants: Constants,
+    declarations: Vec<ForwardDeclaration>,
+}
+
+/// An initialised array.
+#[derive(Clone, Debug)]
+pub(crate) struct Array {
+    pub name: Name,
+    /// The line of the declaration, from 1.
+    pub line: usize,
+    /// The text between the braces.
+    pub span: Range<usize>,
+    /// Little-endian. For an array with a fault, the values before the fault.
+    pub bytes: Blob,
+    /// Why its bytes are not known.
+    pub fault: Option<Error>,
+    /// The index of the signature that it starts with. With a fault, half of the signature will do.
+    pub resembles: Option<usize>,
+    /// Whether it has a fault and shows no signature, but could be the data of one object.
+    pub may_be_data: bool,
+    /// Whether it stands inside the braces of another array.
+    is_nested: bool,
+    element: Element,
+    length: Option<Expression>,
+    branch: Branch,
+}
+
+/// A file that a source includes.
+pub(crate) struct Header {
+    pub name: Name,
+    pub text: Blob,
+}
+
+/// A source with another object in one array.
+pub(crate) struct SourceEdit {
+    pub text: Vec<u8>,
+    pub notes: Vec<String>,
+    pub headers: Vec<HeaderEdit>,
+}
+
+/// A header whose lengths follow an edited array.
+pub(crate) struct HeaderEdit {
+    /// Its position among the headers that [`Lengths::new`] was given.
+    pub header: usize,
+    pub text: Vec<u8>,
+    pub notes: Vec<String>,
+}
+
+impl Source {
+    /// Finds the arrays of `text`. The `signatures` are the bytes that objects start with: they
+    /// tell the width of an unknown type, and which unreadable arrays matter.
+    pub fn read(text: Blob, signatures: &[&[u8]]) -> Self {
+        let Some(narrow) = narrowed(&text) else {
+            let mut source = Scanner::new(&text, signatures).run();
+            source.add_implied_zeros();
+            return source;
+        };
+        // The arrays of a UTF-16 source are found only to say why they are not read.
+        let mut source = Scanner::new(&narrow.into(), signatures).run();
+        source.unit_size = 2;
+        for array in &mut source.arrays {
+            array.span = 2 * array.span.start..2 * array.span.end;
+            let fault = Error::unsupported("the source is UTF-16; save it as UTF-8");
+            array.fault = Some(fault.on_line(array.line));
+        }
+        source
+    }
+
+    /// Hashes the initialiser of an array with a fault, without its comments and layout.
+    pub fn hash_tokens(&self, index: usize, state: &mut impl Hasher) {
+        let array = &self.arrays[index];
+        // These ends keep any text from being hashed more than twice.
+        let end = if array.is_nested {
+            Some(array.span.end)
+        } else {
+            self.arrays[index + 1..].iter().find(|next| !next.is_nested).map(|next| next.span.start)
+        };
+        let text = &self.text[..end.map_or(self.text.len(), |end| end / self.unit_size)];
+        let mut tokens = Lexer::new(text, array.span.start / self.unit_size).code().peekable();
+        let mut hash = |text: &[u8]| {
+            state.write_usize(text.len());
+            state.write(text);
+        };
+        let mut depth = 0;
+        while let Some(token) = tokens.next() {
+            match token.kind {
+                Kind::Mark(b';') => return,
+                Kind::Mark(b'}') if depth == 0 => return,
+                Kind::Mark(b'}') => depth -= 1,
+                Kind::Mark(b'{') => depth += 1,
+                Kind::Mark(b',') if tokens.peek().is_none_or(|next| next.is(b'}')) => continue,
+                _ => {}
+            }
+            match token.kind {
+                Kind::Directive => token.arguments().for_each(|word| hash(word.text)),
+                _ => hash(token.text),
+            }
+        }
+    }
+
+    /// Adds the zeros that a compiler puts after the last value of an array with a length.
+    fn add_implied_zeros(&mut self) {
+        let mut budget = limits::C_IMPLIED_ZEROS;
+        // Objects go first, so that a large buffer cannot use up their zeros.
+        let (objects, tables): (Vec<_>, Vec<_>) =
+            self.arrays.iter_mut().partition(|array| array.resembles.is_some());
+        for array in objects.into_iter().chain(tables).filter(|array| array.fault.is_none()) {
+            let value_of = |name: &Name| {
+                self.constants.called(name, array).filter(|it| !it.has_rival).map(|it| it.value)
+            };
+            if let Some(length) = array.length.as_ref().and_then(|it| it.evaluate(&value_of)) {
+                array.fill_to(length, &mut budget);
+            }
+        }
+    }
+}
+
+impl Array {
+    /// The size in bytes of `length` values.
+    fn size_of(&self, length: u64) -> usize {
+        usize::try_from(length).unwrap_or(usize::MAX).saturating_mul(self.element.width)
+    }
+
+    fn fill_to(&mut self, length: u64, budget: &mut usize) {
+        let size = self.size_of(length);
+        match size.checked_sub(self.bytes.len()) {
+            Some(0) => {}
+            Some(zeros) if zeros <= *budget => {
+                *budget -= zeros;
+                let mut bytes = vec![0; size];
+                bytes[..self.bytes.len()].copy_from_slice(&self.bytes);
+                self.bytes = bytes.into();
+            }
+            _ => {
+                let count = self.bytes.len() / self.element.width;
+                let message =
+                    format!("the declared length is {length}, but there are {count} values");
+                self.fault = Some(Error::malformed(message).on_line(self.line));
+            }
+        }
+    }
+}
+
+/// A UTF-16 text with one byte for each unit, or `None` for any other text.
+fn narrowed(text: &[u8]) -> Option<Vec<u8>> {
+    let unit = match text {
+        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => u16::from_be_bytes,
+        _ => return None,
+    };
+    Some(text.as_chunks().0.iter().map(|&pair| u8::try_from(unit(pair)).unwrap_or(b' ')).collect())
+}

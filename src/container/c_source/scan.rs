@@ -1,0 +1,252 @@
+//! One pass over a source, which collects its arrays, declarations and constants.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::branch::Branches;
+use super::constant::Constants;
+use super::declaration::{self, Declaration, Element, ForwardDeclaration};
+use super::expression::Expression;
+use super::lexer::{Kind, Lexer, Lines, Token};
+use super::signature::{self, DATA_VALUES};
+use super::values::{Value, Values};
+use super::{Array, Source};
+use crate::{Blob, Error, Name, limits};
+
+const NOT_PLAIN: &str = "these values are not a plain array of numbers; give them one of their own";
+
+pub(super) struct Scanner<'a> {
+    text: &'a Blob,
+    signatures: &'a [&'a [u8]],
+    lexer: Lexer<'a>,
+    lines: Lines<'a>,
+    branches: Branches,
+    /// The tokens since the last brace or semicolon.
+    statement: Vec<Token<'a>>,
+    /// How many braces are open, from that of the outermost array.
+    depth: usize,
+    /// The text before this offset belongs to an array, and only its directives matter.
+    read_to: usize,
+    arrays: Vec<Array>,
+    includes: Vec<Name>,
+    constants: Constants,
+    declarations: Vec<ForwardDeclaration>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a Blob, signatures: &'a [&'a [u8]]) -> Self {
+        Self {
+            text,
+            signatures,
+            lexer: Lexer::new(text, 0),
+            lines: Lines::new(text),
+            branches: Branches::default(),
+            statement: Vec::new(),
+            depth: 0,
+            read_to: 0,
+            arrays: Vec::new(),
+            includes: Vec::new(),
+            constants: Constants::default(),
+            declarations: Vec::new(),
+        }
+    }
+
+    pub fn run(mut self) -> Source {
+        while let Some(token) = self.lexer.next() {
+            match token.kind {
+                Kind::Comment => {}
+                Kind::Directive => self.directive(&token),
+                _ if token.start < self.read_to => {}
+                Kind::Mark(b'{') => self.open_brace(&token),
+                Kind::Mark(b'}') => {
+                    self.depth = self.depth.saturating_sub(1);
+                    self.statement.clear();
+                }
+                Kind::Mark(b';') => {
+                    let (branch, lines) = (&self.branches.current, &mut self.lines);
+                    self.declarations.extend(ForwardDeclaration::read(
+                        &self.statement,
+                        branch,
+                        lines,
+                    ));
+                    self.depth = 0;
+                    self.statement.clear();
+                }
+                _ => self.extend_statement(token),
+            }
+        }
+        let Self { text, arrays, mut includes, constants, declarations, .. } = self;
+        let mut seen = HashSet::new();
+        includes.retain(|name| seen.insert(name.clone()));
+        Source { arrays, includes, text: text.clone(), unit_size: 1, constants, declarations }
+    }
+
+    fn extend_statement(&mut self, token: Token<'a>) {
+        match token.kind {
+            Kind::Mark(mark @ (b'=' | b',')) => self.constant(mark),
+            Kind::Number | Kind::Character | Kind::String => {
+                self.stray_data(&token, self.lexer.clone().code());
+                self.string_array(&token);
+            }
+            _ => {}
+        }
+        if self.statement.len() == 2 * limits::C_DECLARATION_TOKENS {
+            self.statement.drain(..limits::C_DECLARATION_TOKENS);
+        }
+        self.statement.push(token);
+    }
+
+    /// Records the word before `mark` if it is defined as a number.
+    fn constant(&mut self, mark: u8) {
+        if let Some(name) = self.statement.last().filter(|name| name.kind == Kind::Word) {
+            let rest = self.lexer.clone().code();
+            self.constants.read(name, mark, rest, &self.branches.current, &mut self.lines);
+        }
+    }
+
+    fn directive(&mut self, directive: &Token<'a>) {
+        self.branches.follow(directive);
+        let mut tokens = directive.arguments();
+        let Some((word, name)) = tokens.next().zip(tokens.next()) else { return };
+        match (word.text, name.text) {
+            (b"include", [b'"', file @ .., b'"']) => self.includes.push(file.into()),
+            (b"define", _) => {
+                self.constants.define(
+                    &name,
+                    tokens.clone(),
+                    &self.branches.current,
+                    &mut self.lines,
+                );
+                let outer = std::mem::replace(&mut self.statement, vec![name]);
+                while let Some(token) = tokens.next() {
+                    self.stray_data(&token, tokens.clone());
+                }
+                self.statement = outer;
+            }
+            _ => {}
+        }
+    }
+
+    fn open_brace(&mut self, brace: &Token) {
+        self.constant(b'{');
+        let (mut start, mut opened) = (brace.end(), 1);
+        // `std::array` may double its braces.
+        if self.statement.iter().any(|token| token.is(b'>'))
+            && let Some(inner) = self.lexer.clone().code().next().filter(|next| next.is(b'{'))
+        {
+            (start, opened) = (inner.end(), 2);
+            self.lexer.skip_to(start);
+        }
+        let array = self.array(start);
+        if array.is_some() || self.depth > 0 {
+            self.depth += opened;
+        }
+        self.arrays.extend(array);
+        self.statement.clear();
+    }
+
+    /// Reads the list that starts at `start`, if it is the initialiser of an array.
+    fn array(&mut self, start: usize) -> Option<Array> {
+        let is_initialiser = self.depth == 0 && declaration::starts_initialiser(&self.statement);
+        let mut values = Values::new(self.text, start);
+        let declaration = Declaration::read(&self.statement)?;
+        let head: Vec<Value> = values.by_ref().take(DATA_VALUES).collect();
+        if head.len() <= 1
+            && !values.has_inner_braces
+            && !self.statement.iter().any(|it| it.is(b'['))
+        {
+            return None;
+        }
+
+        let agreement = signature::best_agreement(self.signatures, &head, declaration.element);
+        let is_unreadable = values.fault.is_some() || head.iter().any(|it| it.number.is_none());
+        let is_hex_word =
+            |value: &&Value| value.number.as_ref().is_some_and(|it| it.notation.digits >= 8);
+        let is_candidate = agreement.is_some_and(|it| match it.known {
+            0 if declaration.element.is_none() => false,
+            0 => values.has_include || head.iter().filter(is_hex_word).count() == DATA_VALUES - 1,
+            known => known == self.signatures[it.signature].len() || is_unreadable,
+        });
+        if !is_candidate && !is_initialiser {
+            return None;
+        }
+        let agreement = agreement.filter(|_| is_candidate);
+        let shown = agreement.filter(|it| 2 * it.known >= self.signatures[it.signature].len());
+        let element = declaration.element.or(agreement.map(|it| it.element));
+
+        let mut values = Values::new(self.text, start);
+        let unknown_width = element.is_none().then_some("the width of the array's type is unknown");
+        if let Some(fault) = declaration.fault.or(unknown_width) {
+            values.fail(declaration.name.start, || fault.into());
+        }
+        let element = element.unwrap_or(Element::BYTE);
+        let bytes = values.evaluate(element);
+        // An object may hide in any other unreadable list, so the scan goes on inside it.
+        if is_candidate || values.fault.is_none() {
+            self.read_to = values.skip_to_end();
+            if !values.has_directives {
+                self.lexer.skip_to(self.read_to);
+            }
+        }
+        let line = self.lines.of(declaration.name.start);
+        let fault =
+            values.fault.map(|it| Error::malformed(it.message).on_line(self.lines.of(it.offset)));
+        Some(Array {
+            name: declaration.name.name(),
+            line,
+            span: start..self.read_to.max(start),
+            bytes: bytes.into(),
+            fault,
+            resembles: shown.map(|it| it.signature),
+            may_be_data: is_candidate && shown.is_none(),
+            is_nested: self.depth > 0,
+            element,
+            length: Expression::read(declaration.length),
+            branch: self.branches.current.clone(),
+        })
+    }
+
+    /// Lists an array that is initialised with a string.
+    fn string_array(&mut self, token: &Token) {
+        if token.kind == Kind::String
+            && self.depth == 0
+            && let [.., bracket, equals] = &self.statement[..]
+            && bracket.is(b']')
+            && equals.is(b'=')
+            && declaration::starts_initialiser(&self.statement)
+        {
+            self.add_unreadable(token.span(), None);
+        }
+    }
+
+    /// Reports a signature that starts data outside any array that is read: in a macro, a
+    /// structure, a string, or a bare list for `#include`.
+    fn stray_data(&mut self, first: &Token<'a>, rest: impl Iterator<Item = Token<'a>>) {
+        if first.start >= self.read_to
+            && let Some(signature) = signature::of_literals(self.signatures, first, rest)
+        {
+            self.add_unreadable(first.span(), Some(signature));
+        }
+    }
+
+    fn add_unreadable(&mut self, span: Range<usize>, resembles: Option<usize>) {
+        let name = Declaration::read(&self.statement).map(|declaration| declaration.name.name());
+        let line = self.lines.of(span.start);
+        self.statement.clear();
+        self.arrays.push(Array {
+            name: name.unwrap_or_default(),
+            line,
+            span,
+            bytes: resembles
+                .map(|index| self.signatures[index].to_vec().into())
+                .unwrap_or_default(),
+            fault: Some(Error::unsupported(NOT_PLAIN).on_line(line)),
+            resembles,
+            may_be_data: false,
+            is_nested: self.depth > 0,
+            element: Element::BYTE,
+            length: None,
+            branch: self.branches.current.clone(),
+        });
+    }
+}

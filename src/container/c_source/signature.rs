@@ -1,0 +1,80 @@
+//! Whether some values start as an object does.
+
+use super::declaration::Element;
+use super::lexer::Token;
+use super::literal;
+use super::values::Value;
+
+/// With this many literals, a list looks like data rather than like a table.
+pub(super) const DATA_VALUES: usize = 16;
+
+/// How the first values of a list compare with a signature that none of them contradicts.
+#[derive(Clone, Copy)]
+pub(super) struct Agreement {
+    /// The index of the signature.
+    pub signature: usize,
+    pub element: Element,
+    /// How many bytes of the signature the values are known to hold.
+    pub known: usize,
+}
+
+/// The signature that `head` agrees with best. Without a declared type, each width is tried.
+pub(super) fn best_agreement(
+    signatures: &[&[u8]],
+    head: &[Value],
+    declared: Option<Element>,
+) -> Option<Agreement> {
+    let widths = [1, 2, 4, 8].map(|width| Element { width, signed: false });
+    let elements = if declared.is_some() { declared.as_slice() } else { &widths };
+    let agreements = signatures.iter().enumerate().filter_map(|(signature, bytes)| {
+        elements.iter().find_map(|&element| {
+            Some(Agreement { signature, element, known: known_bytes(bytes, head, element)? })
+        })
+    });
+    agreements.rev().max_by_key(|agreement| agreement.known)
+}
+
+fn known_bytes(signature: &[u8], head: &[Value], element: Element) -> Option<usize> {
+    let mut known = 0;
+    for (value, expected) in head.iter().zip(signature.chunks(element.width)) {
+        if let Some(number) = &value.number {
+            number.stored_as(element)?.to_le_bytes().starts_with(expected).then_some(())?;
+            known += expected.len();
+        }
+    }
+    Some(known)
+}
+
+/// The signature that a string, or a run of literals, starts with.
+pub(super) fn of_literals<'a>(
+    signatures: &[&[u8]],
+    first: &Token<'a>,
+    rest: impl Iterator<Item = Token<'a>>,
+) -> Option<usize> {
+    if let [b'"', string @ ..] = first.text {
+        return signatures.iter().position(|signature| string_starts_with(string, signature));
+    }
+    let (value, _) = literal::read(first)?;
+    signatures.iter().find(|signature| signature.first() == Some(&(value as u8)))?;
+    let width = match value {
+        ..=0xff => 1,
+        0x100..=0xffff_ffff => 4,
+        _ => 8,
+    };
+    let rest = rest.take(DATA_VALUES).filter(|token| !token.is(b','));
+    let rest = rest.map_while(|token| literal::read(&token)).map(|(value, _)| value);
+    let values = [value].into_iter().chain(rest);
+    let bytes: Vec<u8> =
+        values.flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
+    let is_data = bytes.len() / width >= DATA_VALUES / 2;
+    signatures.iter().position(|signature| is_data && bytes.starts_with(signature))
+}
+
+/// Whether the text after a string's opening quote is the signature, followed by binary data.
+fn string_starts_with(string: &[u8], signature: &[u8]) -> bool {
+    let plain = string.strip_prefix(signature).is_some_and(|rest| {
+        rest.starts_with(b"\\x0") || rest.starts_with(b"\\0") && rest.len() > DATA_VALUES
+    });
+    let escaped = || signature.iter().flat_map(|byte| format!("\\x{byte:02x}").into_bytes());
+    plain || string.starts_with(b"\\x") && string.starts_with(&escaped().collect::<Vec<_>>())
+}
