@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -41,21 +42,42 @@ fn every_command_flag_and_value_is_still_taken() {
     }
 }
 
-fn source(folder: &Path) -> String {
-    let text =
-        |path: &Path| if path.is_dir() { source(path) } else { fs::read_to_string(path).unwrap() };
-    entries(folder).map(|path| text(&path)).collect()
+/// The finding codes and kinds of change in the report on the input that `provoke.sh` has for `name`.
+fn provoked(samples: &Path, name: &str) -> Vec<Value> {
+    let output = Command::new("bash")
+        .args([concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/provoke.sh"), name])
+        .env("ISAKIT", env!("CARGO_BIN_EXE_isakit"))
+        .current_dir(samples)
+        .output()
+        .unwrap();
+    let mut names = Vec::new();
+    for report in json_lines(&output.stdout) {
+        for (list, key) in [("findings", "code"), ("changes", "kind")] {
+            let items = report[list].as_array().into_iter().flatten();
+            names.extend(items.map(|item| item[key].clone()));
+        }
+    }
+    assert!(!names.is_empty(), "{name}: {}", String::from_utf8_lossy(&output.stderr));
+    names
 }
 
 /// Other tests say when each is reported, but would be edited along with a rename.
 #[test]
-fn no_finding_or_change_is_renamed() {
-    let source = source(Path::new("src"));
+fn every_finding_code_and_kind_of_change_is_still_reported() {
+    let samples = tempfile::tempdir().unwrap();
+    for path in entries("tests/released/1.0.0/files") {
+        fs::copy(&path, samples.path().join(path.file_name().unwrap())).unwrap();
+    }
     for release in releases() {
         for name in fs::read_to_string(release.join("names.txt")).unwrap().lines() {
-            assert!(source.contains(&format!("\"{name}\"")), "{name}");
+            let reported = provoked(samples.path(), name);
+            assert!(reported.contains(&json!(name)), "no {name} in {reported:?}");
         }
     }
+}
+
+fn json_lines(printed: &[u8]) -> impl Iterator<Item = Value> {
+    serde_json::Deserializer::from_slice(printed).into_iter().map(Result::unwrap)
 }
 
 /// The path of a key that `new` has lost, or whose type has changed. Values may be corrected.
@@ -93,8 +115,7 @@ fn every_json_key_and_exit_status_is_still_there() {
             let record: Value = serde_json::from_str(record).unwrap();
             let command = record["command"].as_str().unwrap();
             let output = isakit(&release.join("files"), command.split(' ').chain(["--json"]));
-            let lines = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-            let lines: Value = lines.map(Result::unwrap).collect();
+            let lines: Value = json_lines(&output.stdout).collect();
             assert_eq!(lost_key(&record["lines"], &lines), None, "isakit {command} --json");
             assert_eq!(json!(output.status.code()), record["status"], "isakit {command} --json");
         }

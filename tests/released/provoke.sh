@@ -1,0 +1,215 @@
+#!/usr/bin/env bash
+# Usage: provoke.sh NAME, in a copy of 1.0.0/files with the path of the program in ISAKIT.
+# Makes an input that deserves the finding code or kind of change NAME, and prints the JSON report.
+# The samples are frozen, so the patterns and offsets below stay valid.
+set -eu
+rm -f old new
+
+visa=linked_3_6.isa
+amdhsa=rocroller-keys-gfx942.s
+hsaco=three-gfx90a-v5.hsaco
+table=four-targets.msgpack
+callable=three-children.bin
+
+isakit() { "$ISAKIT" "$@"; }
+
+# Each of these writes `new`: the sample $1, changed.
+edit_text() { sed -E "$2" "$1" >new; }
+edit_json() { sed -E "$2" "$1.json" | isakit build - -o new; }
+edit_assembly() { sed -E "$2" "$1.visaasm" | isakit asm - -o new; }
+edit_byte() { cp "$1" new && printf %b "$3" | dd of=new bs=1 seek="$2" conv=notrunc 2>/dev/null; }
+append() { (cat "$1" && echo more) >new; }
+assemble() { printf '%s\n' '.version 3.6' "$@" | isakit asm - -o new; }
+
+check() { isakit check --json "$@"; }
+compare() { isakit diff --json "$@"; }
+# Usage: swap SAMPLE EDITOR FIRST SECOND, where the two are patterns of adjacent lines.
+swap() { "$2" "$1" "/$3/{h;d}; /$4/G" && compare "$1" new; }
+
+case $1 in
+# Files and containers.
+malformed) check cut.bin ;;
+unsupported) edit_byte $visa 5 '\01' && check new ;;
+no-object) echo 'int table[] = {1};' >new && check new ;;
+size-constant) edit_text kernels.c 's/= 682/= 600/' && check new ;;
+object-added | object-removed)
+    cat kernels.c >old && isakit embed $visa --name OTHER -o - >>old
+    cat kernels.c >new && isakit embed blend_tgllp.isa --name BLEND -o - >>new
+    compare old new
+    ;;
+object-renamed) edit_text kernels.c s/KERNELS/OTHER/ && compare kernels.c new ;;
+unreadable)
+    (cat kernels.c && isakit embed $visa --name OTHER -o -) >old
+    edit_text old '0,/0x41, *0x03, *0x06/s//0x41, 0x03, 0x01/' && compare old new
+    ;;
+
+# Findings in vISA objects.
+alias-cycle) check alias_of_itself.isa ;;
+build-path) check build_path.isa ;;
+dangling-alias) check dangling_alias.isa ;;
+dangling-input) check dangling_input.isa ;;
+dangling-relocation) check dangling_callee.isa ;;
+dangling-string) check dangling_label_name.isa ;;
+duplicate-kernel) check duplicate_kernel.isa ;;
+no-kernels) check no_kernels.isa ;;
+slack) check slack_after_code.isa ;;
+stripped) check stripped.isa ;;
+undecodable-code) check undecodable_code.isa ;;
+unknown-version) check version_4_8.isa ;;
+wrong-offset) check wrong_entry.isa ;;
+name-mismatch) edit_byte $visa 9 F && check new ;;
+input-overlap) edit_assembly $visa s/offset=36/offset=34/ && check new ;;
+false-flag) edit_json $visa 's/"Target"/"NoBarrier"/' && check new ;;
+duplicate-function) assemble '.global_function "f"' '.global_function "f"' && check new ;;
+forbidden-barrier) assemble '.kernel "k"' '.kernel_attr NoBarrier' barrier && check new ;;
+dangling-operand) edit_json $visa '/"name": "(eight|count|mapped|direct)"/d; /"name": "seven"/s/,$//' && check new ;;
+undefined-label) edit_json $visa 's/"300000310100/"300000320000000100/' && check new ;;
+duplicate-label) edit_json $visa 's/"(30....)(31....)/"\1\2\2/' && check new ;;
+
+# The rules of the two loaders.
+no-gen-binary) check no_gen_binary.isa --loader cm ;;
+empty-gen-binary) check empty_gen_binary.isa --loader cm ;;
+name-length) isakit kernel rename blend_tgllp.isa --to "$(printf %0300d 0)" -o new && check new --loader cm ;;
+foreign-platform) check $visa --platform tgllp ;;
+platform-mix) check version_3_6.isa --loader cm ;;
+unclaimed-platform) isakit gen retag $visa --to 8 -o new && check new --loader cm ;;
+wrong-last-binary) check $visa --loader vp --platform tgllp ;;
+shadowed-kernel) check $visa version_3_6.isa --loader vp ;;
+slm-size) isakit attr set $visa --kernel fill SLMSize=65 -o new && check new --loader cm ;;
+low-input-offset) edit_assembly $visa s/offset=32/offset=0/ && check new --loader cm ;;
+arguments-too-large) edit_assembly $visa 's/40 size=4/40 size=3000/' && check new --loader cm ;;
+pseudo-input) edit_json $visa 's/"kind": "general"/"kind": 128/' && check new --loader vp ;;
+too-many-inputs)
+    assemble '.kernel "k"' '.decl v type=d' "$(seq -f '.input v offset=%g size=4' 32 4 1060)"
+    check new --loader cm
+    ;;
+too-many-strings)
+    assemble '.kernel "k"' ".strings $(seq -s ' ' -f '"%g"' 65536)" && check new --loader cm
+    ;;
+
+# Changes in vISA objects.
+version-changed) compare version_3_6.isa version_3_7.isa ;;
+kernel-added | function-removed | variable-removed) compare $visa version_3_6.isa ;;
+kernel-removed | function-added | variable-added) compare version_3_6.isa $visa ;;
+kernel-renamed) edit_assembly $visa 's/"fill"/"pour"/' && compare $visa new ;;
+function-renamed) edit_assembly $visa 's/"helper"/"aide"/' && compare $visa new ;;
+function-changed) edit_assembly $visa s/input_size=1/input_size=3/ && compare $visa new ;;
+variable-changed) edit_assembly $visa '/"unused"/s/=8/=4/' && compare $visa new ;;
+variables-reordered) swap $visa edit_assembly '^.global "unused"' '^.global "shared"' ;;
+kernels-reordered | functions-reordered)
+    assemble '.kernel "a"' '.kernel "b"' '.global_function "f"' '.global_function "g"' && mv new old
+    assemble '.kernel "b"' '.kernel "a"' '.global_function "g"' '.global_function "f"'
+    compare old new
+    ;;
+relocations-changed) edit_assembly $visa 's/variable 0 1/variable 0 0/' && compare $visa new ;;
+argument-added) edit_assembly $visa '/^.input sampler/d' && compare new $visa ;;
+argument-removed) edit_assembly $visa '/^.input sampler/d' && compare $visa new ;;
+argument-moved) edit_assembly $visa s/offset=40/offset=48/ && compare $visa new ;;
+argument-resized) edit_assembly $visa 's/40 size=4/40 size=8/' && compare $visa new ;;
+argument-retyped) edit_assembly $visa '/^.decl count/s/ type=d/ type=f/' && compare $visa new ;;
+argument-rebound) edit_assembly $visa 's/^.input count/.input seven/' && compare $visa new ;;
+arguments-reordered) swap $visa edit_assembly '^.input count' '^.input image' ;;
+attribute-added) edit_assembly $visa '/^.kernel_attr Target/d' && compare new $visa ;;
+attribute-removed) edit_assembly $visa '/^.kernel_attr Target/d' && compare $visa new ;;
+attribute-changed) edit_assembly $visa s/ArgSize=1/ArgSize=3/ && compare $visa new ;;
+attributes-reordered) swap $visa edit_assembly ArgSize=1 RetValSize=2 ;;
+symbols-changed) edit_assembly $visa '/^.decl flag/s/=1/=8/' && compare $visa new ;;
+code-changed) edit_assembly $visa s/0x7:d/0x8:d/ && compare $visa new ;;
+code-renumbered) swap $visa edit_assembly '^.decl seven' '^.decl eight' ;;
+gen-added) isakit gen remove $visa -o new && compare new $visa ;;
+gen-removed) isakit gen remove $visa -o new && compare $visa new ;;
+gen-changed) isakit gen replace $visa --with cut.bin -o new && compare $visa new ;;
+gen-retagged) isakit gen retag $visa --to bxt -o new && compare $visa new ;;
+gen-reordered)
+    assemble '.kernel "k"' '.gen SKL size=1' '.data 01' '.gen BXT size=1' '.data 02' && mv new old
+    assemble '.kernel "k"' '.gen BXT size=1' '.data 02' '.gen SKL size=1' '.data 01'
+    compare old new
+    ;;
+only-strings) edit_assembly $visa s/fill.asm/pour.asm/ && compare $visa new ;;
+strings-changed) edit_assembly $visa 's/fill.asm/pour.asm/; s/0x7:d/0x8:d/' && compare $visa new ;;
+only-layout) isakit rewrite gaps.isa --compact -o new && compare gaps.isa new ;;
+trailer-changed) append $visa && compare $visa new ;;
+
+# AMDHSA metadata.
+missing-key) edit_text $amdhsa '/\.sgpr_count/d' && check new ;;
+wrong-type) edit_text $amdhsa 's/sgpr_count: 7/sgpr_count: many/' && check new ;;
+duplicate-key) edit_byte $hsaco 1219 s && check new ;; # .vgpr_count becomes .sgpr_count.
+bad-value) edit_text $amdhsa 's/wavefront_size: 64/wavefront_size: 48/' && check new ;;
+unknown-value) edit_text $amdhsa s/by_value/by_post/ && check new ;;
+argument-overlap) edit_text $amdhsa 's/\.offset: 8/.offset: 6/' && check new ;;
+argument-out-of-bounds) edit_text $amdhsa 's/\.offset: 16/.offset: 64/' && check new ;;
+missing-rocroller-key) edit_text $amdhsa /kernel_dimensions/d && check new ;;
+descriptor-mismatch) edit_text $amdhsa 's/size 512/size 256/' && check new ;;
+unchecked-descriptor) edit_text $amdhsa s/broadcast.kd/other.kd/ && check new ;;
+missing-descriptor) edit_byte $hsaco 1189 b && check new ;; # The value of .symbol.
+no-metadata) edit_byte $hsaco 520 '\0' && check new ;; # The type of the note.
+note-not-loaded) edit_byte $hsaco 456 '\0' && check new ;; # The type of the PT_NOTE segment.
+metadata-changed) edit_text $amdhsa 's/\[1, 2\]/[1, 1]/' && compare $amdhsa new ;;
+kernel-changed) edit_text $amdhsa 's/sgpr_count: 7/sgpr_count: 8/' && compare $amdhsa new ;;
+argument-changed) edit_text $amdhsa s/by_value/image/ && compare $amdhsa new ;;
+descriptor-changed) edit_text $amdhsa 's/size 512/size 256/' && compare $amdhsa new ;;
+bytes-changed) edit_text bare.yaml 's/No kernels/Empty/' && compare bare.yaml new ;;
+
+# kpack archives.
+bad-frame) edit_json zstd.kpack s/3368/3000/ && check new ;;
+size-mismatch) edit_json plain.kpack 's/"original_size": 101/"original_size": 100/' && check new ;;
+duplicate-entry) LC_ALL=C edit_text plain.kpack s/gfx1101/gfx1100/g && check new ;;
+unadvertised-arch) edit_json plain.kpack 's/"gfx1101"$/"gfx900"/' && check new ;;
+binary-without-index) edit_json plain.kpack 's/demo#0/demo/' && check new ;;
+unused-payload) edit_json plain.kpack 's/"ordinal": 2/"ordinal": 0/' && check new ;;
+format-version) edit_json plain.kpack 's/^    "format_version": 1/"format_version": 2/' && check new ;;
+trailing-bytes) append plain.kpack && check new ;;
+does-not-fit) edit_byte zstd.kpack 67 '\01' && check new ;; # The top byte of the frame count.
+unsized-frame)
+    # The frame holds one byte, and does not say so.
+    isakit build - -o new <<<'{"format": "kpack", "format_version": 1,
+        "contents": {"toc": {"a#0": {"gfx90a": {"ordinal": 0, "original_size": 1}}},
+            "compression_scheme": "zstd-per-kernel", "zstd_offset": 64, "zstd_size": 18},
+        "payloads": [{"stored": "28b52ffd000009000007"}]}'
+    check new
+    ;;
+entry-added | entry-removed) edit_json plain.kpack 's/demo#0/demo#1/' && compare plain.kpack new ;;
+entry-changed) edit_json plain.kpack s/pattern/chance/ && compare plain.kpack new ;;
+key-changed) edit_json plain.kpack s/gfx110X/gfx11/ && compare plain.kpack new ;;
+payload-changed) edit_byte plain.kpack 64 x && compare plain.kpack new ;;
+layout-changed) edit_json gaps.kpack 's/"ee"/"ff"/' && compare gaps.kpack new ;;
+
+# ChipCallable buffers.
+unknown-direction) edit_byte $callable 0 '\011' && check new --format chipcallable-256 ;;
+func-id-range) edit_json $callable 's/"func_id": 7/"func_id": 1024/' && check new ;;
+duplicate-func-id) edit_json $callable 's/"func_id": 7/"func_id": 3/' && check new ;;
+misaligned-child) edit_json placed.bin 's/"offset": 64/"offset": 1/; /"gap"/s/"gap": (\[|"[^"]*")/"gap": ""/' && check new ;;
+empty-func-name) edit_json $callable 's/"demo_entry"/""/' && check new ;;
+empty-binary) edit_json placed.bin 's/"binary": "02"/"binary": ""/' && check new ;;
+stray-addresses) edit_json $callable 's/"func_id": 7/&, "resolved_addr": "0x1"/' && check new ;;
+nonzero-padding) check placed.bin ;;
+child-added | child-removed) edit_json $callable 's/"func_id": 7/"func_id": 8/' && compare $callable new ;;
+children-reordered) edit_json $callable 's/"func_id": 7/"func_id": 3/; t; s/"func_id": 3/"func_id": 7/' && compare $callable new ;;
+name-changed) edit_json $callable s/demo_entry/start/ && compare $callable new ;;
+signature-changed) edit_byte $callable 0 '\03' && compare $callable new ;;
+binary-changed) edit_json placed.bin 's/"binary": "02"/"binary": "03"/' && compare placed.bin new ;;
+address-changed) isakit callable patch $callable --base 0x1000 -o new && compare $callable new ;;
+padding-changed) edit_json placed.bin 's/"07"/"08"/' && compare placed.bin new ;;
+
+# rocRoller's tables.
+no-targets)
+    isakit build - -o new <<<'{"format": "rocroller-arch", "format_version": 1, "architectures": []}'
+    check new --format rocroller-arch
+    ;;
+duplicate-target) edit_json $table 's/gfx942:xnack\+/gfx942/' && check new ;;
+duplicate-capability) edit_json $table '/HasWave64/p' && check new ;;
+duplicate-instruction) edit_json $table s/s_endpgm/s_branch/ && check new ;;
+unknown-processor) edit_json $table 's/"gfx942"/"gfx1"/' && check new ;;
+ignored-feature) edit_json $table 's/:xnack\+/:sramecc+:xnack+/' && check new ;;
+unknown-capability) edit_json $table 's/"id": 68, "name": "HasWave64"/"id": 250/' && check new ;;
+unknown-queue) edit_json $table 's/"LoadQueue"/90/' && check new ;;
+target-added | target-removed) edit_json $table 's/"gfx942"/"gfx90a"/' && compare $table new ;;
+capability-added) edit_json $table /HasMFMA/d && compare new $table ;;
+capability-removed) edit_json $table /HasMFMA/d && compare $table new ;;
+capability-changed) edit_json $table s/65536/32768/ && compare $table new ;;
+instruction-added | instruction-removed) edit_json $table s/s_endpgm/s_stop/ && compare $table new ;;
+instruction-changed) edit_json $table s/4095/255/ && compare $table new ;;
+inner-name-changed) edit_json $table 's/"name": "s_branch"/&, "inner_name": "s_jump"/' && compare $table new ;;
+
+*) echo "add an input that provokes $1 to $0" >&2 ;;
+esac
