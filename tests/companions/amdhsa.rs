@@ -17,6 +17,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 
 use crate::common;
+use crate::support::holds_for_at_least;
 
 const THREE: &str = "three-gfx90a-v5.hsaco";
 const THREE_S: &str = "three-gfx90a-v5.s";
@@ -298,6 +299,50 @@ fn errors_are_located() {
     assert_eq!(error.unwrap_err().line(), Some(5));
 }
 
+/// One of the samples, with up to three bytes overwritten.
+fn damaged(names: &'static [&str]) -> impl Strategy<Value = Vec<u8>> {
+    let damage = prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4);
+    (prop::sample::select(names), damage).prop_map(|(name, damage)| {
+        let mut bytes = sample(name);
+        damage.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        bytes
+    })
+}
+
+#[test]
+fn a_bundle_that_parses_takes_another_entry_and_its_own_back() {
+    holds_for_at_least(128, damaged(&["fill-v4.hipfb", "three-zstd.hipfb"]), |bytes| {
+        let Ok(fatbin) = Fatbin::parse(&bytes) else { return false };
+        let Some(entry) = fatbin.code_objects().last() else { return false };
+        let mut other = entry.bytes.to_vec();
+        *other.last_mut().unwrap() ^= 1;
+        let edited = Fatbin::parse(fatbin.replace(entry, &other).unwrap()).unwrap();
+        let new_entry = edited.code_objects().last().unwrap();
+        assert_eq!(*new_entry.bytes, other);
+        let restored = edited.replace(new_entry, &entry.bytes).unwrap();
+        if fatbin.bundles()[0].compression().is_none() {
+            assert_eq!(restored, bytes);
+        }
+        let restored = Fatbin::parse(restored).unwrap();
+        assert_eq!(restored.bundles()[0].entries(), fatbin.bundles()[0].entries());
+        true
+    });
+}
+
+#[test]
+fn what_parses_comes_back() {
+    holds_for_at_least(128, damaged(&[THREE, ROCROLLER_S, ROCROLLER_O]), |bytes| {
+        let Ok(object) = Object::parse(&bytes) else { return false };
+        assert_eq!(object.to_bytes().unwrap(), bytes);
+        let built = Object::from_json(object.to_json()).unwrap();
+        assert_eq!(built.to_bytes().unwrap(), bytes);
+        assert_eq!(built.check(), object.check());
+        assert_eq!(built.outline().to_string(), object.outline().to_string());
+        assert_eq!(object.diff(&built), []);
+        true
+    });
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 300,
@@ -305,40 +350,6 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
-
-    #[test]
-    fn what_parses_comes_back(
-        name in prop::sample::select(&[THREE, ROCROLLER_S, ROCROLLER_O, "fill-v4.hipfb", "three-zstd.hipfb"][..]),
-        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 0..4),
-    ) {
-        let mut bytes = sample(name);
-        for (at, byte) in damage {
-            *at.get_mut(&mut bytes) = byte;
-        }
-        if let Ok(fatbin) = Fatbin::parse(&bytes)
-            && let Some(entry) = fatbin.code_objects().last()
-        {
-            let mut other = entry.bytes.to_vec();
-            *other.last_mut().unwrap() ^= 1;
-            let edited = Fatbin::parse(fatbin.replace(entry, &other)?)?;
-            let new_entry = edited.code_objects().last().unwrap();
-            prop_assert_eq!(&*new_entry.bytes, &other[..]);
-            let restored = edited.replace(new_entry, &entry.bytes)?;
-            if fatbin.bundles()[0].compression().is_none() {
-                prop_assert_eq!(&restored, &bytes);
-            }
-            let restored = Fatbin::parse(restored)?;
-            prop_assert_eq!(restored.bundles()[0].entries(), fatbin.bundles()[0].entries());
-        }
-        if let Ok(object) = Object::parse(&bytes) {
-            prop_assert_eq!(&object.to_bytes()?, &bytes);
-            let built = Object::from_json(object.to_json())?;
-            prop_assert_eq!(built.to_bytes()?, bytes);
-            prop_assert_eq!(built.check(), object.check());
-            prop_assert_eq!(built.outline().to_string(), object.outline().to_string());
-            prop_assert_eq!(object.diff(&built), []);
-        }
-    }
 
     #[test]
     fn a_size_that_is_set_reaches_the_descriptor(

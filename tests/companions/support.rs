@@ -1,4 +1,4 @@
-//! What the tests of kpack, rocRoller and ChipCallable share.
+//! What the tests of these formats share.
 
 use isakit::Change;
 use proptest::prelude::*;

@@ -19,6 +19,20 @@ fn report(old: &Object, new: &Object) -> String {
     old.diff(new).iter().map(|change| format!("{change} {:?}\n", change.details)).collect()
 }
 
+#[test]
+fn different_bytes_give_different_text_and_a_change() {
+    let names = prop::sample::select(&[THREE, ROCROLLER_S, ROCROLLER_O][..]);
+    let flips = (names, any::<prop::sample::Index>(), 1..=u8::MAX);
+    holds_for_at_least(128, flips, |(name, at, flip)| {
+        let (old, mut bytes) = (open(name), sample(name));
+        *at.get_mut(&mut bytes) ^= flip;
+        let Ok(new) = Object::parse(bytes) else { return false };
+        assert_ne!(old.outline().to_string(), new.outline().to_string());
+        assert_ne!(old.diff(&new), []);
+        true
+    });
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 300,
@@ -26,20 +40,6 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
-
-    #[test]
-    fn different_bytes_give_different_text_and_a_change(
-        name in prop::sample::select(&[THREE, ROCROLLER_S, ROCROLLER_O][..]),
-        at: prop::sample::Index,
-        flip in 1..=u8::MAX,
-    ) {
-        let (old, mut bytes) = (open(name), sample(name));
-        *at.get_mut(&mut bytes) ^= flip;
-        if let Ok(new) = Object::parse(bytes) {
-            prop_assert_ne!(old.outline().to_string(), new.outline().to_string());
-            prop_assert_ne!(old.diff(&new), []);
-        }
-    }
 
     #[test]
     fn each_of_several_changes_is_reported(

@@ -12,7 +12,7 @@ use super::scatter::{oddities, scatter};
 use super::strategies::{file, mutation, object, sound_object};
 
 fn assert_exact(bytes: &[u8]) -> TestCaseResult {
-    let Ok(object) = Object::parse(bytes) else { return Ok(()) };
+    let object = Object::parse(bytes)?;
     let text = disassemble(&object).text;
     let mut streamed = Vec::new();
     disassemble_to(&object, &mut streamed)?;
@@ -56,15 +56,21 @@ fn any_tree_in_any_layout() {
 
 #[test]
 fn any_mutation_that_parses() {
+    let parsed = std::cell::Cell::new(0);
     in_every_version(
         |version| (file(version), vec(mutation(), 1..8)),
         |(mut bytes, mutations)| {
-            mutations.iter().try_for_each(|mutation| {
+            for mutation in mutations {
                 mutation.apply(&mut bytes);
-                assert_exact(&bytes)
-            })
+                if Object::parse(&bytes).is_ok() {
+                    parsed.update(|count| count + 1);
+                    assert_exact(&bytes)?;
+                }
+            }
+            Ok(())
         },
     );
+    assert!(parsed.get() >= 100, "only {} mutations parsed", parsed.get());
 }
 
 #[test]
