@@ -159,7 +159,10 @@ binary-without-index) edit_json plain.kpack 's/demo#0/demo/' && check new ;;
 unused-payload) edit_json plain.kpack 's/"ordinal": 2/"ordinal": 0/' && check new ;;
 format-version) edit_json plain.kpack 's/^    "format_version": 1/"format_version": 2/' && check new ;;
 trailing-bytes) append plain.kpack && check new ;;
-does-not-fit) edit_byte zstd.kpack 67 '\01' && check new ;; # The top byte of the frame count.
+does-not-fit)
+    # The name "bin/demo#0" and its MessagePack marker become a name of 2,048 bytes.
+    LC_ALL=C edit_text plain.kpack "s|\xaabin/demo#0|\xda\x08\x00$(printf %02048d 0)|" && check new
+    ;;
 unsized-frame)
     # The frame holds one byte, and does not say so.
     isakit build - -o new <<<'{"format": "kpack", "format_version": 1,
