@@ -24,6 +24,9 @@ pub(crate) fn unpacked(file_size: u64) -> u64 {
 /// Findings of one rule past this many are counted, not listed.
 pub(crate) const FINDINGS_PER_RULE: usize = 100;
 
+/// `diff` and the outline repeat a vISA name at each use, so they cut it to this printed width.
+pub(crate) const VISA_REVIEW_NAME: usize = 96;
+
 /// How deep lists and objects may nest.
 #[cfg(feature = "json")]
 pub(crate) const JSON_DEPTH: usize = 64;

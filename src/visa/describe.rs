@@ -1,20 +1,22 @@
-//! The parts of an object in words, with names for indexes. `diff` and `outline` share them.
+//! Describes the parts of an object in words, with names in place of indexes, for `diff` and `outline`.
 
 use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::layout::{Placement, Section, Stale};
+use super::long_names::{ReviewNames, fits, header_name, shortened};
 use super::{
     Attribute, AttributeValue, Body, Function, Global, Input, Kernel, Object, Relocation,
     Relocations, StringPool, Table,
 };
 use crate::Name;
 use crate::fingerprint::{Fingerprint, size_and_hash};
-use crate::text::{abridged, hex};
+use crate::limits::VISA_REVIEW_NAME;
+use crate::text::hex;
 
 /// A name, cut if it is very long, so that repeating it keeps the output linear.
 pub(super) fn short(name: &[u8]) -> String {
-    abridged(name, StringPool::LONG).to_string()
+    shortened(name, StringPool::LONG)
 }
 
 /// A kernel's input, with what its symbol says about it.
@@ -27,9 +29,13 @@ pub(super) struct Argument {
 
 impl Argument {
     pub fn all(kernel: &Kernel) -> Vec<Self> {
+        let mut names = ReviewNames::new(&kernel.body.strings);
         let describe = |(position, &input): (usize, &Input)| {
-            let name =
-                kernel.input_name(&input).map_or_else(|| format!("(id {})", input.id), short);
+            let string = input.table().and_then(|table| kernel.body.symbol_name(table, input.id));
+            let name = match string.filter(|&index| kernel.body.strings.get(index).is_some()) {
+                Some(index) => names.get(index),
+                None => format!("(id {})", input.id),
+            };
             let variable =
                 kernel.body.variable(input.id).filter(|_| input.table() == Some(Table::Variables));
             let mut ty = match variable {
@@ -80,7 +86,8 @@ pub(super) fn signature(function: &Function) -> String {
 /// Each relocation, with the name of what it leads to.
 pub(super) fn relocations(object: &Object, relocations: &Relocations) -> Vec<String> {
     let line = |noun: &str, entry: &Relocation, target: Option<&Name>| {
-        let target = target.map_or_else(|| format!("#{}", entry.resolved), |name| short(name));
+        let index = usize::from(entry.resolved);
+        let target = target.map_or_else(|| format!("#{index}"), |name| header_name(name, index));
         format!("{noun} {} is {target}", entry.symbolic)
     };
     let variables = relocations.variables.iter().map(|entry| {
@@ -94,8 +101,9 @@ pub(super) fn relocations(object: &Object, relocations: &Relocations) -> Vec<Str
     variables.chain(functions).collect()
 }
 
-/// All that each symbol of `table` declares, but for its name.
+/// The declaration of each symbol of `table`, without its name.
 pub(super) fn declarations(body: &Body, table: Table) -> impl Iterator<Item = String> {
+    let mut names = ReviewNames::new(&body.strings);
     body.declarations(table).enumerate().map(move |(index, (_, attributes))| {
         let mut text = match table {
             Table::Variables => {
@@ -112,7 +120,7 @@ pub(super) fn declarations(body: &Body, table: Table) -> impl Iterator<Item = St
             _ => format!("[{}]", body.symbols(table)[index].elements),
         };
         for attribute in attributes {
-            let name = body.strings.display(attribute.name);
+            let name = names.get(attribute.name);
             let _ = write!(text, ", {name}={}", attribute_value(body, attribute));
         }
         text
@@ -120,23 +128,24 @@ pub(super) fn declarations(body: &Body, table: Table) -> impl Iterator<Item = St
 }
 
 pub(super) fn symbol_names(body: &Body, table: Table) -> impl Iterator<Item = String> {
-    body.declarations(table).map(|(name, _)| body.strings.display(name).to_string())
+    let mut names = ReviewNames::new(&body.strings);
+    body.declarations(table).map(move |(name, _)| names.get(name))
 }
 
 /// The name that a body gives itself, if the header gives it another.
-pub(super) fn inner_name(body: &Body, header_name: &[u8]) -> Option<String> {
-    let differs = body.strings.get(body.name) != Some(header_name);
-    differs.then(|| body.strings.display(body.name).to_string())
+pub(super) fn inner_name(body: &Body, outer_name: &[u8]) -> Option<String> {
+    let differs = body.strings.get(body.name) != Some(outer_name);
+    differs.then(|| ReviewNames::new(&body.strings).get(body.name))
 }
 
 /// The strings that appear in full nowhere else: paths, callees, names that had to be cut, and
-/// the body's name if it is not `header_name`.
-pub(super) fn other_strings<'a>(body: &'a Body, header_name: &[u8]) -> Vec<&'a [u8]> {
+/// the body's name if it is not `outer_name`, its name in the header.
+pub(super) fn other_strings<'a>(body: &'a Body, outer_name: &[u8]) -> Vec<&'a [u8]> {
     let names: HashSet<u32> = body.names_in_use().collect();
     let is_shown = |index: u32, string: &[u8]| {
         string.is_empty()
-            || (index == body.name && string == header_name)
-            || (string.len() <= StringPool::LONG && names.contains(&index))
+            || (index == body.name && string == outer_name)
+            || (names.contains(&index) && fits(string, VISA_REVIEW_NAME))
     };
     let strings = (0..).zip(body.strings.iter());
     strings.filter(|&(index, string)| !is_shown(index, string)).map(|(_, string)| string).collect()
@@ -145,10 +154,14 @@ pub(super) fn other_strings<'a>(body: &'a Body, header_name: &[u8]) -> Vec<&'a [
 /// Whatever the file stores beyond its content: an unusual order, gaps and stale fields.
 pub(super) fn layout(object: &Object) -> Vec<String> {
     let name = |section: Section| match section {
-        Section::Kernel(index) => format!("kernel {}", short(&object.kernels[index].name)),
-        Section::Function(index) => format!("function {}", short(&object.functions[index].name)),
+        Section::Kernel(index) => {
+            format!("kernel {}", header_name(&object.kernels[index].name, index))
+        }
+        Section::Function(index) => {
+            format!("function {}", header_name(&object.functions[index].name, index))
+        }
         Section::GenBinary { kernel, index } => {
-            format!("GEN binary {index} of {}", short(&object.kernels[kernel].name))
+            format!("GEN binary {index} of {}", header_name(&object.kernels[kernel].name, kernel))
         }
     };
     let sections = object.sections_in_file_order();

@@ -26,6 +26,7 @@ pub mod inst;
 #[cfg(feature = "json")]
 mod json;
 mod layout;
+mod long_names;
 pub mod native;
 mod object;
 mod outline;

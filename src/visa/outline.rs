@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::describe::{self, Argument};
 use super::inst::table::{FUNC, LABEL};
+use super::long_names::ReviewNames;
 use super::text::Scope;
 use super::{Body, Function, Input, Kernel, Object, Relocations, Table, Version, stable_names};
 use crate::fingerprint::{Fingerprint, size_and_hash};
@@ -67,8 +68,9 @@ fn write_body(f: &mut Formatter<'_>, body: &Body, name: &[u8]) -> fmt::Result {
     if let Some(name) = describe::inner_name(body, name) {
         writeln!(f, "  name in the body: {name}")?;
     }
+    let mut names = ReviewNames::new(&body.strings);
     for attribute in &body.attributes {
-        let name = body.strings.display(attribute.name);
+        let name = names.get(attribute.name);
         writeln!(f, "  attribute {name}: {}", describe::attribute_value(body, attribute))?;
     }
     for table in Table::ALL.into_iter().filter(|&table| body.count(table) > 0) {

@@ -13,5 +13,6 @@ mod generate;
 mod instructions;
 mod json;
 mod loaders;
+mod long_names;
 mod properties;
 mod real_corpus;

@@ -3,6 +3,7 @@
 use crate::Change;
 use crate::change::transition;
 use crate::pairing::{Pair, Pairing};
+use crate::visa::long_names::ReviewNames;
 use crate::visa::{AttributeType, Body, Table, describe};
 
 pub(super) fn compare(old: &Body, new: &Body) -> Vec<Change> {
@@ -17,9 +18,10 @@ pub(super) fn attribute_texts(body: &Body, naming_files: bool) -> Vec<(String, S
         let ty = body.strings.get(attribute.name).and_then(AttributeType::well_known);
         (ty == Some(AttributeType::String)) == naming_files
     });
+    let mut names = ReviewNames::new(&body.strings);
     chosen
         .map(|attribute| {
-            let name = body.strings.display(attribute.name).to_string();
+            let name = names.get(attribute.name);
             (name, describe::attribute_value(body, attribute))
         })
         .collect()

@@ -9,8 +9,10 @@ mod strings;
 
 use self::code::{Renumbering, Side};
 use super::describe::{self, short};
+use super::long_names::shortened;
 use super::{Body, Function, Kernel, Object, Relocations};
 use crate::change::{byte_difference, transition};
+use crate::limits::VISA_REVIEW_NAME;
 use crate::pairing::{Pair, Pairing};
 use crate::text::counted;
 use crate::{Change, Name};
@@ -187,7 +189,12 @@ impl Comparison<'_> {
     }
 
     fn report(&mut self, noun: &str, name: &Name, changes: impl IntoIterator<Item = Change>) {
-        let subject = format!("{noun} {}", short(name));
+        // Every change repeats the name, so less of it is shown when there are very many.
+        const MANY: usize = 100;
+        let changes = Vec::from_iter(changes);
+        let name =
+            if changes.len() > MANY { shortened(name, VISA_REVIEW_NAME) } else { short(name) };
+        let subject = format!("{noun} {name}");
         self.changes.extend(changes.into_iter().map(|change| change.about(&subject)));
     }
 

@@ -5,6 +5,7 @@ use super::body::attribute_texts;
 use crate::Change;
 use crate::pairing::{Pair, Pairing};
 use crate::visa::describe::{self, short};
+use crate::visa::long_names::ReviewNames;
 use crate::visa::{Body, Table};
 
 /// Adds to `changes`, which are all the other changes to this kernel or function.
@@ -43,7 +44,7 @@ fn file_attributes(old: &Body, new: &Body) -> Vec<String> {
 
 fn inner_name((old_name, old): NamedBody<'_>, (new_name, new): NamedBody<'_>) -> Option<String> {
     let differs = describe::inner_name(old, old_name) != describe::inner_name(new, new_name);
-    let [before, after] = [old, new].map(|body| body.strings.display(body.name).to_string());
+    let [before, after] = [old, new].map(|body| ReviewNames::new(&body.strings).get(body.name));
     (differs && before != after).then(|| format!("name in the body: {before} -> {after}"))
 }
 

@@ -5,7 +5,8 @@ use std::fmt::{self, Debug};
 
 use nom::Parser;
 
-use crate::text::{abridged, counted, steers_terminal};
+use crate::text::counted;
+use crate::visa::long_names::shortened;
 use crate::visa::version::Widths;
 use crate::wire::read::{Input, Reads, bytes, count, field, item};
 use crate::wire::{Trace, Writer};
@@ -101,20 +102,13 @@ impl StringPool {
     /// there is none. The cut keeps output linear when every symbol names one huge string.
     pub fn display(&self, index: u32) -> impl fmt::Display + '_ {
         fmt::from_fn(move |f| match self.get(index) {
-            Some(string) => write!(f, "{}", abridged(string, Self::shown_length(string))),
+            Some(string) => f.write_str(&shortened(string, Self::LONG)),
             None => write!(f, "#{index}"),
         })
     }
 
-    /// The length past which a string is not repeated at each of its uses.
+    /// A string that prints wider than this is not repeated in full at each of its uses.
     pub(crate) const LONG: usize = 512;
-
-    /// How much of `string` to show at each use. An escaped byte takes four characters.
-    fn shown_length(string: &[u8]) -> usize {
-        let start = str::from_utf8(&string[..string.len().min(Self::LONG)]);
-        let is_plain = start.is_ok_and(|text| !text.contains(steers_terminal));
-        if is_plain { Self::LONG } else { Self::LONG / 4 }
-    }
 
     /// A pool of parts of another pool's strings, which therefore have no NUL and fit.
     pub(crate) fn from_parts<'a>(strings: impl Iterator<Item = &'a [u8]>) -> Self {

@@ -25,7 +25,7 @@ pub(super) fn put_attribute(
     attribute: &Attribute,
     is_repeat: bool,
 ) {
-    let name = strings.short(attribute.name);
+    let name = strings.repeatable(attribute.name);
     if let Some(name) = name {
         put_text(out, name);
     }

@@ -162,7 +162,7 @@ impl Scope {
                 name(out);
                 put_numbers(out, [(".", offset.into())], "");
             }
-            (Operand::String(index), _) => match self.strings.short(index) {
+            (Operand::String(index), _) => match self.strings.repeatable(index) {
                 Some(string) if style == Style::Quoted => put_string(out, string),
                 Some(string) => put_text(out, string),
                 None => put!(out, "{index}"),

@@ -3,6 +3,7 @@
 use super::lookup::Lookup;
 use crate::Result;
 use crate::visa::StringPool;
+use crate::visa::long_names::fits;
 
 /// A string pool that finds a string's first index at once.
 #[derive(Default)]
@@ -10,6 +11,8 @@ pub(super) struct Strings {
     pub pool: StringPool,
     first: Lookup<u32>,
     is_first: Vec<bool>,
+    /// For each string, whether it prints narrowly enough to repeat at each use.
+    is_repeatable: Vec<bool>,
     /// How many of the strings come from `.strings` lines.
     pub listed: usize,
 }
@@ -21,12 +24,14 @@ impl Strings {
             .zip(pool.iter())
             .map(|(index, string)| first.insert(string, index, string_of(pool)).is_none())
             .collect();
-        Self { pool: pool.clone(), first, is_first, listed: pool.len() }
+        let is_repeatable = pool.iter().map(|string| fits(string, StringPool::LONG)).collect();
+        Self { pool: pool.clone(), first, is_first, is_repeatable, listed: pool.len() }
     }
 
     pub fn push(&mut self, string: &[u8]) -> Result<u32> {
         let index = self.pool.push(string)?;
         self.is_first.push(self.first.insert(string, index, string_of(&self.pool)).is_none());
+        self.is_repeatable.push(fits(string, StringPool::LONG));
         Ok(index)
     }
 
@@ -39,14 +44,20 @@ impl Strings {
         self.position(string).is_some_and(|index| (index as usize) < self.listed)
     }
 
-    /// The string at `index`, unless it is missing or too long to repeat at each use.
+    /// The string at `index`, unless it is missing or prints too wide to repeat at each use.
+    pub fn repeatable(&self, index: u32) -> Option<&[u8]> {
+        self.pool.get(index).filter(|_| self.is_repeatable[index as usize])
+    }
+
+    /// The string at `index`, unless it is missing or has too many bytes to name a symbol. Stored
+    /// text may spell out any such string, even one that is not [`repeatable`](Self::repeatable).
     pub fn short(&self, index: u32) -> Option<&[u8]> {
         self.pool.get(index).filter(|string| string.len() <= StringPool::LONG)
     }
 
     /// The string at `index`, if its text alone leads back there.
     pub fn unambiguous(&self, index: u32) -> Option<&[u8]> {
-        self.short(index).filter(|_| self.is_first[index as usize])
+        self.repeatable(index).filter(|_| self.is_first[index as usize])
     }
 
     /// The index for `text`, which is added if it is new. A `stated` index holds while it has that text.

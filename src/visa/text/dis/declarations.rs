@@ -66,13 +66,13 @@ impl Printer<'_> {
     fn real_name(&mut self, table: Table, index: usize, name: u32) {
         let strings = &self.scope.strings;
         if let Some(real) = strings
-            .short(name)
+            .repeatable(name)
             .filter(|&real| real != self.scope.spellings(table)[index].as_bytes())
         {
             self.out.push_str(" v_name=");
             put_text(&mut self.out, real);
         }
-        if self.is_exact && strings.short(name).is_none() {
+        if self.is_exact && strings.repeatable(name).is_none() {
             put!(self.out, " v_name=#{name}");
         } else if self.is_exact && strings.unambiguous(name).is_none() {
             put!(self.out, " name_index={name}");

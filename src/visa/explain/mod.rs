@@ -1,21 +1,18 @@
-//! Every byte of an object with its meaning, heard from the readers as they parse it.
+//! Lists every byte of an object with its meaning, by tracing the ordinary parser.
+
+mod values;
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::{ControlFlow, Range};
 
-use byteorder::{ByteOrder, LittleEndian};
-
+use self::values::{BodyNames, write_header_value};
 use super::layout::{Section, section_bytes};
-use super::{
-    Alignment, AttributeValue, Extent, Function, Header, InputKind, Kernel, LabelKind, Linkage,
-    Object, Platform, StringPool, Table, Type,
-};
+use super::{Extent, Function, Header, Kernel, Object};
 use crate::text::counted;
 use crate::wire::read::{Input, finish};
 use crate::wire::{Step, Trace};
-use crate::{Blob, Error, Result, printable};
+use crate::{Blob, Error, Result};
 
 /// A run of bytes, and what it means.
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +27,12 @@ pub struct Field<'a> {
     pub path: &'a str,
     /// The value, for a person to read. Text from the file is escaped.
     pub value: &'a str,
-    /// What is wrong here.
+    /// The parse error at this field, if there is one.
     pub fault: Option<&'a Error>,
 }
 
-/// Shows `visit` every byte of an object once, in order, until it breaks off.
+/// Calls `visit` with each field of an object, in order, until it returns `Break`. The fields cover
+/// every byte exactly once.
 ///
 /// A damaged object is read as far as it can be, and after a damaged body come the other sections.
 /// The error is the one that [`Object::parse`] gives.
@@ -57,33 +55,33 @@ pub fn explain(
     mut visit: impl FnMut(Field<'_>) -> ControlFlow<()>,
 ) -> Result<()> {
     let source = bytes.into();
-    let verdict = Object::parse(source.clone()).map(drop);
+    let parsed = Object::parse(source.clone()).map(drop);
     let output = Output {
         source: &source,
         visit: Some(&mut visit),
-        verdict: verdict.as_ref().err(),
+        parse_error: parsed.as_ref().err(),
         end: 0,
     };
     let explainer = Explainer {
         source: &source,
         output: RefCell::new(output),
-        prefix: RefCell::default(),
-        steps: RefCell::default(),
+        path: RefCell::default(),
+        value: RefCell::default(),
         names: RefCell::default(),
         is_cut: Cell::new(false),
     };
     explainer.object();
-    verdict
+    parsed
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Field<'_>) -> ControlFlow<()>;
 
 struct Output<'a> {
     source: &'a [u8],
-    /// `None` once it has broken off.
+    /// `None` once the visitor has returned `Break`.
     visit: Option<Visit<'a>>,
     /// The parser's error, which marks the field that it points into.
-    verdict: Option<&'a Error>,
+    parse_error: Option<&'a Error>,
     /// The end of what has been shown.
     end: usize,
 }
@@ -92,7 +90,7 @@ impl Output<'_> {
     fn field(&mut self, end: usize, path: &str, value: &str, fault: Option<&Error>) {
         let range = std::mem::replace(&mut self.end, end)..end;
         let is_here = |error: &&Error| error.offset().is_some_and(|at| range.contains(&at));
-        let fault = fault.or(self.verdict.filter(is_here));
+        let fault = fault.or(self.parse_error.filter(is_here));
         if range.is_empty() && fault.is_none() {
             return;
         }
@@ -106,7 +104,7 @@ impl Output<'_> {
 
     /// The rest of a section, after `error` stopped its reader.
     fn unread(&mut self, end: usize, error: &Error) {
-        let is_shown = self.verdict == Some(error) && error.offset() < Some(self.end);
+        let is_shown = self.parse_error == Some(error) && error.offset() < Some(self.end);
         self.blob(end, "unread", (!is_shown).then_some(error));
     }
 }
@@ -114,10 +112,10 @@ impl Output<'_> {
 struct Explainer<'a> {
     source: &'a Blob,
     output: RefCell<Output<'a>>,
-    /// The path of the section being read.
-    prefix: RefCell<String>,
-    steps: RefCell<Vec<Step>>,
-    names: RefCell<Names<'a>>,
+    path: RefCell<FieldPath>,
+    /// A buffer for the value of the current field.
+    value: RefCell<String>,
+    names: RefCell<BodyNames<'a>>,
     is_cut: Cell<bool>,
 }
 
@@ -147,7 +145,7 @@ impl Explainer<'_> {
     }
 
     fn section(&self, header: &Header, section: Section, range: Range<usize>) {
-        self.prefix.replace(section.to_string());
+        self.path.replace(FieldPath::of(section));
         self.names.take();
         let input = Input::new(&self.source[range.clone()], range.start).traced(self);
         let read = header.version.widths().and_then(|widths| match section {
@@ -171,33 +169,27 @@ impl Explainer<'_> {
 
 impl Trace for &Explainer<'_> {
     fn enter(self, step: Step) {
-        self.steps.borrow_mut().push(step);
+        self.path.borrow_mut().push(step);
     }
 
     fn leave(self) {
-        self.steps.borrow_mut().pop();
+        self.path.borrow_mut().pop();
     }
 
     fn read(self, offset: usize, length: usize) {
-        let (steps, mut output) = (self.steps.borrow(), self.output.borrow_mut());
-        let mut path = self.prefix.borrow().clone();
-        let mut fields = Vec::with_capacity(steps.len());
-        for &step in steps.iter() {
-            match step {
-                Step::Item(index) => drop(write!(path, "[{index}]")),
-                Step::Field(name) => {
-                    path.extend([if path.is_empty() { "" } else { "." }, name]);
-                    fields.push(name);
-                }
-            }
+        let (path, mut output) = (self.path.borrow(), self.output.borrow_mut());
+        if output.visit.is_none() {
+            return;
         }
         let bytes = &self.source[offset..offset + length];
-        let value = if self.prefix.borrow().is_empty() {
-            header_value(&fields, bytes)
+        let mut value = self.value.borrow_mut();
+        value.clear();
+        let _ = if path.is_in_section {
+            self.names.borrow_mut().write_body_value(&mut value, &path.fields, bytes)
         } else {
-            self.names.borrow_mut().body_value(&fields, bytes)
+            write_header_value(&mut value, &path.fields, bytes)
         };
-        output.field(offset + length, &path, &value, None);
+        output.field(offset + length, &path.text, &value, None);
     }
 
     fn is_cut(self) -> bool {
@@ -205,91 +197,38 @@ impl Trace for &Explainer<'_> {
     }
 }
 
-/// What the fields of a body have said so far, for the later ones that refer to them.
+/// The path of the field being read. It grows and shrinks in place, so no field allocates one.
 #[derive(Default)]
-struct Names<'a> {
-    strings: Vec<&'a [u8]>,
-    /// The string index of each symbol, by the name of its table.
-    symbols: HashMap<&'static str, Vec<u32>>,
-    attribute: &'a [u8],
-    input_kind: InputKind,
+struct FieldPath {
+    text: String,
+    /// The names in the path, without the section and the indexes.
+    fields: Vec<&'static str>,
+    /// The lengths of `text` and `fields` before each step.
+    lengths: Vec<(usize, usize)>,
+    /// False while the header is read.
+    is_in_section: bool,
 }
 
-impl<'a> Names<'a> {
-    fn body_value(&mut self, fields: &[&'static str], bytes: &'a [u8]) -> String {
-        match *fields {
-            ["strings"] => {
-                let string = &bytes[..bytes.len() - 1];
-                self.strings.push(string);
-                quoted(string, StringPool::LONG)
+impl FieldPath {
+    fn of(section: Section) -> Self {
+        Self { text: section.to_string(), is_in_section: true, ..Self::default() }
+    }
+
+    fn push(&mut self, step: Step) {
+        self.lengths.push((self.text.len(), self.fields.len()));
+        match step {
+            Step::Item(index) => drop(write!(self.text, "[{index}]")),
+            Step::Field(name) => {
+                self.text.extend([if self.text.is_empty() { "" } else { "." }, name]);
+                self.fields.push(name);
             }
-            [.., "attributes", "name"] => {
-                self.attribute =
-                    self.strings.get(number(bytes) as usize).copied().unwrap_or_default();
-                self.named(bytes, Some(number(bytes)))
-            }
-            [.., "value"] => AttributeValue::decode(self.attribute, bytes).to_string(),
-            ["name"] => self.named(bytes, Some(number(bytes))),
-            [table, "name"] => {
-                self.symbols.entry(table).or_default().push(number(bytes));
-                self.named(bytes, Some(number(bytes)))
-            }
-            ["inputs", "kind"] => {
-                self.input_kind = InputKind(bytes[0]);
-                self.input_kind.to_string()
-            }
-            ["inputs", "id"] => {
-                let table = super::Input::new(self.input_kind, 0, 0, 0).table();
-                self.named(bytes, table.and_then(|table| self.symbol(table, number(bytes))))
-            }
-            ["labels", "kind"] => LabelKind(bytes[0]).to_string(),
-            [_, "properties"] => properties(bytes[0]),
-            ["entry"] => format!("{:#x}", number(bytes)),
-            ["code" | "slack"] => counted(bytes.len(), "byte").to_string(),
-            _ => number(bytes).to_string(),
         }
     }
 
-    fn symbol(&self, table: Table, id: u32) -> Option<u32> {
-        let names = self.symbols.get(table.to_string().as_str())?;
-        names.get(id.checked_sub(table.first_id())? as usize).copied()
-    }
-
-    /// A number, and the string that it leads to.
-    fn named(&self, bytes: &[u8], string: Option<u32>) -> String {
-        match string.and_then(|index| self.strings.get(index as usize)) {
-            Some(string) => format!("{} {}", number(bytes), quoted(string, REPEATED)),
-            None => number(bytes).to_string(),
+    fn pop(&mut self) {
+        if let Some((text, fields)) = self.lengths.pop() {
+            self.text.truncate(text);
+            self.fields.truncate(fields);
         }
-    }
-}
-
-fn header_value(fields: &[&str], bytes: &[u8]) -> String {
-    match *fields {
-        [.., "value"] => AttributeValue::decode("", bytes).to_string(),
-        ["magic"] | [_, "name"] => quoted(bytes, StringPool::LONG),
-        [.., "platform"] => Platform(bytes[0]).to_string(),
-        [.., "linkage"] => Linkage(bytes[0]).to_string(),
-        [.., "properties"] => properties(bytes[0]),
-        [.., "offset" | "input_offset"] => format!("{:#x}", number(bytes)),
-        _ => number(bytes).to_string(),
-    }
-}
-
-fn number(bytes: &[u8]) -> u32 {
-    LittleEndian::read_uint(bytes, bytes.len()) as u32
-}
-
-fn properties(byte: u8) -> String {
-    format!("{}, aligned to {}", Type(byte & 15), Alignment(byte >> 4))
-}
-
-/// How much of a string is shown again at each use. Every symbol may name one huge string.
-const REPEATED: usize = 64;
-
-fn quoted(text: &[u8], most: usize) -> String {
-    match text.split_at_checked(most) {
-        Some((start, [_, ..])) => format!("\"{}\"...", printable(start)),
-        _ => format!("\"{}\"", printable(text)),
     }
 }
