@@ -1,4 +1,4 @@
-//! As much of the assembler's syntax as it takes to find its directives.
+//! Finds directives in AMDGPU assembly. It understands only comments, strings and lines.
 
 use std::ops::Range;
 
@@ -41,7 +41,7 @@ pub(super) fn blocks(assembly: &[u8]) -> Result<Vec<Range<usize>>> {
     }
 }
 
-/// Where the line after each `.amdgpu_metadata` starts, of those in a macro or a repetition.
+/// The start offset of each metadata block that is inside a macro or a repetition.
 pub(super) fn blocks_in_macros(assembly: &[u8]) -> Vec<usize> {
     let (mut found, mut depth) = (Vec::new(), 0_usize);
     for statement in statements(assembly, 0) {

@@ -230,7 +230,7 @@ impl Check {
         for field in SharedField::ALL {
             if let (Some(found), Some(expected)) = (descriptor.get(field), field.expected(kernel))
                 && u64::from(found) != expected
-                // A descriptor may leave the size of the arguments unsaid.
+                // A descriptor may give the size of the arguments as 0, which means unspecified.
                 && (field, found) != (SharedField::KernargSize, 0)
                 && let Some(stated) = kernel.value().get(field.key())
             {

@@ -87,7 +87,7 @@ impl SharedField {
         LE::write_u32(&mut descriptor[at..], others | (value << mask.trailing_zeros()) & mask);
     }
 
-    /// What the metadata says that the field holds.
+    /// The field's value according to the metadata.
     pub fn expected(self, kernel: Kernel<'_>) -> Option<u64> {
         match self {
             Self::GroupSize => kernel.group_segment_fixed_size(),
@@ -98,7 +98,7 @@ impl SharedField {
         }
     }
 
-    /// A value of the field, as the metadata would put it.
+    /// A value of the field, in the form that the metadata uses.
     pub fn show(self, value: u32) -> String {
         match self {
             Self::Wave32 => if value == 0 { "64" } else { "32" }.to_owned(),

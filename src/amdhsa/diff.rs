@@ -16,7 +16,7 @@ use crate::text::{abridged, counted};
 use crate::{Change, limits, printable};
 
 impl Object {
-    /// The changes that lead to `new`.
+    /// What changed from this object to `new`.
     ///
     /// Objects with different carriers are compared by content, so assembly equals its code object.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
@@ -59,7 +59,7 @@ struct Diff {
     changes: Vec<Change>,
     /// For each kind, how many changes were found.
     counts: BTreeMap<&'static str, usize>,
-    /// What the next changes are about.
+    /// The subject of the changes that are reported next.
     subject: String,
     /// On each side, the offsets of the descriptors that were compared field by field.
     compared: [Vec<usize>; 2],

@@ -8,7 +8,7 @@ use super::schema::{self, Key, Type};
 use crate::msgpack::Value;
 use crate::{Error, Result, parse_integer, printable, yaml};
 
-/// A map of the metadata. Kernels count from 0 through [`Object::kernels`].
+/// Selects one map in the metadata. A kernel is given by its index in [`Object::kernels`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Place {

@@ -1,4 +1,4 @@
-//! The tables of an ELF file, with located errors.
+//! Reads the tables of an ELF file. Errors carry the offset of the fault.
 
 use std::ops::Range;
 

@@ -127,9 +127,9 @@ impl<'a> Kernel<'a> {
         symbol: &'a [u8] = Value::as_bytes, ".symbol";
         /// The source language.
         language: &'a str = Value::as_str, ".language";
-        /// The bytes that the arguments are passed in.
+        /// The size in bytes of the kernarg segment, in which the arguments are passed.
         kernarg_segment_size: u64 = Value::as_u64, ".kernarg_segment_size";
-        /// The alignment of those bytes.
+        /// The alignment of the kernarg segment.
         kernarg_segment_align: u64 = Value::as_u64, ".kernarg_segment_align";
         /// The bytes of LDS for each workgroup.
         group_segment_fixed_size: u64 = Value::as_u64, ".group_segment_fixed_size";

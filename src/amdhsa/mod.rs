@@ -1,6 +1,7 @@
 //! AMDHSA kernel metadata: the tree that tells the ROCm runtime how to launch each kernel.
 //!
-//! An [`Object`] is any one carrier of the tree: a [`CodeObject`], assembly, YAML or MessagePack.
+//! An [`Object`] is the tree together with its carrier, the file that holds it: a [`CodeObject`],
+//! assembly, YAML or MessagePack.
 //! A [`Fatbin`] holds code objects for several GPUs.
 
 mod assembly;

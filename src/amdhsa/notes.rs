@@ -1,4 +1,4 @@
-//! Where the metadata notes of a code object stand, and how they change size.
+//! Locates the metadata notes of a code object, and rewrites them when their size changes.
 
 use std::ops::Range;
 
@@ -184,7 +184,7 @@ impl Area {
         elf.segments.iter().filter(move |s| s.p_type(LE) == PT_NOTE && holds(s, start))
     }
 
-    /// The area's size, with the zeros behind it that nothing else claims.
+    /// The space that the area can grow into: its size, plus the unused zeros after it.
     fn room(&self, elf: &Elf<'_>) -> usize {
         let (start, end) = (self.range.start as u64, self.range.end as u64);
         if self.section.is_none() {
@@ -201,7 +201,7 @@ impl Area {
         self.range.len() + zeros.count()
     }
 
-    /// Tells the section and segment headers where the area now is.
+    /// Updates the section and segment headers with the area's new offset and size.
     fn record(&self, elf: &Elf<'_>, start: u64, size: u64, out: &mut [u8]) {
         use std::mem::offset_of;
 

@@ -1,4 +1,4 @@
-//! Any one file that carries metadata.
+//! A file that holds metadata, in any of its four forms.
 
 use std::fmt::{self, Display};
 
@@ -83,7 +83,7 @@ fn starts_a_map(bytes: &[u8]) -> bool {
 }
 
 impl Object {
-    /// Whether `bytes`, a file or a part of one, show the marks of some carrier.
+    /// Whether `bytes`, a file or a part of one, look like one of the [`Carrier`]s.
     pub fn recognises(bytes: &[u8]) -> bool {
         if bytes.starts_with(elf::MAGIC) {
             return CodeObject::recognises(bytes);
@@ -134,7 +134,7 @@ impl Object {
         Ok(Self(Body::Text(source)))
     }
 
-    /// The file, which is the same as was read if nothing was edited.
+    /// Writes the file. If nothing was edited, these are the bytes that were parsed.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         match &self.0 {
             Body::Code(code) => code.to_bytes(),

@@ -68,7 +68,7 @@ impl Object {
     }
 }
 
-/// A sorted copy of `map`, less the list under `key`.
+/// A sorted copy of `map`, without the list under `key`.
 pub(super) fn without(map: &Value, key: &str) -> Value {
     let mut map = map.clone();
     if map.get(key).is_some_and(|list| list.as_array().is_some()) {

@@ -1,4 +1,5 @@
-//! A code object less its metadata, cut into parts for review. No byte is in two parts.
+//! Splits the rest of a code object, apart from its metadata, into parts for `diff`. No byte is in
+//! two parts.
 
 use std::ops::Range;
 
@@ -15,13 +16,13 @@ pub(super) struct Parts<'a> {
 }
 
 pub(super) struct Section<'a> {
-    /// Cut short if it is long.
+    /// The part's name, shortened if it is long.
     pub name: &'a [u8],
     pub flags: u64,
     pub content: Pieces<'a>,
 }
 
-/// Bytes that are not copied together, since an unpacked object may be large.
+/// A list of byte ranges. They are not joined in a copy, since an unpacked object may be large.
 pub(super) type Pieces<'a> = Vec<&'a [u8]>;
 
 /// Bytes to leave out, and whether zeros stand in for them.
@@ -67,7 +68,7 @@ impl CodeObject {
     }
 }
 
-/// The `range` of `image`, less the `holes`, which are in order and apart.
+/// The `range` of `image`, without the `holes`, which are sorted and do not overlap.
 fn around<'a>(image: &'a [u8], range: Range<usize>, holes: &[Hole]) -> Pieces<'a> {
     let first = holes.partition_point(|(hole, _)| hole.end <= range.start);
     let (mut pieces, mut at) = (Vec::new(), range.start);

@@ -1,4 +1,4 @@
-//! What a descriptor's defaults and units depend on: the kind of GPU.
+//! The families of GPUs, which decide a descriptor's defaults and units.
 
 /// The processors that count vector registers alike.
 #[derive(Clone, Copy, PartialEq)]

@@ -44,7 +44,7 @@ impl Display for Type {
     }
 }
 
-/// Who insists on a key.
+/// Which tool requires a key.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Need {
     Llvm,

@@ -157,7 +157,7 @@ impl TextFile {
 
 const END: &str = ".end_amdhsa_kernel";
 
-/// The symbol that `.amdhsa_kernel` defines. In a macro, `\()` parts a parameter from the suffix.
+/// The symbol that `.amdhsa_kernel` defines. In a macro, `\()` separates a parameter from the suffix.
 fn descriptor_symbol(operand: &[u8]) -> Vec<u8> {
     let name = operand.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\""));
     let name = name.unwrap_or(operand);

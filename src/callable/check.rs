@@ -1,4 +1,4 @@
-//! What parses, but would trouble the runtime.
+//! Finds problems that do not stop parsing, but would cause trouble in the runtime.
 
 use std::collections::HashSet;
 

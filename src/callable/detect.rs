@@ -1,4 +1,4 @@
-//! Tells a buffer and its layout by their content, since there is no magic number.
+//! Recognises a buffer and its layout by their content, since the format has no magic number.
 
 use super::Callable;
 use super::layout::*;
@@ -33,7 +33,8 @@ fn func_name(head: &[u8], layout: Layout) -> Option<&[u8]> {
     name_in(head.get(layout.at(FUNC_NAME)..)?).filter(|name| !name.is_empty())
 }
 
-/// Small numbers, then a symbol, its padding and its length: the rest may be damaged or missing.
+/// Whether the bytes start as a header does: small numbers, then a symbol with its padding and
+/// length. The rest may be damaged or missing.
 fn starts_cleanly(head: &[u8], layout: Layout) -> bool {
     func_name(head, layout).is_some_and(|name| {
         name.iter().all(u8::is_ascii_graphic)
@@ -42,7 +43,7 @@ fn starts_cleanly(head: &[u8], layout: Layout) -> bool {
     })
 }
 
-/// A header that says something, and whose sizes suit the file: its padding may hold anything.
+/// Whether the header is not empty and its sizes match the file. Its padding may hold anything.
 fn adds_up(head: &[u8], size: usize, layout: Layout) -> bool {
     Parent::read(head, layout).is_ok_and(|Parent { callable, binary_size, table }| {
         let (room, is_named) =

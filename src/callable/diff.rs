@@ -9,13 +9,14 @@ use crate::fingerprint::size_and_hash;
 use crate::pairing::{Pair, Pairing};
 use crate::text::{counted, hex, listed};
 
-/// The kind of change that a field's is, its name, and its value as text.
+/// The kind of change to report for a field, the field's name, and its value as text.
 type ComparedField = (&'static str, &'static str, String);
 
 const NONE: &str = "none";
 
 impl Callable {
-    /// Text in which every change shows, and an edit of one child moves no other's lines.
+    /// The buffer as text for `git diff`. Every change shows, and editing one child leaves the
+    /// lines of the others as they are.
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(|f| {
             let mut section = |title: &str, fields: &[ComparedField], binary: &[u8]| {

@@ -1,4 +1,4 @@
-//! The two hashes by which the runtime knows a callable again. Neither is stored in the buffer.
+//! The two hashes by which the runtime identifies a callable. Neither is stored in the buffer.
 
 use super::Callable;
 use crate::Result;

@@ -7,10 +7,10 @@ use crate::{Error, Result, parse_integer, printable};
 
 pub(super) const CHILD_SLOTS: usize = 1024;
 pub(super) const CHILD_ALIGNMENT: usize = 64;
-/// The room for a name, with its NUL. Its length follows.
+/// The size of a name field, including the NUL. The name's length is stored after it.
 pub(super) const NAME_SIZE: usize = 64;
 
-// The parent's fields, from the end of its signature.
+// The offsets of the parent's fields, counted from the end of its signature.
 pub(super) const BINARY_SIZE: usize = 4;
 pub(super) const FUNC_NAME: usize = 8;
 pub(super) const FUNC_IDS: usize = 76;
@@ -19,7 +19,7 @@ pub(super) const CHILD_COUNT: usize = CHILD_OFFSETS + 4 * CHILD_SLOTS;
 pub(super) const CONFIG_NAME: usize = CHILD_COUNT + 4;
 const STORAGE: usize = CONFIG_NAME + NAME_SIZE + 16;
 
-// A child's fields, from its start.
+// The offsets of a child's fields, counted from its start.
 pub(super) const CHILD_SIGNATURE_SLOTS: usize = 32;
 pub(super) const CHILD_BINARY_SIZE: usize = 132;
 pub(super) const RESOLVED_ADDR: usize = 136;
@@ -37,7 +37,7 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// Oldest first.
+    /// Every layout, oldest first.
     pub(super) const ALL: [Self; 2] = [Self::Slots128, Self::Slots256];
 
     /// How many arguments the parent's signature can hold.

@@ -7,12 +7,12 @@ mod detect;
 mod diff;
 mod direction;
 mod edit;
-mod foreign;
 mod hash;
 #[cfg(feature = "json")]
 mod json;
 mod layout;
 mod read;
+mod unsupported_layouts;
 mod write;
 
 pub use direction::Direction;

@@ -1,9 +1,9 @@
-//! Bytes to a tree.
+//! Parses a buffer.
 
 use byteorder::{ByteOrder, LE};
 
 use super::layout::*;
-use super::{Callable, Child, Direction, Placement, Unused, foreign};
+use super::{Callable, Child, Direction, Placement, Unused, unsupported_layouts};
 use crate::{Blob, Error, Name, Result};
 
 impl Callable {
@@ -21,7 +21,7 @@ impl Callable {
             callable.trailer.is_empty()
                 && callable.children.iter().all(|child| child.placement.is_none())
         });
-        match foreign::describe(&bytes).filter(|_| !is_usual) {
+        match unsupported_layouts::describe(&bytes).filter(|_| !is_usual) {
             Some(how) => {
                 Err(Error::unsupported(format!("this layout is not supported: {how}")).at(0))
             }
@@ -61,9 +61,9 @@ impl Callable {
     }
 }
 
-/// What the parent header says.
+/// The fields of the parent header.
 pub(super) struct Parent {
-    /// Without its binary and children.
+    /// The callable so far, without its binary and children.
     pub callable: Callable,
     pub binary_size: usize,
     /// Each child's func id and offset.
@@ -114,7 +114,7 @@ pub(super) fn is_zero(bytes: &[u8]) -> bool {
     bytes.iter().all(|&byte| byte == 0)
 }
 
-/// The name in a field that has its length behind it, if the two agree.
+/// The name in a name field, if it agrees with the length that is stored after the field.
 pub(super) fn name_in(field: &[u8]) -> Option<&[u8]> {
     let length = LE::read_u32(field.get(NAME_SIZE..NAME_SIZE + 4)?) as usize;
     (memchr::memchr(0, &field[..NAME_SIZE]) == Some(length)).then(|| &field[..length])

@@ -1,4 +1,4 @@
-//! A tree to bytes.
+//! Writes a buffer.
 
 use super::layout::*;
 use super::{Callable, Child, Direction, Placement, Unused};
@@ -87,7 +87,7 @@ impl Callable {
 }
 
 impl Child {
-    /// With its header.
+    /// The size in bytes, including the header.
     pub(super) fn size(&self) -> usize {
         CHILD_HEADER_SIZE + self.binary.len()
     }

@@ -1,4 +1,4 @@
-//! The line of a path, for mistakes that show only after the text has been read.
+//! Finds the line of a field path, for errors that are found only after the JSON has been parsed.
 
 use super::tokens::{Token, tokens};
 use crate::text::line_number;

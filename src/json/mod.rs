@@ -63,9 +63,10 @@ pub(crate) fn read<D: DeserializeOwned, T>(
         Some(line) => error.on_line(line),
         None => error,
     };
-    // The envelope goes first, so that a foreign document is not blamed for its keys.
+    // Check the envelope first, so that a document of another format is reported as such, and not
+    // for its unknown keys.
     let envelope = deserialize::<Envelope>(&json).map_err(|error| {
-        // The whole record knows the full path of a syntax error.
+        // Parse again as the whole record, which gives the full path of a syntax error.
         let fuller = deserialize::<D>(&json).err();
         fuller.filter(|fuller| fuller.message() == error.message()).unwrap_or(error)
     })?;

@@ -1,4 +1,4 @@
-//! A layout for reading, `grep` and `diff`: one small record to a line.
+//! Formats JSON with each small record on one line, which suits reading, `grep` and `diff`.
 
 use std::fmt::Write;
 

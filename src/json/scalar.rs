@@ -108,7 +108,7 @@ impl<'de> Deserialize<'de> for Scalar {
     }
 }
 
-/// Reads a [`Scalar`], and says this when it finds something else.
+/// Reads a [`Scalar`]. The text describes what was expected, for the error message.
 #[derive(Clone, Copy)]
 struct Expected(&'static str);
 

@@ -30,7 +30,7 @@ use crate::{Blob, Result};
 pub struct Archive {
     pub(super) toc: Toc,
     pub(super) store: Store,
-    /// After the table of contents.
+    /// The bytes after the table of contents.
     pub(super) trailer: Blob,
     /// Where each block starts, and where the table of contents does.
     offsets: Vec<u64>,
@@ -86,7 +86,7 @@ impl Archive {
         Ok(Self { toc, store, trailer, offsets, toc_offset })
     }
 
-    /// The file. If nothing was edited, these are the bytes that were parsed.
+    /// Writes the archive. If nothing was edited, these are the bytes that were parsed.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let toc = self.toc.bytes();
         let tail = toc.len() + self.trailer.len();
@@ -124,12 +124,12 @@ impl Archive {
         self.toc.scheme().decode(&*self.store.blocks[block].bytes, entry, self.offsets[block])
     }
 
-    /// What one pass over the payloads may unpack.
+    /// The number of bytes that one pass over the payloads may decompress.
     pub(super) fn quota(&self) -> Quota {
         Quota::for_file(self.toc_offset + (self.toc.bytes().len() + self.trailer.len()) as u64)
     }
 
-    /// Fails only for an entry of some other archive.
+    /// The block that stores an entry. Fails only if the entry belongs to another archive.
     fn block_of(&self, entry: &Entry) -> Result<usize> {
         let ordinals = &self.store.ordinals;
         let block = ordinals.get(entry.ordinal()).copied();

@@ -1,4 +1,4 @@
-//! What parses, but would fail or mislead ROCm's readers.
+//! Finds problems that do not stop parsing, but would make ROCm's readers fail or mislead them.
 
 use std::collections::{HashMap, HashSet};
 
@@ -25,7 +25,7 @@ const UNUSED_PAYLOAD: Rule = Rule::warning("unused-payload", "`kpack filter` dro
 const TRAILER: Rule = Rule::warning("trailing-bytes", "remove them with `dump` and `build`");
 
 impl Archive {
-    /// Everything that is wrong or odd. It decompresses each frame, and keeps none.
+    /// Finds errors and oddities. Each frame is decompressed to check it, and none is kept in memory.
     pub fn check(&self) -> Vec<Finding> {
         let mut findings = Findings::default();
         self.check_labels(&mut findings);

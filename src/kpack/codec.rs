@@ -1,4 +1,4 @@
-//! Between a payload and the bytes that store it.
+//! Compresses and decompresses payloads.
 
 use std::fmt::{self, Display};
 use std::io::{self, BufRead, Read};
@@ -20,9 +20,9 @@ const LONGEST_WINDOW_LOG: u32 = if usize::BITS == 64 { 31 } else { 30 };
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Scheme {
-    /// `none`: as they are.
+    /// `none`: payloads are not compressed.
     None,
-    /// `zstd-per-kernel`: each as one Zstandard frame.
+    /// `zstd-per-kernel`: each payload is one Zstandard frame.
     Zstd,
 }
 

@@ -40,7 +40,7 @@ fn runtime_spelling(arch: &str) -> String {
     words.join(":")
 }
 
-/// Why no lookup finds `arch`, if none does.
+/// The reason why the runtime can never find `arch`, or `None` if it can.
 pub(super) fn why_unfindable(arch: &[u8]) -> Option<String> {
     let spelling = runtime_spelling(&String::from_utf8_lossy(arch));
     if spelling.as_bytes() != arch {
@@ -50,7 +50,8 @@ pub(super) fn why_unfindable(arch: &[u8]) -> Option<String> {
     lacks_sign.then(|| "the runtime asks only for features that end in `+` or `-`".into())
 }
 
-/// Also in lower case. A bundle's id has a kind such as `hipv4-` before the triple.
+/// The architecture in lower case, without its target triple. A bundle's id has a kind such as
+/// `hipv4-` before the triple.
 fn without_triple(name: &str) -> String {
     let name = name.trim().to_ascii_lowercase();
     name.split_once(TRIPLE).map_or(&*name, |(_, rest)| rest.trim_start_matches('-')).to_owned()
@@ -73,7 +74,7 @@ fn compatible_names(device: &str) -> Result<Vec<String>> {
     Ok(suffixes.iter().map(|suffix| format!("{processor}{suffix}")).collect())
 }
 
-/// `gfx942`, for `gfx942:xnack-`.
+/// The processor without its features: `gfx942` for `gfx942:xnack-`.
 pub(super) fn processor(arch: &[u8]) -> &[u8] {
     arch.split(|&byte| byte == b':').next().unwrap_or(arch)
 }

@@ -1,4 +1,4 @@
-//! An archive's content apart from its layout: as stable text, and compared with another's.
+//! Shows an archive as stable text, and compares two archives. Both look at content, not at layout.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
@@ -15,7 +15,7 @@ use crate::pairing::{Pair, Pairing};
 use crate::text::abridged;
 use crate::{Change, limits};
 
-/// What an entry means, wherever and however it is stored.
+/// The content of an entry, which does not depend on its position or compression.
 struct Content<'a> {
     entry: &'a Entry,
     /// The size and hash of the payload.

@@ -11,7 +11,7 @@ use super::{Archive, Entry, Scheme};
 use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Name, Result, limits, printable};
 
-/// An entry on its way in, whose record has its ordinal.
+/// An entry that is being added. Its record already has its ordinal.
 struct Arrival {
     binary: Name,
     arch: Name,
@@ -171,7 +171,7 @@ impl Archive {
         let (mut arrivals, mut arches) = (Vec::new(), Vec::new());
         for mut other in others {
             other.recompress(self.toc.scheme(), None, |_| ())?;
-            // In the order in which they are stored, as if they had been added one by one.
+            // Take them in stored order, so that the result is the same as adding them one by one.
             let used: BTreeSet<usize> = other.placed_entries().map(|(_, block)| block).collect();
             let push = |block: usize| (block, store.push(other.store.blocks[block].bytes.clone()));
             let ordinals: HashMap<usize, usize> = used.into_iter().map(push).collect();
@@ -253,7 +253,7 @@ impl Archive {
         self.toc.arches().chain(self.toc.entries().iter().map(|entry| entry.key().1))
     }
 
-    /// Files new entries under their binaries in `toc`, which has this archive's rows.
+    /// Inserts new entries under their binaries in `toc`, a copy of this archive's table of contents.
     fn admit(&self, toc: &mut Value, arrivals: &[Arrival]) -> Result<()> {
         let mut taken: HashSet<_> = self.toc.entries().iter().map(Entry::key).collect();
         let rows = rows_mut(toc);
@@ -284,7 +284,7 @@ impl Archive {
     }
 }
 
-/// Drops the ordinals and blocks that `kept` does not use, and closes up the numbers.
+/// Drops the ordinals and blocks that `kept` does not use, and renumbers the rest.
 fn renumber(toc: &mut Value, store: &mut Store, kept: &[&Entry]) {
     fn ranks(used: impl Iterator<Item = usize>) -> HashMap<usize, usize> {
         used.collect::<BTreeSet<_>>().into_iter().zip(0..).collect()

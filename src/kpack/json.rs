@@ -31,7 +31,7 @@ struct PayloadRecord {
     stored: Hex,
 }
 
-/// How the file departs from what ROCm's writer makes.
+/// The ways in which the file's layout differs from that of ROCm's writer.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Layout {

@@ -26,7 +26,7 @@ pub use toc::{Entry, Toc};
 
 const MAGIC: &[u8; 4] = b"KPAK";
 const VERSION: u32 = 1;
-/// The magic, the version and the offset of the table of contents.
+/// The size of the header: the magic number, the version and the offset of the table of contents.
 const HEADER_SIZE: u64 = 16;
 /// Where writers put the first payload.
 const PAYLOAD_START: u64 = 64;

@@ -15,7 +15,7 @@ impl Quota {
         Self { total, left: total }
     }
 
-    /// A refusal costs nothing, so a smaller payload may still fit.
+    /// A payload that is refused is not charged, so a smaller one may still fit.
     pub fn spend(&mut self, size: u64) -> Result<()> {
         self.left = self.left.checked_sub(size).ok_or_else(|| {
             let most = self.total >> 20;

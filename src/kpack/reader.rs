@@ -10,7 +10,7 @@ use super::{Archive, Entry, HEADER_SIZE, MAGIC, Scheme, Toc, VERSION, WORD};
 use crate::msgpack::Value;
 use crate::{Blob, Error, Result, limits};
 
-/// An archive that stays in its file.
+/// Reads single payloads from an archive, without loading the whole file.
 ///
 /// Opening reads the header and the table of contents. A payload costs its own bytes and, with
 /// zstd, the four-byte length of each frame before it. Give it an unbuffered source.
@@ -120,7 +120,7 @@ impl<R: Read + Seek> Reader<R> {
         self.toc.scheme().decode(stored, entry, start)
     }
 
-    /// Follows the length words until `wanted` frames are known, or all of them.
+    /// Reads the length of each frame until `wanted` frames are known, or all of them.
     pub(super) fn find_frames(&mut self, wanted: usize) -> Result<()> {
         for ordinal in self.spans.len()..wanted.min(self.count) {
             let at = self.spans.last().map_or(self.area.start + WORD, |frame| frame.end);
@@ -158,7 +158,7 @@ fn toc_offset(header: &[u8], size: u64) -> Result<u64> {
     Ok(offset)
 }
 
-/// `size` counts whatever trails the table of contents.
+/// `size` includes any bytes after the table of contents.
 pub(super) fn check_toc_size(size: u64) -> Result<()> {
     if size > limits::KPACK_TOC {
         let most = limits::KPACK_TOC >> 20;

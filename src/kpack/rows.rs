@@ -12,7 +12,7 @@ use crate::{Error, Name, Result, limits};
 pub(super) struct Skimmed {
     /// Every key but `toc`.
     pub labels: Value,
-    /// Each has the size that its record states, if it states one.
+    /// The entries. Each has the size that its record states, if it states one.
     pub entries: Vec<Entry>,
     /// The position of the `toc` key.
     pub rows_at: usize,

@@ -1,4 +1,4 @@
-//! All that lies between the header and the table of contents. Offsets follow from it.
+//! The payload area, between the header and the table of contents. Offsets are derived from it.
 
 use std::ops::Range;
 
@@ -8,15 +8,15 @@ use crate::{Blob, Error, Result, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Store {
-    /// After the header.
+    /// The padding after the header.
     pub padding: Blob,
-    /// In file order.
+    /// The stored payloads, in file order.
     pub blocks: Vec<Block>,
     /// The block of each ordinal. Only uncompressed blocks can be shared or out of order.
     pub ordinals: Vec<usize>,
-    /// In the zstd block, after its last frame.
+    /// Unused bytes in the zstd block, after its last frame.
     pub slack: Blob,
-    /// Before the table of contents.
+    /// Unused bytes before the table of contents.
     pub gap: Blob,
 }
 
@@ -33,7 +33,7 @@ impl Store {
         Self { padding: vec![0; (PAYLOAD_START - HEADER_SIZE) as usize].into(), ..Self::default() }
     }
 
-    /// Cuts up `file`, of which `reader` has found every span.
+    /// Splits `file` into blocks. `reader` must already have located every payload.
     pub fn read<R>(file: &Blob, reader: &Reader<R>) -> Result<Self> {
         let cut = |span: Range<u64>| file.share(&file[span.start as usize..span.end as usize]);
         let Reader { spans, area, toc_span, .. } = reader;
@@ -113,7 +113,7 @@ impl Store {
     }
 
     pub fn write(&self, scheme: Scheme, out: &mut Vec<u8>) {
-        // `record` has seen to it that every word fits.
+        // `record` has already checked that every count and length fits its field.
         let word = |out: &mut Vec<u8>, number: usize| {
             if scheme == Scheme::Zstd {
                 out.extend((number as u32).to_le_bytes());

@@ -11,14 +11,14 @@ use crate::msgpack::Value;
 use crate::text::listed;
 use crate::{Blob, Error, Name, Result, printable};
 
-/// What an archive holds.
+/// An archive's table of contents.
 #[derive(Clone, Debug)]
 pub struct Toc {
     scheme: Scheme,
     /// Shared, so that a reader and the archive that it loads hold one copy.
     skimmed: Arc<Skimmed>,
     bytes: Blob,
-    /// The whole tree, which is built only for those who ask for it.
+    /// The whole tree, which is built on first use.
     value: OnceLock<Arc<Value>>,
 }
 
@@ -127,7 +127,7 @@ impl Toc {
         &self.skimmed.entries
     }
 
-    /// The entry with exactly these names. The error says what there is instead.
+    /// The entry with exactly these names. The error lists the names that exist.
     pub fn entry(&self, binary: impl AsRef<[u8]>, arch: impl AsRef<[u8]>) -> Result<&Entry> {
         let (binary, arch) = (binary.as_ref(), arch.as_ref());
         let of_binary = || self.entries().iter().filter(|entry| entry.key().0 == binary);

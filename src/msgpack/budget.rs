@@ -20,7 +20,7 @@ impl Budget {
         Self { total, spent: 0 }
     }
 
-    /// What has been spent since `earlier` is available again.
+    /// Gives back what has been spent since `earlier`.
     #[cfg(feature = "kpack")]
     pub(super) fn restore(&mut self, earlier: &Self) {
         self.spent = earlier.spent;

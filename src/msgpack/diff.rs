@@ -1,4 +1,4 @@
-//! Values for review: as lines of text, and where two differ.
+//! Shows values as lines of text, and finds where two values differ.
 
 use std::fmt::{self, Display};
 
@@ -6,7 +6,7 @@ use super::{Data, Value, unambiguous};
 use crate::limits;
 use crate::pairing::{Pair, Pairing};
 
-/// Shows `each` the path of each difference, and what changed there. Encodings are not compared.
+/// Calls `each` with the path of each difference and what changed there. Encodings are not compared.
 pub(crate) fn diff(old: &Value, new: &Value, mut each: impl FnMut(String, String)) {
     Walk { path: String::new(), each: &mut each }.compare(old, new);
 }

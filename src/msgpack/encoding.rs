@@ -1,4 +1,4 @@
-//! Which markers can stand in front of which data.
+//! Chooses the marker for a value. The marker is the first byte, which gives the type and the width.
 
 use rmp::Marker::{self, *};
 
@@ -30,7 +30,7 @@ impl Data {
         }
     }
 
-    /// The markers that can hold this, shortest first.
+    /// The markers that can encode this data, shortest first.
     pub(super) fn markers(&self) -> impl Iterator<Item = Marker> + use<> {
         let argument = self.argument();
         let small = argument as u8;
@@ -77,7 +77,7 @@ impl Value {
         kept.or_else(|| self.data.markers().next())
     }
 
-    /// The marker to write, if a shorter one would do.
+    /// The marker that will be written, or `None` if it is the shortest possible one.
     #[cfg(any(
         feature = "rocroller",
         all(feature = "json", any(feature = "amdhsa", feature = "kpack"))
@@ -87,7 +87,7 @@ impl Value {
     }
 }
 
-/// For a format that keeps typed records, and not the values that they were read from.
+/// These let a format that keeps typed records, and not `Value`s, restore the original encoding.
 #[cfg(feature = "rocroller")]
 impl Value {
     /// Asks for `marker`, which is used if the data fits it.

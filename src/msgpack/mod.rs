@@ -76,19 +76,19 @@ pub enum Data {
 }
 
 impl Value {
-    /// The number, if this is one that fits.
+    /// The value as an integer, or `None` if it is not one or is out of range.
     pub fn as_u64(&self) -> Option<u64> {
         let Data::Int(number) = self.data else { return None };
         number.try_into().ok()
     }
 
-    /// The number, if this is one that fits.
+    /// The value as an integer, or `None` if it is not one or is out of range.
     pub fn as_i64(&self) -> Option<i64> {
         let Data::Int(number) = self.data else { return None };
         number.try_into().ok()
     }
 
-    /// The truth value, if this is one.
+    /// The value as a boolean, or `None` if it has another type.
     pub fn as_bool(&self) -> Option<bool> {
         let Data::Bool(value) = self.data else { return None };
         Some(value)
@@ -145,7 +145,7 @@ impl Value {
     }
 
     /// Gives `key` this value: in its place and encoding if the map has it, else at the end.
-    /// What is not a map becomes one first.
+    /// A value that is not a map is first replaced with an empty map.
     pub fn insert(&mut self, key: &str, value: Value) {
         if let Some(old) = self.get_mut(key) {
             *old = Self { marker: value.marker.or(old.marker), data: value.data };

@@ -1,4 +1,4 @@
-//! From bytes to a value.
+//! Parses MessagePack.
 
 use rmp::Marker::{self, *};
 
@@ -50,7 +50,7 @@ pub(crate) struct Reader<'a> {
     budget: &'a mut Budget,
 }
 
-/// For a map that is too large to hold as a tree, and so is read one entry at a time.
+/// These methods read a map one entry at a time, when it is too large to hold as a tree.
 #[cfg(feature = "kpack")]
 impl Reader<'_> {
     /// Enters the map that comes next, if it is one, and gives the number of its entries.
@@ -145,7 +145,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Checks that `count` items of `least` values each can follow at this depth, and pays for them.
+    /// Checks that `count` items of `least` values each can follow at this depth, and charges them
+    /// to the budget.
     fn count(&mut self, count: u64, least: u64, depth: usize) -> Result<usize> {
         let left = self.rest.len();
         if depth == limits::MSGPACK_DEPTH {

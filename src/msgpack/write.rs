@@ -1,4 +1,4 @@
-//! From a value to bytes.
+//! Writes MessagePack.
 
 use super::encoding::width;
 use super::read::too_deep;
@@ -6,7 +6,7 @@ use super::{Data, Value};
 use crate::{Error, Result, limits};
 
 impl Value {
-    /// The value as MessagePack: the very bytes that were read, where it has not been edited.
+    /// The value as MessagePack: parts that were not edited keep their original bytes.
     ///
     /// Fails on a number or length that no encoding holds, and on nesting too deep to read back.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! What would surprise rocRoller, or the person who ships the table.
+//! Finds problems that do not stop parsing, but would surprise rocRoller or whoever ships the table.
 
 use std::collections::HashSet;
 
@@ -87,7 +87,7 @@ fn check_target(architecture: &Architecture, path: &str, findings: &mut Findings
     check_copy(path, target, architecture.inner_target.as_ref(), findings);
 }
 
-/// `gfx1250`, for `gfx1250rev1`.
+/// The processor without its revision: `gfx1250` for `gfx1250rev1`.
 fn without_revision(processor: &[u8]) -> &[u8] {
     let digits = processor.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let stem = processor[..processor.len() - digits].strip_suffix(b"rev");

@@ -167,7 +167,7 @@ fn with_value(verb: &str, value: i32) -> String {
     if value == 0 { verb.into() } else { format!("{verb}, with the value {value}") }
 }
 
-/// Cut short, since every change below it repeats it.
+/// The subject of a change. A long name is cut, since every change repeats it.
 fn subject(noun: &str, name: &Name) -> String {
     const SHOWN: usize = 100;
     format!("{noun} {}", abridged(name, SHOWN))

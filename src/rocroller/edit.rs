@@ -4,7 +4,7 @@ use super::{Architecture, Capability, CapabilityId, Instruction, Table};
 use crate::{Error, Name, Result, printable};
 
 impl Table {
-    /// The architecture of `target`. An exact match goes before one in other letter case.
+    /// The architecture of `target`. An exact match is preferred to one that differs in letter case.
     ///
     /// Fails if there is none, or more than one.
     pub fn architecture(&self, target: impl AsRef<[u8]>) -> Result<&Architecture> {
@@ -34,7 +34,7 @@ impl Table {
 }
 
 impl Architecture {
-    /// The value of a capability, if it is on. Of repeats, the last.
+    /// The value of a capability, if it is on. If it is listed more than once, the last value counts.
     pub fn capability(&self, id: CapabilityId) -> Option<i32> {
         self.capabilities.iter().rfind(|capability| capability.id == id).map(|found| found.value)
     }
@@ -58,7 +58,7 @@ impl Architecture {
         }
     }
 
-    /// Turns a capability off, repeats and all, and returns the value that it had.
+    /// Turns a capability off by removing every entry for it, and returns the value that it had.
     pub fn remove_capability(&mut self, id: CapabilityId) -> Result<i32> {
         let missing =
             || Error::not_found(format_args!("{} has no capability with id {}", self.target, id.0));

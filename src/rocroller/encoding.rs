@@ -1,4 +1,4 @@
-//! How a record was written, where that is not how rocRoller writes it.
+//! Remembers a record's MessagePack encoding where it differs from the one that rocRoller uses.
 
 use std::collections::VecDeque;
 
@@ -6,7 +6,8 @@ use rmp::Marker;
 
 use crate::msgpack::{Data, Value};
 
-/// Stands for the shortest marker. As a marker it is the number 0, which has none shorter.
+/// A placeholder that means "use the shortest marker". The byte is free for this, since as a real
+/// marker it encodes the number 0 in the shortest way.
 const SHORTEST: u8 = 0;
 
 /// The markers of a record's values, without the shortest ones at the end: nearly always empty.

@@ -40,7 +40,7 @@ use crate::{Blob, Name};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
-    /// One for each target.
+    /// The architectures, one for each target.
     pub architectures: Vec<Architecture>,
     /// What follows the table. rocRoller writes a newline, and reads none of it.
     pub trailer: Blob,
@@ -64,9 +64,9 @@ pub struct Architecture {
 /// Something that a target can do, or one of its limits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Capability {
-    /// Which one it is.
+    /// The number that identifies the capability.
     pub id: CapabilityId,
-    /// Its quantity. A flag has 0, and is on all the same.
+    /// The value, such as a limit. A flag has the value 0: it is on because it is listed.
     pub value: i32,
     encoding: Encoding,
 }

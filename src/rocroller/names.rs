@@ -1,4 +1,4 @@
-//! What rocRoller 826b8ba2 calls the numbers in a table. Other versions number them otherwise.
+//! The names of capabilities and queues in rocRoller 826b8ba2. Other versions number them differently.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -8,7 +8,8 @@ use crate::{Error, Result};
 
 /// The number of a capability. Displays as its name, or as the number if it has none.
 ///
-/// A table does not say which numbering it uses, so the number is the truth and the name a guess.
+/// A table does not say which numbering it uses, so only the number is certain, and the name is a
+/// guess.
 /// [`Numbering`](super::Numbering) has the names that suit one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CapabilityId(pub u8);

@@ -1,4 +1,5 @@
-//! Which names go with the numbers of one table, since a table does not say who wrote it.
+//! Works out which names go with a table's numbers, since a table does not record its rocRoller
+//! version.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -18,7 +19,7 @@ use crate::{Error, Result, parse_integer, printable};
 pub struct Numbering {
     capabilities: BTreeMap<u8, String>,
     queues: &'static [&'static str],
-    /// Why there are no names of capabilities.
+    /// The reason why capabilities have no names, if they have none.
     misfit: Option<String>,
 }
 
@@ -99,7 +100,7 @@ impl Numbering {
         self.built_in_namesake(id).is_some_and(CapabilityId::is_flag)
     }
 
-    /// What this and `other` agree on.
+    /// A numbering with only the names that this one and `other` agree on.
     pub fn shared_with(mut self, other: &Self) -> Self {
         self.capabilities.retain(|id, name| other.capabilities.get(id) == Some(name));
         if self.queues != other.queues {
@@ -147,7 +148,7 @@ impl Numbering {
         self.misfit.as_deref()
     }
 
-    /// The first sign that `table` numbers its capabilities otherwise.
+    /// The first sign that `table` numbers its capabilities differently.
     fn misfit_in(&self, table: &Table) -> Option<String> {
         let mut capabilities = table.architectures.iter().flat_map(|target| &target.capabilities);
         capabilities.find_map(|it| match self.capability_name(it.id) {

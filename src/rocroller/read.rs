@@ -1,4 +1,4 @@
-//! From bytes to a table.
+//! Parses a table.
 
 use std::any::type_name;
 use std::fmt::Display;
@@ -125,7 +125,7 @@ impl<'a> Node<'a> {
         Ok(items.each_ref().map(self.locator()))
     }
 
-    /// The item of an array of one.
+    /// The only item of an array that must have exactly one.
     fn unwrapped(self, field: impl Display) -> Result<Self> {
         self.fields().map(|[item]| item).map_err(|error| error.within(field))
     }

@@ -1,11 +1,11 @@
-//! From a table to bytes.
+//! Writes a table.
 
 use super::{Architecture, Capability, Instruction, Table};
 use crate::msgpack::{Data, Value};
 use crate::{Name, Result};
 
 impl Table {
-    /// The table as a file: the very bytes that were read, where it has not been edited.
+    /// Writes the table. Parts that were not edited keep their original bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let [root] = self.encoding.apply([map(&self.architectures, architecture)]);
         let mut bytes = root.to_bytes()?;

@@ -10,7 +10,7 @@ use crate::{Error, Name, Result, parse_integer, printable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AttributeType {
-    /// No bytes: true because it is there.
+    /// A flag. It has no bytes, and is true by being present.
     Flag,
     /// An integer of one byte.
     U8,
@@ -115,7 +115,7 @@ impl AttributeType {
 #[derive(Clone, Copy)]
 pub(crate) enum Given<'a> {
     Nothing,
-    /// Text without quotes, whose look decides its type: `4`, `7:u16`, `bytes(00ff)` or `name`.
+    /// Text without quotes, whose form decides its type: `4`, `7:u16`, `bytes(00ff)` or `name`.
     Bare(&'a str),
     /// Text in quotes. It is a string, unless the attribute has another type.
     Quoted(&'a [u8]),
@@ -254,7 +254,7 @@ impl FromStr for AttributeType {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AttributeValue {
-    /// No bytes: true because it is there.
+    /// A flag. It has no bytes, and is true by being present.
     Flag,
     /// An integer of one byte.
     U8(u8),

@@ -1,4 +1,4 @@
-//! Kernels from nothing.
+//! Builds a new kernel.
 
 use super::{
     AttributeValue, Input, InputKind, Kernel, Label, LabelKind, Platform, Symbol, Table, Type,

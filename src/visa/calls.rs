@@ -16,7 +16,7 @@ pub(super) enum Callee {
     Elsewhere,
     /// The operand can be read in more than one way.
     Doubtful,
-    /// No reading of the operand leads anywhere.
+    /// The operand matches no function, however it is read.
     Dangling,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Directory<'a> {
         let entries = relocations.functions.iter().rev();
         let relocated: HashMap<u32, usize> =
             entries.map(|entry| (entry.symbolic.into(), entry.resolved.into())).collect();
-        // Remembered, because a name can be as long as the file.
+        // Results are cached, because a name can be as long as the file.
         let mut known = HashMap::new();
         move |instruction| {
             let &Operand::String(index) = instruction.operand("callee")? else { return None };
@@ -64,7 +64,7 @@ impl<'a> Directory<'a> {
     fn resolve(&self, body: &Body, index: u32, relocated: Option<usize>) -> Callee {
         let name = body.strings.get(index);
         let named = name.and_then(|name| self.named(name));
-        // A body holds its own name whoever compiled it, so that is no sign of a call by name.
+        // Every body holds its own name, so finding that string does not show that calls go by name.
         let is_own_name = index == body.name;
         let is_position = (index as usize) < self.count;
         match (relocated, named) {

@@ -43,7 +43,7 @@ pub struct Extent {
     pub offset: u32,
     /// The size in bytes.
     pub size: u32,
-    /// Where the header says it, for errors.
+    /// The file offset of this extent's fields in the header, for error messages.
     pub(crate) stated_at: usize,
 }
 

@@ -1,6 +1,6 @@
 //! Order, gaps and stale fields: all that a tree remembers so that a rewrite is exact.
 //!
-//! Each section carries its own share, so kernels can be added, moved and removed freely. None of
+//! Each section stores its own layout, so kernels can be added, moved and removed freely. None of
 //! it takes part when sections are compared.
 
 use std::fmt::{self, Display};
@@ -41,10 +41,10 @@ pub(crate) struct Placement {
     pub stray_offset: Option<u32>,
 }
 
-/// What a body's fields said that does not follow from its content.
+/// Field values from the file that cannot be derived from a body's content.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stale {
-    /// Holds for as long as the body has no code.
+    /// The fields of a stripped body. They are kept for as long as the body has no code.
     pub stripped: Option<Stripped>,
     pub entry: Option<Misstated>,
     pub input_offset: Option<Misstated>,
@@ -54,7 +54,7 @@ pub(crate) struct Stale {
     pub slack: Blob,
 }
 
-/// What remains of code that was cut off.
+/// The `code_size` and `entry` that a body still states after its code was stripped.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stripped {
     pub code_size: u32,

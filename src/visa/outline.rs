@@ -39,8 +39,8 @@ fn write_kernel(f: &mut Formatter<'_>, object: &Object, kernel: &Kernel) -> fmt:
     writeln!(f, "kernel {}", kernel.name)?;
     for argument in Argument::all(kernel) {
         let Argument { name, position, .. } = &argument;
-        let is_made_up = stable_names::is_made_up(name.as_bytes());
-        let name = if is_made_up { &format!("arg{position}") } else { name };
+        let is_generated_name = stable_names::is_generated_name(name.as_bytes());
+        let name = if is_generated_name { &format!("arg{position}") } else { name };
         writeln!(f, "  argument {name}: {}", argument.summary())?;
     }
     for binary in &kernel.gen_binaries {

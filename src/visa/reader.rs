@@ -1,4 +1,4 @@
-//! From bytes to the tree, one body at a time.
+//! Parses an object, one body at a time.
 
 use super::layout::{Misstated, Section, SectionStarts, section_bytes, survey};
 use super::version::Widths;
@@ -76,7 +76,7 @@ impl Reader {
         for (slot, placement) in object.placements_mut().zip(placements) {
             *slot = placement;
         }
-        // Last, when the header's share of the memory has been given back.
+        // Do this last, when the header's memory has been freed, to keep the peak low.
         for (index, (kernel, (extent, input_offset))) in
             object.kernels.iter_mut().zip(bodies).enumerate()
         {

@@ -12,16 +12,16 @@ use super::{Body, Input, Table, Version};
 use crate::Result;
 use crate::fingerprint::Fingerprint;
 
-/// How many declarations in a row make a landmark, if they occur only once.
+/// A landmark is a run of this many declarations that occurs only once in its table.
 const CONTEXT: usize = 4;
 
-/// Whether a compiler made the name up from an id, as with `V0039` or `T6`.
-pub(super) fn is_made_up(name: &[u8]) -> bool {
+/// Whether a compiler generated the name from an id, as with `V0039` or `T6`.
+pub(super) fn is_generated_name(name: &[u8]) -> bool {
     matches!(name, [b'V' | b'A' | b'P' | b'T' | b'S', digits @ ..]
         if (1..=10).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit))
 }
 
-/// A copy of `body` with steady names in the place of made-up ones.
+/// A copy of `body` with stable names in place of those that the compiler generated.
 pub(super) fn renamed(body: &Body, inputs: &[Input], version: Version) -> Result<Body> {
     let mut renamed = body.clone();
     let mut arguments = HashMap::new();
@@ -31,7 +31,7 @@ pub(super) fn renamed(body: &Body, inputs: &[Input], version: Version) -> Result
     for table in Table::ALL.into_iter().filter(|&table| table != Table::Labels) {
         let names = body.declarations(table).zip(landmarks(body, table));
         for (index, ((name, _), (landmark, distance))) in names.enumerate() {
-            let Some(old) = body.strings.get(name).filter(|name| is_made_up(name)) else {
+            let Some(old) = body.strings.get(name).filter(|name| is_generated_name(name)) else {
                 continue;
             };
             let letter = char::from(old[0]);

@@ -1,4 +1,4 @@
-//! From the tree to bytes. Every count, size and offset is derived here.
+//! Writes an object. Every count, size and offset is derived here.
 
 use super::layout::{Misstated, Placement, Section, offset_field};
 use super::version::Widths;

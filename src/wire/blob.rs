@@ -30,7 +30,7 @@ impl Blob {
         self.get(range).map(|part| self.share(part))
     }
 
-    /// The blob for `part`, which a parser cut out of this one.
+    /// A blob that shares this one's buffer. `part` must be a slice of this blob.
     pub(crate) fn share(&self, part: &[u8]) -> Self {
         let start = part.as_ptr().addr().wrapping_sub(self.as_ptr().addr());
         if part.is_empty() || start >= self.len() {

@@ -45,7 +45,7 @@ impl<W: Trace> Input<'_, W> {
         Self { rest: &self.rest[length..], ..self }
     }
 
-    /// Refuses the input at this position.
+    /// A parse error at the current position.
     #[cold]
     pub fn fail(self, message: impl Display) -> nom::Err<Fault> {
         self.fail_with(Error::malformed(message))
@@ -85,7 +85,7 @@ pub(crate) trait Reads<'a, T, W = ()>:
 
 impl<'a, T, W, P: Parser<Input<'a, W>, Output = T, Error = Fault>> Reads<'a, T, W> for P {}
 
-/// Leaves nom: the value and the offset after it, or the error.
+/// Converts nom's result into ours: the value and the offset after it, or the error.
 pub(crate) fn finish<T, W: Trace>(parsed: Parsed<'_, T, W>) -> Result<(T, usize)> {
     match parsed {
         Ok((rest, value)) => Ok((value, rest.offset())),
@@ -152,7 +152,7 @@ pub(crate) fn bytes<'a, W: Trace>(length: usize) -> impl Reads<'a, &'a [u8], W> 
     move |input| leaf(input, length, take(length))
 }
 
-/// A length, then that many bytes.
+/// Reads a length, and then that many bytes.
 #[inline]
 pub(crate) fn counted_bytes<'a, W: Trace>(width: Width) -> impl Reads<'a, &'a [u8], W> {
     noted("length", index(width)).flat_map(|length| bytes(length as usize))
@@ -176,7 +176,7 @@ fn descend<'a, T, W: Trace>(
     parsed
 }
 
-/// Names a count or a length for a trace. An error blames what it measures instead.
+/// Names a count or a length for a trace only. An error names the table or string that it measures.
 #[inline]
 fn noted<'a, T, W: Trace>(
     name: &'static str,
@@ -210,7 +210,7 @@ pub(crate) fn item<'a, T, W: Trace>(
 
 /// A count of entries that take at least `least` bytes each, refused unless they can all be there.
 ///
-/// nom's own `length_count` would allocate and loop on the word of the file.
+/// nom's own `length_count` would trust the file's count when it allocates and loops.
 #[inline]
 pub(crate) fn count<'a, W: Trace>(width: Width, least: usize) -> impl Reads<'a, usize, W> {
     move |input: Input<'a, W>| {
@@ -218,8 +218,8 @@ pub(crate) fn count<'a, W: Trace>(width: Width, least: usize) -> impl Reads<'a, 
         let needed = u64::from(count) * least as u64;
         let left = after.rest.len();
         if needed > left as u64 {
-            if input.trace.is_cut() {
-                // One more than fits, so that the entry at the cut is the one that fails.
+            if input.trace.is_truncated() {
+                // Try one more entry than fits, so that the error points at the truncated entry.
                 return Ok((after, left / least + 1));
             }
             return Err(input.fail(format_args!(
@@ -268,9 +268,9 @@ pub(crate) fn table_in_runs<'a, T, W: Trace, const N: usize>(
             let records = input.rest.as_chunks::<N>().0;
             let records = &records[..records.len().min(count - entries.len()).min(LONGEST_RUN)];
             if let (Some(plain), false, Some([.., 0])) =
-                (&plain, W::LISTENS, records.first().map(|record| &record[..]))
+                (&plain, W::IS_ACTIVE, records.first().map(|record| &record[..]))
             {
-                // Converting first and looking afterwards takes one pass where all are plain.
+                // Convert first and validate afterwards, so that the usual case takes only one pass.
                 let (start, mut counts) = (entries.len(), 0);
                 entries.extend(records.iter().map(|record| {
                     counts |= record[N - 1];

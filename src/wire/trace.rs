@@ -1,4 +1,5 @@
-//! Watching a parser at work. A trace is a type parameter, so plain parsing compiles it away.
+//! Lets `explain` observe a parser. The trace is a type parameter, so it costs an ordinary parse
+//! nothing.
 
 /// One step of a field's path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -7,10 +8,11 @@ pub(crate) enum Step {
     Item(usize),
 }
 
-/// Hears of every field as it is read, in the order of the input.
+/// Receives a call for every field as it is read, in the order of the input.
 pub(crate) trait Trace: Copy {
-    /// Whether anyone listens, so that a reader must not take several fields in one stride.
-    const LISTENS: bool = true;
+    /// Whether the trace records anything. If so, a parser must read each field separately, and not
+    /// use its fast path.
+    const IS_ACTIVE: bool = true;
 
     fn enter(self, step: Step);
 
@@ -21,11 +23,11 @@ pub(crate) trait Trace: Copy {
 
     /// Whether the input is known to end early. A count that overruns it is then believed, and
     /// reading goes on to the last whole field.
-    fn is_cut(self) -> bool;
+    fn is_truncated(self) -> bool;
 }
 
 impl Trace for () {
-    const LISTENS: bool = false;
+    const IS_ACTIVE: bool = false;
 
     #[inline]
     fn enter(self, _: Step) {}
@@ -37,7 +39,7 @@ impl Trace for () {
     fn read(self, _: usize, _: usize) {}
 
     #[inline]
-    fn is_cut(self) -> bool {
+    fn is_truncated(self) -> bool {
         false
     }
 }

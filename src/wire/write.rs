@@ -1,4 +1,4 @@
-//! A writer that refuses to truncate.
+//! Writes binary fields. A value that is too wide for its field is an error, and is never truncated.
 
 use byteorder::{ByteOrder, LittleEndian};
 

@@ -57,7 +57,7 @@ pub(super) fn check(object: &Object, findings: &mut Findings) {
     }
 }
 
-/// What a body's code means for the kernels that reach it.
+/// The facts about a body's code that matter to the kernels that call it.
 #[derive(Default)]
 struct Survey {
     /// The position of the first barrier.
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
         Self { section, body, labels, version, decodes: None, findings }
     }
 
-    /// Code that stops decoding may be noise from its start, so it earns no findings.
+    /// Code that fails to decode part way may be garbage throughout, so its findings are dropped.
     fn report(&mut self, rule: Rule, at: usize, field: &str, message: impl Display) {
         let decodes = || self.body.instructions(self.version).all(|decoded| decoded.is_ok());
         if *self.decodes.get_or_insert_with(decodes) {

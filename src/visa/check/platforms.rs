@@ -31,7 +31,7 @@ pub(super) fn check(object: &Object, gpu: Option<Gpu>, findings: &mut Findings) 
     }
     for (section, tag) in tags(object).filter(|&(_, tag)| !gpu.accepts(tag)) {
         let own = gpu.driver_id();
-        // The GPU's name may be that of the very tag which it refuses.
+        // A GPU can have the same name as a tag that it refuses.
         let hint = if tag == gpu.platform() {
             format!(": it takes {own} ({}), not {}", own.0, tag.0)
         } else {
@@ -46,7 +46,7 @@ pub(super) fn check(object: &Object, gpu: Option<Gpu>, findings: &mut Findings) 
     unclaimed(object, |tag| gpu.accepts(tag), findings);
 }
 
-/// Blames the first tag that leaves no GPU to accept it along with those before it.
+/// Reports the first tag that no GPU accepts together with the tags before it.
 pub(super) fn mix(object: &Object, findings: &mut Findings) {
     let mut gpus: Vec<Gpu> = cm_gpus().collect();
     let culprit = distinct_tags(object).enumerate().find(|&(earlier, (_, tag))| {

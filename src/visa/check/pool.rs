@@ -1,4 +1,4 @@
-//! The one rule that spans objects.
+//! Finds kernel names that clash between objects. Every other rule looks at one object.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -32,7 +32,7 @@ pub struct KernelPool {
 }
 
 impl KernelPool {
-    /// A pool that has met no kernel.
+    /// An empty pool.
     pub fn new() -> Self {
         Self::default()
     }

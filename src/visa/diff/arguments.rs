@@ -1,4 +1,4 @@
-//! Arguments, matched by name and failing that by place.
+//! Compares arguments. They are matched by name, or else by offset and position.
 
 use super::code::Renumbering;
 use crate::Change;
@@ -6,7 +6,7 @@ use crate::pairing::{Pair, Pairing};
 use crate::visa::Kernel;
 use crate::visa::describe::Argument;
 use crate::visa::inst::Reference;
-use crate::visa::stable_names::is_made_up;
+use crate::visa::stable_names::is_generated_name;
 
 fn pair<'a>(before: &'a [Argument], after: &'a [Argument]) -> Pairing<'a, Argument> {
     let mut pairing = Pairing::new(before, after);
@@ -72,10 +72,11 @@ pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
 
 /// Its name, unless a compiler made that up from an id (`V0039`, `T6`), which a recompile shifts.
 fn given_name(argument: &Argument) -> Option<&str> {
-    (!is_made_up(argument.name.as_bytes())).then_some(&argument.name)
+    (!is_generated_name(argument.name.as_bytes())).then_some(&argument.name)
 }
 
-/// A recompile renumbers symbols, so an id is news only if the two kernels have the `same_ids`.
+/// A recompile renumbers symbols, so a changed id is reported only if the two kernels have the
+/// `same_ids`.
 fn compare_one(old: &Argument, new: &Argument, same_ids: bool) -> Vec<Change> {
     let (before, after) = (old.input, new.input);
     let mut changes = Vec::new();

@@ -51,7 +51,7 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> O
     fixed.extend(old.body.strings.positions().into_iter().filter_map(|(string, index)| {
         Some((Reference::String(index), Reference::String(*strings.get(string)?)))
     }));
-    // After an edit by hand every id is what it was, and no vote can do better than that.
+    // An edit by hand leaves every id as it was, and voting cannot improve on that pairing.
     let ids_kept =
         before.lines.iter().flat_map(|line| &line.mentions).map(|it| (it.target, it.target));
     let kept = matches_under(&before, &after, &elect(fixed.clone(), ids_kept));
@@ -171,7 +171,7 @@ impl Mention {
     }
 }
 
-/// Gives the operand an id that says only that it had one.
+/// Replaces the operand's id with a placeholder, so that ids do not affect the comparison.
 fn blank(operand: &mut Operand) {
     match operand {
         Operand::Guard(Guard(id)) | Operand::Predicate { id, .. } => *id |= Guard::ID_MASK,

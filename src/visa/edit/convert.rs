@@ -29,7 +29,7 @@ impl Object {
                     recode(old, self.version, version).map_err(|error| error.within(section))?;
             }
         }
-        // Only the writer knows the width of every field.
+        // Write the object once to find values that do not fit: only the writer knows every width.
         converted.to_bytes()?;
         *self = converted;
         Ok(())

@@ -37,7 +37,7 @@ impl Object {
 
     /// Appends the kernels, file-scope variables and functions of `other`.
     ///
-    /// Fails if the versions differ or names clash. A function without a body is no clash: it is
+    /// Fails if the versions differ or names clash. A function without a body does not clash: it is
     /// linked to the other object's function of that name.
     ///
     /// ```

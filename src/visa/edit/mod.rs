@@ -1,4 +1,4 @@
-//! The patches. Each leaves a sound object sound, and changes nothing when it fails.
+//! Edits to an object. Each keeps a valid object valid, and changes nothing when it fails.
 
 mod attributes;
 mod convert;

@@ -17,7 +17,8 @@ impl Object {
 
     /// Drops the vISA code of every kernel and function, and returns how many bytes that was.
     ///
-    /// The tables stay, so arguments keep their names. Drivers without a JIT compiler do not miss the code.
+    /// The tables stay, so arguments keep their names. Drivers without a JIT compiler do not need
+    /// the code.
     pub fn strip_instructions(&mut self) -> usize {
         let strip = |body: &mut Body| {
             if !body.code.is_empty() {

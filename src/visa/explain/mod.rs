@@ -68,7 +68,7 @@ pub fn explain(
         path: RefCell::default(),
         value: RefCell::default(),
         names: RefCell::default(),
-        is_cut: Cell::new(false),
+        is_truncated: Cell::new(false),
     };
     explainer.object();
     parsed
@@ -116,7 +116,7 @@ struct Explainer<'a> {
     /// A buffer for the value of the current field.
     value: RefCell<String>,
     names: RefCell<BodyNames<'a>>,
-    is_cut: Cell<bool>,
+    is_truncated: Cell<bool>,
 }
 
 impl Explainer<'_> {
@@ -138,7 +138,7 @@ impl Explainer<'_> {
             let whole = section_bytes(self.source, section, extent).ok();
             // A size that overruns the file may be wrong, so it does not hide the next section.
             let next = sections.get(index + 1).map_or(size, |(_, next)| next.offset as usize);
-            self.is_cut.set(whole.is_none());
+            self.is_truncated.set(whole.is_none());
             self.section(&header, section, start..whole.map_or(next, |bytes| start + bytes.len()));
         }
         self.output.borrow_mut().blob(size, "trailer", None);
@@ -192,8 +192,8 @@ impl Trace for &Explainer<'_> {
         output.field(offset + length, &path.text, &value, None);
     }
 
-    fn is_cut(self) -> bool {
-        self.is_cut.get()
+    fn is_truncated(self) -> bool {
+        self.is_truncated.get()
     }
 }
 

@@ -91,7 +91,8 @@ impl Instructions {
         })
     }
 
-    /// Lends the next instruction. This is [`next`](Iterator::next) without the copy, and faster.
+    /// Decodes the next instruction and returns a reference to it. This is [`next`](Iterator::next)
+    /// without the copy, and faster.
     #[inline(always)]
     pub fn advance(&mut self) -> Option<Result<&Instruction>> {
         let code: &[u8] = &self.code;

@@ -1,4 +1,4 @@
-//! The vocabulary of the instruction table.
+//! The types that the instruction table is written in.
 
 use super::{Exec, Guard, Instruction, Operand, Region};
 use crate::visa::{Table, Type, Version};
@@ -11,9 +11,9 @@ pub(crate) struct Form {
     pub mnemonic: &'static str,
     /// The mnemonic as Intel's text has it.
     pub spelling: &'static str,
-    /// What tells it from the other forms of its opcode.
+    /// The bits that distinguish this form from the other forms of its opcode.
     pub selector: Option<Selector>,
-    /// In the order of the encoding.
+    /// The fields, in the order in which they are encoded.
     pub fields: &'static [FieldSpec],
     /// The text after the mnemonic, in the template language of `text::syntax`.
     pub syntax: &'static str,

@@ -80,7 +80,7 @@ impl Document {
     }
 }
 
-/// Respells the path of an error from the writer, which names the tree's fields.
+/// Translates the path of a writer's error from the tree's field names to the JSON keys.
 fn with_json_path(error: Error) -> Error {
     let mut path = error.path().replace("gen_binaries", "gen").replace("globals", "variables");
     // Below a top-level list, the tree's `name` is a string index.

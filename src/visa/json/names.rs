@@ -1,4 +1,4 @@
-//! Between string indexes and the names that JSON shows in their place.
+//! Converts between string indexes and the names that JSON shows in their place.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -43,7 +43,7 @@ impl<'a> Speller<'a> {
         left.inspect(|&left| self.allowance.set(left)).is_some()
     }
 
-    /// `index`, if `name` alone would lead elsewhere.
+    /// Returns `index` if `name` alone would resolve to an earlier, equal string.
     pub fn unless_first(&self, name: &[u8], index: u32) -> Option<u32> {
         (self.first.get(name) != Some(&index)).then_some(index)
     }
@@ -66,7 +66,7 @@ impl Resolver {
         Ok(resolver)
     }
 
-    /// Whether the document's `strings` has `name`, which is then meant letter for letter.
+    /// Whether the document's `strings` has `name`, in which case its letter case is not corrected.
     pub fn is_listed(&self, name: &Name) -> bool {
         self.first.get(name).is_some_and(|&index| (index as usize) < self.listed)
     }

@@ -246,7 +246,7 @@ impl Body {
         let (input, code) = if left == 0 && (code_size > 0 || entry == 0) {
             stale.stripped = Some(Stripped { code_size, entry });
             (input, Blob::default())
-        } else if code_size as usize > left && !input.trace.is_cut() {
+        } else if code_size as usize > left && !input.trace.is_truncated() {
             let error = Error::malformed(format_args!(
                 "the code needs {}, {left} left",
                 counted(code_size as usize, "byte")

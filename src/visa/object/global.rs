@@ -24,7 +24,7 @@ pub struct Global {
     pub alignment: Alignment,
     /// The number of its elements.
     pub elements: u16,
-    /// Its attributes. The header has no strings, so their names lead nowhere.
+    /// Its attributes. The header has no strings, so their name indexes refer to nothing.
     pub attributes: Attributes,
 }
 

@@ -75,7 +75,8 @@ impl Object {
 
     /// Parses a whole object. A `Vec<u8>` or a [`Blob`] is taken without copying.
     ///
-    /// Only what cannot be bounded is refused. Dangling indexes and the like are left for
+    /// It fails only where the file's structure cannot be read within its bounds. Dangling indexes
+    /// and the like are left for
     /// [`check`](Self::check), so that a broken file can be inspected and repaired.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         Reader::new(bytes)?.into_object()

@@ -19,7 +19,7 @@ pub struct Relocation {
 }
 
 impl Relocation {
-    /// Leads the body's index `symbolic` to the position `resolved`.
+    /// Maps the body's index `symbolic` to the position `resolved`.
     pub fn new(symbolic: u16, resolved: u16) -> Self {
         Self { symbolic, resolved }
     }

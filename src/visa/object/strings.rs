@@ -158,7 +158,7 @@ impl StringPool {
         field("strings", move |input: Input<'a, W>| {
             let (input, count) = count(widths.index, 1).parse(input)?;
             let ends = find_nuls(input.rest, count);
-            if W::LISTENS {
+            if W::IS_ACTIVE {
                 let mut at = input;
                 for (index, &end) in ends.iter().enumerate() {
                     let length = input.offset() + end as usize + 1 - at.offset();

@@ -25,10 +25,10 @@ pub struct Variable {
     pub alignment: Alignment,
     /// The number of its elements.
     pub elements: u16,
-    /// What it is a view of. In scope 0 this is a variable id, and 0 means nothing. In scope 1 it
+    /// The variable that it aliases. In scope 0 this is a variable id, or 0 for none. In scope 1 it
     /// leads through the body's variable relocations to a file-scope variable.
     pub alias: u32,
-    /// The byte offset into what it is a view of.
+    /// The byte offset into the variable that it aliases.
     pub alias_offset: u16,
     /// How to read `alias`: 0 for the body, 1 for the file.
     pub alias_scope: u8,
@@ -55,7 +55,7 @@ impl Variable {
         }
     }
 
-    /// The symbolic index of the file-scope variable that this one is a view of, if there is one.
+    /// The symbolic index of the file-scope variable that this one aliases, if there is one.
     pub fn global_alias(&self) -> Option<u32> {
         (self.alias_scope == 1).then_some(self.alias)
     }

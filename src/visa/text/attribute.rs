@@ -62,14 +62,17 @@ pub(super) fn put_attributes(out: &mut String, strings: &Strings, attributes: &A
 }
 
 /// An attribute, and what the assembler may have to warn of.
-pub(super) struct Written {
+pub(super) struct ParsedAttribute {
     pub attribute: Attribute,
     pub states_index: bool,
     /// Whether a well-known number or flag was given as text, which is stored as it is.
     pub is_stray_text: bool,
 }
 
-pub(super) fn attribute(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scanned<Written> {
+pub(super) fn attribute(
+    cursor: &mut Cursor<'_>,
+    strings: &mut Strings,
+) -> Scanned<ParsedAttribute> {
     let start = *cursor;
     let name = match cursor.peek() {
         Some(b'#') => Vec::new(),
@@ -111,7 +114,7 @@ pub(super) fn attribute(cursor: &mut Cursor<'_>, strings: &mut Strings) -> Scann
         Some(index) => index,
         None => strings.index(name, stated).map_err(|error| start.blame(error))?,
     };
-    Ok(Written {
+    Ok(ParsedAttribute {
         attribute: Attribute::new(index, value),
         states_index: stated.is_some(),
         is_stray_text: is_stray,

@@ -104,7 +104,8 @@ impl Scope {
         line
     }
 
-    /// What to add to `line`, the text of `instruction`, so that it assembles exactly. `None` if nothing will do.
+    /// What to add to `line`, the text of `instruction`, so that it assembles exactly. `None` if
+    /// that is impossible.
     pub(super) fn ignored_bits(
         &mut self,
         line: &str,

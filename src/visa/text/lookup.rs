@@ -8,7 +8,7 @@ pub(super) struct Lookup<V> {
     /// Each value with the hash of its key. Open addressing: a power of two, at most half full.
     slots: Vec<Option<(u32, V)>>,
     count: usize,
-    /// Keyed at random, so that no file can choose names that collide.
+    /// The hasher has a random key, so that no file can choose names that collide.
     hasher: RandomState,
 }
 

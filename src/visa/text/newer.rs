@@ -50,7 +50,7 @@ pub(super) fn cannot_hold(what: &str) -> String {
     format!("the binary form cannot hold {what}, which only the text of newer compilers has")
 }
 
-/// A better mistake, if the instruction at `start` failed over newer syntax.
+/// A clearer error, if the instruction at `start` failed because it uses newer syntax.
 pub(super) fn explain(start: Cursor<'_>, mistake: Mistake) -> Mistake {
     match newer_part(start, start.at(&mistake)) {
         Some(what) => Mistake { message: cannot_hold(&what).into(), ..mistake },

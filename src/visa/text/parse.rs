@@ -216,7 +216,7 @@ fn is_at_end(cursor: &Cursor<'_>) -> bool {
     cursor.is_done() || cursor.sees(super::ignored::DIRECTIVE)
 }
 
-/// Of two failed readings, the one that got further says more.
+/// Of two failed attempts to parse, the one that got further has the more useful error.
 fn further(first: Option<Mistake>, second: Mistake) -> Mistake {
     first.filter(|first| first.at >= second.at).unwrap_or(second)
 }

@@ -181,7 +181,7 @@ impl Scope {
 
 fn saturates(instruction: &Instruction) -> bool {
     let is_saturated = |operand: &Operand| operand.modifier() == Some(Modifier::SATURATE);
-    // The first test spares most instructions the search by name.
+    // The first test is cheap, and lets most instructions skip the search by name.
     instruction.operands().iter().any(is_saturated)
         && instruction.operand("dst").is_some_and(is_saturated)
 }

@@ -63,7 +63,7 @@ pub(crate) struct Scope {
     pub(super) blocks: Blocks,
     /// The number of the line being read, which decides what a name from a block means.
     pub(super) line: usize,
-    /// A guess that reading an instruction took, for the assembler to warn of.
+    /// A guess that was made while parsing an instruction, which the assembler warns about.
     pub(super) doubt: Option<&'static str>,
 }
 

@@ -39,7 +39,7 @@ impl Strings {
         self.first.get(string, string_of(&self.pool))
     }
 
-    /// Whether a `.strings` line has `string`, which is then meant letter for letter.
+    /// Whether a `.strings` line has `string`, in which case its letter case is not corrected.
     pub fn is_listed(&self, string: &[u8]) -> bool {
         self.position(string).is_some_and(|index| (index as usize) < self.listed)
     }
@@ -55,7 +55,7 @@ impl Strings {
         self.pool.get(index).filter(|string| string.len() <= StringPool::LONG)
     }
 
-    /// The string at `index`, if its text alone leads back there.
+    /// The string at `index`, if it can be repeated and no earlier string is equal to it.
     pub fn unambiguous(&self, index: u32) -> Option<&[u8]> {
         self.repeatable(index).filter(|_| self.is_first[index as usize])
     }

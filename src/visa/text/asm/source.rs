@@ -1,4 +1,4 @@
-//! Text as people save it, turned into lines.
+//! Decodes assembly text, removes its comments and splits it into lines.
 
 use std::borrow::Cow;
 

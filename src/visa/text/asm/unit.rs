@@ -8,7 +8,7 @@ use super::extras::Extras;
 use super::source::{Line, directive};
 use crate::Name;
 use crate::visa::inst::form::Dialect;
-use crate::visa::text::attribute::{Written, attribute};
+use crate::visa::text::attribute::{ParsedAttribute, attribute};
 use crate::visa::text::numbering::{has_raw_ids, symbols_hash};
 use crate::visa::text::{Diagnostics, Scope};
 use crate::visa::{Body, Function, Kernel, Version};
@@ -44,7 +44,7 @@ impl Unit<'_> {
         let Self { kind, name, heading, lines } = self;
         let (mut scope, mut extras) = (Scope::default(), Extras::default());
 
-        // The extras first, since the order of strings and labels decides every index.
+        // Read the extra directives first, since the order of strings and labels decides every index.
         let mut rest: Vec<Line<'_>> = Vec::with_capacity(lines.len());
         for line in lines {
             scope.is_listing |= line.cursor().sees(".strings");
@@ -134,7 +134,7 @@ impl Unit<'_> {
 
 fn warn_of_attribute(
     line: Line<'_>,
-    written: &Written,
+    written: &ParsedAttribute,
     is_repeat: bool,
     warnings: &mut Diagnostics,
 ) {

@@ -1,4 +1,5 @@
-//! Knows the layouts that are not read, since their bytes often parse as a wrong buffer of ours.
+//! Recognises unsupported layouts, so that they are refused. Their bytes would often parse as a
+//! supported layout, with wrong values.
 
 use byteorder::{ByteOrder, LE};
 
@@ -19,7 +20,7 @@ const OLDER_CHILDREN: [ChildShape; 2] = [
     ChildShape { slots: 16, count_at: 64, code_at: 128 },
 ];
 
-/// What sets `bytes` apart, if they are a sound buffer in some other layout.
+/// Describes how the layout differs, if `bytes` is a valid buffer in an unsupported layout.
 pub(super) fn describe(bytes: &[u8]) -> Option<String> {
     let is_named = |slots: usize| {
         let name = bytes.get(4 * slots + FUNC_NAME..).and_then(name_in);
