@@ -109,7 +109,7 @@ impl Object {
         let symbol = symbol.unwrap_or_default();
         let descriptor = descriptors.get(symbol).copied().ok_or_else(|| {
             let symbol = printable(symbol);
-            Error::refused(format!("found no descriptor named `{symbol}` to keep in step"))
+            Error::refused(format!("found no descriptor named `{symbol}` to update"))
         })?;
         let Some(field) = field else { return Ok(false) };
         let old = descriptor.get(field);

@@ -79,7 +79,10 @@ impl<'a> Elf<'a> {
             for (index, symbol) in symbols.enumerate() {
                 let name = symbols.symbol_name(LE, symbol).map_err(fault)?;
                 budget = budget.checked_sub(name.len()).ok_or_else(|| {
-                    Error::malformed("the names overlap too much to be read").within("symbols")
+                    Error::malformed(
+                        "the symbols' names are too long in total for a file of this size",
+                    )
+                    .within("symbols")
                 })?;
                 let section = symbols.symbol_section(LE, symbol, index).map_err(fault)?;
                 if (name.ends_with(b".kd") || symbol.st_size(LE) == descriptor::SIZE as u64)

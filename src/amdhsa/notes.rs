@@ -68,7 +68,7 @@ pub(super) fn read(elf: &Elf<'_>, budget: &mut Budget) -> Result<(Vec<Area>, Vec
     areas.retain(|area| !area.range.is_empty());
     areas.sort_by_key(|area| area.range.start);
     if let Some(pair) = areas.windows(2).find(|pair| pair[0].range.end > pair[1].range.start) {
-        let error = Error::malformed("two runs of notes overlap");
+        let error = Error::malformed("two sections or segments of notes overlap");
         return Err(error.at(pair[1].range.start).within("notes"));
     }
     let mut documents = Vec::new();

@@ -112,7 +112,7 @@ impl Archive {
         if let Some(arch) = wanted.iter().find(|arch| !known.contains(**arch)) {
             let (arch, known) = (printable(arch), some_of(self.all_arches()));
             return Err(Error::not_found(format!(
-                "nothing is for `{arch}`; the archive has {known}"
+                "no entry is for `{arch}`; the archive has {known}"
             )));
         }
         let is_wanted = |arch: &[u8]| wanted.contains(arch) || wanted.contains(processor(arch));

@@ -294,7 +294,10 @@ fn errors_are_located() {
     let mut bytes = sample(THREE);
     bytes[516..520].copy_from_slice(&5000u32.to_le_bytes());
     let error = Object::parse(bytes).unwrap_err();
-    assert_eq!(error.to_string(), "offset 0x214: notes[0]: needs 5000 bytes, 2476 left");
+    assert_eq!(
+        error.to_string(),
+        "offset 0x200: notes[0]: the note is larger than the 2496 bytes left"
+    );
     let error = Object::parse("\n\n.amdgpu_metadata\na: 1\nb: c: d\n.end_amdgpu_metadata\n");
     assert_eq!(error.unwrap_err().line(), Some(5));
 }

@@ -187,7 +187,7 @@ fn mistakes_have_a_path_and_a_line() {
         ("\"rank\": 0", "\"slack\": \"00\"", 12, "kernels[0].gen[1].layout", "no body"),
         ("\"d\"", "16", 13, "variables[0].type", "4 bits"),
         ("_index\": 7", "\": \"x\"", 13, "variables[0].attributes[0].name", "no strings"),
-        ("true", "true, \"code\": \"00\"", 14, "functions[1].no_body", "parts of a body"),
+        ("true", "true, \"code\": \"00\"", 14, "functions[1].no_body", "only a body can have"),
     ] {
         let error = Object::from_json(EVERYTHING.replacen(old, new, 1)).unwrap_err();
         assert_eq!((error.line(), error.path()), (Some(line), path), "{error}");

@@ -42,7 +42,8 @@ pub(crate) fn instruction(
         match (field.is_present(mode), value) {
             (false, Operand::Absent) => {}
             (false, _) => {
-                return Err(Error::refused("the mode leaves this operand out").within(field.name));
+                return Err(Error::refused("the instruction's mode does not include this operand")
+                    .within(field.name));
             }
             (true, _) => operand(field, value, dialect, out)?,
         }

@@ -182,7 +182,9 @@ impl FunctionRecord {
         };
         // Whatever has not been taken by now belongs to a body.
         if function.body.is_none() && !is_default(&self) {
-            let error = Error::malformed("the function has parts of a body; remove them or this");
+            let error = Error::malformed(
+                "the function has keys that only a body can have; remove those keys or this one",
+            );
             return Err(error.within("no_body"));
         }
         Ok(function)
