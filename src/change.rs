@@ -20,8 +20,7 @@ pub struct Change {
 
 impl Change {
     /// A change of the object as a whole, without details.
-    #[doc(hidden)]
-    pub fn new(kind: &'static str, message: impl Display) -> Self {
+    pub(crate) fn new(kind: &'static str, message: impl Display) -> Self {
         Self { kind, subject: String::new(), message: message.to_string(), details: Vec::new() }
     }
 

@@ -27,7 +27,7 @@ pub enum ErrorKind {
     NotFound,
     /// An edit is ambiguous, clashes with what is there, or would mislead a driver.
     Refused,
-    /// The file that a streaming reader was given could not be read.
+    /// A file could not be read or written.
     Io,
 }
 
@@ -120,7 +120,7 @@ impl Error {
 
     /// Takes back an error of ours that passed through a `Read`, or wraps one of the system's.
     #[cold]
-    #[cfg(feature = "kpack")]
+    #[cfg(any(feature = "file", feature = "kpack"))]
     pub(crate) fn io(error: std::io::Error) -> Self {
         error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io, error))
     }
@@ -134,6 +134,12 @@ impl Error {
     #[cold]
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.0.location.line = Some(line);
+        self
+    }
+
+    #[cfg(feature = "file")]
+    pub(crate) fn without_line(mut self) -> Self {
+        self.0.location.line = None;
         self
     }
 

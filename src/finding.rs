@@ -69,6 +69,7 @@ impl From<Error> for Finding {
                 Rule::error("unsupported", "rebuild the file with a supported compiler")
             }
             ErrorKind::DoesNotFit => Rule::error("does-not-fit", "use a smaller value"),
+            ErrorKind::NotFound => Rule::error("no-object", "check that this is the right file"),
             _ => Rule::error("malformed", "restore or rebuild the file"),
         };
         let line = error.line().map(|line| format!("line {line}: ")).unwrap_or_default();

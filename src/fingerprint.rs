@@ -31,7 +31,29 @@ impl Display for Fingerprint {
     }
 }
 
-/// `6 bytes, hash 85944171f73967e8`
+/// Displays as `6 bytes, hash 85944171f73967e8`, for bytes that arrive a piece at a time.
+pub(crate) struct SizeAndHash(usize, Fingerprint);
+
+impl Default for SizeAndHash {
+    fn default() -> Self {
+        Self(0, Fingerprint::EMPTY)
+    }
+}
+
+impl SizeAndHash {
+    pub fn add(&mut self, bytes: &[u8]) {
+        *self = Self(self.0 + bytes.len(), self.1.and(bytes));
+    }
+}
+
+impl Display for SizeAndHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, hash {}", counted(self.0, "byte"), self.1)
+    }
+}
+
 pub(crate) fn size_and_hash(bytes: &[u8]) -> String {
-    format!("{}, hash {}", counted(bytes.len(), "byte"), Fingerprint::of(bytes))
+    let mut digest = SizeAndHash::default();
+    digest.add(bytes);
+    digest.to_string()
 }

@@ -23,12 +23,15 @@ pub mod amdhsa;
 #[cfg(feature = "callable")]
 pub mod callable;
 mod change;
-#[cfg(feature = "host")]
-#[allow(dead_code)]
+#[cfg(any(feature = "amdhsa", feature = "file"))]
 mod container;
 mod error;
+#[cfg(feature = "file")]
+pub mod file;
 mod finding;
 mod fingerprint;
+#[cfg(feature = "file")]
+pub mod fs;
 #[cfg(feature = "host")]
 pub mod host;
 #[cfg(feature = "json")]
@@ -41,7 +44,7 @@ pub mod msgpack;
 mod pairing;
 #[cfg(feature = "rocroller")]
 pub mod rocroller;
-mod text;
+pub mod text;
 pub mod visa;
 mod wire;
 #[cfg(feature = "amdhsa")]
@@ -52,7 +55,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
 #[cfg(feature = "json")]
 pub use json::dump_format;
-#[doc(hidden)]
-pub use text::parse_integer;
-pub use text::{Name, printable};
+pub use text::{Name, parse_integer, printable};
 pub use wire::Blob;

@@ -4,13 +4,13 @@
 
 #[cfg(feature = "amdhsa")]
 pub(crate) use self::amdhsa::*;
-#[cfg(feature = "host")]
-pub(crate) use self::host::*;
+#[cfg(feature = "file")]
+pub(crate) use self::file::*;
 #[cfg(feature = "kpack")]
 pub(crate) use self::kpack::*;
 
 /// The largest file that is made or held whole.
-#[cfg(any(feature = "amdhsa", feature = "kpack"))]
+#[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack"))]
 pub(crate) const FILE: u64 = 4 << 30;
 
 /// How many bytes the compressed data of a file may unpack to in all, given the file's size.
@@ -47,12 +47,30 @@ pub(crate) const MSGPACK_JSON_DEPTH: usize = 48;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) const MSGPACK_REPEATED_PATH: usize = 256;
 
-#[cfg(feature = "host")]
-mod host {
-    /// The largest source or bare object that a scan reads, since it must read those whole.
-    pub const SCANNED_WHOLE: usize = 256 << 20;
-    /// Of a larger object in a binary, a scan checks only the header.
-    pub const SCANNED_OBJECT: usize = 32 << 20;
+#[cfg(feature = "file")]
+mod file {
+    /// The most bytes that are read from a pipe or a device, whose size cannot be asked.
+    pub const STREAM: u64 = 1 << 30;
+    /// A file up to this size is read whole. A larger one is read a piece at a time, unless it is text.
+    pub const SMALL_FILE: usize = 1 << 20;
+    /// The largest source that `host::scan` reads.
+    #[cfg(feature = "host")]
+    pub const SCANNED_TEXT: usize = 256 << 20;
+    /// Of a larger vISA object, only the header is checked when its file is opened.
+    pub const VALIDATED_OBJECT: usize = 32 << 20;
+    /// How many containers may lie in one another, a compressed bundle counting as two.
+    pub const CONTAINER_DEPTH: usize = 6;
+    /// This much of each candidate is read whatever the search has spent. Any real header fits.
+    pub const FIRST_LOOK: usize = 4096;
+    /// Every finding and change repeats the name of its entry, so a longer one is not used.
+    pub const REPEATED_NAME: usize = 512;
+    /// Sections may share one long name, so this much of each is kept.
+    pub const SECTION_NAME: usize = 128;
+    /// Once a comparison has this many changes, each further entry lists one and counts the rest.
+    pub const LISTED_CHANGES: usize = 10_000;
+    /// How many headers beside a source are read, and how large each may be.
+    pub const C_HEADERS: usize = 32;
+    pub const C_HEADER_SIZE: u64 = 4 << 20;
     /// Each false start in a binary may examine much of the file, so together they get a budget of
     /// bytes: this much, and a few times what the search has passed. That keeps it linear.
     pub const SEARCH_BUDGET: usize = 256 << 20;
@@ -112,6 +130,11 @@ mod kpack {
 
 #[cfg(feature = "amdhsa")]
 mod amdhsa {
+    /// The longest id of an entry of an offload bundle.
+    pub const BUNDLE_ID: u64 = 4096;
+    /// How many bundles of a small file stay unpacked. Of a large file, one does.
+    #[cfg(feature = "file")]
+    pub const UNPACKED_BUNDLES: usize = 64;
     /// Writing a section of notes looks at every other section, so their number is bounded.
     pub const AMDHSA_NOTE_SECTIONS: usize = 64;
     /// Together, the names of a code object's symbols may be this many times as long as the file.

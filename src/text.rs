@@ -1,4 +1,8 @@
-//! Text that comes from files and people: names, numbers and encodings.
+//! Text that comes from files or goes to people: names, numbers, counts and tables.
+
+#[cfg(feature = "file")]
+mod choices;
+mod table;
 
 mod encoding;
 #[cfg(feature = "amdhsa")]
@@ -6,6 +10,10 @@ mod lines;
 
 use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
+
+#[cfg(feature = "file")]
+pub use choices::{some_of, suggestion};
+pub use table::Table;
 
 pub(crate) use self::encoding::*;
 #[cfg(feature = "amdhsa")]
@@ -120,7 +128,7 @@ pub(crate) fn steers_terminal(c: char) -> bool {
 
 /// Whether a file starts with `magic`, and not with a longer word such as `CISA_HEADER_H`. Each
 /// format follows its magic with a small version number, which text never does.
-#[cfg(any(feature = "host", feature = "kpack"))]
+#[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack"))]
 pub(crate) fn starts_with_magic(bytes: &[u8], magic: &[u8]) -> bool {
     let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
     bytes
@@ -136,7 +144,6 @@ pub(crate) fn starts_with_magic(bytes: &[u8], magic: &[u8]) -> bool {
 /// assert_eq!(isakit::parse_integer::<u16>(" 0X1_00 "), Some(256));
 /// assert_eq!(isakit::parse_integer::<u8>("256"), None);
 /// ```
-#[doc(hidden)]
 pub fn parse_integer<T: TryFrom<u64>>(text: &str) -> Option<T> {
     let text = text.trim();
     let (digits, radix) = match text.as_bytes() {
@@ -184,9 +191,36 @@ pub(crate) fn hex(bytes: &[u8]) -> impl Display + '_ {
     })
 }
 
-/// `1 byte`, `2 bytes`: a count with its noun.
-pub(crate) fn counted(count: usize, noun: &str) -> impl Display + '_ {
-    fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
+/// A count with its noun, such as `1 byte`, `2 bytes` or `3 entries`.
+pub fn counted(count: usize, noun: &str) -> impl Display + '_ {
+    let stem = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    fmt::from_fn(move |f| match (count, stem) {
+        (1, _) => write!(f, "1 {noun}"),
+        (_, Some(stem)) => write!(f, "{count} {stem}ies"),
+        (_, None) => write!(f, "{count} {noun}s"),
+    })
+}
+
+/// A name as JSON output has it: itself if it is UTF-8, and else as [`printable`] shows it.
+pub fn json_text(name: &[u8]) -> String {
+    str::from_utf8(name).map_or_else(|_| printable(name).to_string(), str::to_owned)
+}
+
+/// How much of a file decides whether it is text.
+#[cfg(feature = "file")]
+pub(crate) const SNIFFED: usize = 8192;
+
+/// Whether the first [`SNIFFED`] bytes of a file are those of text.
+#[cfg(feature = "file")]
+pub(crate) fn looks_like_text(head: &[u8]) -> bool {
+    let is_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    // A stray NUL in a comment does not make a source binary.
+    let has_few_nuls = || memchr::memchr_iter(0, head).count() <= 1 + head.len() / 256;
+    // Compressed data has few NULs too, but a tenth of it is control characters.
+    let has_few_controls = || {
+        head.iter().filter(|byte| matches!(byte, 1..=8 | 14..=31)).count() <= 16 + head.len() / 16
+    };
+    is_utf16 || has_few_nuls() && has_few_controls()
 }
 
 /// Items with commas between them.

@@ -22,18 +22,6 @@ pub(super) fn is_for_amdgpu(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) && bytes.get(18..20) == Some(&EM_AMDGPU)
 }
 
-/// The `size` bytes at `offset`, if a file of `length` bytes has them.
-pub(super) fn span(offset: u64, size: u64, length: usize) -> Result<Range<usize>> {
-    match offset.checked_add(size) {
-        Some(end) if end <= length as u64 => Ok(offset as usize..end as usize),
-        _ => {
-            let left = (length as u64).saturating_sub(offset);
-            let error = Error::malformed(format_args!("needs {size} bytes, {left} left"));
-            Err(error.at(usize::try_from(offset).unwrap_or(usize::MAX)))
-        }
-    }
-}
-
 pub(super) struct Elf<'a> {
     pub bytes: &'a [u8],
     pub header: &'a Header,

@@ -7,12 +7,13 @@ use object::read::elf::{FileHeader, SectionHeader};
 use object::{LittleEndian as LE, ReadCache, ReadRef};
 
 use super::elf::{self, Header};
-use super::{Bundle, BundleEntry, CodeObject, Object, bundle};
+use super::{Bundle, BundleEntry, CodeObject};
+use crate::container::{View, bundle};
 use crate::msgpack::Budget;
-use crate::text::counted;
 use crate::{Blob, Error, Result, limits};
 
-/// Offload bundles, on their own or in a host library.
+/// Offload bundles, on their own or in an ELF library, all in memory. The `file` module also finds
+/// them in other containers, and bounds what all their objects may cost.
 ///
 /// ```
 /// use isakit::amdhsa::{Fatbin, Object, Place};
@@ -32,8 +33,6 @@ pub struct Fatbin {
     /// The `.hip_fatbin` section, in a host.
     section: Option<Range<usize>>,
     bundles: Vec<Bundle>,
-    /// What is left for the metadata of all its objects.
-    values: Budget,
 }
 
 /// The offset and size of `.hip_fatbin`, from the section headers and their names alone.
@@ -54,7 +53,8 @@ impl Fatbin {
     /// Reads every bundle of a file, and expands those that are compressed.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let file: Blob = bytes.into();
-        let section = section(&*file).map(|(offset, size)| elf::span(offset, size, file.len()));
+        let section =
+            section(&*file).map(|(offset, size)| crate::wire::span(offset, size, file.len()));
         let section = section.transpose().map_err(|error| error.within(".hip_fatbin"))?;
         let Range { start: mut at, end } = section.clone().unwrap_or(0..file.len());
         let scope = file.share(&file[..end]);
@@ -64,11 +64,11 @@ impl Fatbin {
             let bundle = Bundle::parse(&scope, at, &mut budget, &mut values)
                 .map_err(|error| error.within_item(bundles.len()).within("bundles"))?;
             at = bundle.range.end;
-            at += scope[at..].iter().take_while(|&&byte| byte == 0).count();
+            at += View::of(&scope).after(at).leading_zeros()?;
             bundles.push(bundle);
             // Anything may trail a file of bundles, but a section holds nothing else.
             if at == end || section.is_none() && !bundle::starts(&scope[at..]) {
-                return Ok(Self { file, section, bundles, values });
+                return Ok(Self { file, section, bundles });
             }
         }
     }
@@ -84,16 +84,6 @@ impl Fatbin {
         entries.filter(|entry| CodeObject::recognises(&entry.bytes))
     }
 
-    /// Reads each of [`code_objects`](Self::code_objects), within one limit on their metadata.
-    ///
-    /// Prefer this to [`Object::parse`] for a file that is not trusted: an entry may have been
-    /// unpacked to many times the size of the file.
-    pub fn objects(&self) -> impl Iterator<Item = (&BundleEntry, Result<Object>)> {
-        let mut values = self.values.clone();
-        self.code_objects()
-            .map(move |entry| (entry, Object::parse_within(entry.bytes.clone(), &mut values)))
-    }
-
     /// The whole file, with new bytes of the same size in one of its entries.
     ///
     /// A compressed bundle is compressed again, and must fit its old room unless it ends the file.
@@ -101,11 +91,7 @@ impl Fatbin {
         let bundle = self.bundles.partition_point(|other| other.range.start < entry.bundle_start);
         let old = (self.bundles.get(bundle).filter(|old| old.entries().contains(entry)))
             .ok_or_else(|| Error::not_found("the file has no such bundle entry"))?;
-        if bytes.len() != entry.bytes.len() {
-            let (old, new) = (entry.bytes.len(), bytes.len());
-            let message = format_args!("the bundle's entry has {old} bytes, and cannot take {new}");
-            return Err(Error::does_not_fit(message));
-        }
+        bundle::check_same_size(entry.bytes.len(), bytes.len())?;
         let (mut out, start) = (self.file.to_vec(), old.range.start);
         let Some(wrapper) = old.wrapper else {
             out[start + entry.offset..][..bytes.len()].copy_from_slice(bytes);
@@ -116,21 +102,8 @@ impl Fatbin {
         }
         let mut expanded = old.expanded.to_vec();
         expanded[entry.offset..][..bytes.len()].copy_from_slice(bytes);
-        let new = wrapper.compress(&expanded)?;
         let next = self.bundles.get(bundle + 1).map(|next| next.range.start);
-        let Some(end) = next.or(self.section.as_ref().map(|section| section.end)) else {
-            out.splice(old.range(), new);
-            return Ok(out);
-        };
-        if new.len() > end - start {
-            return Err(Error::does_not_fit(format_args!(
-                "compressed again, the bundle needs {} more than it has, and what follows it \
-                 cannot move",
-                counted(new.len() - (end - start), "byte")
-            )));
-        }
-        out[old.range()].fill(0);
-        out[start..][..new.len()].copy_from_slice(&new);
-        Ok(out)
+        let limit = next.or(self.section.as_ref().map(|section| section.end));
+        wrapper.replace(out, old.range(), limit, &expanded)
     }
 }

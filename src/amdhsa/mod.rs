@@ -8,7 +8,6 @@ mod assembly;
 mod bundle;
 mod check;
 mod code_object;
-mod compressed;
 mod descriptor;
 mod diff;
 mod edit;

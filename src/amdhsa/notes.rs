@@ -8,9 +8,10 @@ use object::elf::{NoteType, PT_LOAD, PT_NOTE, SHT_NOTE};
 use object::read::elf::{NoteIterator, ProgramHeader, SectionHeader};
 
 use super::Metadata;
-use super::elf::{Elf, Header, Section, Segment, span};
+use super::elf::{Elf, Header, Section, Segment};
 use crate::msgpack::{Budget, Value};
 use crate::text::counted;
+use crate::wire::span;
 use crate::{Error, Result, limits};
 
 const OWNER: &[u8] = b"AMDGPU\0";

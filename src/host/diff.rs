@@ -1,9 +1,10 @@
-//! Pairs the objects of two hosts, and compares each pair.
+//! Comparing the objects of two hosts.
+
+use std::collections::HashMap;
 
 use super::Embedded;
-use crate::pairing::{Pair, Pairing};
-use crate::visa::{Object, Platform};
-use crate::{Change, Name};
+use crate::Change;
+use crate::file::{self, Entry};
 
 /// What became of one object. At least one side is there.
 #[derive(Clone, Debug)]
@@ -36,65 +37,15 @@ pub fn diff<'a>(
     old: impl IntoIterator<Item = &'a Embedded>,
     new: impl IntoIterator<Item = &'a Embedded>,
 ) -> Vec<Compared<'a>> {
-    let side = |embedded: &'a Embedded| Side { embedded, object: embedded.parse().ok() };
-    let old: Vec<Side<'a>> = old.into_iter().map(side).collect();
-    let new: Vec<Side<'a>> = new.into_iter().map(side).collect();
-    let one_each = old.len() == 1 && new.len() == 1;
-    let pairing = Pairing::new(&old, &new)
-        .by(|side| side.embedded.name().zip(side.content()))
-        .by(|side| side.embedded.name())
-        .by(Side::content)
-        .by(|side| side.kernel_names().zip(side.platforms()))
-        .by(Side::kernel_names)
-        .by(|side| (one_each || side.embedded.name().is_none()).then_some(()));
-    let compared = pairing.pairs().map(|pair| match pair {
-        Pair::Removed(old) => {
-            let changes = vec![old.event("object-removed", "object removed")];
-            Compared { old: Some(old.embedded), new: None, changes }
-        }
-        Pair::Added(new) => {
-            let changes = vec![new.event("object-added", "object added")];
-            Compared { old: None, new: Some(new.embedded), changes }
-        }
-        Pair::Both(old, new) => {
-            Compared { old: Some(old.embedded), new: Some(new.embedded), changes: old.diff(new) }
-        }
+    let (old, new) = (Vec::from_iter(old), Vec::from_iter(new));
+    let owners: HashMap<*const Entry, &Embedded> =
+        old.iter().chain(&new).map(|&embedded| (&raw const embedded.entry, embedded)).collect();
+    let owner = |entry: &Entry| owners[&std::ptr::from_ref(entry)];
+    let [old, new] = [old, new].map(|side| side.into_iter().map(|embedded| &embedded.entry));
+    let compared = file::diff(old, new).into_iter().map(|pair| Compared {
+        old: pair.old.map(owner),
+        new: pair.new.map(owner),
+        changes: pair.changes,
     });
     compared.collect()
-}
-
-struct Side<'a> {
-    embedded: &'a Embedded,
-    object: Option<Object>,
-}
-
-impl Side<'_> {
-    fn content(&self) -> Option<&[u8]> {
-        self.object.is_some().then(|| &**self.embedded.bytes())
-    }
-
-    fn kernel_names(&self) -> Option<Vec<&Name>> {
-        Some(self.object.as_ref()?.kernels.iter().map(|kernel| &kernel.name).collect())
-    }
-
-    fn platforms(&self) -> Option<Vec<Platform>> {
-        let binaries = self.object.as_ref()?.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
-        Some(binaries.map(|binary| binary.platform).collect())
-    }
-
-    fn event(&self, kind: &'static str, message: &str) -> Change {
-        let names = self.kernel_names().unwrap_or_default();
-        Change::new(kind, message).with_details(names.iter().map(|name| format!("kernel {name}")))
-    }
-
-    fn diff(&self, new: &Self) -> Vec<Change> {
-        let names = self.embedded.name().zip(new.embedded.name()).filter(|(old, new)| old != new);
-        let renamed =
-            |(old, _)| Change::new("object-renamed", format!("object renamed from {old}"));
-        let changes = match (&self.object, &new.object) {
-            (Some(old), Some(new)) => old.diff(new),
-            _ => vec![Change::new("unreadable", "not compared: the object cannot be read")],
-        };
-        names.map(renamed).into_iter().chain(changes).collect()
-    }
 }

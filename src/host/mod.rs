@@ -1,4 +1,5 @@
-//! vISA objects where drivers keep them: in C sources, ELF libraries and other binaries.
+//! vISA objects in C sources and binaries. This is the interface of release 1.0.0, as a thin
+//! wrapper: new code is better served by [`file`](crate::file), which takes every format.
 //!
 //! ```
 //! use isakit::host::{Host, Word, new_source};
@@ -15,29 +16,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod binary;
 mod diff;
-mod outline;
-mod patch;
 mod scan;
-mod store;
-mod symbols;
 
-use std::io::Cursor;
 use std::ops::Range;
-use std::sync::Arc;
 
 pub use diff::{Compared, diff};
 pub use scan::{Sighting, scan};
 
-use crate::container::c_source::{Lengths, Source};
-pub use crate::container::c_source::{Word, new_source};
-use crate::finding::Rule;
-use crate::text::starts_with_magic;
-use crate::visa::{Header, Object};
+use crate::file::{Entry, File, Format, OpenOptions};
+pub use crate::file::{FileKind as HostKind, Word, new_source};
+use crate::visa::Object;
 use crate::{Blob, Error, Finding, Name, Result};
 
-/// A file, and the objects in it. A bare object is a host that holds just itself.
+/// A file, and the vISA objects in it. A bare object is a host that holds just itself.
 ///
 /// ```
 /// use isakit::host::{Host, HostKind};
@@ -52,53 +44,16 @@ use crate::{Blob, Error, Finding, Name, Result};
 #[derive(Clone, Debug)]
 pub struct Host {
     bytes: Blob,
-    kind: HostKind,
+    file: File,
     objects: Vec<Embedded>,
     faults: Vec<Embedded>,
-}
-
-/// What sort of file a [`Host`] is, by its content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum HostKind {
-    /// It starts with `CISA`.
-    Bare,
-    /// Text, read as C or C++.
-    Source,
-    /// An ELF file or any other binary.
-    Binary,
 }
 
 /// An object in a [`Host`], or something that should have been one.
 #[derive(Clone, Debug)]
 pub struct Embedded {
-    name: Option<Name>,
-    span: Range<usize>,
+    entry: Entry,
     bytes: Blob,
-    fault: Option<Error>,
-    place: Place,
-}
-
-#[derive(Clone)]
-enum Place {
-    Whole,
-    Array(Arc<(Source, Lengths)>, usize),
-    /// `room` is the size of the object's symbol.
-    Binary {
-        room: Option<usize>,
-    },
-}
-
-impl std::fmt::Debug for Place {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Whole => f.write_str("Whole"),
-            Self::Array(source, index) => {
-                write!(f, "Array {{ line: {} }}", source.0.arrays[*index].line)
-            }
-            Self::Binary { room } => write!(f, "Binary {{ room: {room:?} }}"),
-        }
-    }
 }
 
 /// A host with an object replaced.
@@ -114,20 +69,17 @@ pub struct Replaced {
 impl Embedded {
     /// The name of its array or symbol.
     pub fn name(&self) -> Option<&Name> {
-        self.name.as_ref()
+        self.entry.name()
     }
 
     /// Where it is in the host: its bytes in a binary, or what is between the braces in a source.
     pub fn span(&self) -> Range<usize> {
-        self.span.clone()
+        self.entry.span()
     }
 
     /// The line of its array's declaration, from 1.
     pub fn line(&self) -> Option<usize> {
-        match &self.place {
-            Place::Array(source, index) => Some(source.0.arrays[*index].line),
-            Place::Whole | Place::Binary { .. } => None,
-        }
+        self.entry.line()
     }
 
     /// The object, without the host's padding. For a damaged one, as much as there may be of it.
@@ -137,30 +89,12 @@ impl Embedded {
 
     /// Why it cannot be read, for one of [`Host::faults`].
     pub fn fault(&self) -> Option<&Error> {
-        self.fault.as_ref()
+        self.entry.error()
     }
 
     /// Parses the object, or gives its fault.
     pub fn parse(&self) -> Result<Object> {
-        self.fault.clone().map_or_else(|| Object::parse(self.bytes.clone()), Err)
-    }
-
-    fn from_array(source: &Arc<(Source, Lengths)>, index: usize) -> Self {
-        let array = &source.0.arrays[index];
-        let trimmed = || {
-            let size = Header::parse(&array.bytes).ok()?.object_size();
-            array.bytes.slice(0..usize::try_from(size).ok()?)
-        };
-        let bytes = trimmed().unwrap_or_else(|| array.bytes.clone());
-        let damage = || Object::parse(bytes.clone()).err().map(|error| error.on_line(array.line));
-        let fault = array.fault.clone().or_else(damage);
-        Self {
-            name: Some(array.name.clone()),
-            span: array.span.clone(),
-            bytes,
-            fault,
-            place: Place::Array(source.clone(), index),
-        }
+        self.entry.parse()
     }
 }
 
@@ -168,50 +102,20 @@ impl Host {
     /// Finds the objects in a file. A `Vec<u8>` or a [`Blob`] is taken without copying.
     pub fn new(bytes: impl Into<Blob>) -> Self {
         let bytes = bytes.into();
-        let (kind, found) = Self::search(&bytes);
-        let (objects, faults) = found.into_iter().partition(|embedded| embedded.fault.is_none());
-        Self { bytes, kind, objects, faults }
-    }
-
-    fn search(bytes: &Blob) -> (HostKind, Vec<Embedded>) {
-        if starts_with_magic(bytes, Header::MAGIC) {
-            let fault = Object::parse(bytes.clone()).err();
-            let whole = Embedded {
-                name: None,
-                span: 0..bytes.len(),
-                bytes: bytes.clone(),
-                fault,
-                place: Place::Whole,
-            };
-            return (HostKind::Bare, vec![whole]);
-        }
-        let Ok(mut hits) = binary::search(&mut bytes.clone());
-        if hits.is_empty() && looks_like_text(bytes) {
-            let source = Source::read(bytes.clone(), &[Header::MAGIC]);
-            let lengths = Lengths::new(&source, [].into_iter());
-            let source = Arc::new((source, lengths));
-            // An array of the magic alone is what a program compares objects with.
-            let arrays = source.0.arrays.iter().enumerate().filter(|(_, array)| {
-                (array.resembles.is_some() || array.may_be_data)
-                    && (array.fault.is_some() || !matches!(&*array.bytes, b"CISA" | b"CISA\0"))
-            });
-            let found = arrays.map(|(index, _)| Embedded::from_array(&source, index));
-            return (HostKind::Source, found.collect());
-        }
-        symbols::name(Cursor::new(bytes), &mut hits);
-        let embedded = hits.into_iter().map(|hit| Embedded {
-            name: hit.name,
-            bytes: bytes.slice(hit.span.clone()).unwrap_or_default(),
-            span: hit.span,
-            fault: hit.header.err(),
-            place: Place::Binary { room: hit.room },
+        let file = OpenOptions::new().format(Format::Visa).parse(bytes.clone());
+        let file = file.expect("only reading from a disk can fail");
+        let entries = if file.entries().is_empty() { file.doubtful() } else { file.entries() };
+        let embedded = entries.iter().filter(|entry| entry.is_primary()).map(|entry| Embedded {
+            entry: entry.clone(),
+            bytes: entry.bytes().unwrap_or_default(),
         });
-        (HostKind::Binary, embedded.collect())
+        let (objects, faults) = embedded.partition(|embedded| embedded.fault().is_none());
+        Self { bytes, file, objects, faults }
     }
 
     /// What sort of file it is.
     pub fn kind(&self) -> HostKind {
-        self.kind
+        self.file.kind()
     }
 
     /// The whole file.
@@ -229,33 +133,12 @@ impl Host {
         &self.faults
     }
 
-    /// The finding for a file that has neither objects nor faults. It is for the `isakit` program,
-    /// and no part of the stable interface.
-    #[doc(hidden)]
-    pub fn nothing_found() -> Finding {
-        let rule = Rule::error("no-object", "check that this is the right file");
-        rule.at(
-            "",
-            "no vISA object found: neither the file nor any array or data in it starts with `CISA`",
-        )
-    }
-
     /// Checks what the host says about one of its objects: in a source, the size constant.
     pub fn check(&self, embedded: &Embedded) -> Vec<Finding> {
-        match (&embedded.place, &embedded.fault) {
-            (Place::Array(source, index), None) => {
-                source.1.check(&source.0, *index, embedded.bytes.len())
-            }
-            _ => Vec::new(),
-        }
+        embedded.entry.check_container()
     }
 
-    /// The host with `object` in the place of `embedded`. An unchanged object changes no byte.
-    ///
-    /// A source keeps its style, and its declared length and size constant follow the array.
-    ///
-    /// In a binary the object must fit its room: the size of its symbol, or else of the old object.
-    /// `capacity` gives the room where no symbol does; it is refused if that room is not empty.
+    /// The host with `object` in the place of `embedded`, as [`File::replace`] makes it.
     ///
     /// ```
     /// use isakit::ErrorKind;
@@ -279,25 +162,30 @@ impl Host {
         object: &[u8],
         capacity: Option<usize>,
     ) -> Result<Replaced> {
-        let is_ours = |ours: &Embedded| ours.span == embedded.span && ours.bytes == embedded.bytes;
-        if !self.objects.iter().chain(&self.faults).any(is_ours) {
-            return Err(Error::not_found("the object to replace is not in this host"));
-        }
-        patch::replace(self, embedded, object, capacity)
+        let is_same =
+            |ours: &&Embedded| ours.span() == embedded.span() && ours.bytes == embedded.bytes;
+        let ours = self.objects.iter().chain(&self.faults).find(is_same);
+        let ours =
+            ours.ok_or_else(|| Error::not_found("the object to replace is not in this host"))?;
+        let edited = self.file.replace(&ours.entry, object, capacity)?;
+        Ok(Replaced { bytes: edited.bytes, notes: edited.notes })
     }
-}
 
-/// How much of a file decides whether it is text.
-const SNIFFED: usize = 8192;
-
-fn looks_like_text(bytes: &[u8]) -> bool {
-    let head = &bytes[..bytes.len().min(SNIFFED)];
-    let is_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    // A stray NUL in a comment does not make a source binary.
-    let has_few_nuls = || memchr::memchr_iter(0, head).count() <= 1 + head.len() / 256;
-    // Compressed data has few NULs too, but a tenth of it is control characters.
-    let has_few_controls = || {
-        head.iter().filter(|byte| matches!(byte, 1..=8 | 14..=31)).count() <= 16 + head.len() / 16
-    };
-    is_utf16 || has_few_nuls() && has_few_controls()
+    /// The file with the outline of each of `objects` in its place, as [`File::write_outline`] writes it.
+    ///
+    /// ```
+    /// use isakit::host::{Host, Word, new_source};
+    ///
+    /// let source = new_source("SUM", Word::U8, &std::fs::read("corpora/samples/sum_skl.isa")?)?;
+    /// let host = Host::new(source.into_bytes());
+    /// let text = host.outline(host.objects());
+    /// assert!(str::from_utf8(&text)?.contains("SUM[] = {\nvISA 4.1\nkernel sum\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn outline<'a>(&self, objects: impl IntoIterator<Item = &'a Embedded>) -> Blob {
+        let mut text = Vec::new();
+        let entries = objects.into_iter().map(|embedded| &embedded.entry);
+        self.file.write_outline(entries, &mut text).expect("it reads and writes only memory");
+        text.into()
+    }
 }

@@ -2,11 +2,10 @@
 
 use std::io::{self, Read, Seek};
 
-use super::store::{Store, Windowed};
-use super::{Host, SNIFFED, binary, looks_like_text, symbols};
-use crate::text::starts_with_magic;
+use crate::container::{Seekable, View};
+use crate::file::{Format, OpenOptions, search};
 use crate::visa::Header;
-use crate::{Error, Name, limits};
+use crate::{Error, ErrorKind, Name, limits};
 
 /// An object that [`scan`] came across.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,8 +23,8 @@ pub struct Sighting {
     pub header: Result<Header, Error>,
 }
 
-/// Finds the same objects as [`Host::new`]. A binary is read a piece at a time, so its size does
-/// not matter; a source or a bare object is read whole, and one over 256 MiB is refused with
+/// Finds the same objects as [`Host::new`](super::Host::new). A binary is read a piece at a time, so its size does
+/// not matter; a source is read whole, and one over 256 MiB is refused with
 /// [`FileTooLarge`](io::ErrorKind::FileTooLarge).
 ///
 /// ```
@@ -35,40 +34,22 @@ pub struct Sighting {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
-    let mut store = Windowed::new(reader)?;
-    let head = store.peek(0..store.size().min(SNIFFED))?;
-    let (is_bare, is_text) = (starts_with_magic(head, Header::MAGIC), looks_like_text(head));
-
-    let mut hits = if is_bare { Vec::new() } else { binary::search(&mut store)? };
-    if is_bare || (is_text && hits.is_empty()) {
-        if store.size() > limits::SCANNED_WHOLE {
-            let what = if is_bare { "a bare object" } else { "text" };
-            let message = format!(
-                "passed over: it is {what} of {} bytes, and a scan reads at most {} MiB whole",
-                store.size(),
-                limits::SCANNED_WHOLE >> 20
-            );
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    let storage = Seekable::new(reader)?;
+    let file = View::of(&storage);
+    let options = OpenOptions::new().format(Format::Visa).text_limit(limits::SCANNED_TEXT);
+    let results = search(file, &options).map_err(|error| match error.kind() {
+        ErrorKind::DoesNotFit => io::Error::new(io::ErrorKind::FileTooLarge, error),
+        _ => io::Error::other(error),
+    })?;
+    let sightings = results.found.into_iter().filter(|found| found.is_primary).map(|found| {
+        let read_header = |_| found.location.read(file, crate::file::read_visa_header);
+        Sighting {
+            offset: found.location.span_in(file.size()).start,
+            line: found.line(),
+            size: found.size,
+            header: found.summary.clone().and_then(read_header),
+            name: found.name,
         }
-        let host = Host::new(store.take(0..store.size())?);
-        let mut sightings =
-            Vec::from_iter(host.objects.into_iter().chain(host.faults).map(|embedded| Sighting {
-                offset: embedded.span.start,
-                line: embedded.line(),
-                size: embedded.bytes.len(),
-                header: embedded.fault.map_or_else(|| Header::parse(&embedded.bytes), Err),
-                name: embedded.name,
-            }));
-        sightings.sort_by_key(|sighting| sighting.offset);
-        return Ok(sightings);
-    }
-    symbols::name(store.reader, &mut hits);
-    let sighting = |hit: binary::Hit| Sighting {
-        name: hit.name,
-        offset: hit.span.start,
-        line: None,
-        size: hit.span.len(),
-        header: hit.header,
-    };
-    Ok(hits.into_iter().map(sighting).collect())
+    });
+    Ok(sightings.collect())
 }

@@ -11,8 +11,6 @@ mod diff;
 mod edit;
 #[cfg(feature = "json")]
 mod json;
-#[cfg(feature = "amdhsa")]
-mod kernels;
 mod quota;
 mod reader;
 mod rows;
@@ -21,6 +19,8 @@ mod toc;
 
 pub use archive::Archive;
 pub use codec::Scheme;
+#[cfg(all(feature = "amdhsa", feature = "file"))]
+pub(crate) use quota::Quota;
 pub use reader::Reader;
 pub use toc::{Entry, Toc};
 

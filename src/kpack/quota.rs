@@ -4,7 +4,7 @@ use crate::{Error, Result, limits};
 
 /// How many more bytes may be unpacked. A payload is charged by its declared size, which the
 /// decoder holds it to.
-pub(super) struct Quota {
+pub(crate) struct Quota {
     total: u64,
     left: u64,
 }

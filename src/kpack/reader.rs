@@ -69,6 +69,12 @@ impl<R: Read + Seek> Reader<R> {
         &self.toc
     }
 
+    /// Where the archive ends, without whatever trails it.
+    #[cfg(feature = "file")]
+    pub(crate) fn end(&self) -> u64 {
+        self.toc_span.end
+    }
+
     /// Where the stored bytes of an entry lie in the file.
     pub fn stored_range(&mut self, entry: &Entry) -> Result<Range<u64>> {
         self.find_frames(entry.ordinal() + 1)?;

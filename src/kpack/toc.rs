@@ -68,7 +68,7 @@ impl Entry {
         (&self.binary, &self.arch)
     }
 
-    pub(super) fn path(&self) -> String {
+    pub(crate) fn path(&self) -> String {
         format!("toc[\"{}\"][\"{}\"]", self.binary, self.arch)
     }
 

@@ -14,8 +14,11 @@ use crate::{Change, Name};
 impl Table {
     /// The whole table as stable text, with a line for each capability and instruction.
     pub fn outline(&self) -> impl Display + '_ {
-        fmt::from_fn(|f| {
-            let numbering = self.numbering();
+        self.outline_with(self.numbering())
+    }
+
+    pub(crate) fn outline_with(&self, numbering: Numbering) -> impl Display + '_ {
+        fmt::from_fn(move |f| {
             for architecture in &self.architectures {
                 let inner = stored_as(architecture.inner_target.as_ref());
                 writeln!(f, "target {}{inner}", unambiguous(&architecture.target))?;
@@ -47,8 +50,11 @@ impl Table {
     /// What changed from this table to `new`. Encodings mean nothing to rocRoller, so they are
     /// reported only when nothing else differs.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let (mut changes, numbering) =
-            (Changes::default(), self.numbering().shared_with(&new.numbering()));
+        self.diff_with(new, &self.numbering().shared_with(&new.numbering()))
+    }
+
+    pub(crate) fn diff_with(&self, new: &Self, numbering: &Numbering) -> Vec<Change> {
+        let mut changes = Changes::default();
         let pairing = Pairing::new(&self.architectures, &new.architectures)
             .by(|architecture| Some(&architecture.target));
         let mut is_reordered = pairing.is_reordered();

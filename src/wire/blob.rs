@@ -40,6 +40,14 @@ impl Blob {
         Self { buffer: self.buffer.clone(), range: start..start + part.len() }
     }
 
+    /// The bytes, copied only if the buffer is shared.
+    #[cfg(feature = "file")]
+    pub(crate) fn into_vec(mut self) -> Vec<u8> {
+        let mut taken = Vec::new();
+        self.edit(|bytes| taken = std::mem::take(bytes));
+        taken
+    }
+
     /// Changes the bytes, copying them first only if the buffer is shared.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Vec<u8>)) {
         match self.buffer.as_mut().and_then(Arc::get_mut) {

@@ -27,3 +27,16 @@ impl Width {
         u64::MAX >> (64 - 8 * self.bytes())
     }
 }
+
+/// The `size` bytes at `offset`, if a file of `length` bytes has them.
+#[cfg(feature = "amdhsa")]
+pub(crate) fn span(offset: u64, size: u64, length: usize) -> crate::Result<std::ops::Range<usize>> {
+    match offset.checked_add(size) {
+        Some(end) if end <= length as u64 => Ok(offset as usize..end as usize),
+        _ => {
+            let left = (length as u64).saturating_sub(offset);
+            let error = crate::Error::malformed(format_args!("needs {size} bytes, {left} left"));
+            Err(error.at(usize::try_from(offset).unwrap_or(usize::MAX)))
+        }
+    }
+}

@@ -62,7 +62,7 @@ fn a_refused_payload_writes_nothing() {
     let sandbox = sandbox();
     let extract = |rest| format!("isakit kpack extract {FILL} {rest}");
     sandbox.refuses(&extract("zstd.kpack --arch gfx900"), "it has gfx1100, gfx1101");
-    sandbox.refuses(&extract("zstd.kpack --arch gfx1100 -o zstd.kpack"), "replace its archive");
+    sandbox.refuses(&extract("zstd.kpack --arch gfx1100 -o zstd.kpack"), "made from");
     sandbox.ok("isakit dump zstd.kpack | sed s/3368/3000/ | isakit build - -o short");
     let outcome = sandbox.exits(2, &extract("short --arch gfx1100"));
     assert!(outcome.stdout.is_empty() && outcome.stderr.contains("expands past"));

@@ -15,7 +15,7 @@ fn sparse(sandbox: &Sandbox, name: &str, head: &[u8], size: u64) {
 #[test]
 fn a_huge_file_is_refused_before_it_is_read() {
     let sandbox = Sandbox::new();
-    sparse(&sandbox, "huge", b"", 5_000_000_000);
+    sparse(&sandbox, "huge", &[b'x'; 10_000], 5_000_000_000);
     for command in ["info huge", "build huge -o out", "asm huge -o out", "diff sum.isa huge"] {
         let script = format!("ulimit -v 500000; isakit {command}");
         sandbox.refuses(&script, "it has 5000000000 bytes, and the limit is 4 GiB");
@@ -33,8 +33,8 @@ fn an_endless_stream_is_refused() {
 #[cfg(target_os = "linux")]
 fn input_that_does_not_fit_in_memory_is_an_error() {
     let sandbox = Sandbox::new();
-    sparse(&sandbox, "large", b"", 1 << 30);
-    sandbox.refuses("ulimit -v 200000; isakit info large", "out of memory");
+    sparse(&sandbox, "large", &[b'x'; 10_000], 1 << 30);
+    sandbox.refuses("ulimit -v 200000; isakit asm large -o out", "out of memory");
     sandbox.refuses("ulimit -v 200000; isakit info /dev/zero", "out of memory");
 }
 
@@ -42,10 +42,8 @@ fn input_that_does_not_fit_in_memory_is_an_error() {
 fn scan_says_what_it_passes_over_and_goes_on() {
     let sandbox = Sandbox::new();
     sparse(&sandbox, "log", &[b'x'; 10_000], (256 << 20) + 1);
-    sparse(&sandbox, "bare", b"CISA", 5_000_000_000);
-    let outcome = sandbox.exits(2, "isakit scan log bare sum.isa");
+    let outcome = sandbox.exits(2, "isakit scan log sum.isa");
     assert!(outcome.stderr.contains("log: passed over: it is text of 268435457 bytes"));
-    assert!(outcome.stderr.contains("bare: passed over: it is a bare object"));
     assert!(outcome.stdout.contains("sum.isa"));
 }
 

@@ -4,3 +4,4 @@ mod c_sources;
 #[path = "../common/mod.rs"]
 mod common;
 mod hosts;
+mod nesting;

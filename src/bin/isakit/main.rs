@@ -1,12 +1,12 @@
-//! The `isakit` program.
+//! The `isakit` program: arguments in, text out. All knowledge of formats is in the library.
 
 mod commands;
-mod formats;
-mod io;
+mod edit;
+mod guard;
+mod input;
+mod json;
+mod output;
 mod select;
-mod shelf;
-mod source;
-mod table;
 mod tools;
 mod ui;
 
@@ -40,10 +40,15 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    io::survive_size_limit();
-    let status = match Cli::parse().command.run() {
+    output::survive_size_limit();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.command.run(),
+        Err(usage) if usage.use_stderr() && ui::speaks_json() => Err(usage.into()),
+        Err(usage) => usage.exit(),
+    };
+    let status = match outcome {
         Ok(status) => status,
-        Err(error) if io::is_closed_pipe(&error) => Status::Done,
+        Err(error) if output::is_closed_pipe(&error) => Status::Done,
         Err(error) => ui::fail(&error),
     };
     ExitCode::from(status as u8)

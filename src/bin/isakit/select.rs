@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, TypedValueParser};
 use isakit::printable;
+use isakit::text::{some_of, suggestion};
 use isakit::visa::{Gpu, Kernel, Object, Platform};
 
 // The `--kernel` option.
@@ -57,32 +58,6 @@ impl KernelChoice {
     }
 }
 
-/// The end of a message about a mistyped name: the nearest real ones.
-pub fn suggestion<'a>(typed: &[u8], names: impl Iterator<Item = &'a [u8]>) -> String {
-    const SHOWN: usize = 3;
-    const COMPARED_BYTES: usize = 128;
-    let folded = |name: &[u8]| {
-        String::from_utf8_lossy(&name[..name.len().min(COMPARED_BYTES)]).to_lowercase()
-    };
-    let typed = folded(typed);
-    let mut ranked: Vec<(f64, &[u8])> =
-        names.map(|name| (strsim::jaro_winkler(&typed, &folded(name)), name)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let Some(&(best, _)) = ranked.first() else { return String::new() };
-    let nearest = ranked.iter().take(SHOWN).filter(|(score, _)| *score >= best - 0.15);
-    let nearest: Vec<String> = nearest.map(|(_, name)| format!("`{}`", printable(name))).collect();
-    format!("; did you mean {}?", nearest.join(" or "))
-}
-
-/// A list of choices that stays readable when there are thousands.
-pub fn some_of(choices: impl ExactSizeIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 64;
-    let more = choices.len().saturating_sub(SHOWN);
-    let mut shown: Vec<String> = choices.take(SHOWN).map(|choice| choice.to_string()).collect();
-    shown.extend((more > 0).then(|| format!("and {more} more")));
-    shown.join(", ")
-}
-
 /// Reads a numeric option, in decimal or hexadecimal.
 pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     isakit::parse_integer(text)
@@ -91,9 +66,9 @@ pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
 
 /// An option's parser, with the names that help and completions offer. It may accept more.
 #[derive(Clone)]
-pub struct Offering<P>(pub P, pub fn() -> Vec<&'static str>);
+pub struct WithNames<P>(pub P, pub fn() -> Vec<&'static str>);
 
-impl<P: TypedValueParser> TypedValueParser for Offering<P> {
+impl<P: TypedValueParser> TypedValueParser for WithNames<P> {
     type Value = P::Value;
 
     fn parse_ref(
@@ -117,5 +92,5 @@ pub fn platform() -> impl TypedValueParser<Value = Platform> {
 
 /// Reads the same, where products of one platform differ.
 pub fn gpu() -> impl TypedValueParser<Value = Gpu> {
-    Offering(str::parse::<Gpu>, || Gpu::names().collect())
+    WithNames(str::parse::<Gpu>, || Gpu::names().collect())
 }

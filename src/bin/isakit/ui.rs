@@ -2,12 +2,17 @@
 
 use std::fmt::{self, Display};
 use std::io::Write;
+use std::path::Path;
+use std::sync::LazyLock;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use isakit::visa::Kernel;
 use isakit::{Finding, printable};
+use serde_json::{Value, json};
 
-use crate::Status;
+use crate::input::label;
+use crate::{Status, json};
 
 pub const HEADING: Style = Style::new().bold();
 pub const NAME: Style = AnsiColor::Cyan.on_default().bold();
@@ -20,13 +25,13 @@ pub fn styled(style: Style, text: impl Display) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
 }
 
-/// `1 kernel`, `2 kernels`: a count with its noun.
-pub fn counted(count: usize, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{count} {stem}ies"),
-        (_, None) => format!("{count} {noun}s"),
-    }
+/// Whether the command line has `--json`, even if it does not parse. Standard error then has
+/// lines of JSON too.
+pub fn speaks_json() -> bool {
+    static SPEAKS_JSON: LazyLock<bool> = LazyLock::new(|| {
+        std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json")
+    });
+    *SPEAKS_JSON
 }
 
 /// Prints a message. If standard error is gone there is no one to tell, so that is no failure.
@@ -34,14 +39,36 @@ pub fn note(message: impl Display) {
     let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
+/// Prints a line of JSON on standard error.
+pub fn note_json(line: Value) {
+    let mut text = Vec::new();
+    let _ = json::write_line(&mut text, line).and_then(|()| std::io::stderr().write_all(&text));
+}
+
 pub fn warn(message: impl Display) {
+    if speaks_json() {
+        return note_json(json!({"warning": {"message": message.to_string()}}));
+    }
     note(format_args!("{}: {message}", styled(WARNING, "warning")));
+}
+
+/// Warns that drivers will not run a kernel's new code. `object` picks its object from the file.
+pub fn warn_of_stale_code(path: &Path, object: Option<&str>, kernel: &Kernel) {
+    let Some(binary) = kernel.gen_binaries.last() else { return };
+    let (file, name) = (shell_word(&label(path)), shell_word(&kernel.name.to_string()));
+    let object =
+        object.map(|object| format!(" --object {}", shell_word(object))).unwrap_or_default();
+    warn(format_args!(
+        "the code of `{}` was edited, but drivers will run its old GEN binary; to replace that, run\n  \
+         isakit gen compile {file}{object} --kernel {name} --platform {} --in-place",
+        kernel.name, binary.platform
+    ));
 }
 
 /// A bar for a job of `steps`. It shows only on a terminal, and is cleared when it is dropped.
 pub fn progress(job: &'static str, steps: u64) -> ProgressBar {
     let style =
-        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("a sound template");
+        ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("a valid template");
     ProgressBar::new(steps)
         .with_style(style)
         .with_message(job)
@@ -65,6 +92,10 @@ pub fn shell_word(text: &str) -> String {
 
 /// Reports why a job could not be done.
 pub fn fail(error: &anyhow::Error) -> Status {
+    if speaks_json() {
+        note_json(json!({"error": json::error(error)}));
+        return Status::Failed;
+    }
     let text = format!("{error:#}");
     let lines: Vec<String> = text.lines().map(|line| printable(line).to_string()).collect();
     note(format_args!("{}: {}", styled(ERROR, "error"), lines.join("\n")));

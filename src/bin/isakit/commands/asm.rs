@@ -1,24 +1,41 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use isakit::file::Format;
+use isakit::text::counted;
+use isakit::visa::Platform;
 use isakit::visa::text::{Diagnostics, assemble, assemble_for};
-use isakit::visa::{Kernel, Platform};
+use serde_json::json;
 
+use super::embed::replace_in;
+use crate::Status;
+use crate::edit::Saving;
+use crate::input::{self, ObjectChoice};
 use crate::select::platform;
-use crate::ui::{self, ERROR, counted, styled};
-use crate::{Status, io};
+use crate::ui::{self, ERROR, styled};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    mut_arg("in_place", |arg| arg.requires("into").help("Replace the file that --into names")),
+    mut_arg("object", |arg| arg.requires("into")),
+    mut_arg("capacity", |arg| arg.requires("into")),
+    after_help = "Examples:
   isakit asm kernels.visaasm -o kernels.isa
-  isakit dis in.isa | sed 's/0x10:d/0x20:d/' | isakit asm - -o out.isa")]
+  isakit asm fill.visaasm --into kernels.c --object FILL --in-place
+  isakit dis in.isa | sed 's/0x10:d/0x20:d/' | isakit asm - -o out.isa"
+)]
 pub struct Args {
     /// Text from `isakit dis`, from Intel's tools, or your own
     text: PathBuf,
 
-    /// Write the object to this file
-    #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
+    /// Put the object in the place of one of this source or library
+    #[arg(long, value_name = "HOST")]
+    into: Option<PathBuf>,
+
+    #[command(flatten)]
+    choice: ObjectChoice,
+    #[command(flatten)]
+    saving: Saving,
 
     /// The GPU that the text is for; an address such as `&x[64]` counts in its registers
     #[arg(short, long, value_name = "P", value_parser = platform())]
@@ -27,48 +44,46 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let text = io::read(&self.text)?;
+        let text = input::read(&self.text)?;
         let assembled = match self.platform {
             Some(platform) => assemble_for(text, platform),
             None => assemble(text),
         };
         let assembly = match assembled {
             Ok(assembly) => assembly,
-            Err(diagnostics) => return Ok(self.report(&diagnostics)),
+            Err(diagnostics) => return Ok(report(&input::label(&self.text), &diagnostics)),
         };
-        let object = assembly.object;
-        io::write(&self.output, &object.to_bytes()?)?;
-        for warning in &assembly.warnings {
-            ui::warn(format_args!("{}:{warning}", io::label(&self.text)));
+        let (object, label) = (assembly.object, input::label(&self.text));
+        assembly.warnings.iter().for_each(|warning| ui::warn(format_args!("{label}:{warning}")));
+        let bytes = object.to_bytes().context(label.clone())?;
+        if let Some(host) = &self.into {
+            return replace_in(host, &self.choice, Format::Visa, bytes.into(), &self.saving);
         }
-        assembly
-            .stale_kernels
-            .iter()
-            .for_each(|&index| self.warn_of_stale_code(&object.kernels[index]));
-        ui::warn_of_errors(&io::label(&self.text), &object.check());
+        let (path, _lock) = self.saving.destination.lock(&self.text)?;
+        let meant = format!("asm {}", ui::shell_word(&label));
+        self.saving.report.write_as(&meant, path, &bytes, "")?;
+        for &index in &assembly.stale_kernels {
+            ui::warn_of_stale_code(path, None, &object.kernels[index]);
+        }
+        ui::warn_of_errors(&label, &object.check());
         Ok(Status::Done)
     }
+}
 
-    fn report(&self, diagnostics: &Diagnostics) -> Status {
-        let label = io::label(&self.text);
-        diagnostics.iter().for_each(|diagnostic| {
-            ui::note(format_args!("{}: {label}:{diagnostic}", styled(ERROR, "error")))
-        });
-        ui::note(format_args!(
-            "{label}: {}; nothing was written",
-            counted(diagnostics.total(), "error")
-        ));
-        Status::Failed
+/// Shows each mistake in the text called `label`.
+pub fn report(label: &str, diagnostics: &Diagnostics) -> Status {
+    for diagnostic in diagnostics.iter() {
+        let (line, column) = (diagnostic.line, diagnostic.column);
+        if ui::speaks_json() {
+            let message = format!("{label}:{line}:{column}: {}", diagnostic.message);
+            ui::note_json(json!({"error": {"message": message, "line": line, "column": column}}));
+        } else {
+            ui::note(format_args!("{}: {label}:{diagnostic}", styled(ERROR, "error")));
+        }
     }
-
-    fn warn_of_stale_code(&self, kernel: &Kernel) {
-        let Some(binary) = kernel.gen_binaries.last() else { return };
-        let (file, name) =
-            (ui::shell_word(&io::label(&self.output)), ui::shell_word(&kernel.name.to_string()));
-        ui::warn(format_args!(
-            "the code of `{}` was edited, but drivers will run its old GEN binary; to replace that, run\n  \
-             isakit gen compile {file} --kernel {name} --platform {} --in-place",
-            kernel.name, binary.platform
-        ));
+    if !ui::speaks_json() {
+        let errors = counted(diagnostics.total(), "error");
+        ui::note(format_args!("{label}: {errors}; nothing was written"));
     }
+    Status::Failed
 }

@@ -1,9 +1,10 @@
 use anyhow::{Context, Result, anyhow};
+use isakit::text::suggestion;
 use isakit::visa::{AttributeType, Body};
 
 use crate::Status;
-use crate::select::{KernelChoice, Offering, suggestion};
-use crate::source::Target;
+use crate::edit::Target;
+use crate::select::{KernelChoice, WithNames};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -21,7 +22,7 @@ pub enum Command {
         #[arg(value_name = "NAME[=VALUE]")]
         assignment: String,
         /// The value's type; bytes are given as hex digits
-        #[arg(long = "type", value_name = "T", value_parser = Offering(str::parse::<AttributeType>, types))]
+        #[arg(long = "type", value_name = "T", value_parser = WithNames(str::parse::<AttributeType>, types))]
         ty: Option<AttributeType>,
     },
     /// Remove an attribute
@@ -41,7 +42,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
-            Self::Set { target, kernel, assignment, ty } => target.edit(|object| {
+            Self::Set { target, kernel, assignment, ty } => target.edit_visa(|object| {
                 let kernel = kernel.of_mut(object)?;
                 let (name, text) = assignment
                     .split_once('=')
@@ -64,7 +65,7 @@ impl Command {
                     None => format!("{}: added {name} = {value} ({})", kernel.name, value.ty()),
                 })
             }),
-            Self::Remove { target, kernel, name } => target.edit(|object| {
+            Self::Remove { target, kernel, name } => target.edit_visa(|object| {
                 let kernel = kernel.of_mut(object)?;
                 let name = kernel.body.attribute_name(&name).to_vec();
                 let removed = kernel.body.remove_attribute(&name);

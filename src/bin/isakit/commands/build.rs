@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use isakit::file::Document;
 
-use crate::formats::{self, FormatChoice};
-use crate::{Status, io, ui};
+use crate::input::{self, FormatChoice};
+use crate::output::Report;
+use crate::{Status, ui};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -11,7 +13,8 @@ use crate::{Status, io, ui};
   isakit dump in.isa | jq '.kernels[0].name = \"fill2\"' | isakit build - -o out.isa")]
 pub struct Args {
     /// JSON from `isakit dump`
-    json: PathBuf,
+    #[arg(value_name = "JSON")]
+    file: PathBuf,
 
     #[command(flatten)]
     format: FormatChoice,
@@ -19,19 +22,28 @@ pub struct Args {
     /// Write the object to this file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let label = io::label(&self.json);
-        let json = io::read(&self.json)?;
-        // Where the JSON does not say, the vISA reader says best what is wrong with it.
-        let stated =
-            || formats::named(&isakit::dump_format(&json).unwrap_or_else(|_| "visa".to_owned()));
-        let format = self.format.given().map_or_else(stated, Ok).context(label.clone())?;
-        let object = format.build(&json).context(label.clone())?;
-        io::write(&self.output, &object.to_bytes().context(label.clone())?)?;
-        ui::warn_of_errors(&label, &object.check());
+        let (json, label) = (input::read(&self.file)?, input::label(&self.file));
+        let document = self.read(&json).context(label.clone())?;
+        self.report.write(&self.output, &document.to_bytes().context(label.clone())?, "")?;
+        ui::warn_of_errors(&label, &document.check());
         Ok(Status::Done)
+    }
+
+    fn read(&self, json: &[u8]) -> Result<Document> {
+        let document = match self.format.format() {
+            Some(format) => Document::from_json_as(json, format)?,
+            None => Document::from_json(json)?,
+        };
+        if let (Document::Callable(callable), Some(forced)) = (&document, self.format.layout()) {
+            let stated = callable.layout();
+            ensure!(stated == forced, "signature_slots is {stated}, which --format contradicts");
+        }
+        Ok(document)
     }
 }

@@ -1,16 +1,16 @@
 use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use isakit::Finding;
-use isakit::host::Host;
-use isakit::visa::{Gpu, KernelPool, Loader};
-use serde_json::{Value, json};
+use isakit::file::{Entry, Format};
+use isakit::text::counted;
+use isakit::visa::{Gpu, KernelPool, Loader, Object};
+use serde_json::json;
 
-use crate::formats::{AnyFiles, Entry, LoaderRules, Opened};
-use crate::select::{Offering, gpu};
-use crate::shelf::Shelved;
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::input::{Input, Reading};
+use crate::select::{WithNames, gpu};
+use crate::{Status, json, output, ui};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,11 +20,15 @@ use crate::{Status, io};
 
 Exits with 1 if there is an error; warnings alone leave it 0.")]
 pub struct Args {
+    /// Objects of any format, or C sources and libraries that hold them
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+
     #[command(flatten)]
-    files: AnyFiles,
+    reading: Reading,
 
     /// Also apply the rules of this loader of the media driver
-    #[arg(long, value_name = "L", value_parser = Offering(str::parse::<Loader>, || vec!["cm", "vp"]))]
+    #[arg(long, value_name = "L", value_parser = WithNames(str::parse::<Loader>, || vec!["cm", "vp"]))]
     loader: Option<Loader>,
 
     /// The GPU to load on, by name or id; without --loader, the loader is cm
@@ -38,70 +42,66 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
-        let mut rules = loader.map(|loader| LoaderRules {
-            loader,
-            gpu: self.platform,
-            pool: KernelPool::default(),
-        });
-        self.files.for_each(|file| self.check(file, &mut rules))
+        let mut pool = KernelPool::default();
+        self.reading.for_each(&self.paths, |input| self.check(input, &mut pool))
     }
 
-    fn check(&self, file: &Opened, rules: &mut Option<LoaderRules>) -> Result<Status> {
-        let chosen = file.chosen(&self.files.choice)?;
-        let mut status = Status::Done;
-        let mut report = |entry: Option<&Entry>, findings: Vec<Finding>| {
-            if findings.iter().any(Finding::is_error) {
-                status = Status::Finding;
-            }
-            io::print_verdict(|out| Ok(self.report(out, file, entry, &findings)?))
-        };
-        if chosen.is_empty() {
-            report(None, vec![Host::nothing_found()])?;
+    /// `pool` has the kernels that the loader has been given so far.
+    fn check(&self, input: &Input, pool: &mut KernelPool) -> Result<Status> {
+        if let Err(nothing_found) = input.file.default_entries() {
+            return self.report(input, None, &[nothing_found.into()]);
         }
-        for entry in chosen {
-            let mut findings = Vec::from_iter(entry.fault().cloned().map(Finding::from));
-            if let Some(document) = entry.document() {
-                findings.extend(document.check());
-                if let Some(rules) = rules {
-                    let label = file.label_of(entry);
-                    findings.extend(document.check_loader(rules, &label).context(label)?);
+        let entries = input.chosen(&self.reading.choice)?;
+        let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
+        let is_visa = |entry: &&Entry| entry.format() == Format::Visa;
+        ensure!(
+            loader.is_none() || entries.iter().any(is_visa),
+            "{}: --loader and --platform are only for vISA objects",
+            input.label
+        );
+        let mut status = Status::Done;
+        for entry in entries {
+            let mut findings = entry.check();
+            if let Some(loader) = loader.filter(|_| is_visa(&entry))
+                && let Ok(object) = entry.parse::<Object>()
+            {
+                findings.extend(match self.platform {
+                    Some(gpu) => object.check_loader_on(loader, gpu),
+                    None => object.check_loader(loader, None),
+                });
+                if loader == Loader::Vp {
+                    findings.extend(pool.add(&input.label_of(entry), &object));
                 }
             }
-            report(Some(entry), findings)?;
+            status = status.max(self.report(input, Some(entry), &findings)?);
         }
         Ok(status)
     }
 
-    fn report(
-        &self,
-        out: &mut dyn Write,
-        file: &Opened,
-        entry: Option<&Entry>,
-        findings: &[Finding],
-    ) -> std::io::Result<()> {
-        let label = &entry.map_or_else(|| file.label.clone(), |entry| file.label_of(entry));
-        let errors = findings.iter().filter(|finding| finding.is_error()).count();
-        let warnings = findings.len() - errors;
-        if self.json {
-            let findings = findings.iter().map(|Finding { severity, code, path, offset, message, help, .. }| {
-                json!({"severity": severity.to_string(), "code": code, "path": path, "offset": offset, "message": message, "help": help})
-            });
-            let format = entry.map(|_| file.format.json_name());
-            let keys = json!({"format": format, "ok": errors == 0, "findings": Value::from_iter(findings)});
-            return io::json_line(out, &file.json_line(entry, keys));
-        }
-        findings.iter().try_for_each(|finding| writeln!(out, "{}", ui::finding(label, finding)))?;
-        match (errors, warnings) {
-            (0, 0) => writeln!(out, "{label}: ok"),
-            (0, _) => writeln!(out, "{label}: ok, with {}", counted(warnings, "warning")),
-            (_, 0) => writeln!(out, "{label}: {}", counted(errors, "error")),
-            _ => writeln!(
-                out,
-                "{label}: {}, {}",
-                counted(errors, "error"),
-                counted(warnings, "warning")
-            ),
-        }
+    fn report(&self, input: &Input, entry: Option<&Entry>, findings: &[Finding]) -> Result<Status> {
+        let is_ok = !findings.iter().any(Finding::is_error);
+        output::print_verdict(|out| {
+            if self.json {
+                let format = entry.map(|entry| entry.format().name());
+                let keys =
+                    json!({"format": format, "ok": is_ok, "findings": json::findings(findings)});
+                return Ok(json::write_line(out, input.json_line(entry, keys))?);
+            }
+            let label = entry.map_or_else(|| input.label.clone(), |entry| input.label_of(entry));
+            Ok(write_text(out, &label, findings)?)
+        })?;
+        Ok(if is_ok { Status::Done } else { Status::Finding })
+    }
+}
+
+fn write_text(out: &mut dyn Write, label: &str, findings: &[Finding]) -> std::io::Result<()> {
+    findings.iter().try_for_each(|finding| writeln!(out, "{}", ui::finding(label, finding)))?;
+    let errors = findings.iter().filter(|finding| finding.is_error()).count();
+    let warnings = counted(findings.len() - errors, "warning");
+    match (errors, findings.len() - errors) {
+        (0, 0) => writeln!(out, "{label}: ok"),
+        (0, _) => writeln!(out, "{label}: ok, with {warnings}"),
+        (_, 0) => writeln!(out, "{label}: {}", counted(errors, "error")),
+        _ => writeln!(out, "{label}: {}, {warnings}", counted(errors, "error")),
     }
 }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Cli, Status, io};
+use crate::output;
+use crate::{Cli, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,7 +23,7 @@ impl Args {
         // The generator panics if a write fails, so it gets a buffer.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "isakit", &mut script);
-        io::write(Path::new("-"), &script)?;
+        output::write(Path::new("-"), &script, output::EMBED)?;
         Ok(Status::Done)
     }
 }

@@ -2,13 +2,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use isakit::host::Host;
+use isakit::file::{Comparison, Entry};
 use serde_json::{Value, json};
 
-use crate::formats::{Compared, Entry, FormatChoice, Opened};
-use crate::shelf::ObjectChoice;
+use crate::input::{Input, ObjectChoice, Reading};
 use crate::ui::{self, FAINT, HEADING, NAME, styled};
-use crate::{Status, io};
+use crate::{Status, json, output};
 
 /// How many lines the text form gives to one change.
 const MOST_DETAILS: usize = 40;
@@ -30,10 +29,7 @@ pub struct Args {
     new: PathBuf,
 
     #[command(flatten)]
-    choice: ObjectChoice,
-
-    #[command(flatten)]
-    format: FormatChoice,
+    reading: Reading,
 
     /// Print one line of JSON per pair of objects
     #[arg(long)]
@@ -42,63 +38,64 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let read = |path| Opened::read(path, &self.format, &self.choice);
-        let (old, new) = (read(&self.old)?, read(&self.new)?);
-        if let ([first, second], [_]) | ([_], [first, second]) = (&old[..], &new[..]) {
-            return Err(first.needs_format(second));
-        }
-        let mut formats = old.iter().zip(&new);
-        formats.try_fold(Status::Done, |status, (old, new)| Ok(status.max(self.compare(old, new)?)))
-    }
-
-    fn compare(&self, old: &Opened, new: &Opened) -> Result<Status> {
-        let (before, after) = (self.objects(old, new)?, self.objects(new, old)?);
+        let options = self.reading.options()?;
+        let (old, new) = (&Input::open(&self.old, &options)?, &Input::open(&self.new, &options)?);
+        let (before, after) = (self.entries(old, new)?, self.entries(new, old)?);
 
         let mut status = Status::Done;
-        for (file, objects) in [(old, &before), (new, &after)] {
-            for error in objects.iter().filter_map(|entry| file.ensure_sound(entry).err()) {
+        for (input, entries) in [(old, &before), (new, &after)] {
+            for error in entries.iter().filter_map(|entry| input.ensure_valid(entry).err()) {
                 status = ui::fail(&error);
             }
         }
         if status == Status::Failed && before.len() == 1 && after.len() == 1 {
             return Ok(status);
         }
-
-        let (format, other) = (old.format.name(), new.format.name());
-        ensure!(format == other, "cannot compare the formats {format} and {other}");
-        let pairs = old.format.diff(&before, &after)?;
-        io::print_verdict(|out| {
+        let pairs = if self.reading.choice.is_given() {
+            let (format, other) = (before[0].format(), after[0].format());
+            ensure!(format == other, "cannot compare the formats {format} and {other}");
+            isakit::file::diff(before, after)
+        } else {
+            old.file.diff(&new.file)?
+        };
+        output::print_verdict(|out| {
             for pair in &pairs {
                 if self.json {
-                    io::json_line(out, &summary(old, new, pair))?;
+                    json::write_line(out, json_line(old, new, pair))?;
                 } else if !pair.changes.is_empty() {
                     describe(out, heading(old, new, pair), pair)?;
                 }
             }
             Ok(())
         })?;
-        let differs = pairs.iter().any(|pair| !pair.changes.is_empty());
-        Ok(status.max(if differs { Status::Finding } else { Status::Done }))
+        let outcomes =
+            pairs.iter().flat_map(|pair| &pair.changes).map(|change| match change.kind {
+                "unreadable" => Status::Failed,
+                _ => Status::Finding,
+            });
+        Ok(outcomes.fold(status, Status::max))
     }
 
     /// Between a host and a bare object, `--object` is about the host.
-    fn objects<'a>(&self, file: &'a Opened, other: &Opened) -> Result<Vec<&'a Entry>> {
+    fn entries<'a>(&self, input: &'a Input, other: &Input) -> Result<Vec<&'a Entry>> {
         let all = ObjectChoice::default();
-        let objects =
-            file.chosen(if file.is_bare() && !other.is_bare() { &all } else { &self.choice })?;
-        ensure!(!objects.is_empty(), "{}: {}", file.label, Host::nothing_found().message);
-        Ok(objects)
+        input.chosen(if input.is_bare() && !other.is_bare() { &all } else { &self.reading.choice })
     }
 }
 
 /// Which objects the changes are about. Two bare objects need no introduction.
-fn heading(old: &Opened, new: &Opened, pair: &Compared<'_>) -> Option<String> {
-    let sides = [(old, pair.old), (new, pair.new)].into_iter();
-    let labels: Vec<String> = sides.filter_map(|(file, side)| Some(file.label_of(side?))).collect();
+fn heading(old: &Input, new: &Input, pair: &Comparison<'_>) -> Option<String> {
+    let labels: Vec<String> = match (pair.old, pair.new) {
+        (None, None) => vec![old.label.clone(), new.label.clone()],
+        (before, after) => [(old, before), (new, after)]
+            .into_iter()
+            .filter_map(|(input, entry)| Some(input.label_of(entry?)))
+            .collect(),
+    };
     (!old.is_bare() || !new.is_bare()).then(|| labels.join(" -> "))
 }
 
-fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Compared<'_>) -> Result<()> {
+fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Comparison<'_>) -> Result<()> {
     let indent = if heading.is_some() { "  " } else { "" };
     if let Some(heading) = heading {
         writeln!(out, "{}", styled(HEADING, heading))?;
@@ -118,11 +115,16 @@ fn describe(out: &mut dyn Write, heading: Option<String>, pair: &Compared<'_>) -
     Ok(())
 }
 
-fn summary(old: &Opened, new: &Opened, pair: &Compared<'_>) -> Value {
+fn json_line(old: &Input, new: &Input, pair: &Comparison<'_>) -> Value {
+    let entry = pair.new.or(pair.old);
+    // The data outside the entries has a file on each side, and no entry on either.
+    let side = |input: &Input, side: Option<&Entry>| {
+        (side.is_some() || entry.is_none()).then(|| input.json_line(side, json!({})))
+    };
     json!({
-        "format": old.format.json_name(),
-        "old": pair.old.map(|entry| old.json_line(Some(entry), json!({}))),
-        "new": pair.new.map(|entry| new.json_line(Some(entry), json!({}))),
-        "changes": io::json_changes(&pair.changes),
+        "format": entry.map(|entry| entry.format().name()),
+        "old": side(old, pair.old),
+        "new": side(new, pair.new),
+        "changes": json::changes(&pair.changes),
     })
 }

@@ -2,29 +2,32 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::formats::AnyFile;
-use crate::{Status, io};
+use crate::Status;
+use crate::input::Reading;
+use crate::output::Report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit dump kernels.isa -o kernels.json
   isakit dump kernels.isa | jq '.kernels[0].inputs'")]
 pub struct Args {
+    /// An object of any format, or a C source or library that holds objects
+    file: PathBuf,
     #[command(flatten)]
-    source: AnyFile,
+    reading: Reading,
 
     /// Write the JSON to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = self.source.open_one()?;
-        file.keep(&self.source.path, &self.output)?;
-        let entry = file.one(&self.source.choice)?;
-        let json = file.document(entry)?.to_json().with_context(|| file.label_of(entry))?;
-        io::write(&self.output, json.as_bytes())?;
-        Ok(Status::Done)
+        let input = self.reading.open(&self.file)?;
+        let entry = input.one(&self.reading.choice)?;
+        let json = entry.document().with_context(|| input.label_of(entry))?.to_json();
+        self.report.write(&self.output, json.as_bytes(), "")
     }
 }

@@ -1,14 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use isakit::host::{Word, new_source};
+use anyhow::{Context, Result, bail, ensure};
+use isakit::Blob;
+use isakit::file::{Document, File, FileKind, Format, OpenOptions, Word, new_source};
+use isakit::text::counted;
+use isakit::visa::Object;
 
-use crate::Status;
-use crate::io::{self, Destination};
-use crate::select::Offering;
-use crate::shelf::ObjectChoice;
-use crate::source::{Capacity, HostFile};
-use crate::ui::{self, counted};
+use crate::edit::Saving;
+use crate::input::{self, FormatChoice, Input, ObjectChoice};
+use crate::select::WithNames;
+use crate::{Status, ui};
 
 #[derive(clap::Args)]
 #[command(
@@ -36,59 +37,76 @@ pub struct Args {
 
     /// The new array's elements
     #[arg(long, default_value = "u8", conflicts_with = "into")]
-    #[arg(value_parser = Offering(str::parse::<Word>, || vec!["u8", "u32"]))]
+    #[arg(value_parser = WithNames(str::parse::<Word>, || vec!["u8", "u32"]))]
     word: Word,
 
     #[command(flatten)]
     choice: ObjectChoice,
     #[command(flatten)]
-    capacity: Capacity,
+    format: FormatChoice,
     #[command(flatten)]
-    destination: Destination,
+    saving: Saving,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        if let Some(host) = &self.into {
-            self.replace_in(host)?;
-        }
-        if let Some(name) = &self.name {
-            let (file, path) = (HostFile::read(&self.file)?, self.destination.path(&self.file)?);
-            file.keep(&self.file, path)?;
-            let object = sound_bytes(&file, &self.choice)?;
-            io::write(path, new_source(name, self.word, &object)?.as_bytes())?;
-            ui::note(format_args!("wrote the array {name}, {}", counted(object.len(), "byte")));
-        }
-        Ok(Status::Done)
+        let input = Input::open(&self.file, &self.format.options())?;
+        let Some(host) = &self.into else { return self.write_source(&input) };
+        ensure!(
+            input.file.default_entries().context(input.label.clone())?.len() == 1,
+            "{}: it holds several objects; take one out with `isakit extract` first",
+            input.label
+        );
+        let entry = input.one(&ObjectChoice::default())?;
+        replace_in(host, &self.choice, entry.format(), input.bytes(entry)?, &self.saving)
     }
 
-    fn replace_in(&self, host: &Path) -> Result<()> {
-        let path = self.destination.path(host)?;
-        let (source, all) = (HostFile::read(&self.file)?, ObjectChoice::default());
-        ensure!(
-            source.chosen(&all)?.len() <= 1,
-            "{}: it holds several objects; take one out with `isakit extract` first",
-            source.label
-        );
-        let object = sound_bytes(&source, &all)?;
-        let file = HostFile::read(host)?;
-        let old = file.one(&self.choice)?;
-        let notes = file.write(old, &object, &self.capacity, path)?;
-        let summary = if object == *old.bytes() {
-            "the object is unchanged".to_owned()
-        } else {
-            format!("replaced the object, {} -> {} bytes", old.bytes().len(), object.len())
-        };
-        [summary]
-            .iter()
-            .chain(&notes)
-            .for_each(|line| ui::note(format_args!("{}: {line}", file.label_of(old))));
-        Ok(())
+    fn write_source(&self, input: &Input) -> Result<Status> {
+        let name = self.name.as_deref().context("give --into or --name")?;
+        let (path, _lock) = self.saving.destination.lock(&self.file)?;
+        if isakit::fs::is_plain_file(path)
+            && let Ok(old) = File::open(path)
+            && let (FileKind::Source, count @ 2..) = (old.kind(), old.entries().len())
+        {
+            bail!(
+                "{}: one array would replace a source that holds {count} objects; to change one of \
+                 them, run `isakit embed OBJECT --into HOST --object NAME --in-place`",
+                input::label(path)
+            );
+        }
+        let object = input.bytes(input.one(&self.choice)?)?;
+        let summary = format!("wrote the array {name}, {}", counted(object.len(), "byte"));
+        self.saving.report.write(path, new_source(name, self.word, &object)?.as_bytes(), &summary)
     }
 }
 
-fn sound_bytes(file: &HostFile, choice: &ObjectChoice) -> Result<isakit::Blob> {
-    let embedded = file.one(choice)?;
-    file.ensure_sound(embedded)?;
-    Ok(embedded.bytes().clone())
+/// Puts `bytes`, an object of `format`, in the place of the chosen one of `host`.
+pub fn replace_in(
+    host: &Path,
+    choice: &ObjectChoice,
+    format: Format,
+    bytes: Blob,
+    saving: &Saving,
+) -> Result<Status> {
+    let (path, _lock) = saving.destination.lock(host)?;
+    let input = Input::open(host, &OpenOptions::new().format(format))?;
+    let old = input.one(choice)?;
+    // Without this, a mistyped host that holds no such object would be replaced whole.
+    if input.is_bare() && format != Format::Visa {
+        input.ensure_valid(old)?;
+    }
+    let summary = if bytes == old.bytes()? {
+        "the object is unchanged".to_owned()
+    } else {
+        format!("replaced the object, {} -> {} bytes", old.size(), bytes.len())
+    };
+    let edited = input.file.replace(old, bytes, saving.capacity);
+    let edited = edited.with_context(|| input.label_of(old))?;
+    saving.save(&input, &edited, path, vec![summary])?;
+    if let (Document::Visa(new), Ok(earlier)) = (edited.document(), old.parse::<Object>()) {
+        let object = (!input.is_bare()).then(|| old.selector());
+        new.stale_kernels(&earlier)
+            .for_each(|kernel| ui::warn_of_stale_code(path, object.as_deref(), kernel));
+    }
+    Ok(Status::Done)
 }

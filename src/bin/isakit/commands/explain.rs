@@ -2,11 +2,13 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result};
+use isakit::file::Format;
+use isakit::text::counted;
 use isakit::visa::{self, Field};
 
-use crate::source::{HostFile, Source};
-use crate::ui::{ERROR, FAINT, NAME, counted, styled};
-use crate::{Status, io};
+use crate::input::{Input, Source};
+use crate::ui::{ERROR, FAINT, NAME, styled};
+use crate::{Status, output};
 
 const BYTES_PER_LINE: usize = 8;
 const LINES_PER_FIELD: usize = 3;
@@ -28,18 +30,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = HostFile::read(&self.source.file)?;
-        let embedded = file.one(&self.source.choice)?;
-        let verdict = io::print(|out| {
+        let input = Input::open_as(&self.source.file, Format::Visa)?;
+        let entry = input.one(&self.source.choice)?;
+        let verdict = output::print(|out| {
             let mut written = Ok(());
-            let verdict = visa::explain(embedded.bytes().clone(), |field| {
+            let verdict = visa::explain(entry.bytes()?, |field| {
                 written = self.write(out, field);
                 if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
             Ok(written.map(|()| verdict)?)
         })?;
         // The host may know more, such as the line at which an array stops making sense.
-        embedded.fault().cloned().map_or(verdict, Err).with_context(|| file.label_of(embedded))?;
+        entry.error().cloned().map_or(verdict, Err).with_context(|| input.label_of(entry))?;
         Ok(Status::Done)
     }
 

@@ -2,10 +2,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use isakit::file::Part;
 
-use crate::formats::{AnyFile, Entry, Opened, Part};
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::input::{Input, Reading};
+use crate::output::Report;
+use crate::{Status, ui};
 
 #[derive(clap::Args)]
 #[command(
@@ -16,8 +17,10 @@ use crate::{Status, io};
   isakit extract iHD_drv_video.so --dir objects"
 )]
 pub struct Args {
+    /// An object of any format, or a C source or library that holds objects
+    file: PathBuf,
     #[command(flatten)]
-    source: AnyFile,
+    reading: Reading,
 
     /// Write one object to this file
     #[arg(short, long, value_name = "OUT", group = "destination")]
@@ -26,70 +29,55 @@ pub struct Args {
     /// Write every object into this folder, named after its array or symbol
     #[arg(long, group = "destination", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
+
+    /// With --dir, also write the objects that lie beside the file's primary ones
+    #[arg(long, requires = "dir")]
+    all: bool,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        if let Some(output) = &self.output {
-            self.extract_one(&self.source.open_one()?, output)?;
+        let input = self.reading.open(&self.file)?;
+        match (&self.output, &self.dir) {
+            (Some(output), _) => self.extract_one(&input, output),
+            (None, folder) => {
+                self.extract_all(&input, folder.as_ref().context("give -o or --dir")?)
+            }
         }
-        if let Some(folder) = &self.dir {
-            self.extract_all(&self.source.open()?, folder)?;
-        }
-        Ok(Status::Done)
     }
 
-    fn extract_one(&self, file: &Opened, output: &Path) -> Result<()> {
-        file.keep(&self.source.path, output)?;
-        let mut only: Option<Part> = None;
-        parts(file, file.one(&self.source.choice)?, &mut |part| {
+    fn extract_one(&self, input: &Input, output: &Path) -> Result<Status> {
+        let (entry, mut only) = (input.one(&self.reading.choice)?, None);
+        let visited = entry.for_each_part(|part| {
             ensure!(
                 only.replace(part).is_none(),
                 "it has several parts; write them all with --dir"
             );
             Ok(())
-        })?;
-        only.map_or(Ok(()), |part| io::write(output, &part.bytes))
+        });
+        visited.with_context(|| input.label_of(entry))?;
+        let bytes = only.map_or_else(|| input.bytes(entry), |part: Part| Ok(part.bytes))?;
+        self.report.write(output, &bytes, "")
     }
 
-    fn extract_all(&self, files: &[Opened], folder: &Path) -> Result<()> {
-        let mut entries = Vec::new();
-        for file in files {
-            entries.extend(file.sound(&self.source.choice)?.into_iter().map(|entry| (file, entry)));
-        }
-        io::create_folder(folder)?;
-        let (mut names, mut written) = (FileNames::default(), 0);
-        for (file, entry) in entries {
+    fn extract_all(&self, input: &Input, folder: &Path) -> Result<Status> {
+        let entries = input.valid(self.reading.for_scripts(input, self.all)?)?;
+        let (mut folder, mut names) = (self.report.folder(folder)?, FileNames::default());
+        let bar = ui::progress("extracting", entries.len() as u64);
+        for entry in bar.wrap_iter(entries.into_iter()) {
             // Counts on from the object's index, so that one chosen object is named as among all.
-            let mut index = file.index_of(entry).unwrap_or_default().max(written);
-            parts(file, entry, &mut |part| {
-                let path = folder.join(names.next(part.name.as_deref(), index, part.extension));
-                (index, written) = (index + 1, written + 1);
-                file.keep(&self.source.path, &path)?;
-                io::write_entry(&path, &part.bytes)
-            })?;
+            let first = entry.index().unwrap_or_default().saturating_sub(folder.written);
+            let mut write = |part: Part| {
+                let name = names.next(part.name.as_deref(), first + folder.written, part.extension);
+                folder.write(&name, &part.bytes).map(drop)
+            };
+            entry.for_each_part(&mut write).with_context(|| input.label_of(entry))?;
         }
-        ui::note(format_args!("wrote {} into {}", counted(written, "object"), io::label(folder)));
-        Ok(())
+        drop(bar);
+        folder.finish("object")
     }
-}
-
-/// The parts of an entry, or the entry itself if it has none.
-fn parts(file: &Opened, entry: &Entry, each: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
-    let (document, mut has_parts) = (file.document(entry)?, false);
-    let visited = document.parts(&mut |part| {
-        has_parts = true;
-        each(part)
-    });
-    visited.with_context(|| file.label_of(entry))?;
-    if has_parts {
-        return Ok(());
-    }
-    each(Part {
-        name: entry.name.clone(),
-        extension: document.extension(),
-        bytes: file.bytes_of(entry)?,
-    })
 }
 
 /// File names made from names in a file: harmless on any system, and distinct even where case is folded.

@@ -2,14 +2,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use isakit::Blob;
+use isakit::file::Format;
+use isakit::text::counted;
 use isakit::visa::{Object, Platform};
 
 use super::gen_compile::Compile;
+use crate::edit::Target;
+use crate::input::Source;
+use crate::output::Report;
 use crate::select::{KernelChoice, platform};
-use crate::source::{Source, Target};
 use crate::tools::{Iga, TimeLimit};
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::ui;
+use crate::{Status, input};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -33,6 +37,8 @@ pub enum Command {
         /// Write the text to this file
         #[arg(short, long, value_name = "OUT", default_value = "-")]
         output: PathBuf,
+        #[command(flatten)]
+        report: Report,
     },
     /// Write one GEN binary to a file
     #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]
@@ -44,6 +50,8 @@ pub enum Command {
         /// Write the GEN binary to this file
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
+        #[command(flatten)]
+        report: Report,
     },
     /// Add a GEN binary for another GPU
     #[command(
@@ -114,20 +122,18 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Compile(compile) => compile.run(),
-            Self::Dis { source, choice, iga, limit, output } => {
+            Self::Dis { source, choice, iga, limit, output, report } => {
                 let iga = Iga::find(iga.as_deref(), limit)?;
-                let listing = source.with(&output, |object| {
+                let listing = source.with(Format::Visa, |object: Object| {
                     iga.disassemble(choice.kernel.of(&object)?.gen_binary(choice.platform)?)
                 })?;
-                io::write(&output, listing.as_bytes())?;
-                Ok(Status::Done)
+                report.write(&output, listing.as_bytes(), "")
             }
-            Self::Extract { source, choice, output } => {
-                let bytes = source.with(&output, |object| {
+            Self::Extract { source, choice, output, report } => {
+                let bytes = source.with(Format::Visa, |object: Object| {
                     Ok(choice.kernel.of(&object)?.gen_binary(choice.platform)?.bytes.clone())
                 })?;
-                io::write(&output, &bytes)?;
-                Ok(Status::Done)
+                report.write(&output, &bytes, "")
             }
             Self::Add { target, kernel, platform, with } => {
                 let code = read_code(&with)?;
@@ -143,7 +149,7 @@ impl Command {
             }
             Self::Replace { target, choice, with } => {
                 let code = read_code(&with)?;
-                target.edit(|object| {
+                target.edit_visa(|object| {
                     let kernel = choice.kernel.of_mut(object)?;
                     let platform = kernel.gen_binary(choice.platform)?.platform;
                     let old = kernel.replace_gen_binary(choice.platform, code.clone())?;
@@ -155,7 +161,7 @@ impl Command {
                     ))
                 })
             }
-            Self::Remove { target, choice } => target.edit(|object| {
+            Self::Remove { target, choice } => target.edit_visa(|object| {
                 let kernel = choice.kernel.of_mut(object)?;
                 let old = kernel.remove_gen_binary(choice.platform)?;
                 Ok(format!(
@@ -181,7 +187,7 @@ pub fn edit_platforms(
     change: impl FnOnce(&mut Object) -> Result<String>,
 ) -> Result<Status> {
     let mut findings = Vec::new();
-    let status = target.edit(|object| {
+    let status = target.edit_visa(|object| {
         let summary = change(object)?;
         findings = object.check_new_tag(tag);
         Ok(summary)
@@ -193,16 +199,16 @@ pub fn edit_platforms(
 }
 
 fn read_code(path: &Path) -> Result<Blob> {
-    let code = io::read(path)?;
+    let code = input::read(path)?;
     if code.is_empty() {
         ui::warn(format_args!(
             "{} is empty, and the CM loader refuses an empty GEN binary",
-            io::label(path)
+            input::label(path)
         ));
     } else if code.starts_with(isakit::visa::Header::MAGIC) {
         ui::warn(format_args!(
             "{} is a vISA object; `isakit gen extract` gets its GEN code",
-            io::label(path)
+            input::label(path)
         ));
     }
     Ok(code)

@@ -2,15 +2,16 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use isakit::text::{counted, some_of};
 use isakit::visa::native::CleanCopy;
 use isakit::visa::{Gpu, Kernel, Object, Platform};
 
 use super::gen_binary::edit_platforms;
 use crate::Status;
-use crate::select::{KernelChoice, gpu, some_of};
-use crate::source::Target;
+use crate::edit::Target;
+use crate::select::{KernelChoice, gpu};
 use crate::tools::{GenxIr, TimeLimit};
-use crate::ui::{self, counted};
+use crate::ui;
 
 #[derive(clap::Args)]
 #[command(mut_arg("kernel", |arg| arg.help("Compile only this kernel")))]
@@ -57,7 +58,7 @@ impl Compile {
         }
         let what = match &object.kernels[chosen] {
             [only] => only.name.to_string(),
-            kernels => counted(kernels.len(), "kernel"),
+            kernels => counted(kernels.len(), "kernel").to_string(),
         };
         let mut summary =
             format!("{what}: compiled for {}, {}", self.platform, counted(size, "byte"));

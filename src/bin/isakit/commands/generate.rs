@@ -1,14 +1,14 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use isakit::file::Format;
 use isakit::visa::Version;
 use isakit::visa::generate::{self, Mutator};
 
+use crate::input::{self, Input, ObjectChoice};
+use crate::output::Report;
 use crate::select::number;
-use crate::shelf::ObjectChoice;
-use crate::source::HostFile;
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::{Status, ui};
 
 #[derive(clap::Args)]
 #[command(
@@ -45,55 +45,56 @@ pub struct Args {
     /// How many objects to write, from consecutive seeds
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = number::<usize>, conflicts_with = "output")]
     count: usize,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
         let mutator =
             self.from.as_deref().map(|from| read_source(from, &self.choice)).transpose()?;
-        if let Some(output) = &self.output {
-            self.write(mutator.as_ref(), self.seed, output, io::write)?;
+        let Some(folder) = &self.dir else {
+            let path = self.output.as_ref().context("give -o or --dir")?;
+            let (bytes, change) = self.generate(mutator.as_ref(), self.seed)?;
+            self.report.write(path, &bytes, "")?;
+            self.say(path, change);
+            return Ok(Status::Done);
+        };
+        let mut folder = self.report.folder(folder)?;
+        for seed in (0..self.count as u64).map(|step| self.seed.wrapping_add(step)) {
+            let (bytes, change) = self.generate(mutator.as_ref(), seed)?;
+            self.say(&folder.write(&format!("{seed}.isa"), &bytes)?, change);
         }
-        if let Some(folder) = &self.dir {
-            io::create_folder(folder)?;
-            for seed in (0..self.count as u64).map(|step| self.seed.wrapping_add(step)) {
-                let path = folder.join(format!("{seed}.isa"));
-                self.write(mutator.as_ref(), seed, &path, io::write_entry)?;
-            }
-            let objects = counted(self.count, "object");
-            ui::note(format_args!("wrote {objects} into {}", io::label(folder)));
-        }
-        Ok(Status::Done)
+        folder.finish("object")
     }
 
-    fn write(
-        &self,
-        mutator: Option<&Mutator>,
-        seed: u64,
-        path: &Path,
-        write: fn(&Path, &[u8]) -> Result<()>,
-    ) -> Result<()> {
+    /// The bytes for `seed` and, for a variant, what was changed.
+    fn generate(&self, mutator: Option<&Mutator>, seed: u64) -> Result<(Vec<u8>, Option<String>)> {
         let Some(mutator) = mutator else {
-            return write(path, &generate::object(seed, self.version)?.to_bytes()?);
+            return Ok((generate::object(seed, self.version)?.to_bytes()?, None));
         };
-        let label = if io::is_standard_stream(path) { "<stdout>".into() } else { io::label(path) };
-        ensure!(
-            !self.from.as_ref().is_some_and(|from| io::is_same_file(from, path)),
-            "{label} is the source, and a variant would destroy it"
-        );
         let variant = mutator.variant(seed);
-        write(path, &variant.bytes)?;
-        ui::note(format_args!(
-            "{label}: {} at {:#x}: {}",
-            variant.path, variant.offset, variant.change
-        ));
-        Ok(())
+        let change = format!("{} at {:#x}: {}", variant.path, variant.offset, variant.change);
+        Ok((variant.bytes, Some(change)))
+    }
+
+    fn say(&self, path: &Path, change: Option<String>) {
+        let label =
+            if input::is_standard_stream(path) { "<stdout>".into() } else { input::label(path) };
+        match change {
+            Some(change) if self.report.json => {
+                ui::note_json(
+                    serde_json::json!({"note": {"message": format!("{label}: {change}")}}),
+                );
+            }
+            Some(change) => ui::note(format_args!("{label}: {change}")),
+            None => {}
+        }
     }
 }
 
 fn read_source(path: &Path, choice: &ObjectChoice) -> Result<Mutator> {
-    let file = HostFile::read(path)?;
-    let embedded = file.one(choice)?;
-    file.ensure_sound(embedded)?;
-    Mutator::new(embedded.bytes().clone()).with_context(|| file.label_of(embedded))
+    let input = Input::open_as(path, Format::Visa)?;
+    let entry = input.one(choice)?;
+    Mutator::new(input.bytes(entry)?).with_context(|| input.label_of(entry))
 }

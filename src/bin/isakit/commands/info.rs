@@ -1,8 +1,15 @@
-use anyhow::{Context, Result};
+use std::io::Write;
+use std::path::PathBuf;
 
-use crate::formats::{AnyFiles, Opened};
-use crate::ui::{HEADING, styled};
-use crate::{Status, io};
+use anyhow::{Context, Result, ensure};
+use isakit::file::{Entry, Format};
+use isakit::visa::Object;
+use serde_json::Value;
+
+use super::layout;
+use crate::input::{Input, Reading};
+use crate::ui::{self, HEADING, NAME, styled};
+use crate::{Status, json, output};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -10,8 +17,12 @@ use crate::{Status, io};
   isakit info kernels.isa --layout
   isakit info *.isa --json | jq -r '.kernels[].name'")]
 pub struct Args {
+    /// Objects of any format, or C sources and libraries that hold them
+    #[arg(required = true, value_name = "FILE")]
+    paths: Vec<PathBuf>,
+
     #[command(flatten)]
-    files: AnyFiles,
+    reading: Reading,
 
     /// Show where the bytes of a vISA object go, by kernel and section
     #[arg(long)]
@@ -20,36 +31,51 @@ pub struct Args {
     /// Print one line of JSON per object
     #[arg(long)]
     json: bool,
+
+    /// With --json, also take the objects that lie beside a file's primary ones
+    #[arg(long)]
+    all: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut is_first = true;
-        self.files.for_each(|file| self.show(file, &mut is_first).map(|()| Status::Done))
+        let mut gap = "";
+        self.reading.for_each(&self.paths, |input| {
+            let all = self.all || !(self.json || self.layout);
+            for entry in input.valid(self.reading.for_scripts(input, all)?)? {
+                let gap = std::mem::replace(&mut gap, "\n");
+                let shown = output::print(|out| self.show(out, input, entry, gap));
+                shown.with_context(|| input.label_of(entry))?;
+            }
+            Ok(Status::Done)
+        })
     }
 
-    fn show(&self, file: &Opened, is_first: &mut bool) -> Result<()> {
-        for entry in file.sound(&self.files.choice)? {
-            let (document, label) = (file.document(entry)?, file.label_of(entry));
-            let mut bars: Vec<u8> = Vec::new();
-            let layout = self
-                .layout
-                .then(|| document.layout(&mut bars))
-                .transpose()
-                .with_context(|| label.clone())?;
-            let shown = io::print(|out| {
-                if self.json {
-                    let mut keys = document.summary()?;
-                    if let Some(layout) = layout {
-                        keys["layout"] = layout;
-                    }
-                    return Ok(io::json_line(out, &file.json_line(Some(entry), keys))?);
-                }
-                let gap = if std::mem::take(is_first) { "" } else { "\n" };
-                writeln!(out, "{gap}{}: {}", styled(HEADING, &label), document.headline())?;
-                if self.layout { Ok(out.write_all(&bars)?) } else { document.describe(out) }
-            });
-            shown.context(label)?;
+    fn show(&self, out: &mut dyn Write, input: &Input, entry: &Entry, gap: &str) -> Result<()> {
+        ensure!(
+            !self.layout || entry.format() == Format::Visa,
+            "--layout is only for vISA objects"
+        );
+        let object = self.layout.then(|| entry.parse::<Object>()).transpose()?;
+        let description = if self.json { entry.describe_json() } else { entry.describe() }?;
+        description.warnings.iter().for_each(ui::warn);
+        if self.json {
+            let Some(object) = object else { return Ok(json::write_line(out, description.text)?) };
+            let mut keys: Value = serde_json::from_str(&description.text)?;
+            keys["layout"] = layout::to_json(&object, &object.footprint()?);
+            return Ok(json::write_line(out, keys)?);
+        }
+        let mut lines = description.text.lines();
+        let label = styled(HEADING, input.label_of(entry));
+        writeln!(out, "{gap}{label}: {}", lines.next().unwrap_or_default())?;
+        if let Some(object) = object {
+            return Ok(layout::draw(out, &object, &object.footprint()?)?);
+        }
+        for line in lines {
+            match line.split_once(' ').filter(|(noun, _)| ["kernel", "function"].contains(noun)) {
+                Some((noun, name)) => writeln!(out, "{noun} {}", styled(NAME, name))?,
+                None => writeln!(out, "{line}")?,
+            }
         }
         Ok(())
     }

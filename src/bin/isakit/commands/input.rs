@@ -1,11 +1,11 @@
 use anyhow::{Result, anyhow, ensure};
+use isakit::text::{counted, suggestion};
 use isakit::visa::Kernel;
 use isakit::{ErrorKind, parse_integer, printable};
 
 use crate::Status;
-use crate::select::{KernelChoice, number, suggestion};
-use crate::source::Target;
-use crate::ui::counted;
+use crate::edit::Target;
+use crate::select::{KernelChoice, number};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -35,7 +35,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Status> {
         let Self::Set { target, kernel, input: typed, offset, size } = self;
-        target.edit(|object| {
+        target.edit_visa(|object| {
             let kernel = kernel.of_mut(object)?;
             let index = find(kernel, &typed)?;
             let input = &mut kernel.inputs[index];

@@ -2,12 +2,15 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result};
 use isakit::Name;
+use isakit::file::Format;
+use isakit::text::counted;
+use isakit::visa::Object;
 
-use crate::Status;
-use crate::io::{self, Destination};
+use crate::edit::{Destination, Target};
+use crate::input::{Input, Source};
+use crate::output::Report;
 use crate::select::KernelChoice;
-use crate::source::{HostFile, Source, Target};
-use crate::ui::{self, counted};
+use crate::{Status, guard};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -43,19 +46,21 @@ pub enum Command {
         kernel: KernelChoice,
         #[command(flatten)]
         destination: Destination,
+        #[command(flatten)]
+        report: Report,
     },
 }
 
 impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
-            Self::Rename { target, kernel, to } => target.edit(|object| {
+            Self::Rename { target, kernel, to } => target.edit_visa(|object| {
                 let (old, new) =
                     (kernel.of(object)?.name.clone(), Name::from(to.as_encoded_bytes()));
                 object.rename_kernel(&old, new.clone())?;
                 Ok(format!("renamed kernel {old} -> {new}"))
             }),
-            Self::Remove { target, kernel } => target.edit(|object| {
+            Self::Remove { target, kernel } => target.edit_visa(|object| {
                 let removed = object.kernels.remove(kernel.index(object)?);
                 Ok(format!(
                     "removed kernel {}, leaving {}",
@@ -63,23 +68,22 @@ impl Command {
                     counted(object.kernels.len(), "kernel")
                 ))
             }),
-            Self::Extract { source, kernel, destination } => {
-                let path = destination.path(&source.file)?;
-                let file = HostFile::read(&source.file)?;
-                file.protect(&source.file, path)?;
-                let embedded = file.one(&source.choice)?;
-                let whole = file.parse(embedded)?;
+            Self::Extract { source, kernel, destination, report } => {
+                let (path, _lock) = destination.lock(&source.file)?;
+                let input = Input::open_as(&source.file, Format::Visa)?;
+                if input.is_bare() {
+                    guard::allow_replacing(&source.file);
+                }
+                let entry = input.one(&source.choice)?;
+                let whole: Object = input.parse(entry)?;
                 let object = (kernel.of(&whole))
                     .and_then(|kernel| Ok(whole.extract_kernel(&kernel.name)?))
-                    .with_context(|| file.label_of(embedded))?;
-                io::write(path, &object.to_bytes()?)?;
+                    .with_context(|| input.label_of(entry))?;
                 let functions = counted(object.functions.len(), "function");
                 let globals = counted(object.globals.len(), "file-scope variable");
-                ui::note(format_args!(
-                    "extracted kernel {}, with {functions} and {globals}",
-                    object.kernels[0].name
-                ));
-                Ok(Status::Done)
+                let name = &object.kernels[0].name;
+                let summary = format!("extracted kernel {name}, with {functions} and {globals}");
+                report.write(path, &object.to_bytes()?, &summary)
             }
         }
     }

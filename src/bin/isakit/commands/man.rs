@@ -6,8 +6,8 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 use isakit::printable;
 
-use crate::ui::{self, counted};
-use crate::{Cli, Status, io};
+use crate::output::{Folder, Report};
+use crate::{Cli, Status};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,6 +20,8 @@ pub struct Args {
     /// Write every page into this folder
     #[arg(long, conflicts_with = "command", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
@@ -27,26 +29,24 @@ impl Args {
         let mut program = Cli::command().disable_help_subcommand(true);
         program.build();
         if let Some(folder) = &self.dir {
-            io::create_folder(folder)?;
-            let pages = counted(write_pages(&program, folder)?, "page");
-            ui::note(format_args!("wrote {pages} into {}", io::label(folder)));
-        } else {
-            let command = self.command.iter().try_fold(&program, |parent, name| {
-                parent.find_subcommand(name).with_context(|| {
-                    format!("`{}` has no command `{}`", parent.get_name(), printable(name))
-                })
-            })?;
-            io::write(Path::new("-"), &page(command)?.1)?;
+            let mut folder = self.report.folder(folder)?;
+            write_pages(&program, &mut folder)?;
+            return folder.finish("page");
         }
-        Ok(Status::Done)
+        let command = self.command.iter().try_fold(&program, |parent, name| {
+            parent.find_subcommand(name).with_context(|| {
+                format!("`{}` has no command `{}`", parent.get_name(), printable(name))
+            })
+        })?;
+        self.report.write(Path::new("-"), &page(command)?.1, "")
     }
 }
 
-/// Writes the page of `command` and those of the commands under it, and counts them.
-fn write_pages(command: &Command, folder: &Path) -> Result<usize> {
+/// Writes the page of `command` and those of the commands under it.
+fn write_pages(command: &Command, folder: &mut Folder<'_>) -> Result<()> {
     let (name, text) = page(command)?;
-    io::write_entry(&folder.join(name), &text)?;
-    command.get_subcommands().try_fold(1, |count, child| Ok(count + write_pages(child, folder)?))
+    folder.write(&name, &text)?;
+    command.get_subcommands().try_for_each(|child| write_pages(child, folder))
 }
 
 /// The file name and the text of a page.

@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use isakit::file::Format;
+use isakit::text::counted;
 use isakit::visa::{Duplicates, Object};
 
-use crate::Status;
-use crate::io::{self, Destination};
-use crate::shelf::ObjectChoice;
-use crate::source::HostFile;
-use crate::ui::{self, counted};
+use crate::edit::Destination;
+use crate::input::{self, Input, ObjectChoice};
+use crate::output::Report;
+use crate::{Status, guard};
 
 /// Each merge looks at every name so far, so many files are first joined in batches. This is the
 /// square root of the most kernels that an object holds.
@@ -33,22 +34,23 @@ pub struct Args {
 
     #[command(flatten)]
     destination: Destination,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
         let first = self.files.first().context("no files")?;
-        let path = self.destination.path(first)?;
+        let (path, _lock) = self.destination.lock(first)?;
         let mut has_host = false;
-        let mut read = |input: &PathBuf| {
-            let file = HostFile::read(input)?;
-            file.protect(input, path)?;
-            has_host |= !file.is_bare();
-            file.parse(if file.is_bare() {
-                file.one(&ObjectChoice::default())?
-            } else {
-                file.one(&self.choice)?
-            })
+        let mut read = |file: &PathBuf| {
+            let input = Input::open_as(file, Format::Visa)?;
+            if input.is_bare() {
+                guard::allow_replacing(file);
+                return input.parse::<Object>(input.one(&ObjectChoice::default())?);
+            }
+            has_host = true;
+            input.parse(input.one(&self.choice)?)
         };
         let duplicates =
             if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
@@ -58,7 +60,7 @@ impl Args {
             for other in &batch[1..] {
                 merged
                     .merge(read(other)?, duplicates)
-                    .with_context(|| format!("cannot merge {}", io::label(other)))?;
+                    .with_context(|| format!("cannot merge {}", input::label(other)))?;
             }
             Ok(merged)
         };
@@ -66,7 +68,7 @@ impl Args {
         let mut merged = merge_batch(head)?;
         for batch in tail.chunks(BATCH) {
             merged.merge(merge_batch(batch)?, duplicates).with_context(|| {
-                let [from, to] = [0, batch.len() - 1].map(|index| io::label(&batch[index]));
+                let [from, to] = [0, batch.len() - 1].map(|index| input::label(&batch[index]));
                 format!("cannot merge the files from {from} to {to}")
             })?;
         }
@@ -74,12 +76,12 @@ impl Args {
             has_host || !self.choice.is_given(),
             "--object picks from a source or a library, and every file is a bare object"
         );
-        io::write(path, &merged.to_bytes()?)?;
-        let kernels = counted(merged.kernels.len(), "kernel");
-        ui::note(format_args!(
-            "merged {} into one with {kernels}",
-            counted(self.files.len(), "object")
-        ));
-        Ok(Status::Done)
+        let (objects, kernels) =
+            (counted(self.files.len(), "object"), counted(merged.kernels.len(), "kernel"));
+        self.report.write(
+            path,
+            &merged.to_bytes()?,
+            &format!("merged {objects} into one with {kernels}"),
+        )
     }
 }

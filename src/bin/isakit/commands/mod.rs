@@ -20,6 +20,7 @@ mod info;
 mod input;
 mod kernel;
 mod kpack;
+mod layout;
 mod man;
 mod merge;
 mod rewrite;

@@ -1,10 +1,11 @@
 use anyhow::{Context, Result, ensure};
-use isakit::visa::Version;
+use isakit::file::Format;
+use isakit::text::counted;
+use isakit::visa::{Object, Version};
 
-use crate::formats::{FormatChoice, Opened};
-use crate::source::Target;
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::edit::Target;
+use crate::input::{FormatChoice, Input};
+use crate::{Status, guard};
 
 #[derive(clap::Args)]
 #[command(
@@ -40,10 +41,10 @@ impl Args {
             return self.unchanged();
         }
         ensure!(
-            self.format.given().is_none_or(|format| format.is_visa()),
+            self.format.format().is_none_or(|format| format == Format::Visa),
             "--compact and --to-version are only for vISA objects"
         );
-        self.target.rewrite(|object| {
+        self.target.edit(Format::Visa, |object: &mut Object| {
             let mut done = Vec::new();
             if let Some(version) = self.to_version {
                 done.push(format!("converted from {} to {version}", object.version));
@@ -55,26 +56,17 @@ impl Args {
                 let dropped = counted(before - object.to_bytes()?.len(), "unreferenced byte");
                 done.push(format!("dropped {dropped}"));
             }
-            Ok(done.join(", and "))
+            Ok(vec![done.join(", and ")])
         })
     }
 
     fn unchanged(&self) -> Result<Status> {
-        let Target { source, destination, .. } = &self.target;
-        let path = destination.path(&source.file)?;
-        let files = Opened::read(&source.file, &self.format, &source.choice)?;
-        for file in &files {
-            for entry in file.sound(&source.choice)? {
-                let label = file.label_of(entry);
-                let bytes = file.document(entry)?.to_bytes().context(label.clone())?;
-                ensure!(
-                    bytes == *file.bytes_of(entry)?,
-                    "{label}: the object did not come back the same"
-                );
-            }
-        }
-        io::write(path, &files[0].input.bytes()?)?;
-        ui::note(format_args!("{}: rewritten unchanged", files[0].label));
-        Ok(Status::Done)
+        let Target { source, saving } = &self.target;
+        let (path, _lock) = saving.destination.lock(&source.file)?;
+        let input = Input::open(&source.file, &self.format.options())?;
+        input.valid(input.chosen(&source.choice)?)?;
+        let bytes = input.file.to_bytes().context(input.label.clone())?;
+        guard::allow_replacing(&source.file);
+        saving.report.write(path, &bytes, &format!("{}: rewritten unchanged", input.label))
     }
 }

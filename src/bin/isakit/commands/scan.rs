@@ -1,17 +1,19 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use isakit::file::{Entry, OpenOptions};
+use isakit::text::{Table, counted};
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::formats::{Format, FormatChoice, Input, Sighting};
-use crate::shelf::selector;
-use crate::table::Table;
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::input::{self, FormatChoice, Input};
+use crate::{Status, json, output, ui};
+
+/// Several files are scanned at once, and text is read whole.
+const LARGEST_TEXT: usize = 256 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -33,16 +35,12 @@ pub struct Args {
     json: bool,
 }
 
-/// What a file has of one format, after the format's name.
-type Found = (&'static str, Vec<Sighting>);
-
-/// An object that parses, with its file and its index there.
-struct Row<'a> {
-    path: &'a Path,
-    index: usize,
-    sighting: &'a Sighting,
-    format: &'static str,
-    contents: &'a str,
+/// What is printed for one file. The file itself is closed by then.
+#[derive(Default)]
+struct Listing {
+    text: Vec<u8>,
+    objects: usize,
+    warnings: Vec<String>,
 }
 
 impl Args {
@@ -58,38 +56,65 @@ impl Args {
 
         let bar = ProgressBar::new(files.iter().map(|(_, size)| size).sum());
         bar.set_style(ProgressStyle::with_template("scanning {wide_bar} {bytes}/{total_bytes}")?);
+        let options = self.format.options().text_limit(LARGEST_TEXT);
         let scan_and_count = |(path, size): &(PathBuf, u64)| {
-            let sightings = scan(path, &self.format);
+            let listing = self.scan(path, &options);
             bar.inc(*size);
-            sightings
+            listing
         };
-        let results: Vec<Result<Vec<Found>>> = files.par_iter().map(scan_and_count).collect();
+        let results: Vec<Result<Listing>> = files.par_iter().map(scan_and_count).collect();
         bar.finish_and_clear();
 
-        let mut rows: Vec<Row<'_>> = Vec::new();
-        for ((path, _), result) in files.iter().zip(&results) {
+        let mut listings = Vec::new();
+        for result in results {
             match result {
-                Ok(found) => found.iter().for_each(|found| list(path, found, &mut rows)),
-                Err(error) => status = ui::fail(error),
+                Ok(listing) => {
+                    listing.warnings.iter().for_each(ui::warn);
+                    listings.extend((listing.objects > 0).then_some(listing));
+                }
+                Err(error) => status = ui::fail(&error),
             }
         }
-        io::print_verdict(|out| {
-            Ok(if self.json { write_json(out, &rows) } else { write_table(out, &rows) }?)
-        })?;
+        let texts = Vec::from_iter(listings.iter().map(|listing| &listing.text[..]));
+        let gap: &[u8] = if self.json { b"" } else { b"\n" };
+        output::print_verdict(|out| Ok(out.write_all(&texts.join(gap))?))?;
         if !self.json {
-            ui::note(format_args!(
-                "{} in {}",
-                counted(rows.len(), "object"),
-                counted(files.len(), "file")
-            ));
+            let objects = counted(listings.iter().map(|listing| listing.objects).sum(), "object");
+            ui::note(format_args!("{objects} in {}", counted(files.len(), "file")));
         }
         Ok(status)
+    }
+
+    fn scan(&self, path: &Path, options: &OpenOptions) -> Result<Listing> {
+        let input = Input::open(path, options)?;
+        let mut listing = Listing::default();
+        let mut valid = Vec::new();
+        for entry in input.file.entries() {
+            match input.ensure_valid(entry) {
+                Ok(()) => valid.push(entry),
+                Err(error) => listing.warnings.push(format!("{error:#}")),
+            }
+        }
+        listing.objects = valid.len();
+        if self.json {
+            let line = |entry| json::write_line(&mut listing.text, json_line(&input, entry));
+            valid.into_iter().try_for_each(line)?;
+        } else {
+            writeln!(listing.text, "{}", ui::styled(ui::HEADING, &input.label))?;
+            let headings = [">#", ">at", ">size", "name", "contents"];
+            write!(
+                listing.text,
+                "{}",
+                Table::new(headings, valid.into_iter().map(row)).indented()
+            )?;
+        }
+        Ok(listing)
     }
 }
 
 /// The regular files under a folder, in a stable order, with their sizes. Any other path is itself.
 fn walk(root: &Path) -> Vec<Result<(PathBuf, u64)>> {
-    if io::is_standard_stream(root) || !root.is_dir() {
+    if input::is_standard_stream(root) || !root.is_dir() {
         return vec![Ok((root.to_owned(), root.metadata().map_or(0, |metadata| metadata.len())))];
     }
     let entries = WalkDir::new(root).sort_by_file_name().into_iter();
@@ -102,69 +127,25 @@ fn walk(root: &Path) -> Vec<Result<(PathBuf, u64)>> {
     sized.collect()
 }
 
-fn scan(path: &Path, choice: &FormatChoice) -> Result<Vec<Found>> {
-    let input = Input::open(path)?;
-    let find = |format: &'static dyn Format| -> Result<Found> {
-        let sightings = format.scan(&input);
-        Ok((
-            format.json_name(),
-            sightings.with_context(|| format!("cannot scan {}", io::label(path)))?,
-        ))
-    };
-    let format = choice.of(&input);
-    [format].into_iter().chain(choice.besides(format, &input)).map(find).collect()
-}
-
-/// Adds a row for each object that parses, and warns of the others.
-fn list<'a>(path: &'a Path, (format, sightings): &'a Found, rows: &mut Vec<Row<'a>>) {
-    let first_row = rows.len();
-    for sighting in sightings {
-        match &sighting.contents {
-            Ok(contents) => {
-                rows.push(Row { path, index: rows.len() - first_row, sighting, format, contents });
-            }
-            Err(error) => {
-                let name = selector(sighting.name.as_ref(), None, sighting.offset);
-                ui::warn(format_args!("{}[{name}]: {error}", io::label(path)));
-            }
-        }
+fn json_line(input: &Input, entry: &Entry) -> Value {
+    let keys =
+        json!({"format": entry.format().name(), "size": entry.size(), "version": entry.version()});
+    let mut line = input.json_line(Some(entry), keys);
+    match entry.line() {
+        Some(number) => line["line"] = number.into(),
+        None => line["offset"] = entry.offset().into(),
     }
+    line
 }
 
-fn write_json(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
-    rows.iter().try_for_each(|Row { path, index, sighting, format, .. }| {
-        let mut line = json!({
-            "path": io::json_path(path),
-            "object": index,
-            "format": format,
-            "size": sighting.size,
-            "name": sighting.name.as_ref().map(|name| io::json_text(name)),
-            "version": sighting.version,
-        });
-        match sighting.line {
-            Some(number) => line["line"] = number.into(),
-            None => line["offset"] = sighting.offset.into(),
-        }
-        io::json_line(out, &line)
-    })
-}
-
-fn write_table(out: &mut dyn Write, rows: &[Row<'_>]) -> std::io::Result<()> {
-    for (position, file) in rows.chunk_by(|_, next| next.index > 0).enumerate() {
-        writeln!(
-            out,
-            "{}{}",
-            if position > 0 { "\n" } else { "" },
-            ui::styled(ui::HEADING, io::label(file[0].path))
-        )?;
-        let cells = file.iter().map(|Row { index, sighting, contents, .. }| {
-            let place = sighting
-                .line
-                .map_or_else(|| format!("{:#x}", sighting.offset), |line| format!("line {line}"));
-            let name = sighting.name.as_ref().map_or("-".to_owned(), ToString::to_string);
-            [index.to_string(), place, sighting.size.to_string(), name, (*contents).to_owned()]
-        });
-        Table::new([">#", ">at", ">size", "name", "contents"], cells).write(out, "  ")?;
-    }
-    Ok(())
+fn row(entry: &Entry) -> [String; 5] {
+    [
+        entry.index().unwrap_or_default().to_string(),
+        entry
+            .line()
+            .map_or_else(|| format!("{:#x}", entry.offset()), |line| format!("line {line}")),
+        entry.size().to_string(),
+        entry.name().map_or("-".to_owned(), ToString::to_string),
+        entry.summary().unwrap_or_default().to_owned(),
+    ]
 }

@@ -1,8 +1,8 @@
 use anyhow::Result;
+use isakit::text::counted;
 
 use crate::Status;
-use crate::source::Target;
-use crate::ui::counted;
+use crate::edit::Target;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,18 +29,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        self.target.edit(|object| {
+        self.target.edit_visa(|object| {
             let before = object.to_bytes()?.len();
             let mut dropped: Vec<String> = Vec::new();
             if self.paths || !(self.instructions || self.gen_binaries) {
-                dropped.push(counted(object.strip_paths(), "build path"));
+                dropped.push(counted(object.strip_paths(), "build path").to_string());
             }
             if self.instructions {
                 dropped
                     .push(format!("{} of vISA code", counted(object.strip_instructions(), "byte")));
             }
             if self.gen_binaries {
-                dropped.push(counted(object.strip_gen_binaries(), "GEN binary"));
+                dropped.push(counted(object.strip_gen_binaries(), "GEN binary").to_string());
             }
             Ok(format!(
                 "stripped {}; {before} -> {} bytes",

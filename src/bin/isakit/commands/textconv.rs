@@ -1,9 +1,10 @@
-use std::io::Write;
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
 use crate::Status;
-use crate::formats::AnyFile;
+use crate::input::Reading;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -12,17 +13,20 @@ use crate::formats::AnyFile;
 
 A file that holds no object is printed as it is.")]
 pub struct Args {
+    /// An object of any format, or a C source or library that holds objects
+    file: PathBuf,
     #[command(flatten)]
-    file: AnyFile,
+    reading: Reading,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        // Not through `io::print`, which would drop escape sequences from the file's own text.
-        let mut out = std::io::stdout().lock();
-        for file in self.file.open()? {
-            out.write_all(&file.format.textconv(&file.input, &file.chosen(&self.file.choice)?)?)?;
-        }
+        let input = self.reading.open(&self.file)?;
+        let has_entries = !input.file.entries().is_empty();
+        let entries = has_entries.then(|| input.chosen(&self.reading.choice)).transpose()?;
+        // Not through `output::print`, which would drop escape sequences from the file's own text.
+        let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+        input.file.write_outline(entries.unwrap_or_default(), &mut out)?;
         out.flush()?;
         Ok(Status::Done)
     }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use isakit::printable;
 use tempfile::TempDir;
 
-use crate::io;
+use crate::input;
 
 /// The most that is taken from one stream or file.
 const OUTPUT_LIMIT: u64 = 64 << 20;
@@ -64,7 +64,7 @@ impl Tool {
         let found = found.with_context(|| {
             format!(
                 "cannot find {}; install Debian's libigc-tools, or give the path of {name} with {flag}",
-                io::label(wanted)
+                input::label(wanted)
             )
         })?;
         // The program runs in another folder, where a relative path would mean something else.
@@ -85,7 +85,7 @@ impl Tool {
             .stdout(streams[0].try_clone()?)
             .stderr(streams[1].try_clone()?)
             .spawn()
-            .with_context(|| format!("cannot run {}", io::label(&self.path)))?;
+            .with_context(|| format!("cannot run {}", input::label(&self.path)))?;
         let status = self.wait(&mut child, &streams).inspect_err(|_| {
             // These fail only if it has just ended by itself.
             let _ = child.kill();

@@ -2,9 +2,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use isakit::amdhsa::Object;
+use isakit::file::Format;
 
-use super::{Source, object_of};
-use crate::{Status, io};
+use crate::Status;
+use crate::input::Source;
+use crate::output::Report;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Encoding {
@@ -44,20 +46,14 @@ pub struct Args {
     /// Write to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let file = self.source.open()?;
-        let entry = file.one(&self.source.choice)?;
-        let bytes = self.encode(object_of(&file, entry)?).with_context(|| file.label_of(entry))?;
-        ensure!(
-            !io::is_same_file(&self.source.file, &self.output),
-            "{}: the metadata alone would replace its file; name another with -o",
-            io::label(&self.output)
-        );
-        io::write(&self.output, &bytes)?;
-        Ok(Status::Done)
+        let bytes = self.source.with(Format::Amdhsa, |object| self.encode(&object))?;
+        self.report.write(&self.output, &bytes, "")
     }
 
     fn encode(&self, object: &Object) -> Result<Vec<u8>> {

@@ -1,10 +1,11 @@
 use anyhow::{Context, Result, anyhow, bail};
-use isakit::amdhsa::{Fatbin, Object, Place};
+use isakit::amdhsa::{Object, Place};
+use isakit::file::Format;
+use isakit::text::{counted, some_of, suggestion};
 use isakit::{Error, ErrorKind, parse_integer, printable};
 
-use super::{Source, object_of};
-use crate::select::{some_of, suggestion};
-use crate::{Status, io, ui};
+use crate::Status;
+use crate::edit::Target;
 
 /// Set values in the metadata, and in the kernel descriptor where that repeats them
 #[derive(clap::Args)]
@@ -14,10 +15,7 @@ use crate::{Status, io, ui};
   isakit amdhsa set kernels.s amdhsa.version=1,2 -o new.s")]
 pub struct Args {
     #[command(flatten)]
-    source: Source,
-
-    #[command(flatten)]
-    destination: io::Destination,
+    target: Target,
 
     /// A key, with or without its dot, and a value; a key that starts with `amdhsa.` is the root's
     #[arg(required = true, value_name = "KEY=VALUE")]
@@ -38,27 +36,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let Self { source, destination, .. } = &self;
-        let path = destination.path(&source.file)?;
-        let file = source.open()?;
-        let entry = file.one(&source.choice)?;
-        let (mut object, label) = (object_of(&file, entry)?.clone(), file.label_of(entry));
-        let mut done = Vec::new();
-        for assignment in &self.assignments {
-            let context = || format!("{label}: cannot set {}", printable(assignment));
-            done.push(self.assign(&mut object, assignment).with_context(context)?);
-        }
-        let mut bytes = object.to_bytes().context(label.clone())?;
-        if !file.is_bare() {
-            let fatbin = Fatbin::parse(file.input.bytes()?)?;
-            let found = file.index_of(entry).and_then(|index| fatbin.code_objects().nth(index));
-            let found = found.context("the object is one of the file's")?;
-            bytes = fatbin.replace(found, &bytes).context(label.clone())?;
-        }
-        io::write(path, &bytes)?;
-        done.iter().for_each(|line| ui::note(format_args!("{label}: {line}")));
-        ui::warn_of_errors(&label, &object.check());
-        Ok(Status::Done)
+        self.target.edit(Format::Amdhsa, |object: &mut Object| {
+            let assign = |assignment: &String| {
+                self.assign(object, assignment)
+                    .with_context(|| format!("cannot set {}", printable(assignment)))
+            };
+            self.assignments.iter().map(assign).collect()
+        })
     }
 
     fn assign(&self, object: &mut Object, assignment: &str) -> Result<String> {
@@ -95,7 +79,7 @@ impl Args {
         let arguments = kernels[kernel].arguments();
         let argument = match parse_integer(typed) {
             Some(index) if index < arguments.len() => index,
-            Some(_) => bail!("the kernel has {}", ui::counted(arguments.len(), "argument")),
+            Some(_) => bail!("the kernel has {}", counted(arguments.len(), "argument")),
             None => kernels[kernel].argument_index(typed).map_err(|error| {
                 with_nearest(&error, typed, arguments.filter_map(|argument| argument.name()))
             })?,

@@ -5,7 +5,8 @@ use anyhow::{Context, Result};
 use isakit::callable::{Callable, Layout};
 
 use super::{Signature, func_id, read_child};
-use crate::{Status, io, ui};
+use crate::output::Report;
+use crate::{Status, input, ui};
 
 /// Build one from an orchestration binary and kernels
 #[derive(clap::Args)]
@@ -39,19 +40,21 @@ pub struct Args {
     /// Write the ChipCallable to this file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let mut callable = Callable::new(self.slots, self.func_name, io::read(&self.binary)?);
+        let mut callable = Callable::new(self.slots, self.func_name, input::read(&self.binary)?);
         callable.config_name = self.config_name.unwrap_or_default().into();
         callable.signature = self.signature.unwrap_or_default().0;
         for ChildPart { id, signature, file } in self.child {
             let child = read_child(id, Some(signature), &file)?;
-            callable.add_child(child).with_context(|| io::label(&file))?;
+            callable.add_child(child).with_context(|| input::label(&file))?;
         }
-        io::write(&self.output, &callable.to_bytes()?)?;
-        ui::warn_of_errors(&io::label(&self.output), &callable.check());
+        self.report.write(&self.output, &callable.to_bytes()?, "")?;
+        ui::warn_of_errors(&input::label(&self.output), &callable.check());
         Ok(Status::Done)
     }
 }

@@ -1,17 +1,18 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use isakit::callable::Callable;
-use isakit::parse_integer;
+use isakit::text::counted;
 
-use super::{Signature, Source, func_id, read_child};
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use super::{Signature, Slots, func_id, read_child};
+use crate::edit::Target;
+use crate::select::number;
+use crate::{Status, input};
 
 #[derive(clap::Args)]
 pub struct Put {
     #[command(flatten)]
-    target: Target,
+    target: CallableTarget,
 
     /// The child's func id
     #[arg(long, value_name = "ID", value_parser = func_id)]
@@ -39,7 +40,7 @@ impl Put {
 
     pub fn replace(self) -> Result<Status> {
         let Self { target, child: id, with, signature } = self;
-        let code = io::read(&with)?;
+        let code = input::read(&with)?;
         target.edit_children(|callable| {
             let child = callable.child_mut(id)?;
             let old = std::mem::replace(&mut child.binary, code);
@@ -56,7 +57,7 @@ impl Put {
 #[command(after_help = "Example:\n  isakit callable remove graph.bin --child 7 --in-place")]
 pub struct Remove {
     #[command(flatten)]
-    target: Target,
+    target: CallableTarget,
 
     /// The child's func id
     #[arg(long, value_name = "ID", value_parser = func_id)]
@@ -78,10 +79,10 @@ impl Remove {
   isakit callable patch graph.bin --base 0x100000000 -o image.bin")]
 pub struct Patch {
     #[command(flatten)]
-    target: Target,
+    target: CallableTarget,
 
     /// The device address of the buffer's first byte
-    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    #[arg(long, value_name = "ADDRESS", value_parser = number::<u64>)]
     base: u64,
 }
 
@@ -95,30 +96,19 @@ impl Patch {
     }
 }
 
-fn address(text: &str) -> Result<u64> {
-    parse_integer(text).context("an address is a decimal or 0x number that fits in 64 bits")
-}
-
 #[derive(clap::Args)]
-struct Target {
+struct CallableTarget {
     #[command(flatten)]
-    source: Source,
-
+    target: Target,
     #[command(flatten)]
-    destination: io::Destination,
+    slots: Slots,
 }
 
-impl Target {
+impl CallableTarget {
     /// Writes the result of `change`, which says what it did.
     fn edit(&self, change: impl FnOnce(&mut Callable) -> Result<String>) -> Result<Status> {
-        let (output, label) =
-            (self.destination.path(&self.source.file)?, io::label(&self.source.file));
-        let mut callable = self.source.read()?;
-        let summary = change(&mut callable).context(label.clone())?;
-        io::write(output, &callable.to_bytes().context(label.clone())?)?;
-        ui::note(format_args!("{label}: {summary}"));
-        ui::warn_of_errors(&label, &callable.check());
-        Ok(Status::Done)
+        self.target
+            .edit_opened(|path| self.slots.open(path), |callable| Ok(vec![change(callable)?]))
     }
 
     /// Children may move, so a patched image is patched again for the same base.

@@ -1,9 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use isakit::callable::Callable;
 
-use super::{Source, func_id};
-use crate::{Status, io};
+use super::{Slots, func_id};
+use crate::Status;
+use crate::input::Source;
+use crate::output::Report;
 
 /// Write a child's code, or the orchestration binary
 #[derive(clap::Args)]
@@ -14,6 +17,8 @@ use crate::{Status, io};
 pub struct Args {
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    slots: Slots,
 
     /// The child's func id
     #[arg(long, value_name = "ID", value_parser = func_id, group = "part")]
@@ -26,20 +31,19 @@ pub struct Args {
     /// Write the code to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let Self { source, child, output, .. } = self;
-        let (callable, label) = (source.read()?, io::label(&source.file));
-        ensure!(
-            !io::is_same_file(&source.file, &output),
-            "{label}: the output would replace the file that it comes from"
-        );
-        let code = match child {
-            Some(id) => &callable.child(id).context(label)?.binary,
+        let input = self.slots.open(&self.source.file)?;
+        let entry = input.one(&self.source.choice)?;
+        let callable: Callable = input.parse(entry)?;
+        let code = match self.child {
+            Some(id) => &callable.child(id).with_context(|| input.label_of(entry))?.binary,
             None => &callable.binary,
         };
-        io::write(&output, code).map(|()| Status::Done)
+        self.report.write(&self.output, code, "")
     }
 }

@@ -4,14 +4,16 @@ mod create;
 mod edit;
 mod extract;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use isakit::callable::{Callable, Child, Direction, Layout};
+use isakit::file::{Format, OpenOptions};
 use isakit::parse_integer;
 
-use crate::{Status, io};
+use crate::input::Input;
+use crate::{Status, input};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -44,27 +46,29 @@ impl Command {
     }
 }
 
+// The `--slots` option.
 #[derive(clap::Args)]
-struct Source {
-    /// A ChipCallable
-    file: PathBuf,
-
+struct Slots {
     /// Force the header layout with this many signature slots: 128 or 256
     #[arg(long, value_name = "N")]
     slots: Option<Layout>,
 }
 
-impl Source {
-    fn read(&self) -> Result<Callable> {
-        let (bytes, label) = (io::read(&self.file)?, io::label(&self.file));
-        if let Some(layout) = self.slots {
-            return Callable::parse_as(bytes, layout).context(label);
+impl Slots {
+    /// Almost any bytes parse as a ChipCallable, so without the option they must also look like one.
+    fn open(&self, path: &Path) -> Result<Input> {
+        let options = OpenOptions::new().format(Format::Callable);
+        let input =
+            Input::open(path, &self.slots.into_iter().fold(options, OpenOptions::callable_layout))?;
+        if self.slots.is_none() && input.is_bare() {
+            let bytes = input.file.only()?.bytes()?;
+            ensure!(
+                Callable::recognises(&bytes, bytes.len()),
+                "{}: not recognised as a ChipCallable; if it is one, give --slots 256 or --slots 128",
+                input.label
+            );
         }
-        ensure!(
-            Callable::recognises(&bytes, bytes.len()),
-            "{label}: not recognised as a ChipCallable; if it is one, give --slots 256 or --slots 128"
-        );
-        Callable::parse(bytes).context(label)
+        Ok(input)
     }
 }
 
@@ -81,7 +85,7 @@ impl FromStr for Signature {
 }
 
 fn read_child(id: i32, signature: Option<Signature>, file: &Path) -> Result<Child> {
-    let mut child = Child::new(id, io::read(file)?);
+    let mut child = Child::new(id, input::read(file)?);
     child.signature = signature.unwrap_or_default().0;
     Ok(child)
 }

@@ -4,15 +4,17 @@ use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use isakit::file::Format;
+use isakit::text::json_text;
 use isakit::visa::text::{Disassembly, Listed, disassemble_kernel, disassemble_to, graph, list};
 use isakit::visa::{Body, Object, Relocations};
 use isakit::{Error, Name};
 use serde_json::json;
 
 use self::highlight::Highlighter;
+use crate::input::Source;
 use crate::select::KernelChoice;
-use crate::source::Source;
-use crate::{Status, io, ui};
+use crate::{Status, input, json, output, ui};
 
 #[derive(clap::Args)]
 #[command(mut_arg("kernel", |arg| arg.help("Show only this kernel")))]
@@ -44,19 +46,20 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         if self.dot {
-            let graphs = self.source.with(&self.output, |object| self.graphs(&object))?;
-            return io::write(&self.output, graphs.as_bytes()).map(|()| Status::Done);
+            let graphs = self.source.with(Format::Visa, |object| self.graphs(&object))?;
+            return output::write(&self.output, graphs.as_bytes(), output::EMBED)
+                .map(|()| Status::Done);
         }
         let (chosen, object) =
-            self.source.with(&self.output, |object| Ok((self.chosen(&object)?, object)))?;
+            self.source.with(Format::Visa, |object| Ok((self.chosen(&object)?, object)))?;
         // The output is a few times the size of the object, and need not be held.
         let write = if self.json { write_json } else { write_text };
-        let mut write =
+        let write =
             |out: &mut dyn Write| write(out, &object, chosen).map(|faults| self.warn(&faults));
-        if !self.json && io::is_standard_stream(&self.output) && io::shows_colour() {
-            io::print(|out| Ok(write(&mut Highlighter::new(out))?))?;
+        if !self.json && input::is_standard_stream(&self.output) && output::shows_colour() {
+            output::print(|out| Ok(write(&mut Highlighter::new(out))?))?;
         } else {
-            io::write_text(&self.output, &mut write)?;
+            output::write_with(&self.output, write)?;
         }
         Ok(Status::Done)
     }
@@ -83,7 +86,7 @@ impl Args {
 
     fn warn(&self, faults: &[Error]) {
         for fault in faults {
-            ui::warn(format_args!("{}: {fault}", io::label(&self.source.file)));
+            ui::warn(format_args!("{}: {fault}", input::label(&self.source.file)));
         }
     }
 }
@@ -116,13 +119,13 @@ fn write_json(out: &mut dyn Write, object: &Object, chosen: Option<usize>) -> Wr
     const LONGEST_NAME: usize = 512;
     let (mut out, mut faults) = (BufWriter::with_capacity(1 << 16, out), Vec::new());
     for (name, body, relocations) in bodies(object, chosen) {
-        let name = io::json_text(&name[..name.len().min(LONGEST_NAME)]);
+        let name = json_text(&name[..name.len().min(LONGEST_NAME)]);
         for listed in list(body, relocations, object.version) {
             match listed {
                 Ok(Listed { offset, instruction, text, .. }) => {
                     let mnemonic = instruction.mnemonic();
                     let line = json!({"kernel": name, "offset": offset, "mnemonic": mnemonic, "text": text});
-                    io::json_line(&mut out, &line)?;
+                    json::write_line(&mut out, &line)?;
                 }
                 Err(fault) => faults.push(fault),
             }

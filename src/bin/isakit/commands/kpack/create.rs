@@ -4,7 +4,8 @@ use anyhow::Result;
 use isakit::kpack::{Archive, Scheme};
 
 use super::{Compression, save};
-use crate::io;
+use crate::output::Report;
+use crate::{Status, input};
 
 /// Make an archive from code objects
 #[derive(clap::Args)]
@@ -25,17 +26,19 @@ pub struct Args {
     /// Write the archive to this file
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Status> {
         let mut payloads = Vec::new();
         for [binary, arch, file] in self.entry.as_chunks().0 {
-            payloads.push((binary.as_str(), arch.as_str(), io::read(file.as_ref())?));
+            payloads.push((binary.as_str(), arch.as_str(), input::read(file.as_ref())?));
         }
         let mut archive = Archive::new(&self.group, &self.family, Scheme::None);
         archive.add_all(payloads)?;
         self.compression.apply(&mut archive)?;
-        save(&archive, &self.output)
+        save(&archive, &self.output, &self.report)
     }
 }

@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use isakit::file::Format;
 use isakit::kpack::Archive;
+use isakit::text::counted;
 
-use super::{Compression, load, save};
-use crate::io::{self, Destination};
+use super::Compression;
+use crate::edit::Target;
+use crate::{Status, input};
 
 #[derive(clap::Args)]
 pub struct Put {
@@ -18,14 +21,14 @@ pub struct Put {
 }
 
 impl Put {
-    pub fn add(self) -> Result<()> {
-        let (Key { binary, arch }, payload) = (self.key, io::read(&self.with)?);
-        self.target.edit(|archive| Ok(archive.add(&binary, &arch, payload)?))
+    pub fn add(self) -> Result<Status> {
+        let (Key { binary, arch }, payload) = (self.key, input::read(&self.with)?);
+        edit(&self.target, |archive| Ok(archive.add(&binary, &arch, payload)?))
     }
 
-    pub fn replace(self) -> Result<()> {
-        let (Key { binary, arch }, payload) = (self.key, io::read(&self.with)?);
-        self.target.edit(|archive| Ok(archive.replace(binary, arch, payload)?))
+    pub fn replace(self) -> Result<Status> {
+        let (Key { binary, arch }, payload) = (self.key, input::read(&self.with)?);
+        edit(&self.target, |archive| Ok(archive.replace(binary, arch, payload)?))
     }
 }
 
@@ -41,8 +44,8 @@ pub struct Remove {
 }
 
 impl Remove {
-    pub fn run(self) -> Result<()> {
-        self.target.edit(|archive| Ok(archive.remove(self.key.binary, self.key.arch)?))
+    pub fn run(self) -> Result<Status> {
+        edit(&self.target, |archive| Ok(archive.remove(self.key.binary, self.key.arch)?))
     }
 }
 
@@ -59,9 +62,9 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<Status> {
         let arches: Vec<&str> = self.arch.iter().map(|arch| arch.trim()).collect();
-        self.target.edit(|archive| Ok(archive.keep(&arches)?))
+        edit(&self.target, |archive| Ok(archive.keep(&arches)?))
     }
 }
 
@@ -76,26 +79,16 @@ pub struct Compress {
 }
 
 impl Compress {
-    pub fn run(self) -> Result<()> {
-        self.target.edit(|archive| self.compression.apply(archive))
+    pub fn run(self) -> Result<Status> {
+        edit(&self.target, |archive| self.compression.apply(archive))
     }
 }
 
-#[derive(clap::Args)]
-struct Target {
-    /// The archive
-    file: PathBuf,
-    #[command(flatten)]
-    destination: Destination,
-}
-
-impl Target {
-    fn edit(&self, edit: impl FnOnce(&mut Archive) -> Result<()>) -> Result<()> {
-        let path = self.destination.path(&self.file)?;
-        let mut archive = load(&self.file)?;
-        edit(&mut archive).with_context(|| io::label(&self.file))?;
-        save(&archive, path)
-    }
+fn edit(target: &Target, change: impl FnOnce(&mut Archive) -> Result<()>) -> Result<Status> {
+    target.edit(Format::Kpack, |archive: &mut Archive| {
+        change(archive)?;
+        Ok(vec![format!("wrote {}", counted(archive.toc().entries().len(), "entry"))])
+    })
 }
 
 #[derive(clap::Args)]

@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use isakit::text::counted;
 
 use super::open;
-use crate::io;
-use crate::ui::{self, counted};
+use crate::Status;
+use crate::input::Source;
+use crate::output::Report;
+use crate::ui;
 
 /// Write one payload, decompressed, reading no other
 #[derive(clap::Args)]
@@ -12,8 +15,8 @@ use crate::ui::{self, counted};
   isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --arch gfx942 -o blas.hsaco
   isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --device gfx942:sramecc+:xnack- -o blas.hsaco")]
 pub struct Args {
-    /// The archive
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// The host binary, such as lib/libblas.so#0
     #[arg(long, value_name = "B")]
     binary: String,
@@ -26,16 +29,14 @@ pub struct Args {
     /// Write the payload to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let label = io::label(&self.file);
-        ensure!(
-            !io::is_same_file(&self.file, &self.output),
-            "{label}: the payload would replace its archive; name another file with -o"
-        );
-        let mut reader = open(&self.file)?;
+    pub fn run(self) -> Result<Status> {
+        let (input, archive, mut reader) = open(&self.source)?;
+        let label = input.label_of(&archive);
         let (toc, binary) = (reader.toc(), &self.binary);
         let entry = match (&self.arch, &self.device) {
             (Some(arch), _) => toc
@@ -51,8 +52,8 @@ impl Args {
         };
         // A trial run, since a pipe cannot take back the start of a bad payload.
         copy(&mut std::io::sink()).context(label)?;
-        io::write_with(&self.output, &mut copy)?;
-        ui::note(format_args!("extracted {entry}, {}", counted(entry.size() as usize, "byte")));
-        Ok(())
+        let size = entry.size() as usize;
+        let summary = format!("extracted {entry}, {}", counted(size, "byte"));
+        self.report.write_with(&self.output, size, copy, &summary)
     }
 }

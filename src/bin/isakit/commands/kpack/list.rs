@@ -1,38 +1,35 @@
-use std::path::PathBuf;
-
 use anyhow::Result;
+use isakit::text::Table;
 
 use super::open;
-use crate::shelf::about;
-use crate::table::Table;
-use crate::{formats, io};
+use crate::input::Source;
+use crate::{Status, json, output};
 
 /// List the entries, reading only the table of contents
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  isakit kpack list blas.kpack")]
 pub struct Args {
-    /// The archive
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let reader = open(&self.file)?;
+    pub fn run(self) -> Result<Status> {
+        let (input, archive, reader) = open(&self.source)?;
         let rows = reader.toc().entries().iter().map(|entry| {
             [entry.binary().to_string(), entry.arch().to_string(), entry.size().to_string()]
         });
-        io::print(|out| {
+        output::print(|out| {
             if self.json {
-                let keys = formats::kpack::summary(reader.toc());
-                return Ok(io::json_line(
-                    out,
-                    &about(io::json_path(&self.file), Some(0), None, keys),
-                )?);
+                let keys = serde_json::from_str(&reader.toc().describe_json())?;
+                json::write_line(out, input.json_line(Some(&archive), keys))?;
+            } else {
+                write!(out, "{}", Table::new(["binary", "arch", ">size"], rows))?;
             }
-            Ok(Table::new(["binary", "arch", ">size"], rows).write(out, "")?)
+            Ok(Status::Done)
         })
     }
 }

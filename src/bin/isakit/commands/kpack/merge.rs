@@ -1,9 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use isakit::file::Format;
 
 use super::{Compression, load, save};
-use crate::io::{self, Destination};
+use crate::edit::Destination;
+use crate::guard;
+use crate::input::Input;
+use crate::output::Report;
+use crate::{Status, input};
 
 /// Join archives. The result has the labels and the compression of the first
 #[derive(clap::Args)]
@@ -22,22 +27,31 @@ pub struct Args {
     family: Option<String>,
     #[command(flatten)]
     destination: Destination,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let path = self.destination.path(&self.files[0])?;
+    pub fn run(self) -> Result<Status> {
+        let (path, _lock) = self.destination.lock(&self.files[0])?;
+        let load = |file: &PathBuf| {
+            let input = Input::open_as(file, Format::Kpack)?;
+            if input.is_bare() {
+                guard::allow_replacing(file);
+            }
+            load(&input)
+        };
         let mut archive = load(&self.files[0])?;
         let compression = Compression { scheme: archive.toc().scheme(), level: None };
         let mut others = Vec::new();
         for file in &self.files[1..] {
             let mut other = load(file)?;
-            compression.apply(&mut other).with_context(|| io::label(file))?;
+            compression.apply(&mut other).with_context(|| input::label(file))?;
             others.push(other);
         }
         archive.merge(others)?;
         self.group.map(|group| archive.set_group(&group)).transpose()?;
         self.family.map(|family| archive.set_family(&family)).transpose()?;
-        save(&archive, path)
+        save(&archive, path, &self.report)
     }
 }

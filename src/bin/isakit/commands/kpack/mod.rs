@@ -11,12 +11,15 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use isakit::file::{Entry, Format};
 use isakit::kpack::{Archive, Reader, Scheme};
 use isakit::printable;
+use isakit::text::counted;
 
-use crate::formats::Input;
-use crate::ui::{self, counted};
-use crate::{Status, io};
+use crate::Status;
+use crate::input::{Input, ObjectChoice, Source};
+use crate::output::Report;
+use crate::ui;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -51,8 +54,7 @@ impl Command {
             Self::Split(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Compress(args) => args.run(),
-        }?;
-        Ok(Status::Done)
+        }
     }
 }
 
@@ -74,22 +76,28 @@ impl Compression {
     }
 }
 
-fn open(file: &Path) -> Result<Reader<impl Read + Seek>> {
-    Reader::new(Input::open(file)?.reader()?).with_context(|| io::label(file))
+/// The chosen archive, with its payloads still in the file.
+fn open(source: &Source) -> Result<(Input, Entry, Reader<impl Read + Seek + use<>>)> {
+    let input = Input::open_as(&source.file, Format::Kpack)?;
+    let entry = input.one(&source.choice)?.clone();
+    input.ensure_valid(&entry)?;
+    let reader = Reader::new(entry.reader()).with_context(|| input.label_of(&entry))?;
+    Ok((input, entry, reader))
 }
 
-fn load(file: &Path) -> Result<Archive> {
-    Archive::parse(io::read(file)?).with_context(|| io::label(file))
+/// The one archive of a file.
+fn load(input: &Input) -> Result<Archive> {
+    input.parse(input.one(&ObjectChoice::default())?)
 }
 
-fn save(archive: &Archive, path: &Path) -> Result<()> {
+/// Writes a new archive.
+fn save(archive: &Archive, path: &Path, report: &Report) -> Result<Status> {
     const SHOWN: usize = 10;
     let bytes = archive.to_bytes()?;
-    io::write(path, &bytes)?;
     let entries = counted(archive.toc().entries().len(), "entry");
-    ui::note(format_args!("wrote {entries} in {} bytes", bytes.len()));
+    report.write(path, &bytes, &format!("wrote {entries} in {} bytes", bytes.len()))?;
     for (arch, reason) in archive.toc().unfindable_arches().take(SHOWN) {
         ui::warn(format_args!("no device finds the architecture `{}`: {reason}", printable(arch)));
     }
-    Ok(())
+    Ok(Status::Done)
 }

@@ -1,56 +1,51 @@
 use std::collections::HashSet;
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use isakit::file::Format;
 use isakit::kpack::Archive;
 
-use super::load;
-use crate::io;
-use crate::ui::{self, counted};
+use crate::Status;
+use crate::input::Source;
+use crate::output::Report;
+use crate::{guard, ui};
 
 /// Write one archive for each processor, named GROUP-PROCESSOR.kpack
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  isakit kpack split blas.kpack --dir parts")]
 pub struct Args {
-    /// The archive
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
     /// The folder to write into
     #[arg(long)]
     dir: PathBuf,
     /// Write one for each architecture instead, named GROUP_ARCH.kpack as the runtime expects
     #[arg(long)]
     runtime_names: bool,
+    #[command(flatten)]
+    report: Report,
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
-        let Self { file, dir: folder, .. } = &self;
-        let (archive, label) = (load(file)?, io::label(file));
-        let mut paths = Vec::new();
-        let mut taken = HashSet::new();
+    pub fn run(self) -> Result<Status> {
+        self.source.with(Format::Kpack, |archive| self.split(&archive))
+    }
+
+    fn split(&self, archive: &Archive) -> Result<Status> {
+        let (mut names, mut taken) = (Vec::new(), HashSet::new());
         // Every name is settled before anything is written.
-        for part in self.parts(&archive).context(label.clone())? {
-            let name = self.file_name(&part.context(label.clone())?);
-            ensure!(taken.insert(name.to_lowercase()), "{label}: two parts would be called {name}");
-            let path = folder.join(name);
-            ensure!(!io::is_same_file(file, &path), "{label}: a part would replace the archive");
-            paths.push(path);
+        for part in self.parts(archive)? {
+            let name = self.file_name(&part?);
+            ensure!(taken.insert(name.to_lowercase()), "two parts would be called {name}");
+            guard::refuse_overwriting(&self.dir.join(&name), None, crate::output::EMBED)?;
+            names.push(name);
         }
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", io::label(folder)))?;
-        for (path, part) in ui::progress("writing", paths.len() as u64)
-            .wrap_iter(paths.iter())
-            .zip(self.parts(&archive)?)
-        {
-            io::write_entry(path, &part?.to_bytes()?)?;
+        let mut folder = self.report.folder(&self.dir)?;
+        let bar = ui::progress("writing", names.len() as u64);
+        for (name, part) in bar.wrap_iter(names.iter()).zip(self.parts(archive)?) {
+            folder.write(name, &part?.to_bytes()?)?;
         }
-        ui::note(format_args!(
-            "wrote {} into {}",
-            counted(paths.len(), "archive"),
-            io::label(folder)
-        ));
-        Ok(())
+        folder.finish("archive")
     }
 
     fn parts<'a>(&self, archive: &'a Archive) -> isakit::Result<Parts<'a>> {

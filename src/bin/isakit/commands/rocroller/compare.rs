@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use isakit::text::json_text;
 use serde_json::json;
 
 use super::{NamesChoice, architecture, read};
 use crate::ui::{NAME, styled};
-use crate::{Status, io};
+use crate::{Status, input, json, output};
 
 /// Show how one target differs from another; `isakit diff` compares whole tables
 #[derive(clap::Args)]
@@ -40,22 +41,22 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let table = read(&self.file)?;
+        let table = read(&self.file, &Default::default())?;
         let other_file = self.with.as_deref().filter(|&path| path != self.file);
-        let other = other_file.map(read).transpose()?;
-        let old = architecture(&table, &self.old).with_context(|| io::label(&self.file))?;
+        let other = other_file.map(|path| read(path, &Default::default())).transpose()?;
+        let old = architecture(&table, &self.old).with_context(|| input::label(&self.file))?;
         let new = architecture(other.as_ref().unwrap_or(&table), &self.new)
-            .with_context(|| io::label(other_file.unwrap_or(&self.file)))?;
+            .with_context(|| input::label(other_file.unwrap_or(&self.file)))?;
         let numbering = self.names.of(other.as_ref().unwrap_or(&table))?;
         let changes = self.names.of(&table)?.shared_with(&numbering).diff(old, new);
-        io::print_verdict(|out| {
+        output::print_verdict(|out| {
             if self.json {
                 let summary = json!({
-                    "old": io::json_text(&old.target),
-                    "new": io::json_text(&new.target),
-                    "changes": io::json_changes(&changes),
+                    "old": json_text(&old.target),
+                    "new": json_text(&new.target),
+                    "changes": json::changes(&changes),
                 });
-                return Ok(io::json_line(out, &summary)?);
+                return Ok(json::write_line(out, &summary)?);
             }
             for change in &changes {
                 match change.subject.as_str() {

@@ -1,13 +1,12 @@
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use isakit::rocroller::{Architecture, Field, Numbering, Table};
+use isakit::text::counted;
 
 use super::{
-    NamesChoice, TargetChoice, architecture, capability_id, read, targets, with_mnemonics,
+    NamesChoice, TargetChoice, architecture, capability_id, open, targets, with_mnemonics,
 };
-use crate::io::Destination;
-use crate::{Status, io, ui};
+use crate::Status;
+use crate::edit::Target;
 
 /// Set a target's capabilities, or the fields of one of its instructions
 #[derive(clap::Args)]
@@ -16,7 +15,7 @@ use crate::{Status, io, ui};
   isakit rocroller set arch.msgpack --target gfx942 --instruction s_branch latency=4 --in-place")]
 pub struct Set {
     #[command(flatten)]
-    edit: Edit,
+    table: Target,
 
     #[command(flatten)]
     target: TargetChoice,
@@ -40,7 +39,7 @@ pub struct Set {
 )]
 pub struct Remove {
     #[command(flatten)]
-    edit: Edit,
+    table: Target,
 
     #[command(flatten)]
     target: TargetChoice,
@@ -60,38 +59,16 @@ pub struct Remove {
 )]
 pub struct Filter {
     #[command(flatten)]
-    edit: Edit,
+    table: Target,
 
     /// What to keep; gfx942 does not stand for gfx942:xnack+
     #[arg(short, long = "target", value_name = "T", required = true, value_delimiter = ',')]
     targets: Vec<String>,
 }
 
-#[derive(clap::Args)]
-struct Edit {
-    /// The table
-    file: PathBuf,
-
-    #[command(flatten)]
-    destination: Destination,
-}
-
-impl Edit {
-    /// Writes the table if all of `change` succeeds, and then reports the lines that it returns.
-    fn apply(&self, change: impl FnOnce(&mut Table) -> Result<Vec<String>>) -> Result<Status> {
-        let (path, label) = (self.destination.path(&self.file)?, io::label(&self.file));
-        let mut table = read(&self.file)?;
-        let done = change(&mut table).context(label.clone())?;
-        io::write(path, &table.to_bytes()?)?;
-        done.iter().for_each(|line| ui::note(format_args!("{label}: {line}")));
-        ui::warn_of_errors(&label, &table.check());
-        Ok(Status::Done)
-    }
-}
-
 impl Set {
     pub fn run(self) -> Result<Status> {
-        self.edit.apply(|table| {
+        self.table.edit_opened(open, |table: &mut Table| {
             let numbering = self.names.of(table)?;
             let architecture = self.target.of_mut(table)?;
             let set = |assignment: &String| {
@@ -153,7 +130,7 @@ fn set_field(
 
 impl Remove {
     pub fn run(self) -> Result<Status> {
-        self.edit.apply(|table| {
+        self.table.edit_opened(open, |table: &mut Table| {
             let numbering = self.names.of(table)?;
             let architecture = self.target.of_mut(table)?;
             let remove = |typed: &String| {
@@ -174,12 +151,12 @@ impl Remove {
 
 impl Filter {
     pub fn run(self) -> Result<Status> {
-        self.edit.apply(|table| {
+        self.table.edit_opened(open, |table: &mut Table| {
             // For the message, which lists the targets.
             self.targets.iter().try_for_each(|target| architecture(table, target).map(drop))?;
             let before = table.architectures.len();
             table.keep(&self.targets)?;
-            let dropped = ui::counted(before - table.architectures.len(), "target");
+            let dropped = counted(before - table.architectures.len(), "target");
             Ok(vec![format!("kept {}, and dropped {dropped}", targets(table))])
         })
     }

@@ -4,14 +4,16 @@ mod compare;
 mod edit;
 mod show;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
+use isakit::file::Format;
 use isakit::rocroller::{Architecture, CapabilityId, Numbering, Table};
+use isakit::text::{some_of, suggestion};
 use isakit::{Error, ErrorKind};
 
-use crate::select::{some_of, suggestion};
-use crate::{Status, io};
+use crate::input::{Input, NamesChoice, ObjectChoice};
+use crate::{Status, input};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -60,29 +62,32 @@ impl TargetChoice {
     }
 }
 
-// The `--names` option.
-#[derive(clap::Args)]
-struct NamesChoice {
-    /// Take the names of capabilities from this GPUCapability.hpp
-    #[arg(long, value_name = "HEADER")]
-    names: Option<PathBuf>,
-}
-
 impl NamesChoice {
     fn of(&self, table: &Table) -> Result<Numbering> {
         match &self.names {
-            Some(path) => table.numbering_from(io::read(path)?).with_context(|| io::label(path)),
+            Some(path) => {
+                table.numbering_from(input::read(path)?).with_context(|| input::label(path))
+            }
             None => Ok(table.numbering()),
         }
     }
 }
 
-fn read(path: &Path) -> Result<Table> {
-    let bytes = io::read(path)?;
-    Table::parse(bytes.clone()).with_context(|| match Table::recognises(&bytes) {
-        true => io::label(path),
-        false => format!("{}: not a rocRoller architecture table in MessagePack", io::label(path)),
-    })
+/// The one table of a file.
+fn read(path: &Path, choice: &ObjectChoice) -> Result<Table> {
+    let input = open(path)?;
+    input.parse(input.one(choice)?)
+}
+
+/// Says so if a file is no table at all, since rocRoller also writes them as YAML.
+fn open(path: &Path) -> Result<Input> {
+    let input = Input::open_as(path, Format::Rocroller)?;
+    if let [entry] = input.file.entries()
+        && !Table::recognises(&entry.bytes()?)
+    {
+        input.ensure_valid(entry).context("not a rocRoller architecture table in MessagePack")?;
+    }
+    Ok(input)
 }
 
 fn targets(table: &Table) -> String {

@@ -1,13 +1,14 @@
 use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use isakit::rocroller::{Architecture, CapabilityId, Field, Instruction, Numbering};
+use isakit::text::json_text;
 use serde_json::{Value, json};
 
 use super::{NamesChoice, TargetChoice, capability_id, read, with_mnemonics};
-use crate::table::Table;
-use crate::{Status, io};
+use crate::input::Source;
+use crate::{Status, input, json, output};
+use isakit::text::Table;
 
 /// Show a target's capabilities and instructions
 #[derive(clap::Args)]
@@ -17,8 +18,8 @@ use crate::{Status, io};
 
 Exit status: 0 done, 1 a capability that was asked for is off, 2 could not do the job.")]
 pub struct Args {
-    /// The table
-    file: PathBuf,
+    #[command(flatten)]
+    source: Source,
 
     #[command(flatten)]
     target: TargetChoice,
@@ -49,13 +50,13 @@ struct Answer<'a> {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let table = read(&self.file)?;
+        let table = read(&self.source.file, &self.source.choice)?;
         let numbering = self.names.of(&table)?;
         let answer =
             self.target.of(&table).and_then(|architecture| self.ask(architecture, &numbering));
-        let answer = answer.with_context(|| io::label(&self.file))?;
-        io::print_verdict(|out| match self.json {
-            true => Ok(io::json_line(out, &answer.summary())?),
+        let answer = answer.with_context(|| input::label(&self.source.file))?;
+        output::print_verdict(|out| match self.json {
+            true => Ok(json::write_line(out, &answer.summary())?),
             false => answer.describe(out),
         })?;
         let are_on = answer.capabilities.iter().all(|(_, value)| value.is_some());
@@ -107,7 +108,7 @@ impl Answer<'_> {
                 value,
             ]
         });
-        Table::new([">id", "capability", ">value"], rows).write(out, "")?;
+        write!(out, "{}", Table::new([">id", "capability", ">value"], rows))?;
         if !self.capabilities.is_empty() && !self.instructions.is_empty() {
             writeln!(out)?;
         }
@@ -126,7 +127,7 @@ impl Answer<'_> {
                 _ => self.numbering.field(instruction, Field::ALL[column - 1]),
             })
         });
-        Ok(Table::new(headings, rows).write(out, "")?)
+        Ok(write!(out, "{}", Table::new(headings, rows))?)
     }
 
     fn summary(&self) -> Value {
@@ -134,7 +135,7 @@ impl Answer<'_> {
             .map(|(id, value)| json!({"id": id.0, "name": self.numbering.capability_name(*id), "value": value}));
         let instructions = self.instructions.iter().map(|instruction| {
             json!({
-                "name": io::json_text(&instruction.name),
+                "name": json_text(&instruction.name),
                 "wait_count": instruction.wait_count,
                 "wait_queues": Value::from_iter(instruction.wait_queues.iter().map(|queue| queue.0)),
                 "latency": instruction.latency,
@@ -144,7 +145,7 @@ impl Answer<'_> {
             })
         });
         json!({
-            "target": io::json_text(&self.architecture.target),
+            "target": json_text(&self.architecture.target),
             "capabilities": Value::from_iter(capabilities),
             "instructions": Value::from_iter(instructions),
         })

@@ -1,0 +1,66 @@
+//! The lines of `--json`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use isakit::text::json_text;
+use isakit::{Change, Finding};
+use serde_json::{Value, json};
+
+/// Writes a JSON document on one line, with nothing in it that could steer a terminal.
+pub fn write_line(out: &mut dyn Write, document: impl ToString) -> io::Result<()> {
+    for piece in document.to_string().split_inclusive(|c| c > '~') {
+        match piece.chars().next_back().filter(|&c| c > '~') {
+            Some(last) => {
+                out.write_all(&piece.as_bytes()[..piece.len() - last.len_utf8()])?;
+                let mut units = [0; 2];
+                last.encode_utf16(&mut units)
+                    .iter()
+                    .try_for_each(|it| write!(out, "\\u{it:04x}"))?;
+            }
+            None => out.write_all(piece.as_bytes())?,
+        }
+    }
+    writeln!(out)
+}
+
+/// A path, as it was given.
+pub fn path(path: &Path) -> String {
+    json_text(path.as_os_str().as_encoded_bytes())
+}
+
+pub fn changes(changes: &[Change]) -> Value {
+    let keys = |Change { kind, subject, message, details, .. }: &Change| json!({"kind": kind, "subject": subject, "message": message, "details": details});
+    changes.iter().map(keys).collect()
+}
+
+pub fn findings(findings: &[Finding]) -> Value {
+    let keys = |Finding { severity, code, path, offset, message, help, .. }: &Finding| {
+        json!({
+            "severity": severity.to_string(),
+            "code": code,
+            "path": path,
+            "offset": offset,
+            "message": message,
+            "help": help,
+        })
+    };
+    findings.iter().map(keys).collect()
+}
+
+/// The `error` of a failed command: its message, and as much of its place as is known.
+pub fn error(error: &anyhow::Error) -> Value {
+    let mut keys = json!({"message": format!("{error:#}")});
+    if let Some(cause) = error.downcast_ref::<isakit::Error>() {
+        let path = Some(cause.path()).filter(|path| !path.is_empty());
+        let place = [
+            ("offset", json!(cause.offset())),
+            ("line", json!(cause.line())),
+            ("path", json!(path)),
+        ];
+        for (key, value) in place.into_iter().filter(|(_, value)| !value.is_null()) {
+            keys[key] = value;
+        }
+    }
+    keys
+}

@@ -1,0 +1,182 @@
+//! Standard output, and the files that a command writes.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use isakit::file::File;
+use isakit::text::counted;
+use serde_json::{Value, json};
+
+use crate::input::{is_standard_stream, label};
+use crate::{Status, guard, json, ui};
+
+const BINARY_ON_TERMINAL: &str = "the output is binary; redirect it, or name a file with -o";
+/// The command that puts an object into a source or library.
+pub const EMBED: &str = "embed OBJECT";
+
+/// Prints styled text on standard output.
+pub fn print<T>(body: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut out = BufWriter::with_capacity(1 << 16, anstream::stdout().lock());
+    let value = body(&mut out)?;
+    out.flush()?;
+    Ok(value)
+}
+
+/// Prints the reasons for an exit status, which must stand even if no one reads them to the end.
+pub fn print_verdict(body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    print(body).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether styles on standard output are shown.
+pub fn shows_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Makes a write past `ulimit -f` an error to clean up after, where it would end the process.
+pub fn survive_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+}
+
+/// Writes a whole file, or standard output. On failure a file keeps its old content.
+pub fn write(path: &Path, bytes: &[u8], meant: &str) -> Result<()> {
+    guard::refuse_overwriting(path, Some(bytes), meant)?;
+    let is_on_terminal = is_standard_stream(path) && io::stdout().is_terminal();
+    ensure!(!(is_on_terminal && bytes.contains(&0)), BINARY_ON_TERMINAL);
+    fill(path, |out| out.write_all(bytes))
+}
+
+/// As [`write`], for content that is made a piece at a time.
+pub fn write_with(
+    path: &Path,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    guard::refuse_overwriting(path, None, EMBED)?;
+    fill(path, content)
+}
+
+fn fill(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if is_standard_stream(path) {
+        let mut out = io::stdout().lock();
+        return Ok(content(&mut out).and_then(|()| out.flush())?);
+    }
+    isakit::fs::write_with(path, content).with_context(|| format!("cannot write {}", label(path)))
+}
+
+// The `--json` option of a command that writes.
+#[derive(clap::Args)]
+pub struct Report {
+    /// Print what was changed as one line of JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Report {
+    /// Fails if the report would be mixed with the file on standard output.
+    pub fn ensure_apart_from(&self, path: &Path) -> Result<()> {
+        let is_mixed = self.json && is_standard_stream(path);
+        ensure!(!is_mixed, "--json needs standard output for itself; name a file with -o");
+        Ok(())
+    }
+
+    /// Writes a new file, and says so with `summary`, unless that is empty.
+    pub fn write(&self, path: &Path, bytes: &[u8], summary: &str) -> Result<Status> {
+        self.write_as(EMBED, path, bytes, summary)
+    }
+
+    /// As [`write`](Self::write), for a command that can itself write into a source or library.
+    pub fn write_as(
+        &self,
+        meant: &str,
+        path: &Path,
+        bytes: &[u8],
+        summary: &str,
+    ) -> Result<Status> {
+        self.ensure_apart_from(path)?;
+        let changes = self.changes(path, bytes);
+        write(path, bytes, meant)?;
+        self.finish(path, changes, summary)
+    }
+
+    /// As [`write`](Self::write), for `size` bytes of binary content that is made a piece at a time.
+    pub fn write_with(
+        &self,
+        path: &Path,
+        size: usize,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        summary: &str,
+    ) -> Result<Status> {
+        self.ensure_apart_from(path)?;
+        ensure!(!(is_standard_stream(path) && io::stdout().is_terminal()), BINARY_ON_TERMINAL);
+        write_with(path, content)?;
+        self.finish(path, vec![file_written(path, size)], summary)
+    }
+
+    /// Makes the folder of a `--dir` option.
+    pub fn folder(&self, path: &Path) -> Result<Folder<'_>> {
+        ensure!(!is_standard_stream(path), "--dir needs a folder, and `-` is standard output");
+        std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", label(path)))?;
+        Ok(Folder { report: self, path: path.to_owned(), written: 0, changes: Vec::new() })
+    }
+
+    /// How the objects in `bytes` differ from those that are at `path` now.
+    fn changes(&self, path: &Path, bytes: &[u8]) -> Vec<Value> {
+        let compare = || {
+            let old = isakit::fs::is_plain_file(path).then(|| File::open(path).ok()).flatten();
+            let new = File::parse(bytes).ok().filter(|new| !new.entries().is_empty())?;
+            let compared = isakit::file::diff(old.iter().flat_map(File::entries), new.entries());
+            Some(Vec::from_iter(compared.into_iter().flat_map(|pair| pair.changes)))
+        };
+        match self.json.then(compare).flatten().map(|changes| json::changes(&changes)) {
+            Some(Value::Array(changes)) => changes,
+            _ => vec![file_written(path, bytes.len())],
+        }
+    }
+
+    fn finish(&self, path: &Path, changes: Vec<Value>, summary: &str) -> Result<Status> {
+        if self.json {
+            let line = json!({"path": json::path(path), "changes": changes});
+            print_verdict(|out| Ok(json::write_line(out, line)?))?;
+        } else if !summary.is_empty() {
+            ui::note(summary);
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn file_written(path: &Path, size: usize) -> Value {
+    let message = format!("wrote {}", counted(size, "byte"));
+    json!({"kind": "file-written", "subject": json::path(path), "message": message, "details": []})
+}
+
+/// A folder that a command fills.
+pub struct Folder<'a> {
+    report: &'a Report,
+    path: PathBuf,
+    pub written: usize,
+    changes: Vec<Value>,
+}
+
+impl Folder<'_> {
+    /// Writes a file. Its name may have come from the input, so a link of that name is replaced.
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.path.join(name);
+        guard::refuse_overwriting(&path, Some(bytes), EMBED)?;
+        let written = isakit::fs::write_without_following(&path, bytes);
+        written.with_context(|| format!("cannot write {}", label(&path)))?;
+        self.written += 1;
+        self.changes.extend(self.report.json.then(|| file_written(&path, bytes.len())));
+        Ok(path)
+    }
+
+    /// Says how many files of `noun` were written.
+    pub fn finish(self, noun: &str) -> Result<Status> {
+        let summary = format!("wrote {} into {}", counted(self.written, noun), label(&self.path));
+        self.report.finish(&self.path, self.changes, &summary)
+    }
+}

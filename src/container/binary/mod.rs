@@ -1,0 +1,12 @@
+//! Binaries: ELF, COFF and PE files, static archives, and plain bytes.
+//!
+//! Objects lie anywhere in a binary, with or without a symbol, so they are found by searching. The
+//! tables of the file, if it has any, then give them names and room.
+
+mod finder;
+mod room;
+mod tables;
+
+pub(crate) use finder::Finder;
+pub(crate) use room::Room;
+pub(crate) use tables::{Symbol, has_tables, sections, symbols};

@@ -1,0 +1,132 @@
+//! The sections and symbols of object files, libraries and static archives.
+//!
+//! A file whose tables are broken simply has none. Its objects are found all the same.
+
+use std::ops::Range;
+
+use object::read::archive::ArchiveFile;
+use object::read::{File, ReadCache};
+use object::{FileKind, Object, ObjectSection, ObjectSymbol, ReadRef, SectionKind, SymbolKind};
+
+use crate::container::View;
+use crate::text::abridged;
+use crate::{Name, limits};
+
+/// A symbol, or a member of an archive.
+pub(crate) struct Symbol {
+    pub name: Name,
+    /// Empty where the file records no size, as COFF does not.
+    pub span: Range<usize>,
+}
+
+pub(crate) struct Section {
+    /// The name of the section, after that of its member if it is in an archive.
+    pub name: String,
+    pub span: Range<usize>,
+    /// Whether it holds the program's constants or variables, and not code or tables.
+    pub is_data: bool,
+}
+
+/// Whether `head` starts an object file, a library or an archive.
+pub(crate) fn has_tables(head: &[u8]) -> bool {
+    head.starts_with(b"MZ")
+        || head.starts_with(&object::archive::MAGIC)
+        || FileKind::parse(head).is_ok()
+}
+
+/// The symbols whose spans are `wanted`. Only their names are read.
+pub(crate) fn symbols(
+    view: View<'_>,
+    mut wanted: impl FnMut(&Range<usize>) -> bool,
+) -> Vec<Symbol> {
+    let mut symbols = Vec::new();
+    for (member, span) in members(view) {
+        if let Some(name) = member.filter(|_| wanted(&span)) {
+            symbols.push(Symbol { name, span: span.clone() });
+        }
+        let cache = ReadCache::new(view.slice(span.clone()).reader());
+        let Ok(file) = File::parse(&cache) else { continue };
+        for symbol in file.symbols().chain(file.dynamic_symbols()) {
+            let Some(span) = symbol_span(&file, &symbol, &span).filter(&mut wanted) else {
+                continue;
+            };
+            match symbol.name_bytes() {
+                // `$d` and the like are Arm's marks for the start of data.
+                Ok([b'$', ..]) if span.is_empty() => {}
+                Ok(name @ [_, ..]) => symbols.push(Symbol { name: name.into(), span }),
+                _ => {}
+            }
+        }
+    }
+    symbols
+}
+
+/// The sections in the order of the file. Where two overlap, the later one loses the shared bytes.
+pub(crate) fn sections(view: View<'_>) -> Vec<Section> {
+    let mut sections = Vec::new();
+    for (member, span) in members(view) {
+        let short = |name: &[u8]| abridged(name, limits::SECTION_NAME).to_string();
+        let cache = ReadCache::new(view.slice(span.clone()).reader());
+        let Ok(file) = File::parse(&cache) else {
+            sections.extend(member.map(|name| Section { name: short(&name), span, is_data: true }));
+            continue;
+        };
+        let prefix = member.map(|name| format!("{} ", short(&name))).unwrap_or_default();
+        sections.extend(file.sections().filter_map(|section| {
+            let (offset, size) = section.file_range()?;
+            let is_data = matches!(
+                section.kind(),
+                SectionKind::Data
+                    | SectionKind::ReadOnlyData
+                    | SectionKind::ReadOnlyDataWithRel
+                    | SectionKind::ReadOnlyString
+            );
+            let name = format!("{prefix}{}", short(section.name_bytes().unwrap_or_default()));
+            Some(Section { name, span: inside(&span, offset, size)?, is_data })
+        }));
+    }
+    sections.sort_by_key(|section| section.span.start);
+    let mut end = 0;
+    for Section { span, .. } in &mut sections {
+        *span = span.start.max(end)..span.end.max(end);
+        end = span.end;
+    }
+    sections
+}
+
+/// The members of an archive, or else the file itself, without a name.
+fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
+    let (cache, whole) = (ReadCache::new(view.reader()), 0..view.size());
+    let Ok(archive) = ArchiveFile::parse(&cache) else { return vec![(None, whole)] };
+    let members = archive.members().map_while(Result::ok).filter(|member| !member.is_thin());
+    let located = members.filter_map(|member| {
+        let (offset, size) = member.file_range();
+        Some((Some(member.name().into()), inside(&whole, offset, size)?))
+    });
+    // The members of an AIX archive may repeat, and each has a header of at least this size.
+    const HEADER_SIZE: usize = 60;
+    located.take(view.size() / HEADER_SIZE).collect()
+}
+
+fn symbol_span<'a, R: ReadRef<'a>>(
+    file: &File<'a, R>,
+    symbol: &object::Symbol<'a, '_, R>,
+    member: &Range<usize>,
+) -> Option<Range<usize>> {
+    if matches!(symbol.kind(), SymbolKind::Section | SymbolKind::File) {
+        return None;
+    }
+    let section = file.section_by_index(symbol.section_index()?).ok()?;
+    let (section_start, section_size) = section.file_range()?;
+    let offset = symbol.address().checked_sub(section.address())?;
+    // A function is never an object, so its size would only make it a candidate for one.
+    let size = if symbol.kind() == SymbolKind::Text { 0 } else { symbol.size() };
+    inside(member, section_start.checked_add(offset)?, size.min(section_size.checked_sub(offset)?))
+}
+
+/// As many of the `size` bytes at `offset` in `outer` as it has.
+fn inside(outer: &Range<usize>, offset: u64, size: u64) -> Option<Range<usize>> {
+    let start = outer.start.checked_add(offset.try_into().ok()?)?;
+    let left = outer.end.checked_sub(start)?;
+    Some(start..start + usize::try_from(size).map_or(left, |size| size.min(left)))
+}

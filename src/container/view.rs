@@ -1,0 +1,142 @@
+//! Bytes that may be in memory or still in their file.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use crate::{Blob, Result};
+
+/// How much is read at a time. It is small enough to stay in the processor's cache.
+pub(super) const PIECE: usize = 256 << 10;
+
+/// Where the bytes of a [`View`] come from.
+pub(crate) trait Storage {
+    fn size(&self) -> usize;
+
+    /// Reads a range that lies inside the storage.
+    fn read(&self, range: Range<usize>) -> Result<Blob>;
+}
+
+impl Storage for Blob {
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn read(&self, range: Range<usize>) -> Result<Blob> {
+        Ok(self.share(&self[range]))
+    }
+}
+
+/// A range of a storage. Nothing is read until it is asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    storage: &'a dyn Storage,
+    start: usize,
+    size: usize,
+}
+
+impl<'a> View<'a> {
+    pub fn of(storage: &'a dyn Storage) -> Self {
+        Self { storage, start: 0, size: storage.size() }
+    }
+
+    pub fn size(self) -> usize {
+        self.size
+    }
+
+    /// The part of `range` that lies inside this view.
+    pub fn slice(self, range: Range<usize>) -> Self {
+        let end = range.end.min(self.size);
+        let start = range.start.min(end);
+        Self { storage: self.storage, start: self.start + start, size: end - start }
+    }
+
+    /// All that follows `start`.
+    pub fn after(self, start: usize) -> Self {
+        self.slice(start..self.size)
+    }
+
+    /// The `size` bytes at `offset`, or an error if the view ends before them.
+    #[cfg(feature = "amdhsa")]
+    pub fn span(self, offset: u64, size: u64) -> Result<Range<usize>> {
+        crate::wire::span(offset, size, self.size)
+    }
+
+    pub fn read(self) -> Result<Blob> {
+        self.storage.read(self.start..self.start + self.size)
+    }
+
+    /// Up to `size` bytes from the start, for a look at a magic number. Bytes that cannot be read
+    /// match nothing, and a later `read` reports why.
+    pub fn head(self, size: usize) -> Blob {
+        self.slice(0..size).read().unwrap_or_default()
+    }
+
+    /// Gives `visit` all the bytes, without holding them all.
+    #[cfg(feature = "file")]
+    pub fn for_each_piece(self, mut visit: impl FnMut(&[u8])) -> Result<()> {
+        let mut starts = (0..self.size).step_by(PIECE);
+        starts.try_for_each(|start| self.after(start).slice(0..PIECE).read().map(|it| visit(&it)))
+    }
+
+    pub fn leading_zeros(self) -> Result<usize> {
+        let (mut zeros, mut step) = (0, 64);
+        loop {
+            let piece = self.after(zeros).slice(0..step).read()?;
+            let run = piece.iter().take_while(|&&byte| byte == 0).count();
+            zeros += run;
+            if run < step {
+                return Ok(zeros);
+            }
+            step = PIECE.min(2 * step);
+        }
+    }
+
+    pub fn reader(self) -> Reader<Self> {
+        Reader::new(self)
+    }
+}
+
+impl Storage for View<'_> {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn read(&self, range: Range<usize>) -> Result<Blob> {
+        self.slice(range).read()
+    }
+}
+
+/// A storage as `Read + Seek`.
+pub(crate) struct Reader<S> {
+    storage: S,
+    position: usize,
+}
+
+impl<S> Reader<S> {
+    pub fn new(storage: S) -> Self {
+        Self { storage, position: 0 }
+    }
+}
+
+impl<S: Storage> Read for Reader<S> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = View::of(&self.storage).after(self.position).slice(0..buffer.len().min(PIECE));
+        let bytes = wanted.read().map_err(io::Error::other)?;
+        buffer[..bytes.len()].copy_from_slice(&bytes);
+        self.position += bytes.len();
+        Ok(bytes.len())
+    }
+}
+
+impl<S: Storage> Seek for Reader<S> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(step) => (self.storage.size() as u64).checked_add_signed(step),
+            SeekFrom::Current(step) => (self.position as u64).checked_add_signed(step),
+        };
+        let position = position.and_then(|position| position.try_into().ok());
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position as u64)
+    }
+}

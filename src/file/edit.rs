@@ -1,0 +1,214 @@
+//! The one way in which an entry of any format is changed: serialise, check, put back, save.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::formats::Start;
+use super::{Document, Entry, File};
+use crate::container::binary::Room;
+use crate::container::{Rewritten, Slot, View};
+use crate::fs::{self, Lock, Staged};
+use crate::text::counted;
+use crate::{Blob, Change, Error, ErrorKind, Finding, Result, printable};
+
+/// A file with one entry changed. Nothing is on disk until it is saved.
+#[derive(Debug)]
+#[non_exhaustive]
+#[must_use = "the file is not changed until the edit is saved"]
+pub struct Edited {
+    /// The whole new file.
+    pub bytes: Vec<u8>,
+    /// What a person should know, such as a size constant that changed with its array.
+    pub notes: Vec<String>,
+    /// The headers beside a source that repeat the length of its array, and must change with it.
+    pub headers: Vec<HeaderUpdate>,
+    old: Entry,
+    new: Document,
+}
+
+/// New text for a header that an edited source includes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct HeaderUpdate {
+    /// Where the header is.
+    pub path: PathBuf,
+    /// Its whole new text.
+    pub bytes: Vec<u8>,
+    /// Each changed line, such as `line 3: the length of ramp, 142 -> 156`.
+    pub notes: Vec<String>,
+    old: Blob,
+}
+
+impl File {
+    /// The file with `document` in the place of `entry`. See [`replace`](Self::replace).
+    pub fn update(
+        &self,
+        entry: &Entry,
+        document: impl Into<Document>,
+        capacity: Option<usize>,
+    ) -> Result<Edited> {
+        let document = document.into();
+        if document.format() != entry.format() {
+            return Err(document.is_not(entry.format()));
+        }
+        self.put(entry, document.to_bytes()?.into(), document, capacity)
+    }
+
+    /// The file with `bytes`, an object of the same format, in the place of `entry`. An unchanged
+    /// object changes no byte.
+    ///
+    /// A source keeps its style, and the array's lengths and size constant follow. In a binary the
+    /// object must fit its room: the size of its symbol, or else of the old object. `capacity` gives
+    /// the room where no symbol does, and is refused if that room is not empty.
+    pub fn replace(
+        &self,
+        entry: &Entry,
+        bytes: impl Into<Blob>,
+        capacity: Option<usize>,
+    ) -> Result<Edited> {
+        let bytes = bytes.into();
+        let document = entry.format().handler().parse(bytes.clone(), &entry.context())?;
+        self.put(entry, bytes, document, capacity)
+    }
+
+    fn put(
+        &self,
+        old: &Entry,
+        bytes: Blob,
+        new: Document,
+        capacity: Option<usize>,
+    ) -> Result<Edited> {
+        if !Arc::ptr_eq(&self.origin, old.origin()) {
+            return Err(Error::not_found("the object to replace is not in this file"));
+        }
+        let (object, trailer) = bytes.split_at(own_size(old, &bytes)?);
+        let is_unchanged = object.len() == old.size() && *object == *old.bytes()?;
+        let lengths = |source: &_| &self.origin.declarations(source).lengths;
+        let written = if is_unchanged && capacity.is_none() && old.error().is_none() {
+            // A bundle that is compressed again need not give the same bytes.
+            self.origin
+                .view()
+                .read()
+                .map(|file| Rewritten { bytes: file.into_vec(), ..<_>::default() })
+        } else {
+            old.location().write(self.origin.view(), object.to_vec(), capacity, lengths)
+        };
+        let Rewritten { bytes, mut notes, headers } = written.map_err(|error| {
+            let advice = || old.format().handler().how_to_shrink(&new);
+            match (error.kind() == ErrorKind::DoesNotFit).then(advice).flatten() {
+                Some(advice) => Error::does_not_fit(format!("{error}; {advice}")),
+                None => error,
+            }
+        })?;
+        if trailer.iter().any(|&byte| byte != 0) {
+            let size = counted(trailer.len(), "byte");
+            notes.push(format!("left out {size} after the end of the object"));
+        }
+        let included = self.origin.declarations.get().map_or(&[][..], |it| &it.headers);
+        let headers = headers.into_iter().map(|edit| {
+            let (path, header) = &included[edit.header];
+            HeaderUpdate {
+                path: path.clone(),
+                bytes: edit.text,
+                notes: edit.notes,
+                old: header.text.clone(),
+            }
+        });
+        Ok(Edited { bytes, notes, headers: headers.collect(), old: old.clone(), new })
+    }
+}
+
+/// How many of `bytes` go into the container, which has its own padding.
+fn own_size(old: &Entry, bytes: &Blob) -> Result<usize> {
+    let start = match old.location().slots().last() {
+        Some(Slot::Span { room: Room::Unrecorded, .. }) if old.error().is_some() => {
+            let message = "the old object is damaged and has no symbol, so its room is unknown";
+            return Err(Error::refused(message));
+        }
+        Some(Slot::Span { room: Room::Unrecorded | Room::Symbol(_), .. }) => Start::Searched,
+        Some(Slot::Array { .. }) => Start::Known,
+        _ => return Ok(bytes.len()),
+    };
+    match old.format().handler().measure(View::of(bytes), start) {
+        Some(size) => size,
+        None => Err(Error::refused("the new object would not be recognised in this file")),
+    }
+}
+
+impl Edited {
+    /// The entry as it was.
+    pub fn old(&self) -> &Entry {
+        &self.old
+    }
+
+    /// The document that takes its place.
+    pub fn document(&self) -> &Document {
+        &self.new
+    }
+
+    /// What the edit changed, as [`File::diff`] would say.
+    pub fn changes(&self) -> Result<Vec<Change>> {
+        match self.old.error() {
+            Some(_) => {
+                Ok(vec![Change::new("unreadable", "replaced an object that could not be read")])
+            }
+            None => self.old.document()?.diff(&self.new),
+        }
+    }
+
+    /// The first finding of each rule that the new object breaks more often than the old one did.
+    pub fn new_findings(&self) -> Vec<Finding> {
+        let after = self.new.check();
+        if after.is_empty() {
+            return after;
+        }
+        let before = self.old.document().map(|old| old.check()).unwrap_or_default();
+        let mut surplus: HashMap<&str, isize> = HashMap::new();
+        after.iter().for_each(|finding| *surplus.entry(finding.code).or_default() += 1);
+        before.iter().for_each(|finding| *surplus.entry(finding.code).or_default() -= 1);
+        // Do not warn about `stripped`: the user asked for it.
+        surplus.retain(|&code, count| *count > 0 && code != "stripped");
+        let known: HashSet<(&str, &str)> =
+            before.iter().map(|finding| (finding.code, &*finding.path)).collect();
+        let is_new = |finding: &Finding| {
+            !known.contains(&(finding.code, &finding.path))
+                && surplus.remove(finding.code).is_some()
+        };
+        after.into_iter().filter(is_new).collect()
+    }
+
+    /// Replaces the file that was opened, and its [headers](Self::headers). All are written to disk
+    /// before any is renamed into place, so a full disk changes none.
+    ///
+    /// To keep another edit from being lost, hold a [`Lock`] from before the file is opened.
+    pub fn save_in_place(&self) -> Result<()> {
+        let path = self.old.origin().path.as_ref().filter(|path| fs::is_plain_file(path));
+        let path =
+            path.ok_or_else(|| Error::refused("only a plain file can be changed in place"))?;
+        let mut staged = vec![Staged::new(path, |out| out.write_all(&self.bytes))?];
+        let mut locks = Vec::new();
+        for header in &self.headers {
+            let (lock, file) = header.stage().map_err(|error| {
+                error.within(printable(header.path.as_os_str().as_encoded_bytes()))
+            })?;
+            locks.push(lock);
+            staged.push(file);
+        }
+        staged.into_iter().try_for_each(Staged::commit)
+    }
+}
+
+impl HeaderUpdate {
+    /// Several sources may share a header. Waiting for it with the source locked could deadlock.
+    fn stage(&self) -> Result<(Lock, Staged)> {
+        match Lock::try_acquire(&self.path) {
+            Ok(lock) if fs::read(&self.path)? == self.old => {
+                Ok((lock, Staged::new(&self.path, |out| out.write_all(&self.bytes))?))
+            }
+            _ => Err(Error::refused(
+                "another edit is changing it, so nothing was written; try again",
+            )),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! One object of a file.
+
+use std::fmt::{self, Debug};
+use std::io::{Read, Seek};
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use super::formats::Context;
+use super::origin::Origin;
+use super::search::Found;
+use super::{Document, Format};
+use crate::container::{Location, Reader, Slot, Storage, View};
+use crate::text::json_text;
+use crate::{Blob, Error, Finding, Name, Result, limits};
+
+/// An object in a [`File`](super::File), or something that should have been one.
+///
+/// It is cheap to clone. Its bytes are read and parsed each time that they are asked for, so the
+/// objects of a large library are never all in memory.
+#[derive(Clone)]
+pub struct Entry(Arc<Inner>);
+
+struct Inner {
+    origin: Arc<Origin>,
+    found: Found,
+    index: Option<usize>,
+    /// A bare file was parsed in order to open it, and the first caller gets that document.
+    document: Mutex<Option<Box<Document>>>,
+}
+
+/// What [`Entry::describe`] and [`Entry::describe_json`] say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// The description.
+    pub text: String,
+    /// What it could not take into account, such as a payload that does not unpack.
+    pub warnings: Vec<String>,
+}
+
+impl Description {
+    pub(super) fn new(text: impl ToString) -> Self {
+        Self { text: text.to_string(), warnings: Vec::new() }
+    }
+}
+
+/// Something in an entry that can stand as a file of its own, such as a payload of an archive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Part {
+    /// Its name. That comes from the file, so it is not safe as a path.
+    pub name: Option<Name>,
+    /// The usual extension for such a file, without the dot.
+    pub extension: &'static str,
+    /// Its content.
+    pub bytes: Blob,
+}
+
+impl Entry {
+    pub(super) fn new(origin: Arc<Origin>, mut found: Found, index: Option<usize>) -> Self {
+        let document = Mutex::new(found.document.take());
+        Self(Arc::new(Inner { origin, found, index, document }))
+    }
+
+    /// Its format.
+    pub fn format(&self) -> Format {
+        self.0.found.format
+    }
+
+    /// The name of its array, its symbol, its archive member or its target in a bundle.
+    pub fn name(&self) -> Option<&Name> {
+        self.0.found.name.as_ref()
+    }
+
+    /// Its number among the file's valid entries of its format, from 0. A damaged entry has none.
+    pub fn index(&self) -> Option<usize> {
+        self.0.index
+    }
+
+    /// What to call it in messages, in a form that [`File::find`](super::File::find) takes.
+    pub fn selector(&self) -> String {
+        let name = self.name().filter(|name| (1..=limits::REPEATED_NAME).contains(&name.len()));
+        match (name, self.index()) {
+            (Some(name), _) => name.to_string(),
+            (None, Some(index)) => index.to_string(),
+            (None, None) => format!("@{:#x}", self.offset()),
+        }
+    }
+
+    /// Where it starts in the file. In a source that is after its array's opening brace, and in a
+    /// compressed bundle it is where the bundle starts.
+    pub fn offset(&self) -> usize {
+        self.span().start
+    }
+
+    /// In a text file, the line on which it or its array is declared, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.found.line()
+    }
+
+    /// Its size in bytes, without its container's padding.
+    pub fn size(&self) -> usize {
+        self.0.found.size
+    }
+
+    /// Whether it is one of the objects that [`File::only`](super::File::only) and an index mean
+    /// first: a bare object, a vISA object in a source or binary, or a code object in a file of
+    /// bundles or in a library's HIP section.
+    pub fn is_primary(&self) -> bool {
+        self.0.found.is_primary
+    }
+
+    /// Why it cannot be read, if it is damaged.
+    pub fn error(&self) -> Option<&Error> {
+        self.0.found.summary.as_ref().err()
+    }
+
+    /// One line that says what it is, as `isakit scan` lists it.
+    pub fn summary(&self) -> Option<&str> {
+        self.0.found.summary.as_ref().ok().map(|summary| &*summary.text)
+    }
+
+    /// The version of its format, for vISA.
+    pub fn version(&self) -> Option<&str> {
+        self.0.found.summary.as_ref().ok()?.version.as_deref()
+    }
+
+    /// Its bytes. For a damaged entry, as many as there may be of it.
+    pub fn bytes(&self) -> Result<Blob> {
+        self.with_view(|view| view.read())
+    }
+
+    /// Its bytes as a stream, for an object that is too large to hold.
+    pub fn reader(&self) -> impl Read + Seek + use<> {
+        Reader::new(self.clone())
+    }
+
+    /// Parses it.
+    pub fn document(&self) -> Result<Document> {
+        self.ensure_valid()?;
+        match self.0.document.lock().ok().and_then(|mut parsed| parsed.take()) {
+            Some(document) => Ok(*document),
+            None => self.format().handler().parse(self.bytes()?, &self.context()),
+        }
+    }
+
+    /// Parses it as one format's type, such as [`visa::Object`](crate::visa::Object).
+    pub fn parse<T: TryFrom<Document, Error = Error>>(&self) -> Result<T> {
+        self.document()?.try_into()
+    }
+
+    /// Checks the object, and what its container says about it, such as a size constant.
+    /// A damaged entry has its error as a finding.
+    pub fn check(&self) -> Vec<Finding> {
+        match self.document() {
+            Ok(document) => [document.check(), self.check_container()].concat(),
+            Err(error) => vec![error.into()],
+        }
+    }
+
+    /// Describes it for people, as `isakit info` does. The first line is a headline.
+    pub fn describe(&self) -> Result<Description> {
+        self.ensure_valid()?;
+        self.format().handler().describe(self)
+    }
+
+    /// Describes it as one line of JSON, with the keys of `isakit info --json`.
+    pub fn describe_json(&self) -> Result<Description> {
+        self.ensure_valid()?;
+        let mut warnings = Vec::new();
+        let mut keys = serde_json::json!({"format": self.format().name()});
+        let own = self.format().handler().keys(self, &mut warnings)?;
+        if let (Some(keys), serde_json::Value::Object(own)) = (keys.as_object_mut(), own) {
+            keys.extend(own);
+        }
+        let path = self.0.origin.path.as_ref().map(|path| path.as_os_str().as_encoded_bytes());
+        keys["path"] = json_text(path.unwrap_or(b"-")).into();
+        keys["object"] = self.index().into();
+        keys["name"] = self.name().map(|name| json_text(name)).into();
+        Ok(Description { text: keys.to_string(), warnings })
+    }
+
+    /// Gives `visit` what `isakit extract` writes, one part at a time: the payloads of an archive
+    /// or a ChipCallable, and for other formats the entry itself.
+    pub fn for_each_part<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(Part) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.ensure_valid()?;
+        let mut failure = None;
+        let visited = self.format().handler().parts(self, &mut |part| {
+            visit(part).map_err(|error| {
+                failure = Some(error);
+                Error::refused("stopped by the caller")
+            })
+        });
+        failure.map_or_else(|| Ok(visited?), Err)
+    }
+
+    pub(crate) fn check_container(&self) -> Vec<Finding> {
+        match self.location().slots() {
+            [Slot::Array { source, index, size }] if self.error().is_none() => {
+                self.0.origin.declarations(source).lengths.check(source, *index, *size)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.location().span_in(self.0.origin.storage.size())
+    }
+
+    pub(super) fn ensure_valid(&self) -> Result<()> {
+        self.error().cloned().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn location(&self) -> &Location {
+        &self.0.found.location
+    }
+
+    pub(super) fn origin(&self) -> &Arc<Origin> {
+        &self.0.origin
+    }
+
+    pub(super) fn context(&self) -> Context<'_> {
+        Context::new(&self.0.origin.options, self.0.origin.storage.size())
+    }
+
+    pub(super) fn with_view<T>(&self, visit: impl FnOnce(View<'_>) -> Result<T>) -> Result<T> {
+        self.location().read(self.0.origin.view(), visit)
+    }
+
+    /// The entry itself, as a file.
+    pub(super) fn as_part(&self, extension: &'static str) -> Result<Part> {
+        Ok(Part { name: self.name().cloned(), extension, bytes: self.bytes()? })
+    }
+}
+
+impl Storage for Entry {
+    fn size(&self) -> usize {
+        self.size()
+    }
+
+    fn read(&self, range: Range<usize>) -> Result<Blob> {
+        self.with_view(|view| view.slice(range).read())
+    }
+}
+
+/// Two entries are equal if they are the same entry of the same open file.
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Entry {}
+
+impl Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry")
+            .field("format", &self.format())
+            .field("name", &self.name())
+            .field("offset", &self.offset())
+            .field("size", &self.size())
+            .field("error", &self.error())
+            .finish_non_exhaustive()
+    }
+}

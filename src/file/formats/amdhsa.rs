@@ -1,0 +1,194 @@
+//! AMDHSA code objects, and their metadata as text or MessagePack.
+
+use std::fmt::{self, Display, Formatter};
+
+use object::read::elf::{FileHeader, ProgramHeader, SectionHeader};
+use object::{LittleEndian as LE, ReadCache};
+use serde_json::{Value, json};
+
+use super::{Context, Handler, Identity, Start, Summary};
+use crate::amdhsa::{Argument, Carrier, CodeObject, Kernel, Object};
+use crate::container::View;
+use crate::file::{Description, Document, Entry, Part};
+use crate::text::{Table, counted, json_text};
+use crate::{Blob, Error, Result, printable};
+
+/// The start of a 64-bit, little-endian ELF file for the HSA runtime.
+const SIGNATURE: &[u8] = b"\x7fELF\x02\x01\x01\x40";
+/// How much of each end of a text is searched for the marks of this format.
+const SNIFFED: usize = 16 << 10;
+
+pub(super) struct Amdhsa;
+
+impl Handler for Amdhsa {
+    fn name(&self) -> &'static str {
+        "amdhsa"
+    }
+
+    fn title(&self) -> &'static str {
+        "AMDHSA"
+    }
+
+    fn signature(&self) -> Option<&'static [u8]> {
+        Some(SIGNATURE)
+    }
+
+    fn recognises(&self, view: View<'_>) -> bool {
+        let head = view.head(SNIFFED);
+        // Assembly has its metadata last.
+        let tail = || view.after(view.size() - SNIFFED).head(SNIFFED);
+        Object::recognises(&head)
+            || view.size() > SNIFFED && !head.contains(&0) && Object::recognises(&tail())
+    }
+
+    fn measure(&self, view: View<'_>, start: Start) -> Option<Result<usize>> {
+        if CodeObject::recognises(&view.head(64)) {
+            return Some(code_object_size(view));
+        }
+        (start == Start::Known && self.recognises(view)).then(|| Ok(view.size()))
+    }
+
+    fn parse(&self, bytes: Blob, context: &Context<'_>) -> Result<Document> {
+        Object::parse_within(bytes, &mut context.values.borrow_mut()).map(Document::Amdhsa)
+    }
+
+    fn open(&self, view: View<'_>, context: &Context<'_>) -> Result<(Summary, Option<Document>)> {
+        let object: Object = self.parse(view.read()?, context)?.try_into()?;
+        let is_text = object.carrier().is_text();
+        Ok((Summary { is_text, ..Summary::new(headline(&object)) }, Some(object.into())))
+    }
+
+    fn describe(&self, entry: &Entry) -> Result<Description> {
+        let object: Object = entry.parse()?;
+        Ok(Description::new(fmt::from_fn(|out| {
+            writeln!(out, "{}", headline(&object))?;
+            object.kernels().try_for_each(|kernel| describe(kernel, out))
+        })))
+    }
+
+    fn keys(&self, entry: &Entry, _: &mut Vec<String>) -> Result<Value> {
+        let object: Object = entry.parse()?;
+        let mut keys = json!({
+            "carrier": object.carrier().name(),
+            "code_object_version": object.code_object().map(CodeObject::version),
+            "target": target(&object),
+        });
+        // Inside `json!`, the list would be copied.
+        keys["kernels"] = object.kernels().map(kernel_summary).collect();
+        Ok(keys)
+    }
+
+    fn parts(&self, entry: &Entry, visit: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
+        visit(entry.as_part(match entry.parse::<Object>()?.carrier() {
+            Carrier::CodeObject => "hsaco",
+            Carrier::Assembly => "s",
+            Carrier::Yaml => "yaml",
+            Carrier::MessagePack => "msgpack",
+        })?)
+    }
+
+    fn identity(&self, entry: &Entry) -> Option<Identity> {
+        let object: Object = entry.parse().ok()?;
+        let names = object.kernels().map(|kernel| format!("kernel {}", printable(kernel.name())));
+        Some(Identity { names: names.collect(), variant: target(&object)?.to_owned() })
+    }
+}
+
+/// An ELF file does not record its size, so it ends with the last of its tables and their data.
+fn code_object_size(view: View<'_>) -> Result<usize> {
+    let file = &ReadCache::new(view.reader());
+    let end = || {
+        let header = object::elf::FileHeader64::<LE>::parse(file)?;
+        let (sections, segments) =
+            (header.section_headers(LE, file)?, header.program_headers(LE, file)?);
+        let tables = [
+            (0, size_of_val(header) as u64),
+            (header.e_shoff(LE), size_of_val(sections) as u64),
+            (header.e_phoff(LE), size_of_val(segments) as u64),
+        ];
+        let data = sections.iter().filter_map(|section| section.file_range(LE));
+        let ranges =
+            data.chain(segments.iter().map(|segment| segment.file_range(LE))).chain(tables);
+        let ends = ranges.filter(|&(_, size)| size > 0).map(|(at, size)| at.saturating_add(size));
+        object::Result::Ok(ends.max().unwrap_or_default())
+    };
+    Ok(view.span(0, end().map_err(Error::malformed)?)?.end)
+}
+
+fn headline(object: &Object) -> String {
+    let version = object.code_object().map(|code| format!(" v{}", code.version()));
+    let target = target(object).map(|target| format!(" for {}", printable(target)));
+    let [version, target] = [version, target].map(Option::unwrap_or_default);
+    let kernels = counted(object.kernels().count(), "kernel");
+    format!("AMDHSA {}{version}{target}, {kernels}", object.carrier())
+}
+
+fn target(object: &Object) -> Option<&str> {
+    object.metadata().iter().find_map(|metadata| metadata.target())
+}
+
+fn number(value: Option<u64>) -> String {
+    value.map_or_else(|| "?".to_owned(), |value| value.to_string())
+}
+
+fn describe(kernel: Kernel<'_>, out: &mut Formatter<'_>) -> fmt::Result {
+    writeln!(out, "\nkernel {}", printable(kernel.name()))?;
+    let agprs = kernel.agpr_count().filter(|&count| count > 0);
+    writeln!(
+        out,
+        "  {} SGPRs, {} VGPRs{}, wavefronts of {}, workgroups of up to {}",
+        number(kernel.sgpr_count()),
+        number(kernel.vgpr_count()),
+        agprs.map(|count| format!(", {count} AGPRs")).unwrap_or_default(),
+        number(kernel.wavefront_size()),
+        number(kernel.max_flat_workgroup_size()),
+    )?;
+    writeln!(
+        out,
+        "  bytes: {} of arguments, {} of LDS, {} of scratch",
+        number(kernel.kernarg_segment_size()),
+        number(kernel.group_segment_fixed_size()),
+        number(kernel.private_segment_fixed_size()),
+    )?;
+    let text = |text: Option<&[u8]>| printable(text.unwrap_or_default()).to_string();
+    let rows = kernel.arguments().map(|argument| {
+        [
+            number(argument.offset()),
+            number(argument.size()),
+            text(argument.value_kind().map(str::as_bytes)),
+            text(argument.name()),
+            text(type_of(argument)),
+        ]
+    });
+    Table::new([">offset", ">size", "kind", "name", "type"], rows).indented().fmt(out)
+}
+
+fn type_of(argument: Argument<'_>) -> Option<&[u8]> {
+    argument.type_name().or(argument.data_type().map(str::as_bytes))
+}
+
+fn kernel_summary(kernel: Kernel<'_>) -> Value {
+    let arguments = kernel.arguments().map(|argument| {
+        json!({
+            "name": argument.name().map(json_text),
+            "offset": argument.offset(),
+            "size": argument.size(),
+            "value_kind": argument.value_kind(),
+            "type": type_of(argument).map(json_text),
+        })
+    });
+    let mut summary = json!({
+        "name": json_text(kernel.name()),
+        "symbol": kernel.symbol().map(json_text),
+        "kernarg_segment_size": kernel.kernarg_segment_size(),
+        "group_segment_fixed_size": kernel.group_segment_fixed_size(),
+        "private_segment_fixed_size": kernel.private_segment_fixed_size(),
+        "sgpr_count": kernel.sgpr_count(),
+        "vgpr_count": kernel.vgpr_count(),
+        "agpr_count": kernel.agpr_count(),
+        "wavefront_size": kernel.wavefront_size(),
+        "max_flat_workgroup_size": kernel.max_flat_workgroup_size(),
+    });
+    summary["args"] = arguments.collect();
+    summary
+}

@@ -1,0 +1,181 @@
+//! The list of formats. To add one, write its module here and give it a line in `formats!`.
+
+#[cfg(feature = "amdhsa")]
+mod amdhsa;
+#[cfg(feature = "callable")]
+mod callable;
+mod handler;
+#[cfg(feature = "kpack")]
+mod kpack;
+#[cfg(feature = "rocroller")]
+mod rocroller;
+mod visa;
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
+#[cfg(feature = "host")]
+pub(crate) use visa::read_header as read_visa_header;
+
+use crate::text::listed;
+use crate::{Change, Error, Finding, Result, printable};
+
+/// Declares [`Format`] and [`Document`], and forwards what every document type has by one name.
+macro_rules! formats {
+    ($(#[doc = $doc:literal] $(#[cfg($cfg:meta)])? $variant:ident($document:ty) = $module:ident,)*) => {
+        /// A kind of object. Displays as its [name](Self::name).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Format {
+            $(#[doc = $doc] $(#[cfg($cfg)])? $variant,)*
+        }
+
+        /// A parsed object of any format.
+        #[derive(Clone, Debug)]
+        #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "a caller matches on it, and keeps few")]
+        pub enum Document {
+            $(#[doc = $doc] $(#[cfg($cfg)])? $variant($document),)*
+        }
+
+        impl Format {
+            /// Every format that this build of the library has, in the order in which they are tried.
+            pub const ALL: &[Self] = &[$($(#[cfg($cfg)])? Self::$variant,)*];
+
+            pub(super) fn handler(self) -> &'static dyn Handler {
+                match self {
+                    $($(#[cfg($cfg)])? Self::$variant => &$module::$variant,)*
+                }
+            }
+        }
+
+        impl Document {
+            /// Its format.
+            pub fn format(&self) -> Format {
+                match self {
+                    $($(#[cfg($cfg)])? Self::$variant(_) => Format::$variant,)*
+                }
+            }
+
+            /// Writes it. An unchanged document gives the bytes that it was parsed from.
+            pub fn to_bytes(&self) -> Result<Vec<u8>> {
+                match self {
+                    $($(#[cfg($cfg)])? Self::$variant(document) => document.to_bytes(),)*
+                }
+            }
+
+            /// The JSON of `isakit dump`.
+            pub fn to_json(&self) -> String {
+                match self {
+                    $($(#[cfg($cfg)])? Self::$variant(document) => document.to_json(),)*
+                }
+            }
+
+            /// Reads the JSON of [`to_json`](Self::to_json), which must be of `format`.
+            pub fn from_json_as(json: &[u8], format: Format) -> Result<Self> {
+                match format {
+                    $($(#[cfg($cfg)])? Format::$variant => <$document>::from_json(json).map(Self::$variant),)*
+                }
+            }
+
+            /// Everything that is wrong or odd about it.
+            pub fn check(&self) -> Vec<Finding> {
+                match self {
+                    $($(#[cfg($cfg)])? Self::$variant(document) => document.check(),)*
+                }
+            }
+
+            /// Text in which every change shows, and nothing shifts.
+            pub fn outline(&self) -> String {
+                match self {
+                    $($(#[cfg($cfg)])? Self::$variant(document) => document.outline().to_string(),)*
+                }
+            }
+
+            /// What changed from this document to `new`, which must be of the same format.
+            #[allow(unreachable_patterns, reason = "a build may have just one format")]
+            pub fn diff(&self, new: &Self) -> Result<Vec<Change>> {
+                match (self, new) {
+                    $($(#[cfg($cfg)])? (Self::$variant(old), Self::$variant(new)) => Ok(old.diff(new)),)*
+                    _ => Err(new.is_not(self.format())),
+                }
+            }
+        }
+
+        $(
+            $(#[cfg($cfg)])?
+            impl From<$document> for Document {
+                fn from(document: $document) -> Self {
+                    Self::$variant(document)
+                }
+            }
+
+            $(#[cfg($cfg)])?
+            impl TryFrom<Document> for $document {
+                type Error = Error;
+
+                #[allow(unreachable_patterns, reason = "a build may have just one format")]
+                fn try_from(document: Document) -> Result<Self> {
+                    match document {
+                        Document::$variant(document) => Ok(document),
+                        other => Err(other.is_not(Format::$variant)),
+                    }
+                }
+            }
+        )*
+    };
+}
+
+formats! {
+    /// An Intel vISA object.
+    Visa(crate::visa::Object) = visa,
+    /// A ROCm kernel archive.
+    #[cfg(feature = "kpack")] Kpack(crate::kpack::Archive) = kpack,
+    /// AMDHSA metadata, in a code object or as text.
+    #[cfg(feature = "amdhsa")] Amdhsa(crate::amdhsa::Object) = amdhsa,
+    /// An architecture table of rocRoller.
+    #[cfg(feature = "rocroller")] Rocroller(crate::rocroller::Table) = rocroller,
+    /// A ChipCallable of PyPTO.
+    #[cfg(feature = "callable")] Callable(crate::callable::Callable) = callable,
+}
+
+impl Format {
+    /// Its name in `--format` and in JSON, such as `visa`.
+    pub fn name(self) -> &'static str {
+        self.handler().name()
+    }
+}
+
+impl Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    /// Reads a [name](Self::name), in any letter case.
+    fn from_str(name: &str) -> Result<Self> {
+        let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name.trim()));
+        found.copied().ok_or_else(|| {
+            let (name, known) = (printable(name), listed(Self::ALL));
+            Error::not_found(format!("unknown format `{name}`; use one of {known}"))
+        })
+    }
+}
+
+impl Document {
+    /// Reads the JSON of [`to_json`](Self::to_json), in the format that it states.
+    pub fn from_json(json: &[u8]) -> Result<Self> {
+        // Where the JSON does not say, the vISA reader says best what is wrong with it.
+        let format = crate::dump_format(json).map_or(Ok(Format::Visa), |name| name.parse())?;
+        Self::from_json_as(json, format)
+    }
+
+    pub(super) fn is_not(&self, wanted: Format) -> Error {
+        let (wanted, found) = (wanted.handler().title(), self.format());
+        Error::refused(format!("this is only for {wanted}, and the format is {found}"))
+    }
+}

@@ -1,0 +1,108 @@
+//! Opening a file.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::origin::Origin;
+use super::search::{Found, search};
+use super::{Entry, File, Format};
+use crate::container::{Seekable, Storage};
+use crate::{Blob, Error, Result, fs, limits};
+
+/// How to read a [`File`], where its content does not say everything.
+///
+/// ```
+/// use isakit::file::{Format, OpenOptions};
+///
+/// let file = OpenOptions::new().format(Format::Visa).open("corpora/sources/plain.c")?;
+/// assert_eq!(file.entries().len(), 1);
+/// # Ok::<(), isakit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions {
+    pub(super) format: Option<Format>,
+    pub(super) names: Option<Blob>,
+    pub(super) text_limit: Option<usize>,
+    #[cfg(feature = "callable")]
+    pub(super) callable_layout: Option<crate::callable::Layout>,
+}
+
+impl OpenOptions {
+    /// The options of [`File::open`] and [`File::parse`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Looks for objects of this format alone. If there is none, the whole file is read as one,
+    /// except for vISA, whose objects are always recognised.
+    #[must_use]
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Takes names from this C header, for the formats that store only numbers.
+    #[must_use]
+    pub fn names(self, header: impl Into<Blob>) -> Self {
+        Self { names: Some(header.into()), ..self }
+    }
+
+    /// Refuses a text file of more than `size` bytes. Unlike a binary, text is read whole.
+    #[must_use]
+    pub fn text_limit(self, size: usize) -> Self {
+        Self { text_limit: Some(size), ..self }
+    }
+
+    /// Reads ChipCallables in this layout, whatever their content suggests.
+    #[cfg(feature = "callable")]
+    #[must_use]
+    pub fn callable_layout(self, layout: crate::callable::Layout) -> Self {
+        Self { callable_layout: Some(layout), ..self }
+    }
+
+    /// As [`File::parse`].
+    pub fn parse(&self, bytes: impl Into<Blob>) -> Result<File> {
+        self.read(Box::new(bytes.into()), None)
+    }
+
+    /// As [`File::open`].
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<File> {
+        let path = path.as_ref();
+        let is_large = path.metadata().is_ok_and(|it| it.len() > limits::SMALL_FILE as u64);
+        let storage: Box<dyn Storage + Send + Sync> = if is_large && path.is_file() {
+            Box::new(std::fs::File::open(path).and_then(Seekable::new).map_err(Error::io)?)
+        } else {
+            Box::new(fs::read(path)?)
+        };
+        self.read(storage, Some(path.to_owned()))
+    }
+
+    fn read(&self, storage: Box<dyn Storage + Send + Sync>, path: Option<PathBuf>) -> Result<File> {
+        let options = self.clone();
+        let origin = Arc::new(Origin { storage, path, options, declarations: OnceLock::new() });
+        let results = search(origin.view(), self)?;
+        let indexes = indexes(&results.found);
+        let entry = |found, index| Entry::new(origin.clone(), found, index);
+        Ok(File {
+            kind: results.kind,
+            entries: results.found.into_iter().zip(indexes).map(|(f, i)| entry(f, i)).collect(),
+            doubtful: results.doubtful.into_iter().map(|found| entry(found, None)).collect(),
+            other_data: results.other_data,
+            origin,
+        })
+    }
+}
+
+/// Each format counts its valid entries from 0. The primary ones come first, so that an index
+/// keeps its meaning when a later version finds more.
+fn indexes(found: &[Found]) -> Vec<Option<usize>> {
+    let mut order = Vec::from_iter((0..found.len()).filter(|&at| found[at].summary.is_ok()));
+    order.sort_by_key(|&at| !found[at].is_primary);
+    let (mut counts, mut indexes) = (HashMap::<Format, usize>::new(), vec![None; found.len()]);
+    for at in order {
+        let count = counts.entry(found[at].format).or_default();
+        indexes[at] = Some(*count);
+        *count += 1;
+    }
+    indexes
+}

@@ -1,0 +1,56 @@
+//! What a file and all its entries share.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use super::OpenOptions;
+use crate::container::c_source::{Header, Lengths, Source};
+use crate::container::{Storage, View};
+use crate::{Name, limits};
+
+pub(super) struct Origin {
+    pub storage: Box<dyn Storage + Send + Sync>,
+    pub path: Option<PathBuf>,
+    pub options: OpenOptions,
+    /// For a source. Reading its headers can wait until an entry is checked or replaced.
+    pub declarations: OnceLock<Declarations>,
+}
+
+/// What a source and its headers say about the lengths of its arrays.
+pub(super) struct Declarations {
+    pub headers: Vec<(PathBuf, Header)>,
+    pub lengths: Lengths,
+}
+
+impl Origin {
+    pub fn view(&self) -> View<'_> {
+        View::of(&*self.storage)
+    }
+
+    pub fn declarations(&self, source: &Source) -> &Declarations {
+        self.declarations.get_or_init(|| {
+            let mut headers: Vec<(PathBuf, Header)> = Vec::new();
+            for (path, header) in source.includes.iter().filter_map(|name| self.header(name)) {
+                if headers.len() == limits::C_HEADERS {
+                    break;
+                }
+                headers.push((path, header));
+            }
+            let lengths = Lengths::new(source, headers.iter().map(|(_, header)| header));
+            Declarations { headers, lengths }
+        })
+    }
+
+    /// The header that `#include "name"` means, if it lies in the source's own folder.
+    fn header(&self, name: &Name) -> Option<(PathBuf, Header)> {
+        let source = self.path.as_ref()?;
+        let file_name = str::from_utf8(name).ok()?.trim_start_matches("./");
+        let path = source.with_file_name(file_name);
+        let is_beside = !file_name.contains(['/', '\\', ':']);
+        let is_header = is_beside
+            && path.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::C_HEADER_SIZE)
+            && !same_file::is_same_file(source, &path).ok()?;
+        let text = is_header.then(|| crate::fs::read(&path).ok())??;
+        Some((path, Header { name: file_name.into(), text }))
+    }
+}

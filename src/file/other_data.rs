@@ -1,0 +1,116 @@
+//! The data of a file that lies outside its entries. A change there may be a change to a kernel
+//! of a format that isakit does not know, so a comparison must not pass over it.
+
+use std::hash::{BuildHasher, Hasher, RandomState};
+use std::ops::Range;
+
+use super::File;
+use crate::change::transition;
+use crate::container::{Location, Slot, View, binary};
+use crate::pairing::{Pair, Pairing};
+use crate::text::abridged;
+use crate::{Change, Name, Result, limits};
+
+/// An array, a member of a bundle or a binary, with what its entries take of it.
+#[derive(Clone)]
+pub(crate) struct Region {
+    pub name: Option<Name>,
+    pub location: Location,
+    /// In ascending order, and apart.
+    pub taken: Vec<Range<usize>>,
+}
+
+/// A part of a region, such as a section, without its entries.
+struct Remainder {
+    subject: String,
+    /// `None` for an array whose values are not all numbers.
+    size: Option<usize>,
+    hash: u64,
+}
+
+impl Region {
+    /// The stretches of `span` that no entry takes. Zeros after an entry are its padding.
+    pub(super) fn free(&self, view: View<'_>, span: Range<usize>) -> Result<Vec<Range<usize>>> {
+        let first = self.taken.partition_point(|taken| taken.end <= span.start);
+        let mut taken = self.taken[first..].iter().take_while(|it| it.start < span.end).peekable();
+        let mut free = Vec::new();
+        let mut start = span.start;
+        while let Some(entry) = taken.next() {
+            free.push(start..entry.start.max(start));
+            let next = taken.peek().map_or(span.end, |next| next.start);
+            start = entry.end + view.slice(entry.end..next).leading_zeros()?;
+        }
+        free.push(start..span.end.max(start));
+        free.retain(|stretch| !stretch.is_empty());
+        Ok(free)
+    }
+
+    fn remainders(&self, view: View<'_>, hasher: &RandomState) -> Result<Vec<Remainder>> {
+        let name = self.name.as_ref().map(|name| abridged(name, limits::REPEATED_NAME));
+        let subject = match (self.location.slots().last(), name) {
+            (Some(Slot::Array { .. }), Some(name)) => format!("array {name}"),
+            (_, Some(name)) => format!("member {name}"),
+            (_, None) => "other data".to_owned(),
+        };
+        // Only a whole file's code and tables are known to hold no kernel.
+        let sections = if self.name.is_none() { binary::sections(view) } else { Vec::new() };
+        let parts = if sections.is_empty() {
+            vec![(subject, 0..view.size())]
+        } else {
+            let data = sections.into_iter().filter(|section| section.is_data);
+            data.map(|section| (format!("section {}", section.name), section.span)).collect()
+        };
+        let mut remainders = Vec::new();
+        for (subject, span) in parts {
+            let (mut state, mut size) = (hasher.build_hasher(), 0);
+            for stretch in self.free(view, span)? {
+                size += stretch.len();
+                view.slice(stretch).for_each_piece(|piece| state.write(piece))?;
+            }
+            let remainder = Remainder { subject, size: Some(size), hash: state.finish() };
+            remainders.extend((size > 0).then_some(remainder));
+        }
+        Ok(remainders)
+    }
+}
+
+fn remainders(file: &File, hasher: &RandomState) -> Result<Vec<Remainder>> {
+    let mut remainders = Vec::new();
+    for region in &file.other_data {
+        if let [Slot::Array { source, index, .. }] = region.location.slots()
+            && let array = &source.arrays[*index]
+            && array.fault.is_some()
+        {
+            let subject = format!("array {}", abridged(&array.name, limits::REPEATED_NAME));
+            let mut state = hasher.build_hasher();
+            source.hash_tokens(*index, &mut state);
+            remainders.push(Remainder { subject, size: None, hash: state.finish() });
+            continue;
+        }
+        let of_region = |view: View<'_>| region.remainders(view, hasher);
+        remainders.extend(region.location.read(file.origin.view(), of_region)?);
+    }
+    Ok(remainders)
+}
+
+pub(super) fn diff(old: &File, new: &File) -> Result<Vec<Change>> {
+    let hasher = RandomState::new();
+    let (old, new) = (remainders(old, &hasher)?, remainders(new, &hasher)?);
+    let pairing = Pairing::new(&old, &new)
+        .by(|part| Some((&part.subject, part.hash)))
+        .by(|part| Some(&part.subject));
+    let size = |old: &Remainder, new: &Remainder| match old.size.zip(new.size) {
+        Some((old, new)) => format!(": {} bytes that are not objects", transition(old, new)),
+        None => String::new(),
+    };
+    let changes = pairing.pairs().filter_map(|pair| {
+        let (kind, part, message) = match pair {
+            Pair::Removed(old) => ("data-removed", old, format!("removed{}", size(old, old))),
+            Pair::Added(new) => ("data-added", new, format!("added{}", size(new, new))),
+            Pair::Both(old, new) if old.hash == new.hash => return None,
+            Pair::Both(old, new) => ("data-changed", new, format!("changed{}", size(old, new))),
+        };
+        Some(Change::new(kind, message).about(&part.subject))
+    });
+    Ok(changes.collect())
+}

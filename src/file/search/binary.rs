@@ -1,0 +1,197 @@
+//! Finding objects in a binary: by their signatures, and then by its symbols.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Found, Search};
+use crate::container::binary::{self, Finder, Room, Symbol};
+use crate::container::{Location, Slot, View};
+use crate::file::Format;
+use crate::file::formats::{Start, Summary};
+use crate::file::other_data::Region;
+use crate::{Error, Name, Result, limits};
+
+/// A stretch of a binary that an object or a bundle takes.
+pub(super) struct Hit {
+    /// For a damaged object, as far as it may reach.
+    pub span: Range<usize>,
+    pub content: Content,
+}
+
+pub(super) enum Content {
+    Object {
+        format: Format,
+        summary: Result<Summary>,
+        name: Option<Name>,
+        room: Room,
+    },
+    /// The objects in a bundle.
+    #[cfg(feature = "amdhsa")]
+    Bundle(Vec<Found>),
+}
+
+/// Hits by their offsets.
+type Hits = BTreeMap<usize, Hit>;
+
+impl Hit {
+    pub fn object(format: Format, span: Range<usize>, summary: Result<Summary>) -> Self {
+        Self {
+            span,
+            content: Content::Object { format, summary, name: None, room: Room::Unrecorded },
+        }
+    }
+
+    fn error_mut(&mut self) -> Option<&mut Error> {
+        match &mut self.content {
+            Content::Object { summary: Err(error), .. } => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Searches the binary at `location`, which is called `name` unless it is the whole file.
+    pub(super) fn binary(
+        &mut self,
+        view: View<'_>,
+        location: &Location,
+        name: Option<Name>,
+    ) -> Result<()> {
+        if location.slots().len() >= limits::CONTAINER_DEPTH {
+            let most = limits::CONTAINER_DEPTH;
+            return Err(Error::does_not_fit(format!(
+                "containers are nested more than {most} deep"
+            )));
+        }
+        let mut hits = self.by_signature(view, location)?;
+        self.by_symbol(view, &mut hits);
+        let taken = hits.values().map(|hit| hit.span.clone()).collect();
+        self.results.other_data.push(Region { name, location: location.clone(), taken });
+
+        let mut found = Vec::new();
+        for Hit { span, content } in hits.into_values() {
+            match content {
+                Content::Object { format, summary, name, room } => {
+                    let (size, location) = (span.len(), location.join(Slot::Span { span, room }));
+                    found.push(Found { name, ..Found::new(format, location, size, summary) });
+                }
+                #[cfg(feature = "amdhsa")]
+                Content::Bundle(members) => found.extend(members),
+            }
+        }
+        // A library's HIP section is listed first, wherever it lies.
+        found.sort_by_key(|found| !found.is_primary || found.format == Format::Visa);
+        self.results.found.extend(found);
+        Ok(())
+    }
+
+    fn by_signature(&mut self, view: View<'_>, location: &Location) -> Result<Hits> {
+        let (formats, signatures) = self.signatures();
+        #[cfg(feature = "amdhsa")]
+        let (signatures, mut bundles) = (
+            [&signatures[..], &super::bundle::SIGNATURES].concat(),
+            super::bundle::Bundles::new(view, location),
+        );
+        #[cfg(not(feature = "amdhsa"))]
+        let _ = location;
+        let finder = Finder::shared(signatures);
+        let mut matches = finder.matches(view);
+        let (mut hits, mut damaged, mut from) = (Vec::<Hit>::new(), 0, 0);
+        while let Some((start, signature)) = matches.next_from(from)? {
+            from = start + 1;
+            let hit = match formats.get(signature) {
+                Some(&format) => self.examine(format, view, start),
+                #[cfg(feature = "amdhsa")]
+                None => self.bundle(&mut bundles, start)?,
+                #[cfg(not(feature = "amdhsa"))]
+                None => None,
+            };
+            let Some(mut hit) = hit else { continue };
+            // A damaged object's size cannot be trusted, but it ends where the next one starts.
+            if let Some(last) = hits.last_mut() {
+                last.span.end = last.span.end.min(start);
+            }
+            if hit.error_mut().is_none() {
+                from = hit.span.end;
+            } else {
+                damaged += 1;
+                if damaged > limits::LISTED_FAULTS {
+                    continue;
+                }
+            }
+            hits.push(hit);
+        }
+        if let Some(rest @ 1..) = damaged.checked_sub(limits::LISTED_FAULTS)
+            && let Some(last) = hits.iter_mut().rev().find_map(Hit::error_mut)
+        {
+            *last = Error::malformed(format_args!("this and {rest} later objects are damaged"));
+        }
+        Ok(hits.into_iter().map(|hit| (hit.span.start, hit)).collect())
+    }
+
+    /// The object at `start`, unless its signature is there by chance.
+    fn examine(&self, format: Format, view: View<'_>, start: usize) -> Option<Hit> {
+        let metered = self.budget.headers.meter(view, start);
+        Some(match format.handler().measure(View::of(&metered).after(start), Start::Searched)? {
+            Ok(size) => self.validate(format, view, start..start + size),
+            Err(error) => Hit::object(format, start..view.size(), Err(error)),
+        })
+    }
+
+    fn validate(&self, format: Format, view: View<'_>, span: Range<usize>) -> Hit {
+        let paid = self.budget.bodies.spend(span.start, span.len());
+        let summary = paid.and_then(|()| self.summarise(format, view.slice(span.clone())));
+        Hit::object(format, span, summary)
+    }
+
+    /// Names the hits, and adds the symbols that are objects of a format without a signature.
+    fn by_symbol(&self, view: View<'_>, hits: &mut Hits) {
+        let unsigned = self.formats.iter().filter(|format| format.handler().signature().is_none());
+        let unsigned: Vec<Format> = unsigned.copied().collect();
+        if hits.is_empty() && unsigned.is_empty() {
+            return;
+        }
+        let recognise = |span: &Range<usize>| {
+            let metered = self.budget.headers.meter(view, span.start);
+            let symbol = View::of(&metered).slice(span.clone());
+            let fits = |format: &Format| format.handler().measure(symbol, Start::Known).is_some();
+            unsigned.iter().copied().find(fits)
+        };
+        let mut symbols = binary::symbols(view, |span| {
+            hits.contains_key(&span.start) || recognise(span).is_some()
+        });
+        // Labels without a size share an address with the array that they mark, so the largest wins.
+        symbols.sort_by_key(|symbol| (symbol.span.start, Reverse(symbol.span.len())));
+        symbols.dedup_by_key(|symbol| symbol.span.start);
+        for symbol in symbols {
+            let Range { start, end } = symbol.span;
+            let is_free =
+                hits.range(..end).next_back().is_none_or(|(_, hit)| hit.span.end <= start);
+            if let Some(format) = recognise(&symbol.span).filter(|_| is_free) {
+                let mut hit = self.validate(format, view, start..end);
+                hits.extend(hit.error_mut().is_none().then_some((start, hit)));
+            }
+            let next_start = hits.range(start + 1..).next().map_or(usize::MAX, |(&next, _)| next);
+            if let Some(hit) = hits.get_mut(&start) {
+                hit.name_after(symbol, next_start);
+            }
+        }
+    }
+}
+
+impl Hit {
+    fn name_after(&mut self, symbol: Symbol, next_start: usize) {
+        let Self { span, content } = self;
+        #[allow(irrefutable_let_patterns, reason = "bundles depend on a feature")]
+        let Content::Object { summary, name, room, .. } = content else { return };
+        let size = symbol.span.end.min(next_start) - span.start;
+        if summary.is_err() && size > 0 {
+            span.end = span.end.min(span.start + size);
+        }
+        *name = Some(symbol.name);
+        if size >= span.len() {
+            *room = Room::Symbol(size);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Finding the objects of a file. This is the one place where containers and formats meet.
+
+mod binary;
+mod budget;
+#[cfg(feature = "amdhsa")]
+mod bundle;
+mod source;
+
+use self::budget::Budget;
+use super::formats::{Context, Summary};
+use super::other_data::Region;
+use super::{Document, FileKind, Format, OpenOptions};
+use crate::container::{Location, Slot, View};
+use crate::text::looks_like_text;
+use crate::{Error, Name, Result};
+
+/// An object, or something that should have been one.
+pub(crate) struct Found {
+    pub format: Format,
+    pub name: Option<Name>,
+    pub location: Location,
+    pub size: usize,
+    pub is_primary: bool,
+    pub summary: Result<Summary>,
+    /// Kept only for a bare file.
+    pub document: Option<Box<Document>>,
+}
+
+pub(crate) struct Results {
+    pub kind: FileKind,
+    pub found: Vec<Found>,
+    /// Arrays that cannot be read, and show no sign of holding an object.
+    pub doubtful: Vec<Found>,
+    pub other_data: Vec<Region>,
+}
+
+struct Search<'a> {
+    formats: Vec<Format>,
+    context: Context<'a>,
+    budget: Budget,
+    #[cfg(feature = "amdhsa")]
+    bundles: bundle::Shared,
+    results: Results,
+}
+
+pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
+    let mut search = Search {
+        formats: options.format.map_or_else(|| Format::ALL.to_vec(), |format| vec![format]),
+        context: Context::new(options, file.size()),
+        budget: Budget::default(),
+        #[cfg(feature = "amdhsa")]
+        bundles: bundle::Shared::for_file(file.size()),
+        results: Results {
+            kind: FileKind::Binary,
+            found: Vec::new(),
+            doubtful: Vec::new(),
+            other_data: Vec::new(),
+        },
+    };
+    if let Some(format) = search.recognise(file) {
+        return Ok(search.bare(format, file));
+    }
+    let is_text = looks_like_text(&file.head(crate::text::SNIFFED));
+    if is_text {
+        crate::fs::check_size(file.size() as u64)?;
+    }
+    // A binary may start with text, so only one without objects is read as a source.
+    search.binary(file, &Location::default(), None)?;
+    if is_text && search.results.found.is_empty() {
+        if let Some(limit) = options.text_limit.filter(|&limit| file.size() > limit) {
+            let size = file.size();
+            let message =
+                format!("passed over: it is text of {size} bytes, and the limit is {limit}");
+            return Err(Error::does_not_fit(message));
+        }
+        search.results.kind = FileKind::Source;
+        search.results.other_data.clear();
+        search.source(file.read()?)?;
+    }
+    Ok(match options.format {
+        Some(format) if format != Format::Visa && search.results.found.is_empty() => {
+            search.bare(format, file)
+        }
+        _ => search.results,
+    })
+}
+
+impl Search<'_> {
+    /// The format of which `view` is one whole object.
+    fn recognise(&self, view: View<'_>) -> Option<Format> {
+        self.formats.iter().copied().find(|format| format.handler().recognises(view))
+    }
+
+    fn bare(&self, format: Format, file: View<'_>) -> Results {
+        let (summary, document) = match format.handler().open(file, &self.context) {
+            Ok((summary, document)) => (Ok(summary), document.map(Box::new)),
+            Err(error) => (Err(error), None),
+        };
+        let found = Found::new(format, Location::default(), file.size(), summary);
+        let found = vec![Found { is_primary: true, document, ..found }];
+        Results { kind: FileKind::Bare, found, doubtful: Vec::new(), other_data: Vec::new() }
+    }
+
+    /// Parses an object, to learn whether it is valid, and keeps only its summary.
+    fn summarise(&self, format: Format, object: View<'_>) -> Result<Summary> {
+        Ok(format.handler().open(object, &self.context)?.0)
+    }
+
+    /// The formats that have a signature to search for.
+    fn signatures(&self) -> (Vec<Format>, Vec<&'static [u8]>) {
+        let formats = self.formats.iter();
+        formats.filter_map(|&format| Some((format, format.handler().signature()?))).unzip()
+    }
+}
+
+impl Found {
+    fn new(format: Format, location: Location, size: usize, summary: Result<Summary>) -> Self {
+        let is_primary = format == Format::Visa && location.slots().len() == 1;
+        Self { format, name: None, location, size, is_primary, summary, document: None }
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        match self.location.slots() {
+            [Slot::Array { source, index, .. }, ..] => Some(source.arrays[*index].line),
+            [] => self.summary.as_ref().is_ok_and(|summary| summary.is_text).then_some(1),
+            _ => None,
+        }
+    }
+}

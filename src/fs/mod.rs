@@ -1,0 +1,24 @@
+//! Reading and writing files as the `isakit` program does: bounded, atomic and locked.
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("kernels.isa");
+//! isakit::fs::write(&path, b"old")?;
+//!
+//! let lock = isakit::fs::Lock::acquire(&path)?;
+//! let old = isakit::fs::read(&path)?;
+//! isakit::fs::write(&path, &[&old[..], b" and new"].concat())?;
+//! drop(lock);
+//! assert_eq!(std::fs::read(&path)?, b"old and new");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod lock;
+mod read;
+mod write;
+
+pub use lock::Lock;
+pub(crate) use read::check_size;
+pub use read::{read, read_stream};
+pub(crate) use write::Staged;
+pub use write::{is_plain_file, write, write_with, write_without_following};

@@ -1,0 +1,29 @@
+//! Helping a person who must pick a name.
+
+use super::printable;
+
+/// The end of a message about a mistyped name: the nearest real ones, as in ``; did you mean `fill`?``.
+pub fn suggestion<'a>(typed: &[u8], names: impl Iterator<Item = &'a [u8]>) -> String {
+    const SHOWN: usize = 3;
+    const COMPARED_BYTES: usize = 128;
+    let folded = |name: &[u8]| {
+        String::from_utf8_lossy(&name[..name.len().min(COMPARED_BYTES)]).to_lowercase()
+    };
+    let typed = folded(typed);
+    let mut ranked: Vec<(f64, &[u8])> =
+        names.map(|name| (strsim::jaro_winkler(&typed, &folded(name)), name)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let Some(&(best, _)) = ranked.first() else { return String::new() };
+    let nearest = ranked.iter().take(SHOWN).filter(|(score, _)| *score >= best - 0.15);
+    let nearest: Vec<String> = nearest.map(|(_, name)| format!("`{}`", printable(name))).collect();
+    format!("; did you mean {}?", nearest.join(" or "))
+}
+
+/// A list of choices that stays readable when there are thousands.
+pub fn some_of(choices: impl ExactSizeIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 64;
+    let more = choices.len().saturating_sub(SHOWN);
+    let mut shown: Vec<String> = choices.take(SHOWN).map(|choice| choice.to_string()).collect();
+    shown.extend((more > 0).then(|| format!("and {more} more")));
+    shown.join(", ")
+}
