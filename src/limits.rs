@@ -26,6 +26,8 @@ pub(crate) const FINDINGS_PER_RULE: usize = 100;
 
 /// `diff` and the outline repeat a vISA name at each use, so they cut it to this printed width.
 pub(crate) const VISA_REVIEW_NAME: usize = 96;
+/// Changes of one kind between two vISA objects past this many are counted, not listed.
+pub(crate) const VISA_CHANGES_PER_KIND: usize = 10_000;
 
 /// How deep lists and objects may nest.
 #[cfg(feature = "json")]

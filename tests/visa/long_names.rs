@@ -64,3 +64,16 @@ fn text_that_spells_out_a_wide_name_keeps_its_meaning() {
     assert!(text.contains(&spelled));
     assert_eq!(assemble(&text).unwrap().object.to_bytes().unwrap(), object.to_bytes().unwrap());
 }
+
+#[test]
+fn changes_past_the_limit_are_counted() {
+    let old = repeating(&[b"a"], 0);
+    let mut new = old.clone();
+    let body = &mut new.kernels[0].body;
+    let name = body.strings.push("b").unwrap();
+    (0..10_007).for_each(|_| body.attributes.push(Attribute::new(name, [])));
+    let mut added = old.diff(&new);
+    added.retain(|change| change.kind == "attribute-added");
+    assert_eq!(added.len(), 10_001);
+    assert_eq!(added[10_000].message, "and 7 more of the kind attribute-added");
+}

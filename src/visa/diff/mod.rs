@@ -7,18 +7,20 @@ mod code;
 mod gen_binaries;
 mod strings;
 
+use std::collections::BTreeMap;
+
 use self::code::{Renumbering, Side};
 use super::describe::{self, short};
-use super::long_names::shortened;
 use super::{Body, Function, Kernel, Object, Relocations};
 use crate::change::{byte_difference, transition};
-use crate::limits::VISA_REVIEW_NAME;
+use crate::limits::VISA_CHANGES_PER_KIND;
 use crate::pairing::{Pair, Pairing};
 use crate::text::counted;
 use crate::{Change, Name};
 
 impl Object {
     /// What changed from this object to `new`. The list is empty only if the two are equal.
+    /// Past 10,000 changes of one kind, one more change of that kind counts the rest.
     ///
     /// ```
     /// use isakit::visa::Object;
@@ -33,11 +35,13 @@ impl Object {
         if self == new {
             return Vec::new();
         }
-        let mut comparison = Comparison { old: self, new, changes: Vec::new() };
+        let mut comparison =
+            Comparison { old: self, new, changes: Vec::new(), counts: BTreeMap::new() };
         comparison.version();
         comparison.globals();
         comparison.kernels();
         comparison.functions();
+        comparison.count_unlisted();
         comparison.layout();
         comparison.changes
     }
@@ -64,6 +68,8 @@ struct Comparison<'a> {
     old: &'a Object,
     new: &'a Object,
     changes: Vec<Change>,
+    /// How many changes of each kind were found, listed or not.
+    counts: BTreeMap<&'static str, usize>,
 }
 
 impl Comparison<'_> {
@@ -206,13 +212,23 @@ impl Comparison<'_> {
     }
 
     fn report(&mut self, noun: &str, name: &Name, changes: impl IntoIterator<Item = Change>) {
-        // Every change repeats the name, so less of it is shown when there are very many.
-        const MANY: usize = 100;
-        let changes = Vec::from_iter(changes);
-        let name =
-            if changes.len() > MANY { shortened(name, VISA_REVIEW_NAME) } else { short(name) };
-        let subject = format!("{noun} {name}");
-        self.changes.extend(changes.into_iter().map(|change| change.about(&subject)));
+        let subject = format!("{noun} {}", short(name));
+        for change in changes {
+            let count = self.counts.entry(change.kind).or_default();
+            *count += 1;
+            if *count <= VISA_CHANGES_PER_KIND {
+                self.changes.push(change.about(&subject));
+            }
+        }
+    }
+
+    /// Adds one change for each kind that had too many to list, which says how many are left out.
+    fn count_unlisted(&mut self) {
+        for (&kind, &count) in &self.counts {
+            if let Some(rest @ 1..) = count.checked_sub(VISA_CHANGES_PER_KIND) {
+                self.changes.push(Change::new(kind, format!("and {rest} more of the kind {kind}")));
+            }
+        }
     }
 
     fn reordered<'n>(
