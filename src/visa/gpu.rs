@@ -123,13 +123,11 @@ impl Gpu {
     }
 
     /// Whether it has the matrix unit that runs `dpas`. Arrow Lake-S has Meteor Lake's GPU.
-    #[cfg(feature = "cli")]
     pub(super) fn has_matrix_unit(self) -> bool {
         self.is_at_least(Platform::XEHP_SDV) && !matches!(self.product, Some("MTL" | "ARLS"))
     }
 
     /// Whether it is of the generation of `platform`, or a later one.
-    #[cfg(feature = "cli")]
     pub(super) fn is_at_least(self, platform: Platform) -> bool {
         // The ids follow the generations, except that TGLLP came before XeHP_SDV.
         let generation = |platform| match platform {

@@ -51,7 +51,8 @@ impl Object {
     pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
         let before: std::collections::HashMap<_, _> =
             earlier.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
-        let comparison = Comparison { old: earlier, new: self, changes: Vec::new() };
+        let comparison =
+            Comparison { old: earlier, new: self, changes: Vec::new(), counts: BTreeMap::new() };
         self.kernels.iter().filter(move |new| {
             before.get(&new.name).is_some_and(|old| {
                 let is_kept = |binary| old.gen_binaries.contains(binary);
