@@ -97,7 +97,7 @@ mod file {
     /// Longer separators and casts are not copied, since every new value would repeat them.
     pub const C_STYLE_PATTERN: usize = 128;
     /// An array's style is learnt from this many values, since each takes much memory while it is held.
-    pub const C_STYLE_VALUES: usize = 1 << 16;
+    pub const C_STYLE_VALUES: usize = 8192;
 }
 
 #[cfg(feature = "kpack")]

@@ -18,38 +18,47 @@ impl Element {
 
     /// The type that these tokens name, if it is a known one.
     pub fn named(tokens: &[Token]) -> Option<Self> {
-        let has = |word: &[u8]| tokens.iter().any(|token| token.text == word);
-        let keywords: [(&[u8], _); 3] = [(b"char", 1), (b"short", 2), (b"long", 0)];
-        match keywords.into_iter().find(|(word, _)| has(word)) {
+        let count = |word: &[u8]| tokens.iter().filter(|token| token.text == word).count();
+        let has = |word| count(word) > 0;
+        let sized =
+            || tokens.iter().filter(|it| it.text.starts_with(b"__int")).find_map(Self::of_alias);
+        let width = match count(b"long") {
+            _ if has(b"char") => 1,
+            _ if has(b"short") => 2,
             // The width of `long` depends on the platform.
-            Some((_, 0)) => None,
-            Some((_, width)) => Some(Self { width, signed: !has(b"unsigned") }),
-            None if has(b"int") || has(b"unsigned") => {
-                Some(Self { width: 4, signed: !has(b"unsigned") })
-            }
-            None => tokens.iter().rev().find_map(Self::of_alias),
-        }
+            1 => return None,
+            2 => 8,
+            _ if has(b"int") || has(b"unsigned") => sized().map_or(4, |sized| sized.width),
+            _ => return tokens.iter().rev().find_map(Self::of_alias),
+        };
+        Some(Self { width, signed: !has(b"unsigned") })
     }
 
-    /// Reads names such as `uint8_t`, `mfxU32`, `DWORD` and `DEFINE_ARRAY_UINT32`.
+    /// Reads names such as `uint8_t`, `mfxU32`, `DWORD`, `UINT64_C` and `DEFINE_ARRAY_UINT32`.
     fn of_alias(token: &Token) -> Option<Self> {
-        let name = token.text.to_ascii_lowercase();
-        let name = name.strip_suffix(b"_t").unwrap_or(&name);
+        let name = match token.text {
+            [name @ .., b'_', b't' | b'T' | b'C'] | name => name,
+        };
         let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
         let (stem, bits) = name.split_at(name.len() - digits);
-        let unsigned = stem.ends_with(b"u") || stem.ends_with(b"uint");
-        let signed = !unsigned && (stem.ends_with(b"int") || matches!(stem, b"i" | b"s"));
-        let width = match (name, bits) {
-            (b"byte" | b"uchar", _) => 1,
-            (b"dword" | b"uint", _) => 4,
-            _ if !signed && !unsigned => return None,
-            (_, b"8") => 1,
-            (_, b"16") => 2,
-            (_, b"32") => 4,
-            (_, b"64") => 8,
+        let is = |word: &[u8]| stem.eq_ignore_ascii_case(word);
+        let ends_with =
+            |end: &[u8]| stem[stem.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end);
+        let unsigned = |width| Some(Self { width, signed: false });
+        let width = match bits {
+            b"" if is(b"byte") || is(b"uchar") => return unsigned(1),
+            b"" if is(b"dword") || is(b"uint") => return unsigned(4),
+            b"" if is(b"qword") || is(b"ulonglong") => return unsigned(8),
+            b"8" => 1,
+            b"16" => 2,
+            b"32" => 4,
+            b"64" => 8,
             _ => return None,
         };
-        Some(Self { width, signed })
+        if ends_with(b"u") || ends_with(b"uint") {
+            return unsigned(width);
+        }
+        (ends_with(b"int") || is(b"i") || is(b"s")).then_some(Self { width, signed: true })
     }
 
     pub fn max(self) -> u64 {
@@ -70,7 +79,11 @@ impl<'t, 'a> Declaration<'t, 'a> {
     /// Reads the tokens between the end of the last statement and an opening brace.
     pub fn read(statement: &'t [Token<'a>]) -> Option<Self> {
         let mut parts = statement.split(|token| token.is(b'=')).filter(|part| !part.is_empty());
-        let mut declaration = Self::read_one(parts.next_back()?)?;
+        let last = parts.next_back()?;
+        if let Some(declaration) = Self::read_auto(parts.clone().next_back(), last) {
+            return Some(declaration);
+        }
+        let mut declaration = Self::read_one(last)?;
         // Preprocessor branches may offer several declarations for one list of values.
         let differs = |other: Self| {
             !other.length.is_empty()
@@ -82,6 +95,24 @@ impl<'t, 'a> Declaration<'t, 'a> {
             declaration.fault = Some("the array has several declarations; keep one");
         }
         Some(declaration)
+    }
+
+    /// Reads `auto name = std::array<T, N>` or `auto name = std::to_array<T>(`.
+    fn read_auto(variable: Option<&'t [Token<'a>]>, value: &'t [Token<'a>]) -> Option<Self> {
+        let name = *variable?.last().filter(|name| name.kind == Kind::Word)?;
+        let template =
+            value.iter().take(4).position(|it| matches!(it.text, b"array" | b"to_array"))?;
+        let arguments = match &value[template + 1..] {
+            [] => &[],
+            [open] if open.is(b'(') => &[],
+            [_, arguments @ .., close] | [_, arguments @ .., close, _] if close.is(b'>') => {
+                arguments
+            }
+            _ => return None,
+        };
+        let mut arguments = arguments.splitn(2, |token| token.is(b','));
+        let element = arguments.next().and_then(Element::named);
+        Some(Self { name, element, length: arguments.next().unwrap_or_default(), fault: None })
     }
 
     fn read_one(tokens: &'t [Token<'a>]) -> Option<Self> {
@@ -137,6 +168,8 @@ pub(super) fn starts_initialiser(statement: &[Token]) -> bool {
         [.., last] if last.is(b']') => {
             declares() && !has(&[b"=", b"return", b"new"]) && is_balanced(statement)
         }
+        [.., last] if last.is(b'(') => has(&[b"to_array"]) && has(&[b"="]),
+        [.., last] if last.is(b'>') => has(&[b"array"]) && has(&[b"="]),
         [.., close, name] if close.is(b'>') && is_word(name) => has(&[b"array", b"vector"]),
         _ => false,
     }
@@ -162,6 +195,9 @@ pub(super) struct ForwardDeclaration {
 impl ForwardDeclaration {
     /// Reads the arrays that the tokens before a semicolon declare.
     pub fn read(statement: &[Token], branch: &Branch, lines: &mut Lines) -> Vec<Self> {
+        if !statement.iter().any(|token| token.is(b'[') || token.is(b'<')) {
+            return Vec::new();
+        }
         let has = |word: &[u8]| statement.iter().any(|token| token.text == word);
         let is_extern = |token: &Token| {
             token.text.get(..6).is_some_and(|it| it.eq_ignore_ascii_case(b"extern"))

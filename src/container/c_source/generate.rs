@@ -62,19 +62,12 @@ pub fn new_source(symbol: &str, word: Word, bytes: &[u8]) -> Result<String> {
     if bytes.is_empty() {
         return Err(Error::refused("a C array cannot be empty"));
     }
-    let (element, width, per_line) = match word {
-        Word::U8 => ("unsigned char", 1, 16),
-        Word::U32 => ("unsigned int", 4, 8),
+    let element = match word {
+        Word::U8 => "unsigned char",
+        Word::U32 => "unsigned int",
     };
-    let literal = |word: &[u8]| {
-        let bits = word.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte));
-        format!(" 0x{bits:0digits$x},", digits = 2 * width)
-    };
-    let line =
-        |line: &[u8]| format!("   {}\n", line.chunks(width).map(literal).collect::<String>());
-    let lines: String = bytes.chunks(width * per_line).map(line).collect();
     let size = bytes.len();
-    Ok(format!(
+    let mut text = format!(
         r#"#ifdef __cplusplus
 extern "C" {{
 #endif
@@ -86,9 +79,34 @@ extern const {element} {symbol}[];
 
 const unsigned int {symbol}_SIZE = {size};
 const {element} {symbol}[] = {{
-{lines}}};
 "#
-    ))
+    )
+    .into_bytes();
+    match word {
+        Word::U8 => write_lines::<1>(bytes, 16, &mut text),
+        Word::U32 => write_lines::<4>(bytes, 8, &mut text),
+    }
+    text.extend(b"};\n");
+    String::from_utf8(text).map_err(Error::malformed)
+}
+
+/// Writes `bytes` as hex words of `WIDTH` bytes.
+fn write_lines<const WIDTH: usize>(bytes: &[u8], per_line: usize, text: &mut Vec<u8>) {
+    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
+    let lines = bytes.chunks(WIDTH * per_line);
+    text.reserve((lines.len() + 1) * (per_line * (2 * WIDTH + 4) + 4));
+    for line in lines {
+        text.extend_from_slice(b"   ");
+        for word in line.chunks(WIDTH) {
+            text.extend_from_slice(b" 0x");
+            for index in (0..WIDTH).rev() {
+                let byte = word.get(index).copied().unwrap_or(0);
+                text.extend_from_slice(&[digit(byte >> 4), digit(byte & 15)]);
+            }
+            text.push(b',');
+        }
+        text.push(b'\n');
+    }
 }
 
 fn check_symbol(symbol: &str) -> Result<()> {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use crate::Name;
+use crate::text::without_bom;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -70,7 +71,7 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], at: usize) -> Self {
-        let bom = if at == 0 && text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+        let bom = if at == 0 { text.len() - without_bom(text).len() } else { 0 };
         Self { text, at: at + bom, in_directive: false }
     }
 
@@ -92,8 +93,10 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves past blanks and line continuations, and past line ends outside a directive.
+    #[inline]
     fn skip_space(&mut self) {
         loop {
+            self.at += self.rest().iter().take_while(|&&byte| byte == b' ').count();
             self.at += match self.rest() {
                 [b'\r' | b'\n', ..] if self.in_directive => return,
                 [b' ' | b'\t'..=b'\r', ..] => 1,
@@ -106,7 +109,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn directive_length(&self) -> usize {
-        let line = Self { text: self.rest(), at: 1, in_directive: true };
+        let rest = self.rest();
+        // Only a comment, a string or a continuation can carry a directive past its line end.
+        let stop = rest.iter().position(|byte| matches!(byte, b'\r' | b'\n' | b'/' | b'"' | b'\\'));
+        if let Some(end) = stop.filter(|&end| matches!(rest[end], b'\r' | b'\n')) {
+            return rest[..end].trim_ascii_end().len();
+        }
+        let line = Self { text: rest, at: 1, in_directive: true };
         line.last().map_or(1, |token| token.end())
     }
 }
@@ -121,7 +130,8 @@ impl<'a> Iterator for Lexer<'a> {
             [] | [b'\r' | b'\n', ..] => return None,
             [b'/', b'/', ..] => (Kind::Comment, line_length(rest, None)),
             [b'/', b'*', body @ ..] => {
-                (Kind::Comment, memmem::find(body, b"*/").map_or(rest.len(), |end| end + 4))
+                let end = memchr::memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*"));
+                (Kind::Comment, end.map_or(rest.len(), |end| end + 3))
             }
             [b'#', ..] if !self.in_directive => (Kind::Directive, self.directive_length()),
             [b'"', ..] => (Kind::String, line_length(rest, Some(b'"'))),
@@ -140,7 +150,16 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+    const IS_WORD: [bool; 256] = {
+        let mut table = [true; 256];
+        let mut byte = 0u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD[usize::from(byte)]
 }
 
 fn continuation(text: &[u8]) -> Option<usize> {

@@ -25,6 +25,21 @@ pub(super) struct Notation {
 }
 
 impl Notation {
+    pub const HEX_BYTE: Self =
+        Self { base: Base::Hex, digits: 2, capitals: None, capital_prefix: false, suffix: [0; 3] };
+
+    /// The same notation, with a `U` in its suffix.
+    pub fn unsigned(self) -> Self {
+        let [first, second, _] = self.suffix;
+        let has_u = self.suffix.iter().any(|letter| letter.eq_ignore_ascii_case(&b'u'));
+        if has_u { self } else { Self { suffix: [b'U', first, second], ..self } }
+    }
+
+    /// The same notation in another base.
+    pub fn in_base(self, base: Base) -> Self {
+        Self { base, ..self }
+    }
+
     pub fn spell(&self, value: u64) -> String {
         let mut text = Vec::new();
         self.write(value, &mut text);

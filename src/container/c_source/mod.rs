@@ -30,6 +30,7 @@ use self::declaration::{Element, ForwardDeclaration};
 use self::expression::Expression;
 use self::lexer::{Kind, Lexer};
 use self::scan::Scanner;
+use crate::text::{is_utf16, utf16_units};
 use crate::{Blob, Error, Name, limits};
 
 /// A C or C++ file, and its arrays.
@@ -94,13 +95,13 @@ impl Source {
     /// Finds the arrays of `text`. The `signatures` are the bytes that objects start with: they
     /// tell the width of an unknown type, and which unreadable arrays matter.
     pub fn read(text: Blob, signatures: &[&[u8]]) -> Self {
-        let Some(narrow) = narrowed(&text) else {
+        if !is_utf16(&text) {
             let mut source = Scanner::new(&text, signatures).run();
             source.add_implied_zeros();
             return source;
-        };
+        }
         // The arrays of a UTF-16 source are found only to say why they are not read.
-        let mut source = Scanner::new(&narrow.into(), signatures).run();
+        let mut source = Scanner::new(&narrowed(&text).into(), signatures).run();
         source.unit_size = 2;
         for array in &mut source.arrays {
             array.span = 2 * array.span.start..2 * array.span.end;
@@ -185,12 +186,11 @@ impl Array {
     }
 }
 
-/// A UTF-16 text with one byte for each unit, or `None` for any other text.
-fn narrowed(text: &[u8]) -> Option<Vec<u8>> {
-    let unit = match text {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => u16::from_be_bytes,
-        _ => return None,
-    };
-    Some(text.as_chunks().0.iter().map(|&pair| u8::try_from(unit(pair)).unwrap_or(b' ')).collect())
+/// A UTF-16 text with one byte for each unit. Blanks stand for all that is not Latin-1.
+fn narrowed(text: &[u8]) -> Vec<u8> {
+    let mut narrow: Vec<u8> =
+        utf16_units(text).map(|unit| unit.try_into().unwrap_or(b' ')).collect();
+    // A blank in the place of the byte-order mark keeps the offsets in step.
+    narrow.splice(..0, std::iter::repeat_n(b' ', text.len() / 2 - narrow.len()));
+    narrow
 }

@@ -148,6 +148,9 @@ impl<'a> Scanner<'a> {
     /// Reads the list that starts at `start`, if it is the initialiser of an array.
     fn array(&mut self, start: usize) -> Option<Array> {
         let is_initialiser = self.depth == 0 && declaration::starts_initialiser(&self.statement);
+        if !is_initialiser && self.opens_block() {
+            return None;
+        }
         let mut values = Values::new(self.text, start);
         let declaration = Declaration::read(&self.statement)?;
         let head: Vec<Value> = values.by_ref().take(DATA_VALUES).collect();
@@ -203,6 +206,13 @@ impl<'a> Scanner<'a> {
             element,
             length: Expression::read(declaration.length),
             branch: self.branches.current.clone(),
+        })
+    }
+
+    /// Whether the brace after the statement plainly opens a block of code.
+    fn opens_block(&self) -> bool {
+        self.statement.first().is_none_or(|first| {
+            matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
         })
     }
 

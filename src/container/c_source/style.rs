@@ -32,7 +32,8 @@ impl<'a> Style<'a> {
         });
         let mut casts = casts
             .filter(|(before, after)| !before.is_empty() && is_plain(before) && is_plain(after));
-        let casts_all = casts.clone().count() == values.len();
+        let casts_all =
+            values.iter().all(|it| it.number.as_ref().is_some_and(|n| n.span != it.span));
         let cast = casts.next();
         let has_high = numbers().any(|number| number.magnitude > element.max() / 2);
         let negatives = numbers().any(|number| number.negative)
@@ -93,7 +94,18 @@ impl<'a> Style<'a> {
         }
         if is_high && self.negatives && self.notation.base != Base::Character {
             out.push(b'-');
-            self.notation.write(bits.wrapping_neg() & self.element.max(), out);
+            let magnitude = bits.wrapping_neg() & self.element.max();
+            // `0x80000000` is unsigned even with a minus sign, and C++ will not narrow it.
+            let is_least = magnitude == bits && self.element.width >= 4;
+            let base = if is_least { Base::Decimal } else { self.notation.base };
+            self.notation.in_base(base).write(magnitude, out);
+        } else if bits > i64::MAX as u64
+            && self.notation.base == Base::Decimal
+            && !has_cast
+            && cast.is_none()
+        {
+            // No signed type holds this number.
+            self.notation.unsigned().write(bits, out);
         } else {
             self.notation.write(bits, out);
         }

@@ -29,23 +29,36 @@ pub(super) struct Number {
 
 impl Number {
     fn read(tokens: &[Token]) -> Option<Self> {
-        let at = tokens.iter().position(|t| matches!(t.kind, Kind::Number | Kind::Character))?;
-        let (magnitude, notation) = literal::read(&tokens[at])?;
-        let (before, sign) = match &tokens[..at] {
+        let opens = |token: &Token| token.is(b'(') || token.is(b'{');
+        let closes = |token: &Token| token.is(b')') || token.is(b'}');
+        let at = tokens.iter().position(|t| matches!(t.kind, Kind::Number | Kind::Character));
+        let (before, mut span, (magnitude, notation), after) = match (at, tokens) {
+            (Some(at), _) => {
+                (&tokens[..at], tokens[at].span(), literal::read(&tokens[at])?, &tokens[at + 1..])
+            }
+            // `std::byte{}` is zero.
+            (None, [.., name, open, close])
+                if name.kind == Kind::Word && opens(open) && closes(close) =>
+            {
+                let before = &tokens[..tokens.len() - 1];
+                (before, close.start..close.start, (0, Notation::HEX_BYTE), &[][..])
+            }
+            (None, _) => return None,
+        };
+        let (before, sign) = match before {
             [before @ .., sign] if sign.is(b'-') || sign.is(b'+') => (before, Some(sign)),
             before => (before, None),
         };
-        let after = &tokens[at + 1..];
         let count = |mark| tokens.iter().filter(|token| token.is(mark)).count();
-        if count(b'(') != count(b')') || !after.iter().all(|token| token.is(b')')) {
+        if count(b'(') != count(b')') || count(b'{') != count(b'}') || !after.iter().all(closes) {
             return None;
         }
         let mut cast = 8;
-        for words in before.split(|t| t.is(b'(') || t.is(b')')).filter(|words| !words.is_empty()) {
+        for words in before.split(|t| opens(t) || closes(t)).filter(|words| !words.is_empty()) {
             let is_type = |t: &Token| matches!(t.kind, Kind::Word | Kind::Mark(b':' | b'<' | b'>'));
             cast = cast.min(Element::named(words).filter(|_| words.iter().all(is_type))?.width);
         }
-        let span = sign.unwrap_or(&tokens[at]).start..tokens[at].end();
+        span.start = sign.map_or(span.start, |sign| sign.start);
         Some(Self { span, magnitude, negative: sign.is_some_and(|s| s.is(b'-')), notation, cast })
     }
 
@@ -245,18 +258,36 @@ impl Iterator for Values<'_> {
     fn next(&mut self) -> Option<Value> {
         self.tokens.clear();
         let (mut comma, mut follows_directive) = (None, false);
+        // The braces of `std::byte{1}` belong to the value.
+        let (mut last_word, mut open_braces) = (None, 0);
         while self.end.is_none() && comma.is_none() {
             let Some(token) = self.lexer.next() else {
                 self.close(None);
                 break;
             };
+            let is_in_value = match token.kind {
+                Kind::Mark(b'{')
+                    if last_word.is_some_and(|word| Element::named(&[word]).is_some()) =>
+                {
+                    open_braces += 1;
+                    true
+                }
+                Kind::Mark(b'}') if open_braces > 0 => {
+                    open_braces -= 1;
+                    true
+                }
+                _ => false,
+            };
+            if token.kind != Kind::Comment {
+                last_word = Some(token).filter(|token| token.kind == Kind::Word);
+            }
             match token.kind {
                 Kind::Comment => self.has_comments = true,
                 Kind::Directive => {
                     self.follow(&token);
                     follows_directive = !self.tokens.is_empty();
                 }
-                Kind::Mark(b'{' | b'}' | b';') => self.close(Some(token)),
+                Kind::Mark(b'{' | b'}' | b';') if !is_in_value => self.close(Some(token)),
                 _ if !self.is_active() => {}
                 Kind::Mark(b',') => comma = Some(token.start),
                 _ if follows_directive => {
