@@ -10,24 +10,24 @@ use crate::common::{corpora_files, read, repository_path};
 use isakit::host::{Host, Word, new_source};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
-fn object(name: &str) -> Vec<u8> {
+pub fn object(name: &str) -> Vec<u8> {
     read(&repository_path(&format!("corpora/valid/{name}.isa")))
 }
 
 /// The object in `corpora/sources`, of 334 bytes.
-fn original() -> Vec<u8> {
+pub fn original() -> Vec<u8> {
     object("no_gen_binary")
 }
 
 /// Of 311 bytes.
-fn smaller() -> Vec<u8> {
+pub fn smaller() -> Vec<u8> {
     object("undecodable_code")
 }
 
 /// Of 682 bytes.
-fn larger() -> Vec<u8> {
+pub fn larger() -> Vec<u8> {
     object("version_3_6")
 }
 
@@ -38,7 +38,7 @@ fn sources() -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 /// Puts the values of `bytes` where `template` has an `@`.
-fn filled(template: &str, bytes: &[u8]) -> String {
+pub fn filled(template: &str, bytes: &[u8]) -> String {
     let values: Vec<_> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
     template.replace('@', &values.join(", "))
 }
@@ -96,6 +96,70 @@ fn a_rewritten_array_looks_as_if_its_generator_wrote_it() {
             assert_eq!(String::from_utf8(new).unwrap(), write(&other));
         }
     }
+}
+
+/// Sources of 64-bit words and of `std::byte` that hold `bytes`, as their generators write them.
+fn wide_and_typed_sources(bytes: &[u8]) -> Vec<String> {
+    type Spelling = fn(u64) -> String;
+    let forms: [(&str, usize, Spelling); 15] = [
+        ("const uint64_t blur[#] = {@};", 8, |word| format!("{word:#018x}")),
+        ("const unsigned long long blur[] = {@};", 8, |word| format!("0x{word:016X}ULL")),
+        ("const long long unsigned int blur[] = {@};", 8, |word| format!("{word}ull")),
+        ("const std::uint64_t blur[] = {@};", 8, |word| format!("UINT64_C({word:#x})")),
+        ("const int64_t blur[] = {@};", 8, |word| format!("{}LL", word as i64)),
+        ("typedef uint64_t Word; const Word blur[] = {@};", 8, |word| format!("{word:#018x}")),
+        ("const std::byte blur[#] = {@};", 1, |byte| format!("std::byte{{{byte:#04x}}}")),
+        ("const std::byte blur[]{@};", 1, |byte| format!("std::byte({byte})")),
+        ("const std::byte blur[] = {@};", 1, |byte| format!("(std::byte){byte:#04x}")),
+        ("const std::byte blur[] = {@};", 1, |byte| format!("static_cast<std::byte>({byte})")),
+        ("using std::byte; const byte blur[] = {@};", 1, |byte| format!("byte {{ {byte} }}")),
+        ("constexpr std::array<std::byte, #> blur{{@}};", 1, |byte| format!("std::byte{{{byte}}}")),
+        ("constexpr std::array blur{@};", 1, |byte| format!("std::byte{{{byte}}}")),
+        ("auto blur = std::array<std::byte, #>{@};", 1, |byte| format!("std::byte{{{byte}}}")),
+        ("auto blur = std::to_array<std::byte>({@});", 1, |byte| format!("std::byte{{{byte}}}")),
+    ];
+    let write = |(template, width, spell): (&str, usize, Spelling)| {
+        let word = |word: &[u8]| word.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let values: Vec<_> = bytes.chunks(width).map(word).map(spell).collect();
+        let lines: Vec<_> = values.chunks(4).map(|line| line.join(", ")).collect();
+        template.replace('#', &values.len().to_string()).replace('@', &lines.join(",\n  "))
+    };
+    forms.map(write).into()
+}
+
+#[test]
+fn wide_words_and_std_byte_are_rewritten_in_their_style() {
+    for other in [smaller(), larger()] {
+        for (old, new) in
+            wide_and_typed_sources(&original()).iter().zip(wide_and_typed_sources(&other))
+        {
+            assert_eq!(only_object(old.as_bytes()), original());
+            assert_eq!(String::from_utf8(replaced(old.as_bytes(), &other).0).unwrap(), new);
+        }
+    }
+}
+
+#[test]
+fn an_empty_std_byte_is_zero() {
+    let write = |bytes: &[u8]| {
+        let values: Vec<_> = bytes.iter().map(|byte| format!("std::byte{{{byte:#04x}}}")).collect();
+        format!("std::byte a[] = {{{}}};", values.join(", "))
+    };
+    let text = write(&original()).replace("{0x00}", "{}");
+    assert_eq!(only_object(text.as_bytes()), original());
+    let new = String::from_utf8(replaced(text.as_bytes(), &larger()).0).unwrap();
+    assert_eq!(new.replace("{}", "{0x00}"), write(&larger()));
+}
+
+#[test]
+fn tables_take_neither_the_constant_nor_the_zeros_of_an_object() {
+    let mut unpadded = original();
+    while unpadded.pop_if(|byte| *byte == 0).is_some() {}
+    let text =
+        "char buffer[16777216] = {0}; int a_size = 334; BYTE A[] = {1, 2}; BYTE a[400] = {@};";
+    let text = filled(text, &unpadded).into_bytes();
+    assert_eq!(only_object(&text), original());
+    assert!(replaced(&text, &smaller()).1.contains("changed a_size from 334 to 311"));
 }
 
 #[test]
@@ -248,6 +312,30 @@ fn a_compiler_reads_what_was_embedded() {
     }
 }
 
+#[test]
+#[ignore = "needs gcc and g++"]
+fn a_compiler_reads_wide_words_and_std_byte() {
+    let mut program =
+        "#include <array>\n#include <cstddef>\n#include <cstdint>\n#include <cstdio>\n\
+        int main() {\n"
+            .to_owned();
+    let mut sources = wide_and_typed_sources(&original());
+    // Decimal words may have no suffix.
+    sources.push(sources[2].replace("ull", ""));
+    let mut expected = Vec::new();
+    for object in [smaller(), larger()] {
+        for source in &sources {
+            let new = String::from_utf8(replaced(source.as_bytes(), &object).0).unwrap();
+            program += &format!("{{ {new}\nfwrite(&blur, 1, sizeof blur, stdout); }}\n");
+            let width = if source.contains("byte") { 1 } else { 8 };
+            expected.extend(&object);
+            expected.extend(vec![0; object.len().next_multiple_of(width) - object.len()]);
+        }
+    }
+    program += "}";
+    assert_eq!(compiled("c++", &["-std=c++20"], program.as_bytes(), ""), expected);
+}
+
 fn config() -> ProptestConfig {
     let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     if config.rng_seed == RngSeed::Random {
@@ -261,7 +349,7 @@ proptest! {
 
     #[test]
     fn any_mix_of_spellings_is_read_and_rewritten(
-        width in select(&[1, 4][..]),
+        width in select(&[1, 2, 4, 8][..]),
         spellings in prop::collection::vec((0..5, select(&[
             ",", ", ", " ,\t", ",\n  ", ",\r\n", ", /* }, */ ", " // 1,\n,", ",\\\n",
             ",\n#if 0\n7,\n#endif\n",
@@ -270,13 +358,13 @@ proptest! {
     ) {
         let mut values = String::new();
         for (word, (form, gap)) in original().chunks(width).zip(spellings.iter().cycle()) {
-            let value = word.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte));
+            let value = word.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte));
             values += &match form {
                 0 => format!("{value:#x}{gap}"),
                 1 => format!("{value}u{gap}"),
                 2 => format!("0{value:o}{gap}"),
                 3 => format!("( /**/ 0X{value:08X}UL){gap}"),
-                _ => format!("(unsigned){value:#b}{gap}"),
+                _ => format!("(unsigned long long){value:#b}{gap}"),
             };
         }
         let frame = |size: usize| {
@@ -292,21 +380,29 @@ proptest! {
             prop_assert_eq!(new.matches(kept).count(), text.matches(kept).count());
         }
     }
+}
 
-    #[test]
-    fn what_is_read_from_a_damaged_source_can_be_replaced(
-        (_, mut text) in select(sources()),
-        edits in prop::collection::vec((any::<Index>(), select(&b"{}[](),;=#/*\\'\"\n-0 "[..])), 1..4),
-    ) {
-        for (at, byte) in edits {
+#[test]
+fn what_is_read_from_a_damaged_source_can_be_replaced() {
+    let insertion = (any::<Index>(), select(&b"{}[](),;=#/*\\'\"\n-0 "[..]));
+    let cases = (select(sources()), prop::collection::vec(insertion, 1..4));
+    let replaced = std::cell::Cell::new(0);
+    let result = TestRunner::new(config()).run(&cases, |((_, mut text), insertions)| {
+        for (at, byte) in insertions {
             text.insert(at.index(text.len()), byte);
         }
         let host = Host::new(text);
         prop_assert!(host.faults().iter().all(|f| f.fault().is_some_and(|e| e.line().is_some())));
-        for (embedded, other) in host.objects().iter().flat_map(|e| [(e, smaller()), (e, larger())]) {
+        for (embedded, other) in host.objects().iter().flat_map(|e| [(e, smaller()), (e, larger())])
+        {
             if let Ok(new) = host.replace(embedded, &other, None) {
                 prop_assert_eq!(Host::new(new.bytes).objects()[0].bytes().to_vec(), other);
+                replaced.set(replaced.get() + 1);
             }
         }
-    }
+        Ok(())
+    });
+    result.unwrap();
+    // Most insertions break the array, but too few edits would prove nothing.
+    assert!(replaced.get() >= config().cases / 8, "only {} edits were made", replaced.get());
 }

@@ -55,7 +55,9 @@ impl Notation {
             Base::Decimal => self.write_digits::<10>(b"", value, out),
             Base::Hex => self.write_digits::<16>(x, value, out),
         }
-        out.extend(self.suffix.iter().take_while(|&&letter| letter != 0));
+        if self.suffix[0] != 0 {
+            out.extend(self.suffix.iter().take_while(|&&letter| letter != 0));
+        }
     }
 
     fn write_digits<const RADIX: u64>(&self, prefix: &[u8], mut value: u64, out: &mut Vec<u8>) {
@@ -64,14 +66,15 @@ impl Notation {
             _ => b"0123456789abcdef",
         };
         // A leading zero would make a decimal number octal.
-        let least = if RADIX == 10 { 1 } else { self.digits.max(1) };
+        let least = if RADIX == 10 { 1 } else { self.digits };
         out.extend_from_slice(prefix);
+        let needed = value.checked_ilog(RADIX).map_or(1, |log| log as usize + 1);
         let start = out.len();
-        while value > 0 || out.len() - start < usize::from(least) {
-            out.push(alphabet[(value % RADIX) as usize]);
+        out.extend(std::iter::repeat_n(b'0', needed.max(least.into())));
+        for digit in out[start..].iter_mut().rev() {
+            *digit = alphabet[(value % RADIX) as usize];
             value /= RADIX;
         }
-        out[start..].reverse();
     }
 }
 

@@ -62,7 +62,7 @@ impl Lengths {
         }
         let mut in_source = FileChanges::default();
         let list = List::read(&source.text, array);
-        let (bytes, new) = list.new_contents(old, object, &mut in_source.notes);
+        let (contents, new) = list.new_contents(old, object, &mut in_source.notes);
 
         let (updates, in_headers) = Default::default();
         let mut resize = Resize {
@@ -86,7 +86,7 @@ impl Lengths {
             HeaderEdit { header, text, notes: changes.notes }
         });
         let FileChanges { splices, notes } = resize.in_source;
-        Ok(SourceEdit { text: list.rewrite(&bytes, splices), notes, headers: headers.collect() })
+        Ok(SourceEdit { text: list.rewrite(&contents, splices), notes, headers: headers.collect() })
     }
 }
 

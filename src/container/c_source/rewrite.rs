@@ -23,6 +23,14 @@ pub(super) struct List<'a> {
     has_trailing_comma: bool,
 }
 
+/// The new bytes of an array, in two parts so that the object need not be copied.
+pub(super) struct Contents<'a> {
+    /// The whole words of the object.
+    words: &'a [u8],
+    /// The rest of the object, and what follows it.
+    tail: Vec<u8>,
+}
+
 impl<'a> List<'a> {
     pub fn read(text: &'a [u8], array: &'a Array) -> Self {
         let mut values = Values::new(text, array.span.start);
@@ -40,43 +48,48 @@ impl<'a> List<'a> {
     }
 
     /// The bytes to write out for `object`, and the sizes that result.
-    pub fn new_contents(
+    pub fn new_contents<'o>(
         &self,
         old: Extent,
-        object: &[u8],
+        object: &'o [u8],
         notes: &mut Vec<String>,
-    ) -> (Vec<u8>, Extent) {
+    ) -> (Contents<'o>, Extent) {
         if self.has_comments {
             notes.push("kept the comments in the array; they may describe the old values".into());
         }
         let (old_bytes, width) = (&self.array.bytes, self.array.element.width);
         let padded = old.object.next_multiple_of(width);
         let used = (self.count * width).max(padded).min(old_bytes.len());
-        let mut bytes = object.to_vec();
+        let (words, rest) = object.split_at(object.len() - object.len() % width);
+        let mut tail = rest.to_vec();
         if object.len() == old.object {
-            bytes.extend(&old_bytes[old.object..used]);
+            tail.extend(&old_bytes[old.object..used]);
         } else {
-            bytes.resize(object.len().next_multiple_of(width), 0);
-            bytes.extend(&old_bytes[padded..used]);
+            tail.resize(rest.len().next_multiple_of(width), 0);
+            tail.extend(&old_bytes[padded..used]);
             if used > padded {
                 notes.push(format!("kept the {} after the object", counted(used - padded, "byte")));
             }
         }
+        let size = words.len() + tail.len();
         // A length that left room to spare stays as long as it is enough.
-        let array = if old.array > used { old.array.max(bytes.len()) } else { bytes.len() };
-        (bytes, Extent { object: object.len(), array })
+        let array = if old.array > used { old.array.max(size) } else { size };
+        (Contents { words, tail }, Extent { object: object.len(), array })
     }
 
-    /// The whole source, with `bytes` in the list and `splices` made elsewhere.
-    pub fn rewrite(&self, bytes: &[u8], splices: Vec<Splice>) -> Vec<u8> {
+    /// The whole source, with `contents` in the list and `splices` made elsewhere.
+    pub fn rewrite(&self, contents: &Contents, splices: Vec<Splice>) -> Vec<u8> {
         let Self { text, array, style, count, .. } = self;
-        let mut words = bytes.chunks(array.element.width).map(little_endian);
+        let width = array.element.width;
+        let new_count = (contents.words.len() + contents.tail.len()) / width;
+        let mut words =
+            contents.words.chunks(width).chain(contents.tail.chunks(width)).map(little_endian);
         let growth =
-            words.len().saturating_sub(*count) * (array.span.len() / count.max(&1) + 1).min(32);
+            new_count.saturating_sub(*count) * (array.span.len() / count.max(&1) + 1).min(32);
         let mut output = Output::new(text, splices, growth);
         let mut values = Values::new(text, array.span.start);
         let mut values = std::iter::from_fn(|| values.next_position(array.element));
-        let kept = words.len().min(*count);
+        let kept = new_count.min(*count);
         let mut last = None;
         for (value, bits) in values.by_ref().take(kept).zip(words.by_ref()) {
             if value.bits != Some(bits) {
@@ -100,11 +113,14 @@ impl<'a> List<'a> {
         let start = literal.start - before.take_while(|&&byte| byte == b' ').count();
         let out = output.replace(start..literal.end);
         self.style.write(bits, value.span != *literal, out);
-        copy_comments(&text[literal.clone()], out);
+        // Only a sign can have a comment between it and its digits.
+        if !text[literal.start].is_ascii_digit() {
+            copy_comments(&text[literal.clone()], out);
+        }
     }
 }
 
-pub(super) fn little_endian(word: &[u8]) -> u64 {
+fn little_endian(word: &[u8]) -> u64 {
     word.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
 }
 
@@ -127,8 +143,10 @@ impl<'a> Output<'a> {
     }
 
     /// Leaves `span` out, and lends the output to write what takes its place.
+    #[inline]
     fn replace(&mut self, span: Range<usize>) -> &mut Vec<u8> {
         while let Some((earlier, new)) = self.splices.pop_if(|(it, _)| it.start < span.start) {
+            // A splice that overlaps one before it is dropped.
             if earlier.start >= self.done {
                 self.skip(earlier);
                 self.out.extend(new.bytes());
