@@ -12,22 +12,22 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 
-pub fn object(name: &str) -> Vec<u8> {
+fn object(name: &str) -> Vec<u8> {
     read(&repository_path(&format!("corpora/valid/{name}.isa")))
 }
 
 /// The object in `corpora/sources`, of 334 bytes.
-pub fn original() -> Vec<u8> {
+fn original() -> Vec<u8> {
     object("no_gen_binary")
 }
 
 /// Of 311 bytes.
-pub fn smaller() -> Vec<u8> {
+fn smaller() -> Vec<u8> {
     object("undecodable_code")
 }
 
 /// Of 682 bytes.
-pub fn larger() -> Vec<u8> {
+fn larger() -> Vec<u8> {
     object("version_3_6")
 }
 
@@ -38,7 +38,7 @@ fn sources() -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 /// Puts the values of `bytes` where `template` has an `@`.
-pub fn filled(template: &str, bytes: &[u8]) -> String {
+fn filled(template: &str, bytes: &[u8]) -> String {
     let values: Vec<_> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
     template.replace('@', &values.join(", "))
 }
@@ -384,12 +384,14 @@ proptest! {
 
 #[test]
 fn what_is_read_from_a_damaged_source_can_be_replaced() {
-    let insertion = (any::<Index>(), select(&b"{}[](),;=#/*\\'\"\n-0 "[..]));
-    let cases = (select(sources()), prop::collection::vec(insertion, 1..4));
+    let insertion = (any::<Index>(), 0..3, select(&b"{}[](),;=#/*\\'\"\n-0 "[..]));
+    let cases = (select(sources()), prop::collection::vec(insertion, 1..3));
     let replaced = std::cell::Cell::new(0);
     let result = TestRunner::new(config()).run(&cases, |((_, mut text), insertions)| {
-        for (at, byte) in insertions {
-            text.insert(at.index(text.len()), byte);
+        for (at, part, byte) in insertions {
+            // Declarations and constants stand at the two ends, and the values between them.
+            let at = [at.index(64), at.index(text.len()), text.len() - at.index(16)][part as usize];
+            text.insert(at, byte);
         }
         let host = Host::new(text);
         prop_assert!(host.faults().iter().all(|f| f.fault().is_some_and(|e| e.line().is_some())));
@@ -404,5 +406,5 @@ fn what_is_read_from_a_damaged_source_can_be_replaced() {
     });
     result.unwrap();
     // Most insertions break the array, but too few edits would prove nothing.
-    assert!(replaced.get() >= config().cases / 8, "only {} edits were made", replaced.get());
+    assert!(replaced.get() >= config().cases / 4, "only {} edits were made", replaced.get());
 }

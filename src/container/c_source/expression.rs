@@ -37,6 +37,10 @@ impl Expression {
         terms.next().filter(|_| terms.next().is_none())
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(self.only_term(), Some(Term::Number(..)))
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.0.iter().filter_map(|term| if let Term::Name(name) = term { Some(name) } else { None })
     }

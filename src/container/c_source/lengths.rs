@@ -55,6 +55,8 @@ pub(super) struct Sizes<'a> {
     pub nearby: Vec<Constant>,
     /// Whether one is defined with `sizeof`.
     pub is_computed: bool,
+    /// The names in the lengths that its declarations repeat.
+    in_declarations: Vec<Name>,
 }
 
 /// The sizes in bytes of an object and of the array that holds it.
@@ -167,6 +169,8 @@ impl Lengths {
     pub(super) fn sizes<'a>(&self, source: &'a Source, index: usize) -> Sizes<'a> {
         let mut sizes = self.candidates(source, index);
         let array = sizes.array;
+        let names = self.declarations_of(array).flat_map(|declaration| declaration.length.names());
+        sizes.in_declarations = names.cloned().collect();
         for constant in sizes.named.iter_mut().chain(&mut sizes.in_length).chain(&mut sizes.nearby)
         {
             // A table does not take a constant from an array that is known to hold an object.
@@ -207,7 +211,8 @@ impl Lengths {
         }
         let in_length =
             array.length.as_ref().map(|length| self.constants_in(length, source, array));
-        Sizes { array, in_length: in_length.unwrap_or_default(), named, nearby, is_computed }
+        let in_length = in_length.unwrap_or_default();
+        Sizes { array, in_length, named, nearby, is_computed, in_declarations: Vec::new() }
     }
 
     /// The constants that `length` mentions. The source's own come before those of a header.
@@ -298,7 +303,8 @@ impl Sizes<'_> {
         let width = self.array.element.width;
         let name = String::from_utf8_lossy(&constant.name).to_ascii_lowercase();
         let counts_values = !name.contains("size") && !name.contains("bytes")
-            || self.in_length.iter().any(|other| other.id() == constant.id());
+            || self.in_length.iter().any(|other| other.id() == constant.id())
+            || self.in_declarations.contains(&constant.name);
         let measures = |extent: Extent| {
             let padded = extent.object.next_multiple_of(width);
             let values = counts_values.then_some(extent.array / width);

@@ -16,6 +16,8 @@ mod rewrite;
 mod scan;
 mod signature;
 mod style;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::hash::Hasher;

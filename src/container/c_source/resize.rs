@@ -198,8 +198,12 @@ impl Resize<'_> {
         let constants = lengths.constants_in(length, source, sizes.array);
         let own_length = sizes.array.length.as_ref();
         let old_count = self.count(self.old);
-        let count = own_length.and_then(|own| self.new_value(own, &sizes.in_length));
-        let count = count.unwrap_or(self.count(self.new));
+        let count = match own_length.filter(|own| !own.is_number()) {
+            Some(own) => self.new_value(own, &sizes.in_length),
+            None => Some(self.count(self.new)),
+        };
+        // A length that cannot be evaluated has not changed.
+        let Some(count) = count else { return };
         let is_right = match self.new_value(length, &constants) {
             // Room to spare stays, where the definition takes its length from the declaration.
             Some(value) => value == count || own_length.is_none() && value > count.max(old_count),
@@ -237,8 +241,9 @@ impl Resize<'_> {
                 ));
             }
         }
-        let is_literal = |length: &Expression| length.names().next().is_none();
-        for dummy in others.iter().filter(|other| other.length.as_ref().is_some_and(is_literal)) {
+        for dummy in
+            others.iter().filter(|other| other.length.as_ref().is_some_and(Expression::is_number))
+        {
             self.note(format!(
                 "line {}: change the length of this {name} to {count} by hand",
                 dummy.line

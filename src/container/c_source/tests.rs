@@ -1,0 +1,147 @@
+use std::hash::{DefaultHasher, Hasher};
+
+use super::{Header, Lengths, Source};
+
+fn read(text: &str) -> Source {
+    Source::read(text.as_bytes().to_vec().into(), &[b"SIGN", b"EIGHT\0\0\0"])
+}
+
+#[test]
+fn every_initialised_array_is_listed() {
+    let source = read(
+        r#"#include "a.h"
+        #include <b.h>
+        #include "a.h"
+        const short table[3] = {1, 2};
+        struct Pair pairs[] = {{1, 2}, {.second = {3, 4}}};
+        Mystery unknown[] = {1, 2};
+        char text[] = "abc", *pointer = "def";
+        Mystery wide[] = {0x5448474945, 1};
+        char broken[] = {'S', 'I', G, 'N'};
+        char included[] = {
+        #include "values.inc"
+        };
+        int f(int a[]) { if (a[0]) { a[1] = 2; } auto g = [&] { return a[2]; }; }
+        class C : public std::vector<int> { enum E { A, B }; };"#,
+    );
+    let arrays = source.arrays.iter().map(|array| {
+        let bytes = array.fault.is_none().then(|| array.bytes.to_vec());
+        (str::from_utf8(&array.name).unwrap(), bytes, array.resembles, array.may_be_data)
+    });
+    let expected = [
+        ("table", Some(vec![1, 0, 2, 0, 0, 0]), None, false),
+        ("pairs", None, None, false),
+        ("unknown", None, None, false),
+        ("text", None, None, false),
+        ("wide", Some(b"EIGHT\0\0\0\x01\0\0\0\0\0\0\0".to_vec()), Some(1), false),
+        ("broken", None, Some(0), false),
+        ("included", None, None, true),
+    ];
+    assert_eq!(Vec::from_iter(arrays), expected);
+    assert_eq!(source.includes, ["a.h", "values.inc"]);
+}
+
+#[test]
+fn the_hash_of_an_array_depends_on_its_tokens_alone() {
+    let hash = |text: &str| {
+        let mut state = DefaultHasher::new();
+        read(text).hash_tokens(0, &mut state);
+        state.finish()
+    };
+    let original = hash("T a[] = {{A, 1}, {B, 2}};");
+    assert_eq!(hash("T a[] = {\r\n{ A,1, }, // one\n{B, 2},\n}; int b;"), original);
+    assert_ne!(hash("T a[] = {{A, 1}, {B, 3}};"), original);
+    assert_ne!(hash("T a[] = {{A, 1, B, 2}};"), original);
+    assert_ne!(hash(r#"char a[] = "x" "y";"#), hash(r#"char a[] = "x" "z";"#));
+}
+
+/// A source whose `@` is eight bytes, and the lengths of it and of the header `a.h`.
+fn with_header(source: &str, header: &str) -> (Source, Lengths) {
+    let source = read(&source.replace('@', "83, 73, 71, 78, 1, 1, 1, 1"));
+    let header = Header { name: "a.h".into(), text: header.as_bytes().to_vec().into() };
+    let lengths = Lengths::new(&source, [&header].into_iter());
+    (source, lengths)
+}
+
+/// The source, the header and the source's notes, once the first array has 12 bytes and not 8.
+fn grown(source: &str, header: &str) -> crate::Result<(String, String, String)> {
+    let (source, lengths) = with_header(source, header);
+    assert_eq!(lengths.check(&source, 0, 8), []);
+    let edit = lengths.replace(&source, 0, 8, b"SIGN\x01\x01\x01\x01\x01\x01\x01\x01")?;
+    let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
+    let header = edit.headers.first().map_or(header.into(), |header| text(&header.text));
+    let source = text(&edit.text).replace("83, 73, 71, 78, 1, 1, 1, 1, 1, 1, 1, 1", "@");
+    Ok((source, header, edit.notes.join("\n")))
+}
+
+#[test]
+fn repeated_lengths_follow_the_array() {
+    // Each `%` is 8 before the edit and 12 after it.
+    let cases = [
+        ("extern char a[%]; char a[%] = {@};", ""),
+        ("struct S { static const char a[%]; }; const char S::a[] = {@};", ""),
+        ("char a[%] = {@};", "#ifndef A_H\nextern char b[8], a[%], c[8];\n#endif"),
+        ("char a[] = {@};", "extern \"C\" const char a[ (%u) ];"),
+        ("char a[N] = {@};", "#define N %\nextern char a[N];"),
+        ("char a[%] = {@};", "enum { N = %, M = 8 }; extern char a[N];"),
+        ("char a[] = {@};", "const int a_size = %; extern char a[a_size];"),
+        ("char a[] = {@};", "#define A_SIZE %\nextern char a[];"),
+        ("std::array<char, %> a = {@};", "extern std::array<char, %> a;"),
+        ("char a[] = {@};", "extern char a[100];"),
+        ("char a[%] = {@};", "struct S { char a[8]; }; extern void f(char a[8]);"),
+        (
+            "#if X\nchar a[] = {@};\n#endif",
+            "#ifndef G\n#if X\nextern char a[%];\n#else\nextern char a[8];",
+        ),
+    ];
+    for (source, header) in cases {
+        let new = grown(&source.replace('%', "8"), &header.replace('%', "8")).unwrap();
+        assert_eq!((new.0, new.1), (source.replace('%', "12"), header.replace('%', "12")));
+        assert!(!new.2.contains("by hand"), "{}", new.2);
+    }
+    let words =
+        grown("int a[] = {0x4e474953, 0x01010101};", "#define A_SIZE 2\nextern int a[A_SIZE];");
+    assert!(words.unwrap().1.starts_with("#define A_SIZE 3"));
+}
+
+#[test]
+fn a_length_that_cannot_safely_follow_is_named() {
+    let shared = "#define N 8\nextern char a[N];\nextern char b[N];";
+    let cases = [
+        (
+            "char a[] = {@};",
+            shared,
+            "a.h, line 2: change the length of a to 12 by hand: b shares N",
+        ),
+        ("char a[] = {@};", "extern char a[2 * 4];", "a.h, line 1: change the length of a to 12"),
+        ("char a[] = {@};", "extern char a[ELSEWHERE];", "a.h, line 1: change the length"),
+        (
+            "#if X\nchar a[] = {@};\n#else\nchar a[] = {1};\n#endif",
+            "extern char a[8];",
+            "on line 4",
+        ),
+    ];
+    for (source, header, note) in cases {
+        let (_, new_header, notes) = grown(source, header).unwrap();
+        assert_eq!(new_header, header);
+        assert!(notes.contains(note), "{notes}");
+    }
+    let error = grown("char a[N] = {@};", shared).unwrap_err();
+    assert!(error.message().contains("b shares N (a.h, line 1)"), "{error}");
+}
+
+#[test]
+fn a_length_that_does_not_fit_is_reported() {
+    let cases = [
+        ("char a[8] = {@};", "\nextern char a[9];", "a.h, line 2: the length of a is 9"),
+        ("char a[] = {@};", "#define N 7\nextern char a[N];", "a.h, line 2: the length of a is 7"),
+        ("char a[N] = {@};", "#define N 7", "line 1: the length of a is 7"),
+        ("extern char a[7];\nchar a[] = {@};", "", "line 1: the length of a is 7"),
+    ];
+    for (source, header, message) in cases {
+        let (source, lengths) = with_header(source, header);
+        let [finding] = &lengths.check(&source, 0, 8)[..] else { panic!("{message}") };
+        assert_eq!(finding.code, "declared-length");
+        assert_eq!(finding.message, format!("{message}, but it has 8 values"));
+    }
+}
