@@ -259,25 +259,20 @@ impl Iterator for Values<'_> {
         self.tokens.clear();
         let (mut comma, mut follows_directive) = (None, false);
         // The braces of `std::byte{1}` belong to the value.
-        let (mut last_word, mut open_braces) = (None, 0);
+        let (mut last_word, mut in_braces) = (None, false);
         while self.end.is_none() && comma.is_none() {
             let Some(token) = self.lexer.next() else {
                 self.close(None);
                 break;
             };
             let is_in_value = match token.kind {
-                Kind::Mark(b'{')
-                    if last_word.is_some_and(|word| Element::named(&[word]).is_some()) =>
-                {
-                    open_braces += 1;
-                    true
+                Kind::Mark(b'{') => {
+                    !in_braces && last_word.and_then(|it| Element::named(&[it])).is_some()
                 }
-                Kind::Mark(b'}') if open_braces > 0 => {
-                    open_braces -= 1;
-                    true
-                }
+                Kind::Mark(b'}') => in_braces,
                 _ => false,
             };
+            in_braces ^= is_in_value;
             if token.kind != Kind::Comment {
                 last_word = Some(token).filter(|token| token.kind == Kind::Word);
             }
