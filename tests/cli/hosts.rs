@@ -176,3 +176,29 @@ fn a_header_that_starts_with_the_letters_of_a_magic_is_text() {
         sandbox.ok("isakit extract array.h -o - | cmp - sum.isa");
     }
 }
+
+#[test]
+#[ignore = "needs gcc and g++"]
+fn an_edited_source_still_compiles_with_its_header() {
+    let sandbox = Sandbox::new();
+    let source = crate::sandbox::repository().join("tests/data/cases/header/ramp_isa.cpp");
+    let source = std::fs::read_to_string(source).unwrap();
+    // The header, with `@` for its number, and the length in the source.
+    let cases = [
+        ("extern const unsigned char ramp[@];\n", "142"),
+        ("extern const unsigned char ramp[@];\r\n", ""),
+        ("#define LENGTH @\nextern const unsigned char ramp[LENGTH];\n", "LENGTH"),
+        ("constexpr int ramp_size = @;\nextern const unsigned char ramp[ramp_size];\n", "142"),
+    ];
+    for (header, length) in cases {
+        sandbox.write("ramp_isa.h", header.replace('@', "142"));
+        sandbox.write("ramp.cpp", source.replace("[142]", &format!("[{length}]")));
+        sandbox.ok("isakit attr set ramp.cpp SLMSize=4 --in-place");
+        assert_eq!(sandbox.read("ramp_isa.h"), header.replace('@', "156").as_bytes());
+        sandbox.ok("g++ -fsyntax-only ramp.cpp && isakit check ramp.cpp");
+
+        sandbox.write("ramp_isa.h", header.replace('@', "142"));
+        sandbox.exits(1, "g++ -fsyntax-only ramp.cpp");
+        assert!(sandbox.exits(1, "isakit check ramp.cpp").stdout.contains("declared-length"));
+    }
+}
