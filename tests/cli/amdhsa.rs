@@ -60,23 +60,6 @@ fn a_bundle_is_listed_extracted_and_edited() {
 }
 
 #[test]
-fn a_refused_edit_names_its_cause_and_keeps_the_file() {
-    let sandbox = sandbox();
-    let before = sandbox.read("k.hsaco");
-    for (arguments, cause) in [
-        ("sgpr_count=1", "pick one with --kernel"),
-        ("-k axpi sgpr_count=1", "did you mean `axpy`"),
-        ("-k axpy sgpr_cuont=1", "did you mean `.sgpr_count`"),
-        ("-k axpy sgpr_count=many", "must be a whole number"),
-        ("-k axpy --arg 4 size=1", "has 4 arguments"),
-        ("-k axpy .origin=here --new-key", "in a linked object"),
-    ] {
-        sandbox.refuses(&format!("isakit amdhsa set k.hsaco {arguments} --in-place"), cause);
-    }
-    assert_eq!(sandbox.read("k.hsaco"), before);
-}
-
-#[test]
 fn convert_writes_what_the_extension_names() {
     let sandbox = sandbox();
     sandbox.ok("isakit amdhsa convert k.s -o a.YAML && isakit amdhsa convert k.hsaco -o b.msgpack");

@@ -37,18 +37,6 @@ fn zeros_are_a_callable_only_when_the_user_says_so() {
 }
 
 #[test]
-fn extracted_parts_make_what_pypto_wrote() {
-    sandbox().ok("isakit extract new.bin --dir . &&
-        isakit callable extract old.bin --orchestration -o - | cmp - orchestration.so &&
-        isakit callable extract old.bin --child 3 | cmp - child_3.bin &&
-        isakit callable create --slots 128 --binary orchestration.so --func-name demo_entry \
-            --config-name demo_config --signature in,in,out,scalar --child 0:in,in,out=child_0.bin \
-            --child 7:INOUT,SCALAR=child_7.bin -o made.bin &&
-        isakit callable add made.bin --child 3 --with child_3.bin --signature in,out --in-place &&
-        cmp made.bin old.bin");
-}
-
-#[test]
 fn a_patched_image_stays_patched_when_children_move() {
     let sandbox = sandbox();
     sandbox.ok("isakit callable patch new.bin --base 0x100000000 --in-place");
@@ -58,21 +46,4 @@ fn a_patched_image_stays_patched_when_children_move() {
     assert_eq!(sandbox.info("new.bin")["children"][1]["resolved_addr"], "0x1000027e0");
     sandbox.ok("isakit callable remove new.bin --child 0 --in-place");
     assert_eq!(sandbox.info("new.bin")["children"][0]["resolved_addr"], "0x100002620");
-}
-
-#[test]
-fn a_refused_edit_changes_nothing() {
-    let sandbox = sandbox();
-    let before = sandbox.read("new.bin");
-    for (arguments, cause) in [
-        ("patch new.bin --base 0xffffffffffffff00 --in-place", "overflows"),
-        ("patch new.bin --base 0x10000000000000000 --in-place", "64 bits"),
-        ("remove new.bin --child 1 --in-place", "the ids are 0, 7, 3"),
-        ("add new.bin --child 7 --with old.bin --in-place", "already"),
-        ("add new.bin --child 1 --with old.bin --signature up --in-place", "not a direction"),
-        ("extract new.bin --child 7 -o new.bin", "would replace"),
-    ] {
-        sandbox.refuses(&format!("isakit callable {arguments}"), cause);
-    }
-    assert_eq!(sandbox.read("new.bin"), before);
 }

@@ -25,22 +25,6 @@ fn info_has_the_fixed_json_keys() {
 }
 
 #[test]
-fn gen_binaries_are_swapped_added_retagged_and_removed() {
-    let sandbox = Sandbox::new();
-    sandbox.write("new.dat", "native");
-    sandbox.ok("isakit gen extract blend.isa -o old.dat");
-    assert_eq!(sandbox.read("old.dat"), sandbox.read("blend.isa")[2362..][..960]);
-
-    sandbox.ok("isakit gen replace blend.isa --with new.dat -o x.isa && isakit gen add x.isa -p Dg2 --with old.dat --in-place");
-    sandbox.refuses("isakit gen extract x.isa -o -", "TGLLP, DG2");
-    sandbox.refuses("isakit gen retag x.isa -p 13 --to tgllp --in-place", "already has");
-    assert_eq!(sandbox.ok("isakit gen extract x.isa --platform 12 -o -").stdout, "native");
-
-    sandbox.ok("isakit gen remove x.isa -p tgllp --in-place && isakit gen retag x.isa -p dg2 --to tgllp --in-place");
-    assert_eq!(sandbox.read("x.isa"), sandbox.read("blend.isa"));
-}
-
-#[test]
 fn attributes_keep_their_type_and_width() {
     let sandbox = Sandbox::new();
     sandbox.ok("isakit attr set sum.isa simdsize=0x10 --in-place");
@@ -56,17 +40,6 @@ fn attributes_keep_their_type_and_width() {
     sandbox.ok("isakit attr remove sum.isa Target --in-place");
     let expected = json!({"OutputAsmPath": "12", "SimdSize": 16, "NoBarrier": true, "Note": "hello", "Revision": 7});
     assert_eq!(sandbox.info("sum.isa")["kernels"][0]["attributes"], expected);
-}
-
-#[test]
-fn a_false_flag_is_refused() {
-    let sandbox = Sandbox::new();
-    for assignment in
-        ["NoBarrier=0", "nobarrier=false", "NoBarrier=0 --type u8", "NoBarrier=0x0 --type u32"]
-    {
-        sandbox
-            .refuses(&format!("isakit attr set sum.isa {assignment} -o x"), "remove the attribute");
-    }
 }
 
 #[test]

@@ -3,46 +3,6 @@
 use crate::sandbox::Sandbox;
 
 #[test]
-fn a_platform_alone_means_the_cm_loader() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("isakit check sum.isa --platform BXT");
-    let report = sandbox.exits(1, "isakit check sum.isa --platform tgllp").stdout;
-    assert!(report.contains("error[foreign-platform]: kernels[0].gen_binaries[0].platform"));
-    let report = sandbox.ok("isakit check sum.isa --loader VP --platform tgllp").stdout;
-    assert!(report.contains("warning[wrong-last-binary]"));
-    sandbox.refuses("isakit check sum.isa --loader ocl", "cm or vp");
-}
-
-#[test]
-fn only_vp_minds_a_name_in_two_files() {
-    let sandbox = Sandbox::new();
-    let check = |loader| {
-        sandbox
-            .ok(&format!(
-                "cp sum.isa again.isa && isakit check sum.isa again.isa --loader {loader}"
-            ))
-            .stdout
-    };
-    assert!(check("vp").contains(
-        "again.isa: warning[shadowed-kernel]: kernels[0].name: `sum` is also in sum.isa"
-    ));
-    assert!(!check("cm").contains("shadowed"));
-}
-
-#[test]
-fn gen_edits_warn_of_a_mix_that_no_gpu_accepts() {
-    let sandbox = Sandbox::new();
-    sandbox.write("code.dat", [1; 16]);
-    let warns =
-        |edit: &str| sandbox.ok(&format!("isakit gen {edit}")).stderr.contains("no GPU accepts");
-    assert!(!warns("add sum.isa -p bxt --with code.dat -o both.isa"));
-    assert!(warns("retag both.isa -p bxt --to dg2 -o mix.isa"));
-    assert!(warns("add sum.isa -p tgllp --with code.dat -o mix.isa"));
-    sandbox.ok("isakit check mix.isa");
-    assert!(sandbox.exits(1, "isakit check mix.isa --loader cm").stdout.contains("platform-mix"));
-}
-
-#[test]
 fn explain_cuts_long_fields_unless_asked_for_all() {
     let sandbox = Sandbox::new();
     assert!(sandbox.ok("isakit explain sum.isa").stdout.contains("more bytes"));
@@ -51,15 +11,6 @@ fn explain_cuts_long_fields_unless_asked_for_all() {
     let bytes: Vec<u8> = digits.map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect();
     assert!(bytes == sandbox.read("sum.isa"));
     assert_eq!(sandbox.ok("isakit explain sum.isa --full | head -1").stderr, "");
-}
-
-#[test]
-fn explain_points_at_the_fault() {
-    let outcome =
-        Sandbox::new().exits(2, "head -c 200 sum.isa > cut.isa && isakit explain cut.isa");
-    assert!(outcome.stdout.contains("kernels[0].strings[1] = "), "{}", outcome.stdout);
-    assert!(outcome.stdout.lines().last().unwrap().contains("^^ fault:"));
-    assert!(outcome.stderr.contains("cut.isa: offset 0x"), "{}", outcome.stderr);
 }
 
 #[test]

@@ -7,7 +7,6 @@ mod callable;
 #[path = "../common/mod.rs"]
 mod common;
 mod conventions;
-mod docs;
 mod drivers;
 mod edits;
 mod hosts;
@@ -20,4 +19,5 @@ mod pipeline;
 mod review;
 mod rocroller;
 mod sandbox;
+mod transcripts;
 mod writes;

@@ -60,6 +60,7 @@ impl Sandbox {
             .args(["-c", script])
             .current_dir(self.0.path())
             .env("PATH", path)
+            .env("CASES", repository().join("tests/data/cases"))
             .env("HOME", self.0.path());
         let output = shell.env_remove("CLICOLOR_FORCE").stdin(Stdio::null()).output().unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
