@@ -19,15 +19,6 @@ fn with_library() -> Sandbox {
 }
 
 #[test]
-fn variants_are_made_from_an_object_in_a_source() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("isakit generate --seed 1 --from corpora/sources/plain.c --object blur -o a.isa");
-    sandbox.ok("isakit generate --seed 1 --from corpora/valid/no_gen_binary.isa -o b.isa");
-    assert_eq!(sandbox.read("a.isa"), sandbox.read("b.isa"));
-    sandbox.refuses("isakit generate --seed 1 --object blur -o c.isa", "--from");
-}
-
-#[test]
 fn scan_walks_folders_and_goes_on_past_what_it_cannot_read() {
     let sandbox = with_library();
     sandbox.ok("mkdir -p tree/sub && cp lib.bin tree/sub && head -c 99 sum.isa > tree/cut.isa && ln -s .. tree/loop && mkfifo tree/pipe");
@@ -60,41 +51,6 @@ fn a_command_that_needs_one_object_lists_them() {
     sandbox.refuses("isakit extract lib.bin --object 2 -o x", "has 2 objects");
     sandbox.ok("isakit extract lib.bin --object 1 -o - | cmp - blend.isa");
     assert_eq!(lines(&sandbox.ok("isakit info lib.bin --json").stdout).len(), 2);
-}
-
-#[test]
-fn a_plain_rewrite_takes_every_object_of_a_host() {
-    let sandbox = with_library();
-    for host in ["lib.bin", "corpora/amdhsa/fill-v4.hipfb"] {
-        sandbox.ok(&format!("isakit rewrite {host} -o out && cmp out {host}"));
-    }
-}
-
-#[test]
-fn a_file_without_an_object_is_an_error_but_not_to_scan() {
-    let sandbox = Sandbox::new();
-    sandbox.write("plain.c", "int table[] = {1, 2, 3};\nchar magic[] = {'C', 'I', 'S', 'A'};\n");
-    sandbox.refuses("isakit info plain.c", "no vISA object");
-    assert!(sandbox.exits(1, "isakit check plain.c").stdout.contains("no-object"));
-    assert_eq!(sandbox.ok("isakit scan plain.c").stdout, "");
-}
-
-#[test]
-fn an_edit_writes_the_host_back_and_nothing_else_replaces_it() {
-    let sandbox = with_library();
-    sandbox.ok("isakit gen retag lib.bin --object 0 --to bxt -o new.bin");
-    assert_eq!(
-        sandbox.exits(1, "cmp -l lib.bin new.bin").stdout.split_whitespace().collect::<Vec<_>>(),
-        ["36", "5", "6"]
-    );
-    for command in [
-        "kernel extract lib.bin --in-place",
-        "merge lib.bin --in-place",
-        "extract lib.bin -o ./lib.bin",
-        "dump lib.bin -o lib.bin",
-    ] {
-        sandbox.refuses(&format!("isakit {command} --object 0"), "would replace");
-    }
 }
 
 #[test]

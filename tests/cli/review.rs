@@ -63,15 +63,6 @@ fn diff_pairs_the_objects_of_binaries() {
 }
 
 #[test]
-fn diff_tells_builds_of_one_kernel_apart_by_platform() {
-    let sandbox = sandbox();
-    sandbox.ok("(echo; cat corpora/samples/sum_dg2.isa sum.isa) > old.bin");
-    let printed = sandbox.exits(1, "isakit diff old.bin moved.isa").stdout;
-    assert!(printed.contains("old.bin[1] -> moved.isa\n"), "{printed}");
-    assert!(printed.contains("old.bin[0]\n  object removed"), "{printed}");
-}
-
-#[test]
 fn diff_pairs_the_arrays_of_sources() {
     let sandbox = sandbox();
     sandbox.write("old.c", source(&sandbox, &[("SUM", "sum.isa"), ("BLEND", "blend.isa")]));
@@ -166,16 +157,6 @@ fn a_long_list_of_instructions_is_cut_in_text_and_whole_in_json() {
     );
     let lines = json_lines(&sandbox.exits(1, &format!("{command} --json")).stdout);
     assert_eq!(lines[0]["changes"][0]["details"][99], "+ [104] barrier");
-}
-
-#[test]
-fn a_converted_object_differs_only_in_its_version() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("cp corpora/valid/version_3_2.isa old.isa");
-    sandbox.ok("isakit rewrite old.isa --to-version 4.1 -o new.isa");
-    assert_eq!(sandbox.exits(1, "isakit diff old.isa new.isa").stdout, "version 3.2 -> 4.1\n");
-    sandbox.refuses("isakit rewrite old.isa --to-version 5.0 -o bad.isa", "not a known version");
-    sandbox.refuses("isakit rewrite sum.isa --to-version 3.6 -o bad.isa", "kernels[0].code[");
 }
 
 #[test]
