@@ -114,6 +114,7 @@ pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
 }
 
 /// As [`printable`], but at most `most` bytes and then `...`, for a name that many lines repeat.
+#[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack", feature = "rocroller"))]
 pub(crate) fn abridged(bytes: &[u8], most: usize) -> impl Display + '_ {
     let (shown, rest) = bytes.split_at(bytes.len().min(most));
     fmt::from_fn(move |f| {

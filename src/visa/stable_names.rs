@@ -8,9 +8,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::inst::table::{FUNC, LABEL};
 use super::inst::{Operand, Reference};
+use super::long_names::{ReviewNames, fits};
 use super::{Body, Input, Table, Version};
 use crate::Result;
 use crate::fingerprint::Fingerprint;
+use crate::limits::VISA_REVIEW_NAME;
 
 /// A landmark is a run of this many declarations that occurs only once in its table.
 const CONTEXT: usize = 4;
@@ -42,13 +44,16 @@ pub(super) fn renamed(body: &Body, inputs: &[Input], version: Version) -> Result
                 (None, _) => format!("{letter}_{landmark}_{distance}"),
             };
             let name = renamed.strings.push(name)?;
-            match table {
-                Table::Variables => renamed.variables[index].name = name,
-                Table::Addresses => renamed.addresses[index].name = name,
-                Table::Predicates => renamed.predicates[index].name = name,
-                Table::Samplers => renamed.samplers[index].name = name,
-                Table::Surfaces => renamed.surfaces[index].name = name,
-                Table::Labels | Table::Vmes => renamed.vmes[index].name = name,
+            set_name(&mut renamed, table, index, name);
+        }
+    }
+    // Every instruction that uses a symbol repeats its name, so wide names are cut.
+    let mut review_names = ReviewNames::new(&body.strings);
+    for table in Table::ALL {
+        for (index, (name, _)) in body.declarations(table).enumerate() {
+            if body.strings.get(name).is_some_and(|text| !fits(text, VISA_REVIEW_NAME)) {
+                let name = renamed.strings.push(review_names.get(name))?;
+                set_name(&mut renamed, table, index, name);
             }
         }
     }
@@ -56,6 +61,18 @@ pub(super) fn renamed(body: &Body, inputs: &[Input], version: Version) -> Result
         renamed.labels[id].name = renamed.strings.push(format!("L_{number}"))?;
     }
     Ok(renamed)
+}
+
+fn set_name(body: &mut Body, table: Table, index: usize, name: u32) {
+    match table {
+        Table::Variables => body.variables[index].name = name,
+        Table::Addresses => body.addresses[index].name = name,
+        Table::Predicates => body.predicates[index].name = name,
+        Table::Labels => body.labels[index].name = name,
+        Table::Samplers => body.samplers[index].name = name,
+        Table::Surfaces => body.surfaces[index].name = name,
+        Table::Vmes => body.vmes[index].name = name,
+    }
 }
 
 /// For each symbol, the last landmark at or before it, and how far back that is.

@@ -77,3 +77,12 @@ fn changes_past_the_limit_are_counted() {
     assert_eq!(added.len(), 10_001);
     assert_eq!(added[10_000].message, "and 7 more of the kind attribute-added");
 }
+
+#[test]
+fn the_outline_cuts_a_wide_name_in_code() {
+    let name = "a".repeat(500);
+    let text = format!(".version 3.6\n.kernel \"k\"\n{name}:\njmp (M1, 1) {name}\n");
+    let outline = assemble(text).unwrap().object.outline().to_string();
+    assert_eq!(outline.matches(&name).count(), 1);
+    assert!(outline.lines().any(|line| line.contains("jmp") && line.len() < 160));
+}
