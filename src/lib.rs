@@ -1,20 +1,47 @@
 //! Read, check, patch and rewrite GPU kernel containers.
 //!
-//! What parses comes back byte for byte, and no input causes a panic, a hang or runaway memory.
+//! What parses comes back byte for byte, no input causes a panic, a hang or runaway memory, and a
+//! failed write loses nothing.
+//!
+//! # Where to start
+//!
+//! - With a file of any kind, such as a driver's C source or library: `file::File`. It finds the
+//!   objects, parses each to its format's type, compares files and writes an edit back.
+//! - With the bytes of one vISA object: [`visa::Object`].
 //!
 //! ```
 //! use isakit::visa::{AttributeValue, Object};
 //!
-//! let bytes = std::fs::read("corpora/samples/sum_skl.isa")?;
+//! let bytes = std::fs::read("corpora/valid/version_3_6.isa")?;
 //! let mut object = Object::parse(bytes.clone())?;
 //! assert_eq!(object.to_bytes()?, bytes);
 //!
-//! let kernel = object.kernel_mut("sum")?;
+//! let kernel = object.kernel_mut("fill")?;
 //! kernel.body.set_attribute("SLMSize", AttributeValue::U8(4))?;
 //! let patched = object.to_bytes()?;
 //! assert_eq!(Object::parse(patched)?, object);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Every format reports in the same three ways: an [`Error`] says why a job cannot go on, a
+//! [`Finding`] what a check found, and a [`Change`] what differs between two objects.
+//!
+//! # Features
+//!
+//! Without any, the crate has [`visa`] and depends on nom, byteorder, thiserror and memchr alone.
+//!
+//! | Feature | What it adds |
+//! |---|---|
+//! | `cli` (default) | The `isakit` program, and all the features below |
+//! | `file` | The modules `file` and `fs`: any enabled format in any container, and safe writing |
+//! | `kpack` | ROCm kernel archives |
+//! | `amdhsa` | AMDHSA metadata, and offload bundles |
+//! | `rocroller` | The architecture tables of rocRoller |
+//! | `callable` | PyPTO's ChipCallable buffers |
+//! | `msgpack` | MessagePack values that keep their encoding |
+//! | `json` | `to_json` and `from_json` for each format |
+//! | `arbitrary` | Generated vISA objects and variants, for fuzzing |
+//! | `host` | The interface of release 1.0.0 to vISA objects in sources and libraries |
 
 #![forbid(unsafe_code)]
 
