@@ -1,18 +1,18 @@
 //! A patch script: gives one kernel more shared local memory, wherever a file holds it.
 //!
 //! ```sh
-//! cargo run --example patch -- corpora/sources/plain.c patched.c fill 8
+//! cp corpora/sources/plain.c kernels.c && cargo run --example patch -- kernels.c fill 8
 //! ```
 //!
-//! The file may be a bare object, a C source or a library. It needs the feature `host`.
+//! The file may be a bare object, a C source or a library. It needs the feature `file`.
 
+use std::env;
 use std::error::Error;
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs};
 
-use isakit::host::Host;
+use isakit::file::{Document, File};
+use isakit::fs::Lock;
 use isakit::visa::AttributeValue;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -29,53 +29,40 @@ fn main() -> ExitCode {
 
 fn run() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let [input, output, kernel, kilobytes] = &arguments[..] else {
-        return Err("usage: patch INPUT OUTPUT KERNEL KILOBYTES".into());
+    let [path, kernel, kilobytes] = &arguments[..] else {
+        return Err("usage: patch FILE KERNEL KILOBYTES".into());
     };
-    let patched = patch(fs::read(input)?, kernel, kilobytes.parse()?)?;
-    write_whole(Path::new(output), &patched)
+    patch(Path::new(path), kernel, kilobytes.parse()?)
 }
 
-/// The file with `SLMSize` set in the first object that has `kernel`.
-fn patch(file: Vec<u8>, kernel: &str, kilobytes: u8) -> Result<Vec<u8>> {
-    let host = Host::new(file);
-    for embedded in host.objects() {
-        let mut object = embedded.parse()?;
+/// Sets `SLMSize` in the first object that has `kernel`.
+fn patch(path: &Path, kernel: &str, kilobytes: u8) -> Result<()> {
+    let _lock = Lock::acquire(path)?;
+    let file = File::open(path)?;
+    for entry in file.entries() {
+        let Document::Visa(mut object) = entry.document()? else { continue };
         let Ok(found) = object.kernel_mut(kernel) else { continue };
         found.body.set_attribute("SLMSize", AttributeValue::U8(kilobytes))?;
 
-        if let Some(finding) = object.check().iter().find(|finding| finding.is_error()) {
+        let edited = file.update(entry, object, None)?;
+        if let Some(finding) = edited.new_findings().iter().find(|finding| finding.is_error()) {
             return Err(finding.to_string().into());
         }
-        let replaced = host.replace(embedded, &object.to_bytes()?, None)?;
-        replaced.notes.iter().for_each(|note| eprintln!("{note}"));
-        return Ok(replaced.bytes);
+        edited.notes.iter().for_each(|note| eprintln!("{note}"));
+        return Ok(edited.save_in_place()?);
     }
     Err(format!("no object has a kernel `{kernel}`").into())
-}
-
-/// `fs::write` would leave half a file after a failure, and `path` may be the only copy.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut temporary = path.as_os_str().to_owned();
-    temporary.push(".new");
-    let mut file = fs::File::create_new(&temporary)?;
-    let mode = fs::metadata(path).map_or(Ok(()), |old| file.set_permissions(old.permissions()));
-    let written = mode.and_then(|()| file.write_all(bytes)).and_then(|()| file.sync_all());
-    written.and_then(|()| fs::rename(&temporary, path)).map_err(|error| {
-        let _ = fs::remove_file(&temporary);
-        error.into()
-    })
 }
 
 #[test]
 fn a_source_is_patched_in_place() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("kernels.c");
-    fs::copy("corpora/sources/plain.c", &path).unwrap();
-    write_whole(&path, &patch(fs::read(&path).unwrap(), "fill", 8).unwrap()).unwrap();
+    std::fs::copy("corpora/sources/plain.c", &path).unwrap();
+    patch(&path, "fill", 8).unwrap();
 
-    let object = Host::new(fs::read(&path).unwrap()).objects()[0].parse().unwrap();
+    let object: isakit::visa::Object = File::open(&path).unwrap().only().unwrap().parse().unwrap();
     let size = object.kernel("fill").unwrap().body.attribute("SLMSize");
     assert_eq!(size, Some(AttributeValue::U8(8)));
-    assert!(patch(fs::read(&path).unwrap(), "absent", 8).is_err());
+    assert!(patch(&path, "absent", 8).is_err());
 }

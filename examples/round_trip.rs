@@ -6,14 +6,14 @@
 //! ```
 //!
 //! To adopt it, copy it into `tests/`, keep the first test and give it your folder. It needs the
-//! feature `host`.
+//! feature `file`.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs, io};
 
-use isakit::host::{Embedded, Host};
+use isakit::file::{Entry, File};
 
 const EXTENSIONS: [&str; 4] = ["isa", "c", "cpp", "h"];
 
@@ -35,12 +35,10 @@ fn main() -> ExitCode {
 fn verify_tree(folder: &Path) -> Result<usize, Box<dyn Error>> {
     let (mut count, mut failures) = (0, Vec::new());
     for path in files(folder)? {
-        let host = Host::new(fs::read(&path)?);
-        for embedded in host.objects().iter().chain(host.faults()) {
+        for entry in File::open(&path)?.entries() {
             count += 1;
-            if let Err(error) = verify(&host, embedded) {
-                let name = embedded.name().map(|name| format!("[{name}]")).unwrap_or_default();
-                failures.push(format!("{}{name}: {error}", path.display()));
+            if let Err(error) = verify(entry) {
+                failures.push(format!("{}[{}]: {error}", path.display(), entry.selector()));
             }
         }
     }
@@ -51,13 +49,11 @@ fn verify_tree(folder: &Path) -> Result<usize, Box<dyn Error>> {
     if failures.is_empty() { Ok(count) } else { Err(failures.join("\n").into()) }
 }
 
-fn verify(host: &Host, embedded: &Embedded) -> Result<(), Box<dyn Error>> {
-    let object = embedded.parse()?;
-    let mut findings = object.check().into_iter().chain(host.check(embedded));
-    if let Some(finding) = findings.find(|finding| finding.is_error()) {
+fn verify(entry: &Entry) -> Result<(), Box<dyn Error>> {
+    if let Some(finding) = entry.check().iter().find(|finding| finding.is_error()) {
         return Err(finding.to_string().into());
     }
-    if object.to_bytes()? != embedded.bytes()[..] {
+    if entry.document()?.to_bytes()? != entry.bytes()?[..] {
         return Err("it comes back changed".into());
     }
     Ok(())
@@ -92,5 +88,5 @@ fn damaged_unsound_and_empty_trees_fail() {
     let failures = |folder| verify_tree(Path::new(folder)).unwrap_err().to_string();
     assert!(failures("corpora/malformed").contains("cut_in_function.isa: offset"));
     assert!(failures("corpora/unsound").contains("dangling_input.isa: error["));
-    assert!(failures("corpora/kpack").contains("has no objects"));
+    assert!(failures("docs").contains("has no objects"));
 }

@@ -214,14 +214,13 @@ pub(crate) const SNIFFED: usize = 8192;
 /// Whether the first [`SNIFFED`] bytes of a file are those of text.
 #[cfg(feature = "file")]
 pub(crate) fn looks_like_text(head: &[u8]) -> bool {
-    let is_utf16 = matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
     // A stray NUL in a comment does not make a source binary.
     let has_few_nuls = || memchr::memchr_iter(0, head).count() <= 1 + head.len() / 256;
     // Compressed data has few NULs too, but a tenth of it is control characters.
     let has_few_controls = || {
         head.iter().filter(|byte| matches!(byte, 1..=8 | 14..=31)).count() <= 16 + head.len() / 16
     };
-    is_utf16 || has_few_nuls() && has_few_controls()
+    encoding::is_utf16(head) || has_few_nuls() && has_few_controls()
 }
 
 /// Items with commas between them.

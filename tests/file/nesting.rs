@@ -199,3 +199,10 @@ fn an_entry_of_another_file_or_a_document_of_another_format_is_refused() {
     let refusal = |entry| file.update(entry, theirs.document().unwrap(), None).unwrap_err().kind();
     assert_eq!((refusal(ours), refusal(theirs)), (ErrorKind::Refused, ErrorKind::NotFound));
 }
+
+#[test]
+fn an_object_after_other_data_in_an_array_is_found() {
+    let object = bytes(SAMPLES[0].1);
+    let file = File::parse(in_source("k", &[&[1, 2, 3, 4], &object[..]].concat())).unwrap();
+    assert_eq!(*file.only().unwrap().bytes().unwrap(), object);
+}

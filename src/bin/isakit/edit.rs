@@ -85,7 +85,8 @@ impl Saving {
                 match is_in_place {
                     true => notes.push(format!("in {name}, {note}")),
                     false => ui::warn(format_args!(
-                        "{name} needs a hand, since only --in-place changes a header: {note}"
+                        "{name} needs a hand, since only --in-place changes a header: {}",
+                        note.replacen("changed", "change", 1)
                     )),
                 }
             }

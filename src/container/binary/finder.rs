@@ -14,7 +14,8 @@ pub(crate) struct Finder(AhoCorasick);
 impl Finder {
     /// Building one takes longer than searching a small file, so each is kept.
     pub fn shared(signatures: Vec<&'static [u8]>) -> Self {
-        static BUILT: Mutex<Vec<(Vec<&[u8]>, Finder)>> = Mutex::new(Vec::new());
+        type Signatures = Vec<&'static [u8]>;
+        static BUILT: Mutex<Vec<(Signatures, Finder)>> = Mutex::new(Vec::new());
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, finder)) = built.iter().find(|(other, _)| *other == signatures) {
             return finder.clone();

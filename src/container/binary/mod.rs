@@ -9,4 +9,4 @@ mod tables;
 
 pub(crate) use finder::Finder;
 pub(crate) use room::Room;
-pub(crate) use tables::{Symbol, has_tables, sections, symbols};
+pub(crate) use tables::{Symbol, sections, symbols};

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use object::read::archive::ArchiveFile;
 use object::read::{File, ReadCache};
-use object::{FileKind, Object, ObjectSection, ObjectSymbol, ReadRef, SectionKind, SymbolKind};
+use object::{Object, ObjectSection, ObjectSymbol, ReadRef, SectionKind, SymbolKind};
 
 use crate::container::View;
 use crate::text::abridged;
@@ -25,13 +25,6 @@ pub(crate) struct Section {
     pub span: Range<usize>,
     /// Whether it holds the program's constants or variables, and not code or tables.
     pub is_data: bool,
-}
-
-/// Whether `head` starts an object file, a library or an archive.
-pub(crate) fn has_tables(head: &[u8]) -> bool {
-    head.starts_with(b"MZ")
-        || head.starts_with(&object::archive::MAGIC)
-        || FileKind::parse(head).is_ok()
 }
 
 /// The symbols whose spans are `wanted`. Only their names are read.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Found, Search};
 use crate::container::c_source::Source;
-use crate::container::{Location, Slot, View, binary};
+use crate::container::{Location, Slot, View};
 use crate::file::Format;
 use crate::file::formats::{Start, Summary};
 use crate::file::other_data::Region;
@@ -37,7 +37,8 @@ impl Search<'_> {
                 let summary = summary.map_err(|error| error.on_line(array.line));
                 self.results.found.push(found(format, size, summary));
                 taken.push(0..size);
-            } else if starts_a_container(&array.bytes) {
+            } else {
+                // An array may hold a library or a bundle, or an object after other data.
                 self.binary(view, &location(view.size()), name)?;
                 continue;
             }
@@ -59,12 +60,4 @@ impl Search<'_> {
             (is_signed || summary.is_ok()).then_some((format, size, summary))
         })
     }
-}
-
-fn starts_a_container(bytes: &[u8]) -> bool {
-    #[cfg(feature = "amdhsa")]
-    if crate::container::bundle::starts(bytes) {
-        return true;
-    }
-    binary::has_tables(bytes)
 }

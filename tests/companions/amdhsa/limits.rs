@@ -2,6 +2,7 @@
 
 use super::upstream::case;
 use super::*;
+use isakit::file::File;
 
 /// MessagePack with `count` copies of `item` in the list under `key`.
 fn list(key: &str, count: u32, item: u8) -> Vec<u8> {
@@ -11,8 +12,8 @@ fn list(key: &str, count: u32, item: u8) -> Vec<u8> {
 
 #[test]
 fn unpacked_metadata_is_held_to_the_size_of_the_file() {
-    let fatbin = Fatbin::parse(case("empty-maps.hipfb")).unwrap();
-    let error = fatbin.objects().next().unwrap().1.unwrap_err();
+    let file = File::parse(case("empty-maps.hipfb")).unwrap();
+    let error = file.entries()[0].error().unwrap();
     assert!(error.message().contains("limit of 264343 values"), "{error}");
 }
 
@@ -27,8 +28,8 @@ fn the_objects_of_a_file_share_one_limit() {
     let size = (bundle.len() as u32).to_le_bytes();
     let packed = [b"CCOB\x01\0\x01\0", &size[..], &[0; 8], &stream].concat();
 
-    let fatbin = Fatbin::parse(packed.repeat(3)).unwrap();
-    let read: Vec<_> = fatbin.objects().map(|(_, object)| object.is_ok()).collect();
+    let file = File::parse(packed.repeat(3)).unwrap();
+    let read: Vec<_> = file.entries().iter().map(|entry| entry.document().is_ok()).collect();
     assert_eq!(read, [true, true, false]);
 }
 

@@ -70,7 +70,7 @@ impl Args {
                     None => object.check_loader(loader, None),
                 });
                 if loader == Loader::Vp {
-                    findings.extend(pool.add(&input.label_of(entry), &object));
+                    findings.extend(pool.add(input.label_of(entry), &object));
                 }
             }
             status = status.max(self.report(input, Some(entry), &findings)?);

@@ -1,6 +1,7 @@
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
+use anstyle::Style;
 use anyhow::{Context, Result};
 use isakit::file::Format;
 use isakit::text::counted;
@@ -32,47 +33,68 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let input = Input::open_as(&self.source.file, Format::Visa)?;
         let entry = input.one(&self.source.choice)?;
-        let verdict = output::print(|out| {
-            let mut written = Ok(());
-            let verdict = visa::explain(entry.bytes()?, |field| {
-                written = self.write(out, field);
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            });
-            Ok(written.map(|()| verdict)?)
-        })?;
+        // An object has a field for every few bytes, so styles are not made only to be dropped.
+        let styles = if output::shows_colour() { [FAINT, NAME, ERROR] } else { [Style::new(); 3] };
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let mut written = Ok(());
+        let verdict = visa::explain(entry.bytes()?, |field| {
+            written = self.write(&mut out, field, styles);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        written.and_then(|()| out.flush())?;
         // The host may know more, such as the line at which an array stops making sense.
         entry.error().cloned().map_or(verdict, Err).with_context(|| input.label_of(entry))?;
         Ok(Status::Done)
     }
 
-    fn write(&self, out: &mut dyn Write, field: Field<'_>) -> std::io::Result<()> {
-        let Field { offset, bytes, path, value, fault, .. } = field;
+    fn write(&self, out: &mut impl Write, field: Field<'_>, styles: [Style; 3]) -> io::Result<()> {
+        let (Field { offset, bytes, path, value, fault, .. }, [faint, name, error]) =
+            (field, styles);
         // The last line that would say what is left out may as well show it.
         let is_whole = self.full || bytes.len() <= (LINES_PER_FIELD + 1) * BYTES_PER_LINE;
         let shown = if is_whole { bytes } else { &bytes[..LINES_PER_FIELD * BYTES_PER_LINE] };
-        let address = |skipped: usize| styled(FAINT, format!("{:08x}", offset + skipped));
 
-        let mut lines = shown.chunks(BYTES_PER_LINE).map(hex);
-        let (first, width) = (lines.next().unwrap_or_default(), 3 * BYTES_PER_LINE);
-        writeln!(out, "{}  {first:width$} {} = {value}", address(0), styled(NAME, path))?;
+        let mut lines = shown.chunks(BYTES_PER_LINE);
+        write_address(out, offset, faint)?;
+        out.write_all(&hex_line(lines.next().unwrap_or_default()))?;
+        match name.is_plain() {
+            true => writeln!(out, " {path} = {value}")?,
+            false => writeln!(out, " {} = {value}", styled(name, path))?,
+        }
         for (index, line) in (1..).zip(lines) {
-            writeln!(out, "{}  {line}", address(index * BYTES_PER_LINE))?;
+            write_address(out, offset + index * BYTES_PER_LINE, faint)?;
+            out.write_all(hex_line(line).trim_ascii_end())?;
+            out.write_all(b"\n")?;
         }
         if !is_whole {
+            write_address(out, offset + shown.len(), faint)?;
             let rest = counted(bytes.len() - shown.len(), "more byte");
-            writeln!(
-                out,
-                "{}  {}",
-                address(shown.len()),
-                styled(FAINT, format_args!("... {rest}"))
-            )?;
+            writeln!(out, "{}", styled(faint, format_args!("... {rest}")))?;
         }
         fault.map_or(Ok(()), |fault| {
-            writeln!(out, "{:8}  {} {fault}", "", styled(ERROR, "^^ fault:"))
+            writeln!(out, "{:8}  {} {fault}", "", styled(error, "^^ fault:"))
         })
     }
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
+fn write_address(out: &mut impl Write, offset: usize, style: Style) -> io::Result<()> {
+    if !style.is_plain() {
+        return write!(out, "{}  ", styled(style, format_args!("{offset:08x}")));
+    }
+    // An object is smaller than 4 GiB.
+    out.write_all((offset as u32).to_be_bytes().map(hex).as_flattened())?;
+    out.write_all(b"  ")
+}
+
+/// Up to a line of bytes in hex, padded with spaces.
+fn hex_line(bytes: &[u8]) -> [u8; 3 * BYTES_PER_LINE] {
+    let mut line = [b' '; 3 * BYTES_PER_LINE];
+    for (cell, &byte) in line.chunks_exact_mut(3).zip(bytes) {
+        cell[..2].copy_from_slice(&hex(byte));
+    }
+    line
+}
+
+fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
 }

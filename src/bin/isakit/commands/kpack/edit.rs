@@ -87,7 +87,7 @@ impl Compress {
 fn edit(target: &Target, change: impl FnOnce(&mut Archive) -> Result<()>) -> Result<Status> {
     target.edit(Format::Kpack, |archive: &mut Archive| {
         change(archive)?;
-        Ok(vec![format!("wrote {}", counted(archive.toc().entries().len(), "entry"))])
+        Ok(vec![format!("the archive now has {}", counted(archive.toc().entries().len(), "entry"))])
     })
 }
 

@@ -85,7 +85,8 @@ fn open(path: &Path) -> Result<Input> {
     if let [entry] = input.file.entries()
         && !Table::recognises(&entry.bytes()?)
     {
-        input.ensure_valid(entry).context("not a rocRoller architecture table in MessagePack")?;
+        let context = format!("{}: not a rocRoller architecture table in MessagePack", input.label);
+        entry.document().context(context)?;
     }
     Ok(input)
 }

@@ -56,7 +56,7 @@ impl Args {
             self.target.of(&table).and_then(|architecture| self.ask(architecture, &numbering));
         let answer = answer.with_context(|| input::label(&self.source.file))?;
         output::print_verdict(|out| match self.json {
-            true => Ok(json::write_line(out, &answer.summary())?),
+            true => Ok(json::write_line(out, answer.summary())?),
             false => answer.describe(out),
         })?;
         let are_on = answer.capabilities.iter().all(|(_, value)| value.is_some());
