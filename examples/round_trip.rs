@@ -86,7 +86,10 @@ fn every_kernel_comes_back() {
 #[test]
 fn damaged_unsound_and_empty_trees_fail() {
     let failures = |folder| verify_tree(Path::new(folder)).unwrap_err().to_string();
-    assert!(failures("corpora/malformed").contains("cut_in_function.isa: offset"));
-    assert!(failures("corpora/unsound").contains("dangling_input.isa: error["));
+    assert!(
+        failures("corpora/malformed")
+            .contains("cut_in_function.isa[@0x0]: error[malformed]: offset")
+    );
+    assert!(failures("corpora/unsound").contains("dangling_input.isa[0]: error["));
     assert!(failures("docs").contains("has no objects"));
 }

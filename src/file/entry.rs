@@ -152,8 +152,8 @@ impl Entry {
     /// Checks the object, and what its container says about it, such as a size constant.
     /// A damaged entry has its error as a finding.
     pub fn check(&self) -> Vec<Finding> {
-        match self.document() {
-            Ok(document) => [document.check(), self.check_container()].concat(),
+        match self.ensure_valid().and_then(|()| self.format().handler().check(self)) {
+            Ok(findings) => [findings, self.check_container()].concat(),
             Err(error) => vec![error.into()],
         }
     }
@@ -212,6 +212,14 @@ impl Entry {
 
     pub(super) fn ensure_valid(&self) -> Result<()> {
         self.error().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The valid entries of the same file and format, this one among them.
+    #[allow(dead_code, reason = "only some formats look at their neighbours")]
+    pub(super) fn siblings(&self) -> impl Iterator<Item = Self> {
+        let all = self.0.origin.found.get().into_iter().flatten();
+        let valid = all.filter(|found| found.format == self.format() && found.summary.is_ok());
+        valid.map(|found| Self::new(self.0.origin.clone(), found.clone(), None))
     }
 
     pub(super) fn location(&self) -> &Location {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::origin::Origin;
 use super::search::{Found, search};
-use super::{Entry, File, Format};
+use super::{Entry, File, FileKind, Format};
 use crate::container::{Seekable, Storage};
 use crate::{Blob, Error, Result, fs, limits};
 
@@ -79,8 +79,17 @@ impl OpenOptions {
 
     fn read(&self, storage: Box<dyn Storage + Send + Sync>, path: Option<PathBuf>) -> Result<File> {
         let options = self.clone();
-        let origin = Arc::new(Origin { storage, path, options, declarations: OnceLock::new() });
+        let origin = Arc::new(Origin {
+            storage,
+            path,
+            options,
+            found: OnceLock::new(),
+            declarations: OnceLock::new(),
+        });
         let results = search(origin.view(), self)?;
+        if results.kind != FileKind::Bare {
+            origin.found.get_or_init(|| results.found.clone());
+        }
         let indexes = indexes(&results.found);
         let entry = |found, index| Entry::new(origin.clone(), found, index);
         Ok(File {

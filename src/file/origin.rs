@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::OpenOptions;
+use super::search::Found;
 use crate::container::c_source::{Header, Lengths, Source};
 use crate::container::{Storage, View};
 use crate::{Name, limits};
@@ -12,6 +13,8 @@ pub(super) struct Origin {
     pub storage: Box<dyn Storage + Send + Sync>,
     pub path: Option<PathBuf>,
     pub options: OpenOptions,
+    /// What the search found, so that an entry can look at the others.
+    pub found: OnceLock<Vec<Found>>,
     /// For a source. Reading its headers can wait until an entry is checked or replaced.
     pub declarations: OnceLock<Declarations>,
 }

@@ -9,4 +9,4 @@ mod tables;
 
 pub(crate) use finder::Finder;
 pub(crate) use room::Room;
-pub(crate) use tables::{Symbol, sections, symbols};
+pub(crate) use tables::{Symbol, data_spans, sections, symbols};

@@ -87,6 +87,15 @@ pub(crate) fn sections(view: View<'_>) -> Vec<Section> {
     sections
 }
 
+/// The data sections, or the whole of a file that has no sections.
+pub(crate) fn data_spans(view: View<'_>) -> Vec<Range<usize>> {
+    let (sections, whole) = (sections(view), 0..view.size());
+    if sections.is_empty() {
+        return vec![whole];
+    }
+    sections.into_iter().filter(|section| section.is_data).map(|section| section.span).collect()
+}
+
 /// The members of an archive, or else the file itself, without a name.
 fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
     let (cache, whole) = (ReadCache::new(view.reader()), 0..view.size());

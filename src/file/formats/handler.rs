@@ -1,10 +1,12 @@
 //! What `File` asks of a format.
 
+use std::ops::Range;
+
 use serde_json::Value;
 
 use crate::container::View;
 use crate::file::{Description, Document, Entry, OpenOptions, Part};
-use crate::{Blob, Change, Result};
+use crate::{Blob, Change, Finding, Result};
 
 /// Recognises, measures and describes the objects of one format.
 pub(crate) trait Handler {
@@ -36,6 +38,17 @@ pub(crate) trait Handler {
         (view.size() >= self.smallest() && self.recognises(view)).then(|| Ok(view.size()))
     }
 
+    /// Whether it has [`find_unnamed`](Self::find_unnamed).
+    fn finds_unnamed(&self) -> bool {
+        false
+    }
+
+    /// The objects among the data of a binary, for a format without a signature whose objects no
+    /// symbol has marked. They must be in ascending order, and apart.
+    fn find_unnamed(&self, _data: View<'_>) -> Result<Vec<Range<usize>>> {
+        Ok(Vec::new())
+    }
+
     fn parse(&self, bytes: Blob, context: &Context<'_>) -> Result<Document>;
 
     /// Finds out whether an object is valid. If that takes parsing it, the document is returned too.
@@ -49,6 +62,11 @@ pub(crate) trait Handler {
 
     /// What `extract` writes.
     fn parts(&self, entry: &Entry, visit: &mut dyn FnMut(Part) -> Result<()>) -> Result<()>;
+
+    /// Checks an entry, which may take its neighbours into account.
+    fn check(&self, entry: &Entry) -> Result<Vec<Finding>> {
+        Ok(entry.document()?.check())
+    }
 
     fn outline(&self, entry: &Entry) -> Result<String> {
         Ok(entry.document()?.outline())

@@ -66,6 +66,7 @@ impl Search<'_> {
         }
         let mut hits = self.by_signature(view, location)?;
         self.by_symbol(view, &mut hits);
+        self.by_content(view, &mut hits)?;
         let taken = hits.values().map(|hit| hit.span.clone()).collect();
         self.results.other_data.push(Region { name, location: location.clone(), taken });
 
@@ -145,6 +146,36 @@ impl Search<'_> {
         Hit::object(format, span, summary)
     }
 
+    /// Adds an object of a format without a signature. What does not parse is just other data.
+    fn add_if_valid(&self, format: Format, view: View<'_>, span: Range<usize>, hits: &mut Hits) {
+        if hits.range(..span.end).next_back().is_none_or(|(_, hit)| hit.span.end <= span.start) {
+            let mut hit = self.validate(format, view, span);
+            hits.extend(hit.error_mut().is_none().then_some((hit.span.start, hit)));
+        }
+    }
+
+    /// Asks each format that has no objects yet to look for them, as it must in a stripped library.
+    fn by_content(&self, view: View<'_>, hits: &mut Hits) -> Result<()> {
+        let formats = self.formats.iter().filter(|format| format.handler().finds_unnamed());
+        for &format in formats {
+            let is_found = |hit: &Hit| matches!(hit.content, Content::Object { format: it, .. } if it == format);
+            if view.size() < format.handler().smallest() || hits.values().any(is_found) {
+                continue;
+            }
+            for data in binary::data_spans(view) {
+                for span in format.handler().find_unnamed(view.slice(data.clone()))? {
+                    self.add_if_valid(
+                        format,
+                        view,
+                        data.start + span.start..data.start + span.end,
+                        hits,
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Names the hits, and adds the symbols that are objects of a format without a signature.
     fn by_symbol(&self, view: View<'_>, hits: &mut Hits) {
         let unsigned = self.formats.iter().filter(|format| format.handler().signature().is_none());
@@ -155,8 +186,10 @@ impl Search<'_> {
         let recognise = |span: &Range<usize>| {
             let metered = self.budget.headers.meter(view, span.start);
             let symbol = View::of(&metered).slice(span.clone());
-            let fits = |format: &Format| format.handler().measure(symbol, Start::Known).is_some();
-            unsigned.iter().copied().find(fits)
+            let measure = |&format: &Format| {
+                Some((format, format.handler().measure(symbol, Start::Known)?.ok()?))
+            };
+            unsigned.iter().find_map(measure)
         };
         let mut symbols = binary::symbols(view, |span| {
             hits.contains_key(&span.start) || recognise(span).is_some()
@@ -165,12 +198,9 @@ impl Search<'_> {
         symbols.sort_by_key(|symbol| (symbol.span.start, Reverse(symbol.span.len())));
         symbols.dedup_by_key(|symbol| symbol.span.start);
         for symbol in symbols {
-            let Range { start, end } = symbol.span;
-            let is_free =
-                hits.range(..end).next_back().is_none_or(|(_, hit)| hit.span.end <= start);
-            if let Some(format) = recognise(&symbol.span).filter(|_| is_free) {
-                let mut hit = self.validate(format, view, start..end);
-                hits.extend(hit.error_mut().is_none().then_some((start, hit)));
+            let start = symbol.span.start;
+            if let Some((format, size)) = recognise(&symbol.span) {
+                self.add_if_valid(format, view, start..start + size, hits);
             }
             let next_start = hits.range(start + 1..).next().map_or(usize::MAX, |(&next, _)| next);
             if let Some(hit) = hits.get_mut(&start) {

@@ -15,6 +15,7 @@ use crate::text::looks_like_text;
 use crate::{Error, Name, Result};
 
 /// An object, or something that should have been one.
+#[derive(Clone)]
 pub(crate) struct Found {
     pub format: Format,
     pub name: Option<Name>,
