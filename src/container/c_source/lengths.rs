@@ -88,7 +88,7 @@ impl Lengths {
 
         for (index, array) in source.arrays.iter().enumerate() {
             lengths.definitions.entry(array.name.clone()).or_default().push(index);
-            if array.resembles.is_none() && (array.fault.is_some() || is_dummy(array)) {
+            if array.resembles.is_none() && (array.fault.is_some() || array.is_blank()) {
                 continue;
             }
             let sizes = lengths.candidates(source, index);
@@ -157,7 +157,7 @@ impl Lengths {
                 None => length < count,
             };
             if let Some(length) = evaluate(&declaration.length, &constants).filter(conflicts)
-                && self.other_definitions(source, index, declaration).all(is_dummy)
+                && self.other_definitions(source, index, declaration).all(|it| it.is_placeholder)
             {
                 report(self.place(declaration.header, declaration.line), length);
             }
@@ -318,11 +318,6 @@ pub(super) fn evaluate(length: &Expression, constants: &[Constant]) -> Option<u6
     length.evaluate(&|name| {
         constants.iter().find(|it| it.name == *name && !it.has_rival).map(|it| it.value)
     })
-}
-
-/// Whether an array starts with zeros alone, as those do that stand in for a kernel in some builds.
-pub(super) fn is_dummy(array: &Array) -> bool {
-    array.fault.is_none() && array.bytes.iter().take(64).all(|&byte| byte == 0)
 }
 
 fn sizes_by_stem(constants: &Constants) -> HashMap<String, Vec<usize>> {

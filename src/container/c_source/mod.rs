@@ -20,6 +20,7 @@ mod style;
 mod tests;
 mod values;
 
+use std::collections::HashMap;
 use std::hash::Hasher;
 use std::ops::Range;
 
@@ -65,6 +66,8 @@ pub(crate) struct Array {
     pub resembles: Option<usize>,
     /// Whether it has a fault and shows no signature, but could be the data of one object.
     pub may_be_data: bool,
+    /// Whether it holds only zeros, and stands in for a real array of its name in another branch.
+    pub is_placeholder: bool,
     /// Whether it stands inside the braces of another array.
     is_nested: bool,
     element: Element,
@@ -99,6 +102,7 @@ impl Source {
     pub fn read(text: Blob, signatures: &[&[u8]]) -> Self {
         if !is_utf16(&text) {
             let mut source = Scanner::new(&text, signatures).run();
+            source.mark_placeholders();
             source.add_implied_zeros();
             return source;
         }
@@ -145,6 +149,20 @@ impl Source {
         }
     }
 
+    fn mark_placeholders(&mut self) {
+        let mut real = HashMap::<_, Vec<_>>::new();
+        let (blank, others): (Vec<_>, Vec<_>) =
+            self.arrays.iter_mut().partition(|array| array.is_blank());
+        for array in &others {
+            real.entry(&array.name).or_default().push(&array.branch);
+        }
+        for array in blank {
+            let mut branches =
+                real.get(&array.name).into_iter().flatten().take(limits::C_NAMESAKES);
+            array.is_placeholder = branches.any(|branch| branch.excludes(&array.branch));
+        }
+    }
+
     /// Adds the zeros that a compiler puts after the last value of an array with a length.
     fn add_implied_zeros(&mut self) {
         let mut budget = limits::C_IMPLIED_ZEROS;
@@ -163,6 +181,11 @@ impl Source {
 }
 
 impl Array {
+    /// Whether it holds zeros alone. A pack may start with thousands of them, so all are read.
+    fn is_blank(&self) -> bool {
+        self.fault.is_none() && self.bytes.iter().all(|&byte| byte == 0)
+    }
+
     /// The size in bytes of `length` values.
     fn size_of(&self, length: u64) -> usize {
         usize::try_from(length).unwrap_or(usize::MAX).saturating_mul(self.element.width)

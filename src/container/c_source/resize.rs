@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::constant::Constant;
 use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
-use super::lengths::{Extent, Lengths, Sizes, evaluate, is_dummy};
+use super::lengths::{Extent, Lengths, Sizes, evaluate};
 use super::rewrite::{List, Output};
 use super::{HeaderEdit, Source, SourceEdit};
 use crate::text::listed;
@@ -214,7 +214,7 @@ impl Resize<'_> {
         }
 
         let others: Vec<_> = lengths.other_definitions(source, index, declaration).collect();
-        let rival = others.iter().find(|other| !is_dummy(other));
+        let rival = others.iter().find(|other| !other.is_placeholder);
         let is_free = |constant: &Constant| {
             !constant.has_rival
                 && lengths.other_user(constant, sizes.array).is_none()

@@ -1,14 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use isakit::Blob;
-use isakit::file::{Document, File, FileKind, Format, OpenOptions, Word, new_source};
-use isakit::text::counted;
+use isakit::file::{Document, Format, OpenOptions};
 use isakit::visa::Object;
 
+use super::new_source::NewSource;
 use crate::edit::Saving;
 use crate::input::{self, FormatChoice, Input, ObjectChoice};
-use crate::select::WithNames;
 use crate::{Status, ui};
 
 #[derive(clap::Args)]
@@ -35,11 +34,8 @@ pub struct Args {
     #[arg(long, value_name = "SYMBOL", group = "how", conflicts_with_all = ["in_place", "capacity"])]
     name: Option<String>,
 
-    /// The new array's elements
-    #[arg(long, default_value = "u8", conflicts_with = "into")]
-    #[arg(value_parser = WithNames(str::parse::<Word>, || vec!["u8", "u32"]))]
-    word: Word,
-
+    #[command(flatten)]
+    new_source: NewSource,
     #[command(flatten)]
     choice: ObjectChoice,
     #[command(flatten)]
@@ -50,8 +46,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
+        let Some(host) = &self.into else {
+            let name = self.name.as_deref().context("give --into or --name")?;
+            return self.new_source.write(
+                name,
+                &self.file,
+                &self.choice,
+                &self.format,
+                &self.saving,
+            );
+        };
         let input = Input::open(&self.file, &self.format.options())?;
-        let Some(host) = &self.into else { return self.write_source(&input) };
         ensure!(
             input.file.default_entries().context(input.label.clone())?.len() == 1,
             "{}: it holds several objects; take one out with `isakit extract` first",
@@ -59,24 +64,6 @@ impl Args {
         );
         let entry = input.one(&ObjectChoice::default())?;
         replace_in(host, &self.choice, entry.format(), input.bytes(entry)?, &self.saving)
-    }
-
-    fn write_source(&self, input: &Input) -> Result<Status> {
-        let name = self.name.as_deref().context("give --into or --name")?;
-        let (path, _lock) = self.saving.destination.lock(&self.file)?;
-        if isakit::fs::is_plain_file(path)
-            && let Ok(old) = File::open(path)
-            && let (FileKind::Source, count @ 2..) = (old.kind(), old.entries().len())
-        {
-            bail!(
-                "{}: one array would replace a source that holds {count} objects; to change one of \
-                 them, run `isakit embed OBJECT --into HOST --object NAME --in-place`",
-                input::label(path)
-            );
-        }
-        let object = input.bytes(input.one(&self.choice)?)?;
-        let summary = format!("wrote the array {name}, {}", counted(object.len(), "byte"));
-        self.saving.report.write(path, new_source(name, self.word, &object)?.as_bytes(), &summary)
     }
 }
 

@@ -23,6 +23,7 @@ mod kpack;
 mod layout;
 mod man;
 mod merge;
+mod new_source;
 mod rewrite;
 mod rocroller;
 mod scan;
