@@ -33,7 +33,7 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `cli` (default) | The `isakit` program, and all the features below |
-//! | `file` | The modules `file` and `fs`: any enabled format in any container, and safe writing |
+//! | `file` | The modules `file`, `fs` and `raw`: any enabled format in any container, and safe writing |
 //! | `kpack` | ROCm kernel archives |
 //! | `amdhsa` | AMDHSA metadata, and offload bundles |
 //! | `rocroller` | The architecture tables of rocRoller |
@@ -68,7 +68,10 @@ pub mod kpack;
 mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;
+mod native;
 mod pairing;
+#[cfg(feature = "file")]
+pub mod raw;
 #[cfg(feature = "rocroller")]
 pub mod rocroller;
 pub mod text;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::formats::Start;
 use super::{Document, Entry, File};
 use crate::container::binary::Room;
-use crate::container::{Rewritten, Slot, View};
+use crate::container::{Rewritten, Slot};
 use crate::fs::{self, Lock, Staged};
 use crate::text::counted;
 use crate::{Blob, Change, Error, ErrorKind, Finding, Result, printable};
@@ -130,7 +130,7 @@ fn own_size(old: &Entry, bytes: &Blob) -> Result<usize> {
         Some(Slot::Array { .. }) => Start::Known,
         _ => return Ok(bytes.len()),
     };
-    match old.format().handler().measure(View::of(bytes), start) {
+    match old.format().handler().stored_size(bytes, start) {
         Some(size) => size,
         None => Err(Error::refused("the new object would not be recognised in this file")),
     }
@@ -159,7 +159,7 @@ impl Edited {
 
     /// The first finding of each rule that the new object breaks more often than the old one did.
     pub fn new_findings(&self) -> Vec<Finding> {
-        let after = self.new.check();
+        let after = self.old.format().handler().check_replacement(&self.old, &self.new);
         if after.is_empty() {
             return after;
         }

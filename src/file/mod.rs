@@ -36,10 +36,11 @@ mod other_data;
 mod outline;
 mod search;
 mod select;
+mod unlisted;
 
 use std::fmt::{self, Debug};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use diff::{Comparison, diff};
 pub use edit::{Edited, HeaderUpdate};
@@ -74,6 +75,7 @@ pub struct File {
     entries: Vec<Entry>,
     /// Arrays that cannot be read, and show no sign of holding an object.
     doubtful: Vec<Entry>,
+    unlisted: OnceLock<Vec<Entry>>,
     other_data: Vec<other_data::Region>,
 }
 

@@ -22,6 +22,7 @@ use crate::{Blob, Error, Result, fs, limits};
 #[derive(Clone, Debug, Default)]
 pub struct OpenOptions {
     pub(super) format: Option<Format>,
+    all: bool,
     pub(super) names: Option<Blob>,
     pub(super) text_limit: Option<usize>,
     #[cfg(feature = "callable")]
@@ -39,6 +40,17 @@ impl OpenOptions {
     #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
+    }
+
+    /// Makes every other array of numbers, and every other sized symbol, an entry of the format
+    /// `raw`. Asking for that [format](Self::format) does so too.
+    #[must_use]
+    pub fn all(self, all: bool) -> Self {
+        Self { all, ..self }
+    }
+
+    pub(super) fn lists_all(&self) -> bool {
+        self.format.map_or(self.all, |format| format == Format::Raw)
     }
 
     /// Takes names from this C header, for the formats that store only numbers.
@@ -96,6 +108,7 @@ impl OpenOptions {
             kind: results.kind,
             entries: results.found.into_iter().zip(indexes).map(|(f, i)| entry(f, i)).collect(),
             doubtful: results.doubtful.into_iter().map(|found| entry(found, None)).collect(),
+            unlisted: OnceLock::new(),
             other_data: results.other_data,
             origin,
         })

@@ -56,7 +56,20 @@ impl File {
                 let problem = format!("`{}` fits {} objects", printable(selector), several.len());
                 Err(ambiguity(several, &problem, "by index"))
             }
-            None => Err(self.no_such_entry(selector, offset, index)),
+            None => self.find_unlisted(selector).unwrap_or_else(|| Err(self.no_such_entry(selector, offset, index))),
+        }
+    }
+
+    fn find_unlisted(&self, name: &[u8]) -> Option<Result<&Entry>> {
+        self.origin.options.format.is_none().then_some(())?;
+        let is_named = |entry: &&Entry| entry.name().is_some_and(|own| **own == *name);
+        match Vec::from_iter(self.unlisted().iter().filter(is_named))[..] {
+            [] => None,
+            [only] => Some(Ok(only)),
+            ref several => {
+                let problem = format!("`{}` fits {} arrays", printable(name), several.len());
+                Some(Err(ambiguity(several, &problem, "by index, with --format raw")))
+            }
         }
     }
 

@@ -38,6 +38,12 @@ pub(crate) trait Handler {
         (view.size() >= self.smallest() && self.recognises(view)).then(|| Ok(view.size()))
     }
 
+    /// How many of the `bytes` of a new object go into a container, which has its own padding.
+    /// `None` means that the object would not be found there again.
+    fn stored_size(&self, bytes: &Blob, start: Start) -> Option<Result<usize>> {
+        self.measure(View::of(bytes), start)
+    }
+
     /// Whether it has [`find_unnamed`](Self::find_unnamed).
     fn finds_unnamed(&self) -> bool {
         false
@@ -66,6 +72,11 @@ pub(crate) trait Handler {
     /// Checks an entry, which may take its neighbours into account.
     fn check(&self, entry: &Entry) -> Result<Vec<Finding>> {
         Ok(entry.document()?.check())
+    }
+
+    /// Checks a document that is to take the place of `old`.
+    fn check_replacement(&self, _old: &Entry, new: &Document) -> Vec<Finding> {
+        new.check()
     }
 
     fn outline(&self, entry: &Entry) -> Result<String> {

@@ -7,6 +7,7 @@ mod callable;
 mod handler;
 #[cfg(feature = "kpack")]
 mod kpack;
+mod raw;
 #[cfg(feature = "rocroller")]
 mod rocroller;
 mod visa;
@@ -94,7 +95,6 @@ macro_rules! formats {
             }
 
             /// What changed from this document to `new`, which must be of the same format.
-            #[allow(unreachable_patterns, reason = "a build may have just one format")]
             pub fn diff(&self, new: &Self) -> Result<Vec<Change>> {
                 match (self, new) {
                     $($(#[cfg($cfg)])? (Self::$variant(old), Self::$variant(new)) => Ok(old.diff(new)),)*
@@ -115,7 +115,6 @@ macro_rules! formats {
             impl TryFrom<Document> for $document {
                 type Error = Error;
 
-                #[allow(unreachable_patterns, reason = "a build may have just one format")]
                 fn try_from(document: Document) -> Result<Self> {
                     match document {
                         Document::$variant(document) => Ok(document),
@@ -138,6 +137,8 @@ formats! {
     #[cfg(feature = "rocroller")] Rocroller(crate::rocroller::Table) = rocroller,
     /// A ChipCallable of PyPTO.
     #[cfg(feature = "callable")] Callable(crate::callable::Callable) = callable,
+    /// A native kernel, a firmware image or any other array.
+    Raw(crate::raw::Raw) = raw,
 }
 
 impl Format {

@@ -58,7 +58,7 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
             other_data: Vec::new(),
         },
     };
-    if let Some(format) = search.recognise(file) {
+    if let Some(format) = search.recognise(file).filter(|&format| format != Format::Raw) {
         return Ok(search.bare(format, file));
     }
     let is_text = looks_like_text(&file.head(crate::text::SNIFFED));
@@ -78,10 +78,15 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
         search.results.other_data.clear();
         search.source(file.read()?)?;
     }
+    if options.lists_all() {
+        super::unlisted::list(file, &mut search.results);
+    }
+    let is_kernel = || Format::Raw.handler().recognises(file);
     Ok(match options.format {
-        Some(format) if format != Format::Visa && search.results.found.is_empty() => {
-            search.bare(format, file)
-        }
+        _ if !search.results.found.is_empty() => search.results,
+        Some(format) if format != Format::Visa => search.bare(format, file),
+        // Native code has no header, so a binary that merely starts with some is not taken for it.
+        None if is_kernel() => search.bare(Format::Raw, file),
         _ => search.results,
     })
 }
@@ -115,7 +120,7 @@ impl Search<'_> {
 }
 
 impl Found {
-    fn new(format: Format, location: Location, size: usize, summary: Result<Summary>) -> Self {
+    pub(super) fn new(format: Format, location: Location, size: usize, summary: Result<Summary>) -> Self {
         let is_primary = format == Format::Visa && location.slots().len() == 1;
         Self { format, name: None, location, size, is_primary, summary, document: None }
     }

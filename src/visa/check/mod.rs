@@ -9,13 +9,15 @@ mod structure;
 pub use loader::Loader;
 pub use pool::KernelPool;
 
+use super::layout::Section;
 use super::{Gpu, Object, Platform};
 use crate::Finding;
 use crate::finding::Findings;
+use crate::native::{self, Encoding, Role};
 
 impl Object {
     /// Looks for dangling indexes, wrong derived fields, repeated names and other faults of
-    /// structure, and then for faults in the instructions.
+    /// structure, and then for faults in the instructions and in the GEN binaries.
     ///
     /// ```
     /// let mut object = isakit::visa::Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
@@ -30,7 +32,22 @@ impl Object {
         let mut findings = Findings::default();
         structure::check(self, &mut findings);
         code::check(self, &mut findings);
+        self.check_gen_binaries(&mut findings);
         findings.finish()
+    }
+
+    fn check_gen_binaries(&self, findings: &mut Findings) {
+        for (kernel, entry) in self.kernels.iter().enumerate() {
+            for (index, binary) in entry.gen_binaries.iter().enumerate() {
+                // The loader's rules speak of an empty one, and an unknown GPU may have other opcodes.
+                if binary.bytes.is_empty() || binary.platform.name().is_none() {
+                    continue;
+                }
+                let encoding = if binary.platform <= Platform::ICLLP { Encoding::Gen } else { Encoding::Xe };
+                let path = Section::GenBinary { kernel, index };
+                native::check(&binary.bytes, Some(encoding), Role::Kernel, path, findings);
+            }
+        }
     }
 
     /// Finds what would stop `loader` from running the object on `platform`, beyond what

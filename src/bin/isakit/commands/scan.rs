@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use isakit::file::{Entry, OpenOptions};
+use isakit::file::{Entry, FileKind, OpenOptions};
 use isakit::text::{Table, counted};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -14,6 +14,8 @@ use crate::{Status, json, output, ui};
 
 /// Several files are scanned at once, and text is read whole.
 const LARGEST_TEXT: usize = 256 << 20;
+/// An array of this many bytes could be a kernel of a kind that is not recognised.
+const LARGE_ARRAY: usize = 4096;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,6 +32,10 @@ pub struct Args {
     #[command(flatten)]
     format: FormatChoice,
 
+    /// Also list every other array of numbers, and every other sized symbol, as `raw`
+    #[arg(long, conflicts_with = "format")]
+    all: bool,
+
     /// Print one line of JSON per object
     #[arg(long)]
     json: bool,
@@ -40,6 +46,7 @@ pub struct Args {
 struct Listing {
     text: Vec<u8>,
     objects: usize,
+    large_arrays: usize,
     warnings: Vec<String>,
 }
 
@@ -56,7 +63,7 @@ impl Args {
 
         let bar = ProgressBar::new(files.iter().map(|(_, size)| size).sum());
         bar.set_style(ProgressStyle::with_template("scanning {wide_bar} {bytes}/{total_bytes}")?);
-        let options = self.format.options().text_limit(LARGEST_TEXT);
+        let options = self.format.options().all(self.all).text_limit(LARGEST_TEXT);
         let scan_and_count = |(path, size): &(PathBuf, u64)| {
             let listing = self.scan(path, &options);
             bar.inc(*size);
@@ -65,11 +72,12 @@ impl Args {
         let results: Vec<Result<Listing>> = files.par_iter().map(scan_and_count).collect();
         bar.finish_and_clear();
 
-        let mut listings = Vec::new();
+        let (mut listings, mut large_arrays) = (Vec::new(), 0);
         for result in results {
             match result {
                 Ok(listing) => {
                     listing.warnings.iter().for_each(ui::warn);
+                    large_arrays += listing.large_arrays;
                     listings.extend((listing.objects > 0).then_some(listing));
                 }
                 Err(error) => status = ui::fail(&error),
@@ -81,6 +89,10 @@ impl Args {
         if !self.json {
             let objects = counted(listings.iter().map(|listing| listing.objects).sum(), "object");
             ui::note(format_args!("{objects} in {}", counted(files.len(), "file")));
+            if large_arrays > 0 {
+                let arrays = counted(large_arrays, "other large array");
+                ui::note(format_args!("--all would also show {arrays}, and the smaller ones"));
+            }
         }
         Ok(status)
     }
@@ -96,6 +108,10 @@ impl Args {
             }
         }
         listing.objects = valid.len();
+        if input.file.kind() == FileKind::Source && self.format.format().is_none() {
+            let large = input.file.unlisted().iter().filter(|entry| entry.size() >= LARGE_ARRAY);
+            listing.large_arrays = large.count();
+        }
         if self.json {
             let line = |entry| json::write_line(&mut listing.text, json_line(&input, entry));
             valid.into_iter().try_for_each(line)?;

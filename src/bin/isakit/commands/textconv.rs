@@ -22,11 +22,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let input = self.reading.open(&self.file)?;
-        let has_entries = !input.file.entries().is_empty();
-        let entries = has_entries.then(|| input.chosen(&self.reading.choice)).transpose()?;
+        let entries = match input.chosen(&self.reading.choice) {
+            Err(_) if input.file.entries().is_empty() => Vec::new(),
+            chosen => chosen?,
+        };
         // Not through `output::print`, which would drop escape sequences from the file's own text.
         let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
-        input.file.write_outline(entries.unwrap_or_default(), &mut out)?;
+        input.file.write_outline(entries, &mut out)?;
         out.flush()?;
         Ok(Status::Done)
     }

@@ -1,0 +1,75 @@
+//! What is wrong with native code, wherever it lies.
+
+use std::fmt::Display;
+
+use super::{Encoding, Instructions};
+use crate::finding::{Findings, Rule};
+
+const HELP: &str = "compile or assemble it again, and check that the right file was put in";
+const CUT: &str = "cut-native-code";
+const NOT_CODE: &str = "not-native-code";
+const NO_END: &str = "no-end-of-thread";
+
+/// No compiler makes a kernel this small, so it is a stand-in in a test object.
+const PLACEHOLDER_SIZE: usize = 64;
+
+/// What some native code is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(dead_code, reason = "only packs have parts")]
+pub(crate) enum Role {
+    /// It is launched as it is, so it must end its thread.
+    Kernel,
+    /// A kernel in a pack. Packs also ship stubs, so its faults are only warnings.
+    PackedKernel,
+    /// The driver joins it with others.
+    Fragment,
+}
+
+/// Checks `code`. Without an encoding, it is judged by the one that fits it best.
+pub(crate) fn check(
+    code: &[u8],
+    encoding: Option<Encoding>,
+    role: Role,
+    path: impl Display,
+    findings: &mut Findings,
+) {
+    let candidates = Encoding::ALL.into_iter().filter(|&it| encoding.is_none_or(|only| it == only));
+    let surveys = candidates.map(|encoding| Survey::of(code, encoding));
+    let Some(survey) = surveys.min_by_key(|survey| (survey.unknown, !survey.ends_thread)) else {
+        return;
+    };
+    let Survey { count, unknown, ends_thread, cut_at } = survey;
+    let (code_name, message) = if unknown * 10 > count {
+        (NOT_CODE, format!("{unknown} of its {count} instructions have no opcode of its GPU"))
+    } else if let Some(at) = cut_at {
+        (CUT, format!("its {} bytes end inside the instruction at {at:#x}", code.len()))
+    } else if role != Role::Fragment && !ends_thread {
+        (NO_END, "no instruction ends the thread, so the GPU would hang".to_owned())
+    } else {
+        return;
+    };
+    let is_error = role == Role::Kernel && code.len() > PLACEHOLDER_SIZE;
+    let rule = if is_error { Rule::error(code_name, HELP) } else { Rule::warning(code_name, HELP) };
+    findings.report(rule, path, message);
+}
+
+pub(super) struct Survey {
+    /// Instructions, without those that are all zeros: assemblers pad between kernels with them.
+    pub count: usize,
+    pub unknown: usize,
+    pub ends_thread: bool,
+    cut_at: Option<usize>,
+}
+
+impl Survey {
+    pub fn of(code: &[u8], encoding: Encoding) -> Self {
+        let mut survey = Self { count: 0, unknown: 0, ends_thread: false, cut_at: None };
+        let mut instructions = Instructions::of(code);
+        for instruction in instructions.by_ref().filter(|it| it.0.iter().any(|&byte| byte != 0)) {
+            survey.count += 1;
+            survey.unknown += usize::from(!encoding.has(instruction.opcode()));
+            survey.ends_thread |= instruction.ends_thread(encoding);
+        }
+        Self { cut_at: instructions.cut_at(), ..survey }
+    }
+}

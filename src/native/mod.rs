@@ -1,0 +1,70 @@
+//! Native code of Intel GPUs, as far as it can be read without a disassembler: where each
+//! instruction starts, its opcode, and whether it ends the thread.
+
+mod check;
+mod opcodes;
+#[cfg(feature = "file")]
+mod recognise;
+
+pub(crate) use check::{Role, check};
+pub(crate) use opcodes::Encoding;
+#[cfg(feature = "file")]
+pub(crate) use recognise::{SAMPLE_SIZE, could_start_kernel, kernel_encoding};
+
+/// The size of an instruction, unless it is compacted to half of that.
+const FULL_SIZE: usize = 16;
+
+/// The bytes of one instruction.
+#[derive(Clone, Copy)]
+pub(crate) struct Instruction<'a>(pub &'a [u8]);
+
+impl Instruction<'_> {
+    fn opcode(self) -> u8 {
+        self.0[0] & 0x7f
+    }
+
+    fn bit(self, position: usize) -> bool {
+        self.0.get(position / 8).is_some_and(|byte| byte >> (position % 8) & 1 == 1)
+    }
+
+    /// Whether it is a send with the end-of-thread bit. A compacted send has no such bit.
+    fn ends_thread(self, encoding: Encoding) -> bool {
+        let bit = encoding.end_of_thread_bit(self.opcode());
+        self.0.len() == FULL_SIZE && bit.is_some_and(|position| self.bit(position))
+    }
+}
+
+/// Splits code into instructions. It stops before the zeros that pad the code, or before bytes that
+/// are too few for an instruction.
+#[derive(Clone)]
+pub(crate) struct Instructions<'a> {
+    code: &'a [u8],
+    at: usize,
+    /// Where the last byte that is not zero ends.
+    padding: usize,
+}
+
+impl<'a> Instructions<'a> {
+    pub fn of(code: &'a [u8]) -> Self {
+        let padding = code.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        Self { code, at: 0, padding }
+    }
+
+    /// Where the code is cut, once the iterator has ended before the padding.
+    fn cut_at(&self) -> Option<usize> {
+        (self.at < self.padding).then_some(self.at)
+    }
+}
+
+impl<'a> Iterator for Instructions<'a> {
+    type Item = Instruction<'a>;
+
+    fn next(&mut self) -> Option<Instruction<'a>> {
+        const COMPACTED: usize = 29;
+        let rest = &self.code[self.cut_at()?..];
+        let size = if Instruction(rest).bit(COMPACTED) { FULL_SIZE / 2 } else { FULL_SIZE };
+        let bytes = rest.get(..size)?;
+        self.at += size;
+        Some(Instruction(bytes))
+    }
+}

@@ -1,0 +1,150 @@
+//! Bytes without a header: a native kernel, a firmware image or any other array.
+
+use std::fmt::{self, Display};
+
+use byteorder::{ByteOrder, LE};
+use serde::{Deserialize, Serialize};
+
+use crate::change::byte_difference;
+use crate::finding::Findings;
+use crate::fingerprint::size_and_hash;
+use crate::json::{self, Hex};
+use crate::native::{self, Instructions, Role};
+use crate::text::counted;
+use crate::{Blob, Change, Finding, Result};
+
+pub(crate) const FORMAT: &str = "raw";
+
+/// An array or a symbol, taken as it is.
+///
+/// ```
+/// use isakit::raw::{Content, Raw};
+///
+/// let object = isakit::visa::Object::parse(std::fs::read("corpora/samples/sum_dg2.isa")?)?;
+/// let kernel = Raw::new(object.kernels[0].gen_binaries[0].bytes.clone());
+/// assert_eq!(kernel.content(), Content::NativeKernel);
+/// assert!(kernel.check().is_empty());
+/// assert_eq!(Raw::new(vec![1, 2, 3]).content(), Content::Data);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Raw {
+    /// The content.
+    pub bytes: Blob,
+}
+
+/// What the bytes of a [`Raw`] look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Content {
+    /// Instructions for an Intel GPU.
+    NativeKernel,
+    /// A signed image for the HuC microcontroller.
+    Firmware,
+    /// Anything else.
+    Data,
+}
+
+impl Content {
+    /// A stable name for scripts: `native-kernel`, `firmware` or `data`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NativeKernel => "native-kernel",
+            Self::Firmware => "firmware",
+            Self::Data => "data",
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Record {
+    format: String,
+    format_version: u32,
+    bytes: Hex,
+}
+
+impl Raw {
+    /// Takes any bytes.
+    pub fn new(bytes: impl Into<Blob>) -> Self {
+        Self { bytes: bytes.into() }
+    }
+
+    /// The bytes. It cannot fail, and returns a `Result` as every format does.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        Ok(self.bytes.to_vec())
+    }
+
+    /// What the bytes look like.
+    pub fn content(&self) -> Content {
+        if is_firmware(&self.bytes, self.bytes.len()) {
+            Content::Firmware
+        } else if native::kernel_encoding(&self.bytes).is_some() {
+            Content::NativeKernel
+        } else {
+            Content::Data
+        }
+    }
+
+    /// For a native kernel, whether it splits into whole instructions and ends its thread.
+    pub fn check(&self) -> Vec<Finding> {
+        if self.content() == Content::NativeKernel { self.check_as_kernel() } else { Vec::new() }
+    }
+
+    pub(crate) fn check_as_kernel(&self) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        native::check(&self.bytes, None, Role::Kernel, "", &mut findings);
+        findings.finish()
+    }
+
+    /// What it is, in a few words.
+    pub(crate) fn headline(&self) -> String {
+        match (self.content(), native::kernel_encoding(&self.bytes)) {
+            (Content::NativeKernel, Some(encoding)) => {
+                let instructions = counted(Instructions::of(&self.bytes).count(), "instruction");
+                format!("native kernel for a GPU {}, {instructions}", encoding.name())
+            }
+            (Content::Firmware, _) => "HuC firmware".to_owned(),
+            _ => "data".to_owned(),
+        }
+    }
+
+    /// One line, with a hash.
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(|f| writeln!(f, "{}: {}", self.headline(), size_and_hash(&self.bytes)))
+    }
+
+    /// How the bytes changed from these to `new`.
+    pub fn diff(&self, new: &Self) -> Vec<Change> {
+        let noun = match new.content() {
+            Content::NativeKernel => "native code",
+            Content::Firmware => "firmware",
+            Content::Data => "data",
+        };
+        let change = |how| Change::new("bytes-changed", format!("{noun} changed: {how}"));
+        byte_difference(&self.bytes, &new.bytes).map(change).into_iter().collect()
+    }
+
+    /// The JSON of `isakit dump`.
+    pub fn to_json(&self) -> String {
+        let (format, bytes) = (FORMAT.to_owned(), Hex(self.bytes.clone()));
+        json::write(&Record { format, format_version: json::FORMAT_VERSION, bytes })
+    }
+
+    /// Reads the JSON of [`to_json`](Self::to_json).
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
+        json::read(json.as_ref(), FORMAT, |record: Record| Ok(Self::new(record.bytes.0)))
+    }
+}
+
+/// Whether `head` starts a HuC image of `size` bytes: a header, two sections and a signature.
+pub(crate) fn is_firmware(head: &[u8], size: usize) -> bool {
+    const HEADER_SIZE: u64 = 64;
+    const SIGNATURE_SIZE: u64 = 384;
+    let word = |index: usize| u64::from(LE::read_u32(&head[4 * index..]));
+    head.len() >= 32
+        && word(3) == HEADER_SIZE
+        && (1..=word(6)).contains(&(word(3) + word(4)))
+        && word(6) + word(7) + SIGNATURE_SIZE == size as u64
+}
