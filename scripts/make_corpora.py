@@ -14,6 +14,9 @@ from typing import TypeVar
 
 TYPE_D, ALIGNED_DWORD = 0x01, 0x20
 SKL, TGLLP = 5, 12
+# The smallest kernels: one send that ends the thread.
+SKL_END = bytes.fromhex("3100600704020020e00f000610000082")
+TGLLP_END = bytes.fromhex("31000380040000000c7f207000000000")
 VERSIONS = [(3, 2), (3, 3), (3, 4), (3, 5), (3, 6), (3, 7), (3, 8), (4, 0), (4, 1), (4, 8)]
 
 T = TypeVar("T")
@@ -51,7 +54,7 @@ class Body:
     slack: bytes = b""
     variable_relocations: Relocations = ()
     function_relocations: Relocations = ()
-    gen_binaries: Sequence[tuple[int, bytes]] = ((SKL, b"not real GEN ISA"),)
+    gen_binaries: Sequence[tuple[int, bytes]] = ((SKL, SKL_END),)
     linkage: int = 2
     defined: bool = True
 
@@ -240,7 +243,7 @@ def items(path: str, entries: Sequence[T]) -> Iterator[tuple[str, T]]:
 
 K0, K1, F0 = "kernels[0]", "kernels[1]", "functions[0]"
 G0, G1 = f"{K0}.gen_binaries[0]", f"{K1}.gen_binaries[0]"
-COPY = Body(b"copy", attributes=[(b"AsmName", b"copy.asm")], gen_binaries=[(TGLLP, b"other")])
+COPY = Body(b"copy", attributes=[(b"AsmName", b"copy.asm")], gen_binaries=[(TGLLP, TGLLP_END)])
 HELPER = Body(b"helper", attributes=[(b"ArgSize", b"\1"), (b"RetValSize", b"\2")])
 TWO = (Body(), COPY)
 
@@ -301,7 +304,7 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
         "long_name": single(Body(b"n" * 300), (3, 7)),
         "no_gen_binary": single(Body(gen_binaries=[])),
         "empty_gen_binary": single(Body(gen_binaries=[(SKL, b"")])),
-        "several_gen_binaries": single(Body(gen_binaries=[(3, b"a"), (SKL, b"bb"), (TGLLP, b"c")])),
+        "several_gen_binaries": single(Body(gen_binaries=[(3, SKL_END), (SKL, SKL_END * 2), (TGLLP, TGLLP_END)])),
         "unknown_platform": single(Body(gen_binaries=[(200, b"future")])),
         "attribute_widths": single(Body(attributes=widths)),
         "symbol_attributes": single(

@@ -56,7 +56,9 @@ impl File {
                 let problem = format!("`{}` fits {} objects", printable(selector), several.len());
                 Err(ambiguity(several, &problem, "by index"))
             }
-            None => self.find_unlisted(selector).unwrap_or_else(|| Err(self.no_such_entry(selector, offset, index))),
+            None => self
+                .find_unlisted(selector)
+                .unwrap_or_else(|| Err(self.no_such_entry(selector, offset, index))),
         }
     }
 

@@ -14,7 +14,8 @@ impl Encoding {
 
     /// Whether any GPU of the family has this opcode.
     pub(super) fn has(self, opcode: u8) -> bool {
-        let is_shared = matches!(opcode, 0x20..=0x25 | 0x27..=0x2f | 0x31..=0x34 | 0x38 | 0x40..=0x50);
+        let is_shared =
+            matches!(opcode, 0x20..=0x25 | 0x27..=0x2f | 0x31..=0x34 | 0x38 | 0x40..=0x50);
         is_shared
             || match self {
                 // 0x7d is what the old assembler pads with.

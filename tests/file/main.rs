@@ -5,3 +5,4 @@ mod c_sources;
 mod common;
 mod hosts;
 mod nesting;
+mod raw;

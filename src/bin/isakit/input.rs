@@ -51,15 +51,21 @@ pub struct Input {
 
 impl Input {
     pub fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
-        let label = label(path);
-        let file = if is_standard_stream(path) {
-            options.parse(read(path)?)
-        } else {
-            guard::note_input(path);
-            options.open(path)
-        };
-        let file = file.with_context(|| format!("cannot read {label}"))?;
-        Ok(Self { file, path: path.to_owned(), label })
+        if is_standard_stream(path) {
+            return Self::parse_bytes(path, read(path)?, options);
+        }
+        guard::note_input(path);
+        Self::new(path, options.open(path))
+    }
+
+    /// A file that has been read already.
+    pub fn parse_bytes(path: &Path, bytes: Blob, options: &OpenOptions) -> Result<Self> {
+        Self::new(path, options.parse(bytes))
+    }
+
+    fn new(path: &Path, file: isakit::Result<File>) -> Result<Self> {
+        let file = file.with_context(|| format!("cannot read {}", label(path)))?;
+        Ok(Self { file, path: path.to_owned(), label: label(path) })
     }
 
     /// Opens a file for a verb of one format.

@@ -51,7 +51,8 @@ impl Handler for Raw {
 
     /// What takes the place of a kernel is run as one, however little it looks like one.
     fn check_replacement(&self, old: &Entry, new: &Document) -> Vec<Finding> {
-        let was_kernel = old.parse::<raw::Raw>().is_ok_and(|old| old.content() == Content::NativeKernel);
+        let was_kernel =
+            old.parse::<raw::Raw>().is_ok_and(|old| old.content() == Content::NativeKernel);
         match new {
             Document::Raw(new) if was_kernel => new.check_as_kernel(),
             _ => new.check(),

@@ -120,7 +120,12 @@ impl Search<'_> {
 }
 
 impl Found {
-    pub(super) fn new(format: Format, location: Location, size: usize, summary: Result<Summary>) -> Self {
+    pub(super) fn new(
+        format: Format,
+        location: Location,
+        size: usize,
+        summary: Result<Summary>,
+    ) -> Self {
         let is_primary = format == Format::Visa && location.slots().len() == 1;
         Self { format, name: None, location, size, is_primary, summary, document: None }
     }

@@ -43,7 +43,8 @@ impl Object {
                 if binary.bytes.is_empty() || binary.platform.name().is_none() {
                     continue;
                 }
-                let encoding = if binary.platform <= Platform::ICLLP { Encoding::Gen } else { Encoding::Xe };
+                let encoding =
+                    if binary.platform <= Platform::ICLLP { Encoding::Gen } else { Encoding::Xe };
                 let path = Section::GenBinary { kernel, index };
                 native::check(&binary.bytes, Some(encoding), Role::Kernel, path, findings);
             }

@@ -7,7 +7,7 @@ use isakit::visa::Platform;
 use isakit::visa::text::{Diagnostics, assemble, assemble_for};
 use serde_json::json;
 
-use super::embed::replace_in;
+use super::embed::{find_target, replace};
 use crate::Status;
 use crate::edit::Saving;
 use crate::input::{self, ObjectChoice};
@@ -57,7 +57,9 @@ impl Args {
         assembly.warnings.iter().for_each(|warning| ui::warn(format_args!("{label}:{warning}")));
         let bytes = object.to_bytes().context(label.clone())?;
         if let Some(host) = &self.into {
-            return replace_in(host, &self.choice, Format::Visa, bytes.into(), &self.saving);
+            let (path, _lock) = self.saving.destination.lock(host)?;
+            let (host, old) = find_target(host, &self.choice, Some(Format::Visa))?;
+            return replace(&host, &old, bytes.into(), &self.saving, path);
         }
         let (path, _lock) = self.saving.destination.lock(&self.text)?;
         let meant = format!("asm {}", ui::shell_word(&label));

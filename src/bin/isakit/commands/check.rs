@@ -49,7 +49,8 @@ impl Args {
     /// `pool` has the kernels that the loader has been given so far.
     fn check(&self, input: &Input, pool: &mut KernelPool) -> Result<Status> {
         if let Err(nothing_found) = input.file.default_entries()
- && input.chosen(&self.reading.choice).is_err() {
+            && input.chosen(&self.reading.choice).is_err()
+        {
             return self.report(input, None, &[nothing_found.into()]);
         }
         let entries = input.chosen(&self.reading.choice)?;

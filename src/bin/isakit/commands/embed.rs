@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use isakit::Blob;
-use isakit::file::{Document, Format, OpenOptions};
+use isakit::file::{Document, Entry, FileKind, Format, OpenOptions};
 use isakit::visa::Object;
 
 use super::new_source::NewSource;
@@ -56,32 +56,60 @@ impl Args {
                 &self.saving,
             );
         };
-        let input = Input::open(&self.file, &self.format.options())?;
-        ensure!(
-            input.file.default_entries().context(input.label.clone())?.len() == 1,
-            "{}: it holds several objects; take one out with `isakit extract` first",
-            input.label
-        );
-        let entry = input.one(&ObjectChoice::default())?;
-        replace_in(host, &self.choice, entry.format(), input.bytes(entry)?, &self.saving)
+        let whole = input::read(&self.file)?;
+        let input = Input::parse_bytes(&self.file, whole.clone(), &self.format.options())?;
+        let object = match input.file.default_entries().as_deref() {
+            Err(_) => None,
+            Ok([entry]) => Some((entry.format(), input.bytes(entry)?)),
+            Ok(_) => bail!(
+                "{}: it holds several objects; take one out with `isakit extract` first",
+                input.label
+            ),
+        };
+        let (path, _lock) = self.saving.destination.lock(host)?;
+        // Without --format, raw bytes say nothing of which array is meant.
+        let format = object.as_ref().map(|(format, _)| *format).filter(|&it| it != Format::Raw);
+        let (host, old) = find_target(host, &self.choice, self.format.format().or(format))?;
+        let is_any_array = old.format() == Format::Raw && input.file.kind() != FileKind::Source;
+        let bytes = match object {
+            Some((_, bytes)) if !is_any_array => bytes,
+            None if !is_any_array => input.bytes(input.one(&ObjectChoice::default())?)?,
+            _ => whole,
+        };
+        replace(&host, &old, bytes, &self.saving, path)
     }
 }
 
-/// Puts `bytes`, an object of `format`, in the place of the chosen one of `host`.
-pub fn replace_in(
+/// Opens `host`, and picks an object of `format` in it, or else a raw array that is named.
+pub fn find_target(
     host: &Path,
     choice: &ObjectChoice,
-    format: Format,
+    format: Option<Format>,
+) -> Result<(Input, Entry)> {
+    let find = |format: Option<Format>| {
+        let input =
+            Input::open(host, &format.into_iter().fold(OpenOptions::new(), OpenOptions::format))?;
+        let entry = input.one(choice)?.clone();
+        // Otherwise a mistyped host that holds no such object would be replaced whole.
+        if input.is_bare() && entry.format() != Format::Visa {
+            input.ensure_valid(&entry)?;
+        }
+        anyhow::Ok((input, entry))
+    };
+    find(format).or_else(|error| {
+        let named = (format.is_some() && choice.is_given()).then(|| find(None).ok()).flatten();
+        named.filter(|(_, entry)| entry.format() == Format::Raw).ok_or(error)
+    })
+}
+
+/// Puts `bytes` in the place of `old`, and writes the result to `path`.
+pub fn replace(
+    input: &Input,
+    old: &Entry,
     bytes: Blob,
     saving: &Saving,
+    path: &Path,
 ) -> Result<Status> {
-    let (path, _lock) = saving.destination.lock(host)?;
-    let input = Input::open(host, &OpenOptions::new().format(format))?;
-    let old = input.one(choice)?;
-    // Without this, a mistyped host that holds no such object would be replaced whole.
-    if input.is_bare() && format != Format::Visa {
-        input.ensure_valid(old)?;
-    }
     let summary = if bytes == old.bytes()? {
         "the object is unchanged".to_owned()
     } else {
@@ -89,7 +117,7 @@ pub fn replace_in(
     };
     let edited = input.file.replace(old, bytes, saving.capacity);
     let edited = edited.with_context(|| input.label_of(old))?;
-    saving.save(&input, &edited, path, vec![summary])?;
+    saving.save(input, &edited, path, vec![summary])?;
     if let (Document::Visa(new), Ok(earlier)) = (edited.document(), old.parse::<Object>()) {
         let object = (!input.is_bare()).then(|| old.selector());
         new.stale_kernels(&earlier)
