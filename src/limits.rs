@@ -77,6 +77,8 @@ mod file {
     /// bytes: this much, and a few times what the search has passed. That keeps it linear.
     pub const SEARCH_BUDGET: usize = 256 << 20;
     pub const SEARCH_BUDGET_PER_BYTE: usize = 8;
+    /// A search looks at this many signatures, and at one more for every two bytes of the file.
+    pub const SEARCH_CANDIDATES: usize = 1 << 16;
     /// A binary's damaged objects past this many are counted, not listed.
     pub const LISTED_FAULTS: usize = 100;
 

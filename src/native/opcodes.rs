@@ -41,6 +41,15 @@ impl Encoding {
         }
     }
 
+    /// The smallest kernel: a send that ends the thread.
+    #[cfg(feature = "arbitrary")]
+    pub fn end_of_thread(self) -> [u8; 16] {
+        match self {
+            Self::Gen => 0x8200_0010_0600_0fe0_2000_0204_0760_0031_u128.to_le_bytes(),
+            Self::Xe => 0x0000_0000_7020_7f0c_0000_0004_8003_0031_u128.to_le_bytes(),
+        }
+    }
+
     #[cfg(feature = "file")]
     pub fn name(self) -> &'static str {
         match self {

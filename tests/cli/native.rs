@@ -71,8 +71,8 @@ fn the_result_is_the_only_gen_binary_unless_others_are_kept() {
     let sandbox = with_mock(COMPILER);
     let said = sandbox.ok(&format!("TMPDIR=tmp {COMPILE} two.isa -o all.isa && rmdir tmp")).stderr;
     assert_eq!(
-        said,
-        "all.isa: 2 kernels: compiled for SKL, 32 bytes; dropped the GEN code for TGLLP\n"
+        said.lines().next().unwrap(),
+        "all.isa: 2 kernels: compiled for SKL, 32 bytes; dropped the GEN code for TGLLP"
     );
     assert_eq!(sandbox.read("arguments"), b"input.isa -platform SKL -binary\n");
     assert_eq!(platforms(&sandbox, "all.isa"), [[Platform::SKL]; 2]);

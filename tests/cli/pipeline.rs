@@ -80,7 +80,7 @@ fn commands_that_make_new_files_speak_json() {
     for (command, kind) in [
         ("asm k.visaasm -o new.isa", "object-added"),
         ("merge sum.isa -o k.isa", "version-changed"),
-        ("gen extract sum.isa -o sum.dat", "file-written"),
+        ("dump sum.isa -o sum.json", "file-written"),
         ("extract two.c --dir all", "file-written"),
     ] {
         let outcome = sandbox.ok(&format!("isakit {command} --json"));

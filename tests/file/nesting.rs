@@ -206,3 +206,13 @@ fn an_object_after_other_data_in_an_array_is_found() {
     let file = File::parse(in_source("k", &[&[1, 2, 3, 4], &object[..]].concat())).unwrap();
     assert_eq!(*file.only().unwrap().bytes().unwrap(), object);
 }
+
+#[test]
+fn what_compressed_data_holds_is_bounded_by_the_size_of_the_file() {
+    let bundle = in_bundle("b", &[&[0][..], &bytes(SAMPLES[0].1).repeat(20_000)].concat());
+    let stream = zstd::encode_all(&*bundle, 1).unwrap();
+    let size = (bundle.len() as u32).to_le_bytes();
+    let file = File::parse([b"CCOB\x01\0\x01\0", &size[..], &[0; 8], &stream].concat()).unwrap();
+    let [entry] = file.entries() else { panic!("{} entries", file.entries().len()) };
+    assert!(entry.error().unwrap().message().contains("too many objects"));
+}

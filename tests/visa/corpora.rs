@@ -54,7 +54,8 @@ fn every_version_reads_as_the_same_kernels() {
         assert_eq!((seven.ty.0, seven.alignment.0, seven.elements), (1, 2, 8));
         assert_eq!(kernel.body.strings.get(kernel.body.addresses[0].name).unwrap(), b"address");
         assert_eq!(kernel.body.strings.get(kernel.body.predicates[0].name).unwrap(), b"flag");
-        assert_eq!(*object.kernel("copy").unwrap().gen_binary(None).unwrap().bytes, *b"other");
+        let code = &object.kernel("copy").unwrap().gen_binary(None).unwrap().bytes;
+        assert_eq!(**code, *b"\x31\0\x03\x80\x04\0\0\0\x0c\x7f\x20\x70\0\0\0\0");
     }
 }
 

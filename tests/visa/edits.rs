@@ -387,7 +387,7 @@ fn repair_corrects_offsets_and_compact_also_drops_unused_bytes() -> Result<()> {
     let wrong = loose(&[(18, 80), (98, 63)]);
     let mut object = Object::parse(&wrong)?;
     assert_eq!(object.to_bytes()?, wrong);
-    assert_eq!(codes(&object), ["wrong-offset", "wrong-offset", "slack"]);
+    assert_eq!(codes(&object), ["wrong-offset", "wrong-offset", "slack", "cut-native-code"]);
 
     let mut repaired = object.clone();
     repaired.repair();

@@ -52,13 +52,13 @@ fn seeds_give_the_recorded_bytes() {
         (0..50).flat_map(|seed| generate::object(seed, None).unwrap().to_bytes().unwrap());
     assert_eq!(
         sha256(&Vec::from_iter(objects)),
-        "1e3889b5c23358f63ffee89b51ed40f84287ef536da8f25d6a9234b829ebee86"
+        "5e6a3c86146e1ae45f739b1b6f246b88fbdd4912e0498512af78f47ca0e5cae2"
     );
     let mutator = Mutator::new(include_bytes!("../../corpora/valid/linked_3_6.isa")).unwrap();
     let variants = (0..50).flat_map(|seed| mutator.variant(seed).bytes);
     assert_eq!(
         sha256(&Vec::from_iter(variants)),
-        "4c6cc0773be65c2b0561b204ab261a6713bf38a9288d67d9f92519fb42a75402"
+        "219932cb83fbe1659912079a7a9db3800f66b2d37f954a1d8be71637f75abe83"
     );
 }
 

@@ -103,7 +103,9 @@ fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
     let members = archive.members().map_while(Result::ok).filter(|member| !member.is_thin());
     let located = members.filter_map(|member| {
         let (offset, size) = member.file_range();
-        Some((Some(member.name().into()), inside(&whole, offset, size)?))
+        // Members may share one huge name.
+        let name = &member.name()[..member.name().len().min(limits::REPEATED_NAME)];
+        Some((Some(name.into()), inside(&whole, offset, size)?))
     });
     // The members of an AIX archive may repeat, and each has a header of at least this size.
     const HEADER_SIZE: usize = 60;

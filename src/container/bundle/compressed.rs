@@ -1,6 +1,5 @@
 //! A compressed bundle in its file, unpacked only while it is needed.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +14,14 @@ pub(crate) struct Compressed {
     wrapper: Wrapper,
     cache: Arc<UnpackCache>,
     /// Its key in the cache.
+    key: Key,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Key {
     id: usize,
+    /// How many containers lie around the bundle.
+    depth: usize,
 }
 
 /// The bundles of one file that were unpacked last, so that their members share the work.
@@ -26,7 +32,7 @@ pub(crate) struct UnpackCache {
 
 #[derive(Default)]
 struct Recent {
-    bundles: VecDeque<(usize, Blob)>,
+    bundles: Vec<(Key, Blob)>,
     next_id: usize,
 }
 
@@ -41,14 +47,20 @@ impl UnpackCache {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn get_or(&self, id: usize, unpack: impl FnOnce() -> Result<Blob>) -> Result<Blob> {
+    fn get_or(&self, key: Key, unpack: impl FnOnce() -> Result<Blob>) -> Result<Blob> {
         let mut recent = self.recent();
-        if let Some((_, bytes)) = recent.bundles.iter().find(|(other, _)| *other == id) {
+        if let Some((_, bytes)) = recent.bundles.iter().find(|(other, _)| *other == key) {
             return Ok(bytes.clone());
         }
-        recent.bundles.truncate(self.capacity - 1);
+        // A bundle never takes the place of one around it, which its neighbours will need too.
+        let is_peer = |(other, _): &(Key, Blob)| other.depth == key.depth;
+        if recent.bundles.iter().filter(|it| is_peer(it)).count() >= self.capacity
+            && let Some(oldest) = recent.bundles.iter().position(is_peer)
+        {
+            recent.bundles.remove(oldest);
+        }
         let bytes = unpack()?;
-        recent.bundles.push_front((id, bytes.clone()));
+        recent.bundles.push((key, bytes.clone()));
         Ok(bytes)
     }
 }
@@ -58,25 +70,26 @@ impl Compressed {
     pub fn open(
         outer: View<'_>,
         start: usize,
+        depth: usize,
         budget: &mut u64,
         cache: &Arc<UnpackCache>,
     ) -> Result<(Self, Blob)> {
-        let id = cache.recent().next_id;
+        let key = Key { id: cache.recent().next_id, depth };
         cache.recent().next_id += 1;
         let mut header = None;
-        let bytes = cache.get_or(id, || {
+        let bytes = cache.get_or(key, || {
             let (wrapper, bytes, end) = Wrapper::expand(outer, start, budget)?;
             header = Some((wrapper, end));
             Ok(bytes)
         })?;
         let (wrapper, end) = header.expect("a new id is not in the cache");
-        Ok((Self { span: start..end, limit: Some(end), wrapper, cache: cache.clone(), id }, bytes))
+        Ok((Self { span: start..end, limit: Some(end), wrapper, cache: cache.clone(), key }, bytes))
     }
 
     pub fn unpack(&self, outer: View<'_>) -> Result<Blob> {
         // The size was held against the file's budget when the bundle was opened.
         let expand = || Ok(Wrapper::expand(outer, self.span.start, &mut { limits::FILE })?.1);
-        self.cache.get_or(self.id, expand)
+        self.cache.get_or(self.key, expand)
     }
 
     /// `outer`, with this bundle holding `unpacked`.

@@ -101,13 +101,16 @@ impl Search<'_> {
         let (mut hits, mut damaged, mut from) = (Vec::<Hit>::new(), 0, 0);
         while let Some((start, signature)) = matches.next_from(from)? {
             from = start + 1;
-            let hit = match formats.get(signature) {
+            let mut hit = match formats.get(signature) {
                 Some(&format) => self.examine(format, view, start),
                 #[cfg(feature = "amdhsa")]
                 None => self.bundle(&mut bundles, start)?,
                 #[cfg(not(feature = "amdhsa"))]
                 None => None,
             };
+            // What is not compressed can always be paid for, since an object has more than 16 bytes.
+            self.budget
+                .spend_candidate(hit.as_mut().is_some_and(|hit| hit.error_mut().is_none()))?;
             let Some(mut hit) = hit else { continue };
             // A damaged object's size cannot be trusted, but it ends where the next one starts.
             if let Some(last) = hits.last_mut() {

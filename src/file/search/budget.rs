@@ -7,11 +7,28 @@ use std::ops::Range;
 use crate::container::{Storage, View};
 use crate::{Blob, Error, Result, limits};
 
-#[derive(Default)]
 pub(super) struct Budget {
+    /// How many more signatures may be looked at. Compressed data could hold millions.
+    candidates: usize,
     // They are apart, so that a flood of bad headers cannot starve a valid object behind it.
     pub headers: Account,
     pub bodies: Account,
+}
+
+impl Budget {
+    pub fn for_file(size: usize) -> Self {
+        let candidates = limits::SEARCH_CANDIDATES.saturating_add(size / 2);
+        Self { candidates, headers: Account::default(), bodies: Account::default() }
+    }
+
+    /// Pays for one signature. An object costs more, since every command says something of it.
+    pub fn spend_candidate(&mut self, is_object: bool) -> Result<()> {
+        let left = self.candidates.checked_sub(if is_object { 8 } else { 1 });
+        let too_many =
+            || Error::does_not_fit("it unpacks to too many objects for a file of this size");
+        self.candidates = left.ok_or_else(too_many)?;
+        Ok(())
+    }
 }
 
 #[derive(Default)]

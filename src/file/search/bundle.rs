@@ -107,7 +107,13 @@ impl Search<'_> {
     ) -> Result<usize> {
         let Shared { unpacked, cache, .. } = &mut self.bundles;
         let metered = self.budget.bodies.meter(outer.view, start);
-        let (mut bundle, bytes) = Compressed::open(View::of(&metered), start, unpacked, cache)?;
+        let (mut bundle, bytes) = Compressed::open(
+            View::of(&metered),
+            start,
+            outer.location.slots().len(),
+            unpacked,
+            cache,
+        )?;
         let end = bundle.span.end;
         if let Some(area) = area {
             let next = end + outer.view.slice(end..area.span.end).leading_zeros()?;

@@ -48,7 +48,7 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
     let mut search = Search {
         formats: options.format.map_or_else(|| Format::ALL.to_vec(), |format| vec![format]),
         context: Context::new(options, file.size()),
-        budget: Budget::default(),
+        budget: Budget::for_file(file.size()),
         #[cfg(feature = "amdhsa")]
         bundles: bundle::Shared::for_file(file.size()),
         results: Results {

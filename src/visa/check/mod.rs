@@ -13,7 +13,7 @@ use super::layout::Section;
 use super::{Gpu, Object, Platform};
 use crate::Finding;
 use crate::finding::Findings;
-use crate::native::{self, Encoding, Role};
+use crate::native::{self, Role};
 
 impl Object {
     /// Looks for dangling indexes, wrong derived fields, repeated names and other faults of
@@ -43,8 +43,7 @@ impl Object {
                 if binary.bytes.is_empty() || binary.platform.name().is_none() {
                     continue;
                 }
-                let encoding =
-                    if binary.platform <= Platform::ICLLP { Encoding::Gen } else { Encoding::Xe };
+                let encoding = binary.platform.encoding();
                 let path = Section::GenBinary { kernel, index };
                 native::check(&binary.bytes, Some(encoding), Role::Kernel, path, findings);
             }

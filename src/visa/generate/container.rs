@@ -69,7 +69,9 @@ fn kernel(choices: &mut Choices, object: &Object, name: String) -> Result<Kernel
     }
     for platform in PLATFORMS {
         if choices.one_in(4) {
-            builder = builder.gen_binary(platform, vec![0; 16 * choices.pick(&[1, 2, 4])]);
+            let mut code = vec![0; 16 * choices.pick(&[1, 2, 4])];
+            code[..16].copy_from_slice(&platform.encoding().end_of_thread());
+            builder = builder.gen_binary(platform, code);
         }
     }
     fill(choices, object, builder, Role::Kernel)

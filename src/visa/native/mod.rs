@@ -16,6 +16,7 @@ use super::calls::{Callee, Directory};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{Gpu, StringPool, Version};
+use crate::native::Encoding;
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
 
@@ -259,4 +260,11 @@ fn add_attribute(body: &mut Body, name: &str, value: impl Into<Vec<u8>>) -> Resu
     let name = body.strings.intern(name)?;
     body.attributes.push(Attribute::new(name, value));
     Ok(())
+}
+
+impl Platform {
+    /// How the native code for this GPU numbers its opcodes.
+    pub(crate) fn encoding(self) -> Encoding {
+        if self <= Self::ICLLP { Encoding::Gen } else { Encoding::Xe }
+    }
 }

@@ -70,7 +70,8 @@ impl Args {
         // Without --format, raw bytes say nothing of which array is meant.
         let format = object.as_ref().map(|(format, _)| *format).filter(|&it| it != Format::Raw);
         let (host, old) = find_target(host, &self.choice, self.format.format().or(format))?;
-        let is_any_array = old.format() == Format::Raw && input.file.kind() != FileKind::Source;
+        let is_in_source = object.is_some() && input.file.kind() == FileKind::Source;
+        let is_any_array = old.format() == Format::Raw && !is_in_source;
         let bytes = match object {
             Some((_, bytes)) if !is_any_array => bytes,
             None if !is_any_array => input.bytes(input.one(&ObjectChoice::default())?)?,
