@@ -34,6 +34,7 @@
 //! |---|---|
 //! | `cli` (default) | The `isakit` program, and all the features below |
 //! | `file` | The modules `file`, `fs` and `raw`: any enabled format in any container, and safe writing |
+//! | `pack` | The kernel packs and kernel tables of Intel's media driver |
 //! | `kpack` | ROCm kernel archives |
 //! | `amdhsa` | AMDHSA metadata, and offload bundles |
 //! | `rocroller` | The architecture tables of rocRoller |
@@ -69,6 +70,8 @@ mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;
 mod native;
+#[cfg(feature = "pack")]
+pub mod pack;
 mod pairing;
 #[cfg(feature = "file")]
 pub mod raw;

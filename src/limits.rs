@@ -8,6 +8,8 @@ pub(crate) use self::amdhsa::*;
 pub(crate) use self::file::*;
 #[cfg(feature = "kpack")]
 pub(crate) use self::kpack::*;
+#[cfg(feature = "pack")]
+pub(crate) use self::pack::*;
 
 /// The largest file that is made or held whole.
 #[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack"))]
@@ -100,6 +102,19 @@ mod file {
     pub const C_STYLE_PATTERN: usize = 128;
     /// An array's style is learnt from this many values, since each takes much memory while it is held.
     pub const C_STYLE_VALUES: usize = 8192;
+}
+
+#[cfg(feature = "pack")]
+mod pack {
+    /// A link record names its slot in 16 bits.
+    pub const PACK_SLOTS: usize = 1 << 16;
+    /// The most kernels in a table. Real ones have under a hundred.
+    pub const TABLE_KERNELS: usize = 1024;
+    /// The longest name of a member or a symbol, which every line about it repeats.
+    pub const PACK_NAME: usize = 256;
+    /// How far the end of a table's last kernel is looked for, where no symbol records it.
+    #[cfg(feature = "file")]
+    pub const UNNAMED_KERNEL: usize = 4 << 20;
 }
 
 #[cfg(feature = "kpack")]

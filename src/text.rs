@@ -114,7 +114,13 @@ pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
 }
 
 /// As [`printable`], but at most `most` bytes and then `...`, for a name that many lines repeat.
-#[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack", feature = "rocroller"))]
+#[cfg(any(
+    feature = "amdhsa",
+    feature = "file",
+    feature = "kpack",
+    feature = "pack",
+    feature = "rocroller"
+))]
 pub(crate) fn abridged(bytes: &[u8], most: usize) -> impl Display + '_ {
     let (shown, rest) = bytes.split_at(bytes.len().min(most));
     fmt::from_fn(move |f| {
@@ -226,4 +232,23 @@ pub(crate) fn looks_like_text(head: &[u8]) -> bool {
 /// Items with commas between them.
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// C or C++ without its comments.
+#[cfg(any(feature = "pack", feature = "rocroller"))]
+pub(crate) fn without_comments(mut rest: &str) -> String {
+    let mut code = String::new();
+    while let Some((before, after)) = rest.split_once('/') {
+        code.push_str(before);
+        rest = if let Some(comment) = after.strip_prefix('*') {
+            code.push(' ');
+            comment.split_once("*/").map_or("", |(_, rest)| rest)
+        } else if after.starts_with('/') {
+            after.find(['\n', '\r']).map_or("", |end| &after[end..])
+        } else {
+            code.push('/');
+            after
+        };
+    }
+    code + rest
 }

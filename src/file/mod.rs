@@ -45,6 +45,8 @@ use std::sync::{Arc, OnceLock};
 pub use diff::{Comparison, diff};
 pub use edit::{Edited, HeaderUpdate};
 pub use entry::{Description, Entry, Part};
+#[cfg(feature = "pack")]
+pub use formats::Members;
 #[cfg(feature = "host")]
 pub(crate) use formats::read_visa_header;
 pub use formats::{Document, Format};

@@ -6,7 +6,7 @@ use crate::{Error, Result, parse_integer, printable, text};
 
 /// The enumerators of `enum Value` by number, up to `Count`.
 pub(super) fn capability_names(header: &[u8]) -> Result<BTreeMap<u8, String>> {
-    let code = without_comments(&text::decode(header)?);
+    let code = text::without_comments(&text::decode(header)?);
     let body = enum_body(&code)
         .ok_or_else(|| Error::not_found("there is no `enum Value`, as GPUCapability.hpp has"))?;
     let (mut names, mut next) = (BTreeMap::new(), Some(0_u8));
@@ -42,21 +42,4 @@ fn enum_body(code: &str) -> Option<&str> {
         let mut words = words.skip_while(|&word| word != "enum").skip(1);
         (words.find(|word| !matches!(*word, "" | "class"))? == "Value").then_some(body)
     })
-}
-
-fn without_comments(mut rest: &str) -> String {
-    let mut code = String::new();
-    while let Some((before, after)) = rest.split_once('/') {
-        code.push_str(before);
-        rest = if let Some(comment) = after.strip_prefix('*') {
-            code.push(' ');
-            comment.split_once("*/").map_or("", |(_, rest)| rest)
-        } else if after.starts_with('/') {
-            after.find(['\n', '\r']).map_or("", |end| &after[end..])
-        } else {
-            code.push('/');
-            after
-        };
-    }
-    code + rest
 }

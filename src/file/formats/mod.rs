@@ -5,6 +5,10 @@ mod amdhsa;
 #[cfg(feature = "callable")]
 mod callable;
 mod handler;
+#[cfg(feature = "pack")]
+mod kernel_pack;
+#[cfg(feature = "pack")]
+mod kernel_table;
 #[cfg(feature = "kpack")]
 mod kpack;
 mod raw;
@@ -16,6 +20,8 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
+#[cfg(feature = "pack")]
+pub use kernel_pack::Members;
 #[cfg(feature = "host")]
 pub(crate) use visa::read_header as read_visa_header;
 
@@ -137,6 +143,10 @@ formats! {
     #[cfg(feature = "rocroller")] Rocroller(crate::rocroller::Table) = rocroller,
     /// A ChipCallable of PyPTO.
     #[cfg(feature = "callable")] Callable(crate::callable::Callable) = callable,
+    /// A kernel pack of Intel's media driver.
+    #[cfg(feature = "pack")] KernelPack(crate::pack::Pack) = kernel_pack,
+    /// A kernel table of Intel's media driver.
+    #[cfg(feature = "pack")] KernelTable(crate::pack::Table) = kernel_table,
     /// A native kernel, a firmware image or any other array.
     Raw(crate::raw::Raw) = raw,
 }

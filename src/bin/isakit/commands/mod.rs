@@ -24,6 +24,7 @@ mod layout;
 mod man;
 mod merge;
 mod new_source;
+mod pack;
 mod rewrite;
 mod rocroller;
 mod scan;
@@ -83,6 +84,9 @@ pub enum Command {
     Asm(asm::Args),
     /// Write valid objects, or damaged variants of a real one, to test a loader with
     Generate(generate::Args),
+    /// Extract or replace a member of the media driver's kernel packs and tables
+    #[command(subcommand)]
+    Pack(pack::Command),
     /// Convert or edit the metadata of AMD GPU kernels
     #[command(subcommand)]
     Amdhsa(amdhsa::Command),
@@ -123,6 +127,7 @@ impl Command {
             Self::Embed(args) => args.run(),
             Self::Dis(args) => args.run(),
             Self::Asm(args) => args.run(),
+            Self::Pack(command) => command.run(),
             Self::Amdhsa(command) => command.run(),
             Self::Kpack(command) => command.run(),
             Self::Generate(args) => args.run(),

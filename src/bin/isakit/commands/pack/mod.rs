@@ -1,0 +1,121 @@
+//! The verbs of the media driver's kernel packs and kernel tables.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use isakit::file::{Entry, Format, OpenOptions};
+
+use crate::Status;
+use crate::edit::Target;
+use crate::input::{self, Input, NamesChoice, ObjectChoice, Source};
+use crate::output::Report;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Write one member
+    #[command(after_help = "Examples:
+  isakit pack extract igvpkrn_xe_hpg.c --member CSC_444_16 -o csc.dat
+  isakit pack extract iHD_drv_video.so --object IGCODECKRN_G9 --member 4.2 -o kernel.dat")]
+    Extract(Extract),
+    /// Swap one member for one of any size
+    #[command(after_help = "Example:
+  isakit pack replace igvpkrn_xe_hpg.c --member CSC_444_16 --with csc.dat --in-place")]
+    Replace(Replace),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        match self {
+            Self::Extract(args) => args.run(),
+            Self::Replace(args) => args.run(),
+        }
+    }
+}
+
+// The `--member` option, and the header that gives members their names.
+#[derive(clap::Args)]
+struct MemberChoice {
+    /// A slot, a name, or SLOT.INDEX for a kernel in a slot's table
+    #[arg(long, value_name = "M")]
+    member: String,
+    #[command(flatten)]
+    names: NamesChoice,
+}
+
+impl MemberChoice {
+    /// Opens a file for its packs or its tables alone, so that an index counts only those.
+    fn open(&self, path: &Path, choice: &ObjectChoice) -> Result<(Input, Entry)> {
+        let names = self.names.names.as_deref().map(input::read).transpose()?;
+        let options = names.into_iter().fold(OpenOptions::new(), OpenOptions::names);
+        let mut input = Input::open(path, &options)?;
+        let holds_members = |it: Format| matches!(it, Format::KernelPack | Format::KernelTable);
+        let chosen = input.one(choice).ok().filter(|entry| holds_members(entry.format()));
+        if let Some(entry) = chosen.cloned() {
+            return Ok((input, entry));
+        }
+        let mut formats = input.file.entries().iter().map(Entry::format);
+        let format = match (formats.clone().next(), formats.find(|&it| holds_members(it))) {
+            (Some(other), None) => {
+                bail!(
+                    "{}: this is only for packs and tables, and the format is {other}",
+                    input.label
+                )
+            }
+            (_, format) => format.unwrap_or(Format::KernelPack),
+        };
+        input.file = match input::is_standard_stream(path) {
+            true => options.format(format).parse(input.file.to_bytes()?),
+            false => options.format(format).open(path),
+        }?;
+        let entry = input.one(choice)?.clone();
+        Ok((input, entry))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Extract {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    choice: MemberChoice,
+
+    /// Write the member to this file
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    report: Report,
+}
+
+impl Extract {
+    fn run(self) -> Result<Status> {
+        let (input, entry) = self.choice.open(&self.source.file, &self.source.choice)?;
+        let member = entry.members().and_then(|members| members.get(&self.choice.member));
+        self.report.write(&self.output, &member.with_context(|| input.label_of(&entry))?, "")
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Replace {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    choice: MemberChoice,
+
+    /// The file with the new member
+    #[arg(long, value_name = "BIN")]
+    with: PathBuf,
+}
+
+impl Replace {
+    fn run(self) -> Result<Status> {
+        let (Target { source, saving }, bytes) = (&self.target, input::read(&self.with)?);
+        let (path, _lock) = saving.destination.lock(&source.file)?;
+        let (input, entry) = self.choice.open(&source.file, &source.choice)?;
+        let edited = entry.members().and_then(|mut members| {
+            let summary = members.replace(&self.choice.member, bytes)?;
+            Ok((input.file.update(&entry, members, saving.capacity)?, summary))
+        });
+        let (edited, summary) = edited.with_context(|| input.label_of(&entry))?;
+        saving.save(&input, &edited, path, summary)
+    }
+}

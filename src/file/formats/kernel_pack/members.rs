@@ -1,0 +1,115 @@
+//! One way to select, read and replace a member, whether it is in a pack or in a table.
+
+use super::{named, neighbours};
+use crate::file::{Document, Entry, Format, Part};
+use crate::pack::{Pack, Table};
+use crate::{Blob, Error, Result, parse_integer, printable};
+
+/// A kernel pack or a kernel table, with the names and the patch pack that were found for it.
+///
+/// A selector is a slot, a name, or `SLOT.INDEX` for a kernel in a slot's table. In a table that
+/// stands alone it is the kernel's index.
+///
+/// ```
+/// let file = isakit::file::File::open("corpora/pack/codec.bin")?;
+/// let entry = file.only()?;
+/// let mut members = entry.members()?;
+/// let code = members.get("0")?;
+/// members.replace("4.1", code)?;
+/// let edited = file.update(entry, members, None)?;
+/// assert_eq!(edited.changes()?[0].subject, "slot 4");
+/// # Ok::<(), isakit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Members {
+    entry: Entry,
+    holder: Holder,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Holder {
+    Pack(Pack),
+    Table(Table),
+}
+
+impl Entry {
+    /// The members of a kernel pack or a kernel table. It is an error for any other format.
+    pub fn members(&self) -> Result<Members> {
+        let mut warnings = Vec::new();
+        let holder = match self.format() {
+            Format::KernelTable => Holder::Table(self.parse()?),
+            _ => Holder::Pack(named(self, &mut warnings)?),
+        };
+        Ok(Members { entry: self.clone(), holder, warnings })
+    }
+}
+
+impl Members {
+    /// The bytes of one member.
+    pub fn get(&self, selector: &str) -> Result<Blob> {
+        match &self.holder {
+            Holder::Pack(pack) => pack.member(selector).map_err(|it| explain(it, &self.warnings)),
+            Holder::Table(table) => table.kernel(index(selector)?),
+        }
+    }
+
+    /// Swaps one member for `bytes` of any size, as [`Pack::replace`] does, and returns its lines.
+    /// Give the result to [`File::update`](crate::file::File::update).
+    pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {
+        match &mut self.holder {
+            Holder::Pack(pack) => {
+                let patches = neighbours::patch_pack(&self.entry);
+                let replaced = pack.replace(selector, bytes, patches.as_ref());
+                replaced.map_err(|error| explain(error, &self.warnings))
+            }
+            Holder::Table(table) => table.replace_noting(index(selector)?, &bytes.into(), ""),
+        }
+    }
+
+    /// Every member that is not empty, named after its slot and then its name, as in `007_Blend`.
+    /// A kernel that several entries of a table share is given once.
+    pub fn parts(&self) -> Vec<Part> {
+        let part = |name: Vec<u8>, bytes| Part { name: Some(name.into()), extension: "bin", bytes };
+        match &self.holder {
+            Holder::Pack(pack) => {
+                let names = pack.names();
+                let named = |(slot, member): (usize, &Blob)| {
+                    let name = names.get(slot).map(|name| [b"_", name.as_bytes()].concat());
+                    let number = format!("{slot:03}").into_bytes();
+                    part([number, name.unwrap_or_default()].concat(), member.clone())
+                };
+                pack.filled().map(named).collect()
+            }
+            Holder::Table(table) => {
+                let kernels = table.kernels().into_iter().zip(table.owners()).enumerate();
+                let own = kernels.filter(|(index, (_, owner))| index == owner);
+                own.map(|(index, (kernel, _))| part(format!("{index:03}").into(), kernel)).collect()
+            }
+        }
+    }
+}
+
+impl From<Members> for Document {
+    fn from(members: Members) -> Self {
+        match members.holder {
+            Holder::Pack(pack) => pack.into(),
+            Holder::Table(table) => table.into(),
+        }
+    }
+}
+
+fn index(selector: &str) -> Result<usize> {
+    parse_integer(selector).ok_or_else(|| {
+        let selector = printable(selector);
+        Error::not_found(format!("a table's kernels have only indexes, and `{selector}` is none"))
+    })
+}
+
+/// Adds why the pack has no names, since that may be why a member was not found.
+fn explain(error: Error, warnings: &[String]) -> Error {
+    match warnings.first().filter(|_| error.kind() == crate::ErrorKind::NotFound) {
+        Some(warning) => Error::not_found(format!("{error} ({warning})")),
+        None => error,
+    }
+}

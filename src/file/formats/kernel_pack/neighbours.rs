@@ -1,0 +1,143 @@
+//! What lies near a pack: the header with its names, and the other pack of a code and patch pair.
+
+use std::path::{Path, PathBuf};
+
+use crate::file::{Entry, Format, OpenOptions};
+use crate::pack::{Names, Pack};
+use crate::{Result, fs, limits};
+
+/// For each family, the prefix of its names, the start of its arrays' names, and its headers.
+const FAMILIES: [(&str, &str, &[&str]); 2] = [
+    (
+        "IDR_VP_",
+        "IGVPKRN",
+        &[
+            "vpkrnheader.h",
+            "media_common/agnostic/common/vp/kernel/vpkrnheader.h",
+            "media_driver/agnostic/common/vp/kernel/vpkrnheader.h",
+        ],
+    ),
+    (
+        "IDR_CODEC_",
+        "IGCODECKRN",
+        &["codeckrnheader.h", "media_driver/agnostic/common/codec/kernel/codeckrnheader.h"],
+    ),
+];
+
+/// The header that the driver reads this pack with: the one in the options, or else the nearest in
+/// its source tree. It has another number of slots only if it is plainly of the pack's family.
+pub(super) fn header(entry: &Entry, slot_count: usize) -> Result<Option<Names>> {
+    let array = entry.name().map(|name| name.to_ascii_uppercase()).unwrap_or_default();
+    let family = FAMILIES.iter().find(|(_, start, _)| array.starts_with(start.as_bytes()));
+    if let Some(text) = &entry.origin().options.names {
+        let names = Names::parse(text).map_err(|error| error.within("--names"))?;
+        // One header is given for a whole library, which has packs of both families.
+        let is_related = match (family, FAMILIES.iter().find(|it| it.0 == names.prefix)) {
+            (Some(own), Some(header)) => own == header,
+            _ => names.slot_count().abs_diff(slot_count) <= slot_count.max(CLOSE),
+        };
+        let is_related = is_related && names.slot_count().max(CLOSE) * 4 > slot_count;
+        if is_related || names.slot_count() == slot_count {
+            return Ok(Some(names));
+        }
+    }
+    let Some(source) = source_path(entry) else { return Ok(None) };
+    let mut beside = headers_beside(&source).into_iter().filter_map(|path| read_names(&path));
+    if let Some(names) = beside.find(|names| names.slot_count() == slot_count) {
+        return Ok(Some(names));
+    }
+    for folder in source.ancestors().skip(1) {
+        let families = FAMILIES.iter().filter(|it| family.is_none_or(|family| family == *it));
+        let paths = families.flat_map(|(_, _, paths)| *paths);
+        let mut found = paths.filter_map(|path| read_names(&folder.join(path)));
+        if let Some(names) =
+            found.find(|names| family.is_some() || names.slot_count() == slot_count)
+        {
+            return Ok(Some(names));
+        }
+        // A checkout inside another one has its own header, or none.
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+/// A header with this few slots more or less than a pack is another revision of its own.
+const CLOSE: usize = 32;
+
+/// The file of an entry that is in a C source.
+fn source_path(entry: &Entry) -> Option<PathBuf> {
+    entry.line()?;
+    entry.origin().path.as_ref()?.canonicalize().ok()
+}
+
+/// The source's own header, and then each `*krnheader.h` in its folder.
+fn headers_beside(source: &Path) -> Vec<PathBuf> {
+    let files = source.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+    let files =
+        files.flatten().filter(|it| it.file_name().as_encoded_bytes().ends_with(b"krnheader.h"));
+    let mut paths = Vec::from_iter(files.map(|file| file.path()));
+    paths.sort();
+    paths.insert(0, source.with_extension("h"));
+    paths.truncate(limits::C_HEADERS);
+    paths
+}
+
+fn read_names(path: &Path) -> Option<Names> {
+    path.metadata().ok().filter(|it| it.is_file() && it.len() <= limits::C_HEADER_SIZE)?;
+    Names::parse(fs::read(path).ok()?).ok()
+}
+
+/// The pack whose code a patch pack describes: `X_CMFC` for `X_CMFCPATCH`, or else `X`.
+pub(super) fn code_pack(entry: &Entry) -> Option<Pack> {
+    let stem = entry.name()?.strip_suffix(b"_CMFCPATCH")?;
+    let names = [[stem, b"_CMFC"].concat(), stem.to_vec()];
+    names.iter().find_map(|name| sibling(entry, name)).or_else(|| {
+        let path = code_source(&source_path(entry)?)?;
+        names.iter().find_map(|name| pack_in(&path, name))
+    })
+}
+
+/// The patch pack that describes a code pack.
+pub(super) fn patch_pack(entry: &Entry) -> Option<Pack> {
+    let own = entry.name()?.as_bytes();
+    if sibling(entry, &[own, b"_CMFC"].concat()).is_some() {
+        return None;
+    }
+    let name = [own.strip_suffix(b"_CMFC").unwrap_or(own), b"_CMFCPATCH"].concat();
+    sibling(entry, &name).or_else(|| {
+        let source = source_path(entry)?;
+        let (stem, extension) = (source.file_stem()?.to_str()?, source.extension()?.to_str()?);
+        let file = format!("{}_cmfcpatch.{extension}", stem.strip_suffix("_cmfc").unwrap_or(stem));
+        let folder = source.parent()?;
+        let folders =
+            [folder.to_owned(), folder.join("cmfcpatch"), folder.with_file_name("cmfcpatch")];
+        let paths = folders.into_iter().map(|folder| folder.join(&file));
+        let mut paths = paths.filter(|path| code_source(path).as_ref() == Some(&source));
+        paths.find_map(|path| pack_in(&path, &name))
+    })
+}
+
+/// Where the driver's tree has the code for the patch pack in `patch_source`.
+fn code_source(patch_source: &Path) -> Option<PathBuf> {
+    let stem = patch_source.file_stem()?.to_str()?.strip_suffix("_cmfcpatch")?;
+    let (folder, extension) = (patch_source.parent()?, patch_source.extension()?.to_str()?);
+    let folder = if folder.ends_with("cmfcpatch") { folder.parent()? } else { folder };
+    let cmfc = format!("{stem}_cmfc.{extension}");
+    // Beside a `cmfc` folder, the plain name is an older pack that needs no patch information.
+    Some(match folder.join("cmfc") {
+        own_folder if own_folder.is_dir() => own_folder.join(cmfc),
+        _ if folder.join(&cmfc).is_file() => folder.join(cmfc),
+        _ => folder.join(format!("{stem}.{extension}")),
+    })
+}
+
+fn sibling(entry: &Entry, name: &[u8]) -> Option<Pack> {
+    entry.siblings().find(|it| it.name().is_some_and(|own| **own == *name))?.parse().ok()
+}
+
+fn pack_in(path: &Path, name: &[u8]) -> Option<Pack> {
+    let open = || OpenOptions::new().format(Format::KernelPack).open(path).ok();
+    path.is_file().then(open)??.find(name).ok()?.parse().ok()
+}

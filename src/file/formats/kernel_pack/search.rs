@@ -1,0 +1,154 @@
+//! Telling packs and tables from other data. Neither has a magic number, so all this is evidence.
+
+use std::ops::Range;
+
+use crate::container::View;
+use crate::pack::{
+    CODEC_FIRST_TABLE, CODEC_SLOTS, LinkFile, PatchInfo, Starts, Table, VP_LINK_SLOT, VP_SLOTS,
+    words,
+};
+use crate::{Result, limits};
+
+/// The size of a native instruction that is not compacted. No useful member is smaller.
+const INSTRUCTION: usize = 16;
+/// Two slots, and one instruction.
+pub(super) const SMALLEST_PACK: usize = 12 + INSTRUCTION;
+/// Compilers put large arrays at multiples of this.
+const ARRAY_ALIGNMENT: usize = 16;
+/// How much of a binary is searched at a time.
+const PIECE: usize = 256 << 10;
+
+/// The size of the pack that `view` is, if it is one. Only zeros may follow it.
+pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
+    if view.size() < SMALLEST_PACK || *view.head(4) != [0; 4] {
+        return None;
+    }
+    let read = |slots: usize| Starts::read(&view.head(4 * (slots + 1)), view.size()).ok();
+    // Most data fails early, so it is worth a short look first.
+    let starts = [8, 1024].into_iter().map(|slots| (slots, read(slots)));
+    let mut starts =
+        starts.filter(|(slots, it)| it.as_ref().is_none_or(|it| it.slot_count() < *slots));
+    let starts = starts.next().map_or_else(|| read(limits::PACK_SLOTS), |(_, starts)| starts)?;
+
+    let size = starts.pack_size();
+    let spans = (0..starts.slot_count()).map(|slot| starts.span(slot));
+    let members = Vec::from_iter(spans.filter(|span| !span.is_empty()));
+    let payload = members.first()?.start..size;
+    let padding = view.size() - size;
+    if starts.slot_count() < 2
+        || payload.len() < INSTRUCTION * members.len()
+        || view.after(size).leading_zeros().ok()? < padding
+    {
+        return None;
+    }
+    if members.iter().any(|span| is_known_member(view.slice(span.clone()))) {
+        return Some(size);
+    }
+    // Some prefix of an ascending lookup table often accounts for its length, but it goes on rising.
+    let largest = members.iter().map(|span| span.len()).max()?;
+    let head = view.after(payload.start - 4).head(4 + INSTRUCTION);
+    let is_step = |(from, to): (u32, u32)| to >= from && (to - from) as usize <= 4 * largest;
+    let is_ramp = words(&head).zip(words(&head).skip(1)).all(is_step);
+    // An exact length is strong evidence. With zeros after it, any sparse table has one that fits.
+    let is_code = |span: &Range<usize>| !is_blank(view.slice(span.clone()));
+    let is_convincing = match padding {
+        0..4 => members.iter().any(is_code),
+        _ => members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it)),
+    };
+    (is_convincing && !is_ramp).then_some(size)
+}
+
+fn is_blank(code: View<'_>) -> bool {
+    code.head(INSTRUCTION).iter().all(|&byte| byte == 0)
+}
+
+fn is_known_member(member: View<'_>) -> bool {
+    let head = member.head(16);
+    PatchInfo::recognises(&head) || LinkFile::recognises(&head, member.size()) || is_table(member)
+}
+
+pub(in crate::file) fn is_table(view: View<'_>) -> bool {
+    table_entries(view).is_some()
+}
+
+/// The entries of the table that `view` starts with, if its header is as the driver's tools write it.
+fn table_entries(view: View<'_>) -> Option<Vec<u32>> {
+    let first = Table::first_offset(&view.head(8))?;
+    let head = view.head(first);
+    let entries = Table::read_entries(&head, view.size()).ok()?;
+    let is_padded = head[4 + 4 * entries.len()..].iter().all(|&byte| byte == 0);
+    let has_same_low_bits = entries.iter().all(|entry| (entry ^ entries[0]) % 64 == 0);
+    (is_padded && has_same_low_bits && !is_blank(view.after(first))).then_some(entries)
+}
+
+#[derive(Default)]
+pub(in crate::file) struct Unnamed {
+    pub packs: Vec<Range<usize>>,
+    /// Those that are not in a pack.
+    pub tables: Vec<Range<usize>>,
+}
+
+/// Searches the data of a binary that has no symbols.
+pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Unnamed> {
+    let (mut found, mut from) = (Unnamed::default(), 0);
+    for base in (0..data.size()).step_by(PIECE) {
+        if from >= base + PIECE {
+            continue;
+        }
+        // Each piece reaches far enough into the next to hold a whole table of starts.
+        let piece = data.after(base).slice(0..PIECE + 4 * (VP_SLOTS + 1)).read()?;
+        let piece = &*piece;
+        for (index, line) in piece.as_chunks::<ARRAY_ALIGNMENT>().0.iter().enumerate() {
+            // Both start with a small number, which rules out most data at once.
+            let (&[low, high, 0, 0, ..], at) = (line, index * ARRAY_ALIGNMENT) else { continue };
+            let start = base + at;
+            if start < from || at >= PIECE {
+                continue;
+            }
+            if [low, high] == [0, 0] {
+                if let Some(size) = unnamed_pack(&piece[at..], data.after(start)) {
+                    from = start + size;
+                    found.packs.push(start..from);
+                }
+            } else if Table::first_offset(line).is_some()
+                && let Some(size) = unnamed_table(data.after(start))
+            {
+                from = start + size;
+                found.tables.push(start..from);
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The zeros before a pack look like empty slots, so only today's numbers of slots can be tried.
+fn unnamed_pack(head: &[u8], view: View<'_>) -> Option<usize> {
+    let starts = |count: usize| {
+        let table = head.get(..4 * (count + 1)).filter(|table| table[4 * count..] != [0; 4])?;
+        words(table).is_sorted().then_some(())?;
+        Starts::read(table, view.size()).ok().filter(|starts| starts.slot_count() == count)
+    };
+    let is_vp = |starts: &Starts| {
+        let link = view.slice(starts.span(VP_LINK_SLOT));
+        let first = (0..VP_SLOTS).map(|slot| starts.span(slot)).find(|span| !span.is_empty());
+        LinkFile::recognises(&link.head(16), link.size())
+            || first.is_some_and(|span| PatchInfo::recognises(&view.slice(span).head(4)))
+    };
+    let is_codec = |starts: &Starts| {
+        let spans = (CODEC_FIRST_TABLE..CODEC_SLOTS).map(|slot| starts.span(slot));
+        spans.filter(|span| span.len() > 64).any(|span| is_table(view.slice(span)))
+    };
+    let found = starts(VP_SLOTS).filter(is_vp).or_else(|| starts(CODEC_SLOTS).filter(is_codec))?;
+    Some(found.pack_size())
+}
+
+/// Nothing records where a table ends, so it ends with the zeros that follow its last kernel.
+fn unnamed_table(view: View<'_>) -> Option<usize> {
+    const TAIL: usize = 128;
+    let entries =
+        table_entries(view).filter(|it| it.len() >= 2 && it.is_sorted_by(|a, b| a < b))?;
+    let last = (entries.last()? & !63) as usize;
+    let mut lines = (last..view.size().min(last + limits::UNNAMED_KERNEL)).step_by(64);
+    let is_tail = |&at: &usize| *view.after(at).head(TAIL) == [0; TAIL];
+    lines.find(is_tail).filter(|&at| at > last).map(|at| at + TAIL)
+}

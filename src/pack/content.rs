@@ -1,0 +1,79 @@
+//! What a member is. A pack does not say, so its bytes and its slot decide.
+
+use std::fmt::{self, Display};
+
+use super::link::LinkFile;
+use super::patch::PatchInfo;
+use super::{Pack, Table, VP_LINK_SLOT, VP_SLOTS};
+use crate::text::counted;
+use crate::{Error, Result};
+
+pub(crate) enum Content {
+    /// Native code, or data that only the driver understands.
+    Opaque,
+    Link(LinkFile),
+    Patch(PatchInfo),
+    Table(Table),
+    /// A link file, patch information or a table that cannot be read.
+    Damaged(&'static str, Error),
+}
+
+impl Pack {
+    pub(crate) fn content(&self, slot: usize) -> Content {
+        let member = &self.members[slot];
+        let or_damaged = |what, read: Result<Content>| {
+            read.unwrap_or_else(|error| Content::Damaged(what, error))
+        };
+        if member.is_empty() {
+            Content::Opaque
+        } else if PatchInfo::recognises(member) {
+            or_damaged("patch information", PatchInfo::parse(member).map(Content::Patch))
+        } else if self.link_slot() == Some(slot) || LinkFile::recognises(member, member.len()) {
+            or_damaged("link file", LinkFile::parse(member).map(Content::Link))
+        } else if Table::first_offset(member).is_some() {
+            or_damaged("kernel table", Table::parse(member.clone()).map(Content::Table))
+        } else {
+            Content::Opaque
+        }
+    }
+
+    /// Where the driver looks for the link file, if that is known.
+    pub(super) fn link_slot(&self) -> Option<usize> {
+        match &self.header {
+            Some(names) => names.link_slot,
+            None => (self.members.len() == VP_SLOTS).then_some(VP_LINK_SLOT),
+        }
+    }
+
+    pub(super) fn link_file(&self) -> Option<(usize, LinkFile)> {
+        let by_content = || self.members.iter().position(|it| LinkFile::recognises(it, it.len()));
+        let slot = self.link_slot().or_else(by_content)?;
+        Some((slot, LinkFile::parse(self.members.get(slot)?).ok()?))
+    }
+
+    pub(super) fn patch_info(&self, slot: usize) -> Option<PatchInfo> {
+        let member = self.members.get(slot).filter(|member| PatchInfo::recognises(member))?;
+        PatchInfo::parse(member).ok()
+    }
+
+    /// Whether it describes the code of another pack.
+    pub(crate) fn is_patch_pack(&self) -> bool {
+        self.members.iter().any(|member| PatchInfo::recognises(member))
+    }
+}
+
+/// Displays as nothing for opaque bytes.
+impl Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Opaque => Ok(()),
+            Self::Link(link) => {
+                let imports = counted(link.imports as usize, "import");
+                write!(f, "link file, {imports}, {}", counted(link.exports as usize, "export"))
+            }
+            Self::Patch(info) => info.fmt(f),
+            Self::Table(table) => f.write_str(&table.headline()),
+            Self::Damaged(what, _) => write!(f, "damaged {what}"),
+        }
+    }
+}

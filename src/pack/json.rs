@@ -1,0 +1,147 @@
+//! Packs and tables as JSON, and back to the same bytes.
+
+use serde::{Deserialize, Serialize};
+
+use super::content::Content;
+use super::link::{LinkFile, Record};
+use super::{Pack, Table, ensure_slot_count};
+use crate::json::{self, Hex, is_default};
+use crate::{Blob, Error, Result};
+
+const PACK: &str = "kernel-pack";
+const TABLE: &str = "kernel-table";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PackDocument {
+    format: String,
+    format_version: u32,
+    slot_count: usize,
+    members: Vec<Member>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    padding: Hex,
+}
+
+/// It has either `bytes` or, for a sound link file, `links`.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Member {
+    slot: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bytes: Option<Hex>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    links: Option<Vec<Link>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Link {
+    slot: u16,
+    label: u16,
+    position: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    export: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    inline: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TableDocument {
+    format: String,
+    format_version: u32,
+    entries: Vec<u32>,
+    body: Hex,
+}
+
+impl Pack {
+    /// The whole pack as JSON.
+    pub fn to_json(&self) -> String {
+        let member = |(slot, bytes): (usize, &Blob)| {
+            let links = match self.content(slot) {
+                Content::Link(link) => links(&link),
+                _ => None,
+            };
+            Member { slot, bytes: links.is_none().then(|| Hex(bytes.clone())), links }
+        };
+        json::write(&PackDocument {
+            format: PACK.into(),
+            format_version: json::FORMAT_VERSION,
+            slot_count: self.members.len(),
+            members: self.filled().map(member).collect(),
+            padding: Hex(self.padding.clone()),
+        })
+    }
+
+    /// Reads the JSON of [`to_json`](Self::to_json).
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
+        json::read(json.as_ref(), PACK, |document: PackDocument| {
+            let PackDocument { slot_count, members, padding: Hex(padding), .. } = document;
+            ensure_slot_count(slot_count).map_err(|error| error.within("slot_count"))?;
+            let mut slots = vec![None; slot_count];
+            json::build_each("members", members, |member| {
+                let fault = |message: String| Error::malformed(message).within("slot");
+                match slots.get_mut(member.slot) {
+                    Some(slot @ None) => member.build().map(|bytes| *slot = Some(bytes)),
+                    Some(_) => Err(fault(format!("slot {} is listed twice", member.slot))),
+                    None => Err(fault(format!("the slots are 0 to {}", slot_count - 1))),
+                }
+            })?;
+            if padding.iter().any(|&byte| byte != 0) {
+                return Err(Error::malformed("only zeros may follow a pack").within("padding"));
+            }
+            let members = slots.into_iter().map(Option::unwrap_or_default).collect();
+            Ok(Self { padding, ..Self::new(members)? })
+        })
+    }
+}
+
+/// The records of a link file, if they give back all its bytes.
+fn links(file: &LinkFile) -> Option<Vec<Link>> {
+    let link = |record: &Record| {
+        (record.other_flags() == 0).then(|| Link {
+            slot: record.slot,
+            label: record.label,
+            position: record.position() as u32,
+            export: record.is_export(),
+            inline: record.is_inline(),
+        })
+    };
+    let is_derived = file.header() == LinkFile::new(file.records.clone()).header();
+    is_derived.then(|| file.records.iter().map(link).collect())?
+}
+
+impl Member {
+    fn build(self) -> Result<Blob> {
+        match (self.bytes, self.links) {
+            (Some(Hex(bytes)), None) => Ok(bytes),
+            (None, Some(links)) => {
+                let records = json::build_each("links", links, |link| {
+                    let flags = Record::flags(link.export, link.inline, link.position)?;
+                    Ok(Record { slot: link.slot, label: link.label, flags })
+                })?;
+                Ok(LinkFile::new(records).to_bytes().into())
+            }
+            _ => Err(Error::malformed("a member has either `bytes` or `links`")),
+        }
+    }
+}
+
+impl Table {
+    /// The whole table as JSON.
+    pub fn to_json(&self) -> String {
+        json::write(&TableDocument {
+            format: TABLE.into(),
+            format_version: json::FORMAT_VERSION,
+            entries: self.entries.clone(),
+            body: Hex(self.body.clone()),
+        })
+    }
+
+    /// Reads the JSON of [`to_json`](Self::to_json).
+    pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self> {
+        json::read(json.as_ref(), TABLE, |TableDocument { entries, body: Hex(body), .. }| {
+            Self::parse(Self { entries, body }.to_bytes()?)
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! The names of a pack's slots.
+
+use std::collections::BTreeMap;
+
+use super::Pack;
+use crate::{Error, Name, Result, limits, parse_integer, printable, text};
+
+const TOTAL: &str = "TOTAL_NUM_KERNELS";
+const NOT_SLOTS: [&str; 3] = [TOTAL, "LINKFILE_VERSION", "LINKFILE_HEADER"];
+
+/// The names of a pack's slots, as a header such as `vpkrnheader.h` defines them.
+///
+/// ```
+/// let names = isakit::pack::Names::parse("#define IDR_VP_Blend 1\n")?;
+/// assert_eq!(*names.get(1).unwrap(), "Blend");
+/// # Ok::<(), isakit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names {
+    names: BTreeMap<usize, Name>,
+    total: Option<usize>,
+    /// What the header puts before each name, such as `IDR_VP_`.
+    pub(crate) prefix: String,
+    pub(super) link_slot: Option<usize>,
+}
+
+impl Names {
+    /// Reads the `#define IDR_<family>_<name> <slot>` lines of a header.
+    pub fn parse(header: impl AsRef<[u8]>) -> Result<Self> {
+        let header = header.as_ref();
+        // Names are ASCII, so a comment in another encoding does no harm.
+        let source = text::decode(header).unwrap_or_else(|_| String::from_utf8_lossy(header));
+        let code = text::without_comments(&source.replace("\\\r\n", "").replace("\\\n", ""));
+        let defines = Vec::from_iter(code.split(['\n', '\r']).filter_map(define));
+        let prefix = defines.iter().find_map(|(name, _)| name.strip_suffix(TOTAL));
+        let family = || defines.first().and_then(|(name, _)| name.get(..5 + name[4..].find('_')?));
+        let prefix = prefix.or_else(family).unwrap_or("IDR_");
+        let mut names = Self { prefix: prefix.to_owned(), ..Self::default() };
+        for &(full_name, value) in &defines {
+            names.add(full_name, value).map_err(|problem| {
+                Error::malformed(format!(
+                    "`{}` {problem}",
+                    text::abridged(full_name.as_bytes(), 80)
+                ))
+            })?;
+        }
+        if names.names.is_empty() {
+            return Err(Error::not_found("the header has no `#define IDR_...` line for a slot"));
+        }
+        Ok(names)
+    }
+
+    fn add(&mut self, full_name: &str, value: &str) -> Result<(), String> {
+        let name = full_name.strip_prefix(&self.prefix);
+        let name =
+            name.ok_or_else(|| format!("does not start with {}", printable(&self.prefix)))?;
+        if name != TOTAL && NOT_SLOTS.contains(&name) {
+            return Ok(());
+        }
+        let digits =
+            value.trim_matches(['(', ')', ' ', '\t']).trim_end_matches(['u', 'U', 'l', 'L']);
+        // C reads a number with a leading zero as octal.
+        let octal = digits.strip_prefix('0').and_then(|it| usize::from_str_radix(it, 8).ok());
+        let number = octal.or_else(|| parse_integer(digits)).filter(|&it| it <= limits::PACK_SLOTS);
+        let number =
+            number.ok_or_else(|| format!("is not a number up to {}", limits::PACK_SLOTS))?;
+        if name == TOTAL {
+            let earlier = self.total.replace(number).filter(|&earlier| earlier != number);
+            return earlier.map_or(Ok(()), |it| Err(format!("is both {it} and {number}")));
+        }
+        if name.len() > limits::PACK_NAME {
+            return Err(format!("is longer than {} bytes", limits::PACK_NAME));
+        }
+        if name == "LinkFile" && self.prefix == "IDR_VP_" {
+            self.link_slot = Some(number);
+        }
+        let earlier = self.names.insert(number, name.into()).filter(|earlier| *earlier != name);
+        earlier.map_or(Ok(()), |it| Err(format!("is slot {number}, and so is `{it}`")))
+    }
+
+    pub(super) fn of_symbols(pack: &Pack) -> Self {
+        let named = |(slot, _)| Some((slot, pack.patch_info(slot)?.name()?.clone()));
+        Self { names: pack.filled().filter_map(named).collect(), ..Self::default() }
+    }
+
+    /// The name of a slot, without the header's prefix.
+    pub fn get(&self, slot: usize) -> Option<&Name> {
+        self.names.get(&slot)
+    }
+
+    /// The header's `TOTAL_NUM_KERNELS`, or else one more than its highest slot.
+    pub fn slot_count(&self) -> usize {
+        self.total.unwrap_or_else(|| self.names.last_key_value().map_or(0, |(slot, _)| slot + 1))
+    }
+
+    pub(crate) fn fit(&self, slot_count: usize) -> bool {
+        self.total.map_or(self.slot_count() <= slot_count, |total| total == slot_count)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, &Name)> + Clone {
+        self.names.iter().map(|(&slot, name)| (slot, name))
+    }
+
+    /// What to call a slot in a message.
+    pub(super) fn label(&self, slot: usize) -> String {
+        self.get(slot).map_or_else(|| format!("slot {slot}"), Name::to_string)
+    }
+}
+
+/// The name and value of a line that defines an `IDR_` macro.
+fn define(line: &str) -> Option<(&str, &str)> {
+    let rest = line.trim().strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start();
+    rest.split_once([' ', '\t']).filter(|(name, _)| name.starts_with("IDR_"))
+}

@@ -1,0 +1,115 @@
+//! Packs and tables as text for review.
+
+use std::fmt::{self, Display};
+
+use super::content::Content;
+use super::link::LinkFile;
+use super::{Names, Pack, Table};
+use crate::fingerprint::size_and_hash;
+use crate::text::counted;
+
+impl Pack {
+    /// Text in which every change shows. With a header's names it has no slot numbers, so a new
+    /// kernel shifts nothing.
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(move |out| {
+            writeln!(out, "{}", self.headline())?;
+            let (own, unnamed) = (self.names(), Names::default());
+            let header = self.header.as_ref().unwrap_or(&unnamed);
+            for (slot, member) in self.filled() {
+                write!(out, "  {}", header.label(slot))?;
+                if let (None, Some(name)) = (header.get(slot), own.get(slot)) {
+                    write!(out, " {name}")?;
+                }
+                let content = self.content(slot);
+                match content {
+                    // Its lines say everything, and its hash would change with the slot numbers.
+                    Content::Link(_) => writeln!(out, ": link file")?,
+                    Content::Opaque => writeln!(out, ": {}", size_and_hash(member))?,
+                    _ => writeln!(out, ": {content}, {}", size_and_hash(member))?,
+                }
+                content.lines(header).iter().try_for_each(|line| writeln!(out, "    {line}"))?;
+            }
+            match self.padding.len() {
+                0 => Ok(()),
+                size => writeln!(out, "  padding: {}", counted(size, "byte")),
+            }
+        })
+    }
+
+    pub(crate) fn headline(&self) -> String {
+        let what =
+            if self.is_patch_pack() { "kernel pack of patch information" } else { "kernel pack" };
+        let members = counted(self.filled().count(), "member");
+        format!("{what}, {members} in {}", counted(self.members.len(), "slot"))
+    }
+}
+
+impl Content {
+    /// What is in the member, a line for each thing.
+    pub(crate) fn lines(&self, names: &Names) -> Vec<String> {
+        match self {
+            Self::Opaque => Vec::new(),
+            Self::Link(link) => link.lines(names),
+            Self::Patch(info) => info.lines().collect(),
+            Self::Table(table) => table.lines(),
+            Self::Damaged(_, error) => vec![error.to_string()],
+        }
+    }
+}
+
+impl LinkFile {
+    fn lines(&self, names: &Names) -> Vec<String> {
+        let [version, size, imports, exports] = self.header();
+        let odd_header = (self.header() != Self::new(self.records.clone()).header()).then(|| {
+            format!(
+                "header: version {version:#x}, size {size}, imports {imports}, exports {exports}"
+            )
+        });
+        let records = self.records.iter().map(|it| format!("{} {it}", names.label(it.slot.into())));
+        odd_header.into_iter().chain(records).collect()
+    }
+}
+
+impl Table {
+    /// Text in which every change shows, and nothing shifts.
+    pub fn outline(&self) -> impl Display + '_ {
+        fmt::from_fn(move |out| {
+            writeln!(out, "{}", self.headline())?;
+            self.lines().iter().try_for_each(|line| writeln!(out, "  {line}"))
+        })
+    }
+
+    pub(crate) fn headline(&self) -> String {
+        format!("kernel table, {}", counted(self.entries.len(), "kernel"))
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let (kernels, owners) = (self.kernels(), self.owners());
+        let line = |(index, &owner): (usize, &usize)| match owner == index {
+            true => format!("kernel {index}: {}", size_and_hash(&kernels[index])),
+            false => format!("kernel {index}: the same as kernel {owner}"),
+        };
+        owners.iter().enumerate().map(line).chain(self.layout()).collect()
+    }
+
+    /// What the kernels' bytes do not say about the table, where it is not the usual.
+    pub(super) fn layout(&self) -> Vec<String> {
+        let (mut lines, spans, gap) = (Vec::new(), self.spans(), self.gap());
+        let low_bits = Vec::from_iter((0..spans.len()).map(|index| self.low_bits(index)));
+        if low_bits.iter().any(|&bits| bits != low_bits[0]) {
+            lines.push(format!("low bits of the entries: {low_bits:?}"));
+        } else if low_bits[0] != 0 {
+            lines.push(format!("low bits of the entries: {}", low_bits[0]));
+        }
+        if !spans.is_sorted_by_key(|span| span.start) {
+            let mut order = Vec::from_iter(0..spans.len());
+            order.sort_by_key(|&index| spans[index].start);
+            lines.push(format!("order of the kernels: {order:?}"));
+        }
+        if gap.len() >= 64 || gap.iter().any(|&byte| byte != 0) {
+            lines.push(format!("before the first kernel: {}", size_and_hash(&gap)));
+        }
+        lines
+    }
+}

@@ -1,0 +1,218 @@
+//! Patch information (`CMPI`): the symbols, relocations and register accesses of one fragment,
+//! whose code is in the same slot of another pack.
+
+use std::fmt::{self, Display};
+
+use byteorder::{ByteOrder, LittleEndian};
+
+use crate::text::{abridged, counted};
+use crate::{Error, Name, Result, limits};
+
+const MAGIC: &[u8] = b"CMPI";
+const HEADER_SIZE: usize = 20;
+const SECTION_SIZE: usize = 16;
+
+const RELOCATIONS: u16 = 2;
+const SYMBOLS: u16 = 3;
+const STRINGS: u16 = 4;
+const FIRST_ACCESSES: u16 = 5;
+const LAST_ACCESSES: u16 = 6;
+const TOKENS: u16 = 7;
+
+/// A view for showing and checking. The member's bytes are what is written back.
+#[derive(Default)]
+pub(crate) struct PatchInfo {
+    pub version: u16,
+    pub platform: Platform,
+    pub symbols: Vec<Symbol>,
+    pub relocations: Vec<Relocation>,
+    /// The position of each first or last access to a register.
+    pub accesses: Vec<u32>,
+    pub token_count: usize,
+}
+
+/// These ids are not vISA's.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Platform(pub u16);
+
+pub(crate) struct Symbol {
+    pub name: Name,
+    /// `None` for a symbol that another fragment defines.
+    pub position: Option<u32>,
+}
+
+pub(crate) struct Relocation {
+    pub position: u32,
+    /// An index into `symbols`.
+    pub symbol: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Section<'a> {
+    kind: u16,
+    link: usize,
+    offset: usize,
+    data: &'a [u8],
+}
+
+impl PatchInfo {
+    pub fn recognises(head: &[u8]) -> bool {
+        head.starts_with(MAGIC)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let header = part(bytes, 0, HEADER_SIZE).map_err(|error| error.at(0))?;
+        let sections = sections(bytes, header)?;
+        let (version, platform) = (half(header, 4), Platform(half(header, 6)));
+        let mut info = Self { version, platform, ..Self::default() };
+        // Relocations refer to symbols, wherever those stand in the table.
+        let mut symbols_of = vec![0..0; sections.len()];
+        let mut order = Vec::from_iter(sections.iter().enumerate());
+        order.sort_by_key(|(_, section)| section.kind != SYMBOLS);
+        for (index, &section) in order {
+            let first = info.symbols.len();
+            let read = info.read(section, &sections, &symbols_of);
+            read.map_err(|error| error.within_item(index).within("sections"))?;
+            symbols_of[index] = first..info.symbols.len();
+        }
+        Ok(info)
+    }
+
+    fn read(
+        &mut self,
+        section: Section<'_>,
+        sections: &[Section<'_>],
+        symbols_of: &[std::ops::Range<usize>],
+    ) -> Result<()> {
+        let linked = |kind: u16, what: &str| {
+            sections.get(section.link).filter(|it| it.kind == kind).ok_or_else(|| {
+                let message = format!("section {} is not a table of {what}", section.link);
+                Error::malformed(message).at(section.offset).within("link")
+            })
+        };
+        match section.kind {
+            SYMBOLS => section.for_each::<12>(|entry| {
+                let name = name_at(linked(STRINGS, "strings")?.data, word(entry, 0))?;
+                let position = (half(entry, 8) != 0).then(|| word(entry, 4));
+                self.symbols.push(Symbol { name, position });
+                Ok(())
+            }),
+            RELOCATIONS => section.for_each::<8>(|entry| {
+                linked(SYMBOLS, "symbols")?;
+                let index = word(entry, 4);
+                let symbol = symbols_of[section.link].clone().nth(index as usize);
+                let symbol = symbol
+                    .ok_or_else(|| Error::malformed(format!("there is no symbol {index}")))?;
+                self.relocations.push(Relocation { position: word(entry, 0), symbol });
+                Ok(())
+            }),
+            FIRST_ACCESSES | LAST_ACCESSES => section.for_each::<8>(|entry| {
+                self.accesses.push(word(entry, 0));
+                Ok(())
+            }),
+            TOKENS => section.for_each::<2>(|_| {
+                self.token_count += 1;
+                Ok(())
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    /// The symbol that it defines, which is the name of its slot.
+    pub fn name(&self) -> Option<&Name> {
+        let defined = self.symbols.iter().filter(|symbol| symbol.position.is_some());
+        defined.map(|symbol| &symbol.name).find(|name| !name.is_empty())
+    }
+
+    /// Every position in the fragment's code that it records.
+    pub fn positions(&self) -> impl Iterator<Item = usize> + '_ {
+        let symbols = self.symbols.iter().filter_map(|symbol| symbol.position);
+        let relocations = self.relocations.iter().map(|relocation| relocation.position);
+        symbols.chain(relocations).chain(self.accesses.iter().copied()).map(|at| at as usize)
+    }
+
+    /// A line for each symbol that it defines, and for each relocation.
+    pub fn lines(&self) -> impl Iterator<Item = String> + '_ {
+        let defined = |it: &Symbol| Some(format!("defines {} at {:#x}", it.name, it.position?));
+        let relocations = self.relocations.iter().map(|it| {
+            let name = abridged(&self.symbols[it.symbol].name, limits::PACK_NAME / 2);
+            format!("refers to {name} at {:#x}", it.position)
+        });
+        self.symbols.iter().filter_map(defined).chain(relocations)
+    }
+}
+
+impl Display for PatchInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let relocations = counted(self.relocations.len(), "relocation");
+        let (accesses, tokens) = (self.accesses.len(), counted(self.token_count, "token"));
+        let ending = if accesses == 1 { "" } else { "es" };
+        write!(f, "patch information for {}, {relocations}, ", self.platform)?;
+        write!(f, "{accesses} register access{ending}, {tokens}")
+    }
+}
+
+impl Display for Platform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            12 => f.write_str("Xe_XPM"),
+            13 => f.write_str("TGLLP"),
+            14 => f.write_str("DG2"),
+            15 => f.write_str("PVC"),
+            16 => f.write_str("Xe2"),
+            id => write!(f, "platform {id}"),
+        }
+    }
+}
+
+impl Section<'_> {
+    fn for_each<const N: usize>(self, mut read: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.data.chunks(N).enumerate().try_for_each(|(index, entry)| {
+            let read = part(entry, 0, N).and_then(&mut read);
+            read.map_err(|error| error.at(self.offset + N * index).within_item(index))
+        })
+    }
+}
+
+fn sections<'a>(bytes: &'a [u8], header: &[u8]) -> Result<Vec<Section<'a>>> {
+    let (count, start) = (usize::from(half(header, 8)), word(header, 12) as usize);
+    let table = part(bytes, start, count * SECTION_SIZE);
+    let table = table.map_err(|error| error.at(12).within("sections"))?;
+    // Sections that shared their bytes would cost quadratic time.
+    let mut left = bytes.len();
+    let section = |(index, entry): (usize, &[u8])| {
+        let locate = |error: Error| {
+            error.at(start + index * SECTION_SIZE).within_item(index).within("sections")
+        };
+        let offset = word(entry, 8) as usize;
+        let data = part(bytes, offset, word(entry, 12) as usize).map_err(locate)?;
+        let overlap = || locate(Error::malformed("the sections overlap"));
+        left = left.checked_sub(data.len()).ok_or_else(overlap)?;
+        Ok(Section { kind: half(entry, 0), link: half(entry, 2).into(), offset, data })
+    };
+    table.chunks(SECTION_SIZE).enumerate().map(section).collect()
+}
+
+fn name_at(strings: &[u8], offset: u32) -> Result<Name> {
+    let most = limits::PACK_NAME;
+    let rest = strings.get(offset as usize..).unwrap_or_default();
+    let end = memchr::memchr(0, &rest[..rest.len().min(most + 1)]).ok_or_else(|| {
+        Error::malformed(format!("no name of up to {most} bytes is at {offset} in the strings"))
+    })?;
+    Ok(rest[..end].into())
+}
+
+fn part(bytes: &[u8], offset: usize, size: usize) -> Result<&[u8]> {
+    bytes.get(offset..).and_then(|rest| rest.get(..size)).ok_or_else(|| {
+        let left = bytes.len().saturating_sub(offset);
+        Error::malformed(format!("needs {size} bytes, {left} left"))
+    })
+}
+
+fn half(record: &[u8], offset: usize) -> u16 {
+    LittleEndian::read_u16(&record[offset..])
+}
+
+fn word(record: &[u8], offset: usize) -> u32 {
+    LittleEndian::read_u32(&record[offset..])
+}
