@@ -34,6 +34,8 @@ mod open;
 mod origin;
 mod other_data;
 mod outline;
+#[cfg(feature = "pack")]
+mod pack_folder;
 mod search;
 mod select;
 mod unlisted;
@@ -54,7 +56,9 @@ pub use open::OpenOptions;
 #[cfg(feature = "host")]
 pub(crate) use search::search;
 
-pub use crate::container::c_source::{Word, new_source};
+#[cfg(feature = "pack")]
+pub use self::pack_folder::PackFolder;
+pub use crate::container::c_source::{Convention, GeneratedFile, NewSource, Word, new_source};
 use crate::{Blob, Error, Result};
 
 /// What sort of file a [`File`] is, by its content.

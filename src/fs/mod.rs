@@ -21,4 +21,4 @@ pub use lock::Lock;
 pub(crate) use read::check_size;
 pub use read::{read, read_stream};
 pub(crate) use write::Staged;
-pub use write::{is_plain_file, write, write_with, write_without_following};
+pub use write::{is_plain_file, write, write_together, write_with, write_without_following};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::{Error, Result};
+use crate::{Error, Result, printable};
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -45,6 +45,22 @@ pub fn write_without_following(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(
     let path = path.as_ref();
     let old = path.symlink_metadata().ok().filter(Metadata::is_file);
     Staged::beside(path.to_owned(), old, |out| out.write_all(bytes)).map_err(Error::io)?.commit()
+}
+
+/// Writes files that belong together. None is replaced until all of them are on disk.
+pub fn write_together(files: &[(&Path, &[u8])]) -> Result<()> {
+    let named =
+        |path: &Path, error: Error| error.within(printable(path.as_os_str().as_encoded_bytes()));
+    let (plain, streams): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(path, _)| !path.exists() || is_plain_file(path));
+    let mut staged = Vec::new();
+    for &(path, bytes) in plain {
+        staged.push(Staged::new(path, |out| out.write_all(bytes)).map_err(|it| named(path, it))?);
+    }
+    for &(path, bytes) in streams {
+        write(path, bytes).map_err(|error| named(path, error))?;
+    }
+    staged.into_iter().try_for_each(Staged::commit)
 }
 
 /// Whether `path` leads to a file that can be replaced, and not to a stream or a device.

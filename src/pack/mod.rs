@@ -29,7 +29,11 @@ mod table;
 use std::borrow::Cow;
 
 #[cfg(feature = "file")]
-pub(crate) use self::{content::Content, link::LinkFile, patch::PatchInfo};
+pub(crate) use self::{
+    content::Content,
+    link::{LinkFile, Record},
+    patch::PatchInfo,
+};
 pub use names::Names;
 pub use table::Table;
 

@@ -9,6 +9,7 @@ mod common;
 mod conventions;
 mod drivers;
 mod edits;
+mod generators;
 mod hosts;
 mod inspect;
 mod kpack;

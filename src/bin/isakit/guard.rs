@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
-use isakit::file::{File, FileKind};
+use isakit::file::{File, FileKind, Format, GeneratedFile};
 use isakit::text::counted;
 use same_file::Handle;
 
@@ -47,14 +47,8 @@ pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Res
     if is_standard_stream(output) || !isakit::fs::is_plain_file(output) {
         return Ok(());
     }
+    refuse_replacing_input(output)?;
     let label = label(output);
-    if inputs().iter().any(|input| is_same_file(input, output)) {
-        bail!(
-            "{label}: the result would replace a file that it is made from; run the command with \
-             another file, such as `-o {}`",
-            shell_word(&format!("{label}.new"))
-        );
-    }
     let Ok(old) = File::open(output) else { return Ok(()) };
     let what = match (old.kind(), old.entries().len()) {
         (FileKind::Source, 0) if is_c_source(output) => "a C source".to_owned(),
@@ -72,6 +66,32 @@ pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Res
          --in-place`, or else remove the file first",
         shell_word(&label)
     )
+}
+
+/// As [`refuse_overwriting`], but a build may write a generated file again.
+pub fn refuse_generating(output: &Path, new: &GeneratedFile) -> Result<()> {
+    if isakit::fs::is_plain_file(output)
+        && isakit::fs::read(output).is_ok_and(|old| new.supersedes(&old))
+    {
+        return refuse_replacing_input(output);
+    }
+    // The driver keeps a raw kernel in one file with the code that registers it.
+    let has_raw = |old: File| old.entries().iter().any(|entry| entry.format() == Format::Raw);
+    let holds_code = isakit::fs::is_plain_file(output) && File::open(output).is_ok_and(has_raw);
+    let new = (!holds_code).then(|| new.text().as_bytes());
+    refuse_overwriting(output, new, crate::output::EMBED)
+}
+
+fn refuse_replacing_input(output: &Path) -> Result<()> {
+    let label = label(output);
+    if inputs().iter().any(|input| is_same_file(input, output)) {
+        bail!(
+            "{label}: the result would replace a file that it is made from; run the command with \
+             another file, such as `-o {}`",
+            shell_word(&format!("{label}.new"))
+        );
+    }
+    Ok(())
 }
 
 fn is_c_source(path: &Path) -> bool {

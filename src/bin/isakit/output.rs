@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::File;
+use isakit::file::{File, GeneratedFile};
 use isakit::text::counted;
 use serde_json::{Value, json};
 
@@ -115,6 +115,29 @@ impl Report {
         ensure!(!(is_standard_stream(path) && io::stdout().is_terminal()), BINARY_ON_TERMINAL);
         write_with(path, content)?;
         self.finish(path, vec![file_written(path, size)], summary)
+    }
+
+    /// Writes a source and its headers, all or none. The source comes first.
+    pub fn write_generated(
+        &self,
+        files: &[(&Path, GeneratedFile)],
+        summary: &str,
+    ) -> Result<Status> {
+        let mut changes = Vec::new();
+        for (path, file) in files {
+            self.ensure_apart_from(path)?;
+            guard::refuse_generating(path, file)?;
+            changes.extend(self.changes(path, file.text().as_bytes()));
+        }
+        let (printed, saved): (Vec<_>, Vec<_>) = files
+            .iter()
+            .map(|(path, file)| (*path, file.text().as_bytes()))
+            .partition(|(path, _)| is_standard_stream(path));
+        for (path, bytes) in printed {
+            fill(path, |out| out.write_all(bytes))?;
+        }
+        isakit::fs::write_together(&saved).context("cannot write")?;
+        self.finish(files[0].0, changes, summary)
     }
 
     /// Makes the folder of a `--dir` option.

@@ -1,8 +1,9 @@
 //! What a source and its headers say about the size of an array: its declared length, the
-//! declarations that repeat it, and size constants.
+//! declarations that repeat it, size constants, and calls that pass it with its size.
 
 use std::collections::{HashMap, HashSet};
 
+use super::call::SizeArgument;
 use super::constant::{Constant, Constants, is_size, stem};
 use super::declaration::ForwardDeclaration;
 use super::expression::Expression;
@@ -12,6 +13,7 @@ use crate::finding::{Findings, Rule};
 use crate::{Blob, Finding, Name, limits};
 
 const SIZE_CONSTANT: Rule = Rule::error("size-constant", "set it to the size of the object");
+const SIZE_ARGUMENT: Rule = Rule::error("size-argument", "set it to the size of the object");
 const DECLARED_LENGTH: Rule = Rule::error("declared-length", "set it to the length of the array");
 
 /// An index of the lengths and size constants of a source and its headers.
@@ -23,6 +25,8 @@ pub(crate) struct Lengths {
     /// The source's size constants that are named after no array.
     other_sizes: Vec<usize>,
     declarations: HashMap<Name, Vec<ForwardDeclaration>>,
+    /// The literals that calls in the source pass after each name.
+    arguments: HashMap<Name, Vec<SizeArgument>>,
     /// The indices of the arrays of each name.
     definitions: HashMap<Name, Vec<usize>>,
     /// For each name in a length, up to two arrays whose lengths have it.
@@ -80,6 +84,10 @@ impl Lengths {
             lengths.headers.push(IndexedHeader { name, text, constants, sizes_by_stem });
         }
 
+        for argument in &source.size_arguments {
+            lengths.arguments.entry(argument.array.clone()).or_default().push(argument.clone());
+        }
+
         let stems: HashSet<_> = source.arrays.iter().map(|array| stem(&array.name)).collect();
         lengths.sizes_by_stem = sizes_by_stem(&source.constants);
         let unowned = lengths.sizes_by_stem.extract_if(|stem, _| !stems.contains(stem));
@@ -135,6 +143,19 @@ impl Lengths {
                     "{place}: {name} is {value}, but the object has {object} bytes and the array {array}"
                 );
                 findings.report(SIZE_CONSTANT, "", message);
+            }
+        }
+
+        if self.is_passed_whole(source, index) {
+            for argument in self.arguments_of(array).filter(|it| it.is_known_size()) {
+                if !sizes.in_bytes(extent).contains(&argument.value) {
+                    let SizeArgument { line, value, array, .. } = argument;
+                    let message = format_args!(
+                        "line {line}: the call gives {array} a size of {value}, but it has {} bytes",
+                        extent.object
+                    );
+                    findings.report(SIZE_ARGUMENT, "", message);
+                }
             }
         }
 
@@ -231,6 +252,23 @@ impl Lengths {
         length.names().filter_map(find).collect()
     }
 
+    /// The literals that follow `array` in calls.
+    pub(super) fn arguments_of(&self, array: &Array) -> impl Iterator<Item = &SizeArgument> {
+        let arguments = self.arguments.get(&array.name).into_iter().flatten();
+        arguments.take(limits::C_NAMESAKES).filter(|it| !it.branch.contradicts(&array.branch))
+    }
+
+    /// Whether the calls that name the array at `index` mean all of it, and no other real array.
+    pub(super) fn is_passed_whole(&self, source: &Source, index: usize) -> bool {
+        let array = &source.arrays[index];
+        let namesakes = self.definitions.get(&array.name).into_iter().flatten();
+        let others = namesakes.take(limits::C_NAMESAKES).filter(|&&other| other != index);
+        let rivals = others.map(|&other| &source.arrays[other]).filter(|it| !it.is_placeholder);
+        self.arguments_of(array).all(|argument| {
+            !argument.has_offset && rivals.clone().all(|it| it.branch.contradicts(&argument.branch))
+        })
+    }
+
     /// The declarations that repeat the length of `array`.
     pub(super) fn declarations_of(
         &self,
@@ -298,6 +336,12 @@ impl Sizes<'_> {
         Extent { object: object_size.min(size), array: size.max(declared) }
     }
 
+    /// The sizes of the object, the padded object and the array.
+    pub fn in_bytes(&self, extent: Extent) -> [u64; 3] {
+        let padded = extent.object.next_multiple_of(self.array.element.width);
+        [extent.object, padded, extent.array].map(|size| size as u64)
+    }
+
     /// What `constant` becomes, if it measures the object, the padded object or the array.
     pub fn convert(&self, constant: &Constant, old: Extent, new: Extent) -> Option<u64> {
         let width = self.array.element.width;
@@ -306,9 +350,8 @@ impl Sizes<'_> {
             || self.in_length.iter().any(|other| other.id() == constant.id())
             || self.in_declarations.contains(&constant.name);
         let measures = |extent: Extent| {
-            let padded = extent.object.next_multiple_of(width);
-            let values = counts_values.then_some(extent.array / width);
-            [extent.object, padded, extent.array].into_iter().chain(values).map(|n| n as u64)
+            let values = counts_values.then_some((extent.array / width) as u64);
+            self.in_bytes(extent).into_iter().chain(values)
         };
         measures(old).zip(measures(new)).find(|(old, _)| *old == constant.value).map(|(_, new)| new)
     }

@@ -4,10 +4,12 @@
 //! that extends ASCII will do.
 
 mod branch;
+mod call;
 mod constant;
 mod declaration;
 mod expression;
 mod generate;
+mod generated;
 mod lengths;
 mod lexer;
 mod literal;
@@ -24,10 +26,14 @@ use std::collections::HashMap;
 use std::hash::Hasher;
 use std::ops::Range;
 
-pub use generate::{Word, new_source};
+#[cfg(feature = "pack")]
+pub(crate) use generate::check_identifier;
+pub use generate::{Convention, NewSource, Word, new_source};
+pub use generated::GeneratedFile;
 pub(crate) use lengths::Lengths;
 
 use self::branch::Branch;
+use self::call::SizeArgument;
 use self::constant::Constants;
 use self::declaration::{Element, ForwardDeclaration};
 use self::expression::Expression;
@@ -48,6 +54,7 @@ pub(crate) struct Source {
     unit_size: usize,
     constants: Constants,
     declarations: Vec<ForwardDeclaration>,
+    size_arguments: Vec<SizeArgument>,
 }
 
 /// An initialised array.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::call::SizeArgument;
 use super::constant::Constant;
 use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
@@ -80,6 +81,7 @@ impl Lengths {
         resize.update_definition()?;
         self.declarations_of(array).for_each(|it| resize.update_declaration(it));
         resize.write_constants();
+        resize.update_calls();
 
         let headers = resize.in_headers.into_iter().map(|(header, changes)| {
             let text = Output::new(self.header_text(header), changes.splices, 0).finish();
@@ -248,6 +250,38 @@ impl Resize<'_> {
                 "line {}: change the length of this {name} to {count} by hand",
                 dummy.line
             ));
+        }
+    }
+
+    /// Updates the sizes that calls pass with the array, or names their lines.
+    fn update_calls(&mut self) {
+        let Self { lengths, source, index, sizes, old, new, .. } = *self;
+        let is_whole = lengths.is_passed_whole(source, index);
+        for argument in lengths.arguments_of(sizes.array) {
+            let SizeArgument { array, function, line, span, value, notation, .. } = argument;
+            let mut measures = sizes.in_bytes(old).into_iter().zip(sizes.in_bytes(new));
+            let size = match measures.find(|(old, _)| old == value) {
+                Some((_, size)) => size,
+                None if argument.is_known_size() => new.object as u64,
+                None => continue,
+            };
+            // A macro that declares the array looks like a call, and has been updated as a length.
+            if size == *value || self.in_source.splices.iter().any(|(other, _)| other == span) {
+                continue;
+            }
+            // With the array in second place, as in `memcpy`, the size is also that of the first.
+            match function.as_ref().filter(|_| is_whole) {
+                Some(function) => {
+                    self.in_source.splices.push((span.clone(), notation.spell(size)));
+                    self.note(format!(
+                        "line {line}: changed the size in the call of {function} from {value} to {size}"
+                    ));
+                }
+                None => self.note(format!(
+                    "line {line}: check the size {value} in this call by hand; {array} has {} bytes now",
+                    new.object
+                )),
+            }
         }
     }
 

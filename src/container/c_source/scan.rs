@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::branch::Branches;
+use super::call::SizeArgument;
 use super::constant::Constants;
 use super::declaration::{self, Declaration, Element, ForwardDeclaration};
 use super::expression::Expression;
@@ -31,6 +32,7 @@ pub(super) struct Scanner<'a> {
     includes: Vec<Name>,
     constants: Constants,
     declarations: Vec<ForwardDeclaration>,
+    size_arguments: Vec<SizeArgument>,
 }
 
 impl<'a> Scanner<'a> {
@@ -48,6 +50,7 @@ impl<'a> Scanner<'a> {
             includes: Vec::new(),
             constants: Constants::default(),
             declarations: Vec::new(),
+            size_arguments: Vec::new(),
         }
     }
 
@@ -75,15 +78,29 @@ impl<'a> Scanner<'a> {
                 _ => self.extend_statement(token),
             }
         }
-        let Self { text, arrays, mut includes, constants, declarations, .. } = self;
+        let Self { text, arrays, mut includes, constants, declarations, size_arguments, .. } = self;
         let mut seen = HashSet::new();
         includes.retain(|name| seen.insert(name.clone()));
-        Source { arrays, includes, text: text.clone(), unit_size: 1, constants, declarations }
+        Source {
+            arrays,
+            includes,
+            text: text.clone(),
+            unit_size: 1,
+            constants,
+            declarations,
+            size_arguments,
+        }
     }
 
     fn extend_statement(&mut self, token: Token<'a>) {
         match token.kind {
-            Kind::Mark(mark @ (b'=' | b',')) => self.constant(mark),
+            Kind::Mark(b'=') => self.constant(b'='),
+            Kind::Mark(b',') => {
+                self.constant(b',');
+                let (rest, branch) = (self.lexer.clone().code(), &self.branches.current);
+                let argument = SizeArgument::read(&self.statement, rest, branch, &mut self.lines);
+                self.size_arguments.extend(argument);
+            }
             Kind::Number | Kind::Character | Kind::String => {
                 self.stray_data(&token, self.lexer.clone().code());
                 self.string_array(&token);

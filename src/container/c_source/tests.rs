@@ -145,3 +145,66 @@ fn a_length_that_does_not_fit_is_reported() {
         assert_eq!(finding.message, format!("{message}, but it has 8 values"));
     }
 }
+
+#[test]
+fn only_zeros_opposite_a_real_namesake_are_a_placeholder() {
+    let cases = [
+        ("#if X\nchar a[] = {1};\n#else\nchar a[] = {0, 0};\n#endif", [false, true]),
+        ("#ifndef X\nchar a[8] = {0};\n#else\nchar a[] = {1};\n#endif", [true, false]),
+        ("#if X\nchar a[] = {1};\n#else\nchar a[] = {0, 2};\n#endif", [false, false]),
+        ("#if X\nchar a[] = {1};\n#else\nchar b[] = {0};\n#endif", [false, false]),
+        ("#if X\nchar a[] = {0};\n#else\nchar a[] = {0};\n#endif", [false, false]),
+        ("void f() { char a[] = {1}; } void g() { char a[] = {0}; }", [false, false]),
+    ];
+    for (text, expected) in cases {
+        let flags = Vec::from_iter(read(text).arrays.iter().map(|array| array.is_placeholder));
+        assert_eq!(flags, expected, "{text}");
+    }
+}
+
+#[test]
+fn sizes_in_calls_follow_the_array() {
+    // Each `%` is 8 before the edit and 12 after it.
+    let cases = [
+        "void f() { p.Init((uint32_t *)((uint8_t *)a + 0), %, b, 8); } char a[] = {@};",
+        "char a[] = {@}; int f() { if (load(a, /* bytes */\r\n%u)) return peek(a, 3); }",
+        "char a[] = {@}; int n = load(reinterpret_cast<const int *>(a), %);",
+        "char a[] = {@}; void f() { load(b, 8); load(s.a, 8); load(p->a, 8); load(a, 8 * n); }",
+        "ARRAY_UINT8(a, %) = {@};",
+        "#if X\nint a_size = %; char a[] = {@}; int n = load(a, %);\n#else\n\
+         int a_size = 8; char a[8] = {0}; int n = load(a, 8);\n#endif\nint m = load(a, %);",
+    ];
+    for source in cases {
+        let (new, _, notes) = grown(&source.replace('%', "8"), "").unwrap();
+        assert_eq!(new, source.replace('%', "12"));
+        assert!(!notes.contains("by hand"), "{notes}");
+    }
+}
+
+#[test]
+fn a_call_that_cannot_safely_follow_is_named() {
+    let cases = [
+        "char a[] = {@};\nvoid f() { memcpy(to, a, 8); }",
+        "char a[] = {@};\nvoid f() { InitVpDelayedNativeAdvKernel(a + 0, 4); load(a + 4, 4); }",
+        "#if X\nchar a[] = {@}; int n = load(b, a, 8);\n#endif",
+    ];
+    for source in cases {
+        let (new, _, notes) = grown(source, "").unwrap();
+        assert_eq!(new, source);
+        assert!(notes.contains("line 2: check the size"), "{notes}");
+    }
+    let rivals = "#if X\nchar a[] = {@};\n#else\nchar a[] = {1};\n#endif\nint n = load(a, 8);";
+    let (new, _, notes) = grown(rivals, "").unwrap();
+    assert!(new == rivals && notes.contains("line 6: check the size 8"), "{notes}");
+}
+
+#[test]
+fn a_wrong_size_in_the_drivers_call_is_reported_and_mended() {
+    let text = "char a[] = {@};\nvoid f() { InitVpDelayedNativeAdvKernel((int *)(a + 0), 64, 5); }";
+    let (source, lengths) = with_header(text, "");
+    let [finding] = &lengths.check(&source, 0, 8)[..] else { panic!("expected one finding") };
+    assert_eq!(finding.code, "size-argument");
+    assert_eq!(finding.message, "line 2: the call gives a a size of 64, but it has 8 bytes");
+    let edit = lengths.replace(&source, 0, 8, b"SIGN").unwrap();
+    assert!(edit.text.ends_with(b"(a + 0), 4, 5); }"));
+}

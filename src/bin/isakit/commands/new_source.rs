@@ -1,47 +1,176 @@
-//! `embed --name`, which writes a new C source.
+//! `embed --name`, which writes a new C source and its headers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use isakit::file::{File, FileKind, Word, new_source};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use isakit::Blob;
+use isakit::file::{self, Convention, File, FileKind, GeneratedFile, PackFolder, Word};
+use isakit::pack::Pack;
 use isakit::text::counted;
 
-use crate::Status;
 use crate::edit::Saving;
-use crate::input::{self, FormatChoice, Input, ObjectChoice};
-use crate::select::WithNames;
+use crate::input::{self, FormatChoice, Input, ObjectChoice, is_standard_stream, label};
+use crate::select::{WithNames, number};
+use crate::{Status, guard, ui};
 
 #[derive(clap::Args)]
+#[group(conflicts_with = "into")]
 pub struct NewSource {
-    /// The new array's elements
-    #[arg(long, default_value = "u8", conflicts_with = "into")]
-    #[arg(value_parser = WithNames(str::parse::<Word>, || vec!["u8", "u32"]))]
-    word: Word,
+    /// The new array's elements [default: u8, or u32 for the media driver]
+    #[arg(long, value_parser = WithNames(str::parse::<Word>, || vec!["u8", "u32"]))]
+    word: Option<Word>,
+
+    /// Declare the array and its size as this driver does
+    #[arg(long, value_name = "DRIVER", default_value = "plain")]
+    #[arg(value_parser = WithNames(str::parse::<Convention>, || vec!["plain", "media-driver", "media-sdk"]))]
+    convention: Convention,
+
+    /// Also write a header that declares the array
+    #[arg(long, value_name = "FILE")]
+    header: Option<PathBuf>,
+
+    /// Define the array only under `#ifdef MACRO`
+    #[arg(long, value_name = "MACRO")]
+    guard: Option<String>,
+
+    /// Take the file's bytes as they are, without looking for an object in them
+    #[arg(long, conflicts_with_all = ["object", "format"])]
+    whole: bool,
+
+    /// Make a pack with the object in this slot, and the other slots empty
+    #[arg(long, value_name = "I", requires = "slots", value_parser = number::<u16>)]
+    slot: Option<u16>,
+
+    /// How many slots that pack has
+    #[arg(long, value_name = "N", requires = "slot", value_parser = number::<u16>)]
+    slots: Option<u16>,
+
+    /// For a folder of members, also write a header that names the slots
+    #[arg(long, value_name = "FILE")]
+    names_header: Option<PathBuf>,
+
+    /// What the macros of that header start with
+    #[arg(long, value_name = "PREFIX", default_value = "IDR_VP", requires = "names_header")]
+    names_prefix: String,
 }
 
 impl NewSource {
     pub fn write(
         &self,
         name: &str,
-        file: &Path,
+        input: &Path,
         choice: &ObjectChoice,
         format: &FormatChoice,
         saving: &Saving,
     ) -> Result<Status> {
-        let input = Input::open(file, &format.options())?;
-        let (path, _lock) = saving.destination.lock(file)?;
-        if isakit::fs::is_plain_file(path)
-            && let Ok(old) = File::open(path)
-            && let (FileKind::Source, count @ 2..) = (old.kind(), old.entries().len())
-        {
-            bail!(
-                "{}: one array would replace a source that holds {count} objects; to change one of \
-                 them, run `isakit embed OBJECT --into HOST --object NAME --in-place`",
-                input::label(path)
+        let (path, _lock) = saving.destination.lock(input)?;
+        refuse_replacing_several(path)?;
+        let (bytes, names) = if input.is_dir() && !is_standard_stream(input) {
+            ensure!(
+                !(choice.is_given() || format.format().is_some() || self.slot.is_some()),
+                "{}: a folder is packed whole, without --object, --format or --slot",
+                label(input)
             );
+            self.pack_folder(input)?
+        } else {
+            ensure!(self.names_header.is_none(), "--names-header needs a folder of members");
+            (self.in_slot(self.object(input, choice, format)?)?, None)
+        };
+
+        let writer = self.writer(name, path);
+        let mut files = vec![(path, writer.source(&bytes)?)];
+        if let Some(header) = &self.header {
+            files.push((header, writer.header(&bytes)?));
         }
-        let object = input.bytes(input.one(choice)?)?;
-        let summary = format!("wrote the array {name}, {}", counted(object.len(), "byte"));
-        saving.report.write(path, new_source(name, self.word, &object)?.as_bytes(), &summary)
+        files.extend(self.names_header.as_deref().zip(names));
+        for (index, (path, _)) in files.iter().enumerate() {
+            let is_repeated = files[..index].iter().any(|(other, _)| is_same_place(path, other));
+            ensure!(!is_repeated, "{}: each output needs a file of its own", label(path));
+        }
+        let summary = format!("wrote the array {name}, {}", counted(bytes.len(), "byte"));
+        saving.report.write_generated(&files, &summary)
     }
+
+    fn writer(&self, name: &str, source: &Path) -> file::NewSource {
+        let mut writer = file::NewSource::new(name).convention(self.convention);
+        if let Some(word) = self.word {
+            writer = writer.word(word);
+        }
+        if let Some(guard) = &self.guard {
+            writer = writer.guard(guard);
+        }
+        // Only a header beside the source is sure to be found without an include path.
+        if let Some(header) = &self.header
+            && !is_standard_stream(source)
+            && !is_standard_stream(header)
+            && let Some(file_name) = header.file_name()
+            && is_same_place(header, &source.with_file_name(file_name))
+        {
+            writer = writer.include(&file_name.to_string_lossy());
+        }
+        writer
+    }
+
+    /// The object of a file, or all of a file in which none is recognised.
+    fn object(&self, path: &Path, choice: &ObjectChoice, format: &FormatChoice) -> Result<Blob> {
+        if self.whole {
+            return input::read(path);
+        }
+        let input = Input::open(path, &format.options())?;
+        let is_sought = choice.is_given() || format.format().is_some();
+        if !is_sought && input.file.entries().is_empty() {
+            let bytes = input.file.to_bytes().with_context(|| label(path))?;
+            // Whoever names a source wants an array of it, and hardly its text.
+            if input.file.kind() == FileKind::Source && !bytes.contains(&0) {
+                input
+                    .one(choice)
+                    .map_err(|error| anyhow!("{error:#}; --whole embeds the text itself"))?;
+            }
+            ui::note(format_args!(
+                "{}: found no object, so the array holds the whole file",
+                input.label
+            ));
+            return Ok(bytes.into());
+        }
+        input.one(choice).and_then(|entry| input.bytes(entry))
+    }
+
+    fn in_slot(&self, object: Blob) -> Result<Blob> {
+        let Some((slot, count)) = self.slot.zip(self.slots) else { return Ok(object) };
+        ensure!(slot < count, "a pack of {} has no slot {slot}", counted(count.into(), "slot"));
+        let mut members = vec![Blob::default(); count.into()];
+        members[usize::from(slot)] = object;
+        Ok(Pack::new(members)?.to_bytes()?.into())
+    }
+
+    /// The pack of a folder, and its names header.
+    fn pack_folder(&self, path: &Path) -> Result<(Blob, Option<GeneratedFile>)> {
+        let folder = PackFolder::read(path).with_context(|| label(path))?;
+        folder.files().iter().for_each(|file| guard::note_input(file));
+        Ok((folder.to_pack()?.to_bytes()?.into(), Some(folder.names_header(&self.names_prefix)?)))
+    }
+}
+
+fn refuse_replacing_several(path: &Path) -> Result<()> {
+    if isakit::fs::is_plain_file(path)
+        && let Ok(old) = File::open(path)
+        && let (FileKind::Source, count @ 2..) = (old.kind(), old.entries().len())
+    {
+        bail!(
+            "{}: one array would replace a source that holds {count} objects; to change one of \
+             them, run `isakit embed OBJECT --into HOST --object NAME --in-place`",
+            label(path)
+        );
+    }
+    Ok(())
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+fn is_same_place(a: &Path, b: &Path) -> bool {
+    let resolved = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(in_folder)
+    };
+    a == b || resolved(a).is_some_and(|a| Some(a) == resolved(b))
 }
