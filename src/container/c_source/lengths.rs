@@ -258,6 +258,11 @@ impl Lengths {
         arguments.take(limits::C_NAMESAKES).filter(|it| !it.branch.contradicts(&array.branch))
     }
 
+    /// The first call of `array` past those that are followed.
+    pub(super) fn first_unread_argument(&self, array: &Array) -> Option<&SizeArgument> {
+        self.arguments.get(&array.name)?.get(limits::C_NAMESAKES)
+    }
+
     /// Whether the calls that name the array at `index` mean all of it, and no other real array.
     pub(super) fn is_passed_whole(&self, source: &Source, index: usize) -> bool {
         let array = &source.arrays[index];

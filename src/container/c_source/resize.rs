@@ -257,6 +257,13 @@ impl Resize<'_> {
     fn update_calls(&mut self) {
         let Self { lengths, source, index, sizes, old, new, .. } = *self;
         let is_whole = lengths.is_passed_whole(source, index);
+        if let Some(SizeArgument { line, array, .. }) = lengths.first_unread_argument(sizes.array)
+            && old.object != new.object
+        {
+            self.note(format!(
+                "line {line}: too many calls take {array}; check those from here on by hand"
+            ));
+        }
         for argument in lengths.arguments_of(sizes.array) {
             let SizeArgument { array, function, line, span, value, notation, .. } = argument;
             let mut measures = sizes.in_bytes(old).into_iter().zip(sizes.in_bytes(new));

@@ -193,6 +193,8 @@ fn a_call_that_cannot_safely_follow_is_named() {
         assert_eq!(new, source);
         assert!(notes.contains("line 2: check the size"), "{notes}");
     }
+    let many = format!("char a[] = {{@}};{}", "\nint n = load(a, 8);".repeat(65));
+    assert!(grown(&many, "").unwrap().2.contains("line 66: too many calls"));
     let rivals = "#if X\nchar a[] = {@};\n#else\nchar a[] = {1};\n#endif\nint n = load(a, 8);";
     let (new, _, notes) = grown(rivals, "").unwrap();
     assert!(new == rivals && notes.contains("line 6: check the size 8"), "{notes}");
