@@ -8,7 +8,8 @@ fn with_source() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.ok("cp corpora/valid/version_3_6.isa k.isa && isakit dis k.isa -o k.visaasm \
         && isakit dump k.isa -o k.json && isakit embed k.isa --name A -o a.c \
-        && isakit embed sum.isa --name B -o b.c && cat a.c b.c > two.c && echo 'int x;' > main.c");
+        && isakit embed sum.isa --name B -o b.c && cat a.c b.c > two.c && echo 'int x;' > main.c \
+        && echo 'int t[] = {1, 2};' > table.inc");
     sandbox
 }
 
@@ -23,6 +24,9 @@ fn no_command_destroys_a_source_or_its_own_input() {
         ("asm k.visaasm", "two.c", "isakit asm k.visaasm --into two.c --in-place"),
         ("build k.json", "two.c", "isakit embed OBJECT --into two.c"),
         ("attr set k.isa -k fill NoBarrier", "a.c", "holds 1 object"),
+        ("attr set b.c NoBarrier", "two.c", "holds 2 objects"),
+        ("embed k.isa --name A", "main.c", "a C source"),
+        ("asm k.visaasm", "table.inc", "a C source"),
         ("dis k.isa", "main.c", "a C source"),
         ("embed k.isa --name A", "two.c", "holds 2 objects"),
         ("asm k.visaasm", "k.visaasm", "made from"),

@@ -1,10 +1,11 @@
 //! The one check that keeps a command from destroying its input, or a source or library.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
-use isakit::file::{File, FileKind, Format, GeneratedFile};
+use isakit::file::{Entry, File, FileKind, Format, GeneratedFile};
 use isakit::text::counted;
 use same_file::Handle;
 
@@ -51,14 +52,14 @@ pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Res
     let label = label(output);
     let Ok(old) = File::open(output) else { return Ok(()) };
     let what = match (old.kind(), old.entries().len()) {
-        (FileKind::Source, 0) if is_c_source(output) => "a C source".to_owned(),
+        (FileKind::Source, 0) if is_c_source(output) || !old.unlisted().is_empty() => {
+            "a C source".to_owned()
+        }
         (FileKind::Bare, _) | (_, 0) => return Ok(()),
         (FileKind::Source, count) => format!("a source that holds {}", counted(count, "object")),
         (_, count) => format!("a binary that holds {}", counted(count, "object")),
     };
-    // Writing a source or a library again, as a build does, is what the user asked for.
-    let new = new.and_then(|bytes| File::parse(bytes).ok());
-    if new.is_some_and(|new| new.kind() == old.kind() && !new.entries().is_empty()) {
+    if new.and_then(|bytes| File::parse(bytes).ok()).is_some_and(|new| is_new_version(&old, &new)) {
         return Ok(());
     }
     bail!(
@@ -66,6 +67,19 @@ pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Res
          --in-place`, or else remove the file first",
         shell_word(&label)
     )
+}
+
+/// Writing a source or a library again, as a build does, is what the user asked for.
+fn is_new_version(old: &File, new: &File) -> bool {
+    if old.kind() != FileKind::Source || new.kind() != FileKind::Source {
+        return old.kind() == new.kind() && !new.entries().is_empty();
+    }
+    let [before, after] = [old, new].map(|file| {
+        HashSet::<_>::from_iter(file.entries().iter().chain(file.unlisted()).map(Entry::name))
+    });
+    // A script may use one file for the source of one object after another.
+    let is_scratch = before.len() == 1 && !(old.entries().is_empty() || new.entries().is_empty());
+    is_scratch || !before.is_empty() && before.is_subset(&after)
 }
 
 /// As [`refuse_overwriting`], but a build may write a generated file again.
@@ -76,7 +90,7 @@ pub fn refuse_generating(output: &Path, new: &GeneratedFile) -> Result<()> {
         return refuse_replacing_input(output);
     }
     // The driver keeps a raw kernel in one file with the code that registers it.
-    let has_raw = |old: File| old.entries().iter().any(|entry| entry.format() == Format::Raw);
+    let has_raw = |old: File| old.entries().iter().all(|entry| entry.format() == Format::Raw);
     let holds_code = isakit::fs::is_plain_file(output) && File::open(output).is_ok_and(has_raw);
     let new = (!holds_code).then(|| new.text().as_bytes());
     refuse_overwriting(output, new, crate::output::EMBED)
@@ -95,7 +109,8 @@ fn refuse_replacing_input(output: &Path) -> Result<()> {
 }
 
 fn is_c_source(path: &Path) -> bool {
-    const EXTENSIONS: [&str; 8] = ["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx"];
+    const EXTENSIONS: [&str; 11] =
+        ["c", "cc", "cpp", "cu", "cxx", "h", "hh", "hip", "hpp", "hxx", "inl"];
     let extension = path.extension().unwrap_or_default();
     EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
         && path.metadata().is_ok_and(|file| file.len() > 0)

@@ -170,7 +170,7 @@ impl Lengths {
         if let Some(length) = sizes.declared_length().filter(|&length| length < count) {
             report(self.place(None, array.line), length);
         }
-        for declaration in self.declarations_of(array) {
+        for declaration in self.declarations_of(array).filter(|it| !self.has_namesake(it, array)) {
             let constants = self.constants_in(&declaration.length, source, array);
             // A definition without a length takes that of the declaration, and is filled with zeros.
             let conflicts = |&length: &u64| match array.length {
@@ -284,6 +284,12 @@ impl Lengths {
             !declaration.branch.contradicts(&array.branch)
                 && declaration.element.is_none_or(|element| element.width == array.element.width)
         })
+    }
+
+    /// Whether its file declares the name again, as in another namespace or branch. Only one of the
+    /// two may be about `array`.
+    pub(super) fn has_namesake(&self, declaration: &ForwardDeclaration, array: &Array) -> bool {
+        self.declarations_of(array).filter(|other| other.header == declaration.header).count() > 1
     }
 
     /// The arrays, besides that at `index`, which `declaration` may declare.

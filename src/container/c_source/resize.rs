@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::call::SizeArgument;
 use super::constant::Constant;
 use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
 use super::lengths::{Extent, Lengths, Sizes, evaluate};
+use super::lexer::Lexer;
 use super::rewrite::{List, Output};
 use super::{HeaderEdit, Source, SourceEdit};
-use crate::text::listed;
+use crate::text::{line_number, listed};
 use crate::{Error, Result};
 
 /// A range of a file, and the text that takes its place.
@@ -82,6 +85,7 @@ impl Lengths {
         self.declarations_of(array).for_each(|it| resize.update_declaration(it));
         resize.write_constants();
         resize.update_calls();
+        resize.note_assertion();
 
         let headers = resize.in_headers.into_iter().map(|(header, changes)| {
             let text = Output::new(self.header_text(header), changes.splices, 0).finish();
@@ -96,6 +100,25 @@ impl Resize<'_> {
     /// The number of values in an array of this extent.
     fn count(&self, extent: Extent) -> u64 {
         (extent.array / self.sizes.array.element.width) as u64
+    }
+
+    /// Names the first static assertion about the array, which may be about its size.
+    fn note_assertion(&mut self) {
+        let (text, name) = (&self.source.text, &self.sizes.array.name);
+        let mut start = 0;
+        while self.old.array != self.new.array
+            && let Some(found) = memmem::find(&text[start..], b"tatic_assert")
+        {
+            let rest = &text[start + found..];
+            let statement = &rest[..memchr::memchr(b';', rest).unwrap_or(rest.len())];
+            if Lexer::new(statement, 0).any(|token| token.text == name.as_bytes()) {
+                let (line, size) = (line_number(text, start + found), self.new.array);
+                return self.note(format!(
+                    "line {line}: check this assertion by hand; {name} now has {size} bytes"
+                ));
+            }
+            start += found + statement.len();
+        }
     }
 
     fn note(&mut self, note: String) {
@@ -215,6 +238,12 @@ impl Resize<'_> {
             return;
         }
 
+        if lengths.has_namesake(declaration, sizes.array) {
+            let place = lengths.place(*header, *line);
+            return self.note(format!(
+                "{place}: if this declares the same {name}, change its length to {count} by hand"
+            ));
+        }
         let others: Vec<_> = lengths.other_definitions(source, index, declaration).collect();
         let rival = others.iter().find(|other| !other.is_placeholder);
         let is_free = |constant: &Constant| {

@@ -210,3 +210,23 @@ fn a_wrong_size_in_the_drivers_call_is_reported_and_mended() {
     let edit = lengths.replace(&source, 0, 8, b"SIGN").unwrap();
     assert!(edit.text.ends_with(b"(a + 0), 4, 5); }"));
 }
+
+#[test]
+fn a_name_that_a_header_declares_twice_is_left_for_a_hand() {
+    let source = read("char g9::a[4] = {'S', 'I', 'G', 'N'};\nstatic_assert(sizeof(a) == 4);");
+    for text in [
+        "namespace g9 { extern char a[4]; }\nnamespace g11 { extern char a[9]; }",
+        "#ifdef G9\nextern char a[4];\n#else\nextern char a[9];\n#endif",
+    ] {
+        let header = Header { name: "a.h".into(), text: text.into() };
+        let lengths = Lengths::new(&source, [&header].into_iter());
+        assert_eq!(lengths.check(&source, 0, 4), []);
+        let edit = lengths.replace(&source, 0, 4, b"SIGN!").unwrap();
+        let notes = edit.notes.join("\n");
+        assert!(
+            edit.headers.is_empty() && notes.contains("a.h, line 2: if this declares"),
+            "{notes}"
+        );
+        assert!(notes.contains("line 2: check this assertion"), "{notes}");
+    }
+}

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use isakit::Blob;
-use isakit::file::{self, Convention, File, FileKind, GeneratedFile, PackFolder, Word};
+use isakit::file::{self, Convention, FileKind, GeneratedFile, PackFolder, Word};
 use isakit::pack::Pack;
 use isakit::text::counted;
 
@@ -64,7 +64,6 @@ impl NewSource {
         saving: &Saving,
     ) -> Result<Status> {
         let (path, _lock) = saving.destination.lock(input)?;
-        refuse_replacing_several(path)?;
         let (bytes, names) = if input.is_dir() && !is_standard_stream(input) {
             ensure!(
                 !(choice.is_given() || format.format().is_some() || self.slot.is_some()),
@@ -149,20 +148,6 @@ impl NewSource {
         folder.files().iter().for_each(|file| guard::note_input(file));
         Ok((folder.to_pack()?.to_bytes()?.into(), Some(folder.names_header(&self.names_prefix)?)))
     }
-}
-
-fn refuse_replacing_several(path: &Path) -> Result<()> {
-    if isakit::fs::is_plain_file(path)
-        && let Ok(old) = File::open(path)
-        && let (FileKind::Source, count @ 2..) = (old.kind(), old.entries().len())
-    {
-        bail!(
-            "{}: one array would replace a source that holds {count} objects; to change one of \
-             them, run `isakit embed OBJECT --into HOST --object NAME --in-place`",
-            label(path)
-        );
-    }
-    Ok(())
 }
 
 /// Whether two paths lead to one file, which need not exist yet.
