@@ -135,7 +135,7 @@ fn embedding_new_code_with_its_old_gen_binary_warns() {
         );
     }
     let outcome =
-        sandbox.ok("isakit strip k.isa --instructions -o - | isakit embed - --into a.c -o out.c");
+        sandbox.ok("isakit strip k.isa --instructions -o - | isakit embed - --into a.c -o one.c");
     assert!(!outcome.stderr.contains("gen compile"));
 }
 
