@@ -25,6 +25,9 @@ COMPANIONS = [
     "callable/three-children-128.bin",
     "kpack/plain.kpack",
     "kpack/zstd.kpack",
+    "pack/codec.bin",
+    "pack/table.bin",
+    "pack/vp.bin",
     "rocroller/four-targets.msgpack",
 ]
 # Each command that takes `--json`, on stored files of each format that it reads.

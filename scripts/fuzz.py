@@ -86,6 +86,7 @@ TARGETS: dict[str, tuple[int, str, list[Seeds]]] = {
     "inspect": (2048, "object", [objects]),
     "json": (6144, "json", [printed("dump"), stored("*.isa")]),
     "kpack": (8192, "kpack", [stored("kpack/*.kpack")]),
+    "pack": (2048, "pack", [stored("pack/*.bin"), stored("pack/*.h")]),
     "parse": (2048, "object", [objects]),
     "round_trip": (2048, "object", [objects]),
 }

@@ -114,6 +114,9 @@ mod pack {
     pub const TABLE_KERNELS: usize = 1024;
     /// The longest name of a member or a symbol, which every line about it repeats.
     pub const PACK_NAME: usize = 256;
+    /// For this many packs of a file, a header and the other pack of a pair are looked for.
+    #[cfg(feature = "file")]
+    pub const PACKS_WITH_NEIGHBOURS: usize = 64;
     /// How far the end of a table's last kernel is looked for, where no symbol records it.
     #[cfg(feature = "file")]
     pub const UNNAMED_KERNEL: usize = 4 << 20;

@@ -240,7 +240,7 @@ impl Table {
     }
 
     fn check_at(&self, parent: &str, findings: &mut Findings) {
-        if self.gap().len() >= 64 || self.gap().iter().any(|&byte| byte != 0) {
+        if self.has_odd_gap() {
             let message = "more than padding lies before the first kernel";
             findings.report(TABLE_START, format_args!("{parent}entries"), message);
         }

@@ -1,12 +1,12 @@
 //! The names of a pack's slots.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::Pack;
 use crate::{Error, Name, Result, limits, parse_integer, printable, text};
 
 const TOTAL: &str = "TOTAL_NUM_KERNELS";
-const NOT_SLOTS: [&str; 3] = [TOTAL, "LINKFILE_VERSION", "LINKFILE_HEADER"];
+const NOT_SLOTS: [&str; 3] = ["KERNEL_NAMES", "LINKFILE_VERSION", "LINKFILE_HEADER"];
 
 /// The names of a pack's slots, as a header such as `vpkrnheader.h` defines them.
 ///
@@ -29,7 +29,8 @@ impl Names {
     pub fn parse(header: impl AsRef<[u8]>) -> Result<Self> {
         let header = header.as_ref();
         // Names are ASCII, so a comment in another encoding does no harm.
-        let source = text::decode(header).unwrap_or_else(|_| String::from_utf8_lossy(header));
+        let source = text::decode(header)
+            .unwrap_or_else(|_| String::from_utf8_lossy(text::without_bom(header)));
         let code = text::without_comments(&source.replace("\\\r\n", "").replace("\\\n", ""));
         let defines = Vec::from_iter(code.split(['\n', '\r']).filter_map(define));
         let prefix = defines.iter().find_map(|(name, _)| name.strip_suffix(TOTAL));
@@ -44,6 +45,10 @@ impl Names {
                 ))
             })?;
         }
+        let mut seen = HashSet::new();
+        if let Some(name) = names.names.values().find(|&name| !seen.insert(name)) {
+            return Err(Error::malformed(format!("`{name}` is defined as two slots")));
+        }
         if names.names.is_empty() {
             return Err(Error::not_found("the header has no `#define IDR_...` line for a slot"));
         }
@@ -54,7 +59,7 @@ impl Names {
         let name = full_name.strip_prefix(&self.prefix);
         let name =
             name.ok_or_else(|| format!("does not start with {}", printable(&self.prefix)))?;
-        if name != TOTAL && NOT_SLOTS.contains(&name) {
+        if NOT_SLOTS.contains(&name) {
             return Ok(());
         }
         let digits =

@@ -95,7 +95,7 @@ impl Table {
 
     /// What the kernels' bytes do not say about the table, where it is not the usual.
     pub(super) fn layout(&self) -> Vec<String> {
-        let (mut lines, spans, gap) = (Vec::new(), self.spans(), self.gap());
+        let (mut lines, spans) = (Vec::new(), self.spans());
         let low_bits = Vec::from_iter((0..spans.len()).map(|index| self.low_bits(index)));
         if low_bits.iter().any(|&bits| bits != low_bits[0]) {
             lines.push(format!("low bits of the entries: {low_bits:?}"));
@@ -107,8 +107,8 @@ impl Table {
             order.sort_by_key(|&index| spans[index].start);
             lines.push(format!("order of the kernels: {order:?}"));
         }
-        if gap.len() >= 64 || gap.iter().any(|&byte| byte != 0) {
-            lines.push(format!("before the first kernel: {}", size_and_hash(&gap)));
+        if self.has_odd_gap() {
+            lines.push(format!("before the first kernel: {}", size_and_hash(&self.gap())));
         }
         lines
     }

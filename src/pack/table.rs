@@ -66,7 +66,7 @@ impl Table {
     pub fn replace(&mut self, index: usize, code: &[u8]) -> Result<()> {
         let old = self.span(index)?;
         ensure_filled(code)?;
-        let is_last = old.end == self.size();
+        let is_last = self.entries.iter().all(|&entry| offset_of(entry) <= old.start);
         let size = if is_last { code.len() } else { code.len().next_multiple_of(ALIGNMENT) };
         ensure_addressable((self.size() - old.len()) as u64 + size as u64)?;
         let in_body = old.start - self.header_size()..old.end - self.header_size();
@@ -141,6 +141,11 @@ impl Table {
     pub(super) fn gap(&self) -> Blob {
         let first = self.entries.iter().copied().map(offset_of).min().unwrap_or(self.size());
         self.at(self.header_size()..first)
+    }
+
+    /// Whether more than the usual zeros lie before the first kernel.
+    pub(super) fn has_odd_gap(&self) -> bool {
+        self.gap().len() >= ALIGNMENT || self.gap().iter().any(|&byte| byte != 0)
     }
 
     /// The bits of an entry that the driver ignores.

@@ -5,4 +5,5 @@ mod c_sources;
 mod common;
 mod hosts;
 mod nesting;
+mod packs;
 mod raw;

@@ -202,7 +202,7 @@ impl FormatChoice {
 // The `--names` option.
 #[derive(clap::Args, Default)]
 pub struct NamesChoice {
-    /// Take names from this header, such as rocRoller's GPUCapability.hpp
+    /// Take names from this header, such as vpkrnheader.h or rocRoller's GPUCapability.hpp
     #[arg(long, value_name = "HEADER")]
     pub names: Option<PathBuf>,
 }

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::Part;
+use isakit::file::{Format, Part};
 
 use crate::input::{Input, Reading};
 use crate::output::Report;
@@ -66,14 +66,25 @@ impl Args {
         let entries = input.valid(self.reading.for_scripts(input, self.all)?)?;
         let (mut folder, mut names) = (self.report.folder(folder)?, FileNames::default());
         let bar = ui::progress("extracting", entries.len() as u64);
+        let mut parts = 0;
         for entry in bar.wrap_iter(entries.into_iter()) {
             // Counts on from the object's index, so that one chosen object is named as among all.
-            let first = entry.index().unwrap_or_default().saturating_sub(folder.written);
+            let first = entry.index().unwrap_or_default().saturating_sub(parts);
+            let mut name = String::new();
             let mut write = |part: Part| {
-                let name = names.next(part.name.as_deref(), first + folder.written, part.extension);
+                name = names.next(part.name.as_deref(), first + parts, part.extension);
+                parts += 1;
                 folder.write(&name, &part.bytes).map(drop)
             };
             entry.for_each_part(&mut write).with_context(|| input.label_of(entry))?;
+            if matches!(entry.format(), Format::KernelPack | Format::KernelTable) {
+                let members = entry.members().with_context(|| input.label_of(entry))?;
+                let stem = name.trim_end_matches(".bin").as_bytes();
+                for Part { name, extension, bytes, .. } in members.parts() {
+                    let name = [stem, b"_", &name.unwrap_or_default()].concat();
+                    folder.write(&names.next(Some(&name), folder.written, extension), &bytes)?;
+                }
+            }
         }
         drop(bar);
         folder.finish("object")

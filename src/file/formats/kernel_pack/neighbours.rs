@@ -66,9 +66,14 @@ pub(super) fn header(entry: &Entry, slot_count: usize) -> Result<Option<Names>> 
 /// A header with this few slots more or less than a pack is another revision of its own.
 const CLOSE: usize = 32;
 
+/// Each look reads other files or packs, so a file of many tiny packs gets only so many.
+fn may_look_around(entry: &Entry) -> bool {
+    entry.index().is_some_and(|index| index < limits::PACKS_WITH_NEIGHBOURS)
+}
+
 /// The file of an entry that is in a C source.
 fn source_path(entry: &Entry) -> Option<PathBuf> {
-    entry.line()?;
+    entry.line().filter(|_| may_look_around(entry))?;
     entry.origin().path.as_ref()?.canonicalize().ok()
 }
 
@@ -134,7 +139,8 @@ fn code_source(patch_source: &Path) -> Option<PathBuf> {
 }
 
 fn sibling(entry: &Entry, name: &[u8]) -> Option<Pack> {
-    entry.siblings().find(|it| it.name().is_some_and(|own| **own == *name))?.parse().ok()
+    let mut siblings = may_look_around(entry).then(|| entry.siblings())?;
+    siblings.find(|it| it.name().is_some_and(|own| **own == *name))?.parse().ok()
 }
 
 fn pack_in(path: &Path, name: &[u8]) -> Option<Pack> {

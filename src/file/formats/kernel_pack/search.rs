@@ -50,7 +50,7 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     let is_step = |(from, to): (u32, u32)| to >= from && (to - from) as usize <= 4 * largest;
     let is_ramp = words(&head).zip(words(&head).skip(1)).all(is_step);
     // An exact length is strong evidence. With zeros after it, any sparse table has one that fits.
-    let is_code = |span: &Range<usize>| !is_blank(view.slice(span.clone()));
+    let is_code = |span: &Range<usize>| may_be_code(view.slice(span.clone()));
     let is_convincing = match padding {
         0..4 => members.iter().any(is_code),
         _ => members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it)),
@@ -58,8 +58,9 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     (is_convincing && !is_ramp).then_some(size)
 }
 
-fn is_blank(code: View<'_>) -> bool {
-    code.head(INSTRUCTION).iter().all(|&byte| byte == 0)
+/// An instruction fills the upper halves of its words too, which a table of small numbers does not.
+fn may_be_code(view: View<'_>) -> bool {
+    words(&view.head(INSTRUCTION)).any(|word| word > 0xffff)
 }
 
 fn is_known_member(member: View<'_>) -> bool {
@@ -78,7 +79,8 @@ fn table_entries(view: View<'_>) -> Option<Vec<u32>> {
     let entries = Table::read_entries(&head, view.size()).ok()?;
     let is_padded = head[4 + 4 * entries.len()..].iter().all(|&byte| byte == 0);
     let has_same_low_bits = entries.iter().all(|entry| (entry ^ entries[0]) % 64 == 0);
-    (is_padded && has_same_low_bits && !is_blank(view.after(first))).then_some(entries)
+    let has_kernel = view.after(first).head(INSTRUCTION).iter().any(|&byte| byte != 0);
+    (is_padded && has_same_low_bits && has_kernel).then_some(entries)
 }
 
 #[derive(Default)]
