@@ -203,6 +203,14 @@ fn a_pack_that_shrank_is_found_before_its_zeros() {
 }
 
 #[test]
+fn a_codec_pack_that_shrank_to_one_plain_member_is_still_found() {
+    let mut members = vec![Blob::default(); 18];
+    members[6] = vec![0xab; 32].into();
+    let bytes = [Pack::new(members).unwrap().to_bytes().unwrap(), vec![0; 100]].concat();
+    assert_eq!(spans(bytes).len(), 1);
+}
+
+#[test]
 fn without_symbols_they_are_found_across_any_window_boundary() {
     let mut vp = members("vp.bin");
     vp.resize(973, Blob::default());

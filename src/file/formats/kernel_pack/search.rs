@@ -51,9 +51,12 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     let is_ramp = words(&head).zip(words(&head).skip(1)).all(is_step);
     // An exact length is strong evidence. With zeros after it, any sparse table has one that fits.
     let is_code = |span: &Range<usize>| may_be_code(view.slice(span.clone()));
-    let is_convincing = match padding {
-        0..4 => members.iter().any(is_code),
-        _ => members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it)),
+    let is_convincing = match padding < 4 || [VP_SLOTS, CODEC_SLOTS].contains(&starts.slot_count())
+    {
+        true => members.iter().any(is_code),
+        false => {
+            members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it))
+        }
     };
     (is_convincing && !is_ramp).then_some(size)
 }
