@@ -108,17 +108,12 @@ impl Check<'_> {
             }
         }
         self.platforms(&platforms);
+        let is_empty = |slot: usize| pack.members.get(slot).is_none_or(|member| member.is_empty());
         match (pack.link_file(), pack.link_slot()) {
             // A patch pack's link file is a copy, whose positions are those of the code pack.
             (Some((slot, link)), _) => self.link(slot, &link, !is_patch_pack),
-            (None, Some(slot)) if !is_patch_pack && self.has_fragments() => {
-                if pack.members.get(slot).is_none_or(|member| member.is_empty()) {
-                    self.report(
-                        LINK_MISSING,
-                        slot,
-                        "there is no link file, so the driver gives up",
-                    );
-                }
+            (None, Some(slot)) if !is_patch_pack && is_empty(slot) && self.has_fragments() => {
+                self.report(LINK_MISSING, slot, "there is no link file, so the driver gives up");
             }
             _ => {}
         }

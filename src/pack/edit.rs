@@ -143,7 +143,7 @@ fn slot_called(name: &str, names: &Names) -> Result<usize> {
     let has_prefix = |length: &usize| {
         name.get(..*length).is_some_and(|start| start.eq_ignore_ascii_case(&names.prefix))
     };
-    let bare = name[Some(names.prefix.len()).filter(has_prefix).unwrap_or(0)..].as_bytes();
+    let bare = &name.as_bytes()[Some(names.prefix.len()).filter(has_prefix).unwrap_or(0)..];
     let slots = |matches: &dyn Fn(&Name) -> bool| {
         Vec::from_iter(names.iter().filter(|(_, name)| matches(name)).map(|(slot, _)| slot))
     };
