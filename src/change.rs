@@ -16,12 +16,16 @@ pub struct Change {
     pub message: String,
     /// Lines that say more: often none, at most a few, but one for each changed instruction.
     pub details: Vec<String>,
+    /// For changed instructions, `details` with a few unchanged instructions around them and `...`
+    /// between distant places. Otherwise empty. Show it to people in place of `details`.
+    pub listing: Vec<String>,
 }
 
 impl Change {
     /// A change of the object as a whole, without details.
     pub(crate) fn new(kind: &'static str, message: impl Display) -> Self {
-        Self { kind, subject: String::new(), message: message.to_string(), details: Vec::new() }
+        let (subject, message) = (String::new(), message.to_string());
+        Self { kind, subject, message, details: Vec::new(), listing: Vec::new() }
     }
 
     pub(crate) fn about(self, subject: impl Display) -> Self {
