@@ -23,8 +23,23 @@ impl Pack {
     /// Members are paired by name, each side with its own [names](Self::set_names). The rest are
     /// paired by slot, and before that by content if the number of slots changed.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let counts = [self.members.len(), new.members.len()];
-        let is_resized = counts[0] != counts[1];
+        self.with_pairs(new, |pairs| self.describe_pairs(new, pairs))
+    }
+
+    /// The subject, old bytes and new bytes of each member or table kernel that may be code and differs.
+    #[cfg(feature = "file")]
+    pub(crate) fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
+        self.with_pairs(new, |pairs| {
+            let changed = pairs.into_iter().flat_map(|pair| match pair {
+                Pair::Both(old, new) if old.bytes != new.bytes => old.changed_code(new),
+                _ => Vec::new(),
+            });
+            changed.collect()
+        })
+    }
+
+    fn with_pairs<T>(&self, new: &Self, visit: impl FnOnce(Vec<Pair<&Member<'_>>>) -> T) -> T {
+        let is_resized = self.members.len() != new.members.len();
         // One header serves both sides where it fits both.
         let [old_names, new_names] = [(self, new), (new, self)].map(|(own, other)| {
             let borrows = own.header.is_none() && other.header.is_some() && !is_resized;
@@ -39,13 +54,17 @@ impl Pack {
             .by(|it| is_open(it).then_some((it.slot, it.bytes)))
             .by(|it| (is_open(it) && is_resized).then_some(it.bytes))
             .by(|it| is_open(it).then_some(it.slot));
+        visit(pairing.pairs().collect())
+    }
 
+    fn describe_pairs(&self, new: &Self, pairs: Vec<Pair<&Member<'_>>>) -> Vec<Change> {
+        let counts = [self.members.len(), new.members.len()];
         let (mut changes, mut moves) = (Vec::new(), Vec::new());
-        if is_resized {
+        if counts[0] != counts[1] {
             let message = format!("{} slots", transition(counts[0], counts[1]));
             changes.push(Change::new("slot-count-changed", message));
         }
-        for pair in pairing.pairs() {
+        for pair in pairs {
             changes.extend(match pair {
                 Pair::Removed(old) => Some(old.event("member-removed", "removed")),
                 Pair::Added(new) => Some(new.event("member-added", "added")),
@@ -89,6 +108,20 @@ impl<'a> Member<'a> {
         Change::new(kind, format!("{verb}, {size}")).about(self.label())
     }
 
+    #[cfg(feature = "file")]
+    fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
+        match (self.pack.content(self.slot), new.pack.content(new.slot)) {
+            (Content::Opaque, Content::Opaque) => {
+                vec![(new.label(), self.bytes.clone(), new.bytes.clone())]
+            }
+            (Content::Table(before), Content::Table(after)) => {
+                let within = |(kernel, was, is)| (format!("{}, {kernel}", new.label()), was, is);
+                before.changed_code(&after).into_iter().map(within).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     fn diff(&self, new: &Self) -> Option<Change> {
         let difference = byte_difference(self.bytes, new.bytes)?;
         let details = match (self.pack.content(self.slot), new.pack.content(new.slot)) {
@@ -123,6 +156,17 @@ fn line_changes(old: &[String], new: &[String]) -> Vec<String> {
 }
 
 impl Table {
+    /// As [`Pack::changed_code`]. A shared kernel is given once, for its first entry.
+    #[cfg(feature = "file")]
+    pub(crate) fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
+        let owners = self.owners().into_iter().zip(new.owners());
+        let kernels = self.kernels().into_iter().zip(new.kernels());
+        (owners.zip(kernels).enumerate())
+            .filter(|(index, ((was, is), (old, new)))| (was == index || is == index) && old != new)
+            .map(|(index, (_, (old, new)))| (format!("kernel {index}"), old, new))
+            .collect()
+    }
+
     /// What changed from this table to `new`. The driver picks kernels by index, so they pair by it.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
         let (before, after) = (self.kernels(), new.kernels());

@@ -207,6 +207,36 @@ pub struct NamesChoice {
     pub names: Option<PathBuf>,
 }
 
+impl NamesChoice {
+    /// Opens a file for its packs or its tables alone, so that an index counts only those.
+    pub fn open_pack(&self, Source { file: path, choice }: &Source) -> Result<(Input, Entry)> {
+        let names = self.names.as_deref().map(read).transpose()?;
+        let options = names.into_iter().fold(OpenOptions::new(), OpenOptions::names);
+        let mut input = Input::open(path, &options)?;
+        let holds_members = |it: Format| matches!(it, Format::KernelPack | Format::KernelTable);
+        let chosen = input.one(choice).ok().filter(|entry| holds_members(entry.format()));
+        if let Some(entry) = chosen.cloned() {
+            return Ok((input, entry));
+        }
+        let mut formats = input.file.entries().iter().map(Entry::format);
+        let format = match (formats.clone().next(), formats.find(|&it| holds_members(it))) {
+            (Some(other), None) => {
+                bail!(
+                    "{}: this is only for packs and tables, and the format is {other}",
+                    input.label
+                )
+            }
+            (_, format) => format.unwrap_or(Format::KernelPack),
+        };
+        input.file = match is_standard_stream(path) {
+            true => options.format(format).parse(input.file.to_bytes()?),
+            false => options.format(format).open(path),
+        }?;
+        let entry = input.one(choice)?.clone();
+        Ok((input, entry))
+    }
+}
+
 // How a command that takes every format reads its files.
 #[derive(clap::Args)]
 pub struct Reading {

@@ -5,6 +5,7 @@ mod edit;
 mod guard;
 mod input;
 mod json;
+mod native;
 mod output;
 mod select;
 mod tools;

@@ -16,7 +16,7 @@ use super::calls::{Callee, Directory};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{Gpu, StringPool, Version};
-use crate::native::Encoding;
+use crate::native::{Encoding, Instructions};
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
 
@@ -35,6 +35,10 @@ const TOOL_NAMES: &[(Platform, Option<&str>, &str)] = &[
     (Platform::DG2, Some("DG2"), "12p71"),
     (Platform::PVC, Some("PVC"), "12p72"),
     (Platform::PVCXT, Some("PVCXT"), "12p72"),
+    (Platform::XE2, None, "2"),
+    (Platform::XE3, None, "3"),
+    (Platform::CRI, None, "3pxpc"),
+    (Platform::NVL, None, "3pxpc"),
 ];
 
 /// `GenX_IR` reads each string into a buffer of 1,024 bytes.
@@ -47,6 +51,7 @@ pub fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
 }
 
 /// The value of `iga64 -p` for a GPU. Fails if `iga64` does not support the platform.
+/// Those from Xe2 on need a newer `iga64` than Debian 12 has.
 pub fn iga_platform(platform: Platform) -> Result<&'static str> {
     tool_name("iga64", platform, TOOL_NAMES.iter().map(|&(platform, _, name)| (platform, name)))
 }
@@ -70,6 +75,11 @@ pub fn check_gen_size(code: &[u8]) -> Result<()> {
         size if size.is_multiple_of(8) => Ok(()),
         size => Err(Error::malformed(format_args!("its {size} bytes end inside an instruction"))),
     }
+}
+
+/// The bytes of each instruction of `code`, up to the zeros that pad it or an instruction that is cut.
+pub fn instructions(code: &[u8]) -> impl Iterator<Item = &[u8]> {
+    Instructions::of(code).map(|instruction| instruction.0)
 }
 
 /// One kernel and the functions that it calls, as an object that is safe to give to `GenX_IR`.

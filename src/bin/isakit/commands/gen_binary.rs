@@ -7,11 +7,11 @@ use isakit::text::counted;
 use isakit::visa::{Object, Platform};
 
 use super::gen_compile::Compile;
+use super::gen_text::{Asm, Dis};
 use crate::edit::Target;
 use crate::input::Source;
 use crate::output::Report;
 use crate::select::{KernelChoice, platform};
-use crate::tools::{Iga, TimeLimit};
 use crate::ui;
 use crate::{Status, input};
 
@@ -22,24 +22,16 @@ pub enum Command {
         after_help = "Example:\n  isakit gen compile kernels.isa --platform tgllp --in-place"
     )]
     Compile(Compile),
-    /// Show one GEN binary as assembly, with Intel's iga64
-    #[command(after_help = "Example:\n  isakit gen dis kernels.isa --kernel fill")]
-    Dis {
-        #[command(flatten)]
-        source: Source,
-        #[command(flatten)]
-        choice: BinaryChoice,
-        /// The disassembler, if it is not on PATH
-        #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath)]
-        iga: Option<PathBuf>,
-        #[command(flatten)]
-        limit: TimeLimit,
-        /// Write the text to this file
-        #[arg(short, long, value_name = "OUT", default_value = "-")]
-        output: PathBuf,
-        #[command(flatten)]
-        report: Report,
-    },
+    /// Show a GEN binary, a pack member or a raw kernel as assembly, with Intel's iga64
+    #[command(after_help = "Examples:
+  isakit gen dis kernels.isa --kernel fill
+  isakit gen dis igvpkrn_xe_hpg.c --member CSC_444_16 --platform dg2 -o csc.asm")]
+    Dis(Dis),
+    /// Assemble the edited text of `gen dis`, and put it in the place of that code
+    #[command(after_help = "Examples:
+  isakit gen asm kernels.isa --kernel fill --with fill.asm --in-place
+  isakit gen asm igvpkrn_xe_hpg.c --member CSC_444_16 --platform dg2 --with csc.asm --in-place")]
+    Asm(Asm),
     /// Write one GEN binary to a file
     #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]
     Extract {
@@ -122,13 +114,8 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Compile(compile) => compile.run(),
-            Self::Dis { source, choice, iga, limit, output, report } => {
-                let iga = Iga::find(iga.as_deref(), limit)?;
-                let listing = source.with(Format::Visa, |object: Object| {
-                    iga.disassemble(choice.kernel.of(&object)?.gen_binary(choice.platform)?)
-                })?;
-                report.write(&output, listing.as_bytes(), "")
-            }
+            Self::Dis(dis) => dis.run(),
+            Self::Asm(asm) => asm.run(),
             Self::Extract { source, choice, output, report } => {
                 let bytes = source.with(Format::Visa, |object: Object| {
                     Ok(choice.kernel.of(&object)?.gen_binary(choice.platform)?.bytes.clone())

@@ -15,6 +15,7 @@ mod explain;
 mod extract;
 mod gen_binary;
 mod gen_compile;
+mod gen_text;
 mod generate;
 mod info;
 mod input;

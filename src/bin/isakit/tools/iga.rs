@@ -1,43 +1,115 @@
-//! `iga64`, which disassembles GEN code.
+//! `iga64`, which disassembles and assembles native code.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use isakit::printable;
-use isakit::visa::GenBinary;
+use isakit::visa::Platform;
 use isakit::visa::native::{check_gen_size, iga_platform};
 
-use super::process::{TimeLimit, Tool, lines, quoted};
-use crate::ui;
+use super::process::{Run, TimeLimit, Tool, lines, quoted, read_output};
 
-const INPUT: &str = "input.dat";
+const CODE: &str = "input.dat";
+const TEXT: &str = "input.asm";
+const OUTPUT: &str = "output.dat";
+const MOST_MISTAKES: usize = 10;
 
-/// The disassembler.
+// The `--iga` and `--timeout` options.
+#[derive(clap::Args)]
+pub struct IgaChoice {
+    /// Intel's iga64, if it is not on PATH
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath)]
+    iga: Option<PathBuf>,
+    #[command(flatten)]
+    limit: TimeLimit,
+}
+
+impl IgaChoice {
+    pub fn find(&self) -> Result<Iga> {
+        Tool::find("iga64", "--iga", self.iga.as_deref(), self.limit).map(Iga)
+    }
+}
+
+/// The disassembler and assembler.
 pub struct Iga(Tool);
 
+/// What a run made, and the warnings that it gave, ready to follow a message.
+pub struct Output<T> {
+    pub value: T,
+    pub warnings: String,
+}
+
 impl Iga {
-    pub fn find(chosen: Option<&Path>, limit: TimeLimit) -> Result<Self> {
-        Tool::find("iga64", "--iga", chosen, limit).map(Self)
+    /// The listing, safe to show on a terminal.
+    pub fn disassemble(&self, code: &[u8], platform: Platform) -> Result<Output<String>> {
+        self.list(code, platform, &[])
     }
 
-    /// The listing, safe to show on a terminal.
-    pub fn disassemble(&self, binary: &GenBinary) -> Result<String> {
-        let platform = format!("-p={}", iga_platform(binary.platform)?);
-        check_gen_size(&binary.bytes).context("cannot disassemble the GEN binary")?;
-        let run = self.0.run(&["-d", &platform, INPUT], INPUT, &binary.bytes)?;
-        let complaints = quoted(&run.stderr);
-        if let Some(failure) = run.failure() {
-            bail!("iga64 {failure}{complaints}");
-        }
-        ensure!(!run.stdout.trim_ascii().is_empty(), "iga64 printed no code{complaints}");
-        if !complaints.is_empty() {
-            ui::warn(format_args!("iga64 said:{complaints}"));
-        }
-        let mut listing = String::new();
-        for line in lines(&run.stdout) {
-            writeln!(listing, "{}", printable(line))?;
-        }
-        Ok(listing)
+    /// The same, with `/* [OFFSET] */` before each instruction.
+    pub fn disassemble_with_offsets(&self, code: &[u8], platform: Platform) -> Result<String> {
+        Ok(self.list(code, platform, &["-Xprint-pc"])?.value)
     }
+
+    /// Assembles `text`, which messages call `label`.
+    pub fn assemble(&self, text: &str, label: &str, platform: Platform) -> Result<Output<Vec<u8>>> {
+        let run = self.run("-a", platform, &["-o", OUTPUT], TEXT, text.as_bytes())?;
+        let warnings = located(&run.stderr, text, label).unwrap_or_else(|| quoted(&run.stderr));
+        if let Some(failure) = run.failure() {
+            bail!("cannot assemble {label}: iga64 {failure}{warnings}");
+        }
+        let value = read_output(&run.folder.path().join(OUTPUT)).context("iga64 wrote no code")?;
+        Ok(Output { value, warnings })
+    }
+
+    fn list(&self, code: &[u8], platform: Platform, options: &[&str]) -> Result<Output<String>> {
+        check_gen_size(code).context("cannot disassemble the code")?;
+        let run = self.run("-d", platform, options, CODE, code)?;
+        let warnings = quoted(&run.stderr);
+        if let Some(failure) = run.failure() {
+            bail!("iga64 {failure} when it read the code as {platform}'s{warnings}");
+        }
+        ensure!(!run.stdout.trim_ascii().is_empty(), "iga64 printed no code{warnings}");
+        let mut value = String::new();
+        for line in lines(&run.stdout) {
+            writeln!(value, "{}", printable(line))?;
+        }
+        Ok(Output { value, warnings })
+    }
+
+    fn run(
+        &self,
+        mode: &str,
+        platform: Platform,
+        options: &[&str],
+        file_name: &str,
+        input: &[u8],
+    ) -> Result<Run> {
+        let gpu = format!("-p={}", iga_platform(platform)?);
+        let run = self.0.run(&[&[mode, &gpu], options, &[file_name]].concat(), file_name, input)?;
+        ensure!(
+            !String::from_utf8_lossy(&run.stderr).contains("invalid platform option"),
+            "this iga64 is too old for {platform}; give --iga the one of Intel Graphics Compiler \
+             2.40 or later, which Debian packages as libigc2-tools"
+        );
+        Ok(run)
+    }
+}
+
+/// The assembler's messages, each as `LABEL:LINE:COLUMN: message` above its line of `text`.
+fn located(stderr: &[u8], text: &str, label: &str) -> Option<String> {
+    let stderr = String::from_utf8_lossy(stderr);
+    let describe = |said: &str| {
+        let (place, message) = said.strip_prefix("line ")?.split_once(": ")?;
+        let (line, column) = place.split_once('.')?;
+        let (line, column): (usize, usize) = (line.parse().ok()?, column.parse().ok()?);
+        let source = quoted(text.lines().nth(line.checked_sub(1)?).unwrap_or_default().as_bytes());
+        let help = match message.contains("unable to compact") {
+            true => "\n  help: remove `Compacted`; the instruction then takes 16 bytes, not 8",
+            false => "",
+        };
+        Some(format!("\n{label}:{line}:{column}: {}{source}{help}", printable(message)))
+    };
+    let messages: String = stderr.lines().filter_map(describe).take(MOST_MISTAKES).collect();
+    (!messages.is_empty()).then_some(messages)
 }

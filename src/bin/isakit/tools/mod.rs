@@ -5,5 +5,5 @@ mod iga;
 mod process;
 
 pub use genx_ir::GenxIr;
-pub use iga::Iga;
+pub use iga::{Iga, IgaChoice};
 pub use process::TimeLimit;

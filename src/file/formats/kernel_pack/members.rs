@@ -67,6 +67,16 @@ impl Members {
         }
     }
 
+    /// The members and table kernels that differ in `new`, paired as [`Pack::diff`] pairs them: what
+    /// to call each, its old bytes and its new bytes. Link files and patch information are left out.
+    pub fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
+        match (&self.holder, &new.holder) {
+            (Holder::Pack(old), Holder::Pack(new)) => old.changed_code(new),
+            (Holder::Table(old), Holder::Table(new)) => old.changed_code(new),
+            _ => Vec::new(),
+        }
+    }
+
     /// Every member that is not empty, named after its slot and then its name, as in `007_Blend`.
     /// A kernel that several entries of a table share is given once.
     pub fn parts(&self) -> Vec<Part> {

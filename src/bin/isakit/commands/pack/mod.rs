@@ -1,13 +1,12 @@
 //! The verbs of the media driver's kernel packs and kernel tables.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use isakit::file::{Entry, Format, OpenOptions};
+use anyhow::{Context, Result};
 
 use crate::Status;
 use crate::edit::Target;
-use crate::input::{self, Input, NamesChoice, ObjectChoice, Source};
+use crate::input::{self, NamesChoice, Source};
 use crate::output::Report;
 
 #[derive(clap::Subcommand)]
@@ -42,36 +41,6 @@ struct MemberChoice {
     names: NamesChoice,
 }
 
-impl MemberChoice {
-    /// Opens a file for its packs or its tables alone, so that an index counts only those.
-    fn open(&self, path: &Path, choice: &ObjectChoice) -> Result<(Input, Entry)> {
-        let names = self.names.names.as_deref().map(input::read).transpose()?;
-        let options = names.into_iter().fold(OpenOptions::new(), OpenOptions::names);
-        let mut input = Input::open(path, &options)?;
-        let holds_members = |it: Format| matches!(it, Format::KernelPack | Format::KernelTable);
-        let chosen = input.one(choice).ok().filter(|entry| holds_members(entry.format()));
-        if let Some(entry) = chosen.cloned() {
-            return Ok((input, entry));
-        }
-        let mut formats = input.file.entries().iter().map(Entry::format);
-        let format = match (formats.clone().next(), formats.find(|&it| holds_members(it))) {
-            (Some(other), None) => {
-                bail!(
-                    "{}: this is only for packs and tables, and the format is {other}",
-                    input.label
-                )
-            }
-            (_, format) => format.unwrap_or(Format::KernelPack),
-        };
-        input.file = match input::is_standard_stream(path) {
-            true => options.format(format).parse(input.file.to_bytes()?),
-            false => options.format(format).open(path),
-        }?;
-        let entry = input.one(choice)?.clone();
-        Ok((input, entry))
-    }
-}
-
 #[derive(clap::Args)]
 pub struct Extract {
     #[command(flatten)]
@@ -88,7 +57,7 @@ pub struct Extract {
 
 impl Extract {
     fn run(self) -> Result<Status> {
-        let (input, entry) = self.choice.open(&self.source.file, &self.source.choice)?;
+        let (input, entry) = self.choice.names.open_pack(&self.source)?;
         let member = entry.members().and_then(|members| members.get(&self.choice.member));
         self.report.write(&self.output, &member.with_context(|| input.label_of(&entry))?, "")
     }
@@ -110,7 +79,7 @@ impl Replace {
     fn run(self) -> Result<Status> {
         let (Target { source, saving }, bytes) = (&self.target, input::read(&self.with)?);
         let (path, _lock) = saving.destination.lock(&source.file)?;
-        let (input, entry) = self.choice.open(&source.file, &source.choice)?;
+        let (input, entry) = self.choice.names.open_pack(source)?;
         let edited = entry.members().and_then(|mut members| {
             let summary = members.replace(&self.choice.member, bytes)?;
             Ok((input.file.update(&entry, members, saving.capacity)?, summary))

@@ -1,0 +1,198 @@
+//! The native instructions that differ between two entries.
+#![allow(dead_code, reason = "`diff` does not take them yet")]
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use isakit::Blob;
+use isakit::file::{Entry, Format};
+use isakit::raw::{Content, Raw};
+use isakit::text::counted;
+use isakit::visa::native::instructions;
+use isakit::visa::{Object, Platform};
+use similar::{Algorithm, DiffOp, DiffTag};
+
+use super::listing::Listing;
+use super::select::{platform, platform_in_name};
+use super::split_padding;
+use crate::tools::{Iga, IgaChoice};
+
+/// After this long, the rest of an alignment is still right, but no longer the shortest.
+const ALIGNMENT_TIME: Duration = Duration::from_secs(5);
+
+// The options of `diff --native`.
+#[derive(clap::Args)]
+pub struct DiffOptions {
+    /// Also list the native instructions that differ, with Intel's iga64
+    #[arg(long)]
+    native: bool,
+
+    /// The GPU of packs, tables and raw kernels; a GEN binary has its own tag
+    #[arg(short, long, value_name = "P", value_parser = platform(), requires = "native")]
+    platform: Option<Platform>,
+    #[command(flatten)]
+    iga: IgaChoice,
+}
+
+/// How one piece of native code changed.
+pub struct NativeChange {
+    /// `kernel fill`, `member Csc` or `kernel 3`, as in the library's changes. Empty for a raw kernel.
+    pub subject: String,
+    pub message: String,
+    /// Instructions after `-` and `+`, or else the ranges of bytes that changed.
+    pub details: Vec<String>,
+}
+
+/// Compares native code.
+pub struct Differ {
+    iga: Result<Iga>,
+    platform: Option<Platform>,
+}
+
+/// The two versions of some code.
+struct Pair {
+    subject: String,
+    platform: Option<Platform>,
+    old: Blob,
+    new: Blob,
+}
+
+impl Differ {
+    /// There is none without `--native`.
+    pub fn new(options: &DiffOptions) -> Option<Self> {
+        options.native.then(|| Self { iga: options.iga.find(), platform: options.platform })
+    }
+
+    /// A change for each piece of code that both entries have, and that differs. An entry that
+    /// cannot be read has none, since the comparison of the entries reports it.
+    pub fn changes(&self, old: &Entry, new: &Entry) -> Vec<NativeChange> {
+        let pairs = self.pairs(old, new).unwrap_or_default().into_iter();
+        pairs.filter(|pair| pair.old != pair.new).map(|pair| self.describe(pair)).collect()
+    }
+
+    fn pairs(&self, old: &Entry, new: &Entry) -> isakit::Result<Vec<Pair>> {
+        Ok(match new.format() {
+            Format::Visa => gen_binaries(&old.parse()?, &new.parse()?),
+            Format::KernelPack | Format::KernelTable => {
+                let pair =
+                    |(subject, old, new)| Pair { subject, platform: self.platform, old, new };
+                old.members()?.changed_code(&new.members()?).into_iter().map(pair).collect()
+            }
+            Format::Raw => {
+                let named = || platform_in_name(new.name().or(old.name())?);
+                let (platform, subject) = (self.platform.or_else(named), String::new());
+                let (old, new): (Raw, Raw) = (old.parse()?, new.parse()?);
+                let contents = [old.content(), new.content()];
+                let is_code = contents.contains(&Content::NativeKernel)
+                    || self.platform.is_some() && !contents.contains(&Content::Firmware);
+                let pair = Pair { subject, platform, old: old.bytes, new: new.bytes };
+                Vec::from_iter(is_code.then_some(pair))
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    fn describe(&self, pair: Pair) -> NativeChange {
+        let (message, details) = self.changed_instructions(&pair).unwrap_or_else(|error| {
+            let cause = format!("{error:#}");
+            let cause = cause.lines().next().unwrap_or_default();
+            (format!("only the changed bytes are listed: {cause}"), changed_ranges(&pair))
+        });
+        let gpu = pair.platform.map(|platform| format!(" for {platform}")).unwrap_or_default();
+        let message = format!("native code{gpu}: {message}");
+        NativeChange { subject: pair.subject, message, details }
+    }
+
+    fn changed_instructions(&self, pair: &Pair) -> Result<(String, Vec<String>)> {
+        let (old, new) = (split_padding(&pair.old).0, split_padding(&pair.new).0);
+        if old == new {
+            return Ok(("only what follows the instructions changed".into(), changed_ranges(pair)));
+        }
+        let iga = self.iga.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+        let platform = pair.platform.context("--platform must say which GPU it is for")?;
+        let (old, mut new) = (Listing::of(iga, old, platform)?, Listing::of(iga, new, platform)?);
+        adopt_labels(&old, &mut new);
+
+        let [before, after] =
+            [&old, &new].map(|side| Vec::from_iter(side.lines.iter().map(|line| &line.text)));
+        let (mut details, mut removed, mut added) = (Vec::new(), 0, 0);
+        for step in align(&before, &after).iter().filter(|step| step.tag() != DiffTag::Equal) {
+            let sides = [
+                ('-', &old.lines[step.old_range()], &mut removed),
+                ('+', &new.lines[step.new_range()], &mut added),
+            ];
+            for (sign, lines, count) in sides {
+                *count += lines.iter().filter(|line| line.offset.is_some()).count();
+                details.extend(lines.iter().map(|line| format!("{sign} {line}")));
+            }
+        }
+        if details.is_empty() {
+            return Ok(("the same instructions, encoded differently".into(), changed_ranges(pair)));
+        }
+        Ok((format!("{} removed, {added} added", counted(removed, "instruction")), details))
+    }
+}
+
+/// Pairs kernels by name, and their GEN binaries by platform.
+fn gen_binaries(old: &Object, new: &Object) -> Vec<Pair> {
+    let mut earlier: HashMap<_, Vec<_>> = HashMap::new();
+    for kernel in old.kernels.iter().rev() {
+        earlier.entry(&kernel.name).or_default().push(kernel);
+    }
+    let mut pairs = Vec::new();
+    for kernel in &new.kernels {
+        let Some(before) = earlier.get_mut(&kernel.name).and_then(Vec::pop) else { continue };
+        pairs.extend(kernel.gen_binaries.iter().filter_map(|binary| {
+            Some(Pair {
+                subject: format!("kernel {}", kernel.name),
+                platform: Some(binary.platform),
+                old: before.gen_binary(Some(binary.platform)).ok()?.bytes.clone(),
+                new: binary.bytes.clone(),
+            })
+        }));
+    }
+    pairs
+}
+
+/// Gives each label of `new` the name of the label at the same place in `old`. Labels are named
+/// after offsets, so otherwise one added instruction would change every later jump.
+fn adopt_labels(old: &Listing, new: &mut Listing) {
+    let [before, after] = [old, &*new].map(|side| {
+        Vec::from_iter(side.lines.iter().map(|line| line.with_labels(|_| "L".to_owned())))
+    });
+    let same = align(&before, &after).into_iter().filter(|step| step.tag() == DiffTag::Equal);
+    let names: HashMap<String, &str> = same
+        .flat_map(|step| old.lines[step.old_range()].iter().zip(&new.lines[step.new_range()]))
+        .filter_map(|(old, new)| Some((new.label()?.to_owned(), old.label()?)))
+        .collect();
+    for line in &mut new.lines {
+        line.text = line.with_labels(|label| match names.get(label) {
+            Some(&name) => name.to_owned(),
+            None => format!("{label}_new"),
+        });
+    }
+}
+
+/// The runs of bytes that differ, in whole instructions.
+fn changed_ranges(pair: &Pair) -> Vec<String> {
+    let [old, new] = [&pair.old, &pair.new]
+        .map(|bytes| Vec::from_iter(instructions(bytes).chain([split_padding(bytes).1])));
+    let (mut ranges, mut old_at, mut new_at) = (Vec::new(), 0, 0);
+    for step in align(&old, &new) {
+        let size = |pieces: &[&[u8]]| pieces.iter().map(|piece| piece.len()).sum::<usize>();
+        let old_end = old_at + size(&old[step.old_range()]);
+        let new_end = new_at + size(&new[step.new_range()]);
+        if step.tag() != DiffTag::Equal {
+            ranges.push(format!("{old_at:#x}..{old_end:#x} -> {new_at:#x}..{new_end:#x}"));
+        }
+        (old_at, new_at) = (old_end, new_end);
+    }
+    ranges
+}
+
+fn align<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<DiffOp> {
+    let deadline = Some(Instant::now() + ALIGNMENT_TIME);
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
+}

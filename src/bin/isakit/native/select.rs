@@ -1,0 +1,85 @@
+//! The options that pick native code, and the GPU that it is for.
+
+use anyhow::Result;
+use clap::builder::TypedValueParser;
+use isakit::file::{Entry, Format, OpenOptions};
+use isakit::visa::{Gpu, Platform};
+
+use crate::input::{Input, NamesChoice, Source};
+use crate::select::{KernelChoice, WithNames};
+use crate::tools::IgaChoice;
+
+/// The architectures that the driver's arrays are named after. Both GPUs of Xe3P share an encoding.
+const ARCHITECTURES: [(&str, Platform); 3] =
+    [("Xe2", Platform::XE2), ("Xe3", Platform::XE3), ("Xe3P", Platform::NVL)];
+
+// One piece of native code, and the tool that reads it.
+#[derive(clap::Args)]
+pub struct Selection {
+    #[command(flatten)]
+    pub kernel: KernelChoice,
+
+    /// In a pack or table: a slot, a name, or SLOT.INDEX for a kernel in a slot's table
+    #[arg(long, value_name = "M", conflicts_with = "kernel")]
+    pub member: Option<String>,
+    #[command(flatten)]
+    names: NamesChoice,
+
+    /// The code's GPU, by name or id; may be left out for an only GEN binary, or an array named *_XE2, *_XE3 or *_XE3P
+    #[arg(short, long, value_name = "P", value_parser = platform())]
+    pub platform: Option<Platform>,
+    #[command(flatten)]
+    pub iga: IgaChoice,
+}
+
+// The options of a command that changes native code.
+#[derive(clap::Args)]
+pub struct EditOptions {
+    #[command(flatten)]
+    pub selection: Selection,
+
+    /// Go on even if assembling also changes instructions that were not edited
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Selection {
+    /// Opens the file, and picks the entry that holds the code.
+    pub fn open(&self, source: &Source) -> Result<(Input, Entry)> {
+        if self.member.is_some() {
+            return self.names.open_pack(source);
+        }
+        let mut input = match self.kernel.is_given() {
+            true => Input::open_as(&source.file, Format::Visa)?,
+            false => Input::open(&source.file, &OpenOptions::new())?,
+        };
+        // A short kernel or a fragment cannot be told from data, so `--platform` vouches for it.
+        let is_unknown = input.file.entries().is_empty() && !source.choice.is_given();
+        if is_unknown && self.platform.is_some() && !self.kernel.is_given() {
+            input.file = OpenOptions::new().format(Format::Raw).parse(input.file.to_bytes()?)?;
+        }
+        let entry = input.one(&source.choice)?.clone();
+        Ok((input, entry))
+    }
+}
+
+/// Reads the name of a GPU, a platform or an architecture.
+pub(super) fn platform() -> impl TypedValueParser<Value = Platform> {
+    let parse = |text: &str| match architecture(text.trim()) {
+        Some(platform) => Ok(platform),
+        None => text.parse().map(Gpu::platform),
+    };
+    WithNames(parse, || Gpu::names().chain(["Xe3P"]).collect())
+}
+
+/// The GPU of a raw kernel, if exactly one word of its name is an architecture.
+pub(super) fn platform_in_name(name: &[u8]) -> Option<Platform> {
+    let name = String::from_utf8_lossy(name);
+    let mut named = name.split(|c: char| !c.is_ascii_alphanumeric()).filter_map(architecture);
+    named.next().filter(|&first| named.all(|other| other == first))
+}
+
+fn architecture(word: &str) -> Option<Platform> {
+    let found = ARCHITECTURES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    found.map(|&(_, platform)| platform)
+}
