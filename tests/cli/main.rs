@@ -16,6 +16,7 @@ mod kpack;
 mod limits;
 mod manuals;
 mod native;
+mod native_text;
 mod pipeline;
 mod review;
 mod rocroller;

@@ -13,7 +13,7 @@ use isakit::visa::{Object, Platform};
 
 use super::listing::{Line, Listing};
 use super::select::platform_in_name;
-use super::{Selection, constants, split_padding};
+use super::{Selection, constants, is_zero, split_padding};
 use crate::input::Input;
 use crate::tools::Iga;
 use crate::ui;
@@ -128,13 +128,12 @@ impl Code {
         if matches!(self.place, Place::GenBinary { .. }) {
             return Ok(&self.bytes);
         }
-        let (code, padding) = split_padding(&self.bytes);
+        let end = instructions(&self.bytes).map(<[u8]>::len).sum();
         ensure!(
-            padding.iter().all(|&byte| byte == 0),
-            "this is not whole native code: it ends inside the instruction at {:#x}",
-            code.len()
+            is_zero(&self.bytes[end..]),
+            "this is not whole native code: it ends inside the instruction at {end:#x}"
         );
-        Ok(code)
+        Ok(split_padding(&self.bytes).0)
     }
 
     /// Says which instructions differ in `again`, if any does.

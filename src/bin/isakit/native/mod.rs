@@ -13,7 +13,21 @@ pub use select::{EditOptions, Selection};
 
 use isakit::visa::native::instructions;
 
+/// What Intel's older assembler pads kernels with. `iga64` cannot decode it.
+const FILLER: [u8; 16] = [0x7d, 0, 0, 0, 0, 0, 0, 0x20, 0, 0, 0, 0, 0, 0, 0, 0];
+
 /// Splits `bytes` into the instructions and the padding after them.
 fn split_padding(bytes: &[u8]) -> (&[u8], &[u8]) {
-    bytes.split_at(instructions(bytes).map(<[u8]>::len).sum())
+    let (mut at, mut end) = (0, 0);
+    for instruction in instructions(bytes) {
+        at += instruction.len();
+        if instruction != FILLER && !is_zero(instruction) {
+            end = at;
+        }
+    }
+    bytes.split_at(end)
+}
+
+fn is_zero(bytes: &[u8]) -> bool {
+    bytes.iter().all(|&byte| byte == 0)
 }
