@@ -196,3 +196,6 @@ fn align<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     let deadline = Some(Instant::now() + ALIGNMENT_TIME);
     similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
 }
+
+#[cfg(test)]
+mod tests;
