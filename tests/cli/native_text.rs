@@ -145,6 +145,8 @@ fn bad_text_and_cut_code_are_refused() {
     }
     sandbox.write("code.bin", &CODE[..24]);
     sandbox.refuses(asm, "ends inside the instruction at 0x10");
+    sandbox.write("code.bin", FILLER);
+    sandbox.refuses(asm, "only padding");
     assert!(!sandbox.path("out").exists());
 }
 

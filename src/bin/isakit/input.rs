@@ -79,6 +79,15 @@ impl Input {
         Ok(input)
     }
 
+    /// Reads the same file again, with other options.
+    pub fn reopen(&mut self, options: &OpenOptions) -> Result<()> {
+        self.file = match isakit::fs::is_plain_file(&self.path) && !is_standard_stream(&self.path) {
+            true => options.open(&self.path),
+            false => options.parse(self.file.to_bytes()?),
+        }?;
+        Ok(())
+    }
+
     /// Whether the file is its one object and nothing else.
     pub fn is_bare(&self) -> bool {
         self.file.kind() == FileKind::Bare
@@ -228,10 +237,7 @@ impl NamesChoice {
             }
             (_, format) => format.unwrap_or(Format::KernelPack),
         };
-        input.file = match is_standard_stream(path) {
-            true => options.format(format).parse(input.file.to_bytes()?),
-            false => options.format(format).open(path),
-        }?;
+        input.reopen(&options.format(format))?;
         let entry = input.one(choice)?.clone();
         Ok((input, entry))
     }

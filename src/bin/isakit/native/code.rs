@@ -133,7 +133,9 @@ impl Code {
             is_zero(&self.bytes[end..]),
             "this is not whole native code: it ends inside the instruction at {end:#x}"
         );
-        Ok(split_padding(&self.bytes).0)
+        let (code, _) = split_padding(&self.bytes);
+        ensure!(!code.is_empty(), "there are no instructions, only padding");
+        Ok(code)
     }
 
     /// Says which instructions differ in `again`, if any does.

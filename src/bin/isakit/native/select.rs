@@ -56,7 +56,7 @@ impl Selection {
         // A short kernel or a fragment cannot be told from data, so `--platform` vouches for it.
         let is_unknown = input.file.entries().is_empty() && !source.choice.is_given();
         if is_unknown && self.platform.is_some() && !self.kernel.is_given() {
-            input.file = OpenOptions::new().format(Format::Raw).parse(input.file.to_bytes()?)?;
+            input.reopen(&OpenOptions::new().format(Format::Raw))?;
         }
         let entry = input.one(&source.choice)?.clone();
         Ok((input, entry))
