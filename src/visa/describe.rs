@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use super::inst::Instruction;
 use super::layout::{Placement, Section, Stale};
 use super::long_names::{ReviewNames, fits, header_name, shortened};
 use super::{
@@ -68,9 +69,9 @@ pub(super) fn attribute_value(body: &Body, attribute: &Attribute) -> String {
 
 pub(super) fn global(global: &Global) -> String {
     let Global { linkage, name: _, ty, alignment, elements, attributes } = global;
-    let mut text = format!("{linkage} {ty}[{elements}], align {alignment}");
+    let mut text = format!("type={ty} num_elts={elements} align={alignment} linkage={linkage}");
     for attribute in attributes {
-        let _ = write!(text, ", #{}={}", attribute.name, hex(&attribute.value));
+        let _ = write!(text, " #{}={}", attribute.name, hex(&attribute.value));
     }
     text
 }
@@ -101,8 +102,32 @@ pub(super) fn relocations(object: &Object, relocations: &Relocations) -> Vec<Str
     variables.chain(functions).collect()
 }
 
-/// The declaration of each symbol of `table`, without its name.
-pub(super) fn declarations(body: &Body, table: Table) -> impl Iterator<Item = String> {
+/// Whether the instruction is a `LOC` or `FILE`, which only says where in the source the code is.
+pub(super) fn is_line_marker(instruction: &Instruction) -> bool {
+    matches!(instruction.mnemonic(), "loc" | "file")
+}
+
+/// The variable that holds the storage of the variable `id`, and the byte offset of `id` in it if
+/// that is an alias.
+pub(super) fn storage(body: &Body, mut id: u32) -> (u32, Option<u32>) {
+    /// Aliases can form a ring.
+    const LONGEST_CHAIN: usize = 8;
+    let mut offset = None;
+    for _ in 0..LONGEST_CHAIN {
+        let alias = body.variable(id).filter(|it| it.alias_scope == 0 && it.alias != 0);
+        let Some(alias) = alias else { break };
+        (id, offset) = (alias.alias, Some(offset.unwrap_or(0) + u32::from(alias.alias_offset)));
+    }
+    (id, offset)
+}
+
+/// The declaration of each symbol of `table` in the words of the assembly text, without its name.
+/// `aliased` spells the variable that an alias refers to, given its id.
+pub(super) fn declarations(
+    body: &Body,
+    table: Table,
+    mut aliased: impl FnMut(u32) -> String,
+) -> impl Iterator<Item = String> {
     let mut names = ReviewNames::new(&body.strings);
     body.declarations(table).enumerate().map(move |(index, (_, attributes))| {
         let mut text = match table {
@@ -112,16 +137,19 @@ pub(super) fn declarations(body: &Body, table: Table) -> impl Iterator<Item = St
                     (variable.ty, variable.elements, variable.alignment);
                 let alias = match (variable.alias, variable.alias_offset, variable.alias_scope) {
                     (0, 0, 0) => String::new(),
-                    (id, offset, scope) => format!(", alias {id}+{offset} in scope {scope}"),
+                    (id, offset, 0) => format!(" alias=<{}, {offset}>", aliased(id)),
+                    (id, offset, scope) => format!(" alias=<{id}, {offset}> alias_scope={scope}"),
                 };
-                format!("{ty}[{elements}], align {alignment}{alias}")
+                format!("type={ty} num_elts={elements} align={alignment}{alias}")
             }
-            Table::Labels => body.labels[index].kind.to_string(),
-            _ => format!("[{}]", body.symbols(table)[index].elements),
+            Table::Labels => format!("kind={}", body.labels[index].kind),
+            _ => format!("num_elts={}", body.symbols(table)[index].elements),
         };
-        for attribute in attributes {
-            let name = names.get(attribute.name);
-            let _ = write!(text, ", {name}={}", attribute_value(body, attribute));
+        let attributes = Vec::from_iter(attributes.into_iter().map(|attribute| {
+            format!("{}={}", names.get(attribute.name), attribute_value(body, attribute))
+        }));
+        if !attributes.is_empty() {
+            let _ = write!(text, " attrs={{{}}}", attributes.join(", "));
         }
         text
     })

@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::describe::{self, Argument};
+use super::describe::{self, Argument, is_line_marker};
 use super::inst::table::{FUNC, LABEL};
 use super::long_names::ReviewNames;
+use super::stable_names::LocalNames;
 use super::text::Scope;
 use super::{Body, Function, Input, Kernel, Object, Relocations, Table, Version, stable_names};
 use crate::fingerprint::{Fingerprint, size_and_hash};
@@ -16,8 +17,9 @@ impl Object {
     /// to the object is a small change to the text.
     ///
     /// Each instruction is a line, in which names that a compiler made up from ids give way to ones
-    /// that survive a recompile. Symbol tables, and code that does not decode, appear as a size and
-    /// a hash. So do gaps between sections, and stale fields are listed.
+    /// that survive a recompile. Symbol tables, `LOC` and `FILE` markers, and code that does not
+    /// decode appear as a size and a hash. So do gaps between sections, and stale fields are
+    /// listed.
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(move |f| {
             writeln!(f, "vISA {}", self.version)?;
@@ -74,7 +76,8 @@ fn write_body(f: &mut Formatter<'_>, body: &Body, name: &[u8]) -> fmt::Result {
         writeln!(f, "  attribute {name}: {}", describe::attribute_value(body, attribute))?;
     }
     for table in Table::ALL.into_iter().filter(|&table| body.count(table) > 0) {
-        let declarations = Fingerprint::of_lines(describe::declarations(body, table));
+        let declarations =
+            Fingerprint::of_lines(describe::declarations(body, table, |id| id.to_string()));
         let names = Fingerprint::of_lines(describe::symbol_names(body, table));
         writeln!(
             f,
@@ -105,14 +108,40 @@ fn write_code(
         return writeln!(f, "  code: none");
     }
     let decodes = body.instructions(version).all(|instruction| instruction.is_ok());
-    let Some(Ok(renamed)) = decodes.then(|| stable_names::renamed(body, inputs, version)) else {
+    let rename = || {
+        let mut renamed = stable_names::renamed(body, inputs).ok()?;
+        let locals = LocalNames::assign(body, version, &mut renamed).ok()?;
+        Some((renamed, locals))
+    };
+    let Some((renamed, locals)) = decodes.then(rename).flatten() else {
         return writeln!(f, "  code: {}", size_and_hash(&body.code));
     };
+    write_markers(f, body, version)?;
+    if let Some(hash) = locals.hidden_ids() {
+        writeln!(f, "  numbering of local names: hash {hash}")?;
+    }
     writeln!(f, "  code:")?;
     let mut scope = Scope::linked(&renamed, relocations);
-    for instruction in body.instructions(version).flatten() {
+    let instructions = body.instructions(version).flatten().filter(|it| !is_line_marker(it));
+    for (position, mut instruction) in instructions.enumerate() {
         let indent = if matches!(instruction.opcode(), FUNC | LABEL) { "" } else { "  " };
-        writeln!(f, "    {indent}{}", scope.exact_line(&instruction, version))?;
+        let introduced = locals.apply(position, &mut instruction);
+        write!(f, "    {indent}{}", scope.exact_line(&instruction, version))?;
+        if !introduced.is_empty() {
+            write!(f, " // new {}", introduced.join(", "))?;
+        }
+        writeln!(f)?;
     }
     Ok(())
+}
+
+/// One line for all `LOC` and `FILE` markers, since a new line of source changes all that follow.
+fn write_markers(f: &mut Formatter<'_>, body: &Body, version: Version) -> fmt::Result {
+    let (mut count, mut hash) = (0usize, Fingerprint::of(&[]));
+    let instructions = (0u64..).zip(body.instructions(version).flatten());
+    for (position, marker) in instructions.filter(|(_, it)| is_line_marker(it)) {
+        count += 1;
+        hash = hash.and(&position.to_le_bytes()).and(&marker.to_bytes(version).unwrap_or_default());
+    }
+    if count == 0 { Ok(()) } else { writeln!(f, "  LOC and FILE markers: {count}, hash {hash}") }
 }

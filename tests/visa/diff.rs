@@ -92,7 +92,10 @@ fn made_up_names_that_shift_move_no_argument() {
     let new = with(KernelBuilder::new("k").variable("V32", Type::F, 1), ["V33", "V34"]);
     assert_eq!(
         diff_of(&old, |old| *old = new),
-        ["[symbols-changed] kernel k: variables: 2 -> 3", "added: f[1], align dword"]
+        [
+            "[symbols-changed] kernel k: variables: 2 -> 3",
+            "added: V32 type=f num_elts=1 align=dword"
+        ]
     );
 }
 
@@ -106,7 +109,7 @@ fn attributes_symbols_and_code() {
         fill_diff(|kernel| kernel.body.variables[2].elements = 16),
         [
             "[symbols-changed] variables: 1 of 3 declared differently",
-            "scratch: f[8], align dword -> f[16], align dword"
+            "scratch: type=f num_elts=8 align=dword -> type=f num_elts=16 align=dword"
         ]
     );
     assert_eq!(
@@ -338,14 +341,20 @@ fn arguments_that_trade_places_in_the_code_are_not_renumbered() {
 
 #[test]
 fn large_unrelated_kernels_are_compared_in_full() {
-    let with_lines = |first: u32| {
+    let with_numbers = |start: &[u8], first: u32| {
         let mut object = object();
-        let code =
-            (first..first + 100_000).flat_map(|line| [0x52].into_iter().chain(line.to_le_bytes()));
+        let code = (first..first + 100_000).flat_map(|it| [start, &it.to_le_bytes()].concat());
         object.kernels[0].body.code = code.collect::<Vec<u8>>().into();
         object
     };
-    assert_eq!(code_change(&with_lines(0), &with_lines(100_000)).unwrap().details.len(), 200_000);
+    let old = read("version_3_6");
+    let mov = old.kernels[0].body.instructions(old.version).nth(2).unwrap().unwrap();
+    let mov = mov.to_bytes(old.version).unwrap();
+    // Both `LOC` and this `mov` end in a number of four bytes.
+    for (start, kind) in [(&[0x52][..], "lines-changed"), (&mov[..mov.len() - 4], "code-changed")] {
+        let change = with_numbers(start, 0).diff(&with_numbers(start, 100_000)).remove(0);
+        assert_eq!((change.kind, change.details.len()), (kind, 200_000));
+    }
 }
 
 #[test]
@@ -366,7 +375,11 @@ fn a_new_variable_leaves_real_code_alone() {
         shifted += before.iter().zip(&after).filter(|(old, new)| old != new).count();
         total += before.len();
 
-        new.kernels[0].body.remove_instruction(new.version, before.len() / 2).unwrap();
+        let code = new.kernels[0].body.instructions(new.version).map(Result::unwrap).enumerate();
+        let mut code = code.filter(|(_, it)| !matches!(it.mnemonic(), "loc" | "file"));
+        let (middle, _) = code.nth(before.len() / 2).unwrap();
+        drop(code);
+        new.kernels[0].body.remove_instruction(new.version, middle).unwrap();
         assert_eq!(code_change(&old, &new).unwrap().details.len(), 1, "{id}");
     }
     println!("{shifted} of {total} lines shifted");

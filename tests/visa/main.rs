@@ -16,3 +16,4 @@ mod loaders;
 mod long_names;
 mod properties;
 mod real_corpus;
+mod recompiles;

@@ -2,7 +2,8 @@
 //!
 //! A recompile renumbers and renames symbols, so neither ids nor names say which is which. The code
 //! is lined up without them, each pair of instructions votes for a pairing of its symbols, and the
-//! code is lined up again under the pairing that won.
+//! code is lined up again under the pairing that won. `LOC` and `FILE` markers take no part in
+//! that, since one new line of source changes all that follow it.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -10,13 +11,17 @@ use std::hash::Hash;
 use std::iter::zip;
 
 use super::align::{Match, align};
+use super::listing;
 use crate::Change;
 use crate::change::byte_difference;
 use crate::text::counted;
+use crate::visa::describe::{is_line_marker, storage};
 use crate::visa::inst::form::Dialect;
-use crate::visa::inst::{Guard, Operand, Reference};
-use crate::visa::text::Scope;
+use crate::visa::inst::{Guard, Instruction, Operand, Reference};
 use crate::visa::{Body, Relocations, Table, Type, Version};
+
+/// How many unchanged instructions are listed on each side of a change.
+const CONTEXT: usize = 2;
 
 /// What each symbol or string of the old body is in the new one.
 pub(super) type Renumbering = HashMap<Reference, Reference>;
@@ -29,21 +34,37 @@ pub(super) struct Side<'a> {
     pub version: Version,
 }
 
+impl Side<'_> {
+    fn without_markers(&self) -> impl Iterator<Item = Instruction> {
+        self.body.instructions(self.version).flatten().filter(|it| !is_line_marker(it))
+    }
+}
+
+/// How the code of two bodies differs.
+#[derive(Default)]
+pub(super) struct Difference {
+    pub instructions: Option<Change>,
+    pub markers: Option<Change>,
+    /// The pairing of symbols under which the instructions were compared.
+    pub renumbering: Renumbering,
+}
+
 /// `arguments` pairs the symbols that the caller fills, which no vote may overrule.
-pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> Option<Change> {
+pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> Difference {
     let is_same_encoding = Dialect::of(old.version) == Dialect::of(new.version);
     if is_same_encoding && old.body.code == new.body.code {
-        return None;
+        return Difference::default();
     }
     let mut forms = Numbers::default();
     let (Some(before), Some(after)) = (Code::of(old, &mut forms), Code::of(new, &mut forms)) else {
-        let difference = byte_difference(&old.body.code, &new.body.code)?;
-        return Some(Change::new("code-changed", format!("vISA code changed: {difference}")));
+        let instructions = byte_difference(&old.body.code, &new.body.code)
+            .map(|bytes| Change::new("code-changed", format!("vISA code changed: {bytes}")));
+        return Difference { instructions, ..Difference::default() };
     };
     if !is_same_encoding
         && old.body.instructions(old.version).eq(new.body.instructions(new.version))
     {
-        return None;
+        return Difference::default();
     }
 
     let mut fixed = arguments;
@@ -51,33 +72,67 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> O
     fixed.extend(old.body.strings.positions().into_iter().filter_map(|(string, index)| {
         Some((Reference::String(index), Reference::String(*strings.get(string)?)))
     }));
+    let paths = elect(fixed.clone(), same_ids(&before.markers));
     // An edit by hand leaves every id as it was, and voting cannot improve on that pairing.
-    let ids_kept =
-        before.lines.iter().flat_map(|line| &line.mentions).map(|it| (it.target, it.target));
-    let kept = matches_under(&before, &after, &elect(fixed.clone(), ids_kept));
-    let voted = matches_under(&before, &after, &elect(fixed, candidates(&before, &after)));
-    let is_by_hand = kept.len() + 1 >= voted.len() && has_same_symbols(old.body, new.body);
-    let matches = if is_by_hand || kept.len() >= voted.len() { kept } else { voted };
+    let pairings = [same_ids(&before.lines).collect(), candidates(&before.lines, &after.lines)];
+    let [kept, voted] = pairings.map(|candidates| {
+        let renumbering = elect(fixed.clone(), candidates);
+        let (old, new) = keys_under(&before.lines, &after.lines, &renumbering);
+        (align(&old, &new), renumbering)
+    });
+    let slack = usize::from(has_same_symbols(old.body, new.body));
+    let (matches, renumbering) = if kept.0.len() + slack >= voted.0.len() { kept } else { voted };
 
+    let markers = changed_markers(&before, &after, &matches, &paths);
     let (removed, added) = (before.lines.len() - matches.len(), after.lines.len() - matches.len());
-    if removed + added == 0 {
-        return Some(Change::new("code-renumbered", "vISA code is the same but for its numbering"));
+    let instructions = if removed + added > 0 {
+        let removed = counted(removed, "instruction");
+        let message = format!("vISA code changed: {removed} removed, {added} added");
+        let listing = listing::lines((old, &before.lines), (new, &after.lines), &matches, CONTEXT);
+        let details = listing.iter().filter(|line| line.starts_with(['-', '+'])).cloned().collect();
+        Some(Change { details, listing, ..Change::new("code-changed", message) })
+    } else if markers.is_some() && old.without_markers().eq(new.without_markers()) {
+        None
+    } else {
+        Some(Change::new("code-renumbered", "vISA code is the same but for its numbering"))
+    };
+    Difference { instructions, markers, renumbering }
+}
+
+/// A marker is unchanged if it says the same, between the same two `matches` of instructions.
+fn changed_markers(
+    old: &Code<'_>,
+    new: &Code<'_>,
+    matches: &[Match],
+    paths: &Renumbering,
+) -> Option<Change> {
+    let keys = keys_under(&old.markers, &new.markers, paths);
+    let ends = matches.iter().map(|&(x, y)| (old.markers_before(x), new.markers_before(y)));
+    let (mut kept, mut from) = (Vec::new(), (0, 0));
+    for end in ends.chain([(old.markers.len(), new.markers.len())]) {
+        let between = align(&keys.0[from.0..end.0], &keys.1[from.1..end.1]);
+        kept.extend(between.into_iter().map(|(x, y)| (from.0 + x, from.1 + y)));
+        from = end;
     }
-    let message =
-        format!("vISA code changed: {} removed, {added} added", counted(removed, "instruction"));
-    Some(Change {
-        details: listing(&before, &after, &matches),
-        ..Change::new("code-changed", message)
+    let (removed, added) = (old.markers.len() - kept.len(), new.markers.len() - kept.len());
+    (removed + added > 0).then(|| {
+        let message = format!("LOC and FILE markers changed: {removed} removed, {added} added");
+        let details = listing::lines((old.side, &old.markers), (new.side, &new.markers), &kept, 0);
+        Change { details, ..Change::new("lines-changed", message) }
     })
 }
 
 struct Code<'a> {
     side: Side<'a>,
+    /// The instructions other than `LOC` and `FILE`.
     lines: Vec<Line>,
+    markers: Vec<Line>,
 }
 
 /// An instruction, split into what it refers to and all the rest.
-struct Line {
+pub(super) struct Line {
+    /// Its index in the code, where markers count too.
+    pub position: usize,
     form: u32,
     mentions: Vec<Mention>,
 }
@@ -97,8 +152,8 @@ impl<'a> Code<'a> {
         let Side { body, relocations, version } = side;
         let first = body.strings.positions();
         let strings: Vec<u32> = body.strings.iter().map(|string| first[string]).collect();
-        let mut lines = Vec::new();
-        for instruction in body.instructions(version) {
+        let (mut lines, mut markers) = (Vec::new(), Vec::new());
+        for (position, instruction) in body.instructions(version).enumerate() {
             let instruction = instruction.ok()?;
             let (mut operands, mut mentions) = (instruction.operands().to_vec(), Vec::new());
             let is_relocated =
@@ -112,53 +167,39 @@ impl<'a> Code<'a> {
                 }
                 blank(operand);
             }
-            lines.push(Line { form: forms.of((instruction.opcode(), operands)), mentions });
+            let form = forms.of((instruction.opcode(), operands));
+            let list = if is_line_marker(&instruction) { &mut markers } else { &mut lines };
+            list.push(Line { position, form, mentions });
         }
-        (!lines.is_empty()).then_some(Self { side, lines })
+        (!body.code.is_empty()).then_some(Self { side, lines, markers })
     }
 
-    /// A number for each line, which is the same where the form and each mention's `key` are.
-    fn keys<K: Eq + Hash>(
-        &self,
-        numbers: &mut Numbers<(u32, Vec<K>)>,
-        key: impl Fn(&Mention) -> K,
-    ) -> Vec<u32> {
-        let lines = self.lines.iter();
-        lines
-            .map(|line| numbers.of((line.form, line.mentions.iter().map(&key).collect())))
-            .collect()
+    fn markers_before(&self, line: usize) -> usize {
+        self.lines[line].position - line
     }
+}
 
-    /// Writes instructions as lines such as `- [17] ret (M1, 1)`, when asked in rising order.
-    fn printer(&self, sign: char) -> impl FnMut(usize) -> Option<String> {
-        let Side { body, relocations, version } = self.side;
-        let mut scope = Scope::linked(body, relocations);
-        let mut instructions = body.instructions(version).flatten().enumerate();
-        move |position| {
-            let (_, instruction) = instructions.find(|&(at, _)| at == position)?;
-            Some(format!("{sign} [{position}] {}", scope.exact_line(&instruction, version)))
-        }
-    }
+/// A number for each line, which is the same where the form and each mention's `key` are.
+fn keys<K: Eq + Hash>(
+    lines: &[Line],
+    numbers: &mut Numbers<(u32, Vec<K>)>,
+    key: impl Fn(&Mention) -> K,
+) -> Vec<u32> {
+    let number = |line: &Line| numbers.of((line.form, line.mentions.iter().map(&key).collect()));
+    lines.iter().map(number).collect()
 }
 
 impl Mention {
     /// `strings` leads from each string to the first that is equal to it.
     fn of(body: &Body, strings: &[u32], reference: Reference) -> Self {
-        /// Aliases can form a ring.
-        const LONGEST_CHAIN: usize = 8;
         let plain = |target| Self { target, ty: None, view: None };
         match reference {
             Reference::String(index) => {
                 plain(Reference::String(strings.get(index as usize).copied().unwrap_or(index)))
             }
-            Reference::Symbol(Table::Variables, mut id) => {
-                let (ty, mut view) = (body.variable(id).map(|variable| variable.ty), None);
-                for _ in 0..LONGEST_CHAIN {
-                    let alias = body.variable(id).filter(|it| it.alias_scope == 0 && it.alias != 0);
-                    let Some(alias) = alias else { break };
-                    (id, view) =
-                        (alias.alias, Some(view.unwrap_or(0) + u32::from(alias.alias_offset)));
-                }
+            Reference::Symbol(Table::Variables, id) => {
+                let ty = body.variable(id).map(|variable| variable.ty);
+                let (id, view) = storage(body, id);
                 Self { target: Reference::Symbol(Table::Variables, id), ty, view }
             }
             _ => plain(reference),
@@ -191,12 +232,17 @@ fn has_same_symbols(old: &Body, new: &Body) -> bool {
         && Table::ALL.into_iter().all(|table| old.symbols(table) == new.symbols(table))
 }
 
+/// Pairs each symbol that `lines` mention with the one that has its id.
+fn same_ids(lines: &[Line]) -> impl Iterator<Item = (Reference, Reference)> {
+    lines.iter().flat_map(|line| &line.mentions).map(|it| (it.target, it.target))
+}
+
 /// The pairs of symbols that stand in the same place, most frequent first.
-fn candidates(old: &Code<'_>, new: &Code<'_>) -> Vec<(Reference, Reference)> {
+fn candidates(old: &[Line], new: &[Line]) -> Vec<(Reference, Reference)> {
     let (mut numbers, shape) = (Numbers::default(), |mention: &Mention| (mention.ty, mention.view));
     let mut votes = HashMap::new();
-    for (x, y) in align(&old.keys(&mut numbers, shape), &new.keys(&mut numbers, shape)) {
-        for (old, new) in zip(&old.lines[x].mentions, &new.lines[y].mentions) {
+    for (x, y) in align(&keys(old, &mut numbers, shape), &keys(new, &mut numbers, shape)) {
+        for (old, new) in zip(&old[x].mentions, &new[y].mentions) {
             let arrival = votes.len();
             votes.entry((old.target, new.target)).or_insert((0usize, arrival)).0 += 1;
         }
@@ -222,21 +268,11 @@ fn elect(
     elected
 }
 
-fn matches_under(old: &Code<'_>, new: &Code<'_>, renumbering: &Renumbering) -> Vec<Match> {
+/// The keys of both sides, which are equal where `renumbering` makes two lines the same.
+fn keys_under(old: &[Line], new: &[Line], renumbering: &Renumbering) -> (Vec<u32>, Vec<u32>) {
     let mut numbers = Numbers::default();
-    let old = old.keys(&mut numbers, |it| (renumbering.get(&it.target).copied(), it.alias()));
-    align(&old, &new.keys(&mut numbers, |it| (Some(it.target), it.alias())))
-}
-
-fn listing(old: &Code<'_>, new: &Code<'_>, matches: &[Match]) -> Vec<String> {
-    let (mut removed, mut added) = (old.printer('-'), new.printer('+'));
-    let (mut lines, mut from) = (Vec::new(), (0, 0));
-    for &(x, y) in matches.iter().chain(&[(old.lines.len(), new.lines.len())]) {
-        lines.extend((from.0..x).filter_map(&mut removed));
-        lines.extend((from.1..y).filter_map(&mut added));
-        from = (x + 1, y + 1);
-    }
-    lines
+    let old = keys(old, &mut numbers, |it| (renumbering.get(&it.target).copied(), it.alias()));
+    (old, keys(new, &mut numbers, |it| (Some(it.target), it.alias())))
 }
 
 /// Gives equal values the same small number.

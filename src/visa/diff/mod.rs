@@ -2,10 +2,12 @@
 
 mod align;
 mod arguments;
-mod body;
+mod attributes;
 mod code;
 mod gen_binaries;
+mod listing;
 mod strings;
+mod symbols;
 
 use std::collections::BTreeMap;
 
@@ -20,6 +22,8 @@ use crate::{Change, Name};
 
 impl Object {
     /// What changed from this object to `new`. The list is empty only if the two are equal.
+    /// Arguments and instructions come before declarations, GEN binaries, line markers and strings,
+    /// and kernels and functions that changed only in the latter come after the others.
     /// Past 10,000 changes of one kind, one more change of that kind counts the rest.
     ///
     /// ```
@@ -35,24 +39,24 @@ impl Object {
         if self == new {
             return Vec::new();
         }
-        let mut comparison =
-            Comparison { old: self, new, changes: Vec::new(), counts: BTreeMap::new() };
+        let mut comparison = Comparison::new(self, new);
         comparison.version();
         comparison.globals();
         comparison.kernels();
         comparison.functions();
+        comparison.changes.append(&mut comparison.postponed);
         comparison.count_unlisted();
         comparison.layout();
         comparison.changes
     }
 
     /// The kernels whose vISA code differs from that in `earlier`, while their GEN binaries do not.
-    /// Drivers run the GEN binary, so they will not run the new code.
+    /// Drivers run the GEN binary, so they will not run the new code. `LOC` and `FILE` markers do
+    /// not count as code.
     pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
         let before: std::collections::HashMap<_, _> =
             earlier.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
-        let comparison =
-            Comparison { old: earlier, new: self, changes: Vec::new(), counts: BTreeMap::new() };
+        let comparison = Comparison::new(earlier, self);
         self.kernels.iter().filter(move |new| {
             before.get(&new.name).is_some_and(|old| {
                 let is_kept = |binary| old.gen_binaries.contains(binary);
@@ -65,15 +69,31 @@ impl Object {
     }
 }
 
+/// The kinds of change that a rebuild causes even where the source means the same.
+const SIDE_EFFECTS: [&str; 6] = [
+    "code-renumbered",
+    "symbols-changed",
+    "gen-changed",
+    "lines-changed",
+    "strings-changed",
+    "only-strings",
+];
+
 struct Comparison<'a> {
     old: &'a Object,
     new: &'a Object,
     changes: Vec<Change>,
+    /// The changes of kernels and functions that have only [`SIDE_EFFECTS`].
+    postponed: Vec<Change>,
     /// How many changes of each kind were found, listed or not.
     counts: BTreeMap<&'static str, usize>,
 }
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
+    fn new(old: &'a Object, new: &'a Object) -> Self {
+        Self { old, new, changes: Vec::new(), postponed: Vec::new(), counts: BTreeMap::new() }
+    }
+
     fn version(&mut self) {
         let (old, new) = (self.old.version, self.new.version);
         if old != new {
@@ -96,7 +116,7 @@ impl Comparison<'_> {
                     (new, "variable-changed", message)
                 }
             };
-            self.report("variable", &global.name, [Change::new(kind, message)]);
+            self.report("variable", &global.name, vec![Change::new(kind, message)]);
         }
         if pairing.is_reordered() {
             let names = self.new.globals.iter().map(|global| &global.name);
@@ -134,14 +154,17 @@ impl Comparison<'_> {
     fn kernel(&self, old: &Kernel, new: &Kernel) -> Vec<Change> {
         let mut changes = Vec::from_iter(renamed("kernel-renamed", &old.name, &new.name));
         changes.extend(arguments::compare(old, new));
-        changes.extend(self.relocations(&old.relocations, &new.relocations));
-        changes.extend(body::compare(&old.body, &new.body));
-        changes.extend(code::compare(
+        let code = code::compare(
             Side { body: &old.body, relocations: &old.relocations, version: self.old.version },
             Side { body: &new.body, relocations: &new.relocations, version: self.new.version },
             arguments::symbols(old, new),
-        ));
+        );
+        changes.extend(code.instructions);
+        changes.extend(attributes::compare(&old.body, &new.body));
+        changes.extend(self.relocations(&old.relocations, &new.relocations));
+        changes.extend(symbols::compare(&old.body, &new.body, &code.renumbering));
         changes.extend(gen_binaries::compare(&old.gen_binaries, &new.gen_binaries));
+        changes.extend(code.markers);
         strings::compare((&old.name, &old.body), (&new.name, &new.body), &mut changes);
         changes
     }
@@ -172,12 +195,15 @@ impl Comparison<'_> {
         }
         changes.extend(self.relocations(&old.relocations, &new.relocations));
         if let (Some(before), Some(after)) = (&old.body, &new.body) {
-            changes.extend(body::compare(before, after));
-            changes.extend(code::compare(
+            let code = code::compare(
                 Side { body: before, relocations: &old.relocations, version: self.old.version },
                 Side { body: after, relocations: &new.relocations, version: self.new.version },
                 Renumbering::new(),
-            ));
+            );
+            changes.extend(code.instructions);
+            changes.extend(attributes::compare(before, after));
+            changes.extend(symbols::compare(before, after, &code.renumbering));
+            changes.extend(code.markers);
             strings::compare((&old.name, before), (&new.name, after), &mut changes);
         }
         changes
@@ -212,13 +238,15 @@ impl Comparison<'_> {
         }
     }
 
-    fn report(&mut self, noun: &str, name: &Name, changes: impl IntoIterator<Item = Change>) {
+    fn report(&mut self, noun: &str, name: &Name, changes: Vec<Change>) {
         let subject = format!("{noun} {}", short(name));
+        let can_wait = changes.iter().all(|change| SIDE_EFFECTS.contains(&change.kind));
+        let list = if can_wait { &mut self.postponed } else { &mut self.changes };
         for change in changes {
             let count = self.counts.entry(change.kind).or_default();
             *count += 1;
             if *count <= VISA_CHANGES_PER_KIND {
-                self.changes.push(change.about(&subject));
+                list.push(change.about(&subject));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Text that a rebuild changes without changing the kernel: paths, file names and symbol names.
 
 use super::NamedBody;
-use super::body::attribute_texts;
+use super::attributes::attribute_texts;
 use crate::Change;
 use crate::pairing::{Pair, Pairing};
 use crate::visa::describe::{self, short};
