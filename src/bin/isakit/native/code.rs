@@ -74,6 +74,10 @@ impl Code {
         let text = str::from_utf8(text.as_ref())
             .with_context(|| format!("{label} is not text in UTF-8"))?;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        // `iga64` takes a NUL for the end of the text.
+        if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+            bail!("{label}:{}: the line has a NUL character", index + 1);
+        }
         constants::check(&text, label)?;
         let assembled = self.iga.assemble(&(text + "\n"), label, self.platform)?;
         if !assembled.warnings.is_empty() {
