@@ -23,6 +23,7 @@ use crate::{Blob, Error, Result, fs, limits};
 pub struct OpenOptions {
     pub(super) format: Option<Format>,
     all: bool,
+    pub(super) only_recognised: bool,
     pub(super) names: Option<Blob>,
     pub(super) text_limit: Option<usize>,
     #[cfg(feature = "callable")]
@@ -40,6 +41,13 @@ impl OpenOptions {
     #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
+    }
+
+    /// Keeps [`format`](Self::format) from reading a file as that format when it does not look
+    /// like one. That suits the files of a folder, of which most hold nothing.
+    #[must_use]
+    pub fn only_recognised(self) -> Self {
+        Self { only_recognised: true, ..self }
     }
 
     /// Makes every other array of numbers, and every other sized symbol, an entry of the format

@@ -7,6 +7,7 @@ use super::link::LinkFile;
 use super::patch::{PatchInfo, Platform};
 use super::{CODEC_FIRST_TABLE, CODEC_SLOTS, Names, Pack, Table};
 use crate::finding::{Findings, Rule};
+use crate::native::{self, Role};
 use crate::text::counted;
 use crate::{Error, Finding};
 
@@ -104,6 +105,21 @@ impl Check<'_> {
                 {
                     self.report(NO_TABLE, slot, "a codec pack has a kernel table here");
                 }
+                Content::Opaque if self.is_code(slot) => {
+                    // The first slots of a codec pack are whole kernels.
+                    let role = if pack.members.len() == CODEC_SLOTS {
+                        Role::PackedKernel
+                    } else {
+                        Role::Fragment
+                    };
+                    native::check(
+                        member,
+                        None,
+                        role,
+                        format_args!("members[{slot}]"),
+                        &mut self.findings,
+                    );
+                }
                 Content::Link(_) | Content::Opaque => {}
             }
         }
@@ -120,11 +136,15 @@ impl Check<'_> {
     }
 
     fn has_fragments(&self) -> bool {
-        let is_fragment = |slot| match self.names.get(slot) {
+        self.pack.filled().any(|(slot, _)| self.is_code(slot))
+    }
+
+    /// Whether an opaque member is native code. The `zzz_` members are encrypted.
+    fn is_code(&self, slot: usize) -> bool {
+        match self.names.get(slot) {
             Some(name) => !name.starts_with(b"zzz_"),
             None => slot < VP_FIRST_OPAQUE,
-        };
-        self.pack.filled().any(|(slot, _)| is_fragment(slot))
+        }
     }
 
     fn damaged(&mut self, slot: usize, what: &str, error: &Error) {
@@ -238,6 +258,19 @@ impl Table {
         if self.has_odd_gap() {
             let message = "more than padding lies before the first kernel";
             findings.report(TABLE_START, format_args!("{parent}entries"), message);
+        }
+        // Entries may share a kernel, which is read once.
+        let mut seen = HashSet::new();
+        for (index, kernel) in self.kernels().iter().enumerate() {
+            if !kernel.is_empty() && seen.insert(kernel.as_ptr()) {
+                native::check(
+                    kernel,
+                    None,
+                    Role::PackedKernel,
+                    format_args!("{parent}entries[{index}]"),
+                    findings,
+                );
+            }
         }
         for (index, _) in self.spans().iter().enumerate().filter(|(_, span)| span.is_empty()) {
             let message = "it points at the end of the table";

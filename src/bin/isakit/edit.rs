@@ -27,6 +27,11 @@ pub struct Destination {
 }
 
 impl Destination {
+    /// For a command that changes its input unless it is given an `output`.
+    pub fn or_in_place(output: Option<PathBuf>) -> Self {
+        Self { in_place: output.is_none(), output }
+    }
+
     /// The file to write for an edit of `input`, locked against other edits. Call it before reading.
     pub fn lock<'a>(&'a self, input: &'a Path) -> Result<(&'a Path, Lock)> {
         let path = match &self.output {

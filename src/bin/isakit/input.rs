@@ -12,7 +12,7 @@ use isakit::{Blob, printable};
 use serde_json::Value;
 
 use crate::select::WithNames;
-use crate::{Status, guard, json, output, ui};
+use crate::{Status, guard, json, output, tree, ui};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -56,6 +56,11 @@ impl Input {
         }
         guard::note_input(path);
         Self::new(path, options.open(path))
+    }
+
+    /// Opens one of the many files of a folder. `--format` only picks from what it holds.
+    pub fn open_in_folder(path: &Path, options: &OpenOptions) -> Result<Self> {
+        Self::open(path, &options.clone().text_limit(tree::LARGEST_TEXT).only_recognised())
     }
 
     /// A file that has been read already.

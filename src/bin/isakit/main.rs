@@ -9,6 +9,7 @@ mod native;
 mod output;
 mod select;
 mod tools;
+mod tree;
 mod ui;
 
 use std::process::ExitCode;

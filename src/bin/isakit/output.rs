@@ -69,7 +69,7 @@ fn fill(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
 }
 
 // The `--json` option of a command that writes.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Report {
     /// Print what was changed as one line of JSON
     #[arg(long)]

@@ -39,6 +39,11 @@ pub fn note(message: impl Display) {
     let _ = anstream::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
+/// Prints a question, and leaves the cursor after it.
+pub fn prompt(question: impl Display) {
+    let _ = anstream::stderr().write_all(question.to_string().as_bytes());
+}
+
 /// Prints a line of JSON on standard error.
 pub fn note_json(line: Value) {
     let mut text = Vec::new();

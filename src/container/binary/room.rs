@@ -59,6 +59,7 @@ impl Room {
         }))
     }
 
+    #[cfg_attr(not(feature = "amdhsa"), expect(unused_variables, reason = "it is for bundles"))]
     fn size(self, old_size: usize, new_size: usize, capacity: Option<usize>) -> Result<usize> {
         match (self, capacity) {
             (Self::Symbol(size), Some(capacity)) if capacity > size => Err(Error::refused(

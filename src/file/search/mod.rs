@@ -84,9 +84,11 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
     let is_kernel = || Format::Raw.handler().recognises(file);
     Ok(match options.format {
         _ if !search.results.found.is_empty() => search.results,
-        Some(format) if format != Format::Visa => search.bare(format, file),
+        Some(format) if format != Format::Visa && !options.only_recognised => {
+            search.bare(format, file)
+        }
         // Native code has no header, so a binary that merely starts with some is not taken for it.
-        None if is_kernel() => search.bare(Format::Raw, file),
+        None | Some(Format::Raw) if is_kernel() => search.bare(Format::Raw, file),
         _ => search.results,
     })
 }

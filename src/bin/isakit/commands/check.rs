@@ -1,26 +1,29 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use isakit::Finding;
-use isakit::file::{Entry, Format};
+use isakit::file::{Entry, Format, OpenOptions};
 use isakit::text::counted;
 use isakit::visa::{Gpu, KernelPool, Loader, Object};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::input::{Input, Reading};
 use crate::select::{WithNames, gpu};
+use crate::tree::{self, Links};
 use crate::{Status, json, output, ui};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit check *.isa
+  isakit check media-driver/
   isakit check kernels.c --loader cm --platform tgllp
   isakit check kernels.isa --json | jq -r '.findings[].code'
 
+In a folder, files without objects are passed over.
 Exits with 1 if there is an error; warnings alone leave it 0.")]
 pub struct Args {
-    /// Objects of any format, or C sources and libraries that hold them
+    /// Objects of any format, C sources and libraries that hold them, or folders
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
 
@@ -40,60 +43,110 @@ pub struct Args {
     json: bool,
 }
 
+/// A file to check. One that was found in a folder need not hold an object.
+struct Job {
+    path: PathBuf,
+    is_in_folder: bool,
+}
+
+/// What is printed for one entry, or for a file without any. The file is closed by then.
+struct Verdict {
+    label: String,
+    keys: Value,
+    findings: Vec<Finding>,
+    /// Kept for the VP loader, whose kernels must have different names across all files.
+    object: Option<Object>,
+}
+
 impl Args {
     pub fn run(self) -> Result<Status> {
+        let (options, mut status) = (self.reading.options()?, Status::Done);
         let mut pool = KernelPool::default();
-        self.reading.for_each(&self.paths, |input| self.check(input, &mut pool))
-    }
-
-    /// `pool` has the kernels that the loader has been given so far.
-    fn check(&self, input: &Input, pool: &mut KernelPool) -> Result<Status> {
-        if let Err(nothing_found) = input.file.default_entries()
-            && input.chosen(&self.reading.choice).is_err()
-        {
-            return self.report(input, None, &[nothing_found.into()]);
-        }
-        let entries = input.chosen(&self.reading.choice)?;
-        let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
-        let is_visa = |entry: &&Entry| entry.format() == Format::Visa;
-        ensure!(
-            loader.is_none() || entries.iter().any(is_visa),
-            "{}: --loader and --platform are only for vISA objects",
-            input.label
-        );
-        let mut status = Status::Done;
-        for entry in entries {
-            let mut findings = entry.check();
-            if let Some(loader) = loader.filter(|_| is_visa(&entry))
-                && let Ok(object) = entry.parse::<Object>()
-            {
-                findings.extend(match self.platform {
-                    Some(gpu) => object.check_loader_on(loader, gpu),
-                    None => object.check_loader(loader, None),
-                });
-                if loader == Loader::Vp {
-                    findings.extend(pool.add(input.label_of(entry), &object));
+        for root in &self.paths {
+            let (mut jobs, is_in_folder) = (Vec::new(), tree::is_folder(root));
+            ensure!(
+                !(is_in_folder && self.reading.choice.is_given()),
+                "--object picks from a file, not from a folder"
+            );
+            for file in tree::files(root, Links::Follow) {
+                match file {
+                    Ok(path) => jobs.push(Job { path, is_in_folder }),
+                    Err(error) => status = ui::fail(&error),
                 }
             }
-            status = status.max(self.report(input, Some(entry), &findings)?);
+            let size = |job: &Job| tree::size_of_file(&job.path);
+            let results = tree::map("checking", &jobs, size, |job| self.check(job, &options));
+            if results.iter().all(|verdicts| verdicts.as_ref().is_ok_and(Vec::is_empty)) {
+                let empty = Input::parse_bytes(root, Default::default(), &OpenOptions::new())?;
+                status = status.max(
+                    self.report(nothing_found(&empty).context("an empty file has no object")?)?,
+                );
+            }
+            for result in results {
+                let verdicts = result.inspect_err(|error| status = ui::fail(error));
+                for mut verdict in verdicts.unwrap_or_default() {
+                    let repeats =
+                        verdict.object.take().map(|object| pool.add(&verdict.label, &object));
+                    verdict.findings.extend(repeats.into_iter().flatten());
+                    status = status.max(self.report(verdict)?);
+                }
+            }
         }
         Ok(status)
     }
 
-    fn report(&self, input: &Input, entry: Option<&Entry>, findings: &[Finding]) -> Result<Status> {
+    fn check(&self, job: &Job, options: &OpenOptions) -> Result<Vec<Verdict>> {
+        let input = match job.is_in_folder {
+            true => Input::open_in_folder(&job.path, options)?,
+            false => Input::open(&job.path, options)?,
+        };
+        let entries = match (input.chosen(&self.reading.choice), nothing_found(&input)) {
+            (Err(_), Some(verdict)) => {
+                return Ok(Vec::from_iter((!job.is_in_folder).then_some(verdict)));
+            }
+            (entries, _) => entries?,
+        };
+        let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
+        let is_visa = |entry: &Entry| entry.format() == Format::Visa;
+        ensure!(
+            loader.is_none() || job.is_in_folder || entries.iter().copied().any(is_visa),
+            "{}: --loader and --platform are only for vISA objects",
+            input.label
+        );
+        let verdict = |entry: &Entry| {
+            let mut findings = entry.check();
+            let object = loader.filter(|_| is_visa(entry)).and_then(|loader| {
+                let object: Object = entry.parse().ok()?;
+                findings.extend(match self.platform {
+                    Some(gpu) => object.check_loader_on(loader, gpu),
+                    None => object.check_loader(loader, None),
+                });
+                (loader == Loader::Vp).then_some(object)
+            });
+            let keys = input.json_line(Some(entry), json!({"format": entry.format().name()}));
+            Verdict { label: input.label_of(entry), keys, findings, object }
+        };
+        Ok(entries.into_iter().map(verdict).collect())
+    }
+
+    fn report(&self, Verdict { label, mut keys, findings, .. }: Verdict) -> Result<Status> {
         let is_ok = !findings.iter().any(Finding::is_error);
         output::print_verdict(|out| {
-            if self.json {
-                let format = entry.map(|entry| entry.format().name());
-                let keys =
-                    json!({"format": format, "ok": is_ok, "findings": json::findings(findings)});
-                return Ok(json::write_line(out, input.json_line(entry, keys))?);
+            if !self.json {
+                return Ok(write_text(out, &label, &findings)?);
             }
-            let label = entry.map_or_else(|| input.label.clone(), |entry| input.label_of(entry));
-            Ok(write_text(out, &label, findings)?)
+            (keys["ok"], keys["findings"]) = (is_ok.into(), json::findings(&findings));
+            Ok(json::write_line(out, keys)?)
         })?;
         Ok(if is_ok { Status::Done } else { Status::Finding })
     }
+}
+
+/// The verdict on a file that has no object.
+fn nothing_found(input: &Input) -> Option<Verdict> {
+    let findings = vec![input.file.default_entries().err()?.into()];
+    let keys = input.json_line(None, json!({"format": null}));
+    Some(Verdict { label: input.label.clone(), keys, findings, object: None })
 }
 
 fn write_text(out: &mut dyn Write, label: &str, findings: &[Finding]) -> std::io::Result<()> {

@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -36,18 +37,31 @@ pub struct Compile {
 impl Compile {
     pub fn run(self) -> Result<Status> {
         let tag = self.platform.platform();
-        let compiler = GenxIr::find(self.genx_ir.as_deref(), tag, self.limit)?;
-        edit_platforms(&self.target, tag, |object| self.compile(&compiler, object))
+        let tool = GenxIr::find(self.genx_ir.as_deref(), tag, self.limit)?;
+        let compiler = Compiler { tool, gpu: self.platform, keep_others: self.keep_others };
+        edit_platforms(&self.target, tag, |object| {
+            let chosen = self.kernel.or_all(object)?;
+            compiler.compile(object, chosen)
+        })
     }
+}
 
-    fn compile(&self, compiler: &GenxIr, object: &mut Object) -> Result<String> {
-        let chosen = self.kernel.or_all(object)?;
+/// `GenX_IR`, set up for one GPU.
+pub struct Compiler {
+    pub tool: GenxIr,
+    pub gpu: Gpu,
+    pub keep_others: bool,
+}
+
+impl Compiler {
+    /// Gives the `chosen` kernels new GEN binaries, and says what it did.
+    pub fn compile(&self, object: &mut Object, chosen: Range<usize>) -> Result<String> {
         let (mut size, mut dropped, mut unknown) = (0, BTreeSet::new(), BTreeSet::new());
         for index in chosen.clone() {
             let kernel = &object.kernels[index];
             let context = || format!("cannot compile `{}`", kernel.name);
-            let copy = CleanCopy::new(object, kernel, self.platform).with_context(context)?;
-            let code = compiler.compile(&copy).with_context(context)?;
+            let copy = CleanCopy::new(object, kernel, self.gpu).with_context(context)?;
+            let code = self.tool.compile(&copy).with_context(context)?;
             size += code.len();
             unknown.extend(copy.unknown_attributes);
             dropped.extend(self.install(&mut object.kernels[index], code)?);
@@ -60,8 +74,7 @@ impl Compile {
             [only] => only.name.to_string(),
             kernels => counted(kernels.len(), "kernel").to_string(),
         };
-        let mut summary =
-            format!("{what}: compiled for {}, {}", self.platform, counted(size, "byte"));
+        let mut summary = format!("{what}: compiled for {}, {}", self.gpu, counted(size, "byte"));
         if !dropped.is_empty() {
             summary += &format!("; dropped the GEN code for {}", some_of(dropped.iter()));
         }
@@ -70,7 +83,7 @@ impl Compile {
 
     /// Makes `code` the last GEN binary, which is the one that drivers run. Returns the GPUs that lost theirs.
     fn install(&self, kernel: &mut Kernel, code: Vec<u8>) -> Result<Vec<Platform>> {
-        let tag = self.platform.platform();
+        let tag = self.gpu.platform();
         let (kept, mut replaced): (Vec<_>, Vec<_>) = (kernel.gen_binaries.drain(..))
             .partition(|binary| self.keep_others && binary.platform != tag);
         kernel.gen_binaries = kept;

@@ -10,6 +10,7 @@ mod completions;
 mod diff;
 mod dis;
 mod dump;
+mod edit;
 mod embed;
 mod explain;
 mod extract;
@@ -83,6 +84,8 @@ pub enum Command {
     Dis(dis::Args),
     /// Turn assembly text into an object
     Asm(asm::Args),
+    /// Open a kernel's code in your editor, and put the result back
+    Edit(edit::Args),
     /// Write valid objects, or damaged variants of a real one, to test a loader with
     Generate(generate::Args),
     /// Extract or replace a member of the media driver's kernel packs and tables
@@ -128,6 +131,7 @@ impl Command {
             Self::Embed(args) => args.run(),
             Self::Dis(args) => args.run(),
             Self::Asm(args) => args.run(),
+            Self::Edit(args) => args.run(),
             Self::Pack(command) => command.run(),
             Self::Amdhsa(command) => command.run(),
             Self::Kpack(command) => command.run(),

@@ -2,18 +2,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
 use isakit::file::{Entry, FileKind, OpenOptions};
 use isakit::text::{Table, counted};
-use rayon::prelude::*;
 use serde_json::{Value, json};
-use walkdir::WalkDir;
 
-use crate::input::{self, FormatChoice, Input};
+use crate::input::{FormatChoice, Input};
+use crate::tree::{self, Links};
 use crate::{Status, json, output, ui};
 
-/// Several files are scanned at once, and text is read whole.
-const LARGEST_TEXT: usize = 256 << 20;
 /// An array of this many bytes could be a kernel of a kind that is not recognised.
 const LARGE_ARRAY: usize = 4096;
 
@@ -53,24 +49,20 @@ struct Listing {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let mut status = Status::Done;
-        let mut files: Vec<(PathBuf, u64)> = Vec::new();
-        for file in self.paths.iter().flat_map(|path| walk(path)) {
+        let mut files = Vec::new();
+        for file in self.paths.iter().flat_map(|path| tree::files(path, Links::Skip)) {
             match file {
                 Ok(file) => files.push(file),
                 Err(error) => status = ui::fail(&error),
             }
         }
-
-        let bar = ProgressBar::new(files.iter().map(|(_, size)| size).sum());
-        bar.set_style(ProgressStyle::with_template("scanning {wide_bar} {bytes}/{total_bytes}")?);
-        let options = self.format.options().all(self.all).text_limit(LARGEST_TEXT);
-        let scan_and_count = |(path, size): &(PathBuf, u64)| {
-            let listing = self.scan(path, &options);
-            bar.inc(*size);
-            listing
+        let options = self.format.options().all(self.all).text_limit(tree::LARGEST_TEXT);
+        // A file that is named is read as --format says, and one in a folder only if it looks so.
+        let in_folder = options.clone().only_recognised();
+        let scan = |path: &PathBuf| {
+            self.scan(path, if self.paths.contains(path) { &options } else { &in_folder })
         };
-        let results: Vec<Result<Listing>> = files.par_iter().map(scan_and_count).collect();
-        bar.finish_and_clear();
+        let results = tree::map("scanning", &files, |path| tree::size_of_file(path), scan);
 
         let (mut listings, mut large_arrays) = (Vec::new(), 0);
         for result in results {
@@ -126,21 +118,6 @@ impl Args {
         }
         Ok(listing)
     }
-}
-
-/// The regular files under a folder, in a stable order, with their sizes. Any other path is itself.
-fn walk(root: &Path) -> Vec<Result<(PathBuf, u64)>> {
-    if input::is_standard_stream(root) || !root.is_dir() {
-        return vec![Ok((root.to_owned(), root.metadata().map_or(0, |metadata| metadata.len())))];
-    }
-    let entries = WalkDir::new(root).sort_by_file_name().into_iter();
-    let files =
-        entries.filter(|entry| entry.as_ref().map_or(true, |entry| entry.file_type().is_file()));
-    let sized = files.map(|entry| {
-        let entry = entry?;
-        Ok((entry.path().to_owned(), entry.metadata()?.len()))
-    });
-    sized.collect()
 }
 
 fn json_line(input: &Input, entry: &Entry) -> Value {

@@ -1,5 +1,4 @@
 //! The native instructions that differ between two entries.
-#![allow(dead_code, reason = "`diff` does not take them yet")]
 
 use std::collections::HashMap;
 use std::hash::Hash;

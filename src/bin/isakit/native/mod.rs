@@ -7,7 +7,6 @@ mod listing;
 mod select;
 
 pub use code::Code;
-#[allow(unused_imports, reason = "`diff` does not take them yet")]
 pub use diff::{DiffOptions, Differ, NativeChange};
 pub use select::{EditOptions, Selection};
 

@@ -22,7 +22,7 @@ pub struct IgaChoice {
     #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath)]
     iga: Option<PathBuf>,
     #[command(flatten)]
-    limit: TimeLimit,
+    pub limit: TimeLimit,
 }
 
 impl IgaChoice {

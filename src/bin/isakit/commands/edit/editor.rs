@@ -1,0 +1,88 @@
+//! The user's editor, and the loop around it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use anyhow::{Context, Result, bail, ensure};
+use isakit::Blob;
+
+use crate::input::label;
+use crate::ui;
+
+/// A text that the user edits. Its file stays until [`finish`](Self::finish) learns that the work
+/// is safe elsewhere, so no failure or signal loses it.
+pub struct Draft {
+    pub path: PathBuf,
+    original: String,
+}
+
+impl Draft {
+    pub fn new(text: String, extension: &str) -> Result<Self> {
+        let suffix = format!(".{extension}");
+        let file = tempfile::Builder::new().prefix("isakit-").suffix(&suffix).tempfile();
+        let (_, path) = file.context("cannot make a temporary file")?.keep()?;
+        fs::write(&path, &text).with_context(|| format!("cannot write {}", label(&path)))?;
+        Ok(Self { path, original: text })
+    }
+
+    /// Opens the editor until `accept` takes the text, or the user gives up. `None` means that the
+    /// text was left as it was.
+    pub fn edit<T>(&self, mut accept: impl FnMut(Blob) -> Result<T>) -> Result<Option<T>> {
+        loop {
+            run_editor(&self.path)?;
+            let text = isakit::fs::read(&self.path).context("cannot read the edited text")?;
+            if *text == *self.original.as_bytes() {
+                return Ok(None);
+            }
+            let accepted = match text.trim_ascii().is_empty() {
+                true => Err(anyhow::anyhow!("the text is empty")),
+                false => accept(text),
+            };
+            match accepted {
+                Ok(result) => return Ok(Some(result)),
+                Err(error) => ui::fail(&error),
+            };
+            ensure!(ask("Edit it again?", true), "nothing was written");
+        }
+    }
+
+    /// Removes the file after a success, and otherwise adds where it is to the error.
+    pub fn finish<T>(self, outcome: Result<T>) -> Result<T> {
+        let is_untouched = fs::read(&self.path).is_ok_and(|text| text == self.original.as_bytes());
+        match outcome {
+            Err(error) if !is_untouched => {
+                bail!("{error:#}; your text is in {}", label(&self.path))
+            }
+            outcome => {
+                let _ = fs::remove_file(&self.path);
+                outcome
+            }
+        }
+    }
+}
+
+/// As git does, it gives the editor's command to the shell, and the path as an argument.
+fn run_editor(path: &Path) -> Result<()> {
+    let named = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| env::var(name).ok());
+    let default = if cfg!(windows) { "notepad" } else { "vi" };
+    let editor = named.into_iter().find(|it| !it.trim().is_empty()).unwrap_or(default.to_owned());
+    let mut command = Command::new(if cfg!(windows) { &editor } else { "sh" });
+    if !cfg!(windows) {
+        command.args(["-c", &format!("{editor} \"$@\""), "isakit"]);
+    }
+    let status = command.arg(path).status().with_context(|| format!("cannot run `{editor}`"))?;
+    ensure!(status.success(), "the editor `{editor}` failed ({status}), so nothing was written");
+    Ok(())
+}
+
+/// Asks on the terminal. An empty answer is `default`, and no answer at all is no.
+pub fn ask(question: &str, default: bool) -> bool {
+    ui::prompt(format_args!("{question} {} ", if default { "[Y/n]" } else { "[y/N]" }));
+    let mut answer = String::new();
+    if !matches!(io::stdin().read_line(&mut answer), Ok(1..)) {
+        ui::prompt("\n");
+        return false;
+    }
+    answer.trim().chars().next().map_or(default, |first| first.eq_ignore_ascii_case(&'y'))
+}

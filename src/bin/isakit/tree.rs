@@ -1,0 +1,71 @@
+//! Working through the files of folders, on every core.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::input::is_standard_stream;
+
+/// Several files are open at once, and text is read whole.
+pub const LARGEST_TEXT: usize = 256 << 20;
+
+pub fn is_folder(path: &Path) -> bool {
+    !is_standard_stream(path) && path.is_dir()
+}
+
+/// What a walk does with a link to a file. A link to a folder is never followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Links {
+    Skip,
+    /// `git difftool --dir-diff` stands links in for the files of the working tree.
+    Follow,
+}
+
+/// The files under a folder, in a stable order, without git's own. Any other path is itself.
+pub fn files(root: &Path, links: Links) -> Vec<Result<PathBuf>> {
+    if !is_folder(root) {
+        return vec![Ok(root.to_owned())];
+    }
+    let is_file = |entry: &DirEntry| match entry.path_is_symlink() {
+        true => links == Links::Follow && entry.path().is_file(),
+        false => entry.file_type().is_file(),
+    };
+    let walk = WalkDir::new(root).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
+    entries
+        .filter(|entry| entry.as_ref().map_or(true, is_file))
+        .map(|entry| Ok(entry?.into_path()))
+        .collect()
+}
+
+pub fn size_of_file(path: &Path) -> u64 {
+    path.metadata().map_or(0, |metadata| metadata.len())
+}
+
+/// Does `work` on each item in parallel, under a progress bar that counts their `size` in bytes.
+pub fn map<T: Sync, R: Send>(
+    job: &'static str,
+    items: &[T],
+    size: impl Fn(&T) -> u64,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    if let [only] = items {
+        return vec![work(only)];
+    }
+    let sizes = Vec::from_iter(items.iter().map(size));
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
+    let bar = ProgressBar::new(sizes.iter().sum())
+        .with_style(style.expect("a valid template"))
+        .with_message(job)
+        .with_finish(ProgressFinish::AndClear);
+    let work_and_count = |(item, &size): (&T, &u64)| {
+        let result = work(item);
+        bar.inc(size);
+        result
+    };
+    // A few files are most of a tree, so each file is a task of its own.
+    items.par_iter().zip(&sizes).with_max_len(1).map(work_and_count).collect()
+}
