@@ -19,6 +19,11 @@ impl Fingerprint {
         lines.fold(Self::EMPTY, |hash, line| hash.and(line.as_bytes()).and(b"\n"))
     }
 
+    /// The low 20 bits, which are five digits in hex.
+    pub fn short(self) -> u32 {
+        self.0 as u32 & 0xf_ffff
+    }
+
     pub fn and(self, bytes: &[u8]) -> Self {
         const PRIME: u64 = 0x100_0000_01b3;
         Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))

@@ -17,7 +17,7 @@ use crate::Result;
 use crate::fingerprint::Fingerprint;
 use crate::limits::VISA_REVIEW_NAME;
 
-/// A landmark is a run of this many declarations that occurs only once in its table.
+/// A landmark is a run of at most this many declarations that occurs only once in its table.
 const CONTEXT: usize = 4;
 
 /// The widest name that another is built from, which leaves room for a suffix.
@@ -124,19 +124,25 @@ fn landmarks(body: &Body, table: Table, indexes: &[usize]) -> Vec<(String, usize
         }
         _ => body.symbols(table)[index].elements.to_string(),
     };
-    let context = |at: usize| {
-        let run = &indexes[at.saturating_sub(CONTEXT - 1)..=at];
-        Fingerprint::of_lines(run.iter().map(shape)).to_string().split_off(11)
+    let shapes: Vec<String> = indexes.iter().map(shape).collect();
+    // The shorter the run, the less likely it is that a new declaration lands in it.
+    let runs = |at: usize| -> [u32; CONTEXT] {
+        let mut hash = Fingerprint::of(&[]);
+        std::array::from_fn(|back| {
+            let shape = at.checked_sub(back).map_or("", |at| &shapes[at]);
+            hash = hash.and(shape.as_bytes()).and(b"\n");
+            hash.short()
+        })
     };
-    let contexts: Vec<String> = (0..indexes.len()).map(context).collect();
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    contexts.iter().for_each(|context| *counts.entry(context).or_default() += 1);
-    let mut landmark = 0;
-    let nearest = |(index, context): (usize, &String)| {
-        if counts[context.as_str()] == 1 {
-            landmark = index;
+    let runs: Vec<_> = (0..shapes.len()).map(runs).collect();
+    let mut counts: HashMap<u32, usize> = HashMap::new();
+    runs.iter().flatten().for_each(|&run| *counts.entry(run).or_default() += 1);
+    let mut landmark = (0, 0);
+    let nearest = |(at, runs): (usize, &[u32; CONTEXT])| {
+        if let Some(&run) = runs.iter().find(|run| counts[run] == 1) {
+            landmark = (run, at);
         }
-        (contexts[landmark].clone(), index - landmark)
+        (format!("{:05x}", landmark.0), at - landmark.1)
     };
-    contexts.iter().enumerate().map(nearest).collect()
+    runs.iter().enumerate().map(nearest).collect()
 }
