@@ -7,7 +7,7 @@
 
 mod local;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub(super) use self::local::LocalNames;
 use super::describe::storage;
@@ -17,7 +17,7 @@ use crate::Result;
 use crate::fingerprint::Fingerprint;
 use crate::limits::VISA_REVIEW_NAME;
 
-/// A landmark is a run of at most this many declarations that occurs only once in its table.
+/// A landmark is a varied run of at most this many declarations that occurs only once in its table.
 const CONTEXT: usize = 4;
 
 /// The widest name that another is built from, which leaves room for a suffix.
@@ -45,11 +45,11 @@ pub(super) fn renamed(body: &Body, inputs: &[Input]) -> Result<Body> {
                 && argument(index).is_none()
                 && storage(body, id(index)).1.is_some()
         });
-        for (&index, (landmark, distance)) in owners.iter().zip(landmarks(body, table, &owners)) {
+        for (&index, (hash, number)) in owners.iter().zip(landmarks(body, table, &owners)) {
             let Some(old) = generated_name(body, table, id(index)) else { continue };
             let name = match argument(index) {
                 Some(position) => format!("arg{position}"),
-                None => numbered(format!("{}_{landmark}", char::from(old[0])), distance),
+                None => numbered(format!("{}_{hash}", char::from(old[0])), number),
             };
             set_name(&mut renamed, table, index, name)?;
         }
@@ -116,7 +116,9 @@ fn set_name(body: &mut Body, table: Table, index: usize, name: String) -> Result
     Ok(())
 }
 
-/// For each symbol at `indexes`, the last landmark at or before it, and how far back that is.
+/// For each symbol at `indexes`, a hash and a number. The hash is that of the unique run that ends in
+/// it. If there is none, it stands for the last landmark and the symbol's own declaration, and the
+/// number counts the like declarations since that landmark.
 fn landmarks(body: &Body, table: Table, indexes: &[usize]) -> Vec<(String, usize)> {
     let shape = |&index: &usize| match body.variables.get(index) {
         Some(it) if table == Table::Variables => {
@@ -137,12 +139,19 @@ fn landmarks(body: &Body, table: Table, indexes: &[usize]) -> Vec<(String, usize
     let runs: Vec<_> = (0..shapes.len()).map(runs).collect();
     let mut counts: HashMap<u32, usize> = HashMap::new();
     runs.iter().flatten().for_each(|&run| *counts.entry(run).or_default() += 1);
-    let mut landmark = (0, 0);
-    let nearest = |(at, runs): (usize, &[u32; CONTEXT])| {
-        if let Some(&run) = runs.iter().find(|run| counts[run] == 1) {
-            landmark = (run, at);
+    let (mut landmark, mut seen) = (0, HashMap::new());
+    let name = |(at, runs): (usize, &[u32; CONTEXT])| {
+        let shape = runs[0];
+        let number = *seen.entry((landmark, shape)).and_modify(|it| *it += 1).or_insert(0);
+        let Some(&unique) = runs.iter().find(|run| counts[run] == 1) else {
+            return (format!("{:05x}", landmark ^ shape), number);
+        };
+        // One new declaration among like ones must not become a landmark for all that follow.
+        let run = &shapes[at.saturating_sub(CONTEXT - 1)..=at];
+        if HashSet::<&String>::from_iter(run).len() > 2 {
+            landmark = unique;
         }
-        (format!("{:05x}", landmark.0), at - landmark.1)
+        (format!("{unique:05x}"), 0)
     };
-    runs.iter().enumerate().map(nearest).collect()
+    runs.iter().enumerate().map(name).collect()
 }
