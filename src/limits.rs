@@ -10,6 +10,8 @@ pub(crate) use self::file::*;
 pub(crate) use self::kpack::*;
 #[cfg(feature = "pack")]
 pub(crate) use self::pack::*;
+#[cfg(feature = "run")]
+pub(crate) use self::run::*;
 
 /// The largest file that is made or held whole.
 #[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack"))]
@@ -179,4 +181,25 @@ mod amdhsa {
     pub const YAML_INDENTS: usize = 32;
     /// Sections may share one long name, so a review shows this much of each.
     pub const AMDHSA_SECTION_NAME: usize = 128;
+}
+
+#[cfg(feature = "run")]
+mod run {
+    /// The instructions that one thread may run, unless its launch says otherwise.
+    pub const RUN_BUDGET: u64 = 20_000_000;
+    /// The instructions of a kernel and the functions that it calls.
+    pub const RUN_INSTRUCTIONS: usize = 250_000;
+    pub const RUN_INPUTS: usize = 1024;
+    /// Inputs may share one long name, so each keeps this much of it.
+    pub const RUN_NAME: usize = 1024;
+    /// The bytes of one thread's variables, and of those that its recursive calls put aside.
+    pub const RUN_REGISTERS: usize = 16 << 20;
+    pub const RUN_ALIAS_CHAIN: usize = 64;
+    pub const RUN_CALL_DEPTH: usize = 256;
+    pub const RUN_LOCAL_KIB: u32 = 1024;
+    pub const RUN_GROUP_THREADS: u64 = 1024;
+    /// The bytes of the variables of all threads in a group.
+    pub const RUN_GROUP_BYTES: u64 = 256 << 20;
+    /// The bytes of writes that one core holds back. Past this, the launch goes on with one core.
+    pub const RUN_LOG: usize = 32 << 20;
 }

@@ -31,6 +31,8 @@ pub mod native;
 mod object;
 mod outline;
 mod reader;
+#[cfg(feature = "run")]
+pub mod run;
 mod stable_names;
 pub mod text;
 mod version;

@@ -1,5 +1,6 @@
 //! The types that the instruction table is written in.
 
+use super::behaviour::{Arithmetic, Behaviour};
 use super::{Exec, Guard, Instruction, Operand, Region};
 use crate::visa::{Table, Type, Version};
 use crate::wire::Width;
@@ -21,6 +22,7 @@ pub(crate) struct Form {
     pub is_regular: bool,
     /// The first and the last era in which its opcode has this meaning.
     pub eras: (Era, Era),
+    pub behaviour: Behaviour,
 }
 
 /// A run of versions that give each opcode the same meaning, named after the first of them.
@@ -215,6 +217,7 @@ impl Form {
             syntax,
             is_regular: is_regular(fields),
             eras: (Era::V3_2, Era::V4_1),
+            behaviour: Behaviour::Opaque,
         }
     }
 
@@ -245,6 +248,14 @@ impl Form {
     /// The form whose field `field` has `value` in the bits of `mask`.
     pub const fn when(self, field: usize, mask: u8, value: u8) -> Self {
         Self { selector: Some(Selector { field, mask, value }), ..self }
+    }
+
+    pub const fn does(self, behaviour: Behaviour) -> Self {
+        Self { behaviour, ..self }
+    }
+
+    pub const fn computes(self, arithmetic: Arithmetic) -> Self {
+        self.does(Behaviour::Compute(arithmetic))
     }
 
     pub const fn spelled(self, spelling: &'static str) -> Self {

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod behaviour;
 pub(crate) mod decode;
 mod edit;
 pub(crate) mod encode;

@@ -12,7 +12,7 @@ pub(super) const REGISTER: u32 = 32;
 /// The size of an element of a surface or sampler variable.
 pub(super) const STATE_ELEMENT: u32 = 4;
 
-pub(super) fn register_size(platform: Platform) -> u32 {
+pub(crate) fn register_size(platform: Platform) -> u32 {
     let is_wide = matches!(platform, Platform::PVC | Platform::PVCXT) || platform >= Platform::XE2;
     if is_wide { 2 * REGISTER } else { REGISTER }
 }

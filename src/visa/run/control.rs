@@ -1,0 +1,132 @@
+//! Where a thread is, and which of its lanes are on.
+
+use super::FaultKind::Budget;
+use super::fault::Stop;
+use super::number::first_lanes;
+use super::op::Control;
+use crate::limits;
+
+#[derive(Default)]
+pub(super) struct Flow {
+    /// The position of the next instruction.
+    pub next: usize,
+    /// The execution mask.
+    pub active: u32,
+    frame: Frame,
+    callers: Vec<Frame>,
+}
+
+/// The kernel, or one call of a subroutine or a function.
+#[derive(Default)]
+struct Frame {
+    /// The lanes that have not returned. `None` until a call or a return names its lanes.
+    remaining: Option<u32>,
+    /// Lanes that a `goto` has turned off, by the position at which they go on. The nearest is last.
+    waiting: Vec<(usize, u32)>,
+    /// Where the caller goes on, and with which lanes.
+    resume: (usize, u32),
+}
+
+/// What a `ret` led to.
+pub(super) enum Returned {
+    /// Other lanes have more to do.
+    NotYet,
+    ToCaller,
+    FromKernel,
+}
+
+impl Flow {
+    pub fn start(&mut self) {
+        (self.next, self.active, self.frame.remaining) = (0, u32::MAX, None);
+        self.frame.waiting.clear();
+        self.callers.clear();
+    }
+
+    pub fn depth(&self) -> usize {
+        self.callers.len()
+    }
+
+    /// Turns on the lanes that wait for the next instruction, and moves past it.
+    #[inline]
+    pub fn advance(&mut self) -> usize {
+        if let Some(&(position, lanes)) = self.frame.waiting.last()
+            && position <= self.next
+        {
+            self.active |= lanes;
+            self.frame.waiting.pop();
+        }
+        self.next += 1;
+        self.next - 1
+    }
+
+    /// The bits of the execution mask that a branch decides for. One lane decides for all.
+    fn scope(control: Control, lanes: u32) -> (u32, u32) {
+        match control.lanes {
+            1 => (u32::MAX, if lanes == 0 { 0 } else { u32::MAX }),
+            count => (first_lanes(count) << control.first, lanes << control.first),
+        }
+    }
+
+    /// `lanes` are those whose predicate holds.
+    pub fn goto(&mut self, target: usize, control: Control, lanes: u32) {
+        let (scope, taken) = Self::scope(control, lanes);
+        let (taken, staying) = (self.active & taken, self.active & scope & !taken);
+        if target >= self.next {
+            self.park(target, taken);
+            if staying == 0 {
+                self.skip_to_waiting();
+            }
+        } else if taken != 0 {
+            self.park(self.next, staying);
+            self.next = target;
+        }
+    }
+
+    fn park(&mut self, position: usize, lanes: u32) {
+        self.active &= !lanes;
+        let waiting = &mut self.frame.waiting;
+        match waiting.binary_search_by(|(other, _)| position.cmp(other)) {
+            Ok(index) => waiting[index].1 |= lanes,
+            Err(index) if lanes != 0 => waiting.insert(index, (position, lanes)),
+            Err(_) => {}
+        }
+    }
+
+    fn skip_to_waiting(&mut self) {
+        self.next = self.frame.waiting.last().map_or(self.next, |&(position, _)| position);
+    }
+
+    /// Returns whether any lane made the call.
+    pub fn call(&mut self, target: usize, control: Control, lanes: u32) -> Result<bool, Stop> {
+        let called = self.active & Self::scope(control, lanes).1;
+        if called == 0 {
+            return Ok(false);
+        }
+        if self.depth() == limits::RUN_CALL_DEPTH {
+            return Err(Budget.because(format!("calls are nested more than {} deep", self.depth())));
+        }
+        let remaining = (control.lanes > 1).then_some(called);
+        let frame = Frame { remaining, waiting: Vec::new(), resume: (self.next, self.active) };
+        self.callers.push(std::mem::replace(&mut self.frame, frame));
+        (self.next, self.active) = (target, called);
+        Ok(true)
+    }
+
+    pub fn leave(&mut self, control: Control, lanes: u32) -> Returned {
+        let (scope, leaving) = Self::scope(control, lanes);
+        let leaving = self.active & leaving;
+        let parked = self.frame.waiting.iter().fold(0, |all, (_, lanes)| all | lanes);
+        let remaining = self.frame.remaining.unwrap_or((self.active | parked) & scope) & !leaving;
+        if remaining != 0 {
+            self.active &= !leaving;
+            self.frame.remaining = (leaving != 0).then_some(remaining).or(self.frame.remaining);
+            if self.active & remaining == 0 {
+                self.skip_to_waiting();
+            }
+            return Returned::NotYet;
+        }
+        let Some(caller) = self.callers.pop() else { return Returned::FromKernel };
+        (self.next, self.active) = std::mem::replace(&mut self.frame, caller).resume;
+        Returned::ToCaller
+    }
+}

@@ -1,0 +1,119 @@
+//! Why a run stopped.
+
+use std::fmt::{self, Display};
+
+use super::ThreadId;
+use crate::{Error, Name};
+
+/// Why [`Program::run`](super::Program::run) did not finish.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The launch could not start.
+    #[error(transparent)]
+    Launch(#[from] Error),
+    /// A thread could not go on. The surfaces hold what earlier groups and this one have written.
+    #[error(transparent)]
+    Fault(Box<Fault>),
+}
+
+/// What stopped a thread, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("thread {thread}: {message}\n  {place}")]
+#[non_exhaustive]
+pub struct Fault {
+    /// The broad cause.
+    pub kind: FaultKind,
+    /// What happened.
+    pub message: String,
+    /// The thread.
+    pub thread: ThreadId,
+    /// The instruction.
+    pub place: Place,
+}
+
+/// An instruction that is a [`Fault`] for any thread that reaches it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// The broad cause.
+    pub kind: FaultKind,
+    /// Why it cannot run.
+    pub message: String,
+    /// The instruction.
+    pub place: Place,
+}
+
+/// The broad cause of a [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// An access outside a variable or local memory.
+    OutOfBounds,
+    /// A read of what was never written.
+    Unwritten,
+    /// A barrier that not all threads of the group reach.
+    Barrier,
+    /// The thread ran past its budget of instructions, or its calls nest too deeply.
+    Budget,
+    /// An instruction that the interpreter cannot run.
+    Unsupported,
+    /// An instruction that means nothing, such as one with an undeclared operand or the wrong kind of surface.
+    Invalid,
+}
+
+impl FaultKind {
+    /// A stable name for scripts, such as `out-of-bounds`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OutOfBounds => "out-of-bounds",
+            Self::Unwritten => "unwritten",
+            Self::Barrier => "barrier",
+            Self::Budget => "budget",
+            Self::Unsupported => "unsupported",
+            Self::Invalid => "invalid",
+        }
+    }
+
+    #[cold]
+    pub(super) fn because(self, message: impl Display) -> Stop {
+        Box::new(Cause { kind: self, message: message.to_string() })
+    }
+}
+
+/// An instruction of a kernel or a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The kernel or function.
+    pub body: Name,
+    /// Its position in that body's code, from 0, as `diff` counts.
+    pub index: usize,
+    /// Its assembly text.
+    pub text: String,
+    /// The source file, if a `FILE` marker gives one.
+    pub file: Option<Name>,
+    /// The source line, if a `LOC` marker gives one.
+    pub line: Option<u32>,
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}[{}]: {}", self.body, self.index, self.text)?;
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "  // {file}:{line}"),
+            (None, Some(line)) => write!(f, "  // line {line}"),
+            (_, None) => Ok(()),
+        }
+    }
+}
+
+/// A fault before its thread and place are known.
+#[derive(Clone, Debug)]
+pub(super) struct Cause {
+    pub kind: FaultKind,
+    pub message: String,
+}
+
+/// It is boxed so that the result of each instruction stays small.
+pub(super) type Stop = Box<Cause>;

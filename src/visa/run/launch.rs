@@ -1,0 +1,126 @@
+//! How a kernel is started: its threads, its arguments, and what to watch for.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use super::{Place, Surface};
+use crate::limits;
+
+/// The threads of a launch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub(super) groups: [u32; 2],
+    /// `None` for a media kernel, whose threads each stand alone.
+    pub(super) group_size: Option<[u32; 2]>,
+}
+
+impl Grid {
+    /// The threads of a media kernel, which finds its place in `%thread_x` and `%thread_y`.
+    pub fn threads(width: u32, height: u32) -> Self {
+        Self { groups: [width, height], group_size: None }
+    }
+
+    /// Groups of threads that share local memory and barriers.
+    pub fn groups(count: [u32; 2], size: [u32; 2]) -> Self {
+        Self { groups: count, group_size: Some(size) }
+    }
+
+    /// The number of threads.
+    pub fn thread_count(self) -> u64 {
+        let [width, height] = self.size();
+        self.group_count().saturating_mul(u64::from(width) * u64::from(height))
+    }
+
+    pub(super) fn size(self) -> [u32; 2] {
+        self.group_size.unwrap_or([1, 1])
+    }
+
+    pub(super) fn group_count(self) -> u64 {
+        u64::from(self.groups[0]) * u64::from(self.groups[1])
+    }
+}
+
+/// A thread's place among all threads of a launch. In groups, that is its group's place times the
+/// group size, plus its place in the group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ThreadId {
+    /// The column.
+    pub x: u32,
+    /// The row.
+    pub y: u32,
+}
+
+impl Display for ThreadId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// The value of a kernel's input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Argument {
+    /// Little-endian elements, as [`Parameter::parse`](super::Parameter::parse) makes them.
+    Bytes(Vec<u8>),
+    /// A picture or a buffer, which the run changes in place.
+    Surface(Surface),
+}
+
+/// A kernel's threads and arguments. After a run, its surfaces hold the results.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Launch {
+    /// The threads.
+    pub grid: Grid,
+    /// The most instructions that one thread may run.
+    pub budget: u64,
+    /// Whether reading a variable or local memory that was never written is a fault.
+    pub finds_unwritten_reads: bool,
+    /// The thread whose instructions an [`Observer`] is shown.
+    pub trace: Option<ThreadId>,
+    /// The most cores to use, or 0 for all. The result does not depend on it.
+    pub cores: usize,
+    pub(super) arguments: BTreeMap<usize, Argument>,
+}
+
+impl Launch {
+    /// A launch without arguments.
+    pub fn new(grid: Grid) -> Self {
+        let (budget, arguments) = (limits::RUN_BUDGET, BTreeMap::new());
+        Self { grid, budget, finds_unwritten_reads: false, trace: None, cores: 0, arguments }
+    }
+
+    /// Gives a value to the kernel's input at `index`.
+    pub fn set(&mut self, index: usize, argument: Argument) {
+        self.arguments.insert(index, argument);
+    }
+
+    /// The surface of the input at `index`, if it was given one.
+    pub fn surface(&self, index: usize) -> Option<&Surface> {
+        match self.arguments.get(&index)? {
+            Argument::Surface(surface) => Some(surface),
+            Argument::Bytes(_) => None,
+        }
+    }
+}
+
+/// Follows a run. Both methods do nothing unless they are implemented.
+pub trait Observer {
+    /// So many more threads have ended.
+    fn progress(&mut self, _threads: u64) {}
+
+    /// The [traced](Launch::trace) thread has run an instruction.
+    fn step(&mut self, _step: Step) {}
+}
+
+impl Observer for () {}
+
+/// One instruction of a traced thread.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The instruction.
+    pub place: Place,
+    /// What it wrote, as text. A lane that was off is `_`.
+    pub written: Vec<String>,
+}

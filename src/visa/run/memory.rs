@@ -1,0 +1,159 @@
+//! The surfaces and the local memory, as one group of threads sees them.
+
+use super::FaultKind::{Invalid, OutOfBounds, Unwritten};
+use super::Surface;
+use super::fault::Stop;
+use super::surface::Plane;
+
+/// The binding index of local memory.
+pub(super) const LOCAL_MEMORY: u32 = 254;
+
+/// An entry of the binding table. A picture with chroma has two in a row, as in the driver.
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub surface: usize,
+    pub plane: Option<Plane>,
+}
+
+pub(super) enum Surfaces<'a> {
+    /// Writes land at once.
+    Direct(&'a mut [Surface]),
+    /// Other groups run at the same time, so writes are logged and land later, in order.
+    Logged(&'a [Surface], &'a mut Log),
+}
+
+/// What some groups did to the surfaces.
+#[derive(Default)]
+pub(super) struct Log {
+    /// The surface, offset and size of each write. Their bytes follow one another in `bytes`.
+    writes: Vec<(usize, usize, usize)>,
+    bytes: Vec<u8>,
+    pub was_read: Vec<bool>,
+    pub was_written: Vec<bool>,
+    /// Whether writes were dropped to bound its size, so that the groups must run again.
+    pub has_overflowed: bool,
+}
+
+impl Log {
+    pub fn new(surfaces: usize) -> Self {
+        Self {
+            was_read: vec![false; surfaces],
+            was_written: vec![false; surfaces],
+            ..Self::default()
+        }
+    }
+
+    pub fn apply(&self, surfaces: &mut [Surface]) {
+        let mut bytes = &self.bytes[..];
+        for &(surface, offset, size) in &self.writes {
+            surfaces[surface].bytes[offset..][..size].copy_from_slice(&bytes[..size]);
+            bytes = &bytes[size..];
+        }
+    }
+}
+
+pub(super) struct Memory<'a> {
+    pub surfaces: Surfaces<'a>,
+    /// By binding index. Index 0 is never bound, so that a surface that was not set is a fault.
+    pub bindings: &'a [Option<Binding>],
+    pub local: Vec<u8>,
+    /// Which bytes of local memory have been written, if reads of the others are faults.
+    pub local_written: Option<Vec<bool>>,
+}
+
+impl Memory<'_> {
+    pub fn binding(&self, index: u32) -> Result<Binding, Stop> {
+        let binding = self.bindings.get(index as usize).copied().flatten();
+        binding.ok_or_else(|| Invalid.because(format!("no surface has the binding index {index}")))
+    }
+
+    pub fn bytes(&mut self, surface: usize) -> &[u8] {
+        match &mut self.surfaces {
+            Surfaces::Direct(surfaces) => &surfaces[surface].bytes,
+            Surfaces::Logged(surfaces, log) => {
+                log.was_read[surface] = true;
+                &surfaces[surface].bytes
+            }
+        }
+    }
+
+    /// Writes as many of `bytes` as the surface has room for.
+    pub fn put(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
+        let size = match &self.surfaces {
+            Surfaces::Direct(surfaces) => surfaces[surface].bytes.len(),
+            Surfaces::Logged(surfaces, _) => surfaces[surface].bytes.len(),
+        };
+        let offset = offset.min(size);
+        let bytes = &bytes[..bytes.len().min(size - offset)];
+        match &mut self.surfaces {
+            Surfaces::Direct(surfaces) => {
+                surfaces[surface].bytes[offset..][..bytes.len()].copy_from_slice(bytes)
+            }
+            Surfaces::Logged(_, log) => {
+                log.was_written[surface] = true;
+                log.has_overflowed |=
+                    log.bytes.len() + size_of_val(&log.writes[..]) > crate::limits::RUN_LOG;
+                if !log.has_overflowed {
+                    log.writes.push((surface, offset, bytes.len()));
+                    log.bytes.extend_from_slice(bytes);
+                }
+            }
+        }
+    }
+
+    /// Reads from a buffer or from local memory. A buffer has zeros past its end, as on the GPU.
+    pub fn load(&mut self, index: u32, offset: u64, out: &mut [u8]) -> Result<(), Stop> {
+        if index == LOCAL_MEMORY {
+            let range = self.local_range(offset, out.len())?;
+            if self
+                .local_written
+                .as_ref()
+                .is_some_and(|written| written[range.clone()].contains(&false))
+            {
+                return Err(Unwritten.because(format!(
+                    "it reads local memory at offset {offset}, which was never written"
+                )));
+            }
+            out.copy_from_slice(&self.local[range]);
+            return Ok(());
+        }
+        let (surface, offset) = self.locate(index, offset)?;
+        let bytes = self.bytes(surface).get(offset..).unwrap_or_default();
+        let (inside, past) = out.split_at_mut(out.len().min(bytes.len()));
+        inside.copy_from_slice(&bytes[..inside.len()]);
+        past.fill(0);
+        Ok(())
+    }
+
+    /// Writes to a buffer or to local memory. A buffer drops what lies past its end, as on the GPU.
+    pub fn store(&mut self, index: u32, offset: u64, bytes: &[u8]) -> Result<(), Stop> {
+        if index == LOCAL_MEMORY {
+            let range = self.local_range(offset, bytes.len())?;
+            self.local_written.iter_mut().for_each(|written| written[range.clone()].fill(true));
+            self.local[range].copy_from_slice(bytes);
+            return Ok(());
+        }
+        let (surface, offset) = self.locate(index, offset)?;
+        self.put(surface, offset, bytes);
+        Ok(())
+    }
+
+    fn locate(&self, index: u32, offset: u64) -> Result<(usize, usize), Stop> {
+        match self.binding(index)? {
+            Binding { surface, plane: None } => {
+                Ok((surface, usize::try_from(offset).unwrap_or(usize::MAX)))
+            }
+            _ => Err(Invalid.because("it needs a buffer, and its surface is a picture")),
+        }
+    }
+
+    fn local_range(&self, offset: u64, size: usize) -> Result<std::ops::Range<usize>, Stop> {
+        if offset.saturating_add(size as u64) > self.local.len() as u64 {
+            let (size, whole) = (crate::text::counted(size, "byte"), self.local.len());
+            return Err(OutOfBounds.because(format!(
+                "it uses {size} at offset {offset} of local memory, and SLMSize gives it {whole}"
+            )));
+        }
+        Ok(offset as usize..offset as usize + size)
+    }
+}

@@ -1,0 +1,130 @@
+//! A kernel that is ready to run.
+
+use std::collections::HashSet;
+use std::fmt::{self, Debug};
+use std::sync::OnceLock;
+
+use super::bind::Start;
+use super::op::{Action, Op};
+use super::symbols::{Locals, Shared};
+use super::{Argument, Failure, Launch, Observer, Obstacle, Parameter, Place, Surface, link};
+use crate::visa::inst::Instruction;
+use crate::visa::text::Scope;
+use crate::visa::{Body, Object, Relocations};
+use crate::{Name, Result, limits};
+
+/// A kernel with the functions that it calls, translated once for any number of launches.
+pub struct Program {
+    pub(super) ops: Vec<Op>,
+    /// Where each of `ops` came from.
+    pub(super) sites: Vec<Site>,
+    /// The kernel, then its functions.
+    pub(super) bodies: Vec<Linked>,
+    pub(super) shared: Shared,
+    pub(super) parameters: Vec<Parameter>,
+    /// The bytes of local memory that each group has.
+    pub(super) local_size: usize,
+}
+
+pub(super) struct Linked {
+    pub name: Name,
+    pub body: Body,
+    pub relocations: Relocations,
+    /// The position of its first instruction.
+    pub entry: usize,
+    pub locals: Locals,
+    /// Names are needed only for a fault or a trace.
+    pub scope: OnceLock<Scope>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Site {
+    pub body: usize,
+    pub index: usize,
+    /// `None` at the end of the code.
+    pub instruction: Option<Instruction>,
+    /// The string that names the source file.
+    pub file: Option<u32>,
+    pub line: Option<u32>,
+}
+
+impl Program {
+    /// Translates the kernel at index `kernel`. An instruction that cannot run is no error here:
+    /// it is one of the [`obstacles`](Self::obstacles), and a fault if a thread reaches it.
+    pub fn new(object: &Object, kernel: usize) -> Result<Self> {
+        link::link(object, kernel)
+    }
+
+    /// The kernel's inputs, in its order.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.parameters
+    }
+
+    /// The first instruction for each reason why a run may stop short, up to a hundred.
+    pub fn obstacles(&self) -> Vec<Obstacle> {
+        let mut seen = HashSet::new();
+        let stops = self.ops.iter().enumerate().filter_map(|(position, op)| match &op.action {
+            Action::Stop(cause) if seen.insert(&cause.message) => Some((position, cause)),
+            _ => None,
+        });
+        let obstacle = |(position, cause): (usize, &super::fault::Stop)| Obstacle {
+            kind: cause.kind,
+            message: cause.message.clone(),
+            place: self.place(position),
+        };
+        stops.take(limits::FINDINGS_PER_RULE).map(obstacle).collect()
+    }
+
+    /// Runs every thread of `launch`, whose surfaces then hold the results.
+    pub fn run(&self, launch: &mut Launch) -> Result<(), Failure> {
+        self.run_observed(launch, &mut ())
+    }
+
+    /// As [`run`](Self::run), and tells `observer` how it goes.
+    pub fn run_observed(
+        &self,
+        launch: &mut Launch,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Failure> {
+        let start = Start::new(self, launch)?;
+        let cores = match launch.cores {
+            // A trace must come in order, and only once.
+            _ if launch.trace.is_some() => 1,
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            cores => cores,
+        };
+        let slots = launch.arguments.values_mut().filter_map(|argument| match argument {
+            Argument::Surface(surface) => Some(surface),
+            Argument::Bytes(_) => None,
+        });
+        let mut slots = Vec::from_iter(slots);
+        let take = |slot: &mut &mut Surface| std::mem::replace(*slot, Surface::buffer(Vec::new()));
+        let mut surfaces = Vec::from_iter(slots.iter_mut().map(take));
+        let outcome = start.run(&mut surfaces, cores, observer);
+        slots.into_iter().zip(surfaces).for_each(|(slot, surface)| *slot = surface);
+        outcome.map_err(Failure::Fault)
+    }
+
+    pub(super) fn place(&self, position: usize) -> Place {
+        let site = &self.sites[position];
+        let Linked { name, body, relocations, scope, .. } = &self.bodies[site.body];
+        let mut text = String::new();
+        match &site.instruction {
+            Some(instruction) => scope
+                .get_or_init(|| Scope::linked(body, relocations))
+                .write_instruction(&mut text, instruction),
+            None => text.push_str("the end of the code"),
+        }
+        let file = site
+            .file
+            .and_then(|index| body.strings.get(index))
+            .map(|file| Name::from(file.to_vec()));
+        Place { body: name.clone(), index: site.index, text, file, line: site.line }
+    }
+}
+
+impl Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("kernel", &self.bodies[0].name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,217 @@
+//! A thread's variables, and reading and writing them by region.
+
+use std::ops::Range;
+
+use super::FaultKind::{OutOfBounds, Unwritten};
+use super::fault::Stop;
+use super::number::{LANES, Lanes, Number, enabled, first_lanes};
+use super::op::{Control, Elements, Origin, Pointer, Shape, Sink, Source, Start, Target};
+use crate::text::hex;
+
+#[derive(Clone, Default)]
+pub(super) struct Registers {
+    pub bytes: Vec<u8>,
+    pub predicates: Vec<u32>,
+    pub addresses: Vec<Pointer>,
+    /// Which bytes have been written, if reads of the others are faults.
+    pub written: Option<Vec<bool>>,
+    /// What the current instruction has written, if this thread is traced.
+    pub trace: Option<Vec<String>>,
+}
+
+/// Calls `$function::<SIZE>($arguments, convert)` with the Rust type that holds a `Number`.
+macro_rules! for_type {
+    ($number:expr, $function:ident($($argument:expr),*)) => {
+        match $number {
+            Number::U8 => $function($($argument,)* |bytes| u8::from_le_bytes(bytes).into()),
+            Number::I8 => $function($($argument,)* |bytes| i8::from_le_bytes(bytes).into()),
+            Number::U16 | Number::F16 | Number::Bf16 => $function($($argument,)* |bytes| u16::from_le_bytes(bytes).into()),
+            Number::I16 => $function($($argument,)* |bytes| i16::from_le_bytes(bytes).into()),
+            Number::U32 | Number::F32 => $function($($argument,)* |bytes| u32::from_le_bytes(bytes).into()),
+            Number::I32 => $function($($argument,)* |bytes| i32::from_le_bytes(bytes).into()),
+            Number::U64 | Number::I64 | Number::F64 => $function($($argument,)* i64::from_le_bytes),
+        }
+    };
+}
+
+impl Registers {
+    /// Fills the first `control.lanes` of `out`. Lanes outside `mask` may get any value.
+    #[inline]
+    pub fn read(
+        &self,
+        source: &Source,
+        control: Control,
+        mask: u32,
+        out: &mut Lanes,
+    ) -> Result<(), Stop> {
+        let out = &mut out[..control.lanes];
+        match &source.origin {
+            Origin::Constant(lanes) => out.copy_from_slice(&lanes[..control.lanes]),
+            Origin::Elements(Elements { start: Start::Checked(start), shape })
+                if self.written.is_none() =>
+            {
+                for_type!(source.number, gather(&self.bytes[*start..], *shape, out));
+            }
+            Origin::Elements(elements) => {
+                for lane in enabled(mask) {
+                    let bytes = self.payload(self.pointer(elements, lane), source.number.size())?;
+                    out[lane] = source.number.wrap(little_endian(bytes) as i64);
+                }
+            }
+            Origin::Predicate(index) => {
+                let bits = self.predicates[*index] >> control.first;
+                out.iter_mut().enumerate().for_each(|(lane, out)| *out = (bits >> lane & 1).into());
+            }
+            Origin::PredicateBits(index) => out.fill(self.predicates[*index].into()),
+        }
+        Ok(())
+    }
+
+    pub fn read_scalar(&self, source: &Source) -> Result<i64, Stop> {
+        let mut lanes = [0; LANES];
+        self.read(source, Control::ALWAYS, 1, &mut lanes)?;
+        Ok(super::alu::modified(lanes[0], source.modifier))
+    }
+
+    /// Writes the low bits of the lanes in `mask`.
+    #[inline]
+    pub fn write(
+        &mut self,
+        target: &Target,
+        control: Control,
+        mask: u32,
+        lanes: &Lanes,
+    ) -> Result<(), Stop> {
+        let (values, size) = (&lanes[..control.lanes], target.number.size());
+        match &target.sink {
+            Sink::Null => return Ok(()),
+            Sink::Elements(Elements { start: Start::Checked(start), shape })
+                if self.written.is_none() && mask == first_lanes(control.lanes) =>
+            {
+                let bytes = &mut self.bytes[*start..];
+                match size {
+                    1 => scatter::<1>(bytes, shape.stride, values),
+                    2 => scatter::<2>(bytes, shape.stride, values),
+                    4 => scatter::<4>(bytes, shape.stride, values),
+                    _ => scatter::<8>(bytes, shape.stride, values),
+                }
+            }
+            Sink::Elements(elements) => {
+                for lane in enabled(mask) {
+                    let range = self.claim(self.pointer(elements, lane), size)?;
+                    self.bytes[range].copy_from_slice(&values[lane].to_le_bytes()[..size]);
+                }
+            }
+            Sink::Predicate(index) => {
+                let bits = values.iter().rfold(0, |bits, &value| bits << 1 | (value & 1) as u32);
+                let predicate = &mut self.predicates[*index];
+                *predicate = *predicate & !(mask << control.first) | (bits & mask) << control.first;
+            }
+        }
+        if let Some(trace) = &mut self.trace {
+            let is_bit = matches!(target.sink, Sink::Predicate(_));
+            trace.extend(values.iter().enumerate().map(|(lane, &value)| match mask >> lane & 1 {
+                0 => "_".to_owned(),
+                _ => target.number.show(if is_bit { value & 1 } else { value }),
+            }));
+        }
+        Ok(())
+    }
+
+    /// The bytes of a message's payload, or of one element.
+    pub fn payload(&self, pointer: Pointer, size: usize) -> Result<&[u8], Stop> {
+        let range = pointer.range(size).ok_or_else(|| outside(pointer, size, "reads"))?;
+        if let Some(written) = &self.written
+            && let Some(byte) = written[range.clone()].iter().position(|&is_written| !is_written)
+        {
+            let offset = pointer.offset as usize + byte;
+            return Err(Unwritten.because(format!(
+                "it reads byte {offset} of a variable, which was never written"
+            )));
+        }
+        Ok(&self.bytes[range])
+    }
+
+    /// Stores what a message has loaded.
+    pub fn receive(&mut self, pointer: Pointer, bytes: &[u8]) -> Result<(), Stop> {
+        let range = self.claim(pointer, bytes.len())?;
+        self.bytes[range].copy_from_slice(bytes);
+        if let Some(trace) = &mut self.trace {
+            trace.push(hex(bytes).to_string());
+        }
+        Ok(())
+    }
+
+    /// The range of bytes that are about to be written.
+    fn claim(&mut self, pointer: Pointer, size: usize) -> Result<Range<usize>, Stop> {
+        let range = pointer.range(size).ok_or_else(|| outside(pointer, size, "writes"))?;
+        if let Some(written) = &mut self.written {
+            written[range.clone()].fill(true);
+        }
+        Ok(range)
+    }
+
+    fn pointer(&self, Elements { start, shape }: &Elements, lane: usize) -> Pointer {
+        let first = match *start {
+            Start::Checked(start) => Pointer { base: start as u32, size: u32::MAX, offset: 0 },
+            Start::Partial(pointer) => pointer,
+            Start::Indirect { address, offset, per_row } => self.addresses
+                [address + if per_row { lane / shape.width } else { 0 }]
+            .plus(offset.into()),
+        };
+        first.plus(shape.offset_of(lane) as i64)
+    }
+}
+
+#[inline(always)]
+fn gather<const N: usize>(
+    bytes: &[u8],
+    shape: Shape,
+    out: &mut [i64],
+    convert: impl Fn([u8; N]) -> i64,
+) {
+    let at =
+        |offset: usize| convert(*bytes[offset..].first_chunk().expect("the region was checked"));
+    if shape.stride == 0 && shape.width >= out.len() {
+        return out.fill(at(0));
+    }
+    for (row, out) in out.chunks_mut(shape.width).enumerate() {
+        let start = row * shape.row_stride;
+        if shape.stride == N {
+            let elements = bytes[start..].as_chunks().0;
+            out.iter_mut().zip(elements).for_each(|(out, &element)| *out = convert(element));
+        } else {
+            out.iter_mut()
+                .enumerate()
+                .for_each(|(lane, out)| *out = at(start + lane * shape.stride));
+        }
+    }
+}
+
+#[inline(always)]
+fn scatter<const N: usize>(bytes: &mut [u8], stride: usize, values: &[i64]) {
+    let low = |value: &i64| -> [u8; N] { std::array::from_fn(|byte| (value >> (8 * byte)) as u8) };
+    if stride == N {
+        return bytes
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(values)
+            .for_each(|(out, value)| *out = low(value));
+    }
+    for (lane, value) in values.iter().enumerate() {
+        bytes[lane * stride..][..N].copy_from_slice(&low(value));
+    }
+}
+
+pub(super) fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte))
+}
+
+fn outside(pointer: Pointer, size: usize, verb: &str) -> Stop {
+    let (offset, size) = (pointer.offset, crate::text::counted(size, "byte"));
+    OutOfBounds.because(match pointer.size {
+        0 => format!("it {verb} through an address that was never set"),
+        whole => format!("it {verb} {size} at offset {offset} of a variable that has {whole}"),
+    })
+}

@@ -1,0 +1,249 @@
+//! Running one thread, up to its end or its next barrier.
+
+use super::FaultKind::{Budget, Invalid, Unsupported};
+use super::alu::Alu;
+use super::control::{Flow, Returned};
+use super::fault::Stop;
+use super::memory::Memory;
+use super::number::{LANES, enabled, first_lanes};
+use super::op::{
+    Action, AddressBase, Combine, Control, Domain, Op, Origin, Pointer, Source, Target,
+};
+use super::registers::Registers;
+use super::symbols::{CONTROL, Locals};
+use super::{Observer, Program, Step, ThreadId};
+use crate::limits;
+use crate::visa::inst::behaviour::Arithmetic;
+
+#[derive(Default)]
+pub(super) struct Thread {
+    pub id: ThreadId,
+    pub registers: Registers,
+    pub flow: Flow,
+    /// How many more instructions it may run.
+    pub budget: u64,
+    /// The position of the instruction that it ran last.
+    pub current: usize,
+    /// The functions that it is in, innermost last.
+    pub calls: Vec<Call>,
+}
+
+pub(super) struct Call {
+    body: usize,
+    depth: usize,
+    /// For a recursive call, the variables of the call around it.
+    saved: Option<(Vec<u8>, Vec<u32>, Vec<Pointer>)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pause {
+    Barrier,
+    End,
+}
+
+/// What the threads of one core share.
+pub(super) struct Core<'a> {
+    pub program: &'a Program,
+    pub memory: Memory<'a>,
+    pub alu: Alu,
+}
+
+impl Thread {
+    pub fn run(&mut self, core: &mut Core<'_>, observer: &mut dyn Observer) -> Result<Pause, Stop> {
+        let program = core.program;
+        let rounding = program.shared.offset_of(CONTROL);
+        loop {
+            self.current = self.flow.advance();
+            self.spend(1)?;
+            let pause = self.step(&program.ops[self.current], core, rounding)?;
+            if let Some(written) = &mut self.registers.trace {
+                observer.step(Step {
+                    place: program.place(self.current),
+                    written: std::mem::take(written),
+                });
+            }
+            if let Some(pause) = pause {
+                return Ok(pause);
+            }
+        }
+    }
+
+    #[inline]
+    fn spend(&mut self, instructions: u64) -> Result<(), Stop> {
+        let left = self.budget.checked_sub(instructions);
+        self.budget =
+            left.ok_or_else(|| Budget.because("it has run past its budget of instructions"))?;
+        Ok(())
+    }
+
+    #[inline]
+    fn step(
+        &mut self,
+        op: &Op,
+        core: &mut Core<'_>,
+        rounding: usize,
+    ) -> Result<Option<Pause>, Stop> {
+        let Op { control, ref action } = *op;
+        let all = first_lanes(control.lanes);
+        let active =
+            if control.ignores_mask { all } else { self.flow.active >> control.first & all };
+        let guarded = self.guarded(control);
+        let (mask, registers) = (active & guarded, &mut self.registers);
+        match action {
+            Action::Compute(compute) => {
+                const ROUNDING_BITS: u8 = 0x30;
+                if compute.domain == Domain::Float && registers.bytes[rounding] & ROUNDING_BITS != 0
+                {
+                    return Err(
+                        Unsupported.because("%cr0 asks for another rounding than to the nearest")
+                    );
+                }
+                // The predicate of a `sel` chooses between its sources.
+                let mask = if compute.arithmetic == Arithmetic::Select { active } else { mask };
+                core.alu.run(compute, registers, control, [mask, guarded])?;
+            }
+            Action::SetPredicate { target, source } => {
+                self.set_predicate(target, source, control, mask)?
+            }
+            Action::AddAddress { first, base, offset } => {
+                self.add_address(*first, base, offset, control, mask)?
+            }
+            Action::Jump(target) if guarded & 1 == 1 => self.flow.next = *target,
+            Action::Jump(_) => {}
+            Action::Goto(target) => self.flow.goto(*target, control, guarded),
+            Action::Switch { index, targets } => {
+                let index = registers.read_scalar(index)?;
+                let target = usize::try_from(index).ok().and_then(|index| targets.get(index));
+                let no_target = || {
+                    Invalid.because(format!(
+                        "its index is {index}, and it has {} labels",
+                        targets.len()
+                    ))
+                };
+                self.flow.next = *target.ok_or_else(no_target)?;
+            }
+            Action::Call(target) => _ = self.flow.call(*target, control, guarded)?,
+            Action::CallFunction(body) => {
+                if self.flow.call(core.program.bodies[*body].entry, control, guarded)? {
+                    self.enter(*body, &core.program.bodies[*body].locals)?;
+                }
+            }
+            Action::Return => match self.flow.leave(control, guarded) {
+                Returned::NotYet => {}
+                Returned::ToCaller => self.restore(core.program),
+                Returned::FromKernel => return Ok(Some(Pause::End)),
+            },
+            Action::Block(message) => message.run(registers, &mut core.memory)?,
+            Action::MediaBlock(message) => message.run(registers, &mut core.memory)?,
+            Action::Scattered(message) => message.run(registers, &mut core.memory, mask)?,
+            Action::Barrier => return Ok(Some(Pause::Barrier)),
+            Action::PastEnd => {
+                return Err(
+                    Invalid.because("it has run past the last instruction, without a `ret`")
+                );
+            }
+            Action::Stop(cause) => return Err(cause.clone()),
+        }
+        Ok(None)
+    }
+
+    /// The lanes whose predicate holds.
+    #[inline]
+    fn guarded(&self, control: Control) -> u32 {
+        let all = first_lanes(control.lanes);
+        let Some(guard) = control.guard else { return all };
+        let bits = self.registers.predicates[guard.predicate] >> control.first & all;
+        let holds = match guard.combine {
+            Combine::EachLane => bits,
+            Combine::Any if bits != 0 => all,
+            Combine::All if bits == all => all,
+            Combine::Any | Combine::All => 0,
+        };
+        if guard.is_inverted { !holds & all } else { holds }
+    }
+
+    fn set_predicate(
+        &mut self,
+        target: &Target,
+        source: &Source,
+        control: Control,
+        mask: u32,
+    ) -> Result<(), Stop> {
+        let mut lanes = [0; LANES];
+        self.registers.read(source, control, mask, &mut lanes)?;
+        let is_scalar = match &source.origin {
+            Origin::Elements(elements) => elements.shape.offset_of(control.lanes - 1) == 0,
+            _ => true,
+        };
+        if is_scalar {
+            lanes.iter_mut().enumerate().for_each(|(lane, bits)| *bits >>= lane);
+        }
+        self.registers.write(target, control, mask, &lanes)
+    }
+
+    fn add_address(
+        &mut self,
+        first: usize,
+        base: &AddressBase,
+        offset: &Source,
+        control: Control,
+        mask: u32,
+    ) -> Result<(), Stop> {
+        let mut offsets = [0; LANES];
+        self.registers.read(offset, control, mask, &mut offsets)?;
+        let mut sums = [Pointer::default(); LANES];
+        for lane in enabled(mask) {
+            let base = match *base {
+                AddressBase::Variable(pointer) => pointer,
+                AddressBase::Address { first, width } => {
+                    self.registers.addresses[first + lane % width]
+                }
+            };
+            // Addresses have 16 bits, so adding a large number subtracts.
+            let step = super::alu::modified(offsets[lane], offset.modifier) as i16;
+            sums[lane] = base.plus(step.into());
+        }
+        enabled(mask).for_each(|lane| self.registers.addresses[first + lane] = sums[lane]);
+        if let Some(trace) = &mut self.registers.trace {
+            trace.extend(enabled(mask).map(|lane| format!("&{:+}", sums[lane].offset)));
+        }
+        Ok(())
+    }
+
+    /// Each function has one set of variables, so a recursive call puts the caller's aside.
+    fn enter(
+        &mut self,
+        body: usize,
+        Locals { bytes, predicates, addresses }: &Locals,
+    ) -> Result<(), Stop> {
+        let depth = self.calls.iter().filter(|call| call.body == body).count();
+        let size = bytes.len() + 4 * predicates.len() + size_of::<Pointer>() * addresses.len();
+        if self.calls.len() * size > limits::RUN_REGISTERS && depth > 0 {
+            return Err(Budget.because("its recursion needs too much memory"));
+        }
+        // Copying counts as work, so that the budget bounds the time.
+        self.spend(if depth > 0 { size as u64 / 1024 } else { 0 })?;
+        let Registers { bytes: all, predicates: flags, addresses: pointers, .. } = &self.registers;
+        let save = || {
+            (
+                all[bytes.clone()].to_vec(),
+                flags[predicates.clone()].to_vec(),
+                pointers[addresses.clone()].to_vec(),
+            )
+        };
+        self.calls.push(Call { body, depth: self.flow.depth(), saved: (depth > 0).then(save) });
+        Ok(())
+    }
+
+    fn restore(&mut self, program: &Program) {
+        let depth = self.flow.depth();
+        if let Some(Call { body, saved: Some(saved), .. }) =
+            self.calls.pop_if(|call| call.depth > depth)
+        {
+            let Locals { bytes, predicates, addresses } = program.bodies[body].locals.clone();
+            self.registers.bytes[bytes].copy_from_slice(&saved.0);
+            self.registers.predicates[predicates].copy_from_slice(&saved.1);
+            self.registers.addresses[addresses].copy_from_slice(&saved.2);
+        }
+    }
+}

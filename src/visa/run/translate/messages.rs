@@ -1,0 +1,118 @@
+//! The fields of the instructions that reach memory.
+
+use super::Context;
+use crate::visa::inst::behaviour::Message;
+use crate::visa::inst::form::Kind;
+use crate::visa::run::FaultKind::Invalid;
+use crate::visa::run::fault::Stop;
+use crate::visa::run::op::{Access, Action, Block, Direction, MediaBlock, Pointer, Scattered};
+
+const OWORD: usize = 16;
+
+impl Context<'_> {
+    /// An atomic operation has no `direction`.
+    pub(super) fn message(
+        &self,
+        message: Message,
+        direction: Option<Direction>,
+        lanes: usize,
+    ) -> Result<Action, Stop> {
+        Ok(match (message, direction) {
+            (Message::Owords, Some(direction)) => {
+                Action::Block(Box::new(self.block(direction, OWORD as u64)?))
+            }
+            (Message::UnalignedOwords, Some(direction)) => {
+                Action::Block(Box::new(self.block(direction, 1)?))
+            }
+            (Message::MediaBlock, Some(direction)) => {
+                Action::MediaBlock(Box::new(self.media_block(direction)?))
+            }
+            _ => Action::Scattered(Box::new(self.scattered(message, direction, lanes)?)),
+        })
+    }
+
+    /// A message's data is its last payload.
+    fn data(&self) -> Result<Pointer, Stop> {
+        let field = self.instruction.form.fields.iter().rfind(|field| field.kind == Kind::Raw);
+        self.payload(field.ok_or_else(|| self.unsupported())?.name)
+    }
+
+    /// The size that a field gives as its base-2 logarithm.
+    fn power_of_two(&self, field: &str, mask: u32, largest: usize) -> Result<usize, Stop> {
+        let size = Some(1 << (self.number(field) & mask)).filter(|&size| size <= largest);
+        size.ok_or_else(|| Invalid.because(format!("its {field} is out of range")))
+    }
+
+    fn block(&self, direction: Direction, scale: u64) -> Result<Block, Stop> {
+        let size = OWORD * self.power_of_two("size", 7, 16)?;
+        let (surface, offset) = (self.payload("surface")?, self.integers("offset", 1)?);
+        Ok(Block { direction, surface, offset, scale, size, data: self.data()? })
+    }
+
+    fn media_block(&self, direction: Direction) -> Result<MediaBlock, Stop> {
+        let field = match self.number("modifier") {
+            0 | 1 => None,
+            top_or_bottom @ 2..=5 => Some(top_or_bottom as usize & 1),
+            _ => return Err(Invalid.because("its modifier is not known")),
+        };
+        let (width, height) = (self.number("width") as usize, self.number("height") as usize);
+        let (surface, plane) = (self.payload("surface")?, self.number("plane"));
+        let (x, y) = (self.integers("x", 1)?, self.integers("y", 1)?);
+        Ok(MediaBlock { direction, surface, plane, field, width, height, x, y, data: self.data()? })
+    }
+
+    fn scattered(
+        &self,
+        message: Message,
+        direction: Option<Direction>,
+        lanes: usize,
+    ) -> Result<Scattered, Stop> {
+        let access = match direction {
+            Some(direction) => Access::Plain(direction, self.data()?),
+            None => Access::Atomic {
+                operation: self.number("op") as u8 & 0x1f,
+                operands: [self.optional_payload("src0")?, self.optional_payload("src1")?],
+                old: self.optional_payload("dst")?,
+            },
+        };
+        // Each channel that is on has its own whole rows of the payload.
+        let channels = |mask: u32| {
+            let on = (0..4).filter(|channel| mask >> channel & 1 == 1).enumerate();
+            on.map(|(index, channel)| (4 * channel, index * self.row_size.max(4 * lanes))).collect()
+        };
+        let whole = vec![(0, 0)];
+        let (scale, size, pieces) = match message {
+            Message::Elements if direction.is_none() => (4, 4, whole),
+            Message::Elements => {
+                self.power_of_two("size", 3, 4).map(|size| (size as u64, size, whole))?
+            }
+            Message::Bytes => (1, self.power_of_two("blocks", 3, 4)?, whole),
+            Message::Channels => (1, 4, channels(self.number("channels"))),
+            Message::ElementChannels => (4, 4, channels(!self.number("channels"))),
+            Message::Words => (1, [4, 2, 8, 8][self.number("op") as usize >> 5 & 3], whole),
+            Message::Qwords => {
+                let blocks = 0..self.power_of_two("blocks", 3, 8)?;
+                (1, 8, blocks.map(|block| (8 * block as u64, block * 8 * lanes)).collect())
+            }
+            Message::Owords | Message::UnalignedOwords | Message::MediaBlock => {
+                return Err(self.unsupported());
+            }
+        };
+        if self.number("scale") != 0 {
+            return Err(self.unsupported());
+        }
+        let offset =
+            self.instruction.operand("offset").map(|_| self.integers("offset", 1)).transpose()?;
+        let (surface, offsets) = (self.payload("surface")?, self.payload("offsets")?);
+        Ok(Scattered {
+            access,
+            surface,
+            offset,
+            offsets,
+            scale,
+            size,
+            lane_size: size.max(4),
+            pieces,
+        })
+    }
+}
