@@ -72,6 +72,11 @@ def noise() -> Iterator[bytes]:
     return (bytes((start + at * at // 3) % 251 for at in range(600)) for start in range(40))
 
 
+def launches() -> Iterator[bytes]:
+    """Objects, each after a byte that chooses its launch."""
+    return (bytes([37 * index % 256]) + data for index, data in enumerate(objects()))
+
+
 # The longest input, the dictionary and the seeds of a target. One that is not listed gets
 # 4096 bytes, dictionaries/NAME.dict and corpora/NAME/. Each also starts from corpora/fuzz/NAME/.
 TARGETS: dict[str, tuple[int, str, list[Seeds]]] = {
@@ -89,6 +94,7 @@ TARGETS: dict[str, tuple[int, str, list[Seeds]]] = {
     "pack": (2048, "pack", [stored("pack/*.bin"), stored("pack/*.h")]),
     "parse": (2048, "object", [objects]),
     "round_trip": (2048, "object", [objects]),
+    "run": (4096, "object", [launches, noise]),
 }
 
 
