@@ -20,7 +20,7 @@ fn exercise(bytes: &[u8]) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     exercise(bytes);
     if let Ok(fatbin) = Fatbin::parse(bytes) {
-        fatbin.objects().for_each(drop);
+        fatbin.code_objects().for_each(drop);
         for entry in fatbin.bundles()[0].entries().iter().take(4) {
             assert_eq!(fatbin.replace(entry, &entry.bytes).unwrap(), bytes);
             exercise(&entry.bytes);

@@ -24,6 +24,7 @@ pub struct OpenOptions {
     pub(super) format: Option<Format>,
     all: bool,
     pub(super) only_recognised: bool,
+    #[cfg_attr(not(any(feature = "pack", feature = "rocroller")), expect(dead_code))]
     pub(super) names: Option<Blob>,
     pub(super) text_limit: Option<usize>,
     #[cfg(feature = "callable")]

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::{Data, Value, unambiguous};
+use super::display::unambiguous;
+use super::{Data, Value};
 use crate::limits;
 use crate::pairing::{Pair, Pairing};
 

@@ -18,6 +18,7 @@ use std::hash::{Hash, Hasher};
 pub(crate) use budget::Budget;
 #[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) use diff::diff;
+#[cfg(any(feature = "kpack", feature = "rocroller"))]
 pub(crate) use display::unambiguous;
 #[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
 pub(crate) use json::Json;
