@@ -42,6 +42,11 @@ pub fn is_same_file(input: &Path, output: &Path) -> bool {
         && Handle::from_path(output).is_ok_and(|output| input() == Some(output))
 }
 
+/// Whether the command has read the file `output`.
+pub fn is_input(output: &Path) -> bool {
+    inputs().iter().any(|input| is_same_file(input, output))
+}
+
 /// Refuses to write `new` to `output` if that would lose something. `meant` is the start of the
 /// command that puts such a result into a source or library.
 pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Result<()> {
@@ -98,7 +103,7 @@ pub fn refuse_generating(output: &Path, new: &GeneratedFile) -> Result<()> {
 
 fn refuse_replacing_input(output: &Path) -> Result<()> {
     let label = label(output);
-    if inputs().iter().any(|input| is_same_file(input, output)) {
+    if is_input(output) {
         bail!(
             "{label}: the result would replace a file that it is made from; run the command with \
              another file, such as `-o {}`",

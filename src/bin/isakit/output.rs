@@ -172,7 +172,8 @@ impl Report {
     }
 }
 
-fn file_written(path: &Path, size: usize) -> Value {
+/// The entry of `changes` for a file that holds no object.
+pub fn file_written(path: &Path, size: usize) -> Value {
     let message = format!("wrote {}", counted(size, "byte"));
     json!({"kind": "file-written", "subject": json::path(path), "message": message, "details": []})
 }

@@ -29,6 +29,7 @@ mod new_source;
 mod pack;
 mod rewrite;
 mod rocroller;
+mod run;
 mod scan;
 mod strip;
 mod textconv;
@@ -86,6 +87,8 @@ pub enum Command {
     Asm(asm::Args),
     /// Open a kernel's code in your editor, and put the result back
     Edit(edit::Args),
+    /// Run a kernel's vISA code on the CPU, or compare two kernels by their results
+    Run(run::Args),
     /// Write valid objects, or damaged variants of a real one, to test a loader with
     Generate(generate::Args),
     /// Extract or replace a member of the media driver's kernel packs and tables
@@ -132,6 +135,7 @@ impl Command {
             Self::Dis(args) => args.run(),
             Self::Asm(args) => args.run(),
             Self::Edit(args) => args.run(),
+            Self::Run(args) => args.run(),
             Self::Pack(command) => command.run(),
             Self::Amdhsa(command) => command.run(),
             Self::Kpack(command) => command.run(),

@@ -1,0 +1,116 @@
+//! A kernel that is ready to run, and its inputs as people name them.
+
+use anyhow::{Context, Result, bail, ensure};
+use isakit::file::Entry;
+use isakit::text::{counted, json_text, some_of};
+use isakit::visa::Object;
+use isakit::visa::run::{Parameter, ParameterKind, Program};
+use isakit::{Name, printable};
+use serde_json::{Value, json};
+
+use crate::input::Input;
+
+pub struct Loaded {
+    pub program: Program,
+    pub name: Name,
+    /// What to call its object in messages.
+    pub label: String,
+    /// The keys that say which kernel a line of JSON is about.
+    pub keys: Value,
+}
+
+impl Loaded {
+    pub fn new(
+        input: &Input,
+        entry: &Entry,
+        pick: impl FnOnce(&Object) -> Result<usize>,
+    ) -> Result<Self> {
+        let (object, label): (Object, _) = (input.parse(entry)?, input.label_of(entry));
+        let index = pick(&object).context(label.clone())?;
+        let name = object.kernels[index].name.clone();
+        let program =
+            Program::new(&object, index).with_context(|| format!("{label}: cannot run {name}"))?;
+        let keys = input.json_line(Some(entry), json!({"kernel": json_text(&name)}));
+        Ok(Self { program, name, label, keys })
+    }
+
+    /// The index of the input that `selector` gives by index or by name.
+    pub fn input_index(&self, selector: &str) -> Result<usize> {
+        let parameters = self.program.parameters();
+        if let Some(index) = isakit::parse_integer(selector).filter(|&it| it < parameters.len()) {
+            return Ok(index);
+        }
+        let mut named =
+            (0..parameters.len()).filter(|&it| parameters[it].name[..] == *selector.as_bytes());
+        let (kernel, selector) = (&self.name, printable(selector));
+        match (named.next(), named.next()) {
+            (Some(index), None) => Ok(index),
+            (Some(first), Some(second)) => {
+                bail!("inputs {first} and {second} are both called `{selector}`; give an index")
+            }
+            _ if parameters.is_empty() => bail!("{kernel} has no inputs"),
+            _ => bail!(
+                "{kernel} has no input `{selector}`; it has {}",
+                some_of((0..parameters.len()).map(|index| self.input_name(index)))
+            ),
+        }
+    }
+
+    /// An input's index with its name, as in `1 (target)`.
+    pub fn input_name(&self, index: usize) -> String {
+        match &self.program.parameters()[index].name {
+            name if name.is_empty() => index.to_string(),
+            name => format!("{index} ({name})"),
+        }
+    }
+
+    /// For each input, the one of `other` that takes its value. Compilers add implicit inputs and
+    /// rename all of them, so the explicit ones are paired in order, as a driver sets them.
+    pub fn positions_in(&self, other: &Self) -> Result<Vec<Option<usize>>> {
+        let (ours, theirs) = (self.program.parameters(), other.program.parameters());
+        let [explicit, other_explicit] = [ours, theirs].map(|parameters| {
+            let is_explicit = |&index: &usize| parameters[index].kind != ParameterKind::Implicit;
+            Vec::from_iter((0..parameters.len()).filter(is_explicit))
+        });
+        ensure!(
+            explicit.len() == other_explicit.len(),
+            "the kernels' inputs do not match: {} has {}, and {} has {}",
+            self.label,
+            counted(explicit.len(), "input"),
+            other.label,
+            other_explicit.len()
+        );
+        let of_its_kind =
+            |it: &Parameter| theirs.iter().position(|other| other.input_kind == it.input_kind);
+        let mut positions = Vec::from_iter(ours.iter().map(of_its_kind));
+        for (index, position) in explicit.into_iter().zip(other_explicit) {
+            let layout = |it: &Parameter| (it.kind, it.size, it.elements(), takes_fractions(it));
+            ensure!(
+                layout(&ours[index]) == layout(&theirs[position]),
+                "the kernels' inputs do not match: input {} takes {} in {}, and {} in {}",
+                self.input_name(index),
+                takes(&ours[index]),
+                self.label,
+                takes(&theirs[position]),
+                other.label
+            );
+            positions[index] = Some(position);
+        }
+        Ok(positions)
+    }
+}
+
+pub fn takes_fractions(parameter: &Parameter) -> bool {
+    parameter.parse("0.5").is_ok()
+}
+
+/// What a person must give for an input.
+pub fn takes(parameter: &Parameter) -> String {
+    match parameter.kind {
+        ParameterKind::Surface => "a surface".to_owned(),
+        ParameterKind::Value => {
+            format!("{} of type {}", counted(parameter.elements(), "number"), parameter.element)
+        }
+        _ => format!("nothing ({})", parameter.input_kind),
+    }
+}

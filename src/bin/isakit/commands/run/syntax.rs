@@ -1,0 +1,75 @@
+//! The values of the flags, as far as they can be read without the kernel.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use isakit::visa::run::ThreadId;
+
+use super::shape::{FORMATS, Shape};
+
+/// `INPUT=...`
+#[derive(Clone)]
+pub struct Assignment<T> {
+    pub input: String,
+    pub value: T,
+}
+
+#[derive(Clone)]
+pub enum Value {
+    /// Only the input's type can say what these mean.
+    Numbers(String),
+    Surface(Shape, Option<PathBuf>),
+}
+
+/// `WxH`. The numbers are decimal, since `0x10` would have two meanings.
+pub fn size(text: &str) -> Result<[u32; 2]> {
+    let size = pair(text, &['x', 'X', '×']).context("expected a size such as 16x8")?;
+    ensure!(!size.contains(&0), "a size is at least 1x1");
+    Ok(size)
+}
+
+/// `X,Y`
+pub fn thread(text: &str) -> Result<ThreadId> {
+    let [x, y] = pair(text, &[',']).context("expected a thread's column and row, such as 0,0")?;
+    Ok(ThreadId { x, y })
+}
+
+fn pair(text: &str, separators: &[char]) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+/// `INPUT=VALUE`
+pub fn argument(text: &str) -> Result<Assignment<Value>> {
+    let (input, value) = split(text).context("expected INPUT=VALUE, such as 0=gray:64x32")?;
+    let Some((kind, rest)) = value.split_once(':') else {
+        return Ok(Assignment { input, value: Value::Numbers(value.to_owned()) });
+    };
+    let (extent, path) = rest.split_once(':').map_or((rest, None), |(it, path)| (it, Some(path)));
+    ensure!(path != Some(""), "the path after the last `:` is empty");
+    let shape = shape(&kind.trim().to_ascii_lowercase(), extent)?;
+    Ok(Assignment { input, value: Value::Surface(shape, path.map(PathBuf::from)) })
+}
+
+/// `INPUT=PATH`
+pub fn save(text: &str) -> Result<Assignment<PathBuf>> {
+    let (input, path) = split(text).context("expected INPUT=PATH, such as 1=out.png")?;
+    Ok(Assignment { input, value: path.into() })
+}
+
+fn split(text: &str) -> Option<(String, &str)> {
+    let (input, value) = text.split_once('=')?;
+    (!input.trim().is_empty() && !value.trim().is_empty()).then(|| (input.trim().to_owned(), value))
+}
+
+fn shape(kind: &str, extent: &str) -> Result<Shape> {
+    if kind == "buffer" {
+        let size = isakit::parse_integer(extent).filter(|&size| size > 0);
+        return size.map(Shape::Buffer).context("expected a size in bytes, such as buffer:1024");
+    }
+    let format = FORMATS.iter().find(|(name, _)| *name == kind);
+    let &(_, format) = format.context("a surface is gray, nv12, p010, rgba or buffer")?;
+    let [width, height] = size(extent)?;
+    format.size(width, height)?;
+    Ok(Shape::Picture(format, width, height))
+}

@@ -1,0 +1,81 @@
+//! Following a run with a progress bar, or with the lines of `--trace`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use isakit::text::json_text;
+use isakit::visa::run::{Failure, Fault, Launch, Observer, Place, Step};
+use serde_json::{Value, json};
+
+use super::kernel::Loaded;
+use crate::{json, output, ui};
+
+/// Runs the launch to its end or its first fault. It is an error if it cannot start.
+pub fn run(kernel: &Loaded, launch: &mut Launch, as_json: bool) -> Result<Option<Box<Fault>>> {
+    let mut outcome = Ok(());
+    if let Some(thread) = launch.trace {
+        output::print_verdict(|out| {
+            let heading = format!("{}: {}, thread {thread}", kernel.label, kernel.name);
+            let mut trace = Trace { out, kernel, as_json, heading: Some(heading), state: Ok(()) };
+            outcome = kernel.program.run_observed(launch, &mut trace);
+            Ok(trace.state?)
+        })?;
+    } else {
+        let mut bar = Bar(ui::progress("running", launch.grid.thread_count()));
+        outcome = kernel.program.run_observed(launch, &mut bar);
+    }
+    match outcome {
+        Ok(()) => Ok(None),
+        Err(Failure::Fault(fault)) => Ok(Some(fault)),
+        Err(failure) => {
+            Err(failure).with_context(|| format!("{}: cannot run {}", kernel.label, kernel.name))
+        }
+    }
+}
+
+struct Bar(ProgressBar);
+
+impl Observer for Bar {
+    fn progress(&mut self, threads: u64) {
+        self.0.inc(threads);
+    }
+}
+
+struct Trace<'a> {
+    out: &'a mut dyn Write,
+    kernel: &'a Loaded,
+    as_json: bool,
+    /// It waits for the first step, since the launch may not start.
+    heading: Option<String>,
+    /// After a failed write the run goes on in silence, for the sake of its result.
+    state: io::Result<()>,
+}
+
+impl Trace<'_> {
+    fn write(&mut self, Step { place, written, .. }: Step) -> io::Result<()> {
+        if self.as_json {
+            let mut line = self.kernel.keys.clone();
+            line["step"] = json!({"place": place_json(&place), "written": written});
+            return json::write_line(self.out, line);
+        }
+        if let Some(heading) = self.heading.take() {
+            writeln!(self.out, "{}", ui::styled(ui::HEADING, heading))?;
+        }
+        writeln!(self.out, "{place}")?;
+        written.iter().try_for_each(|it| writeln!(self.out, "    {}", ui::styled(ui::NAME, it)))
+    }
+}
+
+impl Observer for Trace<'_> {
+    fn step(&mut self, step: Step) {
+        if self.state.is_ok() {
+            self.state = self.write(step);
+        }
+    }
+}
+
+pub fn place_json(Place { body, index, text, file, line, .. }: &Place) -> Value {
+    let file = file.as_ref().map(|file| json_text(file));
+    json!({"body": json_text(body), "index": index, "text": text, "file": file, "line": line})
+}
