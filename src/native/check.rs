@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Encoding, Instructions};
+use super::{Encoding, HALF_NOP, Instructions};
 use crate::finding::{Findings, Rule};
 
 const HELP: &str = "compile or assemble it again, and check that the right file was put in";
@@ -15,7 +15,7 @@ const PLACEHOLDER_SIZE: usize = 64;
 
 /// What some native code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code, reason = "only packs have parts")]
+#[cfg_attr(not(feature = "pack"), allow(dead_code, reason = "only packs have parts"))]
 pub(crate) enum Role {
     /// It is launched as it is, so it must end its thread.
     Kernel,
@@ -70,6 +70,6 @@ impl Survey {
             survey.unknown += usize::from(!encoding.has(instruction.opcode()));
             survey.ends_thread |= instruction.ends_thread(encoding);
         }
-        Self { cut_at: instructions.cut_at(), ..survey }
+        Self { cut_at: instructions.cut_at().filter(|&at| code[at..] != HALF_NOP), ..survey }
     }
 }

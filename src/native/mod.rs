@@ -14,6 +14,9 @@ pub(crate) use recognise::{SAMPLE_SIZE, could_start_kernel, kernel_encoding};
 /// The size of an instruction, unless it is compacted to half of that.
 const FULL_SIZE: usize = 16;
 
+/// Gen12 codec kernels are padded with this, eight bytes at a time, so half a `nop` may end one.
+const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
+
 /// The bytes of one instruction.
 #[derive(Clone, Copy)]
 pub(crate) struct Instruction<'a>(pub &'a [u8]);

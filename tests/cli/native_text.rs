@@ -7,7 +7,7 @@ use crate::common::{corpus_folder, real_object, real_objects};
 use crate::sandbox::Sandbox;
 
 /// Stands in for `iga64`: the text of some code is its bytes. It keeps its arguments.
-const COPYING: &str = r#"echo "$@" >>~/arguments
+pub const COPYING: &str = r#"echo "$@" >>~/arguments
 case $1 in -d) cat input.dat ;; *) tr -d '\n' <input.asm >output.dat ;; esac"#;
 /// Two instructions of 16 bytes: the fourth byte of each lacks the compaction bit.
 const CODE: &str = "AAAAAAAAAAAAAAAABBBBBBBBBBBBBBBB";
@@ -67,7 +67,8 @@ fn patches_exactly(sandbox: &Sandbox, file: &str, options: &str) -> bool {
 fn padding_is_kept_and_a_raw_kernel_stays_whole_cache_lines() {
     let sandbox = with_script(COPYING);
     let asm = "isakit gen asm code.bin -p skl --iga ./mock --with edited.asm -o out";
-    for padding in [&[][..], &[0; 8], &[0; 160], &[FILLER, FILLER, &[0; 16]].concat()] {
+    let half_nop = b"\x60\0\0\0\0\0\0\0";
+    for padding in [&[][..], &[0; 8], half_nop, &[0; 160], &[FILLER, FILLER, &[0; 16]].concat()] {
         sandbox.write("code.bin", [CODE.as_bytes(), padding].concat());
         assert!(sandbox.ok(asm).stderr.contains("assembled for SKL, 1 of "));
         assert_eq!(sandbox.read("out"), [EDITED.as_bytes(), padding].concat());

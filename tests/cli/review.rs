@@ -147,12 +147,12 @@ fn a_long_list_of_instructions_is_cut_in_text_and_whole_in_json() {
     let sandbox = Sandbox::new();
     let mut object = Object::parse(sandbox.read("corpora/valid/version_3_6.isa")).unwrap();
     let body = &mut object.kernels[0].body;
-    body.code = [&body.code[..], &[0x59; 100]].concat().into();
+    body.code = [&body.code[..], &[0x59; 300]].concat().into();
     sandbox.write("long.isa", object.to_bytes().unwrap());
     let command = "isakit diff corpora/valid/version_3_6.isa long.isa";
     let printed = sandbox.exits(1, command).stdout;
     assert!(
-        printed.contains("\n  + [5] barrier\n") && printed.contains("and 60 more"),
+        printed.contains("\n  + [5] barrier\n") && printed.contains("and 102 more"),
         "{printed}"
     );
     let lines = json_lines(&sandbox.exits(1, &format!("{command} --json")).stdout);

@@ -50,6 +50,10 @@ fn a_gen_binary_is_whole_instructions_that_end_the_thread() {
             native_findings(gpu, [kernel(gpu), vec![1, 2, 3]].concat()),
             [("cut-native-code", true)]
         );
+        assert_eq!(
+            native_findings(gpu, [kernel(gpu), vec![0x60, 0, 0, 0, 0, 0, 0, 0]].concat()),
+            []
+        );
         let moves = [&[0x40][..], &[0; 15]].concat();
         assert_eq!(native_findings(gpu, moves.repeat(9)), [("no-end-of-thread", true)]);
         assert_eq!(native_findings(gpu, moves), [("no-end-of-thread", false)]);

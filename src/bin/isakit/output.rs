@@ -161,7 +161,8 @@ impl Report {
         }
     }
 
-    fn finish(&self, path: &Path, changes: Vec<Value>, summary: &str) -> Result<Status> {
+    /// Says what was done to `path`.
+    pub fn finish(&self, path: &Path, changes: Vec<Value>, summary: &str) -> Result<Status> {
         if self.json {
             let line = json!({"path": json::path(path), "changes": changes});
             print_verdict(|out| Ok(json::write_line(out, line)?))?;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use isakit::file::Format;
 use isakit::text::counted;
 use isakit::visa::Platform;
-use isakit::visa::text::{Diagnostics, assemble, assemble_for};
+use isakit::visa::text::{Diagnostic, Diagnostics, assemble, assemble_for};
 use serde_json::json;
 
 use super::embed::{find_target, replace};
@@ -74,18 +74,20 @@ impl Args {
 
 /// Shows each mistake in the text called `label`.
 pub fn report(label: &str, diagnostics: &Diagnostics) -> Status {
-    for diagnostic in diagnostics.iter() {
-        let (line, column) = (diagnostic.line, diagnostic.column);
-        if ui::speaks_json() {
-            let message = format!("{label}:{line}:{column}: {}", diagnostic.message);
-            ui::note_json(json!({"error": {"message": message, "line": line, "column": column}}));
-        } else {
-            ui::note(format_args!("{}: {label}:{diagnostic}", styled(ERROR, "error")));
-        }
-    }
+    diagnostics.iter().for_each(|diagnostic| show_mistake(label, diagnostic));
     if !ui::speaks_json() {
         let errors = counted(diagnostics.total(), "error");
         ui::note(format_args!("{label}: {errors}; nothing was written"));
     }
     Status::Failed
+}
+
+pub fn show_mistake(label: &str, diagnostic: &Diagnostic) {
+    let (line, column) = (diagnostic.line, diagnostic.column);
+    if ui::speaks_json() {
+        let message = format!("{label}:{line}:{column}: {}", diagnostic.message);
+        ui::note_json(json!({"error": {"message": message, "line": line, "column": column}}));
+    } else {
+        ui::note(format_args!("{}: {label}:{diagnostic}", styled(ERROR, "error")));
+    }
 }

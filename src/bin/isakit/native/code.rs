@@ -20,6 +20,8 @@ use crate::ui;
 
 /// The driver's raw kernels are whole cache lines.
 const CACHE_LINE: usize = 64;
+/// Gen12 codec kernels may end with half a `nop`, which is padding.
+const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 const MOST_LISTED: usize = 10;
 
 /// The chosen native code of an entry.
@@ -134,7 +136,7 @@ impl Code {
         }
         let end = instructions(&self.bytes).map(<[u8]>::len).sum();
         ensure!(
-            is_zero(&self.bytes[end..]),
+            is_zero(&self.bytes[end..]) || self.bytes[end..] == HALF_NOP,
             "this is not whole native code: it ends inside the instruction at {end:#x}"
         );
         let (code, _) = split_padding(&self.bytes);

@@ -1,10 +1,13 @@
 //! Comparing two trees, file by file.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use isakit::file::OpenOptions;
+use isakit::text::some_of;
 
 use super::{Args, Report};
 use crate::input::{Input, label};
@@ -26,20 +29,31 @@ impl Args {
         let options = self.reading.options()?;
         let size = |path: &PathBuf| tree::size_of_file(&self.new.join(path));
         let compare = |path: &PathBuf| self.compare_at(path, &options);
-        for report in tree::map("comparing", &Vec::from_iter(paths), size, compare) {
-            status = status.max(match report {
-                Ok(report) => report.print()?,
+        let (paths, mut passed_over) = (Vec::from_iter(paths), Vec::new());
+        for (path, report) in paths.iter().zip(tree::map("comparing", &paths, size, compare)) {
+            let outcome = match report {
+                Ok(None) => continue,
+                Ok(Some(report)) => report.print()?,
                 Err(error) => ui::fail(&error),
-            });
+            };
+            passed_over.extend((outcome == Status::Done).then(|| label(path)));
+            status = status.max(outcome);
+        }
+        // Silence would suggest that these files are the same.
+        if !passed_over.is_empty() && !self.json {
+            let names = some_of(passed_over.iter());
+            ui::note(format_args!("also changed, but in nothing that is compared: {names}"));
         }
         Ok(status)
     }
 
-    /// Compares the files at `path` in the two trees. One that is missing counts as empty.
-    fn compare_at(&self, path: &Path, options: &OpenOptions) -> Result<Report> {
+    /// Compares the files at `path` in the two trees, unless they are identical. One that is
+    /// missing counts as empty.
+    fn compare_at(&self, path: &Path, options: &OpenOptions) -> Result<Option<Report>> {
         let (old, new) = (self.old.join(path), self.new.join(path));
-        if are_identical(&old, &new) {
-            return Ok(Report::default());
+        // Opening a file that cannot be read gives the better message.
+        if are_identical(&old, &new).unwrap_or(false) {
+            return Ok(None);
         }
         let open = |file: &Path| {
             let mut input = match file.is_file() {
@@ -50,21 +64,28 @@ impl Args {
             anyhow::Ok(input)
         };
         let (old, new) = (open(&old)?, open(&new)?);
-        let pairs = old
-            .file
-            .diff(&new.file)
-            .map_err(|error| anyhow::Error::new(error).context(label(path)))?;
-        self.report(&old, &new, &pairs)
+        // A bare file that changes its format is one object removed and another added.
+        let pairs = match old.is_bare() || new.is_bare() {
+            true => isakit::file::diff(old.file.entries(), new.file.entries()),
+            false => old.file.diff(&new.file).with_context(|| label(path))?,
+        };
+        self.report(&old, &new, &pairs).map(Some)
     }
 }
 
 /// Most files of two trees are the same, and need not be parsed.
-fn are_identical(a: &Path, b: &Path) -> bool {
-    const LARGEST: u64 = 32 << 20;
-    let size = tree::size_of_file(a);
-    size == tree::size_of_file(b)
-        && size <= LARGEST
-        && a.is_file()
-        && b.is_file()
-        && std::fs::read(a).is_ok_and(|a| std::fs::read(b).is_ok_and(|b| a == b))
+fn are_identical(a: &Path, b: &Path) -> io::Result<bool> {
+    if !a.is_file() || !b.is_file() || tree::size_of_file(a) != tree::size_of_file(b) {
+        return Ok(false);
+    }
+    let (mut a, mut b) = (BufReader::new(File::open(a)?), BufReader::new(File::open(b)?));
+    loop {
+        let (left, right) = (a.fill_buf()?, b.fill_buf()?);
+        let common = left.len().min(right.len());
+        if common == 0 || left[..common] != right[..common] {
+            return Ok(left == right);
+        }
+        a.consume(common);
+        b.consume(common);
+    }
 }

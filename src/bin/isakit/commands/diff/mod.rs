@@ -13,7 +13,9 @@ use crate::native::{DiffOptions, Differ};
 use crate::{Status, json, output, tree, ui};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    mut_arg("iga", |arg| arg.requires("native")),
+    after_help = "Examples:
   isakit diff old.isa new.isa
   git show HEAD:kernels.c | isakit diff - kernels.c
   isakit diff old-tree/ new-tree/ --stat
@@ -23,7 +25,8 @@ For whole commits:
   git config difftool.isakit.cmd 'isakit diff \"$LOCAL\" \"$REMOTE\"'
   git difftool --dir-diff --tool=isakit HEAD~ HEAD
 
-Exit status: 0 no difference, 1 a difference, 2 could not compare everything.")]
+Exit status: 0 no difference, 1 a difference, 2 could not compare everything."
+)]
 pub struct Args {
     /// The earlier object, a C source or library that holds objects, or a folder
     #[arg(value_name = "A")]
@@ -122,7 +125,7 @@ impl Args {
                 _ => Vec::new(),
             };
             let changes = pair.changes.iter().map(|change| Line::of(change, self.lines));
-            let lines = Vec::from_iter(changes.chain(native.iter().map(Line::of_native)));
+            let lines = text::with_native(changes.collect(), &native);
             let heading = self.heading(old, new, pair);
             if self.json {
                 json::write_line(&mut report.text, json_line(old, new, pair, &lines))?;

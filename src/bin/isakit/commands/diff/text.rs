@@ -23,6 +23,8 @@ pub struct Line<'a> {
     pub details: &'a [String],
     /// The details with their context, where there is any.
     pub listing: &'a [String],
+    /// The kernel or member that `--stat` counts it under. A kernel of a member's table has the member.
+    pub owner: &'a str,
 }
 
 impl<'a> Line<'a> {
@@ -31,17 +33,31 @@ impl<'a> Line<'a> {
         let is_shown = lists_markers || *kind != "lines-changed";
         let (details, listing) =
             if is_shown { (&details[..], &listing[..]) } else { Default::default() };
-        Self { kind, subject, message, details, listing }
+        Self { kind, subject, message, details, listing, owner: subject }
     }
 
-    pub fn of_native(change: &'a NativeChange) -> Self {
+    fn of_native(change: &'a NativeChange) -> Self {
         let NativeChange { subject, message, details } = change;
-        Self { kind: "native-changed", subject, message, details, listing: &[] }
+        Self { kind: "native-changed", subject, message, details, listing: &[], owner: subject }
     }
 
     pub fn to_json(&self) -> Value {
         json!({"kind": self.kind, "subject": self.subject, "message": self.message, "details": self.details})
     }
+}
+
+/// `lines`, with each change of native code after the other changes of its kernel or member.
+pub fn with_native<'a>(lines: Vec<Line<'a>>, native: &'a [NativeChange]) -> Vec<Line<'a>> {
+    let last: HashMap<&str, usize> = lines.iter().map(|line| line.subject).zip(0..).collect();
+    let mut placed = Vec::from_iter((0..).zip(lines));
+    for mut line in native.iter().map(Line::of_native) {
+        if !last.contains_key(line.subject) {
+            line.owner = line.subject.rsplit_once(", ").map_or(line.subject, |(member, _)| member);
+        }
+        placed.push((last.get(line.owner).copied().unwrap_or(usize::MAX), line));
+    }
+    placed.sort_by_key(|&(place, _)| place);
+    placed.into_iter().map(|(_, line)| line).collect()
 }
 
 pub fn write(out: &mut dyn Write, heading: Option<String>, lines: &[Line<'_>]) -> io::Result<()> {
@@ -80,9 +96,10 @@ pub fn write_stat(
     lines: &[Line<'_>],
 ) -> io::Result<()> {
     let (mut subjects, mut messages) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-    for line in lines {
-        let known = messages.entry(line.subject).or_default();
-        subjects.extend(known.is_empty().then_some(line.subject));
+    // A change of layout goes without saying where a kernel changed too.
+    for line in lines.iter().filter(|line| line.kind != "layout-changed" || lines.len() == 1) {
+        let known = messages.entry(line.owner).or_default();
+        subjects.extend(known.is_empty().then_some(line.owner));
         known.push(line.message);
     }
     for subject in subjects {

@@ -76,8 +76,12 @@ fn run_editor(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Asks on the terminal. An empty answer is `default`, and no answer at all is no.
+/// Asks on the terminal. An empty answer is `default`, and no answer at all is no. With `--json`
+/// a program is reading, so nothing is asked.
 pub fn ask(question: &str, default: bool) -> bool {
+    if ui::speaks_json() {
+        return false;
+    }
     ui::prompt(format_args!("{question} {} ", if default { "[Y/n]" } else { "[y/N]" }));
     let mut answer = String::new();
     if !matches!(io::stdin().read_line(&mut answer), Ok(1..)) {

@@ -4,7 +4,7 @@ mod visa;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::{Document, Entry, Format};
+use isakit::file::{Document, Entry, Format, OpenOptions};
 use isakit::text::some_of;
 use isakit::visa::{Gpu, Object};
 
@@ -22,6 +22,8 @@ use crate::{Status, ui};
 #[derive(clap::Args)]
 #[command(
     mut_arg("member", |arg| arg.requires("native")),
+    mut_arg("names", |arg| arg.requires("native")),
+    mut_arg("iga", |arg| arg.requires("native")),
     mut_arg("force", |arg| arg.requires("native")),
     after_help = "Examples:
   isakit edit kernels.c --kernel fill
@@ -68,6 +70,7 @@ impl Args {
             !is_standard_stream(&self.source.file),
             "the editor needs standard input, so FILE must be a file"
         );
+        self.report.ensure_apart_from(self.written())?;
         let (input, entry) = self.open()?;
         let original = Original { bytes: input.bytes(&entry)?.to_vec(), input, entry };
         if self.native { self.edit_native(&original) } else { self.edit_visa(&original) }
@@ -77,7 +80,12 @@ impl Args {
         if self.native {
             return self.options.selection.open(&self.source);
         }
-        let input = Input::open_as(&self.source.file, Format::Visa).context("without --native")?;
+        let input = Input::open(&self.source.file, &OpenOptions::new().format(Format::Visa))?;
+        ensure!(
+            !input.file.entries().is_empty(),
+            "{}: it has no vISA object; --native edits packs, tables and raw kernels",
+            input.label
+        );
         let entry = input.one(&self.source.choice)?.clone();
         Ok((input, entry))
     }
@@ -94,7 +102,7 @@ impl Args {
         });
         let saved = edited.and_then(|edited| match edited {
             Some((document, summary)) => self.save(original, document, summary),
-            None => Ok(untouched()),
+            None => self.leave_untouched(),
         });
         draft.finish(saved)
     }
@@ -112,9 +120,9 @@ impl Args {
             Ok(assembly)
         });
         let saved = edited.and_then(|assembly| {
-            let Some(assembly) = assembly else { return Ok(untouched()) };
+            let Some(assembly) = assembly else { return self.leave_untouched() };
             let (mut edited, mut stale) = (assembly.object, assembly.stale_kernels);
-            let mut summary = vec![format!("{}: assembled", object.kernels[kernel].name)];
+            let mut summary = vec![format!("{}: assembled", edited.kernels[kernel].name)];
             stale.retain(|&index| match self.offer_to_compile(original, &edited, index) {
                 Some((compiled, done)) => {
                     edited = compiled;
@@ -193,9 +201,9 @@ impl Args {
     fn written(&self) -> &Path {
         self.output.as_deref().unwrap_or(&self.source.file)
     }
-}
 
-fn untouched() -> Status {
-    ui::note("the text was not changed, so nothing was written");
-    Status::Done
+    fn leave_untouched(&self) -> Result<Status> {
+        let summary = "the text was not changed, so nothing was written";
+        self.report.finish(self.written(), Vec::new(), summary)
+    }
 }

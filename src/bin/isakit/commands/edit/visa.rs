@@ -2,18 +2,21 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use isakit::text::counted;
 use isakit::visa::text::{Assembly, Diagnostic, assemble, assemble_for, disassemble};
 use isakit::visa::{Object, Platform};
 
-use crate::ui::{self, ERROR, styled};
+use crate::commands::asm::show_mistake;
+use crate::ui;
 
 /// An object's text, of which the user sees one kernel's declarations and code.
 pub struct Listing {
     whole: String,
     shown: Range<usize>,
     platform: Option<Platform>,
+    /// How many kernels and functions the object has.
+    units: [usize; 2],
 }
 
 impl Listing {
@@ -26,7 +29,7 @@ impl Listing {
         let ends = ["\n// The rest makes", "\n.kernel ", "\n.global_function "];
         let length = ends.iter().filter_map(|end| whole[start..].find(end)).min();
         let shown = start..length.map_or(whole.len(), |length| start + length);
-        Ok(Self { whole, shown, platform })
+        Ok(Self { whole, shown, platform, units: units(object) })
     }
 
     pub fn text(&self) -> &str {
@@ -40,13 +43,13 @@ impl Listing {
         let edited = edited.strip_prefix("\u{feff}".as_bytes()).unwrap_or(edited);
         let lines = before.lines().count()
             ..before.lines().count() + edited.split(|&byte| byte == b'\n').count();
+        // A mistake outside the text that was shown has no line for the user to go to.
         let locate = |diagnostic: &Diagnostic| {
-            if !lines.contains(&(diagnostic.line - 1)) {
-                return format!("{label}: {}", diagnostic.message);
-            }
-            let mut diagnostic = diagnostic.clone();
-            diagnostic.line -= lines.start;
-            format!("{label}:{diagnostic}")
+            lines.contains(&diagnostic.line.saturating_sub(1)).then(|| {
+                let mut diagnostic = diagnostic.clone();
+                diagnostic.line -= lines.start;
+                diagnostic
+            })
         };
         let text = [before.as_bytes(), edited, b"\n", after.as_bytes()].concat();
         let assembled = match self.platform {
@@ -54,12 +57,26 @@ impl Listing {
             None => assemble(text),
         };
         let assembly = assembled.map_err(|mistakes| {
-            mistakes.iter().for_each(|it| {
-                ui::note(format_args!("{}: {}", styled(ERROR, "error"), locate(it)))
-            });
+            for mistake in mistakes.iter() {
+                match locate(mistake) {
+                    Some(mistake) => show_mistake(label, &mistake),
+                    None => _ = ui::fail(&anyhow!("{label}: {}", mistake.message)),
+                }
+            }
             anyhow!("the text has {}", counted(mistakes.total(), "error"))
         })?;
-        assembly.warnings.iter().for_each(|warning| ui::warn(locate(warning)));
+        // The GEN binaries follow the text unseen, so a second kernel would take them.
+        ensure!(
+            units(&assembly.object) == self.units,
+            "the text must hold just this one kernel; to add or remove one, use `isakit dis` and `isakit asm`"
+        );
+        for warning in assembly.warnings.iter().filter_map(locate) {
+            ui::warn(format_args!("{label}:{warning}"));
+        }
         Ok(assembly)
     }
+}
+
+fn units(object: &Object) -> [usize; 2] {
+    [object.kernels.len(), object.functions.len()]
 }

@@ -1,0 +1,209 @@
+//! `edit`, with `sed` or a script as the editor.
+
+use std::fs;
+
+use isakit::visa::Object;
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+const EDIT: &str = "TMPDIR=drafts VISUAL= EDITOR='sh editor' isakit edit";
+const SEVEN_TO_NINE: &str = r#"sed -i s/0x7:d/0x9:d/ "$1""#;
+
+/// Has `k.isa` (kernels `fill` and `copy`), its copy `old.isa`, and `script` as the editor.
+fn with_editor(script: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("editor", script);
+    sandbox.ok("mkdir drafts && cp corpora/valid/version_3_6.isa k.isa && cp k.isa old.isa");
+    sandbox
+}
+
+fn add_tool(sandbox: &Sandbox, script: &str) {
+    sandbox.write("script", format!("#!/bin/sh\n{script}\n"));
+    sandbox.ok("cp script mock && chmod +x mock");
+}
+
+fn drafts(sandbox: &Sandbox) -> Vec<String> {
+    let entries = fs::read_dir(sandbox.path("drafts")).unwrap();
+    entries.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect()
+}
+
+/// The old and new value of each byte that differs.
+fn changed_bytes(sandbox: &Sandbox, old: &str, new: &str) -> Vec<(u8, u8)> {
+    let (old, new) = (sandbox.read(old), sandbox.read(new));
+    assert_eq!(old.len(), new.len());
+    old.into_iter().zip(new).filter(|(old, new)| old != new).collect()
+}
+
+fn gen_code(sandbox: &Sandbox, kernel: &str) -> Vec<u8> {
+    let object = Object::parse(sandbox.read("k.isa")).unwrap();
+    object.kernel(kernel).unwrap().gen_binaries[0].bytes.to_vec()
+}
+
+#[test]
+fn one_constant_of_the_chosen_kernel_changes_alone() {
+    for (kernel, other) in [("fill", "copy"), ("copy", "fill")] {
+        let sandbox = with_editor(SEVEN_TO_NINE);
+        let said = sandbox.ok(&format!("{EDIT} k.isa -k {kernel}")).stderr;
+        assert!(said.contains(&format!("gen compile k.isa --kernel {kernel} ")), "{said}");
+        assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 9)]);
+        sandbox.ok(&format!("isakit dis k.isa -k {other} | grep 0x7:d"));
+        assert!(drafts(&sandbox).is_empty());
+    }
+}
+
+#[test]
+fn text_as_editors_save_it_gives_the_same_bytes() {
+    let sandbox = with_editor(
+        r#"(printf '\357\273\277'; sed 's/0x7:d/0x9:d/; s/$/\r/' "$1"; printf '// é') >new; mv new "$1""#,
+    );
+    sandbox.ok(&format!("{EDIT} k.isa -k copy -o out.isa && cmp k.isa old.isa"));
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "out.isa"), [(7, 9)]);
+}
+
+#[test]
+fn a_sources_lengths_follow_an_added_instruction() {
+    let sandbox = with_editor(r#"sed -i 's/^block:/&\nbarrier/' "$1""#);
+    let embed = "isakit embed k.isa --name K --convention media-sdk --header k.h -o k.cpp";
+    sandbox.ok(&format!("{embed} && isakit embed k.isa --name K -o k.c"));
+    sandbox.ok(&format!("{EDIT} k.c -k fill && {EDIT} k.cpp -k fill"));
+    // A `barrier` is one byte.
+    let size = sandbox.read("k.isa").len() + 1;
+    sandbox.ok(&format!("grep 'K_SIZE = {size};' k.c && grep -F 'K[{size}]' k.h"));
+    for source in ["k.c", "k.cpp"] {
+        sandbox.ok(&format!("isakit check {source} && isakit dis {source} -k fill | grep barrier"));
+    }
+}
+
+#[test]
+fn a_mistake_is_shown_at_its_line_and_the_text_is_offered_again() {
+    let sandbox = with_editor(
+        r#"if grep -n 0x7:zz "$1" >line; then sed -i s/0x7:zz/0x9:d/ "$1"
+        else sed -i s/0x7:d/0x7:zz/ "$1"; fi"#,
+    );
+    let said = sandbox.ok(&format!("echo | {EDIT} k.isa -k copy")).stderr;
+    let line = sandbox.ok("cut -d: -f1 line").stdout;
+    assert!(said.contains(&format!(".visaasm:{}:35: unknown type", line.trim())), "{said}");
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 9)]);
+}
+
+#[test]
+fn a_failure_keeps_the_draft_and_the_file() {
+    for (script, options, cause) in [
+        (r#"sed -i s/0x9:d/0x9:zz/ "$1""#, "", "unknown type"),
+        (r#"echo '.kernel "more"' >>"$1""#, "", "just this one kernel"),
+        ("exit 3", "", "the editor `sh editor` failed"),
+        ("", "-o absent/k.isa", "absent/k.isa"),
+    ] {
+        let sandbox = with_editor(&format!("{SEVEN_TO_NINE}\n{script}"));
+        let said = sandbox.exits(2, &format!("echo n | {EDIT} k.isa -k fill {options}")).stderr;
+        assert!(said.contains(cause) && said.contains("; your text is in "), "{said}");
+        assert!(matches!(&drafts(&sandbox)[..], [only] if only.contains("0x9:")), "{script}");
+        sandbox.ok("cmp k.isa old.isa");
+    }
+}
+
+#[test]
+fn code_that_outgrows_its_library_can_be_shortened() {
+    let sandbox = with_editor(
+        r#"if grep -q barrier "$1"; then sed -i '/barrier/d; s/0x7:d/0x9:d/' "$1"
+        else sed -i 's/^block:/&\nbarrier/' "$1"; fi"#,
+    );
+    sandbox.ok("(echo head; cat k.isa; echo tail) >lib && cp lib old");
+    let said = sandbox.ok(&format!("echo y | {EDIT} lib -k fill")).stderr;
+    assert!(said.contains("1 byte over"), "{said}");
+    assert_eq!(changed_bytes(&sandbox, "old", "lib"), [(7, 9)]);
+}
+
+#[test]
+fn an_untouched_text_writes_nothing() {
+    let sandbox = with_editor("");
+    let edit = format!("{EDIT} k.isa -k fill -o out.isa");
+    assert!(sandbox.ok(&edit).stderr.contains("nothing was written"));
+    assert!(sandbox.ok(&format!("{edit} --json")).stdout.contains(r#""changes":[]"#));
+    assert!(!sandbox.path("out.isa").exists() && drafts(&sandbox).is_empty());
+}
+
+#[test]
+fn compiling_is_offered_and_its_failure_keeps_the_edit() {
+    const COMPILER: &str = "printf 0123456789abcdef >kernel.dat";
+    for (answer, compiler, compiles) in [
+        ("y", COMPILER, true),
+        ("Yes", COMPILER, true),
+        ("", COMPILER, false),
+        ("y", "exit 3", false),
+    ] {
+        let sandbox = with_editor(SEVEN_TO_NINE);
+        add_tool(&sandbox, compiler);
+        let (fill, copy) = (gen_code(&sandbox, "fill"), gen_code(&sandbox, "copy"));
+        let said = sandbox.ok(&format!("echo {answer} | {EDIT} k.isa -k fill --genx-ir ./mock"));
+        assert_eq!(said.stderr.contains("its old GEN binary"), !compiles, "{}", said.stderr);
+        let expected = if compiles { b"0123456789abcdef".to_vec() } else { fill };
+        assert_eq!((gen_code(&sandbox, "fill"), gen_code(&sandbox, "copy")), (expected, copy));
+        sandbox.ok("isakit dis k.isa -k fill | grep 0x9:d");
+    }
+}
+
+#[test]
+fn a_change_made_meanwhile_is_never_undone() {
+    let meanwhile = "isakit attr set k.isa -k copy SLMSize=4 --in-place && cp k.isa theirs.isa";
+    let sandbox = with_editor(&format!("{SEVEN_TO_NINE}; {meanwhile}"));
+    sandbox.refuses(&format!("{EDIT} k.isa -k fill"), "changed while the editor was open");
+    sandbox.ok("cmp k.isa theirs.isa && grep 0x9:d drafts/*");
+
+    sandbox.write("editor", format!("{SEVEN_TO_NINE}; sed -i '1i // Theirs.' k.c"));
+    sandbox.ok(&format!("isakit embed old.isa --name K -o k.c && {EDIT} k.c -k fill"));
+    sandbox.ok("grep Theirs k.c && isakit extract k.c -o out.isa");
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "out.isa"), [(7, 9)]);
+}
+
+#[test]
+fn with_json_every_line_is_json() {
+    for (script, status, key) in
+        [(SEVEN_TO_NINE, 0, "changes"), (r#"sed -i s/0x7:d/0x7:zz/ "$1""#, 2, "error")]
+    {
+        let said = with_editor(script).exits(status, &format!("{EDIT} k.isa -k fill --json 2>&1"));
+        let lines = said.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        assert!(Vec::from_iter(lines)[0].get(key).is_some(), "{}", said.stdout);
+    }
+}
+
+#[test]
+fn what_cannot_be_edited_is_refused_before_the_editor_opens() {
+    let sandbox = with_editor("touch opened");
+    for (arguments, cause) in [
+        ("k.isa", "fill"),
+        ("- <k.isa", "must be a file"),
+        ("corpora/pack/vp.bin", "--native edits packs"),
+        ("k.isa -k fill --iga ./mock", "--native"),
+        ("k.isa -k fill --json -o -", "standard output"),
+    ] {
+        sandbox.refuses(&format!("{EDIT} {arguments}"), cause);
+    }
+    assert!(!sandbox.path("opened").exists());
+}
+
+#[test]
+fn native_code_is_put_back_with_its_padding() {
+    let sandbox = with_editor(r#"sed -i s/B$/C/ "$1""#);
+    add_tool(&sandbox, crate::native_text::COPYING);
+    sandbox.write("old.bin", [&[b'A'; 16][..], &[b'B'; 16], &[0; 32]].concat());
+    sandbox.ok(&format!("cp old.bin k.bin && {EDIT} k.bin --native -p skl --iga ./mock"));
+    assert_eq!(changed_bytes(&sandbox, "old.bin", "k.bin"), [(b'B', b'C')]);
+}
+
+#[test]
+#[ignore = "needs iga64"]
+fn a_native_mistake_is_offered_again_and_one_constant_changes_alone() {
+    let sandbox = with_editor(
+        r#"if grep -q :zz "$1"; then sed -i s/0x4C0:zz/0x4C1:uw/ "$1"
+        else grep -n 0x4C0:uw "$1" >line; sed -i s/0x4C0:uw/0x4C0:zz/ "$1"; fi"#,
+    );
+    sandbox.ok("cp corpora/samples/sum_dg2.isa old.isa && isakit embed old.isa --name K -o k.c");
+    let said = sandbox.ok(&format!("echo y | {EDIT} k.c --native")).stderr;
+    let line = sandbox.ok("cut -d: -f1 line").stdout;
+    assert!(said.contains(&format!(".asm:{}:", line.trim())), "{said}");
+    sandbox.ok("isakit extract k.c -o out.isa");
+    // A 16-bit constant is stored twice.
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "out.isa"), [(0xc0, 0xc1); 2]);
+}
