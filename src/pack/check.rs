@@ -15,8 +15,9 @@ const MOST_EXPORTS: usize = 64;
 /// The room that the driver has for a kernel that it joins from fragments.
 const JOINED_KERNEL_SIZE: usize = 160 << 10;
 const JOINED_RECORDS: usize = 100;
-/// Today's slots from here on are the `zzz_` members, which the driver does not link.
-const VP_FIRST_OPAQUE: usize = 939;
+/// A full VP pack has more slots than this, and ends with `zzz_` members, which the driver does not link.
+const VP_FULL_SLOTS: usize = 900;
+const VP_OPAQUE_SLOTS: usize = 34;
 
 const RELINK: &str = "rebuild the link file together with the fragments";
 const REBUILD_PAIR: &str = "rebuild the code pack and its patch pack together";
@@ -141,9 +142,10 @@ impl Check<'_> {
 
     /// Whether an opaque member is native code. The `zzz_` members are encrypted.
     fn is_code(&self, slot: usize) -> bool {
+        let count = self.pack.members.len();
         match self.names.get(slot) {
             Some(name) => !name.starts_with(b"zzz_"),
-            None => slot < VP_FIRST_OPAQUE,
+            None => count <= VP_FULL_SLOTS || slot < count - VP_OPAQUE_SLOTS,
         }
     }
 

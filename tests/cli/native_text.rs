@@ -67,8 +67,16 @@ fn patches_exactly(sandbox: &Sandbox, file: &str, options: &str) -> bool {
 fn padding_is_kept_and_a_raw_kernel_stays_whole_cache_lines() {
     let sandbox = with_script(COPYING);
     let asm = "isakit gen asm code.bin -p skl --iga ./mock --with edited.asm -o out";
+    let compacted_filler = b"\x7d\0\0\x20\x0c\0\0\x20";
     let half_nop = b"\x60\0\0\0\0\0\0\0";
-    for padding in [&[][..], &[0; 8], half_nop, &[0; 160], &[FILLER, FILLER, &[0; 16]].concat()] {
+    for padding in [
+        &[][..],
+        &[0; 8],
+        half_nop,
+        compacted_filler,
+        &[0; 160],
+        &[FILLER, FILLER, &[0; 16]].concat(),
+    ] {
         sandbox.write("code.bin", [CODE.as_bytes(), padding].concat());
         assert!(sandbox.ok(asm).stderr.contains("assembled for SKL, 1 of "));
         assert_eq!(sandbox.read("out"), [EDITED.as_bytes(), padding].concat());

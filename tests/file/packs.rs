@@ -354,3 +354,16 @@ fn a_real_pack_shrinks_inside_its_symbol_and_grows_back() {
     let (shrunk, old) = replace(real_library(), vec![1; 16].into());
     assert!(replace(shrunk, old).0 == real_library());
 }
+
+#[test]
+fn a_full_vp_pack_has_code_in_all_but_its_last_members() {
+    // Two revisions of the driver, with the slot of their first `zzz_` member.
+    for (slots, first_opaque) in [(971, 937), (973, 939)] {
+        let mut members = vec![Blob::default(); slots];
+        members[first_opaque - 1..].fill(vec![0x7f; 64].into());
+        let findings = Pack::new(members).unwrap().check();
+        let not_code = findings.iter().filter(|finding| finding.code == "not-native-code");
+        let paths = Vec::from_iter(not_code.map(|finding| finding.path.to_string()));
+        assert_eq!(paths, [format!("members[{}]", first_opaque - 1)]);
+    }
+}

@@ -12,15 +12,18 @@ pub use select::{EditOptions, Selection};
 
 use isakit::visa::native::instructions;
 
-/// What Intel's older assembler pads kernels with. `iga64` cannot decode it.
-const FILLER: [u8; 16] = [0x7d, 0, 0, 0, 0, 0, 0, 0x20, 0, 0, 0, 0, 0, 0, 0, 0];
+/// What Intel's older assembler pads kernels with, in full and compacted. `iga64` cannot decode it.
+const FILLERS: [&[u8]; 2] = [
+    &[0x7d, 0, 0, 0, 0, 0, 0, 0x20, 0, 0, 0, 0, 0, 0, 0, 0],
+    &[0x7d, 0, 0, 0x20, 0x0c, 0, 0, 0x20],
+];
 
 /// Splits `bytes` into the instructions and the padding after them.
 fn split_padding(bytes: &[u8]) -> (&[u8], &[u8]) {
     let (mut at, mut end) = (0, 0);
     for instruction in instructions(bytes) {
         at += instruction.len();
-        if instruction != FILLER && !is_zero(instruction) {
+        if !FILLERS.contains(&instruction) && !is_zero(instruction) {
             end = at;
         }
     }

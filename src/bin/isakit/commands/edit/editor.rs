@@ -1,5 +1,6 @@
 //! The user's editor, and the loop around it.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -84,9 +85,11 @@ pub fn ask(question: &str, default: bool) -> bool {
     }
     ui::prompt(format_args!("{question} {} ", if default { "[Y/n]" } else { "[y/N]" }));
     let mut answer = String::new();
-    if !matches!(io::stdin().read_line(&mut answer), Ok(1..)) {
+    let is_answered = matches!(io::stdin().read_line(&mut answer), Ok(1..));
+    // Only a terminal shows the answer, and ends the line with it.
+    if !is_answered || !io::stdin().is_terminal() {
         ui::prompt("\n");
-        return false;
     }
-    answer.trim().chars().next().map_or(default, |first| first.eq_ignore_ascii_case(&'y'))
+    is_answered
+        && answer.trim().chars().next().map_or(default, |first| first.eq_ignore_ascii_case(&'y'))
 }
