@@ -11,8 +11,13 @@ TGLLP = 13
 
 
 def code(seed: int, size: int) -> bytes:
-    """A pattern in the place of instructions. No GPU can run it."""
-    return bytes(1 + (seed * 37 + at * 11) % 255 for at in range(size))
+    """A pattern with the opcodes of `add`s and of a `send` that ends a thread. No GPU can run it."""
+    data = bytearray(1 + (seed * 37 + at * 11) % 255 for at in range(size))
+    for start in range(0, size, 16):
+        # The fourth byte has the bit that would make the instruction a compacted one.
+        data[start], data[start + 3] = 0x40, 0x01
+    data[-16], data[-1] = 0x31, 0x82
+    return bytes(data)
 
 
 def padded(data: bytes, alignment: int) -> bytes:

@@ -117,7 +117,7 @@ fn each_rule_finds_its_fault() {
     assert_eq!(codes(with(3, Vec::new()).check()), ["link-missing"]);
     assert_eq!(codes(with(3, vec![1; 20]).check()), ["pack-member-damaged"]);
     assert_eq!(codes(with(0, vec![1; 161 << 10]).check()), ["link-fragment-size"]);
-    assert_eq!(codes(with(1, vec![1; 17]).check()), ["pack-member-size"]);
+    assert_eq!(codes(with(1, vec![1; 17]).check()), ["pack-member-size", "cut-native-code"]);
 
     let patch = |offset, value: &[u8]| named(with_bytes("patch.bin", 0, offset, value), &NAMES);
     assert_eq!(codes(patch(4, &[1]).check()), ["patch-version"]);
