@@ -19,13 +19,22 @@ pub struct Change {
     /// For changed instructions, `details` with a few unchanged instructions around them and `...`
     /// between distant places. Otherwise empty. Show it to people in place of `details`.
     pub listing: Vec<String>,
+    /// Whether `details` lists `LOC` and `FILE` markers, which people seldom want to see.
+    pub lists_markers: bool,
 }
 
 impl Change {
     /// A change of the object as a whole, without details.
     pub(crate) fn new(kind: &'static str, message: impl Display) -> Self {
         let (subject, message) = (String::new(), message.to_string());
-        Self { kind, subject, message, details: Vec::new(), listing: Vec::new() }
+        Self {
+            kind,
+            subject,
+            message,
+            details: Vec::new(),
+            listing: Vec::new(),
+            lists_markers: false,
+        }
     }
 
     pub(crate) fn about(self, subject: impl Display) -> Self {

@@ -351,9 +351,9 @@ fn large_unrelated_kernels_are_compared_in_full() {
     let mov = old.kernels[0].body.instructions(old.version).nth(2).unwrap().unwrap();
     let mov = mov.to_bytes(old.version).unwrap();
     // Both `LOC` and this `mov` end in a number of four bytes.
-    for (start, kind) in [(&[0x52][..], "lines-changed"), (&mov[..mov.len() - 4], "code-changed")] {
+    for (start, is_marker) in [(&[0x52][..], true), (&mov[..mov.len() - 4], false)] {
         let change = with_numbers(start, 0).diff(&with_numbers(start, 100_000)).remove(0);
-        assert_eq!((change.kind, change.details.len()), (kind, 200_000));
+        assert_eq!((change.lists_markers, change.details.len()), (is_marker, 200_000));
     }
 }
 

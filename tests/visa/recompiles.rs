@@ -137,7 +137,7 @@ fn moved_markers_are_no_change_of_code() {
     ] {
         let new = with_binary(&text);
         let changes = old.diff(&new);
-        assert_eq!(kinds(&changes), ["lines-changed"]);
+        assert_eq!(kinds(&changes), ["code-changed"]);
         assert_eq!(changes[0].message, "LOC and FILE markers changed: 1 removed, 1 added");
         assert_eq!(changes[0].details, details);
         assert_eq!(new.stale_kernels(&old).count(), 0);

@@ -118,7 +118,7 @@ fn changed_markers(
     (removed + added > 0).then(|| {
         let message = format!("LOC and FILE markers changed: {removed} removed, {added} added");
         let details = listing::lines((old.side, &old.markers), (new.side, &new.markers), &kept, 0);
-        Change { details, ..Change::new("lines-changed", message) }
+        Change { details, lists_markers: true, ..Change::new("lines-changed", message) }
     })
 }
 

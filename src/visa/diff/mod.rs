@@ -242,7 +242,12 @@ impl<'a> Comparison<'a> {
         let subject = format!("{noun} {}", short(name));
         let can_wait = changes.iter().all(|change| SIDE_EFFECTS.contains(&change.kind));
         let list = if can_wait { &mut self.postponed } else { &mut self.changes };
-        for change in changes {
+        let has_code_change = changes.iter().any(|change| change.kind == "code-changed");
+        for mut change in changes {
+            // Scripts rely on `code-changed` for any change of the code, even of markers alone.
+            if change.lists_markers && !has_code_change {
+                change.kind = "code-changed";
+            }
             let count = self.counts.entry(change.kind).or_default();
             *count += 1;
             if *count <= VISA_CHANGES_PER_KIND {

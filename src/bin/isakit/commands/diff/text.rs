@@ -28,9 +28,9 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn of(change: &'a Change, lists_markers: bool) -> Self {
+    pub fn of(change: &'a Change, wants_markers: bool) -> Self {
         let Change { kind, subject, message, details, listing, .. } = change;
-        let is_shown = lists_markers || *kind != "lines-changed";
+        let is_shown = wants_markers || !change.lists_markers;
         let (details, listing) =
             if is_shown { (&details[..], &listing[..]) } else { Default::default() };
         Self { kind, subject, message, details, listing, owner: subject }
