@@ -59,6 +59,9 @@ fn text_as_editors_save_it_gives_the_same_bytes() {
     );
     sandbox.ok(&format!("{EDIT} k.isa -k copy -o out.isa && cmp k.isa old.isa"));
     assert_eq!(changed_bytes(&sandbox, "old.isa", "out.isa"), [(7, 9)]);
+    sandbox.write("editor", r#"sed s/0x7:d/0x8:d/ "$1" | tr '\n' '\r' >new; mv new "$1""#);
+    sandbox.ok(&format!("{EDIT} k.isa -k copy"));
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 8)]);
 }
 
 #[test]

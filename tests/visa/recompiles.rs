@@ -181,5 +181,7 @@ fn a_kernel_with_changed_instructions_comes_first() {
         both
     };
     let new = with_kernels(&text.replace("LOC 1", "LOC 9"), &text.replace("0x2:d", "0x9:d"));
-    assert_eq!(kinds(&with_kernels(&text, &text).diff(&new)), ["code-changed", "lines-changed"]);
+    let changes = with_kernels(&text, &text).diff(&new);
+    let subjects = Vec::from_iter(changes.iter().map(|change| change.subject.as_str()));
+    assert_eq!(subjects, ["kernel edited", "kernel k"]);
 }

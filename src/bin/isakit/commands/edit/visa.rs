@@ -41,8 +41,10 @@ impl Listing {
     pub fn assemble(&self, edited: &[u8], label: &str) -> Result<Assembly> {
         let (before, after) = (&self.whole[..self.shown.start], &self.whole[self.shown.end..]);
         let edited = edited.strip_prefix("\u{feff}".as_bytes()).unwrap_or(edited);
-        let lines = before.lines().count()
-            ..before.lines().count() + edited.split(|&byte| byte == b'\n').count();
+        // The assembler takes a lone CR for the end of a line only in a text that has no LF.
+        let newline = if edited.contains(&b'\n') { b'\n' } else { b'\r' };
+        let edited_lines = Vec::from_iter(edited.split(|&byte| byte == newline));
+        let lines = before.lines().count()..before.lines().count() + edited_lines.len();
         // A mistake outside the text that was shown has no line for the user to go to.
         let locate = |diagnostic: &Diagnostic| {
             lines.contains(&diagnostic.line.saturating_sub(1)).then(|| {
@@ -51,7 +53,8 @@ impl Listing {
                 diagnostic
             })
         };
-        let text = [before.as_bytes(), edited, b"\n", after.as_bytes()].concat();
+        let text =
+            [before.as_bytes(), &edited_lines.join(&b'\n'), b"\n", after.as_bytes()].concat();
         let assembled = match self.platform {
             Some(platform) => assemble_for(text, platform),
             None => assemble(text),
