@@ -22,6 +22,7 @@ mod native_text;
 mod pipeline;
 mod review;
 mod rocroller;
+mod run;
 mod sandbox;
 mod transcripts;
 mod writes;

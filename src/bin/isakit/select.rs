@@ -3,11 +3,11 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
-use isakit::printable;
-use isakit::text::{some_of, suggestion};
+use isakit::text::{counted, some_of, suggestion};
 use isakit::visa::{Gpu, Kernel, Object, Platform};
+use isakit::{ErrorKind, parse_integer, printable};
 
 // The `--kernel` option.
 #[derive(clap::Args)]
@@ -58,9 +58,31 @@ impl KernelChoice {
     }
 }
 
+/// The index of a kernel's input, given by its name or its index.
+pub fn input_index(kernel: &Kernel, typed: &str) -> Result<usize> {
+    match (kernel.input_index(typed), parse_integer::<usize>(typed)) {
+        (Ok(index), _) => Ok(index),
+        (Err(_), Some(index)) => {
+            let count = kernel.inputs.len();
+            ensure!(
+                index < count,
+                "there is no input {index}: kernel `{}` has {}",
+                kernel.name,
+                counted(count, "input")
+            );
+            Ok(index)
+        }
+        (Err(error), None) if error.kind() == ErrorKind::NotFound => {
+            let names = kernel.inputs.iter().filter_map(|input| kernel.input_name(input));
+            Err(anyhow!("{error}{}", suggestion(typed.as_bytes(), names)))
+        }
+        (Err(error), None) => Err(error.into()),
+    }
+}
+
 /// Reads a numeric option, in decimal or hexadecimal.
 pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
-    isakit::parse_integer(text)
+    parse_integer(text)
         .ok_or_else(|| format!("expected a whole number that fits in {} bits", 8 * size_of::<T>()))
 }
 

@@ -1,11 +1,9 @@
-use anyhow::{Result, anyhow, ensure};
-use isakit::text::{counted, suggestion};
-use isakit::visa::Kernel;
-use isakit::{ErrorKind, parse_integer, printable};
+use anyhow::Result;
+use isakit::printable;
 
 use crate::Status;
 use crate::edit::Target;
-use crate::select::{KernelChoice, number};
+use crate::select::{KernelChoice, input_index, number};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -37,7 +35,7 @@ impl Command {
         let Self::Set { target, kernel, input: typed, offset, size } = self;
         target.edit_visa(|object| {
             let kernel = kernel.of_mut(object)?;
-            let index = find(kernel, &typed)?;
+            let index = input_index(kernel, &typed)?;
             let input = &mut kernel.inputs[index];
             let fields = [("offset", &mut input.offset, offset), ("size", &mut input.size, size)];
             let changes = fields.into_iter().filter_map(|(name, field, new)| {
@@ -46,26 +44,5 @@ impl Command {
             let changes = changes.collect::<Vec<_>>().join(", ");
             Ok(format!("{}: input {}: {changes}", kernel.name, printable(&typed)))
         })
-    }
-}
-
-fn find(kernel: &Kernel, typed: &str) -> Result<usize> {
-    match (kernel.input_index(typed), parse_integer::<usize>(typed)) {
-        (Ok(index), _) => Ok(index),
-        (Err(_), Some(index)) => {
-            let count = kernel.inputs.len();
-            ensure!(
-                index < count,
-                "there is no input {index}: kernel `{}` has {}",
-                kernel.name,
-                counted(count, "input")
-            );
-            Ok(index)
-        }
-        (Err(error), None) if error.kind() == ErrorKind::NotFound => {
-            let names = kernel.inputs.iter().filter_map(|input| kernel.input_name(input));
-            Err(anyhow!("{error}{}", suggestion(typed.as_bytes(), names)))
-        }
-        (Err(error), None) => Err(error.into()),
     }
 }

@@ -1,14 +1,15 @@
 //! A kernel that is ready to run, and its inputs as people name them.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use isakit::Name;
 use isakit::file::Entry;
-use isakit::text::{counted, json_text, some_of};
-use isakit::visa::Object;
+use isakit::text::{counted, json_text};
 use isakit::visa::run::{Parameter, ParameterKind, Program};
-use isakit::{Name, printable};
+use isakit::visa::{Kernel, Object};
 use serde_json::{Value, json};
 
 use crate::input::Input;
+use crate::select;
 
 pub struct Loaded {
     pub program: Program,
@@ -17,6 +18,7 @@ pub struct Loaded {
     pub label: String,
     /// The keys that say which kernel a line of JSON is about.
     pub keys: Value,
+    declaration: Kernel,
 }
 
 impl Loaded {
@@ -27,33 +29,17 @@ impl Loaded {
     ) -> Result<Self> {
         let (object, label): (Object, _) = (input.parse(entry)?, input.label_of(entry));
         let index = pick(&object).context(label.clone())?;
-        let name = object.kernels[index].name.clone();
+        let declaration = object.kernels[index].clone();
+        let name = declaration.name.clone();
         let program =
             Program::new(&object, index).with_context(|| format!("{label}: cannot run {name}"))?;
         let keys = input.json_line(Some(entry), json!({"kernel": json_text(&name)}));
-        Ok(Self { program, name, label, keys })
+        Ok(Self { program, name, label, keys, declaration })
     }
 
     /// The index of the input that `selector` gives by index or by name.
     pub fn input_index(&self, selector: &str) -> Result<usize> {
-        let parameters = self.program.parameters();
-        if let Some(index) = isakit::parse_integer(selector).filter(|&it| it < parameters.len()) {
-            return Ok(index);
-        }
-        let mut named =
-            (0..parameters.len()).filter(|&it| parameters[it].name[..] == *selector.as_bytes());
-        let (kernel, selector) = (&self.name, printable(selector));
-        match (named.next(), named.next()) {
-            (Some(index), None) => Ok(index),
-            (Some(first), Some(second)) => {
-                bail!("inputs {first} and {second} are both called `{selector}`; give an index")
-            }
-            _ if parameters.is_empty() => bail!("{kernel} has no inputs"),
-            _ => bail!(
-                "{kernel} has no input `{selector}`; it has {}",
-                some_of((0..parameters.len()).map(|index| self.input_name(index)))
-            ),
-        }
+        select::input_index(&self.declaration, selector)
     }
 
     /// An input's index with its name, as in `1 (target)`.

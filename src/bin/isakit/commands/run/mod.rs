@@ -139,8 +139,9 @@ impl Args {
         let against = against
             .map(|(other, positions)| self.launch(other, &arguments, |index| positions[index]))
             .transpose()?;
-        // What a faulty run leaves behind would pass for a result.
-        let saved = if run.fault.is_none() { saves.write(&run.launch)? } else { Vec::new() };
+        // After a fault, a saved file would pass for a result.
+        let has_fault = against.iter().chain([&run]).any(|run| run.fault.is_some());
+        let saved = if has_fault { Vec::new() } else { saves.write(&run.launch)? };
         Outcome::new(&arguments, run, against, saved).print(self.json)
     }
 

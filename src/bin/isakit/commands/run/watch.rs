@@ -63,7 +63,10 @@ impl Trace<'_> {
             writeln!(self.out, "{}", ui::styled(ui::HEADING, heading))?;
         }
         writeln!(self.out, "{place}")?;
-        written.iter().try_for_each(|it| writeln!(self.out, "    {}", ui::styled(ui::NAME, it)))
+        if written.is_empty() {
+            return Ok(());
+        }
+        writeln!(self.out, "    = {}", ui::styled(ui::NAME, written.join(" ")))
     }
 }
 
