@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::origin::Origin;
+use super::origin::{Origin, SharedStorage};
 use super::search::{Found, search};
 use super::{Entry, File, FileKind, Format};
-use crate::container::{Seekable, Storage};
+use crate::container::Seekable;
 use crate::{Blob, Error, Result, fs, limits};
 
 /// How to read a [`File`], where its content does not say everything.
@@ -90,7 +90,7 @@ impl OpenOptions {
     pub fn open(&self, path: impl AsRef<Path>) -> Result<File> {
         let path = path.as_ref();
         let is_large = path.metadata().is_ok_and(|it| it.len() > limits::SMALL_FILE as u64);
-        let storage: Box<dyn Storage + Send + Sync> = if is_large && path.is_file() {
+        let storage: SharedStorage = if is_large && path.is_file() {
             Box::new(std::fs::File::open(path).and_then(Seekable::new).map_err(Error::io)?)
         } else {
             Box::new(fs::read(path)?)
@@ -98,7 +98,7 @@ impl OpenOptions {
         self.read(storage, Some(path.to_owned()))
     }
 
-    fn read(&self, storage: Box<dyn Storage + Send + Sync>, path: Option<PathBuf>) -> Result<File> {
+    fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {
         let options = self.clone();
         let origin = Arc::new(Origin {
             storage,

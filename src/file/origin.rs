@@ -1,5 +1,6 @@
 //! What a file and all its entries share.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -9,8 +10,11 @@ use crate::container::c_source::{Header, Lengths, Source};
 use crate::container::{Storage, View};
 use crate::{Name, limits};
 
+/// The bounds let a `File` or a `Host` cross threads and `catch_unwind`.
+pub(super) type SharedStorage = Box<dyn Storage + Send + Sync + UnwindSafe + RefUnwindSafe>;
+
 pub(super) struct Origin {
-    pub storage: Box<dyn Storage + Send + Sync>,
+    pub storage: SharedStorage,
     pub path: Option<PathBuf>,
     pub options: OpenOptions,
     /// What the search found, so that an entry can look at the others.
