@@ -11,7 +11,7 @@ TGLLP = 13
 
 
 def code(seed: int, size: int) -> bytes:
-    """A pattern with the opcodes of `add`s and of a `send` that ends a thread. No GPU can run it."""
+    """A pattern with the opcodes of `add`s and of a final `send`. No GPU can run it."""
     data = bytearray(1 + (seed * 37 + at * 11) % 255 for at in range(size))
     for start in range(0, size, 16):
         # The fourth byte has the bit that would make the instruction a compacted one.
