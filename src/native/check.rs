@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{Encoding, HALF_NOP, Instructions};
+use super::{Encoding, Instructions};
 use crate::finding::{Findings, Rule};
 
 const HELP: &str = "compile or assemble it again, and check that the right file was put in";
@@ -33,6 +33,9 @@ pub(crate) fn check(
     path: impl Display,
     findings: &mut Findings,
 ) {
+    if code.len() <= PLACEHOLDER_SIZE && code.iter().all(|&byte| byte == 0) {
+        return;
+    }
     let candidates = Encoding::ALL.into_iter().filter(|&it| encoding.is_none_or(|only| it == only));
     let surveys = candidates.map(|encoding| Survey::of(code, encoding));
     let Some(survey) = surveys.min_by_key(|survey| (survey.unknown, !survey.ends_thread)) else {
@@ -70,6 +73,6 @@ impl Survey {
             survey.unknown += usize::from(!encoding.has(instruction.opcode()));
             survey.ends_thread |= instruction.ends_thread(encoding);
         }
-        Self { cut_at: instructions.cut_at().filter(|&at| code[at..] != HALF_NOP), ..survey }
+        Self { cut_at: instructions.cut_at(), ..survey }
     }
 }

@@ -53,8 +53,13 @@ impl<'a> Instructions<'a> {
         Self { code, at: 0, padding }
     }
 
-    /// Where the code is cut, once the iterator has ended before the padding.
-    fn cut_at(&self) -> Option<usize> {
+    /// Where the instruction starts that the code ends inside, if there is one.
+    pub fn cut_at(mut self) -> Option<usize> {
+        self.by_ref().for_each(drop);
+        self.next_offset().filter(|&at| self.code[at..] != HALF_NOP)
+    }
+
+    fn next_offset(&self) -> Option<usize> {
         (self.at < self.padding).then_some(self.at)
     }
 }
@@ -64,7 +69,7 @@ impl<'a> Iterator for Instructions<'a> {
 
     fn next(&mut self) -> Option<Instruction<'a>> {
         const COMPACTED: usize = 29;
-        let rest = &self.code[self.cut_at()?..];
+        let rest = &self.code[self.next_offset()?..];
         let size = if Instruction(rest).bit(COMPACTED) { FULL_SIZE / 2 } else { FULL_SIZE };
         let bytes = rest.get(..size)?;
         self.at += size;

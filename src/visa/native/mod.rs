@@ -82,6 +82,11 @@ pub fn instructions(code: &[u8]) -> impl Iterator<Item = &[u8]> {
     Instructions::of(code).map(|instruction| instruction.0)
 }
 
+/// The offset of the instruction that `code` ends inside, if it is not whole.
+pub fn cut_at(code: &[u8]) -> Option<usize> {
+    Instructions::of(code).cut_at()
+}
+
 /// One kernel and the functions that it calls, as an object that is safe to give to `GenX_IR`.
 ///
 /// `GenX_IR` takes the paths of its output files from the object's names and attributes. The copy

@@ -8,20 +8,18 @@ use isakit::file::{Document, Entry, Format, Members};
 use isakit::pack::Table;
 use isakit::raw::Raw;
 use isakit::text::counted;
-use isakit::visa::native::instructions;
+use isakit::visa::native::{cut_at, instructions};
 use isakit::visa::{Object, Platform};
 
 use super::listing::{Line, Listing};
 use super::select::platform_in_name;
-use super::{Selection, constants, is_zero, split_padding};
+use super::{Selection, constants, split_padding};
 use crate::input::Input;
 use crate::tools::Iga;
 use crate::ui;
 
 /// The driver's raw kernels are whole cache lines.
 const CACHE_LINE: usize = 64;
-/// Gen12 codec kernels may end with half a `nop`, which is padding.
-const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 const MOST_LISTED: usize = 10;
 
 /// The chosen native code of an entry.
@@ -134,11 +132,9 @@ impl Code {
         if matches!(self.place, Place::GenBinary { .. }) {
             return Ok(&self.bytes);
         }
-        let end = instructions(&self.bytes).map(<[u8]>::len).sum();
-        ensure!(
-            is_zero(&self.bytes[end..]) || self.bytes[end..] == HALF_NOP,
-            "this is not whole native code: it ends inside the instruction at {end:#x}"
-        );
+        if let Some(at) = cut_at(&self.bytes) {
+            bail!("this is not whole native code: it ends inside the instruction at {at:#x}");
+        }
         let (code, _) = split_padding(&self.bytes);
         ensure!(!code.is_empty(), "there are no instructions, only padding");
         Ok(code)
