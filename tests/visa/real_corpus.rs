@@ -135,7 +135,10 @@ fn every_object_can_be_patched_and_read_again() {
         let (original, patched) = (Object::parse(&bytes).unwrap(), patch(&bytes));
         let reread = Object::parse(patched.to_bytes().unwrap()).unwrap();
         assert!(reread == patched, "{id}");
-        assert_eq!(reread.check().iter().find(|finding| finding.is_error()), None, "{id}");
+        // The new GEN binaries are filler, which `check` rightly refuses as native code.
+        let about_filler = ["not-native-code", "cut-native-code", "no-end-of-thread"];
+        let mut errors = reread.check().into_iter().filter(|finding| finding.is_error());
+        assert_eq!(errors.find(|error| !about_filler.contains(&error.code)), None, "{id}");
         for (index, old) in original.kernels.iter().enumerate() {
             let new = reread.kernel(new_name(old)).unwrap();
             assert!(*new.gen_binary(None).unwrap().bytes == new_gen_binary(index, old), "{id}");
