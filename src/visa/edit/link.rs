@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::visa::calls::{Callee, Directory};
+use crate::visa::inst::behaviour::{Behaviour, Branch};
 use crate::visa::{Body, Function, Kernel, Object, Relocation, Relocations};
 use crate::{Error, Name, Result};
 
@@ -132,8 +133,9 @@ impl Object {
             let mut callee_of = directory.resolver(body, relocations);
             for instruction in body.instructions(self.version) {
                 let instruction = instruction.ok()?;
-                takes_address |= instruction.mnemonic() == "faddr";
-                calls_address |= instruction.mnemonic() == "ifcall";
+                let behaviour = instruction.form.behaviour;
+                takes_address |= behaviour == Behaviour::FunctionAddress;
+                calls_address |= behaviour == Behaviour::Branch(Branch::CallAddress);
                 match callee_of(&instruction) {
                     Some(Callee::Function(index)) if reached.insert(index) => {
                         let Function { body, relocations, .. } = &self.functions[index];

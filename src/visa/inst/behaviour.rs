@@ -10,15 +10,20 @@ pub(crate) enum Behaviour {
     SetPredicate,
     /// Computes an address for indirect operands.
     AddAddress,
+    /// Gives the address of a function.
+    FunctionAddress,
     Branch(Branch),
     Load(Message),
     Store(Message),
     Atomic(Message),
     /// Waits for the other threads of the group.
     Barrier,
+    /// One half of a barrier: it signals, or waits for the signals of the others.
+    SplitBarrier,
     /// Marks a place in the code or its source, and does nothing.
     Marker(Marker),
-    /// Orders or schedules work that the interpreter does in order anyway.
+    /// Orders or schedules work. The interpreter has no caches, and runs each group after those to
+    /// its left and above, so this leaves it nothing to do.
     Hint,
     /// Talks to hardware whose behaviour is not public or not modelled.
     Opaque,
@@ -28,6 +33,8 @@ pub(crate) enum Behaviour {
 pub(crate) enum Arithmetic {
     Add,
     Add3,
+    /// The predicate is not read: it gets the lanes that overflow.
+    Add3Overflow,
     AddCarry,
     And,
     Average,
@@ -37,15 +44,26 @@ pub(crate) enum Arithmetic {
     BitReverse,
     Boolean,
     Compare,
+    /// To or from a float format that has no type of its own, and is held in an integer.
+    ConvertFormat,
     Cosine,
     Divide,
+    /// Keeps denormals in any mode.
+    DivideIeee,
+    /// Each four lanes get the dot product of their first two, three or four.
+    Dot2,
+    Dot3,
+    Dot4,
     DotAccumulate,
+    /// As `Dot4`, with 1 as the first source's fourth element.
+    DotHomogeneous,
     Exp2,
     FirstBitHigh,
     FirstBitLow,
     Fraction,
     Interpolate,
     LeadingZeros,
+    LineEquation,
     Log2,
     Max,
     Min,
@@ -53,13 +71,20 @@ pub(crate) enum Arithmetic {
     Move,
     Multiply,
     MultiplyAdd,
+    /// The high halves of the results follow the low ones.
+    MultiplyAddWide,
     MultiplyHigh,
     Not,
     Or,
+    /// Each even lane gets the sum of two absolute differences, plus any third source.
+    PairDifferences,
+    PlaneEquation,
     Power,
     Reciprocal,
     ReciprocalRoot,
     Root,
+    /// Keeps denormals in any mode.
+    RootIeee,
     RotateLeft,
     RotateRight,
     RoundDown,
@@ -87,6 +112,8 @@ pub(crate) enum Branch {
     Call,
     /// To another body.
     CallFunction,
+    /// To the body whose address an operand holds.
+    CallAddress,
     Return,
 }
 
@@ -111,6 +138,10 @@ pub(crate) enum Message {
     Words,
     /// Runs of eight bytes for each lane, at offsets in bytes.
     Qwords,
+    /// A vector for each lane, through the load/store cache.
+    Vectors,
+    /// The same, with a mask of four channels.
+    Quads,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

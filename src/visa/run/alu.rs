@@ -1,17 +1,18 @@
-//! Arithmetic, lane by lane.
+//! Running an arithmetic instruction, and what each does with integers.
 
 use std::cmp::Ordering;
 
-use super::FaultKind::{Invalid, Unsupported};
+use super::FaultKind::Invalid;
 use super::fault::Stop;
+use super::float::{Mode, convert_format};
 use super::number::{LANES, Lanes, Number};
-use super::op::{Compute, Control, Domain};
+use super::op::{Compute, Control, Domain, Target};
 use super::registers::Registers;
 use crate::visa::inst::Modifier;
-use crate::visa::inst::behaviour::Arithmetic::*;
+use crate::visa::inst::behaviour::Arithmetic::{self, *};
 
 /// The most sources that an instruction has.
-const SOURCES: usize = 4;
+pub(super) const SOURCES: usize = 4;
 
 /// Room for one instruction's lanes. It is kept, so that it need not be cleared each time.
 #[derive(Default)]
@@ -21,10 +22,11 @@ pub(super) struct Alu {
 }
 
 /// One instruction with its sources read.
-struct Work<'a> {
-    op: &'a Compute,
-    sources: &'a [Lanes; SOURCES],
-    result: &'a mut [i64],
+pub(super) struct Work<'a> {
+    pub op: &'a Compute,
+    pub mode: Mode,
+    pub sources: &'a [Lanes; SOURCES],
+    pub result: &'a mut [i64],
 }
 
 impl Alu {
@@ -36,9 +38,12 @@ impl Alu {
         registers: &mut Registers,
         control: Control,
         [mask, choice]: [u32; 2],
+        mode: Mode,
     ) -> Result<(), Stop> {
-        for (source, lanes) in op.sources.iter().zip(&mut self.sources) {
-            registers.read(source, control, mask, lanes)?;
+        // The odd lanes of a `sad2` are undefined, so they are left alone.
+        let mask = if op.arithmetic == PairDifferences { mask & 0x5555_5555 } else { mask };
+        for (index, (source, lanes)) in op.sources.iter().zip(&mut self.sources).enumerate() {
+            registers.read(source, control, needed_lanes(op.arithmetic, index, mask), lanes)?;
             if op.domain == Domain::Narrow && source.modifier != Modifier::NONE {
                 lanes.iter_mut().for_each(|lane| *lane = modified(*lane, source.modifier));
             }
@@ -46,17 +51,12 @@ impl Alu {
         if op.arithmetic == Select {
             self.sources[2] = std::array::from_fn(|lane| (choice >> lane & 1).into());
         }
-        let work = Work { op, sources: &self.sources, result: &mut self.result[..control.lanes] };
+        let (sources, result) = (&self.sources, &mut self.result[..control.lanes]);
+        let work = Work { op, mode, sources, result };
+        let carries = op.carry.as_ref().map(|target| (target, work.carries()));
         if op.domain == Domain::Float { work.float() } else { work.integer() }?;
         registers.write(&op.target, control, mask, &self.result)?;
-
-        let Some(target) = &op.carry else { return Ok(()) };
-        let [a, b, ..] = &self.sources;
-        let carries: Lanes = std::array::from_fn(|lane| {
-            let (a, b) = (a[lane] as u32, b[lane] as u32);
-            i64::from(if op.arithmetic == AddCarry { a.checked_add(b).is_none() } else { a < b })
-        });
-        registers.write(target, control, mask, &carries)
+        carries.map_or(Ok(()), |(target, lanes)| registers.write(target, control, mask, &lanes))
     }
 }
 
@@ -74,17 +74,8 @@ fn modified_integer(value: i128, modifier: Modifier) -> i128 {
     }
 }
 
-fn modified_float(value: f64, modifier: Modifier) -> f64 {
-    match modifier {
-        Modifier::ABS => value.abs(),
-        Modifier::NEGATE => -value,
-        Modifier::NEGATE_ABS => -value.abs(),
-        _ => value,
-    }
-}
-
 /// Whether `eq`, `ne`, `gt`, `ge`, `lt` or `le` holds. Only `ne` holds of a NaN.
-fn holds(relation: u8, order: Option<Ordering>) -> bool {
+pub(super) fn holds(relation: u8, order: Option<Ordering>) -> bool {
     match relation & 7 {
         0 => order.is_some_and(Ordering::is_eq),
         1 => order.is_none_or(Ordering::is_ne),
@@ -108,28 +99,28 @@ impl Work<'_> {
         let rotate = move |a: i128, left: u32| {
             first.wrap(((a & own) << left | (a & own) >> (size - left)) as i64).into()
         };
+        // The specification leaves this open. The GPU does not trap, and gives the end of the range.
+        let by_zero = move |a: i128| match is_signed {
+            true if a < 0 => i32::MIN.into(),
+            true => i32::MAX.into(),
+            false => all,
+        };
         match arithmetic {
             Move => self.map_integers(|[a, ..]| a),
             Select => self.map_integers(|[a, b, is_first, _]| if is_first != 0 { a } else { b }),
             Add | AddCarry => self.map_integers(|[a, b, ..]| a + b),
             SubtractBorrow => self.map_integers(|[a, b, ..]| a - b),
-            Add3 => self.map_integers(|[a, b, c, _]| a + b + c),
+            Add3 | Add3Overflow => self.map_integers(|[a, b, c, _]| a + b + c),
             Average => self.map_integers(|[a, b, ..]| (a + b + 1) >> 1),
             Multiply => self.map_integers(|[a, b, ..]| a.wrapping_mul(b)),
-            MultiplyAdd => self.map_integers(|[a, b, c, _]| a.wrapping_mul(b).wrapping_add(c)),
+            MultiplyAdd | MultiplyAddWide | LineEquation => {
+                self.map_integers(|[a, b, c, _]| a.wrapping_mul(b).wrapping_add(c))
+            }
             MultiplyHigh => self.map_integers(|[a, b, ..]| a.wrapping_mul(b) >> 32),
-            // Dividing by zero does not trap: it gives the end of the range.
-            Divide => self.map_integers(|[a, b, ..]| {
-                let end = if a < 0 {
-                    i32::MIN.into()
-                } else if is_signed {
-                    i32::MAX.into()
-                } else {
-                    all
-                };
-                a.checked_div(b).unwrap_or(end)
-            }),
-            Modulo => self.map_integers(|[a, b, ..]| a.checked_rem(b).unwrap_or(a)),
+            Divide => self.map_integers(|[a, b, ..]| a.checked_div(b).unwrap_or(by_zero(a))),
+            Modulo => self.map_integers(|[a, b, ..]| a.checked_rem(b).unwrap_or(by_zero(a))),
+            PairDifferences => self.pair_differences(),
+            ConvertFormat => self.map_integers(|[a, ..]| convert_format(a as u32, first).into()),
             Min => self.map_integers(|[a, b, ..]| a.min(b)),
             Max => self.map_integers(|[a, b, ..]| a.max(b)),
             Compare => {
@@ -193,9 +184,9 @@ impl Work<'_> {
 
     #[inline(always)]
     fn map_integers(self, compute: impl Fn([i128; SOURCES]) -> i128) {
-        let Self { op, sources: [a, b, c, d], result } = self;
+        let Self { op, sources: [a, b, c, d], .. } = self;
         if op.domain == Domain::Narrow {
-            for (lane, out) in result.iter_mut().enumerate().take(LANES) {
+            for (lane, out) in self.result.iter_mut().enumerate().take(LANES) {
                 *out = compute([a[lane].into(), b[lane].into(), c[lane].into(), d[lane].into()])
                     as i64;
             }
@@ -203,98 +194,57 @@ impl Work<'_> {
         }
         // A comparison gives all ones, whatever the target's type.
         let number = if op.arithmetic == Compare { Number::I64 } else { op.target.number };
-        for (lane, out) in result.iter_mut().enumerate() {
-            let values = std::array::from_fn(|index| {
-                match (op.sources.get(index), self.sources[index][lane]) {
-                    (Some(source), lane) => {
-                        modified_integer(source.number.integer(lane), source.modifier)
-                    }
-                    (None, lane) => lane.into(),
-                }
-            });
-            *out = number.lane_of_integer(compute(values), op.target.saturates);
+        let (saturates, rounding) = (op.target.saturates, self.mode.rounding());
+        for lane in 0..self.result.len() {
+            let value = compute(std::array::from_fn(|index| self.integer_at(index, lane)));
+            self.result[lane] = match number.is_float() && !saturates {
+                true => number.lane_of_float(rounding.round_integer(value, number)),
+                false => number.lane_of_integer(value, saturates),
+            };
         }
     }
 
-    /// Doubles hold any sum, product, quotient or root of smaller floats closely enough to round right.
-    fn float(self) -> Result<(), Stop> {
-        let is_single = self.op.sources.iter().all(|source| source.number == Number::F32);
-        let function = self.op.function;
-        match self.op.arithmetic {
-            Move => self.map_floats(|[a, ..]| a),
-            Select => self.map_floats(|[a, b, is_first, _]| if is_first != 0.0 { a } else { b }),
-            Add => self.map_floats(|[a, b, ..]| a + b),
-            Multiply => self.map_floats(|[a, b, ..]| a * b),
-            MultiplyAdd if is_single => {
-                self.map_floats(|[a, b, c, _]| (a as f32).mul_add(b as f32, c as f32).into())
+    /// A source's exact value in one lane. Only `Domain::Narrow` has applied its modifier already.
+    fn integer_at(&self, index: usize, lane: usize) -> i128 {
+        let (bits, source) = (self.sources[index][lane], self.op.sources.get(index));
+        source.map_or(bits.into(), |it| modified_integer(it.number.integer(bits), it.modifier))
+    }
+
+    /// For each lane, the carry, the borrow, the overflow or the high half.
+    fn carries(&self) -> Lanes {
+        std::array::from_fn(|lane| {
+            let [a, b, c] = [0, 1, 2].map(|index| self.integer_at(index, lane));
+            match self.op.arithmetic {
+                AddCarry => (a as u32).checked_add(b as u32).is_none().into(),
+                SubtractBorrow => ((a as u32) < b as u32).into(),
+                Add3Overflow => (self.op.target.number.clamp(a + b + c) != a + b + c).into(),
+                _ => (a.wrapping_mul(b).wrapping_add(c) >> 32) as i64,
             }
-            MultiplyAdd => self.map_floats(|[a, b, c, _]| a.mul_add(b, c)),
-            Interpolate => self.map_floats(|[a, b, c, _]| a * b + (1.0 - a) * c),
-            Divide => self.map_floats(|[a, b, ..]| a / b),
-            Reciprocal => self.map_floats(|[a, ..]| 1.0 / a),
-            Root => self.map_floats(|[a, ..]| a.sqrt()),
-            ReciprocalRoot => self.map_floats(|[a, ..]| 1.0 / a.sqrt()),
-            Exp2 => self.map_floats(|[a, ..]| a.exp2()),
-            Log2 => self.map_floats(|[a, ..]| a.log2()),
-            Power => self.map_floats(|[a, b, ..]| a.abs().powf(b)),
-            Sine => self.map_floats(|[a, ..]| a.sin()),
-            Cosine => self.map_floats(|[a, ..]| a.cos()),
-            Fraction => self.map_floats(|[a, ..]| a - a.floor()),
-            RoundDown => self.map_floats(|[a, ..]| a.floor()),
-            RoundUp => self.map_floats(|[a, ..]| a.ceil()),
-            RoundEven => self.map_floats(|[a, ..]| a.round_ties_even()),
-            RoundToZero => self.map_floats(|[a, ..]| a.trunc()),
-            // A NaN loses to a number, and -0 is less than 0.
-            Min => self.map_floats(|[a, b, ..]| {
-                if b.is_nan() || !a.is_nan() && a.total_cmp(&b).is_le() { a } else { b }
-            }),
-            Max => self.map_floats(|[a, b, ..]| {
-                if b.is_nan() || !a.is_nan() && a.total_cmp(&b).is_ge() { a } else { b }
-            }),
-            Compare => self.map_lanes(|[a, b, ..]| {
-                // `cmpn` is true of a NaN in the second source, and false of one in the first alone.
-                let is_true = match function & 0x80 != 0 && (a.is_nan() || b.is_nan()) {
-                    true => b.is_nan() != (function & 7 == 1),
-                    false => holds(function, a.partial_cmp(&b)),
-                };
-                -i64::from(is_true)
-            }),
-            _ => return Err(Unsupported.because("it takes integers, and an operand is a float")),
-        }
-        Ok(())
+        })
     }
 
-    #[inline(always)]
-    fn map_floats(self, compute: impl Fn([f64; SOURCES]) -> f64) {
-        let Compute { ref target, ref sources, arithmetic, .. } = *self.op;
-        // A result is rounded to the sources' precision before it is cut to an integer.
-        let is_single = arithmetic != Move
-            && !target.number.is_float()
-            && sources.iter().all(|source| source.number != Number::F64);
-        self.map_lanes(|values| {
-            let value = compute(values);
-            target.number.lane_of_float(match target.saturates && target.number.is_float() {
-                true if value > 0.0 => value.min(1.0),
-                true => 0.0,
-                false if is_single => (value as f32).into(),
-                false => value,
-            })
-        });
-    }
-
-    #[inline(always)]
-    fn map_lanes(self, compute: impl Fn([f64; SOURCES]) -> i64) {
-        let Self { op, sources, result } = self;
-        for (lane, out) in result.iter_mut().enumerate() {
-            *out = compute(std::array::from_fn(|index| {
-                match (op.sources.get(index), sources[index][lane]) {
-                    (Some(source), lane) => {
-                        modified_float(source.number.float(lane), source.modifier)
-                    }
-                    (None, lane) => lane as f64,
-                }
-            }));
+    fn pair_differences(self) {
+        let Target { number, saturates, .. } = self.op.target;
+        for lane in (0..self.result.len()).step_by(2) {
+            let difference = |lane| (self.integer_at(0, lane) - self.integer_at(1, lane)).abs();
+            let sum = if self.op.sources.len() > 2 { self.integer_at(2, lane) } else { 0 };
+            self.result[lane] =
+                number.lane_of_integer(sum + difference(lane) + difference(lane + 1), saturates);
         }
+    }
+}
+
+/// The lanes of the source at `index` that the results in `mask` depend on.
+#[inline]
+fn needed_lanes(arithmetic: Arithmetic, index: usize, mask: u32) -> u32 {
+    let quads = || (mask | mask >> 1 | mask >> 2 | mask >> 3) & 0x1111_1111;
+    match (arithmetic, index) {
+        (Dot2, _) => quads() * 0b11,
+        (Dot3, _) | (DotHomogeneous, 0) => quads() * 0b111,
+        (Dot4 | DotHomogeneous, _) => quads() * 0b1111,
+        (PairDifferences, 0 | 1) => mask | mask << 1,
+        (PlaneEquation, 0) => 0b1011,
+        _ => mask,
     }
 }
 

@@ -12,6 +12,8 @@ pub(super) struct Flow {
     pub next: usize,
     /// The execution mask.
     pub active: u32,
+    /// Whether it is between the two halves of a split barrier.
+    pub has_signalled: bool,
     frame: Frame,
     callers: Vec<Frame>,
 }
@@ -38,6 +40,7 @@ pub(super) enum Returned {
 impl Flow {
     pub fn start(&mut self) {
         (self.next, self.active, self.frame.remaining) = (0, u32::MAX, None);
+        self.has_signalled = false;
         self.frame.waiting.clear();
         self.callers.clear();
     }
@@ -96,9 +99,14 @@ impl Flow {
         self.next = self.frame.waiting.last().map_or(self.next, |&(position, _)| position);
     }
 
+    /// The bits of the execution mask that would make a call.
+    pub fn calling(&self, control: Control, lanes: u32) -> u32 {
+        self.active & Self::scope(control, lanes).1
+    }
+
     /// Returns whether any lane made the call.
     pub fn call(&mut self, target: usize, control: Control, lanes: u32) -> Result<bool, Stop> {
-        let called = self.active & Self::scope(control, lanes).1;
+        let called = self.calling(control, lanes);
         if called == 0 {
             return Ok(false);
         }
@@ -117,7 +125,8 @@ impl Flow {
         let leaving = self.active & leaving;
         let parked = self.frame.waiting.iter().fold(0, |all, (_, lanes)| all | lanes);
         let remaining = self.frame.remaining.unwrap_or((self.active | parked) & scope) & !leaving;
-        if remaining != 0 {
+        // One lane returns for all, even for those that a `goto` has turned off.
+        if remaining != 0 && (control.lanes > 1 || lanes == 0) {
             self.active &= !leaving;
             self.frame.remaining = (leaving != 0).then_some(remaining).or(self.frame.remaining);
             if self.active & remaining == 0 {

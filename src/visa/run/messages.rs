@@ -1,10 +1,10 @@
 //! The instructions that move bytes between variables and memory.
 
-use super::FaultKind::{Invalid, Unsupported};
+use super::FaultKind::Invalid;
 use super::fault::Stop;
 use super::memory::Memory;
-use super::number::{Number, enabled};
-use super::op::{Access, Block, Direction, MediaBlock, Pointer, Scattered};
+use super::number::{LANES, enabled};
+use super::op::{Access, Block, Direction, MediaBlock, Offsets, Pointer, Scattered};
 use super::registers::{Registers, little_endian};
 use super::surface::Plane;
 
@@ -15,10 +15,18 @@ fn word(registers: &Registers, pointer: Pointer) -> Result<u32, Stop> {
     Ok(little_endian(registers.payload(pointer, 4)?) as u32)
 }
 
+fn check_alignment(offset: u64, size: usize) -> Result<(), Stop> {
+    match offset.is_multiple_of(size as u64) {
+        true => Ok(()),
+        false => Err(Invalid.because(format!("its offset {offset} is not a multiple of {size}"))),
+    }
+}
+
 impl Block {
     pub fn run(&self, registers: &mut Registers, memory: &mut Memory<'_>) -> Result<(), Stop> {
         let surface = word(registers, self.surface)?;
         let offset = u64::from(registers.read_scalar(&self.offset)? as u32) * self.scale;
+        check_alignment(offset, 4)?;
         if self.direction == Direction::Store {
             return memory.store(surface, offset, registers.payload(self.data, self.size)?);
         }
@@ -87,6 +95,19 @@ impl MediaBlock {
     }
 }
 
+impl Offsets {
+    fn read(&self, registers: &Registers, mask: u32) -> Result<[u64; LANES], Stop> {
+        let common = self.common.as_ref().map_or(Ok(0), |common| registers.read_scalar(common))?;
+        let mut offsets = [0; LANES];
+        for lane in enabled(mask) {
+            let own = registers.payload(self.own.plus((self.size * lane) as i64), self.size)?;
+            let scaled = little_endian(own).wrapping_add_signed(common).wrapping_mul(self.scale);
+            offsets[lane] = scaled.wrapping_add_signed(self.displacement.into()) & self.mask;
+        }
+        Ok(offsets)
+    }
+}
+
 impl Scattered {
     pub fn run(
         &self,
@@ -94,18 +115,12 @@ impl Scattered {
         memory: &mut Memory<'_>,
         mask: u32,
     ) -> Result<(), Stop> {
-        let surface = word(registers, self.surface)?;
-        let base =
-            self.offset.as_ref().map_or(Ok(0), |offset| registers.read_scalar(offset))? as u32;
+        let surface = registers.read_scalar(&self.surface)? as u32;
         // The payload may take the place of the offsets, so they are all read first.
-        let mut offsets = [0; super::number::LANES];
-        for lane in enabled(mask) {
-            let offset = word(registers, self.offsets.plus(4 * lane as i64))?;
-            offsets[lane] = u64::from(base.wrapping_add(offset)) * self.scale;
-        }
+        let offsets = self.offsets.read(registers, mask)?;
         for &(in_memory, in_payload) in &self.pieces {
             for lane in enabled(mask) {
-                let offset = offsets[lane] + in_memory;
+                let offset = offsets[lane].saturating_add(in_memory);
                 let own =
                     |payload: Pointer| payload.plus((in_payload + lane * self.lane_size) as i64);
                 let mut value = [0; 8];
@@ -126,9 +141,10 @@ impl Scattered {
                                 Err(Invalid.because("its operation needs an operand that is null"))
                             }
                         };
+                        check_alignment(offset, self.size)?;
                         memory.load(surface, offset, &mut value[..self.size])?;
                         let (new, result) =
-                            atomic(operation, self.size, u64::from_le_bytes(value), operand)?;
+                            operation.apply(self.size, u64::from_le_bytes(value), operand)?;
                         memory.store(surface, offset, &new.to_le_bytes()[..self.size])?;
                         if let Some(old) = old {
                             registers.receive(own(old), &result.to_le_bytes()[..self.lane_size])?;
@@ -139,48 +155,4 @@ impl Scattered {
         }
         Ok(())
     }
-}
-
-/// The value that an atomic operation stores, and the one that it returns.
-fn atomic(
-    operation: u8,
-    size: usize,
-    old: u64,
-    operand: impl Fn(usize) -> Result<u64, Stop>,
-) -> Result<(u64, u64), Stop> {
-    let (signed, float) = match size {
-        2 => (Number::I16, Number::F16),
-        4 => (Number::I32, Number::F32),
-        _ => (Number::I64, Number::F64),
-    };
-    let (as_signed, as_float) =
-        (|bits: &u64| signed.wrap(*bits as i64), |bits: u64| float.float(bits as i64));
-    let on_floats = |combine: fn(f64, f64) -> f64| {
-        operand(0)
-            .map(|operand| float.lane_of_float(combine(as_float(old), as_float(operand))) as u64)
-    };
-    let new = match operation {
-        0 => old.wrapping_add(operand(0)?),
-        1 => old.wrapping_sub(operand(0)?),
-        2 => old.wrapping_add(1),
-        3 | 13 => old.wrapping_sub(1),
-        4 => old.min(operand(0)?),
-        5 => old.max(operand(0)?),
-        6 => operand(0)?,
-        7 if old == operand(1)? => operand(0)?,
-        8 => old & operand(0)?,
-        9 => old | operand(0)?,
-        10 => old ^ operand(0)?,
-        11 => std::cmp::min_by_key(old, operand(0)?, as_signed),
-        12 => std::cmp::max_by_key(old, operand(0)?, as_signed),
-        16 => on_floats(f64::max)?,
-        17 => on_floats(f64::min)?,
-        18 if as_float(old) == as_float(operand(0)?) => operand(1)?,
-        7 | 18 => old,
-        19 => on_floats(|a, b| a + b)?,
-        20 => on_floats(|a, b| a - b)?,
-        _ => return Err(Unsupported.because(format!("atomic operation {operation} is not known"))),
-    };
-    // Only `predec` returns the new value.
-    Ok((new, if operation == 13 { new } else { old }))
 }

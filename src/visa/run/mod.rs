@@ -25,9 +25,11 @@
 //! ```
 
 mod alu;
+mod atomic;
 mod bind;
 mod control;
 mod fault;
+mod float;
 mod launch;
 mod link;
 mod memory;
@@ -37,6 +39,7 @@ mod op;
 mod parameter;
 mod program;
 mod registers;
+mod rounding;
 mod schedule;
 mod surface;
 mod symbols;

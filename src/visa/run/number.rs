@@ -2,6 +2,7 @@
 
 use half::{bf16, f16};
 
+use super::rounding::Rounding;
 use crate::visa::Type;
 
 /// The most lanes that an instruction has.
@@ -101,8 +102,9 @@ impl Number {
     /// Floats round to the nearest. Integers round towards zero and saturate, and a NaN is 0.
     pub fn lane_of_float(self, value: f64) -> i64 {
         match self {
-            Self::F16 => f16::from_f64(value).to_bits().into(),
-            Self::Bf16 => bf16::from_f64(value).to_bits().into(),
+            // The library's own conversion rounds twice.
+            Self::F16 => f16::from_f64(Rounding::Nearest.round(value, self)).to_bits().into(),
+            Self::Bf16 => bf16::from_f64(Rounding::Nearest.round(value, self)).to_bits().into(),
             Self::F32 => (value as f32).to_bits().into(),
             Self::F64 => value.to_bits() as i64,
             _ => self.clamp(value as i128) as i64,
@@ -112,9 +114,9 @@ impl Number {
     pub fn lane_of_integer(self, value: i128, saturates: bool) -> i64 {
         match self {
             _ if self.is_float() && saturates => self.lane_of_float(value.clamp(0, 1) as f64),
-            // Going through a double would round twice.
-            Self::F32 => (value as f32).to_bits().into(),
-            _ if self.is_float() => self.lane_of_float(value as f64),
+            _ if self.is_float() => {
+                self.lane_of_float(Rounding::Nearest.round_integer(value, self))
+            }
             _ if saturates => self.clamp(value) as i64,
             _ => value as i64,
         }

@@ -2,10 +2,14 @@
 
 use std::ops::Range;
 
+use super::atomic::Operation;
 use super::fault::Stop;
 use super::number::{Lanes, Number};
 use crate::visa::inst::Modifier;
 use crate::visa::inst::behaviour::Arithmetic;
+
+/// The address of a function is its index among the program's bodies, times this.
+pub(super) const FUNCTION_SPACING: i64 = 0x1000;
 
 pub(super) struct Op {
     pub control: Control,
@@ -62,11 +66,16 @@ pub(super) enum Action {
     Call(usize),
     /// Calls the body at this index of the program.
     CallFunction(usize),
+    /// Calls the body whose address this is.
+    CallAddress(Source),
     Return,
     Block(Box<Block>),
     MediaBlock(Box<MediaBlock>),
     Scattered(Box<Scattered>),
     Barrier,
+    /// The two halves of a split barrier.
+    Signal,
+    AwaitSignals,
     /// It cannot run. That is a fault only if a thread gets here.
     Stop(Stop),
     /// It follows the last instruction of a body.
@@ -79,7 +88,7 @@ pub(super) struct Compute {
     pub function: u8,
     pub sources: Vec<Source>,
     pub target: Target,
-    /// Where a carry or a borrow goes.
+    /// Where a carry, a borrow, an overflow or the high half of a result goes.
     pub carry: Option<Target>,
     pub domain: Domain,
 }
@@ -226,11 +235,9 @@ pub(super) struct MediaBlock {
 /// A few bytes for each lane, each at an offset of its own.
 pub(super) struct Scattered {
     pub access: Access,
-    pub surface: Pointer,
-    pub offset: Option<Source>,
-    pub offsets: Pointer,
-    /// The bytes that one unit of an offset stands for.
-    pub scale: u64,
+    /// The surface's binding index.
+    pub surface: Source,
+    pub offsets: Offsets,
     /// The size of each piece in memory.
     pub size: usize,
     /// The bytes that each lane has in the payload. Pieces that are smaller are padded with zeros.
@@ -239,11 +246,23 @@ pub(super) struct Scattered {
     pub pieces: Vec<(u64, usize)>,
 }
 
+/// Where each lane's bytes start: at `(common + own) * scale + displacement`.
+pub(super) struct Offsets {
+    pub common: Option<Source>,
+    pub own: Pointer,
+    /// The bytes of each lane's own offset.
+    pub size: usize,
+    pub scale: u64,
+    pub displacement: i32,
+    /// The bits of the result that count.
+    pub mask: u64,
+}
+
 pub(super) enum Access {
     Plain(Direction, Pointer),
     /// The operands and the old value are payloads, which may be null.
     Atomic {
-        operation: u8,
+        operation: Operation,
         operands: [Option<Pointer>; 2],
         old: Option<Pointer>,
     },

@@ -1,13 +1,15 @@
 //! Running one thread, up to its end or its next barrier.
 
-use super::FaultKind::{Budget, Invalid, Unsupported};
+use super::FaultKind::{Barrier, Budget, Invalid};
 use super::alu::Alu;
 use super::control::{Flow, Returned};
 use super::fault::Stop;
+use super::float::Mode;
 use super::memory::Memory;
 use super::number::{LANES, enabled, first_lanes};
 use super::op::{
-    Action, AddressBase, Combine, Control, Domain, Op, Origin, Pointer, Source, Target,
+    Action, AddressBase, Combine, Control, Elements, FUNCTION_SPACING, Op, Origin, Pointer, Source,
+    Start, Target,
 };
 use super::registers::Registers;
 use super::symbols::{CONTROL, Locals};
@@ -51,11 +53,11 @@ pub(super) struct Core<'a> {
 impl Thread {
     pub fn run(&mut self, core: &mut Core<'_>, observer: &mut dyn Observer) -> Result<Pause, Stop> {
         let program = core.program;
-        let rounding = program.shared.offset_of(CONTROL);
+        let mode_offset = program.shared.offset_of(CONTROL);
         loop {
             self.current = self.flow.advance();
             self.spend(1)?;
-            let pause = self.step(&program.ops[self.current], core, rounding)?;
+            let pause = self.step(&program.ops[self.current], core, mode_offset)?;
             if let Some(written) = &mut self.registers.trace {
                 observer.step(Step {
                     place: program.place(self.current),
@@ -81,7 +83,7 @@ impl Thread {
         &mut self,
         op: &Op,
         core: &mut Core<'_>,
-        rounding: usize,
+        mode_offset: usize,
     ) -> Result<Option<Pause>, Stop> {
         let Op { control, ref action } = *op;
         let all = first_lanes(control.lanes);
@@ -91,16 +93,10 @@ impl Thread {
         let (mask, registers) = (active & guarded, &mut self.registers);
         match action {
             Action::Compute(compute) => {
-                const ROUNDING_BITS: u8 = 0x30;
-                if compute.domain == Domain::Float && registers.bytes[rounding] & ROUNDING_BITS != 0
-                {
-                    return Err(
-                        Unsupported.because("%cr0 asks for another rounding than to the nearest")
-                    );
-                }
+                let mode = Mode::read(&registers.bytes[mode_offset..]);
                 // The predicate of a `sel` chooses between its sources.
                 let mask = if compute.arithmetic == Arithmetic::Select { active } else { mask };
-                core.alu.run(compute, registers, control, [mask, guarded])?;
+                core.alu.run(compute, registers, control, [mask, guarded], mode)?;
             }
             Action::SetPredicate { target, source } => {
                 self.set_predicate(target, source, control, mask)?
@@ -123,10 +119,11 @@ impl Thread {
                 self.flow.next = *target.ok_or_else(no_target)?;
             }
             Action::Call(target) => _ = self.flow.call(*target, control, guarded)?,
-            Action::CallFunction(body) => {
-                if self.flow.call(core.program.bodies[*body].entry, control, guarded)? {
-                    self.enter(*body, &core.program.bodies[*body].locals)?;
-                }
+            Action::CallFunction(body) => self.call(*body, core.program, control, guarded)?,
+            Action::CallAddress(_) if self.flow.calling(control, guarded) == 0 => {}
+            Action::CallAddress(address) => {
+                let body = function_at(registers.read_scalar(address)?, core.program)?;
+                self.call(body, core.program, control, guarded)?;
             }
             Action::Return => match self.flow.leave(control, guarded) {
                 Returned::NotYet => {}
@@ -136,7 +133,21 @@ impl Thread {
             Action::Block(message) => message.run(registers, &mut core.memory)?,
             Action::MediaBlock(message) => message.run(registers, &mut core.memory)?,
             Action::Scattered(message) => message.run(registers, &mut core.memory, mask)?,
+            Action::Signal | Action::Barrier if self.flow.has_signalled => {
+                return Err(
+                    Barrier.because("it has signalled a barrier, and has not waited for it")
+                );
+            }
             Action::Barrier => return Ok(Some(Pause::Barrier)),
+            // A thread may be slow at any point, so it can do its waiting as soon as it signals.
+            Action::Signal => {
+                self.flow.has_signalled = true;
+                return Ok(Some(Pause::Barrier));
+            }
+            Action::AwaitSignals if self.flow.has_signalled => self.flow.has_signalled = false,
+            Action::AwaitSignals => {
+                return Err(Barrier.because("it waits for a barrier that it has not signalled"));
+            }
             Action::PastEnd => {
                 return Err(
                     Invalid.because("it has run past the last instruction, without a `ret`")
@@ -170,11 +181,16 @@ impl Thread {
         mask: u32,
     ) -> Result<(), Stop> {
         let mut lanes = [0; LANES];
-        self.registers.read(source, control, mask, &mut lanes)?;
         let is_scalar = match &source.origin {
+            Origin::Elements(Elements { start: Start::Indirect { per_row: true, .. }, .. }) => {
+                false
+            }
             Origin::Elements(elements) => elements.shape.offset_of(control.lanes - 1) == 0,
             _ => true,
         };
+        // The bits of a scalar reach all lanes, whatever the execution mask.
+        let mask = if is_scalar { first_lanes(control.lanes) } else { mask };
+        self.registers.read(source, control, mask, &mut lanes)?;
         if is_scalar {
             lanes.iter_mut().enumerate().for_each(|(lane, bits)| *bits >>= lane);
         }
@@ -206,6 +222,19 @@ impl Thread {
         enabled(mask).for_each(|lane| self.registers.addresses[first + lane] = sums[lane]);
         if let Some(trace) = &mut self.registers.trace {
             trace.extend(enabled(mask).map(|lane| format!("&{:+}", sums[lane].offset)));
+        }
+        Ok(())
+    }
+
+    fn call(
+        &mut self,
+        body: usize,
+        program: &Program,
+        control: Control,
+        lanes: u32,
+    ) -> Result<(), Stop> {
+        if self.flow.call(program.bodies[body].entry, control, lanes)? {
+            self.enter(body, &program.bodies[body].locals)?;
         }
         Ok(())
     }
@@ -246,4 +275,11 @@ impl Thread {
             self.registers.addresses[addresses].copy_from_slice(&saved.2);
         }
     }
+}
+
+/// The body that `faddr` gives this address for. The first body is the kernel, which has none.
+fn function_at(address: i64, program: &Program) -> Result<usize, Stop> {
+    let body = usize::try_from(address / FUNCTION_SPACING).ok();
+    body.filter(|body| address % FUNCTION_SPACING == 0 && (1..program.bodies.len()).contains(body))
+        .ok_or_else(|| Invalid.because(format!("no function has the address {address:#x}")))
 }

@@ -5,7 +5,8 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use super::Scope;
 use crate::Result;
-use crate::visa::inst::table::{FUNC, LABEL};
+use crate::visa::inst::behaviour::{Behaviour, Branch, Marker};
+use crate::visa::inst::table::FUNC;
 use crate::visa::inst::{Guard, Instruction, Operand};
 use crate::visa::{Body, Relocations, Table, Version};
 
@@ -29,7 +30,7 @@ pub fn graph(body: &Body, relocations: &Relocations, version: Version) -> Result
     let (mut open, mut subroutine) = (None::<Block>, 0);
     for instruction in body.instructions(version) {
         let instruction = instruction?;
-        if matches!(instruction.opcode(), FUNC | LABEL) {
+        if instruction.form.behaviour == Behaviour::Marker(Marker::Label) {
             graph.blocks.extend(open.take());
             let place = graph.blocks.len();
             labels(&instruction).for_each(|label| _ = graph.places.entry(label).or_insert(place));
@@ -66,6 +67,7 @@ struct Block {
 
 /// The branch that ends a block.
 struct Exit {
+    branch: Branch,
     mnemonic: &'static str,
     labels: BTreeSet<u32>,
     runs_on: bool,
@@ -73,16 +75,18 @@ struct Exit {
 
 impl Exit {
     fn of(instruction: &Instruction) -> Option<Self> {
-        let mnemonic = instruction.mnemonic();
-        let runs_on = match mnemonic {
-            "call" => true,
-            "switchjmp" => false,
-            "jmp" | "goto" | "ret" | "fret" => {
+        let Behaviour::Branch(branch) = instruction.form.behaviour else { return None };
+        let runs_on = match branch {
+            Branch::Call => true,
+            Branch::Switch => false,
+            Branch::Jump | Branch::Goto | Branch::Return => {
                 instruction.operand("pred") != Some(&Operand::Guard(Guard::NONE))
             }
-            _ => return None,
+            // Another body has a graph of its own.
+            Branch::CallFunction | Branch::CallAddress => return None,
         };
-        Some(Self { mnemonic, labels: labels(instruction).collect(), runs_on })
+        let (mnemonic, labels) = (instruction.mnemonic(), labels(instruction).collect());
+        Some(Self { branch, mnemonic, labels, runs_on })
     }
 }
 
@@ -107,12 +111,12 @@ impl Display for Graph<'_> {
                 write!(f, "\n    + \"{}\\l\"", escaped(line.trim()))?;
             }
             writeln!(f, "];")?;
-            if let Some(Exit { mnemonic, labels, .. }) = &block.exit {
-                let style = if *mnemonic == "call" { ", style=dashed" } else { "" };
+            if let Some(Exit { branch, mnemonic, labels, .. }) = &block.exit {
+                let style = if *branch == Branch::Call { ", style=dashed" } else { "" };
                 let mut edge = |kind: &str, number: usize| {
                     writeln!(f, "  b{index} -> {kind}{number} [label={mnemonic}{style}];")
                 };
-                if matches!(*mnemonic, "ret" | "fret") {
+                if *branch == Branch::Return {
                     returning.insert(block.subroutine);
                     edge("return", block.subroutine)?;
                 }

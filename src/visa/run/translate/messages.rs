@@ -3,9 +3,12 @@
 use super::Context;
 use crate::visa::inst::behaviour::Message;
 use crate::visa::inst::form::Kind;
-use crate::visa::run::FaultKind::Invalid;
+use crate::visa::run::FaultKind::{Invalid, Unsupported};
+use crate::visa::run::atomic::Operation;
 use crate::visa::run::fault::Stop;
-use crate::visa::run::op::{Access, Action, Block, Direction, MediaBlock, Pointer, Scattered};
+use crate::visa::run::op::{
+    Access, Action, Block, Direction, MediaBlock, Offsets, Pointer, Scattered,
+};
 
 const OWORD: usize = 16;
 
@@ -26,6 +29,9 @@ impl Context<'_> {
             }
             (Message::MediaBlock, Some(direction)) => {
                 Action::MediaBlock(Box::new(self.media_block(direction)?))
+            }
+            (Message::Vectors | Message::Quads, _) => {
+                Action::Scattered(Box::new(self.cache_message(message, direction, lanes)?))
             }
             _ => Action::Scattered(Box::new(self.scattered(message, direction, lanes)?)),
         })
@@ -69,11 +75,18 @@ impl Context<'_> {
     ) -> Result<Scattered, Stop> {
         let access = match direction {
             Some(direction) => Access::Plain(direction, self.data()?),
-            None => Access::Atomic {
-                operation: self.number("op") as u8 & 0x1f,
-                operands: [self.optional_payload("src0")?, self.optional_payload("src1")?],
-                old: self.optional_payload("dst")?,
-            },
+            None => {
+                let code = self.number("op") & 0x1f;
+                let unknown =
+                    || Unsupported.because(format!("atomic operation {code} is not known"));
+                let operation = Operation::of_dataport(code).ok_or_else(unknown)?;
+                // Unlike the other comparisons, `cmpxchg` has the value to compare with last.
+                let is_swapped = operation == Operation::CompareExchange;
+                self.atomic(
+                    operation,
+                    if is_swapped { ["src1", "src0"] } else { ["src0", "src1"] },
+                )?
+            }
         };
         // Each channel that is on has its own whole rows of the payload.
         let channels = |mask: u32| {
@@ -94,25 +107,27 @@ impl Context<'_> {
                 let blocks = 0..self.power_of_two("blocks", 3, 8)?;
                 (1, 8, blocks.map(|block| (8 * block as u64, block * 8 * lanes)).collect())
             }
-            Message::Owords | Message::UnalignedOwords | Message::MediaBlock => {
-                return Err(self.unsupported());
-            }
+            _ => return Err(self.unsupported()),
         };
         if self.number("scale") != 0 {
             return Err(self.unsupported());
         }
-        let offset =
+        let common =
             self.instruction.operand("offset").map(|_| self.integers("offset", 1)).transpose()?;
-        let (surface, offsets) = (self.payload("surface")?, self.payload("offsets")?);
-        Ok(Scattered {
-            access,
-            surface,
-            offset,
-            offsets,
-            scale,
-            size,
-            lane_size: size.max(4),
-            pieces,
-        })
+        // Channels are whole words, whatever the low bits of an offset are.
+        let mask = u64::from(if message == Message::Channels { !3 } else { u32::MAX }) * scale;
+        let own = self.payload("offsets")?;
+        let offsets = Offsets { common, own, size: 4, scale, displacement: 0, mask };
+        let surface = self.integers("surface", 1)?;
+        Ok(Scattered { access, surface, offsets, size, lane_size: size.max(4), pieces })
+    }
+
+    pub(super) fn atomic(
+        &self,
+        operation: Operation,
+        [first, second]: [&str; 2],
+    ) -> Result<Access, Stop> {
+        let operands = [self.optional_payload(first)?, self.optional_payload(second)?];
+        Ok(Access::Atomic { operation, operands, old: self.optional_payload("dst")? })
     }
 }

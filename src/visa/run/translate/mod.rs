@@ -1,5 +1,7 @@
 //! Turning a decoded instruction into what a thread runs. Its form's behaviour says how.
 
+mod arithmetic;
+mod cache;
 mod messages;
 mod operands;
 
@@ -8,14 +10,10 @@ use std::collections::HashMap;
 use super::FaultKind::{Invalid, Unsupported};
 use super::fault::Stop;
 use super::number::LANES;
-use super::op::{
-    Action, AddressBase, Combine, Compute, Control, Direction, Domain, Guard, Op, Origin, Sink,
-    Source,
-};
+use super::op::{Action, AddressBase, Combine, Control, Direction, FUNCTION_SPACING, Guard, Op};
 use super::symbols::{Shared, Symbols};
-use crate::visa::inst::behaviour::{Arithmetic, Behaviour, Branch};
-use crate::visa::inst::form::Kind;
-use crate::visa::inst::{self, Exec, Instruction, Modifier, Operand};
+use crate::visa::inst::behaviour::{Behaviour, Branch};
+use crate::visa::inst::{self, Exec, Instruction, Operand};
 
 /// An instruction, and what its operands refer to.
 pub(super) struct Context<'a> {
@@ -35,10 +33,10 @@ impl Context<'_> {
         if behaviour == Behaviour::Opaque {
             return Err(self.unsupported());
         }
-        let control = self.control()?;
+        let mut control = self.control()?;
         let action = match behaviour {
             Behaviour::Compute(arithmetic) => {
-                Action::Compute(Box::new(self.compute(arithmetic, control.lanes)?))
+                Action::Compute(Box::new(self.compute(arithmetic, &mut control)?))
             }
             Behaviour::SetPredicate => Action::SetPredicate {
                 target: self.target("dst", control.lanes)?,
@@ -57,6 +55,13 @@ impl Context<'_> {
             Behaviour::Branch(Branch::CallFunction) => {
                 Action::CallFunction(callee.ok_or_else(|| self.unsupported())??)
             }
+            Behaviour::FunctionAddress => {
+                let body = callee.ok_or_else(|| self.unsupported())??;
+                Action::Compute(Box::new(self.move_constant(body as i64 * FUNCTION_SPACING)?))
+            }
+            Behaviour::Branch(Branch::CallAddress) => {
+                Action::CallAddress(self.integers("address", 1)?)
+            }
             Behaviour::Branch(Branch::Return) => Action::Return,
             Behaviour::Load(message) => {
                 self.message(message, Some(Direction::Load), control.lanes)?
@@ -66,6 +71,8 @@ impl Context<'_> {
             }
             Behaviour::Atomic(message) => self.message(message, None, control.lanes)?,
             Behaviour::Barrier => Action::Barrier,
+            Behaviour::SplitBarrier if self.number("op") == 1 => Action::Signal,
+            Behaviour::SplitBarrier => Action::AwaitSignals,
             Behaviour::Marker(_) | Behaviour::Hint | Behaviour::Opaque => {
                 return Err(self.unsupported());
             }
@@ -122,38 +129,6 @@ impl Context<'_> {
     fn label(&self, operand: Operand) -> Result<usize, Stop> {
         let Operand::Symbol { id, .. } = operand else { return Err(self.unsupported()) };
         self.labels.get(&id).copied().ok_or_else(|| Invalid.because("its label is never placed"))
-    }
-
-    fn compute(&self, arithmetic: Arithmetic, lanes: usize) -> Result<Compute, Stop> {
-        let fields = self.instruction.form.fields.iter().filter(|field| field.kind == Kind::Source);
-        let mut sources: Vec<Source> =
-            fields.map(|field| self.source(field.name, lanes)).collect::<Result<_, _>>()?;
-        let target = self.target("dst", lanes)?;
-        let carry =
-            self.instruction.operand("carry").map(|_| self.target("carry", lanes)).transpose()?;
-        if let (Arithmetic::Move, Origin::Predicate(index)) = (arithmetic, &sources[0].origin)
-            && !matches!(target.sink, Sink::Predicate(_))
-        {
-            sources[0].origin = Origin::PredicateBits(*index);
-        }
-        // Values that keep their type are moved as bits, which is faster and keeps a NaN's payload.
-        let is_copy = matches!(arithmetic, Arithmetic::Move | Arithmetic::Select)
-            && !target.saturates
-            && sources.iter().all(|it| it.number == target.number && it.modifier == Modifier::NONE);
-        let domain = if is_copy {
-            Domain::Narrow
-        } else if sources.iter().any(|source| source.number.is_float()) {
-            Domain::Float
-        } else if target.saturates
-            || target.number.is_float()
-            || sources.iter().any(|source| source.number.size() == 8)
-        {
-            Domain::Wide
-        } else {
-            Domain::Narrow
-        };
-        let function = (self.number("op") | self.number("function")) as u8;
-        Ok(Compute { arithmetic, function, sources, target, carry, domain })
     }
 
     fn add_address(&self, lanes: usize) -> Result<Action, Stop> {

@@ -9,8 +9,35 @@ use crate::visa::run::op::{Elements, Origin, Pointer, Shape, Sink, Source, Start
 use crate::visa::run::symbols::Variable;
 use crate::visa::{Table, Type};
 
+/// How an instruction that ignores an operand's region finds its elements.
+#[derive(Clone, Copy, Default)]
+pub(super) struct View {
+    /// The bytes from the operand's origin to the first element.
+    pub skip: usize,
+    /// The vertical stride, the width and the horizontal stride, in elements.
+    pub region: Option<[usize; 3]>,
+}
+
+impl View {
+    fn shape(self, number: Number) -> Option<Shape> {
+        let ([row_stride, width, stride], size) = (self.region?, number.size());
+        Some(Shape { row_stride: row_stride * size, width, stride: stride * size })
+    }
+}
+
+impl Source {
+    pub(super) fn constant(value: i64) -> Self {
+        let origin = Origin::Constant(Box::new([value; LANES]));
+        Self { number: Number::I64, modifier: Modifier::NONE, origin }
+    }
+}
+
 impl Context<'_> {
     pub(super) fn source(&self, field: &str, lanes: usize) -> Result<Source, Stop> {
+        self.source_in(field, lanes, View::default())
+    }
+
+    pub(super) fn source_in(&self, field: &str, lanes: usize, view: View) -> Result<Source, Stop> {
         let operand = self.operand(field);
         let (number, origin) = match operand {
             Operand::Immediate { ty, bits, .. } => constant(Type(ty.0 & 15), bits),
@@ -18,7 +45,7 @@ impl Context<'_> {
                 (Number::U32, Origin::Predicate(self.symbols.predicate(id & 0xfff)?))
             }
             _ => {
-                let (number, elements) = self.elements(operand, lanes, false)?;
+                let (number, elements) = self.elements(operand, lanes, false, view)?;
                 (number, Origin::Elements(elements))
             }
         };
@@ -42,6 +69,10 @@ impl Context<'_> {
     }
 
     pub(super) fn target(&self, field: &str, lanes: usize) -> Result<Target, Stop> {
+        self.target_in(field, lanes, View::default())
+    }
+
+    pub(super) fn target_in(&self, field: &str, lanes: usize, view: View) -> Result<Target, Stop> {
         let operand = self.operand(field);
         let (number, sink) = match operand {
             Operand::General { id: 0, .. } => (Number::U32, Sink::Null),
@@ -49,7 +80,7 @@ impl Context<'_> {
                 (Number::U32, Sink::Predicate(self.symbols.predicate(id & 0xfff)?))
             }
             _ => {
-                let (number, elements) = self.elements(operand, lanes, true)?;
+                let (number, elements) = self.elements(operand, lanes, true, view)?;
                 (number, Sink::Elements(elements))
             }
         };
@@ -100,18 +131,21 @@ impl Context<'_> {
         operand: Operand,
         lanes: usize,
         is_target: bool,
+        view: View,
     ) -> Result<(Number, Elements), Stop> {
         if let Operand::Indirect { id, element, offset, ty, region, .. } = operand {
             let number = Number::of(ty).ok_or_else(|| {
                 Invalid.because("no variable has the type of its indirect operand")
             })?;
-            let per_row =
-                !is_target && region.vertical_stride().is_none() && region.width().is_some();
-            let shape = shape(region, number, is_target, per_row);
+            let per_row = !is_target
+                && view.region.is_none()
+                && region.vertical_stride().is_none()
+                && region.width().is_some();
+            let shape = view.shape(number).unwrap_or(shape(region, number, is_target, per_row));
             let rows = if per_row { lanes.div_ceil(shape.width) } else { 1 };
             let start = Start::Indirect {
                 address: self.symbols.address(id, element, rows)?,
-                offset,
+                offset: offset.saturating_add_unsigned(view.skip as u16),
                 per_row,
             };
             return Ok((number, Elements { start, shape }));
@@ -121,6 +155,8 @@ impl Context<'_> {
             Operand::General { region, .. } => shape(region, number, is_target, false),
             _ => Shape::line(number.size()),
         };
+        let (pointer, shape) =
+            (pointer.plus(view.skip as i64), view.shape(number).unwrap_or(shape));
         let extent =
             (0..lanes).map(|lane| shape.offset_of(lane)).max().unwrap_or(0) + number.size();
         let start = pointer

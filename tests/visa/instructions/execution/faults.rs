@@ -1,0 +1,96 @@
+//! What stops a thread, and how it is reported.
+
+use isakit::visa::run::FaultKind::{self, *};
+use isakit::visa::run::{Grid, Observer, Step, ThreadId};
+
+use super::kernel::Kernel;
+
+const GIVEN: &str = "a:ud 2; r:ud; mem:ud 0*8; pic:ub 0*8";
+
+/// The kind, a part of the message, and code whose last instruction is at fault.
+#[rustfmt::skip]
+const FAULTS: &[(FaultKind, &str, &str)] = &[
+    (OutOfBounds, "reads 4 bytes at offset 256", "mov (M1, 8) >r a(7,1)<1;1,0>"),
+    (OutOfBounds, "writes 4 bytes at offset 256", "add (M1, 8) r(7,0)<2> $a 1:ud"),
+    (OutOfBounds, "offset -4", "addr_add (M1_NM, 1) A0(0)<1> &a 0:uw; mov (M1, 1) >r r[A0(0),-4]<0;1,0>:ud"),
+    (OutOfBounds, "never set", "mov (M1, 1) >r r[A0(0),0]<0;1,0>:ud"),
+    (OutOfBounds, "writes 64 bytes", "oword_ld (4) mem 0:ud r.224"),
+    (OutOfBounds, "offset 1024 of local memory", "oword_st (1) %slm 64:ud a.0"),
+    (Unwritten, "byte 4", ".decl x v_type=G type=ud num_elts=2; mov (M1, 1) >x 1:ud; mov (M1, 2) >r $x"),
+    (Unwritten, "byte 0", ".decl x v_type=G type=ud num_elts=4; oword_st (1) mem 0:ud x.0"),
+    (Unwritten, "local memory", "oword_st (1) %slm 0:ud a.0; oword_ld (2) %slm 0:ud r.0"),
+    (Barrier, "never reaches", "barrier"),
+    (Barrier, "has not signalled", "sbarrier.wait"),
+    (Budget, "budget", "again:; jmp (M1, 1) again"),
+    (Budget, "nested", "again:; call (M1_NM, 1) again"),
+    (Unsupported, "`raw_send`", "raw_send (M1, 8) 0x2 1 1 0x0:ud a.0 r.0"),
+    (Unsupported, "`bti`", "lsc_load.ugm (M1, 1) r:d32 flat[a]:a64"),
+    (Unsupported, "doubles", ".decl x v_type=G type=df num_elts=1; mov (M1, 1) >%cr0 0x10:ud; add (M1, 1) >x 1.0:df 0.1:df"),
+    (Invalid, "2 labels", "x:; switchjmp (M1, 1) @a (x, x)"),
+    (Invalid, "no function", "ifcall (M1, 8) @a 0 0"),
+    (Invalid, "needs a picture", "media_ld (4,1) mem 0 0:ud 0:ud r.0"),
+    (Invalid, "needs a buffer", "oword_ld (1) pic 0:ud r.0"),
+    (Invalid, "no plane 1", "media_ld (4,1) pic 1 0:ud 0:ud r.0"),
+    (Invalid, "multiple of 4", "oword_ld_unaligned (1) mem 2:ud r.0"),
+    (Invalid, "multiple of 4", "dword_atomic.inc (M1, 1) mem a.0 %null.0 %null.0 %null.0"),
+    (Invalid, "is null", "dword_atomic.add (M1, 1) mem r.0 %null.0 %null.0 %null.0"),
+    (Invalid, "execution size of 1", "sad2 (M1, 1) >r $a $a"),
+];
+
+#[test]
+fn each_fault_names_its_thread_instruction_and_line() {
+    for &(kind, message, code) in FAULTS {
+        let (before, last) = code.rsplit_once("; ").unwrap_or(("", code));
+        let code = format!(
+            "FILE \"k.cpp\"; LOC 7; cmp.ne (M1, 1) p @%thread_x 2:uw; (p) jmp (M1, 1) end
+             {before}; LOC 42; {last}; LOC 43; end:"
+        );
+        let mut kernel = Kernel::new(GIVEN, &code);
+        kernel.launch.grid = Grid::groups([1, 1], [4, 1]);
+        (kernel.launch.budget, kernel.launch.finds_unwritten_reads) = (1000, kind == Unwritten);
+        let fault = kernel.fault();
+        assert_eq!((fault.kind, fault.thread), (kind, ThreadId { x: 2, y: 0 }), "{fault}");
+        assert!(fault.message.contains(message), "{fault}");
+        assert!(fault.place.text.contains(last.split(' ').next().unwrap()), "{fault}");
+        assert!(fault.to_string().ends_with("k.cpp:42"), "{fault}");
+    }
+}
+
+#[test]
+fn what_does_not_run_is_no_fault() {
+    let code = ".decl x v_type=G type=ud num_elts=4; setp (M1_NM, 8) p 0x1:uw; mov (M1, 1) >x 5:ud
+        (p) mov (M1, 8) >r $x; jmp (M1, 1) end; raw_send (M1, 8) 0x2 1 1 0x0:ud a.0 r.0; end:";
+    let mut kernel = Kernel::new(GIVEN, code);
+    kernel.launch.finds_unwritten_reads = true;
+    kernel.compare("r:ud 5 0").unwrap();
+    let obstacles = kernel.program.obstacles();
+    assert_eq!(
+        Vec::from_iter(obstacles.iter().map(|it| (it.kind, it.place.index))),
+        [(Unsupported, 5)]
+    );
+}
+
+#[test]
+fn code_must_end_in_a_return() {
+    let fault = Kernel::new("", "call (M1_NM, 1) s --- .function \"s\"").fault();
+    assert_eq!((fault.kind, fault.place.text.as_str()), (Invalid, "the end of the code"));
+}
+
+#[test]
+fn a_trace_shows_what_one_thread_wrote() {
+    struct Steps(Vec<String>);
+    impl Observer for Steps {
+        fn step(&mut self, Step { place, written, .. }: Step) {
+            self.0.push(format!("{} {}", place.index, written.join(" ")));
+        }
+    }
+    let code = "add (M1, 2) >r $a @%thread_x; cmp.lt (M1, 2) p $r 0:w; (p) mov (M1, 2) >f $r; oword_ld (1) mem 0:ud a.0";
+    let mut kernel = Kernel::new("a:w -5 5; r:w; f:f; mem:ub 1 2", code);
+    (kernel.launch.grid, kernel.launch.trace) =
+        (Grid::threads(3, 2), Some(ThreadId { x: 2, y: 1 }));
+    let mut steps = Steps(Vec::new());
+    kernel.program.run_observed(&mut kernel.launch, &mut steps).unwrap();
+    assert_eq!(steps.0[..4], ["1 -3 7", "2 1 0", "3 -3.0 _", "4 01020000000000000000000000000000"]);
+    // Six stores save the variables, and a `ret` follows.
+    assert_eq!(steps.0.len(), 4 + 7);
+}
