@@ -20,6 +20,8 @@ struct Linker<'a> {
     directory: Directory<'a>,
     program: Program,
     row_size: usize,
+    /// Whether the kernel has no function relocations, so that it can reach a function only by name.
+    calls_by_name: bool,
     /// The object's functions that are called, in the order in which they follow the kernel.
     called: Vec<usize>,
     /// For each of those, its index among the program's bodies.
@@ -58,6 +60,7 @@ pub(super) fn link(object: &Object, index: usize) -> Result<Program> {
             .gen_binaries
             .last()
             .map_or(32, |binary| register_size(binary.platform) as usize),
+        calls_by_name: kernel.relocations.functions.is_empty(),
         called: Vec::new(),
         numbers: HashMap::new(),
     };
@@ -86,13 +89,19 @@ impl Linker<'_> {
         let entry = self.program.ops.len();
         let labels = self.place_instructions(body)?;
 
+        // A function's own name may also be read as a position, unless calls are known to go by name.
+        let is_called_by_name = entry > 0 && self.calls_by_name && relocations.functions.is_empty();
+        let own_name = body.strings.get(body.name).filter(|_| is_called_by_name);
+        let itself = own_name.and_then(|name| self.directory.named(name));
         let mut callee_of = self.directory.resolver(body, relocations);
         for site in &self.program.sites[entry..] {
             let Some(instruction) = &site.instruction else {
                 self.program.ops.push(Op { control: Control::ALWAYS, action: Action::PastEnd });
                 break;
             };
-            let callee = callee_of(instruction).map(|callee| match callee {
+            let is_recursive = instruction.operand("callee") == Some(&Operand::String(body.name));
+            let callee = itself.filter(|_| is_recursive).or_else(|| callee_of(instruction));
+            let callee = callee.map(|callee| match callee {
                 Callee::Function(index) if self.object.functions[index].body.is_some() => {
                     Ok(*self.numbers.entry(index).or_insert_with(|| {
                         self.called.push(index);

@@ -73,7 +73,7 @@ const PREDICATES: &[Case] = &[
     ("a:uw 1 2 3 0; r:ud", "setp (M1_NM, 32) p 0xf0:ud; setp (M1, 4) p $a; mov (M1_NM, 1) >r p", "r:ud 0xf5"),
     ("a:w 1 -2 3 -4; r:ud", "setp (M1_NM, 32) p 0xf1f:ud; cmp.lt (M2, 4) p $a 0:w; mov (M1_NM, 1) >r p", "r:ud 0xfaf"),
     ("r:ud", "setp (M1_NM, 32) p 0xc:ud; setp (M1_NM, 32) q 0xa:ud; xor (M1, 4) p p q; not (M1, 8) p p
-        and (M1, 4) q q p; or (M1, 2) q q p; mov (M1_NM, 1) >r p; mov (M1_NM, 1) r(0,1)<1> q", "r:ud 0xf9 0xb"),
+        and (M1, 4) q q p; or (M1, 2) q q p; mov (M1_NM, 1) >r p; mov (M1_NM, 1) r(0,1)<1> q", "r:ud 0xf9 0x9"),
 ];
 
 #[test]
