@@ -87,8 +87,10 @@ fn the_load_store_cache() {
 }
 
 /// The names in `dword_atomic` and in the cache, a type, the old value, the operands and the new value.
+type Atomic<'a> = (&'a str, &'a str, &'a str, &'a str, &'a [&'a str], &'a str);
+
 #[rustfmt::skip]
-const ATOMICS: &[(&str, &str, &str, &str, &[&str], &str)] = &[
+const ATOMICS: &[Atomic] = &[
     ("add", "iadd", "ud", "0xffffffff", &["3"], "2"),
     ("sub", "isub", "ud", "1", &["3"], "0xfffffffe"),
     ("inc", "iinc", "ud", "0xffffffff", &[], "0"),
