@@ -17,3 +17,4 @@ mod long_names;
 mod properties;
 mod real_corpus;
 mod recompiles;
+mod shipped;
