@@ -22,6 +22,8 @@ fuzz_target!(|input: &[u8]| {
         let [one, several] = [1, 2].map(|cores| {
             let mut launch = launch(&program, choices);
             launch.cores = cores;
+            // A traced thread takes no shortcuts, so this also tests those.
+            launch.trace = (cores == 1 && choices & 32 != 0).then(ThreadId::default);
             let outcome = program.run(&mut launch);
             let inputs = 0..program.parameters().len();
             (outcome, Vec::from_iter(inputs.map(|index| launch.surface(index).cloned())))
@@ -47,7 +49,6 @@ fn launch(program: &Program, choices: u8) -> Launch {
     let mut launch = Launch::new(grid);
     launch.budget = 500;
     launch.finds_unwritten_reads = is_chosen(3) && is_chosen(4);
-    launch.trace = is_chosen(5).then(ThreadId::default);
     for (index, parameter) in program.parameters().iter().enumerate() {
         let argument = match parameter.kind {
             ParameterKind::Surface if is_chosen(6 + index) => {
