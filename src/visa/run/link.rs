@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::FaultKind::{Invalid, Unsupported};
 use super::op::{Action, Control, Op};
 use super::program::{Linked, Site};
+use super::shortcut::Shortcut;
 use super::symbols::{Shared, Symbols};
 use super::translate::Context;
 use super::{Parameter, Program};
@@ -50,6 +51,7 @@ pub(super) fn link(object: &Object, index: usize) -> Result<Program> {
         directory: Directory::of(object),
         program: Program {
             ops: vec![],
+            shortcuts: vec![],
             sites: vec![],
             bodies: vec![],
             parameters: vec![],
@@ -80,6 +82,7 @@ pub(super) fn link(object: &Object, index: usize) -> Result<Program> {
     let parameters =
         kernel.inputs.iter().map(|input| Parameter::new(kernel, input, &symbols, &program.shared));
     program.parameters = parameters.collect();
+    program.shortcuts = program.ops.iter().map(Shortcut::of).collect();
     Ok(program)
 }
 

@@ -41,6 +41,7 @@ mod program;
 mod registers;
 mod rounding;
 mod schedule;
+mod shortcut;
 mod surface;
 mod symbols;
 mod thread;

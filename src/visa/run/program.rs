@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use super::bind::Start;
 use super::op::{Action, Op};
+use super::shortcut::Shortcut;
 use super::symbols::{Locals, Shared};
 use super::{Argument, Failure, Launch, Observer, Obstacle, Parameter, Place, Surface, link};
 use crate::visa::inst::Instruction;
@@ -16,6 +17,8 @@ use crate::{Name, Result, limits};
 /// A kernel with the functions that it calls, translated once for any number of launches.
 pub struct Program {
     pub(super) ops: Vec<Op>,
+    /// For each of `ops`, the faster way to run it, if it has one.
+    pub(super) shortcuts: Vec<Option<Shortcut>>,
     /// Where each of `ops` came from.
     pub(super) sites: Vec<Site>,
     /// The kernel, then its functions.

@@ -34,6 +34,8 @@ macro_rules! for_type {
     };
 }
 
+pub(super) use for_type;
+
 impl Registers {
     /// Fills the first `control.lanes` of `out`. Lanes outside `mask` may get any value.
     #[inline]
@@ -50,7 +52,7 @@ impl Registers {
             Origin::Elements(Elements { start: Start::Checked(start), shape })
                 if self.written.is_none() =>
             {
-                for_type!(source.number, gather(&self.bytes[*start..], *shape, out));
+                for_type!(source.number, gather(&self.bytes[*start..], *shape, out, |lane| lane));
             }
             Origin::Elements(elements) => {
                 for lane in enabled(mask) {
@@ -88,13 +90,7 @@ impl Registers {
             Sink::Elements(Elements { start: Start::Checked(start), shape })
                 if self.written.is_none() && mask == first_lanes(control.lanes) =>
             {
-                let bytes = &mut self.bytes[*start..];
-                match size {
-                    1 => scatter::<1>(bytes, shape.stride, values),
-                    2 => scatter::<2>(bytes, shape.stride, values),
-                    4 => scatter::<4>(bytes, shape.stride, values),
-                    _ => scatter::<8>(bytes, shape.stride, values),
-                }
+                scatter(&mut self.bytes[*start..], size, shape.stride, values);
             }
             Sink::Elements(elements) => {
                 for lane in enabled(mask) {
@@ -164,12 +160,14 @@ impl Registers {
 }
 
 #[inline(always)]
-fn gather<const N: usize>(
+pub(super) fn gather<const N: usize, T: Copy>(
     bytes: &[u8],
     shape: Shape,
-    out: &mut [i64],
-    convert: impl Fn([u8; N]) -> i64,
+    out: &mut [T],
+    narrow: impl Fn(i64) -> T,
+    decode: impl Fn([u8; N]) -> i64,
 ) {
+    let convert = |element| narrow(decode(element));
     let at =
         |offset: usize| convert(*bytes[offset..].first_chunk().expect("the region was checked"));
     if shape.stride == 0 && shape.width >= out.len() {
@@ -189,8 +187,28 @@ fn gather<const N: usize>(
 }
 
 #[inline(always)]
-fn scatter<const N: usize>(bytes: &mut [u8], stride: usize, values: &[i64]) {
-    let low = |value: &i64| -> [u8; N] { std::array::from_fn(|byte| (value >> (8 * byte)) as u8) };
+pub(super) fn scatter(
+    bytes: &mut [u8],
+    size: usize,
+    stride: usize,
+    values: &[impl Copy + Into<i64>],
+) {
+    match size {
+        1 => scatter_sized::<1, _>(bytes, stride, values),
+        2 => scatter_sized::<2, _>(bytes, stride, values),
+        4 => scatter_sized::<4, _>(bytes, stride, values),
+        _ => scatter_sized::<8, _>(bytes, stride, values),
+    }
+}
+
+#[inline(always)]
+fn scatter_sized<const N: usize, T: Copy + Into<i64>>(
+    bytes: &mut [u8],
+    stride: usize,
+    values: &[T],
+) {
+    let low =
+        |&value: &T| -> [u8; N] { std::array::from_fn(|byte| (value.into() >> (8 * byte)) as u8) };
     if stride == N {
         return bytes
             .as_chunks_mut()

@@ -54,9 +54,17 @@ impl Thread {
     pub fn run(&mut self, core: &mut Core<'_>, observer: &mut dyn Observer) -> Result<Pause, Stop> {
         let program = core.program;
         let mode_offset = program.shared.offset_of(CONTROL);
+        let is_watched = self.registers.trace.is_some() || self.registers.written.is_some();
         loop {
             self.current = self.flow.advance();
             self.spend(1)?;
+            if let Some(shortcut) = &program.shortcuts[self.current]
+                && !is_watched
+                && shortcut.needs & !self.flow.active == 0
+            {
+                shortcut.run(&mut self.registers.bytes);
+                continue;
+            }
             let pause = self.step(&program.ops[self.current], core, mode_offset)?;
             if let Some(written) = &mut self.registers.trace {
                 observer.step(Step {
