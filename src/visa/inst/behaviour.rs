@@ -20,6 +20,8 @@ pub(crate) enum Behaviour {
     Barrier,
     /// One half of a barrier: it signals, or waits for the signals of the others.
     SplitBarrier,
+    /// The same, for some of the threads.
+    NamedBarrier,
     /// Marks a place in the code or its source, and does nothing.
     Marker(Marker),
     /// Orders or schedules work. The interpreter has no caches, and runs each group after those to

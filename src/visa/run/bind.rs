@@ -125,6 +125,8 @@ impl<'a> Start<'a> {
         (thread.id, thread.budget) = (id, self.budget);
         thread.flow.start();
         thread.calls.clear();
+        thread.meetings.clear();
+        thread.pause = None;
 
         let registers = &mut thread.registers;
         registers.bytes.clone_from(&self.registers.bytes);

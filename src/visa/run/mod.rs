@@ -34,6 +34,7 @@ mod launch;
 mod link;
 mod memory;
 mod messages;
+mod named_barriers;
 mod number;
 mod op;
 mod parameter;

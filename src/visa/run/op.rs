@@ -76,6 +76,11 @@ pub(super) enum Action {
     /// The two halves of a split barrier.
     Signal,
     AwaitSignals,
+    SignalNamed {
+        barrier: Source,
+        threads: Source,
+    },
+    AwaitNamed(Source),
     /// It cannot run. That is a fault only if a thread gets here.
     Stop(Stop),
     /// It follows the last instruction of a body.

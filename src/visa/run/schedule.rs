@@ -100,7 +100,12 @@ impl Start<'_> {
         let local = vec![0; self.program.local_size];
         let local_written = self.registers.written.as_ref().map(|_| vec![false; local.len()]);
         let memory = Memory { surfaces, bindings: &self.bindings, local, local_written };
-        let mut core = Core { program: self.program, memory, alu: Default::default() };
+        let mut core = Core {
+            program: self.program,
+            memory,
+            alu: Default::default(),
+            named: Default::default(),
+        };
         let ([width, height], columns) = (self.grid.size(), u64::from(self.grid.groups[0]));
         let mut threads = Vec::from_iter((0..width * height).map(|_| Thread::default()));
         for group in groups {
@@ -108,6 +113,7 @@ impl Start<'_> {
             for (index, thread) in (0..).zip(&mut threads) {
                 self.reset(thread, group, [index % width, index / width]);
             }
+            core.named = Default::default();
             core.memory.local.fill(0);
             core.memory.local_written.iter_mut().for_each(|written| written.fill(false));
             self.run_group(&mut threads, &mut core, observer)?;
@@ -123,24 +129,34 @@ impl Start<'_> {
         observer: &mut dyn Observer,
     ) -> Outcome {
         loop {
-            let (mut waiting, mut ended) = (None, None);
-            for (index, thread) in threads.iter_mut().enumerate() {
-                match thread.run(core, observer).map_err(|stop| self.fault(thread, *stop))? {
-                    Pause::Barrier => waiting = waiting.or(Some(index)),
-                    Pause::End => ended = ended.or(Some(thread.id)),
+            let mut has_run = false;
+            for thread in threads.iter_mut() {
+                if thread.pause.is_none_or(
+                    |pause| matches!(pause, Pause::Named(it) if core.named.has_happened(it)),
+                ) {
+                    thread.pause =
+                        Some(thread.run(core, observer).map_err(|stop| self.fault(thread, *stop))?);
+                    has_run = true;
                 }
             }
-            match (waiting, ended) {
-                (None, _) => return Ok(()),
-                (Some(_), None) => {}
-                (Some(index), Some(other)) => {
-                    let message =
-                        format!("it waits at a barrier that thread {other} never reaches");
-                    return Err(
-                        self.fault(&threads[index], Cause { kind: FaultKind::Barrier, message })
-                    );
-                }
-            }
+            let Some(waiting) = threads.iter().find(|it| it.pause != Some(Pause::End)) else {
+                return Ok(());
+            };
+            let message =
+                match (threads.iter().find(|it| it.pause != Some(Pause::Barrier)), waiting.pause) {
+                    (None, _) => {
+                        threads.iter_mut().for_each(|thread| thread.pause = None);
+                        continue;
+                    }
+                    _ if has_run => continue,
+                    (_, Some(Pause::Named(it))) => {
+                        format!("it waits at barrier {}, which too few threads reach", it.barrier)
+                    }
+                    (Some(other), _) => {
+                        format!("it waits at a barrier that thread {} never reaches", other.id)
+                    }
+                };
+            return Err(self.fault(waiting, Cause { kind: FaultKind::Barrier, message }));
         }
     }
 

@@ -6,6 +6,7 @@ use super::control::{Flow, Returned};
 use super::fault::Stop;
 use super::float::Mode;
 use super::memory::Memory;
+use super::named_barriers::{Meeting, NamedBarriers, awaited};
 use super::number::{LANES, enabled, first_lanes};
 use super::op::{
     Action, AddressBase, Combine, Control, Elements, FUNCTION_SPACING, Op, Origin, Pointer, Source,
@@ -28,6 +29,10 @@ pub(super) struct Thread {
     pub current: usize,
     /// The functions that it is in, innermost last.
     pub calls: Vec<Call>,
+    /// The named barriers that it has signalled, and has not waited for.
+    pub meetings: Vec<Meeting>,
+    /// `None` while it is free to run.
+    pub pause: Option<Pause>,
 }
 
 pub(super) struct Call {
@@ -40,6 +45,7 @@ pub(super) struct Call {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pause {
     Barrier,
+    Named(Meeting),
     End,
 }
 
@@ -48,6 +54,7 @@ pub(super) struct Core<'a> {
     pub program: &'a Program,
     pub memory: Memory<'a>,
     pub alu: Alu,
+    pub named: NamedBarriers,
 }
 
 impl Thread {
@@ -155,6 +162,15 @@ impl Thread {
             Action::AwaitSignals if self.flow.has_signalled => self.flow.has_signalled = false,
             Action::AwaitSignals => {
                 return Err(Barrier.because("it waits for a barrier that it has not signalled"));
+            }
+            Action::SignalNamed { barrier, threads } => {
+                let (barrier, threads) =
+                    (registers.read_scalar(barrier)?, registers.read_scalar(threads)?);
+                core.named.signal(barrier, threads, &mut self.meetings)?;
+            }
+            Action::AwaitNamed(barrier) => {
+                let meeting = awaited(registers.read_scalar(barrier)?, &mut self.meetings)?;
+                return Ok(Some(Pause::Named(meeting)));
             }
             Action::PastEnd => {
                 return Err(

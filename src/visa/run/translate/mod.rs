@@ -73,6 +73,11 @@ impl Context<'_> {
             Behaviour::Barrier => Action::Barrier,
             Behaviour::SplitBarrier if self.number("op") == 1 => Action::Signal,
             Behaviour::SplitBarrier => Action::AwaitSignals,
+            Behaviour::NamedBarrier if self.number("op") & 1 == 1 => Action::SignalNamed {
+                barrier: self.integers("barrier", 1)?,
+                threads: self.integers("threads", 1)?,
+            },
+            Behaviour::NamedBarrier => Action::AwaitNamed(self.integers("barrier", 1)?),
             Behaviour::Marker(_) | Behaviour::Hint | Behaviour::Opaque => {
                 return Err(self.unsupported());
             }

@@ -21,6 +21,11 @@ fn check_on_any_cores(grid: Grid, code: &str, expected: impl Iterator<Item = u32
     }
 }
 
+/// Threads 0 and 3 of a group meet at barrier 0, and threads 1 and 2 at barrier 1.
+const BARRIER_FOR_EACH_PAIR: &str =
+    "shr (M1, 1) >v @o 1:ud; xor (M1, 1) >v @v @o; and (M1, 1) >v @v 1:ud
+    nbarrier.signal @v 2:ub; nbarrier.wait @v";
+
 #[test]
 fn independent_threads() {
     let code = "mad (M1, 1) >o @%thread_y 40:uw @%thread_x; mul (M1, 1) >v @o @o; scatter.4 (M1, 1) mem 0:ud o.0 v.0";
@@ -50,9 +55,13 @@ fn atomic_operations_happen_in_the_order_of_the_threads() {
 
 #[test]
 fn a_group_shares_local_memory_across_a_barrier() {
-    for barrier in
-        ["barrier", "sbarrier.signal; sbarrier.wait", "sbarrier.signal; sbarrier.wait; barrier"]
-    {
+    for barrier in [
+        "barrier",
+        "sbarrier.signal; sbarrier.wait",
+        "sbarrier.signal; sbarrier.wait; barrier",
+        "nbarrier.signal 31:ub 4:ub; nbarrier.wait 31:ub; barrier",
+        BARRIER_FOR_EACH_PAIR,
+    ] {
         let code = format!(
             "mov (M1, 1) >x @%thread_x; and (M1, 1) >o @x 3:ud; scatter.4 (M1, 1) %slm 0:ud o.0 x.0; {barrier}
              xor (M1, 1) >o @o 3:ud; gather.4 (M1, 1) %slm 0:ud o.0 v.0; scatter.4 (M1, 1) mem 0:ud x.0 v.0"

@@ -1,0 +1,68 @@
+//! The barriers of `nbarrier`, at which only some threads of a group meet.
+
+use super::FaultKind::{Barrier, Invalid};
+use super::fault::Stop;
+
+const COUNT: usize = 32;
+
+/// A group's barriers.
+#[derive(Default)]
+pub(super) struct NamedBarriers([State; COUNT]);
+
+#[derive(Default)]
+struct State {
+    /// How often all of its threads have met.
+    meetings: u64,
+    arrived: i64,
+    expected: i64,
+}
+
+/// One use of one barrier.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Meeting {
+    pub barrier: usize,
+    number: u64,
+}
+
+impl NamedBarriers {
+    /// A thread arrives. `pending` has the meetings that it has signalled and not yet waited for.
+    pub fn signal(
+        &mut self,
+        barrier: i64,
+        threads: i64,
+        pending: &mut Vec<Meeting>,
+    ) -> Result<(), Stop> {
+        let barrier = usize::try_from(barrier).ok().filter(|&it| it < COUNT && threads > 0);
+        let barrier = barrier.ok_or_else(|| {
+            Invalid.because("a named barrier has an id below 32, and at least one thread")
+        })?;
+        if pending.iter().any(|meeting| meeting.barrier == barrier) {
+            return Err(Barrier.because("it has signalled a barrier, and has not waited for it"));
+        }
+        let state = &mut self.0[barrier];
+        if state.arrived > 0 && state.expected != threads {
+            let message =
+                format!("it expects {threads} threads, and another expects {}", state.expected);
+            return Err(Barrier.because(message));
+        }
+        pending.push(Meeting { barrier, number: state.meetings });
+        (state.arrived, state.expected) = (state.arrived + 1, threads);
+        if state.arrived == threads {
+            (state.meetings, state.arrived) = (state.meetings + 1, 0);
+        }
+        Ok(())
+    }
+
+    /// Whether all of its threads have arrived.
+    pub fn has_happened(&self, meeting: Meeting) -> bool {
+        self.0[meeting.barrier].meetings > meeting.number
+    }
+}
+
+/// Takes the meeting that a thread now waits for out of those that it has signalled.
+pub(super) fn awaited(barrier: i64, pending: &mut Vec<Meeting>) -> Result<Meeting, Stop> {
+    let index = pending.iter().position(|meeting| meeting.barrier as i64 == barrier);
+    let index =
+        index.ok_or_else(|| Barrier.because("it waits for a barrier that it has not signalled"))?;
+    Ok(pending.swap_remove(index))
+}
