@@ -40,3 +40,9 @@ pub(crate) fn span(offset: u64, size: u64, length: usize) -> crate::Result<std::
         }
     }
 }
+
+/// The number in up to eight bytes.
+#[cfg(any(feature = "file", feature = "run"))]
+pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte))
+}

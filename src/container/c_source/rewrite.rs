@@ -11,6 +11,7 @@ use super::style::Style;
 use super::values::{Position, Values};
 use crate::limits;
 use crate::text::counted;
+use crate::wire::little_endian;
 
 /// The list of an array that has no fault.
 pub(super) struct List<'a> {
@@ -118,10 +119,6 @@ impl<'a> List<'a> {
             copy_comments(&text[literal.clone()], out);
         }
     }
-}
-
-fn little_endian(word: &[u8]) -> u64 {
-    word.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
 }
 
 /// A copy of a text with some ranges replaced, written from start to end.

@@ -117,3 +117,7 @@ pub(super) struct Cause {
 
 /// It is boxed so that the result of each instruction stays small.
 pub(super) type Stop = Box<Cause>;
+
+// Split barriers and named barriers are misused in the same two ways.
+pub(super) const SIGNALLED_TWICE: &str = "it has signalled a barrier, and has not waited for it";
+pub(super) const NOT_SIGNALLED: &str = "it waits for a barrier that it has not signalled";

@@ -12,7 +12,7 @@ use super::{Parameter, Program};
 use crate::visa::calls::{Callee, Directory};
 use crate::visa::inst::behaviour::{Behaviour, Marker};
 use crate::visa::inst::{Instruction, Operand};
-use crate::visa::text::register_size;
+use crate::visa::text::{REGISTER, register_size};
 use crate::visa::{Body, Object, Relocations};
 use crate::{Error, Name, Result, limits};
 
@@ -61,7 +61,7 @@ pub(super) fn link(object: &Object, index: usize) -> Result<Program> {
         row_size: kernel
             .gen_binaries
             .last()
-            .map_or(32, |binary| register_size(binary.platform) as usize),
+            .map_or(REGISTER, |binary| register_size(binary.platform)) as usize,
         calls_by_name: kernel.relocations.functions.is_empty(),
         called: Vec::new(),
         numbers: HashMap::new(),

@@ -5,8 +5,9 @@ use super::fault::Stop;
 use super::memory::Memory;
 use super::number::{LANES, enabled};
 use super::op::{Access, Block, Direction, MediaBlock, Offsets, Pointer, Scattered};
-use super::registers::{Registers, little_endian};
+use super::registers::Registers;
 use super::surface::Plane;
+use crate::wire::little_endian;
 
 /// The most bytes in a run of owords, or in a row of a media block.
 const LONGEST_RUN: usize = 256;

@@ -1,7 +1,7 @@
 //! The barriers of `nbarrier`, at which only some threads of a group meet.
 
 use super::FaultKind::{Barrier, Invalid};
-use super::fault::Stop;
+use super::fault::{NOT_SIGNALLED, SIGNALLED_TWICE, Stop};
 
 const COUNT: usize = 32;
 
@@ -37,7 +37,7 @@ impl NamedBarriers {
             Invalid.because("a named barrier has an id below 32, and at least one thread")
         })?;
         if pending.iter().any(|meeting| meeting.barrier == barrier) {
-            return Err(Barrier.because("it has signalled a barrier, and has not waited for it"));
+            return Err(Barrier.because(SIGNALLED_TWICE));
         }
         let state = &mut self.0[barrier];
         if state.arrived > 0 && state.expected != threads {
@@ -62,7 +62,6 @@ impl NamedBarriers {
 /// Takes the meeting that a thread now waits for out of those that it has signalled.
 pub(super) fn awaited(barrier: i64, pending: &mut Vec<Meeting>) -> Result<Meeting, Stop> {
     let index = pending.iter().position(|meeting| meeting.barrier as i64 == barrier);
-    let index =
-        index.ok_or_else(|| Barrier.because("it waits for a barrier that it has not signalled"))?;
+    let index = index.ok_or_else(|| Barrier.because(NOT_SIGNALLED))?;
     Ok(pending.swap_remove(index))
 }

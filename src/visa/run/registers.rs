@@ -7,6 +7,7 @@ use super::fault::Stop;
 use super::number::{LANES, Lanes, Number, enabled, first_lanes};
 use super::op::{Control, Elements, Origin, Pointer, Shape, Sink, Source, Start, Target};
 use crate::text::hex;
+use crate::wire::little_endian;
 
 #[derive(Clone, Default)]
 pub(super) struct Registers {
@@ -220,10 +221,6 @@ fn scatter_sized<const N: usize, T: Copy + Into<i64>>(
     for (lane, value) in values.iter().enumerate() {
         bytes[lane * stride..][..N].copy_from_slice(&low(value));
     }
-}
-
-pub(super) fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte))
 }
 
 fn outside(pointer: Pointer, size: usize, verb: &str) -> Stop {

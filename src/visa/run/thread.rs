@@ -3,7 +3,7 @@
 use super::FaultKind::{Barrier, Budget, Invalid};
 use super::alu::Alu;
 use super::control::{Flow, Returned};
-use super::fault::Stop;
+use super::fault::{NOT_SIGNALLED, SIGNALLED_TWICE, Stop};
 use super::float::Mode;
 use super::memory::Memory;
 use super::named_barriers::{Meeting, NamedBarriers, awaited};
@@ -149,9 +149,7 @@ impl Thread {
             Action::MediaBlock(message) => message.run(registers, &mut core.memory)?,
             Action::Scattered(message) => message.run(registers, &mut core.memory, mask)?,
             Action::Signal | Action::Barrier if self.flow.has_signalled => {
-                return Err(
-                    Barrier.because("it has signalled a barrier, and has not waited for it")
-                );
+                return Err(Barrier.because(SIGNALLED_TWICE));
             }
             Action::Barrier => return Ok(Some(Pause::Barrier)),
             // A thread may be slow at any point, so it can do its waiting as soon as it signals.
@@ -161,7 +159,7 @@ impl Thread {
             }
             Action::AwaitSignals if self.flow.has_signalled => self.flow.has_signalled = false,
             Action::AwaitSignals => {
-                return Err(Barrier.because("it waits for a barrier that it has not signalled"));
+                return Err(Barrier.because(NOT_SIGNALLED));
             }
             Action::SignalNamed { barrier, threads } => {
                 let (barrier, threads) =

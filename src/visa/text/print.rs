@@ -8,7 +8,7 @@ use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, 
 use crate::visa::{LabelKind, Platform, Table, Type};
 
 /// The bytes in a register before PVC. `&V1[64]` counts in these unless a GPU is named.
-pub(super) const REGISTER: u32 = 32;
+pub(crate) const REGISTER: u32 = 32;
 /// The size of an element of a surface or sampler variable.
 pub(super) const STATE_ELEMENT: u32 = 4;
 

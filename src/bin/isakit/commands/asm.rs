@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use isakit::file::Format;
 use isakit::text::counted;
 use isakit::visa::Platform;
-use isakit::visa::text::{Diagnostic, Diagnostics, assemble, assemble_for};
+use isakit::visa::text::{Assembly, Diagnostic, Diagnostics, assemble, assemble_for};
 use serde_json::json;
 
 use super::embed::{find_target, replace};
@@ -45,11 +45,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let text = input::read(&self.text)?;
-        let assembled = match self.platform {
-            Some(platform) => assemble_for(text, platform),
-            None => assemble(text),
-        };
-        let assembly = match assembled {
+        let assembly = match assemble_text(&text, self.platform) {
             Ok(assembly) => assembly,
             Err(diagnostics) => return Ok(report(&input::label(&self.text), &diagnostics)),
         };
@@ -69,6 +65,14 @@ impl Args {
         }
         ui::warn_of_errors(&label, &object.check());
         Ok(Status::Done)
+    }
+}
+
+/// Assembles `text`, for `platform` if one is known.
+pub fn assemble_text(text: &[u8], platform: Option<Platform>) -> Result<Assembly, Diagnostics> {
+    match platform {
+        Some(platform) => assemble_for(text, platform),
+        None => assemble(text),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Operands as places in a thread's registers.
 
 use super::Context;
-use crate::visa::inst::{Modifier, Operand, Region};
+use crate::visa::inst::{Guard, Modifier, Operand, Region};
 use crate::visa::run::FaultKind::Invalid;
 use crate::visa::run::fault::Stop;
 use crate::visa::run::number::{LANES, Number};
@@ -42,7 +42,7 @@ impl Context<'_> {
         let (number, origin) = match operand {
             Operand::Immediate { ty, bits, .. } => constant(Type(ty.0 & 15), bits),
             Operand::Predicate { id, .. } => {
-                (Number::U32, Origin::Predicate(self.symbols.predicate(id & 0xfff)?))
+                (Number::U32, Origin::Predicate(self.symbols.predicate(id & Guard::ID_MASK)?))
             }
             _ => {
                 let (number, elements) = self.elements(operand, lanes, false, view)?;
@@ -77,7 +77,7 @@ impl Context<'_> {
         let (number, sink) = match operand {
             Operand::General { id: 0, .. } => (Number::U32, Sink::Null),
             Operand::Predicate { id, .. } => {
-                (Number::U32, Sink::Predicate(self.symbols.predicate(id & 0xfff)?))
+                (Number::U32, Sink::Predicate(self.symbols.predicate(id & Guard::ID_MASK)?))
             }
             _ => {
                 let (number, elements) = self.elements(operand, lanes, true, view)?;

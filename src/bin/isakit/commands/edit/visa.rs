@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use isakit::text::counted;
-use isakit::visa::text::{Assembly, Diagnostic, assemble, assemble_for, disassemble};
+use isakit::visa::text::{Assembly, Diagnostic, disassemble};
 use isakit::visa::{Object, Platform};
 
-use crate::commands::asm::show_mistake;
+use crate::commands::asm::{assemble_text, show_mistake};
 use crate::ui;
 
 /// An object's text, of which the user sees one kernel's declarations and code.
@@ -55,11 +55,7 @@ impl Listing {
         };
         let text =
             [before.as_bytes(), &edited_lines.join(&b'\n'), b"\n", after.as_bytes()].concat();
-        let assembled = match self.platform {
-            Some(platform) => assemble_for(text, platform),
-            None => assemble(text),
-        };
-        let assembly = assembled.map_err(|mistakes| {
+        let assembly = assemble_text(&text, self.platform).map_err(|mistakes| {
             for mistake in mistakes.iter() {
                 match locate(mistake) {
                     Some(mistake) => show_mistake(label, &mistake),
