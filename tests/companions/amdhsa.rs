@@ -13,11 +13,10 @@ use isakit::ErrorKind;
 use isakit::amdhsa::{Fatbin, Object, Place};
 use isakit::msgpack::{Data, Value};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 
 use crate::common;
-use crate::support::holds_for_at_least;
+use crate::support::{holds_for_at_least, seeded};
 
 const THREE: &str = "three-gfx90a-v5.hsaco";
 const THREE_S: &str = "three-gfx90a-v5.s";
@@ -347,12 +346,7 @@ fn what_parses_comes_back() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 300, ..seeded(1) })]
 
     #[test]
     fn a_size_that_is_set_reaches_the_descriptor(

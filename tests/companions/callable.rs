@@ -1,11 +1,10 @@
 //! PyPTO ChipCallable buffers, against what PyPTO's own code wrote and computed.
 #![cfg(feature = "callable")]
 
-use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing};
+use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing, seeded};
 use isakit::ErrorKind;
 use isakit::callable::{Callable, Child, Direction, Layout};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -173,9 +172,7 @@ fn filler_is_not_recognised() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 128, ..seeded(1) })]
 
     #[test]
     fn what_is_built_parses_the_same(

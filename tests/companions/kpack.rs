@@ -4,12 +4,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
-use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing};
+use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing, seeded};
 use isakit::ErrorKind;
 use isakit::kpack::{Archive, Reader, Scheme};
 use isakit::msgpack::{Data, Value};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -306,11 +305,7 @@ fn the_reader_touches_only_the_contents_and_one_payload() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(6))]
 
     #[test]
     fn edits_agree_with_a_map(

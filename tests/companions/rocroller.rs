@@ -1,11 +1,11 @@
 //! rocRoller's architecture tables, against what its own classes wrote and read.
 #![cfg(all(feature = "rocroller", feature = "json"))]
 
-use crate::support::{Edit, case, review_hides_nothing};
+use crate::support::{Edit, case, review_hides_nothing, seeded};
 use isakit::ErrorKind;
 use isakit::rocroller::{CapabilityId, Field, Queue, Table};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::test_runner::Config;
 use serde_json::{Value, json};
 
 use crate::common;
@@ -195,12 +195,7 @@ fn json_refuses_a_name_that_contradicts_its_id() {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(Config { cases: 2000, ..seeded(1) })]
 
     #[test]
     fn a_damaged_table_is_located_or_comes_back(

@@ -8,14 +8,14 @@ pub fn case(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/data/cases/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
+/// The same cases on every run, and no file of failures.
+pub fn seeded(seed: u64) -> Config {
+    Config { rng_seed: RngSeed::Fixed(seed), failure_persistence: None, ..Config::default() }
+}
+
 /// Runs 256 cases. `test` says whether a case got far enough to be tested, and `floor` of them must.
 pub fn holds_for_at_least<S: Strategy>(floor: usize, cases: S, test: impl Fn(S::Value) -> bool) {
-    let config = Config {
-        cases: 256,
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..Config::default()
-    };
+    let config = Config { cases: 256, ..seeded(6) };
     let tested = std::cell::Cell::new(0);
     let count = |case| {
         tested.set(tested.get() + usize::from(test(case)));

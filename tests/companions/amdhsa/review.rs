@@ -34,12 +34,7 @@ fn different_bytes_give_different_text_and_a_change() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig { cases: 300, ..seeded(1) })]
 
     #[test]
     fn each_of_several_changes_is_reported(
