@@ -85,8 +85,9 @@ fn every_mutant_that_parses_comes_back_exactly() {
 
 #[test]
 fn the_manuals_example_builds() {
-    let example = include_str!("../../docs/json.md").split("```").nth(1).unwrap();
-    let object = Object::from_json(example.strip_prefix("json").unwrap()).unwrap();
+    let mut blocks = include_str!("../../docs/format.md").split("```");
+    let example = blocks.find_map(|block| block.strip_prefix("json")).unwrap();
+    let object = Object::from_json(example).unwrap();
     let kernel = KernelBuilder::new("fill")
         .input("value", Type::UD, 1)
         .attribute("SLMSize", AttributeValue::U8(4))

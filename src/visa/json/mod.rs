@@ -36,7 +36,7 @@ struct Document {
 impl Object {
     /// The whole object as JSON, which [`from_json`](Self::from_json) turns into the same bytes.
     ///
-    /// `docs/json.md` describes the keys.
+    /// `docs/format.md` describes the keys.
     pub fn to_json(&self) -> String {
         json::write(&Document {
             format: FORMAT.into(),

@@ -13,7 +13,7 @@ const FORMS: &str = include_str!("../../data/forms.visaasm");
 const CODE_START: &str = ".function \"main\"\n";
 
 /// The starts of the lines that `GenX_IR` does not print back, each with how its line starts
-/// instead, or `None` if it crashes. `docs/instructions.md` gives the reasons.
+/// instead, or `None` if it crashes. `docs/assembly.md` gives the reasons.
 const MISREAD: &[(&str, Option<&str>)] = &[
     ("cmpn.lt ", Some("cmp.lt ")),
     ("svm_block_ld.unaligned ", Some("svm_block_ld ")),
