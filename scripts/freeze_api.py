@@ -227,6 +227,20 @@ class Api:
         result = "impl " + re.sub(r"&(?!')", "&'static ", trait)
         yield f"{{ fn f{parameters}(it: {self.owner}) -> {result}{clauses} {{ it }} }}"
 
+    def trait(self, path: str, node: Node) -> Iterator[str]:
+        """An implementation with each method, and one with only those that have no default."""
+        self.owner = "Own"
+        methods = [self.item(method_id) for method_id in node["items"]]
+        required = [each for each in methods if not each["inner"]["function"]["has_body"]]
+        for chosen in methods, required:
+            bodies = " ".join(map(self.method, chosen))
+            yield f"{{ struct Own; impl {path} for Own {{ {bodies} }} }}"
+
+    def method(self, item: Node) -> str:
+        signature = item["inner"]["function"]["sig"]
+        typed = ", ".join(f"{name}: {self.type(ty)}" for name, ty in signature["inputs"])
+        return f"fn {item['name']}({typed}){self.result(signature['output'])} {{ todo!() }}"
+
     def is_promised(self, node: Node) -> bool:
         if node["blanket_impl"] or node["is_negative"]:
             return False
@@ -264,6 +278,8 @@ class Api:
             for impl_id in inner["impls"]:
                 if self.is_promised(impl := self.item(impl_id)["inner"]["impl"]):
                     yield from self.implementation(path, impl)
+        elif kind == "trait":
+            yield from self.trait(path, inner)
         else:
             raise SystemExit(f"cannot freeze {path}, which is of the kind {kind}")
 
