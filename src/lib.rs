@@ -78,7 +78,7 @@ mod pairing;
 pub mod raw;
 #[cfg(feature = "rocroller")]
 pub mod rocroller;
-pub mod text;
+mod text;
 pub mod visa;
 mod wire;
 #[cfg(feature = "amdhsa")]

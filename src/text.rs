@@ -2,22 +2,26 @@
 
 #[cfg(feature = "file")]
 mod choices;
-mod table;
-
+mod count;
 mod encoding;
+#[cfg(feature = "file")]
+mod json_text;
 #[cfg(feature = "amdhsa")]
 mod lines;
+mod table;
 
 use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
 
 #[cfg(feature = "file")]
-pub use choices::{some_of, suggestion};
-pub use table::Table;
-
+pub(crate) use self::choices::{some_of, suggestion};
+pub(crate) use self::count::counted;
 pub(crate) use self::encoding::*;
+#[cfg(feature = "file")]
+pub(crate) use self::json_text::json_text;
 #[cfg(feature = "amdhsa")]
 pub(crate) use self::lines::{line_end, lines};
+pub(crate) use self::table::Table;
 
 /// A name as a file stores it: any bytes, usually UTF-8. Displays as [`printable`] does.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -196,21 +200,6 @@ pub(crate) fn hex(bytes: &[u8]) -> impl Display + '_ {
             f.write_str(str::from_utf8(&digits[..2 * chunk.len()]).map_err(|_| fmt::Error)?)
         })
     })
-}
-
-/// A count with its noun, such as `1 byte`, `2 bytes` or `3 entries`.
-pub fn counted(count: usize, noun: &str) -> impl Display + '_ {
-    let stem = noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
-    fmt::from_fn(move |f| match (count, stem) {
-        (1, _) => write!(f, "1 {noun}"),
-        (_, Some(stem)) => write!(f, "{count} {stem}ies"),
-        (_, None) => write!(f, "{count} {noun}s"),
-    })
-}
-
-/// A name as JSON output has it: itself if it is UTF-8, and else as [`printable`] shows it.
-pub fn json_text(name: &[u8]) -> String {
-    str::from_utf8(name).map_or_else(|_| printable(name).to_string(), str::to_owned)
 }
 
 /// How much of a file decides whether it is text.

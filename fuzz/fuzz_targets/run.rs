@@ -31,7 +31,7 @@ fuzz_target!(|input: &[u8]| {
         assert_eq!(one, several);
         let Err(Failure::Fault(fault)) = one.0 else { return };
         assert!(!fault.to_string().contains(|c: char| c.is_control() && c != '\n'), "{fault:?}");
-        if object.kernels[0].body.remove_instruction(object.version, fault.place.index).is_err() {
+        if object.kernels[0].body.remove_instruction(object.version, fault.location.index).is_err() {
             return;
         }
     }
@@ -48,7 +48,7 @@ fn launch(program: &Program, choices: u8) -> Launch {
     };
     let mut launch = Launch::new(grid);
     launch.budget = 500;
-    launch.finds_unwritten_reads = is_chosen(3) && is_chosen(4);
+    launch.check_unwritten = is_chosen(3) && is_chosen(4);
     for (index, parameter) in program.parameters().iter().enumerate() {
         let argument = match parameter.kind {
             ParameterKind::Surface if is_chosen(6 + index) => {

@@ -47,10 +47,10 @@ use std::sync::{Arc, OnceLock};
 pub use diff::{Comparison, diff};
 pub use edit::{Edited, HeaderUpdate};
 pub use entry::{Description, Entry, Part};
-#[cfg(feature = "pack")]
-pub use formats::Members;
 #[cfg(feature = "host")]
 pub(crate) use formats::read_visa_header;
+#[cfg(feature = "pack")]
+pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
 pub use open::OpenOptions;
 #[cfg(feature = "host")]
@@ -58,7 +58,7 @@ pub(crate) use search::search;
 
 #[cfg(feature = "pack")]
 pub use self::pack_folder::PackFolder;
-pub use crate::container::c_source::{Convention, GeneratedFile, NewSource, Word, new_source};
+pub use crate::container::c_source::{Convention, GeneratedFile, NewSource, Word};
 use crate::{Blob, Error, Result};
 
 /// What sort of file a [`File`] is, by its content.

@@ -47,8 +47,8 @@ impl OpenOptions {
     /// Keeps [`format`](Self::format) from reading a file as that format when it does not look
     /// like one. That suits the files of a folder, of which most hold nothing.
     #[must_use]
-    pub fn only_recognised(self) -> Self {
-        Self { only_recognised: true, ..self }
+    pub fn only_recognised(self, only_recognised: bool) -> Self {
+        Self { only_recognised, ..self }
     }
 
     /// Makes every other array of numbers, and every other sized symbol, an entry of the format

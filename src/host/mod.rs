@@ -24,8 +24,8 @@ use std::ops::Range;
 pub use diff::{Compared, diff};
 pub use scan::{Sighting, scan};
 
-use crate::file::{Entry, File, Format, OpenOptions};
-pub use crate::file::{FileKind as HostKind, Word, new_source};
+use crate::file::{Entry, File, Format, NewSource, OpenOptions};
+pub use crate::file::{FileKind as HostKind, Word};
 use crate::visa::Object;
 use crate::{Blob, Error, Finding, Name, Result};
 
@@ -188,4 +188,23 @@ impl Host {
         self.file.write_outline(entries, &mut text).expect("it reads and writes only memory");
         text.into()
     }
+}
+
+/// Writes a source that defines `bytes` as the array `symbol`, and their number as `symbol_SIZE`.
+///
+/// Compiled as C or as C++, it exports the same two symbols.
+///
+/// ```
+/// use isakit::host::{Word, new_source};
+///
+/// let source = new_source("TABLE", Word::U32, &[1, 2, 3, 4, 5])?;
+/// assert!(source.contains("TABLE_SIZE = 5;") && source.contains("0x04030201, 0x00000005,"));
+/// # Ok::<(), isakit::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If `symbol` is no identifier or is reserved in either language, or if `bytes` is empty.
+pub fn new_source(symbol: &str, word: Word, bytes: &[u8]) -> Result<String> {
+    Ok(NewSource::new(symbol).word(word).source(bytes)?.into_text())
 }

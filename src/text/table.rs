@@ -6,12 +6,6 @@ use std::fmt::{self, Display};
 const WIDEST_COLUMN: usize = 60;
 
 /// Rows under headings. A table without rows displays as nothing.
-///
-/// ```
-/// let rows = [["fill".to_owned(), "8".to_owned()]];
-/// let table = isakit::text::Table::new(["kernel", ">size"], rows);
-/// assert_eq!(table.to_string(), "kernel  size\nfill       8\n");
-/// ```
 #[derive(Clone, Debug)]
 pub struct Table<const N: usize> {
     headings: [&'static str; N],
@@ -42,7 +36,7 @@ impl<const N: usize> Table<N> {
     }
 
     /// Puts two spaces before each line.
-    #[must_use]
+    #[allow(dead_code, reason = "the program compiles this file too, and indents no table")]
     pub fn indented(self) -> Self {
         Self { indent: "  ", ..self }
     }
@@ -58,4 +52,10 @@ impl<const N: usize> Table<N> {
         });
         cells.join("  ").trim_end().to_owned()
     }
+}
+
+#[test]
+fn columns_are_aligned_left_or_right() {
+    let table = Table::new(["kernel", ">size"], [["fill".to_owned(), "8".to_owned()]]);
+    assert_eq!(table.to_string(), "kernel  size\nfill       8\n");
 }

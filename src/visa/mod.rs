@@ -17,7 +17,7 @@ mod describe;
 mod diff;
 mod edit;
 mod explain;
-mod footprint;
+pub mod footprint;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
 mod gpu;
@@ -44,7 +44,6 @@ pub use check::{KernelPool, Loader};
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
 pub use edit::Duplicates;
 pub use explain::{Field, explain};
-pub use footprint::{Content, Footprint, Owner};
 pub use gpu::Gpu;
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{

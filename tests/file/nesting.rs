@@ -2,7 +2,8 @@
 
 use isakit::ErrorKind;
 use isakit::amdhsa::{self, Place};
-use isakit::file::{Document, File, FileKind, Format, OpenOptions, Word, new_source};
+use isakit::file::{Document, File, FileKind, Format, OpenOptions, Word};
+use isakit::host::new_source;
 
 use crate::common::{read, repository_path};
 

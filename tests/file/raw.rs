@@ -1,6 +1,7 @@
 //! Raw arrays, and the checks of native code.
 
-use isakit::file::{File, Format, OpenOptions, Word, new_source};
+use isakit::file::{File, Format, OpenOptions, Word};
+use isakit::host::new_source;
 use isakit::raw::{Content, Raw};
 use isakit::visa::Object;
 use proptest::prelude::*;

@@ -68,7 +68,7 @@ fn values_are_shown_by_name() {
 #[test]
 #[cfg(feature = "cli")]
 fn the_footprint_follows_the_format() {
-    use isakit::visa::{Content, Owner};
+    use isakit::visa::footprint::{Content, Owner};
 
     let parts = Object::parse(small()).unwrap().footprint().unwrap();
     let parts: Vec<_> = parts.iter().map(|part| (part.owner, part.content, part.size)).collect();

@@ -6,10 +6,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
 use isakit::file::{Entry, File, FileKind, Format, GeneratedFile};
-use isakit::text::counted;
 use same_file::Handle;
 
 use crate::input::{is_standard_stream, label};
+use crate::text::counted;
 use crate::ui::shell_word;
 
 /// Every file that the command has read. They are recorded as they are opened, so that no command

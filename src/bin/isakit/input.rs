@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 use isakit::callable::Layout;
 use isakit::file::{Document, Entry, File, FileKind, Format, OpenOptions};
-use isakit::text::json_text;
 use isakit::{Blob, printable};
 use serde_json::Value;
 
 use crate::select::WithNames;
+use crate::text::json_text;
 use crate::{Status, guard, json, output, tree, ui};
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -60,7 +60,7 @@ impl Input {
 
     /// Opens one of the many files of a folder. `--format` only picks from what it holds.
     pub fn open_in_folder(path: &Path, options: &OpenOptions) -> Result<Self> {
-        Self::open(path, &options.clone().text_limit(tree::LARGEST_TEXT).only_recognised())
+        Self::open(path, &options.clone().text_limit(tree::LARGEST_TEXT).only_recognised(true))
     }
 
     /// A file that has been read already.

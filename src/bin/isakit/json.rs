@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use isakit::text::json_text;
 use isakit::{Change, Finding};
 use serde_json::{Value, json};
+
+use crate::text::json_text;
 
 /// Writes a JSON document on one line, with nothing in it that could steer a terminal.
 pub fn write_line(out: &mut dyn Write, document: impl ToString) -> io::Result<()> {

@@ -8,6 +8,7 @@ mod json;
 mod native;
 mod output;
 mod select;
+mod text;
 mod tools;
 mod tree;
 mod ui;

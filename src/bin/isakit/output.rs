@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::{File, GeneratedFile};
-use isakit::text::counted;
 use serde_json::{Value, json};
 
 use crate::input::{is_standard_stream, label};
+use crate::text::counted;
 use crate::{Status, guard, json, ui};
 
 const BINARY_ON_TERMINAL: &str = "the output is binary; redirect it, or name a file with -o";

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
-use isakit::text::{counted, some_of, suggestion};
 use isakit::visa::{Gpu, Kernel, Object, Platform};
 use isakit::{ErrorKind, parse_integer, printable};
+
+use crate::text::{counted, some_of, suggestion};
 
 // The `--kernel` option.
 #[derive(clap::Args)]

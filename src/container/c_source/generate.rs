@@ -46,25 +46,6 @@ impl FromStr for Word {
     }
 }
 
-/// Writes a source that defines `bytes` as the array `symbol`, and their number as `symbol_SIZE`.
-///
-/// Compiled as C or as C++, it exports the same two symbols.
-///
-/// ```
-/// use isakit::host::{Word, new_source};
-///
-/// let source = new_source("TABLE", Word::U32, &[1, 2, 3, 4, 5])?;
-/// assert!(source.contains("TABLE_SIZE = 5;") && source.contains("0x04030201, 0x00000005,"));
-/// # Ok::<(), isakit::Error>(())
-/// ```
-///
-/// # Errors
-///
-/// If `symbol` is no identifier or is reserved in either language, or if `bytes` is empty.
-pub fn new_source(symbol: &str, word: Word, bytes: &[u8]) -> Result<String> {
-    Ok(NewSource::new(symbol).word(word).source(bytes)?.into_text())
-}
-
 /// What the code that uses an array expects of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

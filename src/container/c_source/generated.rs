@@ -31,7 +31,8 @@ impl GeneratedFile {
         &self.text
     }
 
-    pub(super) fn into_text(self) -> String {
+    #[cfg(feature = "host")]
+    pub(crate) fn into_text(self) -> String {
         self.text
     }
 

@@ -28,7 +28,7 @@ use std::ops::Range;
 
 #[cfg(feature = "pack")]
 pub(crate) use generate::check_identifier;
-pub use generate::{Convention, NewSource, Word, new_source};
+pub use generate::{Convention, NewSource, Word};
 pub use generated::GeneratedFile;
 pub(crate) use lengths::Lengths;
 

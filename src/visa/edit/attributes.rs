@@ -24,7 +24,7 @@ impl Body {
 
     /// The name that a person means by `typed`: that of one of this body's attributes or of a
     /// well-known one, in any letter case, and else `typed` itself.
-    pub fn attribute_name<'a>(&'a self, typed: &'a str) -> &'a [u8] {
+    pub fn resolve_attribute_name<'a>(&'a self, typed: &'a str) -> &'a [u8] {
         let typed = typed.trim().as_bytes();
         let names = || self.attributes.iter().filter_map(|it| self.strings.get(it.name));
         if AttributeType::well_known(typed).is_some() || names().any(|name| name == typed) {

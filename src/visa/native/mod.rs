@@ -83,7 +83,7 @@ pub fn instructions(code: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The offset of the instruction that `code` ends inside, if it is not whole.
-pub fn cut_at(code: &[u8]) -> Option<usize> {
+pub fn truncated_at(code: &[u8]) -> Option<usize> {
     Instructions::of(code).cut_at()
 }
 

@@ -43,13 +43,13 @@ impl<'a> Start<'a> {
         if let Some(id) = launch.trace.filter(|id| !is_inside(id)) {
             return Err(Error::not_found(format!("the launch has no thread {id}")));
         }
-        let mut written = vec![false; if launch.finds_unwritten_reads { shared.bytes } else { 0 }];
+        let mut written = vec![false; if launch.check_unwritten { shared.bytes } else { 0 }];
         written.iter_mut().take(shared.predefined_end).for_each(|byte| *byte = true);
         let registers = Registers {
             bytes: vec![0; shared.bytes],
             predicates: vec![0; shared.predicates],
             addresses: vec![Default::default(); shared.addresses],
-            written: launch.finds_unwritten_reads.then_some(written),
+            written: launch.check_unwritten.then_some(written),
             trace: None,
         };
         let mut start = Self {

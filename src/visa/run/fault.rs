@@ -19,7 +19,7 @@ pub enum Failure {
 
 /// What stopped a thread, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("thread {thread}: {message}\n  {place}")]
+#[error("thread {thread}: {message}\n  {location}")]
 #[non_exhaustive]
 pub struct Fault {
     /// The broad cause.
@@ -29,7 +29,7 @@ pub struct Fault {
     /// The thread.
     pub thread: ThreadId,
     /// The instruction.
-    pub place: Place,
+    pub location: CodeLocation,
 }
 
 /// An instruction that is a [`Fault`] for any thread that reaches it.
@@ -41,7 +41,7 @@ pub struct Obstacle {
     /// Why it cannot run.
     pub message: String,
     /// The instruction.
-    pub place: Place,
+    pub location: CodeLocation,
 }
 
 /// The broad cause of a [`Fault`].
@@ -84,7 +84,7 @@ impl FaultKind {
 /// An instruction of a kernel or a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct CodeLocation {
     /// The kernel or function.
     pub body: Name,
     /// Its position in that body's code, from 0, as `diff` counts.
@@ -97,7 +97,7 @@ pub struct Place {
     pub line: Option<u32>,
 }
 
-impl Display for Place {
+impl Display for CodeLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]: {}", self.body, self.index, self.text)?;
         match (&self.file, self.line) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use super::{Place, Surface};
+use super::{CodeLocation, Surface};
 use crate::limits;
 
 /// The threads of a launch.
@@ -75,7 +75,7 @@ pub struct Launch {
     /// The most instructions that one thread may run.
     pub budget: u64,
     /// Whether reading a variable or local memory that was never written is a fault.
-    pub finds_unwritten_reads: bool,
+    pub check_unwritten: bool,
     /// The thread whose instructions an [`Observer`] is shown.
     pub trace: Option<ThreadId>,
     /// The most cores to use, or 0 for all. The result does not depend on it.
@@ -87,7 +87,7 @@ impl Launch {
     /// A launch without arguments.
     pub fn new(grid: Grid) -> Self {
         let (budget, arguments) = (limits::RUN_BUDGET, BTreeMap::new());
-        Self { grid, budget, finds_unwritten_reads: false, trace: None, cores: 0, arguments }
+        Self { grid, budget, check_unwritten: false, trace: None, cores: 0, arguments }
     }
 
     /// Gives a value to the kernel's input at `index`.
@@ -120,7 +120,7 @@ impl Observer for () {}
 #[non_exhaustive]
 pub struct Step {
     /// The instruction.
-    pub place: Place,
+    pub location: CodeLocation,
     /// What it wrote, as text. A lane that was off is `_`.
     pub written: Vec<String>,
 }

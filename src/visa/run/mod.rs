@@ -48,7 +48,7 @@ mod symbols;
 mod thread;
 mod translate;
 
-pub use fault::{Failure, Fault, FaultKind, Obstacle, Place};
+pub use fault::{CodeLocation, Failure, Fault, FaultKind, Obstacle};
 pub use launch::{Argument, Grid, Launch, Observer, Step, ThreadId};
 pub use parameter::{Parameter, ParameterKind};
 pub use program::Program;

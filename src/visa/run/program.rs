@@ -8,7 +8,9 @@ use super::bind::Start;
 use super::op::{Action, Op};
 use super::shortcut::Shortcut;
 use super::symbols::{Locals, Shared};
-use super::{Argument, Failure, Launch, Observer, Obstacle, Parameter, Place, Surface, link};
+use super::{
+    Argument, CodeLocation, Failure, Launch, Observer, Obstacle, Parameter, Surface, link,
+};
 use crate::visa::inst::Instruction;
 use crate::visa::text::Scope;
 use crate::visa::{Body, Object, Relocations};
@@ -73,7 +75,7 @@ impl Program {
         let obstacle = |(position, cause): (usize, &super::fault::Stop)| Obstacle {
             kind: cause.kind,
             message: cause.message.clone(),
-            place: self.place(position),
+            location: self.location(position),
         };
         stops.take(limits::FINDINGS_PER_RULE).map(obstacle).collect()
     }
@@ -108,7 +110,7 @@ impl Program {
         outcome.map_err(Failure::Fault)
     }
 
-    pub(super) fn place(&self, position: usize) -> Place {
+    pub(super) fn location(&self, position: usize) -> CodeLocation {
         let site = &self.sites[position];
         let Linked { name, body, relocations, scope, .. } = &self.bodies[site.body];
         let mut text = String::new();
@@ -122,7 +124,7 @@ impl Program {
             .file
             .and_then(|index| body.strings.get(index))
             .map(|file| Name::from(file.to_vec()));
-        Place { body: name.clone(), index: site.index, text, file, line: site.line }
+        CodeLocation { body: name.clone(), index: site.index, text, file, line: site.line }
     }
 }
 

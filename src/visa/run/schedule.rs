@@ -161,7 +161,7 @@ impl Start<'_> {
     }
 
     fn fault(&self, thread: &Thread, stop: Cause) -> Box<Fault> {
-        let place = self.program.place(thread.current);
-        Box::new(Fault { kind: stop.kind, message: stop.message, thread: thread.id, place })
+        let location = self.program.location(thread.current);
+        Box::new(Fault { kind: stop.kind, message: stop.message, thread: thread.id, location })
     }
 }

@@ -75,7 +75,7 @@ impl Thread {
             let pause = self.step(&program.ops[self.current], core, mode_offset)?;
             if let Some(written) = &mut self.registers.trace {
                 observer.step(Step {
-                    place: program.place(self.current),
+                    location: program.location(self.current),
                     written: std::mem::take(written),
                 });
             }

@@ -132,7 +132,7 @@ fn a_fault_has_its_thread_and_its_line_and_saves_nothing() {
         assert!(text.contains("brighten.cpp:4"), "{text}");
         let line = json(&sandbox, 1, &command);
         assert_eq!((&line["verdict"], &line["fault"]["kind"]), (&json!("fault"), &json!(kind)));
-        assert_eq!(line["fault"]["place"]["line"], 4);
+        assert_eq!(line["fault"]["location"]["line"], 4);
         assert!(!sandbox.path("out.raw").exists());
     }
     let listed = json(&sandbox, 0, "isakit run send.isa --list");
@@ -162,7 +162,7 @@ fn a_trace_has_one_thread_and_outlives_its_reader() {
     let text = sandbox.ok(&format!("{command} --json")).stdout;
     let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let is_add = |line: &Value| {
-        line["step"]["place"]["text"].as_str().is_some_and(|it| it.starts_with("add"))
+        line["step"]["location"]["text"].as_str().is_some_and(|it| it.starts_with("add"))
     };
     let adds = Vec::from_iter(lines.filter(is_add));
     let sums = brightened(10);

@@ -152,7 +152,7 @@ fn an_attribute_means_the_same_in_text_in_json_and_in_an_edit() {
         assert_eq!(Object::from_json(&json).ok().map(of), expected, "build {name}={value}");
 
         let mut body = body(&kernel(""));
-        let known = body.attribute_name(name).to_vec();
+        let known = body.resolve_attribute_name(name).to_vec();
         let read = body.parse_attribute(&known, Some(value));
         let set = read.and_then(|value| body.set_attribute(&known, value));
         assert_eq!(set.ok().map(|()| stored(&body)), expected, "attr set {name}={value}");

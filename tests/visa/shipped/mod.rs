@@ -60,7 +60,7 @@ fn each_kernel_has_a_launch_or_names_the_hardware_that_it_needs() {
         let obstacles = program.obstacles();
         let names_hardware = |obstacle: &Obstacle| {
             let is_named =
-                |name| obstacle.message.contains(name) && obstacle.place.text.contains(name);
+                |name| obstacle.message.contains(name) && obstacle.location.text.contains(name);
             obstacle.kind == FaultKind::Unsupported && (is_named("raw_send") || is_named("vme_"))
         };
         assert!(obstacles.iter().any(names_hardware), "{kernel} of {object}: {obstacles:?}");

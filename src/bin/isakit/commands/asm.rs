@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use isakit::file::Format;
-use isakit::text::counted;
 use isakit::visa::Platform;
 use isakit::visa::text::{Assembly, Diagnostic, Diagnostics, assemble, assemble_for};
 use serde_json::json;
@@ -12,6 +11,7 @@ use crate::Status;
 use crate::edit::Saving;
 use crate::input::{self, ObjectChoice};
 use crate::select::platform;
+use crate::text::counted;
 use crate::ui::{self, ERROR, styled};
 
 #[derive(clap::Args)]

@@ -1,10 +1,10 @@
 use anyhow::{Context, Result, anyhow};
-use isakit::text::suggestion;
 use isakit::visa::{AttributeType, Body};
 
 use crate::Status;
 use crate::edit::Target;
 use crate::select::{KernelChoice, WithNames};
+use crate::text::suggestion;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -47,7 +47,7 @@ impl Command {
                 let (name, text) = assignment
                     .split_once('=')
                     .map_or((&*assignment, None), |(name, text)| (name, Some(text)));
-                let name = kernel.body.attribute_name(name).to_vec();
+                let name = kernel.body.resolve_attribute_name(name).to_vec();
                 let old = kernel.body.attribute(&name);
                 let value = ty.map_or_else(
                     || kernel.body.parse_attribute(&name, text),
@@ -67,7 +67,7 @@ impl Command {
             }),
             Self::Remove { target, kernel, name } => target.edit_visa(|object| {
                 let kernel = kernel.of_mut(object)?;
-                let name = kernel.body.attribute_name(&name).to_vec();
+                let name = kernel.body.resolve_attribute_name(&name).to_vec();
                 let removed = kernel.body.remove_attribute(&name);
                 let old = removed.map_err(|error| {
                     anyhow!("{error}{}", suggestion(&name, names(&kernel.body)))

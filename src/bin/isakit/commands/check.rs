@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use isakit::Finding;
 use isakit::file::{Entry, Format, OpenOptions};
-use isakit::text::counted;
 use isakit::visa::{Gpu, KernelPool, Loader, Object};
 use serde_json::{Value, json};
 
 use crate::input::{Input, Reading};
 use crate::select::{WithNames, gpu};
+use crate::text::counted;
 use crate::tree::{self, Links};
 use crate::{Status, json, output, ui};
 

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use anstyle::Style;
 use anyhow::{Context, Result};
 use isakit::file::Format;
-use isakit::text::counted;
 use isakit::visa::{self, Field};
 
 use crate::input::{Input, Source};
+use crate::text::counted;
 use crate::ui::{ERROR, FAINT, NAME, styled};
 use crate::{Status, output};
 

@@ -3,7 +3,6 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use isakit::Blob;
 use isakit::file::Format;
-use isakit::text::counted;
 use isakit::visa::{Object, Platform};
 
 use super::gen_compile::Compile;
@@ -12,6 +11,7 @@ use crate::edit::Target;
 use crate::input::Source;
 use crate::output::Report;
 use crate::select::{KernelChoice, platform};
+use crate::text::counted;
 use crate::ui;
 use crate::{Status, input};
 

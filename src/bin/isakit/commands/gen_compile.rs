@@ -3,7 +3,6 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::text::{counted, some_of};
 use isakit::visa::native::CleanCopy;
 use isakit::visa::{Gpu, Kernel, Object, Platform};
 
@@ -11,6 +10,7 @@ use super::gen_binary::edit_platforms;
 use crate::Status;
 use crate::edit::Target;
 use crate::select::{KernelChoice, gpu};
+use crate::text::{counted, some_of};
 use crate::tools::{GenxIr, TimeLimit};
 use crate::ui;
 

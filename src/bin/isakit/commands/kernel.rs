@@ -3,13 +3,13 @@ use std::ffi::OsString;
 use anyhow::{Context, Result};
 use isakit::Name;
 use isakit::file::Format;
-use isakit::text::counted;
 use isakit::visa::Object;
 
 use crate::edit::{Destination, Target};
 use crate::input::{Input, Source};
 use crate::output::Report;
 use crate::select::KernelChoice;
+use crate::text::counted;
 use crate::{Status, guard};
 
 #[derive(clap::Subcommand)]

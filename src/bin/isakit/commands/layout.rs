@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 
 use isakit::Name;
-use isakit::text::{Table, json_text};
-use isakit::visa::{Footprint, Object, Owner};
+use isakit::visa::Object;
+use isakit::visa::footprint::{Footprint, Owner};
 use serde_json::{Value, json};
+
+use crate::text::{Table, json_text};
 
 /// The length of the largest part's bar, in characters.
 const LONGEST_BAR: usize = 32;

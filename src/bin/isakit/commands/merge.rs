@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::Format;
-use isakit::text::counted;
 use isakit::visa::{Duplicates, Object};
 
 use crate::edit::Destination;
 use crate::input::{self, Input, ObjectChoice};
 use crate::output::Report;
+use crate::text::counted;
 use crate::{Status, guard};
 
 /// Each merge looks at every name so far, so many files are first joined in batches. This is the

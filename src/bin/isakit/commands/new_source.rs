@@ -6,11 +6,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use isakit::Blob;
 use isakit::file::{self, Convention, FileKind, GeneratedFile, PackFolder, Word};
 use isakit::pack::Pack;
-use isakit::text::counted;
 
 use crate::edit::Saving;
 use crate::input::{self, FormatChoice, Input, ObjectChoice, is_standard_stream, label};
 use crate::select::{WithNames, number};
+use crate::text::counted;
 use crate::{Status, guard, ui};
 
 #[derive(clap::Args)]

@@ -1,10 +1,10 @@
 use anyhow::{Context, Result, ensure};
 use isakit::file::Format;
-use isakit::text::counted;
 use isakit::visa::{Object, Version};
 
 use crate::edit::Target;
 use crate::input::{FormatChoice, Input};
+use crate::text::counted;
 use crate::{Status, guard};
 
 #[derive(clap::Args)]

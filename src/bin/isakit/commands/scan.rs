@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use isakit::file::{Entry, FileKind, OpenOptions};
-use isakit::text::{Table, counted};
 use serde_json::{Value, json};
 
 use crate::input::{FormatChoice, Input};
+use crate::text::{Table, counted};
 use crate::tree::{self, Links};
 use crate::{Status, json, output, ui};
 
@@ -58,7 +58,7 @@ impl Args {
         }
         let options = self.format.options().all(self.all).text_limit(tree::LARGEST_TEXT);
         // A file that is named is read as --format says, and one in a folder only if it looks so.
-        let in_folder = options.clone().only_recognised();
+        let in_folder = options.clone().only_recognised(true);
         let scan = |path: &PathBuf| {
             self.scan(path, if self.paths.contains(path) { &options } else { &in_folder })
         };

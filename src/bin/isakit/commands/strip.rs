@@ -1,8 +1,8 @@
 use anyhow::Result;
-use isakit::text::counted;
 
 use crate::Status;
 use crate::edit::Target;
+use crate::text::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

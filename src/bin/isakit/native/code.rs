@@ -7,14 +7,14 @@ use isakit::Blob;
 use isakit::file::{Document, Entry, Format, Members};
 use isakit::pack::Table;
 use isakit::raw::Raw;
-use isakit::text::counted;
-use isakit::visa::native::{cut_at, instructions};
+use isakit::visa::native::{instructions, truncated_at};
 use isakit::visa::{Object, Platform};
 
 use super::listing::{Line, Listing};
 use super::select::platform_in_name;
 use super::{Selection, constants, split_padding};
 use crate::input::Input;
+use crate::text::counted;
 use crate::tools::Iga;
 use crate::ui;
 
@@ -132,7 +132,7 @@ impl Code {
         if matches!(self.place, Place::GenBinary { .. }) {
             return Ok(&self.bytes);
         }
-        if let Some(at) = cut_at(&self.bytes) {
+        if let Some(at) = truncated_at(&self.bytes) {
             bail!("this is not whole native code: it ends inside the instruction at {at:#x}");
         }
         let (code, _) = split_padding(&self.bytes);

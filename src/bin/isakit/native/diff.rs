@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use isakit::Blob;
-use isakit::file::{Entry, Format};
+use isakit::file::{ChangedCode, Entry, Format};
 use isakit::raw::{Content, Raw};
-use isakit::text::counted;
 use isakit::visa::native::instructions;
 use isakit::visa::{Object, Platform};
 use similar::{Algorithm, DiffOp, DiffTag};
@@ -16,6 +15,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use super::listing::Listing;
 use super::select::{platform, platform_in_name};
 use super::split_padding;
+use crate::text::counted;
 use crate::tools::{Iga, IgaChoice};
 
 /// After this long, the rest of an alignment is still right, but no longer the shortest.
@@ -75,8 +75,12 @@ impl Differ {
         Ok(match new.format() {
             Format::Visa => gen_binaries(&old.parse()?, &new.parse()?),
             Format::KernelPack | Format::KernelTable => {
-                let pair =
-                    |(subject, old, new)| Pair { subject, platform: self.platform, old, new };
+                let pair = |ChangedCode { subject, old, new, .. }| Pair {
+                    subject,
+                    platform: self.platform,
+                    old,
+                    new,
+                };
                 old.members()?.changed_code(&new.members()?).into_iter().map(pair).collect()
             }
             Format::Raw => {

@@ -27,6 +27,18 @@ pub struct Members {
     warnings: Vec<String>,
 }
 
+/// A member, or a kernel of a table, whose code differs between two packs or tables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ChangedCode {
+    /// What to call it, as in [`Change::subject`](crate::Change::subject).
+    pub subject: String,
+    /// Its old bytes.
+    pub old: Blob,
+    /// Its new bytes.
+    pub new: Blob,
+}
+
 #[derive(Clone, Debug)]
 enum Holder {
     Pack(Pack),
@@ -54,7 +66,7 @@ impl Members {
         }
     }
 
-    /// Swaps one member for `bytes` of any size, as [`Pack::replace`] does, and returns its lines.
+    /// Swaps one member for `bytes` of any size, as [`Pack::replace`] does, and returns its notes.
     /// Give the result to [`File::update`](crate::file::File::update).
     pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {
         match &mut self.holder {
@@ -67,14 +79,15 @@ impl Members {
         }
     }
 
-    /// The members and table kernels that differ in `new`, paired as [`Pack::diff`] pairs them: what
-    /// to call each, its old bytes and its new bytes. Link files and patch information are left out.
-    pub fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
-        match (&self.holder, &new.holder) {
+    /// The members and table kernels that differ in `new`, paired as [`Pack::diff`] pairs them.
+    /// Link files and patch information are left out.
+    pub fn changed_code(&self, new: &Self) -> Vec<ChangedCode> {
+        let changed = match (&self.holder, &new.holder) {
             (Holder::Pack(old), Holder::Pack(new)) => old.changed_code(new),
             (Holder::Table(old), Holder::Table(new)) => old.changed_code(new),
             _ => Vec::new(),
-        }
+        };
+        changed.into_iter().map(|(subject, old, new)| ChangedCode { subject, old, new }).collect()
     }
 
     /// Every member that is not empty, named after its slot and then its name, as in `007_Blend`.

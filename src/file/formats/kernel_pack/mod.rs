@@ -7,7 +7,7 @@ pub(super) mod search;
 use std::fmt::Write;
 use std::ops::Range;
 
-pub use members::Members;
+pub use members::{ChangedCode, Members};
 use serde_json::{Value, json};
 
 use super::{Context, Handler, Start, Summary};

@@ -50,11 +50,11 @@ fn each_fault_names_its_thread_instruction_and_line() {
         );
         let mut kernel = Kernel::new(GIVEN, &code);
         kernel.launch.grid = Grid::groups([1, 1], [4, 1]);
-        (kernel.launch.budget, kernel.launch.finds_unwritten_reads) = (1000, kind == Unwritten);
+        (kernel.launch.budget, kernel.launch.check_unwritten) = (1000, kind == Unwritten);
         let fault = kernel.fault();
         assert_eq!((fault.kind, fault.thread), (kind, ThreadId { x: 2, y: 0 }), "{fault}");
         assert!(fault.message.contains(message), "{fault}");
-        assert!(fault.place.text.contains(last.split(' ').next().unwrap()), "{fault}");
+        assert!(fault.location.text.contains(last.split(' ').next().unwrap()), "{fault}");
         assert!(fault.to_string().ends_with("k.cpp:42"), "{fault}");
     }
 }
@@ -64,11 +64,11 @@ fn what_does_not_run_is_no_fault() {
     let code = ".decl x v_type=G type=ud num_elts=4; setp (M1_NM, 8) p 0x1:uw; mov (M1, 1) >x 5:ud
         (p) mov (M1, 8) >r $x; jmp (M1, 1) end; raw_send (M1, 8) 0x2 1 1 0x0:ud a.0 r.0; end:";
     let mut kernel = Kernel::new(GIVEN, code);
-    kernel.launch.finds_unwritten_reads = true;
+    kernel.launch.check_unwritten = true;
     kernel.compare("r:ud 5 0").unwrap();
     let obstacles = kernel.program.obstacles();
     assert_eq!(
-        Vec::from_iter(obstacles.iter().map(|it| (it.kind, it.place.index))),
+        Vec::from_iter(obstacles.iter().map(|it| (it.kind, it.location.index))),
         [(Unsupported, 5)]
     );
 }
@@ -76,15 +76,15 @@ fn what_does_not_run_is_no_fault() {
 #[test]
 fn code_must_end_in_a_return() {
     let fault = Kernel::new("", "call (M1_NM, 1) s --- .function \"s\"").fault();
-    assert_eq!((fault.kind, fault.place.text.as_str()), (Invalid, "the end of the code"));
+    assert_eq!((fault.kind, fault.location.text.as_str()), (Invalid, "the end of the code"));
 }
 
 #[test]
 fn a_trace_shows_what_one_thread_wrote() {
     struct Steps(Vec<String>);
     impl Observer for Steps {
-        fn step(&mut self, Step { place, written, .. }: Step) {
-            self.0.push(format!("{} {}", place.index, written.join(" ")));
+        fn step(&mut self, Step { location, written, .. }: Step) {
+            self.0.push(format!("{} {}", location.index, written.join(" ")));
         }
     }
     let code = "add (M1, 2) >r $a @%thread_x; cmp.lt (M1, 2) p $r 0:w; (p) mov (M1, 2) >f $r; oword_ld (1) mem 0:ud a.0";

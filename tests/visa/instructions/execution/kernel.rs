@@ -181,7 +181,7 @@ pub fn check<T: AsRef<str>>(cases: &[(T, T, T)]) {
         let outcome = Kernel::assemble(given, code).map_err(|error| error.to_string()).and_then(
             |mut kernel| {
                 kernel.compare(expected)?;
-                kernel.launch.finds_unwritten_reads = true;
+                kernel.launch.check_unwritten = true;
                 kernel.compare(expected)
             },
         );

@@ -1,11 +1,11 @@
 use anyhow::{Context, Result, anyhow, bail};
 use isakit::amdhsa::{Object, Place};
 use isakit::file::Format;
-use isakit::text::{counted, some_of, suggestion};
 use isakit::{Error, ErrorKind, parse_integer, printable};
 
 use crate::Status;
 use crate::edit::Target;
+use crate::text::{counted, some_of, suggestion};
 
 /// Set values in the metadata, and in the kernel descriptor where that repeats them
 #[derive(clap::Args)]

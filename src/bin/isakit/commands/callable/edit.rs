@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use isakit::callable::Callable;
-use isakit::text::counted;
 
 use super::{Signature, Slots, func_id, read_child};
 use crate::edit::Target;
 use crate::select::number;
+use crate::text::counted;
 use crate::{Status, input};
 
 #[derive(clap::Args)]

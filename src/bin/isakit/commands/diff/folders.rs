@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::OpenOptions;
-use isakit::text::some_of;
 
 use super::{Args, Report};
 use crate::input::{Input, label};
+use crate::text::some_of;
 use crate::tree::{self, Links};
 use crate::{Status, ui};
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use isakit::file::Format;
-use isakit::text::json_text;
 use isakit::visa::text::{Disassembly, Listed, disassemble_kernel, disassemble_to, graph, list};
 use isakit::visa::{Body, Object, Relocations};
 use isakit::{Error, Name};
@@ -14,6 +13,7 @@ use serde_json::json;
 use self::highlight::Highlighter;
 use crate::input::Source;
 use crate::select::KernelChoice;
+use crate::text::json_text;
 use crate::{Status, input, json, output, ui};
 
 #[derive(clap::Args)]

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::{Document, Entry, Format, OpenOptions};
-use isakit::text::some_of;
 use isakit::visa::{Gpu, Object};
 
 use self::editor::{Draft, ask};
@@ -16,6 +15,7 @@ use crate::input::{Input, Source, is_standard_stream, label};
 use crate::native::{Code, EditOptions};
 use crate::output::Report;
 use crate::select::number;
+use crate::text::some_of;
 use crate::tools::GenxIr;
 use crate::{Status, ui};
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use isakit::text::counted;
 use isakit::visa::text::{Assembly, Diagnostic, disassemble};
 use isakit::visa::{Object, Platform};
 
 use crate::commands::asm::{assemble_text, show_mistake};
+use crate::text::counted;
 use crate::ui;
 
 /// An object's text, of which the user sees one kernel's declarations and code.

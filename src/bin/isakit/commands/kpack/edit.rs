@@ -3,10 +3,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use isakit::file::Format;
 use isakit::kpack::Archive;
-use isakit::text::counted;
 
 use super::Compression;
 use crate::edit::Target;
+use crate::text::counted;
 use crate::{Status, input};
 
 #[derive(clap::Args)]

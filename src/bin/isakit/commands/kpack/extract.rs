@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::text::counted;
 
 use super::open;
 use crate::Status;
 use crate::input::Source;
 use crate::output::Report;
+use crate::text::counted;
 use crate::ui;
 
 /// Write one payload, decompressed, reading no other

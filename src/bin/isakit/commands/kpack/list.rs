@@ -1,8 +1,8 @@
 use anyhow::Result;
-use isakit::text::Table;
 
 use super::open;
 use crate::input::Source;
+use crate::text::Table;
 use crate::{Status, json, output};
 
 /// List the entries, reading only the table of contents

@@ -14,11 +14,11 @@ use anyhow::{Context, Result, ensure};
 use isakit::file::{Entry, Format};
 use isakit::kpack::{Archive, Reader, Scheme};
 use isakit::printable;
-use isakit::text::counted;
 
 use crate::Status;
 use crate::input::{Input, ObjectChoice, Source};
 use crate::output::Report;
+use crate::text::counted;
 use crate::ui;
 
 #[derive(clap::Subcommand)]

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use isakit::text::json_text;
 use serde_json::json;
 
 use super::{NamesChoice, architecture, read};
+use crate::text::json_text;
 use crate::ui::{NAME, styled};
 use crate::{Status, input, json, output};
 

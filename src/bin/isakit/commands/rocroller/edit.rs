@@ -1,12 +1,12 @@
 use anyhow::{Context, Result};
 use isakit::rocroller::{Architecture, Field, Numbering, Table};
-use isakit::text::counted;
 
 use super::{
     NamesChoice, TargetChoice, architecture, capability_id, open, targets, with_mnemonics,
 };
 use crate::Status;
 use crate::edit::Target;
+use crate::text::counted;
 
 /// Set a target's capabilities, or the fields of one of its instructions
 #[derive(clap::Args)]

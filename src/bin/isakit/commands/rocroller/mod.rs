@@ -9,10 +9,10 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use isakit::file::Format;
 use isakit::rocroller::{Architecture, CapabilityId, Numbering, Table};
-use isakit::text::{some_of, suggestion};
 use isakit::{Error, ErrorKind};
 
 use crate::input::{Input, NamesChoice, ObjectChoice};
+use crate::text::{some_of, suggestion};
 use crate::{Status, input};
 
 #[derive(clap::Subcommand)]

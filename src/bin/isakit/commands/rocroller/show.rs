@@ -2,13 +2,12 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 use isakit::rocroller::{Architecture, CapabilityId, Field, Instruction, Numbering};
-use isakit::text::json_text;
 use serde_json::{Value, json};
 
 use super::{NamesChoice, TargetChoice, capability_id, read, with_mnemonics};
 use crate::input::Source;
+use crate::text::{Table, json_text};
 use crate::{Status, input, json, output};
-use isakit::text::Table;
 
 /// Show a target's capabilities and instructions
 #[derive(clap::Args)]

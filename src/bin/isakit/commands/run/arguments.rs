@@ -5,7 +5,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
-use isakit::text::{counted, some_of};
 use isakit::visa::run::{Argument, Parameter, ParameterKind, Surface};
 
 use super::kernel::{Loaded, takes, takes_fractions};
@@ -13,6 +12,7 @@ use super::picture;
 use super::shape::Shape;
 use super::syntax::{Assignment, Value};
 use crate::input::{self, is_standard_stream, label};
+use crate::text::{counted, some_of};
 
 /// The bytes of all surfaces of a launch.
 const MOST_BYTES: usize = 1 << 30;

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use isakit::text::counted;
 use isakit::visa::run::Surface;
 use serde_json::{Value, json};
 
 use super::shape::{Plane, Shape};
+use crate::text::counted;
 
 /// How many differing elements of a plane are shown with their values.
 const SHOWN: usize = 5;

@@ -3,13 +3,13 @@
 use anyhow::{Context, Result, ensure};
 use isakit::Name;
 use isakit::file::Entry;
-use isakit::text::{counted, json_text};
 use isakit::visa::run::{Parameter, ParameterKind, Program};
 use isakit::visa::{Kernel, Object};
 use serde_json::{Value, json};
 
 use crate::input::Input;
 use crate::select;
+use crate::text::{counted, json_text};
 
 pub struct Loaded {
     pub program: Program,

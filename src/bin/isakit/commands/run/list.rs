@@ -3,16 +3,16 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use isakit::text::{Table, json_text};
 use isakit::visa::Object;
 use isakit::visa::run::{Obstacle, ParameterKind, Program};
 use isakit::{Name, printable};
 use serde_json::{Value, json};
 
 use super::kernel::takes;
-use super::watch::place_json;
+use super::watch::location_json;
 use crate::input::{Input, ObjectChoice};
 use crate::select::KernelChoice;
+use crate::text::{Table, json_text};
 use crate::{Status, json, output, ui};
 
 pub fn print(
@@ -56,8 +56,8 @@ fn write_text(out: &mut dyn Write, program: &isakit::Result<Program>) -> Result<
         true => writeln!(out, "can run")?,
         false => writeln!(out, "{cannot} past these instructions")?,
     }
-    for Obstacle { message, place, .. } in obstacles {
-        writeln!(out, "  {message}\n    {}", ui::styled(ui::FAINT, place))?;
+    for Obstacle { message, location, .. } in obstacles {
+        writeln!(out, "  {message}\n    {}", ui::styled(ui::FAINT, location))?;
     }
     let rows = program.parameters().iter().enumerate();
     let rows = rows.map(|(index, it)| [index.to_string(), it.name.to_string(), takes(it)]);
@@ -66,7 +66,7 @@ fn write_text(out: &mut dyn Write, program: &isakit::Result<Program>) -> Result<
 
 fn to_json(name: &Name, program: &isakit::Result<Program>) -> Value {
     let obstacles = Vec::from_iter(program.iter().flat_map(Program::obstacles).map(
-        |it| json!({"kind": it.kind.name(), "message": it.message, "place": place_json(&it.place)}),
+        |it| json!({"kind": it.kind.name(), "message": it.message, "location": location_json(&it.location)}),
     ));
     let inputs = program.iter().flat_map(Program::parameters).enumerate().map(|(index, it)| {
         let kind = match it.kind {

@@ -179,7 +179,7 @@ impl Args {
         };
         let mut launch = Launch::new(grid);
         launch.budget = self.budget.unwrap_or(launch.budget);
-        launch.finds_unwritten_reads = self.check_unwritten;
+        launch.check_unwritten = self.check_unwritten;
         launch.trace = self.trace;
         launch.cores = self.cores.map_or(0, usize::from);
         let mut surfaces = Vec::new();

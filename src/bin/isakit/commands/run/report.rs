@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use anyhow::Result;
-use isakit::text::{counted, json_text};
 use isakit::visa::run::{Fault, FaultKind, Launch, Surface};
 use serde_json::{Value, json};
 
@@ -12,8 +11,9 @@ use super::compare::{Difference, differences};
 use super::kernel::Loaded;
 use super::save::Saved;
 use super::shape::Shape;
-use super::watch::place_json;
+use super::watch::location_json;
 use crate::input::{is_standard_stream, label};
+use crate::text::{counted, json_text};
 use crate::{Status, json, output, ui};
 
 /// One kernel's run.
@@ -31,9 +31,9 @@ impl Run<'_> {
     }
 
     fn to_json(&self) -> Value {
-        let fault = self.fault.as_deref().map(|Fault { kind, message, thread, place, .. }| {
-            let (thread, place) = (json!({"x": thread.x, "y": thread.y}), place_json(place));
-            json!({"kind": kind.name(), "message": message, "thread": thread, "place": place})
+        let fault = self.fault.as_deref().map(|Fault { kind, message, thread, location, .. }| {
+            let (thread, location) = (json!({"x": thread.x, "y": thread.y}), location_json(location));
+            json!({"kind": kind.name(), "message": message, "thread": thread, "location": location})
         });
         let mut keys = self.kernel.keys.clone();
         keys["fault"] = fault.into();

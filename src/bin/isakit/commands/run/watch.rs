@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use isakit::text::json_text;
-use isakit::visa::run::{Failure, Fault, Launch, Observer, Place, Step};
+use isakit::visa::run::{CodeLocation, Failure, Fault, Launch, Observer, Step};
 use serde_json::{Value, json};
 
 use super::kernel::Loaded;
+use crate::text::json_text;
 use crate::{json, output, ui};
 
 /// Runs the launch to its end or its first fault. It is an error if it cannot start.
@@ -53,16 +53,16 @@ struct Trace<'a> {
 }
 
 impl Trace<'_> {
-    fn write(&mut self, Step { place, written, .. }: Step) -> io::Result<()> {
+    fn write(&mut self, Step { location, written, .. }: Step) -> io::Result<()> {
         if self.as_json {
             let mut line = self.kernel.keys.clone();
-            line["step"] = json!({"place": place_json(&place), "written": written});
+            line["step"] = json!({"location": location_json(&location), "written": written});
             return json::write_line(self.out, line);
         }
         if let Some(heading) = self.heading.take() {
             writeln!(self.out, "{}", ui::styled(ui::HEADING, heading))?;
         }
-        writeln!(self.out, "{place}")?;
+        writeln!(self.out, "{location}")?;
         if written.is_empty() {
             return Ok(());
         }
@@ -78,7 +78,7 @@ impl Observer for Trace<'_> {
     }
 }
 
-pub fn place_json(Place { body, index, text, file, line, .. }: &Place) -> Value {
+pub fn location_json(CodeLocation { body, index, text, file, line, .. }: &CodeLocation) -> Value {
     let file = file.as_ref().map(|file| json_text(file));
     json!({"body": json_text(body), "index": index, "text": text, "file": file, "line": line})
 }
