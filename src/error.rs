@@ -37,6 +37,7 @@ struct Detail {
     kind: ErrorKind,
     location: Location,
     message: String,
+    os_error: Option<i32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -87,10 +88,15 @@ impl Error {
         &self.0.message
     }
 
+    /// The system's number for an error of the kind [`Io`](ErrorKind::Io), if it gave one.
+    pub fn raw_os_error(&self) -> Option<i32> {
+        self.0.os_error
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         let (location, message) = (Location::default(), message.to_string());
-        Self(Box::new(Detail { kind, location, message }))
+        Self(Box::new(Detail { kind, location, message, os_error: None }))
     }
 
     #[cold]
@@ -122,7 +128,11 @@ impl Error {
     #[cold]
     #[cfg(any(feature = "file", feature = "kpack"))]
     pub(crate) fn io(error: std::io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::new(ErrorKind::Io, error))
+        error.downcast().unwrap_or_else(|error: std::io::Error| {
+            let mut wrapped = Self::new(ErrorKind::Io, &error);
+            wrapped.0.os_error = error.raw_os_error();
+            wrapped
+        })
     }
 
     #[cold]

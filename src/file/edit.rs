@@ -1,7 +1,7 @@
 //! The one way in which an entry of any format is changed: serialise, check, put back, save.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::formats::Start;
@@ -183,20 +183,21 @@ impl Edited {
     ///
     /// To keep another edit from being lost, hold a [`Lock`] from before the file is opened.
     pub fn save_in_place(&self) -> Result<()> {
-        let path = self.old.origin().path.as_ref().filter(|path| fs::is_plain_file(path));
-        let path =
-            path.ok_or_else(|| Error::refused("only a plain file can be changed in place"))?;
-        let mut staged = vec![Staged::new(path, |out| out.write_all(&self.bytes))?];
-        let mut locks = Vec::new();
-        for header in &self.headers {
-            let (lock, file) = header.stage().map_err(|error| {
-                error.within(printable(header.path.as_os_str().as_encoded_bytes()))
-            })?;
-            locks.push(lock);
-            staged.push(file);
-        }
-        staged.into_iter().try_for_each(Staged::commit)
+        save_with_headers(self.old.origin().plain_path()?, &self.bytes, &self.headers)
     }
+}
+
+pub(super) fn save_with_headers(path: &Path, bytes: &[u8], headers: &[HeaderUpdate]) -> Result<()> {
+    let mut staged = vec![Staged::new(path, |out| out.write_all(bytes))?];
+    let mut locks = Vec::new();
+    for header in headers {
+        let (lock, file) = header
+            .stage()
+            .map_err(|error| error.within(printable(header.path.as_os_str().as_encoded_bytes())))?;
+        locks.push(lock);
+        staged.push(file);
+    }
+    staged.into_iter().try_for_each(Staged::commit)
 }
 
 impl HeaderUpdate {

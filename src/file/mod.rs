@@ -27,6 +27,7 @@
 //! ```
 
 mod diff;
+mod draft;
 mod edit;
 mod entry;
 mod formats;
@@ -45,6 +46,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use diff::{Comparison, diff};
+pub use draft::Draft;
 pub use edit::{Edited, HeaderUpdate};
 pub use entry::{Description, Entry, Part};
 #[cfg(feature = "host")]

@@ -27,6 +27,8 @@ pub struct OpenOptions {
     #[cfg_attr(not(any(feature = "pack", feature = "rocroller")), expect(dead_code))]
     pub(super) names: Option<Blob>,
     pub(super) text_limit: Option<usize>,
+    /// A [`Draft`](super::Draft)'s headers, which count in place of those on disk.
+    pub(super) unsaved_headers: Vec<super::HeaderUpdate>,
     #[cfg(feature = "callable")]
     pub(super) callable_layout: Option<crate::callable::Layout>,
 }
@@ -98,7 +100,7 @@ impl OpenOptions {
         self.read(storage, Some(path.to_owned()))
     }
 
-    fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {
+    pub(super) fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {
         let options = self.clone();
         let origin = Arc::new(Origin {
             storage,

@@ -1,14 +1,14 @@
 //! What a file and all its entries share.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::OpenOptions;
 use super::search::Found;
 use crate::container::c_source::{Header, Lengths, Source};
 use crate::container::{Storage, View};
-use crate::{Name, limits};
+use crate::{Error, Name, Result, limits};
 
 /// The bounds let a `File` or a `Host` cross threads and `catch_unwind`.
 pub(super) type SharedStorage = Box<dyn Storage + Send + Sync + UnwindSafe + RefUnwindSafe>;
@@ -34,6 +34,12 @@ impl Origin {
         View::of(&*self.storage)
     }
 
+    /// The path at which the file can be replaced.
+    pub fn plain_path(&self) -> Result<&Path> {
+        let path = self.path.as_deref().filter(|path| crate::fs::is_plain_file(path));
+        path.ok_or_else(|| Error::refused("only a plain file can be changed in place"))
+    }
+
     pub fn declarations(&self, source: &Source) -> &Declarations {
         self.declarations.get_or_init(|| {
             let mut headers: Vec<(PathBuf, Header)> = Vec::new();
@@ -57,7 +63,10 @@ impl Origin {
         let is_header = is_beside
             && path.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::C_HEADER_SIZE)
             && !same_file::is_same_file(source, &path).ok()?;
-        let text = is_header.then(|| crate::fs::read(&path).ok())??;
+        let text = match self.options.unsaved_headers.iter().find(|header| header.path == path) {
+            Some(unsaved) => unsaved.bytes.clone().into(),
+            None => is_header.then(|| crate::fs::read(&path).ok())??,
+        };
         Some((path, Header { name: file_name.into(), text }))
     }
 }

@@ -3,6 +3,7 @@
 mod c_sources;
 #[path = "../common/mod.rs"]
 mod common;
+mod drafts;
 mod hosts;
 mod nesting;
 mod packs;

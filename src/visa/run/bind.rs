@@ -1,5 +1,8 @@
 //! Giving a launch's arguments to the kernel: the state in which every thread starts.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::memory::{Binding, LOCAL_MEMORY};
 use super::registers::Registers;
 use super::symbols::{GROUP_X, GROUP_Y, R0, THREAD_X, THREAD_Y};
@@ -17,6 +20,7 @@ pub(super) struct Start<'a> {
     pub registers: Registers,
     budget: u64,
     trace: Option<ThreadId>,
+    stop: Option<Arc<AtomicBool>>,
 }
 
 impl<'a> Start<'a> {
@@ -59,6 +63,7 @@ impl<'a> Start<'a> {
             registers,
             budget: launch.budget,
             trace: launch.trace,
+            stop: launch.stop.clone(),
         };
         let _ = start.registers.receive(shared.local_memory, &LOCAL_MEMORY.to_le_bytes());
         let mut surfaces = 0;
@@ -116,6 +121,10 @@ impl<'a> Start<'a> {
                 _ => vec![0; parameter.size],
             }),
         }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
     /// Makes `thread` the one at `local` in the group at `group`.

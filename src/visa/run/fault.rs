@@ -15,6 +15,9 @@ pub enum Failure {
     /// A thread could not go on. The surfaces hold what earlier groups and this one have written.
     #[error(transparent)]
     Fault(Box<Fault>),
+    /// The launch's [`stop`](super::Launch::stop) flag was set. The surfaces hold no useful result.
+    #[error("the run was stopped")]
+    Stopped,
 }
 
 /// What stopped a thread, and where.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::{CodeLocation, Surface};
 use crate::limits;
@@ -80,6 +82,9 @@ pub struct Launch {
     pub trace: Option<ThreadId>,
     /// The most cores to use, or 0 for all. The result does not depend on it.
     pub cores: usize,
+    /// Setting this flag from elsewhere ends the run as [`Stopped`](super::Failure::Stopped), once
+    /// the kernel's running threads have ended or reached a barrier.
+    pub stop: Option<Arc<AtomicBool>>,
     pub(super) arguments: BTreeMap<usize, Argument>,
 }
 
@@ -87,7 +92,7 @@ impl Launch {
     /// A launch without arguments.
     pub fn new(grid: Grid) -> Self {
         let (budget, arguments) = (limits::RUN_BUDGET, BTreeMap::new());
-        Self { grid, budget, check_unwritten: false, trace: None, cores: 0, arguments }
+        Self { grid, budget, check_unwritten: false, trace: None, cores: 0, stop: None, arguments }
     }
 
     /// Gives a value to the kernel's input at `index`.

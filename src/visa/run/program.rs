@@ -107,7 +107,7 @@ impl Program {
         let mut surfaces = Vec::from_iter(slots.iter_mut().map(take));
         let outcome = start.run(&mut surfaces, cores, observer);
         slots.into_iter().zip(surfaces).for_each(|(slot, surface)| *slot = surface);
-        outcome.map_err(Failure::Fault)
+        if start.is_stopped() { Err(Failure::Stopped) } else { outcome.map_err(Failure::Fault) }
     }
 
     pub(super) fn location(&self, position: usize) -> CodeLocation {

@@ -34,7 +34,7 @@ impl Start<'_> {
             (cores as u64).min(self.grid.thread_count() / SMALLEST_SHARE).min(groups).max(1);
         let share = (SHARE / group_size).clamp(1, groups.div_ceil(cores));
         let mut done = 0;
-        while done < groups {
+        while done < groups && !self.is_stopped() {
             let wave = done..groups.min(done + share * cores);
             let outcome = match cores {
                 1 => self.run_groups(wave.clone(), Surfaces::Direct(surfaces), observer),
@@ -131,6 +131,9 @@ impl Start<'_> {
         loop {
             let mut has_run = false;
             for thread in threads.iter_mut() {
+                if self.is_stopped() {
+                    return Ok(());
+                }
                 if thread.pause.is_none_or(
                     |pause| matches!(pause, Pause::Named(it) if core.named.has_happened(it)),
                 ) {

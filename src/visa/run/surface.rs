@@ -1,6 +1,7 @@
 //! The pictures and buffers that a kernel reads and writes.
 
 use std::fmt::{self, Debug};
+use std::str::FromStr;
 
 use crate::{Error, Result};
 
@@ -19,6 +20,16 @@ pub enum PixelFormat {
 }
 
 impl PixelFormat {
+    /// Its name, such as `nv12`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gray => "gray",
+            Self::Nv12 => "nv12",
+            Self::P010 => "p010",
+            Self::Rgba => "rgba",
+        }
+    }
+
     /// The bytes of one pixel in the first plane.
     pub fn pixel_size(self) -> usize {
         match self {
@@ -46,6 +57,18 @@ impl PixelFormat {
         }
         let luma = width as usize * height as usize * self.pixel_size();
         Ok(if self.has_chroma() { luma + luma / 2 } else { luma })
+    }
+}
+
+impl FromStr for PixelFormat {
+    type Err = Error;
+
+    /// Reads a [name](Self::name), in any letter case.
+    fn from_str(name: &str) -> Result<Self> {
+        let mut formats = [Self::Gray, Self::Nv12, Self::P010, Self::Rgba].into_iter();
+        formats
+            .find(|format| format.name().eq_ignore_ascii_case(name.trim()))
+            .ok_or_else(|| Error::not_found("a surface is gray, nv12, p010, rgba or buffer"))
     }
 }
 

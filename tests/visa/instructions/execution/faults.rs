@@ -1,7 +1,10 @@
 //! What stops a thread, and how it is reported.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use isakit::visa::run::FaultKind::{self, *};
-use isakit::visa::run::{Grid, Observer, Step, ThreadId};
+use isakit::visa::run::{Failure, Grid, Observer, Step, ThreadId};
 
 use super::kernel::Kernel;
 
@@ -77,6 +80,22 @@ fn what_does_not_run_is_no_fault() {
 fn code_must_end_in_a_return() {
     let fault = Kernel::new("", "call (M1_NM, 1) s --- .function \"s\"").fault();
     assert_eq!((fault.kind, fault.location.text.as_str()), (Invalid, "the end of the code"));
+}
+
+#[test]
+fn no_thread_starts_after_the_stop_flag_is_set() {
+    struct Stopper(Arc<AtomicBool>);
+    impl Observer for Stopper {
+        fn step(&mut self, _: Step) {
+            self.0.store(true, Ordering::Relaxed);
+        }
+    }
+    let mut kernel = Kernel::new("a:ub 7*16; mem:ub 0*32", "oword_st (1) mem @%thread_x a.0");
+    let (launch, flag) = (&mut kernel.launch, Arc::default());
+    (launch.grid, launch.trace) = (Grid::threads(2, 1), Some(ThreadId::default()));
+    launch.stop = Some(Arc::clone(&flag));
+    assert_eq!(kernel.program.run_observed(launch, &mut Stopper(flag)), Err(Failure::Stopped));
+    assert_eq!(launch.surface(1).unwrap().bytes(), [[7; 16], [0; 16]].concat());
 }
 
 #[test]

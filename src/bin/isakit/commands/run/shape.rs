@@ -4,13 +4,6 @@ use std::fmt::{self, Display};
 
 use isakit::visa::run::{PixelFormat, Surface};
 
-pub const FORMATS: [(&str, PixelFormat); 4] = [
-    ("gray", PixelFormat::Gray),
-    ("nv12", PixelFormat::Nv12),
-    ("p010", PixelFormat::P010),
-    ("rgba", PixelFormat::Rgba),
-];
-
 #[derive(Clone, Copy)]
 pub enum Shape {
     Buffer(usize),
@@ -89,8 +82,7 @@ impl Display for Shape {
         match *self {
             Self::Buffer(size) => write!(f, "buffer:{size}"),
             Self::Picture(format, width, height) => {
-                let name = FORMATS.iter().find(|it| it.1 == format).map_or("picture", |it| it.0);
-                write!(f, "{name}:{width}x{height}")
+                write!(f, "{}:{width}x{height}", format.name())
             }
         }
     }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use isakit::visa::run::ThreadId;
+use isakit::visa::run::{PixelFormat, ThreadId};
 
-use super::shape::{FORMATS, Shape};
+use super::shape::Shape;
 
 /// `INPUT=...`
 #[derive(Clone)]
@@ -67,8 +67,7 @@ fn shape(kind: &str, extent: &str) -> Result<Shape> {
         let size = isakit::parse_integer(extent).filter(|&size| size > 0);
         return size.map(Shape::Buffer).context("expected a size in bytes, such as buffer:1024");
     }
-    let format = FORMATS.iter().find(|(name, _)| *name == kind);
-    let &(_, format) = format.context("a surface is gray, nv12, p010, rgba or buffer")?;
+    let format: PixelFormat = kind.parse()?;
     let [width, height] = size(extent)?;
     format.size(width, height)?;
     Ok(Shape::Picture(format, width, height))
