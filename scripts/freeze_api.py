@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints Rust that compiles only while the library keeps all of today's public API.
+"""Prints Rust that compiles only while the library keeps what today's public API adds.
 
 It reads the JSON of rustdoc, whose format is that of the `rust-version` in Cargo.toml.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
+RELEASES = ROOT / "tests/released"
 MANIFEST = tomllib.loads((ROOT / "Cargo.toml").read_text())
 FEATURES = [name for name in MANIFEST["features"] if name not in ("default", "cli")]
 # Of the traits that the compiler implements by itself, those that callers come to rely on.
@@ -22,7 +23,7 @@ UNNAMEABLE_TRAITS = {"StructuralPartialEq", "TrivialClone"}
 # Where rustdoc names the private module that defines an item.
 PUBLIC_DEPTH = {"core": 1, "alloc": 1, "std": 1, "arbitrary": 0}
 PREAMBLE = """\
-//! Every public item of a release, as `scripts/freeze_api.py` wrote it. Never edit this file.
+//! What a release added to the API, as `scripts/freeze_api.py` wrote it. Never edit this file.
 #![allow(unused, deprecated, irrefutable_let_patterns, clippy::all)]
 
 fn is<T>(_: &T) {}
@@ -286,10 +287,13 @@ class Api:
 
 def main() -> None:
     api = Api(rustdoc())
+    earlier = [path.read_text() for path in RELEASES.glob("*/api.rs")]
+    frozen = {line.strip() for text in earlier for line in text.splitlines()}
     print(PREAMBLE)
     for path, item in sorted(api.exports, key=lambda export: export[0]):
-        print(f"// {path}\nconst _: () = {{", *api.statements(path, item), sep="\n    ")
-        print("};")
+        if new := [each for each in api.statements(path, item) if each not in frozen]:
+            print(f"// {path}\nconst _: () = {{", *new, sep="\n    ")
+            print("};")
 
 
 if __name__ == "__main__":

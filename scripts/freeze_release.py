@@ -1,94 +1,79 @@
 #!/usr/bin/env python3
-"""Records what this version promises in tests/released/VERSION, for later versions to keep."""
+"""Records what this version is the first to promise in tests/released/VERSION."""
 
 import json
 import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from freeze_api import FEATURES, MANIFEST, ROOT
+from freeze_api import FEATURES, MANIFEST, RELEASES, ROOT
+from freeze_samples import ASSEMBLY, COPIES, DUMPS, FAILING, JSON_COMMANDS, NOT_PROVOKED, NOT_RUN, OBJECTS
 
 PROGRAM = ROOT / "target/debug/isakit"
-
-# Between them, these have every mnemonic and directive of `dis`, and every key of vISA's `dump`.
-VISA = ["samples/blend_tgllp.isa", "valid/*.isa", "unsound/*.isa"]
-ASSEMBLY = ["forms", "extras"]
-# Files of the companion formats that use the keys which `dump` seldom needs.
-UNUSUAL = ROOT / "tests/data/unusual"
-COMPANIONS = [
-    "amdhsa/three-gfx90a-v5.hsaco",
-    "amdhsa/rocroller-keys-gfx942.s",
-    "callable/three-children.bin",
-    "callable/three-children-128.bin",
-    "kpack/plain.kpack",
-    "kpack/zstd.kpack",
-    "pack/codec.bin",
-    "pack/table.bin",
-    "pack/vp.bin",
-    "rocroller/four-targets.msgpack",
-]
-# Each command that takes `--json`, on stored files of each format that it reads.
-JSON_COMMANDS = [
-    "info linked_3_6.isa --layout",
-    "info blend_tgllp.isa",
-    "info three-gfx90a-v5.hsaco",
-    "info three-children.bin",
-    "info zstd.kpack",
-    "info four-targets.msgpack",
-    "check dangling_input.isa",
-    "check cut.bin",
-    "diff version_3_6.isa linked_3_6.isa",
-    "scan version_3_6.isa kernels.c zstd.kpack",
-    "dis version_3_6.isa",
-    "kpack list zstd.kpack",
-    "rocroller show four-targets.msgpack --target gfx942",
-    "rocroller compare four-targets.msgpack gfx942 gfx942:xnack+",
-]
+EARLIER = sorted(path for path in RELEASES.iterdir() if path.is_dir())
 
 
-def run(*arguments: str, folder: Path = ROOT) -> tuple[int, str]:
-    done = subprocess.run(
-        [PROGRAM, *arguments], cwd=folder, capture_output=True, text=True, check=False
-    )
-    if done.returncode not in (0, 1):
-        sys.exit(f"isakit {' '.join(arguments)}: {done.stderr}")
-    return done.returncode, done.stdout
+def run(*arguments: str | Path, folder: Path = ROOT) -> subprocess.CompletedProcess[str]:
+    command = [PROGRAM, *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+
+def write(output: Path, *arguments: str | Path) -> None:
+    if (done := run(*arguments, "-o", output)).returncode:
+        sys.exit(f"cannot make {output.name}: {done.stderr}")
+
+
+def earlier_lines(name: str) -> list[str]:
+    return [line for release in EARLIER for line in (release / name).read_text().splitlines()]
+
+
+def matching(patterns: list[str]) -> list[Path]:
+    return [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
 
 
 def store_files(folder: Path) -> None:
     """Each file as this version writes it, with its `dump` and, for vISA, its `dis`."""
     folder.mkdir(parents=True)
-    for pattern in VISA + COMPANIONS:
-        for source in (ROOT / "corpora").glob(pattern):
-            run("rewrite", str(source), "-o", source.name, folder=folder)
-    for name in ASSEMBLY:
-        run("asm", f"tests/data/{name}.visaasm", "-o", f"{folder}/{name}.isa")
-    for source in UNUSUAL.glob("*.json"):
-        run("build", str(source), "-o", source.stem, folder=folder)
+    for source in matching(OBJECTS):
+        write(folder / source.name, "rewrite", source)
+    for source in matching(ASSEMBLY):
+        write(folder / f"{source.stem}.isa", "asm", source)
+    for source in matching(DUMPS):
+        write(folder / source.stem, "build", source)
     for path in list(folder.iterdir()):
-        run("dump", str(path), "-o", f"{path}.json")
+        # A sample may have changed since, which is no change of the formats.
+        for earlier in earlier_copies(path):
+            shutil.copy(earlier, path)
+        # Nothing in a raw array says what it is.
+        options = ["--format", "raw"] if path.suffix == ".raw" else []
+        write(Path(f"{path}.json"), "dump", path, *options)
         if path.suffix == ".isa":
-            run("dis", str(path), "-o", f"{path}.visaasm")
-    run(
-        "embed",
-        "version_3_6.isa",
-        "--name",
-        "KERNELS",
-        "-o",
-        "kernels.c",
-        folder=folder,
-    )
-    (folder / "cut.bin").write_bytes((folder / "version_3_6.isa").read_bytes()[:20])
+            write(Path(f"{path}.visaasm"), "dis", path)
+        forms = [path, *folder.glob(f"{path.name}.*")]
+        if all(map(is_stored, forms)):
+            for form in forms:
+                form.unlink()
+    for source in matching(COPIES):
+        if not is_stored(source):
+            shutil.copy(source, folder)
+
+
+def earlier_copies(path: Path) -> list[Path]:
+    return [copy for release in EARLIER if (copy := release / "files" / path.name).exists()]
+
+
+def is_stored(path: Path) -> bool:
+    return any(copy.read_bytes() == path.read_bytes() for copy in earlier_copies(path))
 
 
 def flags(text: str) -> Iterator[str]:
     """Each flag of a help text. One with a value has `=`, and the values if there is a list."""
-    for entry in re.split(
-        r"(?m)^(?=  -\w, --|      --)", text.partition("\nOptions:")[2]
-    )[1:]:
+    options = text.partition("\nOptions:")[2].partition("\nExample")[0]
+    for entry in re.split(r"(?m)^(?=  -\w, --|      --)", options)[1:]:
         head = entry.split()[: 3 if entry.startswith("  -") else 2]
         listed = re.search(r"\[possible values: (.*?)\]", " ".join(entry.split()))
         value = "=" + (listed[1].replace(" ", "") if listed else "")
@@ -96,27 +81,67 @@ def flags(text: str) -> Iterator[str]:
         yield from (word.rstrip(",") + suffix for word in head if word.startswith("-"))
 
 
-def commands(*words: str) -> Iterator[str]:
-    """A line for each command: its words, a colon and its flags."""
-    _, text = run(*words, "--help")
-    yield " ".join([" ".join(words) + ":", *flags(text)])
+def commands(*words: str) -> Iterator[tuple[str, list[str]]]:
+    """The words and the flags of each command."""
+    text = run(*words, "--help").stdout
+    yield " ".join(words), list(flags(text))
     listing = text.partition("\nCommands:\n")[2].partition("\n\n")[0]
     for name in re.findall(r"(?m)^  (\S+)", listing):
         if name != "help":
             yield from commands(*words, name)
 
 
-def json_outputs(lines: list[str], folder: Path) -> Iterator[str]:
-    for line in lines:
-        words, _, names = line.partition(":")
+def new_flags() -> Iterator[str]:
+    """A line for each command with something new: its words, a colon and its new flags or values."""
+    known = set()
+    for line in earlier_lines("commands.txt"):
+        words, _, listed = line.partition(":")
+        for flag, _, values in (each.partition("=") for each in listed.split()):
+            known |= {(words, flag, value) for value in ["", *values.split(",")]}
+    for words, own in commands():
+        news = []
+        for flag, equals, values in (each.partition("=") for each in own):
+            if new := [value for value in values.split(",") if (words, flag, value) not in known]:
+                news.append(flag + equals + ",".join(new))
+        if news:
+            yield " ".join([f"{words}:", *news])
+
+
+def key_paths(value: object, path: str = "") -> set[str]:
+    if isinstance(value, dict):
+        return {path}.union(*(key_paths(inner, f"{path}.{key}") for key, inner in value.items()))
+    if isinstance(value, list):
+        return {path}.union(*(key_paths(inner, path) for inner in value))
+    return {path}
+
+
+def json_output(command: str, release: Path) -> dict[str, object]:
+    with tempfile.TemporaryDirectory() as folder:
+        # Where two releases store a name, the tests use the earlier one.
+        for each in release, *reversed(EARLIER):
+            shutil.copytree(each / "files", folder, dirs_exist_ok=True)
+        done = run(*command.split(), "--json", folder=Path(folder))
+    if done.returncode == 2 and command != FAILING:
+        sys.exit(f"isakit {command}: {done.stderr}")
+    key, printed = ("errors", done.stderr) if command == FAILING else ("lines", done.stdout)
+    # Later lines repeat the keys of the first few.
+    first = [json.loads(line) for line in printed.splitlines()[:3]]
+    return {"command": command, "status": done.returncode, key: first}
+
+
+def new_outputs(release: Path) -> Iterator[str]:
+    """The output of each command that is new or has new keys."""
+    for words, own in commands():
         is_covered = any(command.startswith(f"{words} ") for command in JSON_COMMANDS)
-        if "--json" in names.split() and not is_covered:
+        if "--json" in own and not is_covered and words not in NOT_RUN:
             sys.exit(f"add `{words}` to JSON_COMMANDS")
-    for command in JSON_COMMANDS:
-        status, printed = run(*command.split(), "--json", folder=folder)
-        # Later lines repeat the keys of the first few.
-        first = [json.loads(line) for line in printed.splitlines()[:3]]
-        yield json.dumps({"command": command, "status": status, "lines": first})
+    known = set()
+    for record in map(json.loads, earlier_lines("outputs.jsonl")):
+        known |= key_paths(record, record["command"])
+    for command in [*JSON_COMMANDS, FAILING]:
+        record = json_output(command, release)
+        if not key_paths(record, command) <= known:
+            yield json.dumps(record)
 
 
 def stable_names() -> Iterator[str]:
@@ -125,8 +150,9 @@ def stable_names() -> Iterator[str]:
         text = path.read_text().partition("#[cfg(test)]")[0]
         yield from re.findall(r'Rule::\w+\(\s*"([a-z-]+)"', text)
         yield from re.findall(r'Change::new\(\s*"([a-z-]+)"', text)
-        if "diff" in (path.stem, path.parent.name):
+        if "diff" in (path.stem, path.parent.name) or path.match("native/check.rs"):
             yield from re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)
+        yield from re.findall(r'"(data-[a-z]+ed)"', text)
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
@@ -135,16 +161,16 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 
 def main() -> None:
     version = MANIFEST["package"]["version"]
-    release = ROOT / "tests/released" / version
+    release = RELEASES / version
     if release.exists():
         sys.exit(f"{version} is frozen already; raise the version first")
     subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=ROOT, check=True)
     try:
         store_files(release / "files")
-        lines = list(commands())
-        write_lines(release / "commands.txt", lines)
-        write_lines(release / "outputs.jsonl", json_outputs(lines, release / "files"))
-        write_lines(release / "names.txt", sorted(set(stable_names())))
+        write_lines(release / "commands.txt", new_flags())
+        write_lines(release / "outputs.jsonl", new_outputs(release))
+        names = set(stable_names()) - set(earlier_lines("names.txt")) - NOT_PROVOKED
+        write_lines(release / "names.txt", sorted(names))
         write_lines(release / "features.txt", FEATURES)
         api = subprocess.check_output([sys.executable, ROOT / "scripts/freeze_api.py"])
         (release / "api.rs").write_bytes(api)

@@ -91,3 +91,8 @@ pub use finding::{Finding, Severity};
 pub use json::dump_format;
 pub use text::{Name, parse_integer, printable};
 pub use wire::Blob;
+
+/// Compiles the README's example.
+#[cfg(all(doctest, feature = "file"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{entries, isakit, releases};
+use crate::support::{isakit, releases, samples};
 
 /// Whether `isakit WORDS` takes `flag`, which is `--flag`, `--flag=` or `--flag=each,value`.
 fn takes(words: &str, flag: &str) -> bool {
@@ -64,10 +64,7 @@ fn provoked(samples: &Path, name: &str) -> Vec<Value> {
 /// Other tests say when each is reported, but would be edited along with a rename.
 #[test]
 fn every_finding_code_and_kind_of_change_is_still_reported() {
-    let samples = tempfile::tempdir().unwrap();
-    for path in entries("tests/released/1.0.0/files") {
-        fs::copy(&path, samples.path().join(path.file_name().unwrap())).unwrap();
-    }
+    let samples = samples();
     for release in releases() {
         for name in fs::read_to_string(release.join("names.txt")).unwrap().lines() {
             let reported = provoked(samples.path(), name);
@@ -114,9 +111,13 @@ fn every_json_key_and_exit_status_is_still_there() {
         for record in fs::read_to_string(release.join("outputs.jsonl")).unwrap().lines() {
             let record: Value = serde_json::from_str(record).unwrap();
             let command = record["command"].as_str().unwrap();
-            let output = isakit(&release.join("files"), command.split(' ').chain(["--json"]));
-            let lines: Value = json_lines(&output.stdout).collect();
-            assert_eq!(lost_key(&record["lines"], &lines), None, "isakit {command} --json");
+            let output = isakit(samples().path(), command.split(' ').chain(["--json"]));
+            let (old, printed) = match record.get("errors") {
+                Some(errors) => (errors, &output.stderr),
+                None => (&record["lines"], &output.stdout),
+            };
+            let lines: Value = json_lines(printed).collect();
+            assert_eq!(lost_key(old, &lines), None, "isakit {command} --json");
             assert_eq!(json!(output.status.code()), record["status"], "isakit {command} --json");
         }
     }

@@ -15,7 +15,12 @@ fn stored(extension: &str) -> Vec<PathBuf> {
 }
 
 fn assert_writes(command: &str, input: &Path, expected: &Path) {
-    let output = isakit(Path::new("."), [command, input.to_str().unwrap(), "-o", "-"]);
+    let mut arguments = vec![command, input.to_str().unwrap(), "-o", "-"];
+    // Nothing in a raw array says what it is.
+    if input.extension().unwrap() == "raw" {
+        arguments.extend(["--format", "raw"]);
+    }
+    let output = isakit(Path::new("."), arguments);
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert!(output.stdout == fs::read(expected).unwrap(), "{command} {}", input.display());
 }

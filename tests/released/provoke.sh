@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: provoke.sh NAME, in a copy of 1.0.0/files with the path of the program in ISAKIT.
+# Usage: provoke.sh NAME, in a copy of the releases' files with the path of the program in ISAKIT.
 # Makes an input that deserves the finding code or kind of change NAME, and prints the JSON report.
 # The samples are frozen, so the patterns and offsets below stay valid.
 set -eu
@@ -10,6 +10,7 @@ amdhsa=rocroller-keys-gfx942.s
 hsaco=three-gfx90a-v5.hsaco
 table=four-targets.msgpack
 callable=three-children.bin
+pack=vp.bin
 
 isakit() { "$ISAKIT" "$@"; }
 
@@ -20,6 +21,12 @@ edit_assembly() { sed -E "$2" "$1.visaasm" | isakit asm - -o new; }
 edit_byte() { cp "$1" new && printf %b "$3" | dd of=new bs=1 seek="$2" conv=notrunc 2>/dev/null; }
 append() { (cat "$1" && echo more) >new; }
 assemble() { printf '%s\n' '.version 3.6' "$@" | isakit asm - -o new; }
+# Usage: build_pack SLOT_COUNT MEMBERS, with the members as JSON.
+build_pack() {
+    echo "{\"format\": \"kernel-pack\", \"format_version\": 1, \"slot_count\": $1, \"members\": [$2]}" |
+        isakit build - -o new
+}
+repeat() { printf "%$2s" '' | sed "s/ /$1/g"; }
 
 check() { isakit check --json "$@"; }
 compare() { isakit diff --json "$@"; }
@@ -35,6 +42,16 @@ size-constant) edit_text kernels.c 's/= 682/= 600/' && check new ;;
 object-added | object-removed)
     cat kernels.c >old && isakit embed $visa --name OTHER -o - >>old
     cat kernels.c >new && isakit embed blend_tgllp.isa --name BLEND -o - >>new
+    compare old new
+    ;;
+declared-length) edit_text kernels.c 's/^(extern .*KERNELS)\[\]/\1[9]/' && check new ;;
+size-argument)
+    (cat kernels.c && echo 'void f(void) { InitVpDelayedNativeAdvKernel(KERNELS, 9, 0); }') >new
+    check new
+    ;;
+data-added | data-removed | data-changed)
+    (cat kernels.c && echo 'char a[] = {1}; char b[] = {2};') >old
+    (cat kernels.c && echo 'char b[] = {3}; char c[] = {4};') >new
     compare old new
     ;;
 object-renamed) edit_text kernels.c s/KERNELS/OTHER/ && compare kernels.c new ;;
@@ -65,8 +82,19 @@ forbidden-barrier) assemble '.kernel "k"' '.kernel_attr NoBarrier' barrier && ch
 dangling-operand) edit_json $visa '/"name": "(eight|count|mapped|direct)"/d; /"name": "seven"/s/,$//' && check new ;;
 undefined-label) edit_json $visa 's/"300000310100/"300000320000000100/' && check new ;;
 duplicate-label) edit_json $visa 's/"(30....)(31....)/"\1\2\2/' && check new ;;
+stale-size) check stale-size.isa ;;
+
+# Native code.
+not-native-code) repeat '\x7f' 128 >old && isakit gen replace $visa --with old -o new && check new ;;
+cut-native-code | no-end-of-thread)
+    isakit pack extract $pack --member 0 -o - | head -c "$([[ $1 = cut-* ]] && echo 56 || echo 48)" >old
+    isakit gen replace $visa --with old -o new && check new
+    ;;
 
 # The rules of the two loaders.
+bodiless-function) check extern_without_body.isa --loader cm ;;
+attribute-ends-file) check attribute-ends-file.isa --loader cm ;;
+no-cm-runtime) check $visa --platform mtl ;;
 no-gen-binary) check no_gen_binary.isa --loader cm ;;
 empty-gen-binary) check empty_gen_binary.isa --loader cm ;;
 name-length) isakit kernel rename blend_tgllp.isa --to "$(printf %0300d 0)" -o new && check new --loader cm ;;
@@ -115,6 +143,7 @@ attribute-changed) edit_assembly $visa s/ArgSize=1/ArgSize=3/ && compare $visa n
 attributes-reordered) swap $visa edit_assembly ArgSize=1 RetValSize=2 ;;
 symbols-changed) edit_assembly $visa '/^.decl flag/s/=1/=8/' && compare $visa new ;;
 code-changed) edit_assembly $visa s/0x7:d/0x8:d/ && compare $visa new ;;
+lines-changed) edit_assembly brighten.isa 's/LOC 4/LOC 9/; s/add.sat/add/' && compare brighten.isa new ;;
 code-renumbered) swap $visa edit_assembly '^.decl seven' '^.decl eight' ;;
 gen-added) isakit gen remove $visa -o new && compare new $visa ;;
 gen-removed) isakit gen remove $visa -o new && compare $visa new ;;
@@ -130,7 +159,47 @@ strings-changed) edit_assembly $visa 's/fill.asm/pour.asm/; s/0x7:d/0x8:d/' && c
 only-layout) isakit rewrite gaps.isa --compact -o new && compare gaps.isa new ;;
 trailer-changed) append $visa && compare $visa new ;;
 
+# Packs and tables. The link file of $pack starts at offset 156, and the first member of patch.bin at 28.
+pack-slot-count) edit_json $pack 's/"slot_count": 6/"slot_count": 7/' && check new --names vpkrnheader.h ;;
+pack-member-damaged) edit_byte patch.bin 41 '\177' && check new ;;
+pack-member-size) edit_json $pack 's/0b82"/0b8201"/' && check new --format kernel-pack ;;
+pack-no-table) edit_json codec.bin 's/"slot": 0/"slot": 5/' && check new --format kernel-pack ;;
+link-missing) edit_json $pack '/"links"/d' && check new --format kernel-pack --names vpkrnheader.h ;;
+link-header) edit_byte $pack 164 '\02' && check new ;;
+link-exports)
+    exports=$(seq -f '{"slot": 4, "label": %g, "position": 0, "export": true}, ' 2 70 | tr -d '\n')
+    edit_json $pack "s/\"links\": \[/&$exports/" && check new
+    ;;
+link-slot) edit_json $pack 's/"slot": 0, "label"/"slot": 9, "label"/' && check new ;;
+link-empty-slot) edit_json $pack 's/"slot": 0, "label"/"slot": 5, "label"/' && check new ;;
+link-unresolved) edit_json $pack 's/1, "position": 32/2, "position": 32/' && check new ;;
+link-position) edit_json $pack 's/"position": 32/"position": 320/' && check new ;;
+link-fragment-size)
+    edit_json $pack "s/\"links\": \[/&$(repeat '{"slot": 0, "label": 1, "position": 0}, ' 100)/" && check new
+    ;;
+patch-version) edit_byte patch.bin 32 '\01' && check new ;;
+patch-platform) edit_byte patch.bin 34 '\05' && check new ;;
+patch-name) edit_text vpkrnheader.h s/Blend/Other/ && check patch.bin --names new ;;
+patch-slot-count | patch-no-code | patch-position)
+    build_pack "$([[ $1 = *-count ]] && echo 7 || echo 6)" '{"slot": 0, "bytes": "317b86019ca7b2bdc8d3dee9f4ff0b82"}'
+    isakit embed new --name IGVPKRN_A -o - >old && isakit embed patch.bin --name IGVPKRN_A_CMFCPATCH -o - >>old
+    check old
+    ;;
+table-start) edit_byte table.bin 20 x && check new --format kernel-table ;;
+table-empty-kernel) edit_json table.bin 's/^    256$/448/' && check new --format kernel-table ;;
+member-changed) edit_json $pack s/0b82/0c82/ && compare $pack new ;;
+member-added | member-removed)
+    edit_json $pack 's/"slot": 2, "bytes": "317b/"slot": 5, "bytes": "317c/' && compare $pack new
+    ;;
+slot-count-changed | members-renumbered)
+    edit_json $pack 's/"slot_count": 6/"slot_count": 7/; s/"slot": 2/"slot": 6/' && compare $pack new
+    ;;
+
 # AMDHSA metadata.
+too-few-registers) check too-few-vgprs.o ;;
+unchecked-macro) check macro-metadata.s ;;
+header-changed) edit_byte $hsaco 49 '\05' && compare $hsaco new ;; # The ELF flags.
+section-changed) LC_ALL=C edit_text $hsaco s/Linker/Sinker/ && compare $hsaco new ;;
 missing-key) edit_text $amdhsa '/\.sgpr_count/d' && check new ;;
 wrong-type) edit_text $amdhsa 's/sgpr_count: 7/sgpr_count: many/' && check new ;;
 duplicate-key) edit_byte $hsaco 1219 s && check new ;; # .vgpr_count becomes .sgpr_count.
@@ -155,6 +224,7 @@ bad-frame) edit_json zstd.kpack s/3368/3000/ && check new ;;
 size-mismatch) edit_json plain.kpack 's/"original_size": 101/"original_size": 100/' && check new ;;
 duplicate-entry) LC_ALL=C edit_text plain.kpack s/gfx1101/gfx1100/g && check new ;;
 unadvertised-arch) edit_json plain.kpack 's/"gfx1101"$/"gfx900"/' && check new ;;
+unfindable-arch) edit_json plain.kpack s/gfx1101/GFX1101/g && check new ;;
 binary-without-index) edit_json plain.kpack 's/demo#0/demo/' && check new ;;
 unused-payload) edit_json plain.kpack 's/"ordinal": 2/"ordinal": 0/' && check new ;;
 format-version) edit_json plain.kpack 's/^    "format_version": 1/"format_version": 2/' && check new ;;
@@ -205,6 +275,13 @@ duplicate-instruction) edit_json $table s/s_endpgm/s_branch/ && check new ;;
 unknown-processor) edit_json $table 's/"gfx942"/"gfx1"/' && check new ;;
 ignored-feature) edit_json $table 's/:xnack\+/:sramecc+:xnack+/' && check new ;;
 unknown-capability) edit_json $table 's/"id": 68, "name": "HasWave64"/"id": 250/' && check new ;;
+other-numbering) edit_json $table 's/"id": 68, "name": "HasWave64"/"id": 250/' && check new ;;
+more-changes)
+    fields='"wait_count": 0, "wait_queues": [], "latency": 0, "implicit_access": false, "is_branch": false, "max_offset": 0'
+    seq -f "{\"name\": \"i%g\", $fields}," 50001 >old
+    edit_json $table '0,/"instructions": \[/{/"instructions": \[/r old
+        }' && compare $table new
+    ;;
 unknown-queue) edit_json $table 's/"LoadQueue"/90/' && check new ;;
 target-added | target-removed) edit_json $table 's/"gfx942"/"gfx90a"/' && compare $table new ;;
 capability-added) edit_json $table /HasMFMA/d && compare new $table ;;
