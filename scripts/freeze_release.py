@@ -10,8 +10,8 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import freeze_samples as samples
 from freeze_api import FEATURES, MANIFEST, RELEASES, ROOT
-from freeze_samples import ASSEMBLY, COPIES, DUMPS, FAILING, JSON_COMMANDS, NOT_PROVOKED, NOT_RUN, OBJECTS
 
 PROGRAM = ROOT / "target/debug/isakit"
 EARLIER = sorted(path for path in RELEASES.iterdir() if path.is_dir())
@@ -38,11 +38,11 @@ def matching(patterns: list[str]) -> list[Path]:
 def store_files(folder: Path) -> None:
     """Each file as this version writes it, with its `dump` and, for vISA, its `dis`."""
     folder.mkdir(parents=True)
-    for source in matching(OBJECTS):
+    for source in matching(samples.OBJECTS):
         write(folder / source.name, "rewrite", source)
-    for source in matching(ASSEMBLY):
+    for source in matching(samples.ASSEMBLY):
         write(folder / f"{source.stem}.isa", "asm", source)
-    for source in matching(DUMPS):
+    for source in matching(samples.DUMPS):
         write(folder / source.stem, "build", source)
     for path in list(folder.iterdir()):
         # A sample may have changed since, which is no change of the formats.
@@ -57,7 +57,7 @@ def store_files(folder: Path) -> None:
         if all(map(is_stored, forms)):
             for form in forms:
                 form.unlink()
-    for source in matching(COPIES):
+    for source in matching(samples.COPIES):
         if not is_stored(source):
             shutil.copy(source, folder)
 
@@ -121,9 +121,10 @@ def json_output(command: str, release: Path) -> dict[str, object]:
         for each in release, *reversed(EARLIER):
             shutil.copytree(each / "files", folder, dirs_exist_ok=True)
         done = run(*command.split(), "--json", folder=Path(folder))
-    if done.returncode == 2 and command != FAILING:
+    must_fail = command == samples.FAILING
+    if must_fail != (done.returncode == 2):
         sys.exit(f"isakit {command}: {done.stderr}")
-    key, printed = ("errors", done.stderr) if command == FAILING else ("lines", done.stdout)
+    key, printed = ("errors", done.stderr) if must_fail else ("lines", done.stdout)
     # Later lines repeat the keys of the first few.
     first = [json.loads(line) for line in printed.splitlines()[:3]]
     return {"command": command, "status": done.returncode, key: first}
@@ -132,13 +133,13 @@ def json_output(command: str, release: Path) -> dict[str, object]:
 def new_outputs(release: Path) -> Iterator[str]:
     """The output of each command that is new or has new keys."""
     for words, own in commands():
-        is_covered = any(command.startswith(f"{words} ") for command in JSON_COMMANDS)
-        if "--json" in own and not is_covered and words not in NOT_RUN:
+        is_covered = any(each.startswith(f"{words} ") for each in samples.JSON_COMMANDS)
+        if "--json" in own and not is_covered and words not in samples.NOT_RUN:
             sys.exit(f"add `{words}` to JSON_COMMANDS")
     known = set()
     for record in map(json.loads, earlier_lines("outputs.jsonl")):
         known |= key_paths(record, record["command"])
-    for command in [*JSON_COMMANDS, FAILING]:
+    for command in [*samples.JSON_COMMANDS, samples.FAILING]:
         record = json_output(command, release)
         if not key_paths(record, command) <= known:
             yield json.dumps(record)
@@ -169,7 +170,7 @@ def main() -> None:
         store_files(release / "files")
         write_lines(release / "commands.txt", new_flags())
         write_lines(release / "outputs.jsonl", new_outputs(release))
-        names = set(stable_names()) - set(earlier_lines("names.txt")) - NOT_PROVOKED
+        names = set(stable_names()) - set(earlier_lines("names.txt")) - samples.NOT_PROVOKED
         write_lines(release / "names.txt", sorted(names))
         write_lines(release / "features.txt", FEATURES)
         api = subprocess.check_output([sys.executable, ROOT / "scripts/freeze_api.py"])
