@@ -3,7 +3,8 @@
 //! Newer compilers give the index of a string that names it. Older ones give an index into the
 //! function relocations, or the function's position if it has none. The version does not say which.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use super::inst::{Instruction, Operand};
 use super::{Body, Object, Relocations};
@@ -22,8 +23,10 @@ pub(super) enum Callee {
 
 /// The functions of an object, by name.
 pub(super) struct Directory<'a> {
+    object: &'a Object,
     names: HashMap<&'a [u8], Callee>,
-    count: usize,
+    /// The functions that another body calls by name. Finding them takes a pass over all code.
+    called_by_name: OnceCell<HashSet<usize>>,
 }
 
 impl<'a> Directory<'a> {
@@ -34,7 +37,7 @@ impl<'a> Directory<'a> {
                 .and_modify(|callee| *callee = Callee::Doubtful)
                 .or_insert(Callee::Function(index));
         }
-        Self { names, count: object.functions.len() }
+        Self { object, names, called_by_name: OnceCell::new() }
     }
 
     /// What `name` leads to, if a function has it.
@@ -55,10 +58,44 @@ impl<'a> Directory<'a> {
         // Results are cached, because a name can be as long as the file.
         let mut known = HashMap::new();
         move |instruction| {
-            let &Operand::String(index) = instruction.operand("callee")? else { return None };
-            let resolve = || self.resolve(body, index, relocated.get(&index).copied());
+            let index = callee_operand(instruction)?;
+            let resolve = || match self.resolve(body, index, relocated.get(&index).copied()) {
+                Callee::Doubtful if index == body.name && relocated.is_empty() => {
+                    self.recursive_callee(body).unwrap_or(Callee::Doubtful)
+                }
+                callee => callee,
+            };
             Some(*known.entry(index).or_insert_with(resolve))
         }
+    }
+
+    /// The index of a function's own name may also be a position. It is the name if another body
+    /// calls the function by name, since one compiler wrote both.
+    fn recursive_callee(&self, body: &Body) -> Option<Callee> {
+        let Callee::Function(index) = self.named(body.strings.get(body.name)?)? else {
+            return None;
+        };
+        let called = self.called_by_name.get_or_init(|| self.find_calls_by_name());
+        called.contains(&index).then_some(Callee::Function(index))
+    }
+
+    fn find_calls_by_name(&self) -> HashSet<usize> {
+        let Object { kernels, functions, version, .. } = self.object;
+        let kernels = kernels.iter().map(|it| (&it.body, &it.relocations));
+        let functions =
+            functions.iter().filter_map(|it| Some((it.body.as_ref()?, &it.relocations)));
+        let mut called = HashSet::new();
+        for (body, _) in kernels.chain(functions).filter(|(_, it)| it.functions.is_empty()) {
+            let instructions = body.instructions(*version).map_while(Result::ok);
+            let operands: HashSet<u32> =
+                instructions.filter_map(|it| callee_operand(&it)).collect();
+            for operand in operands.into_iter().filter(|&operand| operand != body.name) {
+                if let Callee::Function(index) = self.resolve(body, operand, None) {
+                    called.insert(index);
+                }
+            }
+        }
+        called
     }
 
     fn resolve(&self, body: &Body, index: u32, relocated: Option<usize>) -> Callee {
@@ -66,9 +103,10 @@ impl<'a> Directory<'a> {
         let named = name.and_then(|name| self.named(name));
         // Every body holds its own name, so finding that string does not show that calls go by name.
         let is_own_name = index == body.name;
-        let is_position = (index as usize) < self.count;
+        let count = self.object.functions.len();
+        let is_position = (index as usize) < count;
         match (relocated, named) {
-            (Some(position), _) if position >= self.count => Callee::Doubtful,
+            (Some(position), _) if position >= count => Callee::Doubtful,
             (Some(position), Some(named))
                 if !is_own_name && named != Callee::Function(position) =>
             {
@@ -80,5 +118,12 @@ impl<'a> Directory<'a> {
             (None, _) if name.is_some() => Callee::Elsewhere,
             (None, _) => Callee::Dangling,
         }
+    }
+}
+
+fn callee_operand(instruction: &Instruction) -> Option<u32> {
+    match instruction.operand("callee")? {
+        &Operand::String(index) => Some(index),
+        _ => None,
     }
 }

@@ -169,3 +169,17 @@ impl FromStr for Gpu {
         Self::product_named(text).map_or_else(|| text.parse::<Platform>().map(Self::from), Ok)
     }
 }
+
+/// The bytes in a register before PVC. This is assumed where nothing names the GPU.
+pub(super) const USUAL_REGISTER_SIZE: u32 = 32;
+
+pub(super) fn register_size(platform: Platform) -> u32 {
+    let is_wide = matches!(platform, Platform::PVC | Platform::PVCXT) || platform >= Platform::XE2;
+    if is_wide { 2 * USUAL_REGISTER_SIZE } else { USUAL_REGISTER_SIZE }
+}
+
+/// The largest register of the GPUs that the object has GEN binaries for.
+pub(super) fn register_size_of(object: &super::Object) -> Option<u32> {
+    let binaries = object.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+    binaries.map(|binary| register_size(binary.platform)).max()
+}

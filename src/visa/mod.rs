@@ -30,6 +30,7 @@ mod long_names;
 pub mod native;
 mod object;
 mod outline;
+mod predefined;
 mod reader;
 #[cfg(feature = "run")]
 pub mod run;

@@ -140,6 +140,17 @@ fn extraction_follows_names_and_addresses() {
 }
 
 #[test]
+fn a_function_that_is_called_by_name_calls_itself_by_name() {
+    let mut object = with_functions(RET);
+    let body = object.functions[2].body.as_mut().unwrap();
+    // The index of its own name is also the position of another function.
+    assert!(body.name < 2);
+    body.code = bytes(&format!("67 00 0000 {:02x}00 00 00  68 00 0000", body.name)).into();
+    call_by_name(&mut object.kernels[0].body, "c");
+    assert_eq!(extracted(&object), "c");
+}
+
+#[test]
 fn extraction_follows_and_remaps_relocations() {
     let to = Relocation::new;
     let mut object = with_functions("67 00 0000 0100 00 00");

@@ -6,6 +6,8 @@ use crate::finding::{Findings, Rule};
 use crate::text::counted;
 use crate::visa::calls::{Callee, Directory};
 use crate::visa::describe::short;
+use crate::visa::inst::behaviour::Behaviour::{Barrier, Branch, NamedBarrier, SplitBarrier};
+use crate::visa::inst::behaviour::Branch::CallFunction;
 use crate::visa::inst::table::{FUNC, LABEL};
 use crate::visa::inst::{Instruction, Reference};
 use crate::visa::layout::Section;
@@ -90,9 +92,11 @@ impl Survey {
             };
             let callee = callee_of(&instruction);
             checker.operands(at, &instruction, callee);
-            match (instruction.mnemonic(), callee) {
-                ("barrier" | "sbarrier" | "nbarrier", _) => _ = survey.barrier.get_or_insert(at),
-                ("fcall", Some(Callee::Function(callee))) => survey.calls.push((at, callee)),
+            match (instruction.form.behaviour, callee) {
+                (Barrier | SplitBarrier | NamedBarrier, _) => _ = survey.barrier.get_or_insert(at),
+                (Branch(CallFunction), Some(Callee::Function(callee))) => {
+                    survey.calls.push((at, callee))
+                }
                 _ => {}
             }
         }

@@ -22,10 +22,12 @@ pub(crate) enum Behaviour {
     SplitBarrier,
     /// The same, for some of the threads.
     NamedBarrier,
+    /// Waits for the threads that the driver's dependency pattern names.
+    Wait,
     /// Marks a place in the code or its source, and does nothing.
     Marker(Marker),
-    /// Orders or schedules work. The interpreter has no caches, and runs each group after those to
-    /// its left and above, so this leaves it nothing to do.
+    /// Flushes a cache, orders memory accesses or yields. The interpreter has no caches, and runs
+    /// one instruction at a time, so this leaves it nothing to do.
     Hint,
     /// Talks to hardware whose behaviour is not public or not modelled.
     Opaque,

@@ -507,7 +507,7 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x57, "vme_idm", &[raw("universal"), raw("input"), SURFACE, RESULT], " {surface} {*}"),
     op(0x59, "barrier", &[], "").does(Barrier),
     op(0x5a, "sampler_cache_flush", &[], "").does(Hint),
-    plain(0x5b, "wait", &[src("mask").or(Operand::immediate(Type::UW, 0))]).does(Hint),
+    plain(0x5b, "wait", &[src("mask").or(Operand::immediate(Type::UW, 0))]).does(Wait),
     op(0x5c, "fence_global", &[OP], FENCE_TEXT).when(0, 0xa0, 0).does(Hint),
     op(0x5c, "fence_local", &[OP], FENCE_TEXT).when(0, 0xa0, 0x20).does(Hint),
     op(0x5c, "fence_sw", &[OP], "").when(0, 0x80, 0x80).does(Hint),

@@ -1,6 +1,6 @@
 //! Where a thread is, and which of its lanes are on.
 
-use super::FaultKind::Budget;
+use super::FaultKind::CallDepth;
 use super::fault::Stop;
 use super::number::first_lanes;
 use super::op::Control;
@@ -111,7 +111,9 @@ impl Flow {
             return Ok(false);
         }
         if self.depth() == limits::RUN_CALL_DEPTH {
-            return Err(Budget.because(format!("calls are nested more than {} deep", self.depth())));
+            return Err(
+                CallDepth.because(format!("calls are nested more than {} deep", self.depth()))
+            );
         }
         let remaining = (control.lanes > 1).then_some(called);
         let frame = Frame { remaining, waiting: Vec::new(), resume: (self.next, self.active) };

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::ThreadId;
+use super::op::Pointer;
 use crate::{Error, Name};
 
 /// Why [`Program::run`](super::Program::run) did not finish.
@@ -57,8 +58,10 @@ pub enum FaultKind {
     Unwritten,
     /// A barrier that not all threads of the group reach.
     Barrier,
-    /// The thread ran past its budget of instructions, or its calls nest too deeply.
+    /// The thread ran past its budget of instructions.
     Budget,
+    /// Calls nest too deeply, or recursion needs too much memory.
+    CallDepth,
     /// An instruction that the interpreter cannot run.
     Unsupported,
     /// An instruction that means nothing, such as one with an undeclared operand or the wrong kind of surface.
@@ -73,6 +76,7 @@ impl FaultKind {
             Self::Unwritten => "unwritten",
             Self::Barrier => "barrier",
             Self::Budget => "budget",
+            Self::CallDepth => "call-depth",
             Self::Unsupported => "unsupported",
             Self::Invalid => "invalid",
         }
@@ -80,7 +84,13 @@ impl FaultKind {
 
     #[cold]
     pub(super) fn because(self, message: impl Display) -> Stop {
-        Box::new(Cause { kind: self, message: message.to_string() })
+        Box::new(Cause { kind: self, message: message.to_string(), variable: None })
+    }
+
+    /// As [`because`](Self::because), for a fault at this place of a variable.
+    #[cold]
+    pub(super) fn at(self, variable: Pointer, message: impl Display) -> Stop {
+        Box::new(Cause { kind: self, message: message.to_string(), variable: Some(variable) })
     }
 }
 
@@ -116,9 +126,11 @@ impl Display for CodeLocation {
 pub(super) struct Cause {
     pub kind: FaultKind,
     pub message: String,
+    /// The place at fault in a variable. Its name and offset are added to the message.
+    pub variable: Option<Pointer>,
 }
 
-/// It is boxed so that the result of each instruction stays small.
+/// Why a thread stops. It is boxed so that the result of each instruction stays small.
 pub(super) type Stop = Box<Cause>;
 
 // Split barriers and named barriers are misused in the same two ways.

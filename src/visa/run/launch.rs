@@ -12,7 +12,7 @@ use crate::limits;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub(super) groups: [u32; 2],
-    /// `None` for a media kernel, whose threads each stand alone.
+    /// `None` for a media kernel, where each thread is a group of its own.
     pub(super) group_size: Option<[u32; 2]>,
 }
 
@@ -29,12 +29,21 @@ impl Grid {
 
     /// The number of threads.
     pub fn thread_count(self) -> u64 {
-        let [width, height] = self.size();
-        self.group_count().saturating_mul(u64::from(width) * u64::from(height))
+        self.group_count().saturating_mul(self.group_threads())
     }
 
-    pub(super) fn size(self) -> [u32; 2] {
+    /// The threads across and down in the whole launch.
+    pub(super) fn sides(self) -> [u64; 2] {
+        [0, 1].map(|axis| u64::from(self.groups[axis]) * u64::from(self.group_sides()[axis]))
+    }
+
+    /// The threads across and down in one group.
+    pub(super) fn group_sides(self) -> [u32; 2] {
         self.group_size.unwrap_or([1, 1])
+    }
+
+    pub(super) fn group_threads(self) -> u64 {
+        self.group_sides().into_iter().map(u64::from).product()
     }
 
     pub(super) fn group_count(self) -> u64 {
@@ -76,7 +85,7 @@ pub struct Launch {
     pub grid: Grid,
     /// The most instructions that one thread may run.
     pub budget: u64,
-    /// Whether reading a variable or local memory that was never written is a fault.
+    /// Whether it is a fault to read a general variable or local memory that was never written.
     pub check_unwritten: bool,
     /// The thread whose instructions an [`Observer`] is shown.
     pub trace: Option<ThreadId>,
@@ -86,18 +95,33 @@ pub struct Launch {
     /// the kernel's running threads have ended or reached a barrier.
     pub stop: Option<Arc<AtomicBool>>,
     pub(super) arguments: BTreeMap<usize, Argument>,
+    pub(super) has_written: bool,
 }
 
 impl Launch {
     /// A launch without arguments.
     pub fn new(grid: Grid) -> Self {
         let (budget, arguments) = (limits::RUN_BUDGET, BTreeMap::new());
-        Self { grid, budget, check_unwritten: false, trace: None, cores: 0, stop: None, arguments }
+        Self {
+            grid,
+            budget,
+            check_unwritten: false,
+            trace: None,
+            cores: 0,
+            stop: None,
+            arguments,
+            has_written: false,
+        }
     }
 
     /// Gives a value to the kernel's input at `index`.
     pub fn set(&mut self, index: usize, argument: Argument) {
         self.arguments.insert(index, argument);
+    }
+
+    /// Whether its last run stored a byte in any surface, even one that had that value before.
+    pub fn has_written(&self) -> bool {
+        self.has_written
     }
 
     /// The surface of the input at `index`, if it was given one.
@@ -111,7 +135,7 @@ impl Launch {
 
 /// Follows a run. Both methods do nothing unless they are implemented.
 pub trait Observer {
-    /// So many more threads have ended.
+    /// This many threads have ended since the last call.
     fn progress(&mut self, _threads: u64) {}
 
     /// The [traced](Launch::trace) thread has run an instruction.

@@ -1,7 +1,6 @@
 //! The surfaces and the local memory, as one group of threads sees them.
 
 use super::FaultKind::{Invalid, OutOfBounds, Unwritten};
-use super::Surface;
 use super::fault::Stop;
 use super::surface::Plane;
 
@@ -15,11 +14,34 @@ pub(super) struct Binding {
     pub plane: Option<Plane>,
 }
 
-pub(super) enum Surfaces<'a> {
+/// The bytes of a launch's surfaces, in the order of their inputs.
+pub(super) struct Surfaces<'a> {
+    bytes: Vec<&'a mut [u8]>,
+    pub has_written: bool,
+}
+
+impl<'a> Surfaces<'a> {
+    pub fn new(bytes: Vec<&'a mut [u8]>) -> Self {
+        Self { bytes, has_written: false }
+    }
+
+    pub fn count(&self) -> usize {
+        self.bytes.len()
+    }
+
+    #[inline]
+    fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
+        self.bytes[surface][offset..][..bytes.len()].copy_from_slice(bytes);
+        self.has_written |= !bytes.is_empty();
+    }
+}
+
+/// How one core reaches the surfaces.
+pub(super) enum Route<'a, 's> {
     /// Writes land at once.
-    Direct(&'a mut [Surface]),
+    Direct(&'a mut Surfaces<'s>),
     /// Other groups run at the same time, so writes are logged and land later, in order.
-    Logged(&'a [Surface], &'a mut Log),
+    Logged(&'a Surfaces<'s>, &'a mut Log),
 }
 
 /// What some groups did to the surfaces.
@@ -43,17 +65,17 @@ impl Log {
         }
     }
 
-    pub fn apply(&self, surfaces: &mut [Surface]) {
+    pub fn apply(&self, surfaces: &mut Surfaces<'_>) {
         let mut bytes = &self.bytes[..];
         for &(surface, offset, size) in &self.writes {
-            surfaces[surface].bytes[offset..][..size].copy_from_slice(&bytes[..size]);
+            surfaces.write(surface, offset, &bytes[..size]);
             bytes = &bytes[size..];
         }
     }
 }
 
-pub(super) struct Memory<'a> {
-    pub surfaces: Surfaces<'a>,
+pub(super) struct Memory<'a, 's> {
+    pub route: Route<'a, 's>,
     /// By binding index. Index 0 is never bound, so that a surface that was not set is a fault.
     pub bindings: &'a [Option<Binding>],
     pub local: Vec<u8>,
@@ -61,35 +83,33 @@ pub(super) struct Memory<'a> {
     pub local_written: Option<Vec<bool>>,
 }
 
-impl Memory<'_> {
+impl Memory<'_, '_> {
     pub fn binding(&self, index: u32) -> Result<Binding, Stop> {
         let binding = self.bindings.get(index as usize).copied().flatten();
         binding.ok_or_else(|| Invalid.because(format!("no surface has the binding index {index}")))
     }
 
     pub fn bytes(&mut self, surface: usize) -> &[u8] {
-        match &mut self.surfaces {
-            Surfaces::Direct(surfaces) => &surfaces[surface].bytes,
-            Surfaces::Logged(surfaces, log) => {
+        match &mut self.route {
+            Route::Direct(surfaces) => surfaces.bytes[surface],
+            Route::Logged(surfaces, log) => {
                 log.was_read[surface] = true;
-                &surfaces[surface].bytes
+                surfaces.bytes[surface]
             }
         }
     }
 
     /// Writes as many of `bytes` as the surface has room for.
     pub fn put(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
-        let size = match &self.surfaces {
-            Surfaces::Direct(surfaces) => surfaces[surface].bytes.len(),
-            Surfaces::Logged(surfaces, _) => surfaces[surface].bytes.len(),
+        let size = match &self.route {
+            Route::Direct(surfaces) => surfaces.bytes[surface].len(),
+            Route::Logged(surfaces, _) => surfaces.bytes[surface].len(),
         };
         let offset = offset.min(size);
         let bytes = &bytes[..bytes.len().min(size - offset)];
-        match &mut self.surfaces {
-            Surfaces::Direct(surfaces) => {
-                surfaces[surface].bytes[offset..][..bytes.len()].copy_from_slice(bytes)
-            }
-            Surfaces::Logged(_, log) => {
+        match &mut self.route {
+            Route::Direct(surfaces) => surfaces.write(surface, offset, bytes),
+            Route::Logged(_, log) => {
                 log.was_written[surface] = true;
                 log.has_overflowed |=
                     log.bytes.len() + size_of_val(&log.writes[..]) > crate::limits::RUN_LOG;

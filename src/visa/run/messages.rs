@@ -24,7 +24,7 @@ fn check_alignment(offset: u64, size: usize) -> Result<(), Stop> {
 }
 
 impl Block {
-    pub fn run(&self, registers: &mut Registers, memory: &mut Memory<'_>) -> Result<(), Stop> {
+    pub fn run(&self, registers: &mut Registers, memory: &mut Memory<'_, '_>) -> Result<(), Stop> {
         let surface = word(registers, self.surface)?;
         let offset = u64::from(registers.read_scalar(&self.offset)? as u32) * self.scale;
         check_alignment(offset, 4)?;
@@ -38,7 +38,7 @@ impl Block {
 }
 
 impl MediaBlock {
-    pub fn run(&self, registers: &mut Registers, memory: &mut Memory<'_>) -> Result<(), Stop> {
+    pub fn run(&self, registers: &mut Registers, memory: &mut Memory<'_, '_>) -> Result<(), Stop> {
         let index = word(registers, self.surface)?;
         let (first, binding) =
             (memory.binding(index)?, memory.binding(index.saturating_add(self.plane)));
@@ -113,7 +113,7 @@ impl Scattered {
     pub fn run(
         &self,
         registers: &mut Registers,
-        memory: &mut Memory<'_>,
+        memory: &mut Memory<'_, '_>,
         mask: u32,
     ) -> Result<(), Stop> {
         let surface = registers.read_scalar(&self.surface)? as u32;

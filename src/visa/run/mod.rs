@@ -26,8 +26,8 @@
 
 mod alu;
 mod atomic;
-mod bind;
 mod control;
+mod dispatch;
 mod fault;
 mod float;
 mod launch;
@@ -43,6 +43,7 @@ mod registers;
 mod rounding;
 mod schedule;
 mod shortcut;
+mod stack;
 mod surface;
 mod symbols;
 mod thread;

@@ -81,6 +81,8 @@ pub(super) enum Action {
         threads: Source,
     },
     AwaitNamed(Source),
+    /// Threads run in rows, so those that it usually waits for have ended.
+    Wait,
     /// It cannot run. That is a fault only if a thread gets here.
     Stop(Stop),
     /// It follows the last instruction of a body.

@@ -6,7 +6,7 @@ use super::registers::Registers;
 use super::symbols::{Shared, Symbols};
 use crate::text::counted;
 use crate::visa::{Input, InputKind, Kernel, Table, Type};
-use crate::{Error, Name, Result, printable};
+use crate::{Error, Name, Result, parse_integer, printable};
 
 /// One input of a kernel.
 #[derive(Clone, Debug)]
@@ -30,11 +30,12 @@ pub struct Parameter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ParameterKind {
-    /// Numbers. A surface is also accepted, and gives its binding index.
+    /// Numbers.
     Value,
     /// A picture or a buffer.
     Surface,
-    /// Nothing: the launch gives its value, or only hardware that is not modelled reads it.
+    /// Nothing. The launch gives a group's size, the number of groups and a thread's place in its
+    /// group. Other such inputs stay 0.
     Implicit,
 }
 
@@ -67,6 +68,11 @@ impl Parameter {
         self.size / self.number().size()
     }
 
+    /// Whether its elements are floats, of any size.
+    pub fn is_float(&self) -> bool {
+        self.number().is_float()
+    }
+
     /// The bytes for a list such as `1,-2,0x10`. A single number stands for every element.
     pub fn parse(&self, text: &str) -> Result<Vec<u8>> {
         let (number, elements) = (self.number(), self.elements());
@@ -80,30 +86,18 @@ impl Parameter {
         Ok(lanes.flat_map(|lane| lane.to_le_bytes().into_iter().take(number.size())).collect())
     }
 
-    /// A hexadecimal number gives an integer's bits, so `0xffff` is -1 for a `w`.
     fn parse_element(&self, word: &str) -> Result<i64> {
         let number = self.number();
-        let digits = word.strip_prefix("0x").or_else(|| word.strip_prefix("0X"));
-        let lane = match digits {
-            _ if number.is_float() => word.parse().ok().and_then(|value: f64| {
-                let lane = number.lane_of_float(value);
-                (number.float(lane).is_finite() == value.is_finite()).then_some(lane)
-            }),
-            Some(digits) => {
-                let bits = u64::from_str_radix(digits, 16).ok();
-                bits.filter(|&bits| u128::from(bits) >> number.bits() == 0).map(|bits| bits as i64)
-            }
-            None => word
-                .parse()
-                .ok()
-                .filter(|&value| number.clamp(value) == value)
-                .map(|value| value as i64),
+        let (lane, expected) = if number.is_float() {
+            (parse_float(word, number), format!("decimal, up to ±{:e}", number.largest_finite()))
+        } else {
+            let [least, most] = [i128::MIN, i128::MAX].map(|end| number.clamp(end));
+            (parse_whole(word, number), format!("whole, from {least} to {most}"))
         };
         lane.ok_or_else(|| {
+            let (word, ty) = (printable(word), self.element);
             Error::refused(format!(
-                "`{}` is not a number of the type {}",
-                printable(word),
-                self.element
+                "`{word}` is not a number of the type {ty}: those are {expected}"
             ))
         })
     }
@@ -126,4 +120,19 @@ impl Parameter {
     fn number(&self) -> Number {
         Number::of(self.element).unwrap_or(Number::U8)
     }
+}
+
+fn parse_float(word: &str, number: Number) -> Option<i64> {
+    let value: f64 = word.replace('_', "").parse().ok()?;
+    let lane = number.lane_of_float(value);
+    (number.float(lane).is_finite() == value.is_finite()).then_some(lane)
+}
+
+/// A hexadecimal number without a sign gives the bits, so `0xffff` is -1 for a `w`.
+fn parse_whole(word: &str, number: Number) -> Option<i64> {
+    let magnitude: i128 = parse_integer(word.strip_prefix(['-', '+']).unwrap_or(word))?;
+    let value = if word.starts_with('-') { -magnitude } else { magnitude };
+    let is_bits = word.starts_with("0x") || word.starts_with("0X");
+    let fits = if is_bits { value >> number.bits() == 0 } else { number.clamp(value) == value };
+    fits.then_some(value as i64)
 }

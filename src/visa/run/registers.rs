@@ -6,7 +6,7 @@ use super::FaultKind::{OutOfBounds, Unwritten};
 use super::fault::Stop;
 use super::number::{LANES, Lanes, Number, enabled, first_lanes};
 use super::op::{Control, Elements, Origin, Pointer, Shape, Sink, Source, Start, Target};
-use crate::text::hex;
+use crate::text::{counted, hex};
 use crate::wire::little_endian;
 
 #[derive(Clone, Default)]
@@ -121,10 +121,8 @@ impl Registers {
         if let Some(written) = &self.written
             && let Some(byte) = written[range.clone()].iter().position(|&is_written| !is_written)
         {
-            let offset = pointer.offset as usize + byte;
-            return Err(Unwritten.because(format!(
-                "it reads byte {offset} of a variable, which was never written"
-            )));
+            let message = "it reads a byte that was never written";
+            return Err(Unwritten.at(pointer.plus(byte as i64), message));
         }
         Ok(&self.bytes[range])
     }
@@ -224,9 +222,9 @@ fn scatter_sized<const N: usize, T: Copy + Into<i64>>(
 }
 
 fn outside(pointer: Pointer, size: usize, verb: &str) -> Stop {
-    let (offset, size) = (pointer.offset, crate::text::counted(size, "byte"));
-    OutOfBounds.because(match pointer.size {
-        0 => format!("it {verb} through an address that was never set"),
-        whole => format!("it {verb} {size} at offset {offset} of a variable that has {whole}"),
-    })
+    if pointer.size == 0 {
+        return OutOfBounds.because(format!("it {verb} through an address that was never set"));
+    }
+    let [size, whole] = [size, pointer.size as usize].map(|it| counted(it, "byte"));
+    OutOfBounds.at(pointer, format!("it {verb} {size} outside a variable of {whole}"))
 }

@@ -8,11 +8,12 @@
 use std::ops::Range;
 use std::thread;
 
-use super::bind::Start;
-use super::fault::Cause;
-use super::memory::{Log, Memory, Surfaces};
+use super::dispatch::Dispatch;
+use super::fault::Stop;
+use super::memory::{Log, Memory, Route, Surfaces};
 use super::thread::{Core, Pause, Thread};
-use super::{Fault, FaultKind, Observer, Surface};
+use super::{Fault, FaultKind, Observer};
+use crate::limits;
 
 type Outcome = Result<(), Box<Fault>>;
 
@@ -21,23 +22,22 @@ const SHARE: u64 = 512;
 /// Fewer threads than this are not worth a core.
 const SMALLEST_SHARE: u64 = 16;
 
-impl Start<'_> {
+impl Dispatch<'_> {
     pub fn run(
         &self,
-        surfaces: &mut [Surface],
+        surfaces: &mut Surfaces<'_>,
         cores: usize,
         observer: &mut dyn Observer,
     ) -> Outcome {
         let groups = self.grid.group_count();
-        let group_size = self.grid.thread_count() / groups;
-        let mut cores =
-            (cores as u64).min(self.grid.thread_count() / SMALLEST_SHARE).min(groups).max(1);
+        let group_size = self.grid.group_threads();
+        let mut cores = self.useful_cores(cores);
         let share = (SHARE / group_size).clamp(1, groups.div_ceil(cores));
         let mut done = 0;
         while done < groups && !self.is_stopped() {
             let wave = done..groups.min(done + share * cores);
             let outcome = match cores {
-                1 => self.run_groups(wave.clone(), Surfaces::Direct(surfaces), observer),
+                1 => self.run_groups(wave.clone(), Route::Direct(surfaces), observer),
                 _ => match self.try_in_parallel(wave.clone(), share, surfaces) {
                     Some(outcome) => outcome,
                     None => {
@@ -53,18 +53,28 @@ impl Start<'_> {
         Ok(())
     }
 
+    /// Each core holds one group's variables, and together they keep to the limit for one group.
+    fn useful_cores(&self, available: usize) -> u64 {
+        let group_bytes = self.grid.group_threads() * self.program.shared.thread_size() as u64;
+        (available as u64)
+            .min(self.grid.thread_count() / SMALLEST_SHARE)
+            .min(self.grid.group_count())
+            .min(limits::RUN_GROUP_BYTES / group_bytes)
+            .max(1)
+    }
+
     /// `None`, with the surfaces unchanged, if the groups may depend on one another.
     fn try_in_parallel(
         &self,
         wave: Range<u64>,
         share: u64,
-        surfaces: &mut [Surface],
+        surfaces: &mut Surfaces<'_>,
     ) -> Option<Outcome> {
-        let before: &[Surface] = surfaces;
+        let before: &Surfaces<'_> = surfaces;
         let work = |first: u64| {
-            let mut log = Log::new(before.len());
+            let mut log = Log::new(before.count());
             let groups = first..wave.end.min(first + share);
-            let outcome = self.run_groups(groups, Surfaces::Logged(before, &mut log), &mut ());
+            let outcome = self.run_groups(groups, Route::Logged(before, &mut log), &mut ());
             (log, outcome)
         };
         let results: Vec<(Log, Outcome)> = thread::scope(|scope| {
@@ -82,7 +92,7 @@ impl Start<'_> {
         let is_shared = |surface: usize| {
             logs().any(|log| log.was_read[surface]) && logs().any(|log| log.was_written[surface])
         };
-        if (0..surfaces.len()).any(is_shared) || logs().any(|log| log.has_overflowed) {
+        if (0..surfaces.count()).any(is_shared) || logs().any(|log| log.has_overflowed) {
             return None;
         }
         Some(results.into_iter().try_for_each(|(log, outcome)| {
@@ -91,29 +101,29 @@ impl Start<'_> {
         }))
     }
 
-    fn run_groups<'s>(
-        &'s self,
+    fn run_groups(
+        &self,
         groups: Range<u64>,
-        surfaces: Surfaces<'s>,
+        route: Route<'_, '_>,
         observer: &mut dyn Observer,
     ) -> Outcome {
         let local = vec![0; self.program.local_size];
         let local_written = self.registers.written.as_ref().map(|_| vec![false; local.len()]);
-        let memory = Memory { surfaces, bindings: &self.bindings, local, local_written };
+        let memory = Memory { route, bindings: &self.bindings, local, local_written };
         let mut core = Core {
             program: self.program,
             memory,
             alu: Default::default(),
-            named: Default::default(),
+            named_barriers: Default::default(),
         };
-        let ([width, height], columns) = (self.grid.size(), u64::from(self.grid.groups[0]));
+        let ([width, height], columns) = (self.grid.group_sides(), u64::from(self.grid.groups[0]));
         let mut threads = Vec::from_iter((0..width * height).map(|_| Thread::default()));
         for group in groups {
             let group = [(group % columns) as u32, (group / columns) as u32];
             for (index, thread) in (0..).zip(&mut threads) {
                 self.reset(thread, group, [index % width, index / width]);
             }
-            core.named = Default::default();
+            core.named_barriers = Default::default();
             core.memory.local.fill(0);
             core.memory.local_written.iter_mut().for_each(|written| written.fill(false));
             self.run_group(&mut threads, &mut core, observer)?;
@@ -125,7 +135,7 @@ impl Start<'_> {
     fn run_group(
         &self,
         threads: &mut [Thread],
-        core: &mut Core<'_>,
+        core: &mut Core<'_, '_>,
         observer: &mut dyn Observer,
     ) -> Outcome {
         loop {
@@ -134,37 +144,45 @@ impl Start<'_> {
                 if self.is_stopped() {
                     return Ok(());
                 }
-                if thread.pause.is_none_or(
-                    |pause| matches!(pause, Pause::Named(it) if core.named.has_happened(it)),
-                ) {
-                    thread.pause =
-                        Some(thread.run(core, observer).map_err(|stop| self.fault(thread, *stop))?);
+                let is_free = match thread.pause {
+                    None => true,
+                    Some(Pause::Named(meeting)) => core.named_barriers.has_happened(meeting),
+                    Some(Pause::Barrier | Pause::End) => false,
+                };
+                if is_free {
+                    let pause = thread.run(core, observer);
+                    thread.pause = Some(pause.map_err(|stop| self.fault(thread, stop))?);
                     has_run = true;
                 }
             }
             let Some(waiting) = threads.iter().find(|it| it.pause != Some(Pause::End)) else {
                 return Ok(());
             };
-            let message =
-                match (threads.iter().find(|it| it.pause != Some(Pause::Barrier)), waiting.pause) {
-                    (None, _) => {
-                        threads.iter_mut().for_each(|thread| thread.pause = None);
-                        continue;
-                    }
-                    _ if has_run => continue,
-                    (_, Some(Pause::Named(it))) => {
-                        format!("it waits at barrier {}, which too few threads reach", it.barrier)
-                    }
-                    (Some(other), _) => {
-                        format!("it waits at a barrier that thread {} never reaches", other.id)
-                    }
-                };
-            return Err(self.fault(waiting, Cause { kind: FaultKind::Barrier, message }));
+            let Some(absent) = threads.iter().find(|it| it.pause != Some(Pause::Barrier)) else {
+                threads.iter_mut().for_each(|thread| thread.pause = None);
+                continue;
+            };
+            if has_run {
+                continue;
+            }
+            let message = match waiting.pause {
+                Some(Pause::Named(it)) => {
+                    format!("it waits at barrier {}, which too few threads reach", it.barrier)
+                }
+                _ => format!("it waits at a barrier that thread {} never reaches", absent.id),
+            };
+            return Err(self.fault(waiting, FaultKind::Barrier.because(message)));
         }
     }
 
-    fn fault(&self, thread: &Thread, stop: Cause) -> Box<Fault> {
+    fn fault(&self, thread: &Thread, stop: Stop) -> Box<Fault> {
+        let message = match stop.variable {
+            Some(it) => {
+                format!("{}, at {}", stop.message, self.program.describe(it, thread.current))
+            }
+            None => stop.message,
+        };
         let location = self.program.location(thread.current);
-        Box::new(Fault { kind: stop.kind, message: stop.message, thread: thread.id, location })
+        Box::new(Fault { kind: stop.kind, message, thread: thread.id, location })
     }
 }

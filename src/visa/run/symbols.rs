@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::FaultKind::{Invalid, Unsupported};
+use super::FaultKind::{Invalid, OutOfBounds, Unsupported};
 use super::fault::Stop;
 use super::number::Number;
 use super::op::Pointer;
-use crate::visa::{Body, Object, Relocations, Table};
+use crate::visa::{Body, Object, Relocations, Table, Version, predefined};
 use crate::{Error, Result, limits};
 
-/// The predefined variables that have a meaning here, by id: their types and lengths.
+/// The predefined variables that have a meaning here, with their types and lengths. The ids are
+/// those of the latest version.
 const PREDEFINED: [(u32, Number, u32); 12] = [
     (THREAD_X, Number::U16, 1),
     (THREAD_Y, Number::U16, 1),
@@ -39,8 +40,10 @@ pub(super) struct Variable {
 }
 
 /// What all the bodies of a program share, and how much each thread needs.
-#[derive(Default)]
 pub(super) struct Shared {
+    version: Version,
+    /// The offset at which each variable starts, in order.
+    starts: Vec<u32>,
     predefined: Vec<(u32, Variable)>,
     globals: Vec<Pointer>,
     /// The predefined surface for local memory.
@@ -54,7 +57,17 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn new(object: &Object) -> Result<Self> {
-        let mut shared = Self::default();
+        let mut shared = Self {
+            version: object.version,
+            starts: Vec::new(),
+            predefined: Vec::new(),
+            globals: Vec::new(),
+            local_memory: Pointer::default(),
+            predefined_end: 0,
+            bytes: 0,
+            predicates: 0,
+            addresses: 0,
+        };
         for (id, number, count) in PREDEFINED {
             let pointer = shared.allocate(number.size() * count as usize)?;
             shared.predefined.push((id, Variable { pointer, number }));
@@ -69,38 +82,66 @@ impl Shared {
         Ok(shared)
     }
 
-    pub fn predefined(&self, id: u32) -> Option<Variable> {
+    /// The predefined variable that the object's code means by `id`.
+    fn predefined(&self, id: u32) -> Option<Variable> {
+        self.by_latest_id(predefined::renumber(id, self.version, Version::LATEST)?)
+    }
+
+    fn by_latest_id(&self, id: u32) -> Option<Variable> {
         self.predefined.iter().find(|(other, _)| *other == id).map(|&(_, variable)| variable)
     }
 
     /// Where one of the predefined variables above starts.
     pub fn offset_of(&self, id: u32) -> usize {
-        self.predefined(id).map_or(0, |variable| variable.pointer.base as usize)
+        self.by_latest_id(id).map_or(0, |variable| variable.pointer.base as usize)
+    }
+
+    /// Where the variable starts that has the byte at `offset`.
+    pub fn start_of_variable_at(&self, offset: u32) -> u32 {
+        self.starts[self.starts.partition_point(|&start| start <= offset) - 1]
+    }
+
+    /// The bytes that one thread's variables take.
+    pub fn thread_size(&self) -> usize {
+        state_size(self.bytes, self.predicates, self.addresses)
     }
 
     fn allocate(&mut self, size: usize) -> Result<Pointer> {
         let base = self.bytes;
         self.bytes += size;
-        if self.bytes + size_of::<Pointer>() * self.addresses > limits::RUN_REGISTERS {
+        if self.thread_size() > limits::RUN_REGISTERS {
             let most = limits::RUN_REGISTERS >> 20;
             return Err(Error::does_not_fit(format!("the variables need more than {most} MiB")));
         }
+        self.starts.push(base as u32);
         Ok(Pointer { base: base as u32, size: size as u32, offset: 0 })
     }
 }
 
 /// The parts of a thread's state that belong to one body.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Locals {
     pub bytes: Range<usize>,
     pub predicates: Range<usize>,
     pub addresses: Range<usize>,
 }
 
+impl Locals {
+    pub fn size(&self) -> usize {
+        state_size(self.bytes.len(), self.predicates.len(), self.addresses.len())
+    }
+}
+
+fn state_size(bytes: usize, predicates: usize, addresses: usize) -> usize {
+    bytes + size_of::<u32>() * predicates + size_of::<Pointer>() * addresses
+}
+
 /// The symbols of one body.
 pub(super) struct Symbols {
     /// `None` for an alias of nothing, or a type that no variable can have.
     variables: Vec<Option<Variable>>,
+    /// The storage of each variable that is no alias.
+    roots: Vec<Option<Pointer>>,
     surfaces: Vec<Pointer>,
     samplers: Vec<Pointer>,
     addresses: Vec<Range<usize>>,
@@ -116,6 +157,7 @@ impl Symbols {
             shared.addresses - usize::from(symbol.elements)..shared.addresses
         });
         let addresses = addresses.collect();
+        // This takes no bytes, but holds the predicates and addresses against the limit.
         shared.allocate(0)?;
         let mut states = |table| -> Result<Vec<Pointer>> {
             body.symbols(table)
@@ -160,13 +202,28 @@ impl Symbols {
             predicates: start.1..shared.predicates,
             addresses: start.2..shared.addresses,
         };
-        Ok(Self { variables: variables.collect(), surfaces, samplers, addresses, locals })
+        let variables = variables.collect();
+        Ok(Self { variables, roots, surfaces, samplers, addresses, locals })
+    }
+
+    /// The id of the variable whose storage starts at this offset.
+    pub fn variable_at(&self, start: u32) -> Option<u32> {
+        let starts_there = |root: Pointer| root.base == start && root.size > 0;
+        let index = self.roots.iter().position(|root| root.is_some_and(starts_there))?;
+        Some(Table::Variables.first_id() + index as u32)
     }
 
     pub fn variable(&self, id: u32, shared: &Shared) -> Result<Variable, Stop> {
         let Some(index) = id.checked_sub(Table::Variables.first_id()) else {
             let unknown = || {
-                Unsupported.because(format!("the predefined variable {id} has no value on a CPU"))
+                Unsupported.because(match predefined::name(id, shared.version) {
+                    Some(name) if predefined::has_old_ids(shared.version) => format!(
+                        "variable {id} is `{name}` in version {}, and has no value on a CPU",
+                        shared.version
+                    ),
+                    Some(name) => format!("`{name}` has no value on a CPU"),
+                    None => format!("the predefined variable {id} has no value on a CPU"),
+                })
             };
             return shared.predefined(id).ok_or_else(unknown);
         };
@@ -209,7 +266,7 @@ impl Symbols {
                 "it uses {count} addresses from element {element}, and there are {}",
                 all.len()
             );
-            return Err(super::FaultKind::OutOfBounds.because(message));
+            return Err(OutOfBounds.because(message));
         }
         Ok(all.start + usize::from(element))
     }

@@ -13,9 +13,9 @@ use super::op::{
     Start, Target,
 };
 use super::registers::Registers;
-use super::symbols::{CONTROL, Locals};
+use super::stack::CallStack;
+use super::symbols::CONTROL;
 use super::{Observer, Program, Step, ThreadId};
-use crate::limits;
 use crate::visa::inst::behaviour::Arithmetic;
 
 #[derive(Default)]
@@ -27,19 +27,11 @@ pub(super) struct Thread {
     pub budget: u64,
     /// The position of the instruction that it ran last.
     pub current: usize,
-    /// The functions that it is in, innermost last.
-    pub calls: Vec<Call>,
+    pub stack: CallStack,
     /// The named barriers that it has signalled, and has not waited for.
     pub meetings: Vec<Meeting>,
     /// `None` while it is free to run.
     pub pause: Option<Pause>,
-}
-
-pub(super) struct Call {
-    body: usize,
-    depth: usize,
-    /// For a recursive call, the variables of the call around it.
-    saved: Option<(Vec<u8>, Vec<u32>, Vec<Pointer>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,17 +42,22 @@ pub(super) enum Pause {
 }
 
 /// What the threads of one core share.
-pub(super) struct Core<'a> {
+pub(super) struct Core<'a, 's> {
     pub program: &'a Program,
-    pub memory: Memory<'a>,
+    pub memory: Memory<'a, 's>,
     pub alu: Alu,
-    pub named: NamedBarriers,
+    pub named_barriers: NamedBarriers,
 }
 
 impl Thread {
-    pub fn run(&mut self, core: &mut Core<'_>, observer: &mut dyn Observer) -> Result<Pause, Stop> {
+    pub fn run(
+        &mut self,
+        core: &mut Core<'_, '_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Pause, Stop> {
         let program = core.program;
         let mode_offset = program.shared.offset_of(CONTROL);
+        // A shortcut neither traces its writes nor marks them as written.
         let is_watched = self.registers.trace.is_some() || self.registers.written.is_some();
         loop {
             self.current = self.flow.advance();
@@ -97,7 +94,7 @@ impl Thread {
     fn step(
         &mut self,
         op: &Op,
-        core: &mut Core<'_>,
+        core: &mut Core<'_, '_>,
         mode_offset: usize,
     ) -> Result<Option<Pause>, Stop> {
         let Op { control, ref action } = *op;
@@ -120,7 +117,7 @@ impl Thread {
                 self.add_address(*first, base, offset, control, mask)?
             }
             Action::Jump(target) if guarded & 1 == 1 => self.flow.next = *target,
-            Action::Jump(_) => {}
+            Action::Jump(_) | Action::Wait => {}
             Action::Goto(target) => self.flow.goto(*target, control, guarded),
             Action::Switch { index, targets } => {
                 let index = registers.read_scalar(index)?;
@@ -142,7 +139,7 @@ impl Thread {
             }
             Action::Return => match self.flow.leave(control, guarded) {
                 Returned::NotYet => {}
-                Returned::ToCaller => self.restore(core.program),
+                Returned::ToCaller => self.stack.pop(self.flow.depth(), registers),
                 Returned::FromKernel => return Ok(Some(Pause::End)),
             },
             Action::Block(message) => message.run(registers, &mut core.memory)?,
@@ -164,7 +161,7 @@ impl Thread {
             Action::SignalNamed { barrier, threads } => {
                 let (barrier, threads) =
                     (registers.read_scalar(barrier)?, registers.read_scalar(threads)?);
-                core.named.signal(barrier, threads, &mut self.meetings)?;
+                core.named_barriers.signal(barrier, threads, &mut self.meetings)?;
             }
             Action::AwaitNamed(barrier) => {
                 let meeting = awaited(registers.read_scalar(barrier)?, &mut self.meetings)?;
@@ -255,47 +252,14 @@ impl Thread {
         control: Control,
         lanes: u32,
     ) -> Result<(), Stop> {
-        if self.flow.call(program.bodies[body].entry, control, lanes)? {
-            self.enter(body, &program.bodies[body].locals)?;
+        let callee = &program.bodies[body];
+        if !self.flow.call(callee.entry, control, lanes)? {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// Each function has one set of variables, so a recursive call puts the caller's aside.
-    fn enter(
-        &mut self,
-        body: usize,
-        Locals { bytes, predicates, addresses }: &Locals,
-    ) -> Result<(), Stop> {
-        let depth = self.calls.iter().filter(|call| call.body == body).count();
-        let size = bytes.len() + 4 * predicates.len() + size_of::<Pointer>() * addresses.len();
-        if self.calls.len() * size > limits::RUN_REGISTERS && depth > 0 {
-            return Err(Budget.because("its recursion needs too much memory"));
-        }
+        let locals = &callee.symbols.locals;
+        let saved = self.stack.push(body, self.flow.depth(), locals, &self.registers)?;
         // Copying counts as work, so that the budget bounds the time.
-        self.spend(if depth > 0 { size as u64 / 1024 } else { 0 })?;
-        let Registers { bytes: all, predicates: flags, addresses: pointers, .. } = &self.registers;
-        let save = || {
-            (
-                all[bytes.clone()].to_vec(),
-                flags[predicates.clone()].to_vec(),
-                pointers[addresses.clone()].to_vec(),
-            )
-        };
-        self.calls.push(Call { body, depth: self.flow.depth(), saved: (depth > 0).then(save) });
-        Ok(())
-    }
-
-    fn restore(&mut self, program: &Program) {
-        let depth = self.flow.depth();
-        if let Some(Call { body, saved: Some(saved), .. }) =
-            self.calls.pop_if(|call| call.depth > depth)
-        {
-            let Locals { bytes, predicates, addresses } = program.bodies[body].locals.clone();
-            self.registers.bytes[bytes].copy_from_slice(&saved.0);
-            self.registers.predicates[predicates].copy_from_slice(&saved.1);
-            self.registers.addresses[addresses].copy_from_slice(&saved.2);
-        }
+        self.spend(saved as u64 / 1024)
     }
 }
 

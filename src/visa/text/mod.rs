@@ -45,8 +45,6 @@ pub use diagnostic::{Diagnostic, Diagnostics};
 pub use dis::{Disassembly, disassemble, disassemble_kernel, disassemble_to};
 pub use graph::graph;
 pub use list::{Listed, list};
-#[cfg(feature = "run")]
-pub(crate) use print::{REGISTER, register_size};
 pub(crate) use scope::Scope;
 
 /// Appends formatted text to a `String`, which cannot fail.

@@ -3,8 +3,9 @@
 use super::Scope;
 use super::cursor::{Cursor, Scanned};
 use super::newer::cannot_hold;
-use super::print::{REGISTER, STATE_ELEMENT, extended};
+use super::print::{STATE_ELEMENT, extended};
 use super::syntax::{EXTREMA, Style};
+use crate::visa::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::inst::form::{FieldSpec, Kind};
 use crate::visa::inst::{Exec, Modifier, Operand, Region};
 use crate::visa::{Table, Type};
@@ -200,7 +201,7 @@ impl Scope {
 
     /// The register size that splits `offset` into a row and a column.
     fn register_for(&mut self, offset: u32, at: &Cursor<'_>) -> Scanned<u32> {
-        if offset >= REGISTER {
+        if offset >= USUAL_REGISTER_SIZE {
             if self.is_listing && self.has_wide_registers() {
                 return Err(at.mistake(
                     "a listing from `dis` counts this offset in registers of 32 bytes, and this GPU's have 64; name no platform, or write a row and a column, as in `x(1,0)<0;1,0>`",
@@ -212,7 +213,7 @@ impl Scope {
                 );
             }
         }
-        Ok(self.register.unwrap_or(REGISTER))
+        Ok(self.register.unwrap_or(USUAL_REGISTER_SIZE))
     }
 }
 

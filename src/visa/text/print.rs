@@ -3,19 +3,13 @@
 use super::cursor::{put_named, put_numbers, put_string, put_text};
 use super::syntax::{EXTREMA, Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
+use crate::visa::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::inst::form::{FieldSpec, Kind};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
-use crate::visa::{LabelKind, Platform, Table, Type};
+use crate::visa::{LabelKind, Table, Type};
 
-/// The bytes in a register before PVC. `&V1[64]` counts in these unless a GPU is named.
-pub(crate) const REGISTER: u32 = 32;
 /// The size of an element of a surface or sampler variable.
 pub(super) const STATE_ELEMENT: u32 = 4;
-
-pub(crate) fn register_size(platform: Platform) -> u32 {
-    let is_wide = matches!(platform, Platform::PVC | Platform::PVCXT) || platform >= Platform::XE2;
-    if is_wide { 2 * REGISTER } else { REGISTER }
-}
 
 impl Scope {
     /// Appends an instruction in Intel's syntax, which leaves out ignored bits.
@@ -109,13 +103,14 @@ impl Scope {
             }
         };
         let byte_offset = |id, row: u8, column: u8| {
-            u32::from(row) * REGISTER + u32::from(column) * self.element_size(id)
+            u32::from(row) * USUAL_REGISTER_SIZE + u32::from(column) * self.element_size(id)
         };
         match (operand, style) {
             (Operand::Exec(exec), _) => put_exec(out, exec),
             // With wide registers, a row and a column are the spelling that no reader can mistake.
             (Operand::General { id, row, column, .. }, Style::Address)
-                if !self.has_wide_registers() || byte_offset(id, row, column) < REGISTER =>
+                if !self.has_wide_registers()
+                    || byte_offset(id, row, column) < USUAL_REGISTER_SIZE =>
             {
                 address_of(out, byte_offset(id, row, column));
             }

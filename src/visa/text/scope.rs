@@ -4,10 +4,11 @@ use std::ops::Index;
 
 use super::blocks::Blocks;
 use super::lookup::Lookup;
-use super::print::REGISTER;
 use super::put;
-use super::spelling::{SURFACES, VARIABLES, is_reserved, numbered, put_identifier, put_undeclared};
+use super::spelling::{SURFACES, is_reserved, numbered, put_identifier, put_undeclared};
 use super::strings::Strings;
+use crate::visa::gpu::USUAL_REGISTER_SIZE;
+use crate::visa::predefined::VARIABLES;
 use crate::visa::{Body, LabelKind, Relocations, Table, Type};
 
 /// The spellings of one table's symbols, end to end.
@@ -99,7 +100,7 @@ impl Scope {
     }
 
     pub(super) fn has_wide_registers(&self) -> bool {
-        self.register.is_some_and(|size| size != REGISTER)
+        self.register.is_some_and(|size| size != USUAL_REGISTER_SIZE)
     }
 
     /// Adds a symbol and returns its id. If the spelling is taken, the error is the id that has it.
@@ -169,7 +170,7 @@ impl Scope {
         &self.spellings[table as usize]
     }
 
-    pub(super) fn put_name(&self, out: &mut String, table: Table, id: u32) {
+    pub(crate) fn put_name(&self, out: &mut String, table: Table, id: u32) {
         match id
             .checked_sub(table.first_id())
             .and_then(|index| self.spellings(table).get(index as usize))

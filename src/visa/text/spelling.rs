@@ -2,32 +2,9 @@
 
 use super::cursor::is_word_byte;
 use super::put;
-use crate::visa::{Table, Type};
+use crate::visa::Table;
+use crate::visa::predefined::VARIABLES;
 
-/// The predefined variables, by id.
-pub(super) const VARIABLES: [(&str, Type); 21] = [
-    ("%null", Type::UD),
-    ("%thread_x", Type::UW),
-    ("%thread_y", Type::UW),
-    ("%group_id_x", Type::UD),
-    ("%group_id_y", Type::UD),
-    ("%group_id_z", Type::UD),
-    ("%tsc", Type::UD),
-    ("%r0", Type::UD),
-    ("%arg", Type::UD),
-    ("%retval", Type::UD),
-    ("%sp", Type::UQ),
-    ("%fp", Type::UQ),
-    ("%hw_id", Type::UD),
-    ("%sr0", Type::UD),
-    ("%cr0", Type::UD),
-    ("%ce0", Type::UD),
-    ("%dbg0", Type::UD),
-    ("%color", Type::UW),
-    ("%impl_arg_buf_ptr", Type::UQ),
-    ("%local_id_buf_ptr", Type::UQ),
-    ("%msg0", Type::UD),
-];
 /// The predefined surfaces, by id.
 pub(super) const SURFACES: [&str; 6] = ["%slm", "T1", "T2", "TSS", "%bss", "%scratch"];
 const BINDLESS_SAMPLER: &str = "S31";

@@ -73,10 +73,32 @@ fn kernels_that_write_nothing_are_not_called_the_same() {
     let sandbox = sandbox();
     patch(&sandbox, "/media_st/d", "idle.isa");
     let command = format!("isakit run idle.isa --against idle.isa {RANDOM}");
-    let outcome = sandbox.ok(&command);
-    assert!(outcome.stderr.contains("proves nothing") && !outcome.stdout.contains("same"));
-    assert_eq!(json(&sandbox, 0, &command)["verdict"], "nothing-written");
+    sandbox.refuses(&command, "neither kernel wrote a byte");
+    assert_eq!(json(&sandbox, 2, &command)["verdict"], "nothing-written");
     sandbox.exits(1, &format!("isakit run idle.isa --against old.isa {RANDOM}"));
+}
+
+#[test]
+fn an_output_that_starts_as_the_result_hides_no_idle_kernel() {
+    let sandbox = sandbox();
+    patch(&sandbox, "/media_st/d", "idle.isa");
+    let launch = "--threads 2x2 --arg 0=gray:16x4:in.raw --arg 1=gray:16x4:in.raw --arg 2=0";
+    sandbox.refuses(
+        &format!("isakit run old.isa --against idle.isa {launch}"),
+        "idle.isa: brighten wrote no byte",
+    );
+    let outcome = sandbox.ok(&format!("isakit run old.isa --against old.isa {launch}"));
+    assert!(outcome.stdout.contains("the same") && outcome.stderr.contains("proves little"));
+}
+
+#[test]
+fn a_patch_to_the_gen_binary_alone_is_said_to_be_untested() {
+    let sandbox = sandbox();
+    sandbox.ok("isakit gen add old.isa --platform skl --with in.raw -o new.isa");
+    let warnings =
+        |other: &str| sandbox.ok(&format!("isakit run new.isa --against {other} {RANDOM}")).stderr;
+    assert!(warnings("old.isa").contains("GEN binaries differ"));
+    assert!(!warnings("new.isa").contains("GEN"));
 }
 
 #[test]

@@ -16,10 +16,13 @@ fn every_spelling_and_container_gives_the_same_result() {
     sandbox.ok(
         "isakit embed old.isa --name OLD -o old.c && cat sum.isa old.isa | (echo; cat) > two.bin",
     );
+    sandbox.write("amount.bin", [10, 0]);
     sandbox.ok("cp in.raw 'a=b:c.raw'");
     for command in [
         format!("old.isa {LAUNCH} --arg 2=10 --save 1=out.raw"),
         format!("old.isa {LAUNCH} --arg amount=0xA --save target=out.raw --cores 1"),
+        format!("old.isa {LAUNCH} --arg 2=+1_0 --save 'target = out.raw\r'"),
+        format!("old.isa {LAUNCH} --arg 2=buffer:2:amount.bin --save 1=out.raw"),
         format!("old.c --object OLD --kernel brighten {LAUNCH} --arg 2=10 --save 1=out.raw"),
         format!("two.bin --object 1 {LAUNCH} --arg 2=10 --save 1=- > out.raw"),
         "old.isa --threads ' 2 X 2' --arg 'source = GRAY:16X4:a=b:c.raw' --arg 1=gray:16x4 --arg '2= 10 ' --save 1=out.raw".into(),
@@ -47,7 +50,10 @@ fn a_surface_without_a_file_is_zeros_unless_there_is_a_seed() {
 fn a_launch_that_cannot_start_says_why() {
     let sandbox = sandbox();
     sandbox.ok("cat in.raw in.raw in.raw > video.raw; head -c 63 in.raw > short.raw");
+    sandbox.ok(&format!("isakit run old.isa {LAUNCH} --arg 2=1 --save 1=a.png; mv a.png png.raw"));
     for (source, cause) in [
+        ("gray:16x4:png.raw", "png.raw is a PNG"),
+        ("gray:16x4:/dev/zero", "has more than the 64 bytes"),
         ("gray:16x4:short.raw", "short.raw has 63 bytes, and gray:16x4 has 64"),
         ("gray:16x4:video.raw", "if it holds 3 frames"),
         ("nv12:16x4:in.raw", "in.raw has 64 bytes, and nv12:16x4 has 96"),
@@ -68,7 +74,9 @@ fn a_launch_that_cannot_start_says_why() {
     }
     for (flags, cause) in [
         ("", "needs 1 number of type uw for input 2 (amount)"),
-        ("--arg 2=65536", "not a number of the type uw"),
+        ("--arg 2=65536", "not a number of the type uw: those are whole, from 0 to 65535"),
+        ("--arg 2=-0x1", "not a number"),
+        ("--arg 2=buffer:64:in.raw", "not a surface; to read its bytes, give buffer:2:PATH"),
         ("--arg 2=1,2", "it takes 1 number, not 2"),
         ("--arg 2=1 --arg amount=2", "input 2 (amount) is given twice"),
         ("--arg 3=1", "there is no input 3"),

@@ -1,6 +1,7 @@
 //! `isakit run`. Expected values are worked out here from what each kernel is for.
 
 mod against;
+mod assumptions;
 mod launches;
 mod pictures;
 mod shipped;

@@ -113,7 +113,9 @@ impl Context<'_> {
                 }
             }
             (MultiplyAddWide, Sink::Elements(low)) => {
-                let skip = (control.lanes * low.shape.stride).next_multiple_of(self.row_size);
+                let skip = self
+                    .register
+                    .offset(|size| (control.lanes * low.shape.stride).next_multiple_of(size));
                 self.target_in("dst", control.lanes, View { skip, region: None })?
             }
             _ => return Ok(None),

@@ -39,12 +39,15 @@ impl Context<'_> {
             _ => (0..self.choice("elements", &[1, 2, 3, 4, 8, 16, 32, 64])?).collect(),
         };
         // Each element of the vectors has its own whole rows of the payload, unless it is transposed.
-        let pitch = match self.number("order") {
-            TRANSPOSED if lanes == 1 => lane_size,
-            TRANSPOSED => return Err(Invalid.because("a transposed message has only one lane")),
-            _ => (lanes * lane_size).next_multiple_of(self.row_size),
+        let is_transposed = self.number("order") == TRANSPOSED;
+        if is_transposed && lanes != 1 {
+            return Err(Invalid.because("a transposed message has only one lane"));
+        }
+        let in_payload = |index: usize| match is_transposed {
+            true => index * lane_size,
+            false => self.register.offset(|row| index * (lanes * lane_size).next_multiple_of(row)),
         };
-        let piece = |(index, element)| ((element * size) as u64, index * pitch);
+        let piece = |(index, element)| ((element * size) as u64, in_payload(index));
         let mut pieces: Vec<_> = elements.into_iter().enumerate().map(piece).collect();
         let access = match direction {
             Some(Direction::Store) => Access::Plain(Direction::Store, self.payload("src1")?),

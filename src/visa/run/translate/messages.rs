@@ -91,7 +91,10 @@ impl Context<'_> {
         // Each channel that is on has its own whole rows of the payload.
         let channels = |mask: u32| {
             let on = (0..4).filter(|channel| mask >> channel & 1 == 1).enumerate();
-            on.map(|(index, channel)| (4 * channel, index * self.row_size.max(4 * lanes))).collect()
+            on.map(|(index, channel)| {
+                (4 * channel, self.register.offset(|size| index * size.max(4 * lanes)))
+            })
+            .collect()
         };
         let whole = vec![(0, 0)];
         let (scale, size, pieces) = match message {

@@ -5,6 +5,7 @@ mod cache;
 mod messages;
 mod operands;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::FaultKind::{Invalid, Unsupported};
@@ -22,8 +23,30 @@ pub(super) struct Context<'a> {
     pub shared: &'a Shared,
     /// The position of each label that is placed.
     pub labels: &'a HashMap<u32, usize>,
-    /// The bytes in a row of a variable.
-    pub row_size: usize,
+    pub register: &'a RegisterSize,
+}
+
+/// The bytes in a register, which is one row of a variable or of a payload.
+pub(super) struct RegisterSize {
+    bytes: usize,
+    was_used: Cell<bool>,
+}
+
+impl RegisterSize {
+    pub fn new(bytes: u32) -> Self {
+        Self { bytes: bytes as usize, was_used: Cell::new(false) }
+    }
+
+    /// Whether the meaning of any instruction so far depends on it.
+    pub fn was_used(&self) -> bool {
+        self.was_used.get()
+    }
+
+    /// Works out an offset from the size, and notes whether another GPU's size would give another.
+    fn offset(&self, from_size: impl Fn(usize) -> usize) -> usize {
+        self.was_used.set(self.was_used() || from_size(32) != from_size(64));
+        from_size(self.bytes)
+    }
 }
 
 impl Context<'_> {
@@ -78,6 +101,7 @@ impl Context<'_> {
                 threads: self.integers("threads", 1)?,
             },
             Behaviour::NamedBarrier => Action::AwaitNamed(self.integers("barrier", 1)?),
+            Behaviour::Wait => Action::Wait,
             Behaviour::Marker(_) | Behaviour::Hint | Behaviour::Opaque => {
                 return Err(self.unsupported());
             }

@@ -120,7 +120,7 @@ impl Context<'_> {
             }
             _ => return Err(Invalid.because("one of its operands must be a variable")),
         };
-        let offset = usize::from(row) * self.row_size
+        let offset = self.register.offset(|size| usize::from(row) * size)
             + usize::from(column) * variable.number.size()
             + usize::from(bytes);
         Ok(Variable { pointer: variable.pointer.plus(offset as i64), ..variable })

@@ -13,10 +13,10 @@ use self::unit::{Assembled, Unit, UnitKind};
 use super::attribute::attributes;
 use super::cursor::{Cursor, Scanned};
 use super::numbering::links_hash;
-use super::print::register_size;
 use super::strings::Strings;
 use super::{Diagnostic, Diagnostics};
 use crate::Name;
+use crate::visa::gpu::register_size;
 use crate::visa::{Function, Global, Object, Platform, Type, Version};
 
 /// An object made from text.

@@ -10,9 +10,9 @@ use std::io;
 use super::attribute::put_attribute;
 use super::cursor::put_string;
 use super::numbering::{has_raw_ids, links_hash, symbols_hash};
-use super::print::{REGISTER, register_size};
 use super::{Scope, put};
 use crate::text::hex;
+use crate::visa::gpu::register_size_of;
 use crate::visa::layout::Stale;
 use crate::visa::{Body, Function, Input, Kernel, Object, Relocations};
 use crate::{Error, Result};
@@ -69,7 +69,7 @@ struct Printer<'a> {
     has_links: bool,
     /// Whether the text of the current body has a symbol or a string by its number.
     has_raw_ids: bool,
-    /// The size of a register, if the GEN binaries show that it is not the usual one.
+    /// The size of a register, if the GEN binaries show it.
     register: Option<u32>,
     /// What has not gone to `sink` yet.
     out: String,
@@ -85,10 +85,8 @@ impl<'a> Printer<'a> {
         sink: &'a mut dyn FnMut(&str),
         print: impl FnOnce(&mut Self),
     ) -> Vec<Error> {
-        let binaries = object.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
-        let mut sizes = binaries.map(|binary| register_size(binary.platform));
         let mut printer = Self {
-            register: sizes.find(|&size| size != REGISTER),
+            register: register_size_of(object),
             object,
             is_exact,
             has_links: false,

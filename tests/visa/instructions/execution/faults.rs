@@ -13,14 +13,15 @@ const GIVEN: &str = "a:ud 2; r:ud; mem:ud 0*8; pic:ub 0*8";
 /// The kind, a part of the message, and code whose last instruction is at fault.
 #[rustfmt::skip]
 const FAULTS: &[(FaultKind, &str, &str)] = &[
-    (OutOfBounds, "reads 4 bytes at offset 256", "mov (M1, 8) >r a(7,1)<1;1,0>"),
-    (OutOfBounds, "writes 4 bytes at offset 256", "add (M1, 8) r(7,0)<2> $a 1:ud"),
+    (OutOfBounds, "reads 4 bytes outside a variable of 256 bytes, at offset 256 of `a`", "mov (M1, 8) >r a(7,1)<1;1,0>"),
+    (OutOfBounds, "writes 4 bytes outside a variable of 256 bytes, at offset 256 of `r`", "add (M1, 8) r(7,0)<2> $a 1:ud"),
     (OutOfBounds, "offset -4", "addr_add (M1_NM, 1) A0(0)<1> &a 0:uw; mov (M1, 1) >r r[A0(0),-4]<0;1,0>:ud"),
     (OutOfBounds, "never set", "mov (M1, 1) >r r[A0(0),0]<0;1,0>:ud"),
     (OutOfBounds, "writes 64 bytes", "oword_ld (4) mem 0:ud r.224"),
     (OutOfBounds, "offset 1024 of local memory", "oword_st (1) %slm 64:ud a.0"),
-    (Unwritten, "byte 4", ".decl x v_type=G type=ud num_elts=2; mov (M1, 1) >x 1:ud; mov (M1, 2) >r $x"),
-    (Unwritten, "byte 0", ".decl x v_type=G type=ud num_elts=4; oword_st (1) mem 0:ud x.0"),
+    (Unwritten, "offset 4 of `x`", ".decl x v_type=G type=ud num_elts=2; mov (M1, 1) >x 1:ud; mov (M1, 2) >r $x"),
+    (Unwritten, "offset 10 of `x`", ".decl x v_type=G type=uw num_elts=8; add (M1, 1) >r @a x(0,5)<0;1,0>"),
+    (Unwritten, "offset 0 of `x`", ".decl x v_type=G type=ud num_elts=4; oword_st (1) mem 0:ud x.0"),
     (Unwritten, "local memory", "oword_st (1) %slm 0:ud a.0; oword_ld (2) %slm 0:ud r.0"),
     (Barrier, "never reaches", "barrier"),
     (Barrier, "has not signalled", "sbarrier.wait"),
@@ -28,8 +29,9 @@ const FAULTS: &[(FaultKind, &str, &str)] = &[
     (Barrier, "too few threads", "nbarrier.signal 1:ub 9:ub; nbarrier.wait 1:ub"),
     (Invalid, "below 32", "nbarrier.signal 32:ub 1:ub"),
     (Budget, "budget", "again:; jmp (M1, 1) again"),
-    (Budget, "nested", "again:; call (M1_NM, 1) again"),
+    (CallDepth, "nested", "again:; call (M1_NM, 1) again"),
     (Unsupported, "`raw_send`", "raw_send (M1, 8) 0x2 1 1 0x0:ud a.0 r.0"),
+    (Unsupported, "`%hw_id`", "mov (M1, 1) >r @%hw_id"),
     (Unsupported, "`bti`", "lsc_load.ugm (M1, 1) r:d32 flat[a]:a64"),
     (Unsupported, "doubles", ".decl x v_type=G type=df num_elts=1; mov (M1, 1) >%cr0 0x10:ud; add (M1, 1) >x 1.0:df 0.1:df"),
     (Invalid, "2 labels", "x:; switchjmp (M1, 1) @a (x, x)"),
@@ -74,6 +76,20 @@ fn what_does_not_run_is_no_fault() {
         Vec::from_iter(obstacles.iter().map(|it| (it.kind, it.location.index))),
         [(Unsupported, 5)]
     );
+}
+
+#[test]
+fn the_recursion_of_a_whole_group_is_bounded() {
+    // One thread may save 100 times 4 KiB, but 1,024 of them would hold 400 MiB at the barrier.
+    let code = "mov (M1, 1) >%arg 100:ud; fcall (M1_NM, 1) deep 1 0; mov (M1, 1) >r 1:ud ---
+        .global_function \"deep\"; .decl large v_type=G type=ud num_elts=1023; .decl more v_type=P num_elts=1
+        .function \"entry\"; add (M1, 1) >%arg @%arg -1:d; cmp.ne (M1, 1) more @%arg 0:ud
+        (more) fcall (M1_NM, 1) deep 1 0; barrier; fret (M1_NM, 1)";
+    let mut kernel = Kernel::new("r:ud", code);
+    kernel.compare("r:ud 1").unwrap();
+    kernel.launch.grid = Grid::groups([1, 1], [32, 32]);
+    let fault = kernel.fault();
+    assert_eq!((fault.kind, fault.message.contains("memory")), (CallDepth, true));
 }
 
 #[test]

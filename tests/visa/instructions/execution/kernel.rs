@@ -81,12 +81,20 @@ pub struct Kernel {
 
 impl Kernel {
     pub fn new(given: &str, code: &str) -> Self {
-        Self::assemble(given, code).unwrap_or_else(|mistake| panic!("{code}: {mistake}"))
+        Self::in_version("4.1", given, code)
     }
 
-    fn assemble(given: &str, code: &str) -> Result<Self, Box<dyn std::error::Error>> {
-        let mut text = String::from(
-            ".version 4.1\n.kernel \"k\"\n.kernel_attr SLMSize=1\n.decl p v_type=P num_elts=32\n\
+    pub fn in_version(version: &str, given: &str, code: &str) -> Self {
+        Self::assemble(version, given, code).unwrap_or_else(|mistake| panic!("{code}: {mistake}"))
+    }
+
+    fn assemble(
+        version: &str,
+        given: &str,
+        code: &str,
+    ) -> Result<Self, Box<dyn std::error::Error>> {
+        let mut text = format!(
+            ".version {version}\n.kernel \"k\"\n.kernel_attr SLMSize=1\n.decl p v_type=P num_elts=32\n\
              .decl q v_type=P num_elts=32\n.decl A0 v_type=A num_elts=16\n",
         );
         let given = variables(given);
@@ -176,15 +184,20 @@ impl Kernel {
 /// Runs each case with and without the search for unwritten reads, which takes other paths.
 #[track_caller]
 pub fn check<T: AsRef<str>>(cases: &[(T, T, T)]) {
+    check_in_version("4.1", cases);
+}
+
+#[track_caller]
+pub fn check_in_version<T: AsRef<str>>(version: &str, cases: &[(T, T, T)]) {
     let failure = |(given, code, expected): &(T, T, T)| {
         let (given, code, expected) = (given.as_ref(), code.as_ref(), expected.as_ref());
-        let outcome = Kernel::assemble(given, code).map_err(|error| error.to_string()).and_then(
-            |mut kernel| {
+        let outcome = Kernel::assemble(version, given, code)
+            .map_err(|error| error.to_string())
+            .and_then(|mut kernel| {
                 kernel.compare(expected)?;
                 kernel.launch.check_unwritten = true;
                 kernel.compare(expected)
-            },
-        );
+            });
         outcome.err().map(|problem| format!("{given} | {code}\n    {problem}\n"))
     };
     let failures: String = cases.iter().filter_map(failure).collect();

@@ -1,6 +1,6 @@
 //! Messages to buffers, pictures and local memory.
 
-use super::kernel::{Case, check};
+use super::kernel::{Case, check, check_in_version};
 
 const WORDS: &str =
     "mem:ud 10 11 12 13 14 15 16 17 18 19; o:ud 8 0 24 400; a:ud 1 2 3 4 5 6 7 8 21 22; r:ud 9*32";
@@ -32,6 +32,26 @@ const BUFFERS: &[Case] = &[
 #[test]
 fn blocks_and_scattered_elements() {
     check(BUFFERS);
+}
+
+/// These count their offsets in words, and the channels of `gather4` each fill whole registers.
+#[rustfmt::skip]
+const RETIRED: &[Case] = &[
+    (WORD_OFFSETS, "gather4.R (M1, 8) mem 1:ud o.0 r.0", "r:ud 13 11 17 0*5 9"),
+    (WORD_OFFSETS, "gather4.GA (M1, 8) mem 0:ud o.0 r.0", "r:ud 13 11 17 0*5 15 13 19 0*5 9"),
+    (WORD_OFFSETS, "gather4.RB (M1, 16) mem 0:ud o.0 r.0", "r:ud 12 10 16 0*5 10*8 14 12 18 0*5 12*8"),
+    (WORD_OFFSETS, "scatter4.B (M1, 8) mem 1:ud o.0 a.0", "mem:ud 10 11 12 2 14 1 16 17 18 3"),
+    (WORD_OFFSETS, "scatter4.RG (M1, 8) mem 0:ud o.0 a.0", "mem:ud 2 22 1 21 14 15 3 23 18"),
+    (WORD_OFFSETS, "scatter_atomic.add (M1, 8) mem 1:ud o.0 r.0 a.0 %null.0",
+        "mem:ud 10 13 12 14 14 15 16 20 18; r:ud 13 11 17 0*5 9"),
+    (WORD_OFFSETS, "scatter_atomic.inc (M1, 16) mem 0:ud o.0 %null.0 %null.0 %null.0", "mem:ud 19 11 13 13 14 15 17"),
+];
+const WORD_OFFSETS: &str = "mem:ud 10 11 12 13 14 15 16 17 18 19; o:ud 2 0 6 100*5
+    ; a:ud 1 2 3 4 5 6 7 8 21 22 23; r:ud 9*32";
+
+#[test]
+fn retired_messages() {
+    check_in_version("3.2", RETIRED);
 }
 
 const PICTURE: &str =

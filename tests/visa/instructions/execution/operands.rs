@@ -1,6 +1,8 @@
 //! Regions, aliases, indirect operands, predicates and channel masks.
 
-use super::kernel::{Case, check};
+use isakit::visa::run::Grid;
+
+use super::kernel::{Case, Kernel, check};
 
 const COUNTING: &str = "a:uw 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19; r:uw";
 
@@ -79,4 +81,16 @@ const PREDICATES: &[Case] = &[
 #[test]
 fn predicates_and_their_offsets() {
     check(PREDICATES);
+}
+
+/// Intel's first public compiler has these ids in `PreDefinedVars.cpp`.
+#[test]
+fn predefined_variables_have_other_ids_before_version_3_4() {
+    let code =
+        "mov (M1, 1) >r @%V7; mov (M1, 1) r(0,1)<1> @%V8; mov (M1, 1) r(0,2)<1> %V12(0,6)<0;1,0>";
+    let mut kernel = Kernel::in_version("3.2", "r:ud", code);
+    kernel.launch.grid = Grid::groups([6, 4], [1, 1]);
+    kernel.compare("r:ud 5 3 3").unwrap();
+    let fault = Kernel::in_version("3.3", "r:ud", "mov (M1, 1) >r @%V3").fault();
+    assert!(fault.message.contains("`%local_id_x` in version 3.3"), "{fault}");
 }

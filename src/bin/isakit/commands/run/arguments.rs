@@ -1,18 +1,16 @@
 //! The value of each input: from the command line, from a file, or at random.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
 use isakit::visa::run::{Argument, Parameter, ParameterKind, Surface};
 
-use super::kernel::{Loaded, takes, takes_fractions};
-use super::picture;
+use super::kernel::{LoadedKernel, takes};
+use super::load::read;
 use super::shape::Shape;
 use super::syntax::{Assignment, Value};
-use crate::input::{self, is_standard_stream, label};
-use crate::text::{counted, some_of};
+use crate::text::some_of;
 
 /// The bytes of all surfaces of a launch.
 const MOST_BYTES: usize = 1 << 30;
@@ -28,7 +26,11 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn new(kernel: &Loaded, given: &[Assignment<Value>], seed: Option<u64>) -> Result<Self> {
+    pub fn new(
+        kernel: &LoadedKernel,
+        given: &[Assignment<Value>],
+        seed: Option<u64>,
+    ) -> Result<Self> {
         let given = by_index(kernel, given)?;
         refuse_missing(kernel, &given, seed.is_some())?;
         refuse_too_large(&given)?;
@@ -63,7 +65,7 @@ impl Arguments {
 
 type Given<'a> = BTreeMap<usize, &'a Value>;
 
-fn by_index<'a>(kernel: &Loaded, assignments: &'a [Assignment<Value>]) -> Result<Given<'a>> {
+fn by_index<'a>(kernel: &LoadedKernel, assignments: &'a [Assignment<Value>]) -> Result<Given<'a>> {
     let mut given = Given::new();
     for Assignment { input, value } in assignments {
         let index = kernel.input_index(input)?;
@@ -74,7 +76,7 @@ fn by_index<'a>(kernel: &Loaded, assignments: &'a [Assignment<Value>]) -> Result
 }
 
 /// Names all that is missing at once. A surface cannot be made up, since its shape is unknown.
-fn refuse_missing(kernel: &Loaded, given: &Given<'_>, has_seed: bool) -> Result<()> {
+fn refuse_missing(kernel: &LoadedKernel, given: &Given<'_>, has_seed: bool) -> Result<()> {
     let is_needed = |parameter: &Parameter| match parameter.kind {
         ParameterKind::Surface => true,
         ParameterKind::Value => !has_seed,
@@ -115,6 +117,13 @@ fn make(parameter: &Parameter, value: &Value, random: Option<Rng>) -> Result<Arg
             bail!("it takes a surface, such as gray:64x32:in.raw or buffer:1024")
         }
         Value::Numbers(text) => return Ok(Argument::Bytes(parameter.parse(text)?)),
+        Value::Surface(shape, _)
+            if parameter.kind != ParameterKind::Surface
+                && *shape != Shape::Buffer(parameter.size) =>
+        {
+            let (takes, size) = (takes(parameter), parameter.size);
+            bail!("it takes {takes}, not a surface; to read its bytes, give buffer:{size}:PATH")
+        }
         Value::Surface(shape, Some(path)) => (shape, read(*shape, path)?),
         Value::Surface(shape, None) => {
             let mut bytes = vec![0; shape.size()?];
@@ -124,40 +133,17 @@ fn make(parameter: &Parameter, value: &Value, random: Option<Rng>) -> Result<Arg
             (shape, bytes)
         }
     };
-    Ok(Argument::Surface(shape.with_bytes(bytes)?))
-}
-
-fn read(shape: Shape, path: &Path) -> Result<Vec<u8>> {
-    if picture::is_png(path) {
-        return picture::decode(&input::read(path)?, shape).with_context(|| label(path));
-    }
-    // A whole video is refused without being read.
-    if let Some(file) = path.metadata().ok().filter(|it| it.is_file() && !is_standard_stream(path))
-    {
-        refuse_other_size(shape, path, usize::try_from(file.len())?)?;
-    }
-    let bytes = input::read(path)?;
-    refuse_other_size(shape, path, bytes.len())?;
-    Ok(bytes.to_vec())
-}
-
-fn refuse_other_size(shape: Shape, path: &Path, found: usize) -> Result<()> {
-    let size = shape.size()?;
-    let hint = match shape {
-        _ if found == size => return Ok(()),
-        Shape::Picture(..) if found > size && found.is_multiple_of(size) => {
-            format!("; if it holds {} frames, cut one out with `head -c {size}`", found / size)
-        }
-        _ => String::new(),
-    };
-    bail!("{} has {}, and {shape} has {size}{hint}", label(path), counted(found, "byte"))
+    Ok(match parameter.kind {
+        ParameterKind::Surface => Argument::Surface(shape.with_bytes(bytes)?),
+        _ => Argument::Bytes(bytes),
+    })
 }
 
 /// Small numbers, since most inputs are sizes, offsets and counts. With large ones, a kernel would
 /// write outside its surfaces or loop past its budget.
 fn random_numbers(parameter: &Parameter, mut random: Rng) -> String {
     let count = Some(parameter.elements()).filter(|it| (1..=MOST_RANDOM_NUMBERS).contains(it));
-    let divisor = if takes_fractions(parameter) { 16.0 } else { 1.0 };
+    let divisor = if parameter.is_float() { 16.0 } else { 1.0 };
     let numbers = (0..count.unwrap_or(1)).map(|_| f32::from(random.u8(1..=32)) / divisor);
     Vec::from_iter(numbers.map(|number| number.to_string())).join(",")
 }

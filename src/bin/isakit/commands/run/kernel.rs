@@ -4,14 +4,14 @@ use anyhow::{Context, Result, ensure};
 use isakit::Name;
 use isakit::file::Entry;
 use isakit::visa::run::{Parameter, ParameterKind, Program};
-use isakit::visa::{Kernel, Object};
+use isakit::visa::{Kernel, Object, Platform};
 use serde_json::{Value, json};
 
 use crate::input::Input;
 use crate::select;
 use crate::text::{counted, json_text};
 
-pub struct Loaded {
+pub struct LoadedKernel {
     pub program: Program,
     pub name: Name,
     /// What to call its object in messages.
@@ -21,20 +21,29 @@ pub struct Loaded {
     declaration: Kernel,
 }
 
-impl Loaded {
+impl LoadedKernel {
     pub fn new(
         input: &Input,
         entry: &Entry,
+        platform: Option<Platform>,
         pick: impl FnOnce(&Object) -> Result<usize>,
     ) -> Result<Self> {
         let (object, label): (Object, _) = (input.parse(entry)?, input.label_of(entry));
         let index = pick(&object).context(label.clone())?;
         let declaration = object.kernels[index].clone();
         let name = declaration.name.clone();
-        let program =
-            Program::new(&object, index).with_context(|| format!("{label}: cannot run {name}"))?;
+        let program = translate(&object, index, platform)
+            .with_context(|| format!("{label}: cannot run {name}"))?;
         let keys = input.json_line(Some(entry), json!({"kernel": json_text(&name)}));
         Ok(Self { program, name, label, keys, declaration })
+    }
+
+    /// Whether the two differ in their GEN binaries and not in their vISA code.
+    pub fn differs_only_natively_from(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.declaration, &other.declaration);
+        let [native, other_native] =
+            [ours, theirs].map(|kernel| kernel.gen_binaries.iter().map(|binary| &binary.bytes));
+        ours.body.code == theirs.body.code && native.ne(other_native)
     }
 
     /// The index of the input that `selector` gives by index or by name.
@@ -70,7 +79,10 @@ impl Loaded {
             |it: &Parameter| theirs.iter().position(|other| other.input_kind == it.input_kind);
         let mut positions = Vec::from_iter(ours.iter().map(of_its_kind));
         for (index, position) in explicit.into_iter().zip(other_explicit) {
-            let layout = |it: &Parameter| (it.kind, it.size, it.elements(), takes_fractions(it));
+            let layout = |it: &Parameter| {
+                // Integers are passed as their bits, so their sign does not matter.
+                (it.kind, it.size, it.elements(), it.is_float().then_some(it.element))
+            };
             ensure!(
                 layout(&ours[index]) == layout(&theirs[position]),
                 "the kernels' inputs do not match: input {} takes {} in {}, and {} in {}",
@@ -86,8 +98,15 @@ impl Loaded {
     }
 }
 
-pub fn takes_fractions(parameter: &Parameter) -> bool {
-    parameter.parse("0.5").is_ok()
+pub fn translate(
+    object: &Object,
+    index: usize,
+    platform: Option<Platform>,
+) -> isakit::Result<Program> {
+    match platform {
+        Some(platform) => Program::for_platform(object, index, platform),
+        None => Program::new(object, index),
+    }
 }
 
 /// What a person must give for an input.

@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
-use isakit::visa::Object;
+use anyhow::Result;
 use isakit::visa::run::{Obstacle, ParameterKind, Program};
+use isakit::visa::{Object, Platform};
 use isakit::{Name, printable};
 use serde_json::{Value, json};
 
-use super::kernel::takes;
-use super::watch::location_json;
+use super::kernel::{takes, translate};
+use super::report::location_json;
 use crate::input::{Input, ObjectChoice};
 use crate::select::KernelChoice;
 use crate::text::{Table, json_text};
@@ -19,19 +19,25 @@ pub fn print(
     input: &Input,
     objects: &ObjectChoice,
     kernels: &KernelChoice,
+    platform: Option<Platform>,
     as_json: bool,
 ) -> Result<Status> {
     output::print(|out| {
         // A kernel need only be in one of a library's objects.
-        let (mut has_listed, mut absence) = (false, Ok(Status::Done));
-        for entry in input.valid(input.chosen(objects)?)? {
+        let (mut has_listed, mut not_found) = (false, None);
+        let entries = input.valid(input.chosen(objects)?)?;
+        for entry in &entries {
             let (object, label): (Object, _) = (input.parse(entry)?, input.label_of(entry));
-            let chosen = kernels.or_all(&object).context(label.clone());
-            for index in chosen.unwrap_or_else(|error| {
-                absence = Err(error);
-                0..0
-            }) {
-                let (name, program) = (&object.kernels[index].name, Program::new(&object, index));
+            let chosen = match kernels.or_all(&object) {
+                Ok(chosen) => chosen,
+                Err(error) => {
+                    not_found.get_or_insert(error.context(label));
+                    continue;
+                }
+            };
+            for index in chosen {
+                let name = &object.kernels[index].name;
+                let program = translate(&object, index, platform);
                 if as_json {
                     json::write_line(out, input.json_line(Some(entry), to_json(name, &program)))?;
                 } else {
@@ -41,7 +47,13 @@ pub fn print(
                 has_listed = true;
             }
         }
-        if has_listed { Ok(Status::Done) } else { absence }
+        match not_found.filter(|_| !has_listed) {
+            None => Ok(Status::Done),
+            Some(error) if entries.len() == 1 => Err(error),
+            Some(error) => {
+                Err(error.context(format!("none of the {} objects has the kernel", entries.len())))
+            }
+        }
     })
 }
 
@@ -58,6 +70,9 @@ fn write_text(out: &mut dyn Write, program: &isakit::Result<Program>) -> Result<
     }
     for Obstacle { message, location, .. } in obstacles {
         writeln!(out, "  {message}\n    {}", ui::styled(ui::FAINT, location))?;
+    }
+    for assumption in program.assumptions() {
+        writeln!(out, "  assumed: {assumption}")?;
     }
     let rows = program.parameters().iter().enumerate();
     let rows = rows.map(|(index, it)| [index.to_string(), it.name.to_string(), takes(it)]);
@@ -87,6 +102,7 @@ fn to_json(name: &Name, program: &isakit::Result<Program>) -> Value {
         "can_run": program.is_ok() && obstacles.is_empty(),
         "refusal": program.as_ref().err().map(ToString::to_string),
         "obstacles": obstacles,
+        "assumptions": program.as_ref().map_or(&[][..], Program::assumptions),
         "inputs": Vec::from_iter(inputs),
     })
 }

@@ -5,6 +5,7 @@ mod colour;
 mod compare;
 mod kernel;
 mod list;
+mod load;
 mod picture;
 mod report;
 mod save;
@@ -17,16 +18,17 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::Format;
+use isakit::visa::Platform;
 use isakit::visa::run::{Grid, Launch, ThreadId};
 
 use self::arguments::Arguments;
-use self::kernel::Loaded;
+use self::kernel::LoadedKernel;
 use self::report::{Outcome, Run};
 use self::save::Saves;
 use self::syntax::{Assignment, Value};
 use crate::Status;
 use crate::input::{Input, Source};
-use crate::select::{KernelChoice, number};
+use crate::select::{self, KernelChoice, number};
 
 #[derive(clap::Args)]
 #[command(
@@ -40,10 +42,12 @@ use crate::select::{KernelChoice, number};
 An INPUT is a name, or an index from 0. A VALUE is a number, a list such as 1,2,3, or a surface:
   gray:WxH[:PATH]  nv12:WxH[:PATH]  p010:WxH[:PATH]  rgba:WxH[:PATH]  buffer:SIZE[:PATH]
 Without a path, a surface starts as zeros, or with --against or --seed as random bytes.
+An input that takes numbers can get its bytes from a file, as buffer:SIZE:PATH.
 Files are raw, with no row padding, unless they end in .png.
 
 This runs the vISA code. A GPU runs the GEN binary, and its results may differ in the last bits.
-Exit status: 0 done, 1 a fault in the kernel or a difference, 2 the launch cannot start."
+Exit status: 0 done, 1 a fault in the kernel or a difference, 2 the launch cannot start, or
+--against has nothing to compare."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -102,9 +106,13 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = number::<u64>)]
     budget: Option<u64>,
 
-    /// Stop at a read of a variable or local memory that was never written
+    /// Stop at a read of a general variable or local memory that was never written
     #[arg(long)]
     check_unwritten: bool,
+
+    /// The GPU that the code is for, which decides the size of a register [default: the GEN binary's]
+    #[arg(long, value_name = "P", value_parser = select::platform())]
+    platform: Option<Platform>,
 
     /// The most cores to use; the result is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -119,10 +127,17 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let input = Input::open_as(&self.source.file, Format::Visa)?;
         if self.list {
-            return list::print(&input, &self.source.choice, &self.kernel, self.json);
+            return list::print(
+                &input,
+                &self.source.choice,
+                &self.kernel,
+                self.platform,
+                self.json,
+            );
         }
         let entry = input.one(&self.source.choice)?;
-        let kernel = Loaded::new(&input, entry, |object| self.kernel.index(object))?;
+        let kernel =
+            LoadedKernel::new(&input, entry, self.platform, |object| self.kernel.index(object))?;
         let other = self.load_other(&kernel)?;
         let positions = other.as_ref().map(|other| kernel.positions_in(other)).transpose()?;
         let seed = self.seed.or(other.as_ref().map(|_| 0));
@@ -145,7 +160,7 @@ impl Args {
         Outcome::new(&arguments, run, against, saved).print(self.json)
     }
 
-    fn load_other(&self, kernel: &Loaded) -> Result<Option<Loaded>> {
+    fn load_other(&self, kernel: &LoadedKernel) -> Result<Option<LoadedKernel>> {
         let Some(path) = &self.against else { return Ok(None) };
         let input = Input::open_as(path, Format::Visa)?;
         let entry = match &self.against_object {
@@ -155,18 +170,19 @@ impl Args {
             None if input.is_bare() => input.one(&Default::default())?,
             None => input.one(&self.source.choice)?,
         };
-        let other = Loaded::new(&input, entry, |object| match &self.against_kernel {
-            Some(name) => Ok(object.kernel_index(name.as_encoded_bytes())?),
-            None if !self.kernel.is_given() && object.kernels.len() == 1 => Ok(0),
-            None => Ok(object.kernel_index(kernel.name.as_bytes())?),
-        });
+        let other =
+            LoadedKernel::new(&input, entry, self.platform, |object| match &self.against_kernel {
+                Some(name) => Ok(object.kernel_index(name.as_encoded_bytes())?),
+                None if !self.kernel.is_given() && object.kernels.len() == 1 => Ok(0),
+                None => Ok(object.kernel_index(kernel.name.as_bytes())?),
+            });
         other.map(Some)
     }
 
     /// Runs `kernel`, which takes each argument at its `position`.
     fn launch<'a>(
         &self,
-        kernel: &'a Loaded,
+        kernel: &'a LoadedKernel,
         arguments: &Arguments,
         position: impl Fn(usize) -> Option<usize>,
     ) -> Result<Run<'a>> {

@@ -16,6 +16,10 @@ pub fn is_png(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
+pub fn has_signature(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x89PNG\r\n\x1a\n")
+}
+
 /// The bytes of a surface of `shape` that shows the PNG.
 pub fn decode(file: &[u8], shape: Shape) -> Result<Vec<u8>> {
     let Shape::Picture(format, width, height) = shape else { bail!(BUFFER_AS_PNG) };
@@ -109,7 +113,7 @@ struct Image {
 }
 
 impl Image {
-    /// One of another size is refused by its header.
+    /// A PNG of another size is refused by its header, before its pixels take any memory.
     fn read(file: &[u8], width: u32, height: u32) -> Result<Self> {
         const DAMAGED: &str = "cannot read it as a PNG";
         let mut decoder = Decoder::new(Cursor::new(file));
@@ -128,7 +132,7 @@ impl Image {
         Ok(Self { bytes, info })
     }
 
-    /// Each from 0 to 1.
+    /// Red, green, blue and alpha, each from 0 to 1.
     fn rgba(&self, pixel: usize) -> [f32; 4] {
         let level = |channel: usize| {
             let index = pixel * self.info.color_type.samples() + channel;

@@ -2,23 +2,22 @@
 
 use std::io::Write;
 
-use anyhow::Result;
-use isakit::visa::run::{Fault, FaultKind, Launch, Surface};
+use anyhow::{Result, anyhow};
+use isakit::visa::run::{CodeLocation, Fault, FaultKind, Launch, Surface};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::compare::{Difference, differences};
-use super::kernel::Loaded;
+use super::kernel::LoadedKernel;
 use super::save::Saved;
 use super::shape::Shape;
-use super::watch::location_json;
 use crate::input::{is_standard_stream, label};
 use crate::text::{counted, json_text};
 use crate::{Status, json, output, ui};
 
 /// One kernel's run.
 pub struct Run<'a> {
-    pub kernel: &'a Loaded,
+    pub kernel: &'a LoadedKernel,
     pub launch: Launch,
     /// The inputs that hold surfaces.
     pub surfaces: Vec<usize>,
@@ -45,7 +44,10 @@ impl Run<'_> {
         let heading = ui::styled(ui::ERROR, format!("fault[{}]", fault.kind.name()));
         ui::note(format_args!("{}: {heading}: {fault}", self.kernel.label));
         let help = match fault.kind {
-            FaultKind::Budget => format!("--budget is {}", self.launch.budget),
+            FaultKind::Budget => format!(
+                "the loop may be endless; if it is not, raise --budget from {}",
+                self.launch.budget
+            ),
             FaultKind::Unsupported => "--list shows all that this kernel cannot run".to_owned(),
             _ if self.launch.trace == Some(fault.thread) => return,
             _ => format!("--trace {} shows how it got there", fault.thread),
@@ -60,7 +62,7 @@ enum Verdict {
     Fault,
     Same,
     Different,
-    /// Neither kernel changed a byte, so their agreement proves nothing.
+    /// The results are equal, but a kernel stored no byte, so that proves nothing.
     NothingWritten,
 }
 
@@ -115,8 +117,8 @@ impl<'a> Outcome<'a> {
             _ if has_fault => Verdict::Fault,
             None => Verdict::Done,
             _ if effects.iter().any(|it| !it.differences.is_empty()) => Verdict::Different,
-            _ if effects.iter().all(|it| it.changed == 0) => Verdict::NothingWritten,
-            _ => Verdict::Same,
+            Some(other) if run.launch.has_written() && other.launch.has_written() => Verdict::Same,
+            Some(_) => Verdict::NothingWritten,
         };
         drop(theirs);
         Self { arguments, run, against, saved, effects, verdict }
@@ -128,22 +130,53 @@ impl<'a> Outcome<'a> {
         } else {
             self.note_seed();
             match &self.against {
-                against if self.verdict == Verdict::Fault => {
-                    [&self.run].into_iter().chain(against).for_each(Run::note_fault);
-                }
+                _ if self.verdict == Verdict::Fault => self.runs().for_each(Run::note_fault),
                 Some(against) => output::print_verdict(|out| self.write_comparison(out, against))?,
                 None => self.note_effects(),
             }
             self.note_saved();
         }
-        if self.verdict == Verdict::NothingWritten {
+        self.warn();
+        Ok(match self.verdict {
+            Verdict::Done | Verdict::Same => Status::Done,
+            Verdict::Fault | Verdict::Different => Status::Finding,
+            Verdict::NothingWritten => ui::fail(&self.nothing_written()),
+        })
+    }
+
+    fn runs(&self) -> impl Iterator<Item = &Run<'a>> {
+        [&self.run].into_iter().chain(&self.against)
+    }
+
+    /// Says why the result may mean less than it seems to.
+    fn warn(&self) {
+        for Run { kernel, .. } in self.runs() {
+            for assumption in kernel.program.assumptions() {
+                ui::warn(format_args!("{}: {}: {assumption}", kernel.label, kernel.name));
+            }
+        }
+        let (Verdict::Same, Some(against)) = (self.verdict, &self.against) else { return };
+        if self.run.kernel.differs_only_natively_from(against.kernel) {
             ui::warn(
-                "neither kernel changed a byte, so this comparison proves nothing; check the \
-                 launch and the numbers, and leave out the file of an output",
+                "the kernels have the same vISA code; their GEN binaries differ, but those did \
+                 not run",
             );
         }
-        let is_finding = matches!(self.verdict, Verdict::Fault | Verdict::Different);
-        Ok(if is_finding { Status::Finding } else { Status::Done })
+        if self.effects.iter().all(|it| it.changed == 0) {
+            ui::warn(
+                "both kernels wrote only what was there before, which proves little; leave out \
+                 the files, to get random input",
+            );
+        }
+    }
+
+    fn nothing_written(&self) -> anyhow::Error {
+        let idle = Vec::from_iter(self.runs().filter(|run| !run.launch.has_written()));
+        let who = match idle[..] {
+            [Run { kernel, .. }] => format!("{}: {} wrote no byte", kernel.label, kernel.name),
+            _ => "neither kernel wrote a byte".to_owned(),
+        };
+        anyhow!("{who}, so this comparison proves nothing; check the launch and the numbers")
     }
 
     fn note_seed(&self) {
@@ -182,7 +215,7 @@ impl<'a> Outcome<'a> {
         let verdict = match self.verdict {
             Verdict::Same => ui::styled(ui::HEADING, "the results are the same"),
             Verdict::Different => ui::styled(ui::ERROR, "the results differ"),
-            _ => ui::styled(ui::WARNING, "nothing was written"),
+            _ => ui::styled(ui::WARNING, "a kernel wrote nothing"),
         };
         writeln!(
             out,
@@ -225,4 +258,9 @@ impl<'a> Outcome<'a> {
             self.saved.iter().map(|it| output::file_written(it.path, it.size)).collect();
         line
     }
+}
+
+pub fn location_json(CodeLocation { body, index, text, file, line, .. }: &CodeLocation) -> Value {
+    let file = file.as_ref().map(|file| json_text(file));
+    json!({"body": json_text(body), "index": index, "text": text, "file": file, "line": line})
 }

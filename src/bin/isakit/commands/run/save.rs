@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use isakit::visa::run::Launch;
 
 use super::arguments::Arguments;
-use super::kernel::Loaded;
+use super::kernel::LoadedKernel;
 use super::picture;
 use super::syntax::Assignment;
 use crate::input::{is_standard_stream, label};
@@ -25,11 +25,11 @@ pub struct Saved<'a> {
 
 impl<'a> Saves<'a> {
     pub fn new(
-        kernel: &Loaded,
+        kernel: &LoadedKernel,
         arguments: &Arguments,
         wanted: &'a [Assignment<PathBuf>],
     ) -> Result<Self> {
-        let (mut saves, mut places) = (Vec::new(), Vec::new());
+        let (mut saves, mut destinations) = (Vec::new(), Vec::new());
         for Assignment { input, value: path } in wanted {
             let (index, label) = (kernel.input_index(input)?, label(path));
             let surface = arguments.surfaces().find(|&(other, _)| other == index);
@@ -43,9 +43,10 @@ impl<'a> Saves<'a> {
                 "{label}: the result would replace a file that it is made from; --save to another"
             );
             guard::refuse_overwriting(path, None, output::EMBED)?;
-            let place = place_of(path).with_context(|| format!("cannot write {label}"))?;
-            ensure!(!places.contains(&place), "{label}: --save names it twice");
-            places.push(place);
+            ensure!(!path.is_dir(), "cannot write {label}: it is a folder");
+            let destination = canonical(path).with_context(|| format!("cannot write {label}"))?;
+            ensure!(!destinations.contains(&destination), "{label}: --save names it twice");
+            destinations.push(destination);
             saves.push((index, path.as_path()));
         }
         Ok(Self(saves))
@@ -55,7 +56,7 @@ impl<'a> Saves<'a> {
         self.0.iter().any(|(_, path)| is_standard_stream(path))
     }
 
-    /// Replaces all of the files, or none.
+    /// Redestinations all of the files, or none.
     pub fn write(&self, launch: &Launch) -> Result<Vec<Saved<'a>>> {
         let (mut contents, mut saved) = (Vec::new(), Vec::new());
         for &(index, path) in &self.0 {
@@ -80,7 +81,7 @@ impl<'a> Saves<'a> {
 }
 
 /// One name for all the ways to spell a path. It is an error if its folder is missing.
-fn place_of(path: &Path) -> std::io::Result<PathBuf> {
+fn canonical(path: &Path) -> std::io::Result<PathBuf> {
     path.canonicalize().or_else(|_| {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path).canonicalize()?;

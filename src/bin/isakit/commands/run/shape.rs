@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use isakit::visa::run::{PixelFormat, Surface};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Buffer(usize),
     Picture(PixelFormat, u32, u32),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use isakit::visa::run::{PixelFormat, ThreadId};
 
 use super::shape::Shape;
@@ -45,7 +45,9 @@ pub fn argument(text: &str) -> Result<Assignment<Value>> {
     let Some((kind, rest)) = value.split_once(':') else {
         return Ok(Assignment { input, value: Value::Numbers(value.to_owned()) });
     };
-    let (extent, path) = rest.split_once(':').map_or((rest, None), |(it, path)| (it, Some(path)));
+    // A Windows path may have another `:`, after its drive.
+    let (extent, path) =
+        rest.split_once(':').map_or((rest, None), |(it, path)| (it, Some(path.trim())));
     ensure!(path != Some(""), "the path after the last `:` is empty");
     let shape = shape(&kind.trim().to_ascii_lowercase(), extent)?;
     Ok(Assignment { input, value: Value::Surface(shape, path.map(PathBuf::from)) })
@@ -57,9 +59,11 @@ pub fn save(text: &str) -> Result<Assignment<PathBuf>> {
     Ok(Assignment { input, value: path.into() })
 }
 
+/// Spaces around either side do not count, nor does the CR that a script from Windows leaves.
 fn split(text: &str) -> Option<(String, &str)> {
     let (input, value) = text.split_once('=')?;
-    (!input.trim().is_empty() && !value.trim().is_empty()).then(|| (input.trim().to_owned(), value))
+    let (input, value) = (input.trim(), value.trim());
+    (!input.is_empty() && !value.is_empty()).then(|| (input.to_owned(), value))
 }
 
 fn shape(kind: &str, extent: &str) -> Result<Shape> {
@@ -68,7 +72,8 @@ fn shape(kind: &str, extent: &str) -> Result<Shape> {
         return size.map(Shape::Buffer).context("expected a size in bytes, such as buffer:1024");
     }
     let format: PixelFormat = kind.parse()?;
-    let [width, height] = size(extent)?;
+    let [width, height] =
+        size(extent).map_err(|error| anyhow!("{error}; the form is {kind}:WxH[:PATH]"))?;
     format.size(width, height)?;
     Ok(Shape::Picture(format, width, height))
 }

@@ -4,15 +4,19 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use isakit::visa::run::{CodeLocation, Failure, Fault, Launch, Observer, Step};
-use serde_json::{Value, json};
+use isakit::visa::run::{Failure, Fault, Launch, Observer, Step};
+use serde_json::json;
 
-use super::kernel::Loaded;
-use crate::text::json_text;
+use super::kernel::LoadedKernel;
+use super::report::location_json;
 use crate::{json, output, ui};
 
 /// Runs the launch to its end or its first fault. It is an error if it cannot start.
-pub fn run(kernel: &Loaded, launch: &mut Launch, as_json: bool) -> Result<Option<Box<Fault>>> {
+pub fn run(
+    kernel: &LoadedKernel,
+    launch: &mut Launch,
+    as_json: bool,
+) -> Result<Option<Box<Fault>>> {
     let mut outcome = Ok(());
     if let Some(thread) = launch.trace {
         output::print_verdict(|out| {
@@ -44,9 +48,9 @@ impl Observer for Bar {
 
 struct Trace<'a> {
     out: &'a mut dyn Write,
-    kernel: &'a Loaded,
+    kernel: &'a LoadedKernel,
     as_json: bool,
-    /// It waits for the first step, since the launch may not start.
+    /// This is printed before the first step, so a launch that cannot start prints none.
     heading: Option<String>,
     /// After a failed write the run goes on in silence, for the sake of its result.
     state: io::Result<()>,
@@ -76,9 +80,4 @@ impl Observer for Trace<'_> {
             self.state = self.write(step);
         }
     }
-}
-
-pub fn location_json(CodeLocation { body, index, text, file, line, .. }: &CodeLocation) -> Value {
-    let file = file.as_ref().map(|file| json_text(file));
-    json!({"body": json_text(body), "index": index, "text": text, "file": file, "line": line})
 }
