@@ -1,5 +1,6 @@
 //! The variables that need no declaration. Version 3.4 gave most of them new ids.
 
+use super::inst::{Instruction, Reference};
 use super::{Table, Type, Version};
 
 /// The names and types by id, from version 3.4 on. Intel's text uses these names in every version.
@@ -37,8 +38,25 @@ const BEFORE_3_4: [&str; 24] = [
     "%group_id_z",
 ];
 
+/// The first version with the ids of [`VARIABLES`].
+pub(super) const RENUMBERED_IN: Version = Version::new(3, 4);
+
 pub(super) fn has_old_ids(version: Version) -> bool {
-    version < Version::new(3, 4)
+    version < RENUMBERED_IN
+}
+
+/// The first variable of `instruction` whose name in the text is not the one that it has in `version`.
+pub(super) fn misnamed(instruction: &Instruction, version: Version) -> Option<u32> {
+    if !has_old_ids(version) {
+        return None;
+    }
+    instruction.operands().iter().find_map(|operand| match operand.reference()? {
+        Reference::Symbol(Table::Variables, id) => {
+            let (in_text, _) = *VARIABLES.get(id as usize)?;
+            (name(id, version) != Some(in_text)).then_some(id)
+        }
+        _ => None,
+    })
 }
 
 /// The name of the predefined variable that has this id in `version`.

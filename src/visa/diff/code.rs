@@ -18,6 +18,7 @@ use crate::text::counted;
 use crate::visa::describe::{is_line_marker, storage};
 use crate::visa::inst::form::Dialect;
 use crate::visa::inst::{Guard, Instruction, Operand, Reference};
+use crate::visa::predefined::has_old_ids;
 use crate::visa::{Body, Relocations, Table, Type, Version};
 
 /// How many unchanged instructions are listed on each side of a change.
@@ -55,6 +56,13 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> D
     if is_same_encoding && old.body.code == new.body.code {
         return Difference::default();
     }
+    // The same id of a predefined variable may mean another one in the other version.
+    if has_old_ids(old.version) != has_old_ids(new.version) {
+        let mut body = old.body.clone();
+        if body.convert(old.version, new.version).is_ok() {
+            return compare(Side { body: &body, version: new.version, ..old }, new, arguments);
+        }
+    }
     let mut forms = Numbers::default();
     let (Some(before), Some(after)) = (Code::of(old, &mut forms), Code::of(new, &mut forms)) else {
         let instructions = byte_difference(&old.body.code, &new.body.code)
@@ -80,6 +88,7 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> D
         let (old, new) = keys_under(&before.lines, &after.lines, &renumbering);
         (align(&old, &new), renumbering)
     });
+    // With the same declarations, the ids win unless the vote matches two more instructions.
     let slack = usize::from(has_same_symbols(old.body, new.body));
     let (matches, renumbering) = if kept.0.len() + slack >= voted.0.len() { kept } else { voted };
 

@@ -9,7 +9,7 @@ mod listing;
 mod strings;
 mod symbols;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use self::code::{Renumbering, Side};
 use super::describe::{self, short};
@@ -54,7 +54,7 @@ impl Object {
     /// Drivers run the GEN binary, so they will not run the new code. `LOC` and `FILE` markers do
     /// not count as code.
     pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
-        let before: std::collections::HashMap<_, _> =
+        let before: HashMap<_, _> =
             earlier.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
         let comparison = Comparison::new(earlier, self);
         self.kernels.iter().filter(move |new| {

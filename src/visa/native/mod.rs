@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use super::calls::{Callee, Directory};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
-use super::{Gpu, StringPool, Version};
+use super::{Gpu, StringPool, Version, predefined};
 use crate::native::{Encoding, Instructions};
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
@@ -137,6 +137,10 @@ impl CleanCopy {
             if let Some(body) = &mut function.body {
                 clean(body, "function", &mut unknown_attributes)?;
             }
+        }
+        // `GenX_IR` reads the ids of predefined variables as today's, whatever the version.
+        if predefined::has_old_ids(copy.version) {
+            copy.convert(predefined::RENUMBERED_IN)?;
         }
         copy.compact();
         if let Some(finding) = copy.check().into_iter().find(|finding| finding.is_error()) {

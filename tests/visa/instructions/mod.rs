@@ -6,5 +6,6 @@ mod execution;
 mod forms;
 mod intel_text;
 mod listing;
+mod predefined;
 mod retired;
 mod samples;

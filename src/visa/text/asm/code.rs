@@ -8,10 +8,14 @@ use crate::visa::inst::table::{FUNC, LABEL, by_opcode};
 use crate::visa::inst::{Instruction, Operand, encode};
 use crate::visa::text::cursor::{Cursor, Scanned};
 use crate::visa::text::{Diagnostics, Scope};
-use crate::visa::{LabelKind, Table};
+use crate::visa::{LabelKind, Table, Version, predefined};
 use crate::wire::Writer;
 
+const OLD_IDS: &str = "before version 3.4, this predefined variable's id means another variable; \
+    write the text for 3.4, and convert the object with `isakit rewrite --to-version`";
+
 pub(super) struct Code<'a> {
+    version: Version,
     dialect: Dialect,
     out: Writer,
     labels: BTreeMap<u32, LabelUses<'a>>,
@@ -27,8 +31,9 @@ struct LabelUses<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, out: Writer::default(), labels: BTreeMap::new(), opened: None }
+    pub fn new(version: Version) -> Self {
+        let dialect = Dialect::of(version);
+        Self { version, dialect, out: Writer::default(), labels: BTreeMap::new(), opened: None }
     }
 
     pub fn line(
@@ -60,6 +65,11 @@ impl<'a> Code<'a> {
                     let mut instruction = scope.parse_instruction(cursor)?;
                     if self.dialect.era == Era::V4_1 && !scope.is_listing {
                         scope.drop_paired_surface(&mut instruction);
+                    }
+                    if !scope.is_listing
+                        && predefined::misnamed(&instruction, self.version).is_some()
+                    {
+                        scope.doubt = Some(OLD_IDS);
                     }
                     let dialect = self.dialect_for(&instruction, scope);
                     let instruction = scope.restore_ignored(cursor, instruction, dialect)?;

@@ -7,7 +7,6 @@ use super::declarations::Tables;
 use super::extras::Extras;
 use super::source::{Line, directive};
 use crate::Name;
-use crate::visa::inst::form::Dialect;
 use crate::visa::text::attribute::{ParsedAttribute, attribute};
 use crate::visa::text::numbering::{has_raw_ids, symbols_hash};
 use crate::visa::text::{Diagnostics, Scope};
@@ -80,7 +79,7 @@ impl Unit<'_> {
         tables.report_open_braces(diagnostics);
         tables.resolve_aliases(&mut scope, diagnostics);
 
-        let (mut code, mut inputs) = (Code::new(Dialect::of(version)), Vec::new());
+        let (mut code, mut inputs) = (Code::new(version), Vec::new());
         let (mut attribute_names, mut doubts) = (HashSet::new(), HashSet::new());
         for line in rest {
             scope.line = line.number;

@@ -2,11 +2,11 @@
 
 use super::{Printer, put_data};
 use crate::text::hex;
-use crate::visa::Body;
 use crate::visa::inst::Operand;
 use crate::visa::inst::form::Dialect;
 use crate::visa::inst::table::{FUNC, LABEL};
 use crate::visa::text::put;
+use crate::visa::{Body, predefined};
 
 impl Printer<'_> {
     /// Returns how often each label is placed, and whether by a `.function` line.
@@ -51,6 +51,7 @@ impl Printer<'_> {
                     self.out.push_str("    ");
                     self.out.push_str(&line);
                     self.out.push_str(&ignored);
+                    self.note_old_id(predefined::misnamed(instruction, self.object.version));
                 } else {
                     let bytes = hex(&body.code[start..instructions.offset()]);
                     put!(self.out, "    .bytes {bytes} // {line}");
@@ -60,5 +61,16 @@ impl Printer<'_> {
             start = instructions.offset();
         }
         placed
+    }
+
+    /// The text has today's name for an id, so a comment says what it means in an older version.
+    fn note_old_id(&mut self, id: Option<u32>) {
+        let version = self.object.version;
+        if let Some(id) = id.filter(|_| self.is_exact)
+            && let Some(meant) = predefined::name(id, version)
+        {
+            let (shown, _) = predefined::VARIABLES[id as usize];
+            put!(self.out, " // in version {version}, the id of {shown} means {meant}");
+        }
     }
 }
