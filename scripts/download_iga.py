@@ -3,18 +3,22 @@
 
 Usage: download_iga.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit-corpus)
 
-It takes whatever version Debian unstable has, with the C library that it needs, from the Debian
+It takes the newest one in Debian 14 (forky), with the C library that it needs, from the Debian
 mirror that apt already uses. Needs Debian, apt-get and dpkg-deb. Prints the program's path,
 DIR/iga/iga64. Remove DIR/iga to get a newer one.
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-PACKAGE = "libigc2-tools"
+# A code name keeps its packages after the release, while `unstable` goes on changing.
+SUITE = "forky"
+# The package is named after the compiler's major version, as in libigc2-tools.
+PACKAGE_PATTERN = "^libigc[0-9]*-tools$"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 WRAPPER = """\
 #!/bin/sh
@@ -35,13 +39,21 @@ def mirror() -> str:
     return mirrors[0]
 
 
+def newest_package(options: list[str]) -> str:
+    found = run("apt-cache", *options, "search", "--names-only", PACKAGE_PATTERN)
+    names = [line.split()[0] for line in found.splitlines()]
+    if not names:
+        sys.exit(f"Debian {SUITE} has no package like {PACKAGE_PATTERN}")
+    return max(names, key=lambda name: int("0" + re.sub(r"\D", "", name)))
+
+
 def download(state: Path) -> list[Path]:
     """Gets the package and all that it needs. apt's own lists and sources stay as they are."""
     for folder in ("lists/partial", "archives/partial", "parts"):
         (state / folder).mkdir(parents=True)
     (state / "status").touch()
     (state / "sources.list").write_text(
-        f"deb [signed-by={KEYRING}] {mirror()} unstable main\n"
+        f"deb [signed-by={KEYRING}] {mirror()} {SUITE} main\n"
     )
     settings = {
         "Dir::Etc::SourceList": state / "sources.list",
@@ -51,9 +63,11 @@ def download(state: Path) -> list[Path]:
         "Dir::Cache": state,
         "Acquire::Languages": "none",
     }
-    apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
+    options = [f"-o{name}={value}" for name, value in settings.items()]
+    apt = ["apt-get", "-qq", *options]
     run(*apt, "update")
-    run(*apt, "install", "--download-only", "--no-install-recommends", PACKAGE)
+    package = newest_package(options)
+    run(*apt, "install", "--download-only", "--no-install-recommends", package)
     return sorted((state / "archives").glob("*.deb"))
 
 
@@ -68,6 +82,14 @@ def write_wrapper(root: Path) -> None:
     wrapper.chmod(0o755)
 
 
+def check_platforms(iga: Path) -> None:
+    """Fails unless the program runs, and knows the newest GPU that isakit asks it for."""
+    with tempfile.TemporaryDirectory() as folder:
+        text = Path(folder) / "nop.asm"
+        text.write_text("nop\n")
+        run(iga, "-a", "-p=3pxpc", text, "-o", text.with_suffix(".dat"))
+
+
 def main() -> None:
     default = os.environ.get("ISAKIT_CORPUS") or Path.home() / ".cache/isakit-corpus"
     corpus = Path(sys.argv[1] if len(sys.argv) > 1 else default).resolve()
@@ -80,6 +102,7 @@ def main() -> None:
             for package in download(Path(state)):
                 run("dpkg-deb", "--extract", package, target)
         write_wrapper(target)
+    check_platforms(target / "iga64")
     print(target / "iga64")
 
 
