@@ -24,6 +24,11 @@ impl Fingerprint {
         self.0 as u32 & 0xf_ffff
     }
 
+    #[cfg(feature = "callable")]
+    pub fn value(self) -> u64 {
+        self.0
+    }
+
     pub fn and(self, bytes: &[u8]) -> Self {
         const PRIME: u64 = 0x100_0000_01b3;
         Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "file")]
 mod choices;
+#[cfg(any(feature = "pack", feature = "rocroller"))]
+mod comments;
 mod count;
 mod encoding;
 #[cfg(feature = "file")]
@@ -15,6 +17,8 @@ use std::ops::Deref;
 
 #[cfg(feature = "file")]
 pub(crate) use self::choices::{some_of, suggestion};
+#[cfg(any(feature = "pack", feature = "rocroller"))]
+pub(crate) use self::comments::without_comments;
 pub(crate) use self::count::counted;
 pub(crate) use self::encoding::*;
 #[cfg(feature = "file")]
@@ -221,23 +225,4 @@ pub(crate) fn looks_like_text(head: &[u8]) -> bool {
 /// Items with commas between them.
 pub(crate) fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// C or C++ without its comments.
-#[cfg(any(feature = "pack", feature = "rocroller"))]
-pub(crate) fn without_comments(mut rest: &str) -> String {
-    let mut code = String::new();
-    while let Some((before, after)) = rest.split_once('/') {
-        code.push_str(before);
-        rest = if let Some(comment) = after.strip_prefix('*') {
-            code.push(' ');
-            comment.split_once("*/").map_or("", |(_, rest)| rest)
-        } else if after.starts_with('/') {
-            after.find(['\n', '\r']).map_or("", |end| &after[end..])
-        } else {
-            code.push('/');
-            after
-        };
-    }
-    code + rest
 }

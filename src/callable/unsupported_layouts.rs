@@ -44,12 +44,12 @@ impl ChildShape {
         let end = table.iter().try_fold(binary_size, |end, &(_, offset)| {
             let header = storage.get(offset..)?.get(..self.code_at)?;
             let (count, size) = (word(header, self.count_at)?, word(header, self.count_at + 4)?);
-            let is_sound = Some(offset) == end.checked_next_multiple_of(CHILD_ALIGNMENT)
+            let is_valid = Some(offset) == end.checked_next_multiple_of(CHILD_ALIGNMENT)
                 && size > 0
                 && count <= self.slots
                 && is_zero(&header[4 * count..4 * self.slots])
                 && is_zero(&header[self.count_at + 16..]);
-            (offset + self.code_at).checked_add(size).filter(|_| is_sound)
+            (offset + self.code_at).checked_add(size).filter(|_| is_valid)
         })?;
         (!table.is_empty() && end <= storage.len()).then_some(())
     }

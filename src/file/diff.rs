@@ -41,7 +41,8 @@ impl File {
             return Err(different_formats(old, new));
         }
         let mut comparisons = diff(before, after);
-        if self.kind == new.kind && self.origin.options.format.is_none() {
+        let takes_all_formats = |file: &Self| file.origin.options.format.is_none();
+        if self.kind == new.kind && takes_all_formats(self) && takes_all_formats(new) {
             let changes = other_data::diff(self, new)?;
             comparisons.extend((!changes.is_empty()).then_some(Comparison {
                 old: None,

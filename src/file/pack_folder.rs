@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::container::c_source::{GeneratedFile, check_identifier};
 use crate::pack::{LinkFile, Pack, Record};
-use crate::text::without_bom;
+use crate::text::decode;
 use crate::{Blob, Error, Result, fs, printable};
 
 const LINK_FILE: &str = "LinkFile.krn";
@@ -156,8 +156,7 @@ fn slot_names(file_names: &[String]) -> Result<Vec<String>> {
 
 /// Calls `read` with the words of each line that has any before its comment.
 fn for_each_line(text: &[u8], mut read: impl FnMut(&[&str]) -> Result<()>) -> Result<()> {
-    let text = str::from_utf8(without_bom(text))
-        .map_err(|_| Error::malformed("it is not text in UTF-8"))?;
+    let text = decode(text)?;
     for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let line = line.split_once("//").map_or(line, |(code, _)| code);
         let line = line.split_once('#').map_or(line, |(code, _)| code);

@@ -47,7 +47,7 @@ impl Archive {
         set(&mut toc, "gfx_arches", Data::Array(Vec::new()));
         set(&mut toc, "toc", Data::Map(Vec::new()));
         set_scheme(&mut toc, scheme);
-        Self::assemble(toc, Store::new(), Blob::default()).expect("an empty archive is sound")
+        Self::assemble(toc, Store::new(), Blob::default()).expect("an empty archive is valid")
     }
 
     /// Whether a file that starts with `head` looks like an archive.

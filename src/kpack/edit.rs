@@ -12,7 +12,7 @@ use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Name, Result, limits, printable};
 
 /// An entry that is being added. Its record already has its ordinal.
-struct Arrival {
+struct NewEntry {
     binary: Name,
     arch: Name,
     record: Value,
@@ -30,7 +30,7 @@ impl Archive {
         payloads: impl IntoIterator<Item = (&'a str, &'a str, Blob)>,
     ) -> Result<()> {
         let (mut toc, mut store) = self.draft();
-        let mut arrivals = Vec::new();
+        let mut new_entries = Vec::new();
         for (binary, arch, payload) in payloads {
             if binary.is_empty() || arch.is_empty() {
                 return Err(Error::refused("a payload needs a binary name and an architecture"));
@@ -41,10 +41,10 @@ impl Archive {
             set(&mut record, "type", Data::Str("hsaco".into()));
             set_number(&mut record, "ordinal", ordinal as u64);
             set_number(&mut record, "original_size", size);
-            arrivals.push(Arrival { binary: binary.into(), arch: arch.into(), record });
+            new_entries.push(NewEntry { binary: binary.into(), arch: arch.into(), record });
         }
-        advertise(&mut toc, arrivals.iter().map(|arrival| arrival.arch.as_bytes()))?;
-        self.admit(&mut toc, &arrivals)?;
+        advertise(&mut toc, new_entries.iter().map(|entry| entry.arch.as_bytes()))?;
+        self.insert_entries(&mut toc, &new_entries)?;
         self.commit(toc, store)
     }
 
@@ -168,7 +168,7 @@ impl Archive {
     /// refused. A payload is converted only if its archive has another scheme than this one.
     pub fn merge(&mut self, others: impl IntoIterator<Item = Self>) -> Result<()> {
         let (mut toc, mut store) = self.draft();
-        let (mut arrivals, mut arches) = (Vec::new(), Vec::new());
+        let (mut new_entries, mut arches) = (Vec::new(), Vec::new());
         for mut other in others {
             other.recompress(self.toc.scheme(), None, |_| ())?;
             // Take them in stored order, so that the result is the same as adding them one by one.
@@ -179,12 +179,12 @@ impl Archive {
                 let mut record = other.toc.record(entry).cloned().unwrap_or_else(empty_map);
                 set_number(&mut record, "ordinal", ordinals[&block] as u64);
                 let (binary, arch) = (entry.binary().clone(), entry.arch().clone());
-                arrivals.push(Arrival { binary, arch, record });
+                new_entries.push(NewEntry { binary, arch, record });
             }
             arches.extend(other.toc.arches().map(Name::from));
         }
         advertise(&mut toc, arches.iter().map(Name::as_bytes))?;
-        self.admit(&mut toc, &arrivals)?;
+        self.insert_entries(&mut toc, &new_entries)?;
         self.commit(toc, store)
     }
 
@@ -254,13 +254,13 @@ impl Archive {
     }
 
     /// Inserts new entries under their binaries in `toc`, a copy of this archive's table of contents.
-    fn admit(&self, toc: &mut Value, arrivals: &[Arrival]) -> Result<()> {
+    fn insert_entries(&self, toc: &mut Value, new_entries: &[NewEntry]) -> Result<()> {
         let mut taken: HashSet<_> = self.toc.entries().iter().map(Entry::key).collect();
         let rows = rows_mut(toc);
         let names =
             rows.iter().map(|(binary, _)| Name::from(binary.as_bytes().unwrap_or_default()));
         let mut row_of: HashMap<Name, usize> = names.zip(0..).collect();
-        for Arrival { binary, arch, record } in arrivals {
+        for NewEntry { binary, arch, record } in new_entries {
             if !taken.insert((binary, arch)) {
                 let message = format!("`{binary}` already has a payload for `{arch}`");
                 return Err(Error::refused(message));

@@ -27,11 +27,11 @@ pub(super) fn skim(bytes: &[u8], offset: usize) -> Result<Skimmed> {
     let count = count.ok_or_else(|| Error::malformed("the table of contents is not a map"))?;
     let (mut labels, mut rows) = (Vec::new(), None);
     for _ in 0..count {
-        let key = reader.keep(1)?;
+        let key = reader.kept_value(1)?;
         if rows.is_none() && key.as_str() == Some("toc") {
             rows = Some((labels.len(), entries(&mut reader)?));
         } else {
-            let value = reader.keep(1).map_err(|error| error.within(key.as_step()))?;
+            let value = reader.kept_value(1).map_err(|error| error.within(key.as_step()))?;
             labels.push((key, value));
         }
     }
@@ -54,7 +54,7 @@ fn entries(reader: &mut Reader<'_>) -> Result<Vec<Entry>> {
                 return Err(Error::does_not_fit(message).within("toc"));
             }
             let within = |error: Error| within(error.within(format_args!("[\"{arch}\"]")));
-            let record = reader.glance(3).map_err(within)?;
+            let record = reader.temporary_value(3).map_err(within)?;
             let ordinal = number(&record, "ordinal").map_err(within)?;
             let size = record.get("original_size").and_then(Value::as_u64);
             entries.push(Entry {
@@ -76,7 +76,7 @@ fn enter_map(reader: &mut Reader<'_>) -> Result<usize> {
 }
 
 fn name(reader: &mut Reader<'_>) -> Result<Name> {
-    match reader.keep(3)?.as_bytes() {
+    match reader.kept_value(3)?.as_bytes() {
         Some(name) if name.len() <= limits::KPACK_NAME => Ok(name.into()),
         Some(name) => Err(Error::does_not_fit(format_args!(
             "a name has {} bytes, over the limit of {}",

@@ -95,7 +95,7 @@ impl Toc {
         let scheme = scheme_of(&skimmed.labels)?;
         let sizes = (scheme == Scheme::None).then(|| blob_sizes(&skimmed.labels)).transpose()?;
         for entry in &mut skimmed.entries {
-            settle_size(entry, sizes.as_deref()).map_err(|error| error.within(entry.path()))?;
+            resolve_size(entry, sizes.as_deref()).map_err(|error| error.within(entry.path()))?;
         }
         let bytes = bytes.share(&bytes[..skimmed.length]);
         Ok(Self { scheme, skimmed: Arc::new(skimmed), bytes, value: OnceLock::new() })
@@ -223,7 +223,7 @@ fn field<'a, T>(
 }
 
 /// Without compression the runtime takes the size from `blobs`, whatever the entry says.
-fn settle_size(entry: &mut Entry, blob_sizes: Option<&[u64]>) -> Result<()> {
+fn resolve_size(entry: &mut Entry, blob_sizes: Option<&[u64]>) -> Result<()> {
     if let Some(sizes) = blob_sizes {
         let size = *sizes.get(entry.ordinal).ok_or_else(|| dangling(entry.ordinal, sizes.len()))?;
         entry.states_size &= entry.size == size;

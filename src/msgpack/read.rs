@@ -60,13 +60,13 @@ impl Reader<'_> {
     }
 
     /// The next value, which lies inside `depth` maps.
-    pub fn keep(&mut self, depth: usize) -> Result<Value> {
+    pub fn kept_value(&mut self, depth: usize) -> Result<Value> {
         self.budget.spend(1).map_err(|error| error.at(self.offset()))?;
         self.value(depth)
     }
 
-    /// As [`keep`](Self::keep), for a value that is dropped at once and so costs no budget.
-    pub fn glance(&mut self, depth: usize) -> Result<Value> {
+    /// As [`kept_value`](Self::kept_value), for a value that is dropped at once and so costs no budget.
+    pub fn temporary_value(&mut self, depth: usize) -> Result<Value> {
         let earlier = self.budget.clone();
         self.value(depth).inspect(|_| self.budget.restore(&earlier))
     }

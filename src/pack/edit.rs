@@ -22,6 +22,22 @@ impl Pack {
         }
     }
 
+    /// As [`member`](Self::member), but it is an error if the member is known not to be code.
+    #[cfg(feature = "file")]
+    pub(crate) fn code(&self, selector: &str) -> Result<Blob> {
+        let names = self.names();
+        let (slot, index) = self.select(selector, &names)?;
+        let what = match self.content(slot) {
+            Content::Table(_) if index.is_none() => {
+                "a table; pick one of its kernels as SLOT.INDEX"
+            }
+            Content::Link(_) => "a link file, not code",
+            Content::Patch(_) => "patch information; its code is in the same slot of the code pack",
+            _ => return self.member(selector),
+        };
+        Err(Error::refused(format!("{} is {what}", names.label(slot))))
+    }
+
     /// Puts `bytes` in the place of a [member](Self::member), or into an empty slot. `patches` is
     /// the patch pack that describes this one, if there is one.
     ///

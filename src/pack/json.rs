@@ -22,7 +22,7 @@ struct PackDocument {
     padding: Hex,
 }
 
-/// It has either `bytes` or, for a sound link file, `links`.
+/// It has either `bytes` or, for a valid link file, `links`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Member {

@@ -3,6 +3,25 @@
 use crate::sandbox::Sandbox;
 
 const OBJECT: &str = "corpora/valid/version_3_6.isa";
+/// Two kernels with GEN code, of which `caller` calls the last of three functions.
+pub const WITH_A_CALL: &str = r#".version 3.6
+.kernel "loner"
+ret (M1, 1)
+.gen SKL size=16
+.data 3100600704020020e00f000610000082
+.kernel "caller"
+fcall (M1, 1) helper 0 0
+ret (M1, 1)
+.gen SKL size=16
+.data 3100600704020020e00f000610000082
+.extern_function "absent"
+.global_function "other"
+fret (M1, 1)
+.global_function "helper"
+.decl v v_type=G type=d num_elts=1 align=dword
+mov (M1, 1) v(0,0)<1> 0x7:d
+fret (M1, 1)
+"#;
 
 #[test]
 fn colour_stays_out_of_pipes_and_files() {
@@ -21,4 +40,40 @@ fn colour_changes_nothing_but_colour() {
     let first = pieces.next().unwrap().to_owned();
     let plain = pieces.fold(first, |plain, piece| plain + piece.split_once('m').unwrap().1);
     assert_eq!(plain, sandbox.ok("isakit dis blend.isa").stdout);
+}
+
+#[test]
+fn into_refuses_the_text_of_one_of_several_kernels() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("isakit embed {OBJECT} --name K -o k.c && cp k.c old.c"));
+    let asm = "isakit dis k.c -k fill | isakit asm - --into k.c --in-place";
+    sandbox.refuses(asm, "would replace all of k.c[K]");
+    sandbox.refuses(&format!("isakit asm {OBJECT} --into k.c --in-place"), "`isakit embed`");
+    sandbox.ok("cmp k.c old.c");
+}
+
+#[test]
+fn into_warns_of_lost_kernels_and_lost_gen_code() {
+    let sandbox = Sandbox::new();
+    let warnings = |script: &str| {
+        let said = sandbox.ok(&format!("{script} | isakit asm - --into {OBJECT} -o out")).stderr;
+        Vec::from_iter(said.lines().filter_map(|it| Some(it.strip_prefix("warning: ")?.to_owned())))
+    };
+    assert!(warnings(&format!("isakit dis {OBJECT}")).is_empty());
+    assert_eq!(
+        warnings(&format!(r#"isakit dis {OBJECT} | sed '/^.kernel "copy"/,$d'"#)),
+        ["the object no longer has copy"]
+    );
+    let said = warnings(&format!("isakit dis {OBJECT} | grep -v '^.gen \\|^.data '"));
+    assert!(matches!(&said[..], [only] if only.contains("none for fill, copy")), "{said:?}");
+}
+
+#[test]
+fn into_warns_that_the_callers_of_an_edited_function_are_stale() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.visaasm", WITH_A_CALL);
+    sandbox.ok("isakit asm k.visaasm -o k.isa");
+    let edit = "isakit dis k.isa | sed s/0x7:d/0x9:d/ | isakit asm - --into k.isa --in-place";
+    let said = sandbox.ok(edit).stderr;
+    assert!(said.contains("--kernel caller ") && !said.contains("loner"), "{said}");
 }

@@ -119,6 +119,36 @@ fn code_that_outgrows_its_library_can_be_shortened() {
 }
 
 #[test]
+fn a_script_that_always_says_yes_ends() {
+    let sandbox = with_editor(r#"echo mistake >>"$1""#);
+    sandbox.refuses(&format!("yes | {EDIT} k.isa -k fill"), "nothing was written; your text is in");
+}
+
+#[test]
+fn a_draft_that_the_editor_removed_is_not_promised() {
+    let said = with_editor(r#"rm "$1""#).exits(2, &format!("{EDIT} k.isa -k fill")).stderr;
+    assert!(said.contains("cannot read") && !said.contains("your text"), "{said}");
+}
+
+#[test]
+fn an_interrupt_meant_for_the_editor_does_not_end_the_edit() {
+    let sandbox = with_editor(&format!("kill -INT $(cat pid); {SEVEN_TO_NINE}"));
+    sandbox.ok(&format!("echo $$ >pid; exec env {EDIT} k.isa -k fill"));
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 9)]);
+}
+
+#[test]
+fn a_function_is_named_in_a_kernels_text_and_its_edit_makes_callers_stale() {
+    let sandbox = with_editor(&format!(r#"cp "$1" shown; {SEVEN_TO_NINE}"#));
+    sandbox.write("k.visaasm", crate::assembly::WITH_A_CALL);
+    sandbox.ok("isakit asm k.visaasm -o old.isa && cp old.isa k.isa");
+    sandbox.ok(&format!("{EDIT} k.isa -k caller && grep '^// Functions .*: other, helper$' shown"));
+    let said = sandbox.ok(&format!("{EDIT} k.isa --function helper")).stderr;
+    assert!(said.contains("--kernel caller ") && !said.contains("loner"), "{said}");
+    assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 9)]);
+}
+
+#[test]
 fn an_untouched_text_writes_nothing() {
     let sandbox = with_editor("");
     let edit = format!("{EDIT} k.isa -k fill -o out.isa");
@@ -179,6 +209,8 @@ fn what_cannot_be_edited_is_refused_before_the_editor_opens() {
         ("- <k.isa", "must be a file"),
         ("corpora/pack/vp.bin", "--native edits packs"),
         ("k.isa -k fill --iga ./mock", "--native"),
+        ("k.isa --function fill", "no function called `fill`"),
+        ("k.isa --function fill --force", "--force"),
         ("k.isa -k fill --json -o -", "standard output"),
     ] {
         sandbox.refuses(&format!("{EDIT} {arguments}"), cause);

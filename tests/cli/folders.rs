@@ -33,6 +33,17 @@ fn stat_has_one_line_for_each_changed_kernel_or_member() {
 }
 
 #[test]
+fn stat_is_not_silent_where_only_the_layout_changed_in_several_ways() {
+    let sandbox = Sandbox::new();
+    let mut bytes = sandbox.read("corpora/kpack/zstd.kpack");
+    // This byte is in the padding after the header.
+    bytes[20] = 1;
+    sandbox.write("odd.kpack", [&bytes[..], b"tail"].concat());
+    let printed = sandbox.exits(1, "isakit diff corpora/kpack/zstd.kpack odd.kpack --stat").stdout;
+    assert!(printed.contains("padding") && printed.contains("trailer"), "{printed}");
+}
+
+#[test]
 fn without_iga64_native_says_so_and_lists_the_changed_bytes() {
     let sandbox = with_packs();
     let diff = "mkdir -p bin && cp -sf \"$(command -v isakit)\" bin && \
@@ -47,6 +58,7 @@ fn without_iga64_native_says_so_and_lists_the_changed_bytes() {
     assert_eq!(changes[1]["kind"], "native-changed");
     assert_eq!(changes[1]["details"][0], "0x30..0x40 -> 0x30..0x40");
     sandbox.refuses("isakit diff old.bin new.bin --iga iga64", "--native");
+    sandbox.refuses("isakit diff old.bin new.bin --timeout 5", "--native");
 }
 
 #[test]

@@ -43,6 +43,16 @@ fn a_folder_becomes_a_pack_and_its_names() {
 }
 
 #[test]
+fn a_member_in_utf16_gives_the_same_pack() {
+    let (sandbox, embed) = (sandbox(), "isakit embed members --name P -o -");
+    let expected = sandbox.ok(embed).stdout;
+    let hex = text(&sandbox, "members/Main.HEX");
+    sandbox
+        .write("members/Main.HEX", Vec::from_iter(hex.encode_utf16().flat_map(u16::to_le_bytes)));
+    assert_eq!(sandbox.ok(embed).stdout, expected);
+}
+
+#[test]
 fn one_object_can_fill_one_slot() {
     let sandbox = sandbox();
     let source = sandbox.ok("isakit embed raw.bin --name P --word u32 --slot 1 --slots 3 -o -");

@@ -19,6 +19,7 @@ mod limits;
 mod manuals;
 mod native;
 mod native_text;
+mod packs;
 mod pipeline;
 mod review;
 mod rocroller;

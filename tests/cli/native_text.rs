@@ -146,8 +146,9 @@ fn bad_text_and_cut_code_are_refused() {
         (&b""[..], "edited.asm has no instructions"),
         (b"\xff\xfem\0", "not text in UTF-8"),
         (b"// 0x10000:w\r\n/* 0x10000:w\r\n*/ mov 0x10000:uw{A@1}", "edited.asm:3: `0x10000:uw`"),
-        (b"mov -32768:w 65535:uw\nmov -32769 : w", "edited.asm:2: `-32769:w` does not fit in 16"),
+        (b"mov -32768:w 65535:uw\nmov -32769 : w", "edited.asm:2: `-32769 : w` does not fit in 16"),
         (b"nop\nnop\0\nnop", "edited.asm:2: the line has a NUL"),
+        (b"// \xe9\rmov (1 << 16):uw", "edited.asm:2: `(1 << 16):uw` does not fit in 16"),
         (b"mov 4294967296:d", "does not fit in 32 bits"),
     ] {
         sandbox.write("edited.asm", text);
@@ -158,6 +159,39 @@ fn bad_text_and_cut_code_are_refused() {
     sandbox.write("code.bin", FILLER);
     sandbox.refuses(asm, "only padding");
     assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn a_member_that_is_not_code_is_refused() {
+    let sandbox = with_script(COPYING);
+    for (arguments, cause) in [
+        ("igvpkrn_demo.c --member LinkFile", "LinkFile is a link file"),
+        ("patch.bin --member 0", "is patch information"),
+        ("codec.bin --member 4", "SLOT.INDEX"),
+        ("vp.bin --names corpora/pack/vpkrnheader.h", "--member"),
+    ] {
+        sandbox.refuses(
+            &format!("isakit gen dis -p skl --iga ./mock corpora/pack/{arguments}"),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn diff_takes_the_gpu_from_an_arrays_name_before_the_option() {
+    let sandbox = with_script(COPYING);
+    sandbox.ok("mkdir old new && isakit gen extract corpora/samples/sum_dg2.isa -o old/k_xe3.bin");
+    sandbox.write("new/k_xe3.bin", [&[0x61; 8][..], &sandbox.read("old/k_xe3.bin")].concat());
+    sandbox
+        .ok("for side in old new; do isakit embed $side/k_xe3.bin --name K_XE2 -o $side/k.c; done");
+    let gpus = |options: &str| {
+        let said =
+            sandbox.exits(1, &format!("isakit diff old new --native --iga ./mock {options}"));
+        let named = said.stdout.split("native code for ").skip(1);
+        Vec::from_iter(named.map(|rest| rest.split(':').next().unwrap().to_owned()))
+    };
+    assert_eq!(gpus(""), ["Xe2", "Xe3"]);
+    assert_eq!(gpus("-p dg2"), ["Xe2", "DG2"]);
 }
 
 #[test]

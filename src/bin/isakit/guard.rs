@@ -47,9 +47,9 @@ pub fn is_input(output: &Path) -> bool {
     inputs().iter().any(|input| is_same_file(input, output))
 }
 
-/// Refuses to write `new` to `output` if that would lose something. `meant` is the start of the
+/// Refuses to write `new` to `output` if that would lose something. `embed_command` is the start of the
 /// command that puts such a result into a source or library.
-pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Result<()> {
+pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, embed_command: &str) -> Result<()> {
     if is_standard_stream(output) || !isakit::fs::is_plain_file(output) {
         return Ok(());
     }
@@ -68,7 +68,7 @@ pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, meant: &str) -> Res
         return Ok(());
     }
     bail!(
-        "{label}: the result would replace {what}; to put it in there, run `isakit {meant} --into {} \
+        "{label}: the result would replace {what}; to put it in there, run `isakit {embed_command} --into {} \
          --in-place`, or else remove the file first",
         shell_word(&label)
     )

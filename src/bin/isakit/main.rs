@@ -7,6 +7,7 @@ mod input;
 mod json;
 mod native;
 mod output;
+mod replacement;
 mod select;
 mod text;
 mod tools;

@@ -23,7 +23,7 @@ pub fn print<T>(body: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     Ok(value)
 }
 
-/// Prints the reasons for an exit status, which must stand even if no one reads them to the end.
+/// As [`print`], but a closed pipe is no error, so that the command keeps its exit status.
 pub fn print_verdict(body: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     print(body).or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
 }
@@ -44,8 +44,9 @@ pub fn survive_size_limit() {
 }
 
 /// Writes a whole file, or standard output. On failure a file keeps its old content.
-pub fn write(path: &Path, bytes: &[u8], meant: &str) -> Result<()> {
-    guard::refuse_overwriting(path, Some(bytes), meant)?;
+/// `embed_command` is suggested if `path` turns out to be a source or a library.
+pub fn write(path: &Path, bytes: &[u8], embed_command: &str) -> Result<()> {
+    guard::refuse_overwriting(path, Some(bytes), embed_command)?;
     let is_on_terminal = is_standard_stream(path) && io::stdout().is_terminal();
     ensure!(!(is_on_terminal && bytes.contains(&0)), BINARY_ON_TERMINAL);
     fill(path, |out| out.write_all(bytes))
@@ -92,14 +93,14 @@ impl Report {
     /// As [`write`](Self::write), for a command that can itself write into a source or library.
     pub fn write_as(
         &self,
-        meant: &str,
+        embed_command: &str,
         path: &Path,
         bytes: &[u8],
         summary: &str,
     ) -> Result<Status> {
         self.ensure_apart_from(path)?;
         let changes = self.changes(path, bytes);
-        write(path, bytes, meant)?;
+        write(path, bytes, embed_command)?;
         self.finish(path, changes, summary)
     }
 

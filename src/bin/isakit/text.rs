@@ -4,6 +4,8 @@
 
 #[path = "../../text/choices.rs"]
 mod choices;
+#[path = "../../text/comments.rs"]
+mod comments;
 #[path = "../../text/count.rs"]
 mod count;
 #[path = "../../text/json_text.rs"]
@@ -14,6 +16,7 @@ mod table;
 use isakit::printable;
 
 pub use self::choices::{some_of, suggestion};
+pub use self::comments::without_comments;
 pub use self::count::counted;
 pub use self::json_text::json_text;
 pub use self::table::Table;

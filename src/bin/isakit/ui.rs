@@ -11,7 +11,7 @@ use isakit::visa::Kernel;
 use isakit::{Finding, printable};
 use serde_json::{Value, json};
 
-use crate::input::label;
+use crate::input::{is_standard_stream, label};
 use crate::{Status, json};
 
 pub const HEADING: Style = Style::new().bold();
@@ -50,6 +50,14 @@ pub fn note_json(line: Value) {
     let _ = json::write_line(&mut text, line).and_then(|()| std::io::stderr().write_all(&text));
 }
 
+/// Prints a message that is neither a warning nor an error, as JSON if that is wanted.
+pub fn inform(message: impl Display) {
+    match speaks_json() {
+        true => note_json(json!({"note": {"message": message.to_string()}})),
+        false => note(message),
+    }
+}
+
 pub fn warn(message: impl Display) {
     if speaks_json() {
         return note_json(json!({"warning": {"message": message.to_string()}}));
@@ -60,7 +68,8 @@ pub fn warn(message: impl Display) {
 /// Warns that drivers will not run a kernel's new code. `object` picks its object from the file.
 pub fn warn_of_stale_code(path: &Path, object: Option<&str>, kernel: &Kernel) {
     let Some(binary) = kernel.gen_binaries.last() else { return };
-    let (file, name) = (shell_word(&label(path)), shell_word(&kernel.name.to_string()));
+    let file = if is_standard_stream(path) { "FILE".to_owned() } else { shell_word(&label(path)) };
+    let name = shell_word(&kernel.name.to_string());
     let object =
         object.map(|object| format!(" --object {}", shell_word(object))).unwrap_or_default();
     warn(format_args!(

@@ -1,15 +1,17 @@
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use isakit::file::Format;
-use isakit::visa::Platform;
 use isakit::visa::text::{Assembly, Diagnostic, Diagnostics, assemble, assemble_for};
+use isakit::visa::{Object, Platform};
 use serde_json::json;
 
 use super::embed::{find_target, replace};
 use crate::Status;
 use crate::edit::Saving;
 use crate::input::{self, ObjectChoice};
+use crate::replacement::{is_excerpt, stale_callers, warn_of_losses};
 use crate::select::platform;
 use crate::text::counted;
 use crate::ui::{self, ERROR, styled};
@@ -44,26 +46,59 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let text = input::read(&self.text)?;
+        let (text, label) = (input::read(&self.text)?, input::label(&self.text));
+        ensure!(
+            !text.starts_with(isakit::visa::Header::MAGIC),
+            "{label} is a vISA object, not text; `isakit embed` puts one into a source or library"
+        );
         let assembly = match assemble_text(&text, self.platform) {
             Ok(assembly) => assembly,
-            Err(diagnostics) => return Ok(report(&input::label(&self.text), &diagnostics)),
+            Err(diagnostics) => return Ok(report(&label, &diagnostics)),
         };
-        let (object, label) = (assembly.object, input::label(&self.text));
+        let object = assembly.object;
         assembly.warnings.iter().for_each(|warning| ui::warn(format_args!("{label}:{warning}")));
         let bytes = object.to_bytes().context(label.clone())?;
         if let Some(host) = &self.into {
-            let (path, _lock) = self.saving.destination.lock(host)?;
-            let (host, old) = find_target(host, &self.choice, Some(Format::Visa))?;
-            return replace(&host, &old, bytes.into(), &self.saving, path);
+            return self.put_into(host, &object, bytes, &label);
         }
         let (path, _lock) = self.saving.destination.lock(&self.text)?;
-        let meant = format!("asm {}", ui::shell_word(&label));
-        self.saving.report.write_as(&meant, path, &bytes, "")?;
+        let embed_command = format!("asm {}", ui::shell_word(&label));
+        self.saving.report.write_as(&embed_command, path, &bytes, "")?;
         for &index in &assembly.stale_kernels {
             ui::warn_of_stale_code(path, None, &object.kernels[index]);
         }
         ui::warn_of_errors(&label, &object.check());
+        Ok(Status::Done)
+    }
+
+    /// Puts `object`, which has `bytes` and comes from the text called `label`, into `host`.
+    fn put_into(
+        &self,
+        host: &Path,
+        object: &Object,
+        bytes: Vec<u8>,
+        label: &str,
+    ) -> Result<Status> {
+        let (path, _lock) = self.saving.destination.lock(host)?;
+        let (host, old) = find_target(host, &self.choice, Some(Format::Visa))?;
+        let Ok(earlier) = old.parse::<Object>() else {
+            return replace(&host, &old, bytes.into(), &self.saving, path);
+        };
+        ensure!(
+            !is_excerpt(object, &earlier),
+            "{label} has one kernel and no GEN code, like the text of `dis --kernel`, and would \
+             replace all of {}; edit the text of the whole object, or use `isakit edit`",
+            host.label_of(&old)
+        );
+        replace(&host, &old, bytes.into(), &self.saving, path)?;
+        warn_of_losses(object, &earlier);
+        // `replace` has warned of the kernels whose own code changed.
+        let warned = HashSet::<_>::from_iter(object.stale_kernels(&earlier).map(|it| &it.name));
+        let callers = stale_callers(object, &earlier).into_iter().map(|at| &object.kernels[at]);
+        let selector = (!host.is_bare()).then(|| old.selector());
+        for kernel in callers.filter(|kernel| !warned.contains(&kernel.name)) {
+            ui::warn_of_stale_code(path, selector.as_deref(), kernel);
+        }
         Ok(Status::Done)
     }
 }
@@ -77,7 +112,7 @@ pub fn assemble_text(text: &[u8], platform: Option<Platform>) -> Result<Assembly
 }
 
 /// Shows each mistake in the text called `label`.
-pub fn report(label: &str, diagnostics: &Diagnostics) -> Status {
+fn report(label: &str, diagnostics: &Diagnostics) -> Status {
     diagnostics.iter().for_each(|diagnostic| show_mistake(label, diagnostic));
     if !ui::speaks_json() {
         let errors = counted(diagnostics.total(), "error");

@@ -49,9 +49,10 @@ struct Job {
     is_in_folder: bool,
 }
 
-/// What is printed for one entry, or for a file without any. The file is closed by then.
+/// The outcome for one entry, or for a file without any. The file need not stay open for it.
 struct Verdict {
     label: String,
+    format: Option<Format>,
     keys: Value,
     findings: Vec<Finding>,
     /// Kept for the VP loader, whose kernels must have different names across all files.
@@ -61,7 +62,7 @@ struct Verdict {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let (options, mut status) = (self.reading.options()?, Status::Done);
-        let mut pool = KernelPool::default();
+        let (mut pool, mut has_visa) = (KernelPool::default(), false);
         for root in &self.paths {
             let (mut jobs, is_in_folder) = (Vec::new(), tree::is_folder(root));
             ensure!(
@@ -77,14 +78,13 @@ impl Args {
             let size = |job: &Job| tree::size_of_file(&job.path);
             let results = tree::map("checking", &jobs, size, |job| self.check(job, &options));
             if results.iter().all(|verdicts| verdicts.as_ref().is_ok_and(Vec::is_empty)) {
-                let empty = Input::parse_bytes(root, Default::default(), &OpenOptions::new())?;
-                status = status.max(
-                    self.report(nothing_found(&empty).context("an empty file has no object")?)?,
-                );
+                let verdict = nothing_found(&Input::absent(root, &options)?);
+                status = status.max(self.report(verdict.context("an empty file has no object")?)?);
             }
             for result in results {
                 let verdicts = result.inspect_err(|error| status = ui::fail(error));
                 for mut verdict in verdicts.unwrap_or_default() {
+                    has_visa |= verdict.format == Some(Format::Visa);
                     let repeats =
                         verdict.object.take().map(|object| pool.add(&verdict.label, &object));
                     verdict.findings.extend(repeats.into_iter().flatten());
@@ -92,7 +92,16 @@ impl Args {
                 }
             }
         }
+        // A gate must not pass because there was nothing for the loader's rules to judge.
+        ensure!(
+            has_visa || status != Status::Done || self.loader().is_none(),
+            "--loader and --platform are only for vISA objects, and none was found"
+        );
         Ok(status)
+    }
+
+    fn loader(&self) -> Option<Loader> {
+        self.loader.or(self.platform.and(Some(Loader::Cm)))
     }
 
     fn check(&self, job: &Job, options: &OpenOptions) -> Result<Vec<Verdict>> {
@@ -106,7 +115,7 @@ impl Args {
             }
             (entries, _) => entries?,
         };
-        let loader = self.loader.or(self.platform.and(Some(Loader::Cm)));
+        let loader = self.loader();
         let is_visa = |entry: &Entry| entry.format() == Format::Visa;
         ensure!(
             loader.is_none() || job.is_in_folder || entries.iter().copied().any(is_visa),
@@ -124,7 +133,13 @@ impl Args {
                 (loader == Loader::Vp).then_some(object)
             });
             let keys = input.json_line(Some(entry), json!({"format": entry.format().name()}));
-            Verdict { label: input.label_of(entry), keys, findings, object }
+            Verdict {
+                label: input.label_of(entry),
+                format: Some(entry.format()),
+                keys,
+                findings,
+                object,
+            }
         };
         Ok(entries.into_iter().map(verdict).collect())
     }
@@ -146,7 +161,7 @@ impl Args {
 fn nothing_found(input: &Input) -> Option<Verdict> {
     let findings = vec![input.file.default_entries().err()?.into()];
     let keys = input.json_line(None, json!({"format": null}));
-    Some(Verdict { label: input.label.clone(), keys, findings, object: None })
+    Some(Verdict { label: input.label.clone(), format: None, keys, findings, object: None })
 }
 
 fn write_text(out: &mut dyn Write, label: &str, findings: &[Finding]) -> std::io::Result<()> {

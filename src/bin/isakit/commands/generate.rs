@@ -57,13 +57,13 @@ impl Args {
             let path = self.output.as_ref().context("give -o or --dir")?;
             let (bytes, change) = self.generate(mutator.as_ref(), self.seed)?;
             self.report.write(path, &bytes, "")?;
-            self.say(path, change);
+            Self::say(path, change);
             return Ok(Status::Done);
         };
         let mut folder = self.report.folder(folder)?;
         for seed in (0..self.count as u64).map(|step| self.seed.wrapping_add(step)) {
             let (bytes, change) = self.generate(mutator.as_ref(), seed)?;
-            self.say(&folder.write(&format!("{seed}.isa"), &bytes)?, change);
+            Self::say(&folder.write(&format!("{seed}.isa"), &bytes)?, change);
         }
         folder.finish("object")
     }
@@ -78,17 +78,11 @@ impl Args {
         Ok((variant.bytes, Some(change)))
     }
 
-    fn say(&self, path: &Path, change: Option<String>) {
+    fn say(path: &Path, change: Option<String>) {
         let label =
             if input::is_standard_stream(path) { "<stdout>".into() } else { input::label(path) };
-        match change {
-            Some(change) if self.report.json => {
-                ui::note_json(
-                    serde_json::json!({"note": {"message": format!("{label}: {change}")}}),
-                );
-            }
-            Some(change) => ui::note(format_args!("{label}: {change}")),
-            None => {}
+        if let Some(change) = change {
+            ui::inform(format_args!("{label}: {change}"));
         }
     }
 }

@@ -5,13 +5,12 @@ use std::fmt::Write;
 use anyhow::{Context, Result, bail, ensure};
 use isakit::Blob;
 use isakit::file::{Document, Entry, Format, Members};
-use isakit::pack::Table;
 use isakit::raw::Raw;
 use isakit::visa::native::{instructions, truncated_at};
 use isakit::visa::{Object, Platform};
 
 use super::listing::{Line, Listing};
-use super::select::platform_in_name;
+use super::select::named_platform;
 use super::{Selection, constants, split_padding};
 use crate::input::Input;
 use crate::text::counted;
@@ -58,7 +57,7 @@ impl Code {
     pub fn prove_round_trip(&self, force: bool) -> Result<()> {
         let text = self.iga.disassemble(self.shown()?, self.platform)?.value;
         let problem = match self.iga.assemble(&text, "the untouched text", self.platform) {
-            Ok(again) => self.casualties(split_padding(&again.value).0)?,
+            Ok(again) => self.unstable_instructions(split_padding(&again.value).0)?,
             Err(error) => Some(format!("{error:#}")),
         };
         match problem {
@@ -70,16 +69,9 @@ impl Code {
     }
 
     /// The bytes for `text`, with the old code's padding. Messages call the text `label`.
-    pub fn assemble(&self, text: impl AsRef<[u8]>, label: &str) -> Result<Vec<u8>> {
-        let text = str::from_utf8(text.as_ref())
-            .with_context(|| format!("{label} is not text in UTF-8"))?;
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        // `iga64` takes a NUL for the end of the text.
-        if let Some(index) = text.lines().position(|line| line.contains('\0')) {
-            bail!("{label}:{}: the line has a NUL character", index + 1);
-        }
-        constants::check(&text, label)?;
-        let assembled = self.iga.assemble(&(text + "\n"), label, self.platform)?;
+    pub fn assemble(&self, text: &str, label: &str) -> Result<Vec<u8>> {
+        constants::check(text, label)?;
+        let assembled = self.iga.assemble(&format!("{text}\n"), label, self.platform)?;
         if !assembled.warnings.is_empty() {
             ui::warn(format_args!("iga64 said:{}", assembled.warnings));
         }
@@ -140,8 +132,8 @@ impl Code {
         Ok(code)
     }
 
-    /// Says which instructions differ in `again`, if any does.
-    fn casualties(&self, again: &[u8]) -> Result<Option<String>> {
+    /// Lists the instructions that differ in `again`, which was assembled from the untouched text.
+    fn unstable_instructions(&self, again: &[u8]) -> Result<Option<String>> {
         let (code, _) = split_padding(&self.bytes);
         if code == again {
             return Ok(None);
@@ -166,7 +158,10 @@ impl Code {
 }
 
 fn locate(selection: &Selection, input: &Input, entry: &Entry) -> Result<(Place, Blob, Platform)> {
-    const UNTAGGED: &str = "nothing says which GPU this code is for; give --platform";
+    let untagged_platform = || {
+        let platform = selection.platform.or_else(|| named_platform(input, entry));
+        platform.context("nothing says which GPU this code is for; give --platform")
+    };
     match entry.format() {
         Format::Visa => {
             let object: Box<Object> = Box::new(entry.parse()?);
@@ -180,19 +175,10 @@ fn locate(selection: &Selection, input: &Input, entry: &Entry) -> Result<(Place,
             let selector =
                 selector.context("pick a member with --member; `isakit info` lists them")?;
             let members = Box::new(entry.members()?);
-            let bytes = members.get(&selector)?;
-            ensure!(
-                Table::parse(bytes.clone()).is_err(),
-                "that member is a table; pick one of its kernels with --member SLOT.INDEX"
-            );
-            Ok((Place::Member { members, selector }, bytes, selection.platform.context(UNTAGGED)?))
+            let bytes = members.code(&selector)?;
+            Ok((Place::Member { members, selector }, bytes, untagged_platform()?))
         }
-        Format::Raw => {
-            let file_name = input.path.file_name().unwrap_or_default().as_encoded_bytes();
-            let name = entry.name().map_or(file_name, |name| name.as_bytes());
-            let platform = selection.platform.or_else(|| platform_in_name(name));
-            Ok((Place::Raw, entry.parse::<Raw>()?.bytes, platform.context(UNTAGGED)?))
-        }
+        Format::Raw => Ok((Place::Raw, entry.parse::<Raw>()?.bytes, untagged_platform()?)),
         other => bail!("this is only for the native code of Intel GPUs, and the format is {other}"),
     }
 }

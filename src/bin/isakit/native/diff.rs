@@ -13,8 +13,9 @@ use isakit::visa::{Object, Platform};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::listing::Listing;
-use super::select::{platform, platform_in_name};
+use super::select::{named_platform, platform};
 use super::split_padding;
+use crate::input::Input;
 use crate::text::counted;
 use crate::tools::{Iga, IgaChoice};
 
@@ -23,12 +24,16 @@ const ALIGNMENT_TIME: Duration = Duration::from_secs(5);
 
 // The options of `diff --native`.
 #[derive(clap::Args)]
+#[command(
+    mut_arg("iga", |arg| arg.requires("native")),
+    mut_arg("timeout", |arg| arg.requires("native"))
+)]
 pub struct DiffOptions {
     /// Also list the native instructions that differ, with Intel's iga64
     #[arg(long)]
     native: bool,
 
-    /// The GPU of packs, tables and raw kernels; a GEN binary has its own tag
+    /// The GPU of packs, tables and raw kernels, unless their array is named *_XE2, *_XE3 or *_XE3P
     #[arg(short, long, value_name = "P", value_parser = platform(), requires = "native")]
     platform: Option<Platform>,
     #[command(flatten)]
@@ -66,31 +71,38 @@ impl Differ {
 
     /// A change for each piece of code that both entries have, and that differs. An entry that
     /// cannot be read has none, since the comparison of the entries reports it.
-    pub fn changes(&self, old: &Entry, new: &Entry) -> Vec<NativeChange> {
-        let pairs = self.pairs(old, new).unwrap_or_default().into_iter();
+    pub fn changes(&self, old: (&Input, &Entry), new: (&Input, &Entry)) -> Vec<NativeChange> {
+        let named = named_platform(new.0, new.1).or_else(|| named_platform(old.0, old.1));
+        // One --platform serves a whole tree or library, so an array's own name comes first.
+        let platform = match new.1.name() {
+            Some(_) => named.or(self.platform),
+            None => self.platform.or(named),
+        };
+        let pairs = self.pairs(old.1, new.1, platform).unwrap_or_default().into_iter();
         pairs.filter(|pair| pair.old != pair.new).map(|pair| self.describe(pair)).collect()
     }
 
-    fn pairs(&self, old: &Entry, new: &Entry) -> isakit::Result<Vec<Pair>> {
+    /// `platform` is for code that has no tag.
+    fn pairs(
+        &self,
+        old: &Entry,
+        new: &Entry,
+        platform: Option<Platform>,
+    ) -> isakit::Result<Vec<Pair>> {
         Ok(match new.format() {
             Format::Visa => gen_binaries(&old.parse()?, &new.parse()?),
             Format::KernelPack | Format::KernelTable => {
-                let pair = |ChangedCode { subject, old, new, .. }| Pair {
-                    subject,
-                    platform: self.platform,
-                    old,
-                    new,
-                };
+                let pair =
+                    |ChangedCode { subject, old, new, .. }| Pair { subject, platform, old, new };
                 old.members()?.changed_code(&new.members()?).into_iter().map(pair).collect()
             }
             Format::Raw => {
-                let named = || platform_in_name(new.name().or(old.name())?);
-                let (platform, subject) = (self.platform.or_else(named), String::new());
                 let (old, new): (Raw, Raw) = (old.parse()?, new.parse()?);
                 let contents = [old.content(), new.content()];
                 let is_code = contents.contains(&Content::NativeKernel)
                     || self.platform.is_some() && !contents.contains(&Content::Firmware);
-                let pair = Pair { subject, platform, old: old.bytes, new: new.bytes };
+                let pair =
+                    Pair { subject: String::new(), platform, old: old.bytes, new: new.bytes };
                 Vec::from_iter(is_code.then_some(pair))
             }
             _ => Vec::new(),

@@ -15,6 +15,7 @@ const ARCHITECTURES: [(&str, Platform); 3] =
 
 // One piece of native code, and the tool that reads it.
 #[derive(clap::Args)]
+#[command(mut_arg("names", |arg| arg.requires("member").conflicts_with("kernel")))]
 pub struct Selection {
     #[command(flatten)]
     pub kernel: KernelChoice,
@@ -72,8 +73,11 @@ pub(super) fn platform() -> impl TypedValueParser<Value = Platform> {
     WithNames(parse, || Gpu::names().chain(["Xe3P"]).collect())
 }
 
-/// The GPU of a raw kernel, if exactly one word of its name is an architecture.
-pub(super) fn platform_in_name(name: &[u8]) -> Option<Platform> {
+/// The GPU of code without a tag, if the name of its array, or else of its file, has exactly one
+/// architecture among its words.
+pub(super) fn named_platform(input: &Input, entry: &Entry) -> Option<Platform> {
+    let file_name = input.path.file_name().unwrap_or_default().as_encoded_bytes();
+    let name = entry.name().map_or(file_name, |name| name.as_bytes());
     let name = String::from_utf8_lossy(name);
     let mut named = name.split(|c: char| !c.is_ascii_alphanumeric()).filter_map(architecture);
     named.next().filter(|&first| named.all(|other| other == first))

@@ -66,6 +66,14 @@ impl Members {
         }
     }
 
+    /// As [`get`](Self::get), but a link file, patch information or a whole table is refused.
+    pub fn code(&self, selector: &str) -> Result<Blob> {
+        match &self.holder {
+            Holder::Pack(pack) => pack.code(selector).map_err(|it| explain(it, &self.warnings)),
+            Holder::Table(_) => self.get(selector),
+        }
+    }
+
     /// Swaps one member for `bytes` of any size, as [`Pack::replace`] does, and returns its notes.
     /// Give the result to [`File::update`](crate::file::File::update).
     pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {

@@ -117,6 +117,9 @@ fn with_header(entry: &Entry) -> Result<(Pack, Option<Names>)> {
 /// The pack with its names, or with a warning that says why it has none.
 fn named(entry: &Entry, warnings: &mut Vec<String>) -> Result<Pack> {
     let (mut pack, header) = with_header(entry)?;
+    // Among several packs, a header that does not fit is probably meant for another one.
+    let given = entry.origin().options.names.as_ref().filter(|_| entry.siblings().nth(1).is_none());
+    let header = header.or_else(|| Names::parse(given?).ok());
     if let Some(Err(error)) = header.map(|names| pack.set_names(names)) {
         warnings.push(format!("the header's names are not used: {error}"));
     }

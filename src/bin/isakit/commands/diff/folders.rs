@@ -10,12 +10,13 @@ use isakit::file::OpenOptions;
 
 use super::{Args, Report};
 use crate::input::{Input, label};
+use crate::native::Differ;
 use crate::text::some_of;
 use crate::tree::{self, Links};
 use crate::{Status, ui};
 
 impl Args {
-    pub(super) fn compare_folders(&self) -> Result<Status> {
+    pub(super) fn compare_folders(&self, differ: Option<&Differ>) -> Result<Status> {
         ensure!(!self.reading.choice.is_given(), "--object picks from a file, not from a folder");
         let (mut status, mut paths) = (Status::Done, BTreeSet::new());
         for root in [&self.old, &self.new] {
@@ -28,7 +29,7 @@ impl Args {
         }
         let options = self.reading.options()?;
         let size = |path: &PathBuf| tree::size_of_file(&self.new.join(path));
-        let compare = |path: &PathBuf| self.compare_at(path, &options);
+        let compare = |path: &PathBuf| self.compare_at(path, &options, differ);
         let (paths, mut passed_over) = (Vec::from_iter(paths), Vec::new());
         for (path, report) in paths.iter().zip(tree::map("comparing", &paths, size, compare)) {
             let outcome = match report {
@@ -40,16 +41,21 @@ impl Args {
             status = status.max(outcome);
         }
         // Silence would suggest that these files are the same.
-        if !passed_over.is_empty() && !self.json {
+        if !passed_over.is_empty() {
             let names = some_of(passed_over.iter());
-            ui::note(format_args!("also changed, but in nothing that is compared: {names}"));
+            ui::inform(format_args!("also changed, but in nothing that is compared: {names}"));
         }
         Ok(status)
     }
 
     /// Compares the files at `path` in the two trees, unless they are identical. One that is
     /// missing counts as empty.
-    fn compare_at(&self, path: &Path, options: &OpenOptions) -> Result<Option<Report>> {
+    fn compare_at(
+        &self,
+        path: &Path,
+        options: &OpenOptions,
+        differ: Option<&Differ>,
+    ) -> Result<Option<Report>> {
         let (old, new) = (self.old.join(path), self.new.join(path));
         // Opening a file that cannot be read gives the better message.
         if are_identical(&old, &new).unwrap_or(false) {
@@ -58,7 +64,7 @@ impl Args {
         let open = |file: &Path| {
             let mut input = match file.is_file() {
                 true => Input::open_in_folder(file, options)?,
-                false => Input::parse_bytes(file, Default::default(), &OpenOptions::new())?,
+                false => Input::absent(file, options)?,
             };
             input.label = label(path);
             anyhow::Ok(input)
@@ -69,7 +75,7 @@ impl Args {
             true => isakit::file::diff(old.file.entries(), new.file.entries()),
             false => old.file.diff(&new.file).with_context(|| label(path))?,
         };
-        self.report(&old, &new, &pairs).map(Some)
+        self.report(&old, &new, &pairs, differ).map(Some)
     }
 }
 

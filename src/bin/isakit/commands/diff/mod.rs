@@ -3,19 +3,17 @@ mod text;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use isakit::file::{Comparison, Entry};
 use serde_json::{Value, json};
 
 use self::text::Line;
-use crate::input::{Input, ObjectChoice, Reading};
+use crate::input::{Input, ObjectChoice, Reading, is_standard_stream, label};
 use crate::native::{DiffOptions, Differ};
 use crate::{Status, json, output, tree, ui};
 
 #[derive(clap::Args)]
-#[command(
-    mut_arg("iga", |arg| arg.requires("native")),
-    after_help = "Examples:
+#[command(after_help = "Examples:
   isakit diff old.isa new.isa
   git show HEAD:kernels.c | isakit diff - kernels.c
   isakit diff old-tree/ new-tree/ --stat
@@ -25,8 +23,8 @@ For whole commits:
   git config difftool.isakit.cmd 'isakit diff \"$LOCAL\" \"$REMOTE\"'
   git difftool --dir-diff --tool=isakit HEAD~ HEAD
 
-Exit status: 0 no difference, 1 a difference, 2 could not compare everything."
-)]
+Exit status: 0 no difference, 1 a difference, 2 could not compare everything.
+Git does not pass that on, so a script should call `isakit diff` itself.")]
 pub struct Args {
     /// The earlier object, a C source or library that holds objects, or a folder
     #[arg(value_name = "A")]
@@ -55,7 +53,7 @@ pub struct Args {
     json: bool,
 }
 
-/// What is printed for two files. They are closed by then.
+/// The output for one pair of files. It is kept as text, so that the files need not stay open.
 #[derive(Default)]
 struct Report {
     text: Vec<u8>,
@@ -80,15 +78,20 @@ impl Report {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let is_folder = tree::is_folder(&self.old);
-        ensure!(
-            is_folder == tree::is_folder(&self.new),
-            "compare two files or two folders, not one of each"
-        );
-        if is_folder { self.compare_folders() } else { self.compare_files()?.print() }
+        let differ = Differ::new(&self.native);
+        let other = match (tree::is_folder(&self.old), tree::is_folder(&self.new)) {
+            (true, true) => return self.compare_folders(differ.as_ref()),
+            (false, false) => return self.compare_files(differ.as_ref())?.print(),
+            (true, false) => &self.new,
+            (false, true) => &self.old,
+        };
+        if !is_standard_stream(other) {
+            other.metadata().with_context(|| format!("cannot read {}", label(other)))?;
+        }
+        bail!("compare two files or two folders, not one of each")
     }
 
-    fn compare_files(&self) -> Result<Report> {
+    fn compare_files(&self, differ: Option<&Differ>) -> Result<Report> {
         let options = self.reading.options()?;
         let (old, new) = (&Input::open(&self.old, &options)?, &Input::open(&self.new, &options)?);
         let (before, after) = (self.entries(old, new)?, self.entries(new, old)?);
@@ -105,11 +108,17 @@ impl Args {
             }
             _ => old.file.diff(&new.file)?,
         };
-        self.report(old, new, &pairs)
+        self.report(old, new, &pairs, differ)
     }
 
-    fn report(&self, old: &Input, new: &Input, pairs: &[Comparison<'_>]) -> Result<Report> {
-        let (mut report, differ) = (Report::default(), Differ::new(&self.native));
+    fn report(
+        &self,
+        old: &Input,
+        new: &Input,
+        pairs: &[Comparison<'_>],
+        differ: Option<&Differ>,
+    ) -> Result<Report> {
+        let mut report = Report::default();
         for pair in pairs {
             let sides = [(old, pair.old), (new, pair.new)].into_iter();
             report
@@ -118,9 +127,9 @@ impl Args {
             report.differs |= !pair.changes.is_empty();
             report.is_incomplete |= pair.changes.iter().any(|change| change.kind == "unreadable");
 
-            let native = match (&differ, pair.old, pair.new) {
-                (Some(differ), Some(old), Some(new)) if !pair.changes.is_empty() => {
-                    differ.changes(old, new)
+            let native = match (differ, pair.old, pair.new) {
+                (Some(differ), Some(before), Some(after)) if !pair.changes.is_empty() => {
+                    differ.changes((old, before), (new, after))
                 }
                 _ => Vec::new(),
             };

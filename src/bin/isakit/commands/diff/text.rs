@@ -96,8 +96,10 @@ pub fn write_stat(
     lines: &[Line<'_>],
 ) -> io::Result<()> {
     let (mut subjects, mut messages) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-    // A change of layout goes without saying where a kernel changed too.
-    for line in lines.iter().filter(|line| line.kind != "layout-changed" || lines.len() == 1) {
+    // Most changes alter the layout too, so that is shown only if nothing else changed.
+    let is_layout = |line: &Line<'_>| line.kind == "layout-changed";
+    let is_all_layout = lines.iter().all(is_layout);
+    for line in lines.iter().filter(|line| is_all_layout || !is_layout(line)) {
         let known = messages.entry(line.owner).or_default();
         subjects.extend(known.is_empty().then_some(line.owner));
         known.push(line.message);

@@ -3,13 +3,17 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use isakit::Blob;
 
-use crate::input::label;
+use crate::input::{label, plain_text};
 use crate::ui;
+
+/// How often the editor opens when a program gives the answers. `yes` would never give up.
+const MOST_SCRIPTED_ATTEMPTS: usize = 5;
 
 /// A text that the user edits. Its file stays until [`finish`](Self::finish) learns that the work
 /// is safe elsewhere, so no failure or signal loses it.
@@ -29,8 +33,10 @@ impl Draft {
 
     /// Opens the editor until `accept` takes the text, or the user gives up. `None` means that the
     /// text was left as it was.
-    pub fn edit<T>(&self, mut accept: impl FnMut(Blob) -> Result<T>) -> Result<Option<T>> {
+    pub fn edit<T>(&self, mut accept: impl FnMut(&str) -> Result<T>) -> Result<Option<T>> {
+        let mut attempts = 0;
         loop {
+            attempts += 1;
             run_editor(&self.path)?;
             let text = isakit::fs::read(&self.path).context("cannot read the edited text")?;
             if *text == *self.original.as_bytes() {
@@ -38,21 +44,23 @@ impl Draft {
             }
             let accepted = match text.trim_ascii().is_empty() {
                 true => Err(anyhow::anyhow!("the text is empty")),
-                false => accept(text),
+                false => plain_text(&text, &label(&self.path)).and_then(|text| accept(&text)),
             };
             match accepted {
                 Ok(result) => return Ok(Some(result)),
                 Err(error) => ui::fail(&error),
             };
-            ensure!(ask("Edit it again?", true), "nothing was written");
+            let may_retry = io::stdin().is_terminal() || attempts < MOST_SCRIPTED_ATTEMPTS;
+            ensure!(may_retry && ask("Edit it again?", true), "nothing was written");
         }
     }
 
     /// Removes the file after a success, and otherwise adds where it is to the error.
     pub fn finish<T>(self, outcome: Result<T>) -> Result<T> {
         let is_untouched = fs::read(&self.path).is_ok_and(|text| text == self.original.as_bytes());
+        let has_work = self.path.exists() && !is_untouched;
         match outcome {
-            Err(error) if !is_untouched => {
+            Err(error) if has_work => {
                 bail!("{error:#}; your text is in {}", label(&self.path))
             }
             outcome => {
@@ -70,11 +78,30 @@ fn run_editor(path: &Path) -> Result<()> {
     let editor = named.into_iter().find(|it| !it.trim().is_empty()).unwrap_or(default.to_owned());
     let mut command = Command::new(if cfg!(windows) { &editor } else { "sh" });
     if !cfg!(windows) {
-        command.args(["-c", &format!("{editor} \"$@\""), "isakit"]);
+        // The trap makes the shell outlive a Ctrl-C too.
+        command.args(["-c", &format!("trap : INT; {editor} \"$@\""), "isakit"]);
     }
-    let status = command.arg(path).status().with_context(|| format!("cannot run `{editor}`"))?;
+    let status = without_interrupts(|| command.arg(path).status())
+        .with_context(|| format!("cannot run `{editor}`"))?;
     ensure!(status.success(), "the editor `{editor}` failed ({status}), so nothing was written");
     Ok(())
+}
+
+/// Editors such as Emacs and ed use the terminal's interrupt key, whose signal reaches isakit too.
+fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    static IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+        let is_fatal = Arc::new(AtomicBool::new(true));
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register_conditional_default(
+            signal_hook::consts::SIGINT,
+            is_fatal.clone(),
+        );
+        is_fatal
+    });
+    IS_FATAL.store(false, Ordering::SeqCst);
+    let result = work();
+    IS_FATAL.store(true, Ordering::SeqCst);
+    result
 }
 
 /// Asks on the terminal. An empty answer is `default`, and no answer at all is no. With `--json`

@@ -1,6 +1,7 @@
 mod editor;
 mod visa;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,12 +9,13 @@ use isakit::file::{Document, Entry, Format, OpenOptions};
 use isakit::visa::{Gpu, Object};
 
 use self::editor::{Draft, ask};
-use self::visa::Listing;
+use self::visa::{Listing, Routine};
 use super::gen_compile::Compiler;
 use crate::edit::{Destination, Saving};
 use crate::input::{Input, Source, is_standard_stream, label};
 use crate::native::{Code, EditOptions};
 use crate::output::Report;
+use crate::replacement::stale_callers;
 use crate::select::number;
 use crate::text::some_of;
 use crate::tools::GenxIr;
@@ -22,11 +24,11 @@ use crate::{Status, ui};
 #[derive(clap::Args)]
 #[command(
     mut_arg("member", |arg| arg.requires("native")),
-    mut_arg("names", |arg| arg.requires("native")),
     mut_arg("iga", |arg| arg.requires("native")),
     mut_arg("force", |arg| arg.requires("native")),
     after_help = "Examples:
   isakit edit kernels.c --kernel fill
+  isakit edit kernels.c --function weigh
   isakit edit libdriver.so --object FILL --native
   isakit edit igvpkrn.c --member 12 --native --platform TGLLP
 
@@ -36,6 +38,10 @@ message names."
 pub struct Args {
     #[command(flatten)]
     source: Source,
+
+    /// Edit this function's vISA code, and not a kernel's
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "native", "member", "names", "iga", "force"])]
+    function: Option<OsString>,
 
     /// Edit the native code, with Intel's iga64, and not the vISA code
     #[arg(long)]
@@ -110,19 +116,29 @@ impl Args {
     fn edit_visa(&self, original: &Original) -> Result<Status> {
         let Original { input, entry, .. } = original;
         let (object, selection): (Object, _) = (input.parse(entry)?, &self.options.selection);
-        let kernel = selection.kernel.index(&object).with_context(|| input.label_of(entry))?;
-        let tagged = object.kernels[kernel].gen_binaries.last().map(|binary| binary.platform);
-        let listing = Listing::of(&object, kernel, selection.platform.or(tagged))?;
-        let draft = Draft::new(listing.text().to_owned(), "visaasm")?;
+        let routine = match &self.function {
+            Some(name) => Routine::function(&object, name.as_encoded_bytes()),
+            None => selection.kernel.index(&object).map(Routine::Kernel),
+        };
+        let routine = routine.with_context(|| input.label_of(entry))?;
+        // A function has no GEN binary, and is for the GPU of the object's kernels.
+        let kernel = if let Routine::Kernel(index) = routine { index } else { 0 };
+        let binary = object.kernels.get(kernel).and_then(|kernel| kernel.gen_binaries.last());
+        let platform = selection.platform.or(binary.map(|binary| binary.platform));
+        let listing = Listing::of(&object, routine, platform)?;
+        let draft = Draft::new(listing.text(), "visaasm")?;
         let edited = draft.edit(|text| {
-            let assembly = listing.assemble(&text, &label(&draft.path))?;
+            let assembly = listing.assemble(text, &label(&draft.path))?;
             self.ensure_room(original, assembly.object.clone().into())?;
             Ok(assembly)
         });
         let saved = edited.and_then(|assembly| {
             let Some(assembly) = assembly else { return self.leave_untouched() };
             let (mut edited, mut stale) = (assembly.object, assembly.stale_kernels);
-            let mut summary = vec![format!("{}: assembled", edited.kernels[kernel].name)];
+            if let Routine::Function(_) = routine {
+                stale = stale_callers(&edited, &object);
+            }
+            let mut summary = vec![format!("{}: assembled", routine.name(&edited))];
             stale.retain(|&index| match self.offer_to_compile(original, &edited, index) {
                 Some((compiled, done)) => {
                     edited = compiled;

@@ -16,8 +16,10 @@ fn differ(options: &str) -> Differ {
 }
 
 fn changes(differ: &Differ, format: Format, sides: [Vec<u8>; 2]) -> Vec<NativeChange> {
-    let [old, new] = sides.map(|bytes| OpenOptions::new().format(format).parse(bytes).unwrap());
-    differ.changes(&old.entries()[0], &new.entries()[0])
+    let options = OpenOptions::new().format(format);
+    let [old, new] =
+        sides.map(|bytes| Input::parse_bytes("k".as_ref(), bytes.into(), &options).unwrap());
+    differ.changes((&old, &old.file.entries()[0]), (&new, &new.file.entries()[0]))
 }
 
 /// One full-size instruction for each letter.

@@ -1,0 +1,179 @@
+//! The files that a command reads.
+
+mod arguments;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+use isakit::file::{Document, Entry, File, FileKind, Format, OpenOptions};
+use isakit::{Blob, printable};
+use serde_json::Value;
+
+pub use self::arguments::{FormatChoice, NamesChoice, ObjectChoice, Reading, Source};
+use crate::text::json_text;
+use crate::{guard, json, tree, ui};
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What to call a file in messages.
+pub fn label(path: &Path) -> String {
+    if is_standard_stream(path) {
+        "<stdin>".to_owned()
+    } else {
+        printable(path.as_os_str().as_encoded_bytes()).to_string()
+    }
+}
+
+/// Reads a whole file, or standard input.
+pub fn read(path: &Path) -> Result<Blob> {
+    static STDIN_WAS_READ: AtomicBool = AtomicBool::new(false);
+    guard::note_input(path);
+    let bytes = if is_standard_stream(path) {
+        // A second reading would pass for an empty file.
+        let is_first = !STDIN_WAS_READ.swap(true, Ordering::Relaxed);
+        ensure!(is_first, "only one of the files can be standard input");
+        isakit::fs::read_stream(std::io::stdin())
+    } else {
+        isakit::fs::read(path)
+    };
+    bytes.with_context(|| format!("cannot read {}", label(path)))
+}
+
+/// Text that a person saved, with LF line ends and no byte-order mark. Messages call it `label`.
+pub fn plain_text(bytes: &[u8], label: &str) -> Result<String> {
+    // Only a comment can hold more than ASCII, so its encoding does not matter.
+    let text = String::from_utf8_lossy(bytes);
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    // `iga64` takes a NUL for the end of the text.
+    if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+        bail!("{label}:{}: the line has a NUL character, so this is not text in UTF-8", index + 1);
+    }
+    Ok(text)
+}
+
+/// An open file, with what to call it.
+pub struct Input {
+    pub file: File,
+    pub path: PathBuf,
+    pub label: String,
+}
+
+impl Input {
+    pub fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
+        if is_standard_stream(path) {
+            return Self::parse_bytes(path, read(path)?, options);
+        }
+        guard::note_input(path);
+        Self::new(path, options.open(path))
+    }
+
+    /// Opens one of the many files of a folder. `--format` only picks from what it holds.
+    pub fn open_in_folder(path: &Path, options: &OpenOptions) -> Result<Self> {
+        Self::open(path, &options.clone().text_limit(tree::LARGEST_TEXT).only_recognised(true))
+    }
+
+    /// Stands for a file that a folder lacks.
+    pub fn absent(path: &Path, options: &OpenOptions) -> Result<Self> {
+        Self::parse_bytes(path, Blob::default(), &options.clone().only_recognised(true))
+    }
+
+    /// A file that has been read already.
+    pub fn parse_bytes(path: &Path, bytes: Blob, options: &OpenOptions) -> Result<Self> {
+        Self::new(path, options.parse(bytes))
+    }
+
+    fn new(path: &Path, file: isakit::Result<File>) -> Result<Self> {
+        let file = file.with_context(|| format!("cannot read {}", label(path)))?;
+        Ok(Self { file, path: path.to_owned(), label: label(path) })
+    }
+
+    /// Opens a file for a verb of one format.
+    pub fn open_as(path: &Path, format: Format) -> Result<Self> {
+        let input = Self::open(path, &OpenOptions::new().format(format))?;
+        if input.file.entries().is_empty()
+            && let Some(other) = File::parse(input.file.to_bytes()?)?.entries().first()
+        {
+            bail!("{}: this is only for vISA, and the format is {}", input.label, other.format());
+        }
+        Ok(input)
+    }
+
+    /// Reads the same file again, with other options.
+    pub fn reopen(&mut self, options: &OpenOptions) -> Result<()> {
+        self.file = match isakit::fs::is_plain_file(&self.path) && !is_standard_stream(&self.path) {
+            true => options.open(&self.path),
+            false => options.parse(self.file.to_bytes()?),
+        }?;
+        Ok(())
+    }
+
+    /// Whether the file is its one object and nothing else.
+    pub fn is_bare(&self) -> bool {
+        self.file.kind() == FileKind::Bare
+    }
+
+    /// What to call one of its entries in messages.
+    pub fn label_of(&self, entry: &Entry) -> String {
+        if self.is_bare() {
+            self.label.clone()
+        } else {
+            format!("{}[{}]", self.label, entry.selector())
+        }
+    }
+
+    /// `keys`, with those that say which file and entry they are about.
+    pub fn json_line(&self, entry: Option<&Entry>, mut keys: Value) -> Value {
+        keys["path"] = json::path(&self.path).into();
+        keys["object"] = entry.and_then(Entry::index).into();
+        keys["name"] = entry.and_then(Entry::name).map(|name| json_text(name)).into();
+        keys
+    }
+
+    pub fn parse<T: TryFrom<Document, Error = isakit::Error>>(&self, entry: &Entry) -> Result<T> {
+        entry.parse().with_context(|| self.label_of(entry))
+    }
+
+    /// The bytes of a valid entry.
+    pub fn bytes(&self, entry: &Entry) -> Result<Blob> {
+        self.ensure_valid(entry)?;
+        entry.bytes().with_context(|| self.label_of(entry))
+    }
+
+    pub fn ensure_valid(&self, entry: &Entry) -> Result<()> {
+        entry.error().cloned().map_or(Ok(()), Err).with_context(|| self.label_of(entry))
+    }
+
+    /// The chosen entry or, without a choice, every entry. It is an error if there is none.
+    pub fn chosen(&self, choice: &ObjectChoice) -> Result<Vec<&Entry>> {
+        let entries = match &choice.object {
+            Some(selector) => self.file.find(selector.as_encoded_bytes()).map(|entry| vec![entry]),
+            None => self.file.default_entries().map(|_| self.file.entries().iter().collect()),
+        };
+        entries.context(self.label.clone())
+    }
+
+    /// The valid ones of `entries`. The others get a warning, or are the error if there is nothing else.
+    pub fn valid<'a>(&self, entries: Vec<&'a Entry>) -> Result<Vec<&'a Entry>> {
+        let (valid, mut damaged): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| entry.error().is_none());
+        let fatal = if valid.is_empty() { damaged.pop() } else { None };
+        for error in damaged.into_iter().filter_map(|entry| self.ensure_valid(entry).err()) {
+            ui::warn(format_args!("{error:#}"));
+        }
+        fatal.map(|entry| self.ensure_valid(entry)).transpose()?;
+        Ok(valid)
+    }
+
+    /// The one entry that a command needs. It is a damaged one only if that is chosen, or alone.
+    pub fn one(&self, choice: &ObjectChoice) -> Result<&Entry> {
+        let chosen = self.chosen(choice)?;
+        if let [only] = chosen[..] {
+            return Ok(only);
+        }
+        self.valid(chosen)?;
+        self.file.only().context(self.label.clone())
+    }
+}
