@@ -104,16 +104,11 @@ impl Work<'_> {
         Ok(())
     }
 
+    /// Intel's compiler turns `cmpn` into `cmp`, so the two treat a NaN alike.
     fn compare_floats(self) {
-        let function = self.op.function;
         for lane in 0..self.result.len() {
-            let (a, b) = (self.float_at(0, lane), self.float_at(1, lane));
-            // `cmpn` is true of a NaN in the second source, and false of one in the first alone.
-            let is_true = match function & 0x80 != 0 && (a.is_nan() || b.is_nan()) {
-                true => b.is_nan() != (function & 7 == 1),
-                false => holds(function, a.partial_cmp(&b)),
-            };
-            self.result[lane] = -i64::from(is_true);
+            let order = self.float_at(0, lane).partial_cmp(&self.float_at(1, lane));
+            self.result[lane] = -i64::from(holds(self.op.function, order));
         }
     }
 

@@ -150,8 +150,46 @@ fn comparisons_give_all_ones_or_zero() {
         cmp.gt 0x8000000000000000:uq 1:uq = -1:q | cmp.eq 1:d 1:d = 0xffffffff:f
         cmp.eq -0:f 0:f = -1:d | cmp.eq inf:f inf:f = -1:d | cmp.lt 1:df 2:df = 0xffffffffffffffff:df
         cmp.eq nan:f nan:f = 0:d | cmp.ne nan:f nan:f = -1:d | cmp.ge nan:f 1:f = 0:d | cmp.le 1:f nan:f = 0:d
-        cmpn.lt 1:f 2:f = -1:d | cmpn.gt 1:f 2:f = 0:d
     ");
+}
+
+/// The specification has no `cmpn`. `GenX_IR` compiles it to the GPU's `cmp`.
+#[test]
+fn cmpn_is_cmp() {
+    check_rows(0, "
+        cmpn.lt 1:f 2:f = -1:d | cmpn.gt 1:f 2:f = 0:d | cmpn.lt 1:f nan:f = 0:d | cmpn.ge nan:f 1:f = 0:d
+        cmpn.eq nan:f nan:f = 0:d | cmpn.ne 1:f nan:f = -1:d | cmpn.ne nan:f 1:f = -1:d
+    ");
+}
+
+/// The specification lets only the target's type decide. Intel's compiler passes these shifts to the
+/// GPU as they are, and its optimiser knows that a 64-bit first source is enough.
+#[test]
+fn a_shift_count_has_six_bits_if_the_value_or_the_target_has_64() {
+    check_rows(0, "
+        shr 0xf00000000000:uq 36:ud = 0xf00:ud | shr 0xf00000000000:uq 100:ud = 0xf00:uw
+        asr 0x8000000000000000:q 62:ud = -2:d | shl 1:uq 33:ud = 0:ud | shl 1:ud 33:ud = 0x200000000:uq
+        shl 1:ud 33:uq = 2:ud | shr 8:ud 33:uq = 4:ud
+    ");
+}
+
+/// Where a GPU has no `pow`, Intel's compiler computes `exp(log(abs(base)) * exponent)`.
+#[test]
+fn pow_ignores_the_sign_of_its_base() {
+    check_rows(0, "pow -2:f 3:f = 8:f | pow -4:f 0.5:f = 2:f | pow (-)2:f -1:f = 0.5:f");
+}
+
+/// No specification gives these results. They are the ones that docs/run.md promises.
+#[test]
+fn an_integer_divided_by_zero_is_the_end_of_its_range() {
+    check_rows(
+        0,
+        "
+        div 7:ud 0:ud = 0xffffffff:ud | div 7:d 0:d = 0x7fffffff:d | div -7:d 0:d = 0x80000000:d
+        div 0:d 0:d = 0x7fffffff:d | div 7:uw 0:uw = 0xffffffff:ud | div 7:uw 0:w = 0x7fffffff:d
+        mod 7:ud 0:ud = 0xffffffff:ud | mod 7:d 0:d = 0x7fffffff:d | mod -7:d 0:d = 0x80000000:d
+    ",
+    );
 }
 
 #[test]
