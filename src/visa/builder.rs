@@ -32,9 +32,6 @@ use crate::{Blob, Error, Name, Result};
 #[must_use]
 pub struct KernelBuilder(Result<Kernel>);
 
-/// The payload's first register belongs to the hardware.
-const FIRST_INPUT_OFFSET: u32 = 32;
-
 impl KernelBuilder {
     /// Starts a kernel called `name`.
     pub fn new(name: impl Into<Name>) -> Self {
@@ -122,10 +119,9 @@ impl KernelBuilder {
     /// Makes the last symbol of `table` an input, aligned to its element.
     fn pass_last(self, kind: InputKind, table: Table, element: u32, elements: u32) -> Self {
         self.then(|kernel| {
-            let free = kernel
-                .inputs
-                .last()
-                .map_or(FIRST_INPUT_OFFSET, |last| u32::from(last.offset) + u32::from(last.size));
+            let free = kernel.inputs.last().map_or(Input::FIRST_OFFSET.into(), |last| {
+                u32::from(last.offset) + u32::from(last.size)
+            });
             let field = |value: u32| {
                 u16::try_from(value)
                     .map_err(|_| Error::does_not_fit("the inputs would pass 64 KiB"))

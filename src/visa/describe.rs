@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::inst::Instruction;
+use super::inst::behaviour::{Behaviour, Marker};
 use super::layout::{Placement, Section, Stale};
 use super::long_names::{ReviewNames, fits, header_name, shortened};
 use super::{
@@ -104,7 +105,7 @@ pub(super) fn relocations(object: &Object, relocations: &Relocations) -> Vec<Str
 
 /// Whether the instruction is a `LOC` or `FILE`, which only says where in the source the code is.
 pub(super) fn is_line_marker(instruction: &Instruction) -> bool {
-    matches!(instruction.mnemonic(), "loc" | "file")
+    matches!(instruction.form.behaviour, Behaviour::Marker(Marker::Line | Marker::File))
 }
 
 /// The variable that holds the storage of the variable `id`, and the byte offset of `id` in it if

@@ -77,8 +77,6 @@ const MOST_INPUTS: usize = 255;
 const MOST_ARGUMENT_BYTES: u64 = 2016;
 const MOST_STRINGS: usize = u16::MAX as usize;
 const MOST_SLM_KIB: u8 = 64;
-/// The payload's first register holds the thread's header.
-const FIRST_ARGUMENT_OFFSET: u16 = 32;
 
 pub(super) fn check(object: &Object, loader: Loader, gpu: Option<Gpu>) -> Vec<Finding> {
     let mut checker = Checker { loader, gpu, findings: Findings::default() };
@@ -226,13 +224,14 @@ impl Checker {
 
     fn input_offsets(&mut self, section: Section, kernel: &Kernel) {
         for (index, input) in arguments(kernel).enumerate() {
-            if input.offset < FIRST_ARGUMENT_OFFSET {
+            if input.offset < Input::FIRST_OFFSET {
                 self.report(
                     LOW_INPUT_OFFSET,
                     format_args!("{section}.inputs[{index}].offset"),
                     format_args!(
-                        "is {}, which wraps when the loader subtracts {FIRST_ARGUMENT_OFFSET}",
-                        input.offset
+                        "is {}, which wraps when the loader subtracts {}",
+                        input.offset,
+                        Input::FIRST_OFFSET
                     ),
                 );
             }

@@ -165,8 +165,9 @@ impl<'a> Code<'a> {
         for (position, instruction) in body.instructions(version).enumerate() {
             let instruction = instruction.ok()?;
             let (mut operands, mut mentions) = (instruction.operands().to_vec(), Vec::new());
+            // A relocated callee is an index into the relocations, and not a string.
             let is_relocated =
-                instruction.mnemonic() == "fcall" && !relocations.functions.is_empty();
+                !relocations.functions.is_empty() && instruction.operand("callee").is_some();
             for operand in &mut operands {
                 match operand.reference() {
                     Some(Reference::Symbol(table, id)) if table.is_predefined(id) => continue,

@@ -13,6 +13,7 @@ mod hardware;
 use std::collections::BTreeSet;
 
 use super::calls::{Callee, Directory};
+use super::inst::behaviour::{Behaviour, Branch};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{Gpu, StringPool, Version, predefined};
@@ -203,7 +204,10 @@ fn callees<'a>(caller: &str, body: &'a Body, version: Version, gpu: Gpu) -> Resu
         let (offset, instruction) = decoded?;
         let mnemonic = instruction.mnemonic();
         let place = || format!("`{mnemonic}` at {offset:#x} in the code of {caller}");
-        if matches!(mnemonic, "faddr" | "ifcall") {
+        if matches!(
+            instruction.form.behaviour,
+            Behaviour::FunctionAddress | Behaviour::Branch(Branch::CallAddress)
+        ) {
             return Err(Error::unsupported(format_args!(
                 "{} needs a function's address, and no loader puts one into a GEN binary",
                 place()

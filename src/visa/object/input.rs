@@ -24,6 +24,9 @@ pub struct Input {
 }
 
 impl Input {
+    /// The lowest offset of an input. The payload's first register holds the thread's header.
+    pub(crate) const FIRST_OFFSET: u16 = 32;
+
     /// An input with these fields.
     pub fn new(kind: InputKind, id: u32, offset: u16, size: u16) -> Self {
         Self { kind, id, offset, size }

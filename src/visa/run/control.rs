@@ -62,7 +62,8 @@ impl Flow {
         self.next - 1
     }
 
-    /// The bits of the execution mask that a branch decides for. One lane decides for all.
+    /// The bits of the execution mask that a branch applies to, and those of them that take it. A
+    /// branch of one lane decides for all.
     fn scope(control: Control, lanes: u32) -> (u32, u32) {
         match control.lanes {
             1 => (u32::MAX, if lanes == 0 { 0 } else { u32::MAX }),
@@ -85,6 +86,7 @@ impl Flow {
         }
     }
 
+    /// Turns `lanes` off until the thread reaches `position`.
     fn park(&mut self, position: usize, lanes: u32) {
         self.active &= !lanes;
         let waiting = &mut self.frame.waiting;
@@ -122,6 +124,7 @@ impl Flow {
         Ok(true)
     }
 
+    /// Runs a `ret` or an `fret` for the `lanes` whose predicate holds.
     pub fn leave(&mut self, control: Control, lanes: u32) -> Returned {
         let (scope, leaving) = Self::scope(control, lanes);
         let leaving = self.active & leaving;

@@ -16,7 +16,7 @@ pub(super) struct Op {
     pub action: Action,
 }
 
-/// Which lanes run.
+/// Which lanes run: the execution size, the mask control and the predicate.
 #[derive(Clone, Copy)]
 pub(super) struct Control {
     pub lanes: usize,
@@ -57,12 +57,15 @@ pub(super) enum Action {
         base: AddressBase,
         offset: Source,
     },
+    /// All lanes go to the op at this position.
     Jump(usize),
+    /// Each lane decides whether it goes to the op at this position.
     Goto(usize),
     Switch {
         index: Source,
         targets: Vec<usize>,
     },
+    /// Calls the subroutine at this position.
     Call(usize),
     /// Calls the body at this index of the program.
     CallFunction(usize),
@@ -142,6 +145,7 @@ pub(super) struct Elements {
     pub shape: Shape,
 }
 
+/// Where the first element of a region is.
 pub(super) enum Start {
     /// The offset of the first element in the registers. Every lane lies inside the variable.
     Checked(usize),

@@ -89,7 +89,10 @@ impl Parameter {
     fn parse_element(&self, word: &str) -> Result<i64> {
         let number = self.number();
         let (lane, expected) = if number.is_float() {
-            (parse_float(word, number), format!("decimal, up to ±{:e}", number.largest_finite()))
+            (
+                parse_float(word, number),
+                format!("decimal, up to about ±{:.2e}", number.largest_finite()),
+            )
         } else {
             let [least, most] = [i128::MIN, i128::MAX].map(|end| number.clamp(end));
             (parse_whole(word, number), format!("whole, from {least} to {most}"))

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::thread;
 
 use super::dispatch::Dispatch;
-use super::fault::Stop;
+use super::fault::Cause;
 use super::memory::{Log, Memory, Route, Surfaces};
 use super::thread::{Core, Pause, Thread};
 use super::{Fault, FaultKind, Observer};
@@ -151,7 +151,7 @@ impl Dispatch<'_> {
                 };
                 if is_free {
                     let pause = thread.run(core, observer);
-                    thread.pause = Some(pause.map_err(|stop| self.fault(thread, stop))?);
+                    thread.pause = Some(pause.map_err(|stop| self.fault(thread, *stop))?);
                     has_run = true;
                 }
             }
@@ -171,11 +171,11 @@ impl Dispatch<'_> {
                 }
                 _ => format!("it waits at a barrier that thread {} never reaches", absent.id),
             };
-            return Err(self.fault(waiting, FaultKind::Barrier.because(message)));
+            return Err(self.fault(waiting, *FaultKind::Barrier.because(message)));
         }
     }
 
-    fn fault(&self, thread: &Thread, stop: Stop) -> Box<Fault> {
+    fn fault(&self, thread: &Thread, stop: Cause) -> Box<Fault> {
         let message = match stop.variable {
             Some(it) => {
                 format!("{}, at {}", stop.message, self.program.describe(it, thread.current))
