@@ -10,6 +10,7 @@ mod encoding;
 mod json_text;
 #[cfg(feature = "amdhsa")]
 mod lines;
+#[cfg(feature = "file")]
 mod table;
 
 use std::fmt::{self, Debug, Display, Write};
@@ -25,6 +26,7 @@ pub(crate) use self::encoding::*;
 pub(crate) use self::json_text::json_text;
 #[cfg(feature = "amdhsa")]
 pub(crate) use self::lines::{line_end, lines};
+#[cfg(feature = "file")]
 pub(crate) use self::table::Table;
 
 /// A name as a file stores it: any bytes, usually UTF-8. Displays as [`printable`] does.
