@@ -1,0 +1,280 @@
+"""Files and their entries."""
+
+from __future__ import annotations
+
+import errno
+import json
+import operator
+import os
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, final
+
+from . import _native, _run
+from ._errors import Error
+from ._reports import Change, Edit, Finding
+from ._run import encode
+
+if TYPE_CHECKING:
+    from ._native import _Change, _Key, _Outcome
+    from ._run import Argument, BytesLike
+
+    PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+
+def open(path: PathLike, *, format: str | None = None) -> File:
+    """Reads an object of any format, or a C source or library that holds some.
+
+    The whole file is read at once, so there is nothing to close. `format` keeps to one format, as
+    the program's `--format` does.
+    """
+    path = os.fsdecode(path)
+    return File(_native.File.open(path, format), path)
+
+
+def parse(data: BytesLike, *, format: str | None = None) -> File:
+    """As `open`, for the content of a file."""
+    return File(_native.File.parse(_run.view_of(data).tobytes(), format), None)
+
+
+@final
+class File:
+    """A file in memory, from `open` or `parse`. Edits of its entries reach the disk on `save`."""
+
+    __slots__ = ("_lock", "_path", "_state")
+
+    def __init__(self, _state: _native.File, _path: str | None, /) -> None:
+        if not isinstance(_state, _native.File):
+            raise TypeError("use isakit.open() or isakit.parse() to get a File")
+        self._state = _state
+        self._path = _path
+        # Held while the state is replaced, so that no thread's edit is lost.
+        self._lock = threading.RLock()
+
+    def __repr__(self) -> str:
+        source = "from bytes" if self._path is None else repr(self._path)
+        return f"<isakit.File {source}, entries: {len(self.entries)}>"
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """Every object in the file, damaged ones too."""
+        return tuple(Entry(self, key) for key in self._state.entry_keys())
+
+    def find(self, selector: str) -> Entry:
+        """The entry that `--object` would pick, such as by the name of its array or symbol.
+
+        An array or symbol that holds no known format is found too, as a `raw` entry.
+        """
+        return Entry(self, self._state.find(encode(selector)))
+
+    def check(self) -> list[Finding]:
+        """The findings of every entry. A file without entries has the finding `no-object`."""
+        findings = [Finding(*fields, None) for fields in self._state.check_not_empty()]
+        return findings + [finding for entry in self.entries for finding in entry.check()]
+
+    def diff(self, new: File) -> list[Change]:
+        """What changed from this file to `new`: in their entries, and in their other data."""
+        if not isinstance(new, File):
+            raise TypeError(f"expected a File, not {type(new).__name__}")
+        changes = []
+        for old_key, new_key, fields in self._state.diff(new._state):
+            before = None if old_key is None else Entry(self, old_key)
+            after = None if new_key is None else Entry(new, new_key)
+            changes += as_changes(fields, before, after)
+        return changes
+
+    def to_bytes(self) -> bytes:
+        """The whole file, with every edit so far."""
+        return self._state.to_bytes()
+
+    def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> None:
+        """Writes the file atomically, under the lock that the program takes.
+
+        Without `path` it replaces the file that was opened, and the headers beside it that repeat
+        an array's length. If any of them has changed since it was read, that is an `Error` and
+        nothing is written.
+
+        With another `path` it writes a copy. A file that is there already is a `FileExistsError`,
+        unless `overwrite` is true.
+        """
+        path = None if path is None else os.fsdecode(path)
+        with self._lock:
+            if path is None or self._state.is_at(path):
+                self._state = self._state.save()
+            elif os.path.isfile(path) and not overwrite:
+                raise FileExistsError(errno.EEXIST, "File exists, and overwrite is false", path)
+            else:
+                warn(self._state.save_copy(path), stacklevel=3)
+
+
+@final
+class Entry:
+    """An object in a `File`. It always shows the file as it is now, with every edit.
+
+    If an edit changes which entries the file has, one from before it raises `Error` when used.
+    """
+
+    __slots__ = ("_file", "_key")
+
+    def __init__(self, _file: File, _key: _Key, /) -> None:
+        self._file = _file
+        self._key = _key
+
+    def __repr__(self) -> str:
+        try:
+            entry = self._current()
+        except Error:
+            return "<isakit.Entry, stale>"
+        state = "damaged" if entry.error else f"{entry.size} bytes"
+        return f"<isakit.Entry {entry.label}: {entry.format}, {state}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Entry):
+            return NotImplemented
+        return (self._file, self._key) == (other._file, other._key)
+
+    def __hash__(self) -> int:
+        return hash((self._file, self._key))
+
+    @property
+    def format(self) -> str:
+        """Its format, such as `visa`, `kernel-pack` or `amdhsa`."""
+        return self._current().format
+
+    @property
+    def name(self) -> str | None:
+        """The name of its array, symbol, archive member or bundle target, if it has one."""
+        name = self._current().name
+        return None if name is None else name.decode(errors="surrogateescape")
+
+    @property
+    def offset(self) -> int:
+        """Where it starts in the file."""
+        return self._current().offset
+
+    @property
+    def size(self) -> int:
+        """Its size in bytes."""
+        return self._current().size
+
+    @property
+    def error(self) -> Error | None:
+        """Why it cannot be read, if it is damaged."""
+        return self._current().error
+
+    def info(self) -> dict[str, Any]:
+        """What `isakit info --json` prints for it."""
+        text, problems = self._current().info()
+        warn(problems, stacklevel=3)
+        info: dict[str, Any] = json.loads(text)
+        # The library has the absolute path, which outlasts a change of directory.
+        return info | {"path": self._file._path or "-"}
+
+    def check(self) -> list[Finding]:
+        """Everything that is wrong or odd about it. A damaged entry has its error as a finding."""
+        return [Finding(*fields, self) for fields in self._current().check()]
+
+    def diff(self, new: Entry) -> list[Change]:
+        """What changed from this entry to `new`, which may be of any file."""
+        if not isinstance(new, Entry):
+            raise TypeError(f"expected an Entry, not {type(new).__name__}")
+        if self.format != new.format:
+            raise Error(f"cannot compare the formats {self.format} and {new.format}")
+        return as_changes(self._current().diff(new._current()), self, new)
+
+    def to_bytes(self) -> bytes:
+        """Its bytes, out of their container."""
+        return self._current().to_bytes()
+
+    def replace(self, data: BytesLike, *, capacity: int | None = None) -> Edit:
+        """Puts an object of the same format in its place.
+
+        In a binary, the object must fit the size of its symbol. Where there is none, it must fit
+        `capacity`, or else the old object's size.
+        """
+        content = _run.view_of(data).tobytes()
+        return self._edit(lambda state: state.replace(self._key, content, capacity))
+
+    def set_attribute(
+        self,
+        name: str,
+        value: SupportsIndex | str | bytes = True,
+        *,
+        kernel: str | None = None,
+        capacity: int | None = None,
+    ) -> Edit:
+        """Adds an attribute to a vISA kernel, or changes its value.
+
+        `True` sets a flag. An `int` keeps the attribute's width, or for a new one takes its usual
+        width or else 32 bits. A `str` or `bytes` is stored as it is. `kernel` may be left out
+        where there is only one, and `capacity` is as for `replace`.
+        """
+        given = value if isinstance(value, bool | str | bytes) else operator.index(value)
+        if isinstance(given, int) and not 0 <= given < 1 << 32:
+            raise Error(f"{given} does not fit an attribute, which has up to 32 bits and no sign")
+        chosen = None if kernel is None else encode(kernel)
+        return self._edit(
+            lambda state: state.set_attribute(self._key, chosen, name, given, capacity)
+        )
+
+    def run(
+        self,
+        args: Mapping[Any, Argument],
+        *,
+        kernel: str | None = None,
+        threads: tuple[int, int] | None = None,
+        groups: tuple[int, int] | None = None,
+        group_size: tuple[int, int] | None = None,
+        budget: int | None = None,
+        check_unwritten: bool = False,
+    ) -> None:
+        """Runs a vISA kernel on the CPU, and changes its surfaces in place.
+
+        Args:
+            args: A value for each input, by its name or its index from 0. It is a number, a list
+                of numbers, a `Surface`, or an array or other bytes-like object for a buffer.
+            kernel: Its name, which may be left out where there is only one.
+            threads: The threads of a media kernel, across and down.
+            groups: In place of `threads`, the groups of threads, across and down.
+            group_size: The threads of each group, across and down.
+            budget: The most instructions that one thread may run.
+            check_unwritten: Whether reading what was never written is a fault.
+
+        Raises:
+            Fault: A thread could not go on.
+            Error: The launch cannot start, or a surface that the kernel wrote is read-only, is
+                not C-contiguous or shares memory with another. No surface changes on any error.
+        """
+        grid = groups if threads is None else threads
+        has_groups = groups is not None
+        if grid is None or (threads is None) != has_groups or (group_size is None) == has_groups:
+            raise TypeError("give threads, or else groups and group_size")
+        if not isinstance(args, Mapping):
+            raise TypeError("args is a dict from each input's name or index to its value")
+        chosen = None if kernel is None else encode(kernel)
+        request = _run.Request(chosen, grid, group_size, budget, check_unwritten)
+        _run.run(self._current(), request, args)
+
+    def _current(self) -> _native.Entry:
+        return self._file._state.entry(self._key)
+
+    def _edit(self, change: Callable[[_native.File], _Outcome]) -> Edit:
+        with self._file._lock:
+            state, findings, notes, problems = change(self._file._state)
+            # Where warnings are errors, the edit is not made.
+            warn(problems, stacklevel=4)
+            self._file._state = state
+        return Edit(tuple(Finding(*fields, self) for fields in findings), tuple(notes))
+
+
+def as_changes(fields: Iterable[_Change], old: Entry | None, new: Entry | None) -> list[Change]:
+    return [
+        Change(kind, subject, message, tuple(details), old, new)
+        for kind, subject, message, details in fields
+    ]
+
+
+def warn(messages: Iterable[str], stacklevel: int) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=stacklevel)

@@ -1,0 +1,168 @@
+"""A kernel's arguments: from Python values to the native module, and back into arrays."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, SupportsFloat, TypeAlias
+
+from . import _native
+from ._errors import Error
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+    from ._native import _Value
+
+    class Array(Protocol):
+        """A NumPy array, whose stubs call it a buffer only from Python 3.12 on."""
+
+        @property
+        def __array_interface__(self) -> Any: ...
+
+    BytesLike: TypeAlias = Buffer | Array
+    Argument: TypeAlias = "SupportsFloat | Sequence[SupportsFloat] | BytesLike | Surface"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Surface:
+    """An array or other buffer, and how a kernel is to see it.
+
+    Attributes:
+        data: The content, without row padding. A run changes it in place.
+        format: `gray`, `nv12`, `p010`, `rgba` or `buffer`.
+        size: A picture's width and height. An array of rows needs none, since it has a column for
+            each pixel. In `nv12` and `p010`, the rows of chroma follow those of luma.
+    """
+
+    data: BytesLike
+    format: str
+    size: tuple[int, int] | None = None
+
+    def __repr__(self) -> str:
+        return f"<isakit.Surface {self.format} of {view_of(self.data).nbytes} bytes>"
+
+
+class Request(NamedTuple):
+    """A launch, as the native module reads it."""
+
+    kernel: bytes | None
+    grid: tuple[int, int]
+    group_size: tuple[int, int] | None
+    budget: int | None
+    check_unwritten: bool
+
+
+class Memory(NamedTuple):
+    """The caller's memory behind one surface."""
+
+    input: int | str
+    view: memoryview
+    before: bytes
+
+    def write(self, content: bytes) -> None:
+        self.view.cast("B")[:] = content
+
+
+def view_of(data: Any) -> memoryview:
+    """Refuses elements whose bytes would mean something else to a GPU."""
+    view = memoryview(data)
+    element = re.sub(r":[^:]*:", "", view.format)  # A record's fields have names.
+    if "O" in element:
+        raise TypeError("the array holds Python objects, not numbers")
+    if view.itemsize > 1 and re.search(r"[>!]", element):
+        raise ValueError("the array is big-endian, and a GPU is little-endian")
+    return view
+
+
+def encode(name: str) -> bytes:
+    """Names in files are bytes, which need not be UTF-8."""
+    return str.encode(name, errors="surrogateescape")
+
+
+def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) -> None:
+    arguments, memories = [], []
+    for input, given in args.items():
+        key = encode(input) if isinstance(input, str) else operator.index(input)
+        try:
+            value, memory = convert(input, given)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"input {input!r}: {error}") from None
+        arguments.append((key, value))
+        memories += [memory] if memory else []
+    write_back(memories, entry.run(request, arguments))
+
+
+def convert(input: int | str, given: Argument) -> tuple[_Value, Memory | None]:
+    if isinstance(given, numbers.Number | list | tuple | range):
+        return as_text(given), None
+    view = view_of(given.data if isinstance(given, Surface) else given)
+    memory = Memory(input, view, view.tobytes())
+    if not isinstance(given, Surface):
+        return memory.before, memory
+    format = str.lower(given.format).strip()
+    return (format, size_of(view, format, given.size), memory.before), memory
+
+
+def as_text(value: object) -> str:
+    """The numbers as `--arg` takes them, so that the library fits them to the input's type."""
+    words = []
+    for number in value if isinstance(value, Sequence) else [value]:
+        if not isinstance(number, numbers.Real):
+            raise TypeError(f"{number!r} is not a real number")
+        words.append(repr(int(number) if isinstance(number, numbers.Integral) else float(number)))
+    return ",".join(words)
+
+
+def size_of(view: memoryview, format: str, size: tuple[int, int] | None) -> tuple[int, int]:
+    """A surface's width and height. The library holds them against its number of bytes."""
+    if format == "buffer":
+        if size is not None:
+            raise ValueError("only a picture has a size")
+        return 0, 0
+    if view.shape is None or view.ndim < 2:
+        if size is None:
+            raise ValueError("a picture needs an array of rows, or size=(width, height)")
+        width, height = size
+        return width, height
+    rows, width = view.shape[:2]
+    shape = width, rows * 2 // 3 if format in ("nv12", "p010") else rows
+    if size is not None and tuple(size) != shape:
+        raise ValueError(f"the array's width and height are {shape}, not {size}")
+    return shape
+
+
+def write_back(memories: list[Memory], results: list[bytes]) -> None:
+    """Puts every result in its place, or none."""
+    pairs = list(zip(memories, results, strict=True))
+    changed = [(memory, result) for memory, result in pairs if result != memory.before]
+    for memory, _ in changed:
+        if memory.view.readonly or not memory.view.c_contiguous:
+            reason = "read-only" if memory.view.readonly else "not C-contiguous"
+            raise Error(f"the kernel wrote to input {memory.input!r}, which is {reason}")
+
+    # The kernel ran on copies, so it could not see its writes through a second view of the same
+    # memory. Python does not give addresses, but such a view shows itself by changing here.
+    written = []
+    try:
+        for memory, result in changed:
+            expect(memory, memory.before)
+            written.append(memory)
+            memory.write(result)
+        for memory, result in pairs:
+            expect(memory, result)
+    except BaseException:
+        for memory in written:
+            memory.write(memory.before)
+        raise
+
+
+def expect(memory: Memory, content: bytes) -> None:
+    if memory.view.tobytes() != content:
+        raise Error(
+            f"input {memory.input!r} shares memory with one that the kernel wrote, or another "
+            "thread has changed it; give it a copy"
+        )

@@ -1,0 +1,111 @@
+//! One entry, as it is in one state of its file.
+
+use isakit::visa::Object;
+use pyo3::prelude::*;
+
+use crate::problem::{Problem, Subject, refuse};
+use crate::run::{self, Input, Request, Value};
+
+#[pyclass(frozen, module = "isakit._native")]
+pub struct Entry {
+    pub entry: isakit::file::Entry,
+    pub subject: Subject,
+}
+
+#[pymethods]
+impl Entry {
+    #[getter]
+    fn label(&self) -> &str {
+        &self.subject.label
+    }
+
+    #[getter]
+    fn format(&self) -> &'static str {
+        self.entry.format().name()
+    }
+
+    #[getter]
+    fn name(&self) -> Option<&[u8]> {
+        self.entry.name().map(isakit::Name::as_bytes)
+    }
+
+    #[getter]
+    fn offset(&self) -> usize {
+        self.entry.offset()
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.entry.size()
+    }
+
+    #[getter]
+    fn error(&self, py: Python<'_>) -> Option<PyErr> {
+        self.entry.error().map(|error| self.subject.raise(py, error.clone().into()))
+    }
+
+    /// The line of `info --json`, and the warnings that go with it.
+    fn info(&self, py: Python<'_>) -> PyResult<(String, Vec<String>)> {
+        let description = self.subject.call(py, || Ok(self.entry.describe_json()?))?;
+        Ok((description.text, description.warnings))
+    }
+
+    fn check(&self, py: Python<'_>) -> Vec<Finding> {
+        findings(py.detach(|| self.entry.check()))
+    }
+
+    fn diff(&self, py: Python<'_>, new: &Self) -> Vec<Change> {
+        let pairs = py.detach(|| isakit::file::diff([&self.entry], [&new.entry]));
+        changes(pairs.into_iter().flat_map(|pair| pair.changes))
+    }
+
+    fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.subject.call(py, || match self.entry.error() {
+            Some(error) => Err(error.clone().into()),
+            None => Ok(self.entry.bytes()?.to_vec()),
+        })
+    }
+
+    /// What each surface among the arguments holds after the run.
+    fn run(
+        &self,
+        py: Python<'_>,
+        request: Request,
+        arguments: Vec<(Input, Value)>,
+    ) -> PyResult<Vec<Vec<u8>>> {
+        run::run(py, self, &request, &arguments)
+    }
+}
+
+/// The position of the kernel called `name`, or of the only one.
+pub fn pick_kernel(object: &Object, name: Option<&[u8]>) -> Result<usize, Problem> {
+    match (name, object.kernels.len()) {
+        (Some(name), _) => Ok(object.kernel_index(name)?),
+        (None, 0) => refuse("the object has no kernel"),
+        (None, 1) => Ok(0),
+        (None, count) => refuse(format_args!(
+            "there are {count} kernels; pick one, such as kernel=\"{}\"",
+            object.kernels[0].name
+        )),
+    }
+}
+
+/// The fields of Python's `Finding`, in its order.
+pub type Finding = (String, &'static str, String, Option<usize>, String, &'static str);
+
+pub fn findings(findings: impl IntoIterator<Item = isakit::Finding>) -> Vec<Finding> {
+    let fields = |isakit::Finding { severity, code, path, offset, message, help, .. }| {
+        (severity.to_string(), code, path, offset, message, help)
+    };
+    findings.into_iter().map(fields).collect()
+}
+
+/// The fields of Python's `Change`, in its order.
+pub type Change = (&'static str, String, String, Vec<String>);
+
+pub fn changes(changes: impl IntoIterator<Item = isakit::Change>) -> Vec<Change> {
+    let fields = |isakit::Change { kind, subject, message, details, lists_markers, .. }| {
+        (kind, subject, message, if lists_markers { Vec::new() } else { details })
+    };
+    changes.into_iter().map(fields).collect()
+}
