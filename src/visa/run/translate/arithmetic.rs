@@ -10,8 +10,6 @@ use crate::visa::run::fault::Stop;
 use crate::visa::run::number::{LANES, Number};
 use crate::visa::run::op::{Compute, Control, Domain, Origin, Sink, Source, Target};
 
-const CONTIGUOUS: View = View { skip: 0, region: Some([0, LANES, 1]) };
-
 impl Context<'_> {
     /// Takes the guard out of `control` if the predicate is a result.
     pub(super) fn compute(
@@ -30,8 +28,7 @@ impl Context<'_> {
             return Err(Invalid.because(format!("it cannot have an execution size of {lanes}")));
         }
         let mut sources = self.sources(arithmetic, lanes)?;
-        let view = if arithmetic == Interpolate { CONTIGUOUS } else { View::default() };
-        let target = self.target_in("dst", lanes, view)?;
+        let target = self.target("dst", lanes)?;
         if let (Move, Origin::Predicate(index)) = (arithmetic, &sources[0].origin)
             && !matches!(target.sink, Sink::Predicate(_))
         {
@@ -76,20 +73,7 @@ impl Context<'_> {
                 let coordinate = |first| part("src1", first, [16, 8, 1]);
                 Ok(vec![part("src0", 0, [0, 4, 1])?, coordinate(0)?, coordinate(8)?])
             }
-            Interpolate => {
-                fields.map(|field| self.scalar_or_contiguous(field.name, lanes)).collect()
-            }
             _ => fields.map(|field| self.source(field.name, lanes)).collect(),
-        }
-    }
-
-    fn scalar_or_contiguous(&self, field: &str, lanes: usize) -> Result<Source, Stop> {
-        let source = self.source(field, lanes)?;
-        match &source.origin {
-            Origin::Elements(it) if it.shape.offset_of(lanes - 1) != 0 => {
-                self.source_in(field, lanes, CONTIGUOUS)
-            }
-            _ => Ok(source),
         }
     }
 

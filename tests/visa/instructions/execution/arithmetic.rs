@@ -268,10 +268,16 @@ const ACROSS_LANES: &[Case] = &[
     ("a:ub 0 255 7 3; b:ub 255 0 2 4; r:uw", "sad2 (M1, 4) >r $a $b; mov (M1, 2) >r r(0,0)<2;1,0>", "r:uw 510 6"),
     ("a:b -128 1; b:b 127 0; c:w 4; r:w", "sad2add (M1, 2) >r $a $b $c", "r:w 260"),
     ("a:ub 9 9; b:ub; c:w 32760; r:w", "sad2add.sat (M1, 2) >r $a $b $c", "r:w 32767"),
-    ("a:f 0.5 9 9 9; b:f 2 4 6 8; r:f", "lrp (M1, 2) r(0,0)<2> @a b(0,0)<2;1,0> 0.0:f", "r:f 1 2 0"),
 ];
 
 #[test]
 fn instructions_that_read_other_lanes() {
     check(ACROSS_LANES);
+}
+
+/// The specification says that it ignores them, but `GenX_IR` adds the moves that follow them.
+#[test]
+fn lrp_follows_its_regions() {
+    let code = "lrp (M1, 2) r(0,0)<2> @a b(0,0)<2;1,0> 0.0:f";
+    check(&[("a:f 0.5 9 9 9; b:f 2 4 6 8; r:f", code, "r:f 1 0 3 0")]);
 }
