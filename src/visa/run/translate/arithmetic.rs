@@ -53,23 +53,27 @@ impl Context<'_> {
     }
 
     fn sources(&self, arithmetic: Arithmetic, lanes: usize) -> Result<Vec<Source>, Stop> {
-        // The elements of a variable from the one at `skip` on, whatever the operand's own region.
-        let part = |field, skip: usize, region| {
-            let number = match self.source(field, 1)? {
-                Source { origin: Origin::Elements(_), number, .. } => number,
-                _ => return Err(Invalid.because(format!("its {field} must be a variable"))),
-            };
-            self.source_in(field, lanes, View { skip: skip * number.size(), region: Some(region) })
+        let variable = |field, lanes| match self.source(field, lanes)? {
+            Source { origin: Origin::Elements(it), number, .. } => Ok((it.shape, number)),
+            _ => Err(Invalid.because(format!("its {field} must be a variable"))),
         };
         let fields = self.instruction.form.fields.iter().filter(|field| field.kind == Kind::Source);
         match arithmetic {
             // The slope is the first of four elements, and the intercept is the last.
             LineEquation => {
-                let scalar = |element| part("src0", element, [0, LANES, 0]);
+                let (shape, _) = variable("src0", 4)?;
+                let scalar = |lane| {
+                    let view = View { skip: shape.offset_of(lane), region: Some([0, LANES, 0]) };
+                    self.source_in("src0", lanes, view)
+                };
                 Ok(vec![scalar(0)?, self.source("src1", lanes)?, scalar(3)?])
             }
-            // Eight values of u take turns with eight of v.
+            // Eight values of u take turns with eight of v, whatever the operands' own regions.
             PlaneEquation => {
+                let part = |field, first: usize, region| {
+                    let skip = first * variable(field, 1)?.1.size();
+                    self.source_in(field, lanes, View { skip, region: Some(region) })
+                };
                 let coordinate = |first| part("src1", first, [16, 8, 1]);
                 Ok(vec![part("src0", 0, [0, 4, 1])?, coordinate(0)?, coordinate(8)?])
             }

@@ -1,6 +1,10 @@
 //! Each arithmetic instruction, at the edges of its types.
 
-use super::kernel::{Case, check};
+mod lanes;
+
+use isakit::visa::run::{FaultKind, Observer, Step, ThreadId};
+
+use super::kernel::{Case, Kernel, check};
 
 /// Each row is a mnemonic, its sources, `=` and its result. It runs on 1 lane and on 8, with `%cr0`
 /// set to `mode`, and must leave the next element alone.
@@ -65,6 +69,7 @@ fn logic_shifts_and_bit_fields() {
         and 0xf0f0:uw 0xff00:uw = 0xf000:uw | and -1:b 0x12345678:ud = 0x12345678:ud
         and 255:ub 0x12345678:ud = 0x78:ud | or 0xf0:ub 0x0f:ub = 0xff:uw | not 0:ub = 0xffff:uw
         xor 0xffffffff00000000:uq -1:q = 0xffffffff:uq | and (~)0x0f:ub 0xfff:uw = 0xff0:uw
+        or 12:ud 10:ud = 14:ud | rol 0x8001:uw 4:uw = 0x18:uw | rol 0x12345678:ud 8:ud = 0x34567812:ud
         bfn.xd8 0xaaaa:uw 0xcccc:uw 0xf0f0:uw = 0xd8d8:uw | bfn.x01 0:ud 1:ud 2:ud = 0xfffffffc:ud
         shl 1:ud 31:ud = 0x80000000:ud | shl 1:ud 33:ud = 2:ud | shl 1:uw 16:uw = 0:uw
         shl 255:ub 8:ub = 0xff00:uw | shl 1:ud -1:b = 0x80000000:ud | shl.sat 1:w 15:w = 32767:w
@@ -117,7 +122,20 @@ fn conversions() {
         fcvt 0xfbff:hf = 0xfc:ub | fcvt 0x0100:hf = 0x01:ub | fcvt 0x7e00:hf = 0x7e:ub
         fcvt 0x3f801000:f = 0x3f800000:ud | fcvt 0x3f803000:f = 0x3f804000:ud
         fcvt 0x80400000:f = 0x80000000:ud | fcvt 0x3f802000:ud = 0x3f802000:f
+        mov.sat -0:f = 0:f | add 16777216:f 1:f = 16777216:d | add 16777216:df 1:df = 16777217:d
     ");
+}
+
+#[test]
+fn a_nan_stays_one_and_a_move_keeps_its_bits() {
+    check_rows(
+        0,
+        "
+        fcvt 0x7c00:hf = 0x7c:ub | fcvt 0x7c01:hf = 0x7e:ub | fcvt 0xffff:hf = 0xff:ub
+        fcvt 0x7f800001:f = 0x7fc00000:ud | fcvt 0xffffffff:f = 0xffffe000:ud
+        mov 0x7c01:hf = 0x7c01:hf
+    ",
+    );
 }
 
 #[test]
@@ -139,6 +157,7 @@ fn float_arithmetic() {
         rnde 2.5:f = 2:f | rnde 3.5:f = 4:f | rnde -2.6:f = -3:f | rndz -2.9:f = -2:f | rndd 1e30:f = 1e30:f
         min nan:f 2:f = 2:f | min 2:f nan:f = 2:f | max nan:f -2:f = -2:f | max -inf:f -2:f = -2:f
         min 0x7e01:hf 0x7e02:hf = 0x7e02:hf | max 0x7e01:hf 0x7e02:hf = 0x7e02:hf | min 1:df -1:df = -1:df
+        min 2:f 0xffc00000:f = 2:f | max 2:f nan:f = 2:f
     ");
 }
 
@@ -188,6 +207,7 @@ fn an_integer_divided_by_zero_is_the_end_of_its_range() {
         div 7:ud 0:ud = 0xffffffff:ud | div 7:d 0:d = 0x7fffffff:d | div -7:d 0:d = 0x80000000:d
         div 0:d 0:d = 0x7fffffff:d | div 7:uw 0:uw = 0xffffffff:ud | div 7:uw 0:w = 0x7fffffff:d
         mod 7:ud 0:ud = 0xffffffff:ud | mod 7:d 0:d = 0x7fffffff:d | mod -7:d 0:d = 0x80000000:d
+        mod.sat 7:ud 0:ud = 0xffffffff:ud
     ",
     );
 }
@@ -201,15 +221,21 @@ fn the_control_register_sets_the_rounding() {
         add 1:f 1e-30:f = 0x3f800001:f | add -1:f -1e-30:f = -1:f | mul -3e38:f 2:f = 0xff7fffff:f
         mov 16777217:d = 16777218:f | mov 0x3f800001:f = 0x3c01:hf | mov 2.9:f = 2:d
         mov 0x20000000000001:q = 9007199254740994:df | mad 1:f 1:f 1e-30:f = 0x3f800001:f
+        mov 0x20000000000002:q = 9007199254740994:df | mov 0x20000000000003:q = 9007199254740996:df
+        mul 3e38:f 2:f = inf:f | mov 0x3f800001:f = 0x3f81:bf | add 1:f 0x25400000:f = 0x3f800001:f
     ",
     );
     check_rows(down, "
         add 1:f -1e-30:f = 0x3f7fffff:f | add 1:f -1:f = -0:f | add 0:f 0:f = 0:f | divm 1:f 3:f = 0x3eaaaaaa:f
         mov -16777217:d = -16777218:f | mul -3e38:f 2:f = -inf:f | mov 0.1:df = 0x3dcccccc:f
+        mov 0x20000000000001:q = 9007199254740992:df | mov 0x20000000000002:q = 9007199254740994:df
+        mov 0x20000000000003:q = 9007199254740994:df
     ");
     check_rows(to_zero, "
         add -1:f 1e-30:f = 0xbf7fffff:f | mul 3e38:f 2:f = 0x7f7fffff:f | mov 1e9:f = 0x7bff:hf
         mov 0xffffffff:ud = 4294967040:f | mov 0xffffffffffffffff:uq = 0x43efffffffffffff:df | mul inf:f 2:f = inf:f
+        mov 0x20000000000001:q = 9007199254740992:df | mov 0x20000000000002:q = 9007199254740994:df
+        mov -9007199254740995:q = -9007199254740994:df
     ");
 }
 
@@ -217,7 +243,8 @@ fn the_control_register_sets_the_rounding() {
 fn the_control_register_keeps_or_flushes_denormals() {
     check_rows(0, "
         add 0x1:f 0x1:f = 0:f | mul 0x80800000:f 0.5:f = -0:f | add 0x1:hf 0x1:hf = 0x0:hf | add 0x1:df 0x1:df = 0:df
-        mov 0x1:f = 0x1:f | cmp.eq 0x1:f 0:f = -1:d
+        mov 0x1:f = 0x1:f | cmp.eq 0x1:f 0:f = -1:d | add 0x800000:f 0:f = 0x800000:f
+        divm 0x2:df 2:df = 0x1:df
     ");
     check_rows(
         0x80,
@@ -240,6 +267,10 @@ fn the_alternative_mode_avoids_infinities() {
 #[rustfmt::skip]
 const SECOND_RESULTS: &[Case] = &[
     ("a:ud 0xffffffff 1; b:ud 2 2; r:ud; c:ud 9 9", "addc (M1, 2) >r >c $a $b", "r:ud 1 3; c:ud 1 0"),
+    ("a:ud 0xffffffff 0x10000; b:ud 1 0x10000; r:ud; c:ud 9 9", "addc (M1, 2) >r >c $a $b", "r:ud 0 0x20000; c:ud 1 0"),
+    ("a:d 2; b:d 3; c:d; r:d", "madw (M1, 1) >r (-)$a $b $c", "r:d -6 0*7 -1"),
+    ("a:d 0x7fffffff -1 0x80000000; b:d 1 1 0; e:d 0 0 -1; r:d; c:ud",
+        "(p) add3.o (M1, 4) >r $a $b $e; mov (M1_NM, 1) >c p", "r:d 0x80000000 0 0x7fffffff; c:ud 5"),
     ("a:ud 1 2; b:ud 2 2; r:ud; c:ud 9 9", "subb (M1, 2) >r >c $a $b", "r:ud 0xffffffff 0; c:ud 1 0"),
     ("a:ud 1 5; b:ud 2 2; c:ud", "subb.sat (M1, 2) >a >c $a $b", "a:ud 0 3; c:ud 1 0"),
     ("a:ud 0xffffffff 2; r:ud 9*16", "madw (M1, 2) >r $a $a $a", "r:ud 0 6 9*6 0xffffffff 0 9"),
@@ -253,31 +284,37 @@ fn carries_overflows_and_high_halves() {
     check(SECOND_RESULTS);
 }
 
-const QUADS: &str = "a:f 1 2 3 4 5 6 7 8; b:f 1 10 100 1000 2 2 2 2; r:f";
-
-#[rustfmt::skip]
-const ACROSS_LANES: &[Case] = &[
-    (QUADS, "dp2 (M1, 8) >r $a $b", "r:f 21*4 22*4"),
-    (QUADS, "dp3 (M1, 8) >r $a $b", "r:f 321*4 36*4"),
-    (QUADS, "dp4 (M1, 8) >r $a $b", "r:f 4321*4 52*4"),
-    (QUADS, "dph (M1, 8) >r $a $b", "r:f 1321*4 38*4"),
-    (QUADS, "setp (M1_NM, 8) p 0x42:uw; (p) dp4 (M1, 8) >r (-)$a $b", "r:f 0 -4321 0 0 0 0 -52 0"),
-    (QUADS, "line (M1, 4) >r a(0,4)<0;4,1> $b", "r:f 13 58 508 5008 0"),
-    ("a:f 2 3 99 1; b:f 1*7 2 10*8 100*8 1000*8; r:f", "plane (M1, 8) >r @a @b", "r:f 33*7 35 0"),
-    ("a:f 2 3 99 1; b:f 1*8 10*8 100*8 1000*8; r:f", "plane (M1, 16) >r @a $b", "r:f 33*8 3201*8"),
-    ("a:ub 0 255 7 3; b:ub 255 0 2 4; r:uw", "sad2 (M1, 4) >r $a $b; mov (M1, 2) >r r(0,0)<2;1,0>", "r:uw 510 6"),
-    ("a:b -128 1; b:b 127 0; c:w 4; r:w", "sad2add (M1, 2) >r $a $b $c", "r:w 260"),
-    ("a:ub 9 9; b:ub; c:w 32760; r:w", "sad2add.sat (M1, 2) >r $a $b $c", "r:w 32767"),
-];
-
 #[test]
-fn instructions_that_read_other_lanes() {
-    check(ACROSS_LANES);
+fn an_atomic_comparison_that_fails_stores_nothing() {
+    let code = |name| format!("dword_atomic.{name} (M1, 1) mem o.0 a.0 b.0 %null.0");
+    check(&[
+        ("mem:ud 1; a:ud 2; b:ud 3; o:ud", &*code("cmpxchg"), "mem:ud 1"),
+        ("mem:f 1; a:f 2; b:f 3; o:ud", &*code("fcmpwr"), "mem:f 1"),
+    ]);
 }
 
-/// The specification says that it ignores them, but `GenX_IR` adds the moves that follow them.
 #[test]
-fn lrp_follows_its_regions() {
-    let code = "lrp (M1, 2) r(0,0)<2> @a b(0,0)<2;1,0> 0.0:f";
-    check(&[("a:f 0.5 9 9 9; b:f 2 4 6 8; r:f", code, "r:f 1 0 3 0")]);
+fn forms_that_the_specification_forbids_are_faults() {
+    for (code, kind) in [
+        ("dp4 (M1, 2) >f $f $f", FaultKind::Invalid),
+        ("plane (M1, 4) >f @f @f", FaultKind::Invalid),
+        ("fcvt (M1, 1) >u (-)$f", FaultKind::Unsupported),
+    ] {
+        assert_eq!(Kernel::new("f:f; u:ud", code).fault().kind, kind, "{code}");
+    }
+}
+
+#[test]
+fn a_trace_shows_every_digit_of_a_double() {
+    struct Written(Vec<String>);
+    impl Observer for Written {
+        fn step(&mut self, step: Step) {
+            self.0.extend(step.written);
+        }
+    }
+    let mut kernel = Kernel::new("a:df 0.1; b:df 0.2", "add (M1, 1) >a $a $b");
+    kernel.launch.trace = Some(ThreadId::default());
+    let mut written = Written(Vec::new());
+    kernel.program.run_observed(&mut kernel.launch, &mut written).unwrap();
+    assert_eq!(written.0[0], "0.30000000000000004");
 }
