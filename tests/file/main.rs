@@ -1,5 +1,6 @@
 //! Objects inside other files: finding them, and putting them back.
 
+mod bundles;
 mod c_sources;
 #[path = "../common/mod.rs"]
 mod common;

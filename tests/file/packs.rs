@@ -1,6 +1,11 @@
 //! Kernel packs and kernel tables: their bytes, their rules, and finding them in files.
 #![cfg(all(feature = "file", feature = "pack"))]
 
+mod layout;
+mod links;
+mod names;
+mod patches;
+
 use std::fs;
 
 use isakit::file::{Entry, File, Format};
@@ -34,6 +39,13 @@ const NAMES: [&str; 6] = ["Blend", "Csc", "EOT", "LinkFile", "Save", "Unused"];
 
 fn codes(findings: Vec<Finding>) -> Vec<&'static str> {
     findings.iter().map(|finding| finding.code).collect()
+}
+
+/// What is said of a member in an outline: its own line, and those below it.
+fn outline_of(member: Vec<u8>) -> Vec<String> {
+    let outline = Pack::new(vec![member.into()]).unwrap().outline().to_string();
+    let without_hash = |line: &str| line.split(", hash").next().unwrap().trim().to_owned();
+    outline.lines().skip(1).map(without_hash).collect()
 }
 
 fn holders(file: &File) -> Vec<&Entry> {

@@ -1,5 +1,7 @@
 //! Raw arrays, and the checks of native code.
 
+mod native;
+
 use isakit::file::{File, Format, OpenOptions, Word};
 use isakit::host::new_source;
 use isakit::raw::{Content, Raw};
