@@ -7,9 +7,15 @@ use std::sync::{Mutex, PoisonError};
 use super::Storage;
 use crate::{Blob, Error, Result};
 
+/// A small read fetches the whole block around it. Each format in turn looks at the start of each
+/// symbol, and most symbols are small.
+const BLOCK: usize = 4096;
+
 /// An open file, or any other reader that can seek.
 pub(crate) struct Seekable<R> {
     reader: Mutex<R>,
+    /// What the last small read fetched, and its offset.
+    block: Mutex<(Blob, usize)>,
     size: usize,
 }
 
@@ -17,7 +23,25 @@ impl<R: Read + Seek> Seekable<R> {
     pub fn new(mut reader: R) -> io::Result<Self> {
         let size = reader.seek(SeekFrom::End(0))?;
         let size = size.try_into().map_err(|_| io::ErrorKind::FileTooLarge)?;
-        Ok(Self { reader: reader.into(), size })
+        Ok(Self { reader: reader.into(), block: Mutex::default(), size })
+    }
+
+    /// Reads `range` into `bytes`, whatever they held before.
+    fn fill(&self, mut bytes: Vec<u8>, range: Range<usize>) -> Result<Blob> {
+        crate::fs::check_size(range.len() as u64)?;
+        let read = || {
+            bytes.truncate(range.len());
+            if bytes.len() < range.len() {
+                // Allocating zeros is fast, but would abort where there is no room.
+                Vec::<u8>::new().try_reserve_exact(range.len())?;
+                bytes = vec![0; range.len()];
+            }
+            // Every read seeks first, so a panic in another thread has left nothing to repair.
+            let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+            reader.seek(SeekFrom::Start(range.start as u64))?;
+            reader.read_exact(&mut bytes).map(|()| bytes.into())
+        };
+        read().map_err(Error::io)
     }
 }
 
@@ -27,16 +51,50 @@ impl<R: Read + Seek> Storage for Seekable<R> {
     }
 
     fn read(&self, range: Range<usize>) -> Result<Blob> {
-        crate::fs::check_size(range.len() as u64)?;
-        let read = || {
-            // Allocating zeros is fast, but would abort where there is no room.
-            Vec::<u8>::new().try_reserve_exact(range.len())?;
-            let mut bytes = vec![0; range.len()];
-            // Every read seeks first, so a panic in another thread has left nothing to repair.
-            let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
-            reader.seek(SeekFrom::Start(range.start as u64))?;
-            reader.read_exact(&mut bytes).map(|()| bytes.into())
-        };
-        read().map_err(Error::io)
+        if range.len() > BLOCK {
+            return self.fill(Vec::new(), range);
+        }
+        let mut block = self.block.lock().unwrap_or_else(PoisonError::into_inner);
+        let (bytes, start) = &mut *block;
+        if range.start < *start || range.end > *start + bytes.len() {
+            *start = range.start - range.start % BLOCK;
+            let end = start.saturating_add(BLOCK).clamp(range.end, self.size);
+            *bytes = self.read_reusing(*start..end, std::mem::take(bytes))?;
+        }
+        Ok(bytes[range.start - *start..range.end - *start].to_vec().into())
+    }
+
+    fn read_reusing(&self, range: Range<usize>, earlier: Blob) -> Result<Blob> {
+        self.fill(earlier.into_vec(), range)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use proptest::prelude::*;
+
+    use super::{BLOCK, Seekable};
+    use crate::Blob;
+    use crate::container::View;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { failure_persistence: None, ..<_>::default() })]
+
+        #[test]
+        fn reads_in_any_order_give_the_bytes_of_the_file(
+            reads in prop::collection::vec((0..4 * BLOCK, prop_oneof![0..9usize, 0..2 * BLOCK]), 1..20),
+        ) {
+            let bytes = Vec::from_iter((0..3 * BLOCK + 7).map(|at| (at % 251) as u8));
+            let file = Seekable::new(Cursor::new(&bytes)).unwrap();
+            let mut earlier = Blob::default();
+            for (start, size) in reads {
+                let view = View::of(&file).slice(start..start + size);
+                let expected = &bytes[start.min(bytes.len())..(start + size).min(bytes.len())];
+                earlier = view.read_reusing(earlier).unwrap();
+                prop_assert!(*view.read().unwrap() == *expected && *earlier == *expected);
+            }
+        }
     }
 }

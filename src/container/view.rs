@@ -14,6 +14,12 @@ pub(crate) trait Storage {
 
     /// Reads a range that lies inside the storage.
     fn read(&self, range: Range<usize>) -> Result<Blob>;
+
+    /// As [`read`](Self::read), but it may use the memory of an `earlier` read again.
+    #[cfg(feature = "file")]
+    fn read_reusing(&self, range: Range<usize>, _earlier: Blob) -> Result<Blob> {
+        self.read(range)
+    }
 }
 
 impl Storage for Blob {
@@ -65,6 +71,13 @@ impl<'a> View<'a> {
         self.storage.read(self.start..self.start + self.size)
     }
 
+    /// Reads the next piece of a long pass. Using the memory of the `earlier` piece again saves
+    /// clearing it, which costs half as much as the read.
+    #[cfg(feature = "file")]
+    pub fn read_reusing(self, earlier: Blob) -> Result<Blob> {
+        self.storage.read_reusing(self.start..self.start + self.size, earlier)
+    }
+
     /// Up to `size` bytes from the start, for a look at a magic number. Bytes that cannot be read
     /// match nothing, and a later `read` reports why.
     pub fn head(self, size: usize) -> Blob {
@@ -74,8 +87,22 @@ impl<'a> View<'a> {
     /// Gives `visit` all the bytes, without holding them all.
     #[cfg(feature = "file")]
     pub fn for_each_piece(self, mut visit: impl FnMut(&[u8])) -> Result<()> {
-        let mut starts = (0..self.size).step_by(PIECE);
-        starts.try_for_each(|start| self.after(start).slice(0..PIECE).read().map(|it| visit(&it)))
+        let mut piece = Blob::default();
+        for start in (0..self.size).step_by(PIECE) {
+            piece = self.after(start).slice(0..PIECE).read_reusing(piece)?;
+            visit(&piece);
+        }
+        Ok(())
+    }
+
+    /// Whether it holds just `bytes`.
+    #[cfg(feature = "file")]
+    pub fn equals(self, mut bytes: &[u8]) -> Result<bool> {
+        let mut is_equal = self.size == bytes.len();
+        if is_equal {
+            self.for_each_piece(|piece| is_equal &= bytes.split_off(..piece.len()) == Some(piece))?;
+        }
+        Ok(is_equal)
     }
 
     pub fn leading_zeros(self) -> Result<usize> {

@@ -82,8 +82,10 @@ impl File {
         if !Arc::ptr_eq(&self.origin, old.origin()) {
             return Err(Error::not_found("the object to replace is not in this file"));
         }
-        let (object, trailer) = bytes.split_at(own_size(old, &bytes)?);
-        let is_unchanged = object.len() == old.size() && *object == *old.bytes()?;
+        let size = own_size(old, &bytes)?;
+        let (object, trailer) = bytes.split_at(size);
+        let left_out = trailer.iter().any(|&byte| byte != 0).then_some(trailer.len());
+        let is_unchanged = size == old.size() && old.with_view(|view| view.equals(object))?;
         let lengths = |source: &_| &self.origin.declarations(source).lengths;
         let written = if is_unchanged && capacity.is_none() && old.error().is_none() {
             // A bundle that is compressed again need not give the same bytes.
@@ -92,7 +94,9 @@ impl File {
                 .read()
                 .map(|file| Rewritten { bytes: file.into_vec(), ..<_>::default() })
         } else {
-            old.location().write(self.origin.view(), object.to_vec(), capacity, lengths)
+            let mut object = bytes.into_vec();
+            object.truncate(size);
+            old.location().write(self.origin.view(), object, capacity, lengths)
         };
         let Rewritten { bytes, mut notes, headers } = written.map_err(|error| {
             let advice = || old.format().handler().how_to_shrink(&new);
@@ -101,9 +105,8 @@ impl File {
                 None => error,
             }
         })?;
-        if trailer.iter().any(|&byte| byte != 0) {
-            let size = counted(trailer.len(), "byte");
-            notes.push(format!("left out {size} after the end of the object"));
+        if let Some(size) = left_out {
+            notes.push(format!("left out {} after the end of the object", counted(size, "byte")));
         }
         let included = self.origin.declarations.get().map_or(&[][..], |it| &it.headers);
         let headers = headers.into_iter().map(|edit| {

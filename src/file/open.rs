@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::origin::{Origin, SharedStorage};
 use super::search::{Found, search};
 use super::{Entry, File, FileKind, Format};
-use crate::container::Seekable;
+use crate::container::{Seekable, View};
+use crate::text::{SNIFFED, looks_like_text};
 use crate::{Blob, Error, Result, fs, limits};
 
 /// How to read a [`File`], where its content does not say everything.
@@ -91,13 +92,31 @@ impl OpenOptions {
     /// As [`File::open`].
     pub fn open(&self, path: impl AsRef<Path>) -> Result<File> {
         let path = path.as_ref();
-        let is_large = path.metadata().is_ok_and(|it| it.len() > limits::SMALL_FILE as u64);
-        let storage: SharedStorage = if is_large && path.is_file() {
-            Box::new(std::fs::File::open(path).and_then(Seekable::new).map_err(Error::io)?)
+        let file = std::fs::File::open(path).map_err(Error::io)?;
+        let metadata = file.metadata().map_err(Error::io)?;
+        let is_large = metadata.is_file() && metadata.len() > limits::SMALL_FILE as u64;
+        let storage: SharedStorage = if is_large {
+            let file = Seekable::new(file).map_err(Error::io)?;
+            match self.will_read_whole(View::of(&file)) {
+                true => Box::new(View::of(&file).read()?),
+                false => Box::new(file),
+            }
         } else {
-            Box::new(fs::read(path)?)
+            Box::new(fs::read_opened(&file, &metadata)?)
         };
         self.read(storage, Some(path.to_owned()))
+    }
+
+    /// Whether the search would read all of `file` into memory, as it does a source or a vISA
+    /// object. Holding such a file from the start saves reading it several times.
+    fn will_read_whole(&self, file: View<'_>) -> bool {
+        let is_text = || {
+            self.text_limit.is_none_or(|limit| file.size() <= limit)
+                && looks_like_text(&file.head(SNIFFED))
+        };
+        // A binary may start with text, so the largest files are left on disk in any case.
+        file.size() <= limits::VALIDATED_OBJECT
+            && (Format::Visa.handler().recognises(file) || is_text())
     }
 
     pub(super) fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {

@@ -18,7 +18,7 @@ mod read;
 mod write;
 
 pub use lock::Lock;
-pub(crate) use read::check_size;
+pub(crate) use read::{check_size, read_opened};
 pub use read::{read, read_stream};
 pub(crate) use write::Staged;
 pub use write::{is_plain_file, write, write_together, write_with, write_without_following};

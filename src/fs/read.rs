@@ -1,6 +1,6 @@
 //! Reading input whole, with an error where it is too large for the limits or for memory.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::Path;
 
@@ -10,7 +10,11 @@ use crate::{Blob, Error, Result, limits};
 /// [`read_stream`] does.
 pub fn read(path: impl AsRef<Path>) -> Result<Blob> {
     let file = File::open(path).map_err(Error::io)?;
-    let metadata = file.metadata().map_err(Error::io)?;
+    read_opened(&file, &file.metadata().map_err(Error::io)?)
+}
+
+/// As [`read`], for a file that has just been opened.
+pub(crate) fn read_opened(file: &File, metadata: &Metadata) -> Result<Blob> {
     if !metadata.is_file() {
         return read_stream(file);
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use isakit::Change;
 use isakit::file::{Document, Edited, Format};
 use isakit::fs::Lock;
 use isakit::visa::Object;
@@ -60,6 +61,14 @@ pub struct Saving {
     pub report: Report,
 }
 
+/// How an edit was written.
+struct Written<'a> {
+    path: &'a Path,
+    is_in_place: bool,
+    /// Only `--json` reports these.
+    changes: Option<Vec<Change>>,
+}
+
 impl Saving {
     /// Writes an edit of `input` to `path`. `summary` has a line for each thing that was done.
     pub fn save(
@@ -69,9 +78,27 @@ impl Saving {
         path: &Path,
         summary: Vec<String>,
     ) -> Result<Status> {
+        let written = self.write(input, edited, path)?;
+        self.announce(input, edited, written, summary)
+    }
+
+    /// As [`save`](Self::save), but it frees the new file once that is written. Checking the new
+    /// object takes as much memory again.
+    pub fn save_and_free(
+        &self,
+        input: &Input,
+        mut edited: Edited,
+        path: &Path,
+        summary: Vec<String>,
+    ) -> Result<Status> {
+        let written = self.write(input, &edited, path)?;
+        edited.bytes = Vec::new();
+        self.announce(input, &edited, written, summary)
+    }
+
+    fn write<'a>(&self, input: &Input, edited: &Edited, path: &'a Path) -> Result<Written<'a>> {
         self.report.ensure_apart_from(path)?;
         guard::allow_replacing(&input.path);
-        let (findings, entry) = (edited.new_findings(), edited.old());
         let changes = self.report.json.then(|| edited.changes()).transpose()?;
         let is_in_place = !is_standard_stream(&input.path)
             && isakit::fs::is_plain_file(path)
@@ -81,7 +108,18 @@ impl Saving {
         } else {
             output::write(path, &edited.bytes, output::EMBED)?;
         }
+        Ok(Written { path, is_in_place, changes })
+    }
 
+    /// Says what the edit did, and which findings it brought in.
+    fn announce(
+        &self,
+        input: &Input,
+        edited: &Edited,
+        Written { path, is_in_place, changes }: Written<'_>,
+        summary: Vec<String>,
+    ) -> Result<Status> {
+        let (findings, entry) = (edited.new_findings(), edited.old());
         let label = label(if is_standard_stream(path) { &input.path } else { path });
         let mut notes = [summary, edited.notes.clone()].concat();
         for header in &edited.headers {
@@ -150,7 +188,8 @@ impl Target {
         let mut document: T = input.parse(entry)?;
         let summary = change(&mut document).with_context(|| input.label_of(entry))?;
         let edited = input.file.update(entry, document, self.saving.capacity);
-        self.saving.save(&input, &edited.with_context(|| input.label_of(entry))?, path, summary)
+        let edited = edited.with_context(|| input.label_of(entry))?;
+        self.saving.save_and_free(&input, edited, path, summary)
     }
 
     /// Edits a vISA object, which also corrects any derived field that its file had wrong.

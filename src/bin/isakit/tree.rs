@@ -55,12 +55,15 @@ pub fn map<T: Sync, R: Send>(
     if let [only] = items {
         return vec![work(only)];
     }
-    let sizes = Vec::from_iter(items.iter().map(size));
     let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}");
-    let bar = ProgressBar::new(sizes.iter().sum())
+    let bar = ProgressBar::no_length()
         .with_style(style.expect("a valid template"))
         .with_message(job)
         .with_finish(ProgressFinish::AndClear);
+    // Asking for the size of every file is only worth it if someone sees the bar.
+    let sizes =
+        Vec::from_iter(items.iter().map(|item| if bar.is_hidden() { 0 } else { size(item) }));
+    bar.set_length(sizes.iter().sum());
     let work_and_count = |(item, &size): (&T, &u64)| {
         let result = work(item);
         bar.inc(size);

@@ -1,40 +1,72 @@
 //! Searching a binary for several signatures in one pass.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind, packed};
 
 use crate::container::View;
 use crate::container::view::PIECE;
 use crate::{Blob, Result};
 
-#[derive(Clone)]
-pub(crate) struct Finder(AhoCorasick);
+/// After a false start, this many bytes are searched for whole signatures. Data that is full of
+/// false starts then costs no more than a plain search.
+const CLOSE_LOOK: usize = 256;
+
+pub(crate) struct Finder {
+    whole: AhoCorasick,
+    /// Finds the first two bytes of each signature, in little more than half the time. It needs
+    /// vector instructions, which not every processor has.
+    starts: Option<packed::Searcher>,
+}
 
 impl Finder {
     /// Building one takes longer than searching a small file, so each is kept.
-    pub fn shared(signatures: Vec<&'static [u8]>) -> Self {
+    pub fn shared(signatures: Vec<&'static [u8]>) -> Arc<Self> {
         type Signatures = Vec<&'static [u8]>;
-        static BUILT: Mutex<Vec<(Signatures, Finder)>> = Mutex::new(Vec::new());
+        static BUILT: Mutex<Vec<(Signatures, Arc<Finder>)>> = Mutex::new(Vec::new());
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, finder)) = built.iter().find(|(other, _)| *other == signatures) {
             return finder.clone();
         }
-        let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::ContiguousNFA));
-        let finder =
-            Self(builder.build(&signatures).expect("a few short patterns fit any automaton"));
+        let finder = Arc::new(Self::new(&signatures));
         built.push((signatures, finder.clone()));
         finder
     }
 
+    fn new(signatures: &[&[u8]]) -> Self {
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::ContiguousNFA));
+        Self {
+            whole: builder.build(signatures).expect("a few short patterns fit any automaton"),
+            starts: packed::Searcher::new(signatures.iter().map(|signature| &signature[..2])),
+        }
+    }
+
+    /// The offset of the first signature in `bytes`, and which one it is.
+    fn find(&self, bytes: &[u8]) -> Option<(usize, usize)> {
+        let find_whole = |start: usize, end: usize| {
+            let found = self.whole.find(&bytes[start..end.min(bytes.len())])?;
+            Some((start + found.start(), found.pattern().as_usize()))
+        };
+        let Some(starts) = &self.starts else { return find_whole(0, bytes.len()) };
+        let mut from = 0;
+        loop {
+            let start = from + starts.find(bytes.get(from..)?)?.start();
+            from = start + CLOSE_LOOK;
+            let found = find_whole(start, from + self.whole.max_pattern_len());
+            if let Some(found) = found.filter(|&(offset, _)| offset < from) {
+                return Some(found);
+            }
+        }
+    }
+
     pub fn matches<'a>(&'a self, view: View<'a>) -> Matches<'a> {
-        Matches { automaton: &self.0, view, window: Blob::default(), window_start: 0 }
+        Matches { finder: self, view, window: Blob::default(), window_start: 0 }
     }
 }
 
 pub(crate) struct Matches<'a> {
-    automaton: &'a AhoCorasick,
+    finder: &'a Finder,
     view: View<'a>,
     window: Blob,
     window_start: usize,
@@ -46,17 +78,51 @@ impl Matches<'_> {
     pub fn next_from(&mut self, mut from: usize) -> Result<Option<(usize, usize)>> {
         loop {
             let rest = self.window.get(from - self.window_start..).unwrap_or_default();
-            if let Some(found) = self.automaton.find(rest) {
-                return Ok(Some((from + found.start(), found.pattern().as_usize())));
+            if let Some((offset, signature)) = self.finder.find(rest) {
+                return Ok(Some((from + offset, signature)));
             }
             let window_end = self.window_start + self.window.len();
             if window_end >= self.view.size() {
                 return Ok(None);
             }
             // Windows overlap, since a signature may cross their border.
-            from = from.max(window_end.saturating_sub(self.automaton.max_pattern_len()));
-            self.window = self.view.after(from).slice(0..PIECE).read()?;
+            from = from.max(window_end.saturating_sub(self.finder.whole.max_pattern_len()));
+            let earlier = std::mem::take(&mut self.window);
+            self.window = self.view.after(from).slice(0..PIECE).read_reusing(earlier)?;
             self.window_start = from;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::{CLOSE_LOOK, Finder};
+
+    const SIGNATURES: [&[u8]; 3] = [b"CISA", b"CCOB", b"__LONG_SIGNATURE_OF_CI__"];
+
+    proptest! {
+        #![proptest_config(ProptestConfig { failure_persistence: None, ..<_>::default() })]
+
+        #[test]
+        fn false_starts_hide_no_signature(
+            pieces in prop::collection::vec(
+                (select(&SIGNATURES[..]), 1..30usize, CLOSE_LOOK - 30..CLOSE_LOOK + 4),
+                0..6,
+            ),
+        ) {
+            let mut bytes = Vec::new();
+            for (signature, length, gap) in pieces {
+                let length = if length > 20 { signature.len() } else { length % signature.len() };
+                bytes.extend(&signature[..length]);
+                bytes.extend(vec![0; gap]);
+            }
+            let expected = (0..bytes.len()).find_map(|at| {
+                Some((at, SIGNATURES.iter().position(|it| bytes[at..].starts_with(it))?))
+            });
+            prop_assert_eq!(Finder::new(&SIGNATURES).find(&bytes), expected);
         }
     }
 }

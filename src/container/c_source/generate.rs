@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::GeneratedFile;
+use super::{GeneratedFile, plain};
 use crate::{Error, Result, printable};
 
 /// The keywords of C and C++, and the names that their compilers or a program already use.
@@ -237,20 +237,24 @@ impl NewSource {
 
 /// Writes `bytes` as hex words of `WIDTH` bytes.
 fn write_lines<const WIDTH: usize>(bytes: &[u8], per_line: usize, text: &mut Vec<u8>) {
-    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-    let lines = bytes.chunks(WIDTH * per_line);
-    text.reserve((lines.len() + 1) * (per_line * (2 * WIDTH + 4) + 4));
-    for line in lines {
-        text.extend_from_slice(b"   ");
-        for word in line.chunks(WIDTH) {
-            text.extend_from_slice(b" 0x");
-            for index in (0..WIDTH).rev() {
-                let byte = word.get(index).copied().unwrap_or(0);
-                text.extend_from_slice(&[digit(byte >> 4), digit(byte & 15)]);
-            }
-            text.push(b',');
+    const INDENT: &str = "   ";
+    let cell = format!(" 0x{},", "00".repeat(WIDTH));
+    // Only the digits differ from line to line, so they are filled into one line again and again.
+    let mut line = format!("{INDENT}{}", cell.repeat(per_line)).into_bytes();
+    text.reserve((bytes.len() / (WIDTH * per_line) + 2) * (line.len() + 1));
+    let mut write_line = |words: &[[u8; WIDTH]]| {
+        for (cell, word) in line[INDENT.len()..].chunks_exact_mut(2 * WIDTH + 4).zip(words) {
+            plain::spell(word, b"0123456789abcdef", &mut cell[1..]);
         }
+        text.extend_from_slice(&line[..INDENT.len() + words.len() * cell.len()]);
         text.push(b'\n');
+    };
+    let (whole_lines, rest) = bytes.split_at(bytes.len() - bytes.len() % (WIDTH * per_line));
+    whole_lines.as_chunks().0.chunks(per_line).for_each(&mut write_line);
+    if !rest.is_empty() {
+        let mut padded = rest.to_vec();
+        padded.resize(rest.len().next_multiple_of(WIDTH), 0);
+        write_line(padded.as_chunks().0);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A file that a build writes again and again.
 
 use super::lexer::{Kind, Lexer};
+use super::plain;
 
 /// The words that a generated file has besides its own names.
 const KEYWORDS: [&[u8]; 5] = [b"extern", b"const", b"unsigned", b"int", b"char"];
@@ -45,7 +46,13 @@ impl GeneratedFile {
         };
         let macro_prefix = format!("{}_", self.prefix);
         let mut has_own_name = false;
-        let has_nothing_else = Lexer::new(old, 0).code().all(|token| match token.kind {
+        let mut lexer = Lexer::new(old, 0);
+        let mut tokens = std::iter::from_fn(|| {
+            // Numbers and commas say nothing of who wrote the file.
+            lexer.skip_to(plain::skip_run(old, lexer.offset()));
+            lexer.next()
+        });
+        let has_nothing_else = tokens.all(|token| match token.kind {
             Kind::Word if is_own(token.text) => {
                 has_own_name = true;
                 true

@@ -8,6 +8,7 @@ use super::constant::{Constant, Constants, is_size, stem};
 use super::declaration::ForwardDeclaration;
 use super::expression::Expression;
 use super::scan::Scanner;
+use super::size_facts::SizeFacts;
 use super::{Array, Header, Source};
 use crate::finding::{Findings, Rule};
 use crate::{Blob, Finding, Name, limits};
@@ -73,23 +74,24 @@ pub(super) struct Extent {
 impl Lengths {
     pub fn new<'a>(source: &Source, headers: impl Iterator<Item = &'a Header>) -> Self {
         let mut lengths = Self::default();
-        lengths.add_declarations(source, None);
+        lengths.add_declarations(&source.arrays, &source.size_facts().declarations, None);
         for (position, Header { name, text }) in headers.enumerate() {
             let header = Scanner::new(text, &[]).run();
-            lengths.add_declarations(&header, Some(position));
-            let mut constants = header.constants;
+            let facts = SizeFacts::read(&header);
+            lengths.add_declarations(&header.arrays, &facts.declarations, Some(position));
+            let mut constants = facts.constants;
             constants.all.iter_mut().for_each(|constant| constant.header = Some(position));
             let (name, text, sizes_by_stem) =
                 (name.clone(), text.clone(), sizes_by_stem(&constants));
             lengths.headers.push(IndexedHeader { name, text, constants, sizes_by_stem });
         }
 
-        for argument in &source.size_arguments {
+        for argument in &source.size_facts().arguments {
             lengths.arguments.entry(argument.array.clone()).or_default().push(argument.clone());
         }
 
         let stems: HashSet<_> = source.arrays.iter().map(|array| stem(&array.name)).collect();
-        lengths.sizes_by_stem = sizes_by_stem(&source.constants);
+        lengths.sizes_by_stem = sizes_by_stem(&source.size_facts().constants);
         let unowned = lengths.sizes_by_stem.extract_if(|stem, _| !stems.contains(stem));
         lengths.other_sizes = unowned.flat_map(|(_, indices)| indices).collect();
         lengths.other_sizes.sort_unstable();
@@ -109,9 +111,14 @@ impl Lengths {
         lengths
     }
 
-    fn add_declarations(&mut self, file: &Source, header: Option<usize>) {
-        let defined = file.arrays.iter().filter_map(|it| Some((&it.name, it.length.as_ref()?)));
-        let declared = file.declarations.iter().map(|it| (&it.name, &it.length));
+    fn add_declarations(
+        &mut self,
+        arrays: &[Array],
+        declarations: &[ForwardDeclaration],
+        header: Option<usize>,
+    ) {
+        let defined = arrays.iter().filter_map(|it| Some((&it.name, it.length.as_ref()?)));
+        let declared = declarations.iter().map(|it| (&it.name, &it.length));
         for (array, length) in defined.chain(declared) {
             for name in length.names() {
                 let users = self.users.entry(name.clone()).or_default();
@@ -120,7 +127,7 @@ impl Lengths {
                 }
             }
         }
-        for declaration in &file.declarations {
+        for declaration in declarations {
             let namesakes = self.declarations.entry(declaration.name.clone()).or_default();
             namesakes.push(ForwardDeclaration { header, ..declaration.clone() });
         }
@@ -208,10 +215,10 @@ impl Lengths {
 
     fn candidates<'a>(&self, source: &'a Source, index: usize) -> Sizes<'a> {
         let array = &source.arrays[index];
-        let stem = stem(&array.name);
+        let (own_constants, stem) = (&source.size_facts().constants, stem(&array.name));
         let files = || {
             let headers = self.headers.iter().map(|it| (&it.constants, &it.sizes_by_stem));
-            [(&source.constants, &self.sizes_by_stem)].into_iter().chain(headers)
+            [(own_constants, &self.sizes_by_stem)].into_iter().chain(headers)
         };
         let visible = files()
             .filter_map(|(constants, sizes)| Some(constants.visible(sizes.get(&stem)?, array)));
@@ -227,7 +234,7 @@ impl Lengths {
             let start = |array: &Array| array.span.start;
             let after = source.arrays[..index].last().map_or(0, start);
             let before = source.arrays.get(index + 1).map_or(usize::MAX, start);
-            nearby = source.constants.visible(&self.other_sizes, array);
+            nearby = own_constants.visible(&self.other_sizes, array);
             nearby.retain(|constant| (after..before).contains(&constant.span.start));
         }
         let in_length =
@@ -248,7 +255,8 @@ impl Lengths {
             let first = found.next()?;
             Some(Constant { has_rival: first.has_rival || found.next().is_some(), ..first })
         };
-        let find = |name| source.constants.called(name, array).or_else(|| in_headers(name));
+        let own_constants = &source.size_facts().constants;
+        let find = |name| own_constants.called(name, array).or_else(|| in_headers(name));
         length.names().filter_map(find).collect()
     }
 

@@ -60,6 +60,15 @@ impl<'a> Token<'a> {
             .code()
             .map(move |token| Token { start: start + token.start, ..token })
     }
+
+    /// For a `#define`, the macro's name and the tokens after that.
+    pub fn macro_definition(
+        &self,
+    ) -> Option<(Token<'a>, impl Iterator<Item = Token<'a>> + Clone + use<'a>)> {
+        let mut tokens = self.arguments();
+        tokens.next().filter(|word| word.text == b"define")?;
+        Some((tokens.next()?, tokens))
+    }
 }
 
 #[derive(Clone)]
@@ -93,10 +102,10 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves past blanks and line continuations, and past line ends outside a directive.
-    #[inline]
+    #[inline(always)]
     fn skip_space(&mut self) {
         loop {
-            self.at += self.rest().iter().take_while(|&&byte| byte == b' ').count();
+            self.at += leading_blanks(self.rest());
             self.at += match self.rest() {
                 [b'\r' | b'\n', ..] if self.in_directive => return,
                 [b' ' | b'\t'..=b'\r', ..] => 1,
@@ -123,30 +132,47 @@ impl<'a> Lexer<'a> {
 impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
+    // A token that is returned through memory costs as much again as finding it.
+    #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
         self.skip_space();
         let rest = self.rest();
         let (kind, length) = match rest {
             [] | [b'\r' | b'\n', ..] => return None,
-            [b'/', b'/', ..] => (Kind::Comment, line_length(rest, None)),
+            [b'/', b'/', ..] => (Kind::Comment, line_comment_length(rest)),
             [b'/', b'*', body @ ..] => {
                 let end = memchr::memchr_iter(b'/', body).find(|&at| body[..at].ends_with(b"*"));
                 (Kind::Comment, end.map_or(rest.len(), |end| end + 3))
             }
             [b'#', ..] if !self.in_directive => (Kind::Directive, self.directive_length()),
-            [b'"', ..] => (Kind::String, line_length(rest, Some(b'"'))),
-            [b'\'', ..] => (Kind::Character, line_length(rest, Some(b'\''))),
+            [b'"', ..] => (Kind::String, quoted_length(rest)),
+            [b'\'', ..] => (Kind::Character, quoted_length(rest)),
             [b'0'..=b'9', ..] => (Kind::Number, word_length(rest, true)),
-            [first, ..] if is_word(*first) => match raw_string_length(rest) {
+            [b'R', b'"', ..] | [b'u', b'8', b'R', b'"', ..] => match raw_string_length(rest) {
                 Some(length) => (Kind::String, length),
                 None => (Kind::Word, word_length(rest, false)),
             },
+            [first, ..] if is_word(*first) => (Kind::Word, word_length(rest, false)),
             [mark, ..] => (Kind::Mark(*mark), 1),
         };
         let token = Token { kind, start: self.at, text: &rest[..length] };
         self.at += length;
         Some(token)
     }
+}
+
+/// Half of a typical source is indentation and alignment, so this counts eight blanks at a time.
+#[inline(always)]
+fn leading_blanks(text: &[u8]) -> usize {
+    let mut count = 0;
+    while let Some(&eight) = text[count..].first_chunk() {
+        let differences = u64::from_le_bytes(eight) ^ u64::from_le_bytes([b' '; 8]);
+        if differences != 0 {
+            return count + differences.trailing_zeros() as usize / 8;
+        }
+        count += 8;
+    }
+    count + text[count..].iter().take_while(|&&byte| byte == b' ').count()
 }
 
 fn is_word(byte: u8) -> bool {
@@ -162,6 +188,7 @@ fn is_word(byte: u8) -> bool {
     IS_WORD[usize::from(byte)]
 }
 
+/// The length of the backslash and line end that `text` starts with, if it does.
 fn continuation(text: &[u8]) -> Option<usize> {
     match text {
         [b'\\', b'\r', b'\n', ..] => Some(3),
@@ -170,11 +197,13 @@ fn continuation(text: &[u8]) -> Option<usize> {
     }
 }
 
-fn word_length(text: &[u8], number: bool) -> usize {
+/// The length of a word or a number. A number goes on past a point or a digit separator.
+#[inline(always)]
+fn word_length(text: &[u8], is_number: bool) -> usize {
     let mut at = 0;
     loop {
         at += text[at..].iter().take_while(|&&byte| is_word(byte)).count();
-        let separator = (number && matches!(text.get(at), Some(b'\'' | b'.'))).then_some(1);
+        let separator = (is_number && matches!(text.get(at), Some(b'\'' | b'.'))).then_some(1);
         match separator.or_else(|| continuation(&text[at..])) {
             Some(joint) if text.get(at + joint).is_some_and(|&byte| is_word(byte)) => at += joint,
             _ => return at,
@@ -182,14 +211,27 @@ fn word_length(text: &[u8], number: bool) -> usize {
     }
 }
 
-/// The length up to and with the closing `quote`, or else up to the end of the line.
-fn line_length(text: &[u8], quote: Option<u8>) -> usize {
-    let mut at = 1;
+/// The length up to the end of the line, or of the lines that continue it.
+fn line_comment_length(text: &[u8]) -> usize {
+    let mut at = 0;
+    while let Some(distance) = memchr::memchr3(b'\r', b'\n', b'\\', &text[at..]) {
+        at += distance;
+        if text[at] != b'\\' {
+            return at;
+        }
+        at += continuation(&text[at..]).unwrap_or(1);
+    }
+    text.len()
+}
+
+/// The length of a string or a character with its quotes, or else up to the end of the line.
+fn quoted_length(text: &[u8]) -> usize {
+    let (quote, mut at) = (text[0], 1);
     while let Some(&byte) = text.get(at) {
         at += match byte {
             b'\r' | b'\n' => return at,
-            b'\\' => continuation(&text[at..]).unwrap_or(1 + usize::from(quote.is_some())),
-            _ if Some(byte) == quote => return at + 1,
+            b'\\' => continuation(&text[at..]).unwrap_or(2),
+            _ if byte == quote => return at + 1,
             _ => 1,
         };
     }

@@ -40,6 +40,21 @@ impl Notation {
         Self { base, ..self }
     }
 
+    /// Whether it spells every value of `width` bytes as `0x` and two digits for each byte.
+    pub fn is_full_hex(&self, width: usize) -> bool {
+        self.base == Base::Hex
+            && usize::from(self.digits) == 2 * width
+            && !self.capital_prefix
+            && self.suffix[0] == 0
+    }
+
+    pub fn alphabet(&self) -> &'static [u8; 16] {
+        match self.capitals {
+            Some(true) => b"0123456789ABCDEF",
+            _ => b"0123456789abcdef",
+        }
+    }
+
     pub fn spell(&self, value: u64) -> String {
         let mut text = Vec::new();
         self.write(value, &mut text);
@@ -61,16 +76,13 @@ impl Notation {
     }
 
     fn write_digits<const RADIX: u64>(&self, prefix: &[u8], mut value: u64, out: &mut Vec<u8>) {
-        let alphabet = match self.capitals {
-            Some(true) => b"0123456789ABCDEF",
-            _ => b"0123456789abcdef",
-        };
+        let alphabet = self.alphabet();
         // A leading zero would make a decimal number octal.
         let least = if RADIX == 10 { 1 } else { self.digits };
         out.extend_from_slice(prefix);
         let needed = value.checked_ilog(RADIX).map_or(1, |log| log as usize + 1);
         let start = out.len();
-        out.extend(std::iter::repeat_n(b'0', needed.max(least.into())));
+        out.resize(start + needed.max(least.into()), b'0');
         for digit in out[start..].iter_mut().rev() {
             *digit = alphabet[(value % RADIX) as usize];
             value /= RADIX;
@@ -84,46 +96,6 @@ fn write_character(value: u64, out: &mut Vec<u8>) {
         Ok(byte) => out.extend(format!("'\\x{byte:02x}'").bytes()),
         Err(_) => out.extend(format!("{value:#x}").bytes()),
     }
-}
-
-/// The value of each hex digit, and 16 for any other byte.
-const DIGIT_VALUES: [u8; 256] = {
-    let mut values = [16; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
-        }
-        byte += 1;
-    }
-    values
-};
-
-/// The value and the length of the hex or decimal digits that `text` starts with.
-#[inline(always)]
-pub(super) fn read_plain(text: &[u8]) -> Option<(u64, usize)> {
-    match text {
-        [b'0', b'x' | b'X', digits @ ..] => {
-            leading_digits::<16>(digits, 16).map(|(value, length)| (value, length + 2))
-        }
-        [b'0', ..] => Some((0, 1)),
-        _ => leading_digits::<10>(text, 19),
-    }
-}
-
-/// Reads up to `most` digits, which must be too few to overflow.
-#[inline(always)]
-fn leading_digits<const RADIX: u8>(text: &[u8], most: usize) -> Option<(u64, usize)> {
-    let (mut value, mut length) = (0, 0);
-    for &byte in text.iter().take(most) {
-        let digit = DIGIT_VALUES[usize::from(byte)];
-        if digit >= RADIX {
-            break;
-        }
-        value = value * u64::from(RADIX) + u64::from(digit);
-        length += 1;
-    }
-    (length > 0).then_some((value, length))
 }
 
 /// The value and the notation of a literal.

@@ -13,10 +13,14 @@ mod generated;
 mod lengths;
 mod lexer;
 mod literal;
+mod plain;
 mod resize;
 mod rewrite;
 mod scan;
 mod signature;
+mod size_facts;
+mod splice;
+mod statement;
 mod style;
 #[cfg(test)]
 mod tests;
@@ -25,6 +29,7 @@ mod values;
 use std::collections::HashMap;
 use std::hash::Hasher;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 #[cfg(feature = "pack")]
 pub(crate) use generate::check_identifier;
@@ -33,12 +38,12 @@ pub use generated::GeneratedFile;
 pub(crate) use lengths::Lengths;
 
 use self::branch::Branch;
-use self::call::SizeArgument;
-use self::constant::Constants;
-use self::declaration::{Element, ForwardDeclaration};
+use self::declaration::Element;
 use self::expression::Expression;
 use self::lexer::{Kind, Lexer};
 use self::scan::Scanner;
+use self::size_facts::SizeFacts;
+use self::values::Shape;
 use crate::text::{is_utf16, utf16_units};
 use crate::{Blob, Error, Name, limits};
 
@@ -52,9 +57,7 @@ pub(crate) struct Source {
     text: Blob,
     /// How many bytes of the file each byte of `text` stands for.
     unit_size: usize,
-    constants: Constants,
-    declarations: Vec<ForwardDeclaration>,
-    size_arguments: Vec<SizeArgument>,
+    size_facts: OnceLock<SizeFacts>,
 }
 
 /// An initialised array.
@@ -77,6 +80,8 @@ pub(crate) struct Array {
     pub is_placeholder: bool,
     /// Whether it stands inside the braces of another array.
     is_nested: bool,
+    /// `None` if it is not a list in braces.
+    shape: Option<Shape>,
     element: Element,
     length: Option<Expression>,
     branch: Branch,
@@ -156,6 +161,10 @@ impl Source {
         }
     }
 
+    fn size_facts(&self) -> &SizeFacts {
+        self.size_facts.get_or_init(|| SizeFacts::read(self))
+    }
+
     fn mark_placeholders(&mut self) {
         let mut real = HashMap::<_, Vec<_>>::new();
         let (blank, others): (Vec<_>, Vec<_>) =
@@ -172,17 +181,22 @@ impl Source {
 
     /// Adds the zeros that a compiler puts after the last value of an array with a length.
     fn add_implied_zeros(&mut self) {
-        let mut budget = limits::C_IMPLIED_ZEROS;
-        // Objects go first, so that a large buffer cannot use up their zeros.
-        let (objects, tables): (Vec<_>, Vec<_>) =
-            self.arrays.iter_mut().partition(|array| array.resembles.is_some());
-        for array in objects.into_iter().chain(tables).filter(|array| array.fault.is_none()) {
+        let declared_length = |array: &Array| {
             let value_of = |name: &Name| {
-                self.constants.called(name, array).filter(|it| !it.has_rival).map(|it| it.value)
+                let constant = self.size_facts().constants.called(name, array)?;
+                (!constant.has_rival).then_some(constant.value)
             };
-            if let Some(length) = array.length.as_ref().and_then(|it| it.evaluate(&value_of)) {
-                array.fill_to(length, &mut budget);
-            }
+            array.length.as_ref().filter(|_| array.fault.is_none())?.evaluate(&value_of)
+        };
+        let lengths = Vec::from_iter(self.arrays.iter().map(declared_length));
+        let sized = self.arrays.iter_mut().zip(lengths);
+        // Objects go first, so that a large buffer cannot use up their zeros.
+        let (objects, tables): (Vec<_>, Vec<_>) = sized
+            .filter_map(|(array, length)| Some((array, length?)))
+            .partition(|(array, _)| array.resembles.is_some());
+        let mut budget = limits::C_IMPLIED_ZEROS;
+        for (array, length) in objects.into_iter().chain(tables) {
+            array.fill_to(length, &mut budget);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Makes the lengths and size constants of an array follow a new object.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use memchr::memmem;
 
@@ -11,13 +10,11 @@ use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
 use super::lengths::{Extent, Lengths, Sizes, evaluate};
 use super::lexer::Lexer;
-use super::rewrite::{List, Output};
+use super::rewrite::List;
+use super::splice::{Output, Splice};
 use super::{HeaderEdit, Source, SourceEdit};
 use crate::text::{line_number, listed};
 use crate::{Error, Result};
-
-/// A range of a file, and the text that takes its place.
-pub(super) type Splice = (Range<usize>, String);
 
 #[derive(Default)]
 struct FileChanges {

@@ -1,14 +1,13 @@
 //! Stores other bytes in an array. Values change where they stand, and the list grows or shrinks
 //! at its end, so the layout and the comments stay.
 
-use std::ops::Range;
-
 use super::Array;
 use super::lengths::Extent;
 use super::lexer::{Kind, Lexer};
-use super::resize::Splice;
-use super::style::Style;
-use super::values::{Position, Values};
+use super::plain::{self, Progress};
+use super::splice::{Output, Splice};
+use super::style::{Style, has_line_end};
+use super::values::{Position, Shape, Values};
 use crate::limits;
 use crate::text::counted;
 use crate::wire::little_endian;
@@ -18,10 +17,7 @@ pub(super) struct List<'a> {
     text: &'a [u8],
     array: &'a Array,
     style: Style<'a>,
-    /// The number of values that are written out.
-    count: usize,
-    has_comments: bool,
-    has_trailing_comma: bool,
+    shape: Shape,
 }
 
 /// The new bytes of an array, in two parts so that the object need not be copied.
@@ -32,20 +28,22 @@ pub(super) struct Contents<'a> {
     tail: Vec<u8>,
 }
 
+impl Contents<'_> {
+    /// The value at `index`, where each has `width` bytes.
+    fn value(&self, index: usize, width: usize) -> u64 {
+        let rest = match (index * width).checked_sub(self.words.len()) {
+            Some(offset) => &self.tail[offset..],
+            None => &self.words[index * width..],
+        };
+        little_endian(&rest[..width])
+    }
+}
+
 impl<'a> List<'a> {
     pub fn read(text: &'a [u8], array: &'a Array) -> Self {
-        let mut values = Values::new(text, array.span.start);
-        let sample: Vec<_> = values.by_ref().take(limits::C_STYLE_VALUES).collect();
-        let mut style = Style::of(text, &sample, array.element);
-        let mut count = sample.len();
-        let mut end = sample.last().map_or(array.span.start, |last| last.span.end);
-        let mut has_trailing_comma = sample.last().is_some_and(|last| last.comma.is_some());
-        while let Some(value) = values.next_position(array.element) {
-            has_trailing_comma = value.comma.is_some();
-            style.pass(&text[end..value.span.start]);
-            (count, end) = (count + 1, value.span.end);
-        }
-        Self { text, array, style, count, has_comments: values.has_comments, has_trailing_comma }
+        let sample = Values::new(text, array.span.start).take(limits::C_STYLE_VALUES);
+        let style = Style::of(text, &Vec::from_iter(sample), array.element);
+        Self { text, array, style, shape: array.shape.unwrap_or_default() }
     }
 
     /// The bytes to write out for `object`, and the sizes that result.
@@ -55,12 +53,12 @@ impl<'a> List<'a> {
         object: &'o [u8],
         notes: &mut Vec<String>,
     ) -> (Contents<'o>, Extent) {
-        if self.has_comments {
+        if self.shape.has_comments {
             notes.push("kept the comments in the array; they may describe the old values".into());
         }
         let (old_bytes, width) = (&self.array.bytes, self.array.element.width);
         let padded = old.object.next_multiple_of(width);
-        let used = (self.count * width).max(padded).min(old_bytes.len());
+        let used = (self.shape.count * width).max(padded).min(old_bytes.len());
         let (words, rest) = object.split_at(object.len() - object.len() % width);
         let mut tail = rest.to_vec();
         if object.len() == old.object {
@@ -80,30 +78,68 @@ impl<'a> List<'a> {
 
     /// The whole source, with `contents` in the list and `splices` made elsewhere.
     pub fn rewrite(&self, contents: &Contents, splices: Vec<Splice>) -> Vec<u8> {
-        let Self { text, array, style, count, .. } = self;
+        let Self { text, array, style, shape: Shape { count, .. } } = self;
         let width = array.element.width;
         let new_count = (contents.words.len() + contents.tail.len()) / width;
-        let mut words =
-            contents.words.chunks(width).chain(contents.tail.chunks(width)).map(little_endian);
         let growth =
             new_count.saturating_sub(*count) * (array.span.len() / count.max(&1) + 1).min(32);
         let mut output = Output::new(text, splices, growth);
         let mut values = Values::new(text, array.span.start);
-        let mut values = std::iter::from_fn(|| values.next_position(array.element));
         let kept = new_count.min(*count);
+        // The last value that is kept takes the general path, which knows where it stands.
+        let plain_words =
+            &contents.words[..contents.words.len().min(kept.saturating_sub(1) * width)];
+        let mut progress = Progress { offset: array.span.start, values: 0, on_last_line: 0 };
         let mut last = None;
-        for (value, bits) in values.by_ref().take(kept).zip(words.by_ref()) {
+        while progress.values < kept
+            && let Some(value) = values.next_position(array.element)
+        {
+            let bits = contents.value(progress.values, width);
             if value.bits != Some(bits) {
                 self.change(&value, bits, &mut output);
             }
+            let starts_line = has_line_end(&text[progress.offset..value.span.start]);
+            progress = Progress {
+                offset: value.span.end,
+                values: progress.values + 1,
+                on_last_line: if starts_line { 1 } else { progress.on_last_line + 1 },
+            };
+            if value.comma == Some(value.span.end)
+                && let Some(new @ [_, ..]) = plain_words.get(progress.values * width..)
+            {
+                progress.offset += 1;
+                progress = self.rewrite_plain_run(progress, new, &mut output);
+                values.skip_to(progress.offset);
+            }
             last = Some(value);
         }
+        let words = (kept..new_count).map(|index| contents.value(index, width));
         match last {
-            Some(last) if kept < *count => truncate(self, &last, values, &mut output),
-            Some(Position { span, .. }) => style.append(words, output.replace(span.end..span.end)),
+            Some(last) if kept < *count => {
+                let removed = std::iter::from_fn(|| values.next_position(array.element));
+                truncate(self, &last, removed, &mut output);
+            }
+            Some(Position { span, .. }) => {
+                style.append(words, progress.on_last_line, output.replace(span.end..span.end));
+            }
             None => style.start(words, output.replace(array.span.start..array.span.start)),
         }
         output.finish()
+    }
+
+    /// The fast path: rewrites the plain values at `progress`, for as long as `new` has words.
+    fn rewrite_plain_run(&self, progress: Progress, new: &[u8], output: &mut Output) -> Progress {
+        let Some(alphabet) = self.style.full_hex_alphabet() else { return progress };
+        let rewrite_run = match self.array.element.width {
+            1 => plain::rewrite_run::<1>,
+            2 => plain::rewrite_run::<2>,
+            4 => plain::rewrite_run::<4>,
+            _ => plain::rewrite_run::<8>,
+        };
+        let out = output.replace(progress.offset..progress.offset);
+        let progress = rewrite_run(self.text, progress, new, alphabet, out);
+        output.replace_up_to(progress.offset);
+        progress
     }
 
     fn change(&self, value: &Position, bits: u64, output: &mut Output) {
@@ -121,49 +157,6 @@ impl<'a> List<'a> {
     }
 }
 
-/// A copy of a text with some ranges replaced, written from start to end.
-pub(super) struct Output<'a> {
-    text: &'a [u8],
-    /// How much of `text` is copied or replaced.
-    done: usize,
-    /// The splices still to make, last first.
-    splices: Vec<Splice>,
-    out: Vec<u8>,
-}
-
-impl<'a> Output<'a> {
-    pub fn new(text: &'a [u8], mut splices: Vec<Splice>, growth: usize) -> Self {
-        splices.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-        let capacity =
-            text.len() + growth + splices.iter().map(|(_, new)| new.len()).sum::<usize>();
-        Self { text, done: 0, splices, out: Vec::with_capacity(capacity) }
-    }
-
-    /// Leaves `span` out, and lends the output to write what takes its place.
-    #[inline]
-    fn replace(&mut self, span: Range<usize>) -> &mut Vec<u8> {
-        while let Some((earlier, new)) = self.splices.pop_if(|(it, _)| it.start < span.start) {
-            // A splice that overlaps one before it is dropped.
-            if earlier.start >= self.done {
-                self.skip(earlier);
-                self.out.extend(new.bytes());
-            }
-        }
-        self.skip(span);
-        &mut self.out
-    }
-
-    fn skip(&mut self, span: Range<usize>) {
-        self.out.extend_from_slice(&self.text[self.done..span.start]);
-        self.done = span.end;
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        self.replace(self.text.len()..self.text.len());
-        self.out
-    }
-}
-
 /// Removes the values after `kept`, and keeps the comments and directives among them.
 fn truncate(
     list: &List,
@@ -171,7 +164,7 @@ fn truncate(
     removed: impl Iterator<Item = Position>,
     output: &mut Output,
 ) {
-    let List { text, has_trailing_comma, .. } = *list;
+    let List { text, shape: Shape { has_trailing_comma, .. }, .. } = *list;
     let mut end = kept.span.end;
     let mut comma = kept.comma;
     // The comma after `kept` stays if the list ended with one.

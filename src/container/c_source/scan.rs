@@ -1,20 +1,21 @@
-//! One pass over a source, which collects its arrays, declarations and constants.
+//! The first pass over a source, which finds its arrays and the headers that it includes.
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::branch::Branches;
-use super::call::SizeArgument;
-use super::constant::Constants;
-use super::declaration::{self, Declaration, Element, ForwardDeclaration};
+use super::declaration::{self, Declaration, Element};
 use super::expression::Expression;
 use super::lexer::{Kind, Lexer, Lines, Token};
 use super::signature::{self, DATA_VALUES};
+use super::statement::Statement;
 use super::values::{Value, Values};
 use super::{Array, Source};
-use crate::{Blob, Error, Name, limits};
+use crate::{Blob, Error, Name};
 
-const NOT_PLAIN: &str = "these values are not a plain array of numbers; give them one of their own";
+const NOT_AN_ARRAY: &str =
+    "these values are not a plain array of numbers; give them one of their own";
 
 pub(super) struct Scanner<'a> {
     text: &'a Blob,
@@ -22,17 +23,13 @@ pub(super) struct Scanner<'a> {
     lexer: Lexer<'a>,
     lines: Lines<'a>,
     branches: Branches,
-    /// The tokens since the last brace or semicolon.
-    statement: Vec<Token<'a>>,
+    statement: Statement<'a>,
     /// How many braces are open, from that of the outermost array.
     depth: usize,
     /// The text before this offset belongs to an array, and only its directives matter.
-    read_to: usize,
+    values_end: usize,
     arrays: Vec<Array>,
     includes: Vec<Name>,
-    constants: Constants,
-    declarations: Vec<ForwardDeclaration>,
-    size_arguments: Vec<SizeArgument>,
 }
 
 impl<'a> Scanner<'a> {
@@ -43,14 +40,11 @@ impl<'a> Scanner<'a> {
             lexer: Lexer::new(text, 0),
             lines: Lines::new(text),
             branches: Branches::default(),
-            statement: Vec::new(),
+            statement: Statement::default(),
             depth: 0,
-            read_to: 0,
+            values_end: 0,
             arrays: Vec::new(),
             includes: Vec::new(),
-            constants: Constants::default(),
-            declarations: Vec::new(),
-            size_arguments: Vec::new(),
         }
     }
 
@@ -58,85 +52,45 @@ impl<'a> Scanner<'a> {
         while let Some(token) = self.lexer.next() {
             match token.kind {
                 Kind::Comment => {}
-                Kind::Directive => self.directive(&token),
-                _ if token.start < self.read_to => {}
-                Kind::Mark(b'{') => self.open_brace(&token),
+                Kind::Directive => self.directive(token),
+                _ if token.start < self.values_end => {}
+                Kind::Mark(b'{') => self.open_brace(token.end()),
                 Kind::Mark(b'}') => {
                     self.depth = self.depth.saturating_sub(1);
                     self.statement.clear();
                 }
                 Kind::Mark(b';') => {
-                    let (branch, lines) = (&self.branches.current, &mut self.lines);
-                    self.declarations.extend(ForwardDeclaration::read(
-                        &self.statement,
-                        branch,
-                        lines,
-                    ));
                     self.depth = 0;
                     self.statement.clear();
                 }
-                _ => self.extend_statement(token),
+                Kind::Number | Kind::Character | Kind::String => self.literal(token),
+                _ => self.statement.push(token),
             }
         }
-        let Self { text, arrays, mut includes, constants, declarations, size_arguments, .. } = self;
+        let Self { text, arrays, mut includes, .. } = self;
         let mut seen = HashSet::new();
         includes.retain(|name| seen.insert(name.clone()));
-        Source {
-            arrays,
-            includes,
-            text: text.clone(),
-            unit_size: 1,
-            constants,
-            declarations,
-            size_arguments,
-        }
+        Source { arrays, includes, text: text.clone(), unit_size: 1, size_facts: OnceLock::new() }
     }
 
-    fn extend_statement(&mut self, token: Token<'a>) {
-        match token.kind {
-            Kind::Mark(b'=') => self.constant(b'='),
-            Kind::Mark(b',') => {
-                self.constant(b',');
-                let (rest, branch) = (self.lexer.clone().code(), &self.branches.current);
-                let argument = SizeArgument::read(&self.statement, rest, branch, &mut self.lines);
-                self.size_arguments.extend(argument);
-            }
-            Kind::Number | Kind::Character | Kind::String => {
-                self.stray_data(&token, self.lexer.clone().code());
-                self.string_array(&token);
-            }
-            _ => {}
-        }
-        if self.statement.len() == 2 * limits::C_DECLARATION_TOKENS {
-            self.statement.drain(..limits::C_DECLARATION_TOKENS);
-        }
+    fn literal(&mut self, token: Token<'a>) {
+        self.find_stray_data(&token, self.lexer.clone().code());
+        self.find_string_array(&token);
         self.statement.push(token);
     }
 
-    /// Records the word before `mark` if it is defined as a number.
-    fn constant(&mut self, mark: u8) {
-        if let Some(name) = self.statement.last().filter(|name| name.kind == Kind::Word) {
-            let rest = self.lexer.clone().code();
-            self.constants.read(name, mark, rest, &self.branches.current, &mut self.lines);
-        }
-    }
-
-    fn directive(&mut self, directive: &Token<'a>) {
-        self.branches.follow(directive);
+    fn directive(&mut self, directive: Token<'a>) {
+        self.branches.follow(&directive);
         let mut tokens = directive.arguments();
         let Some((word, name)) = tokens.next().zip(tokens.next()) else { return };
         match (word.text, name.text) {
             (b"include", [b'"', file @ .., b'"']) => self.includes.push(file.into()),
             (b"define", _) => {
-                self.constants.define(
-                    &name,
-                    tokens.clone(),
-                    &self.branches.current,
-                    &mut self.lines,
-                );
-                let outer = std::mem::replace(&mut self.statement, vec![name]);
+                // Data in a macro is reported under the macro's name.
+                let outer = std::mem::take(&mut self.statement);
+                self.statement.push(name);
                 while let Some(token) = tokens.next() {
-                    self.stray_data(&token, tokens.clone());
+                    self.find_stray_data(&token, tokens.clone());
                 }
                 self.statement = outer;
             }
@@ -144,9 +98,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn open_brace(&mut self, brace: &Token) {
-        self.constant(b'{');
-        let (mut start, mut opened) = (brace.end(), 1);
+    /// Follows the brace that ends at `start`.
+    fn open_brace(&mut self, mut start: usize) {
+        let mut opened = 1;
         // `std::array` may double its braces.
         if self.statement.iter().any(|token| token.is(b'>'))
             && let Some(inner) = self.lexer.clone().code().next().filter(|next| next.is(b'{'))
@@ -203,9 +157,9 @@ impl<'a> Scanner<'a> {
         let bytes = values.evaluate(element);
         // An object may hide in any other unreadable list, so the scan goes on inside it.
         if is_candidate || values.fault.is_none() {
-            self.read_to = values.skip_to_end();
-            if !values.has_directives {
-                self.lexer.skip_to(self.read_to);
+            self.values_end = values.skip_to_end();
+            if !values.shape.has_directives {
+                self.lexer.skip_to(self.values_end);
             }
         }
         let line = self.lines.of(declaration.name.start);
@@ -214,13 +168,14 @@ impl<'a> Scanner<'a> {
         Some(Array {
             name: declaration.name.name(),
             line,
-            span: start..self.read_to.max(start),
+            span: start..self.values_end.max(start),
             bytes: bytes.into(),
             fault,
             resembles: shown.map(|it| it.signature),
             may_be_data: is_candidate && shown.is_none(),
             is_placeholder: false,
             is_nested: self.depth > 0,
+            shape: Some(values.shape),
             element,
             length: Expression::read(declaration.length),
             branch: self.branches.current.clone(),
@@ -235,7 +190,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Lists an array that is initialised with a string.
-    fn string_array(&mut self, token: &Token) {
+    fn find_string_array(&mut self, token: &Token) {
         if token.kind == Kind::String
             && self.depth == 0
             && let [.., bracket, equals] = &self.statement[..]
@@ -249,8 +204,8 @@ impl<'a> Scanner<'a> {
 
     /// Reports a signature that starts data outside any array that is read: in a macro, a
     /// structure, a string, or a bare list for `#include`.
-    fn stray_data(&mut self, first: &Token<'a>, rest: impl Iterator<Item = Token<'a>>) {
-        if first.start >= self.read_to
+    fn find_stray_data(&mut self, first: &Token<'a>, rest: impl Iterator<Item = Token<'a>>) {
+        if first.start >= self.values_end
             && let Some(signature) = signature::of_literals(self.signatures, first, rest)
         {
             self.add_unreadable(first.span(), Some(signature));
@@ -268,11 +223,12 @@ impl<'a> Scanner<'a> {
             bytes: resembles
                 .map(|index| self.signatures[index].to_vec().into())
                 .unwrap_or_default(),
-            fault: Some(Error::unsupported(NOT_PLAIN).on_line(line)),
+            fault: Some(Error::unsupported(NOT_AN_ARRAY).on_line(line)),
             resembles,
             may_be_data: false,
             is_placeholder: false,
             is_nested: self.depth > 0,
+            shape: None,
             element: Element::BYTE,
             length: None,
             branch: self.branches.current.clone(),

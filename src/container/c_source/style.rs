@@ -20,7 +20,6 @@ pub(super) struct Style<'a> {
     /// Between two lines, with the comma.
     line_break: Vec<u8>,
     per_line: usize,
-    on_last_line: usize,
 }
 
 impl<'a> Style<'a> {
@@ -41,8 +40,7 @@ impl<'a> Style<'a> {
 
         let gaps =
             values.windows(2).map(|pair| (&text[pair[0].span.end..pair[1].span.start], &pair[1]));
-        let breaks = |gap: &[u8]| gap.iter().any(is_line_end);
-        let inline = gaps.clone().filter(|(gap, _)| !breaks(gap) && is_plain(gap));
+        let inline = gaps.clone().filter(|(gap, _)| !has_line_end(gap) && is_plain(gap));
         let separator =
             inline.clone().map(|(gap, _)| gap).min_by_key(|gap| gap.len()).unwrap_or(b", ");
         let mut cells = inline.clone().map(|(gap, value)| gap.len() + value.span.len());
@@ -52,13 +50,13 @@ impl<'a> Style<'a> {
 
         let (mut longest, mut on_last_line) = (0, 1);
         for (gap, _) in gaps.clone() {
-            if breaks(gap) {
+            if has_line_end(gap) {
                 longest = longest.max(std::mem::take(&mut on_last_line));
             }
             on_last_line += 1;
         }
         let per_line = if longest == 0 { usize::MAX } else { longest.max(on_last_line) };
-        let line_breaks = gaps.map(|(gap, _)| gap).filter(|gap| breaks(gap));
+        let line_breaks = gaps.map(|(gap, _)| gap).filter(|gap| has_line_end(gap));
         let line_break =
             match line_breaks.clone().filter(|gap| is_plain(gap)).min_by_key(|gap| gap.len()) {
                 Some(gap) => gap.to_vec(),
@@ -75,13 +73,13 @@ impl<'a> Style<'a> {
             column,
             line_break,
             per_line,
-            on_last_line,
         }
     }
 
-    /// Moves past a later value than those that the style was learnt from, which follows `gap`.
-    pub fn pass(&mut self, gap: &[u8]) {
-        self.on_last_line = if gap.iter().any(is_line_end) { 1 } else { self.on_last_line + 1 };
+    /// The digits, if every value is written as bare hex of its type's full width.
+    pub fn full_hex_alphabet(&self) -> Option<&'static [u8; 16]> {
+        let is_bare = self.cast.is_none() && !self.negatives && self.column == 0;
+        (is_bare && self.notation.is_full_hex(self.element.width)).then(|| self.notation.alphabet())
     }
 
     /// Writes a literal, with the array's cast if it needs one and `has_cast` is false.
@@ -122,12 +120,17 @@ impl<'a> Style<'a> {
         if let Some(first) = values.next() {
             self.write(first, false, out);
         }
-        self.append(values, out);
+        self.append(values, 1, out);
     }
 
-    /// Continues the list with `values`.
-    pub fn append(&self, values: impl Iterator<Item = u64>, out: &mut Vec<u8>) {
-        for (index, bits) in (self.on_last_line..).zip(values) {
+    /// Continues a list whose last line has `on_last_line` values.
+    pub fn append(
+        &self,
+        values: impl Iterator<Item = u64>,
+        on_last_line: usize,
+        out: &mut Vec<u8>,
+    ) {
+        for (index, bits) in (on_last_line..).zip(values) {
             let gap = if index % self.per_line == 0 { &self.line_break } else { self.separator };
             out.extend_from_slice(gap);
             self.write(bits, false, out);
@@ -145,6 +148,10 @@ fn usual_notation(values: &[Value]) -> Notation {
     let mut notation = in_base(base).min_by_key(|n| n.digits).copied().unwrap_or_default();
     notation.capitals = in_base(base).find_map(|notation| notation.capitals);
     notation
+}
+
+pub(super) fn has_line_end(gap: &[u8]) -> bool {
+    gap.iter().any(is_line_end)
 }
 
 fn is_line_end(byte: &u8) -> bool {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::declaration::Element;
 use super::lexer::{Kind, Lexer, Token};
 use super::literal::{self, Notation};
+use super::plain;
 use crate::limits;
 use crate::printable;
 
@@ -82,6 +83,16 @@ pub(super) struct Position {
     pub bits: Option<u64>,
 }
 
+/// What reading a list has shown of its text, so that no later step must read it for that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Shape {
+    /// The number of values that are written out.
+    pub count: usize,
+    pub has_trailing_comma: bool,
+    pub has_comments: bool,
+    pub has_directives: bool,
+}
+
 /// Something in the list that keeps it from being read.
 pub(super) struct Fault {
     pub offset: usize,
@@ -104,8 +115,7 @@ pub(super) struct Values<'a> {
     end: Option<usize>,
     /// The first fault so far.
     pub fault: Option<Fault>,
-    pub has_comments: bool,
-    pub has_directives: bool,
+    pub shape: Shape,
     pub has_include: bool,
     pub has_inner_braces: bool,
 }
@@ -119,8 +129,7 @@ impl<'a> Values<'a> {
             conditions: Vec::new(),
             end: None,
             fault: None,
-            has_comments: false,
-            has_directives: false,
+            shape: Shape::default(),
             has_include: false,
             has_inner_braces: false,
         }
@@ -134,13 +143,9 @@ impl<'a> Values<'a> {
     pub fn evaluate(&mut self, element: Element) -> Vec<u8> {
         let mut bytes = Vec::new();
         while self.fault.is_none() {
-            match element.width {
-                1 => self.read_plain_run::<1>(&mut bytes),
-                2 => self.read_plain_run::<2>(&mut bytes),
-                4 => self.read_plain_run::<4>(&mut bytes),
-                _ => self.read_plain_run::<8>(&mut bytes),
-            }
-            let Some(Value { span, number, .. }) = self.next() else { break };
+            self.read_plain_run(element, &mut bytes);
+            let Some(Value { span, number, comma }) = self.next() else { break };
+            self.shape.has_trailing_comma = comma.is_some();
             let shown = printable(&self.text[span.start..span.end.min(span.start + 40)]);
             match number.map(|number| number.stored_as(element)) {
                 _ if self.fault.is_some() => {}
@@ -154,31 +159,39 @@ impl<'a> Values<'a> {
                 None => self.fail(span.start, || format!("`{shown}` is not a number")),
             }
         }
+        self.shape.count = bytes.len() / element.width;
         bytes.shrink_to_fit();
         bytes
     }
 
-    /// The fast path: reads values for as long as they are bare numbers with a comma.
-    fn read_plain_run<const WIDTH: usize>(&mut self, bytes: &mut Vec<u8>) {
-        if self.end.is_some() || !self.is_active() {
-            return;
-        }
-        let mut at = self.lexer.offset();
-        while let Some((value, literal)) = plain_value(self.text, at)
-            && value <= u64::MAX >> (64 - 8 * WIDTH)
-        {
-            bytes.extend_from_slice(&value.to_le_bytes()[..WIDTH]);
-            at = literal.end + 1;
-        }
-        self.lexer.skip_to(at);
+    fn read_plain_run(&mut self, element: Element, bytes: &mut Vec<u8>) {
+        let Some(start) = self.plain_offset() else { return };
+        let read_run = match element.width {
+            1 => plain::read_run::<1>,
+            2 => plain::read_run::<2>,
+            4 => plain::read_run::<4>,
+            _ => plain::read_run::<8>,
+        };
+        let end = read_run(self.text, start, bytes);
+        self.shape.has_trailing_comma |= end > start;
+        self.lexer.skip_to(end);
+    }
+
+    /// Where a plain value may come next, unless the list has ended or is inside an `#if 0`.
+    fn plain_offset(&self) -> Option<usize> {
+        (self.end.is_none() && self.is_active()).then(|| self.lexer.offset())
+    }
+
+    /// Moves past plain values that the caller has read.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.lexer.skip_to(offset);
     }
 
     /// The next value of a list without faults. This is faster than [`next`](Self::next).
     #[inline]
     pub fn next_position(&mut self, element: Element) -> Option<Position> {
-        if self.end.is_none()
-            && self.is_active()
-            && let Some((bits, literal)) = plain_value(self.text, self.lexer.offset())
+        if let Some((bits, literal)) =
+            self.plain_offset().and_then(|at| plain::value(self.text, at))
         {
             self.lexer.skip_to(literal.end + 1);
             let (span, comma) = (literal.clone(), Some(literal.end));
@@ -201,7 +214,7 @@ impl<'a> Values<'a> {
 
     fn follow(&mut self, directive: &Token) {
         let words: Vec<_> = directive.arguments().take(3).map(|token| token.text).collect();
-        self.has_directives = true;
+        self.shape.has_directives = true;
         let active = self.is_active();
         match (&words[..], self.conditions.last_mut()) {
             ([b"if" | b"ifdef" | b"ifndef", ..], _) if !active => {
@@ -242,16 +255,6 @@ impl<'a> Values<'a> {
     }
 }
 
-/// The value and the span of a hex or decimal number at `at`, if a comma directly follows it.
-#[inline(always)]
-fn plain_value(text: &[u8], mut at: usize) -> Option<(u64, Range<usize>)> {
-    while text.get(at)?.is_ascii_whitespace() {
-        at += 1;
-    }
-    let (value, length) = literal::read_plain(&text[at..])?;
-    (text.get(at + length) == Some(&b',')).then_some((value, at..at + length))
-}
-
 impl Iterator for Values<'_> {
     type Item = Value;
 
@@ -277,7 +280,7 @@ impl Iterator for Values<'_> {
                 last_word = Some(token).filter(|token| token.kind == Kind::Word);
             }
             match token.kind {
-                Kind::Comment => self.has_comments = true,
+                Kind::Comment => self.shape.has_comments = true,
                 Kind::Directive => {
                     self.follow(&token);
                     follows_directive = !self.tokens.is_empty();

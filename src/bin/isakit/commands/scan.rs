@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -59,8 +60,9 @@ impl Args {
         let options = self.format.options().all(self.all).text_limit(tree::LARGEST_TEXT);
         // A file that is named is read as --format says, and one in a folder only if it looks so.
         let in_folder = options.clone().only_recognised(true);
+        let named = HashSet::<_>::from_iter(&self.paths);
         let scan = |path: &PathBuf| {
-            self.scan(path, if self.paths.contains(path) { &options } else { &in_folder })
+            self.scan(path, if named.contains(path) { &options } else { &in_folder })
         };
         let results = tree::map("scanning", &files, |path| tree::size_of_file(path), scan);
 

@@ -7,7 +7,7 @@ use crate::pack::{
     CODEC_FIRST_TABLE, CODEC_SLOTS, LinkFile, PatchInfo, Starts, Table, VP_LINK_SLOT, VP_SLOTS,
     words,
 };
-use crate::{Result, limits};
+use crate::{Blob, Result, limits};
 
 /// The size of a native instruction that is not compacted. No useful member is smaller.
 const INSTRUCTION: usize = 16;
@@ -96,13 +96,18 @@ pub(in crate::file) struct Unnamed {
 /// Searches the data of a binary that has no symbols.
 pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Unnamed> {
     let (mut found, mut from) = (Unnamed::default(), 0);
+    let mut buffer = Blob::default();
     for base in (0..data.size()).step_by(PIECE) {
         if from >= base + PIECE {
             continue;
         }
         // Each piece reaches far enough into the next to hold a whole table of starts.
-        let piece = data.after(base).slice(0..PIECE + 4 * (VP_SLOTS + 1)).read()?;
-        let piece = &*piece;
+        buffer = data.after(base).slice(0..PIECE + 4 * (VP_SLOTS + 1)).read_reusing(buffer)?;
+        let piece = &*buffer;
+        // Text has no zeros, and is passed over quickly.
+        if memchr::memchr(0, piece).is_none() {
+            continue;
+        }
         for (index, line) in piece.as_chunks::<ARRAY_ALIGNMENT>().0.iter().enumerate() {
             // Both start with a small number, which rules out most data at once.
             let (&[low, high, 0, 0, ..], at) = (line, index * ARRAY_ALIGNMENT) else { continue };

@@ -1,0 +1,158 @@
+//! The fast path for values as generators write them: a hex or decimal number, and then a comma.
+//!
+//! Almost all the text of a large source is of this kind, and is read and rewritten here without
+//! making tokens. Anything else is left to the lexer, which gives the same result for these
+//! values too.
+
+use std::ops::Range;
+
+/// The value of each hex digit, and 16 for any other byte.
+const DIGIT_VALUES: [u8; 256] = {
+    let mut values = [16; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        if let Some(value) = (byte as u8 as char).to_digit(16) {
+            values[byte] = value as u8;
+        }
+        byte += 1;
+    }
+    values
+};
+
+/// The plain value that follows any blanks at `at`, and its span. The comma is at the span's end.
+#[inline(always)]
+pub(super) fn value(text: &[u8], mut at: usize) -> Option<(u64, Range<usize>)> {
+    // Nearly every value is a whole byte or word in hex, after one blank. These need no loop.
+    if let Some([b' ', b'0', b'x', rest @ ..]) = text.get(at..)?.first_chunk::<12>() {
+        if let [high, low, b',', ..] = *rest
+            && let Some(byte) = hex([high, low])
+        {
+            return Some((byte, at + 1..at + 5));
+        }
+        if let [digits @ .., b','] = *rest
+            && let Some(word) = hex(digits)
+        {
+            return Some((word, at + 1..at + 11));
+        }
+    }
+    while text.get(at)?.is_ascii_whitespace() {
+        at += 1;
+    }
+    let (value, length) = match &text[at..] {
+        [b'0', b'x' | b'X', digits @ ..] => {
+            leading_digits::<16>(digits, 16).map(|(value, length)| (value, length + 2))?
+        }
+        // More digits after a zero would be octal.
+        [b'0', ..] => (0, 1),
+        digits => leading_digits::<10>(digits, 19)?,
+    };
+    (text.get(at + length) == Some(&b',')).then_some((value, at..at + length))
+}
+
+/// Adds the plain values at `at` to `bytes`, for as long as they fit `WIDTH` bytes. Returns the
+/// offset after the last comma.
+pub(super) fn read_run<const WIDTH: usize>(
+    text: &[u8],
+    mut at: usize,
+    bytes: &mut Vec<u8>,
+) -> usize {
+    while let Some((value, literal)) = value(text, at)
+        && value <= u64::MAX >> (64 - 8 * WIDTH)
+    {
+        bytes.extend_from_slice(&value.to_le_bytes()[..WIDTH]);
+        at = literal.end + 1;
+    }
+    at
+}
+
+/// The offset after the plain values at `at`.
+pub(super) fn skip_run(text: &[u8], mut at: usize) -> usize {
+    while let Some((_, literal)) = value(text, at) {
+        at = literal.end + 1;
+    }
+    at
+}
+
+/// How far [`rewrite_run`] has come.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    /// The offset after the last comma.
+    pub offset: usize,
+    pub values: usize,
+    /// How many of the values stand on the last line.
+    pub on_last_line: usize,
+}
+
+/// Copies plain values to `out`, with those changed that differ from the next of `new`. It stops at
+/// a value that is not as long as `WIDTH` bytes in hex.
+pub(super) fn rewrite_run<const WIDTH: usize>(
+    text: &[u8],
+    mut progress: Progress,
+    new: &[u8],
+    alphabet: &[u8; 16],
+    out: &mut Vec<u8>,
+) -> Progress {
+    let length = 2 + 2 * WIDTH;
+    for word in new.as_chunks::<WIDTH>().0 {
+        let next = value(text, progress.offset).filter(|(_, literal)| literal.len() == length);
+        let Some((old, literal)) = next else { break };
+        for &blank in &text[progress.offset..literal.start] {
+            out.push(blank);
+            if matches!(blank, b'\r' | b'\n') {
+                progress.on_last_line = 0;
+            }
+        }
+        let start = out.len();
+        out.extend_from_slice(&text[literal.start..][..length + 1]);
+        if old.to_le_bytes()[..WIDTH] != *word {
+            spell(word, alphabet, &mut out[start..][..length]);
+        }
+        progress.offset = literal.end + 1;
+        progress.values += 1;
+        progress.on_last_line += 1;
+    }
+    progress
+}
+
+/// Fills `literal` with `0x` and the digits of a little-endian `word`.
+#[inline(always)]
+pub(super) fn spell<const WIDTH: usize>(
+    word: &[u8; WIDTH],
+    alphabet: &[u8; 16],
+    literal: &mut [u8],
+) {
+    let pairs = &mut literal.as_chunks_mut().0[..=WIDTH];
+    pairs[0] = *b"0x";
+    for (pair, &byte) in pairs[1..].iter_mut().zip(word.iter().rev()) {
+        *pair = [alphabet[usize::from(byte >> 4)], alphabet[usize::from(byte & 15)]];
+    }
+}
+
+#[inline(always)]
+fn hex<const COUNT: usize>(digits: [u8; COUNT]) -> Option<u64> {
+    let (mut value, mut all_bits) = (0, 0);
+    for digit in digits {
+        let digit = DIGIT_VALUES[usize::from(digit)];
+        value = value << 4 | u64::from(digit);
+        all_bits |= digit;
+    }
+    (all_bits < 16).then_some(value)
+}
+
+/// The value and the number of up to `most` digits, which must be too few to overflow.
+#[inline(always)]
+fn leading_digits<const RADIX: u8>(text: &[u8], most: usize) -> Option<(u64, usize)> {
+    let (mut value, mut length) = (0, 0);
+    for &byte in text.iter().take(most) {
+        let digit = DIGIT_VALUES[usize::from(byte)];
+        if digit >= RADIX {
+            break;
+        }
+        value = value * u64::from(RADIX) + u64::from(digit);
+        length += 1;
+    }
+    (length > 0).then_some((value, length))
+}
+
+#[cfg(test)]
+mod tests;
