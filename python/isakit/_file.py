@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, final
 from . import _native, _run
 from ._errors import Error
 from ._reports import Change, Edit, Finding
-from ._run import encode
+from ._values import encode, pair, unsigned, view_of
 
 if TYPE_CHECKING:
     from ._native import _Change, _Key, _Outcome
-    from ._run import Argument, BytesLike
+    from ._run import Argument
+    from ._values import BytesLike
 
     PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -35,7 +36,7 @@ def open(path: PathLike, *, format: str | None = None) -> File:
 
 def parse(data: BytesLike, *, format: str | None = None) -> File:
     """As `open`, for the content of a file."""
-    return File(_native.File.parse(_run.view_of(data).tobytes(), format), None)
+    return File(_native.File.parse(view_of(data).tobytes(), format), None)
 
 
 @final
@@ -137,6 +138,10 @@ class Entry:
     def __hash__(self) -> int:
         return hash((self._file, self._key))
 
+    def __deepcopy__(self, memo: object) -> Entry:
+        # It only refers to its file. `dataclasses.asdict` copies the entry of a finding.
+        return self
+
     @property
     def format(self) -> str:
         """Its format, such as `visa`, `kernel-pack` or `amdhsa`."""
@@ -193,7 +198,7 @@ class Entry:
         In a binary, the object must fit the size of its symbol. Where there is none, it must fit
         `capacity`, or else the old object's size.
         """
-        content = _run.view_of(data).tobytes()
+        content = view_of(data).tobytes()
         return self._edit(lambda state: state.replace(self._key, content, capacity))
 
     def set_attribute(
@@ -246,14 +251,17 @@ class Entry:
             Error: The launch cannot start, or a surface that the kernel wrote is read-only, is
                 not C-contiguous or shares memory with another. No surface changes on any error.
         """
-        grid = groups if threads is None else threads
-        has_groups = groups is not None
-        if grid is None or (threads is None) != has_groups or (group_size is None) == has_groups:
+        if threads is not None and groups is None and group_size is None:
+            grid, size = pair("threads", threads), None
+        elif threads is None and groups is not None and group_size is not None:
+            grid, size = pair("groups", groups), pair("group_size", group_size)
+        else:
             raise TypeError("give threads, or else groups and group_size")
         if not isinstance(args, Mapping):
             raise TypeError("args is a dict from each input's name or index to its value")
         chosen = None if kernel is None else encode(kernel)
-        request = _run.Request(chosen, grid, group_size, budget, check_unwritten)
+        budget = None if budget is None else unsigned("budget", budget, 64)
+        request = _run.Request(chosen, grid, size, budget, bool(check_unwritten))
         _run.run(self._current(), request, args)
 
     def _current(self) -> _native.Entry:

@@ -3,27 +3,18 @@
 from __future__ import annotations
 
 import numbers
-import operator
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, SupportsFloat, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeAlias
 
 from . import _native
 from ._errors import Error
+from ._values import encode, pair, unsigned, view_of
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer
-
     from ._native import _Value
+    from ._values import BytesLike
 
-    class Array(Protocol):
-        """A NumPy array, whose stubs call it a buffer only from Python 3.12 on."""
-
-        @property
-        def __array_interface__(self) -> Any: ...
-
-    BytesLike: TypeAlias = Buffer | Array
     Argument: TypeAlias = "SupportsFloat | Sequence[SupportsFloat] | BytesLike | Surface"
 
 
@@ -67,26 +58,10 @@ class Memory(NamedTuple):
         self.view.cast("B")[:] = content
 
 
-def view_of(data: Any) -> memoryview:
-    """Refuses elements whose bytes would mean something else to a GPU."""
-    view = memoryview(data)
-    element = re.sub(r":[^:]*:", "", view.format)  # A record's fields have names.
-    if "O" in element:
-        raise TypeError("the array holds Python objects, not numbers")
-    if view.itemsize > 1 and re.search(r"[>!]", element):
-        raise ValueError("the array is big-endian, and a GPU is little-endian")
-    return view
-
-
-def encode(name: str) -> bytes:
-    """Names in files are bytes, which need not be UTF-8."""
-    return str.encode(name, errors="surrogateescape")
-
-
 def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) -> None:
     arguments, memories = [], []
     for input, given in args.items():
-        key = encode(input) if isinstance(input, str) else operator.index(input)
+        key = encode(input) if isinstance(input, str) else unsigned("an input's index", input, 32)
         try:
             value, memory = convert(input, given)
         except (TypeError, ValueError) as error:
@@ -126,11 +101,10 @@ def size_of(view: memoryview, format: str, size: tuple[int, int] | None) -> tupl
     if view.shape is None or view.ndim < 2:
         if size is None:
             raise ValueError("a picture needs an array of rows, or size=(width, height)")
-        width, height = size
-        return width, height
+        return pair("size", size)
     rows, width = view.shape[:2]
     shape = width, rows * 2 // 3 if format in ("nv12", "p010") else rows
-    if size is not None and tuple(size) != shape:
+    if size is not None and pair("size", size) != shape:
         raise ValueError(f"the array's width and height are {shape}, not {size}")
     return shape
 

@@ -1,6 +1,7 @@
 """Where the tests' inputs are, and the program that gives their expected values."""
 
 import csv
+import dataclasses
 import json
 import os
 import subprocess
@@ -44,7 +45,7 @@ def rows(table: str) -> list[dict[str, str]]:
 
 def keys(report: isakit.Finding | isakit.Change) -> dict[str, Any]:
     """A finding or a change, as the program's JSON has it."""
-    fields = vars(report).items()
+    fields = dataclasses.asdict(report).items()
     return json.loads(json.dumps({k: v for k, v in fields if k not in ("entry", "old", "new")}))
 
 
