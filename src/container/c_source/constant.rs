@@ -25,20 +25,20 @@ pub(super) struct Constant {
     pub notation: Notation,
     pub branch: Branch,
     /// Whether the same build may hold another definition of the name.
-    pub has_rival: bool,
+    pub is_redefined: bool,
     /// Whether it may belong to another array too.
     pub is_shared: bool,
 }
 
 impl Constant {
-    /// What tells it from all other constants of a source and its headers.
+    /// Its file and offset, which are unique among the constants of a source and its headers.
     pub fn id(&self) -> (Option<usize>, usize) {
         (self.header, self.span.start)
     }
 
-    /// Whether an edit must leave it alone.
-    pub fn is_contested(&self) -> bool {
-        self.has_rival || self.is_shared
+    /// Whether it is unclear which definition or which array is meant, so an edit must leave it alone.
+    pub fn is_ambiguous(&self) -> bool {
+        self.is_redefined || self.is_shared
     }
 }
 
@@ -97,14 +97,14 @@ impl Constants {
                 value,
                 notation,
                 branch: branch.clone(),
-                has_rival: false,
+                is_redefined: false,
                 is_shared: false,
             });
         }
     }
 
     /// The definition of `name` that `array` sees.
-    pub fn called(&self, name: &Name, array: &Array) -> Option<Constant> {
+    pub fn definition_of(&self, name: &Name, array: &Array) -> Option<Constant> {
         self.visible(self.by_name.get(name)?, array).into_iter().next()
     }
 
@@ -128,7 +128,7 @@ impl Constants {
                 0 => namesakes.count(),
                 beside => is_beside(constant).then_some(beside)?,
             };
-            Some(Constant { has_rival: definitions > 1, ..constant.clone() })
+            Some(Constant { is_redefined: definitions > 1, ..constant.clone() })
         });
         visible.collect()
     }

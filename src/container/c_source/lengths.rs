@@ -9,13 +9,9 @@ use super::declaration::ForwardDeclaration;
 use super::expression::Expression;
 use super::scan::Scanner;
 use super::size_facts::SizeFacts;
+use super::sizes::Sizes;
 use super::{Array, Header, Source};
-use crate::finding::{Findings, Rule};
-use crate::{Blob, Finding, Name, limits};
-
-const SIZE_CONSTANT: Rule = Rule::error("size-constant", "set it to the size of the object");
-const SIZE_ARGUMENT: Rule = Rule::error("size-argument", "set it to the size of the object");
-const DECLARED_LENGTH: Rule = Rule::error("declared-length", "set it to the length of the array");
+use crate::{Blob, Name, limits};
 
 /// An index of the lengths and size constants of a source and its headers.
 #[derive(Default)]
@@ -32,6 +28,7 @@ pub(crate) struct Lengths {
     definitions: HashMap<Name, Vec<usize>>,
     /// For each name in a length, up to two arrays whose lengths have it.
     users: HashMap<Name, Vec<Name>>,
+    /// For each constant, by its [`Constant::id`], the arrays that it may belong to.
     claims: HashMap<(Option<usize>, usize), Claims>,
 }
 
@@ -45,30 +42,9 @@ struct IndexedHeader {
 /// How many arrays a constant may belong to.
 #[derive(Default)]
 struct Claims {
+    /// Those that start as an object does.
     with_signature: usize,
     all: usize,
-}
-
-/// The constants that bear on one array.
-pub(super) struct Sizes<'a> {
-    pub array: &'a Array,
-    /// Those that its length mentions.
-    pub in_length: Vec<Constant>,
-    /// Those that are named after it.
-    pub named: Vec<Constant>,
-    /// Failing those, the sizes beside it that are named after no array.
-    pub nearby: Vec<Constant>,
-    /// Whether one is defined with `sizeof`.
-    pub is_computed: bool,
-    /// The names in the lengths that its declarations repeat.
-    in_declarations: Vec<Name>,
-}
-
-/// The sizes in bytes of an object and of the array that holds it.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    pub object: usize,
-    pub array: usize,
 }
 
 impl Lengths {
@@ -98,7 +74,7 @@ impl Lengths {
 
         for (index, array) in source.arrays.iter().enumerate() {
             lengths.definitions.entry(array.name.clone()).or_default().push(index);
-            if array.resembles.is_none() && (array.fault.is_some() || array.is_blank()) {
+            if array.resembles.is_none() && (array.fault.is_some() || array.is_all_zeros()) {
                 continue;
             }
             let sizes = lengths.candidates(source, index);
@@ -128,72 +104,12 @@ impl Lengths {
             }
         }
         for declaration in declarations {
-            let namesakes = self.declarations.entry(declaration.name.clone()).or_default();
-            namesakes.push(ForwardDeclaration { header, ..declaration.clone() });
+            let same_name = self.declarations.entry(declaration.name.clone()).or_default();
+            same_name.push(ForwardDeclaration { header, ..declaration.clone() });
         }
     }
 
-    /// Reports the size constants and declarations that do not fit the array at `index`.
-    pub fn check(&self, source: &Source, index: usize, object_size: usize) -> Vec<Finding> {
-        let array = &source.arrays[index];
-        if array.fault.is_some() {
-            return Vec::new();
-        }
-        let sizes = self.sizes(source, index);
-        let extent = sizes.extent(object_size);
-        let mut findings = Findings::default();
-        for constant in sizes.named.iter().filter(|constant| !constant.is_contested()) {
-            if sizes.convert(constant, extent, extent).is_none() {
-                let Constant { name, value, .. } = constant;
-                let (place, Extent { object, array }) = (self.place_of(constant), extent);
-                let message = format_args!(
-                    "{place}: {name} is {value}, but the object has {object} bytes and the array {array}"
-                );
-                findings.report(SIZE_CONSTANT, "", message);
-            }
-        }
-
-        if self.is_passed_whole(source, index) {
-            for argument in self.arguments_of(array).filter(|it| it.is_known_size()) {
-                if !sizes.in_bytes(extent).contains(&argument.value) {
-                    let SizeArgument { line, value, array, .. } = argument;
-                    let message = format_args!(
-                        "line {line}: the call gives {array} a size of {value}, but it has {} bytes",
-                        extent.object
-                    );
-                    findings.report(SIZE_ARGUMENT, "", message);
-                }
-            }
-        }
-
-        let count = (extent.array / array.element.width) as u64;
-        let mut report = |place: String, length: u64| {
-            let name = &array.name;
-            let message = format_args!(
-                "{place}: the length of {name} is {length}, but it has {count} values"
-            );
-            findings.report(DECLARED_LENGTH, "", message);
-        };
-        if let Some(length) = sizes.declared_length().filter(|&length| length < count) {
-            report(self.place(None, array.line), length);
-        }
-        for declaration in self.declarations_of(array).filter(|it| !self.has_namesake(it, array)) {
-            let constants = self.constants_in(&declaration.length, source, array);
-            // A definition without a length takes that of the declaration, and is filled with zeros.
-            let conflicts = |&length: &u64| match array.length {
-                Some(_) => length != count && sizes.declared_length().is_some(),
-                None => length < count,
-            };
-            if let Some(length) = evaluate(&declaration.length, &constants).filter(conflicts)
-                && self.other_definitions(source, index, declaration).all(|it| it.is_placeholder)
-            {
-                report(self.place(declaration.header, declaration.line), length);
-            }
-        }
-        findings.finish()
-    }
-
-    /// The constants of the array at `index`, with those marked that another array claims.
+    /// The constants of the array at `index`. Those that may also belong to another are marked as shared.
     pub(super) fn sizes<'a>(&self, source: &'a Source, index: usize) -> Sizes<'a> {
         let mut sizes = self.candidates(source, index);
         let array = sizes.array;
@@ -213,6 +129,7 @@ impl Lengths {
         sizes
     }
 
+    /// The constants that may belong to the array at `index`, without a look at other arrays' claims.
     fn candidates<'a>(&self, source: &'a Source, index: usize) -> Sizes<'a> {
         let array = &source.arrays[index];
         let (own_constants, stem) = (&source.size_facts().constants, stem(&array.name));
@@ -251,12 +168,13 @@ impl Lengths {
         array: &Array,
     ) -> Vec<Constant> {
         let in_headers = |name| {
-            let mut found = self.headers.iter().filter_map(|it| it.constants.called(name, array));
+            let mut found =
+                self.headers.iter().filter_map(|it| it.constants.definition_of(name, array));
             let first = found.next()?;
-            Some(Constant { has_rival: first.has_rival || found.next().is_some(), ..first })
+            Some(Constant { is_redefined: first.is_redefined || found.next().is_some(), ..first })
         };
         let own_constants = &source.size_facts().constants;
-        let find = |name| own_constants.called(name, array).or_else(|| in_headers(name));
+        let find = |name| own_constants.definition_of(name, array).or_else(|| in_headers(name));
         length.names().filter_map(find).collect()
     }
 
@@ -266,7 +184,7 @@ impl Lengths {
         arguments.take(limits::C_NAMESAKES).filter(|it| !it.branch.contradicts(&array.branch))
     }
 
-    /// The first call of `array` past those that are followed.
+    /// The first call with `array` that is not followed, because there are too many.
     pub(super) fn first_unread_argument(&self, array: &Array) -> Option<&SizeArgument> {
         self.arguments.get(&array.name)?.get(limits::C_NAMESAKES)
     }
@@ -274,11 +192,13 @@ impl Lengths {
     /// Whether the calls that name the array at `index` mean all of it, and no other real array.
     pub(super) fn is_passed_whole(&self, source: &Source, index: usize) -> bool {
         let array = &source.arrays[index];
-        let namesakes = self.definitions.get(&array.name).into_iter().flatten();
-        let others = namesakes.take(limits::C_NAMESAKES).filter(|&&other| other != index);
-        let rivals = others.map(|&other| &source.arrays[other]).filter(|it| !it.is_placeholder);
+        let same_name = self.definitions.get(&array.name).into_iter().flatten();
+        let others = same_name.take(limits::C_NAMESAKES).filter(|&&other| other != index);
+        let real_arrays =
+            others.map(|&other| &source.arrays[other]).filter(|it| !it.is_placeholder);
         self.arguments_of(array).all(|argument| {
-            !argument.has_offset && rivals.clone().all(|it| it.branch.contradicts(&argument.branch))
+            !argument.has_offset
+                && real_arrays.clone().all(|it| it.branch.contradicts(&argument.branch))
         })
     }
 
@@ -287,8 +207,8 @@ impl Lengths {
         &self,
         array: &Array,
     ) -> impl Iterator<Item = &ForwardDeclaration> {
-        let namesakes = self.declarations.get(&array.name).into_iter().flatten();
-        namesakes.take(limits::C_NAMESAKES).filter(|declaration| {
+        let same_name = self.declarations.get(&array.name).into_iter().flatten();
+        same_name.take(limits::C_NAMESAKES).filter(|declaration| {
             !declaration.branch.contradicts(&array.branch)
                 && declaration.element.is_none_or(|element| element.width == array.element.width)
         })
@@ -296,7 +216,11 @@ impl Lengths {
 
     /// Whether its file declares the name again, as in another namespace or branch. Only one of the
     /// two may be about `array`.
-    pub(super) fn has_namesake(&self, declaration: &ForwardDeclaration, array: &Array) -> bool {
+    pub(super) fn is_declared_twice(
+        &self,
+        declaration: &ForwardDeclaration,
+        array: &Array,
+    ) -> bool {
         self.declarations_of(array).filter(|other| other.header == declaration.header).count() > 1
     }
 
@@ -307,8 +231,8 @@ impl Lengths {
         index: usize,
         declaration: &ForwardDeclaration,
     ) -> impl Iterator<Item = &'a Array> {
-        let namesakes = self.definitions.get(&declaration.name).into_iter().flatten();
-        let others = namesakes.take(limits::C_NAMESAKES).filter(move |&&other| other != index);
+        let same_name = self.definitions.get(&declaration.name).into_iter().flatten();
+        let others = same_name.take(limits::C_NAMESAKES).filter(move |&&other| other != index);
         others
             .map(|&other| &source.arrays[other])
             .filter(|it| !it.branch.contradicts(&declaration.branch))
@@ -323,7 +247,7 @@ impl Lengths {
         &self.headers[header].text
     }
 
-    /// `line 3`, or `ramp.h, line 3`.
+    /// Names a line for a message: `line 3`, or `ramp.h, line 3`.
     pub(super) fn place(&self, header: Option<usize>, line: usize) -> String {
         match header {
             Some(header) => format!("{}, line {line}", self.headers[header].name),
@@ -334,52 +258,6 @@ impl Lengths {
     pub(super) fn place_of(&self, constant: &Constant) -> String {
         self.place(constant.header, constant.line)
     }
-}
-
-impl Sizes<'_> {
-    /// The constants that this array keeps others from changing.
-    fn claimed(&self) -> impl Iterator<Item = &Constant> {
-        let (size, width) = (self.array.bytes.len() as u64, self.array.element.width as u64);
-        let fitting = self.nearby.iter().filter(move |it| it.value.abs_diff(size) < width);
-        self.named.iter().chain(&self.in_length).chain(fitting)
-    }
-
-    pub fn declared_length(&self) -> Option<u64> {
-        evaluate(self.array.length.as_ref()?, &self.in_length)
-    }
-
-    pub fn extent(&self, object_size: usize) -> Extent {
-        let size = self.array.bytes.len();
-        // A length that a header defines may imply zeros that `bytes` lacks.
-        let declared = self.declared_length().map_or(0, |length| self.array.size_of(length));
-        Extent { object: object_size.min(size), array: size.max(declared) }
-    }
-
-    /// The sizes of the object, the padded object and the array.
-    pub fn in_bytes(&self, extent: Extent) -> [u64; 3] {
-        let padded = extent.object.next_multiple_of(self.array.element.width);
-        [extent.object, padded, extent.array].map(|size| size as u64)
-    }
-
-    /// What `constant` becomes, if it measures the object, the padded object or the array.
-    pub fn convert(&self, constant: &Constant, old: Extent, new: Extent) -> Option<u64> {
-        let width = self.array.element.width;
-        let name = String::from_utf8_lossy(&constant.name).to_ascii_lowercase();
-        let counts_values = !name.contains("size") && !name.contains("bytes")
-            || self.in_length.iter().any(|other| other.id() == constant.id())
-            || self.in_declarations.contains(&constant.name);
-        let measures = |extent: Extent| {
-            let values = counts_values.then_some((extent.array / width) as u64);
-            self.in_bytes(extent).into_iter().chain(values)
-        };
-        measures(old).zip(measures(new)).find(|(old, _)| *old == constant.value).map(|(_, new)| new)
-    }
-}
-
-pub(super) fn evaluate(length: &Expression, constants: &[Constant]) -> Option<u64> {
-    length.evaluate(&|name| {
-        constants.iter().find(|it| it.name == *name && !it.has_rival).map(|it| it.value)
-    })
 }
 
 fn sizes_by_stem(constants: &Constants) -> HashMap<String, Vec<usize>> {

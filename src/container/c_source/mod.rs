@@ -2,9 +2,18 @@
 //!
 //! Sources are read as bytes and never preprocessed, so every branch is seen and any encoding
 //! that extends ASCII will do.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Find the arrays | `scan`, with `lexer`, `declaration`, `values` and its fast path `plain` |
+//! | Find what states their sizes | `size_facts` collects it, and `lengths` matches it to the arrays |
+//! | Check those sizes | `check` |
+//! | Store a new object | `rewrite` changes the values in their `style`, and `resize` the sizes |
+//! | Write a new source | `generate` |
 
 mod branch;
 mod call;
+mod check;
 mod constant;
 mod declaration;
 mod expression;
@@ -19,6 +28,7 @@ mod rewrite;
 mod scan;
 mod signature;
 mod size_facts;
+mod sizes;
 mod splice;
 mod statement;
 mod style;
@@ -72,9 +82,11 @@ pub(crate) struct Array {
     pub bytes: Blob,
     /// Why its bytes are not known.
     pub fault: Option<Error>,
-    /// The index of the signature that it starts with. With a fault, half of the signature will do.
+    /// The index of the signature that it starts with. If some of its first values cannot be read,
+    /// it is enough that the others give half of the signature.
     pub resembles: Option<usize>,
-    /// Whether it has a fault and shows no signature, but could be the data of one object.
+    /// Whether it could hold an object although its first values cannot be read, as when they come
+    /// from an `#include`.
     pub may_be_data: bool,
     /// Whether it holds only zeros, and stands in for a real array of its name in another branch.
     pub is_placeholder: bool,
@@ -132,7 +144,7 @@ impl Source {
     /// Hashes the initialiser of an array with a fault, without its comments and layout.
     pub fn hash_tokens(&self, index: usize, state: &mut impl Hasher) {
         let array = &self.arrays[index];
-        // These ends keep any text from being hashed more than twice.
+        // Stopping at the next array keeps this linear where lists are never closed.
         let end = if array.is_nested {
             Some(array.span.end)
         } else {
@@ -168,7 +180,7 @@ impl Source {
     fn mark_placeholders(&mut self) {
         let mut real = HashMap::<_, Vec<_>>::new();
         let (blank, others): (Vec<_>, Vec<_>) =
-            self.arrays.iter_mut().partition(|array| array.is_blank());
+            self.arrays.iter_mut().partition(|array| array.is_all_zeros());
         for array in &others {
             real.entry(&array.name).or_default().push(&array.branch);
         }
@@ -183,8 +195,8 @@ impl Source {
     fn add_implied_zeros(&mut self) {
         let declared_length = |array: &Array| {
             let value_of = |name: &Name| {
-                let constant = self.size_facts().constants.called(name, array)?;
-                (!constant.has_rival).then_some(constant.value)
+                let constant = self.size_facts().constants.definition_of(name, array)?;
+                (!constant.is_redefined).then_some(constant.value)
             };
             array.length.as_ref().filter(|_| array.fault.is_none())?.evaluate(&value_of)
         };
@@ -203,7 +215,7 @@ impl Source {
 
 impl Array {
     /// Whether it holds zeros alone. A pack may start with thousands of them, so all are read.
-    fn is_blank(&self) -> bool {
+    fn is_all_zeros(&self) -> bool {
         self.fault.is_none() && self.bytes.iter().all(|&byte| byte == 0)
     }
 

@@ -8,9 +8,10 @@ use super::call::SizeArgument;
 use super::constant::Constant;
 use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
-use super::lengths::{Extent, Lengths, Sizes, evaluate};
+use super::lengths::Lengths;
 use super::lexer::Lexer;
 use super::rewrite::List;
+use super::sizes::{Extent, Sizes, evaluate};
 use super::splice::{Output, Splice};
 use super::{HeaderEdit, Source, SourceEdit};
 use crate::text::{line_number, listed};
@@ -150,15 +151,15 @@ impl Resize<'_> {
     fn update_size_constants(&mut self) {
         let Self { lengths, sizes, old, new, .. } = *self;
         let Sizes { array, named, nearby, is_computed, .. } = sizes;
-        let fitting = nearby.iter().filter(|constant| sizes.convert(constant, old, new).is_some());
+        let fitting = nearby.iter().filter(|constant| sizes.resized(constant, old, new).is_some());
         let fitting: Vec<_> = fitting.collect();
         let is_guess = fitting.len() > 1 || fitting.is_empty() && named.is_empty();
         let unnamed =
             if is_guess && fitting.is_empty() { nearby.iter().collect() } else { fitting };
         let (mut unsure, mut sure): (Vec<_>, Vec<_>) =
-            named.iter().partition(|it| it.is_contested());
+            named.iter().partition(|it| it.is_ambiguous());
         for constant in unnamed {
-            if is_guess || constant.is_contested() { &mut unsure } else { &mut sure }
+            if is_guess || constant.is_ambiguous() { &mut unsure } else { &mut sure }
                 .push(constant);
         }
 
@@ -175,7 +176,7 @@ impl Resize<'_> {
             ));
         }
         for constant in sure {
-            let value = sizes.convert(constant, old, new).unwrap_or_else(|| {
+            let value = sizes.resized(constant, old, new).unwrap_or_else(|| {
                 let (place, name, old) = (lengths.place_of(constant), &constant.name, old.object);
                 self.note(format!("{place}: {name} was wrong before: the object had {old} bytes"));
                 size as u64
@@ -196,12 +197,12 @@ impl Resize<'_> {
                 }
                 return Ok(());
             }
-            (Some(_), [constant]) if !constant.is_contested() => self.set(constant, count),
+            (Some(_), [constant]) if !constant.is_ambiguous() => self.set(constant, count),
             _ => {}
         }
         let room = self.new_value(length, in_length);
         if room.map_or(self.new.array > self.old.array, |room| room < count) {
-            let (name, cause) = (&array.name, self.obstacle(in_length));
+            let (name, cause) = (&array.name, self.why_not_updated(in_length));
             let message = format!(
                 "cannot update the declared length of {name}{cause}; write it as a number, or leave it out"
             );
@@ -235,21 +236,21 @@ impl Resize<'_> {
             return;
         }
 
-        if lengths.has_namesake(declaration, sizes.array) {
+        if lengths.is_declared_twice(declaration, sizes.array) {
             let place = lengths.place(*header, *line);
             return self.note(format!(
                 "{place}: if this declares the same {name}, change its length to {count} by hand"
             ));
         }
         let others: Vec<_> = lengths.other_definitions(source, index, declaration).collect();
-        let rival = others.iter().find(|other| !other.is_placeholder);
+        let other_array = others.iter().find(|other| !other.is_placeholder);
         let is_free = |constant: &Constant| {
-            !constant.has_rival
+            !constant.is_redefined
                 && lengths.other_user(constant, sizes.array).is_none()
                 && !sizes.named.iter().any(|it| it.id() == constant.id() && it.is_shared)
                 && !sizes.in_length.iter().any(|it| it.id() == constant.id())
         };
-        match (length.only_term().filter(|_| rival.is_none()), &constants[..]) {
+        match (length.only_term().filter(|_| other_array.is_none()), &constants[..]) {
             (Some(Term::Number(value, notation, span)), _) => {
                 let changes = self.changes(*header);
                 changes.splices.push((span.clone(), notation.spell(count)));
@@ -259,9 +260,11 @@ impl Resize<'_> {
             }
             (Some(_), [constant]) if is_free(constant) => self.set(constant, count),
             _ => {
-                let cause = match rival {
-                    Some(rival) => format!(": it also declares the array on line {}", rival.line),
-                    None => self.obstacle(&constants),
+                let cause = match other_array {
+                    Some(other_array) => {
+                        format!(": it also declares the array on line {}", other_array.line)
+                    }
+                    None => self.why_not_updated(&constants),
                 };
                 let place = lengths.place(*header, *line);
                 return self.note(format!(
@@ -319,12 +322,14 @@ impl Resize<'_> {
     }
 
     /// Why a length with these constants cannot change, as the end of a sentence.
-    fn obstacle(&self, constants: &[Constant]) -> String {
+    fn why_not_updated(&self, constants: &[Constant]) -> String {
         let cause = constants.iter().find_map(|constant| {
             let (name, place) = (&constant.name, self.lengths.place_of(constant));
             match self.lengths.other_user(constant, self.sizes.array) {
                 Some(user) => Some(format!(": {user} shares {name} ({place})")),
-                None => constant.has_rival.then(|| format!(": {name} ({place}) is defined twice")),
+                None => {
+                    constant.is_redefined.then(|| format!(": {name} ({place}) is defined twice"))
+                }
             }
         });
         cause.unwrap_or_default()

@@ -2,9 +2,9 @@
 //! at its end, so the layout and the comments stay.
 
 use super::Array;
-use super::lengths::Extent;
 use super::lexer::{Kind, Lexer};
 use super::plain::{self, Progress};
+use super::sizes::Extent;
 use super::splice::{Output, Splice};
 use super::style::{Style, has_line_end};
 use super::values::{Position, Shape, Values};

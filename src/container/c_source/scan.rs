@@ -136,15 +136,16 @@ impl<'a> Scanner<'a> {
         let is_unreadable = values.fault.is_some() || head.iter().any(|it| it.number.is_none());
         let is_hex_word =
             |value: &&Value| value.number.as_ref().is_some_and(|it| it.notation.digits >= 8);
-        let is_candidate = agreement.is_some_and(|it| match it.known {
+        // A list whose first values say nothing may be an object if it looks like generated data.
+        let may_be_object = agreement.is_some_and(|it| match it.known {
             0 if declaration.element.is_none() => false,
             0 => values.has_include || head.iter().filter(is_hex_word).count() == DATA_VALUES - 1,
             known => known == self.signatures[it.signature].len() || is_unreadable,
         });
-        if !is_candidate && !is_initialiser {
+        if !may_be_object && !is_initialiser {
             return None;
         }
-        let agreement = agreement.filter(|_| is_candidate);
+        let agreement = agreement.filter(|_| may_be_object);
         let shown = agreement.filter(|it| 2 * it.known >= self.signatures[it.signature].len());
         let element = declaration.element.or(agreement.map(|it| it.element));
 
@@ -156,7 +157,7 @@ impl<'a> Scanner<'a> {
         let element = element.unwrap_or(Element::BYTE);
         let bytes = values.evaluate(element);
         // An object may hide in any other unreadable list, so the scan goes on inside it.
-        if is_candidate || values.fault.is_none() {
+        if may_be_object || values.fault.is_none() {
             self.values_end = values.skip_to_end();
             if !values.shape.has_directives {
                 self.lexer.skip_to(self.values_end);
@@ -172,7 +173,7 @@ impl<'a> Scanner<'a> {
             bytes: bytes.into(),
             fault,
             resembles: shown.map(|it| it.signature),
-            may_be_data: is_candidate && shown.is_none(),
+            may_be_data: may_be_object && shown.is_none(),
             is_placeholder: false,
             is_nested: self.depth > 0,
             shape: Some(values.shape),

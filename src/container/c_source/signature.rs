@@ -1,4 +1,4 @@
-//! Whether some values start as an object does.
+//! Compares the first values of a list with the signatures that objects start with.
 
 use super::declaration::Element;
 use super::lexer::Token;

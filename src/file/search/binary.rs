@@ -52,7 +52,7 @@ impl Hit {
 
 impl Search<'_> {
     /// Searches the binary at `location`, which is called `name` unless it is the whole file.
-    pub(super) fn binary(
+    pub(super) fn in_binary(
         &mut self,
         view: View<'_>,
         location: &Location,
@@ -108,7 +108,7 @@ impl Search<'_> {
                 #[cfg(not(feature = "amdhsa"))]
                 None => None,
             };
-            // What is not compressed can always be paid for, since an object has more than 16 bytes.
+            // Only compressed data can use up this budget: elsewhere an object takes more than 16 bytes.
             self.budget
                 .spend_candidate(hit.as_mut().is_some_and(|hit| hit.error_mut().is_none()))?;
             let Some(mut hit) = hit else { continue };
@@ -181,9 +181,10 @@ impl Search<'_> {
 
     /// Names the hits, and adds the symbols that are objects of a format without a signature.
     fn by_symbol(&self, view: View<'_>, hits: &mut Hits) {
-        let unsigned = self.formats.iter().filter(|format| format.handler().signature().is_none());
-        let unsigned: Vec<Format> = unsigned.copied().collect();
-        if hits.is_empty() && unsigned.is_empty() {
+        let without_signature =
+            self.formats.iter().filter(|format| format.handler().signature().is_none());
+        let without_signature: Vec<Format> = without_signature.copied().collect();
+        if hits.is_empty() && without_signature.is_empty() {
             return;
         }
         let recognise = |span: &Range<usize>| {
@@ -192,7 +193,7 @@ impl Search<'_> {
             let measure = |&format: &Format| {
                 Some((format, format.handler().measure(symbol, Start::Known)?.ok()?))
             };
-            unsigned.iter().find_map(measure)
+            without_signature.iter().find_map(measure)
         };
         let mut symbols = binary::symbols(view, |span| {
             hits.contains_key(&span.start) || recognise(span).is_some()

@@ -10,7 +10,7 @@ use crate::{Blob, Error, Result, limits};
 pub(super) struct Budget {
     /// How many more signatures may be looked at. Compressed data could hold millions.
     candidates: usize,
-    // They are apart, so that a flood of bad headers cannot starve a valid object behind it.
+    // With separate accounts, many bad headers cannot keep a valid object after them from being read.
     pub headers: Account,
     pub bodies: Account,
 }
@@ -31,6 +31,7 @@ impl Budget {
     }
 }
 
+/// How many bytes a search has read for one purpose.
 #[derive(Default)]
 pub(super) struct Account {
     spent: Cell<usize>,
@@ -55,6 +56,7 @@ impl Account {
     }
 }
 
+/// A view whose reads are paid from an account.
 pub(super) struct Metered<'a> {
     account: &'a Account,
     view: View<'a>,

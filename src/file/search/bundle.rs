@@ -137,7 +137,7 @@ impl Search<'_> {
                         Found::new(format, location, member.size(), self.summarise(format, member));
                     self.results.found.push(Found { name: Some(id), ..found });
                 }
-                None => self.binary(member, &location, Some(id))?,
+                None => self.in_binary(member, &location, Some(id))?,
             }
         }
         Ok(())

@@ -59,14 +59,14 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
         },
     };
     if let Some(format) = search.recognise(file).filter(|&format| format != Format::Raw) {
-        return Ok(search.bare(format, file));
+        return Ok(search.as_bare_object(format, file));
     }
     let is_text = looks_like_text(&file.head(crate::text::SNIFFED));
     if is_text {
         crate::fs::check_size(file.size() as u64)?;
     }
     // A binary may start with text, so only one without objects is read as a source.
-    search.binary(file, &Location::default(), None)?;
+    search.in_binary(file, &Location::default(), None)?;
     if is_text && search.results.found.is_empty() {
         if let Some(limit) = options.text_limit.filter(|&limit| file.size() > limit) {
             let size = file.size();
@@ -76,7 +76,7 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
         }
         search.results.kind = FileKind::Source;
         search.results.other_data.clear();
-        search.source(file.read()?)?;
+        search.in_source(file.read()?)?;
     }
     if options.lists_all() {
         super::unlisted::list(file, &mut search.results);
@@ -85,10 +85,10 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
     Ok(match options.format {
         _ if !search.results.found.is_empty() => search.results,
         Some(format) if format != Format::Visa && !options.only_recognised => {
-            search.bare(format, file)
+            search.as_bare_object(format, file)
         }
         // Native code has no header, so a binary that merely starts with some is not taken for it.
-        None | Some(Format::Raw) if is_kernel() => search.bare(Format::Raw, file),
+        None | Some(Format::Raw) if is_kernel() => search.as_bare_object(Format::Raw, file),
         _ => search.results,
     })
 }
@@ -99,7 +99,7 @@ impl Search<'_> {
         self.formats.iter().copied().find(|format| format.handler().recognises(view))
     }
 
-    fn bare(&self, format: Format, file: View<'_>) -> Results {
+    fn as_bare_object(&self, format: Format, file: View<'_>) -> Results {
         let (summary, document) = match format.handler().open(file, &self.context) {
             Ok((summary, document)) => (Ok(summary), document.map(Box::new)),
             Err(error) => (Err(error), None),

@@ -11,7 +11,7 @@ use crate::file::other_data::Region;
 use crate::{Blob, Result};
 
 impl Search<'_> {
-    pub(super) fn source(&mut self, text: Blob) -> Result<()> {
+    pub(super) fn in_source(&mut self, text: Blob) -> Result<()> {
         let (formats, signatures) = self.signatures();
         let source = Arc::new(Source::read(text, &signatures));
         for (index, array) in source.arrays.iter().enumerate() {
@@ -33,13 +33,13 @@ impl Search<'_> {
                         .doubtful
                         .extend(array.may_be_data.then(|| damaged(self.formats[0]))),
                 }
-            } else if let Some((format, size, summary)) = self.array(view) {
+            } else if let Some((format, size, summary)) = self.at_start_of(view) {
                 let summary = summary.map_err(|error| error.on_line(array.line));
                 self.results.found.push(found(format, size, summary));
                 taken.push(0..size);
             } else {
                 // An array may hold a library or a bundle, or an object after other data.
-                self.binary(view, &location(view.size()), name)?;
+                self.in_binary(view, &location(view.size()), name)?;
                 continue;
             }
             self.results.other_data.push(Region { name, location: location(view.size()), taken });
@@ -48,7 +48,7 @@ impl Search<'_> {
     }
 
     /// The object that an array starts with, its size and its summary.
-    fn array(&self, array: View<'_>) -> Option<(Format, usize, Result<Summary>)> {
+    fn at_start_of(&self, array: View<'_>) -> Option<(Format, usize, Result<Summary>)> {
         self.formats.iter().find_map(|&format| {
             let (size, summary) = match format.handler().measure(array, Start::Known)? {
                 Ok(size) => (size, self.summarise(format, array.slice(0..size))),
@@ -56,8 +56,8 @@ impl Search<'_> {
             };
             // Without a signature, what does not parse is just another array.
             let signature = format.handler().signature();
-            let is_signed = signature.is_some_and(|it| *array.head(it.len()) == *it);
-            (is_signed || summary.is_ok()).then_some((format, size, summary))
+            let has_signature = signature.is_some_and(|it| *array.head(it.len()) == *it);
+            (has_signature || summary.is_ok()).then_some((format, size, summary))
         })
     }
 }

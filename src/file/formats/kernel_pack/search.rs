@@ -1,4 +1,5 @@
-//! Telling packs and tables from other data. Neither has a magic number, so all this is evidence.
+//! Tells packs and tables from other data. Neither has a magic number, so each test here only makes
+//! one more likely.
 
 use std::ops::Range;
 
@@ -23,13 +24,7 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     if view.size() < SMALLEST_PACK || *view.head(4) != [0; 4] {
         return None;
     }
-    let read = |slots: usize| Starts::read(&view.head(4 * (slots + 1)), view.size()).ok();
-    // Most data fails early, so it is worth a short look first.
-    let starts = [8, 1024].into_iter().map(|slots| (slots, read(slots)));
-    let mut starts =
-        starts.filter(|(slots, it)| it.as_ref().is_none_or(|it| it.slot_count() < *slots));
-    let starts = starts.next().map_or_else(|| read(limits::PACK_SLOTS), |(_, starts)| starts)?;
-
+    let starts = read_starts(view)?;
     let size = starts.pack_size();
     let spans = (0..starts.slot_count()).map(|slot| starts.span(slot));
     let members = Vec::from_iter(spans.filter(|span| !span.is_empty()));
@@ -44,7 +39,8 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     if members.iter().any(|span| is_known_member(view.slice(span.clone()))) {
         return Some(size);
     }
-    // Some prefix of an ascending lookup table often accounts for its length, but it goes on rising.
+    // The start of an ascending lookup table often passes for a table of starts. Unlike a pack, it
+    // goes on rising where the first member should be.
     let largest = members.iter().map(|span| span.len()).max()?;
     let head = view.after(payload.start - 4).head(4 + INSTRUCTION);
     let is_step = |(from, to): (u32, u32)| to >= from && (to - from) as usize <= 4 * largest;
@@ -59,6 +55,19 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
         }
     };
     (is_convincing && !is_ramp).then_some(size)
+}
+
+/// The table of starts that `view` begins with. Most packs have few slots, so short heads are
+/// tried before the longest table that there can be.
+fn read_starts(view: View<'_>) -> Option<Starts> {
+    let read = |slots: usize| Starts::read(&view.head(4 * (slots + 1)), view.size()).ok();
+    for slots in [8, 1024] {
+        let starts = read(slots)?;
+        if starts.slot_count() < slots {
+            return Some(starts);
+        }
+    }
+    read(limits::PACK_SLOTS)
 }
 
 /// An instruction fills the upper halves of its words too, which a table of small numbers does not.
