@@ -30,9 +30,12 @@ pub fn path(path: &Path) -> String {
     json_text(path.as_os_str().as_encoded_bytes())
 }
 
+pub fn change(kind: &str, subject: &str, message: &str, details: &[String]) -> Value {
+    json!({"kind": kind, "subject": subject, "message": message, "details": details})
+}
+
 pub fn changes(changes: &[Change]) -> Value {
-    let keys = |Change { kind, subject, message, details, .. }: &Change| json!({"kind": kind, "subject": subject, "message": message, "details": details});
-    changes.iter().map(keys).collect()
+    changes.iter().map(|it| change(it.kind, &it.subject, &it.message, &it.details)).collect()
 }
 
 pub fn findings(findings: &[Finding]) -> Value {

@@ -177,7 +177,7 @@ impl Report {
 /// The entry of `changes` for a file that holds no object.
 pub fn file_written(path: &Path, size: usize) -> Value {
     let message = format!("wrote {}", counted(size, "byte"));
-    json!({"kind": "file-written", "subject": json::path(path), "message": message, "details": []})
+    json::change("file-written", &json::path(path), &message, &[])
 }
 
 /// A folder that a command fills.

@@ -34,9 +34,7 @@ impl KernelChoice {
             ),
             (Some(name), _) => {
                 let name = name.as_encoded_bytes();
-                object
-                    .kernel_index(name)
-                    .map_err(|error| anyhow!("{error}{}", suggestion(name, names())))
+                object.kernel_index(name).map_err(|error| with_suggestion(&error, name, names()))
             }
         }
     }
@@ -73,12 +71,21 @@ pub fn input_index(kernel: &Kernel, typed: &str) -> Result<usize> {
             );
             Ok(index)
         }
-        (Err(error), None) if error.kind() == ErrorKind::NotFound => {
+        (Err(error), None) => {
             let names = kernel.inputs.iter().filter_map(|input| kernel.input_name(input));
-            Err(anyhow!("{error}{}", suggestion(typed.as_bytes(), names)))
+            Err(with_suggestion(&error, typed, names))
         }
-        (Err(error), None) => Err(error.into()),
     }
+}
+
+/// The error of a lookup. If nothing is called `typed`, it suggests the nearest of `names`.
+pub fn with_suggestion<'a>(
+    error: &isakit::Error,
+    typed: impl AsRef<[u8]>,
+    names: impl Iterator<Item = &'a [u8]>,
+) -> anyhow::Error {
+    let names = names.filter(|_| error.kind() == ErrorKind::NotFound);
+    anyhow!("{error}{}", suggestion(typed.as_ref(), names))
 }
 
 /// Reads a numeric option, in decimal or hexadecimal.

@@ -1,10 +1,11 @@
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use isakit::amdhsa::{Object, Place};
 use isakit::file::Format;
-use isakit::{Error, ErrorKind, parse_integer, printable};
+use isakit::{parse_integer, printable};
 
 use crate::Status;
 use crate::edit::Target;
+use crate::select::with_suggestion;
 use crate::text::{counted, some_of, suggestion};
 
 /// Set values in the metadata, and in the kernel descriptor where that repeats them
@@ -72,7 +73,7 @@ impl Args {
                 some_of(names().map(printable))
             ),
             (Some(name), _) => {
-                object.kernel_index(name).map_err(|error| with_nearest(&error, name, names()))?
+                object.kernel_index(name).map_err(|error| with_suggestion(&error, name, names()))?
             }
         };
         let Some(typed) = &self.arg else { return Ok(Place::Kernel(kernel)) };
@@ -81,7 +82,7 @@ impl Args {
             Some(index) if index < arguments.len() => index,
             Some(_) => bail!("the kernel has {}", counted(arguments.len(), "argument")),
             None => kernels[kernel].argument_index(typed).map_err(|error| {
-                with_nearest(&error, typed, arguments.filter_map(|argument| argument.name()))
+                with_suggestion(&error, typed, arguments.filter_map(|argument| argument.name()))
             })?,
         };
         Ok(Place::Argument(kernel, argument))
@@ -108,14 +109,4 @@ impl Args {
             ),
         }
     }
-}
-
-/// Adds the nearest names to the error of a lookup.
-fn with_nearest<'a>(
-    error: &Error,
-    typed: &str,
-    names: impl Iterator<Item = &'a [u8]>,
-) -> anyhow::Error {
-    let names = names.filter(|_| error.kind() == ErrorKind::NotFound);
-    anyhow!("{error}{}", suggestion(typed.as_bytes(), names))
 }

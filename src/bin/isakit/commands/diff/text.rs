@@ -5,8 +5,9 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use isakit::Change;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::json;
 use crate::native::NativeChange;
 use crate::ui::{FAINT, HEADING, NAME, styled};
 
@@ -42,7 +43,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn to_json(&self) -> Value {
-        json!({"kind": self.kind, "subject": self.subject, "message": self.message, "details": self.details})
+        json::change(self.kind, self.subject, self.message, self.details)
     }
 }
 

@@ -12,7 +12,8 @@ use isakit::rocroller::{Architecture, CapabilityId, Numbering, Table};
 use isakit::{Error, ErrorKind};
 
 use crate::input::{Input, NamesChoice, ObjectChoice};
-use crate::text::{some_of, suggestion};
+use crate::select::with_suggestion;
+use crate::text::some_of;
 use crate::{Status, input};
 
 #[derive(clap::Subcommand)]
@@ -103,13 +104,12 @@ fn capability_id(numbering: &Numbering, typed: &str) -> Result<CapabilityId> {
     let names = numbering.capability_names().map(str::as_bytes);
     numbering.capability(typed).map_err(|error| match error.kind() {
         ErrorKind::Refused => anyhow!("{error}; give --names GPUCapability.hpp, or an id"),
-        _ => anyhow!("{error}{}", suggestion(typed.as_bytes(), names)),
+        _ => with_suggestion(&error, typed, names),
     })
 }
 
 /// Adds the nearest mnemonics to the error of a lookup.
 fn with_mnemonics(error: &Error, typed: &str, architecture: &Architecture) -> anyhow::Error {
     let names = architecture.instructions.iter().map(|instruction| instruction.name.as_bytes());
-    let names = names.filter(|_| error.kind() == ErrorKind::NotFound);
-    anyhow!("{}: {error}{}", architecture.target, suggestion(typed.as_bytes(), names))
+    with_suggestion(error, typed, names).context(architecture.target.to_string())
 }
