@@ -69,6 +69,43 @@ impl<'a> Directory<'a> {
         }
     }
 
+    /// The functions that `body` itself calls or takes the address of, if that is certain.
+    pub fn callees(&self, body: &Body, relocations: &Relocations) -> Option<HashSet<usize>> {
+        let mut callee_of = self.resolver(body, relocations);
+        let mut callees = HashSet::new();
+        for instruction in body.instructions(self.object.version) {
+            match callee_of(&instruction.ok()?) {
+                Some(Callee::Function(index)) => callees.extend([index]),
+                Some(Callee::Doubtful | Callee::Dangling) => return None,
+                Some(Callee::Elsewhere) | None => {}
+            }
+        }
+        Some(callees)
+    }
+
+    /// Adds to `functions` those that may call one of them, at any depth.
+    pub fn with_callers(&self, mut functions: HashSet<usize>) -> HashSet<usize> {
+        if functions.is_empty() {
+            return functions;
+        }
+        let mut callers = HashMap::<usize, Vec<usize>>::new();
+        for (caller, function) in self.object.functions.iter().enumerate() {
+            let Some(body) = &function.body else { continue };
+            match self.callees(body, &function.relocations) {
+                Some(callees) => {
+                    callees.into_iter().for_each(|it| callers.entry(it).or_default().push(caller));
+                }
+                None => functions.extend([caller]),
+            }
+        }
+        let mut pending = Vec::from_iter(functions.iter().copied());
+        while let Some(callee) = pending.pop() {
+            let callers = callers.remove(&callee).into_iter().flatten();
+            pending.extend(callers.filter(|&caller| functions.insert(caller)));
+        }
+        functions
+    }
+
     /// The index of a function's own name may also be a position. It is the name if another body
     /// calls the function by name, since one compiler wrote both.
     fn recursive_callee(&self, body: &Body) -> Option<Callee> {

@@ -185,3 +185,28 @@ fn a_kernel_with_changed_instructions_comes_first() {
     let subjects = Vec::from_iter(changes.iter().map(|change| change.subject.as_str()));
     assert_eq!(subjects, ["kernel edited", "kernel k"]);
 }
+
+#[test]
+fn an_edited_function_makes_stale_the_kernels_that_reach_it() {
+    let object = |value: u32| {
+        let kernel = |name, call| {
+            format!(".kernel \"{name}\"\n{call}\nret (M1, 1)\n.gen SKL size=1\n.data 01\n")
+        };
+        let text = [
+            ".version 3.6\n",
+            &kernel("direct", "fcall (M1, 1) inner 0 0"),
+            &kernel("indirect", "fcall (M1, 1) outer 0 0"),
+            &kernel("apart", "fcall (M1, 1) other 0 0"),
+            &kernel("alone", ""),
+            ".global_function \"outer\"\nfcall (M1, 1) inner 0 0\nfret (M1, 1)\n",
+            ".global_function \"other\"\nfret (M1, 1)\n",
+            ".global_function \"inner\"\n.decl v type=d\n",
+            &format!("mov (M1, 1) v(0,0)<1> {value}:d\nfret (M1, 1)\n"),
+        ];
+        assemble(text.concat()).unwrap().object
+    };
+    let (old, new) = (object(7), object(9));
+    let stale = Vec::from_iter(new.stale_kernels(&old).map(|kernel| kernel.name.to_string()));
+    assert_eq!(stale, ["direct", "indirect"]);
+    assert_eq!(old.stale_kernels(&old).count(), 0);
+}

@@ -6,10 +6,11 @@ mod attributes;
 mod code;
 mod gen_binaries;
 mod listing;
+mod stale;
 mod strings;
 mod symbols;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use self::code::{Renumbering, Side};
 use super::describe::{self, short};
@@ -48,24 +49,6 @@ impl Object {
         comparison.count_unlisted();
         comparison.layout();
         comparison.changes
-    }
-
-    /// The kernels whose vISA code differs from that in `earlier`, while their GEN binaries do not.
-    /// Drivers run the GEN binary, so they will not run the new code. `LOC` and `FILE` markers do
-    /// not count as code.
-    pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
-        let before: HashMap<_, _> =
-            earlier.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
-        let comparison = Comparison::new(earlier, self);
-        self.kernels.iter().filter(move |new| {
-            before.get(&new.name).is_some_and(|old| {
-                let is_kept = |binary| old.gen_binaries.contains(binary);
-                let is_edit = |change: &Change| change.kind == "code-changed";
-                new.gen_binaries.last().is_some_and(is_kept)
-                    && !(old.body.code.is_empty() || new.body.code.is_empty())
-                    && comparison.kernel(old, new).iter().any(is_edit)
-            })
-        })
     }
 }
 

@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +10,7 @@ use super::embed::{find_target, replace};
 use crate::Status;
 use crate::edit::Saving;
 use crate::input::{self, ObjectChoice};
-use crate::replacement::{is_excerpt, stale_callers, warn_of_losses};
+use crate::replacement::{is_excerpt, warn_of_losses};
 use crate::select::platform;
 use crate::text::counted;
 use crate::ui::{self, ERROR, styled};
@@ -92,13 +91,6 @@ impl Args {
         );
         replace(&host, &old, bytes.into(), &self.saving, path)?;
         warn_of_losses(object, &earlier);
-        // `replace` has warned of the kernels whose own code changed.
-        let warned = HashSet::<_>::from_iter(object.stale_kernels(&earlier).map(|it| &it.name));
-        let callers = stale_callers(object, &earlier).into_iter().map(|at| &object.kernels[at]);
-        let selector = (!host.is_bare()).then(|| old.selector());
-        for kernel in callers.filter(|kernel| !warned.contains(&kernel.name)) {
-            ui::warn_of_stale_code(path, selector.as_deref(), kernel);
-        }
         Ok(Status::Done)
     }
 }

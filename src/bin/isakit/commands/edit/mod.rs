@@ -15,7 +15,6 @@ use crate::edit::{Destination, Saving};
 use crate::input::{Input, Source, is_standard_stream, label};
 use crate::native::{Code, EditOptions};
 use crate::output::Report;
-use crate::replacement::stale_callers;
 use crate::select::number;
 use crate::text::some_of;
 use crate::tools::GenxIr;
@@ -136,7 +135,8 @@ impl Args {
             let Some(assembly) = assembly else { return self.leave_untouched() };
             let (mut edited, mut stale) = (assembly.object, assembly.stale_kernels);
             if let Routine::Function(_) = routine {
-                stale = stale_callers(&edited, &object);
+                let callers = edited.stale_kernels(&object);
+                stale = callers.filter_map(|it| edited.kernels.element_offset(it)).collect();
             }
             let mut summary = vec![format!("{}: assembled", routine.name(&edited))];
             stale.retain(|&index| match self.offer_to_compile(original, &edited, index) {
