@@ -17,10 +17,12 @@ use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
 
 #[cfg(feature = "file")]
-pub(crate) use self::choices::{some_of, suggestion};
+pub(crate) use self::choices::suggestion;
 #[cfg(any(feature = "pack", feature = "rocroller"))]
 pub(crate) use self::comments::without_comments;
 pub(crate) use self::count::counted;
+#[cfg(any(feature = "file", feature = "kpack"))]
+pub(crate) use self::count::some_of;
 pub(crate) use self::encoding::*;
 #[cfg(feature = "file")]
 pub(crate) use self::json_text::json_text;

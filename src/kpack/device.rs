@@ -17,7 +17,7 @@ impl Toc {
         let lookups = names.iter().filter(is_advertised).map(|arch| self.entry(&binary, arch));
         lookups.reduce(Result::or).unwrap_or_else(|| {
             let tried = listed(names.iter().map(printable));
-            let advertised = super::toc::some_of(self.arches());
+            let advertised = super::toc::distinct(self.arches());
             Err(Error::not_found(format_args!(
                 "no architecture suits the device (tried {tried}); the archive advertises {advertised}"
             )))

@@ -6,7 +6,7 @@ use super::archive::set_scheme;
 use super::codec::DEFAULT_LEVEL;
 use super::device::processor;
 use super::store::{Store, empty_map, list_mut, set, set_number};
-use super::toc::some_of;
+use super::toc::distinct;
 use super::{Archive, Entry, Scheme};
 use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Name, Result, limits, printable};
@@ -110,7 +110,7 @@ impl Archive {
         let known: HashSet<&[u8]> = self.all_arches().flat_map(|a| [a, processor(a)]).collect();
         let wanted: BTreeSet<&[u8]> = arches.iter().map(AsRef::as_ref).collect();
         if let Some(arch) = wanted.iter().find(|arch| !known.contains(**arch)) {
-            let (arch, known) = (printable(arch), some_of(self.all_arches()));
+            let (arch, known) = (printable(arch), distinct(self.all_arches()));
             return Err(Error::not_found(format!(
                 "no entry is for `{arch}`; the archive has {known}"
             )));

@@ -8,7 +8,7 @@ use super::Scheme;
 use super::codec::unknown_scheme;
 use super::rows::{Skimmed, skim};
 use crate::msgpack::Value;
-use crate::text::listed;
+use crate::text::some_of;
 use crate::{Blob, Error, Name, Result, printable};
 
 /// An archive's table of contents.
@@ -134,10 +134,10 @@ impl Toc {
         of_binary().find(|entry| entry.key().1 == arch).ok_or_else(|| {
             let (binary, arch) = (printable(binary), printable(arch));
             Error::not_found(if of_binary().next().is_some() {
-                let arches = some_of(of_binary().map(|entry| entry.key().1));
+                let arches = distinct(of_binary().map(|entry| entry.key().1));
                 format!("`{binary}` has no payload for `{arch}`; it has {arches}")
             } else {
-                let binaries = some_of(self.entries().iter().map(|entry| entry.key().0));
+                let binaries = distinct(self.entries().iter().map(|entry| entry.key().0));
                 format!("no binary is called `{binary}`; the archive has {binaries}")
             })
         })
@@ -240,13 +240,7 @@ pub(super) fn dangling(ordinal: usize, count: usize) -> Error {
 }
 
 /// A few of `names`, for a message.
-pub(super) fn some_of<'a>(names: impl Iterator<Item = &'a [u8]>) -> String {
-    const SHOWN: usize = 10;
-    let names: BTreeSet<_> = names.collect();
-    let first = listed(names.iter().take(SHOWN).map(printable));
-    match names.len() {
-        0 => "none".to_owned(),
-        1..=SHOWN => first,
-        count => format!("{first} and {} more", count - SHOWN),
-    }
+pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a [u8]>) -> String {
+    let names = BTreeSet::from_iter(names);
+    if names.is_empty() { "none".to_owned() } else { some_of(names.into_iter().map(printable)) }
 }

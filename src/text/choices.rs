@@ -18,12 +18,3 @@ pub fn suggestion<'a>(typed: &[u8], names: impl Iterator<Item = &'a [u8]>) -> St
     let nearest: Vec<String> = nearest.map(|(_, name)| format!("`{}`", printable(name))).collect();
     format!("; did you mean {}?", nearest.join(" or "))
 }
-
-/// A list of choices that stays readable when there are thousands.
-pub fn some_of(choices: impl ExactSizeIterator<Item = impl ToString>) -> String {
-    const SHOWN: usize = 64;
-    let more = choices.len().saturating_sub(SHOWN);
-    let mut shown: Vec<String> = choices.take(SHOWN).map(|choice| choice.to_string()).collect();
-    shown.extend((more > 0).then(|| format!("and {more} more")));
-    shown.join(", ")
-}

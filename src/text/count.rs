@@ -1,4 +1,4 @@
-//! Singular and plural.
+//! Counts in words.
 
 use std::fmt::{self, Display};
 
@@ -10,4 +10,14 @@ pub fn counted(count: usize, noun: &str) -> impl Display + '_ {
         (_, Some(stem)) => write!(f, "{count} {stem}ies"),
         (_, None) => write!(f, "{count} {noun}s"),
     })
+}
+
+/// A list of choices that stays readable when there are thousands.
+#[cfg(any(feature = "file", feature = "kpack"))]
+pub fn some_of(choices: impl ExactSizeIterator<Item = impl ToString>) -> String {
+    const SHOWN: usize = 64;
+    let more = choices.len().saturating_sub(SHOWN);
+    let mut shown: Vec<String> = choices.take(SHOWN).map(|choice| choice.to_string()).collect();
+    shown.extend((more > 0).then(|| format!("and {more} more")));
+    shown.join(", ")
 }

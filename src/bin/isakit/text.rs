@@ -15,8 +15,8 @@ mod table;
 
 use isakit::printable;
 
-pub use self::choices::{some_of, suggestion};
+pub use self::choices::suggestion;
 pub use self::comments::without_comments;
-pub use self::count::counted;
+pub use self::count::{counted, some_of};
 pub use self::json_text::json_text;
 pub use self::table::Table;
