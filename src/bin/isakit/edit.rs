@@ -1,12 +1,13 @@
 //! The pipeline of every edit: lock, open, select, change, write and report.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use isakit::Change;
-use isakit::file::{Document, Edited, Format};
+use isakit::file::{Document, Edited, Entry, File, FileKind, Format};
 use isakit::fs::Lock;
 use isakit::visa::Object;
+use isakit::{Change, Name};
 use serde_json::json;
 
 use crate::input::{Input, Source, is_standard_stream, label};
@@ -78,33 +79,44 @@ impl Saving {
         path: &Path,
         summary: Vec<String>,
     ) -> Result<Status> {
-        let written = self.write(input, edited, path)?;
+        let written = self.write(input, edited, path, false)?;
         self.announce(input, edited, written, summary)
     }
 
-    /// As [`save`](Self::save), but it frees the new file once that is written. Checking the new
-    /// object takes as much memory again.
-    pub fn save_and_free(
+    /// Makes an edit of `input` and saves it, in less memory than [`save`](Self::save) needs.
+    fn make_and_save(
         &self,
         input: &Input,
-        mut edited: Edited,
+        make: impl FnOnce() -> Result<Edited>,
         path: &Path,
         summary: Vec<String>,
     ) -> Result<Status> {
-        let written = self.write(input, &edited, path)?;
+        // Asked now, the old output is closed again before the new file is made.
+        let may_replace = !is_in_place(input, path) && holds_earlier_edit(path, input);
+        let mut edited = make()?;
+        let written = self.write(input, &edited, path, may_replace)?;
+        // Checking the new object takes as much memory again as the new file.
         edited.bytes = Vec::new();
         self.announce(input, &edited, written, summary)
     }
 
-    fn write<'a>(&self, input: &Input, edited: &Edited, path: &'a Path) -> Result<Written<'a>> {
+    /// Writes the new file. `may_replace` means that `path` is known to hold nothing worth keeping.
+    fn write<'a>(
+        &self,
+        input: &Input,
+        edited: &Edited,
+        path: &'a Path,
+        may_replace: bool,
+    ) -> Result<Written<'a>> {
         self.report.ensure_apart_from(path)?;
         guard::allow_replacing(&input.path);
         let changes = self.report.json.then(|| edited.changes()).transpose()?;
-        let is_in_place = !is_standard_stream(&input.path)
-            && isakit::fs::is_plain_file(path)
-            && path.canonicalize().ok() == input.path.canonicalize().ok();
+        let (is_in_place, failure) =
+            (is_in_place(input, path), || format!("cannot write {}", label(path)));
         if is_in_place {
-            edited.save_in_place().with_context(|| format!("cannot write {}", label(path)))?;
+            edited.save_in_place().with_context(failure)?;
+        } else if may_replace && !guard::is_input(path) {
+            isakit::fs::write(path, &edited.bytes).with_context(failure)?;
         } else {
             output::write(path, &edited.bytes, output::EMBED)?;
         }
@@ -151,6 +163,29 @@ impl Saving {
     }
 }
 
+fn is_in_place(input: &Input, path: &Path) -> bool {
+    !is_standard_stream(&input.path)
+        && isakit::fs::is_plain_file(path)
+        && path.canonicalize().ok() == input.path.canonicalize().ok()
+}
+
+/// Whether `path` is a source that has no array but those of `input`, as an earlier run leaves it.
+/// The guard would let any edit of `input` replace it, but only after reading a copy of the result.
+fn holds_earlier_edit(path: &Path, input: &Input) -> bool {
+    fn names(file: &File) -> HashSet<Option<&Name>> {
+        file.entries().iter().chain(file.unlisted()).map(Entry::name).collect()
+    }
+    input.file.kind() == FileKind::Source
+        && !is_standard_stream(path)
+        && isakit::fs::is_plain_file(path)
+        && File::open(path).is_ok_and(|old| {
+            let old_names = names(&old);
+            old.kind() == FileKind::Source
+                && !old_names.is_empty()
+                && old_names.is_subset(&names(&input.file))
+        })
+}
+
 // The object that a command changes, and where the result goes.
 #[derive(clap::Args)]
 pub struct Target {
@@ -187,9 +222,11 @@ impl Target {
         let entry = input.one(&self.source.choice)?;
         let mut document: T = input.parse(entry)?;
         let summary = change(&mut document).with_context(|| input.label_of(entry))?;
-        let edited = input.file.update(entry, document, self.saving.capacity);
-        let edited = edited.with_context(|| input.label_of(entry))?;
-        self.saving.save_and_free(&input, edited, path, summary)
+        let update = || {
+            let edited = input.file.update(entry, document, self.saving.capacity);
+            edited.with_context(|| input.label_of(entry))
+        };
+        self.saving.make_and_save(&input, update, path, summary)
     }
 
     /// Edits a vISA object, which also corrects any derived field that its file had wrong.

@@ -12,6 +12,9 @@ use crate::container::View;
 use crate::text::abridged;
 use crate::{Name, limits};
 
+/// How many symbols are held and sorted at a time.
+const SORTED_SYMBOLS: usize = 16 << 10;
+
 /// A symbol, or a member of an archive.
 pub(crate) struct Symbol {
     pub name: Name,
@@ -39,15 +42,20 @@ pub(crate) fn symbols(
         }
         let cache = ReadCache::new(view.slice(span.clone()).reader());
         let Ok(file) = File::parse(&cache) else { continue };
-        for symbol in file.symbols().chain(file.dynamic_symbols()) {
-            let Some(span) = symbol_span(&file, &symbol, &span).filter(&mut wanted) else {
-                continue;
-            };
-            match symbol.name_bytes() {
-                // `$d` and the like are Arm's marks for the start of data.
-                Ok([b'$', ..]) if span.is_empty() => {}
-                Ok(name @ [_, ..]) => symbols.push(Symbol { name: name.into(), span }),
-                _ => {}
+        let table = file.symbols().chain(file.dynamic_symbols());
+        let mut table =
+            table.filter_map(|it| Some((symbol_span(&file, &it, &span)?, it))).peekable();
+        while table.peek().is_some() {
+            // `wanted` may read each span, which is much faster in the order of the file.
+            let mut batch = Vec::from_iter(table.by_ref().take(SORTED_SYMBOLS));
+            batch.sort_by_key(|(span, _)| span.start);
+            for (span, symbol) in batch.into_iter().filter(|(span, _)| wanted(span)) {
+                match symbol.name_bytes() {
+                    // `$d` and the like are Arm's marks for the start of data.
+                    Ok([b'$', ..]) if span.is_empty() => {}
+                    Ok(name @ [_, ..]) => symbols.push(Symbol { name: name.into(), span }),
+                    _ => {}
+                }
             }
         }
     }
