@@ -21,6 +21,7 @@ mod native;
 mod native_text;
 mod packs;
 mod pipeline;
+mod reruns;
 mod review;
 mod rocroller;
 mod run;
