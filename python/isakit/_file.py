@@ -170,8 +170,9 @@ class Entry:
 
     def info(self) -> dict[str, Any]:
         """What `isakit info --json` prints for it."""
-        text, problems = self._current().info()
-        warn(problems, stacklevel=3)
+        entry = self._current()
+        text, problems = entry.info()
+        warn((f"{entry.label}: {problem}" for problem in problems), stacklevel=3)
         info: dict[str, Any] = json.loads(text)
         # The library has the absolute path, which outlasts a change of directory.
         return info | {"path": self._file._path or "-"}
