@@ -80,7 +80,7 @@ fn logic_shifts_and_bit_fields() {
         asr 0x8000000000000000:q 62:d = -2:q
         rol 0x8001:uw 1:uw = 3:uw | rol 0x8001:w 17:w = 3:w | rol 0x80000001:ud 0:ud = 0x80000001:ud
         ror 3:ud 1:ud = 0x80000001:ud | ror 3:uw 16:uw = 3:uw | ror 1:uq 1:uq = 0x8000000000000000:uq
-        ror 0x8000000000000001:uq 0:uq = 0x8000000000000001:uq
+        ror 0x8000000000000001:uq 0:uq = 0x8000000000000001:uq | ror 0x18:uw 4:uw = 0x8001:uw
         lzd 0:ud = 32:ud | lzd 1:ud = 31:ud | lzd 0x80000000:ud = 0:ud
         cbit 0xffffffff:ud = 32:ud | cbit 0x81:ub = 2:ud | cbit 0:uw = 0:ud | bfrev 0x13:ud = 0xc8000000:ud
         fbl 0:ud = 0xffffffff:ud | fbl 0x80000000:ud = 31:ud | fbl 6:ud = 1:ud
