@@ -126,7 +126,7 @@ fn each_of_many_compressed_bundles_gives_its_own_object() {
     for (index, entry) in (0..).zip(file.entries()) {
         assert_eq!(*entry.bytes().unwrap(), object(index));
     }
-    let edited = file.replace(&file.entries()[69], &object(99), None);
+    let edited = file.replace(&file.entries()[69], object(99), None);
     let file = File::parse(edited.unwrap().bytes).unwrap();
     assert_eq!(*file.entries()[69].bytes().unwrap(), object(99));
 }
