@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use isakit::file::{Document, Edited, Entry, File, FileKind, Format};
+use isakit::file::{Document, Edited, File, FileKind, Format};
 use isakit::fs::Lock;
 use isakit::visa::Object;
 use isakit::{Change, Name};
@@ -83,23 +83,6 @@ impl Saving {
         self.announce(input, edited, written, summary)
     }
 
-    /// Makes an edit of `input` and saves it, in less memory than [`save`](Self::save) needs.
-    fn make_and_save(
-        &self,
-        input: &Input,
-        make: impl FnOnce() -> Result<Edited>,
-        path: &Path,
-        summary: Vec<String>,
-    ) -> Result<Status> {
-        // Asked now, the old output is closed again before the new file is made.
-        let may_replace = !is_in_place(input, path) && holds_earlier_edit(path, input);
-        let mut edited = make()?;
-        let written = self.write(input, &edited, path, may_replace)?;
-        // Checking the new object takes as much memory again as the new file.
-        edited.bytes = Vec::new();
-        self.announce(input, &edited, written, summary)
-    }
-
     /// Writes the new file. `may_replace` means that `path` is known to hold nothing worth keeping.
     fn write<'a>(
         &self,
@@ -112,7 +95,7 @@ impl Saving {
         guard::allow_replacing(&input.path);
         let changes = self.report.json.then(|| edited.changes()).transpose()?;
         let (is_in_place, failure) =
-            (is_in_place(input, path), || format!("cannot write {}", label(path)));
+            (is_in_place(&input.path, path), || format!("cannot write {}", label(path)));
         if is_in_place {
             edited.save_in_place().with_context(failure)?;
         } else if may_replace && !guard::is_input(path) {
@@ -163,27 +146,47 @@ impl Saving {
     }
 }
 
-fn is_in_place(input: &Input, path: &Path) -> bool {
-    !is_standard_stream(&input.path)
-        && isakit::fs::is_plain_file(path)
-        && path.canonicalize().ok() == input.path.canonicalize().ok()
+fn is_in_place(input: &Path, output: &Path) -> bool {
+    !is_standard_stream(input)
+        && isakit::fs::is_plain_file(output)
+        && output.canonicalize().ok() == input.canonicalize().ok()
 }
 
-/// Whether `path` is a source that has no array but those of `input`, as an earlier run leaves it.
-/// The guard would let any edit of `input` replace it, but only after reading a copy of the result.
-fn holds_earlier_edit(path: &Path, input: &Input) -> bool {
-    fn names(file: &File) -> HashSet<Option<&Name>> {
-        file.entries().iter().chain(file.unlisted()).map(Entry::name).collect()
+/// A file at the output path that an earlier run may have left.
+///
+/// The guard would open it while the input and the result are both in memory. Looking at it before
+/// the edit settles the usual cases sooner, and leaves all others to the guard.
+enum EarlierOutput {
+    Object,
+    Source { arrays: HashSet<Option<Name>> },
+}
+
+impl EarlierOutput {
+    fn read(input: &Path, output: &Path) -> Option<Self> {
+        let is_file = !is_standard_stream(output) && isakit::fs::is_plain_file(output);
+        let file = (is_file && !is_in_place(input, output)).then(|| File::open(output))?.ok()?;
+        match file.kind() {
+            FileKind::Bare => Some(Self::Object),
+            FileKind::Source => Some(Self::Source { arrays: array_names(&file) }),
+            _ => None,
+        }
     }
-    input.file.kind() == FileKind::Source
-        && !is_standard_stream(path)
-        && isakit::fs::is_plain_file(path)
-        && File::open(path).is_ok_and(|old| {
-            let old_names = names(&old);
-            old.kind() == FileKind::Source
-                && !old_names.is_empty()
-                && old_names.is_subset(&names(&input.file))
-        })
+
+    /// Whether any edit of `input` may take its place.
+    fn is_superseded_by(&self, input: &File) -> bool {
+        match self {
+            Self::Object => true,
+            Self::Source { arrays } => {
+                input.kind() == FileKind::Source
+                    && !arrays.is_empty()
+                    && arrays.is_subset(&array_names(input))
+            }
+        }
+    }
+}
+
+fn array_names(source: &File) -> HashSet<Option<Name>> {
+    source.entries().iter().chain(source.unlisted()).map(|entry| entry.name().cloned()).collect()
 }
 
 // The object that a command changes, and where the result goes.
@@ -218,15 +221,18 @@ impl Target {
         T: TryFrom<Document, Error = isakit::Error> + Into<Document>,
     {
         let (path, _lock) = self.saving.destination.lock(&self.source.file)?;
+        let earlier = EarlierOutput::read(&self.source.file, path);
         let input = open(&self.source.file)?;
         let entry = input.one(&self.source.choice)?;
         let mut document: T = input.parse(entry)?;
         let summary = change(&mut document).with_context(|| input.label_of(entry))?;
-        let update = || {
-            let edited = input.file.update(entry, document, self.saving.capacity);
-            edited.with_context(|| input.label_of(entry))
-        };
-        self.saving.make_and_save(&input, update, path, summary)
+        let edited = input.file.update(entry, document, self.saving.capacity);
+        let mut edited = edited.with_context(|| input.label_of(entry))?;
+        let may_replace = earlier.is_some_and(|earlier| earlier.is_superseded_by(&input.file));
+        let written = self.saving.write(&input, &edited, path, may_replace)?;
+        // Checking the new object takes as much memory again as the new file, so that is freed first.
+        edited.bytes = Vec::new();
+        self.saving.announce(&input, &edited, written, summary)
     }
 
     /// Edits a vISA object, which also corrects any derived field that its file had wrong.
