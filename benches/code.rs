@@ -17,11 +17,10 @@ fn main() {
     let objects: Vec<Object> =
         common::real_objects().into_iter().map(|bytes| Object::parse(bytes).unwrap()).collect();
     type Part = fn(&[Object]);
-    let parts: [(&str, Part); 3] = [("decode", decode), ("dis", dis), ("asm", asm)];
-    parts
-        .into_iter()
-        .filter(|(name, _)| common::is_chosen(name))
-        .for_each(|(_, part)| part(&objects));
+    let parts: Vec<(&str, Part)> = vec![("decode", decode), ("dis", dis), ("asm", asm)];
+    for (_, part) in common::chosen(parts, |(name, _)| vec![name]) {
+        part(&objects);
+    }
 }
 
 fn decode(objects: &[Object]) {

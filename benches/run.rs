@@ -11,7 +11,7 @@ use std::time::Duration;
 
 const WIDTH: usize = 1920;
 const HEIGHT: usize = 1088;
-/// One run is shorter than the clock of GNU `time` can tell.
+/// One run takes only a few milliseconds, which is the unit of the clock.
 const REPEATS: u32 = 100;
 
 const FILTER: &str = "
@@ -42,7 +42,7 @@ fn isakit(folder: &Path) -> Duration {
         .args(["--threads", &format!("{}x{}", WIDTH / 32, HEIGHT / 32)])
         .args(["--arg", &format!("0=gray:{WIDTH}x{HEIGHT}:in.raw")])
         .args(["--arg", &format!("1=gray:{}x{}", WIDTH / 2, HEIGHT / 2), "--save", "1=out.raw"]);
-    let time = common::measure(&mut command, 1).cpu_time / REPEATS;
+    let time = common::usage(&command).cpu_time / REPEATS;
 
     let halved = (0..WIDTH * HEIGHT / 4).map(|at| {
         let corner = at / (WIDTH / 2) * 2 * WIDTH + at % (WIDTH / 2) * 2;
@@ -63,5 +63,5 @@ fn oclgrind(folder: &Path) -> Duration {
     let mut command = Command::new("oclgrind-kernel");
     command.arg("halve.sim").current_dir(folder);
     assert!(command.output().expect("oclgrind is installed").status.success());
-    common::measure(&mut command, 1).cpu_time
+    common::usage(&command).cpu_time
 }

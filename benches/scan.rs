@@ -10,7 +10,7 @@ const SIZE: u64 = 450_000_000;
 
 fn main() {
     // Copies of a real driver, so that the mix of code, data and objects is real.
-    let driver = std::fs::read(common::corpus_folder().join("hosts/iHD_drv_video.so")).unwrap();
+    let driver = std::fs::read(common::driver_path()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let library = folder.path().join("large.so");
     let mut file = File::create(&library).unwrap();

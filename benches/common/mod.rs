@@ -1,11 +1,12 @@
 //! The real corpus and a process timer, for every benchmark.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{array, env, fs};
 
 use isakit::Blob;
 use isakit::visa::inst::{Instruction, Operand};
@@ -21,6 +22,15 @@ pub fn real_objects() -> Vec<Blob> {
     let entries = fs::read_dir(corpus_folder().join("objects"))
         .expect("run scripts/download_corpus.py first");
     entries.map(|entry| fs::read(entry.unwrap().path()).unwrap().into()).collect()
+}
+
+pub fn largest_object() -> Blob {
+    real_objects().into_iter().max_by_key(|bytes| bytes.len()).unwrap()
+}
+
+/// The corpus's largest library, which is the media driver.
+pub fn driver_path() -> PathBuf {
+    corpus_folder().join("hosts/iHD_drv_video.so")
 }
 
 /// An object with the corpus's largest kernel, its variables, labels and code repeated `times` over.
@@ -67,11 +77,20 @@ pub fn largest_kernel_times(objects: &[Object], times: u32) -> Object {
     object
 }
 
-/// Whether the command line names this part of a benchmark, or names none.
-pub fn is_chosen(part: &str) -> bool {
-    let named: Vec<String> =
-        env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    named.is_empty() || named.iter().any(|name| name == part)
+/// The arguments after `--`, without the flag that cargo adds.
+pub fn arguments() -> Vec<String> {
+    env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect()
+}
+
+/// The parts that the command line names, or all of them if it names none.
+pub fn chosen<T>(parts: Vec<T>, names: impl Fn(&T) -> Vec<&str>) -> Vec<T> {
+    let wanted = arguments();
+    let known = BTreeSet::from_iter(parts.iter().flat_map(&names));
+    if let Some(unknown) = wanted.iter().find(|name| !known.contains(name.as_str())) {
+        panic!("there is no part `{unknown}`, only {known:?}");
+    }
+    let is_named = |part: &T| wanted.iter().any(|name| names(part).contains(&name.as_str()));
+    parts.into_iter().filter(|part| wanted.is_empty() || is_named(part)).collect()
 }
 
 /// The shortest of several runs, which is the one least disturbed by the rest of the machine.
@@ -84,11 +103,34 @@ pub fn best_of(runs: usize, mut job: impl FnMut()) -> Duration {
     (0..runs).map(timed).min().unwrap()
 }
 
-/// What a process took.
-pub struct Cost {
-    pub time: Duration,
+/// What one run of a process used.
+pub struct Usage {
     /// User and system time, which other work on the machine disturbs least.
     pub cpu_time: Duration,
+    /// Peak resident memory. It is at least that of the shell, about 3 MB.
+    pub peak_bytes: u64,
+}
+
+/// Runs `command` in the C locale and drops its output. Exit status 1 is a finding and counts as done.
+pub fn usage(command: &Command) -> Usage {
+    // GNU time gives the memory, but counts time in hundredths of a second. Bash counts thousandths.
+    let script = r#"TIMEFORMAT=$'\n%3U %3S'; time "$@" > /dev/null"#;
+    let mut gauge = Command::new("time");
+    gauge.args(["--quiet", "--format=%M", "bash", "-c", script, "bash"]).env("LC_ALL", "C");
+    gauge.arg(command.get_program()).args(command.get_args());
+    command.get_current_dir().map(|folder| gauge.current_dir(folder));
+    let output = gauge.output().expect("GNU time is installed");
+    let report = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{command:?}: {report}");
+
+    let mut figures = report.split_whitespace().rev().map(|figure| figure.parse::<f64>().unwrap());
+    let [kilobytes, system, user] = array::from_fn(|_| figures.next().unwrap());
+    Usage { cpu_time: Duration::from_secs_f64(user + system), peak_bytes: kilobytes as u64 * 1024 }
+}
+
+/// The elapsed time and peak memory of a process.
+pub struct Cost {
+    pub time: Duration,
     pub peak_bytes: u64,
 }
 
@@ -103,25 +145,11 @@ impl Display for Cost {
     }
 }
 
-/// The best time of `runs`, and the CPU time and peak memory that GNU `time` reports for one more.
-/// Exit status 1 is a finding and counts as done.
+/// The best time of `runs`, and the peak memory of one more.
 pub fn measure(command: &mut Command, runs: usize) -> Cost {
     let time = best_of(runs, || {
         let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
         assert!(matches!(status.code(), Some(0 | 1)), "{command:?}: {status}");
     });
-
-    let mut gauge = Command::new("time");
-    gauge.args(["-f", "\n%U %S %M"]).arg(command.get_program()).args(command.get_args());
-    command.get_current_dir().map(|folder| gauge.current_dir(folder));
-    let report = gauge.stdout(Stdio::null()).output().expect("GNU time is installed").stderr;
-    let report = String::from_utf8_lossy(&report);
-    let figures: Vec<f64> =
-        report.lines().last().unwrap().split(' ').map(|figure| figure.parse().unwrap()).collect();
-    let [user, system, kilobytes] = figures[..] else { panic!("GNU time printed {report}") };
-    Cost {
-        time,
-        cpu_time: Duration::from_secs_f64(user + system),
-        peak_bytes: kilobytes as u64 * 1024,
-    }
+    Cost { time, peak_bytes: usage(command).peak_bytes }
 }

@@ -1,34 +1,29 @@
-//! How the time and memory of every command grow, from a tenth of an input to all of it.
-//!
-//! `cargo bench --bench scaling -- kernels` runs one shape.
-
-mod common;
+//! vISA objects: bare, in C sources and in binaries.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
 
 use isakit::host::{Word, new_source};
 use isakit::visa::text::disassemble;
 use isakit::visa::{Body, KernelBuilder, Object, Platform, Type, Version};
 
-/// Writes a shape's files into a folder, at so many tenths of its full size.
-type Make = fn(&Path, usize);
+use crate::{Shape, common};
 
-const SHAPES: [(&str, Make, &[&str]); 11] = [
-    ("object", object, ON_OBJECTS),
-    ("kernel", kernel, ON_OBJECTS),
-    ("kernels", kernels, ON_OBJECTS),
-    ("strings", strings, ON_OBJECTS),
-    ("unrelated", unrelated, &["diff a b", "diff a b --json"]),
-    ("files", files, &["merge a k* -o -", "scan ."]),
-    ("magic", magic, ON_NO_OBJECT),
-    ("line", line, ON_HOSTS),
-    ("driver", driver, ON_HOSTS),
-    ("library", library, ON_HOSTS),
-    ("arrays", arrays, ON_HOSTS),
-];
+pub fn shapes() -> Vec<Shape> {
+    vec![
+        Shape::new("object", object, ON_OBJECTS),
+        Shape::new("kernel", kernel, ON_OBJECTS),
+        Shape::new("kernels", kernels, ON_OBJECTS),
+        Shape::new("strings", strings, ON_OBJECTS),
+        Shape::new("unrelated", unrelated, &["diff a b", "diff a b --json"]),
+        Shape::new("files", files, &["merge a k* -o -", "scan ."]),
+        Shape::new("magic", magic, ON_NO_OBJECT),
+        Shape::new("line", line, ON_HOSTS),
+        Shape::new("driver", driver, ON_HOSTS),
+        Shape::new("library", library, ON_HOSTS),
+        Shape::new("arrays", arrays, ON_HOSTS),
+    ]
+}
 
 /// `a` has a kernel `k`; `b` is like it, but shares no kernel name with it.
 const ON_OBJECTS: &[&str] = &[
@@ -68,58 +63,12 @@ const ON_HOSTS: &[&str] = &[
     "textconv a",
 ];
 
-/// A `!` marks a command that must refuse its input.
 const ON_NO_OBJECT: &[&str] =
     &["!info a", "check a", "scan a", "!info b", "check b", "scan b", "check c", "scan c"];
 
-fn main() {
-    for (shape, make, commands) in SHAPES.into_iter().filter(|(name, ..)| common::is_chosen(name)) {
-        let folders = [1, 10].map(|tenths| {
-            let folder = tempfile::tempdir().unwrap();
-            make(folder.path(), tenths);
-            folder
-        });
-        let size = fs::metadata(folders[1].path().join("a")).unwrap().len();
-        println!(
-            "{shape}, {:.1} MB: CPU time and peak memory, and their growth",
-            size as f64 / 1e6
-        );
-        for command in commands {
-            let [small, large] = folders.each_ref().map(|folder| cost(folder.path(), command));
-            // GNU time counts in hundredths of a second.
-            let growth = if small.cpu_time < Duration::from_millis(20) {
-                "-".to_owned()
-            } else {
-                format!("x{:.1}", large.cpu_time.div_duration_f64(small.cpu_time))
-            };
-            println!(
-                "  {command:<48}{:>5} {:>6} ms {growth:>6} {:>7.1} {:>7.1} MB  x{:.1}",
-                small.cpu_time.as_millis(),
-                large.cpu_time.as_millis(),
-                small.peak_bytes as f64 / 1e6,
-                large.peak_bytes as f64 / 1e6,
-                large.peak_bytes as f64 / small.peak_bytes as f64,
-            );
-        }
-    }
-}
-
-fn cost(folder: &Path, command: &str) -> common::Cost {
-    let script = match command.strip_prefix('!') {
-        Some(refused) => format!(r#""$0" {refused}; [ $? = 2 ] || exit 3"#),
-        None => format!(r#"exec "$0" {command}"#),
-    };
-    let mut shell = Command::new("sh");
-    common::measure(
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_isakit")]).current_dir(folder),
-        1,
-    )
-}
-
 /// The corpus's largest object, and ten times its kernels.
 fn object(folder: &Path, tenths: usize) {
-    let largest = common::real_objects().into_iter().max_by_key(|bytes| bytes.len()).unwrap();
-    let largest = Object::parse(largest).unwrap();
+    let largest = Object::parse(common::largest_object()).unwrap();
     let mut object = Object::new(largest.version);
     for copy in 0..tenths {
         for mut kernel in largest.kernels.clone() {
@@ -133,7 +82,7 @@ fn object(folder: &Path, tenths: usize) {
 
 /// The corpus's largest library, and ten times it, behind an object to edit.
 fn driver(folder: &Path, tenths: usize) {
-    let library = fs::read(common::corpus_folder().join("hosts/iHD_drv_video.so")).unwrap();
+    let library = fs::read(common::driver_path()).unwrap();
     write_hosts(folder, small_object(1), |bytes| {
         [&[0; 16], bytes, &library.repeat(tenths)].concat()
     });
@@ -218,7 +167,7 @@ fn corpus() -> Vec<Object> {
 }
 
 /// The last kernel is `k`, so that finding it by name takes longest.
-fn small_object(kernels: usize) -> Object {
+pub fn small_object(kernels: usize) -> Object {
     let build = |index| {
         KernelBuilder::new(if index == 0 { "k".to_owned() } else { format!("k{index}") })
             .input("value", Type::UD, 1)
