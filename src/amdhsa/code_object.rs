@@ -84,8 +84,19 @@ impl CodeObject {
         Elf::parse(&self.image)
     }
 
-    pub(super) fn set_field(&mut self, descriptor_at: usize, field: SharedField, value: u32) {
-        self.image
-            .edit(|image| field.write(&mut image[descriptor_at..][..descriptor::SIZE], value));
+    pub(super) fn set_field(
+        &mut self,
+        descriptor_at: usize,
+        field: SharedField,
+        value: u32,
+    ) -> Result<()> {
+        let place = descriptor_at..descriptor_at + descriptor::SIZE;
+        if !self.elf()?.is_only_data(&place) {
+            let message =
+                "the descriptor overlaps another part of the file, which would be damaged";
+            return Err(Error::refused(message).at(descriptor_at));
+        }
+        self.image.edit(|image| field.write(&mut image[place], value));
+        Ok(())
     }
 }

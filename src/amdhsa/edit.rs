@@ -129,7 +129,7 @@ impl Object {
         }
         match &mut self.0 {
             _ if old == Some(new) => return Ok(false),
-            Body::Code(code) => code.set_field(descriptor.offset, field, new),
+            Body::Code(code) => code.set_field(descriptor.offset, field, new)?,
             Body::Text(source) => source.set_field(descriptor.offset, field, new),
             Body::Packed { .. } => {}
         }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use object::elf::{FileHeader64, ProgramHeader64, SHT_DYNSYM, SHT_SYMTAB, SectionHeader64};
+use object::elf::{
+    FileHeader64, ProgramHeader64, SHT_DYNSYM, SHT_PROGBITS, SHT_SYMTAB, SectionHeader64,
+};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, LittleEndian as LE};
 
@@ -47,6 +49,22 @@ impl<'a> Elf<'a> {
     pub fn place_of<T: ?Sized>(&self, part: &T) -> Range<usize> {
         let start = std::ptr::from_ref(part).addr().wrapping_sub(self.bytes.as_ptr().addr());
         if size_of_val(part) == 0 { 0..0 } else { start..start + size_of_val(part) }
+    }
+
+    /// Whether `range` is plain data of one section, and no part of a header or a table as well.
+    pub fn is_only_data(&self, range: &Range<usize>) -> bool {
+        let overlaps = |other: Range<usize>| other.start < range.end && range.start < other.end;
+        let holds = |section: &&Section| {
+            section.data(LE, self.bytes).is_ok_and(|data| overlaps(self.place_of(data)))
+        };
+        let holders = Vec::from_iter(self.sections.iter().filter(holds));
+        let headers = [
+            self.place_of(self.header),
+            self.place_of(self.sections),
+            self.place_of(self.segments),
+        ];
+        matches!(holders[..], [only] if only.sh_type(LE) == SHT_PROGBITS)
+            && !headers.into_iter().any(overlaps)
     }
 
     /// The string table that names the sections.

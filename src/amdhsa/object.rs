@@ -136,6 +136,11 @@ impl Object {
 
     /// Writes the file. If nothing was edited, these are the bytes that were parsed.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        // Without a note or a directive around it, only a map can be told to be metadata.
+        let is_bare = matches!(self.carrier(), Carrier::Yaml | Carrier::MessagePack);
+        if is_bare && self.metadata()[0].root.as_map().is_none() {
+            return Err(Error::refused("the root of the metadata must be a map"));
+        }
         match &self.0 {
             Body::Code(code) => code.to_bytes(),
             Body::Text(source) => source.to_bytes(),
