@@ -217,3 +217,27 @@ fn what_compressed_data_holds_is_bounded_by_the_size_of_the_file() {
     let [entry] = file.entries() else { panic!("{} entries", file.entries().len()) };
     assert!(entry.error().unwrap().message().contains("too many objects"));
 }
+
+#[test]
+fn text_in_an_array_of_words_is_found_whatever_its_length() {
+    let source = new_source("METADATA", Word::U32, b"amdhsa.version: [1, 2]\n").unwrap();
+    let file = File::parse(source.into_bytes()).unwrap();
+    let mut object: amdhsa::Object = file.only().unwrap().parse().unwrap();
+    object.set(Place::Root, "a", "bc".into()).unwrap();
+    let edited = File::parse(file.update(file.only().unwrap(), object, None).unwrap().bytes);
+    assert_eq!(
+        *edited.unwrap().only().unwrap().bytes().unwrap(),
+        *b"amdhsa.version: [1, 2]\na: bc\n"
+    );
+}
+
+#[test]
+fn bare_metadata_is_not_written_unless_it_is_a_map() {
+    for bare in [&b"amdhsa.version: [1, 2]\n"[..], b"\x81\xaeamdhsa.version\x92\x01\x02"] {
+        let file = File::parse(bare).unwrap();
+        let mut object: amdhsa::Object = file.only().unwrap().parse().unwrap();
+        object.metadata_mut()[0].root = "text".into();
+        let error = file.update(file.only().unwrap(), object, None).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Refused);
+    }
+}

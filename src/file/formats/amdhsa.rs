@@ -10,7 +10,7 @@ use super::{Context, Handler, Identity, Start, Summary};
 use crate::amdhsa::{Argument, Carrier, CodeObject, Kernel, Object};
 use crate::container::View;
 use crate::file::{Description, Document, Entry, Part};
-use crate::text::{Table, counted, json_text};
+use crate::text::{Table, counted, json_text, without_bom};
 use crate::{Blob, Error, Result, printable};
 
 /// The start of a 64-bit, little-endian ELF file for the HSA runtime.
@@ -45,7 +45,8 @@ impl Handler for Amdhsa {
         if CodeObject::recognises(&view.head(64)) {
             return Some(code_object_size(view));
         }
-        (start == Start::Known && self.recognises(view)).then(|| Ok(view.size()))
+        let view = (start == Start::Known).then(|| without_padding(view))?;
+        self.recognises(view).then(|| Ok(view.size()))
     }
 
     fn parse(&self, bytes: Blob, context: &Context<'_>) -> Result<Document> {
@@ -113,6 +114,15 @@ fn code_object_size(view: View<'_>) -> Result<usize> {
         object::Result::Ok(ends.max().unwrap_or_default())
     };
     Ok(view.span(0, end().map_err(Error::malformed)?)?.end)
+}
+
+/// Text without the zeros that fill up its array. In MessagePack and UTF-16, zeros are data.
+fn without_padding(view: View<'_>) -> View<'_> {
+    if !without_bom(&view.head(4)).first().is_some_and(u8::is_ascii) {
+        return view;
+    }
+    let tail = view.after(view.size().saturating_sub(SNIFFED)).head(SNIFFED);
+    view.slice(0..view.size() - tail.iter().rev().take_while(|&&byte| byte == 0).count())
 }
 
 fn headline(object: &Object) -> String {
