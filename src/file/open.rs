@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::origin::{Origin, SharedStorage};
-use super::search::{Found, search};
+use super::search::{Found, Results, search};
 use super::{Entry, File, FileKind, Format};
 use crate::container::{Seekable, View};
 use crate::text::{SNIFFED, looks_like_text};
@@ -120,28 +120,48 @@ impl OpenOptions {
     }
 
     pub(super) fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {
-        let options = self.clone();
-        let origin = Arc::new(Origin {
+        let origin = self.origin(storage, path);
+        let results = search(origin.view(), self)?;
+        Ok(File::of(origin, results))
+    }
+
+    /// As [`parse`](Self::parse), for a caller that cannot fail. A file that cannot be searched is
+    /// one damaged vISA object.
+    #[cfg(feature = "host")]
+    pub(crate) fn parse_or_damaged(&self, bytes: Blob) -> File {
+        let origin = self.origin(Box::new(bytes), None);
+        let results = search(origin.view(), self).unwrap_or_else(|error| {
+            Results::bare(Format::Visa, origin.view().size(), Err(error), None)
+        });
+        File::of(origin, results)
+    }
+
+    fn origin(&self, storage: SharedStorage, path: Option<PathBuf>) -> Arc<Origin> {
+        Arc::new(Origin {
             storage,
             path,
-            options,
+            options: self.clone(),
             found: OnceLock::new(),
             declarations: OnceLock::new(),
-        });
-        let results = search(origin.view(), self)?;
+        })
+    }
+}
+
+impl File {
+    fn of(origin: Arc<Origin>, results: Results) -> Self {
         if results.kind != FileKind::Bare {
             origin.found.get_or_init(|| results.found.clone());
         }
         let indexes = indexes(&results.found);
         let entry = |found, index| Entry::new(origin.clone(), found, index);
-        Ok(File {
+        Self {
             kind: results.kind,
             entries: results.found.into_iter().zip(indexes).map(|(f, i)| entry(f, i)).collect(),
             doubtful: results.doubtful.into_iter().map(|found| entry(found, None)).collect(),
             unlisted: OnceLock::new(),
             other_data: results.other_data,
             origin,
-        })
+        }
     }
 }
 

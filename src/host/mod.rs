@@ -102,8 +102,7 @@ impl Host {
     /// Finds the objects in a file. A `Vec<u8>` or a [`Blob`] is taken without copying.
     pub fn new(bytes: impl Into<Blob>) -> Self {
         let bytes = bytes.into();
-        let file = OpenOptions::new().format(Format::Visa).parse(bytes.clone());
-        let file = file.expect("only reading from a disk can fail");
+        let file = OpenOptions::new().format(Format::Visa).parse_or_damaged(bytes.clone());
         let entries = if file.entries().is_empty() { file.doubtful() } else { file.entries() };
         let embedded = entries.iter().filter(|entry| entry.is_primary()).map(|entry| Embedded {
             entry: entry.clone(),

@@ -41,7 +41,8 @@ pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
         ErrorKind::DoesNotFit => io::Error::new(io::ErrorKind::FileTooLarge, error),
         _ => io::Error::other(error),
     })?;
-    let sightings = results.found.into_iter().filter(|found| found.is_primary).map(|found| {
+    let found = if results.found.is_empty() { results.doubtful } else { results.found };
+    let sightings = found.into_iter().filter(|found| found.is_primary).map(|found| {
         let read_header = |_| found.location.read(file, crate::file::read_visa_header);
         Sighting {
             offset: found.location.span_in(file.size()).start,

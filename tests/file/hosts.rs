@@ -155,3 +155,20 @@ fn compressed_data_is_not_taken_for_a_source() {
     let noise: Vec<u8> = (0..=u8::MAX).cycle().take(1 << 14).collect();
     assert_eq!(Host::new(noise).kind(), HostKind::Binary);
 }
+
+#[test]
+fn an_array_that_cannot_be_read_is_a_fault_on_both_routes() {
+    let source = common::read(&common::repository_path("tests/data/cases/not-an-object.c"));
+    let (objects, faults) = found(&source);
+    assert_eq!((objects.len(), faults.len()), (0, 1));
+}
+
+#[test]
+#[cfg(feature = "amdhsa")]
+fn a_file_that_cannot_be_searched_is_a_fault() {
+    // A compressed bundle of 100,000 signatures.
+    let path = common::repository_path("corpora/fuzz/host/signature-flood.hipfb");
+    let host = Host::new(common::read(&path));
+    let [fault] = host.faults() else { panic!("{} faults", host.faults().len()) };
+    assert!(fault.fault().unwrap().message().contains("too many objects"));
+}

@@ -104,9 +104,7 @@ impl Search<'_> {
             Ok((summary, document)) => (Ok(summary), document.map(Box::new)),
             Err(error) => (Err(error), None),
         };
-        let found = Found::new(format, Location::default(), file.size(), summary);
-        let found = vec![Found { is_primary: true, document, ..found }];
-        Results { kind: FileKind::Bare, found, doubtful: Vec::new(), other_data: Vec::new() }
+        Results::bare(format, file.size(), summary, document)
     }
 
     /// Parses an object, to learn whether it is valid, and keeps only its summary.
@@ -118,6 +116,19 @@ impl Search<'_> {
     fn signatures(&self) -> (Vec<Format>, Vec<&'static [u8]>) {
         let formats = self.formats.iter();
         formats.filter_map(|&format| Some((format, format.handler().signature()?))).unzip()
+    }
+}
+
+impl Results {
+    pub(super) fn bare(
+        format: Format,
+        size: usize,
+        summary: Result<Summary>,
+        document: Option<Box<Document>>,
+    ) -> Self {
+        let found = Found::new(format, Location::default(), size, summary);
+        let found = vec![Found { is_primary: true, document, ..found }];
+        Self { kind: FileKind::Bare, found, doubtful: Vec::new(), other_data: Vec::new() }
     }
 }
 
