@@ -1,17 +1,33 @@
-//! What the targets share.
+//! What the targets share. docs/fuzzing.md describes them.
 
-use isakit::visa::generate::Mutator;
+pub mod containers;
+pub mod format;
+pub mod mutate;
+mod script;
+pub mod values;
 
-/// Changes one field of an object now and then, and otherwise leaves the job to libFuzzer.
-pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
-    // Finding the fields costs as much as many executions.
-    if seed.is_multiple_of(16)
-        && size <= max_size
-        && let Ok(mutator) = Mutator::new(data[..size].to_vec())
-    {
-        let bytes = mutator.variant(seed.into()).bytes;
-        data[..bytes.len()].copy_from_slice(&bytes);
-        return bytes.len();
+pub use script::Script;
+
+use isakit::Change;
+
+/// Nothing that is shown to a person may be able to steer a terminal.
+pub fn assert_plain(text: impl ToString) {
+    let text = text.to_string();
+    // This loop has no branch, which makes it much faster than one over characters.
+    let is_suspect = |byte: u8| (byte != b'\n') & !(b' '..=b'~').contains(&byte);
+    if text.bytes().fold(false, |found, byte| found | is_suspect(byte)) {
+        assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
     }
-    libfuzzer_sys::fuzzer_mutate(data, size, max_size)
+}
+
+pub fn assert_plain_changes(changes: &[Change]) {
+    for change in changes {
+        assert_plain(change);
+        change.details.iter().chain(&change.listing).for_each(assert_plain);
+    }
+}
+
+/// Evaluates something that must merely not panic.
+pub fn survives<T>(value: T) {
+    std::hint::black_box(value);
 }

@@ -4,11 +4,9 @@
 
 use isakit::visa::Object;
 use isakit::visa::text::{assemble, disassemble};
-use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use libfuzzer_sys::fuzz_target;
 
-fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    isakit_fuzz::mutate(data, size, max_size, seed)
-});
+isakit_fuzz::mutator!(document);
 
 fuzz_target!(|bytes: &[u8]| {
     let Ok(object) = Object::parse(bytes) else { return };

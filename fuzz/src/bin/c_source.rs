@@ -6,9 +6,11 @@ use isakit::host::{Host, HostKind};
 use libfuzzer_sys::fuzz_target;
 
 const OTHERS: [&[u8]; 2] = [
-    include_bytes!("../../corpora/valid/undecodable_code.isa"),
-    include_bytes!("../../corpora/valid/version_3_6.isa"),
+    include_bytes!("../../../corpora/valid/undecodable_code.isa"),
+    include_bytes!("../../../corpora/valid/version_3_6.isa"),
 ];
+
+isakit_fuzz::mutator!(document);
 
 fuzz_target!(|text: &[u8]| {
     let host = Host::new(text.to_vec());

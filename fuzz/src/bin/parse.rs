@@ -1,14 +1,13 @@
-//! No input makes a reader or a check panic, and every refusal says where the fault is.
+//! A vISA object that parses comes back byte for byte, and reading it on demand gives the same
+//! parts. Every refusal says where the fault is.
 
 #![no_main]
 
 use isakit::Error;
 use isakit::visa::Reader;
-use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+use libfuzzer_sys::fuzz_target;
 
-fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    isakit_fuzz::mutate(data, size, max_size, seed)
-});
+isakit_fuzz::mutator!(document);
 
 fuzz_target!(|bytes: &[u8]| {
     if let Err(error) = read(bytes) {
@@ -24,6 +23,6 @@ fn read(bytes: &[u8]) -> Result<(), Error> {
     let object = reader.into_object()?;
     assert_eq!(kernel.ok().as_ref(), object.kernels.first());
     assert_eq!(function.ok().as_ref(), object.functions.first());
-    std::hint::black_box(object.check());
+    assert!(object.to_bytes().unwrap() == bytes);
     Ok(())
 }

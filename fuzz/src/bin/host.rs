@@ -7,11 +7,15 @@ use std::io::Cursor;
 use isakit::host::{Host, scan};
 use libfuzzer_sys::fuzz_target;
 
+isakit_fuzz::mutator!(document);
+
 fuzz_target!(|bytes: &[u8]| {
     let host = Host::new(bytes.to_vec());
     let mut held: Vec<_> = host.objects().iter().chain(host.faults()).collect();
     held.sort_by_key(|embedded| embedded.span().start);
-    let streamed = scan(Cursor::new(bytes)).unwrap();
+    let Ok(streamed) = scan(Cursor::new(bytes)) else {
+        return assert!(host.objects().is_empty() && !host.faults().is_empty());
+    };
     assert_eq!(streamed.len(), held.len());
     for (seen, embedded) in streamed.iter().zip(held) {
         assert_eq!((seen.offset, seen.size), (embedded.span().start, embedded.bytes().len()));

@@ -6,6 +6,8 @@ use isakit::visa::Object;
 use isakit::visa::text::{assemble, disassemble};
 use libfuzzer_sys::fuzz_target;
 
+isakit_fuzz::mutator!(document);
+
 fuzz_target!(|text: &[u8]| {
     let bytes = match assemble(text) {
         Ok(assembly) => assembly.object.to_bytes().unwrap(),
