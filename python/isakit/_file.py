@@ -234,8 +234,11 @@ class Entry:
         group_size: tuple[int, int] | None = None,
         budget: int | None = None,
         check_unwritten: bool = False,
+        platform: str | None = None,
     ) -> None:
         """Runs a vISA kernel on the CPU, and changes its surfaces in place.
+
+        What the object leaves open, so that the run has to assume it, is a `UserWarning`.
 
         Args:
             args: A value for each input, by its name or its index from 0. It is a number, a list
@@ -246,6 +249,7 @@ class Entry:
             group_size: The threads of each group, across and down.
             budget: The most instructions that one thread may run.
             check_unwritten: Whether reading what was never written is a fault.
+            platform: The GPU that the code is for, where it has no GEN binary to say so.
 
         Raises:
             Fault: A thread could not go on.
@@ -262,7 +266,7 @@ class Entry:
             raise TypeError("args is a dict from each input's name or index to its value")
         chosen = None if kernel is None else encode(kernel)
         budget = None if budget is None else unsigned("budget", budget, 64)
-        request = _run.Request(chosen, grid, size, budget, bool(check_unwritten))
+        request = _run.Request(chosen, grid, size, budget, bool(check_unwritten), platform)
         _run.run(self._current(), request, args)
 
     def _current(self) -> _native.Entry:

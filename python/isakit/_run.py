@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat, TypeAlias
@@ -45,6 +46,7 @@ class Request(NamedTuple):
     group_size: tuple[int, int] | None
     budget: int | None
     check_unwritten: bool
+    platform: str | None
 
 
 class Memory(NamedTuple):
@@ -68,7 +70,11 @@ def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) ->
             raise type(error)(f"input {input!r}: {error}") from None
         arguments.append((key, value))
         memories += [memory] if memory else []
-    write_back(memories, entry.run(request, arguments))
+    results, assumptions = entry.run(request, arguments)
+    # Where warnings are errors, no surface changes.
+    for assumption in assumptions:
+        warnings.warn(assumption, stacklevel=3)
+    write_back(memories, results)
 
 
 def convert(input: int | str, given: Argument) -> tuple[_Value, Memory | None]:

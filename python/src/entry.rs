@@ -66,13 +66,12 @@ impl Entry {
         })
     }
 
-    /// What each surface among the arguments holds after the run.
     fn run(
         &self,
         py: Python<'_>,
         request: Request,
         arguments: Vec<(Input, Value)>,
-    ) -> PyResult<Vec<Vec<u8>>> {
+    ) -> PyResult<run::Outcome> {
         run::run(py, self, &request, &arguments)
     }
 }

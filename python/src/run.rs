@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
 
-use isakit::visa::Object;
 use isakit::visa::run::{
     Argument, Failure, Grid, Launch, Parameter, ParameterKind, Program, Surface,
 };
+use isakit::visa::{Gpu, Object};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -28,6 +28,7 @@ pub struct Request {
     group_size: Option<[u32; 2]>,
     budget: Option<u64>,
     check_unwritten: bool,
+    platform: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -46,12 +47,15 @@ pub enum Value {
     Surface(String, [u32; 2], PyBackedBytes),
 }
 
+/// What each surface among the arguments holds after the run, and what the run had to assume.
+pub type Outcome = (Vec<Vec<u8>>, Vec<String>);
+
 pub fn run(
     py: Python<'_>,
     entry: &Entry,
     request: &Request,
     arguments: &[(Input, Value)],
-) -> PyResult<Vec<Vec<u8>>> {
+) -> PyResult<Outcome> {
     let Entry { entry, subject } = entry;
     let (program, mut launch, inputs) =
         subject.call(py, || prepare(&entry.parse()?, request, arguments))?;
@@ -59,7 +63,8 @@ pub fn run(
     match watching_signals(py, &stop, || program.run(&mut launch))? {
         Ok(()) => {
             let surfaces = inputs.into_iter().filter_map(|index| launch.surface(index));
-            Ok(surfaces.map(|surface| surface.bytes().to_vec()).collect())
+            let results = surfaces.map(|surface| surface.bytes().to_vec()).collect();
+            Ok((results, program.assumptions().to_vec()))
         }
         Err(Failure::Fault(fault)) => {
             let message = format!("{}: {fault}", subject.label);
@@ -76,7 +81,10 @@ fn prepare(
     arguments: &[(Input, Value)],
 ) -> Result<(Program, Launch, Vec<usize>), Problem> {
     let kernel = pick_kernel(object, request.kernel.as_deref())?;
-    let program = Program::new(object, kernel)?;
+    let program = match &request.platform {
+        Some(name) => Program::for_platform(object, kernel, name.parse::<Gpu>()?.platform())?,
+        None => Program::new(object, kernel)?,
+    };
     let mut launch = Launch::new(match request.group_size {
         Some(size) => Grid::groups(request.grid, size),
         None => Grid::threads(request.grid[0], request.grid[1]),
@@ -110,9 +118,8 @@ fn prepare(
 fn argument(parameter: &Parameter, value: &Value) -> Result<Argument, Box<dyn std::error::Error>> {
     Ok(match value {
         Value::Numbers(text) => Argument::Bytes(parameter.parse(text)?),
-        // An array may be meant as its numbers, or as a surface whose binding index is wanted.
-        Value::Bare(_) if parameter.kind == ParameterKind::Value => {
-            return Err("it takes numbers; give a list, or a Surface for its binding index".into());
+        _ if parameter.kind != ParameterKind::Surface => {
+            return Err("it takes numbers; give a number or a list".into());
         }
         Value::Bare(bytes) => Argument::Surface(Surface::buffer(bytes.to_vec())),
         Value::Surface(format, _, bytes) if format == "buffer" => {

@@ -129,6 +129,8 @@ fn domain(arithmetic: Arithmetic, sources: &[Source], target: &Target) -> Result
         },
         _ if sources.iter().any(|source| source.number.is_float()) => Domain::Float,
         Add3Overflow | MultiplyAddWide | PairDifferences => Domain::Wide,
+        // The carry is worked out from sources to which no modifier has been applied yet.
+        AddCarry | SubtractBorrow if !is_plain => Domain::Wide,
         _ if target.saturates || target.number.is_float() => Domain::Wide,
         _ if sources.iter().any(|source| source.number.size() == 8) => Domain::Wide,
         _ => Domain::Narrow,

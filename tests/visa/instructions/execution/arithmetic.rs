@@ -268,6 +268,7 @@ fn the_alternative_mode_avoids_infinities() {
 const SECOND_RESULTS: &[Case] = &[
     ("a:ud 0xffffffff 1; b:ud 2 2; r:ud; c:ud 9 9", "addc (M1, 2) >r >c $a $b", "r:ud 1 3; c:ud 1 0"),
     ("a:ud 0xffffffff 0x10000; b:ud 1 0x10000; r:ud; c:ud 9 9", "addc (M1, 2) >r >c $a $b", "r:ud 0 0x20000; c:ud 1 0"),
+    ("a:ud 1 0; b:ud 2 2; r:ud; c:ud 9 9", "addc (M1, 2) >r >c (-)$a $b", "r:ud 1 2; c:ud 1 0"),
     ("a:d 2; b:d 3; c:d; r:d", "madw (M1, 1) >r (-)$a $b $c", "r:d -6 0*7 -1"),
     ("a:d 0x7fffffff -1 0x80000000; b:d 1 1 0; e:d 0 0 -1; r:d; c:ud",
         "(p) add3.o (M1, 4) >r $a $b $e; mov (M1_NM, 1) >c p", "r:d 0x80000000 0 0x7fffffff; c:ud 5"),
