@@ -119,6 +119,9 @@ mod pack {
     /// For this many packs of a file, a header and the other pack of a pair are looked for.
     #[cfg(feature = "file")]
     pub const PACKS_WITH_NEIGHBOURS: usize = 64;
+    /// The largest folder that is listed to find the header of a pack in it.
+    #[cfg(feature = "file")]
+    pub const LISTED_FOLDER: usize = 1000;
     /// How far the end of a table's last kernel is looked for, where no symbol records it.
     #[cfg(feature = "file")]
     pub const UNNAMED_KERNEL: usize = 4 << 20;

@@ -1,9 +1,12 @@
 //! Headers, and selecting a member by its name.
 
+use std::fs;
+
 use isakit::Blob;
+use isakit::file::File;
 use isakit::pack::{Names, Pack};
 
-use super::{codes, named};
+use super::{codes, named, sample};
 
 fn header(defines: &[&str]) -> isakit::Result<Names> {
     Names::parse(String::from_iter(defines.iter().map(|define| format!("#define {define}\n"))))
@@ -71,4 +74,22 @@ fn a_name_may_have_the_prefix_and_any_case_unless_that_is_ambiguous() {
     assert_eq!(error(&pack, "Unused"), "Unused is empty in this pack");
     assert_eq!(error(&pack, "Unusd"), "no member is called `Unusd`; did you mean `Unused`?");
     assert!(error(&Pack::new(members).unwrap(), "Copy").contains("the members have no names"));
+}
+
+#[test]
+fn a_folder_of_over_1000_files_is_asked_only_for_the_usual_headers() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("a.c"), sample("igvpkrn_demo.c")).unwrap();
+    fs::write(path("mykrnheader.h"), sample("vpkrnheader.h")).unwrap();
+    let has_names = || {
+        let file = File::open(path("a.c")).unwrap();
+        file.only().unwrap().describe().unwrap().text.contains("Blend")
+    };
+    (2..1000).for_each(|index| fs::write(path(&index.to_string()), "").unwrap());
+    assert!(has_names());
+    fs::write(path("one more"), "").unwrap();
+    assert!(!has_names());
+    fs::rename(path("mykrnheader.h"), path("vpkrnheader.h")).unwrap();
+    assert!(has_names());
 }

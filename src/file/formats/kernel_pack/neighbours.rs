@@ -80,9 +80,12 @@ fn source_path(entry: &Entry) -> Option<PathBuf> {
 /// The source's own header, and then each `*krnheader.h` in its folder.
 fn headers_beside(source: &Path) -> Vec<PathBuf> {
     let files = source.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-    let files =
-        files.flatten().filter(|it| it.file_name().as_encoded_bytes().ends_with(b"krnheader.h"));
-    let mut paths = Vec::from_iter(files.map(|file| file.path()));
+    // Every pack in a folder lists it, so listing a huge one would take quadratic time.
+    let files = Vec::from_iter(files.flatten().take(limits::LISTED_FOLDER + 1));
+    let files = if files.len() > limits::LISTED_FOLDER { Vec::new() } else { files };
+    let headers =
+        files.iter().filter(|it| it.file_name().as_encoded_bytes().ends_with(b"krnheader.h"));
+    let mut paths = Vec::from_iter(headers.map(|file| file.path()));
     paths.sort();
     paths.insert(0, source.with_extension("h"));
     paths.truncate(limits::C_HEADERS);
