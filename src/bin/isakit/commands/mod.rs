@@ -56,17 +56,13 @@ pub enum Command {
     /// Turn the JSON of `dump` back into an object
     Build(build::Args),
     /// Compile, show, extract, add, replace, remove or retag a kernel's native code
-    #[command(subcommand)]
-    Gen(gen_binary::Command),
+    Gen(Group<gen_binary::Command>),
     /// Set or remove a kernel attribute
-    #[command(subcommand)]
-    Attr(attr::Command),
+    Attr(Group<attr::Command>),
     /// Move or resize a kernel argument
-    #[command(subcommand)]
-    Input(input::Command),
+    Input(Group<input::Command>),
     /// Rename, remove or extract a kernel
-    #[command(subcommand)]
-    Kernel(kernel::Command),
+    Kernel(Group<kernel::Command>),
     /// Write one object with the kernels of all
     Merge(merge::Args),
     /// Drop build paths, vISA code or GEN code
@@ -92,24 +88,27 @@ pub enum Command {
     /// Write valid objects, or damaged variants of a real one, to test a loader with
     Generate(generate::Args),
     /// Extract or replace a member of the media driver's kernel packs and tables
-    #[command(subcommand)]
-    Pack(pack::Command),
+    Pack(Group<pack::Command>),
     /// Convert or edit the metadata of AMD GPU kernels
-    #[command(subcommand)]
-    Amdhsa(amdhsa::Command),
+    Amdhsa(Group<amdhsa::Command>),
     /// List, extract and edit the payloads of ROCm kernel archives
-    #[command(subcommand)]
-    Kpack(kpack::Command),
+    Kpack(Group<kpack::Command>),
     /// Query, compare and edit rocRoller's architecture tables
-    #[command(subcommand)]
-    Rocroller(rocroller::Command),
+    Rocroller(Group<rocroller::Command>),
     /// Create or patch a PyPTO ChipCallable, or extract, add, replace or remove a child
-    #[command(subcommand)]
-    Callable(callable::Command),
+    Callable(Group<callable::Command>),
     /// Print a script that lets a shell complete isakit's commands and flags
     Completions(completions::Args),
     /// Print a man page, or write them all into a folder
     Man(man::Args),
+}
+
+// A command with commands of its own. Inside a struct, clap builds them only when they are used,
+// which halves the time to start.
+#[derive(clap::Args)]
+pub struct Group<C: clap::Subcommand> {
+    #[command(subcommand)]
+    command: C,
 }
 
 impl Command {
@@ -121,10 +120,10 @@ impl Command {
             Self::Rewrite(args) => args.run(),
             Self::Dump(args) => args.run(),
             Self::Build(args) => args.run(),
-            Self::Gen(command) => command.run(),
-            Self::Attr(command) => command.run(),
-            Self::Input(command) => command.run(),
-            Self::Kernel(command) => command.run(),
+            Self::Gen(group) => group.command.run(),
+            Self::Attr(group) => group.command.run(),
+            Self::Input(group) => group.command.run(),
+            Self::Kernel(group) => group.command.run(),
             Self::Merge(args) => args.run(),
             Self::Strip(args) => args.run(),
             Self::Diff(args) => args.run(),
@@ -136,12 +135,12 @@ impl Command {
             Self::Asm(args) => args.run(),
             Self::Edit(args) => args.run(),
             Self::Run(args) => args.run(),
-            Self::Pack(command) => command.run(),
-            Self::Amdhsa(command) => command.run(),
-            Self::Kpack(command) => command.run(),
+            Self::Pack(group) => group.command.run(),
+            Self::Amdhsa(group) => group.command.run(),
+            Self::Kpack(group) => group.command.run(),
             Self::Generate(args) => args.run(),
-            Self::Rocroller(command) => command.run(),
-            Self::Callable(command) => command.run(),
+            Self::Rocroller(group) => group.command.run(),
+            Self::Callable(group) => group.command.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),
         }
