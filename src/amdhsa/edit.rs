@@ -107,7 +107,9 @@ impl Object {
             None => value.as_bytes(),
         };
         let symbol = symbol.unwrap_or_default();
-        let descriptor = descriptors.get(symbol).copied().ok_or_else(|| {
+        // A kernel without a `.symbol` must not be paired with a symbol without a name.
+        let descriptor = descriptors.get(symbol).copied().filter(|_| !symbol.is_empty());
+        let descriptor = descriptor.ok_or_else(|| {
             let symbol = printable(symbol);
             Error::refused(format!("found no descriptor named `{symbol}` to update"))
         })?;

@@ -66,6 +66,10 @@ pub(crate) fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
         Encoding::Utf16Le => bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes)),
         Encoding::Utf16Be => bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes)),
     }
+    // Without a mark, UTF-16 that no longer starts with ASCII would not be recognised.
+    if detect(&bytes).0 != encoding && encoding != Encoding::Utf8 {
+        return encode_like(original, &format!("\u{feff}{text}"));
+    }
     bytes
 }
 

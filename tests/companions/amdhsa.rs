@@ -452,3 +452,18 @@ fn llvm_builds_and_reads_what_was_edited() {
     assert_eq!(reread(&both).metadata(), both.metadata());
     assert_llvm_agrees(&both.to_bytes().unwrap());
 }
+
+#[test]
+fn a_descriptor_that_overlaps_another_section_is_not_patched() {
+    let mut bytes = common::read(&common::repository_path("corpora/amdhsa").join(THREE));
+    let descriptor = Object::parse(&bytes).unwrap().descriptors().unwrap()[0].unwrap().offset();
+    // By the ELF layout: where the section headers are, and the offset and size of the first.
+    let first = u64::from_le_bytes(bytes[40..48].try_into().unwrap()) as usize;
+    bytes[first + 4] = 1;
+    bytes[first + 24..][..8].copy_from_slice(&(descriptor as u64).to_le_bytes());
+    bytes[first + 32] = 8;
+    let mut object = Object::parse(&bytes).unwrap();
+    let error = object.set(Place::Kernel(0), LDS, 4444_u64.into()).unwrap_err();
+    assert!(error.message().contains("overlaps"), "{error}");
+    assert_eq!(object.to_bytes().unwrap(), bytes);
+}
