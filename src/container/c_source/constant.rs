@@ -61,7 +61,12 @@ impl Constants {
         branch: &Branch,
         lines: &mut Lines,
     ) {
-        let is_end = |token: &Token| token.is(b';') || mark == b'=' && token.is(b',');
+        // A comma inside braces goes on to the next value of an array.
+        let mut is_in_braces = false;
+        let mut is_end = |token: &Token| {
+            is_in_braces = token.is(b'{') || is_in_braces && !token.is(b'}');
+            token.is(b';') || mark == b'=' && token.is(b',') && !is_in_braces
+        };
         if mark != b',' || is_size(name.text) {
             self.define(name, rest.take_while(|token| !is_end(token)), branch, lines);
         }
