@@ -19,6 +19,10 @@ impl Table {
 
     pub(crate) fn outline_with(&self, numbering: Numbering) -> impl Display + '_ {
         fmt::from_fn(move |f| {
+            // Queues appear by name, which would hide that their numbers have moved.
+            if numbering.has_tensor_queue() {
+                writeln!(f, "queues numbered with TensorQueue")?;
+            }
             for architecture in &self.architectures {
                 let inner = stored_as(architecture.inner_target.as_ref());
                 writeln!(f, "target {}{inner}", unambiguous(&architecture.target))?;

@@ -144,6 +144,10 @@ impl Numbering {
         self.queues.get(usize::from(queue.0)).copied()
     }
 
+    pub(super) fn has_tensor_queue(&self) -> bool {
+        self.queues == QUEUES_WITH_TENSOR
+    }
+
     pub(super) fn misfit(&self) -> Option<&str> {
         self.misfit.as_deref()
     }
