@@ -61,7 +61,9 @@ def stored(*patterns: str) -> Seeds:
     """The samples and test cases whose paths end in one of the patterns."""
     folders = ROOT / "corpora", ROOT / "tests/data", FUZZ / "seeds"
     paths = [path for pattern in patterns for folder in folders for path in files(folder, pattern)]
-    return lambda: (path.read_bytes() for path in paths if ROOT / "corpora/fuzz" not in path.parents)
+    return lambda: (
+        path.read_bytes() for path in paths if ROOT / "corpora/fuzz" not in path.parents
+    )
 
 
 @cache
@@ -112,7 +114,9 @@ def kernels() -> Iterator[bytes]:
         code = re.sub(r"([>$@])([%a-z]\w*)", operand, line.replace("; ", "\n"))
         main, _, functions = code.partition("---")
         text = f"{frame}{main}\nret (M1_NM, 1)\n{functions}"
-        yield isakit("asm", "-", "-o", "-", given=text.encode()) or sys.exit(f"cannot assemble {line}")
+        yield isakit("asm", "-", "-o", "-", given=text.encode()) or sys.exit(
+            f"cannot assemble {line}"
+        )
 
 
 def operand(short: re.Match[str]) -> str:
@@ -268,7 +272,13 @@ def coverage(names: list[str], work: Path) -> bool:
         passed &= replay(folder / name, inputs, LLVM_PROFILE_FILE=f"{folder}/{name}-%m.profraw")
     merged = folder / "merged.profdata"
     run("llvm-profdata", "merge", "-sparse", "-o", merged, *files(folder, "*.profraw"))
-    command = ["llvm-cov", "export", "--format=lcov", "--skip-functions", f"--instr-profile={merged}"]
+    command = [
+        "llvm-cov",
+        "export",
+        "--format=lcov",
+        "--skip-functions",
+        f"--instr-profile={merged}",
+    ]
     command += [*(f"--object={folder / name}" for name in names), "--sources", str(ROOT / "src")]
     report = subprocess.check_output(command, text=True)
     (folder / "lcov.info").write_text(report)
@@ -284,7 +294,9 @@ def print_coverage(report: str) -> None:
         counts[part] += re.findall(r"^DA:\d+,(\d+)", record, re.MULTILINE)
     for part, lines in counts.items():
         reached = len(lines) - lines.count("0")
-        print(f"{part:<28}{reached:>6} of {len(lines):>6} lines {reached / max(len(lines), 1):7.1%}")
+        print(
+            f"{part:<28}{reached:>6} of {len(lines):>6} lines {reached / max(len(lines), 1):7.1%}"
+        )
 
 
 def main() -> bool:

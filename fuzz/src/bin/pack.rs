@@ -82,7 +82,7 @@ impl Target for KernelPack {
 
 /// Names for the first slots, for a pack of this size or of another.
 fn header(pack: &Pack, script: &mut Script) -> Names {
-    let total = pack.members().len() + script.pick(&[0, 0, 1]);
+    let total = (pack.members().len() + script.pick(&[0, 0, 1])).min(1 << 16);
     let mut text = format!("#define IDR_VP_TOTAL_NUM_KERNELS {total}\n");
     let link_slot = 1 + script.index(total);
     for slot in 0..total.min(8) {
