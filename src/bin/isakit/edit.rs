@@ -1,15 +1,15 @@
 //! The pipeline of every edit: lock, open, select, change, write and report.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use isakit::file::{Document, Edited, File, FileKind, Format};
+use isakit::Change;
+use isakit::file::{Document, Edited, Format};
 use isakit::fs::Lock;
 use isakit::visa::Object;
-use isakit::{Change, Name};
 use serde_json::json;
 
+use crate::guard::EarlierOutput;
 use crate::input::{Input, Source, is_standard_stream, label};
 use crate::output::{self, Report};
 use crate::select::number;
@@ -152,43 +152,6 @@ fn is_in_place(input: &Path, output: &Path) -> bool {
         && output.canonicalize().ok() == input.canonicalize().ok()
 }
 
-/// A file at the output path that an earlier run may have left.
-///
-/// The guard would open it while the input and the result are both in memory. Looking at it before
-/// the edit settles the usual cases sooner, and leaves all others to the guard.
-enum EarlierOutput {
-    Object,
-    Source { arrays: HashSet<Option<Name>> },
-}
-
-impl EarlierOutput {
-    fn read(input: &Path, output: &Path) -> Option<Self> {
-        let is_file = !is_standard_stream(output) && isakit::fs::is_plain_file(output);
-        let file = (is_file && !is_in_place(input, output)).then(|| File::open(output))?.ok()?;
-        match file.kind() {
-            FileKind::Bare => Some(Self::Object),
-            FileKind::Source => Some(Self::Source { arrays: array_names(&file) }),
-            _ => None,
-        }
-    }
-
-    /// Whether any edit of `input` may take its place.
-    fn is_superseded_by(&self, input: &File) -> bool {
-        match self {
-            Self::Object => true,
-            Self::Source { arrays } => {
-                input.kind() == FileKind::Source
-                    && !arrays.is_empty()
-                    && arrays.is_subset(&array_names(input))
-            }
-        }
-    }
-}
-
-fn array_names(source: &File) -> HashSet<Option<Name>> {
-    source.entries().iter().chain(source.unlisted()).map(|entry| entry.name().cloned()).collect()
-}
-
 // The object that a command changes, and where the result goes.
 #[derive(clap::Args)]
 pub struct Target {
@@ -221,7 +184,8 @@ impl Target {
         T: TryFrom<Document, Error = isakit::Error> + Into<Document>,
     {
         let (path, _lock) = self.saving.destination.lock(&self.source.file)?;
-        let earlier = EarlierOutput::read(&self.source.file, path);
+        let is_copy = !is_in_place(&self.source.file, path);
+        let earlier = is_copy.then(|| EarlierOutput::read(path)).flatten();
         let input = open(&self.source.file)?;
         let entry = input.one(&self.source.choice)?;
         let mut document: T = input.parse(entry)?;

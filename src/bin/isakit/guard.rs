@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
+use isakit::Name;
 use isakit::file::{Entry, File, FileKind, Format, GeneratedFile};
 use same_file::Handle;
 
@@ -79,12 +80,47 @@ fn is_new_version(old: &File, new: &File) -> bool {
     if old.kind() != FileKind::Source || new.kind() != FileKind::Source {
         return old.kind() == new.kind() && !new.entries().is_empty();
     }
-    let [before, after] = [old, new].map(|file| {
-        HashSet::<_>::from_iter(file.entries().iter().chain(file.unlisted()).map(Entry::name))
-    });
+    let [before, after] = [old, new].map(array_names);
     // A script may use one file for the source of one object after another.
     let is_scratch = before.len() == 1 && !(old.entries().is_empty() || new.entries().is_empty());
     is_scratch || !before.is_empty() && before.is_subset(&after)
+}
+
+/// A file at the output path that an earlier run may have left.
+///
+/// [`refuse_overwriting`] opens it while the input and the result are both in memory. Looking at it
+/// before the edit settles the usual cases with less memory, and leaves all others to that check.
+pub enum EarlierOutput {
+    Object,
+    Source { arrays: HashSet<Option<Name>> },
+}
+
+impl EarlierOutput {
+    pub fn read(output: &Path) -> Option<Self> {
+        let is_file = !is_standard_stream(output) && isakit::fs::is_plain_file(output);
+        let file = is_file.then(|| File::open(output))?.ok()?;
+        match file.kind() {
+            FileKind::Bare => Some(Self::Object),
+            FileKind::Source => Some(Self::Source { arrays: array_names(&file) }),
+            _ => None,
+        }
+    }
+
+    /// Whether any edit of `input` may take its place.
+    pub fn is_superseded_by(&self, input: &File) -> bool {
+        match self {
+            Self::Object => true,
+            Self::Source { arrays } => {
+                input.kind() == FileKind::Source
+                    && !arrays.is_empty()
+                    && arrays.is_subset(&array_names(input))
+            }
+        }
+    }
+}
+
+fn array_names(source: &File) -> HashSet<Option<Name>> {
+    source.entries().iter().chain(source.unlisted()).map(|entry| entry.name().cloned()).collect()
 }
 
 /// As [`refuse_overwriting`], but a build may write a generated file again.
