@@ -221,7 +221,15 @@ pub(crate) fn looks_like_text(head: &[u8]) -> bool {
     let has_few_nuls = || memchr::memchr_iter(0, head).count() <= 1 + head.len() / 256;
     // Compressed data has few NULs too, but a tenth of it is control characters.
     let has_few_controls = || {
-        head.iter().filter(|byte| matches!(byte, 1..=8 | 14..=31)).count() <= 16 + head.len() / 16
+        // A sum of bytes takes vector instructions, and a count of matches does not.
+        let in_chunk = |chunk: &[u8]| -> u8 {
+            chunk
+                .iter()
+                .map(|&byte| u8::from((1..=8).contains(&byte) | (14..=31).contains(&byte)))
+                .sum()
+        };
+        let controls: usize = head.chunks(128).map(|chunk| usize::from(in_chunk(chunk))).sum();
+        controls <= 16 + head.len() / 16
     };
     encoding::is_utf16(head) || has_few_nuls() && has_few_controls()
 }

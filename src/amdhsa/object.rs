@@ -93,7 +93,7 @@ impl Object {
         }
         let decoded = text::is_utf16(bytes).then(|| text::decode(bytes).ok()).flatten();
         let text = decoded.as_ref().map_or(text::without_bom(bytes), |text| text.as_bytes());
-        memchr::memchr(0, text).is_none() && text::lines(text).any(is_marked)
+        mentions_amd(text) && memchr::memchr(0, text).is_none() && text::lines(text).any(is_marked)
     }
 
     /// Reads a code object, YAML or MessagePack, told apart by content.
@@ -232,6 +232,14 @@ impl Object {
             _ => Ok(None),
         }
     }
+}
+
+/// Every mark has `amd` in some letter case. This spares most sources of a tree from being split
+/// into lines. It has no branch, so that the compiler uses vector instructions.
+fn mentions_amd(text: &[u8]) -> bool {
+    let from = |start| text.get(start..).unwrap_or_default().iter().map(|byte| byte | 0x20);
+    let triples = from(0).zip(from(1)).zip(from(2));
+    triples.fold(false, |found, ((a, m), d)| found | (a == b'a') & (m == b'm') & (d == b'd'))
 }
 
 /// Whether a line starts with a directive or a root key that only this format has.
