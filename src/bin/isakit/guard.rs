@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
 use isakit::Name;
-use isakit::file::{Entry, File, FileKind, Format, GeneratedFile};
+use isakit::file::{File, FileKind, Format, GeneratedFile};
 use same_file::Handle;
 
 use crate::input::{is_standard_stream, label};
