@@ -81,7 +81,8 @@ class Api:
                 raise SystemExit(
                     f"the API has {crate}::{last}, which users cannot name"
                 )
-            kept = modules[: PUBLIC_DEPTH[crate]]
+            is_atomic = modules == ["sync", "atomic"]
+            kept = modules if is_atomic else modules[: PUBLIC_DEPTH[crate]]
             name = "::".join([crate if crate == "arbitrary" else "std", *kept, last])
         return name + self.arguments(node["args"])
 
