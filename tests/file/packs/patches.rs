@@ -1,4 +1,4 @@
-//! Patch information, built here by the layout in docs/packs.md.
+//! Patch information, built here by the layout in docs/format.md.
 
 use isakit::Blob;
 use isakit::pack::Pack;

@@ -1,4 +1,4 @@
-//! Telling native code and firmware from data, at each threshold that docs/raw.md gives.
+//! Telling native code and firmware from data, at each threshold that docs/checks.md gives.
 
 use std::collections::BTreeSet;
 
