@@ -8,6 +8,14 @@ mod api_1_0_0;
 #[rustfmt::skip]
 #[path = "1.0.0/program.rs"]
 mod program_1_0_0;
+#[cfg(all(feature = "pack", feature = "run"))]
+#[rustfmt::skip]
+#[path = "1.1.0/api.rs"]
+mod api_1_1_0;
+#[cfg(all(feature = "pack", feature = "run"))]
+#[rustfmt::skip]
+#[path = "1.1.0/program.rs"]
+mod program_1_1_0;
 
 // The library's promises above hold without the program, too.
 #[cfg(feature = "cli")]

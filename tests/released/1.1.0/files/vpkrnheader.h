@@ -1,0 +1,9 @@
+#define IDR_VP_LINKFILE_VERSION 65536
+#define IDR_VP_LINKFILE_HEADER 16
+#define IDR_VP_Blend 0
+#define IDR_VP_Csc 1
+#define IDR_VP_EOT 2
+#define IDR_VP_LinkFile 3
+#define IDR_VP_Save 4
+#define IDR_VP_Unused 5
+#define IDR_VP_TOTAL_NUM_KERNELS 6
