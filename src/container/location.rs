@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::View;
 use super::binary::Room;
 #[cfg(feature = "amdhsa")]
 use super::bundle::Compressed;
 use super::c_source::{HeaderEdit, Lengths, Source};
+use super::{EditedBytes, View};
 use crate::{Error, Result};
 
 /// Where some bytes lie in the container that directly holds them.
@@ -29,7 +29,7 @@ pub(crate) struct Location(Vec<Slot>);
 /// A file with new bytes in one location.
 #[derive(Default)]
 pub(crate) struct Rewritten {
-    pub bytes: Vec<u8>,
+    pub bytes: EditedBytes,
     pub notes: Vec<String>,
     pub headers: Vec<HeaderEdit>,
 }
@@ -81,24 +81,24 @@ impl Location {
             ));
         }
         let mut capacity = capacity;
-        let mut result = Rewritten { bytes: new, ..Rewritten::default() };
+        let mut result = Rewritten { bytes: EditedBytes::whole(new), ..Rewritten::default() };
         for (depth, slot) in self.0.iter().enumerate().rev() {
             let outer = || read(&self.0[..depth], file, |view| Ok(view.read()?.into_vec()));
-            let (new, capacity) = (&result.bytes, capacity.take());
+            let (new, capacity) = (Vec::from(result.bytes), capacity.take());
             result.bytes = match slot {
                 Slot::Array { source, index, size } => {
-                    let edit = lengths(source).replace(source, *index, *size, new)?;
+                    let edit = lengths(source).replace(source, *index, *size, &new)?;
                     result.notes.extend(edit.notes);
                     result.headers = edit.headers;
-                    edit.text
+                    EditedBytes::source(source.clone(), new, edit.text)
                 }
                 Slot::Span { span, room } => {
                     let mut binary = outer()?;
-                    result.notes.extend(room.write(&mut binary, span.clone(), new, capacity)?);
-                    binary
+                    result.notes.extend(room.write(&mut binary, span.clone(), &new, capacity)?);
+                    EditedBytes::whole(binary)
                 }
                 #[cfg(feature = "amdhsa")]
-                Slot::Compressed(bundle) => bundle.repack(outer()?, new)?,
+                Slot::Compressed(bundle) => EditedBytes::whole(bundle.repack(outer()?, &new)?),
             };
         }
         Ok(result)

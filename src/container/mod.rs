@@ -10,11 +10,15 @@ pub(crate) mod bundle;
 #[cfg(feature = "file")]
 pub(crate) mod c_source;
 #[cfg(feature = "file")]
+mod edited_bytes;
+#[cfg(feature = "file")]
 mod location;
 #[cfg(feature = "file")]
 mod seekable;
 mod view;
 
+#[cfg(feature = "file")]
+pub use edited_bytes::EditedBytes;
 #[cfg(feature = "file")]
 pub(crate) use location::{Location, Rewritten, Slot};
 #[cfg(feature = "file")]

@@ -97,7 +97,7 @@ impl Draft {
             ));
         }
         let bytes = self.file.origin.view().read()?;
-        save_with_headers(path, &bytes, &self.headers)?;
+        save_with_headers(path, |out| out.write_all(&bytes), &self.headers)?;
         self.saved = bytes;
         self.headers.clear();
         Ok(())

@@ -1,13 +1,14 @@
 //! The one way in which an entry of any format is changed: serialise, check, put back, save.
 
 use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::formats::Start;
 use super::{Document, Entry, File};
 use crate::container::binary::Room;
-use crate::container::{Rewritten, Slot};
+use crate::container::{EditedBytes, Rewritten, Slot};
 use crate::fs::{self, Lock, Staged};
 use crate::text::counted;
 use crate::{Blob, Change, Error, ErrorKind, Finding, Result, printable};
@@ -18,7 +19,7 @@ use crate::{Blob, Change, Error, ErrorKind, Finding, Result, printable};
 #[must_use = "the file is not changed until the edit is saved"]
 pub struct Edited {
     /// The whole new file.
-    pub bytes: Vec<u8>,
+    pub bytes: EditedBytes,
     /// What a person should know, such as a size constant that changed with its array.
     pub notes: Vec<String>,
     /// The headers beside a source that repeat the length of its array, and must change with it.
@@ -89,10 +90,10 @@ impl File {
         let lengths = |source: &_| &self.origin.declarations(source).lengths;
         let written = if is_unchanged && capacity.is_none() && old.error().is_none() {
             // A bundle that is compressed again need not give the same bytes.
-            self.origin
-                .view()
-                .read()
-                .map(|file| Rewritten { bytes: file.into_vec(), ..<_>::default() })
+            self.origin.view().read().map(|file| Rewritten {
+                bytes: EditedBytes::whole(file.into_vec()),
+                ..<_>::default()
+            })
         } else {
             let mut object = bytes.into_vec();
             object.truncate(size);
@@ -186,12 +187,20 @@ impl Edited {
     ///
     /// To keep another edit from being lost, hold a [`Lock`] from before the file is opened.
     pub fn save_in_place(&self) -> Result<()> {
-        save_with_headers(self.old.origin().plain_path()?, &self.bytes, &self.headers)
+        save_with_headers(
+            self.old.origin().plain_path()?,
+            |out| self.bytes.write_to(out),
+            &self.headers,
+        )
     }
 }
 
-pub(super) fn save_with_headers(path: &Path, bytes: &[u8], headers: &[HeaderUpdate]) -> Result<()> {
-    let mut staged = vec![Staged::new(path, |out| out.write_all(bytes))?];
+pub(super) fn save_with_headers(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    headers: &[HeaderUpdate],
+) -> Result<()> {
+    let mut staged = vec![Staged::new(path, fill)?];
     let mut locks = Vec::new();
     for header in headers {
         let (lock, file) = header

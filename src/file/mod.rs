@@ -60,6 +60,7 @@ pub(crate) use search::search;
 
 #[cfg(feature = "pack")]
 pub use self::pack_folder::PackFolder;
+pub use crate::container::EditedBytes;
 pub use crate::container::c_source::{Convention, GeneratedFile, NewSource, Word};
 use crate::{Blob, Error, Result};
 

@@ -167,7 +167,7 @@ impl Host {
         let ours =
             ours.ok_or_else(|| Error::not_found("the object to replace is not in this host"))?;
         let edited = self.file.replace(&ours.entry, object, capacity)?;
-        Ok(Replaced { bytes: edited.bytes, notes: edited.notes })
+        Ok(Replaced { bytes: edited.bytes.into(), notes: edited.notes })
     }
 
     /// The file with the outline of each of `objects` in its place, as [`File::write_outline`] writes it.

@@ -82,7 +82,7 @@ fn every_format_is_found_and_replaced_in_every_container() {
             change(&mut document);
             let expected = wrap("inner", &document.to_bytes().unwrap());
             let edited = file.update(entry, document, None).unwrap();
-            assert!(edited.bytes == expected && expected != wrapped);
+            assert!(*edited.bytes == expected && expected != wrapped);
 
             let new = File::parse(edited.bytes.clone()).unwrap();
             let [pair] = &file.diff(&new).unwrap()[..] else { panic!() };

@@ -361,7 +361,7 @@ fn a_real_pack_shrinks_inside_its_symbol_and_grows_back() {
         let mut members = entry.members().unwrap();
         let old = members.get("4.1").unwrap();
         members.replace("4.1", code).unwrap();
-        (file.update(entry, members, None).unwrap().bytes, old)
+        (Vec::from(file.update(entry, members, None).unwrap().bytes), old)
     };
     let (shrunk, old) = replace(real_library(), vec![1; 16].into());
     assert!(replace(shrunk, old).0 == real_library());

@@ -77,7 +77,7 @@ fn kernels_and_firmware_are_listed_and_any_array_is_found_by_name() {
         assert_eq!((entry.format(), &*entry.bytes().unwrap()), (Format::Raw, bytes));
         let mut expected = arrays;
         expected[position].1 = b"new bytes...";
-        assert_eq!(file.replace(entry, b"new bytes...", None).unwrap().bytes, source(&expected));
+        assert_eq!(*file.replace(entry, b"new bytes...", None).unwrap().bytes, source(&expected));
     }
 
     let mut text = Vec::new();
@@ -102,7 +102,7 @@ fn a_dummy_under_else_is_not_the_array_that_is_meant() {
         "#ifdef ON\nunsigned char t[] = {1, 2, 3};\n#else\nunsigned char t[] = {0, 0};\n#endif\n";
     let file = File::parse(text).unwrap();
     let edited = file.replace(file.find("t").unwrap(), &[7, 8, 9, 6], None).unwrap();
-    assert_eq!(edited.bytes, text.replace("1, 2, 3", "7, 8, 9, 6").as_bytes());
+    assert_eq!(*edited.bytes, *text.replace("1, 2, 3", "7, 8, 9, 6").as_bytes());
 }
 
 #[test]
@@ -139,4 +139,22 @@ fn the_real_kernels_pass_and_the_real_raw_arrays_are_found() {
     let listed = rows("packs.tsv").into_iter().filter(|row| row["format"] == "raw");
     let listed = listed.map(|row| (row["symbol"].clone(), row["sha256"].clone()));
     assert_eq!(Vec::from_iter(found), Vec::from_iter(listed));
+}
+
+#[test]
+fn a_long_source_is_written_in_pieces_and_a_failed_piece_is_an_error() {
+    let pattern = |size: usize, step: usize| Vec::from_iter((0..size).map(|at| (at * step) as u8));
+    let text = |word, bytes: &[u8]| new_source("TABLE", word, bytes).unwrap().into_bytes();
+    for (word, new_size) in [(Word::U8, 100_004), (Word::U32, 100_000), (Word::U8, 50_000)] {
+        let file = File::parse(text(word, &pattern(100_000, 3))).unwrap();
+        let new = pattern(new_size, 5);
+        let edited = file.replace(file.find("TABLE").unwrap(), new.clone(), None).unwrap();
+        let (expected, mut written) = (text(word, &new), Vec::new());
+        edited.bytes.write_to(&mut written).unwrap();
+        assert!(written == expected);
+        for room in [0, expected.len() / 2, expected.len() - 1] {
+            assert!(edited.bytes.write_to(&mut &mut vec![0; room][..]).is_err());
+        }
+        assert!(*edited.bytes == expected);
+    }
 }

@@ -118,7 +118,7 @@ fn compare(old: &File, options: &OpenOptions, new_bytes: &[u8], old_bytes: &[u8]
 
 fn update(file: &File, entry: &Entry, options: &OpenOptions, bytes: &[u8], script: &mut Script) {
     let Ok(mut document) = entry.document() else { return };
-    assert!(file.update(entry, document.clone(), None).unwrap().bytes == bytes);
+    assert!(*file.update(entry, document.clone(), None).unwrap().bytes == *bytes);
     if change(&mut document, entry, script).is_err() {
         return;
     }

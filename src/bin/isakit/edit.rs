@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use isakit::Change;
-use isakit::file::{Document, Edited, Format};
+use isakit::file::{Document, Edited, EditedBytes, Format};
 use isakit::fs::Lock;
 use isakit::visa::Object;
 use serde_json::json;
@@ -99,7 +99,9 @@ impl Saving {
         if is_in_place {
             edited.save_in_place().with_context(failure)?;
         } else if may_replace && !guard::is_input(path) {
-            isakit::fs::write(path, &edited.bytes).with_context(failure)?;
+            isakit::fs::write_with(path, |out| edited.bytes.write_to(out)).with_context(failure)?;
+        } else if output::takes_anything(path) {
+            output::write_with(path, |out| edited.bytes.write_to(out))?;
         } else {
             output::write(path, &edited.bytes, output::EMBED)?;
         }
@@ -195,7 +197,7 @@ impl Target {
         let may_replace = earlier.is_some_and(|earlier| earlier.is_superseded_by(&input.file));
         let written = self.saving.write(&input, &edited, path, may_replace)?;
         // Checking the new object takes as much memory again as the new file, so that is freed first.
-        edited.bytes = Vec::new();
+        edited.bytes = EditedBytes::default();
         self.saving.announce(&input, &edited, written, summary)
     }
 

@@ -52,6 +52,14 @@ pub fn write(path: &Path, bytes: &[u8], embed_command: &str) -> Result<()> {
     fill(path, |out| out.write_all(bytes))
 }
 
+/// Whether [`write`] would take any bytes for `path`, so that they need not all be at hand.
+pub fn takes_anything(path: &Path) -> bool {
+    match is_standard_stream(path) {
+        true => !io::stdout().is_terminal(),
+        false => !isakit::fs::is_plain_file(path),
+    }
+}
+
 /// As [`write`], for content that is made a piece at a time.
 pub fn write_with(
     path: &Path,

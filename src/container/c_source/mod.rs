@@ -22,6 +22,7 @@ mod generated;
 mod lengths;
 mod lexer;
 mod literal;
+mod new_text;
 mod plain;
 mod resize;
 mod rewrite;
@@ -46,6 +47,7 @@ pub(crate) use generate::check_identifier;
 pub use generate::{Convention, NewSource, Word};
 pub use generated::GeneratedFile;
 pub(crate) use lengths::Lengths;
+pub(crate) use new_text::NewText;
 
 use self::branch::Branch;
 use self::declaration::Element;
@@ -107,7 +109,7 @@ pub(crate) struct Header {
 
 /// A source with another object in one array.
 pub(crate) struct SourceEdit {
-    pub text: Vec<u8>,
+    pub text: NewText,
     pub notes: Vec<String>,
     pub headers: Vec<HeaderEdit>,
 }

@@ -12,8 +12,8 @@ use super::lengths::Lengths;
 use super::lexer::Lexer;
 use super::rewrite::List;
 use super::sizes::{Extent, Sizes, evaluate};
-use super::splice::{Output, Splice};
-use super::{HeaderEdit, Source, SourceEdit};
+use super::splice::{Splice, spliced};
+use super::{HeaderEdit, NewText, Source, SourceEdit};
 use crate::text::{line_number, listed};
 use crate::{Error, Result};
 
@@ -57,14 +57,14 @@ impl Lengths {
         let old = sizes.extent(old_size);
         if array.bytes[..old.object] == *object {
             return Ok(SourceEdit {
-                text: source.text.to_vec(),
+                text: NewText { index, old, splices: Vec::new() },
                 notes: Vec::new(),
                 headers: Vec::new(),
             });
         }
         let mut in_source = FileChanges::default();
         let list = List::read(&source.text, array);
-        let (contents, new) = list.new_contents(old, object, &mut in_source.notes);
+        let (_, new) = list.new_contents(old, object, &mut in_source.notes);
 
         let (updates, in_headers) = Default::default();
         let mut resize = Resize {
@@ -86,11 +86,11 @@ impl Lengths {
         resize.note_assertion();
 
         let headers = resize.in_headers.into_iter().map(|(header, changes)| {
-            let text = Output::new(self.header_text(header), changes.splices, 0).finish();
+            let text = spliced(self.header_text(header), changes.splices);
             HeaderEdit { header, text, notes: changes.notes }
         });
         let FileChanges { splices, notes } = resize.in_source;
-        Ok(SourceEdit { text: list.rewrite(&contents, splices), notes, headers: headers.collect() })
+        Ok(SourceEdit { text: NewText { index, old, splices }, notes, headers: headers.collect() })
     }
 }
 

@@ -1,11 +1,13 @@
 //! Stores other bytes in an array. Values change where they stand, and the list grows or shrinks
 //! at its end, so the layout and the comments stay.
 
+use std::io::{self, Write};
+
 use super::Array;
 use super::lexer::{Kind, Lexer};
 use super::plain::{self, Progress};
 use super::sizes::Extent;
-use super::splice::{Output, Splice};
+use super::splice::{BUFFER_SIZE, Output, Splice};
 use super::style::{Style, has_line_end};
 use super::values::{Position, Shape, Values};
 use crate::limits;
@@ -76,14 +78,17 @@ impl<'a> List<'a> {
         (Contents { words, tail }, Extent { object: object.len(), array })
     }
 
-    /// The whole source, with `contents` in the list and `splices` made elsewhere.
-    pub fn rewrite(&self, contents: &Contents, splices: Vec<Splice>) -> Vec<u8> {
+    /// Writes the whole source, with `contents` in the list and `splices` made elsewhere.
+    pub fn rewrite(
+        &self,
+        contents: &Contents,
+        splices: Vec<Splice>,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
         let Self { text, array, style, shape: Shape { count, .. } } = self;
         let width = array.element.width;
         let new_count = (contents.words.len() + contents.tail.len()) / width;
-        let growth =
-            new_count.saturating_sub(*count) * (array.span.len() / count.max(&1) + 1).min(32);
-        let mut output = Output::new(text, splices, growth);
+        let mut output = Output::new(text, splices, sink);
         let mut values = Values::new(text, array.span.start);
         let kept = new_count.min(*count);
         // The last value that is kept takes the general path, which knows where it stands.
@@ -136,6 +141,8 @@ impl<'a> List<'a> {
             4 => plain::rewrite_run::<4>,
             _ => plain::rewrite_run::<8>,
         };
+        // A short run lets the output pass its text on. A byte takes up to eight characters.
+        let new = &new[..new.len().min(BUFFER_SIZE / 8)];
         let out = output.replace(progress.offset..progress.offset);
         let progress = rewrite_run(self.text, progress, new, alphabet, out);
         output.replace_up_to(progress.offset);

@@ -1,9 +1,13 @@
 //! Copies a text with some of its ranges replaced.
 
+use std::io::{self, Write};
 use std::ops::Range;
 
 /// A range of a file, and the text that takes its place.
 pub(super) type Splice = (Range<usize>, String);
+
+/// About this much text is held before it is passed on.
+pub(super) const BUFFER_SIZE: usize = 64 << 10;
 
 /// A copy of a text with some ranges replaced, written from start to end.
 pub(super) struct Output<'a> {
@@ -13,14 +17,22 @@ pub(super) struct Output<'a> {
     /// The splices still to make, last first.
     splices: Vec<Splice>,
     out: Vec<u8>,
+    sink: &'a mut dyn Write,
+    /// After the sink has failed once, it gets nothing more.
+    outcome: io::Result<()>,
+}
+
+/// The whole of `text`, with `splices` made.
+pub(super) fn spliced(text: &[u8], splices: Vec<Splice>) -> Vec<u8> {
+    let mut new = Vec::new();
+    Output::new(text, splices, &mut new).finish().expect("a vector takes every write");
+    new
 }
 
 impl<'a> Output<'a> {
-    pub fn new(text: &'a [u8], mut splices: Vec<Splice>, growth: usize) -> Self {
+    pub fn new(text: &'a [u8], mut splices: Vec<Splice>, sink: &'a mut dyn Write) -> Self {
         splices.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-        let capacity =
-            text.len() + growth + splices.iter().map(|(_, new)| new.len()).sum::<usize>();
-        Self { text, done: 0, splices, out: Vec::with_capacity(capacity) }
+        Self { text, done: 0, splices, out: Vec::new(), sink, outcome: Ok(()) }
     }
 
     /// Leaves `span` out, and lends the output to write what takes its place.
@@ -43,12 +55,26 @@ impl<'a> Output<'a> {
     }
 
     fn skip(&mut self, span: Range<usize>) {
-        self.out.extend_from_slice(&self.text[self.done..span.start]);
+        let kept = &self.text[self.done..span.start];
+        if self.out.len() + kept.len() < BUFFER_SIZE {
+            self.out.extend_from_slice(kept);
+        } else {
+            self.flush(kept);
+        }
         self.done = span.end;
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
+    /// Passes on what is held, and then `more`.
+    fn flush(&mut self, more: &[u8]) {
+        if self.outcome.is_ok() {
+            self.outcome = self.sink.write_all(&self.out).and_then(|()| self.sink.write_all(more));
+        }
+        self.out.clear();
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
         self.replace(self.text.len()..self.text.len());
-        self.out
+        self.flush(&[]);
+        self.outcome
     }
 }

@@ -67,10 +67,12 @@ fn with_header(source: &str, header: &str) -> (Source, Lengths) {
 fn grown(source: &str, header: &str) -> crate::Result<(String, String, String)> {
     let (source, lengths) = with_header(source, header);
     assert_eq!(lengths.check(&source, 0, 8), []);
-    let edit = lengths.replace(&source, 0, 8, b"SIGN\x01\x01\x01\x01\x01\x01\x01\x01")?;
+    let object = b"SIGN\x01\x01\x01\x01\x01\x01\x01\x01";
+    let edit = lengths.replace(&source, 0, 8, object)?;
     let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
     let header = edit.headers.first().map_or(header.into(), |header| text(&header.text));
-    let source = text(&edit.text).replace("83, 73, 71, 78, 1, 1, 1, 1, 1, 1, 1, 1", "@");
+    let source = text(&edit.text.to_vec(&source, object))
+        .replace("83, 73, 71, 78, 1, 1, 1, 1, 1, 1, 1, 1", "@");
     Ok((source, header, edit.notes.join("\n")))
 }
 
@@ -208,7 +210,7 @@ fn a_wrong_size_in_the_drivers_call_is_reported_and_mended() {
     assert_eq!(finding.code, "size-argument");
     assert_eq!(finding.message, "line 2: the call gives a a size of 64, but it has 8 bytes");
     let edit = lengths.replace(&source, 0, 8, b"SIGN").unwrap();
-    assert!(edit.text.ends_with(b"(a + 0), 4, 5); }"));
+    assert!(edit.text.to_vec(&source, b"SIGN").ends_with(b"(a + 0), 4, 5); }"));
 }
 
 #[test]

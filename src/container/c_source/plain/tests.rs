@@ -90,7 +90,7 @@ fn read(template: &str, comma: &str) -> Source {
 fn edited(source: &Source, object: &[u8]) -> String {
     let (lengths, old_size) = (Lengths::new(source, [].into_iter()), source.arrays[0].bytes.len());
     let edit = lengths.replace(source, 0, old_size, object).unwrap();
-    String::from_utf8(edit.text).unwrap().replace(" ,", ",")
+    String::from_utf8(edit.text.to_vec(source, object)).unwrap().replace(" ,", ",")
 }
 
 proptest! {
