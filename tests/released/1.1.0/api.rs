@@ -3,6 +3,10 @@
 
 fn is<T>(_: &T) {}
 
+// isakit::Blob
+const _: () = {
+    { fn f(it: isakit::Blob) -> impl std::convert::From<isakit::file::EditedBytes> { it } }
+};
 // isakit::Change
 const _: () = {
     { fn f(it: &isakit::Change) { if let isakit::Change { kind: a0, subject: a1, message: a2, details: a3, listing: a4, lists_markers: a5, .. } = it { is::<&'static str>(a0); is::<std::string::String>(a1); is::<std::string::String>(a2); is::<std::vec::Vec<std::string::String>>(a3); is::<std::vec::Vec<std::string::String>>(a4); is::<bool>(a5); } } }
@@ -124,7 +128,7 @@ const _: () = {
 };
 // isakit::file::Edited
 const _: () = {
-    { fn f(it: &isakit::file::Edited) { if let isakit::file::Edited { bytes: a0, notes: a1, headers: a2, .. } = it { is::<std::vec::Vec<u8>>(a0); is::<std::vec::Vec<std::string::String>>(a1); is::<std::vec::Vec<isakit::file::HeaderUpdate>>(a2); } } }
+    { fn f(it: &isakit::file::Edited) { if let isakit::file::Edited { bytes: a0, notes: a1, headers: a2, .. } = it { is::<isakit::file::EditedBytes>(a0); is::<std::vec::Vec<std::string::String>>(a1); is::<std::vec::Vec<isakit::file::HeaderUpdate>>(a2); } } }
     { fn f<'s>(a0: &'s isakit::file::Edited) -> &'s isakit::file::Entry { isakit::file::Edited::old(a0) } }
     { fn f<'s>(a0: &'s isakit::file::Edited) -> &'s isakit::file::Document { isakit::file::Edited::document(a0) } }
     { fn f<'s>(a0: &'s isakit::file::Edited) -> isakit::Result<std::vec::Vec<isakit::Change>> { isakit::file::Edited::changes(a0) } }
@@ -133,6 +137,20 @@ const _: () = {
     { fn f(it: isakit::file::Edited) -> impl std::marker::Send { it } }
     { fn f(it: isakit::file::Edited) -> impl std::marker::Sync { it } }
     { fn f(it: isakit::file::Edited) -> impl std::fmt::Debug { it } }
+};
+// isakit::file::EditedBytes
+const _: () = {
+    { fn f(it: &isakit::file::EditedBytes) { if let isakit::file::EditedBytes { .. } = it { } } }
+    { fn f<'s>(a0: &'s isakit::file::EditedBytes, a1: &mut dyn std::io::Write) -> std::io::Result<()> { isakit::file::EditedBytes::write_to(a0, a1) } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::marker::Send { it } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::marker::Sync { it } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::clone::Clone { it } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::default::Default { it } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::ops::Deref<Target = [u8]> { it } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::convert::AsRef<[u8]> { it } }
+    { fn f(it: std::vec::Vec<u8>) -> impl std::convert::From<isakit::file::EditedBytes> { it } }
+    { fn f(it: isakit::Blob) -> impl std::convert::From<isakit::file::EditedBytes> { it } }
+    { fn f(it: isakit::file::EditedBytes) -> impl std::fmt::Debug { it } }
 };
 // isakit::file::Entry
 const _: () = {
