@@ -467,3 +467,12 @@ fn a_descriptor_that_overlaps_another_section_is_not_patched() {
     assert!(error.message().contains("overlaps"), "{error}");
     assert_eq!(object.to_bytes().unwrap(), bytes);
 }
+
+#[test]
+fn a_tag_that_passes_for_a_comment_gives_no_unreadable_text() {
+    let text = ".amdgpu_metadata\n!mdhsa/symbol:\n  - .name: k\n.end_amdgpu_metadata\n";
+    let mut object = Object::parse(text.as_bytes()).unwrap();
+    object.metadata_mut()[0].root = 7_u64.into();
+    let error = object.to_bytes().unwrap_err();
+    assert!(error.message().contains("comments"), "{error}");
+}
