@@ -4,10 +4,11 @@
 //! function relocations, or the function's position if it has none. The version does not say which.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::inst::behaviour::{Behaviour, Branch};
 use super::inst::{Instruction, Operand};
-use super::{Body, Object, Relocations};
+use super::{Body, Function, Kernel, Object, Relocations};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Callee {
@@ -19,6 +20,22 @@ pub(super) enum Callee {
     Doubtful,
     /// The operand matches no function, however it is read.
     Dangling,
+}
+
+/// What some code does with functions.
+#[derive(Default)]
+pub(super) struct Calls {
+    /// Those that it calls or takes the address of.
+    functions: BTreeSet<usize>,
+    takes_address: bool,
+    calls_address: bool,
+}
+
+impl Calls {
+    /// Its functions, unless it calls an address that comes from elsewhere and may be any of them.
+    pub fn certain(self) -> Option<BTreeSet<usize>> {
+        (self.takes_address || !self.calls_address).then_some(self.functions)
+    }
 }
 
 /// The functions of an object, by name.
@@ -69,18 +86,41 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// The functions that `body` itself calls or takes the address of, if that is certain.
-    pub fn callees(&self, body: &Body, relocations: &Relocations) -> Option<HashSet<usize>> {
+    /// What `body` itself calls. `None` if its code is stripped, does not decode, or is ambiguous.
+    pub fn calls(&self, body: &Body, relocations: &Relocations) -> Option<Calls> {
+        if body.code.is_empty() {
+            return None;
+        }
         let mut callee_of = self.resolver(body, relocations);
-        let mut callees = HashSet::new();
+        let mut calls = Calls::default();
         for instruction in body.instructions(self.object.version) {
-            match callee_of(&instruction.ok()?) {
-                Some(Callee::Function(index)) => callees.extend([index]),
+            let instruction = instruction.ok()?;
+            let behaviour = instruction.form.behaviour;
+            calls.takes_address |= behaviour == Behaviour::FunctionAddress;
+            calls.calls_address |= behaviour == Behaviour::Branch(Branch::CallAddress);
+            match callee_of(&instruction) {
+                Some(Callee::Function(index)) => calls.functions.extend([index]),
                 Some(Callee::Doubtful | Callee::Dangling) => return None,
                 Some(Callee::Elsewhere) | None => {}
             }
         }
-        Some(callees)
+        Some(calls)
+    }
+
+    /// The functions that `kernel` calls or takes the address of, at any depth, if that is certain.
+    pub fn reached_from(&self, kernel: &Kernel) -> Option<BTreeSet<usize>> {
+        let mut all = Calls::default();
+        let mut pending = vec![(&kernel.body, &kernel.relocations)];
+        while let Some((body, relocations)) = pending.pop() {
+            let calls = self.calls(body, relocations)?;
+            all.takes_address |= calls.takes_address;
+            all.calls_address |= calls.calls_address;
+            for index in calls.functions.into_iter().filter(|&it| all.functions.insert(it)) {
+                let Function { body, relocations, .. } = &self.object.functions[index];
+                pending.extend(body.as_ref().map(|body| (body, relocations)));
+            }
+        }
+        all.certain()
     }
 
     /// Adds to `functions` those that may call one of them, at any depth.
@@ -91,7 +131,7 @@ impl<'a> Directory<'a> {
         let mut callers = HashMap::<usize, Vec<usize>>::new();
         for (caller, function) in self.object.functions.iter().enumerate() {
             let Some(body) = &function.body else { continue };
-            match self.callees(body, &function.relocations) {
+            match self.calls(body, &function.relocations).and_then(Calls::certain) {
                 Some(callees) => {
                     callees.into_iter().for_each(|it| callers.entry(it).or_default().push(caller));
                 }

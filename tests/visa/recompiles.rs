@@ -198,6 +198,7 @@ fn an_edited_function_makes_stale_the_kernels_that_reach_it() {
             &kernel("indirect", "fcall (M1, 1) outer 0 0"),
             &kernel("apart", "fcall (M1, 1) other 0 0"),
             &kernel("alone", ""),
+            &kernel("by_address", ".decl to type=ud\nifcall (M1, 1) to(0,0)<0;1,0> 0 0"),
             ".global_function \"outer\"\nfcall (M1, 1) inner 0 0\nfret (M1, 1)\n",
             ".global_function \"other\"\nfret (M1, 1)\n",
             ".global_function \"inner\"\n.decl v type=d\n",
@@ -207,6 +208,6 @@ fn an_edited_function_makes_stale_the_kernels_that_reach_it() {
     };
     let (old, new) = (object(7), object(9));
     let stale = Vec::from_iter(new.stale_kernels(&old).map(|kernel| kernel.name.to_string()));
-    assert_eq!(stale, ["direct", "indirect"]);
+    assert_eq!(stale, ["direct", "indirect", "by_address"]);
     assert_eq!(old.stale_kernels(&old).count(), 0);
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Comparison;
 use crate::Change;
-use crate::visa::calls::Directory;
+use crate::visa::calls::{Calls, Directory};
 use crate::visa::{Body, Kernel, Object};
 
 impl Object {
@@ -22,9 +22,9 @@ impl Object {
         self.kernels.iter().filter(move |new| {
             let Some(old) = before.get(&new.name) else { return false };
             let is_edited = || is_edit(&old.body, &new.body, || comparison.kernel(old, new));
-            let calls_edited = || match directory.callees(&new.body, &new.relocations) {
-                Some(callees) => !callees.is_disjoint(&affected),
-                None => true,
+            let calls_edited = || {
+                let callees = directory.calls(&new.body, &new.relocations).and_then(Calls::certain);
+                callees.is_none_or(|callees| callees.iter().any(|it| affected.contains(it)))
             };
             new.gen_binaries.last().is_some_and(|binary| old.gen_binaries.contains(binary))
                 && (is_edited() || !affected.is_empty() && calls_edited())

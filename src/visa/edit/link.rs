@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::visa::calls::{Callee, Directory};
-use crate::visa::inst::behaviour::{Behaviour, Branch};
-use crate::visa::{Body, Function, Kernel, Object, Relocation, Relocations};
+use crate::visa::calls::Directory;
+use crate::visa::{Body, Function, Object, Relocation, Relocations};
 use crate::{Error, Name, Result};
 
 /// What [`Object::merge`] does with a function or file-scope variable whose name both objects use.
@@ -28,7 +27,7 @@ impl Object {
         let kernels = vec![kernel.clone()];
         let (globals, functions) = (self.globals.clone(), self.functions.clone());
         let mut object = Self { kernels, globals, functions, ..Self::new(self.version) };
-        if let Some(reached) = self.functions_reached(kernel) {
+        if let Some(reached) = Directory::of(self).reached_from(kernel) {
             object.retain_functions(&reached);
         }
         object.forget_order();
@@ -118,35 +117,6 @@ impl Object {
             }
         }
         Ok(())
-    }
-
-    /// The functions that `kernel` calls or takes the address of, at any depth, if that is certain.
-    fn functions_reached(&self, kernel: &Kernel) -> Option<BTreeSet<usize>> {
-        let directory = Directory::of(self);
-        let (mut reached, mut pending) =
-            (BTreeSet::new(), vec![(&kernel.body, &kernel.relocations)]);
-        let (mut takes_address, mut calls_address) = (false, false);
-        while let Some((body, relocations)) = pending.pop() {
-            if body.code.is_empty() {
-                return None;
-            }
-            let mut callee_of = directory.resolver(body, relocations);
-            for instruction in body.instructions(self.version) {
-                let instruction = instruction.ok()?;
-                let behaviour = instruction.form.behaviour;
-                takes_address |= behaviour == Behaviour::FunctionAddress;
-                calls_address |= behaviour == Behaviour::Branch(Branch::CallAddress);
-                match callee_of(&instruction) {
-                    Some(Callee::Function(index)) if reached.insert(index) => {
-                        let Function { body, relocations, .. } = &self.functions[index];
-                        pending.extend(body.as_ref().map(|body| (body, relocations)));
-                    }
-                    Some(Callee::Doubtful | Callee::Dangling) => return None,
-                    Some(Callee::Function(_) | Callee::Elsewhere) | None => {}
-                }
-            }
-        }
-        (takes_address || !calls_address).then_some(reached)
     }
 
     /// Drops the other functions, and the relocations that lead to them.
