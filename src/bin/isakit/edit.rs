@@ -9,7 +9,7 @@ use isakit::fs::Lock;
 use isakit::visa::Object;
 use serde_json::json;
 
-use crate::guard::EarlierOutput;
+use crate::guard::Contents;
 use crate::input::{Input, Source, is_standard_stream, label};
 use crate::output::{self, Report};
 use crate::select::number;
@@ -62,60 +62,63 @@ pub struct Saving {
     pub report: Report,
 }
 
-/// How an edit was written.
-struct Written<'a> {
-    path: &'a Path,
-    is_in_place: bool,
-    /// Only `--json` reports these.
-    changes: Option<Vec<Change>>,
+impl Saving {
+    /// Locks the place where an edit of `input` goes. Call it before reading.
+    pub fn begin<'a>(&'a self, input: &'a Path) -> Result<Output<'a>> {
+        let (path, _lock) = self.destination.lock(input)?;
+        let is_in_place = is_in_place(input, path);
+        // Looking now keeps that file and the input from being in memory together.
+        let earlier = (!is_in_place).then(|| Contents::at(path)).flatten();
+        Ok(Output {
+            path,
+            capacity: self.capacity,
+            report: &self.report,
+            is_in_place,
+            earlier,
+            _lock,
+        })
+    }
 }
 
-impl Saving {
-    /// Writes an edit of `input` to `path`. `summary` has a line for each thing that was done.
-    pub fn save(
-        &self,
-        input: &Input,
-        edited: &Edited,
-        path: &Path,
-        summary: Vec<String>,
-    ) -> Result<Status> {
-        let written = self.write(input, edited, path, false)?;
-        self.announce(input, edited, written, summary)
-    }
+/// The locked file that an edit is saved to.
+pub struct Output<'a> {
+    pub path: &'a Path,
+    pub capacity: Option<usize>,
+    report: &'a Report,
+    is_in_place: bool,
+    /// What another file at `path` holds.
+    earlier: Option<Contents>,
+    _lock: Lock,
+}
 
-    /// Writes the new file. `may_replace` means that `path` is known to hold nothing worth keeping.
-    fn write<'a>(
-        &self,
-        input: &Input,
-        edited: &Edited,
-        path: &'a Path,
-        may_replace: bool,
-    ) -> Result<Written<'a>> {
-        self.report.ensure_apart_from(path)?;
-        guard::allow_replacing(&input.path);
+impl Output<'_> {
+    /// Writes an edit of `input`, and empties its bytes. `summary` has a line for each thing that was done.
+    pub fn save(&self, input: &Input, edited: &mut Edited, summary: Vec<String>) -> Result<Status> {
+        self.report.ensure_apart_from(self.path)?;
         let changes = self.report.json.then(|| edited.changes()).transpose()?;
-        let (is_in_place, failure) =
-            (is_in_place(&input.path, path), || format!("cannot write {}", label(path)));
-        if is_in_place {
-            edited.save_in_place().with_context(failure)?;
-        } else if may_replace && !guard::is_input(path) {
-            isakit::fs::write_with(path, |out| edited.bytes.write_to(out)).with_context(failure)?;
-        } else if output::takes_anything(path) {
-            output::write_with(path, |out| edited.bytes.write_to(out))?;
+        if self.is_in_place {
+            edited.save_in_place().with_context(|| format!("cannot write {}", label(self.path)))?;
         } else {
-            output::write(path, &edited.bytes, output::EMBED)?;
+            guard::allow_replacing(&input.path);
+            // An edit changes neither the kind of a file nor the names of its arrays.
+            let new = || Some(Contents::of(&input.file));
+            guard::refuse_replacing(self.path, self.earlier.as_ref(), new, output::EMBED)?;
+            output::write_edited(self.path, &edited.bytes)?;
         }
-        Ok(Written { path, is_in_place, changes })
+        // Checking the new object takes as much memory again as the new file, so that is freed first.
+        edited.bytes = EditedBytes::default();
+        self.announce(input, edited, changes, summary)
     }
 
-    /// Says what the edit did, and which findings it brought in.
+    /// Says what the edit did, and which findings it brought in. Only `--json` has `changes`.
     fn announce(
         &self,
         input: &Input,
         edited: &Edited,
-        Written { path, is_in_place, changes }: Written<'_>,
+        changes: Option<Vec<Change>>,
         summary: Vec<String>,
     ) -> Result<Status> {
+        let Self { path, is_in_place, .. } = *self;
         let (findings, entry) = (edited.new_findings(), edited.old());
         let label = label(if is_standard_stream(path) { &input.path } else { path });
         let mut notes = [summary, edited.notes.clone()].concat();
@@ -185,20 +188,13 @@ impl Target {
     where
         T: TryFrom<Document, Error = isakit::Error> + Into<Document>,
     {
-        let (path, _lock) = self.saving.destination.lock(&self.source.file)?;
-        let is_copy = !is_in_place(&self.source.file, path);
-        let earlier = is_copy.then(|| EarlierOutput::read(path)).flatten();
+        let output = self.saving.begin(&self.source.file)?;
         let input = open(&self.source.file)?;
         let entry = input.one(&self.source.choice)?;
         let mut document: T = input.parse(entry)?;
         let summary = change(&mut document).with_context(|| input.label_of(entry))?;
-        let edited = input.file.update(entry, document, self.saving.capacity);
-        let mut edited = edited.with_context(|| input.label_of(entry))?;
-        let may_replace = earlier.is_some_and(|earlier| earlier.is_superseded_by(&input.file));
-        let written = self.saving.write(&input, &edited, path, may_replace)?;
-        // Checking the new object takes as much memory again as the new file, so that is freed first.
-        edited.bytes = EditedBytes::default();
-        self.saving.announce(&input, &edited, written, summary)
+        let edited = input.file.update(entry, document, output.capacity);
+        output.save(&input, &mut edited.with_context(|| input.label_of(entry))?, summary)
     }
 
     /// Edits a vISA object, which also corrects any derived field that its file had wrong.

@@ -48,79 +48,74 @@ pub fn is_input(output: &Path) -> bool {
     inputs().iter().any(|input| is_same_file(input, output))
 }
 
+/// What a file holds, as far as that decides whether another may take its place.
+pub struct Contents {
+    kind: FileKind,
+    objects: usize,
+    /// For a source, the names of all its arrays.
+    arrays: HashSet<Option<Name>>,
+}
+
+impl Contents {
+    pub fn of(file: &File) -> Self {
+        let mut arrays = HashSet::new();
+        if file.kind() == FileKind::Source {
+            let entries = file.entries().iter().chain(file.unlisted());
+            arrays.extend(entries.map(|entry| entry.name().cloned()));
+        }
+        Self { kind: file.kind(), objects: file.entries().len(), arrays }
+    }
+
+    /// What a write to `output` would replace.
+    pub fn at(output: &Path) -> Option<Self> {
+        let is_file = !is_standard_stream(output) && isakit::fs::is_plain_file(output);
+        Some(Self::of(&is_file.then(|| File::open(output))?.ok()?))
+    }
+
+    /// Writing a source or a library again, as a build does, is what the user asked for.
+    fn is_superseded_by(&self, new: &Self) -> bool {
+        if self.kind != FileKind::Source || new.kind != FileKind::Source {
+            return self.kind == new.kind && new.objects > 0;
+        }
+        // A script may use one file for the source of one object after another.
+        let is_scratch = self.arrays.len() == 1 && self.objects > 0 && new.objects > 0;
+        is_scratch || !self.arrays.is_empty() && self.arrays.is_subset(&new.arrays)
+    }
+}
+
 /// Refuses to write `new` to `output` if that would lose something. `embed_command` is the start of the
 /// command that puts such a result into a source or library.
 pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, embed_command: &str) -> Result<()> {
-    if is_standard_stream(output) || !isakit::fs::is_plain_file(output) {
-        return Ok(());
-    }
+    let new = || Some(Contents::of(&File::parse(new?).ok()?));
+    refuse_replacing(output, Contents::at(output).as_ref(), new, embed_command)
+}
+
+/// As [`refuse_overwriting`], for a caller that already knows what `output` holds.
+pub fn refuse_replacing(
+    output: &Path,
+    old: Option<&Contents>,
+    new: impl FnOnce() -> Option<Contents>,
+    embed_command: &str,
+) -> Result<()> {
     refuse_replacing_input(output)?;
-    let label = label(output);
-    let Ok(old) = File::open(output) else { return Ok(()) };
-    let what = match (old.kind(), old.entries().len()) {
-        (FileKind::Source, 0) if is_c_source(output) || !old.unlisted().is_empty() => {
+    let Some(old) = old else { return Ok(()) };
+    let what = match (old.kind, old.objects) {
+        (FileKind::Source, 0) if is_c_source(output) || !old.arrays.is_empty() => {
             "a C source".to_owned()
         }
         (FileKind::Bare, _) | (_, 0) => return Ok(()),
         (FileKind::Source, count) => format!("a source that holds {}", counted(count, "object")),
         (_, count) => format!("a binary that holds {}", counted(count, "object")),
     };
-    if new.and_then(|bytes| File::parse(bytes).ok()).is_some_and(|new| is_new_version(&old, &new)) {
+    if new().is_some_and(|new| old.is_superseded_by(&new)) {
         return Ok(());
     }
+    let label = label(output);
     bail!(
         "{label}: the result would replace {what}; to put it in there, run `isakit {embed_command} --into {} \
          --in-place`, or else remove the file first",
         shell_word(&label)
     )
-}
-
-/// Writing a source or a library again, as a build does, is what the user asked for.
-fn is_new_version(old: &File, new: &File) -> bool {
-    if old.kind() != FileKind::Source || new.kind() != FileKind::Source {
-        return old.kind() == new.kind() && !new.entries().is_empty();
-    }
-    let [before, after] = [old, new].map(array_names);
-    // A script may use one file for the source of one object after another.
-    let is_scratch = before.len() == 1 && !(old.entries().is_empty() || new.entries().is_empty());
-    is_scratch || !before.is_empty() && before.is_subset(&after)
-}
-
-/// A file at the output path that an earlier run may have left.
-///
-/// [`refuse_overwriting`] opens it while the input and the result are both in memory. Looking at it
-/// before the edit settles the usual cases with less memory, and leaves all others to that check.
-pub enum EarlierOutput {
-    Object,
-    Source { arrays: HashSet<Option<Name>> },
-}
-
-impl EarlierOutput {
-    pub fn read(output: &Path) -> Option<Self> {
-        let is_file = !is_standard_stream(output) && isakit::fs::is_plain_file(output);
-        let file = is_file.then(|| File::open(output))?.ok()?;
-        match file.kind() {
-            FileKind::Bare => Some(Self::Object),
-            FileKind::Source => Some(Self::Source { arrays: array_names(&file) }),
-            _ => None,
-        }
-    }
-
-    /// Whether any edit of `input` may take its place.
-    pub fn is_superseded_by(&self, input: &File) -> bool {
-        match self {
-            Self::Object => true,
-            Self::Source { arrays } => {
-                input.kind() == FileKind::Source
-                    && !arrays.is_empty()
-                    && arrays.is_subset(&array_names(input))
-            }
-        }
-    }
-}
-
-fn array_names(source: &File) -> HashSet<Option<Name>> {
-    source.entries().iter().chain(source.unlisted()).map(|entry| entry.name().cloned()).collect()
 }
 
 /// As [`refuse_overwriting`], but a build may write a generated file again.

@@ -4,14 +4,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::{File, GeneratedFile};
+use isakit::file::{EditedBytes, File, GeneratedFile};
 use serde_json::{Value, json};
 
 use crate::input::{is_standard_stream, label};
 use crate::text::counted;
 use crate::{Status, guard, json, ui};
 
-const BINARY_ON_TERMINAL: &str = "the output is binary; redirect it, or name a file with -o";
 /// The command that puts an object into a source or library.
 pub const EMBED: &str = "embed OBJECT";
 
@@ -47,17 +46,23 @@ pub fn survive_size_limit() {
 /// `embed_command` is suggested if `path` turns out to be a source or a library.
 pub fn write(path: &Path, bytes: &[u8], embed_command: &str) -> Result<()> {
     guard::refuse_overwriting(path, Some(bytes), embed_command)?;
-    let is_on_terminal = is_standard_stream(path) && io::stdout().is_terminal();
-    ensure!(!(is_on_terminal && bytes.contains(&0)), BINARY_ON_TERMINAL);
+    refuse_binary_on_terminal(path, || bytes.contains(&0))?;
     fill(path, |out| out.write_all(bytes))
 }
 
-/// Whether [`write`] would take any bytes for `path`, so that they need not all be at hand.
-pub fn takes_anything(path: &Path) -> bool {
-    match is_standard_stream(path) {
-        true => !io::stdout().is_terminal(),
-        false => !isakit::fs::is_plain_file(path),
-    }
+/// Writes an edited file, which the caller has cleared with the [`guard`].
+pub fn write_edited(path: &Path, bytes: &EditedBytes) -> Result<()> {
+    refuse_binary_on_terminal(path, || bytes.contains(&0))?;
+    fill(path, |out| bytes.write_to(out))
+}
+
+fn refuse_binary_on_terminal(path: &Path, is_binary: impl FnOnce() -> bool) -> Result<()> {
+    let is_on_terminal = is_standard_stream(path) && io::stdout().is_terminal();
+    ensure!(
+        !(is_on_terminal && is_binary()),
+        "the output is binary; redirect it, or name a file with -o"
+    );
+    Ok(())
 }
 
 /// As [`write`], for content that is made a piece at a time.
@@ -121,7 +126,7 @@ impl Report {
         summary: &str,
     ) -> Result<Status> {
         self.ensure_apart_from(path)?;
-        ensure!(!(is_standard_stream(path) && io::stdout().is_terminal()), BINARY_ON_TERMINAL);
+        refuse_binary_on_terminal(path, || true)?;
         write_with(path, content)?;
         self.finish(path, vec![file_written(path, size)], summary)
     }

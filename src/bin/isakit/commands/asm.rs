@@ -78,10 +78,10 @@ impl Args {
         bytes: Vec<u8>,
         label: &str,
     ) -> Result<Status> {
-        let (path, _lock) = self.saving.destination.lock(host)?;
+        let output = self.saving.begin(host)?;
         let (host, old) = find_target(host, &self.choice, Some(Format::Visa))?;
         let Ok(earlier) = old.parse::<Object>() else {
-            return replace(&host, &old, bytes.into(), &self.saving, path);
+            return replace(&host, &old, bytes.into(), &output);
         };
         ensure!(
             !is_excerpt(object, &earlier),
@@ -89,7 +89,7 @@ impl Args {
              replace all of {}; edit the text of the whole object, or use `isakit edit`",
             host.label_of(&old)
         );
-        replace(&host, &old, bytes.into(), &self.saving, path)?;
+        replace(&host, &old, bytes.into(), &output)?;
         warn_of_losses(object, &earlier);
         Ok(Status::Done)
     }

@@ -6,7 +6,7 @@ use isakit::file::{Document, Entry, FileKind, Format, OpenOptions};
 use isakit::visa::Object;
 
 use super::new_source::NewSource;
-use crate::edit::Saving;
+use crate::edit::{Output, Saving};
 use crate::input::{self, FormatChoice, Input, ObjectChoice};
 use crate::{Status, ui};
 
@@ -66,7 +66,7 @@ impl Args {
                 input.label
             ),
         };
-        let (path, _lock) = self.saving.destination.lock(host)?;
+        let output = self.saving.begin(host)?;
         // Without --format, raw bytes say nothing of which array is meant.
         let format = object.as_ref().map(|(format, _)| *format).filter(|&it| it != Format::Raw);
         let (host, old) = find_target(host, &self.choice, self.format.format().or(format))?;
@@ -77,7 +77,7 @@ impl Args {
             None if !is_any_array => input.bytes(input.one(&ObjectChoice::default())?)?,
             _ => whole,
         };
-        replace(&host, &old, bytes, &self.saving, path)
+        replace(&host, &old, bytes, &output)
     }
 }
 
@@ -103,26 +103,20 @@ pub fn find_target(
     })
 }
 
-/// Puts `bytes` in the place of `old`, and writes the result to `path`.
-pub fn replace(
-    input: &Input,
-    old: &Entry,
-    bytes: Blob,
-    saving: &Saving,
-    path: &Path,
-) -> Result<Status> {
+/// Puts `bytes` in the place of `old`, and saves the result.
+pub fn replace(input: &Input, old: &Entry, bytes: Blob, output: &Output) -> Result<Status> {
     let summary = if bytes == old.bytes()? {
         "the object is unchanged".to_owned()
     } else {
         format!("replaced the object, {} -> {} bytes", old.size(), bytes.len())
     };
-    let edited = input.file.replace(old, bytes, saving.capacity);
-    let edited = edited.with_context(|| input.label_of(old))?;
-    saving.save(input, &edited, path, vec![summary])?;
+    let edited = input.file.replace(old, bytes, output.capacity);
+    let mut edited = edited.with_context(|| input.label_of(old))?;
+    output.save(input, &mut edited, vec![summary])?;
     if let (Document::Visa(new), Ok(earlier)) = (edited.document(), old.parse::<Object>()) {
         let object = (!input.is_bare()).then(|| old.selector());
         new.stale_kernels(&earlier)
-            .for_each(|kernel| ui::warn_of_stale_code(path, object.as_deref(), kernel));
+            .for_each(|kernel| ui::warn_of_stale_code(output.path, object.as_deref(), kernel));
     }
     Ok(Status::Done)
 }

@@ -47,14 +47,15 @@ impl Asm {
     pub fn run(self) -> Result<Status> {
         let (Target { source, saving }, text_label) = (&self.target, input::label(&self.with));
         let text = input::plain_text(&input::read(&self.with)?, &text_label)?;
-        let (path, _lock) = saving.destination.lock(&source.file)?;
+        let output = saving.begin(&source.file)?;
         let (input, entry) = self.options.selection.open(source)?;
         let code = Code::new(&self.options.selection, &input, &entry)?;
         let label = || input.label_of(&entry);
         code.prove_round_trip(self.options.force).with_context(label)?;
         let bytes = code.assemble(&text, &text_label)?;
         let (document, summary) = code.put_back(bytes).with_context(label)?;
-        let edited = input.file.update(&entry, document, saving.capacity).with_context(label)?;
-        saving.save(&input, &edited, path, summary)
+        let mut edited =
+            input.file.update(&entry, document, saving.capacity).with_context(label)?;
+        output.save(&input, &mut edited, summary)
     }
 }

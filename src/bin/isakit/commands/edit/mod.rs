@@ -203,15 +203,15 @@ impl Args {
     ) -> Result<Status> {
         let destination = Destination::or_in_place(self.output.clone());
         let saving = Saving { destination, capacity: self.capacity, report: self.report.clone() };
-        let (path, _lock) = saving.destination.lock(&self.source.file)?;
+        let output = saving.begin(&self.source.file)?;
         let (input, entry) = self.open()?;
         let label = input.label_of(&entry);
         ensure!(
             *input.bytes(&entry)? == *original.bytes,
             "{label} changed while the editor was open"
         );
-        let edited = input.file.update(&entry, document, self.capacity).context(label)?;
-        saving.save(&input, &edited, path, summary)
+        let mut edited = input.file.update(&entry, document, self.capacity).context(label)?;
+        output.save(&input, &mut edited, summary)
     }
 
     fn written(&self) -> &Path {

@@ -78,13 +78,13 @@ pub struct Replace {
 impl Replace {
     fn run(self) -> Result<Status> {
         let (Target { source, saving }, bytes) = (&self.target, input::read(&self.with)?);
-        let (path, _lock) = saving.destination.lock(&source.file)?;
+        let output = saving.begin(&source.file)?;
         let (input, entry) = self.choice.names.open_pack(source)?;
         let edited = entry.members().and_then(|mut members| {
             let summary = members.replace(&self.choice.member, bytes)?;
             Ok((input.file.update(&entry, members, saving.capacity)?, summary))
         });
-        let (edited, summary) = edited.with_context(|| input.label_of(&entry))?;
-        saving.save(&input, &edited, path, summary)
+        let (mut edited, summary) = edited.with_context(|| input.label_of(&entry))?;
+        output.save(&input, &mut edited, summary)
     }
 }
