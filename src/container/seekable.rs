@@ -30,16 +30,18 @@ impl<R: Read + Seek> Seekable<R> {
     fn fill(&self, mut bytes: Vec<u8>, range: Range<usize>) -> Result<Blob> {
         crate::fs::check_size(range.len() as u64)?;
         let read = || {
-            bytes.truncate(range.len());
-            if bytes.len() < range.len() {
-                // Allocating zeros is fast, but would abort where there is no room.
-                Vec::<u8>::new().try_reserve_exact(range.len())?;
-                bytes = vec![0; range.len()];
-            }
             // Every read seeks first, so a panic in another thread has left nothing to repair.
             let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
             reader.seek(SeekFrom::Start(range.start as u64))?;
-            reader.read_exact(&mut bytes).map(|()| bytes.into())
+            bytes.truncate(range.len());
+            reader.read_exact(&mut bytes)?;
+            // The rest goes into new memory, which `read_to_end` need not clear first.
+            let missing = range.len() - bytes.len();
+            bytes.try_reserve_exact(missing)?;
+            if reader.by_ref().take(missing as u64).read_to_end(&mut bytes)? < missing {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            Ok(bytes.into())
         };
         read().map_err(Error::io)
     }

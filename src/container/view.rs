@@ -71,8 +71,8 @@ impl<'a> View<'a> {
         self.storage.read(self.start..self.start + self.size)
     }
 
-    /// Reads the next piece of a long pass. Using the memory of the `earlier` piece again saves
-    /// clearing it, which costs half as much as the read.
+    /// Reads the next piece of a long pass. The memory of the `earlier` piece is used again, since
+    /// it is in the processor's cache.
     #[cfg(feature = "file")]
     pub fn read_reusing(self, earlier: Blob) -> Result<Blob> {
         self.storage.read_reusing(self.start..self.start + self.size, earlier)

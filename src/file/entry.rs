@@ -22,7 +22,7 @@ pub struct Entry(Arc<Inner>);
 
 struct Inner {
     origin: Arc<Origin>,
-    found: Found,
+    found: Arc<Found>,
     index: Option<usize>,
     /// A bare file was parsed in order to open it, and the first caller gets that document.
     document: Mutex<Option<Box<Document>>>,
@@ -57,9 +57,17 @@ pub struct Part {
 }
 
 impl Entry {
-    pub(super) fn new(origin: Arc<Origin>, mut found: Found, index: Option<usize>) -> Self {
-        let document = Mutex::new(found.document.take());
-        Self(Arc::new(Inner { origin, found, index, document }))
+    pub(super) fn new(origin: Arc<Origin>, found: Arc<Found>, index: Option<usize>) -> Self {
+        Self::parsed(origin, found, index, None)
+    }
+
+    pub(super) fn parsed(
+        origin: Arc<Origin>,
+        found: Arc<Found>,
+        index: Option<usize>,
+        document: Option<Box<Document>>,
+    ) -> Self {
+        Self(Arc::new(Inner { origin, found, index, document: document.into() }))
     }
 
     /// Its format.

@@ -149,17 +149,20 @@ impl OpenOptions {
 
 impl File {
     fn of(origin: Arc<Origin>, results: Results) -> Self {
-        if results.kind != FileKind::Bare {
-            origin.found.get_or_init(|| results.found.clone());
+        let Results { kind, found, doubtful, other_data, mut document } = results;
+        let indexes = indexes(&found);
+        let found = Vec::from_iter(found.into_iter().map(Arc::new));
+        if kind != FileKind::Bare {
+            origin.found.get_or_init(|| found.clone());
         }
-        let indexes = indexes(&results.found);
-        let entry = |found, index| Entry::new(origin.clone(), found, index);
+        let entry = |(found, index)| Entry::parsed(origin.clone(), found, index, document.take());
+        let damaged = |found: Found| Entry::new(origin.clone(), found.into(), None);
         Self {
-            kind: results.kind,
-            entries: results.found.into_iter().zip(indexes).map(|(f, i)| entry(f, i)).collect(),
-            doubtful: results.doubtful.into_iter().map(|found| entry(found, None)).collect(),
+            kind,
+            entries: found.into_iter().zip(indexes).map(entry).collect(),
+            doubtful: doubtful.into_iter().map(damaged).collect(),
             unlisted: OnceLock::new(),
-            other_data: results.other_data,
+            other_data,
             origin,
         }
     }

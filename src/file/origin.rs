@@ -2,7 +2,7 @@
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::OpenOptions;
 use super::search::Found;
@@ -18,7 +18,7 @@ pub(super) struct Origin {
     pub path: Option<PathBuf>,
     pub options: OpenOptions,
     /// What the search found, so that an entry can look at the others.
-    pub found: OnceLock<Vec<Found>>,
+    pub found: OnceLock<Vec<Arc<Found>>>,
     /// For a source. Reading its headers can wait until an entry is checked or replaced.
     pub declarations: OnceLock<Declarations>,
 }

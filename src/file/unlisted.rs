@@ -19,7 +19,7 @@ impl File {
             let listed = self.entries.iter().filter(|entry| entry.format() == Format::Raw).count();
             let found = find(self.origin.view(), &self.other_data).into_iter().zip(listed..);
             found
-                .map(|(found, index)| Entry::new(self.origin.clone(), found, Some(index)))
+                .map(|(found, index)| Entry::new(self.origin.clone(), found.into(), Some(index)))
                 .collect()
         })
     }

@@ -57,7 +57,7 @@ pub(crate) fn check(
 }
 
 pub(super) struct Survey {
-    /// Instructions, without those that are all zeros: assemblers pad between kernels with them.
+    /// Instructions, without padding.
     pub count: usize,
     pub unknown: usize,
     pub ends_thread: bool,
@@ -68,7 +68,7 @@ impl Survey {
     pub fn of(code: &[u8], encoding: Encoding) -> Self {
         let mut survey = Self { count: 0, unknown: 0, ends_thread: false, cut_at: None };
         let mut instructions = Instructions::of(code);
-        for instruction in instructions.by_ref().filter(|it| it.0.iter().any(|&byte| byte != 0)) {
+        for instruction in instructions.by_ref().filter(|it| !it.is_padding()) {
             survey.count += 1;
             survey.unknown += usize::from(!encoding.has(instruction.opcode()));
             survey.ends_thread |= instruction.ends_thread(encoding);

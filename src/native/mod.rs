@@ -26,6 +26,11 @@ impl Instruction<'_> {
         self.0[0] & 0x7f
     }
 
+    /// Assemblers pad between kernels with zeros.
+    fn is_padding(self) -> bool {
+        self.0.iter().all(|&byte| byte == 0)
+    }
+
     fn bit(self, position: usize) -> bool {
         self.0.get(position / 8).is_some_and(|byte| byte >> (position % 8) & 1 == 1)
     }

@@ -9,7 +9,12 @@ const FEWEST_INSTRUCTIONS: usize = 16;
 const ADD: u8 = 0x40;
 
 pub(crate) fn could_start_kernel(sample: &[u8]) -> bool {
-    Encoding::ALL.into_iter().any(|encoding| has_real_opcodes(&Survey::of(sample, encoding)))
+    Encoding::ALL.into_iter().any(|encoding| {
+        // In so few instructions a second unknown opcode is too many, and most data has two at once.
+        let mut unknown =
+            Instructions::of(sample).filter(|it| !it.is_padding() && !encoding.has(it.opcode()));
+        unknown.nth(1).is_none() && has_real_opcodes(&Survey::of(sample, encoding))
+    })
 }
 
 /// The encoding of `bytes`, if they look like a kernel, perhaps one that is cut or never ends.

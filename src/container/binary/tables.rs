@@ -13,7 +13,7 @@ use crate::text::abridged;
 use crate::{Name, limits};
 
 /// How many symbols are held and sorted at a time.
-const SORTED_SYMBOLS: usize = 16 << 10;
+const SORTED_SYMBOLS: usize = 8 << 10;
 
 /// A symbol, or a member of an archive.
 pub(crate) struct Symbol {
@@ -46,10 +46,11 @@ pub(crate) fn symbols(
         let mut table =
             table.filter_map(|it| Some((symbol_span(&file, &it, &span)?, it))).peekable();
         while table.peek().is_some() {
+            let (labels, mut sized): (Vec<_>, Vec<_>) =
+                table.by_ref().take(SORTED_SYMBOLS).partition(|(span, _)| span.is_empty());
             // `wanted` may read each span, which is much faster in the order of the file.
-            let mut batch = Vec::from_iter(table.by_ref().take(SORTED_SYMBOLS));
-            batch.sort_by_key(|(span, _)| span.start);
-            for (span, symbol) in batch.into_iter().filter(|(span, _)| wanted(span)) {
+            sized.sort_by_key(|(span, _)| span.start);
+            for (span, symbol) in labels.into_iter().chain(sized).filter(|(span, _)| wanted(span)) {
                 match symbol.name_bytes() {
                     // `$d` and the like are Arm's marks for the start of data.
                     Ok([b'$', ..]) if span.is_empty() => {}

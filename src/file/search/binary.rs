@@ -187,7 +187,9 @@ impl Search<'_> {
         if hits.is_empty() && without_signature.is_empty() {
             return;
         }
+        let smallest = without_signature.iter().map(|format| format.handler().smallest()).min();
         let recognise = |span: &Range<usize>| {
+            smallest.filter(|&smallest| span.len() >= smallest)?;
             let metered = self.budget.headers.meter(view, span.start);
             let symbol = View::of(&metered).slice(span.clone());
             let measure = |&format: &Format| {
@@ -203,7 +205,9 @@ impl Search<'_> {
         symbols.dedup_by_key(|symbol| symbol.span.start);
         for symbol in symbols {
             let start = symbol.span.start;
-            if let Some((format, size)) = recognise(&symbol.span) {
+            if !hits.contains_key(&start)
+                && let Some((format, size)) = recognise(&symbol.span)
+            {
                 self.add_if_valid(format, view, start..start + size, hits);
             }
             let next_start = hits.range(start + 1..).next().map_or(usize::MAX, |(&next, _)| next);

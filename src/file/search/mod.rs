@@ -15,7 +15,6 @@ use crate::text::looks_like_text;
 use crate::{Error, Name, Result};
 
 /// An object, or something that should have been one.
-#[derive(Clone)]
 pub(crate) struct Found {
     pub format: Format,
     pub name: Option<Name>,
@@ -23,8 +22,6 @@ pub(crate) struct Found {
     pub size: usize,
     pub is_primary: bool,
     pub summary: Result<Summary>,
-    /// Kept only for a bare file.
-    pub document: Option<Box<Document>>,
 }
 
 pub(crate) struct Results {
@@ -33,6 +30,8 @@ pub(crate) struct Results {
     /// Arrays that cannot be read, and show no sign of holding an object.
     pub doubtful: Vec<Found>,
     pub other_data: Vec<Region>,
+    /// A bare file is parsed in order to open it, and this is the result.
+    pub document: Option<Box<Document>>,
 }
 
 struct Search<'a> {
@@ -51,12 +50,7 @@ pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
         budget: Budget::for_file(file.size()),
         #[cfg(feature = "amdhsa")]
         bundles: bundle::Shared::for_file(file.size()),
-        results: Results {
-            kind: FileKind::Binary,
-            found: Vec::new(),
-            doubtful: Vec::new(),
-            other_data: Vec::new(),
-        },
+        results: Results::empty(FileKind::Binary),
     };
     if let Some(format) = search.recognise(file).filter(|&format| format != Format::Raw) {
         return Ok(search.as_bare_object(format, file));
@@ -120,6 +114,16 @@ impl Search<'_> {
 }
 
 impl Results {
+    fn empty(kind: FileKind) -> Self {
+        Self {
+            kind,
+            found: Vec::new(),
+            doubtful: Vec::new(),
+            other_data: Vec::new(),
+            document: None,
+        }
+    }
+
     pub(super) fn bare(
         format: Format,
         size: usize,
@@ -127,8 +131,8 @@ impl Results {
         document: Option<Box<Document>>,
     ) -> Self {
         let found = Found::new(format, Location::default(), size, summary);
-        let found = vec![Found { is_primary: true, document, ..found }];
-        Self { kind: FileKind::Bare, found, doubtful: Vec::new(), other_data: Vec::new() }
+        let found = vec![Found { is_primary: true, ..found }];
+        Self { found, document, ..Self::empty(FileKind::Bare) }
     }
 }
 
@@ -140,7 +144,7 @@ impl Found {
         summary: Result<Summary>,
     ) -> Self {
         let is_primary = format == Format::Visa && location.slots().len() == 1;
-        Self { format, name: None, location, size, is_primary, summary, document: None }
+        Self { format, name: None, location, size, is_primary, summary }
     }
 
     pub fn line(&self) -> Option<usize> {
