@@ -112,13 +112,18 @@ impl Reader<'_> {
         }
     }
 
-    /// Moves past `token`. Before it stand only punctuation and comments.
+    /// Moves past `token`. Before it stand only punctuation, tags and comments.
     fn pass(&mut self, token: Range<usize>) {
+        let (source, bare) = (self.source.as_bytes(), self.bare.as_bytes());
+        // A tag may hold a `#` or a `/` too.
+        let starts_comment = |&at: &usize| match source[at] {
+            b'#' => at == 0 || source[at - 1].is_ascii_whitespace(),
+            byte => byte != bare[at],
+        };
         let mut at = self.passed;
-        for line in lines(self.source.as_bytes().get(at..token.start).unwrap_or_default()) {
-            if let Some(start) = memchr::memchr3(b'#', b';', b'/', line) {
-                self.comments.push(at + start..at + line.trim_ascii_end().len());
-            }
+        for line in lines(source.get(at..token.start).unwrap_or_default()) {
+            let end = at + line.trim_ascii_end().len();
+            self.comments.extend((at..end).find(starts_comment).map(|start| start..end));
             at += line.len();
         }
         self.passed = self.passed.max(token.end);

@@ -7,7 +7,7 @@ use super::write::{inline, inline_entry};
 use super::{read, write};
 use crate::msgpack::{Data, Value};
 use crate::text::line_end;
-use crate::{Error, Result, text};
+use crate::{Result, text};
 
 /// Makes `text` hold `new`, in the same encoding and line ends, and with all its comments.
 ///
@@ -25,15 +25,7 @@ pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
         .filter(|patched| read(patched.as_bytes()).is_ok_and(|value| value == *new));
     let updated = match patched {
         Some(patched) => patched,
-        None => {
-            let document = write(new)?.replace('\n', line_end);
-            let commented = patch.comment_lines(0..source.len()) + &document;
-            // Comments are found between the nodes, where an odd tag can pass for one.
-            if read(commented.as_bytes()).ok() != read(document.as_bytes()).ok() {
-                return Err(Error::refused("the YAML's comments cannot be told from its content"));
-            }
-            commented
-        }
+        None => patch.comment_lines(0..source.len()) + &write(new)?.replace('\n', line_end),
     };
     Ok(text::encode_like(text, &updated))
 }

@@ -469,10 +469,12 @@ fn a_descriptor_that_overlaps_another_section_is_not_patched() {
 }
 
 #[test]
-fn a_tag_that_passes_for_a_comment_gives_no_unreadable_text() {
-    let text = ".amdgpu_metadata\n!mdhsa/symbol:\n  - .name: k\n.end_amdgpu_metadata\n";
-    let mut object = Object::parse(text.as_bytes()).unwrap();
-    object.metadata_mut()[0].root = 7_u64.into();
-    let error = object.to_bytes().unwrap_err();
-    assert!(error.message().contains("comments"), "{error}");
+fn a_tag_is_not_taken_for_a_comment() {
+    for tag in ["!a/b:", "!a#b"] {
+        let text = format!(".amdgpu_metadata\n{tag} # note\n  - .name: k\n.end_amdgpu_metadata\n");
+        let mut object = Object::parse(text.as_bytes()).unwrap();
+        object.metadata_mut()[0].root = 7_u64.into();
+        let written = String::from_utf8(object.to_bytes().unwrap()).unwrap();
+        assert_eq!(written, ".amdgpu_metadata\n# note\n7\n.end_amdgpu_metadata\n");
+    }
 }
