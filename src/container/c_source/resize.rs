@@ -10,7 +10,7 @@ use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
 use super::lengths::Lengths;
 use super::lexer::Lexer;
-use super::rewrite::List;
+use super::rewrite::new_tail;
 use super::sizes::{Extent, Sizes, evaluate};
 use super::splice::{Splice, spliced};
 use super::{HeaderEdit, NewText, Source, SourceEdit};
@@ -57,14 +57,13 @@ impl Lengths {
         let old = sizes.extent(old_size);
         if array.bytes[..old.object] == *object {
             return Ok(SourceEdit {
-                text: NewText { index, old, splices: Vec::new() },
+                text: NewText::Unchanged,
                 notes: Vec::new(),
                 headers: Vec::new(),
             });
         }
         let mut in_source = FileChanges::default();
-        let list = List::read(&source.text, array);
-        let (_, new) = list.new_contents(old, object, &mut in_source.notes);
+        let (tail, new) = new_tail(array, old, object, &mut in_source.notes);
 
         let (updates, in_headers) = Default::default();
         let mut resize = Resize {
@@ -90,7 +89,11 @@ impl Lengths {
             HeaderEdit { header, text, notes: changes.notes }
         });
         let FileChanges { splices, notes } = resize.in_source;
-        Ok(SourceEdit { text: NewText { index, old, splices }, notes, headers: headers.collect() })
+        Ok(SourceEdit {
+            text: NewText::Changed { index, tail, splices },
+            notes,
+            headers: headers.collect(),
+        })
     }
 }
 

@@ -23,11 +23,11 @@ pub(super) struct List<'a> {
 }
 
 /// The new bytes of an array, in two parts so that the object need not be copied.
-pub(super) struct Contents<'a> {
+struct Contents<'a> {
     /// The whole words of the object.
     words: &'a [u8],
     /// The rest of the object, and what follows it.
-    tail: Vec<u8>,
+    tail: &'a [u8],
 }
 
 impl Contents<'_> {
@@ -41,6 +41,37 @@ impl Contents<'_> {
     }
 }
 
+/// What `array` must hold after the whole words of `object`, and the sizes that result.
+pub(super) fn new_tail(
+    array: &Array,
+    old: Extent,
+    object: &[u8],
+    notes: &mut Vec<String>,
+) -> (Vec<u8>, Extent) {
+    let shape = array.shape.unwrap_or_default();
+    if shape.has_comments {
+        notes.push("kept the comments in the array; they may describe the old values".into());
+    }
+    let (old_bytes, width) = (&array.bytes, array.element.width);
+    let padded = old.object.next_multiple_of(width);
+    let used = (shape.count * width).max(padded).min(old_bytes.len());
+    let (words, rest) = object.split_at(object.len() - object.len() % width);
+    let mut tail = rest.to_vec();
+    if object.len() == old.object {
+        tail.extend(&old_bytes[old.object..used]);
+    } else {
+        tail.resize(rest.len().next_multiple_of(width), 0);
+        tail.extend(&old_bytes[padded..used]);
+        if used > padded {
+            notes.push(format!("kept the {} after the object", counted(used - padded, "byte")));
+        }
+    }
+    let size = words.len() + tail.len();
+    // A length that left room to spare stays as long as it is enough.
+    let array = if old.array > used { old.array.max(size) } else { size };
+    (tail, Extent { object: object.len(), array })
+}
+
 impl<'a> List<'a> {
     pub fn read(text: &'a [u8], array: &'a Array) -> Self {
         let sample = Values::new(text, array.span.start).take(limits::C_STYLE_VALUES);
@@ -48,45 +79,17 @@ impl<'a> List<'a> {
         Self { text, array, style, shape: array.shape.unwrap_or_default() }
     }
 
-    /// The bytes to write out for `object`, and the sizes that result.
-    pub fn new_contents<'o>(
-        &self,
-        old: Extent,
-        object: &'o [u8],
-        notes: &mut Vec<String>,
-    ) -> (Contents<'o>, Extent) {
-        if self.shape.has_comments {
-            notes.push("kept the comments in the array; they may describe the old values".into());
-        }
-        let (old_bytes, width) = (&self.array.bytes, self.array.element.width);
-        let padded = old.object.next_multiple_of(width);
-        let used = (self.shape.count * width).max(padded).min(old_bytes.len());
-        let (words, rest) = object.split_at(object.len() - object.len() % width);
-        let mut tail = rest.to_vec();
-        if object.len() == old.object {
-            tail.extend(&old_bytes[old.object..used]);
-        } else {
-            tail.resize(rest.len().next_multiple_of(width), 0);
-            tail.extend(&old_bytes[padded..used]);
-            if used > padded {
-                notes.push(format!("kept the {} after the object", counted(used - padded, "byte")));
-            }
-        }
-        let size = words.len() + tail.len();
-        // A length that left room to spare stays as long as it is enough.
-        let array = if old.array > used { old.array.max(size) } else { size };
-        (Contents { words, tail }, Extent { object: object.len(), array })
-    }
-
-    /// Writes the whole source, with `contents` in the list and `splices` made elsewhere.
+    /// Writes the whole source, with `object` and its [`new_tail`] in the list and `splices` made elsewhere.
     pub fn rewrite(
         &self,
-        contents: &Contents,
+        object: &[u8],
+        tail: &[u8],
         splices: Vec<Splice>,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
         let Self { text, array, style, shape: Shape { count, .. } } = self;
         let width = array.element.width;
+        let contents = Contents { words: &object[..object.len() - object.len() % width], tail };
         let new_count = (contents.words.len() + contents.tail.len()) / width;
         let mut output = Output::new(text, splices, sink);
         let mut values = Values::new(text, array.span.start);
