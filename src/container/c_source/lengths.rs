@@ -24,8 +24,8 @@ pub(crate) struct Lengths {
     declarations: HashMap<Name, Vec<ForwardDeclaration>>,
     /// The literals that calls in the source pass after each name.
     arguments: HashMap<Name, Vec<SizeArgument>>,
-    /// The indices of the arrays of each name.
-    definitions: HashMap<Name, Vec<usize>>,
+    /// The indices of the arrays, in the order of their names.
+    by_name: Vec<usize>,
     /// For each name in a length, up to two arrays whose lengths have it.
     users: HashMap<Name, Vec<Name>>,
     /// For each constant, by its [`Constant::id`], the arrays that it may belong to.
@@ -68,12 +68,14 @@ impl Lengths {
 
         let stems: HashSet<_> = source.arrays.iter().map(|array| stem(&array.name)).collect();
         lengths.sizes_by_stem = sizes_by_stem(&source.size_facts().constants);
-        let unowned = lengths.sizes_by_stem.extract_if(|stem, _| !stems.contains(stem));
+        let unowned = lengths.sizes_by_stem.extract_if(move |stem, _| !stems.contains(stem));
         lengths.other_sizes = unowned.flat_map(|(_, indices)| indices).collect();
         lengths.other_sizes.sort_unstable();
 
+        lengths.by_name.extend(0..source.arrays.len());
+        lengths.by_name.sort_by_key(|&index| &source.arrays[index].name);
+
         for (index, array) in source.arrays.iter().enumerate() {
-            lengths.definitions.entry(array.name.clone()).or_default().push(index);
             if array.resembles.is_none() && (array.fault.is_some() || array.is_all_zeros()) {
                 continue;
             }
@@ -192,10 +194,7 @@ impl Lengths {
     /// Whether the calls that name the array at `index` mean all of it, and no other real array.
     pub(super) fn is_passed_whole(&self, source: &Source, index: usize) -> bool {
         let array = &source.arrays[index];
-        let same_name = self.definitions.get(&array.name).into_iter().flatten();
-        let others = same_name.take(limits::C_NAMESAKES).filter(|&&other| other != index);
-        let real_arrays =
-            others.map(|&other| &source.arrays[other]).filter(|it| !it.is_placeholder);
+        let real_arrays = self.namesakes(source, index).filter(|it| !it.is_placeholder);
         self.arguments_of(array).all(|argument| {
             !argument.has_offset
                 && real_arrays.clone().all(|it| it.branch.contradicts(&argument.branch))
@@ -231,11 +230,20 @@ impl Lengths {
         index: usize,
         declaration: &ForwardDeclaration,
     ) -> impl Iterator<Item = &'a Array> {
-        let same_name = self.definitions.get(&declaration.name).into_iter().flatten();
-        let others = same_name.take(limits::C_NAMESAKES).filter(move |&&other| other != index);
-        others
-            .map(|&other| &source.arrays[other])
-            .filter(|it| !it.branch.contradicts(&declaration.branch))
+        self.namesakes(source, index).filter(|it| !it.branch.contradicts(&declaration.branch))
+    }
+
+    /// The other arrays with the name of that at `index`.
+    fn namesakes<'a>(
+        &self,
+        source: &'a Source,
+        index: usize,
+    ) -> impl Iterator<Item = &'a Array> + Clone {
+        let name = &source.arrays[index].name;
+        let first = self.by_name.partition_point(|&other| source.arrays[other].name < *name);
+        let near = self.by_name[first..].iter().take(limits::C_NAMESAKES);
+        let others = near.filter(move |&&other| other != index).map(|&other| &source.arrays[other]);
+        others.take_while(move |other| other.name == *name)
     }
 
     /// Another array than `array` whose length mentions `constant`.

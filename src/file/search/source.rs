@@ -36,6 +36,9 @@ impl Search<'_> {
             } else if let Some((format, size, summary)) = self.at_start_of(view) {
                 let summary = summary.map_err(|error| error.on_line(array.line));
                 self.results.found.push(found(format, size, summary));
+                if size == view.size() {
+                    continue;
+                }
                 taken.push(0..size);
             } else {
                 // An array may hold a library or a bundle, or an object after other data.
