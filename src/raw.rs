@@ -100,13 +100,15 @@ impl Raw {
 
     /// What it is, in a few words.
     pub(crate) fn headline(&self) -> String {
-        match (self.content(), native::kernel_encoding(&self.bytes)) {
-            (Content::NativeKernel, Some(encoding)) => {
+        if is_firmware(&self.bytes, self.bytes.len()) {
+            return "HuC firmware".to_owned();
+        }
+        match native::kernel_encoding(&self.bytes) {
+            Some(encoding) => {
                 let instructions = counted(Instructions::of(&self.bytes).count(), "instruction");
                 format!("native kernel for a GPU {}, {instructions}", encoding.name())
             }
-            (Content::Firmware, _) => "HuC firmware".to_owned(),
-            _ => "data".to_owned(),
+            None => "data".to_owned(),
         }
     }
 
