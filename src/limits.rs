@@ -59,6 +59,8 @@ mod file {
     pub const STREAM: u64 = 1 << 30;
     /// A file up to this size is read whole. A larger one is read a piece at a time, unless it is text.
     pub const SMALL_FILE: usize = 1 << 20;
+    /// A larger file is searched on two threads.
+    pub const SCOUTED_FILE: u64 = 32 << 20;
     /// The largest source that `host::scan` reads.
     #[cfg(feature = "host")]
     pub const SCANNED_TEXT: usize = 256 << 20;

@@ -97,7 +97,7 @@ impl File {
     }
 
     /// Finds the objects in the file at `path`. A large binary stays on disk, and is read a piece
-    /// at a time.
+    /// at a time. A second thread helps to search one of over 32 MiB, and ends before this returns.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         OpenOptions::new().open(path)
     }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use same_file::Handle;
+
 use super::origin::{Origin, SharedStorage};
 use super::search::{Found, Results, search};
 use super::{Entry, File, FileKind, Format};
@@ -94,17 +96,19 @@ impl OpenOptions {
         let path = path.as_ref();
         let file = std::fs::File::open(path).map_err(Error::io)?;
         let metadata = file.metadata().map_err(Error::io)?;
-        let is_large = metadata.is_file() && metadata.len() > limits::SMALL_FILE as u64;
-        let storage: SharedStorage = if is_large {
-            let file = Seekable::new(file).map_err(Error::io)?;
-            match self.will_read_whole(View::of(&file)) {
-                true => Box::new(View::of(&file).read()?),
-                false => Box::new(file),
-            }
-        } else {
-            Box::new(fs::read_opened(&file, &metadata)?)
+        if !metadata.is_file() || metadata.len() <= limits::SMALL_FILE as u64 {
+            return self.read(Box::new(fs::read_opened(&file, &metadata)?), Some(path.to_owned()));
+        }
+        let is_huge = metadata.len() > limits::SCOUTED_FILE;
+        let second_handle = is_huge.then(|| open_again(path, &file)).flatten();
+        let file = Seekable::new(file).map_err(Error::io)?;
+        let storage: SharedStorage = match self.will_read_whole(View::of(&file)) {
+            true => Box::new(View::of(&file).read()?),
+            false => Box::new(file),
         };
-        self.read(storage, Some(path.to_owned()))
+        let origin = self.origin(storage, Some(path.to_owned()));
+        let results = search(origin.view(), second_handle, self)?;
+        Ok(File::of(origin, results))
     }
 
     /// Whether the search would read all of `file` into memory, as it does a source or a vISA
@@ -121,7 +125,7 @@ impl OpenOptions {
 
     pub(super) fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {
         let origin = self.origin(storage, path);
-        let results = search(origin.view(), self)?;
+        let results = search(origin.view(), None, self)?;
         Ok(File::of(origin, results))
     }
 
@@ -130,7 +134,7 @@ impl OpenOptions {
     #[cfg(feature = "host")]
     pub(crate) fn parse_or_damaged(&self, bytes: Blob) -> File {
         let origin = self.origin(Box::new(bytes), None);
-        let results = search(origin.view(), self).unwrap_or_else(|error| {
+        let results = search(origin.view(), None, self).unwrap_or_else(|error| {
             Results::bare(Format::Visa, origin.view().size(), Err(error), None)
         });
         File::of(origin, results)
@@ -166,6 +170,13 @@ impl File {
             origin,
         }
     }
+}
+
+/// A handle with a position of its own, unless `path` no longer leads to `file`.
+fn open_again(path: &Path, file: &std::fs::File) -> Option<Seekable<std::fs::File>> {
+    let again = std::fs::File::open(path).ok()?;
+    let identity = |file: &std::fs::File| Handle::from_file(file.try_clone().ok()?).ok();
+    (identity(file)? == identity(&again)?).then(|| Seekable::new(again).ok())?
 }
 
 /// Each format counts its valid entries from 0. The primary ones come first, so that an index

@@ -37,7 +37,7 @@ pub fn scan(reader: impl Read + Seek) -> io::Result<Vec<Sighting>> {
     let storage = Seekable::new(reader)?;
     let file = View::of(&storage);
     let options = OpenOptions::new().format(Format::Visa).text_limit(limits::SCANNED_TEXT);
-    let results = search(file, &options).map_err(|error| match error.kind() {
+    let results = search(file, None, &options).map_err(|error| match error.kind() {
         ErrorKind::DoesNotFit => io::Error::new(io::ErrorKind::FileTooLarge, error),
         _ => io::Error::other(error),
     })?;

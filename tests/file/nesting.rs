@@ -149,15 +149,18 @@ fn what_lies_beside_a_visa_object_does_not_change_which_one_is_meant() {
 #[test]
 fn a_large_binary_on_disk_gives_what_it_gives_in_memory() {
     let bundle = bytes("corpora/amdhsa/three-zstd.hipfb");
-    let all =
-        [vec![0; 3 << 20], bytes(SAMPLES[0].1), vec![1; 300_000], bundle, vec![2; 9]].concat();
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("lib"), &all).unwrap();
-    let file = File::open(folder.path().join("lib")).unwrap();
-    let found = Vec::from_iter(file.entries().iter().map(|entry| (entry.format(), entry.offset())));
-    let bundle_start = (3 << 20) + bytes(SAMPLES[0].1).len() + 300_000;
-    assert_eq!(found, [(Format::Visa, 3 << 20), (Format::Amdhsa, bundle_start)]);
-    assert!(file.kind() == FileKind::Binary && file.to_bytes().unwrap() == all);
+    // The larger one is searched on two threads.
+    for zeros in [3 << 20, 33 << 20] {
+        let parts = [vec![0; zeros], bytes(SAMPLES[0].1), vec![1; 600_000], bundle.clone()];
+        let all = [&parts.concat()[..], &[2; 9]].concat();
+        std::fs::write(folder.path().join("lib"), &all).unwrap();
+        let file = File::open(folder.path().join("lib")).unwrap();
+        let found = Vec::from_iter(file.entries().iter().map(|it| (it.format(), it.offset())));
+        let bundle_start = zeros + bytes(SAMPLES[0].1).len() + 600_000;
+        assert_eq!(found, [(Format::Visa, zeros), (Format::Amdhsa, bundle_start)]);
+        assert!(file.kind() == FileKind::Binary && file.to_bytes().unwrap() == all);
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind, packed};
 
+use super::Scout;
 use crate::container::View;
 use crate::container::view::PIECE;
 use crate::{Blob, Result};
@@ -42,8 +43,12 @@ impl Finder {
         }
     }
 
+    pub(super) fn longest(&self) -> usize {
+        self.whole.max_pattern_len()
+    }
+
     /// The offset of the first signature in `bytes`, and which one it is.
-    fn find(&self, bytes: &[u8]) -> Option<(usize, usize)> {
+    pub(super) fn find(&self, bytes: &[u8]) -> Option<(usize, usize)> {
         let find_whole = |start: usize, end: usize| {
             let found = self.whole.find(&bytes[start..end.min(bytes.len())])?;
             Some((start + found.start(), found.pattern().as_usize()))
@@ -53,21 +58,22 @@ impl Finder {
         loop {
             let start = from + starts.find(bytes.get(from..)?)?.start();
             from = start + CLOSE_LOOK;
-            let found = find_whole(start, from + self.whole.max_pattern_len());
+            let found = find_whole(start, from + self.longest());
             if let Some(found) = found.filter(|&(offset, _)| offset < from) {
                 return Some(found);
             }
         }
     }
 
-    pub fn matches<'a>(&'a self, view: View<'a>) -> Matches<'a> {
-        Matches { finder: self, view, window: Blob::default(), window_start: 0 }
+    pub fn matches<'a>(&'a self, view: View<'a>, scout: Option<Scout>) -> Matches<'a> {
+        Matches { finder: self, view, scout, window: Blob::default(), window_start: 0 }
     }
 }
 
 pub(crate) struct Matches<'a> {
     finder: &'a Finder,
     view: View<'a>,
+    scout: Option<Scout>,
     window: Blob,
     window_start: usize,
 }
@@ -86,7 +92,8 @@ impl Matches<'_> {
                 return Ok(None);
             }
             // Windows overlap, since a signature may cross their border.
-            from = from.max(window_end.saturating_sub(self.finder.whole.max_pattern_len()));
+            from = from.max(window_end.saturating_sub(self.finder.longest()));
+            from = self.scout.as_ref().map_or(from, |scout| scout.skip_from(from));
             let earlier = std::mem::take(&mut self.window);
             self.window = self.view.after(from).slice(0..PIECE).read_reusing(earlier)?;
             self.window_start = from;

@@ -5,8 +5,10 @@
 
 mod finder;
 mod room;
+mod scout;
 mod tables;
 
 pub(crate) use finder::Finder;
 pub(crate) use room::Room;
+pub(crate) use scout::Scout;
 pub(crate) use tables::{Symbol, data_spans, sections, symbols};

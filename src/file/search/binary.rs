@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Found, Search};
-use crate::container::binary::{self, Finder, Room, Symbol};
+use crate::container::binary::{self, Finder, Room, Scout, Symbol};
 use crate::container::{Location, Slot, View};
 use crate::file::Format;
 use crate::file::formats::{Start, Summary};
@@ -97,7 +97,8 @@ impl Search<'_> {
         #[cfg(not(feature = "amdhsa"))]
         let _ = location;
         let finder = Finder::shared(signatures);
-        let mut matches = finder.matches(view);
+        let scout = self.second_handle.take().map(|file| Scout::start(finder.clone(), file));
+        let mut matches = finder.matches(view, scout);
         let (mut hits, mut damaged, mut from) = (Vec::<Hit>::new(), 0, 0);
         while let Some((start, signature)) = matches.next_from(from)? {
             from = start + 1;

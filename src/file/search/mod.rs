@@ -6,11 +6,13 @@ mod budget;
 mod bundle;
 mod source;
 
+use std::fs;
+
 use self::budget::Budget;
 use super::formats::{Context, Summary};
 use super::other_data::Region;
 use super::{Document, FileKind, Format, OpenOptions};
-use crate::container::{Location, Slot, View};
+use crate::container::{Location, Seekable, Slot, View};
 use crate::text::looks_like_text;
 use crate::{Error, Name, Result};
 
@@ -40,16 +42,24 @@ struct Search<'a> {
     budget: Budget,
     #[cfg(feature = "amdhsa")]
     bundles: bundle::Shared,
+    /// The first pass for signatures, which is that over the whole file, takes it.
+    second_handle: Option<Seekable<fs::File>>,
     results: Results,
 }
 
-pub(crate) fn search(file: View<'_>, options: &OpenOptions) -> Result<Results> {
+/// Given a `second_handle` of the file, it shares the work with another thread.
+pub(crate) fn search(
+    file: View<'_>,
+    second_handle: Option<Seekable<fs::File>>,
+    options: &OpenOptions,
+) -> Result<Results> {
     let mut search = Search {
         formats: options.format.map_or_else(|| Format::ALL.to_vec(), |format| vec![format]),
         context: Context::new(options, file.size()),
         budget: Budget::for_file(file.size()),
         #[cfg(feature = "amdhsa")]
         bundles: bundle::Shared::for_file(file.size()),
+        second_handle,
         results: Results::empty(FileKind::Binary),
     };
     if let Some(format) = search.recognise(file).filter(|&format| format != Format::Raw) {
