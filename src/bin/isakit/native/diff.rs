@@ -1,6 +1,6 @@
 //! The native instructions that differ between two entries.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::time::{Duration, Instant};
 
@@ -150,15 +150,21 @@ impl Differ {
     }
 }
 
-/// Pairs kernels by name, and their GEN binaries by platform.
+/// Pairs kernels by name or else by vISA code, and their GEN binaries by platform.
 fn gen_binaries(old: &Object, new: &Object) -> Vec<Pair> {
-    let mut earlier: HashMap<_, Vec<_>> = HashMap::new();
+    let names = HashSet::<_>::from_iter(new.kernels.iter().map(|kernel| &kernel.name));
+    let (mut by_name, mut by_code) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
     for kernel in old.kernels.iter().rev() {
-        earlier.entry(&kernel.name).or_default().push(kernel);
+        if names.contains(&kernel.name) {
+            by_name.entry(&kernel.name).or_default().push(kernel);
+        } else if !kernel.body.code.is_empty() {
+            by_code.entry(&kernel.body.code).or_default().push(kernel);
+        }
     }
     let mut pairs = Vec::new();
     for kernel in &new.kernels {
-        let Some(before) = earlier.get_mut(&kernel.name).and_then(Vec::pop) else { continue };
+        let earlier = by_name.get_mut(&kernel.name).or_else(|| by_code.get_mut(&kernel.body.code));
+        let Some(before) = earlier.and_then(Vec::pop) else { continue };
         pairs.extend(kernel.gen_binaries.iter().filter_map(|binary| {
             Some(Pair {
                 subject: format!("kernel {}", kernel.name),

@@ -44,6 +44,17 @@ fn without_the_tool_members_and_table_kernels_have_ranges() {
 }
 
 #[test]
+fn a_renamed_kernel_is_compared_with_its_old_self() {
+    let old = std::fs::read("corpora/samples/sum_dg2.isa").unwrap();
+    let mut object = Object::parse(old.clone()).unwrap();
+    object.kernels[0].replace_gen_binary(None, code("AB")).unwrap();
+    object.rename_kernel("sum", "total").unwrap();
+    let changes =
+        changes(&differ("--iga ./absent"), Format::Visa, [old, object.to_bytes().unwrap()]);
+    assert_eq!(Vec::from_iter(changes.iter().map(|it| &it.subject)), ["kernel total"]);
+}
+
+#[test]
 #[ignore = "needs iga64"]
 fn labels_do_not_shift_but_a_new_target_shows() {
     const OLD: &str = "(W) jmpi A\n(W) jmpi B\nmov (8|M0) r1.0<1>:d 1:w\n\
