@@ -24,7 +24,7 @@ pub(super) enum Callee {
 
 /// What some code does with functions.
 #[derive(Default)]
-pub(super) struct Calls {
+struct Calls {
     /// Those that it calls or takes the address of.
     functions: BTreeSet<usize>,
     takes_address: bool,
@@ -33,7 +33,7 @@ pub(super) struct Calls {
 
 impl Calls {
     /// Its functions, unless it calls an address that comes from elsewhere and may be any of them.
-    pub fn certain(self) -> Option<BTreeSet<usize>> {
+    fn certain(self) -> Option<BTreeSet<usize>> {
         (self.takes_address || !self.calls_address).then_some(self.functions)
     }
 }
@@ -87,7 +87,7 @@ impl<'a> Directory<'a> {
     }
 
     /// What `body` itself calls. `None` if its code is stripped, does not decode, or is ambiguous.
-    pub fn calls(&self, body: &Body, relocations: &Relocations) -> Option<Calls> {
+    fn calls(&self, body: &Body, relocations: &Relocations) -> Option<Calls> {
         if body.code.is_empty() {
             return None;
         }
@@ -123,8 +123,18 @@ impl<'a> Directory<'a> {
         all.certain()
     }
 
+    /// A test for the kernels that may call one of `functions`, at any depth.
+    pub fn may_reach(self, functions: HashSet<usize>) -> impl Fn(&Kernel) -> bool {
+        let leading = self.with_callers(functions);
+        move |kernel| {
+            let callees = || self.calls(&kernel.body, &kernel.relocations)?.certain();
+            !leading.is_empty()
+                && callees().is_none_or(|callees| callees.iter().any(|it| leading.contains(it)))
+        }
+    }
+
     /// Adds to `functions` those that may call one of them, at any depth.
-    pub fn with_callers(&self, mut functions: HashSet<usize>) -> HashSet<usize> {
+    fn with_callers(&self, mut functions: HashSet<usize>) -> HashSet<usize> {
         if functions.is_empty() {
             return functions;
         }

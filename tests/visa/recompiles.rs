@@ -210,4 +210,19 @@ fn an_edited_function_makes_stale_the_kernels_that_reach_it() {
     let stale = Vec::from_iter(new.stale_kernels(&old).map(|kernel| kernel.name.to_string()));
     assert_eq!(stale, ["direct", "indirect", "by_address"]);
     assert_eq!(old.stale_kernels(&old).count(), 0);
+
+    let text = isakit::visa::text::disassemble(&old).text;
+    assert_eq!(assemble(text.replace("0x7:d", "0x9:d")).unwrap().stale_kernels, [0, 1, 4]);
+    assert!(assemble(text).unwrap().stale_kernels.is_empty());
+}
+
+#[test]
+fn a_kernel_that_is_renamed_and_edited_is_stale() {
+    let object = |name, value| {
+        let code = format!(".decl v type=d\nmov (M1, 1) v(0,0)<1> {value}:d\nret (M1, 1)");
+        let text = format!(".version 3.6\n.kernel \"{name}\"\n{code}\n.gen SKL size=1\n.data 01");
+        assemble(text).unwrap().object
+    };
+    assert_eq!(object("new", 9).stale_kernels(&object("old", 7)).count(), 1);
+    assert_eq!(object("new", 7).stale_kernels(&object("old", 7)).count(), 0);
 }

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::Comparison;
 use crate::Change;
-use crate::visa::calls::{Calls, Directory};
+use crate::pairing::{Pair, Pairing};
+use crate::visa::calls::Directory;
 use crate::visa::{Body, Kernel, Object};
 
 impl Object {
@@ -15,20 +16,17 @@ impl Object {
     /// binary. `LOC` and `FILE` markers do not.
     pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
         let comparison = Comparison::new(earlier, self);
-        let directory = Directory::of(self);
-        let affected = directory.with_callers(comparison.edited_functions());
-        let before: HashMap<_, _> =
-            earlier.kernels.iter().map(|kernel| (&kernel.name, kernel)).collect();
-        self.kernels.iter().filter(move |new| {
-            let Some(old) = before.get(&new.name) else { return false };
+        let calls_edited = Directory::of(self).may_reach(comparison.edited_functions());
+        let pairing = Pairing::new(&earlier.kernels, &self.kernels)
+            .by(|kernel| Some(&kernel.name))
+            .by(|kernel| Some(&kernel.gen_binaries.last()?.bytes));
+        let stale = pairing.pairs().filter_map(|pair| {
+            let Pair::Both(old, new) = pair else { return None };
             let is_edited = || is_edit(&old.body, &new.body, || comparison.kernel(old, new));
-            let calls_edited = || {
-                let callees = directory.calls(&new.body, &new.relocations).and_then(Calls::certain);
-                callees.is_none_or(|callees| callees.iter().any(|it| affected.contains(it)))
-            };
-            new.gen_binaries.last().is_some_and(|binary| old.gen_binaries.contains(binary))
-                && (is_edited() || !affected.is_empty() && calls_edited())
-        })
+            let is_kept = old.gen_binaries.contains(new.gen_binaries.last()?);
+            (is_kept && (is_edited() || calls_edited(new))).then_some(new)
+        });
+        Vec::from_iter(stale).into_iter()
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Extras<'a> {
     linkage: Linkage,
     input_size: Option<u8>,
     return_size: Option<u8>,
+    /// For a function, the hash of what the object's GEN binaries were compiled from.
+    code_hash: Option<String>,
     placement: Placement,
     stale: Stale,
     binaries: Vec<Binary<'a>>,
@@ -102,6 +104,7 @@ impl<'a> Extras<'a> {
 
     fn signature(&mut self, key: &str, cursor: &mut Cursor<'_>) -> Scanned<bool> {
         match key {
+            "code_hash" => self.code_hash = Some(cursor.word().to_ascii_lowercase()),
             "linkage" => self.linkage = cursor.parsed()?,
             "input_size" => self.input_size = Some(cursor.number()?),
             "return_size" => self.return_size = Some(cursor.number()?),
@@ -157,9 +160,8 @@ impl<'a> Extras<'a> {
 
     pub fn was_compiled_from_other(&self, body: &Body) -> bool {
         let hash = code_hash(body);
-        self.binaries
-            .iter()
-            .any(|binary| binary.code_hash.as_ref().is_some_and(|stated| *stated != hash))
+        let of_binaries = self.binaries.iter().flat_map(|binary| &binary.code_hash);
+        of_binaries.chain(&self.code_hash).any(|stated| *stated != hash)
     }
 
     pub fn kernel(self, name: Name, body: Body, inputs: Vec<Input>) -> Kernel {

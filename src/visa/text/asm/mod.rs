@@ -16,6 +16,7 @@ use super::numbering::links_hash;
 use super::strings::Strings;
 use super::{Diagnostic, Diagnostics};
 use crate::Name;
+use crate::visa::calls::Directory;
 use crate::visa::gpu::register_size;
 use crate::visa::{Function, Global, Object, Platform, Type, Version};
 
@@ -25,8 +26,8 @@ use crate::visa::{Function, Global, Object, Platform, Type, Version};
 pub struct Assembly {
     /// The object.
     pub object: Object,
-    /// The positions of kernels whose code was edited while a GEN binary stayed. Drivers run the
-    /// GEN binary, so until it is compiled again the edit does nothing.
+    /// The positions of kernels whose code, or that of a function they may call, was edited while a
+    /// GEN binary stayed. Drivers run that binary, so until it is compiled again the edit does nothing.
     pub stale_kernels: Vec<usize>,
     /// The first twenty places where the text may not mean what its author meant, such as a raw
     /// number after an edit.
@@ -69,14 +70,18 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         }
         return Err(diagnostics);
     };
-    let (mut stale_kernels, mut warnings) = (Vec::new(), Diagnostics::default());
+    let mut warnings = Diagnostics::default();
+    let (mut edited_kernels, mut edited_functions) = (HashSet::new(), HashSet::new());
     for unit in units {
         match unit.assemble(object.version, register, &mut diagnostics, &mut warnings) {
-            Assembled::Kernel { kernel, is_stale } => {
-                stale_kernels.extend(is_stale.then_some(object.kernels.len()));
+            Assembled::Kernel { kernel, is_edited } => {
+                edited_kernels.extend(is_edited.then_some(object.kernels.len()));
                 object.kernels.push(kernel);
             }
-            Assembled::Function(function) => object.functions.push(function),
+            Assembled::Function { function, is_edited } => {
+                edited_functions.extend(is_edited.then_some(object.functions.len()));
+                object.functions.push(function);
+            }
         }
     }
     let mut defined: HashSet<Name> =
@@ -98,11 +103,23 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         version_line.report(&mut diagnostics, format!("this version cannot hold {error}"));
     }
     let warnings = warnings.iter().cloned().collect();
-    if diagnostics.total() == 0 {
-        Ok(Assembly { object, stale_kernels, warnings })
-    } else {
-        Err(diagnostics)
+    if diagnostics.total() > 0 {
+        return Err(diagnostics);
     }
+    let stale_kernels = stale_kernels(&object, &edited_kernels, edited_functions);
+    Ok(Assembly { object, stale_kernels, warnings })
+}
+
+/// The kernels with a GEN binary that are among the edited `kernels`, or call edited `functions`.
+fn stale_kernels(
+    object: &Object,
+    kernels: &HashSet<usize>,
+    functions: HashSet<usize>,
+) -> Vec<usize> {
+    let calls_edited = Directory::of(object).may_reach(functions);
+    let compiled = object.kernels.iter().enumerate().filter(|(_, it)| !it.gen_binaries.is_empty());
+    let stale = compiled.filter(|(index, kernel)| kernels.contains(index) || calls_edited(kernel));
+    stale.map(|(index, _)| index).collect()
 }
 
 /// The first pass, which reads what belongs to the file and sorts the other lines into units.

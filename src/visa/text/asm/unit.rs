@@ -27,9 +27,10 @@ pub(super) struct Unit<'a> {
     pub lines: Vec<Line<'a>>,
 }
 
+/// A unit `is_edited` if its hash shows that GEN code was compiled from other instructions.
 pub(super) enum Assembled {
-    Kernel { kernel: Kernel, is_stale: bool },
-    Function(Function),
+    Kernel { kernel: Kernel, is_edited: bool },
+    Function { function: Function, is_edited: bool },
 }
 
 impl Unit<'_> {
@@ -61,7 +62,7 @@ impl Unit<'_> {
             rest.iter().for_each(|line| {
                 line.report(diagnostics, "an external function has no body; use `.global_function`")
             });
-            return Assembled::Function(extras.function(name, None));
+            return Assembled::Function { function: extras.function(name, None), is_edited: false };
         }
         scope.calls_by_index = !extras.relocations.functions.is_empty();
         heading.attempt(diagnostics, |cursor| {
@@ -119,13 +120,13 @@ impl Unit<'_> {
             tables.finish(scope, &mut body).map_err(|error| cursor.blame(error))
         });
 
+        let is_edited = extras.was_compiled_from_other(&body);
         match kind {
             UnitKind::Kernel => {
-                let is_stale = extras.was_compiled_from_other(&body);
-                Assembled::Kernel { kernel: extras.kernel(name, body, inputs), is_stale }
+                Assembled::Kernel { kernel: extras.kernel(name, body, inputs), is_edited }
             }
             UnitKind::Function | UnitKind::Extern => {
-                Assembled::Function(extras.function(name, Some(body)))
+                Assembled::Function { function: extras.function(name, Some(body)), is_edited }
             }
         }
     }

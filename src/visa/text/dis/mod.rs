@@ -9,7 +9,7 @@ use std::io;
 
 use super::attribute::put_attribute;
 use super::cursor::put_string;
-use super::numbering::{has_raw_ids, links_hash, symbols_hash};
+use super::numbering::{code_hash, has_raw_ids, links_hash, symbols_hash};
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::gpu::register_size_of;
@@ -124,7 +124,8 @@ impl<'a> Printer<'a> {
         let object = self.object;
         object.globals.iter().for_each(|global| self.global(global));
         object.kernels.iter().for_each(|kernel| self.kernel(kernel));
-        object.functions.iter().for_each(|function| self.function(function));
+        let is_compiled = object.kernels.iter().any(|kernel| !kernel.gen_binaries.is_empty());
+        object.functions.iter().for_each(|function| self.function(function, is_compiled));
         if self.has_links {
             put!(self.out, "\n.link_order {}\n", links_hash(object));
         }
@@ -155,7 +156,8 @@ impl<'a> Printer<'a> {
         self.gen_binaries(kernel);
     }
 
-    fn function(&mut self, function: &Function) {
+    /// If the object `is_compiled`, its GEN binaries may hold the function.
+    fn function(&mut self, function: &Function, is_compiled: bool) {
         let Function { linkage, name, relocations, input_size, return_size, .. } = function;
         self.heading(
             if function.body.is_some() { ".global_function" } else { ".extern_function" },
@@ -166,8 +168,12 @@ impl<'a> Printer<'a> {
         }
         put!(
             self.out,
-            ".signature linkage={linkage} input_size={input_size} return_size={return_size}\n"
+            ".signature linkage={linkage} input_size={input_size} return_size={return_size}"
         );
+        if let Some(body) = function.body.as_ref().filter(|_| is_compiled) {
+            put!(self.out, " code_hash={}", code_hash(body));
+        }
+        self.out.push('\n');
         self.links(
             relocations,
             &function.placement,
