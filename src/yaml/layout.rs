@@ -40,7 +40,7 @@ impl Layout {
             comments: Vec::new(),
         };
         let value = parse(&bare, |event, span| reader.take(event, span))?;
-        reader.pass(source.len()..source.len());
+        reader.pass(source.len(), source.len());
         let root = reader.open.pop().and_then(|mut top| top.children.pop()).unwrap_or_default();
         Ok(Self { value, root, comments: reader.comments })
     }
@@ -69,20 +69,22 @@ impl Reader<'_> {
                 let mut node = self.open.pop().unwrap_or_default();
                 node.is_flow = self.bare[start..].starts_with([']', '}']);
                 if node.is_flow {
-                    self.pass(start..start + 1);
+                    self.pass(start + 1, start);
                 }
                 node.range.end = self.passed.max(node.range.start);
                 node
             }
             Event::Scalar(text, style, _, tag) => {
-                let range = if text.is_empty() && *style == ScalarStyle::Plain && tag.is_none() {
-                    let rest = self.bare[self.passed..].trim_ascii_start().strip_prefix([':', '-']);
-                    let at = rest.map_or(self.passed, |rest| self.bare.len() - rest.len());
-                    at..at
-                } else {
-                    self.extent(*style, start.max(self.passed)..end.max(start).max(self.passed))
-                };
-                self.pass(range.clone());
+                let (range, text_start) =
+                    if text.is_empty() && *style == ScalarStyle::Plain && tag.is_none() {
+                        let rest =
+                            self.bare[self.passed..].trim_ascii_start().strip_prefix([':', '-']);
+                        let at = rest.map_or(self.passed, |rest| self.bare.len() - rest.len());
+                        (at..at, at)
+                    } else {
+                        self.extent(*style, start.max(self.passed)..end.max(start).max(self.passed))
+                    };
+                self.pass(range.end, text_start);
                 Node { range, ..Node::default() }
             }
             _ => return,
@@ -92,40 +94,54 @@ impl Reader<'_> {
         }
     }
 
-    /// The bytes of a scalar, without the blanks or the comment after it.
-    fn extent(&self, style: ScalarStyle, span: Range<usize>) -> Range<usize> {
-        let written = &self.bare[span.clone()];
-        let quoted = || {
-            let quote = written.find(['"', '\''])?;
-            Some(span.start + quote + quoted_length(&written.as_bytes()[quote..])?)
-        };
-        let trimmed = span.start + written.trim_ascii_end().len();
+    /// The bytes of a scalar without the blanks or the comment after it, and where in them a `#`
+    /// begins to be text.
+    fn extent(&self, style: ScalarStyle, span: Range<usize>) -> (Range<usize>, usize) {
+        let trimmed = span.start + self.bare[span.clone()].trim_ascii_end().len();
         match style {
-            ScalarStyle::Plain => span.start..trimmed,
+            ScalarStyle::Plain => (span.start..trimmed, trimmed),
             ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => {
-                span.start..quoted().unwrap_or(trimmed)
+                let quote = self.find_mark(span.clone(), *b"\"'").unwrap_or(span.start);
+                let length = quoted_length(&self.bare.as_bytes()[quote..span.end]);
+                (span.start..length.map_or(trimmed, |length| quote + length), quote)
             }
             ScalarStyle::Literal | ScalarStyle::Folded => {
-                let header = self.bare[self.passed..span.start].find(['|', '>']);
-                header.map_or(span.start, |at| self.passed + at)..trimmed
+                let header = self.find_mark(self.passed..span.end, *b"|>").unwrap_or(span.start);
+                let header_line = lines(&self.source.as_bytes()[header..]).next();
+                (header..trimmed.max(header), header + header_line.map_or(0, <[u8]>::len))
             }
         }
     }
 
-    /// Moves past `token`. Before it stand only punctuation, tags and comments.
-    fn pass(&mut self, token: Range<usize>) {
-        let (source, bare) = (self.source.as_bytes(), self.bare.as_bytes());
-        // A tag may hold a `#` or a `/` too.
-        let starts_comment = |&at: &usize| match source[at] {
-            b'#' => at == 0 || source[at - 1].is_ascii_whitespace(),
-            byte => byte != bare[at],
-        };
-        let mut at = self.passed;
-        for line in lines(source.get(at..token.start).unwrap_or_default()) {
-            let end = at + line.trim_ascii_end().len();
-            self.comments.extend((at..end).find(starts_comment).map(|start| start..end));
-            at += line.len();
+    /// The first of `marks` that is not in a comment.
+    fn find_mark(&self, within: Range<usize>, marks: [u8; 2]) -> Option<usize> {
+        let mut at = within.start;
+        while at < within.end && !marks.contains(&self.source.as_bytes()[at]) {
+            at = self.comment_at(at, within.end).map_or(at + 1, |comment| comment.end);
         }
-        self.passed = self.passed.max(token.end);
+        (at < within.end).then_some(at)
+    }
+
+    /// The comment that starts at `at`. From `text_start` on, a `#` starts none.
+    fn comment_at(&self, at: usize, text_start: usize) -> Option<Range<usize>> {
+        let (before, rest) = self.source.as_bytes().split_at(at);
+        let is_start = match rest[0] {
+            // A tag may hold one too.
+            b'#' => at < text_start && before.last().is_none_or(u8::is_ascii_whitespace),
+            byte => byte != self.bare.as_bytes()[at],
+        };
+        let line = is_start.then(|| lines(rest).next())??;
+        Some(at..at + line.trim_ascii_end().len())
+    }
+
+    /// Collects the comments up to `end`, which is that of a token whose text begins at `text_start`.
+    fn pass(&mut self, end: usize, text_start: usize) {
+        let mut at = self.comments.last().map_or(0, |last| last.end).max(self.passed);
+        while at < end {
+            let comment = self.comment_at(at, text_start);
+            at = comment.as_ref().map_or(at + 1, |comment| comment.end);
+            self.comments.extend(comment);
+        }
+        self.passed = self.passed.max(end);
     }
 }

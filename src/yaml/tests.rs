@@ -169,3 +169,22 @@ fn clang_assembles_what_is_written() {
     let note = memchr::memmem::find(&object, b"\x20\0\0\0AMDGPU\0\0").unwrap() + 12;
     assert_eq!(Value::read(&object[note..], note).unwrap().0, root);
 }
+
+#[test]
+fn comments_inside_a_scalar_outlive_it() {
+    for (scalar, comments) in [
+        ("| # one\n  a # text", "# one\n"),
+        ("> ; one\n  a ; two\n  b", "; one\n; two\n"),
+        ("# a | b\n  |\n  a", "# a | b\n"),
+        ("!str # it's\n  'a # text'", "# it's\n"),
+        ("!str # one\n  a", "# one\n"),
+        ("a ; one\n  b", "; one\n"),
+    ] {
+        let text = format!("key: {scalar}\n");
+        for new in ["key: 1", "other: 1"] {
+            let updated = String::from_utf8(update(text.as_bytes(), &yaml(new)).unwrap()).unwrap();
+            assert_eq!(yaml(&updated), yaml(new), "{text}");
+            assert_eq!(super::comments(updated.as_bytes()).unwrap().join("\n") + "\n", comments);
+        }
+    }
+}
