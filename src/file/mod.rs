@@ -61,8 +61,9 @@ pub(crate) use search::search;
 #[cfg(feature = "pack")]
 pub use self::pack_folder::PackFolder;
 pub use crate::container::EditedBytes;
+use crate::container::c_source::Source;
 pub use crate::container::c_source::{Convention, GeneratedFile, NewSource, Word};
-use crate::{Blob, Error, Result};
+use crate::{Blob, Error, Name, Result};
 
 /// What sort of file a [`File`] is, by its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,6 +87,7 @@ pub struct File {
     doubtful: Vec<Entry>,
     unlisted: OnceLock<Vec<Entry>>,
     other_data: Vec<other_data::Region>,
+    source: Option<Arc<Source>>,
 }
 
 impl File {
@@ -111,6 +113,12 @@ impl File {
     /// in the order of the file.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// For a source, the name of every array that it initialises, whatever that holds, in the order
+    /// of the file.
+    pub fn array_names(&self) -> impl Iterator<Item = &Name> {
+        self.source.iter().flat_map(|source| &source.arrays).map(|array| &array.name)
     }
 
     /// The whole file. Each entry is parsed and written from its tree, and it is an error if one

@@ -153,7 +153,7 @@ impl OpenOptions {
 
 impl File {
     fn of(origin: Arc<Origin>, results: Results) -> Self {
-        let Results { kind, found, doubtful, other_data, mut document } = results;
+        let Results { kind, found, doubtful, other_data, source, mut document } = results;
         let indexes = indexes(&found);
         let found = Vec::from_iter(found.into_iter().map(Arc::new));
         if kind != FileKind::Bare {
@@ -167,6 +167,7 @@ impl File {
             doubtful: doubtful.into_iter().map(damaged).collect(),
             unlisted: OnceLock::new(),
             other_data,
+            source,
             origin,
         }
     }

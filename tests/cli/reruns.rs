@@ -1,6 +1,6 @@
 //! An edit may replace the output of an earlier run, but no source that holds anything more.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, repository};
 
 #[test]
 fn an_edit_replaces_its_earlier_output_and_no_other_source() {
@@ -16,5 +16,36 @@ fn an_edit_replaces_its_earlier_output_and_no_other_source() {
         sandbox.write("out.c", other);
         sandbox.refuses("isakit kernel rename --to star in.c -o out.c", "would replace");
         assert_eq!(sandbox.read("out.c"), other);
+    }
+}
+
+/// An array of `bytes`, as C.
+fn array(name: &str, bytes: &[u8]) -> String {
+    format!(
+        "const unsigned char {name}[] = {{{}}};\n",
+        format!("{bytes:?}").trim_matches(['[', ']'])
+    )
+}
+
+#[test]
+fn arrays_count_whatever_they_hold() {
+    let sandbox = Sandbox::new();
+    let object = sandbox.read("sum.isa");
+    let bundle = std::fs::read(repository().join("corpora/amdhsa/three-zstd.hipfb")).unwrap();
+    let rename = "isakit kernel rename --to star in.c -o out.c";
+
+    sandbox.write("in.c", array("SUM", &object) + &array("HIP", &bundle));
+    sandbox.ok(rename);
+    sandbox.ok(rename);
+
+    let after_data = [&[1; 16], &object[..]].concat();
+    for other in [
+        array("A", &bundle) + &array("B", &bundle),
+        array("A", &after_data) + &array("B", &after_data),
+        array("SUM", &object) + "const int table[] = {FIRST, 2};\n",
+    ] {
+        sandbox.write("out.c", &other);
+        sandbox.refuses(rename, "would replace");
+        assert_eq!(sandbox.read("out.c"), other.as_bytes());
     }
 }

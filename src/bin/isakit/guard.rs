@@ -53,16 +53,12 @@ pub struct Contents {
     kind: FileKind,
     objects: usize,
     /// For a source, the names of all its arrays.
-    arrays: HashSet<Option<Name>>,
+    arrays: HashSet<Name>,
 }
 
 impl Contents {
     pub fn of(file: &File) -> Self {
-        let mut arrays = HashSet::new();
-        if file.kind() == FileKind::Source {
-            let entries = file.entries().iter().chain(file.unlisted());
-            arrays.extend(entries.map(|entry| entry.name().cloned()));
-        }
+        let arrays = file.array_names().cloned().collect();
         Self { kind: file.kind(), objects: file.entries().len(), arrays }
     }
 

@@ -7,11 +7,13 @@ mod bundle;
 mod source;
 
 use std::fs;
+use std::sync::Arc;
 
 use self::budget::Budget;
 use super::formats::{Context, Summary};
 use super::other_data::Region;
 use super::{Document, FileKind, Format, OpenOptions};
+use crate::container::c_source::Source;
 use crate::container::{Location, Seekable, Slot, View};
 use crate::text::looks_like_text;
 use crate::{Error, Name, Result};
@@ -32,6 +34,7 @@ pub(crate) struct Results {
     /// Arrays that cannot be read, and show no sign of holding an object.
     pub doubtful: Vec<Found>,
     pub other_data: Vec<Region>,
+    pub source: Option<Arc<Source>>,
     /// A bare file is parsed in order to open it, and this is the result.
     pub document: Option<Box<Document>>,
 }
@@ -130,6 +133,7 @@ impl Results {
             found: Vec::new(),
             doubtful: Vec::new(),
             other_data: Vec::new(),
+            source: None,
             document: None,
         }
     }

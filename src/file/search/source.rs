@@ -14,6 +14,7 @@ impl Search<'_> {
     pub(super) fn in_source(&mut self, text: Blob) -> Result<()> {
         let (formats, signatures) = self.signatures();
         let source = Arc::new(Source::read(text, &signatures));
+        self.results.source = Some(source.clone());
         for (index, array) in source.arrays.iter().enumerate() {
             let (view, name) = (View::of(&array.bytes), Some(array.name.clone()));
             let location = |size| {
