@@ -13,6 +13,7 @@ pub(crate) use recognise::{SAMPLE_SIZE, could_start_kernel, kernel_encoding};
 
 /// The size of an instruction, unless it is compacted to half of that.
 const FULL_SIZE: usize = 16;
+const COMPACTED_SIZE: usize = 8;
 
 /// Gen12 codec kernels are padded with this, eight bytes at a time, so half a `nop` may end one.
 const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
@@ -75,7 +76,7 @@ impl<'a> Iterator for Instructions<'a> {
     fn next(&mut self) -> Option<Instruction<'a>> {
         const COMPACTED: usize = 29;
         let rest = &self.code[self.next_offset()?..];
-        let size = if Instruction(rest).bit(COMPACTED) { FULL_SIZE / 2 } else { FULL_SIZE };
+        let size = if Instruction(rest).bit(COMPACTED) { COMPACTED_SIZE } else { FULL_SIZE };
         let bytes = rest.get(..size)?;
         self.at += size;
         Some(Instruction(bytes))

@@ -1,19 +1,21 @@
 //! Telling a kernel from other data. It has no header, so only its opcodes can show it.
 
 use super::check::Survey;
-use super::{Encoding, Instruction, Instructions};
+use super::{COMPACTED_SIZE, Encoding, Instruction, Instructions};
 
 /// How much of the start of some data shows whether the rest is worth reading.
 pub(crate) const SAMPLE_SIZE: usize = 512;
 const FEWEST_INSTRUCTIONS: usize = 16;
+const INSTRUCTIONS_PER_UNKNOWN: usize = 50;
 const ADD: u8 = 0x40;
 
 pub(crate) fn could_start_kernel(sample: &[u8]) -> bool {
     Encoding::ALL.into_iter().any(|encoding| {
-        // In so few instructions a second unknown opcode is too many, and most data has two at once.
+        // Most data has too many unknown opcodes in its first few instructions.
+        let allowed = sample.len() / COMPACTED_SIZE / INSTRUCTIONS_PER_UNKNOWN;
         let mut unknown =
             Instructions::of(sample).filter(|it| !it.is_padding() && !encoding.has(it.opcode()));
-        unknown.nth(1).is_none() && has_real_opcodes(&Survey::of(sample, encoding))
+        unknown.nth(allowed).is_none() && has_real_opcodes(&Survey::of(sample, encoding))
     })
 }
 
@@ -35,5 +37,5 @@ pub(crate) fn kernel_encoding(bytes: &[u8]) -> Option<Encoding> {
 
 /// More than half of all bytes are some opcode, so almost every instruction must have one.
 fn has_real_opcodes(survey: &Survey) -> bool {
-    survey.count >= FEWEST_INSTRUCTIONS && survey.unknown * 50 <= survey.count
+    survey.count >= FEWEST_INSTRUCTIONS && survey.unknown * INSTRUCTIONS_PER_UNKNOWN <= survey.count
 }

@@ -32,7 +32,8 @@ struct Calls {
 }
 
 impl Calls {
-    /// Its functions, unless it calls an address that comes from elsewhere and may be any of them.
+    /// Its functions, unless it calls an address without taking one: that may be any function's.
+    /// Code that does take addresses is trusted to call only those.
     fn certain(self) -> Option<BTreeSet<usize>> {
         (self.takes_address || !self.calls_address).then_some(self.functions)
     }

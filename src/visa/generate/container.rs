@@ -8,12 +8,14 @@ use crate::visa::{
     Linkage, Object, Platform, Relocation, Symbol, Table, Type, Variable, Version,
 };
 
+/// A list of its own, so that a seed keeps its object when another version becomes known.
 const VERSIONS: [(u8, u8); 9] =
     [(3, 2), (3, 3), (3, 4), (3, 5), (3, 6), (3, 7), (3, 8), (4, 0), (4, 1)];
 const TYPES: [Type; 10] =
     [Type::UD, Type::D, Type::F, Type::UW, Type::W, Type::HF, Type::UB, Type::B, Type::Q, Type::DF];
 const PLATFORMS: [Platform; 5] =
     [Platform::BDW, Platform::SKL, Platform::ICLLP, Platform::TGLLP, Platform::DG2];
+const GLOBAL_ELEMENTS: u16 = 32;
 
 pub(super) fn object(choices: &mut Choices, version: Option<Version>) -> Result<Object> {
     let (major, minor) = choices.pick(&VERSIONS);
@@ -21,7 +23,11 @@ pub(super) fn object(choices: &mut Choices, version: Option<Version>) -> Result<
     // Names differ between most objects, so that they can be merged.
     let tag = choices.byte();
     for index in 0..choices.pick(&[0, 0, 1, 2]) {
-        object.globals.push(Global::new(format!("table_{tag}_{index}"), choices.pick(&TYPES), 32));
+        object.globals.push(Global::new(
+            format!("table_{tag}_{index}"),
+            choices.pick(&TYPES),
+            GLOBAL_ELEMENTS,
+        ));
     }
     for index in 0..choices.pick(&[0, 0, 1, 2]) {
         let function = function(choices, &object, format!("helper_{tag}_{index}"))?;
@@ -119,10 +125,11 @@ fn fill(
     if !object.globals.is_empty() && choices.one_in(2) {
         let resolved = choices.index(object.globals.len());
         let name = body.strings.push("shared")?;
-        let mut variable = Variable::new(name, object.globals[resolved].ty, 32);
-        (variable.alias, variable.alias_scope) = (1, 1);
+        let mut variable = Variable::new(name, object.globals[resolved].ty, GLOBAL_ELEMENTS);
+        let (symbolic, file_scope) = (1, 1);
+        (variable.alias, variable.alias_scope) = (u32::from(symbolic), file_scope);
         body.variables.push(variable);
-        kernel.relocations.variables.push(Relocation { symbolic: 1, resolved: resolved as u16 });
+        kernel.relocations.variables.push(Relocation { symbolic, resolved: resolved as u16 });
     }
     Ok(kernel)
 }

@@ -240,7 +240,7 @@ impl Form {
         !self.exists_in(Era::V4_1)
     }
 
-    /// The form whose first byte is `value`.
+    /// The form whose first field, after the opcode, is `value`.
     pub const fn sub(self, value: u8) -> Self {
         self.when(0, 0xff, value)
     }
@@ -262,7 +262,7 @@ impl Form {
         Self { spelling, ..self }
     }
 
-    /// The field of the operand at `index`. Repeats of the last field come after it.
+    /// The field of the operand at `index`. Any operands past the fields repeat the last one.
     pub fn field(&self, index: usize) -> Option<&'static FieldSpec> {
         self.fields.get(index).or(self.fields.last())
     }

@@ -14,7 +14,8 @@
 //! | `(!…?)` | Optional; always printed |
 //! | `(?model=2,3:…?)` | There only if a field has one of these values |
 //!
-//! Templates are constants and a test compiles each, so a fault in one is a panic.
+//! Without a mask, choices are for the low byte. Groups do not nest, and the first `=` in a `(?…?)`
+//! is its condition. Templates are constants and a test compiles each, so a fault is a panic.
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
@@ -181,7 +182,10 @@ impl Compiler {
                 (
                     Shown::IfOneOf {
                         index: self.index(field),
-                        values: values.split(',').filter_map(parse_integer).collect(),
+                        values: values
+                            .split(',')
+                            .map(|it| parse_integer(it).expect("a value"))
+                            .collect(),
                     },
                     body,
                 )
@@ -231,6 +235,7 @@ impl Compiler {
                 let choices = if list.is_empty() {
                     Vec::new()
                 } else {
+                    assert!(shared(list).contains('|'), "`{list}` is no style");
                     shared(list).split('|').map(Choice::new).collect()
                 };
                 return Piece::Bits { index, mask: mask.unwrap_or(0xff), choices };
