@@ -12,8 +12,8 @@ use crate::container::View;
 use crate::text::abridged;
 use crate::{Name, limits};
 
-/// How many symbols are held and sorted at a time.
-const SORTED_SYMBOLS: usize = 8 << 10;
+/// The most symbols that are held and sorted at a time.
+const SORTED_SYMBOLS: usize = 16 << 10;
 
 /// A symbol, or a member of an archive.
 pub(crate) struct Symbol {
@@ -45,19 +45,22 @@ pub(crate) fn symbols(
         let table = file.symbols().chain(file.dynamic_symbols());
         let mut table =
             table.filter_map(|it| Some((symbol_span(&file, &it, &span)?, it))).peekable();
+        let mut keep_if_wanted = |(span, symbol): (Range<usize>, object::Symbol<'_, '_, _>)| {
+            match wanted(&span).then(|| symbol.name_bytes()) {
+                // `$d` and the like are Arm's marks for the start of data.
+                Some(Ok([b'$', ..])) if span.is_empty() => {}
+                Some(Ok(name @ [_, ..])) => symbols.push(Symbol { name: name.into(), span }),
+                _ => {}
+            }
+        };
         while table.peek().is_some() {
-            let (labels, mut sized): (Vec<_>, Vec<_>) =
-                table.by_ref().take(SORTED_SYMBOLS).partition(|(span, _)| span.is_empty());
+            let mut sized = Vec::new();
+            for located in table.by_ref().take(SORTED_SYMBOLS) {
+                if located.0.is_empty() { keep_if_wanted(located) } else { sized.push(located) }
+            }
             // `wanted` may read each span, which is much faster in the order of the file.
             sized.sort_by_key(|(span, _)| span.start);
-            for (span, symbol) in labels.into_iter().chain(sized).filter(|(span, _)| wanted(span)) {
-                match symbol.name_bytes() {
-                    // `$d` and the like are Arm's marks for the start of data.
-                    Ok([b'$', ..]) if span.is_empty() => {}
-                    Ok(name @ [_, ..]) => symbols.push(Symbol { name: name.into(), span }),
-                    _ => {}
-                }
-            }
+            sized.into_iter().for_each(&mut keep_if_wanted);
         }
     }
     symbols

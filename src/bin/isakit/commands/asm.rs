@@ -54,6 +54,7 @@ impl Args {
             Ok(assembly) => assembly,
             Err(diagnostics) => return Ok(report(&label, &diagnostics)),
         };
+        drop(text);
         let object = assembly.object;
         assembly.warnings.iter().for_each(|warning| ui::warn(format_args!("{label}:{warning}")));
         let bytes = object.to_bytes().context(label.clone())?;
@@ -63,6 +64,8 @@ impl Args {
         let (path, _lock) = self.saving.destination.lock(&self.text)?;
         let embed_command = format!("asm {}", ui::shell_word(&label));
         self.saving.report.write_as(&embed_command, path, &bytes, "")?;
+        // The check below writes the object once more.
+        drop(bytes);
         for &index in &assembly.stale_kernels {
             ui::warn_of_stale_code(path, None, &object.kernels[index]);
         }
