@@ -53,7 +53,8 @@ struct Job {
 struct Verdict {
     label: String,
     format: Option<Format>,
-    keys: Value,
+    /// The start of its line, for `--json`.
+    keys: Option<Value>,
     findings: Vec<Finding>,
     /// Kept for the VP loader, whose kernels must have different names across all files.
     object: Option<Object>,
@@ -78,7 +79,7 @@ impl Args {
             let size = |job: &Job| tree::size_of_file(&job.path);
             let results = tree::map("checking", &jobs, size, |job| self.check(job, &options));
             if results.iter().all(|verdicts| verdicts.as_ref().is_ok_and(Vec::is_empty)) {
-                let verdict = nothing_found(&Input::absent(root, &options)?);
+                let verdict = self.nothing_found(&Input::absent(root, &options)?);
                 status = status.max(self.report(verdict.context("an empty file has no object")?)?);
             }
             for result in results {
@@ -109,7 +110,7 @@ impl Args {
             true => Input::open_in_folder(&job.path, options)?,
             false => Input::open(&job.path, options)?,
         };
-        let entries = match (input.chosen(&self.reading.choice), nothing_found(&input)) {
+        let entries = match (input.chosen(&self.reading.choice), self.nothing_found(&input)) {
             (Err(_), Some(verdict)) => {
                 return Ok(Vec::from_iter((!job.is_in_folder).then_some(verdict)));
             }
@@ -132,7 +133,7 @@ impl Args {
                 });
                 (loader == Loader::Vp).then_some(object)
             });
-            let keys = input.json_line(Some(entry), json!({"format": entry.format().name()}));
+            let keys = self.keys(&input, Some(entry));
             Verdict {
                 label: input.label_of(entry),
                 format: Some(entry.format()),
@@ -144,24 +145,27 @@ impl Args {
         Ok(entries.into_iter().map(verdict).collect())
     }
 
-    fn report(&self, Verdict { label, mut keys, findings, .. }: Verdict) -> Result<Status> {
+    fn keys(&self, input: &Input, entry: Option<&Entry>) -> Option<Value> {
+        let format = entry.map(|entry| entry.format().name());
+        self.json.then(|| input.json_line(entry, json!({"format": format})))
+    }
+
+    /// The verdict on a file that has no object.
+    fn nothing_found(&self, input: &Input) -> Option<Verdict> {
+        let findings = vec![input.file.default_entries().err()?.into()];
+        let (label, keys) = (input.label.clone(), self.keys(input, None));
+        Some(Verdict { label, format: None, keys, findings, object: None })
+    }
+
+    fn report(&self, Verdict { label, keys, findings, .. }: Verdict) -> Result<Status> {
         let is_ok = !findings.iter().any(Finding::is_error);
         output::print_verdict(|out| {
-            if !self.json {
-                return Ok(write_text(out, &label, &findings)?);
-            }
+            let Some(mut keys) = keys else { return Ok(write_text(out, &label, &findings)?) };
             (keys["ok"], keys["findings"]) = (is_ok.into(), json::findings(&findings));
             Ok(json::write_line(out, keys)?)
         })?;
         Ok(if is_ok { Status::Done } else { Status::Finding })
     }
-}
-
-/// The verdict on a file that has no object.
-fn nothing_found(input: &Input) -> Option<Verdict> {
-    let findings = vec![input.file.default_entries().err()?.into()];
-    let keys = input.json_line(None, json!({"format": null}));
-    Some(Verdict { label: input.label.clone(), format: None, keys, findings, object: None })
 }
 
 fn write_text(out: &mut dyn Write, label: &str, findings: &[Finding]) -> std::io::Result<()> {

@@ -33,17 +33,20 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let input = Input::open_as(&self.source.file, Format::Visa)?;
         let entry = input.one(&self.source.choice)?;
+        let (bytes, error, label) = (entry.bytes()?, entry.error().cloned(), input.label_of(entry));
+        // It may hold the object's tree, and explaining builds another.
+        drop(input);
         // An object has a field for every few bytes, so styles are not made only to be dropped.
         let styles = if output::shows_colour() { [FAINT, NAME, ERROR] } else { [Style::new(); 3] };
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let mut written = Ok(());
-        let verdict = visa::explain(entry.bytes()?, |field| {
+        let verdict = visa::explain(bytes, |field| {
             written = self.write(&mut out, field, styles);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         written.and_then(|()| out.flush())?;
         // The host may know more, such as the line at which an array stops making sense.
-        entry.error().cloned().map_or(verdict, Err).with_context(|| input.label_of(entry))?;
+        error.map_or(verdict, Err).context(label)?;
         Ok(Status::Done)
     }
 

@@ -56,8 +56,8 @@ impl Args {
             !self.layout || entry.format() == Format::Visa,
             "--layout is only for vISA objects"
         );
-        let object = self.layout.then(|| entry.parse::<Object>()).transpose()?;
         let description = if self.json { entry.describe_json() } else { entry.describe() }?;
+        let object = self.layout.then(|| entry.parse::<Object>()).transpose()?;
         description.warnings.iter().for_each(ui::warn);
         if self.json {
             let Some(object) = object else { return Ok(json::write_line(out, description.text)?) };
