@@ -68,11 +68,14 @@ impl Handler for Visa {
     }
 
     fn open(&self, view: View<'_>, context: &Context<'_>) -> Result<(Summary, Option<Document>)> {
-        let is_small = view.size() <= limits::VALIDATED_OBJECT;
-        let document = is_small.then(|| self.parse(view.read()?, context)).transpose()?;
-        let header = read_header(view)?;
-        let version = Some(header.version.to_string());
-        Ok((Summary { version, ..Summary::new(summary(&header)) }, document))
+        if view.size() > limits::VALIDATED_OBJECT {
+            return Ok((summary(read_header(view)?), None));
+        }
+        let bytes = view.read()?;
+        // The header goes first, so that it is freed before the tree is built.
+        let summary = Header::parse(&bytes).map(summary);
+        let document = self.parse(bytes, context)?;
+        Ok((summary?, Some(document)))
     }
 
     fn describe(&self, entry: &Entry) -> Result<Description> {
@@ -132,7 +135,7 @@ pub(crate) fn read_header(view: View<'_>) -> Result<Header> {
     }
 }
 
-fn summary(header: &Header) -> String {
+fn summary(header: Header) -> Summary {
     let kernels = match &header.kernels[..] {
         [] => counted(header.functions.len(), "function").to_string(),
         [only] => only.name.to_string(),
@@ -141,7 +144,8 @@ fn summary(header: &Header) -> String {
     let binaries = header.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
     let platforms: BTreeSet<_> = binaries.map(|binary| binary.platform).collect();
     let platforms: String = platforms.iter().map(|platform| format!(" {platform}")).collect();
-    format!("vISA {}{platforms}: {kernels}", header.version)
+    let text = format!("vISA {}{platforms}: {kernels}", header.version);
+    Summary { version: Some(header.version.to_string()), ..Summary::new(text) }
 }
 
 fn unknown_version(object: &Object) -> Option<String> {
