@@ -2,12 +2,12 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Storage;
 use crate::{Blob, Error, Result};
 
-/// A small read fetches the whole block around it. Each format in turn looks at the start of each
+/// A small read fetches the whole blocks around it. Each format in turn looks at the start of each
 /// symbol, and most symbols are small.
 const BLOCK: usize = 4096;
 
@@ -26,13 +26,17 @@ impl<R: Read + Seek> Seekable<R> {
         Ok(Self { reader: reader.into(), block: Mutex::default(), size })
     }
 
+    fn reader_at(&self, start: usize) -> io::Result<MutexGuard<'_, R>> {
+        // Every read seeks first, so a panic in another thread has left nothing to repair.
+        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        reader.seek(SeekFrom::Start(start as u64)).map(|_| reader)
+    }
+
     /// Reads `range` into `bytes`, whatever they held before.
     fn fill(&self, mut bytes: Vec<u8>, range: Range<usize>) -> Result<Blob> {
         crate::fs::check_size(range.len() as u64)?;
         let read = || {
-            // Every read seeks first, so a panic in another thread has left nothing to repair.
-            let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
-            reader.seek(SeekFrom::Start(range.start as u64))?;
+            let mut reader = self.reader_at(range.start)?;
             bytes.truncate(range.len());
             reader.read_exact(&mut bytes)?;
             // The rest goes into new memory, which `read_to_end` need not clear first.
@@ -60,20 +64,27 @@ impl<R: Read + Seek> Storage for Seekable<R> {
         let (bytes, start) = &mut *block;
         if range.start < *start || range.end > *start + bytes.len() {
             *start = range.start - range.start % BLOCK;
-            let end = start.saturating_add(BLOCK).clamp(range.end, self.size);
+            let end = range.end.checked_next_multiple_of(BLOCK).unwrap_or(self.size).min(self.size);
             *bytes = self.read_reusing(*start..end, std::mem::take(bytes))?;
         }
-        Ok(bytes[range.start - *start..range.end - *start].to_vec().into())
+        Ok(bytes.share(&bytes[range.start - *start..range.end - *start]))
     }
 
     fn read_reusing(&self, range: Range<usize>, earlier: Blob) -> Result<Blob> {
         self.fill(earlier.into_vec(), range)
     }
+
+    fn read_into(&self, start: usize, buffer: &mut [u8]) -> Result<()> {
+        if buffer.len() <= BLOCK {
+            return self.read(start..start + buffer.len()).map(|it| buffer.copy_from_slice(&it));
+        }
+        self.reader_at(start).and_then(|mut reader| reader.read_exact(buffer)).map_err(Error::io)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Cursor;
+    use std::io::{Cursor, Read};
 
     use proptest::prelude::*;
 
@@ -96,6 +107,9 @@ mod tests {
                 let expected = &bytes[start.min(bytes.len())..(start + size).min(bytes.len())];
                 earlier = view.read_reusing(earlier).unwrap();
                 prop_assert!(*view.read().unwrap() == *expected && *earlier == *expected);
+                let mut streamed = vec![0; size];
+                let length = view.reader().read(&mut streamed).unwrap();
+                prop_assert!(streamed[..length] == *expected);
             }
         }
     }

@@ -20,6 +20,11 @@ pub(crate) trait Storage {
     fn read_reusing(&self, range: Range<usize>, _earlier: Blob) -> Result<Blob> {
         self.read(range)
     }
+
+    /// Fills `buffer` from `start`. It must end inside the storage.
+    fn read_into(&self, start: usize, buffer: &mut [u8]) -> Result<()> {
+        self.read(start..start + buffer.len()).map(|bytes| buffer.copy_from_slice(&bytes))
+    }
 }
 
 impl Storage for Blob {
@@ -131,6 +136,10 @@ impl Storage for View<'_> {
     fn read(&self, range: Range<usize>) -> Result<Blob> {
         self.slice(range).read()
     }
+
+    fn read_into(&self, start: usize, buffer: &mut [u8]) -> Result<()> {
+        self.storage.read_into(self.start + start, buffer)
+    }
 }
 
 /// A storage as `Read + Seek`.
@@ -147,11 +156,10 @@ impl<S> Reader<S> {
 
 impl<S: Storage> Read for Reader<S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = View::of(&self.storage).after(self.position).slice(0..buffer.len().min(PIECE));
-        let bytes = wanted.read().map_err(io::Error::other)?;
-        buffer[..bytes.len()].copy_from_slice(&bytes);
-        self.position += bytes.len();
-        Ok(bytes.len())
+        let wanted = View::of(&self.storage).after(self.position).slice(0..buffer.len());
+        wanted.read_into(0, &mut buffer[..wanted.size]).map_err(io::Error::other)?;
+        self.position += wanted.size;
+        Ok(wanted.size)
     }
 }
 

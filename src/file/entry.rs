@@ -260,6 +260,10 @@ impl Storage for Entry {
     fn read(&self, range: Range<usize>) -> Result<Blob> {
         self.with_view(|view| view.slice(range).read())
     }
+
+    fn read_into(&self, start: usize, buffer: &mut [u8]) -> Result<()> {
+        self.with_view(|view| view.read_into(start, buffer))
+    }
 }
 
 /// Two entries are equal if they are the same entry of the same open file.

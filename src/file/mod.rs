@@ -125,9 +125,13 @@ impl File {
     /// does not give the bytes that it was read from.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         for entry in self.entries.iter().filter(|entry| entry.error().is_none()) {
-            if entry.document()?.to_bytes()? != *entry.bytes()? {
+            let written = entry.document()?.to_bytes()?;
+            if !entry.with_view(|view| view.equals(&written))? {
                 let message = format_args!("{} did not come back the same", entry.selector());
                 return Err(Error::malformed(message));
+            }
+            if self.kind == FileKind::Bare {
+                return Ok(written);
             }
         }
         Ok(self.origin.view().read()?.into_vec())
