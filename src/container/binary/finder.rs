@@ -14,6 +14,7 @@ use crate::{Blob, Result};
 const CLOSE_LOOK: usize = 256;
 
 pub(crate) struct Finder {
+    signatures: Vec<&'static [u8]>,
     whole: AhoCorasick,
     /// Finds the first two bytes of each signature, in little more than half the time. It needs
     /// vector instructions, which not every processor has.
@@ -23,23 +24,23 @@ pub(crate) struct Finder {
 impl Finder {
     /// Building one takes longer than searching a small file, so each is kept.
     pub fn shared(signatures: Vec<&'static [u8]>) -> Arc<Self> {
-        type Signatures = Vec<&'static [u8]>;
-        static BUILT: Mutex<Vec<(Signatures, Arc<Finder>)>> = Mutex::new(Vec::new());
+        static BUILT: Mutex<Vec<Arc<Finder>>> = Mutex::new(Vec::new());
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, finder)) = built.iter().find(|(other, _)| *other == signatures) {
+        if let Some(finder) = built.iter().find(|finder| finder.signatures == signatures) {
             return finder.clone();
         }
-        let finder = Arc::new(Self::new(&signatures));
-        built.push((signatures, finder.clone()));
+        let finder = Arc::new(Self::new(signatures));
+        built.push(finder.clone());
         finder
     }
 
-    fn new(signatures: &[&[u8]]) -> Self {
+    fn new(signatures: Vec<&'static [u8]>) -> Self {
         let mut builder = AhoCorasick::builder();
         builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::ContiguousNFA));
         Self {
-            whole: builder.build(signatures).expect("a few short patterns fit any automaton"),
+            whole: builder.build(&signatures).expect("a few short patterns fit any automaton"),
             starts: packed::Searcher::new(signatures.iter().map(|signature| &signature[..2])),
+            signatures,
         }
     }
 
@@ -57,6 +58,11 @@ impl Finder {
         let mut from = 0;
         loop {
             let start = from + starts.find(bytes.get(from..)?)?.start();
+            if let Some(which) =
+                self.signatures.iter().position(|it| bytes[start..].starts_with(it))
+            {
+                return Some((start, which));
+            }
             from = start + CLOSE_LOOK;
             let found = find_whole(start, from + self.longest());
             if let Some(found) = found.filter(|&(offset, _)| offset < from) {
@@ -129,7 +135,7 @@ mod tests {
             let expected = (0..bytes.len()).find_map(|at| {
                 Some((at, SIGNATURES.iter().position(|it| bytes[at..].starts_with(it))?))
             });
-            prop_assert_eq!(Finder::new(&SIGNATURES).find(&bytes), expected);
+            prop_assert_eq!(Finder::new(SIGNATURES.into()).find(&bytes), expected);
         }
     }
 }

@@ -11,4 +11,6 @@ mod tables;
 pub(crate) use finder::Finder;
 pub(crate) use room::Room;
 pub(crate) use scout::Scout;
-pub(crate) use tables::{Symbol, data_spans, sections, symbols};
+#[cfg(feature = "pack")]
+pub(crate) use tables::data_spans;
+pub(crate) use tables::{Symbol, sections, symbols};

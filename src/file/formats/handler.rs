@@ -1,7 +1,5 @@
 //! What `File` asks of a format.
 
-use std::ops::Range;
-
 use serde_json::Value;
 
 use crate::container::View;
@@ -42,17 +40,6 @@ pub(crate) trait Handler {
     /// `None` means that the object would not be found there again.
     fn stored_size(&self, bytes: &Blob, start: Start) -> Option<Result<usize>> {
         self.measure(View::of(bytes), start)
-    }
-
-    /// Whether it has [`find_unnamed`](Self::find_unnamed).
-    fn finds_unnamed(&self) -> bool {
-        false
-    }
-
-    /// The objects among the data of a binary, for a format without a signature whose objects no
-    /// symbol has marked. They must be in ascending order, and apart.
-    fn find_unnamed(&self, _data: View<'_>) -> Result<Vec<Range<usize>>> {
-        Ok(Vec::new())
     }
 
     fn parse(&self, bytes: Blob, context: &Context<'_>) -> Result<Document>;

@@ -1,7 +1,5 @@
 //! The media driver's kernel tables, where they stand alone.
 
-use std::ops::Range;
-
 use serde_json::{Value, json};
 
 use super::kernel_pack::search;
@@ -24,14 +22,6 @@ impl Handler for KernelTable {
 
     fn smallest(&self) -> usize {
         64 + 16
-    }
-
-    fn finds_unnamed(&self) -> bool {
-        true
-    }
-
-    fn find_unnamed(&self, data: View<'_>) -> Result<Vec<Range<usize>>> {
-        Ok(search::unnamed(data)?.tables)
     }
 
     fn parse(&self, bytes: Blob, _: &Context<'_>) -> Result<Document> {

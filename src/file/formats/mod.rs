@@ -21,6 +21,8 @@ use std::str::FromStr;
 
 pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
 #[cfg(feature = "pack")]
+pub(super) use kernel_pack::search::{UNNAMED, unnamed};
+#[cfg(feature = "pack")]
 pub use kernel_pack::{ChangedCode, Members};
 #[cfg(feature = "host")]
 pub(crate) use visa::read_header as read_visa_header;

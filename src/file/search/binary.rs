@@ -66,6 +66,7 @@ impl Search<'_> {
         }
         let mut hits = self.by_signature(view, location)?;
         self.by_symbol(view, &mut hits);
+        #[cfg(feature = "pack")]
         self.by_content(view, &mut hits)?;
         let taken = hits.values().map(|hit| hit.span.clone()).collect();
         self.results.other_data.push(Region { name, location: location.clone(), taken });
@@ -158,23 +159,30 @@ impl Search<'_> {
         }
     }
 
-    /// Asks each format that has no objects yet to look for them, as it must in a stripped library.
+    /// Looks for packs or tables if no symbol has marked any, as in a stripped library.
+    #[cfg(feature = "pack")]
     fn by_content(&self, view: View<'_>, hits: &mut Hits) -> Result<()> {
-        let formats = self.formats.iter().filter(|format| format.handler().finds_unnamed());
-        for &format in formats {
-            let is_found = |hit: &Hit| matches!(hit.content, Content::Object { format: it, .. } if it == format);
-            if view.size() < format.handler().smallest() || hits.values().any(is_found) {
-                continue;
-            }
-            for data in binary::data_spans(view) {
-                for span in format.handler().find_unnamed(view.slice(data.clone()))? {
-                    self.add_if_valid(
-                        format,
-                        view,
-                        data.start + span.start..data.start + span.end,
-                        hits,
-                    );
-                }
+        use crate::file::formats::{UNNAMED, unnamed};
+
+        let is_missing = |format: &Format| {
+            let is_found = |hit: &Hit| matches!(&hit.content, Content::Object { format: it, .. } if it == format);
+            self.formats.contains(format)
+                && view.size() >= format.handler().smallest()
+                && !hits.values().any(is_found)
+        };
+        let missing = Vec::from_iter(UNNAMED.into_iter().filter(is_missing));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        for data in binary::data_spans(view) {
+            let found = unnamed(view.slice(data.clone()))?;
+            for (format, span) in found.into_iter().filter(|(format, _)| missing.contains(format)) {
+                self.add_if_valid(
+                    format,
+                    view,
+                    data.start + span.start..data.start + span.end,
+                    hits,
+                );
             }
         }
         Ok(())

@@ -5,7 +5,6 @@ mod neighbours;
 pub(super) mod search;
 
 use std::fmt::Write;
-use std::ops::Range;
 
 pub use members::{ChangedCode, Members};
 use serde_json::{Value, json};
@@ -34,14 +33,6 @@ impl Handler for KernelPack {
 
     fn measure(&self, view: View<'_>, _: Start) -> Option<Result<usize>> {
         search::pack_size(view).map(Ok)
-    }
-
-    fn finds_unnamed(&self) -> bool {
-        true
-    }
-
-    fn find_unnamed(&self, data: View<'_>) -> Result<Vec<Range<usize>>> {
-        Ok(search::unnamed(data)?.packs)
     }
 
     fn parse(&self, bytes: Blob, _: &Context<'_>) -> Result<Document> {

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use crate::container::View;
+use crate::file::Format;
 use crate::pack::{
     CODEC_FIRST_TABLE, CODEC_SLOTS, LinkFile, PatchInfo, Starts, Table, VP_LINK_SLOT, VP_SLOTS,
     words,
@@ -95,16 +96,12 @@ fn table_entries(view: View<'_>) -> Option<Vec<u32>> {
     (is_padded && has_same_low_bits && has_kernel).then_some(entries)
 }
 
-#[derive(Default)]
-pub(in crate::file) struct Unnamed {
-    pub packs: Vec<Range<usize>>,
-    /// Those that are not in a pack.
-    pub tables: Vec<Range<usize>>,
-}
+/// The formats that [`unnamed`] finds.
+pub(in crate::file) const UNNAMED: [Format; 2] = [Format::KernelPack, Format::KernelTable];
 
-/// Searches the data of a binary that has no symbols.
-pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Unnamed> {
-    let (mut found, mut from) = (Unnamed::default(), 0);
+/// The packs, and the tables outside them, in the data of a binary that has no symbols.
+pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Vec<(Format, Range<usize>)>> {
+    let (mut found, mut from) = (Vec::new(), 0);
     let mut buffer = Blob::default();
     for base in (0..data.size()).step_by(PIECE) {
         if from >= base + PIECE {
@@ -127,13 +124,14 @@ pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Unnamed> {
             if [low, high] == [0, 0] {
                 if let Some(size) = unnamed_pack(&piece[at..], data.after(start)) {
                     from = start + size;
-                    found.packs.push(start..from);
+                    found.push((Format::KernelPack, start..from));
                 }
             } else if Table::first_offset(line).is_some()
+                && words(&line[4..12]).is_sorted_by(|first, second| first < second)
                 && let Some(size) = unnamed_table(data.after(start))
             {
                 from = start + size;
-                found.tables.push(start..from);
+                found.push((Format::KernelTable, start..from));
             }
         }
     }
