@@ -197,6 +197,7 @@ const _: () = {
     { fn f(a0: impl std::convert::AsRef<std::path::Path>) -> isakit::Result<isakit::file::File> { isakit::file::File::open(a0) } }
     { fn f<'s>(a0: &'s isakit::file::File) -> isakit::host::HostKind { isakit::file::File::kind(a0) } }
     { fn f<'s>(a0: &'s isakit::file::File) -> &'s [isakit::file::Entry] { isakit::file::File::entries(a0) } }
+    { fn f<'s>(a0: &'s isakit::file::File) -> impl std::iter::Iterator<Item = &'s isakit::Name> { isakit::file::File::array_names(a0) } }
     { fn f<'s>(a0: &'s isakit::file::File) -> isakit::Result<std::vec::Vec<u8>> { isakit::file::File::to_bytes(a0) } }
     { fn f(it: isakit::file::File) -> impl std::marker::Send { it } }
     { fn f(it: isakit::file::File) -> impl std::marker::Sync { it } }
