@@ -128,7 +128,8 @@ impl Reader<'_> {
         let is_start = match rest[0] {
             // A tag may hold one too.
             b'#' => at < text_start && before.last().is_none_or(u8::is_ascii_whitespace),
-            byte => byte != self.bare.as_bytes()[at],
+            b';' | b'/' => self.bare.as_bytes()[at] == b' ',
+            _ => false,
         };
         let line = is_start.then(|| lines(rest).next())??;
         Some(at..at + line.trim_ascii_end().len())

@@ -178,7 +178,7 @@ fn comments_inside_a_scalar_outlive_it() {
         ("# a | b\n  |\n  a", "# a | b\n"),
         ("!str # it's\n  'a # text'", "# it's\n"),
         ("!str # one\n  a", "# one\n"),
-        ("a ; one\n  b", "; one\n"),
+        ("a ; one\t\n  b ;\t", "; one\n;\n"),
     ] {
         let text = format!("key: {scalar}\n");
         for new in ["key: 1", "other: 1"] {
