@@ -11,6 +11,8 @@ use isakit_fuzz::{Script, assert_plain};
 isakit_fuzz::mutator!(scripted);
 libfuzzer_sys::fuzz_target!(|input: &[u8]| exercise::<Array>(input));
 
+const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
+
 struct Array;
 
 impl Target for Array {
@@ -21,7 +23,7 @@ impl Target for Array {
         let rest = instructions(bytes).fold(bytes, |rest, it| rest.strip_prefix(it).unwrap());
         match truncated_at(bytes) {
             Some(offset) => assert_eq!(offset, bytes.len() - rest.len()),
-            None => assert!(rest.iter().all(|&byte| byte == 0)),
+            None => assert!(rest.iter().all(|&byte| byte == 0) || rest == HALF_NOP),
         }
         assert_eq!(
             check_gen_size(bytes).is_ok(),

@@ -83,7 +83,8 @@ pub fn instructions(code: &[u8]) -> impl Iterator<Item = &[u8]> {
     Instructions::of(code).map(|instruction| instruction.0)
 }
 
-/// The offset of the instruction that `code` ends inside, if it is not whole.
+/// The offset of the instruction that `code` ends inside, if it is not whole. Half of a Gen12
+/// `nop` counts as padding.
 pub fn truncated_at(code: &[u8]) -> Option<usize> {
     Instructions::of(code).cut_at()
 }
