@@ -68,7 +68,8 @@ pub(crate) fn search(
     if let Some(format) = search.recognise(file).filter(|&format| format != Format::Raw) {
         return Ok(search.as_bare_object(format, file));
     }
-    let is_text = looks_like_text(&file.head(crate::text::SNIFFED));
+    let head = file.head(crate::text::SNIFFED);
+    let is_text = looks_like_text(&head) && !has_members(&head);
     if is_text {
         crate::fs::check_size(file.size() as u64)?;
     }
@@ -98,6 +99,16 @@ pub(crate) fn search(
         None | Some(Format::Raw) if is_kernel() => search.as_bare_object(Format::Raw, file),
         _ => search.results,
     })
+}
+
+/// Whether `head` starts an archive or a bundle. Its members may be C sources, but an edit of it as
+/// one source would leave their recorded sizes wrong.
+fn has_members(head: &[u8]) -> bool {
+    #[cfg(feature = "amdhsa")]
+    if head.starts_with(crate::container::bundle::MAGIC) {
+        return true;
+    }
+    head.starts_with(&object::archive::MAGIC)
 }
 
 impl Search<'_> {
