@@ -7,7 +7,7 @@ use super::write::{inline, inline_entry};
 use super::{read, write};
 use crate::msgpack::{Data, Value};
 use crate::text::line_end;
-use crate::{Result, text};
+use crate::{Error, Result, text};
 
 /// Makes `text` hold `new`, in the same encoding and line ends, and with all its comments.
 ///
@@ -25,7 +25,14 @@ pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
         .filter(|patched| read(patched.as_bytes()).is_ok_and(|value| value == *new));
     let updated = match patched {
         Some(patched) => patched,
-        None => patch.comment_lines(0..source.len()) + &write(new)?.replace('\n', line_end),
+        None => {
+            let comments = patch.comment_lines(0..source.len());
+            // At the start of the text, a NUL would make it look like UTF-16.
+            if comments.contains('\0') {
+                return Err(Error::refused("a comment in the YAML holds a NUL byte; remove it"));
+            }
+            comments + &write(new)?.replace('\n', line_end)
+        }
     };
     Ok(text::encode_like(text, &updated))
 }
