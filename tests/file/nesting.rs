@@ -248,12 +248,8 @@ fn bare_metadata_is_not_written_unless_it_is_a_map() {
 #[test]
 fn an_archive_or_a_bundle_of_sources_is_no_source() {
     let source = in_source("k", &bytes(SAMPLES[0].1));
-    let size = source.len();
-    let archive = format!("!<arch>\n{:16}{1:<12}{1:<6}{1:<6}{1:<8}{size:<10}`\n", "k.c/", 0);
-    let table = [1, 60, size as u64, 4].map(u64::to_le_bytes);
-    let bundle = [b"__CLANG_OFFLOAD_BUNDLE__", table.as_flattened(), b"host"].concat();
-    for header in [archive.as_bytes(), &bundle] {
-        let file = File::parse([header, &source].concat()).unwrap();
+    for container in [in_archive("k.c", &source), in_bundle("host", &source)] {
+        let file = File::parse(container).unwrap();
         assert_eq!((file.kind(), file.entries()), (FileKind::Binary, &[][..]));
     }
 }
