@@ -134,6 +134,13 @@ fn update(file: &File, entry: &Entry, options: &OpenOptions, bytes: &[u8], scrip
     }
     let (new, written) =
         (options.parse(&edited.bytes).unwrap(), edited.document().to_bytes().unwrap());
+    // Text is told by its share of control characters, which grows when the text shrinks.
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    if (file.kind(), new.kind()) == (FileKind::Source, FileKind::Binary)
+        && bytes.iter().any(is_control)
+    {
+        return;
+    }
     assert!(file.kind() == FileKind::Bare || new.kind() == file.kind());
     let (mut expected, found) = (objects(file), objects(&new));
     let valid = file.entries().iter().filter(|other| other.error().is_none());
