@@ -29,7 +29,12 @@ impl TextFile {
         let in_macros = assembly::blocks_in_macros(&source.text);
         for block in source.blocks()? {
             source.is_in_macro.push(in_macros.binary_search(&block.start).is_ok());
-            let root = yaml::read(&source.text[block.clone()]);
+            let root = match &source.text[block.clone()] {
+                yaml if is_assembly && text::is_utf16(yaml) => Err(Error::malformed(
+                    "the metadata looks like UTF-16, unlike the text around it",
+                )),
+                yaml => yaml::read(yaml),
+            };
             source.metadata.push(root.map_err(|error| source.locate(error, block.start))?.into());
         }
         Ok(source)

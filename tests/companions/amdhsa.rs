@@ -478,3 +478,10 @@ fn a_tag_is_not_taken_for_a_comment() {
         assert_eq!(written, ".amdgpu_metadata\n# note\n7\n.end_amdgpu_metadata\n");
     }
 }
+
+#[test]
+fn a_block_has_the_encoding_of_its_assembly() {
+    let text = b".amdgpu_metadata\n\0a\0:\0 \x001\0\n.end_amdgpu_metadata\n";
+    let error = Object::parse(text).unwrap_err();
+    assert!(error.message().contains("UTF-16") && error.line() == Some(2), "{error}");
+}
