@@ -69,22 +69,14 @@ impl Saving {
         let is_in_place = is_in_place(input, path);
         // Looking now keeps that file and the input from being in memory together.
         let earlier = (!is_in_place).then(|| Contents::at(path)).flatten();
-        Ok(Output {
-            path,
-            capacity: self.capacity,
-            report: &self.report,
-            is_in_place,
-            earlier,
-            _lock,
-        })
+        Ok(Output { path, saving: self, is_in_place, earlier, _lock })
     }
 }
 
 /// The locked file that an edit is saved to.
 pub struct Output<'a> {
     pub path: &'a Path,
-    pub capacity: Option<usize>,
-    report: &'a Report,
+    pub saving: &'a Saving,
     is_in_place: bool,
     /// What another file at `path` holds.
     earlier: Option<Contents>,
@@ -94,8 +86,8 @@ pub struct Output<'a> {
 impl Output<'_> {
     /// Writes an edit of `input`, and empties its bytes. `summary` has a line for each thing that was done.
     pub fn save(&self, input: &Input, edited: &mut Edited, summary: Vec<String>) -> Result<Status> {
-        self.report.ensure_apart_from(self.path)?;
-        let changes = self.report.json.then(|| edited.changes()).transpose()?;
+        self.saving.report.ensure_apart_from(self.path)?;
+        let changes = self.saving.report.json.then(|| edited.changes()).transpose()?;
         if self.is_in_place {
             edited.save_in_place().with_context(|| format!("cannot write {}", label(self.path)))?;
         } else {
@@ -193,7 +185,7 @@ impl Target {
         let entry = input.one(&self.source.choice)?;
         let mut document: T = input.parse(entry)?;
         let summary = change(&mut document).with_context(|| input.label_of(entry))?;
-        let edited = input.file.update(entry, document, output.capacity);
+        let edited = input.file.update(entry, document, self.saving.capacity);
         output.save(&input, &mut edited.with_context(|| input.label_of(entry))?, summary)
     }
 

@@ -110,7 +110,7 @@ pub fn replace(input: &Input, old: &Entry, bytes: Blob, output: &Output) -> Resu
     } else {
         format!("replaced the object, {} -> {} bytes", old.size(), bytes.len())
     };
-    let edited = input.file.replace(old, bytes, output.capacity);
+    let edited = input.file.replace(old, bytes, output.saving.capacity);
     let mut edited = edited.with_context(|| input.label_of(old))?;
     output.save(input, &mut edited, vec![summary])?;
     if let (Document::Visa(new), Ok(earlier)) = (edited.document(), old.parse::<Object>()) {
