@@ -1,5 +1,7 @@
 //! The directives for what Intel's syntax cannot say: string order, relocations, layout and GEN code.
 
+use std::cell::LazyCell;
+
 use super::source::{Line, directive};
 use super::unit::UnitKind;
 use crate::visa::layout::{Misstated, Placement, Stale, Stripped};
@@ -159,9 +161,9 @@ impl<'a> Extras<'a> {
     }
 
     pub fn was_compiled_from_other(&self, body: &Body) -> bool {
-        let hash = code_hash(body);
+        let hash = LazyCell::new(|| code_hash(body));
         let of_binaries = self.binaries.iter().flat_map(|binary| &binary.code_hash);
-        of_binaries.chain(&self.code_hash).any(|stated| *stated != hash)
+        of_binaries.chain(&self.code_hash).any(|stated| *stated != *hash)
     }
 
     pub fn kernel(self, name: Name, body: Body, inputs: Vec<Input>) -> Kernel {
