@@ -1,5 +1,7 @@
 //! An edit may replace the output of an earlier run, but no source that holds anything more.
 
+use isakit::host::{Word, new_source};
+
 use crate::sandbox::{Sandbox, repository};
 
 #[test]
@@ -19,17 +21,10 @@ fn an_edit_replaces_its_earlier_output_and_no_other_source() {
     }
 }
 
-/// An array of `bytes`, as C.
-fn array(name: &str, bytes: &[u8]) -> String {
-    format!(
-        "const unsigned char {name}[] = {{{}}};\n",
-        format!("{bytes:?}").trim_matches(['[', ']'])
-    )
-}
-
 #[test]
 fn arrays_count_whatever_they_hold() {
     let sandbox = Sandbox::new();
+    let array = |name, bytes: &[u8]| new_source(name, Word::U8, bytes).unwrap();
     let object = sandbox.read("sum.isa");
     let bundle = std::fs::read(repository().join("corpora/amdhsa/three-zstd.hipfb")).unwrap();
     let rename = "isakit kernel rename --to star in.c -o out.c";
