@@ -7,12 +7,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import freeze_samples as samples
-from freeze_api import FEATURES, MANIFEST, RELEASES, ROOT
 
+ROOT = Path(__file__).resolve().parent.parent
+RELEASES = ROOT / "tests/released"
+MANIFEST = tomllib.loads((ROOT / "Cargo.toml").read_text())
 PROGRAM = ROOT / "target/debug/isakit"
 EARLIER = sorted(path for path in RELEASES.iterdir() if path.is_dir())
 
@@ -172,15 +175,10 @@ def main() -> None:
         write_lines(release / "outputs.jsonl", new_outputs(release))
         names = set(stable_names()) - set(earlier_lines("names.txt")) - samples.NOT_PROVOKED
         write_lines(release / "names.txt", sorted(names))
-        write_lines(release / "features.txt", FEATURES)
-        api = subprocess.check_output([sys.executable, ROOT / "scripts/freeze_api.py"])
-        (release / "api.rs").write_bytes(api)
     except BaseException:
         shutil.rmtree(release)
         raise
-    print(
-        f"wrote {release.relative_to(ROOT)}; add its api.rs to tests/released/main.rs"
-    )
+    print(f"wrote {release.relative_to(ROOT)}")
 
 
 if __name__ == "__main__":

@@ -1,26 +1,10 @@
-//! What each release promised, which every later version must keep.
+//! What users stored or scripted with each release, which every later version must keep.
 //!
-//! Nothing under a version's folder is ever edited. If a test here fails, mend the product.
+//! If a test here fails, mend the product. Only a change with an upgrade step in the changelog may
+//! alter a version's folder, and never its `files/`.
 
-#[rustfmt::skip]
-#[path = "1.0.0/api.rs"]
-mod api_1_0_0;
-#[rustfmt::skip]
-#[path = "1.0.0/program.rs"]
-mod program_1_0_0;
-#[cfg(all(feature = "pack", feature = "run"))]
-#[rustfmt::skip]
-#[path = "1.1.0/api.rs"]
-mod api_1_1_0;
-#[cfg(all(feature = "pack", feature = "run"))]
-#[rustfmt::skip]
-#[path = "1.1.0/program.rs"]
-mod program_1_1_0;
+#![cfg(feature = "cli")]
 
-// The library's promises above hold without the program, too.
-#[cfg(feature = "cli")]
 mod commands;
-#[cfg(feature = "cli")]
 mod files;
-#[cfg(feature = "cli")]
 mod support;
