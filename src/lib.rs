@@ -61,6 +61,7 @@ mod finding;
 mod fingerprint;
 #[cfg(feature = "file")]
 pub mod fs;
+pub mod gpu;
 #[cfg(feature = "host")]
 pub mod host;
 #[cfg(feature = "json")]
@@ -71,6 +72,7 @@ mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;
 mod native;
+mod open_enum;
 #[cfg(feature = "pack")]
 pub mod pack;
 mod pairing;

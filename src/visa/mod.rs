@@ -20,7 +20,6 @@ mod explain;
 pub mod footprint;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
-mod gpu;
 mod header;
 pub mod inst;
 #[cfg(feature = "json")]
@@ -42,10 +41,9 @@ mod writer;
 pub use attribute::{AttributeType, AttributeValue};
 pub use builder::KernelBuilder;
 pub use check::{KernelPool, Loader};
-pub use constants::{Alignment, InputKind, LabelKind, Linkage, Platform, Type};
+pub use constants::{Alignment, InputKind, LabelKind, Linkage, Type};
 pub use edit::Duplicates;
 pub use explain::{Field, explain};
-pub use gpu::Gpu;
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{
     Attribute, Attributes, Body, Function, GenBinary, Global, Input, Kernel, Label, Object,
@@ -53,3 +51,5 @@ pub use object::{
 };
 pub use reader::Reader;
 pub use version::Version;
+
+pub use crate::gpu::{Gpu, Platform};

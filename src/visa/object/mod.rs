@@ -118,6 +118,12 @@ impl Object {
         }))
     }
 
+    /// The largest register of the GPUs that the object has GEN binaries for.
+    pub(crate) fn register_size(&self) -> Option<u32> {
+        let binaries = self.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+        binaries.map(|binary| crate::gpu::register_size(binary.platform)).max()
+    }
+
     pub(crate) fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
         let kernels = self.kernels.iter_mut().map(|kernel| &mut kernel.body);
         kernels.chain(self.functions.iter_mut().filter_map(|function| function.body.as_mut()))

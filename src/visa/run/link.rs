@@ -10,8 +10,8 @@ use super::shortcut::Shortcut;
 use super::symbols::{Shared, Symbols};
 use super::translate::{Context, RegisterSize};
 use super::{Parameter, ParameterKind, Program};
+use crate::gpu::{USUAL_REGISTER_SIZE, register_size};
 use crate::visa::calls::{Callee, Directory};
-use crate::visa::gpu::{USUAL_REGISTER_SIZE, register_size, register_size_of};
 use crate::visa::inst::behaviour::{Behaviour, Marker};
 use crate::visa::inst::{Instruction, Operand};
 use crate::visa::{Body, Kernel, Object, Platform, Relocations, Version};
@@ -50,7 +50,7 @@ pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) ->
         return Err(Error::does_not_fit(format!("the kernel has more than {most} inputs")));
     }
     let platform = platform.or(kernel.gen_binaries.last().map(|binary| binary.platform));
-    let register = platform.map(register_size).or_else(|| register_size_of(object));
+    let register = platform.map(register_size).or_else(|| object.register_size());
     let mut linker = Linker {
         object,
         directory: Directory::of(object),

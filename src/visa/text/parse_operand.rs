@@ -5,7 +5,7 @@ use super::cursor::{Cursor, Scanned};
 use super::newer::cannot_hold;
 use super::print::{STATE_ELEMENT, extended};
 use super::syntax::{EXTREMA, Style};
-use crate::visa::gpu::USUAL_REGISTER_SIZE;
+use crate::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::inst::form::{FieldSpec, Kind};
 use crate::visa::inst::{Exec, Modifier, Operand, Region};
 use crate::visa::{Table, Type};

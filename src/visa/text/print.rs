@@ -3,7 +3,7 @@
 use super::cursor::{put_named, put_numbers, put_string, put_text};
 use super::syntax::{EXTREMA, Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
-use crate::visa::gpu::USUAL_REGISTER_SIZE;
+use crate::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::inst::form::{FieldSpec, Kind};
 use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
 use crate::visa::{LabelKind, Table, Type};

@@ -7,7 +7,7 @@ use super::lookup::Lookup;
 use super::put;
 use super::spelling::{SURFACES, is_reserved, numbered, put_identifier, put_undeclared};
 use super::strings::Strings;
-use crate::visa::gpu::USUAL_REGISTER_SIZE;
+use crate::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::predefined::VARIABLES;
 use crate::visa::{Body, LabelKind, Relocations, Table, Type};
 

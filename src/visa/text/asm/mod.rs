@@ -16,8 +16,8 @@ use super::numbering::links_hash;
 use super::strings::Strings;
 use super::{Diagnostic, Diagnostics};
 use crate::Name;
+use crate::gpu::register_size;
 use crate::visa::calls::Directory;
-use crate::visa::gpu::register_size;
 use crate::visa::{Function, Global, Object, Platform, Type, Version};
 
 /// An object made from text.

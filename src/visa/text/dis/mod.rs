@@ -12,7 +12,6 @@ use super::cursor::put_string;
 use super::numbering::{code_hash, has_raw_ids, links_hash, symbols_hash};
 use super::{Scope, put};
 use crate::text::hex;
-use crate::visa::gpu::register_size_of;
 use crate::visa::layout::Stale;
 use crate::visa::{Body, Function, Input, Kernel, Object, Relocations};
 use crate::{Error, Result};
@@ -86,7 +85,7 @@ impl<'a> Printer<'a> {
         print: impl FnOnce(&mut Self),
     ) -> Vec<Error> {
         let mut printer = Self {
-            register: register_size_of(object),
+            register: object.register_size(),
             object,
             is_exact,
             has_links: false,

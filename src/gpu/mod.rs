@@ -1,9 +1,11 @@
 //! GPUs as people name them, and the platform ids that each one accepts.
 
+mod platform;
+
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::Platform;
+pub use self::platform::Platform;
 use crate::{Error, Result};
 
 /// A GPU product, such as Kaby Lake. Several products may share one [`Platform`] and still differ
@@ -13,7 +15,7 @@ use crate::{Error, Result};
 /// case, spaces, `-` and `_` do not matter in a product's name. Displays as its short name.
 ///
 /// ```
-/// use isakit::visa::{Gpu, Platform};
+/// use isakit::gpu::{Gpu, Platform};
 ///
 /// assert_eq!("kbl".parse::<Gpu>()?.platform(), Platform::SKL);
 /// assert_eq!("Alder Lake-P".parse::<Gpu>()?.to_string(), "ADLP");
@@ -81,14 +83,14 @@ impl Gpu {
     }
 
     /// The GPUs that today's media driver supports.
-    pub(super) fn in_driver() -> impl Iterator<Item = Self> {
+    pub(crate) fn in_driver() -> impl Iterator<Item = Self> {
         PRODUCTS.iter().map(|&(name, _, platform)| Self {
             platform,
             product: Some(name).filter(|&name| platform.name() != Some(name)),
         })
     }
 
-    pub(super) fn product_named(text: &str) -> Option<Self> {
+    pub(crate) fn product_named(text: &str) -> Option<Self> {
         let letters = |name: &str| name.trim().replace([' ', '-', '_'], "").to_ascii_lowercase();
         let typed = letters(text);
         let is_typed =
@@ -98,7 +100,7 @@ impl Gpu {
 
     /// The id that the driver has for this GPU. Compilers have also written 8 for Ice Lake and 14
     /// for Ponte Vecchio, but the driver accepts neither.
-    pub(super) fn driver_id(self) -> Platform {
+    pub(crate) fn driver_id(self) -> Platform {
         match self.platform {
             Platform::ICL => Platform::ICLLP,
             Platform::PVC => Platform::PVCXT,
@@ -107,7 +109,7 @@ impl Gpu {
     }
 
     /// Whether the driver takes code tagged `tag` as meant for this GPU.
-    pub(super) fn accepts(self, tag: Platform) -> bool {
+    pub(crate) fn accepts(self, tag: Platform) -> bool {
         let own = self.driver_id();
         own == tag
             || matches!(
@@ -118,17 +120,17 @@ impl Gpu {
     }
 
     /// Whether this is Meteor Lake or Arrow Lake, which share DG2's id but not all of its hardware.
-    pub(super) fn is_xe_lpg(self) -> bool {
+    pub(crate) fn is_xe_lpg(self) -> bool {
         matches!(self.product, Some("MTL" | "ARL" | "ARLS" | "ARLH"))
     }
 
     /// Whether it has the matrix unit that runs `dpas`. Arrow Lake-S has Meteor Lake's GPU.
-    pub(super) fn has_matrix_unit(self) -> bool {
+    pub(crate) fn has_matrix_unit(self) -> bool {
         self.is_at_least(Platform::XEHP_SDV) && !matches!(self.product, Some("MTL" | "ARLS"))
     }
 
     /// Whether it is of the generation of `platform`, or a later one.
-    pub(super) fn is_at_least(self, platform: Platform) -> bool {
+    pub(crate) fn is_at_least(self, platform: Platform) -> bool {
         // The ids follow the generations, except that TGLLP came before XeHP_SDV.
         let generation = |platform| match platform {
             Platform::TGLLP => Platform::XEHP_SDV,
@@ -139,7 +141,7 @@ impl Gpu {
     }
 
     /// The driver has no CM runtime from Meteor Lake on.
-    pub(super) fn has_cm_runtime(self) -> bool {
+    pub(crate) fn has_cm_runtime(self) -> bool {
         let is_later =
             matches!(self.platform, Platform::XE2 | Platform::XE3 | Platform::CRI | Platform::NVL);
         !is_later && !self.is_xe_lpg()
@@ -171,15 +173,9 @@ impl FromStr for Gpu {
 }
 
 /// The bytes in a register before PVC. This is assumed where nothing names the GPU.
-pub(super) const USUAL_REGISTER_SIZE: u32 = 32;
+pub(crate) const USUAL_REGISTER_SIZE: u32 = 32;
 
-pub(super) fn register_size(platform: Platform) -> u32 {
+pub(crate) fn register_size(platform: Platform) -> u32 {
     let is_wide = matches!(platform, Platform::PVC | Platform::PVCXT) || platform >= Platform::XE2;
     if is_wide { 2 * USUAL_REGISTER_SIZE } else { USUAL_REGISTER_SIZE }
-}
-
-/// The largest register of the GPUs that the object has GEN binaries for.
-pub(super) fn register_size_of(object: &super::Object) -> Option<u32> {
-    let binaries = object.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
-    binaries.map(|binary| register_size(binary.platform)).max()
 }
