@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::edit::save_with_headers;
+use super::save::save_with_headers;
 use super::{Edited, File, HeaderUpdate, OpenOptions};
 use crate::fs::{self, Lock};
 use crate::{Blob, Error, Result};

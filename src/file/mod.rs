@@ -37,6 +37,7 @@ mod other_data;
 mod outline;
 #[cfg(feature = "pack")]
 mod pack_folder;
+mod save;
 mod search;
 mod select;
 mod unlisted;
@@ -47,7 +48,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use diff::{Comparison, diff};
 pub use draft::Draft;
-pub use edit::{Edited, HeaderUpdate};
+pub use edit::Edited;
 pub use entry::{Description, Entry, Part};
 #[cfg(feature = "host")]
 pub(crate) use formats::read_visa_header;
@@ -55,6 +56,7 @@ pub(crate) use formats::read_visa_header;
 pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
 pub use open::OpenOptions;
+pub use save::HeaderUpdate;
 #[cfg(feature = "host")]
 pub(crate) use search::search;
 
