@@ -31,7 +31,7 @@ COUNTERS = ["level=3", "inline-8bit-counters", "pc-table"]
 
 # The folders and files of src/ that make up each line of the coverage report. The first match counts.
 PARTS = {
-    "vISA interpreter": ["visa/run/"],
+    "vISA interpreter": ["run/"],
     "vISA instruction table": ["visa/inst/table.rs", "visa/inst/form.rs"],
     "vISA, the rest": ["visa/"],
     "kernel packs and tables": ["pack/"],

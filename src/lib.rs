@@ -42,7 +42,7 @@
 //! | `msgpack` | MessagePack values that keep their encoding |
 //! | `json` | `to_json` and `from_json` for each format |
 //! | `arbitrary` | Generated vISA objects and variants, for fuzzing |
-//! | `run` | The module `visa::run`, which runs vISA kernels on the CPU |
+//! | `run` | The module `run`, which runs vISA kernels on the CPU |
 //! | `host` | The interface of release 1.0.0 to vISA objects in sources and libraries |
 
 #![forbid(unsafe_code)]
@@ -80,6 +80,8 @@ mod pairing;
 pub mod raw;
 #[cfg(feature = "rocroller")]
 pub mod rocroller;
+#[cfg(feature = "run")]
+pub mod run;
 mod text;
 pub mod visa;
 mod wire;

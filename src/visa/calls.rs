@@ -11,7 +11,7 @@ use super::inst::{Instruction, Operand};
 use super::{Body, Function, Kernel, Object, Relocations};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Callee {
+pub(crate) enum Callee {
     /// The function at this position.
     Function(usize),
     /// A name that the object does not have.
@@ -40,7 +40,7 @@ impl Calls {
 }
 
 /// The functions of an object, by name.
-pub(super) struct Directory<'a> {
+pub(crate) struct Directory<'a> {
     object: &'a Object,
     names: HashMap<&'a [u8], Callee>,
     /// The functions that another body calls by name. Finding them takes a pass over all code.

@@ -10,7 +10,7 @@
 
 mod attribute;
 mod builder;
-mod calls;
+pub(crate) mod calls;
 mod check;
 mod constants;
 mod describe;
@@ -29,10 +29,8 @@ mod long_names;
 pub mod native;
 mod object;
 mod outline;
-mod predefined;
+pub(crate) mod predefined;
 mod reader;
-#[cfg(feature = "run")]
-pub mod run;
 mod stable_names;
 pub mod text;
 mod version;
@@ -53,3 +51,6 @@ pub use reader::Reader;
 pub use version::Version;
 
 pub use crate::gpu::{Gpu, Platform};
+#[cfg(feature = "run")]
+#[doc(no_inline)]
+pub use crate::run;

@@ -4,7 +4,7 @@ use super::inst::{Instruction, Reference};
 use super::{Table, Type, Version};
 
 /// The names and types by id, from version 3.4 on. Intel's text uses these names in every version.
-pub(super) const VARIABLES: [(&str, Type); 21] = [
+pub(crate) const VARIABLES: [(&str, Type); 21] = [
     ("%null", Type::UD),
     ("%thread_x", Type::UW),
     ("%thread_y", Type::UW),
@@ -39,14 +39,14 @@ const BEFORE_3_4: [&str; 24] = [
 ];
 
 /// The first version with the ids of [`VARIABLES`].
-pub(super) const RENUMBERED_IN: Version = Version::new(3, 4);
+pub(crate) const RENUMBERED_IN: Version = Version::new(3, 4);
 
-pub(super) fn has_old_ids(version: Version) -> bool {
+pub(crate) fn has_old_ids(version: Version) -> bool {
     version < RENUMBERED_IN
 }
 
 /// The first variable of `instruction` whose name in the text is not the one that it has in `version`.
-pub(super) fn misnamed(instruction: &Instruction, version: Version) -> Option<u32> {
+pub(crate) fn misnamed(instruction: &Instruction, version: Version) -> Option<u32> {
     if !has_old_ids(version) {
         return None;
     }
@@ -60,7 +60,7 @@ pub(super) fn misnamed(instruction: &Instruction, version: Version) -> Option<u3
 }
 
 /// The name of the predefined variable that has this id in `version`.
-pub(super) fn name(id: u32, version: Version) -> Option<&'static str> {
+pub(crate) fn name(id: u32, version: Version) -> Option<&'static str> {
     match has_old_ids(version) {
         true => BEFORE_3_4.get(id as usize).copied(),
         false => VARIABLES.get(id as usize).map(|&(name, _)| name),
@@ -69,7 +69,7 @@ pub(super) fn name(id: u32, version: Version) -> Option<&'static str> {
 
 /// The id that a variable of version `from` has in version `to`, if that version has it. A declared
 /// variable keeps its id.
-pub(super) fn renumber(id: u32, from: Version, to: Version) -> Option<u32> {
+pub(crate) fn renumber(id: u32, from: Version, to: Version) -> Option<u32> {
     if !Table::Variables.is_predefined(id) || has_old_ids(from) == has_old_ids(to) {
         return Some(id);
     }

@@ -3,7 +3,7 @@
 #![no_main]
 
 use isakit::visa::Object;
-use isakit::visa::run::{
+use isakit::run::{
     Argument, Failure, Grid, Launch, Parameter, ParameterKind, PixelFormat, Program, Surface,
     ThreadId,
 };

@@ -1,7 +1,7 @@
 //! Kernels that measure a picture.
 
-use isakit::visa::run::Grid;
-use isakit::visa::run::PixelFormat::{Gray, Nv12, Rgba};
+use isakit::run::Grid;
+use isakit::run::PixelFormat::{Gray, Nv12, Rgba};
 
 use super::case::Case;
 use super::pictures::{at, luma, noise, noisy, picture, sum_square, words, zeros};

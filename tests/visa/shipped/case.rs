@@ -1,6 +1,6 @@
 //! One launch of a shipped kernel, and what it must give.
 
-use isakit::visa::run::{Argument, Grid, Launch, Surface};
+use isakit::run::{Argument, Grid, Launch, Surface};
 
 use super::{BUILDS, Build};
 

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use isakit::visa::run::PixelFormat::{Gray, Nv12, P010, Rgba};
-use isakit::visa::run::{Grid, PixelFormat, Surface};
+use isakit::run::PixelFormat::{Gray, Nv12, P010, Rgba};
+use isakit::run::{Grid, PixelFormat, Surface};
 
 use super::case::Case;
 use super::pictures::{BLANK, at, blank_like, noise, noisy, picture, redraw, row_size};

@@ -1,7 +1,7 @@
 //! The Media SDK's denoisers, which blend a pixel with its neighbours or with other frames.
 
-use isakit::visa::run::PixelFormat::{Gray, Nv12, Rgba};
-use isakit::visa::run::Surface;
+use isakit::run::PixelFormat::{Gray, Nv12, Rgba};
+use isakit::run::Surface;
 
 use super::case::Case;
 use super::pictures::{at, blank_like, luma, noise, picture, redraw, sum_square};

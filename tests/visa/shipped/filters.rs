@@ -1,7 +1,7 @@
 //! Kernels that scale, weight and interleave pictures.
 
-use isakit::visa::run::PixelFormat::{Gray, Nv12};
-use isakit::visa::run::{Grid, Surface};
+use isakit::run::PixelFormat::{Gray, Nv12};
+use isakit::run::{Grid, Surface};
 
 use super::case::Case;
 use super::pictures::{at, blank, luma, noise, noisy, picture, redraw, sum_square, zeros};

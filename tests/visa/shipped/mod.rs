@@ -19,8 +19,8 @@ use std::sync::LazyLock;
 
 use crate::common::real_objects;
 use case::Case;
+use isakit::run::{FaultKind, Obstacle, Program};
 use isakit::visa::Object;
-use isakit::visa::run::{FaultKind, Obstacle, Program};
 
 /// One kernel of one object.
 struct Build {

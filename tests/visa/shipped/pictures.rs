@@ -2,7 +2,7 @@
 //!
 //! Here `x` counts the bytes of a row, and the rows of chroma follow those of luma.
 
-use isakit::visa::run::{PixelFormat, Surface};
+use isakit::run::{PixelFormat, Surface};
 
 /// What an output holds before the run. It is not zero, so that a stray write of zeros shows.
 pub const BLANK: u8 = 0xa5;

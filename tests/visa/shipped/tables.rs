@@ -2,8 +2,8 @@
 //!
 //! They have no public source, and so no reference. Their inputs are what the driver gives them.
 
-use isakit::visa::run::PixelFormat::{Gray, Rgba};
-use isakit::visa::run::Surface;
+use isakit::run::PixelFormat::{Gray, Rgba};
+use isakit::run::Surface;
 
 use super::case::Case;
 use super::pictures::{blank, noise, noisy, picture, words, zeros};

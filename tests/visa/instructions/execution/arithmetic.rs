@@ -2,7 +2,7 @@
 
 mod lanes;
 
-use isakit::visa::run::{FaultKind, Observer, Step, ThreadId};
+use isakit::run::{FaultKind, Observer, Step, ThreadId};
 
 use super::kernel::{Case, Kernel, check};
 

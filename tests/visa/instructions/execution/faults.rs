@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use isakit::visa::run::FaultKind::{self, *};
-use isakit::visa::run::{Failure, Grid, Observer, Step, ThreadId};
+use isakit::run::FaultKind::{self, *};
+use isakit::run::{Failure, Grid, Observer, Step, ThreadId};
 
 use super::kernel::Kernel;
 

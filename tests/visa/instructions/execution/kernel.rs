@@ -10,7 +10,7 @@
 
 use std::fmt::Write;
 
-use isakit::visa::run::{Argument, Failure, Fault, Grid, Launch, PixelFormat, Program, Surface};
+use isakit::run::{Argument, Failure, Fault, Grid, Launch, PixelFormat, Program, Surface};
 use isakit::visa::text::assemble;
 
 const VARIABLE_SIZE: usize = 256;

@@ -1,6 +1,6 @@
 //! Regions, aliases, indirect operands, predicates and channel masks.
 
-use isakit::visa::run::Grid;
+use isakit::run::Grid;
 
 use super::kernel::{Case, Kernel, check};
 

@@ -1,6 +1,6 @@
 //! Threads that work together, on any number of cores.
 
-use isakit::visa::run::{Grid, ThreadId};
+use isakit::run::{Grid, ThreadId};
 
 use super::kernel::Kernel;
 

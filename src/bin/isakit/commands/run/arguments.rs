@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use fastrand::Rng;
-use isakit::visa::run::{Argument, Parameter, ParameterKind, Surface};
+use isakit::run::{Argument, Parameter, ParameterKind, Surface};
 
 use super::kernel::{LoadedKernel, takes};
 use super::load::read;

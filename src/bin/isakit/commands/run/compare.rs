@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use isakit::visa::run::Surface;
+use isakit::run::Surface;
 use serde_json::{Value, json};
 
 use super::shape::{Plane, Shape};

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use isakit::Name;
 use isakit::file::Entry;
-use isakit::visa::run::{Parameter, ParameterKind, Program};
+use isakit::run::{Parameter, ParameterKind, Program};
 use isakit::visa::{Kernel, Object, Platform};
 use serde_json::{Value, json};
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use isakit::visa::run::{Obstacle, ParameterKind, Program};
+use isakit::run::{Obstacle, ParameterKind, Program};
 use isakit::visa::{Object, Platform};
 use isakit::{Name, printable};
 use serde_json::{Value, json};

@@ -18,8 +18,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::Format;
+use isakit::run::{Grid, Launch, ThreadId};
 use isakit::visa::Platform;
-use isakit::visa::run::{Grid, Launch, ThreadId};
 
 use self::arguments::Arguments;
 use self::kernel::LoadedKernel;

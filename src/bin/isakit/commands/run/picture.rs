@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use isakit::visa::run::{PixelFormat, Surface};
+use isakit::run::{PixelFormat, Surface};
 use png::{BitDepth, ColorType, Compression, Decoder, Encoder, OutputInfo, Transformations};
 
 use super::colour;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, anyhow};
-use isakit::visa::run::{CodeLocation, Fault, FaultKind, Launch, Surface};
+use isakit::run::{CodeLocation, Fault, FaultKind, Launch, Surface};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::visa::run::Launch;
+use isakit::run::Launch;
 
 use super::arguments::Arguments;
 use super::kernel::LoadedKernel;

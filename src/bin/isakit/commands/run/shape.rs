@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use isakit::visa::run::{PixelFormat, Surface};
+use isakit::run::{PixelFormat, Surface};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {

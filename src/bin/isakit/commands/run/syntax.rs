@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use isakit::visa::run::{PixelFormat, ThreadId};
+use isakit::run::{PixelFormat, ThreadId};
 
 use super::shape::Shape;
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use isakit::visa::run::{Failure, Fault, Launch, Observer, Step};
+use isakit::run::{Failure, Fault, Launch, Observer, Step};
 use serde_json::json;
 
 use super::kernel::LoadedKernel;

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::FaultKind::{Invalid, Unsupported};
 use super::fault::Stop;
+use super::from_visa::{Context, RegisterSize};
 use super::op::{Action, Control, Op};
 use super::program::{Linked, Site};
 use super::shortcut::Shortcut;
 use super::symbols::{Shared, Symbols};
-use super::translate::{Context, RegisterSize};
 use super::{Parameter, ParameterKind, Program};
 use crate::gpu::{USUAL_REGISTER_SIZE, register_size};
 use crate::visa::calls::{Callee, Directory};

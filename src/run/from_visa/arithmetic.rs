@@ -2,13 +2,13 @@
 
 use super::Context;
 use super::operands::View;
+use crate::run::FaultKind::{Invalid, Unsupported};
+use crate::run::fault::Stop;
+use crate::run::number::{LANES, Number};
+use crate::run::op::{Compute, Control, Domain, Origin, Sink, Source, Target};
 use crate::visa::inst::Modifier;
 use crate::visa::inst::behaviour::Arithmetic::{self, *};
 use crate::visa::inst::form::Kind;
-use crate::visa::run::FaultKind::{Invalid, Unsupported};
-use crate::visa::run::fault::Stop;
-use crate::visa::run::number::{LANES, Number};
-use crate::visa::run::op::{Compute, Control, Domain, Origin, Sink, Source, Target};
 
 impl Context<'_> {
     /// Takes the guard out of `control` if the predicate is a result.

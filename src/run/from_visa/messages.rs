@@ -1,14 +1,12 @@
 //! The fields of the instructions that reach memory.
 
 use super::Context;
+use crate::run::FaultKind::{Invalid, Unsupported};
+use crate::run::atomic::Operation;
+use crate::run::fault::Stop;
+use crate::run::op::{Access, Action, Block, Direction, MediaBlock, Offsets, Pointer, Scattered};
 use crate::visa::inst::behaviour::Message;
 use crate::visa::inst::form::Kind;
-use crate::visa::run::FaultKind::{Invalid, Unsupported};
-use crate::visa::run::atomic::Operation;
-use crate::visa::run::fault::Stop;
-use crate::visa::run::op::{
-    Access, Action, Block, Direction, MediaBlock, Offsets, Pointer, Scattered,
-};
 
 const OWORD: usize = 16;
 

@@ -1,12 +1,12 @@
 //! The fields of the untyped messages of the load/store cache.
 
 use super::Context;
+use crate::run::FaultKind::{Invalid, Unsupported};
+use crate::run::atomic::Operation;
+use crate::run::fault::Stop;
+use crate::run::memory::LOCAL_MEMORY;
+use crate::run::op::{Access, Direction, Offsets, Scattered, Source};
 use crate::visa::inst::behaviour::Message;
-use crate::visa::run::FaultKind::{Invalid, Unsupported};
-use crate::visa::run::atomic::Operation;
-use crate::visa::run::fault::Stop;
-use crate::visa::run::memory::LOCAL_MEMORY;
-use crate::visa::run::op::{Access, Direction, Offsets, Scattered, Source};
 
 const LOCAL_UNIT: u32 = 3;
 const FLAT_MODEL: u32 = 1;

@@ -4,7 +4,7 @@
 //! such as `exp` and `sqrt`.
 //!
 //! ```
-//! use isakit::visa::run::{Argument, Grid, Launch, Program, Surface};
+//! use isakit::run::{Argument, Grid, Launch, Program, Surface};
 //!
 //! let text = "
 //!     .version 3.6
@@ -30,6 +30,7 @@ mod control;
 mod dispatch;
 mod fault;
 mod float;
+mod from_visa;
 mod launch;
 mod link;
 mod memory;
@@ -47,7 +48,6 @@ mod stack;
 mod surface;
 mod symbols;
 mod thread;
-mod translate;
 
 pub use fault::{CodeLocation, Failure, Fault, FaultKind, Obstacle};
 pub use launch::{Argument, Grid, Launch, Observer, Step, ThreadId};

@@ -1,12 +1,12 @@
 //! Operands as places in a thread's registers.
 
 use super::Context;
+use crate::run::FaultKind::Invalid;
+use crate::run::fault::Stop;
+use crate::run::number::{LANES, Number};
+use crate::run::op::{Elements, Origin, Pointer, Shape, Sink, Source, Start, Target};
+use crate::run::symbols::Variable;
 use crate::visa::inst::{Guard, Modifier, Operand, Region};
-use crate::visa::run::FaultKind::Invalid;
-use crate::visa::run::fault::Stop;
-use crate::visa::run::number::{LANES, Number};
-use crate::visa::run::op::{Elements, Origin, Pointer, Shape, Sink, Source, Start, Target};
-use crate::visa::run::symbols::Variable;
 use crate::visa::{Table, Type};
 
 /// How an instruction that ignores an operand's region finds its elements.
