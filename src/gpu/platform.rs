@@ -1,6 +1,7 @@
 //! The ids with which compilers tag native code.
 
-use super::Gpu;
+use super::table::ROWS;
+use super::{Generation, Gpu, Specs};
 use crate::open_enum::open_enum;
 use crate::{Error, Result};
 
@@ -40,5 +41,22 @@ open_enum! {
         XE3 = 19 "Xe3",
         CRI = 21 "CRI",
         NVL = 22 "NVL",
+    }
+}
+
+impl Platform {
+    /// Every platform that has a name, by id.
+    pub fn known() -> impl Iterator<Item = Self> + Clone {
+        (0..=u8::MAX).map(Self).filter(|platform| platform.name().is_some())
+    }
+
+    /// What is known of the GPU that the platform is named after.
+    pub fn specs(self) -> Option<&'static Specs> {
+        ROWS.iter().find(|specs| specs.platform == self)
+    }
+
+    /// The instruction set of code with this tag.
+    pub fn generation(self) -> Option<Generation> {
+        self.specs().map(|specs| specs.generation)
     }
 }

@@ -6,8 +6,9 @@ use crate::visa::{Body, Gpu, Platform, Type};
 /// What keeps `instruction` from running on `gpu`, as the end of a sentence about the instruction.
 pub(super) fn obstacle(gpu: Gpu, body: &Body, instruction: &Instruction) -> Option<String> {
     let lacks = |what: &str| Some(format!("needs {what}, which {gpu} does not have"));
+    let specs = gpu.specs()?;
     let mnemonic = instruction.mnemonic();
-    if matches!(mnemonic, "dpas" | "dpasw") && !gpu.has_matrix_unit() {
+    if matches!(mnemonic, "dpas" | "dpasw") && !specs.has_matrix_unit {
         return lacks("a matrix unit");
     }
     if let Some(first) = first_platform(mnemonic).filter(|&first| !gpu.is_at_least(first)) {
@@ -18,21 +19,20 @@ pub(super) fn obstacle(gpu: Gpu, body: &Body, instruction: &Instruction) -> Opti
     }
 
     let types = computed_types(body, instruction);
-    if types.contains(&Type::BF) && !gpu.has_matrix_unit() {
+    if types.contains(&Type::BF) && !specs.has_matrix_unit {
         return lacks("bfloat16 arithmetic");
     }
-    if !matches!(gpu.driver_id(), Platform::ICLLP | Platform::TGLLP | Platform::DG2) {
-        return None;
-    }
+    // The compiler knows only platforms, so it takes Meteor Lake for DG2.
+    let target = gpu.platform().specs()?;
     // The compiler splits a move of 64-bit integers into 32-bit ones, but nothing else.
     let is_integer = |ty: &Type| !matches!(*ty, Type::DF | Type::F | Type::HF | Type::BF);
     if mnemonic == "mov" && types.iter().all(is_integer) {
         None
-    } else if types.contains(&Type::DF) && gpu.is_xe_lpg() {
-        Some(format!("uses 64-bit floats, which GenX_IR cannot schedule for {gpu}"))
-    } else if types.contains(&Type::DF) {
+    } else if types.contains(&Type::DF) && !specs.has_float64 {
         lacks("64-bit floats")
-    } else if types.contains(&Type::Q) || types.contains(&Type::UQ) {
+    } else if types.contains(&Type::DF) && !target.has_float64 {
+        Some(format!("uses 64-bit floats, which GenX_IR cannot schedule for {gpu}"))
+    } else if (types.contains(&Type::Q) || types.contains(&Type::UQ)) && !specs.has_int64 {
         lacks("64-bit integers")
     } else {
         None

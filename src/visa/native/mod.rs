@@ -17,53 +17,33 @@ use super::inst::behaviour::{Behaviour, Branch};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{Gpu, StringPool, Version, predefined};
+use crate::gpu::Specs;
 use crate::native::{Encoding, Instructions};
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
-
-/// Each platform with its name for `GenX_IR`, if it has one, and for `iga64`.
-const TOOL_NAMES: &[(Platform, Option<&str>, &str)] = &[
-    (Platform::HSW, None, "7p5"),
-    (Platform::BDW, Some("BDW"), "8"),
-    (Platform::CHV, Some("CHV"), "8"),
-    (Platform::SKL, Some("SKL"), "9"),
-    (Platform::BXT, Some("BXT"), "9"),
-    (Platform::CNL, None, "10"),
-    (Platform::ICL, Some("ICLLP"), "11"),
-    (Platform::ICLLP, Some("ICLLP"), "11"),
-    (Platform::XEHP_SDV, Some("XeHP_SDV"), "12p5"),
-    (Platform::TGLLP, Some("TGLLP"), "12p1"),
-    (Platform::DG2, Some("DG2"), "12p71"),
-    (Platform::PVC, Some("PVC"), "12p72"),
-    (Platform::PVCXT, Some("PVCXT"), "12p72"),
-    (Platform::XE2, None, "2"),
-    (Platform::XE3, None, "3"),
-    (Platform::CRI, None, "3pxpc"),
-    (Platform::NVL, None, "3pxpc"),
-];
 
 /// `GenX_IR` reads each string into a buffer of 1,024 bytes.
 const LONGEST_STRING: usize = 1023;
 
 /// The value of `GenX_IR -platform` for a GPU. Fails if `GenX_IR` does not support the platform.
 pub fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
-    let names = TOOL_NAMES.iter().filter_map(|&(platform, name, _)| Some((platform, name?)));
-    tool_name("GenX_IR", platform, names)
+    tool_name("GenX_IR", platform, |specs| specs.genx_ir_name)
 }
 
 /// The value of `iga64 -p` for a GPU. Fails if `iga64` does not support the platform.
 /// Those from Xe2 on need a newer `iga64` than Debian 12 has.
 pub fn iga_platform(platform: Platform) -> Result<&'static str> {
-    tool_name("iga64", platform, TOOL_NAMES.iter().map(|&(platform, _, name)| (platform, name)))
+    tool_name("iga64", platform, |specs| Some(specs.iga_name))
 }
 
 fn tool_name(
     tool: &str,
     platform: Platform,
-    names: impl Iterator<Item = (Platform, &'static str)> + Clone,
+    column: fn(&Specs) -> Option<&'static str>,
 ) -> Result<&'static str> {
-    names.clone().find(|&(known, _)| known == platform).map(|(_, name)| name).ok_or_else(|| {
-        let known = listed(names.map(|(known, _)| known));
+    platform.specs().and_then(column).ok_or_else(|| {
+        let known =
+            listed(Platform::known().filter(|known| known.specs().and_then(column).is_some()));
         Error::unsupported(format_args!("{tool} does not support {platform}, only {known}"))
     })
 }

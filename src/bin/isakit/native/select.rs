@@ -66,11 +66,7 @@ impl Selection {
 
 /// Reads the name of a GPU, a platform or an architecture.
 pub(super) fn platform() -> impl TypedValueParser<Value = Platform> {
-    let parse = |text: &str| match architecture(text.trim()) {
-        Some(platform) => Ok(platform),
-        None => text.parse().map(Gpu::platform),
-    };
-    WithNames(parse, || Gpu::names().chain(["Xe3P"]).collect())
+    WithNames(str::parse::<Platform>, || Gpu::names().collect())
 }
 
 /// The GPU of code without a tag, if the name of its array, or else of its file, has exactly one
