@@ -31,6 +31,8 @@ pub(crate) struct Location(Vec<Slot>);
 pub(crate) struct Rewritten {
     pub bytes: EditedBytes,
     pub notes: Vec<String>,
+    /// The sizes and lengths that could not follow the edit, each with its line.
+    pub stale: Vec<String>,
     pub headers: Vec<HeaderEdit>,
 }
 
@@ -89,6 +91,7 @@ impl Location {
                 Slot::Array { source, index, size } => {
                     let edit = lengths(source).replace(source, *index, *size, &new)?;
                     result.notes.extend(edit.notes);
+                    result.stale = edit.stale;
                     result.headers = edit.headers;
                     EditedBytes::source(source.clone(), new, edit.text)
                 }

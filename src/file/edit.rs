@@ -83,13 +83,14 @@ impl File {
             object.truncate(size);
             old.location().write(self.origin.view(), object, capacity, lengths)
         };
-        let Rewritten { bytes, mut notes, headers } = written.map_err(|error| {
+        let Rewritten { bytes, mut notes, stale, headers } = written.map_err(|error| {
             let advice = || old.format().handler().how_to_shrink(&new);
             match (error.kind() == ErrorKind::DoesNotFit).then(advice).flatten() {
                 Some(advice) => Error::does_not_fit(format!("{error}; {advice}")),
                 None => error,
             }
         })?;
+        notes.extend(stale);
         if let Some(size) = left_out {
             notes.push(format!("left out {} after the end of the object", counted(size, "byte")));
         }

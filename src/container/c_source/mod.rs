@@ -111,6 +111,7 @@ pub(crate) struct Header {
 pub(crate) struct SourceEdit {
     pub text: NewText,
     pub notes: Vec<String>,
+    pub stale: Vec<String>,
     pub headers: Vec<HeaderEdit>,
 }
 

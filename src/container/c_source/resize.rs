@@ -33,6 +33,7 @@ struct Resize<'a> {
     new: Extent,
     /// Constants, with their new values.
     updates: Vec<(Constant, u64)>,
+    stale: Vec<String>,
     in_source: FileChanges,
     in_headers: BTreeMap<usize, FileChanges>,
 }
@@ -59,6 +60,7 @@ impl Lengths {
             return Ok(SourceEdit {
                 text: NewText::Unchanged,
                 notes: Vec::new(),
+                stale: Vec::new(),
                 headers: Vec::new(),
             });
         }
@@ -74,6 +76,7 @@ impl Lengths {
             old,
             new,
             updates,
+            stale: Vec::new(),
             in_source,
             in_headers,
         };
@@ -92,6 +95,7 @@ impl Lengths {
         Ok(SourceEdit {
             text: NewText::Changed { index, tail, splices },
             notes,
+            stale: resize.stale,
             headers: headers.collect(),
         })
     }
@@ -114,7 +118,7 @@ impl Resize<'_> {
             let statement = &rest[..memchr::memchr(b';', rest).unwrap_or(rest.len())];
             if Lexer::new(statement, 0).any(|token| token.text == name.as_bytes()) {
                 let (line, size) = (line_number(text, start + found), self.new.array);
-                return self.note(format!(
+                return self.stale.push(format!(
                     "line {line}: check this assertion by hand; {name} now has {size} bytes"
                 ));
             }
@@ -170,7 +174,7 @@ impl Resize<'_> {
         if old.object != size && !unsure.is_empty() {
             let unsure =
                 listed(unsure.iter().map(|it| format!("{} ({})", it.name, lengths.place_of(it))));
-            self.note(format!(
+            self.stale.push(format!(
                 "cannot tell which constant is the size of {name}, now {size} bytes; left alone: {unsure}"
             ));
         } else if old.object != size && sure.is_empty() && !is_computed {
@@ -241,7 +245,7 @@ impl Resize<'_> {
 
         if lengths.is_declared_twice(declaration, sizes.array) {
             let place = lengths.place(*header, *line);
-            return self.note(format!(
+            return self.stale.push(format!(
                 "{place}: if this declares the same {name}, change its length to {count} by hand"
             ));
         }
@@ -270,7 +274,7 @@ impl Resize<'_> {
                     None => self.why_not_updated(&constants),
                 };
                 let place = lengths.place(*header, *line);
-                return self.note(format!(
+                return self.stale.push(format!(
                     "{place}: change the length of {name} to {count} by hand{cause}"
                 ));
             }
@@ -278,7 +282,7 @@ impl Resize<'_> {
         for dummy in
             others.iter().filter(|other| other.length.as_ref().is_some_and(Expression::is_number))
         {
-            self.note(format!(
+            self.stale.push(format!(
                 "line {}: change the length of this {name} to {count} by hand",
                 dummy.line
             ));
@@ -292,7 +296,7 @@ impl Resize<'_> {
         if let Some(SizeArgument { line, array, .. }) = lengths.first_unread_argument(sizes.array)
             && old.object != new.object
         {
-            self.note(format!(
+            self.stale.push(format!(
                 "line {line}: too many calls take {array}; check those from here on by hand"
             ));
         }
@@ -316,7 +320,7 @@ impl Resize<'_> {
                         "line {line}: changed the size in the call of {function} from {value} to {size}"
                     ));
                 }
-                None => self.note(format!(
+                None => self.stale.push(format!(
                     "line {line}: check the size {value} in this call by hand; {array} has {} bytes now",
                     new.object
                 )),

@@ -73,7 +73,7 @@ fn grown(source: &str, header: &str) -> crate::Result<(String, String, String)> 
     let header = edit.headers.first().map_or(header.into(), |header| text(&header.text));
     let source = text(&edit.text.to_vec(&source, object))
         .replace("83, 73, 71, 78, 1, 1, 1, 1, 1, 1, 1, 1", "@");
-    Ok((source, header, edit.notes.join("\n")))
+    Ok((source, header, [&edit.notes[..], &edit.stale].concat().join("\n")))
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn a_name_that_a_header_declares_twice_is_left_for_a_hand() {
         let lengths = Lengths::new(&source, [&header].into_iter());
         assert_eq!(lengths.check(&source, 0, 4), []);
         let edit = lengths.replace(&source, 0, 4, b"SIGN!").unwrap();
-        let notes = edit.notes.join("\n");
+        let notes = [&edit.notes[..], &edit.stale].concat().join("\n");
         assert!(
             edit.headers.is_empty() && notes.contains("a.h, line 2: if this declares"),
             "{notes}"
