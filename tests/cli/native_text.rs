@@ -25,7 +25,7 @@ fn with_script(script: &str) -> Sandbox {
 
 fn current_iga() -> String {
     let path = corpus_folder().join("iga/iga64");
-    assert!(path.exists(), "{} is missing: run scripts/download_iga.py", path.display());
+    assert!(path.exists(), "{} is missing: run scripts/download_tools.py", path.display());
     format!("--iga '{}'", path.display())
 }
 

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Unpacks an iga64 that knows Xe2 and Xe3P, without installing anything.
+"""Unpacks an iga64 and an ocloc that know Xe2 and Xe3P, without installing anything.
 
-Usage: download_iga.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit-corpus)
+Usage: download_tools.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit-corpus)
 
-It takes the newest one in Debian 14 (forky), with the C library that it needs, from the Debian
-mirror that apt already uses. Needs Debian, apt-get and dpkg-deb. Prints the program's path,
-DIR/iga/iga64. Remove DIR/iga to get a newer one.
+It takes the newest ones in Debian 14 (forky), with the libraries that they need, from the Debian
+mirror that apt already uses. Needs Debian, apt-get and dpkg-deb. Prints the programs' paths,
+DIR/iga/iga64 and DIR/iga/ocloc. Remove DIR/iga to get newer ones.
 """
 
 import os
@@ -17,8 +17,9 @@ from pathlib import Path
 
 # A code name keeps its packages after the release, while `unstable` goes on changing.
 SUITE = "forky"
-# The package is named after the compiler's major version, as in libigc2-tools.
-PACKAGE_PATTERN = "^libigc[0-9]*-tools$"
+# Most packages are named after the compiler's major version, as in libigc2-tools.
+PACKAGE_PATTERNS = ("^libigc[0-9]*-tools$", "^libigc[0-9]+$", "^libigdfcl[0-9]+$", "^intel-ocloc$")
+PROGRAMS = ("iga64", "ocloc")
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 WRAPPER = """\
 #!/bin/sh
@@ -39,16 +40,16 @@ def mirror() -> str:
     return mirrors[0]
 
 
-def newest_package(options: list[str]) -> str:
-    found = run("apt-cache", *options, "search", "--names-only", PACKAGE_PATTERN)
+def newest_package(pattern: str, options: list[str]) -> str:
+    found = run("apt-cache", *options, "search", "--names-only", pattern)
     names = [line.split()[0] for line in found.splitlines()]
     if not names:
-        sys.exit(f"Debian {SUITE} has no package like {PACKAGE_PATTERN}")
+        sys.exit(f"Debian {SUITE} has no package like {pattern}")
     return max(names, key=lambda name: int("0" + re.sub(r"\D", "", name)))
 
 
 def download(state: Path) -> list[Path]:
-    """Gets the package and all that it needs. apt's own lists and sources stay as they are."""
+    """Gets the packages and all that they need. apt's own lists and sources stay as they are."""
     for folder in ("lists/partial", "archives/partial", "parts"):
         (state / folder).mkdir(parents=True)
     (state / "status").touch()
@@ -66,44 +67,49 @@ def download(state: Path) -> list[Path]:
     options = [f"-o{name}={value}" for name, value in settings.items()]
     apt = ["apt-get", "-qq", *options]
     run(*apt, "update")
-    package = newest_package(options)
-    run(*apt, "install", "--download-only", "--no-install-recommends", package)
+    packages = [newest_package(pattern, options) for pattern in PACKAGE_PATTERNS]
+    run(*apt, "install", "--download-only", "--no-install-recommends", *packages)
     return sorted((state / "archives").glob("*.deb"))
 
 
-def write_wrapper(root: Path) -> None:
+def write_wrapper(root: Path, name: str) -> None:
     """Runs the program with the loader and libraries that came with it."""
     loader = next(root.glob("usr/lib/*-linux-*/ld-linux*")).relative_to(root)
-    program = next(root.glob("usr/bin/iga64*")).relative_to(root)
-    wrapper = root / "iga64"
+    program = next(root.glob(f"usr/bin/{name}*")).relative_to(root)
+    wrapper = root / name
     wrapper.write_text(
         WRAPPER.format(loader=loader, libraries=loader.parent, program=program)
     )
     wrapper.chmod(0o755)
 
 
-def check_platforms(iga: Path) -> None:
-    """Fails unless the program runs, and knows the newest GPU that isakit asks it for."""
+def check_platforms(root: Path) -> None:
+    """Fails unless the programs run, and know the newest GPU that the tests ask them for."""
     with tempfile.TemporaryDirectory() as folder:
         text = Path(folder) / "nop.asm"
         text.write_text("nop\n")
-        run(iga, "-a", "-p=3pxpc", text, "-o", text.with_suffix(".dat"))
+        run(root / "iga64", "-a", "-p=3pxpc", text, "-o", text.with_suffix(".dat"))
+        source = Path(folder) / "empty.cl"
+        source.write_text("kernel void empty() {}\n")
+        run(root / "ocloc", "compile", "-file", source, "-device", "nvl-p", "-out_dir", folder)
 
 
 def main() -> None:
     default = os.environ.get("ISAKIT_CORPUS") or Path.home() / ".cache/isakit-corpus"
     corpus = Path(sys.argv[1] if len(sys.argv) > 1 else default).resolve()
     target = corpus / "iga"
-    if not (target / "iga64").exists():
+    if not all((target / name).exists() for name in PROGRAMS):
         corpus.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as state:
             # apt downloads as a user of its own, who must be able to enter the folder.
             Path(state).chmod(0o755)
             for package in download(Path(state)):
                 run("dpkg-deb", "--extract", package, target)
-        write_wrapper(target)
-    check_platforms(target / "iga64")
-    print(target / "iga64")
+        for name in PROGRAMS:
+            write_wrapper(target, name)
+    check_platforms(target)
+    for name in PROGRAMS:
+        print(target / name)
 
 
 if __name__ == "__main__":
