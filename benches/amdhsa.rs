@@ -6,19 +6,19 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
-use isakit::amdhsa::Fatbin;
+use isakit::file::File;
 
 const RUNS: usize = 20;
 
 fn main() {
-    let library = fs::read(common::corpus_folder().join("amdhsa/librocrand.so.1.1"));
-    let fatbin = Fatbin::parse(library.expect("run scripts/download_corpus.py first")).unwrap();
+    let library = File::open(common::corpus_folder().join("amdhsa/librocrand.so.1.1"));
+    let library = library.expect("run scripts/download_corpus.py first");
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("object.hsaco");
     let (mut our_total, mut their_total) = (Duration::ZERO, Duration::ZERO);
     println!("{:<40} {:>22} {:>22}", "", "isakit info", "llvm-readelf --notes");
-    for entry in fatbin.bundles()[0].entries().iter().filter(|entry| !entry.bytes.is_empty()) {
-        fs::write(&path, &entry.bytes).unwrap();
+    for entry in library.entries() {
+        fs::write(&path, entry.bytes().unwrap()).unwrap();
         let [ours, theirs] =
             [(env!("CARGO_BIN_EXE_isakit"), "info"), ("llvm-readelf-19", "--notes")].map(
                 |(program, job)| {
@@ -27,7 +27,7 @@ fn main() {
                     common::measure(&mut command, RUNS)
                 },
             );
-        println!("{:<40} {ours} {theirs}", entry.id.to_string());
+        println!("{:<40} {ours} {theirs}", entry.selector());
         our_total += ours.time;
         their_total += theirs.time;
     }

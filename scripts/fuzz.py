@@ -42,7 +42,7 @@ PARTS = {
     "ChipCallable": ["callable/"],
     "MessagePack": ["msgpack/"],
     "containers": ["container/"],
-    "File and Host": ["file/", "host/"],
+    "File": ["file/"],
     "the rest": [""],
 }
 
@@ -145,16 +145,14 @@ TARGETS = {
     "decode": Target(128, ["object"], [code], False),
     "disassemble": Target(2048, ["object"], [objects], False),
     "explain": Target(1024, ["object"], [objects], False),
-    "fatbin": Target(2560, ["host"], [stored(*BINARIES)]),
     "file": Target(
         10240,
-        ["c", "host"],
+        ["c", "binary"],
         [
             stored(*AMDHSA, *BINARIES, *ROCROLLER, "pack/*.bin", "pack/*.c", "kpack/*.kpack"),
             stored("version_3_6.isa", "padded.isa", "declared.c", "no-children.bin", "raw/*"),
         ],
     ),
-    "host": Target(4096, ["host"], [stored(*BINARIES, *SOURCES, "malformed/*.isa")], False),
     "kpack": Target(2560, ["kpack", "msgpack"], [*with_dumps("*.kpack"), stored("*.kpack.json")]),
     "msgpack": Target(256, ["msgpack"], [stored("*.msgpack")]),
     "names": Target(512, ["c", "pack"], [stored("*.h", "*.hpp")], False),

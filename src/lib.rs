@@ -43,7 +43,6 @@
 //! | `json` | `to_json` and `from_json` for each format |
 //! | `arbitrary` | Generated vISA objects and variants, for fuzzing |
 //! | `run` | The module `run`, which runs vISA kernels on the CPU |
-//! | `host` | The interface of release 1.0.0 to vISA objects in sources and libraries |
 
 #![forbid(unsafe_code)]
 
@@ -52,7 +51,7 @@ pub mod amdhsa;
 #[cfg(feature = "callable")]
 pub mod callable;
 mod change;
-#[cfg(any(feature = "amdhsa", feature = "file"))]
+#[cfg(feature = "file")]
 mod container;
 mod error;
 #[cfg(feature = "file")]
@@ -62,8 +61,6 @@ mod fingerprint;
 #[cfg(feature = "file")]
 pub mod fs;
 pub mod gpu;
-#[cfg(feature = "host")]
-pub mod host;
 #[cfg(feature = "json")]
 mod json;
 #[cfg(feature = "kpack")]

@@ -61,9 +61,6 @@ mod file {
     pub const SMALL_FILE: usize = 1 << 20;
     /// A larger file is searched on two threads.
     pub const SCOUTED_FILE: u64 = 32 << 20;
-    /// The largest source that `host::scan` reads.
-    #[cfg(feature = "host")]
-    pub const SCANNED_TEXT: usize = 256 << 20;
     /// Of a larger vISA object, only the header is checked when its file is opened.
     pub const VALIDATED_OBJECT: usize = 32 << 20;
     /// How many containers may lie in one another, a compressed bundle counting as two.

@@ -153,3 +153,9 @@ pub fn measure(command: &mut Command, runs: usize) -> Cost {
     });
     Cost { time, peak_bytes: usage(command).peak_bytes }
 }
+
+/// A source that defines `bytes` as the array `name`.
+#[cfg(feature = "file")]
+pub fn c_source(name: &str, word: isakit::file::Word, bytes: &[u8]) -> String {
+    isakit::file::NewSource::new(name).word(word).source(bytes).unwrap().text().to_owned()
+}

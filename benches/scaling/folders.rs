@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use isakit::host::{Word, new_source};
+use isakit::file::Word;
 
 use crate::{Shape, objects, packs};
 
@@ -44,7 +44,7 @@ fn write_sources(folder: &Path, tenths: usize, stem: fn(&str, usize) -> PathBuf)
         for (side, bytes) in ["a", "b"].into_iter().zip(sides) {
             let (path, name) = (folder.join(side).join(stem(side, index)), format!("A{index}"));
             fs::create_dir_all(path.parent().unwrap()).unwrap();
-            let source = new_source(&name, Word::U32, bytes).unwrap();
+            let source = crate::common::c_source(&name, Word::U32, bytes);
             fs::write(path.with_extension("c"), source).unwrap();
             let header = format!("extern const unsigned int {name}[];\n");
             fs::write(path.with_extension("h"), header).unwrap();

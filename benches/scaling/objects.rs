@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use isakit::host::{Word, new_source};
+use isakit::file::Word;
 use isakit::visa::text::disassemble;
 use isakit::visa::{Body, KernelBuilder, Object, Platform, Type, Version};
 
@@ -157,7 +157,7 @@ fn library(folder: &Path, tenths: usize) {
 
 fn arrays(folder: &Path, tenths: usize) {
     write_hosts(folder, small_object(1), |bytes| {
-        let array = |index| new_source(&format!("A{index}"), Word::U8, bytes).unwrap();
+        let array = |index| crate::common::c_source(&format!("A{index}"), Word::U8, bytes);
         (0..2000 * tenths).map(array).collect::<String>().into_bytes()
     });
 }

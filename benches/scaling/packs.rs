@@ -9,7 +9,7 @@ use std::process::Command;
 
 use isakit::Blob;
 use isakit::file::File;
-use isakit::host::{Word, new_source};
+use isakit::file::Word;
 use isakit::pack::{Pack, Table};
 
 use crate::{Shape, common};
@@ -164,7 +164,7 @@ fn write_arrays(folder: &Path, sides: [Vec<u8>; 2], count: usize) {
     for (name, bytes) in ["a", "b"].into_iter().zip(sides) {
         fs::write(folder.join(name), &bytes).unwrap();
 
-        let array = |index| new_source(&format!("A{index}"), Word::U32, &bytes).unwrap();
+        let array = |index| crate::common::c_source(&format!("A{index}"), Word::U32, &bytes);
         let source = String::from_iter((0..count).map(array));
         fs::write(folder.join(format!("{name}.c")), source).unwrap();
 

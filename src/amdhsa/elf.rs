@@ -109,11 +109,3 @@ impl<'a> Elf<'a> {
         Some(Descriptor::read(bytes, self.place_of(bytes).start, family))
     }
 }
-
-/// Finds a section without looking for the end of each name, which may be far away.
-pub(super) fn named<'a>(sections: &'a [Section], names: &[u8], name: &str) -> Option<&'a Section> {
-    sections.iter().find(|section| {
-        let rest = names.get(section.sh_name(LE) as usize..).unwrap_or_default();
-        rest.strip_prefix(name.as_bytes()).is_some_and(|rest| rest.first() == Some(&0))
-    })
-}

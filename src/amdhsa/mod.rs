@@ -2,17 +2,14 @@
 //!
 //! An [`Object`] is the tree together with its carrier, the file that holds it: a [`CodeObject`],
 //! assembly, YAML or MessagePack.
-//! A [`Fatbin`] holds code objects for several GPUs.
 
 mod assembly;
-mod bundle;
 mod check;
 mod code_object;
 mod descriptor;
 mod diff;
 mod edit;
 mod elf;
-mod fatbin;
 #[cfg(feature = "json")]
 mod json;
 mod metadata;
@@ -24,10 +21,8 @@ mod processor;
 mod schema;
 mod text_file;
 
-pub use bundle::{Bundle, BundleEntry};
 pub use code_object::CodeObject;
 pub use descriptor::Descriptor;
 pub use edit::Place;
-pub use fatbin::Fatbin;
 pub use metadata::{Argument, Kernel, Metadata};
 pub use object::{Carrier, Object};

@@ -16,7 +16,6 @@ pub(crate) trait Storage {
     fn read(&self, range: Range<usize>) -> Result<Blob>;
 
     /// As [`read`](Self::read), but it may use the memory of an `earlier` read again.
-    #[cfg(feature = "file")]
     fn read_reusing(&self, range: Range<usize>, _earlier: Blob) -> Result<Blob> {
         self.read(range)
     }
@@ -78,7 +77,6 @@ impl<'a> View<'a> {
 
     /// Reads the next piece of a long pass. The memory of the `earlier` piece is used again, since
     /// it is in the processor's cache.
-    #[cfg(feature = "file")]
     pub fn read_reusing(self, earlier: Blob) -> Result<Blob> {
         self.storage.read_reusing(self.start..self.start + self.size, earlier)
     }
@@ -90,7 +88,6 @@ impl<'a> View<'a> {
     }
 
     /// Gives `visit` all the bytes, without holding them all.
-    #[cfg(feature = "file")]
     pub fn for_each_piece(self, mut visit: impl FnMut(&[u8])) -> Result<()> {
         let mut piece = Blob::default();
         for start in (0..self.size).step_by(PIECE) {
@@ -101,7 +98,6 @@ impl<'a> View<'a> {
     }
 
     /// Whether it holds just `bytes`.
-    #[cfg(feature = "file")]
     pub fn equals(self, mut bytes: &[u8]) -> Result<bool> {
         let mut is_equal = self.size == bytes.len();
         if is_equal {

@@ -50,15 +50,11 @@ pub use diff::{Comparison, diff};
 pub use draft::Draft;
 pub use edit::Edited;
 pub use entry::{Description, Entry, Part};
-#[cfg(feature = "host")]
-pub(crate) use formats::read_visa_header;
 #[cfg(feature = "pack")]
 pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
 pub use open::OpenOptions;
 pub use save::HeaderUpdate;
-#[cfg(feature = "host")]
-pub(crate) use search::search;
 
 #[cfg(feature = "pack")]
 pub use self::pack_folder::PackFolder;
@@ -137,11 +133,6 @@ impl File {
             }
         }
         Ok(self.origin.view().read()?.into_vec())
-    }
-
-    #[cfg(feature = "host")]
-    pub(crate) fn doubtful(&self) -> &[Entry] {
-        &self.doubtful
     }
 }
 

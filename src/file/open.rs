@@ -129,17 +129,6 @@ impl OpenOptions {
         Ok(File::of(origin, results))
     }
 
-    /// As [`parse`](Self::parse), for a caller that cannot fail. A file that cannot be searched is
-    /// one damaged vISA object.
-    #[cfg(feature = "host")]
-    pub(crate) fn parse_or_damaged(&self, bytes: Blob) -> File {
-        let origin = self.origin(Box::new(bytes), None);
-        let results = search(origin.view(), None, self).unwrap_or_else(|error| {
-            Results::bare(Format::Visa, origin.view().size(), Err(error), None)
-        });
-        File::of(origin, results)
-    }
-
     fn origin(&self, storage: SharedStorage, path: Option<PathBuf>) -> Arc<Origin> {
         Arc::new(Origin {
             storage,

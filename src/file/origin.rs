@@ -10,7 +10,7 @@ use crate::container::c_source::{Header, Lengths, Source};
 use crate::container::{Storage, View};
 use crate::{Error, Name, Result, limits};
 
-/// The bounds let a `File` or a `Host` cross threads and `catch_unwind`.
+/// The bounds let a `File` cross threads and `catch_unwind`.
 pub(super) type SharedStorage = Box<dyn Storage + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
 pub(super) struct Origin {

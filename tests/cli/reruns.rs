@@ -1,6 +1,6 @@
 //! An edit may replace the output of an earlier run, but no source that holds anything more.
 
-use isakit::host::{Word, new_source};
+use isakit::file::Word;
 
 use crate::sandbox::{Sandbox, repository};
 
@@ -24,7 +24,7 @@ fn an_edit_replaces_its_earlier_output_and_no_other_source() {
 #[test]
 fn arrays_count_whatever_they_hold() {
     let sandbox = Sandbox::new();
-    let array = |name, bytes: &[u8]| new_source(name, Word::U8, bytes).unwrap();
+    let array = |name, bytes: &[u8]| crate::common::c_source(name, Word::U8, bytes);
     let object = sandbox.read("sum.isa");
     let bundle = std::fs::read(repository().join("corpora/amdhsa/three-zstd.hipfb")).unwrap();
     let rename = "isakit kernel rename --to star in.c -o out.c";

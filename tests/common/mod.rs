@@ -144,3 +144,9 @@ fn with_harmless_paths(bytes: &[u8], object: &Object) -> Vec<u8> {
     }
     bytes
 }
+
+/// A source that defines `bytes` as the array `name`.
+#[cfg(feature = "file")]
+pub fn c_source(name: &str, word: isakit::file::Word, bytes: &[u8]) -> String {
+    isakit::file::NewSource::new(name).word(word).source(bytes).unwrap().text().to_owned()
+}

@@ -1,8 +1,7 @@
 //! Offload bundles, built here by the layout in clang's documentation.
 
-use isakit::ErrorKind;
-use isakit::amdhsa::Fatbin;
 use isakit::file::File;
+use isakit::{Error, ErrorKind};
 use md5::{Digest, Md5};
 
 use crate::common::{read, repository_path, sha256};
@@ -34,18 +33,31 @@ fn zstd(version: u8, bundle: &[u8]) -> Vec<u8> {
     compressed(version, bundle, &zstd::encode_all(bundle, 1).unwrap())
 }
 
+/// A vISA object whose one kernel is called `name`.
+fn object(name: &str) -> Vec<u8> {
+    let bytes = read(&repository_path("corpora/valid/no_gen_binary.isa"));
+    let mut object = isakit::visa::Object::parse(bytes).unwrap();
+    object.rename_kernel("fill", name).unwrap();
+    object.to_bytes().unwrap()
+}
+
+/// `file`, with `bytes` in the place of its first object.
 fn replaced(file: Vec<u8>, bytes: &[u8]) -> isakit::Result<Vec<u8>> {
-    let fatbin = Fatbin::parse(file).unwrap();
-    fatbin.replace(&fatbin.bundles()[0].entries()[0], bytes)
+    let file = File::parse(file).unwrap();
+    Ok(file.replace(&file.entries()[0], bytes, None)?.bytes.to_vec())
+}
+
+/// Why a bundle in `file` cannot be read.
+fn damage(file: Vec<u8>) -> Option<Error> {
+    File::parse(file).unwrap().entries().iter().find_map(|entry| entry.error().cloned())
 }
 
 #[test]
 fn entries_may_touch_but_not_overlap() {
-    let end = |entries| Fatbin::parse(bundle(entries, 200)).map(|it| it.bundles()[0].range().end);
-    assert_eq!(end(&[[106, 4], [96, 10]]), Ok(110));
-    assert_eq!(end(&[[0, 0], [150, 0]]), Ok(150));
-    assert_eq!(end(&[[105, 4], [96, 10]]).unwrap_err().offset(), Some(105));
-    assert_eq!(end(&[[95, 4], [150, 0]]).unwrap_err().offset(), Some(95));
+    assert_eq!(damage(bundle(&[[106, 4], [96, 10]], 200)), None);
+    assert_eq!(damage(bundle(&[[0, 0], [150, 0]], 200)), None);
+    assert_eq!(damage(bundle(&[[105, 4], [96, 10]], 200)).unwrap().offset(), Some(105));
+    assert_eq!(damage(bundle(&[[95, 4], [150, 0]], 200)).unwrap().offset(), Some(95));
 }
 
 #[test]
@@ -53,22 +65,22 @@ fn an_id_has_up_to_4096_bytes() {
     let with_id = |size: u64| {
         let mut bytes = bundle(&[[0, 0]], 5000);
         bytes[48..56].copy_from_slice(&size.to_le_bytes());
-        Fatbin::parse(bytes)
+        bytes
     };
-    assert_eq!(with_id(4096).unwrap().bundles()[0].entries()[0].id.len(), 4096);
-    assert_eq!(with_id(4097).unwrap_err().kind(), ErrorKind::DoesNotFit);
+    assert_eq!(damage(with_id(4096)), None);
+    assert_eq!(damage(with_id(4097)).unwrap().kind(), ErrorKind::DoesNotFit);
 }
 
 #[test]
 fn a_bundle_may_have_a_thousand_entries() {
-    let fatbin = Fatbin::parse(bundle(&[[0, 0]; 1000], 32 * 1001)).unwrap();
-    assert_eq!(fatbin.bundles()[0].entries().len(), 1000);
+    assert_eq!(damage(bundle(&[[0, 0]; 1000], 32 * 1001)), None);
 }
 
 #[test]
 fn an_entry_keeps_its_size() {
-    assert_eq!(replaced(holding(b"abc"), b"xyz"), Ok(holding(b"xyz")));
-    assert_eq!(replaced(holding(b"abc"), b"wxyz").unwrap_err().kind(), ErrorKind::DoesNotFit);
+    let old = holding(&object("abc"));
+    assert_eq!(replaced(old.clone(), &object("xyz")), Ok(holding(&object("xyz"))));
+    assert_eq!(replaced(old, &object("wxyz")).unwrap_err().kind(), ErrorKind::DoesNotFit);
 }
 
 #[test]
@@ -76,7 +88,7 @@ fn an_unknown_version_or_method_is_refused() {
     for (offset, value) in [(4, 0), (4, 4), (6, 2)] {
         let mut bytes = zstd(3, &holding(b"abc"));
         bytes[offset] = value;
-        let error = Fatbin::parse([zstd(3, &holding(b"abc")), bytes.clone()].concat()).unwrap_err();
+        let error = damage([zstd(3, &holding(b"abc")), bytes.clone()].concat()).unwrap();
         assert_eq!((error.kind(), error.offset()), (ErrorKind::Unsupported, Some(bytes.len() + 4)));
     }
 }
@@ -85,40 +97,38 @@ fn an_unknown_version_or_method_is_refused() {
 fn a_stream_that_is_longer_than_it_declares_is_refused() {
     let bundle = holding(b"abc");
     let stream = zstd::encode_all(&[&bundle[..], b"d"].concat()[..], 1).unwrap();
-    let error = Fatbin::parse(compressed(2, &bundle, &stream)).unwrap_err();
+    let error = damage(compressed(2, &bundle, &stream)).unwrap();
     assert_eq!(error.message(), "expands to more than the 67 bytes it declares");
-    let error = Fatbin::parse(compressed(2, &[], &stream)).unwrap_err();
+    let error = damage(compressed(2, &[], &stream)).unwrap();
     assert_eq!(error.message(), "expands to more than the 0 bytes it declares");
 }
 
 #[test]
 fn a_new_header_has_the_old_version_and_the_new_sizes_and_hash() {
+    let expected = holding(&object("xyz"));
     for (version, header_size) in [(1, 20), (2, 24), (3, 32)] {
-        let new = replaced(zstd(version, &holding(b"abc")), b"xyz").unwrap();
+        let new = replaced(zstd(version, &holding(&object("abc"))), &object("xyz")).unwrap();
         let stream = &new[header_size..];
-        assert_eq!(zstd::decode_all(stream).unwrap(), holding(b"xyz"));
-        assert_eq!(new, compressed(version, &holding(b"xyz"), stream));
+        assert_eq!(zstd::decode_all(stream).unwrap(), expected);
+        assert_eq!(new, compressed(version, &expected, stream));
     }
 }
 
 #[test]
 fn a_compressed_bundle_grows_over_zeros_up_to_the_next_one() {
-    let (old, noise, next) = (zstd(2, &holding(&[0; 64])), sha256(b""), holding(b"next"));
-    let new = replaced(old.clone(), noise.as_bytes()).unwrap();
+    let old = zstd(2, &holding(&object(&"k".repeat(64))));
+    let noise = object(&sha256(b""));
+    let next = holding(b"next");
+    let new = replaced(old.clone(), &noise).unwrap();
     let with_room = |room| [&old[..], &vec![0; room - old.len()], &next].concat();
-    let error = replaced(with_room(new.len() - 1), noise.as_bytes()).unwrap_err();
+    let error = replaced(with_room(new.len() - 1), &noise).unwrap_err();
     assert!(error.message().contains("needs 1 byte more"), "{error}");
-    assert_eq!(replaced(with_room(new.len()), noise.as_bytes()), Ok([new, next].concat()));
+    assert_eq!(replaced(with_room(new.len()), &noise), Ok([new, next].concat()));
 }
 
 #[test]
 fn each_of_many_compressed_bundles_gives_its_own_object() {
-    let object = |index: u8| {
-        let bytes = read(&repository_path("corpora/valid/version_3_6.isa"));
-        let mut object = isakit::visa::Object::parse(bytes).unwrap();
-        object.rename_kernel("fill", format!("k{index}").as_str()).unwrap();
-        object.to_bytes().unwrap()
-    };
+    let object = |index: u8| object(&format!("k{index:02}"));
     // That is more than stay unpacked. After other bytes, only their headers show what they are.
     let bundles = (0..70).flat_map(|index| zstd(2, &holding(&object(index))));
     let file = File::parse(Vec::from_iter([0; 8].into_iter().chain(bundles))).unwrap();

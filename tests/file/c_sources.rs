@@ -1,13 +1,13 @@
 //! Objects in C and C++ sources. `corpora/sources` holds one object in many forms.
 
-#![cfg(feature = "host")]
+#![cfg(feature = "file")]
 
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 use crate::common::{corpora_files, read, repository_path};
-use isakit::host::{Host, Word, new_source};
+use isakit::file::{File, Format, NewSource, OpenOptions, Word};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -43,19 +43,23 @@ fn filled(template: &str, bytes: &[u8]) -> String {
     template.replace('@', &values.join(", "))
 }
 
+fn open(text: impl AsRef<[u8]>) -> File {
+    OpenOptions::new().format(Format::Visa).parse(text.as_ref()).unwrap()
+}
+
 fn only_object(text: &[u8]) -> Vec<u8> {
-    let host = Host::new(text.to_vec());
-    let ([embedded], []) = (host.objects(), host.faults()) else {
-        panic!("{:?} in {}", host.faults(), String::from_utf8_lossy(text));
-    };
-    assert_eq!(host.check(embedded), []);
-    embedded.bytes().to_vec()
+    let file = open(text);
+    let [entry] = file.entries() else { panic!("{file:?} in {}", String::from_utf8_lossy(text)) };
+    let bytes = entry.bytes().unwrap();
+    // The source adds no finding to those of the object.
+    assert_eq!(entry.check(), entry.document().unwrap().check());
+    bytes.to_vec()
 }
 
 fn replaced(text: &[u8], object: &[u8]) -> (Vec<u8>, String) {
-    let host = Host::new(text.to_vec());
-    let replaced = host.replace(&host.objects()[0], object, None).unwrap();
-    (replaced.bytes, replaced.notes.join("\n"))
+    let file = open(text);
+    let edited = file.replace(&file.entries()[0], object, None).unwrap();
+    (edited.bytes.to_vec(), edited.notes.join("\n"))
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn every_form_is_read_and_rewritten() {
     for (path, text) in sources() {
         println!("{}", path.display());
         assert_eq!(only_object(&text), original());
-        assert_eq!(*Host::new(text.clone()).objects()[0].name().unwrap(), "blur");
+        assert_eq!(*open(&text).entries()[0].name().unwrap(), "blur");
         assert_eq!(replaced(&text, &original()), (text.clone(), String::new()));
         for other in [smaller(), larger()] {
             let (new, notes) = replaced(&text, &other);
@@ -201,8 +205,7 @@ fn sizes_follow_the_object_in_their_own_convention() {
 #[test]
 fn a_wrong_constant_is_an_error_and_no_reason_to_rewrite() {
     let text = filled("\nint a_size = 335; BYTE a[] = {@};", &original()).into_bytes();
-    let host = Host::new(text.clone());
-    let [finding] = &host.check(&host.objects()[0])[..] else { panic!() };
+    let [finding] = &open(&text).entries()[0].check()[..] else { panic!() };
     assert!(finding.is_error() && finding.code == "size-constant");
     assert!(finding.message.starts_with("line 2: a_size is 335"));
     assert_eq!(replaced(&text, &original()).0, text);
@@ -210,8 +213,8 @@ fn a_wrong_constant_is_an_error_and_no_reason_to_rewrite() {
 
 #[test]
 fn an_array_cannot_outgrow_a_length_from_another_file() {
-    let host = Host::new(filled("BYTE a[N] = {@};", &original()).into_bytes());
-    let error = host.replace(&host.objects()[0], &larger(), None).unwrap_err();
+    let file = open(filled("BYTE a[N] = {@};", &original()));
+    let error = file.replace(&file.entries()[0], larger(), None).unwrap_err();
     assert!(error.message().contains("declared length"), "{error}");
 }
 
@@ -234,12 +237,12 @@ fn an_unreadable_array_is_reported_with_its_line() {
         ("char a[] =\n\"\\x43\\x49\\x53\\x41\\x03\";", 2, "not a plain array"),
     ];
     for (template, line, message) in cases {
-        let host = Host::new(filled(template, &original()).into_bytes());
-        let ([], [embedded]) = (host.objects(), host.faults()) else { panic!("{template}") };
-        let error = embedded.fault().unwrap();
+        let file = open(filled(template, &original()));
+        let entry = file.only().or_else(|_| file.find("a")).expect(template);
+        let error = entry.error().expect(template);
         assert_eq!(error.line(), Some(line), "{template}");
         assert!(error.message().contains(message), "{template}: {error}");
-        assert!(host.replace(embedded, &smaller(), None).is_err());
+        assert!(file.replace(entry, smaller(), None).is_err());
     }
 }
 
@@ -247,8 +250,8 @@ fn an_unreadable_array_is_reported_with_its_line() {
 fn utf16_is_named_as_the_cause() {
     let text = filled("\u{feff}BYTE a[] = {@};", &original());
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-        let host = Host::new(text.encode_utf16().flat_map(unit).collect::<Vec<_>>());
-        assert!(host.faults()[0].fault().unwrap().message().contains("UTF-16"));
+        let file = open(text.encode_utf16().flat_map(unit).collect::<Vec<_>>());
+        assert!(file.entries()[0].error().unwrap().message().contains("UTF-16"));
     }
 }
 
@@ -256,14 +259,13 @@ fn utf16_is_named_as_the_cause() {
 fn ordinary_code_holds_nothing() {
     let text = "int t[] = {A, 1, 2}; BYTE c[] = {'C'}; char *s = \"CISA\";\n\
         int f(int m) { if (m == 0x41534943) { return 1; } enum { M = 0x41534943 }; }";
-    let host = Host::new(text.as_bytes().to_vec());
-    assert!(host.objects().is_empty() && host.faults().is_empty());
+    assert_eq!(open(text).entries(), []);
 }
 
 #[test]
 fn a_symbol_is_an_identifier_in_both_languages() {
     for symbol in ["", "1a", "a b", "a;int b", "é", "int", "class", "restrict", "_Bool", "main"] {
-        assert!(new_source(symbol, Word::U8, b"x").is_err(), "{symbol}");
+        assert!(NewSource::new(symbol).source(b"x").is_err(), "{symbol}");
     }
 }
 
@@ -283,7 +285,7 @@ fn compiled(language: &str, flags: &[&str], source: &[u8], main: &str) -> Vec<u8
 #[ignore = "needs gcc and g++"]
 fn a_new_source_compiles_cleanly_as_c_and_as_cpp() {
     for (word, element) in [(Word::U8, "char"), (Word::U32, "int")] {
-        let source = new_source("blur", word, &original()).unwrap();
+        let source = crate::common::c_source("blur", word, &original());
         assert_eq!(only_object(source.as_bytes()), original());
         let main = format!(
             "#include <stdio.h>\nextern const unsigned {element} blur[];\n\
@@ -393,12 +395,15 @@ fn what_is_read_from_a_damaged_source_can_be_replaced() {
             let at = [at.index(64), at.index(text.len()), text.len() - at.index(16)][part as usize];
             text.insert(at, byte);
         }
-        let host = Host::new(text);
-        prop_assert!(host.faults().iter().all(|f| f.fault().is_some_and(|e| e.line().is_some())));
-        for (embedded, other) in host.objects().iter().flat_map(|e| [(e, smaller()), (e, larger())])
-        {
-            if let Ok(new) = host.replace(embedded, &other, None) {
-                prop_assert_eq!(Host::new(new.bytes).objects()[0].bytes().to_vec(), other);
+        let file = open(text);
+        for entry in file.entries() {
+            if let Some(error) = entry.error() {
+                prop_assert!(error.line().is_some());
+                continue;
+            }
+            for other in [smaller(), larger()] {
+                let Ok(new) = file.replace(entry, &other, None) else { continue };
+                prop_assert_eq!(open(&*new.bytes).only().unwrap().bytes().unwrap().to_vec(), other);
                 replaced.set(replaced.get() + 1);
             }
         }

@@ -1,10 +1,8 @@
 //! Objects in binaries: finding them, and putting them back.
-#![cfg(feature = "host")]
-
-use std::io::Cursor;
+#![cfg(feature = "file")]
 
 use isakit::ErrorKind;
-use isakit::host::{Host, HostKind, scan};
+use isakit::file::{Entry, File, FileKind, Format, OpenOptions};
 use isakit::visa::Object;
 
 use crate::common;
@@ -23,17 +21,20 @@ fn with_gen_binary(size: usize) -> Vec<u8> {
     object.to_bytes().unwrap()
 }
 
-/// The spans of the sound objects and the starts of the damaged ones, on which both routes must agree.
+fn open(bytes: Vec<u8>) -> File {
+    OpenOptions::new().format(Format::Visa).parse(bytes).unwrap()
+}
+
+fn sound_and_damaged(file: &File) -> (Vec<&Entry>, Vec<&Entry>) {
+    file.entries().iter().partition(|entry| entry.error().is_none())
+}
+
+/// The start and size of each sound object, and the start of each damaged one.
 fn found(bytes: &[u8]) -> (Vec<(usize, usize)>, Vec<usize>) {
-    let host = Host::new(bytes);
-    let objects: Vec<_> =
-        host.objects().iter().map(|object| (object.span().start, object.bytes().len())).collect();
-    let faults: Vec<_> = host.faults().iter().map(|fault| fault.span().start).collect();
-    let (sound, damaged): (Vec<_>, Vec<_>) =
-        scan(Cursor::new(bytes)).unwrap().into_iter().partition(|seen| seen.header.is_ok());
-    assert_eq!(objects, Vec::from_iter(sound.iter().map(|seen| (seen.offset, seen.size))));
-    assert_eq!(faults, Vec::from_iter(damaged.iter().map(|seen| seen.offset)));
-    (objects, faults)
+    let file = open(bytes.to_vec());
+    let (sound, damaged) = sound_and_damaged(&file);
+    let spans = sound.iter().map(|entry| (entry.offset(), entry.size()));
+    (spans.collect(), damaged.iter().map(|entry| entry.offset()).collect())
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn false_hits_are_passed_over_and_padding_belongs_to_the_host() {
     let noise = b"\0\0CISA\x0f\x85\x01\x00 CISAVersion\0CISA\x03\x06\0\0\0\0\0\0";
     let bytes = [noise, &sample()[..], &[0; 3], noise].concat();
     assert_eq!(found(&bytes), (vec![(noise.len(), 6927)], vec![]));
-    assert_eq!(Host::new(bytes).kind(), HostKind::Binary);
+    assert_eq!(open(bytes).kind(), FileKind::Binary);
 }
 
 #[test]
@@ -72,31 +73,32 @@ fn damaged_and_old_objects_are_reported_and_hide_nothing() {
     damaged[43..47].fill(0xff); // the count of strings
     let bytes = [&[0][..], &old, &damaged, &sample(), &sample()[..100]].concat();
     assert_eq!(found(&bytes), (vec![(1 + 2 * 6927, 6927)], vec![1, 1 + 6927, 1 + 3 * 6927]));
-    let host = Host::new(bytes);
-    assert_eq!(host.faults()[0].fault().unwrap().kind(), ErrorKind::Unsupported);
-    assert_eq!(host.faults()[1].fault().unwrap().path(), "kernels[0].strings");
+    let host = open(bytes);
+    assert_eq!(host.entries()[0].error().unwrap().kind(), ErrorKind::Unsupported);
+    assert_eq!(host.entries()[1].error().unwrap().path(), "kernels[0].strings");
 }
 
 #[test]
 fn a_flood_of_false_starts_is_summarised_and_the_object_behind_it_is_found() {
     let bytes = [vec![0], b"CISA\x03\x06\xff\xff".repeat(20_000), sample()].concat();
-    let host = Host::new(bytes);
-    assert_eq!((host.objects().len(), host.faults().len()), (1, 100));
-    assert!(host.faults()[99].fault().unwrap().message().contains("19900 later"));
+    let host = open(bytes);
+    let (sound, damaged) = sound_and_damaged(&host);
+    assert_eq!((sound.len(), damaged.len()), (1, 100));
+    assert!(damaged[99].error().unwrap().message().contains("19900 later"));
 }
 
 #[test]
 fn a_smaller_object_is_padded_and_a_capacity_undoes_that() {
     let original = [&b"\0head"[..], &sample(), b"tail"].concat();
-    let host = Host::new(original.clone());
+    let host = open(original.clone());
     let smaller = with_gen_binary(1952 - 100);
-    let shrunk = host.replace(&host.objects()[0], &smaller, None).unwrap();
-    assert_eq!(shrunk.bytes, [&b"\0head"[..], &smaller, &[0; 100], b"tail"].concat());
+    let shrunk = host.replace(&host.entries()[0], &smaller, None).unwrap();
+    assert_eq!(*shrunk.bytes, [&b"\0head"[..], &smaller, &[0; 100], b"tail"].concat());
     assert!(shrunk.notes[0].contains("--capacity 6927"));
 
-    let host = Host::new(shrunk.bytes);
-    let replace = |object: &[u8], capacity| host.replace(&host.objects()[0], object, capacity);
-    assert_eq!(replace(&sample(), Some(6927)).unwrap().bytes, original);
+    let host = open(shrunk.bytes.to_vec());
+    let replace = |object: &[u8], capacity| host.replace(&host.entries()[0], object, capacity);
+    assert_eq!(*replace(&sample(), Some(6927)).unwrap().bytes, original);
     let too_large = replace(&sample(), None).unwrap_err();
     assert!(
         too_large.message().contains("100 bytes over") && too_large.message().contains("2482"),
@@ -115,14 +117,13 @@ fn a_smaller_object_is_padded_and_a_capacity_undoes_that() {
 
 #[test]
 fn an_object_of_another_host_or_one_that_would_be_lost_is_refused() {
-    let (host, other) =
-        (Host::new([vec![0], sample()].concat()), Host::new([vec![0; 2], sample()].concat()));
+    let (host, other) = (open([vec![0], sample()].concat()), open([vec![0; 2], sample()].concat()));
     assert_eq!(
-        host.replace(&other.objects()[0], &sample(), None).unwrap_err().kind(),
+        host.replace(&other.entries()[0], sample(), None).unwrap_err().kind(),
         ErrorKind::NotFound
     );
     assert_eq!(
-        host.replace(&host.objects()[0], &valid("no_kernels"), None).unwrap_err().kind(),
+        host.replace(&host.entries()[0], valid("no_kernels"), None).unwrap_err().kind(),
         ErrorKind::Refused
     );
 }
@@ -137,12 +138,12 @@ fn the_real_libraries_hold_exactly_the_listed_objects() {
         let spans =
             listed.iter().map(|row| (row["offset"].parse().unwrap(), row["size"].parse().unwrap()));
         assert_eq!(found(&bytes), (spans.collect(), vec![]));
-        let host = Host::new(bytes);
-        for (object, row) in host.objects().iter().zip(listed) {
+        let host = open(bytes.clone());
+        for (object, row) in host.entries().iter().zip(listed) {
             assert_eq!(object.name().map_or("-".to_owned(), ToString::to_string), row["symbol"]);
             assert!(
-                host.replace(object, &common::real_object(&row["object"]), None).unwrap().bytes
-                    == **host.bytes()
+                *host.replace(object, common::real_object(&row["object"]), None).unwrap().bytes
+                    == *bytes
             );
             total += 1;
         }
@@ -153,22 +154,14 @@ fn the_real_libraries_hold_exactly_the_listed_objects() {
 #[test]
 fn compressed_data_is_not_taken_for_a_source() {
     let noise: Vec<u8> = (0..=u8::MAX).cycle().take(1 << 14).collect();
-    assert_eq!(Host::new(noise).kind(), HostKind::Binary);
-}
-
-#[test]
-fn an_array_that_cannot_be_read_is_a_fault_on_both_routes() {
-    let source = common::read(&common::repository_path("tests/data/cases/not-an-object.c"));
-    let (objects, faults) = found(&source);
-    assert_eq!((objects.len(), faults.len()), (0, 1));
+    assert_eq!(open(noise).kind(), FileKind::Binary);
 }
 
 #[test]
 #[cfg(feature = "amdhsa")]
-fn a_file_that_cannot_be_searched_is_a_fault() {
-    // A compressed bundle of 100,000 signatures.
-    let path = common::repository_path("corpora/fuzz/host/signature-flood.hipfb");
-    let host = Host::new(common::read(&path));
-    let [fault] = host.faults() else { panic!("{} faults", host.faults().len()) };
-    assert!(fault.fault().unwrap().message().contains("too many objects"));
+fn a_flood_of_signatures_in_a_compressed_bundle_is_refused() {
+    // It has 100,000 of them.
+    let path = common::repository_path("tests/data/cases/signature-flood.hipfb");
+    let error = OpenOptions::new().format(Format::Visa).open(path).unwrap_err();
+    assert!(error.message().contains("too many objects"), "{error}");
 }

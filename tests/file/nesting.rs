@@ -3,7 +3,6 @@
 use isakit::ErrorKind;
 use isakit::amdhsa::{self, Place};
 use isakit::file::{Document, File, FileKind, Format, OpenOptions, Word};
-use isakit::host::new_source;
 
 use crate::common::{read, repository_path};
 
@@ -20,7 +19,7 @@ fn bytes(path: &str) -> Vec<u8> {
 }
 
 fn in_source(name: &str, bytes: &[u8]) -> Vec<u8> {
-    new_source(name, Word::U8, bytes).unwrap().into_bytes()
+    crate::common::c_source(name, Word::U8, bytes).into_bytes()
 }
 
 /// A static archive, as `ar` writes it.
@@ -223,7 +222,7 @@ fn what_compressed_data_holds_is_bounded_by_the_size_of_the_file() {
 
 #[test]
 fn text_in_an_array_of_words_is_found_whatever_its_length() {
-    let source = new_source("METADATA", Word::U32, b"amdhsa.version: [1, 2]\n").unwrap();
+    let source = crate::common::c_source("METADATA", Word::U32, b"amdhsa.version: [1, 2]\n");
     let file = File::parse(source.into_bytes()).unwrap();
     let mut object: amdhsa::Object = file.only().unwrap().parse().unwrap();
     object.set(Place::Root, "a", "bc".into()).unwrap();

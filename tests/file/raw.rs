@@ -3,7 +3,6 @@
 mod native;
 
 use isakit::file::{File, Format, OpenOptions, Word};
-use isakit::host::new_source;
 use isakit::raw::{Content, Raw};
 use isakit::visa::Object;
 use proptest::prelude::*;
@@ -20,7 +19,7 @@ fn kernel(gpu: &str) -> Vec<u8> {
 }
 
 fn source(arrays: &[(&str, &[u8])]) -> Vec<u8> {
-    let array = |&(name, bytes): &(&str, &[u8])| new_source(name, Word::U32, bytes).unwrap();
+    let array = |&(name, bytes): &(&str, &[u8])| crate::common::c_source(name, Word::U32, bytes);
     arrays.iter().map(array).collect::<String>().into_bytes()
 }
 
@@ -144,7 +143,7 @@ fn the_real_kernels_pass_and_the_real_raw_arrays_are_found() {
 #[test]
 fn a_long_source_is_written_in_pieces_and_a_failed_piece_is_an_error() {
     let pattern = |size: usize, step: usize| Vec::from_iter((0..size).map(|at| (at * step) as u8));
-    let text = |word, bytes: &[u8]| new_source("TABLE", word, bytes).unwrap().into_bytes();
+    let text = |word, bytes: &[u8]| crate::common::c_source("TABLE", word, bytes).into_bytes();
     for (word, new_size) in [(Word::U8, 100_004), (Word::U32, 100_000), (Word::U8, 50_000)] {
         let file = File::parse(text(word, &pattern(100_000, 3))).unwrap();
         let new = pattern(new_size, 5);

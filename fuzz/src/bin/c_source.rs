@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use isakit::host::{Host, HostKind};
+use isakit::file::{FileKind, Format, OpenOptions};
 use libfuzzer_sys::fuzz_target;
 
 const OTHERS: [&[u8]; 2] = [
@@ -13,22 +13,24 @@ const OTHERS: [&[u8]; 2] = [
 isakit_fuzz::mutator!(document);
 
 fuzz_target!(|text: &[u8]| {
-    let host = Host::new(text.to_vec());
-    if host.kind() != HostKind::Source {
+    let options = OpenOptions::new().format(Format::Visa);
+    let Ok(file) = options.parse(text) else { return };
+    if file.kind() != FileKind::Source {
         return;
     }
-    for embedded in host.faults() {
-        assert!(embedded.fault().is_some_and(|fault| fault.line().is_some()));
+    for error in file.entries().iter().filter_map(|entry| entry.error()) {
+        assert!(error.line().is_some());
     }
-    let Some(embedded) = host.objects().first() else { return };
-    std::hint::black_box(host.check(embedded));
-    assert_eq!(host.replace(embedded, embedded.bytes(), None).unwrap().bytes, text);
+    let Some(entry) = file.entries().iter().find(|entry| entry.error().is_none()) else { return };
+    std::hint::black_box(entry.check());
+    assert_eq!(*file.replace(entry, entry.bytes().unwrap(), None).unwrap().bytes, *text);
     for other in OTHERS {
-        let Ok(replaced) = host.replace(embedded, other, None) else { continue };
-        let new = Host::new(replaced.bytes);
+        let Ok(edited) = file.replace(entry, other, None) else { continue };
+        let new = options.parse(edited.bytes).unwrap();
         // Stray NULs can make a file that has shrunk count as binary.
-        if new.kind() == HostKind::Source {
-            assert_eq!(&new.objects()[0].bytes()[..], other);
+        if new.kind() == FileKind::Source {
+            let is_other = |bytes: isakit::Blob| *bytes == *other;
+            assert!(new.entries().iter().any(|entry| entry.bytes().is_ok_and(is_other)));
         }
     }
 });

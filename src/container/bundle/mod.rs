@@ -1,13 +1,11 @@
 //! Clang's offload bundles: the code of one translation unit, for each of its targets.
 
-#[cfg(feature = "file")]
 mod compressed;
 mod wrapper;
 
 use std::ops::Range;
 
 use byteorder::{ByteOrder, LE};
-#[cfg(feature = "file")]
 pub(crate) use compressed::{Compressed, UnpackCache};
 pub(crate) use wrapper::{COMPRESSED_MAGIC, Wrapper};
 

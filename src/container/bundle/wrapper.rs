@@ -22,7 +22,7 @@ pub(crate) struct Wrapper {
 }
 
 impl Wrapper {
-    pub fn method(self) -> &'static str {
+    fn method(self) -> &'static str {
         if self.method == ZLIB { "zlib" } else { "zstd" }
     }
 
@@ -36,7 +36,6 @@ impl Wrapper {
     }
 
     /// Whether `head` has the magic, and a version and a method that could be real ones.
-    #[cfg(feature = "file")]
     pub fn is_plausible(head: &[u8]) -> bool {
         matches!(head.strip_prefix(COMPRESSED_MAGIC), Some([1..=15, 0, 0..=15, 0, ..]))
     }

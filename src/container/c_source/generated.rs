@@ -32,11 +32,6 @@ impl GeneratedFile {
         &self.text
     }
 
-    #[cfg(feature = "host")]
-    pub(crate) fn into_text(self) -> String {
-        self.text
-    }
-
     /// Whether `old` is an earlier version of this file, from isakit or from a driver's generator.
     /// That is so if it declares or defines this file's names and nothing else.
     pub fn supersedes(&self, old: &[u8]) -> bool {

@@ -24,8 +24,6 @@ pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
 pub(super) use kernel_pack::search::{UNNAMED, unnamed};
 #[cfg(feature = "pack")]
 pub use kernel_pack::{ChangedCode, Members};
-#[cfg(feature = "host")]
-pub(crate) use visa::read_header as read_visa_header;
 
 use crate::text::listed;
 use crate::{Change, Error, Finding, Result, printable};

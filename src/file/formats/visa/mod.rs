@@ -122,7 +122,7 @@ impl Handler for Visa {
 }
 
 /// Reads the header through a window that widens until the header fits.
-pub(crate) fn read_header(view: View<'_>) -> Result<Header> {
+fn read_header(view: View<'_>) -> Result<Header> {
     let mut window = view.slice(0..limits::FIRST_LOOK).read()?;
     loop {
         let header = Header::parse(&window);
