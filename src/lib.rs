@@ -68,7 +68,7 @@ pub mod kpack;
 mod limits;
 #[cfg(feature = "msgpack")]
 pub mod msgpack;
-mod native;
+pub mod native;
 mod open_enum;
 #[cfg(feature = "pack")]
 pub mod pack;

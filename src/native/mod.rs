@@ -2,12 +2,29 @@
 //! instruction starts, its opcode, and whether it ends the thread.
 
 mod check;
+mod function;
+mod generation;
+mod instruction;
+mod opcode;
 mod opcodes;
+mod operand;
 #[cfg(feature = "file")]
 mod recognise;
+mod words;
 
 pub(crate) use check::{Role, check};
+pub use function::{Function, Lfsr, Math, Sfid, SyncFunction};
+pub use generation::Generation;
+pub use instruction::{
+    Condition, Descriptor, Descriptors, Distance, Flag, Instruction, Options, Pipe, Predicate,
+    PredicateControl, Swsb, Token, TokenMode,
+};
+pub use opcode::Opcode;
 pub(crate) use opcodes::Encoding;
+pub use operand::{
+    Address, Immediate, Modifier, Operand, Region, Register, RegisterFile, RegisterOperand,
+    Selector, Sources, Type,
+};
 #[cfg(feature = "file")]
 pub(crate) use recognise::{SAMPLE_SIZE, could_start_kernel, kernel_encoding};
 
@@ -20,9 +37,9 @@ const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 
 /// The bytes of one instruction.
 #[derive(Clone, Copy)]
-pub(crate) struct Instruction<'a>(pub &'a [u8]);
+pub(crate) struct Encoded<'a>(pub &'a [u8]);
 
-impl Instruction<'_> {
+impl Encoded<'_> {
     fn opcode(self) -> u8 {
         self.0[0] & 0x7f
     }
@@ -71,14 +88,14 @@ impl<'a> Instructions<'a> {
 }
 
 impl<'a> Iterator for Instructions<'a> {
-    type Item = Instruction<'a>;
+    type Item = Encoded<'a>;
 
-    fn next(&mut self) -> Option<Instruction<'a>> {
+    fn next(&mut self) -> Option<Encoded<'a>> {
         const COMPACTED: usize = 29;
         let rest = &self.code[self.next_offset()?..];
-        let size = if Instruction(rest).bit(COMPACTED) { COMPACTED_SIZE } else { FULL_SIZE };
+        let size = if Encoded(rest).bit(COMPACTED) { COMPACTED_SIZE } else { FULL_SIZE };
         let bytes = rest.get(..size)?;
         self.at += size;
-        Some(Instruction(bytes))
+        Some(Encoded(bytes))
     }
 }

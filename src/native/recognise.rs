@@ -1,7 +1,7 @@
 //! Telling a kernel from other data. It has no header, so only its opcodes can show it.
 
 use super::check::Survey;
-use super::{COMPACTED_SIZE, Encoding, Instruction, Instructions};
+use super::{COMPACTED_SIZE, Encoded, Encoding, Instructions};
 
 /// How much of the start of some data shows whether the rest is worth reading.
 pub(crate) const SAMPLE_SIZE: usize = 512;
@@ -25,7 +25,7 @@ pub(crate) fn kernel_encoding(bytes: &[u8]) -> Option<Encoding> {
     let zeros = memchr::memchr_iter(0, bytes).count();
     let fits = |&encoding: &Encoding| {
         let survey = Survey::of(bytes, encoding);
-        let has = |wanted: &dyn Fn(Instruction<'_>) -> bool| Instructions::of(bytes).any(wanted);
+        let has = |wanted: &dyn Fn(Encoded<'_>) -> bool| Instructions::of(bytes).any(wanted);
         // Small numbers are all opcodes up to Gen11, but a table of them neither adds nor sends.
         has_real_opcodes(&survey)
             && has(&|it| encoding.end_of_thread_bit(it.opcode()).is_some() && it.0.len() > 8)
