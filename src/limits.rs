@@ -76,6 +76,8 @@ mod file {
     /// How many headers beside a source are read, and how large each may be.
     pub const C_HEADERS: usize = 32;
     pub const C_HEADER_SIZE: u64 = 4 << 20;
+    /// How long a save waits for the lock of a header.
+    pub const HEADER_WAIT_SECONDS: u64 = 60;
     /// Each false start in a binary may examine much of the file, so together they get a budget of
     /// bytes: this much, and a few times what the search has passed. That keeps it linear.
     pub const SEARCH_BUDGET: usize = 256 << 20;

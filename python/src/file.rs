@@ -150,14 +150,14 @@ impl File {
         if self.absolute_path.is_none() {
             return self.subject.call(py, || refuse("it did not come from a file; give a path"));
         }
-        until_not_interrupted(py, &self.subject, || draft.save())?;
+        until_not_interrupted(py, &self.subject, || draft.save_with(log_waiting))?;
         Ok(self.with(draft))
     }
 
     /// Gives a warning for each change to a header, since a copy leaves those out.
     fn save_copy(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
         until_not_interrupted(py, &Subject::new(Some(&path)), || {
-            let _lock = Lock::acquire(&path)?;
+            let _lock = Lock::acquire_with(&path, log_waiting)?;
             isakit::fs::write(&path, &self.draft.file().to_bytes()?)
         })?;
         let notes = self.draft.headers().iter().flat_map(|it| header_notes(&it.path, &it.notes));
@@ -241,4 +241,13 @@ fn until_not_interrupted(
             written => return written.map_err(|error| subject.raise(py, error.into())),
         }
     }
+}
+
+fn log_waiting(locked: &Path) {
+    // A broken handler of the log is no reason to give up a save.
+    let _ = Python::attach(|py| -> PyResult<()> {
+        let logger = py.import("logging")?.call_method1("getLogger", ("isakit",))?;
+        logger.call_method1("warning", ("waiting for the lock on %s", locked))?;
+        Ok(())
+    });
 }

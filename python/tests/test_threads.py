@@ -79,7 +79,9 @@ def test_ctrl_c_ends_a_run_that_would_take_days() -> None:
     assert target == bytes(64)
 
 
-def test_saving_waits_for_the_programs_lock_until_a_signal_raises(source: Path) -> None:
+def test_saving_waits_for_the_programs_lock_until_a_signal_raises(
+    source: Path, caplog: pytest.LogCaptureFixture
+) -> None:
     file, calls = isakit.open(source), []
     file.entries[0].set_attribute("SLMSize", 4)
 
@@ -98,6 +100,7 @@ def test_saving_waits_for_the_programs_lock_until_a_signal_raises(source: Path) 
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, before)
     assert source.read_bytes() == PLAIN.read_bytes()
+    assert caplog.messages[0] == f"waiting for the lock on {source}"
 
 
 def test_no_edit_is_lost_between_threads() -> None:

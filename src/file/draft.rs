@@ -87,17 +87,22 @@ impl Draft {
     }
 
     /// Replaces the file that was opened and its headers, as [`Edited::save_in_place`] does. It
-    /// waits for the file's [`Lock`], and writes nothing if any of them has changed since it was read.
+    /// waits for the file's [`Lock`], and writes nothing if the file has changed since it was read.
     pub fn save(&mut self) -> Result<()> {
+        self.save_with(|_| {})
+    }
+
+    /// As [`save`](Self::save), and calls `on_wait` before it waits for a lock.
+    pub fn save_with(&mut self, mut on_wait: impl FnMut(&Path)) -> Result<()> {
         let path = self.file.origin.plain_path()?;
-        let _lock = Lock::acquire(path)?;
+        let _lock = Lock::acquire_with(path, &mut on_wait)?;
         if fs::read(path)? != self.saved {
             return Err(Error::refused(
                 "it has changed since it was read, so nothing was written; open it again",
             ));
         }
         let bytes = self.file.origin.view().read()?;
-        save_with_headers(path, |out| out.write_all(&bytes), &self.headers)?;
+        save_with_headers(path, |out| out.write_all(&bytes), &self.headers, on_wait)?;
         self.saved = bytes;
         self.headers.clear();
         Ok(())

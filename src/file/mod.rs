@@ -31,6 +31,7 @@ mod draft;
 mod edit;
 mod entry;
 mod formats;
+mod merge;
 mod open;
 mod origin;
 mod other_data;

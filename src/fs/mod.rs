@@ -13,12 +13,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod lock;
 mod read;
+mod signals;
+mod staged;
 mod write;
 
+pub use batch::Batch;
+pub(crate) use batch::about;
 pub use lock::Lock;
 pub(crate) use read::{check_size, read_opened};
 pub use read::{read, read_stream};
-pub(crate) use write::Staged;
-pub use write::{is_plain_file, write, write_together, write_with, write_without_following};
+pub(crate) use signals::HeldSignals;
+pub use write::{is_plain_file, write, write_together, write_with};

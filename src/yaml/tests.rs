@@ -192,5 +192,5 @@ fn comments_inside_a_scalar_outlive_it() {
 #[test]
 fn a_comment_with_a_nul_is_not_moved_to_the_start() {
     let error = update(b"key: 1 ;\0a\0b", &yaml("other: 1")).unwrap_err();
-    assert!(error.message().contains("NUL"), "{error}");
+    assert!(error.message().contains("read back"), "{error}");
 }

@@ -21,20 +21,23 @@ pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
     let Layout { value: old, root, comments } = Layout::read(&source)?;
     let line_end = line_end(source.as_bytes());
     let mut patch = Patch { source: &source, comments: &comments, line_end, edits: Vec::new() };
-    let patched = (patch.change(&root, None, &old, new).and_then(|()| patch.apply()))
-        .filter(|patched| read(patched.as_bytes()).is_ok_and(|value| value == *new));
-    let updated = match patched {
-        Some(patched) => patched,
-        None => {
-            let comments = patch.comment_lines(0..source.len());
-            // At the start of the text, a NUL would make it look like UTF-16.
-            if comments.contains('\0') {
-                return Err(Error::refused("a comment in the YAML holds a NUL byte; remove it"));
-            }
-            comments + &write(new)?.replace('\n', line_end)
-        }
-    };
-    Ok(text::encode_like(text, &updated))
+    if patch.change(&root, None, &old, new).is_some()
+        && let Some(patched) = patch.apply()
+        && let Ok(patched) = checked(text::encode_like(text, &patched), new)
+    {
+        return Ok(patched);
+    }
+    let rewritten = patch.comment_lines(0..source.len()) + &write(new)?.replace('\n', line_end);
+    checked(text::encode_like(text, &rewritten), new)
+}
+
+/// `text`, if it reads back as `value`.
+fn checked(text: Vec<u8>, value: &Value) -> Result<Vec<u8>> {
+    match read(&text) {
+        Ok(found) if found == *value => Ok(text),
+        Ok(_) => Err(Error::refused("the new YAML would read back as other values")),
+        Err(error) => Err(Error::refused(format!("the new YAML would not read back: {error}"))),
+    }
 }
 
 /// The comments of a document, in order.

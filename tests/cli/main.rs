@@ -26,5 +26,6 @@ mod review;
 mod rocroller;
 mod run;
 mod sandbox;
+mod together;
 mod transcripts;
 mod writes;

@@ -46,7 +46,11 @@ impl Destination {
             }
             None => input,
         };
-        Ok((path, Lock::acquire(path).with_context(|| format!("cannot lock {}", label(path)))?))
+        Ok((
+            path,
+            Lock::acquire_with(path, ui::waiting)
+                .with_context(|| format!("cannot lock {}", label(path)))?,
+        ))
     }
 }
 
@@ -89,7 +93,9 @@ impl Output<'_> {
         self.saving.report.ensure_apart_from(self.path)?;
         let changes = self.saving.report.json.then(|| edited.changes()).transpose()?;
         if self.is_in_place {
-            edited.save_in_place().with_context(|| format!("cannot write {}", label(self.path)))?;
+            edited
+                .save_in_place_with(ui::waiting)
+                .with_context(|| format!("cannot write {}", label(self.path)))?;
         } else {
             guard::allow_replacing(&input.path);
             // An edit changes neither the kind of a file nor the names of its arrays.

@@ -9,6 +9,7 @@ mod native;
 mod output;
 mod replacement;
 mod select;
+mod signals;
 mod text;
 mod tools;
 mod tree;
@@ -44,7 +45,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    output::survive_size_limit();
+    signals::survive_size_limit();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
         Err(usage) if usage.use_stderr() && ui::speaks_json() => Err(usage.into()),
@@ -55,5 +56,6 @@ fn main() -> ExitCode {
         Err(error) if output::is_closed_pipe(&error) => Status::Done,
         Err(error) => ui::fail(&error),
     };
+    signals::obey_stop();
     ExitCode::from(status as u8)
 }

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use isakit::file::{EditedBytes, File, GeneratedFile};
+use isakit::fs::Batch;
 use serde_json::{Value, json};
 
 use crate::input::{is_standard_stream, label};
 use crate::text::counted;
-use crate::{Status, guard, json, ui};
+use crate::{Status, guard, json, signals, ui};
 
 /// The command that puts an object into a source or library.
 pub const EMBED: &str = "embed OBJECT";
@@ -34,12 +35,6 @@ pub fn shows_colour() -> bool {
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// Makes a write past `ulimit -f` an error to clean up after, where it would end the process.
-pub fn survive_size_limit() {
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }
 
 /// Writes a whole file, or standard output. On failure a file keeps its old content.
@@ -158,7 +153,14 @@ impl Report {
     pub fn folder(&self, path: &Path) -> Result<Folder<'_>> {
         ensure!(!is_standard_stream(path), "--dir needs a folder, and `-` is standard output");
         std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", label(path)))?;
-        Ok(Folder { report: self, path: path.to_owned(), written: 0, changes: Vec::new() })
+        signals::catch_stop();
+        Ok(Folder {
+            report: self,
+            path: path.to_owned(),
+            batch: Batch::new(),
+            written: 0,
+            changes: Vec::new(),
+        })
     }
 
     /// How the objects in `bytes` differ from those that are at `path` now.
@@ -193,10 +195,11 @@ pub fn file_written(path: &Path, size: usize) -> Value {
     json::change("file-written", &json::path(path), &message, &[])
 }
 
-/// A folder that a command fills.
+/// A folder that a command fills with all of its files, or with none.
 pub struct Folder<'a> {
     report: &'a Report,
     path: PathBuf,
+    batch: Batch,
     pub written: usize,
     changes: Vec<Value>,
 }
@@ -206,15 +209,18 @@ impl Folder<'_> {
     pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
         let path = self.path.join(name);
         guard::refuse_overwriting(&path, Some(bytes), EMBED)?;
-        let written = isakit::fs::write_without_following(&path, bytes);
+        signals::ensure_not_stopped()?;
+        let written = self.batch.add_without_following(&path, bytes);
         written.with_context(|| format!("cannot write {}", label(&path)))?;
         self.written += 1;
         self.changes.extend(self.report.json.then(|| file_written(&path, bytes.len())));
         Ok(path)
     }
 
-    /// Says how many files of `noun` were written.
+    /// Puts the files in place, and says how many of `noun` there are.
     pub fn finish(self, noun: &str) -> Result<Status> {
+        signals::ensure_not_stopped()?;
+        self.batch.commit().with_context(|| format!("cannot write into {}", label(&self.path)))?;
         let summary = format!("wrote {} into {}", counted(self.written, noun), label(&self.path));
         self.report.finish(&self.path, self.changes, &summary)
     }

@@ -58,6 +58,11 @@ pub fn inform(message: impl Display) {
     }
 }
 
+/// Says why nothing is happening.
+pub fn waiting(locked: &Path) {
+    inform(format_args!("waiting for the lock on {}, which another edit holds", label(locked)));
+}
+
 pub fn warn(message: impl Display) {
     if speaks_json() {
         return note_json(json!({"warning": {"message": message.to_string()}}));
