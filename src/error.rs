@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use crate::Choice;
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -38,6 +40,7 @@ struct Detail {
     location: Location,
     message: String,
     os_error: Option<i32>,
+    needs: Option<Choice>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -93,10 +96,21 @@ impl Error {
         self.0.os_error
     }
 
+    /// What the caller could choose to get past it.
+    pub fn needs(&self) -> Option<Choice> {
+        self.0.needs
+    }
+
+    #[cold]
+    pub(crate) fn needing(mut self, choice: Choice) -> Self {
+        self.0.needs = Some(choice);
+        self
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         let (location, message) = (Location::default(), message.to_string());
-        Self(Box::new(Detail { kind, location, message, os_error: None }))
+        Self(Box::new(Detail { kind, location, message, os_error: None, needs: None }))
     }
 
     #[cold]

@@ -46,11 +46,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod align;
 #[cfg(feature = "amdhsa")]
 pub mod amdhsa;
 #[cfg(feature = "callable")]
 pub mod callable;
 mod change;
+mod choice;
 #[cfg(feature = "file")]
 mod container;
 mod error;
@@ -79,13 +81,14 @@ pub mod raw;
 pub mod rocroller;
 #[cfg(feature = "run")]
 pub mod run;
-mod text;
+pub mod text;
 pub mod visa;
 mod wire;
 #[cfg(feature = "amdhsa")]
 mod yaml;
 
 pub use change::Change;
+pub use choice::Choice;
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
 #[cfg(feature = "json")]

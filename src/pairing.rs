@@ -10,6 +10,15 @@ pub(crate) enum Pair<T> {
     Both(T, T),
 }
 
+impl<T> Pair<T> {
+    pub fn both(self) -> Option<(T, T)> {
+        match self {
+            Self::Both(old, new) => Some((old, new)),
+            _ => None,
+        }
+    }
+}
+
 /// Two lists, paired by one rule after another. Each rule sees only what is still unpaired.
 pub(crate) struct Pairing<'a, T> {
     old: &'a [T],

@@ -1,35 +1,27 @@
 //! Text that comes from files or goes to people: names, numbers, counts and tables.
 
-#[cfg(feature = "file")]
 mod choices;
-#[cfg(any(feature = "pack", feature = "rocroller"))]
 mod comments;
 mod count;
 mod encoding;
-#[cfg(feature = "file")]
 mod json_text;
 #[cfg(feature = "amdhsa")]
 mod lines;
-#[cfg(feature = "file")]
 mod table;
 
 use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
 
-#[cfg(feature = "file")]
-pub(crate) use self::choices::suggestion;
-#[cfg(any(feature = "pack", feature = "rocroller"))]
-pub(crate) use self::comments::without_comments;
-pub(crate) use self::count::counted;
-#[cfg(any(feature = "file", feature = "kpack"))]
-pub(crate) use self::count::some_of;
+pub use self::choices::suggestion;
+pub use self::comments::without_comments;
+pub use self::count::{counted, some_of};
+pub use self::encoding::decode;
+#[allow(unused_imports, reason = "only formats behind features use the rest")]
 pub(crate) use self::encoding::*;
-#[cfg(feature = "file")]
-pub(crate) use self::json_text::json_text;
+pub use self::json_text::json_text;
 #[cfg(feature = "amdhsa")]
 pub(crate) use self::lines::{line_end, lines};
-#[cfg(feature = "file")]
-pub(crate) use self::table::Table;
+pub use self::table::Table;
 
 /// A name as a file stores it: any bytes, usually UTF-8. Displays as [`printable`] does.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,9 +1,8 @@
 //! One entry, as it is in one state of its file.
 
-use isakit::visa::Object;
 use pyo3::prelude::*;
 
-use crate::problem::{Problem, Subject, refuse};
+use crate::problem::Subject;
 use crate::run::{self, Input, Request, Value};
 
 #[pyclass(frozen, module = "isakit._native")]
@@ -73,19 +72,6 @@ impl Entry {
         arguments: Vec<(Input, Value)>,
     ) -> PyResult<run::Outcome> {
         run::run(py, self, &request, &arguments)
-    }
-}
-
-/// The position of the kernel called `name`, or of the only one.
-pub fn pick_kernel(object: &Object, name: Option<&[u8]>) -> Result<usize, Problem> {
-    match (name, object.kernels.len()) {
-        (Some(name), _) => Ok(object.kernel_index(name)?),
-        (None, 0) => refuse("the object has no kernel"),
-        (None, 1) => Ok(0),
-        (None, count) => refuse(format_args!(
-            "there are {count} kernels; pick one, such as kernel=\"{}\"",
-            object.kernels[0].name
-        )),
     }
 }
 

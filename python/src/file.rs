@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::attribute;
-use crate::entry::{Change, Entry, Finding, changes, findings, pick_kernel};
+use crate::entry::{Change, Entry, Finding, changes, findings};
 use crate::problem::{Problem, Subject, refuse};
 
 #[pyclass(frozen, module = "isakit._native")]
@@ -85,7 +85,7 @@ impl File {
 
     /// What `check` finds in a file that has no entry.
     fn check_not_empty(&self) -> Vec<Finding> {
-        findings(self.draft.file().default_entries().err().map(Into::into))
+        findings(self.draft.file().require_entries().err().map(Into::into))
     }
 
     #[expect(clippy::type_complexity, reason = "Python takes it apart at once")]
@@ -96,7 +96,7 @@ impl File {
     ) -> PyResult<Vec<(Option<Key>, Option<Key>, Vec<Change>)>> {
         // Two files that hold nothing must not pass for equal.
         for file in [self, new] {
-            file.subject.call(py, || Ok(file.draft.file().default_entries()?))?;
+            file.subject.call(py, || Ok(file.draft.file().require_entries()?))?;
         }
         let pairs = self.subject.call(py, || Ok(self.draft.file().diff(new.draft.file())?))?;
         let pairs = pairs.into_iter().map(|pair| {
@@ -134,7 +134,7 @@ impl File {
         subject.call(py, || {
             let mut object: Object = entry.parse()?;
             object.repair();
-            let kernel = pick_kernel(&object, kernel)?;
+            let kernel = object.pick_kernel(kernel)?;
             attribute::set(&mut object.kernels[kernel].body, name, value)?;
             self.apply(self.draft.file().update(&entry, object, capacity)?, Vec::new(), &subject)
         })

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use isakit::{ErrorKind, printable};
+use isakit::{Choice, ErrorKind, printable};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
@@ -55,7 +55,7 @@ impl Subject {
             Problem::Refused(message) => return Error::new_err(format!("{label}: {message}")),
             Problem::Library(error) => error,
         };
-        let message = format!("{label}: {error}");
+        let message = format!("{label}: {error}{}", error.needs().map_or("", way_on));
         let field = Some(error.path().to_owned()).filter(|path| !path.is_empty());
         match (error.kind(), error.raw_os_error()) {
             // Where a header beside the file is at fault, the error has its name.
@@ -66,6 +66,17 @@ impl Subject {
             (ErrorKind::Io, None) => PyOSError::new_err(message),
             _ => Error::new_err((message, error.offset(), field, error.line())),
         }
+    }
+}
+
+/// How a Python program makes a choice.
+fn way_on(choice: Choice) -> &'static str {
+    match choice {
+        Choice::Object => "; pick one by its index",
+        Choice::Format => "; pick one with format=",
+        Choice::Kernel => "; pick one with kernel=",
+        Choice::Platform => "; name the GPU with platform=",
+        _ => "",
     }
 }
 

@@ -14,7 +14,7 @@ use isakit::visa::{Gpu, Object};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::entry::{Entry, pick_kernel};
+use crate::entry::Entry;
 use crate::problem::{Problem, refuse};
 
 pyo3::import_exception!(isakit._errors, Fault);
@@ -80,7 +80,7 @@ fn prepare(
     request: &Request,
     arguments: &[(Input, Value)],
 ) -> Result<(Program, Launch, Vec<usize>), Problem> {
-    let kernel = pick_kernel(object, request.kernel.as_deref())?;
+    let kernel = object.pick_kernel(request.kernel.as_deref())?;
     let program = match &request.platform {
         Some(name) => Program::for_platform(object, kernel, name.parse::<Gpu>()?.platform())?,
         None => Program::new(object, kernel)?,

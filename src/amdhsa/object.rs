@@ -91,7 +91,7 @@ impl Object {
         if starts_a_map(bytes) {
             return memmem::find(bytes, b"amdhsa.").is_some();
         }
-        let decoded = text::is_utf16(bytes).then(|| text::decode(bytes).ok()).flatten();
+        let decoded = text::is_utf16(bytes).then(|| text::decode_exact(bytes).ok()).flatten();
         let text = decoded.as_ref().map_or(text::without_bom(bytes), |text| text.as_bytes());
         mentions_amd(text) && memchr::memchr(0, text).is_none() && text::lines(text).any(is_marked)
     }
@@ -207,6 +207,12 @@ impl Object {
     /// The position among [`kernels`](Self::kernels) of the one that is called `name`.
     pub fn kernel_index(&self, name: impl AsRef<[u8]>) -> Result<usize> {
         position("kernel", name.as_ref(), self.kernels().map(|kernel| Some(kernel.name())))
+    }
+
+    /// The position of the kernel called `name` or, without a name, of the only one.
+    pub fn pick_kernel(&self, name: Option<&[u8]>) -> Result<usize> {
+        let names = Vec::from_iter(self.kernels().map(|kernel| kernel.name()));
+        crate::choice::pick_kernel(&names, name, |name| self.kernel_index(name))
     }
 
     /// The one kernel called `name`.

@@ -21,7 +21,7 @@ pub(super) struct TextFile {
 
 impl TextFile {
     pub fn parse(text: Blob) -> Result<Self> {
-        let is_assembly = match text::decode(&text) {
+        let is_assembly = match text::decode_exact(&text) {
             Ok(decoded) => !assembly::blocks(decoded.as_bytes())?.is_empty(),
             Err(_) => !assembly::blocks(&text)?.is_empty(),
         };

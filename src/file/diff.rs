@@ -92,7 +92,8 @@ pub fn diff<'a>(
             Pair::Both(old, new) => (Some(old), Some(new), old.diff(new)),
         };
         if listed >= limits::LISTED_CHANGES && changes.len() > 2 {
-            let rest = format!("and {} more; --object lists them", changes.len() - 1);
+            let rest =
+                format!("and {} more; compare this object alone to list them", changes.len() - 1);
             changes = vec![changes.swap_remove(0), Change::new("more-changes", rest)];
         }
         listed += changes.len();

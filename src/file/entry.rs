@@ -111,13 +111,6 @@ impl Entry {
         self.0.found.size
     }
 
-    /// Whether it is one of the objects that [`File::only`](super::File::only) and an index mean
-    /// first: a bare object, a vISA object in a source or binary, or a code object in a file of
-    /// bundles or in a library's HIP section.
-    pub fn is_primary(&self) -> bool {
-        self.0.found.is_primary
-    }
-
     /// Why it cannot be read, if it is damaged.
     pub fn error(&self) -> Option<&Error> {
         self.0.found.summary.as_ref().err()

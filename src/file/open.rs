@@ -169,11 +169,11 @@ fn open_again(path: &Path, file: &std::fs::File) -> Option<Seekable<std::fs::Fil
     (identity(file)? == identity(&again)?).then(|| Seekable::new(again).ok())?
 }
 
-/// Each format counts its valid entries from 0. The primary ones come first, so that an index
-/// keeps its meaning when a later version finds more.
+/// Each format counts its valid entries from 0. Those that lie where their format is usually
+/// found come first, so that an index keeps its meaning when a later version looks in more places.
 fn indexes(found: &[Found]) -> Vec<Option<usize>> {
     let mut order = Vec::from_iter((0..found.len()).filter(|&at| found[at].summary.is_ok()));
-    order.sort_by_key(|&at| !found[at].is_primary);
+    order.sort_by_key(|&at| !found[at].is_in_usual_place);
     let (mut counts, mut indexes) = (HashMap::<Format, usize>::new(), vec![None; found.len()]);
     for at in order {
         let count = counts.entry(found[at].format).or_default();

@@ -156,8 +156,8 @@ fn slot_names(file_names: &[String]) -> Result<Vec<String>> {
 
 /// Calls `read` with the words of each line that has any before its comment.
 fn for_each_line(text: &[u8], mut read: impl FnMut(&[&str]) -> Result<()>) -> Result<()> {
-    let text = decode(text)?;
-    for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+    let text = decode(text);
+    for (number, line) in (1..).zip(text.lines()) {
         let line = line.split_once("//").map_or(line, |(code, _)| code);
         let line = line.split_once('#').map_or(line, |(code, _)| code);
         // No line has five words, so more need not be held.

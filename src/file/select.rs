@@ -2,75 +2,84 @@
 
 use super::{Entry, File, FileKind};
 use crate::text::{counted, some_of, suggestion};
-use crate::{Error, Name, Result, parse_integer, printable};
+use crate::{Choice, Error, Name, Result, parse_integer, printable};
 
 impl File {
-    /// The entries that a job means if it names none: the [primary](Entry::is_primary) ones, or
-    /// all if there is no such entry. It is an error if the file has no entry.
-    pub fn default_entries(&self) -> Result<Vec<&Entry>> {
+    /// Its [entries](Self::entries), or an error if there is none.
+    pub fn require_entries(&self) -> Result<&[Entry]> {
         if self.entries.is_empty() {
             return Err(self.nothing_found());
         }
-        Ok(prefer_primary(self.entries.iter().collect()))
+        Ok(&self.entries)
     }
 
-    /// The one valid entry among the [default ones](Self::default_entries). A damaged entry is
-    /// given only if it is alone.
+    /// The one valid entry. A damaged entry is given only if it is alone. Among entries of several
+    /// formats none is the one, even if all others are damaged.
     pub fn only(&self) -> Result<&Entry> {
-        let entries = self.default_entries()?;
-        let valid = Vec::from_iter(entries.iter().copied().filter(|entry| entry.error().is_none()));
+        let entries = Vec::from_iter(self.require_entries()?);
+        ensure_one_format(&entries)?;
+        let valid = Vec::from_iter(self.entries.iter().filter(|entry| entry.error().is_none()));
         match (&entries[..], &valid[..]) {
             ([only], _) | (_, [only]) => Ok(only),
             ([.., last], []) => last.ensure_valid().map(|()| *last),
-            _ => Err(ambiguity(
-                &valid,
-                &format!("there are {} objects", valid.len()),
-                "with --object",
-            )),
+            _ => Err(ambiguity(&valid, &format!("there are {} objects", valid.len()))),
         }
     }
 
     /// The entry that `selector` means: a [name](Entry::name), an [index](Entry::index), or `@` and
-    /// an [offset](Entry::offset). Where several fit, a [primary](Entry::is_primary) one wins.
+    /// an [offset](Entry::offset). It is an error if several fit, as an index does in two formats.
     pub fn find(&self, selector: impl AsRef<[u8]>) -> Result<&Entry> {
         let selector = selector.as_ref();
         let text = str::from_utf8(selector).unwrap_or_default();
         let offset = text.strip_prefix('@').and_then(parse_integer::<usize>);
         let index = parse_integer::<usize>(text);
-        let is_bare = self.kind == FileKind::Bare;
-        let rules: [&dyn Fn(&Entry) -> bool; 3] = [
-            &|entry| entry.name().is_some_and(|name| **name == *selector),
-            &|entry| Some(entry.offset()) == offset,
-            &|entry| index.is_some() && index == if is_bare { Some(0) } else { entry.index() },
-        ];
-        let matching = |rule: &dyn Fn(&Entry) -> bool| {
-            let mut found = Vec::from_iter(self.entries.iter().filter(|entry| rule(entry)));
-            if found.is_empty() {
-                found.extend(self.doubtful.iter().filter(|entry| rule(entry)));
-            }
-            prefer_primary(found)
-        };
-        match rules.into_iter().map(matching).find(|found| !found.is_empty()).as_deref() {
-            Some([only]) => Ok(only),
-            Some(several) => {
-                let problem = format!("`{}` fits {} objects", printable(selector), several.len());
-                Err(ambiguity(several, &problem, "by index"))
-            }
-            None => self
+
+        let mut found = self.matching(|entry| is_called(entry, selector));
+        if found.is_empty() {
+            found = self.matching(|entry| Some(entry.offset()) == offset);
+        }
+        if found.is_empty() && index.is_some() {
+            found = self.matching(|entry| self.index_of(entry) == index);
+        }
+        if found.is_empty() && self.origin.options.format.is_none() {
+            return self
                 .find_unlisted(selector)
-                .unwrap_or_else(|| Err(self.no_such_entry(selector, offset, index))),
+                .unwrap_or_else(|| Err(self.no_such_entry(selector, offset, index)));
+        }
+        ensure_one_format(&found)?;
+        match found[..] {
+            [] => Err(self.no_such_entry(selector, offset, index)),
+            [only] => Ok(only),
+            _ => {
+                let problem = format!("`{}` fits {} objects", printable(selector), found.len());
+                Err(ambiguity(&found, &problem))
+            }
         }
     }
 
+    /// The entries that pass `test`, or else the unreadable arrays that do.
+    fn matching(&self, test: impl Fn(&Entry) -> bool) -> Vec<&Entry> {
+        let mut found = Vec::from_iter(self.entries.iter().filter(|entry| test(entry)));
+        if found.is_empty() {
+            found.extend(self.doubtful.iter().filter(|entry| test(entry)));
+        }
+        found
+    }
+
+    /// A bare object is number 0, even if it is damaged.
+    fn index_of(&self, entry: &Entry) -> Option<usize> {
+        if self.kind == FileKind::Bare { Some(0) } else { entry.index() }
+    }
+
     fn find_unlisted(&self, name: &[u8]) -> Option<Result<&Entry>> {
-        self.origin.options.format.is_none().then_some(())?;
-        let is_named = |entry: &&Entry| entry.name().is_some_and(|own| **own == *name);
-        match Vec::from_iter(self.unlisted().iter().filter(is_named))[..] {
+        let found = Vec::from_iter(self.unlisted().iter().filter(|entry| is_called(entry, name)));
+        match found[..] {
             [] => None,
             [only] => Some(Ok(only)),
-            ref several => {
-                let problem = format!("`{}` fits {} arrays", printable(name), several.len());
-                Some(Err(ambiguity(several, &problem, "by index, with --format raw")))
+            _ => {
+                let problem =
+                    format!("`{}` fits {} arrays of the format raw", printable(name), found.len());
+                Some(Err(ambiguity(&found, &problem).needing(Choice::Format)))
             }
         }
     }
@@ -106,25 +115,32 @@ impl File {
     }
 }
 
-fn prefer_primary(mut entries: Vec<&Entry>) -> Vec<&Entry> {
-    if entries.iter().any(|entry| entry.is_primary()) {
-        entries.retain(|entry| entry.is_primary());
-    }
-    entries
+fn is_called(entry: &Entry, name: &[u8]) -> bool {
+    entry.name().is_some_and(|own| **own == *name)
+}
+
+fn ensure_one_format(entries: &[&Entry]) -> Result<()> {
+    let mut formats = entries.iter().map(|entry| entry.format());
+    let Some(first) = formats.next() else { return Ok(()) };
+    let Some(other) = formats.find(|&other| other != first) else { return Ok(()) };
+    let error = Error::refused(format_args!("it has {first} and {other} objects"));
+    Err(error.needing(Choice::Format))
 }
 
 /// The error where one entry is needed and there are several.
-fn ambiguity(entries: &[&Entry], problem: &str, how: &str) -> Error {
-    let first = entries[0].format();
-    if let Some(other) = entries.iter().map(|entry| entry.format()).find(|&other| other != first) {
-        return Error::refused(format!(
-            "it has {first} and {other} objects; pick one with --format"
-        ));
+fn ambiguity(entries: &[&Entry], problem: &str) -> Error {
+    let menu = some_of(entries.iter().map(|entry| menu_item(entry)));
+    Error::refused(format_args!("{problem}: {menu}")).needing(Choice::Object)
+}
+
+/// What picks an entry, and in brackets what it is.
+fn menu_item(entry: &Entry) -> String {
+    let description = match entry.name() {
+        Some(name) => name.to_string(),
+        None => entry.format().handler().hint(entry).unwrap_or_default(),
+    };
+    match entry.index() {
+        Some(index) => format!("{index} ({description})"),
+        None => format!("@{:#x} ({description})", entry.offset()),
     }
-    let menu = some_of(entries.iter().map(|entry| {
-        let index = entry.index().map_or(format!("@{:#x}", entry.offset()), |it| it.to_string());
-        let hint = || first.handler().hint(entry).unwrap_or_default();
-        format!("{index} ({})", entry.name().map_or_else(hint, ToString::to_string))
-    }));
-    Error::refused(format!("{problem}; pick one {how}: {menu}"))
 }

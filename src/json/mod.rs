@@ -43,7 +43,7 @@ impl Envelope {
 
 /// The `format` that a `dump` document states, such as `visa`.
 pub fn dump_format(json: impl AsRef<[u8]>) -> Result<String> {
-    let json = relax::to_strict(&text::decode(json.as_ref())?)?;
+    let json = relax::to_strict(&text::decode_exact(json.as_ref())?)?;
     deserialize::<Envelope>(&json).map(|envelope| envelope.format)
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn read<D: DeserializeOwned, T>(
     format: &str,
     build: impl FnOnce(D) -> Result<T>,
 ) -> Result<T> {
-    let json = relax::to_strict(&text::decode(bytes)?)?;
+    let json = relax::to_strict(&text::decode_exact(bytes)?)?;
     let add_line = |error: Error| match locate::line_of(&json, error.path()) {
         Some(line) => error.on_line(line),
         None => error,

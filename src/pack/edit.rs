@@ -174,14 +174,11 @@ fn slot_called(name: &str, names: &Names) -> Result<usize> {
             "`{name}` fits slot {first} and slot {second}; pick one by its number"
         ))),
         [] if names.iter().next().is_none() => Err(Error::not_found(format!(
-            "`{name}` is not a slot number, and the members have no names; give the pack's header \
-             with --names"
-        ))),
+            "`{name}` is not a slot number, and the members have no names"
+        ))
+        .needing(crate::Choice::Names)),
         [] => {
-            #[cfg(feature = "file")]
             let nearest = crate::text::suggestion(bare, names.iter().map(|(_, it)| it.as_bytes()));
-            #[cfg(not(feature = "file"))]
-            let nearest = "";
             Err(Error::not_found(format!("no member is called `{name}`{nearest}")))
         }
     }

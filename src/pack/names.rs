@@ -27,12 +27,9 @@ pub struct Names {
 impl Names {
     /// Reads the `#define IDR_<family>_<name> <slot>` lines of a header.
     pub fn parse(header: impl AsRef<[u8]>) -> Result<Self> {
-        let header = header.as_ref();
-        // Names are ASCII, so a comment in another encoding does no harm.
-        let source = text::decode(header)
-            .unwrap_or_else(|_| String::from_utf8_lossy(text::without_bom(header)));
-        let code = text::without_comments(&source.replace("\\\r\n", "").replace("\\\n", ""), false);
-        let defines = Vec::from_iter(code.split(['\n', '\r']).filter_map(define));
+        let source = text::decode(header.as_ref());
+        let code = text::without_comments(&source.replace("\\\n", ""), false);
+        let defines = Vec::from_iter(code.lines().filter_map(define));
         let prefix = defines.iter().find_map(|(name, _)| name.strip_suffix(TOTAL));
         let family = || defines.first().and_then(|(name, _)| name.get(..5 + name[4..].find('_')?));
         let prefix = prefix.or_else(family).unwrap_or("IDR_");

@@ -6,7 +6,7 @@ use crate::{Error, Result, parse_integer, printable, text};
 
 /// The enumerators of `enum Value` by number, up to `Count`.
 pub(super) fn capability_names(header: &[u8]) -> Result<BTreeMap<u8, String>> {
-    let code = text::without_comments(&text::decode(header)?, false);
+    let code = text::without_comments(&text::decode(header), false);
     let body = enum_body(&code)
         .ok_or_else(|| Error::not_found("there is no `enum Value`, as GPUCapability.hpp has"))?;
     let (mut names, mut next) = (BTreeMap::new(), Some(0_u8));

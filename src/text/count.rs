@@ -13,7 +13,6 @@ pub fn counted(count: usize, noun: &str) -> impl Display + '_ {
 }
 
 /// A list of choices that stays readable when there are thousands.
-#[cfg(any(feature = "file", feature = "kpack"))]
 pub fn some_of(choices: impl ExactSizeIterator<Item = impl ToString>) -> String {
     const SHOWN: usize = 64;
     let more = choices.len().saturating_sub(SHOWN);

@@ -42,8 +42,26 @@ pub(crate) fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes)
 }
 
-/// The text of a UTF-8 or UTF-16 file, without its byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+/// The text of a file that a person saved in UTF-8 or UTF-16, with LF line ends and without a
+/// byte-order mark. What is not valid, such as a comment in Latin-1, becomes U+FFFD.
+///
+/// ```
+/// assert_eq!(isakit::text::decode(b"\xff\xfea\0\r\0\n\0b\0"), "a\nb");
+/// assert_eq!(isakit::text::decode(b"a\r// \xe9"), "a\n// \u{fffd}");
+/// ```
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let text = match decode_exact(bytes) {
+        Ok(text) => text,
+        Err(_) if is_utf16(bytes) => {
+            String::from_utf16_lossy(&Vec::from_iter(utf16_units(bytes))).into()
+        }
+        Err(_) => String::from_utf8_lossy(without_bom(bytes)),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}
+
+/// The text of a file in which every character is data, as in JSON and YAML. Nothing is replaced.
+pub(crate) fn decode_exact(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if is_utf16(bytes) {
         let text = char::decode_utf16(utf16_units(bytes)).collect::<Result<String, _>>().ok();
         let text = text.filter(|_| bytes.len().is_multiple_of(2)).map(Cow::Owned);
@@ -80,7 +98,7 @@ pub(crate) fn line_number(text: &[u8], offset: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::{decode, decode_exact};
 
     #[test]
     fn each_encoding_gives_the_same_text() {
@@ -93,11 +111,12 @@ mod tests {
             b"\0a\0b\0\xe9",
         ];
         for file in files {
-            assert_eq!(decode(file).unwrap(), "abé");
+            assert_eq!(decode(file), "abé");
+            assert_eq!(decode_exact(file).unwrap(), "abé");
             #[cfg(feature = "amdhsa")]
             assert_eq!(super::encode_like(file, "abé"), file);
         }
-        assert!(decode(b"\xff\xfea\0b").is_err());
-        assert_eq!(decode(b"a\n\xe9").unwrap_err().line(), Some(2));
+        assert!(decode_exact(b"\xff\xfea\0b").is_err());
+        assert_eq!(decode_exact(b"a\n\xe9").unwrap_err().line(), Some(2));
     }
 }

@@ -36,7 +36,6 @@ impl<const N: usize> Table<N> {
     }
 
     /// Puts two spaces before each line.
-    #[allow(dead_code, reason = "the program compiles this file too, and indents no table")]
     pub fn indented(self) -> Self {
         Self { indent: "  ", ..self }
     }

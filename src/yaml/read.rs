@@ -18,7 +18,7 @@ enum Open {
 
 /// Reads one document. Lines in errors count from the start of `text`.
 pub(crate) fn read(text: &[u8]) -> Result<Value> {
-    parse(&comments::without_comments(&text::decode(text)?), |_, _| ())
+    parse(&comments::without_comments(&text::decode_exact(text)?), |_, _| ())
 }
 
 /// Reads one document, and shows `visit` each of its events.

@@ -17,7 +17,7 @@ pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
     if read(text)? == *new {
         return Ok(text.to_vec());
     }
-    let source = text::decode(text)?;
+    let source = text::decode_exact(text)?;
     let Layout { value: old, root, comments } = Layout::read(&source)?;
     let line_end = line_end(source.as_bytes());
     let mut patch = Patch { source: &source, comments: &comments, line_end, edits: Vec::new() };
@@ -42,7 +42,7 @@ fn checked(text: Vec<u8>, value: &Value) -> Result<Vec<u8>> {
 
 /// The comments of a document, in order.
 pub(crate) fn comments(text: &[u8]) -> Result<Vec<String>> {
-    let source = text::decode(text)?;
+    let source = text::decode_exact(text)?;
     Ok(Layout::read(&source)?.comments.into_iter().map(|range| source[range].into()).collect())
 }
 

@@ -140,14 +140,23 @@ fn embedding_new_code_with_its_old_gen_binary_warns() {
 }
 
 #[test]
-fn scripts_see_the_objects_that_they_always_saw() {
+fn no_format_hides_another() {
     let sandbox = with_source();
     sandbox.ok("isakit embed corpora/kpack/plain.kpack --name P -o - | cat - a.c > both.c");
     let lines = |command: &str| sandbox.ok(&format!("isakit {command}")).stdout.lines().count();
-    assert_eq!((lines("info both.c --json"), lines("info both.c --json --all")), (1, 2));
+    assert_eq!((lines("info both.c --json"), lines("info both.c --json --all")), (2, 2));
     assert_eq!((lines("scan both.c --json"), lines("check both.c --json")), (2, 2));
-    sandbox.ok("isakit extract both.c --dir out && isakit extract both.c -o - | cmp - out/A.isa");
-    assert_eq!(sandbox.ok("ls out").stdout, "A.isa\n");
+    assert_eq!(
+        (lines("info both.c --json --format visa"), lines("info both.c --json --layout")),
+        (1, 1)
+    );
+    sandbox.ok("isakit extract both.c --dir out");
+    assert!(sandbox.ok("ls out").stdout.lines().count() > 1);
+    sandbox.ok("isakit extract both.c --format visa -o - | cmp - out/A.isa");
+    for command in ["extract both.c -o -", "dump both.c", "dump both.c --object 0"] {
+        sandbox.refuses(&format!("isakit {command}"), "pick one with --format");
+    }
+    sandbox.ok("isakit dis both.c --object 0");
 }
 
 #[test]

@@ -130,14 +130,15 @@ fn nesting_ends_at_a_bounded_depth() {
 }
 
 #[test]
-fn what_lies_beside_a_visa_object_does_not_change_which_one_is_meant() {
+fn a_choice_that_fits_two_formats_is_refused() {
     let [visa, kpack] = [0, 1].map(|index| bytes(SAMPLES[index].1));
     let nested = in_source("nested", &in_archive("member", &visa));
     let file = File::parse([in_source("pack", &kpack), nested, in_source("plain", &visa)].concat());
     let file = file.unwrap();
     assert_eq!(file.entries().len(), 3);
-    assert_eq!(file.only().unwrap().selector(), "plain");
-    assert_eq!(file.find("0").unwrap().selector(), "plain");
+    assert_eq!(file.only().unwrap_err().needs(), Some(isakit::Choice::Format));
+    assert_eq!(file.find("0").unwrap_err().needs(), Some(isakit::Choice::Format));
+    assert_eq!(file.find("plain").unwrap().index(), Some(0));
     assert_eq!(file.find("1").unwrap().selector(), "member");
     assert_eq!(file.find("pack").unwrap().format(), Format::Kpack);
 

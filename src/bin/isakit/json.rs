@@ -54,7 +54,7 @@ pub fn findings(findings: &[Finding]) -> Value {
 
 /// The `error` of a failed command: its message, and as much of its place as is known.
 pub fn error(error: &anyhow::Error) -> Value {
-    let mut keys = json!({"message": format!("{error:#}")});
+    let mut keys = json!({"message": crate::ui::message(error)});
     if let Some(cause) = error.downcast_ref::<isakit::Error>() {
         let path = Some(cause.path()).filter(|path| !path.is_empty());
         let place = [

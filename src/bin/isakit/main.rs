@@ -10,7 +10,6 @@ mod output;
 mod replacement;
 mod select;
 mod signals;
-mod text;
 mod tools;
 mod tree;
 mod ui;
@@ -18,6 +17,7 @@ mod ui;
 use std::process::ExitCode;
 
 use clap::Parser;
+use isakit::text;
 
 /// Read, check, patch and rewrite GPU kernel containers.
 #[derive(Parser)]

@@ -3,12 +3,12 @@
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
 use isakit::visa::{Gpu, Kernel, Object, Platform};
-use isakit::{ErrorKind, parse_integer, printable};
+use isakit::{ErrorKind, parse_integer};
 
-use crate::text::{counted, some_of, suggestion};
+use crate::text::{counted, suggestion};
 
 // The `--kernel` option.
 #[derive(clap::Args)]
@@ -24,19 +24,7 @@ impl KernelChoice {
     }
 
     pub fn index(&self, object: &Object) -> Result<usize> {
-        let names = || object.kernels.iter().map(|kernel| kernel.name.as_bytes());
-        match (&self.kernel, object.kernels.len()) {
-            (_, 0) => bail!("the object has no kernel"),
-            (None, 1) => Ok(0),
-            (None, count) => bail!(
-                "there are {count} kernels; pick one with --kernel: {}",
-                some_of(names().map(printable))
-            ),
-            (Some(name), _) => {
-                let name = name.as_encoded_bytes();
-                object.kernel_index(name).map_err(|error| with_suggestion(&error, name, names()))
-            }
-        }
+        Ok(object.pick_kernel(self.kernel.as_deref().map(OsStr::as_encoded_bytes))?)
     }
 
     /// The index of the chosen kernel, or without a choice those of all.

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use isakit::visa::Kernel;
-use isakit::{Finding, printable};
+use isakit::{Choice, Finding, printable};
 use serde_json::{Value, json};
 
 use crate::input::{is_standard_stream, label};
@@ -109,13 +109,27 @@ pub fn shell_word(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
+/// What an error says, and which flag gets past it.
+pub fn message(error: &anyhow::Error) -> String {
+    let choice = error.downcast_ref().and_then(isakit::Error::needs);
+    let way_on = match choice {
+        Some(Choice::Object) => "; pick one with --object",
+        Some(Choice::Format) => "; pick one with --format",
+        Some(Choice::Kernel) => "; pick one with --kernel",
+        Some(Choice::Names) => "; give the pack's header with --names",
+        Some(Choice::Platform) => "; name the GPU with --platform",
+        _ => "",
+    };
+    format!("{error:#}{way_on}")
+}
+
 /// Reports why a job could not be done.
 pub fn fail(error: &anyhow::Error) -> Status {
     if speaks_json() {
         note_json(json!({"error": json::error(error)}));
         return Status::Failed;
     }
-    let text = format!("{error:#}");
+    let text = message(error);
     let lines: Vec<String> = text.lines().map(|line| printable(line).to_string()).collect();
     note(format_args!("{}: {}", styled(ERROR, "error"), lines.join("\n")));
     Status::Failed

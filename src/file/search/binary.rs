@@ -83,7 +83,7 @@ impl Search<'_> {
             }
         }
         // A library's HIP section is listed first, wherever it lies.
-        found.sort_by_key(|found| !found.is_primary || found.format == Format::Visa);
+        found.sort_by_key(|found| !found.is_in_usual_place || found.format == Format::Visa);
         self.results.found.extend(found);
         Ok(())
     }

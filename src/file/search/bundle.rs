@@ -80,12 +80,13 @@ impl Search<'_> {
             self.compressed(outer, start, area)
         };
         let mut members = std::mem::replace(&mut self.results.found, earlier);
-        let is_primary = area.is_some_and(|area| area.is_whole || outer.is_elf())
+        let is_in_usual_place = area.is_some_and(|area| area.is_whole || outer.is_elf())
             && outer.location.slots().is_empty();
         let depth = if head.starts_with(bundle::MAGIC) { 1 } else { 2 };
         for member in &mut members {
             let is_direct = member.location.slots().len() == depth;
-            member.is_primary = is_primary && is_direct && member.format == Format::Amdhsa;
+            member.is_in_usual_place =
+                is_in_usual_place && is_direct && member.format == Format::Amdhsa;
         }
         Ok(match end {
             Ok(end) => Some(Hit { span: start..end, content: Content::Bundle(members) }),

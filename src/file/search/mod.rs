@@ -24,7 +24,8 @@ pub(crate) struct Found {
     pub name: Option<Name>,
     pub location: Location,
     pub size: usize,
-    pub is_primary: bool,
+    /// A vISA object directly in its file, or a code object in a HIP section or a file of bundles.
+    pub is_in_usual_place: bool,
     pub summary: Result<Summary>,
 }
 
@@ -156,7 +157,7 @@ impl Results {
         document: Option<Box<Document>>,
     ) -> Self {
         let found = Found::new(format, Location::default(), size, summary);
-        let found = vec![Found { is_primary: true, ..found }];
+        let found = vec![found];
         Self { found, document, ..Self::empty(FileKind::Bare) }
     }
 }
@@ -168,8 +169,8 @@ impl Found {
         size: usize,
         summary: Result<Summary>,
     ) -> Self {
-        let is_primary = format == Format::Visa && location.slots().len() == 1;
-        Self { format, name: None, location, size, is_primary, summary }
+        let is_in_usual_place = format == Format::Visa && location.slots().len() == 1;
+        Self { format, name: None, location, size, is_in_usual_place, summary }
     }
 
     pub fn line(&self) -> Option<usize> {

@@ -10,9 +10,9 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::iter::zip;
 
-use super::align::{Match, align};
 use super::listing;
 use crate::Change;
+use crate::align::{Match, align};
 use crate::change::byte_difference;
 use crate::text::counted;
 use crate::visa::describe::{is_line_marker, storage};

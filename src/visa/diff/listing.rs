@@ -1,7 +1,7 @@
 //! Changed instructions as text, with the unchanged ones around them.
 
-use super::align::Match;
 use super::code::{Line, Side};
+use crate::align::Match;
 use crate::visa::text::Scope;
 
 /// A `-` or `+` line for each instruction that is not in `matches`, and up to `context` unchanged

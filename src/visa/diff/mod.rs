@@ -1,6 +1,5 @@
 //! Compares two objects by meaning.
 
-mod align;
 mod arguments;
 mod attributes;
 mod code;
@@ -50,6 +49,23 @@ impl Object {
         comparison.layout();
         comparison.changes
     }
+
+    /// Each kernel of this object that `new` still has, with what it is there, as [`diff`](Self::diff) pairs them.
+    pub fn kernel_pairs<'a>(&'a self, new: &'a Self) -> Vec<(&'a Kernel, &'a Kernel)> {
+        pair_kernels(self, new).pairs().filter_map(Pair::both).collect()
+    }
+}
+
+/// A kernel counts as renamed if it kept its vISA code or its GEN code.
+fn pair_kernels<'a>(old: &'a Object, new: &'a Object) -> Pairing<'a, Kernel> {
+    fn native(kernel: &Kernel) -> Vec<&[u8]> {
+        kernel.gen_binaries.iter().map(|binary| &*binary.bytes).collect()
+    }
+    Pairing::new(&old.kernels, &new.kernels)
+        .by(|kernel| Some(&kernel.name))
+        .by(|kernel| Some((&kernel.inputs, &kernel.body.code, native(kernel))))
+        .by(|kernel| Some(&kernel.body.code).filter(|code| !code.is_empty()))
+        .by(|kernel| Some(native(kernel)).filter(|all| all.iter().any(|one| !one.is_empty())))
 }
 
 /// The kinds of change that a rebuild causes even where the source means the same.
@@ -108,15 +124,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn kernels(&mut self) {
-        fn native(kernel: &Kernel) -> Vec<&[u8]> {
-            kernel.gen_binaries.iter().map(|binary| &*binary.bytes).collect()
-        }
-        // A kernel counts as renamed if it kept its vISA code or its GEN code.
-        let pairing = Pairing::new(&self.old.kernels, &self.new.kernels)
-            .by(|kernel| Some(&kernel.name))
-            .by(|kernel| Some((&kernel.inputs, &kernel.body.code, native(kernel))))
-            .by(|kernel| Some(&kernel.body.code).filter(|code| !code.is_empty()))
-            .by(|kernel| Some(native(kernel)).filter(|all| all.iter().any(|one| !one.is_empty())));
+        let pairing = pair_kernels(self.old, self.new);
         for pair in pairing.pairs() {
             let (kernel, changes) = match pair {
                 Pair::Removed(old) => (old, vec![Change::new("kernel-removed", "removed")]),

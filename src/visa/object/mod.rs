@@ -95,6 +95,12 @@ impl Object {
         })
     }
 
+    /// The position of the kernel called `name` or, without a name, of the only one.
+    pub fn pick_kernel(&self, name: Option<&[u8]>) -> Result<usize> {
+        let names = Vec::from_iter(self.kernels.iter().map(|kernel| kernel.name.as_bytes()));
+        crate::choice::pick_kernel(&names, name, |name| self.kernel_index(name))
+    }
+
     /// The kernel called `name`.
     pub fn kernel(&self, name: impl AsRef<[u8]>) -> Result<&Kernel> {
         self.kernel_index(name).map(|index| &self.kernels[index])

@@ -152,7 +152,7 @@ impl Args {
 
     /// The verdict on a file that has no object.
     fn nothing_found(&self, input: &Input) -> Option<Verdict> {
-        let findings = vec![input.file.default_entries().err()?.into()];
+        let findings = vec![input.file.require_entries().err()?.into()];
         let (label, keys) = (input.label.clone(), self.keys(input, None));
         Some(Verdict { label, format: None, keys, findings, object: None })
     }

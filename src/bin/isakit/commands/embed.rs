@@ -58,11 +58,11 @@ impl Args {
         };
         let whole = input::read(&self.file)?;
         let input = Input::parse_bytes(&self.file, whole.clone(), &self.format.options())?;
-        let object = match input.file.default_entries().as_deref() {
+        let object = match input.file.require_entries() {
             Err(_) => None,
             Ok([entry]) => Some((entry.format(), input.bytes(entry)?)),
             Ok(_) => bail!(
-                "{}: it holds several objects; take one out with `isakit extract` first",
+                "{}: it holds several objects; pick a format with --format, or take one out with `isakit extract`",
                 input.label
             ),
         };

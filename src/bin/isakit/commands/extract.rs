@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, group = "destination", value_hint = clap::ValueHint::DirPath)]
     dir: Option<PathBuf>,
 
-    /// With --dir, also write the objects that lie beside the file's primary ones
+    /// With --dir, number unnamed objects in the file's order, not vISA and AMDHSA first
     #[arg(long, requires = "dir")]
     all: bool,
     #[command(flatten)]
@@ -63,7 +63,11 @@ impl Args {
     }
 
     fn extract_all(&self, input: &Input, folder: &Path) -> Result<Status> {
-        let entries = input.valid(self.reading.for_scripts(input, self.all)?)?;
+        let mut entries = input.valid(input.chosen(&self.reading.choice)?)?;
+        if !self.all {
+            // So `object-3.isa` is vISA object 3, whatever else the file holds.
+            entries.sort_by_key(|entry| !matches!(entry.format(), Format::Visa | Format::Amdhsa));
+        }
         let (mut folder, mut names) = (self.report.folder(folder)?, FileNames::default());
         let bar = ui::progress("extracting", entries.len() as u64);
         let mut parts = 0;

@@ -46,7 +46,7 @@ pub struct Asm {
 impl Asm {
     pub fn run(self) -> Result<Status> {
         let (Target { source, saving }, text_label) = (&self.target, input::label(&self.with));
-        let text = input::plain_text(&input::read(&self.with)?, &text_label)?;
+        let text = isakit::text::decode(&input::read(&self.with)?).into_owned();
         let output = saving.begin(&source.file)?;
         let (input, entry) = self.options.selection.open(source)?;
         let code = Code::new(&self.options.selection, &input, &entry)?;

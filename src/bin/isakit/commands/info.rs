@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// With --json, also take the objects that lie beside a file's primary ones
+    /// Take every object, which is the default
     #[arg(long)]
     all: bool,
 }
@@ -41,8 +41,11 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let mut gap = "";
         self.reading.for_each(&self.paths, |input| {
-            let all = self.all || !(self.json || self.layout);
-            for entry in input.valid(self.reading.for_scripts(input, all)?)? {
+            let mut entries = input.chosen(&self.reading.choice)?;
+            if self.layout && entries.iter().any(|entry| entry.format() == Format::Visa) {
+                entries.retain(|entry| entry.format() == Format::Visa);
+            }
+            for entry in input.valid(entries)? {
                 let gap = std::mem::replace(&mut gap, "\n");
                 let shown = output::print(|out| self.show(out, input, entry, gap));
                 shown.with_context(|| input.label_of(entry))?;

@@ -141,15 +141,6 @@ impl Reading {
         }
         Ok(status)
     }
-
-    /// The entries for output that scripts count on. They are the file's primary ones, unless
-    /// `all`, `--object` or `--format` asks for others.
-    pub fn for_scripts<'a>(&self, input: &'a Input, all: bool) -> Result<Vec<&'a Entry>> {
-        if all || self.choice.is_given() || self.format.format().is_some() {
-            return input.chosen(&self.choice);
-        }
-        input.file.default_entries().context(input.label.clone())
-    }
 }
 
 // One object, for a verb of its format.

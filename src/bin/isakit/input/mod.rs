@@ -42,18 +42,6 @@ pub fn read(path: &Path) -> Result<Blob> {
     bytes.with_context(|| format!("cannot read {}", label(path)))
 }
 
-/// Text that a person saved, with LF line ends and no byte-order mark. Messages call it `label`.
-pub fn plain_text(bytes: &[u8], label: &str) -> Result<String> {
-    // Only a comment can hold more than ASCII, so its encoding does not matter.
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    // `iga64` takes a NUL for the end of the text.
-    if let Some(index) = text.lines().position(|line| line.contains('\0')) {
-        bail!("{label}:{}: the line has a NUL character, so this is not text in UTF-8", index + 1);
-    }
-    Ok(text)
-}
-
 /// An open file, with what to call it.
 pub struct Input {
     pub file: File,
@@ -150,7 +138,7 @@ impl Input {
     pub fn chosen(&self, choice: &ObjectChoice) -> Result<Vec<&Entry>> {
         let entries = match &choice.object {
             Some(selector) => self.file.find(selector.as_encoded_bytes()).map(|entry| vec![entry]),
-            None => self.file.default_entries().map(|_| self.file.entries().iter().collect()),
+            None => self.file.require_entries().map(Vec::from_iter),
         };
         entries.context(self.label.clone())
     }

@@ -70,6 +70,10 @@ impl Code {
 
     /// The bytes for `text`, with the old code's padding. Messages call the text `label`.
     pub fn assemble(&self, text: &str, label: &str) -> Result<Vec<u8>> {
+        // `iga64` takes a NUL for the end of the text.
+        if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+            anyhow::bail!("{label}:{}: the line has a NUL character", index + 1);
+        }
         constants::check(text, label)?;
         let assembled = self.iga.assemble(&format!("{text}\n"), label, self.platform)?;
         if !assembled.warnings.is_empty() {

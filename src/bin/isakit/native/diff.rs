@@ -1,16 +1,14 @@
 //! The native instructions that differ between two entries.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow};
 use isakit::Blob;
+use isakit::align::{align, differences};
 use isakit::file::{ChangedCode, Entry, Format};
 use isakit::raw::{Content, Raw};
 use isakit::visa::native::instructions;
 use isakit::visa::{Object, Platform};
-use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::listing::Listing;
 use super::select::{named_platform, platform};
@@ -18,9 +16,6 @@ use super::split_padding;
 use crate::input::Input;
 use crate::text::counted;
 use crate::tools::{Iga, IgaChoice};
-
-/// After this long, the rest of an alignment is still right, but no longer the shortest.
-const ALIGNMENT_TIME: Duration = Duration::from_secs(5);
 
 // The options of `diff --native`.
 #[derive(clap::Args)]
@@ -133,11 +128,9 @@ impl Differ {
         let [before, after] =
             [&old, &new].map(|side| Vec::from_iter(side.lines.iter().map(|line| &line.text)));
         let (mut details, mut removed, mut added) = (Vec::new(), 0, 0);
-        for step in align(&before, &after).iter().filter(|step| step.tag() != DiffTag::Equal) {
-            let sides = [
-                ('-', &old.lines[step.old_range()], &mut removed),
-                ('+', &new.lines[step.new_range()], &mut added),
-            ];
+        for (gone, come) in differences(&before, &after) {
+            let sides =
+                [('-', &old.lines[gone], &mut removed), ('+', &new.lines[come], &mut added)];
             for (sign, lines, count) in sides {
                 *count += lines.iter().filter(|line| line.offset.is_some()).count();
                 details.extend(lines.iter().map(|line| format!("{sign} {line}")));
@@ -150,21 +143,10 @@ impl Differ {
     }
 }
 
-/// Pairs kernels by name or else by vISA code, and their GEN binaries by platform.
+/// Pairs the GEN binaries of each kernel by platform.
 fn gen_binaries(old: &Object, new: &Object) -> Vec<Pair> {
-    let names = HashSet::<_>::from_iter(new.kernels.iter().map(|kernel| &kernel.name));
-    let (mut by_name, mut by_code) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
-    for kernel in old.kernels.iter().rev() {
-        if names.contains(&kernel.name) {
-            by_name.entry(&kernel.name).or_default().push(kernel);
-        } else if !kernel.body.code.is_empty() {
-            by_code.entry(&kernel.body.code).or_default().push(kernel);
-        }
-    }
     let mut pairs = Vec::new();
-    for kernel in &new.kernels {
-        let earlier = by_name.get_mut(&kernel.name).or_else(|| by_code.get_mut(&kernel.body.code));
-        let Some(before) = earlier.and_then(Vec::pop) else { continue };
+    for (before, kernel) in old.kernel_pairs(new) {
         pairs.extend(kernel.gen_binaries.iter().filter_map(|binary| {
             Some(Pair {
                 subject: format!("kernel {}", kernel.name),
@@ -183,10 +165,9 @@ fn adopt_labels(old: &Listing, new: &mut Listing) {
     let [before, after] = [old, &*new].map(|side| {
         Vec::from_iter(side.lines.iter().map(|line| line.with_labels(|_| "L".to_owned())))
     });
-    let same = align(&before, &after).into_iter().filter(|step| step.tag() == DiffTag::Equal);
-    let names: HashMap<String, &str> = same
-        .flat_map(|step| old.lines[step.old_range()].iter().zip(&new.lines[step.new_range()]))
-        .filter_map(|(old, new)| Some((new.label()?.to_owned(), old.label()?)))
+    let names: HashMap<String, &str> = align(&before, &after)
+        .into_iter()
+        .filter_map(|(x, y)| Some((new.lines[y].label()?.to_owned(), old.lines[x].label()?)))
         .collect();
     for line in &mut new.lines {
         line.text = line.with_labels(|label| match names.get(label) {
@@ -200,22 +181,22 @@ fn adopt_labels(old: &Listing, new: &mut Listing) {
 fn changed_ranges(pair: &Pair) -> Vec<String> {
     let [old, new] = [&pair.old, &pair.new]
         .map(|bytes| Vec::from_iter(instructions(bytes).chain([split_padding(bytes).1])));
-    let (mut ranges, mut old_at, mut new_at) = (Vec::new(), 0, 0);
-    for step in align(&old, &new) {
-        let size = |pieces: &[&[u8]]| pieces.iter().map(|piece| piece.len()).sum::<usize>();
-        let old_end = old_at + size(&old[step.old_range()]);
-        let new_end = new_at + size(&new[step.new_range()]);
-        if step.tag() != DiffTag::Equal {
-            ranges.push(format!("{old_at:#x}..{old_end:#x} -> {new_at:#x}..{new_end:#x}"));
-        }
-        (old_at, new_at) = (old_end, new_end);
+    let (old_at, new_at) = (offsets(&old), offsets(&new));
+    let mut ranges = Vec::new();
+    for (old, new) in differences(&old, &new) {
+        let before = format!("{:#x}..{:#x}", old_at[old.start], old_at[old.end]);
+        ranges.push(format!("{before} -> {:#x}..{:#x}", new_at[new.start], new_at[new.end]));
     }
     ranges
 }
 
-fn align<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    let deadline = Some(Instant::now() + ALIGNMENT_TIME);
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
+/// Where each piece starts, and where the last one ends.
+fn offsets(pieces: &[&[u8]]) -> Vec<usize> {
+    let mut offsets = vec![0];
+    for (index, piece) in pieces.iter().enumerate() {
+        offsets.push(offsets[index] + piece.len());
+    }
+    offsets
 }
 
 #[cfg(test)]

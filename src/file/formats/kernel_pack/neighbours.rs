@@ -30,7 +30,7 @@ pub(super) fn header(entry: &Entry, slot_count: usize) -> Result<Option<Names>> 
     let array = entry.name().map(|name| name.to_ascii_uppercase()).unwrap_or_default();
     let family = FAMILIES.iter().find(|(_, start, _)| array.starts_with(start.as_bytes()));
     if let Some(text) = &entry.origin().options.names {
-        let names = Names::parse(text).map_err(|error| error.within("--names"))?;
+        let names = Names::parse(text).map_err(|error| error.within("the header of names"))?;
         // One header is given for a whole library, which has packs of both families.
         let is_related = match (family, FAMILIES.iter().find(|it| it.0 == names.prefix)) {
             (Some(own), Some(header)) => own == header,

@@ -59,14 +59,10 @@ pub(super) fn directive<'a>(cursor: &mut Cursor<'a>) -> Cow<'a, str> {
 
 /// Decodes the text, and blanks its `/* */` comments. Bytes that are not UTF-8 matter only in a string.
 pub(super) fn prepare<'a>(bytes: &'a [u8], diagnostics: &mut Diagnostics) -> Cow<'a, str> {
-    let lossy = |_| String::from_utf8_lossy(crate::text::without_bom(bytes));
-    let mut text = crate::text::decode(bytes).unwrap_or_else(lossy);
+    let mut text = crate::text::decode(bytes);
     // DOS editors end a file with Ctrl-Z.
     if text.ends_with('\x1a') {
         text.to_mut().pop();
-    }
-    if !text.trim_end().contains('\n') {
-        text = text.replace('\r', "\n").into();
     }
     if text.contains("/*") { without_block_comments(&text, diagnostics).into() } else { text }
 }

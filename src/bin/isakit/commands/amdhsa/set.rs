@@ -6,7 +6,7 @@ use isakit::{parse_integer, printable};
 use crate::Status;
 use crate::edit::Target;
 use crate::select::with_suggestion;
-use crate::text::{counted, some_of, suggestion};
+use crate::text::{counted, suggestion};
 
 /// Set values in the metadata, and in the kernel descriptor where that repeats them
 #[derive(clap::Args)]
@@ -64,18 +64,7 @@ impl Args {
 
     fn place(&self, object: &Object) -> Result<Place> {
         let kernels: Vec<_> = object.kernels().collect();
-        let names = || kernels.iter().map(|kernel| kernel.name());
-        let kernel = match (&self.kernel, kernels.len()) {
-            (_, 0) => bail!("the object has no kernel"),
-            (None, 1) => 0,
-            (None, count) => bail!(
-                "there are {count} kernels; pick one with --kernel: {}",
-                some_of(names().map(printable))
-            ),
-            (Some(name), _) => {
-                object.kernel_index(name).map_err(|error| with_suggestion(&error, name, names()))?
-            }
-        };
+        let kernel = object.pick_kernel(self.kernel.as_deref().map(str::as_bytes))?;
         let Some(typed) = &self.arg else { return Ok(Place::Kernel(kernel)) };
         let arguments = kernels[kernel].arguments();
         let argument = match parse_integer(typed) {

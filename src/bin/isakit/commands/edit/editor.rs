@@ -9,7 +9,7 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::input::{label, plain_text};
+use crate::input::label;
 use crate::ui;
 
 /// How often the editor opens when a program gives the answers. `yes` would never give up.
@@ -44,7 +44,7 @@ impl Draft {
             }
             let accepted = match text.trim_ascii().is_empty() {
                 true => Err(anyhow::anyhow!("the text is empty")),
-                false => plain_text(&text, &label(&self.path)).and_then(|text| accept(&text)),
+                false => accept(&isakit::text::decode(&text)),
             };
             match accepted {
                 Ok(result) => return Ok(Some(result)),

@@ -1,10 +1,12 @@
-//! Lines up two sequences in near-linear time, however little they share.
+//! Lines up two sequences in near-linear time, however little they share, with one result on any machine.
 //!
 //! Runs that occur once on each side are anchors, as in a patience diff. Between them is Myers's
 //! search, cut off at a fixed depth and resumed from the furthest point that it reached.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::iter::{successors, zip};
+use std::ops::Range;
 
 /// The length of a run that may be an anchor. Single instructions repeat too often.
 const RUN: usize = 4;
@@ -12,10 +14,10 @@ const RUN: usize = 4;
 const DEPTH: usize = 64;
 
 /// Positions in the old and the new sequence.
-pub(super) type Match = (usize, usize);
+pub type Match = (usize, usize);
 
 /// The positions of equal items, rising on both sides.
-pub(super) fn align(old: &[u32], new: &[u32]) -> Vec<Match> {
+pub fn align<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Match> {
     let (mut matches, mut from) = (Vec::new(), (0, 0));
     for (x, y) in anchors(old, new) {
         fill(&old[..x], &new[..y], from, &mut matches);
@@ -26,8 +28,25 @@ pub(super) fn align(old: &[u32], new: &[u32]) -> Vec<Match> {
     matches
 }
 
-fn anchors(old: &[u32], new: &[u32]) -> Vec<Match> {
-    fn unique_runs(items: &[u32]) -> HashMap<&[u32], Option<usize>> {
+/// What lies between the matches of [`align`]: each stretch of `old`, and the one that took its place.
+///
+/// ```
+/// assert_eq!(isakit::align::differences(b"abcd", b"axcde"), [(1..2, 1..2), (4..4, 4..5)]);
+/// ```
+pub fn differences<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut differences = Vec::new();
+    let mut from = (0, 0);
+    for (x, y) in align(old, new).into_iter().chain([(old.len(), new.len())]) {
+        if (x, y) != from {
+            differences.push((from.0..x, from.1..y));
+        }
+        from = (x + 1, y + 1);
+    }
+    differences
+}
+
+fn anchors<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Match> {
+    fn unique_runs<T: Eq + Hash>(items: &[T]) -> HashMap<&[T], Option<usize>> {
         let mut runs = HashMap::new();
         for (at, run) in items.windows(RUN).enumerate() {
             runs.entry(run).and_modify(|place| *place = None).or_insert(Some(at));
@@ -57,7 +76,7 @@ fn longest_rising(matches: &[Match]) -> Vec<Match> {
 }
 
 /// Adds the matches from `from` to the end.
-fn fill(old: &[u32], new: &[u32], mut from: Match, matches: &mut Vec<Match>) {
+fn fill<T: Eq>(old: &[T], new: &[T], mut from: Match, matches: &mut Vec<Match>) {
     let backwards = zip(old[from.0..].iter().rev(), new[from.1..].iter().rev());
     let suffix = backwards.take_while(|(old, new)| old == new).count();
     let end = (old.len() - suffix, new.len() - suffix);
@@ -77,7 +96,7 @@ struct Step {
 }
 
 /// Adds the matches on the path that gets furthest with [`DEPTH`] edits, and returns its end.
-fn search(old: &[u32], new: &[u32], from: Match, matches: &mut Vec<Match>) -> Match {
+fn search<T: Eq>(old: &[T], new: &[T], from: Match, matches: &mut Vec<Match>) -> Match {
     let step = |((x, y), parent): (Match, usize)| {
         let equal = zip(&old[x..], &new[y..]).take_while(|(old, new)| old == new).count();
         Step { end: (x + equal, y + equal), equal, parent }

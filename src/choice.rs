@@ -1,0 +1,45 @@
+//! What a caller has to choose before a job can go on.
+
+use crate::text::{some_of, suggestion};
+use crate::{Error, ErrorKind, Result, printable};
+
+/// A choice that would get past an [`Error`]. Each front end has its own way to make it, such as a
+/// flag or a keyword, so the error's message names none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Choice {
+    /// One of a file's objects.
+    Object,
+    /// One of the formats in a file.
+    Format,
+    /// One of an object's kernels.
+    Kernel,
+    /// The header that names a pack's members.
+    Names,
+    /// The GPU that code is for.
+    Platform,
+}
+
+/// The position of the kernel called `name`, or of the only one. `find` is its format's lookup.
+pub(crate) fn pick_kernel(
+    names: &[&[u8]],
+    name: Option<&[u8]>,
+    find: impl FnOnce(&[u8]) -> Result<usize>,
+) -> Result<usize> {
+    match (name, names.len()) {
+        (_, 0) => Err(Error::not_found("the object has no kernel")),
+        (None, 1) => Ok(0),
+        (None, count) => {
+            let menu = some_of(names.iter().map(printable));
+            let error = Error::refused(format_args!("there are {count} kernels: {menu}"));
+            Err(error.needing(Choice::Kernel))
+        }
+        (Some(name), _) => match find(name) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let nearest = suggestion(name, names.iter().copied());
+                Err(Error::not_found(format_args!("{error}{nearest}")))
+            }
+            found => found,
+        },
+    }
+}
