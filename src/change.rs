@@ -90,14 +90,14 @@ pub(crate) fn joined_difference(old: &[&[u8]], new: &[&[u8]]) -> Option<String> 
 
 /// Collects the changes between two files. A change is many times the size of the bytes that
 /// cause it, so those past a limit are counted and not kept.
-#[cfg(any(feature = "kpack", feature = "rocroller"))]
+#[cfg(feature = "file")]
 #[derive(Default)]
 pub(crate) struct Changes {
     listed: Vec<Change>,
     unlisted: usize,
 }
 
-#[cfg(any(feature = "kpack", feature = "rocroller"))]
+#[cfg(feature = "file")]
 impl Changes {
     pub fn push(&mut self, change: Change) {
         if self.listed.len() < crate::limits::MSGPACK_CHANGES {

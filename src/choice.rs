@@ -36,8 +36,7 @@ pub(crate) fn pick_kernel(
         }
         (Some(name), _) => match find(name) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                let nearest = suggestion(name, names.iter().copied());
-                Err(Error::not_found(format_args!("{error}{nearest}")))
+                Err(error.followed_by(suggestion(name, names.iter().copied())))
             }
             found => found,
         },

@@ -102,6 +102,12 @@ impl Error {
     }
 
     #[cold]
+    pub(crate) fn followed_by(mut self, text: impl Display) -> Self {
+        self.0.message += &text.to_string();
+        self
+    }
+
+    #[cold]
     pub(crate) fn needing(mut self, choice: Choice) -> Self {
         self.0.needs = Some(choice);
         self
@@ -140,7 +146,7 @@ impl Error {
 
     /// Takes back an error of ours that passed through a `Read`, or wraps one of the system's.
     #[cold]
-    #[cfg(any(feature = "file", feature = "kpack"))]
+    #[cfg(feature = "file")]
     pub(crate) fn io(error: std::io::Error) -> Self {
         error.downcast().unwrap_or_else(|error: std::io::Error| {
             let mut wrapped = Self::new(ErrorKind::Io, &error);

@@ -24,7 +24,7 @@ impl Fingerprint {
         self.0 as u32 & 0xf_ffff
     }
 
-    #[cfg(feature = "callable")]
+    #[cfg(feature = "file")]
     pub fn value(self) -> u64 {
         self.0
     }

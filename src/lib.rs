@@ -33,23 +33,16 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `cli` (default) | The `isakit` program, and all the features below |
-//! | `file` | The modules `file`, `fs` and `raw`: any enabled format in any container, and safe writing |
-//! | `pack` | The kernel packs and kernel tables of Intel's media driver |
-//! | `kpack` | ROCm kernel archives |
-//! | `amdhsa` | AMDHSA metadata, and offload bundles |
-//! | `rocroller` | The architecture tables of rocRoller |
-//! | `callable` | PyPTO's ChipCallable buffers |
-//! | `msgpack` | MessagePack values that keep their encoding |
-//! | `json` | `to_json` and `from_json` for each format |
+//! | `file` | Every other format, `file::File` over them all, `to_json` and `from_json`, and safe writing |
 //! | `arbitrary` | Generated vISA objects and variants, for fuzzing |
 //! | `run` | The module `run`, which runs vISA kernels on the CPU |
 
 #![forbid(unsafe_code)]
 
 pub mod align;
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 pub mod amdhsa;
-#[cfg(feature = "callable")]
+#[cfg(feature = "file")]
 pub mod callable;
 mod change;
 mod choice;
@@ -63,35 +56,35 @@ mod fingerprint;
 #[cfg(feature = "file")]
 pub mod fs;
 pub mod gpu;
-#[cfg(feature = "json")]
+#[cfg(feature = "file")]
 mod json;
-#[cfg(feature = "kpack")]
+#[cfg(feature = "file")]
 pub mod kpack;
 mod limits;
-#[cfg(feature = "msgpack")]
+#[cfg(feature = "file")]
 pub mod msgpack;
 pub mod native;
 mod open_enum;
-#[cfg(feature = "pack")]
+#[cfg(feature = "file")]
 pub mod pack;
 mod pairing;
 #[cfg(feature = "file")]
 pub mod raw;
-#[cfg(feature = "rocroller")]
+#[cfg(feature = "file")]
 pub mod rocroller;
 #[cfg(feature = "run")]
 pub mod run;
 pub mod text;
 pub mod visa;
 mod wire;
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 mod yaml;
 
 pub use change::Change;
 pub use choice::Choice;
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
-#[cfg(feature = "json")]
+#[cfg(feature = "file")]
 pub use json::dump_format;
 pub use text::{Name, parse_integer, printable};
 pub use wire::Blob;

@@ -2,23 +2,23 @@
 
 // docs/limits.md states each of these. What a format or a driver limits stays with that format.
 
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 pub(crate) use self::amdhsa::*;
 #[cfg(feature = "file")]
 pub(crate) use self::file::*;
-#[cfg(feature = "kpack")]
+#[cfg(feature = "file")]
 pub(crate) use self::kpack::*;
-#[cfg(feature = "pack")]
+#[cfg(feature = "file")]
 pub(crate) use self::pack::*;
 #[cfg(feature = "run")]
 pub(crate) use self::run::*;
 
 /// The largest file that is made or held whole.
-#[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack"))]
+#[cfg(feature = "file")]
 pub(crate) const FILE: u64 = 4 << 30;
 
 /// How many bytes the compressed data of a file may unpack to in all, given the file's size.
-#[cfg(any(feature = "amdhsa", feature = "kpack"))]
+#[cfg(feature = "file")]
 pub(crate) fn unpacked(file_size: u64) -> u64 {
     // The first MiB earns less, so that a small file cannot need much memory.
     let first = file_size.min(1 << 20);
@@ -34,23 +34,23 @@ pub(crate) const VISA_REVIEW_NAME: usize = 96;
 pub(crate) const VISA_CHANGES_PER_KIND: usize = 10_000;
 
 /// How deep lists and objects may nest.
-#[cfg(feature = "json")]
+#[cfg(feature = "file")]
 pub(crate) const JSON_DEPTH: usize = 64;
 /// How deep MessagePack arrays and maps may nest. rocRoller's expression trees go deep.
-#[cfg(feature = "msgpack")]
+#[cfg(feature = "file")]
 pub(crate) const MSGPACK_DEPTH: usize = 256;
 /// The MessagePack of one file may have this many values, and one more for each byte of the file.
-#[cfg(feature = "msgpack")]
+#[cfg(feature = "file")]
 pub(crate) const MSGPACK_VALUES: u64 = 1 << 18;
 /// Changes between two archives or tables past this many are counted, not listed.
-#[cfg(any(feature = "kpack", feature = "rocroller"))]
+#[cfg(feature = "file")]
 pub(crate) const MSGPACK_CHANGES: usize = 50_000;
 /// MessagePack that would nest deeper than this in JSON is written as hex, to stay readable
 /// within `JSON_DEPTH`.
-#[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
+#[cfg(feature = "file")]
 pub(crate) const MSGPACK_JSON_DEPTH: usize = 48;
 /// Each change repeats the path to its value, so a longer path loses its middle.
-#[cfg(any(feature = "amdhsa", feature = "kpack"))]
+#[cfg(feature = "file")]
 pub(crate) const MSGPACK_REPEATED_PATH: usize = 256;
 
 #[cfg(feature = "file")]
@@ -109,7 +109,7 @@ mod file {
     pub const C_STYLE_VALUES: usize = 8192;
 }
 
-#[cfg(feature = "pack")]
+#[cfg(feature = "file")]
 mod pack {
     /// A link record names its slot in 16 bits.
     pub const PACK_SLOTS: usize = 1 << 16;
@@ -128,7 +128,7 @@ mod pack {
     pub const UNNAMED_KERNEL: usize = 4 << 20;
 }
 
-#[cfg(feature = "kpack")]
+#[cfg(feature = "file")]
 mod kpack {
     /// The most bytes from the start of a kpack's table of contents to the end of the file.
     pub const KPACK_TOC: u64 = 16 << 20;
@@ -158,7 +158,7 @@ mod kpack {
     pub const KPACK_DEVICE_FEATURES: usize = 4;
 }
 
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 mod amdhsa {
     /// The longest id of an entry of an offload bundle.
     pub const BUNDLE_ID: u64 = 4096;

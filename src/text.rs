@@ -5,7 +5,7 @@ mod comments;
 mod count;
 mod encoding;
 mod json_text;
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 mod lines;
 mod table;
 
@@ -19,7 +19,7 @@ pub use self::encoding::decode;
 #[allow(unused_imports, reason = "only formats behind features use the rest")]
 pub(crate) use self::encoding::*;
 pub use self::json_text::json_text;
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 pub(crate) use self::lines::{line_end, lines};
 pub use self::table::Table;
 
@@ -118,13 +118,7 @@ pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
 }
 
 /// As [`printable`], but at most `most` bytes and then `...`, for a name that many lines repeat.
-#[cfg(any(
-    feature = "amdhsa",
-    feature = "file",
-    feature = "kpack",
-    feature = "pack",
-    feature = "rocroller"
-))]
+#[cfg(feature = "file")]
 pub(crate) fn abridged(bytes: &[u8], most: usize) -> impl Display + '_ {
     let (shown, rest) = bytes.split_at(bytes.len().min(most));
     fmt::from_fn(move |f| {
@@ -139,7 +133,7 @@ pub(crate) fn steers_terminal(c: char) -> bool {
 
 /// Whether a file starts with `magic`, and not with a longer word such as `CISA_HEADER_H`. Each
 /// format follows its magic with a small version number, which text never does.
-#[cfg(any(feature = "amdhsa", feature = "file", feature = "kpack"))]
+#[cfg(feature = "file")]
 pub(crate) fn starts_with_magic(bytes: &[u8], magic: &[u8]) -> bool {
     let is_text = |byte: &u8| !byte.is_ascii_control() || byte.is_ascii_whitespace();
     bytes

@@ -10,7 +10,6 @@ mod descriptor;
 mod diff;
 mod edit;
 mod elf;
-#[cfg(feature = "json")]
 mod json;
 mod metadata;
 mod notes;

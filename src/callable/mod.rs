@@ -8,7 +8,6 @@ mod diff;
 mod direction;
 mod edit;
 mod hash;
-#[cfg(feature = "json")]
 mod json;
 mod layout;
 mod read;

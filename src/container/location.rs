@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::binary::Room;
-#[cfg(feature = "amdhsa")]
 use super::bundle::Compressed;
 use super::c_source::{HeaderEdit, Lengths, Source};
 use super::{EditedBytes, View};
@@ -18,7 +17,6 @@ pub(crate) enum Slot {
     /// A range of a binary.
     Span { span: Range<usize>, room: Room },
     /// What a compressed bundle unpacks to.
-    #[cfg(feature = "amdhsa")]
     Compressed(Arc<Compressed>),
 }
 
@@ -55,7 +53,6 @@ impl Location {
             match slot {
                 Slot::Array { source, index, .. } => return source.arrays[*index].span.clone(),
                 Slot::Span { span, .. } => outer = shifted(span),
-                #[cfg(feature = "amdhsa")]
                 Slot::Compressed(bundle) => return shifted(&bundle.span),
             }
         }
@@ -100,7 +97,6 @@ impl Location {
                     result.notes.extend(room.write(&mut binary, span.clone(), &new, capacity)?);
                     EditedBytes::whole(binary)
                 }
-                #[cfg(feature = "amdhsa")]
                 Slot::Compressed(bundle) => EditedBytes::whole(bundle.repack(outer()?, &new)?),
             };
         }
@@ -119,7 +115,6 @@ fn read<T>(
             read(inner, View::of(&source.arrays[*index].bytes).slice(0..*size), visit)
         }
         [Slot::Span { span, .. }, inner @ ..] => read(inner, outer.slice(span.clone()), visit),
-        #[cfg(feature = "amdhsa")]
         [Slot::Compressed(bundle), inner @ ..] => {
             read(inner, View::of(&bundle.unpack(outer)?), visit)
         }

@@ -4,7 +4,6 @@
 //! the `file` module asks the formats about each range.
 
 pub(crate) mod binary;
-#[cfg(feature = "amdhsa")]
 pub(crate) mod bundle;
 pub(crate) mod c_source;
 mod edited_bytes;

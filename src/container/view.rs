@@ -66,7 +66,6 @@ impl<'a> View<'a> {
     }
 
     /// The `size` bytes at `offset`, or an error if the view ends before them.
-    #[cfg(feature = "amdhsa")]
     pub fn span(self, offset: u64, size: u64) -> Result<Range<usize>> {
         crate::wire::span(offset, size, self.size)
     }

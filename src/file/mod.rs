@@ -36,7 +36,6 @@ mod open;
 mod origin;
 mod other_data;
 mod outline;
-#[cfg(feature = "pack")]
 mod pack_folder;
 mod save;
 mod search;
@@ -51,13 +50,11 @@ pub use diff::{Comparison, diff};
 pub use draft::Draft;
 pub use edit::Edited;
 pub use entry::{Description, Entry, Part};
-#[cfg(feature = "pack")]
 pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
 pub use open::OpenOptions;
 pub use save::HeaderUpdate;
 
-#[cfg(feature = "pack")]
 pub use self::pack_folder::PackFolder;
 pub use crate::container::EditedBytes;
 use crate::container::c_source::Source;

@@ -27,12 +27,10 @@ pub struct OpenOptions {
     pub(super) format: Option<Format>,
     all: bool,
     pub(super) only_recognised: bool,
-    #[cfg_attr(not(any(feature = "pack", feature = "rocroller")), expect(dead_code))]
     pub(super) names: Option<Blob>,
     pub(super) text_limit: Option<usize>,
     /// A [`Draft`](super::Draft)'s headers, which count in place of those on disk.
     pub(super) unsaved_headers: Vec<super::HeaderUpdate>,
-    #[cfg(feature = "callable")]
     pub(super) callable_layout: Option<crate::callable::Layout>,
 }
 
@@ -80,7 +78,6 @@ impl OpenOptions {
     }
 
     /// Reads ChipCallables in this layout, whatever their content suggests.
-    #[cfg(feature = "callable")]
     #[must_use]
     pub fn callable_layout(self, layout: crate::callable::Layout) -> Self {
         Self { callable_layout: Some(layout), ..self }

@@ -9,7 +9,6 @@ mod codec;
 mod device;
 mod diff;
 mod edit;
-#[cfg(feature = "json")]
 mod json;
 mod quota;
 mod reader;
@@ -19,7 +18,6 @@ mod toc;
 
 pub use archive::Archive;
 pub use codec::Scheme;
-#[cfg(all(feature = "amdhsa", feature = "file"))]
 pub(crate) use quota::Quota;
 pub use reader::Reader;
 pub use toc::{Entry, Toc};

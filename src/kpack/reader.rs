@@ -70,7 +70,6 @@ impl<R: Read + Seek> Reader<R> {
     }
 
     /// Where the archive ends, without whatever trails it.
-    #[cfg(feature = "file")]
     pub(crate) fn end(&self) -> u64 {
         self.toc_span.end
     }

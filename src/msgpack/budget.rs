@@ -21,7 +21,6 @@ impl Budget {
     }
 
     /// Gives back what has been spent since `earlier`.
-    #[cfg(feature = "kpack")]
     pub(super) fn restore(&mut self, earlier: &Self) {
         self.spent = earlier.spent;
     }

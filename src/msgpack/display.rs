@@ -55,7 +55,6 @@ impl Value {
 }
 
 /// A name as it is, or in quotes if it could be taken for another name or for the text around it.
-#[cfg(any(feature = "amdhsa", feature = "kpack", feature = "rocroller"))]
 pub(crate) fn unambiguous(name: &[u8]) -> impl Display + '_ {
     let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"\"\\".contains(byte);
     fmt::from_fn(move |f| match !name.is_empty() && name.iter().all(is_plain) {

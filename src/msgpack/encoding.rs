@@ -78,17 +78,12 @@ impl Value {
     }
 
     /// The marker that will be written, or `None` if it is the shortest possible one.
-    #[cfg(any(
-        feature = "rocroller",
-        all(feature = "json", any(feature = "amdhsa", feature = "kpack"))
-    ))]
     pub(crate) fn unusual_marker(&self) -> Option<Marker> {
         self.marker().filter(|&marker| Some(marker) != self.data.markers().next())
     }
 }
 
 /// These let a format that keeps typed records, and not `Value`s, restore the original encoding.
-#[cfg(feature = "rocroller")]
 impl Value {
     /// Asks for `marker`, which is used if the data fits it.
     pub(crate) fn prefer(&mut self, marker: Marker) {

@@ -4,11 +4,9 @@
 //! [`Value`] remembers the one it was read with. Maps keep their order and any repeated keys.
 
 mod budget;
-#[cfg(any(feature = "amdhsa", feature = "kpack"))]
 mod diff;
 mod display;
 mod encoding;
-#[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
 mod json;
 mod read;
 mod write;
@@ -16,13 +14,9 @@ mod write;
 use std::hash::{Hash, Hasher};
 
 pub(crate) use budget::Budget;
-#[cfg(any(feature = "amdhsa", feature = "kpack"))]
 pub(crate) use diff::diff;
-#[cfg(any(feature = "kpack", feature = "rocroller"))]
 pub(crate) use display::unambiguous;
-#[cfg(all(feature = "json", any(feature = "amdhsa", feature = "kpack")))]
 pub(crate) use json::Json;
-#[cfg(feature = "kpack")]
 pub(crate) use read::Reader;
 use rmp::Marker;
 

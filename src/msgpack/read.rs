@@ -51,7 +51,6 @@ pub(crate) struct Reader<'a> {
 }
 
 /// These methods read a map one entry at a time, when it is too large to hold as a tree.
-#[cfg(feature = "kpack")]
 impl Reader<'_> {
     /// Enters the map that comes next, if it is one, and gives the number of its entries.
     pub fn enter_map(&mut self) -> Result<Option<u64>> {

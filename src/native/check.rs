@@ -15,7 +15,7 @@ const PLACEHOLDER_SIZE: usize = 64;
 
 /// What some native code is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "pack"), allow(dead_code, reason = "only packs have parts"))]
+#[cfg_attr(not(feature = "file"), allow(dead_code, reason = "only packs have parts"))]
 pub(crate) enum Role {
     /// It is launched as it is, so it must end its thread.
     Kernel,

@@ -27,7 +27,6 @@ impl Pack {
     }
 
     /// The subject, old bytes and new bytes of each member or table kernel that may be code and differs.
-    #[cfg(feature = "file")]
     pub(crate) fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
         self.with_pairs(new, |pairs| {
             let changed = pairs.into_iter().flat_map(|pair| match pair {
@@ -108,7 +107,6 @@ impl<'a> Member<'a> {
         Change::new(kind, format!("{verb}, {size}")).about(self.label())
     }
 
-    #[cfg(feature = "file")]
     fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
         match (self.pack.content(self.slot), new.pack.content(new.slot)) {
             (Content::Opaque, Content::Opaque) => {
@@ -157,7 +155,6 @@ fn line_changes(old: &[String], new: &[String]) -> Vec<String> {
 
 impl Table {
     /// As [`Pack::changed_code`]. A shared kernel is given once, for its first entry.
-    #[cfg(feature = "file")]
     pub(crate) fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
         let owners = self.owners().into_iter().zip(new.owners());
         let kernels = self.kernels().into_iter().zip(new.kernels());

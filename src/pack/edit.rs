@@ -23,7 +23,6 @@ impl Pack {
     }
 
     /// As [`member`](Self::member), but it is an error if the member is known not to be code.
-    #[cfg(feature = "file")]
     pub(crate) fn code(&self, selector: &str) -> Result<Blob> {
         let names = self.names();
         let (slot, index) = self.select(selector, &names)?;

@@ -71,7 +71,6 @@ impl LinkFile {
         [self.version, self.records_size, self.imports, self.exports]
     }
 
-    #[cfg(feature = "json")]
     pub fn to_bytes(&self) -> Vec<u8> {
         let records = self.records.iter();
         let records =
@@ -86,7 +85,6 @@ fn header(bytes: &[u8]) -> [u32; 4] {
 }
 
 impl Record {
-    #[cfg(feature = "json")]
     pub fn flags(is_export: bool, is_inline: bool, position: u32) -> Result<u32> {
         if position & !POSITION != 0 {
             let message = format!("{position} is not a multiple of 4 up to {POSITION}");

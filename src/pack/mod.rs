@@ -18,7 +18,6 @@ mod check;
 mod content;
 mod diff;
 mod edit;
-#[cfg(feature = "json")]
 mod json;
 mod link;
 mod names;
@@ -28,7 +27,6 @@ mod table;
 
 use std::borrow::Cow;
 
-#[cfg(feature = "file")]
 pub(crate) use self::{
     content::Content,
     link::{LinkFile, Record},

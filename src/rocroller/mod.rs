@@ -8,7 +8,6 @@ mod edit;
 mod encoding;
 mod field;
 mod header;
-#[cfg(feature = "json")]
 mod json;
 mod names;
 mod numbering;

@@ -75,7 +75,7 @@ pub(crate) fn decode_exact(bytes: &[u8]) -> Result<Cow<'_, str>> {
 }
 
 /// Encodes `text` as `original` is encoded, with a byte-order mark if that has one.
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 pub(crate) fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     let (encoding, bom_length) = detect(original);
     let mut bytes = original[..bom_length].to_vec();
@@ -113,7 +113,7 @@ mod tests {
         for file in files {
             assert_eq!(decode(file), "abé");
             assert_eq!(decode_exact(file).unwrap(), "abé");
-            #[cfg(feature = "amdhsa")]
+            #[cfg(feature = "file")]
             assert_eq!(super::encode_like(file, "abé"), file);
         }
         assert!(decode_exact(b"\xff\xfea\0b").is_err());

@@ -22,7 +22,7 @@ pub mod footprint;
 pub mod generate;
 mod header;
 pub mod inst;
-#[cfg(feature = "json")]
+#[cfg(feature = "file")]
 mod json;
 mod layout;
 mod long_names;

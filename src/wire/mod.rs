@@ -29,7 +29,7 @@ impl Width {
 }
 
 /// The `size` bytes at `offset`, if a file of `length` bytes has them.
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 pub(crate) fn span(offset: u64, size: u64, length: usize) -> crate::Result<std::ops::Range<usize>> {
     match offset.checked_add(size) {
         Some(end) if end <= length as u64 => Ok(offset as usize..end as usize),

@@ -144,7 +144,7 @@ fn bad_text_and_cut_code_are_refused() {
     let asm = "isakit gen asm code.bin -p skl --iga ./mock --with edited.asm -o out";
     for (text, cause) in [
         (&b""[..], "edited.asm has no instructions"),
-        (b"\xff\xfem\0", "not text in UTF-8"),
+        (b"\xff\xfe\n\0\0\0", "edited.asm:2: the line has a NUL"),
         (b"// 0x10000:w\r\n/* 0x10000:w\r\n*/ mov 0x10000:uw{A@1}", "edited.asm:3: `0x10000:uw`"),
         (b"mov -32768:w 65535:uw\nmov -32769 : w", "edited.asm:2: `-32769 : w` does not fit in 16"),
         (b"nop\nnop\0\nnop", "edited.asm:2: the line has a NUL"),

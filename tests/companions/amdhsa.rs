@@ -1,5 +1,5 @@
 //! AMDHSA metadata in each of its carriers, against what LLVM says of the same files.
-#![cfg(all(feature = "amdhsa", feature = "file"))]
+#![cfg(feature = "file")]
 
 mod limits;
 mod review;

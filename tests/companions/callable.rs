@@ -1,5 +1,5 @@
 //! PyPTO ChipCallable buffers, against what PyPTO's own code wrote and computed.
-#![cfg(feature = "callable")]
+#![cfg(feature = "file")]
 
 use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing, seeded};
 use isakit::ErrorKind;
@@ -30,7 +30,7 @@ fn sha256(bytes: &[u8]) -> String {
 
 fn assert_exact(callable: &Callable, bytes: &[u8]) {
     assert_eq!(callable.to_bytes().unwrap(), bytes);
-    #[cfg(feature = "json")]
+    #[cfg(feature = "file")]
     assert_eq!(&Callable::from_json(callable.to_json()).unwrap(), callable);
 }
 

@@ -1,5 +1,5 @@
 //! kpack archives: the samples from ROCm's writer, edits, odd layouts and damaged files.
-#![cfg(all(feature = "kpack", feature = "json"))]
+#![cfg(feature = "file")]
 
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};

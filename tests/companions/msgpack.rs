@@ -1,5 +1,5 @@
 //! MessagePack values, against bytes written out from the specification.
-#![cfg(feature = "msgpack")]
+#![cfg(feature = "file")]
 
 use isakit::ErrorKind;
 use isakit::msgpack::{Data, Value};

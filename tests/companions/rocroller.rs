@@ -1,5 +1,5 @@
 //! rocRoller's architecture tables, against what its own classes wrote and read.
-#![cfg(all(feature = "rocroller", feature = "json"))]
+#![cfg(feature = "file")]
 
 use crate::support::{Edit, case, review_hides_nothing, seeded};
 use isakit::ErrorKind;

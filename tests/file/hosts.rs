@@ -158,7 +158,7 @@ fn compressed_data_is_not_taken_for_a_source() {
 }
 
 #[test]
-#[cfg(feature = "amdhsa")]
+#[cfg(feature = "file")]
 fn a_flood_of_signatures_in_a_compressed_bundle_is_refused() {
     // It has 100,000 of them.
     let path = common::repository_path("tests/data/cases/signature-flood.hipfb");

@@ -1,5 +1,5 @@
 //! Kernel packs and kernel tables: their bytes, their rules, and finding them in files.
-#![cfg(all(feature = "file", feature = "pack"))]
+#![cfg(feature = "file")]
 
 mod layout;
 mod links;

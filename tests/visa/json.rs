@@ -1,6 +1,6 @@
 //! `Object::to_json` and `Object::from_json`.
 
-#![cfg(feature = "json")]
+#![cfg(feature = "file")]
 
 use std::collections::BTreeSet;
 

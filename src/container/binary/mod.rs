@@ -11,6 +11,5 @@ mod tables;
 pub(crate) use finder::Finder;
 pub(crate) use room::Room;
 pub(crate) use scout::Scout;
-#[cfg(feature = "pack")]
 pub(crate) use tables::data_spans;
 pub(crate) use tables::{Symbol, sections, symbols};

@@ -14,7 +14,6 @@ pub(crate) enum Room {
     /// No symbol says. Up to the old size, or to a capacity that the user vouches for.
     Unrecorded,
     /// Exactly as many, since a table records the size.
-    #[cfg(feature = "amdhsa")]
     Exact,
 }
 
@@ -59,7 +58,6 @@ impl Room {
         }))
     }
 
-    #[cfg_attr(not(feature = "amdhsa"), expect(unused_variables, reason = "it is for bundles"))]
     fn size(self, old_size: usize, new_size: usize, capacity: Option<usize>) -> Result<usize> {
         match (self, capacity) {
             (Self::Symbol(size), Some(capacity)) if capacity > size => Err(Error::refused(
@@ -67,7 +65,6 @@ impl Room {
             )),
             (Self::Symbol(size), _) => Ok(capacity.unwrap_or(size)),
             (Self::Unrecorded, _) => Ok(capacity.unwrap_or(old_size)),
-            #[cfg(feature = "amdhsa")]
             (Self::Exact, _) => {
                 crate::container::bundle::check_same_size(old_size, new_size).map(|()| old_size)
             }

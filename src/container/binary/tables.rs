@@ -100,7 +100,6 @@ pub(crate) fn sections(view: View<'_>) -> Vec<Section> {
 }
 
 /// The data sections, or the whole of a file that has no sections.
-#[cfg(feature = "pack")]
 pub(crate) fn data_spans(view: View<'_>) -> Vec<Range<usize>> {
     let (sections, whole) = (sections(view), 0..view.size());
     if sections.is_empty() {

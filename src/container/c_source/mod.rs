@@ -42,7 +42,6 @@ use std::hash::Hasher;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-#[cfg(feature = "pack")]
 pub(crate) use generate::check_identifier;
 pub use generate::{Convention, NewSource, Word};
 pub use generated::GeneratedFile;

@@ -128,10 +128,8 @@ pub(crate) struct Context<'a> {
     #[allow(dead_code, reason = "only some formats have options")]
     pub options: &'a OpenOptions,
     /// All the MessagePack of one file draws on this.
-    #[cfg(feature = "amdhsa")]
     pub values: std::cell::RefCell<crate::msgpack::Budget>,
     /// How much more the file's archives may unpack to.
-    #[cfg(feature = "kpack")]
     pub unpacked: std::cell::Cell<Option<u64>>,
 }
 
@@ -140,9 +138,7 @@ impl<'a> Context<'a> {
     pub fn new(options: &'a OpenOptions, file_size: usize) -> Self {
         Self {
             options,
-            #[cfg(feature = "amdhsa")]
             values: crate::msgpack::Budget::for_file(file_size).into(),
-            #[cfg(feature = "kpack")]
             unpacked: Some(crate::limits::kpack_unpacked(file_size as u64)).into(),
         }
     }

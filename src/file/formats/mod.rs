@@ -1,18 +1,12 @@
 //! The list of formats. To add one, write its module here and give it a line in `formats!`.
 
-#[cfg(feature = "amdhsa")]
 mod amdhsa;
-#[cfg(feature = "callable")]
 mod callable;
 mod handler;
-#[cfg(feature = "pack")]
 mod kernel_pack;
-#[cfg(feature = "pack")]
 mod kernel_table;
-#[cfg(feature = "kpack")]
 mod kpack;
 mod raw;
-#[cfg(feature = "rocroller")]
 mod rocroller;
 mod visa;
 
@@ -20,9 +14,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
-#[cfg(feature = "pack")]
 pub(super) use kernel_pack::search::{UNNAMED, unnamed};
-#[cfg(feature = "pack")]
 pub use kernel_pack::{ChangedCode, Members};
 
 use crate::text::listed;
@@ -30,12 +22,12 @@ use crate::{Change, Error, Finding, Result, printable};
 
 /// Declares [`Format`] and [`Document`], and forwards what every document type has by one name.
 macro_rules! formats {
-    ($(#[doc = $doc:literal] $(#[cfg($cfg:meta)])? $variant:ident($document:ty) = $module:ident,)*) => {
+    ($(#[doc = $doc:literal] $variant:ident($document:ty) = $module:ident,)*) => {
         /// A kind of object. Displays as its [name](Self::name).
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Format {
-            $(#[doc = $doc] $(#[cfg($cfg)])? $variant,)*
+            $(#[doc = $doc] $variant,)*
         }
 
         /// A parsed object of any format.
@@ -43,16 +35,16 @@ macro_rules! formats {
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "a caller matches on it, and keeps few")]
         pub enum Document {
-            $(#[doc = $doc] $(#[cfg($cfg)])? $variant($document),)*
+            $(#[doc = $doc] $variant($document),)*
         }
 
         impl Format {
-            /// Every format that this build of the library has, in the order in which they are tried.
-            pub const ALL: &[Self] = &[$($(#[cfg($cfg)])? Self::$variant,)*];
+            /// Every format, in the order in which they are tried.
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub(super) fn handler(self) -> &'static dyn Handler {
                 match self {
-                    $($(#[cfg($cfg)])? Self::$variant => &$module::$variant,)*
+                    $(Self::$variant => &$module::$variant,)*
                 }
             }
         }
@@ -61,63 +53,61 @@ macro_rules! formats {
             /// Its format.
             pub fn format(&self) -> Format {
                 match self {
-                    $($(#[cfg($cfg)])? Self::$variant(_) => Format::$variant,)*
+                    $(Self::$variant(_) => Format::$variant,)*
                 }
             }
 
             /// Writes it. An unchanged document gives the bytes that it was parsed from.
             pub fn to_bytes(&self) -> Result<Vec<u8>> {
                 match self {
-                    $($(#[cfg($cfg)])? Self::$variant(document) => document.to_bytes(),)*
+                    $(Self::$variant(document) => document.to_bytes(),)*
                 }
             }
 
             /// The JSON of `isakit dump`.
             pub fn to_json(&self) -> String {
                 match self {
-                    $($(#[cfg($cfg)])? Self::$variant(document) => document.to_json(),)*
+                    $(Self::$variant(document) => document.to_json(),)*
                 }
             }
 
             /// Reads the JSON of [`to_json`](Self::to_json), which must be of `format`.
             pub fn from_json_as(json: &[u8], format: Format) -> Result<Self> {
                 match format {
-                    $($(#[cfg($cfg)])? Format::$variant => <$document>::from_json(json).map(Self::$variant),)*
+                    $(Format::$variant => <$document>::from_json(json).map(Self::$variant),)*
                 }
             }
 
             /// Everything that is wrong or odd about it.
             pub fn check(&self) -> Vec<Finding> {
                 match self {
-                    $($(#[cfg($cfg)])? Self::$variant(document) => document.check(),)*
+                    $(Self::$variant(document) => document.check(),)*
                 }
             }
 
             /// Text in which every change shows, and nothing shifts.
             pub fn outline(&self) -> String {
                 match self {
-                    $($(#[cfg($cfg)])? Self::$variant(document) => document.outline().to_string(),)*
+                    $(Self::$variant(document) => document.outline().to_string(),)*
                 }
             }
 
             /// What changed from this document to `new`, which must be of the same format.
             pub fn diff(&self, new: &Self) -> Result<Vec<Change>> {
                 match (self, new) {
-                    $($(#[cfg($cfg)])? (Self::$variant(old), Self::$variant(new)) => Ok(old.diff(new)),)*
+                    $((Self::$variant(old), Self::$variant(new)) => Ok(old.diff(new)),)*
                     _ => Err(new.is_not(self.format())),
                 }
             }
         }
 
         $(
-            $(#[cfg($cfg)])?
             impl From<$document> for Document {
                 fn from(document: $document) -> Self {
                     Self::$variant(document)
                 }
             }
 
-            $(#[cfg($cfg)])?
             impl TryFrom<Document> for $document {
                 type Error = Error;
 
@@ -136,17 +126,17 @@ formats! {
     /// An Intel vISA object.
     Visa(crate::visa::Object) = visa,
     /// A ROCm kernel archive.
-    #[cfg(feature = "kpack")] Kpack(crate::kpack::Archive) = kpack,
+    Kpack(crate::kpack::Archive) = kpack,
     /// AMDHSA metadata, in a code object or as text.
-    #[cfg(feature = "amdhsa")] Amdhsa(crate::amdhsa::Object) = amdhsa,
+    Amdhsa(crate::amdhsa::Object) = amdhsa,
     /// An architecture table of rocRoller.
-    #[cfg(feature = "rocroller")] Rocroller(crate::rocroller::Table) = rocroller,
+    Rocroller(crate::rocroller::Table) = rocroller,
     /// A ChipCallable of PyPTO.
-    #[cfg(feature = "callable")] Callable(crate::callable::Callable) = callable,
+    Callable(crate::callable::Callable) = callable,
     /// A kernel pack of Intel's media driver.
-    #[cfg(feature = "pack")] KernelPack(crate::pack::Pack) = kernel_pack,
+    KernelPack(crate::pack::Pack) = kernel_pack,
     /// A kernel table of Intel's media driver.
-    #[cfg(feature = "pack")] KernelTable(crate::pack::Table) = kernel_table,
+    KernelTable(crate::pack::Table) = kernel_table,
     /// A native kernel, a firmware image or any other array.
     Raw(crate::raw::Raw) = raw,
 }

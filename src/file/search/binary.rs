@@ -27,7 +27,6 @@ pub(super) enum Content {
         room: Room,
     },
     /// The objects in a bundle.
-    #[cfg(feature = "amdhsa")]
     Bundle(Vec<Found>),
 }
 
@@ -66,7 +65,6 @@ impl Search<'_> {
         }
         let mut hits = self.by_signature(view, location)?;
         self.by_symbol(view, &mut hits);
-        #[cfg(feature = "pack")]
         self.by_content(view, &mut hits)?;
         let taken = hits.values().map(|hit| hit.span.clone()).collect();
         self.results.other_data.push(Region { name, location: location.clone(), taken });
@@ -78,7 +76,6 @@ impl Search<'_> {
                     let (size, location) = (span.len(), location.join(Slot::Span { span, room }));
                     found.push(Found { name, ..Found::new(format, location, size, summary) });
                 }
-                #[cfg(feature = "amdhsa")]
                 Content::Bundle(members) => found.extend(members),
             }
         }
@@ -90,13 +87,10 @@ impl Search<'_> {
 
     fn by_signature(&mut self, view: View<'_>, location: &Location) -> Result<Hits> {
         let (formats, signatures) = self.signatures();
-        #[cfg(feature = "amdhsa")]
         let (signatures, mut bundles) = (
             [&signatures[..], &super::bundle::SIGNATURES].concat(),
             super::bundle::Bundles::new(view, location),
         );
-        #[cfg(not(feature = "amdhsa"))]
-        let _ = location;
         let finder = Finder::shared(signatures);
         let scout = self.second_handle.take().map(|file| Scout::start(finder.clone(), file));
         let mut matches = finder.matches(view, scout);
@@ -105,10 +99,7 @@ impl Search<'_> {
             from = start + 1;
             let mut hit = match formats.get(signature) {
                 Some(&format) => self.examine(format, view, start),
-                #[cfg(feature = "amdhsa")]
                 None => self.bundle(&mut bundles, start)?,
-                #[cfg(not(feature = "amdhsa"))]
-                None => None,
             };
             // Only compressed data can use up this budget: elsewhere an object takes more than 16 bytes.
             self.budget
@@ -160,7 +151,6 @@ impl Search<'_> {
     }
 
     /// Looks for packs or tables if no symbol has marked any, as in a stripped library.
-    #[cfg(feature = "pack")]
     fn by_content(&self, view: View<'_>, hits: &mut Hits) -> Result<()> {
         use crate::file::formats::{UNNAMED, unnamed};
 

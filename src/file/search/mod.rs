@@ -2,7 +2,6 @@
 
 mod binary;
 mod budget;
-#[cfg(feature = "amdhsa")]
 mod bundle;
 mod source;
 
@@ -44,7 +43,6 @@ struct Search<'a> {
     formats: Vec<Format>,
     context: Context<'a>,
     budget: Budget,
-    #[cfg(feature = "amdhsa")]
     bundles: bundle::Shared,
     /// The first pass for signatures, which is that over the whole file, takes it.
     second_handle: Option<Seekable<fs::File>>,
@@ -61,7 +59,6 @@ pub(crate) fn search(
         formats: options.format.map_or_else(|| Format::ALL.to_vec(), |format| vec![format]),
         context: Context::new(options, file.size()),
         budget: Budget::for_file(file.size()),
-        #[cfg(feature = "amdhsa")]
         bundles: bundle::Shared::for_file(file.size()),
         second_handle,
         results: Results::empty(FileKind::Binary),
@@ -105,7 +102,6 @@ pub(crate) fn search(
 /// Whether `head` starts an archive or a bundle. Its members may be C sources, but an edit of it as
 /// one source would leave their recorded sizes wrong.
 fn has_members(head: &[u8]) -> bool {
-    #[cfg(feature = "amdhsa")]
     if head.starts_with(crate::container::bundle::MAGIC) {
         return true;
     }

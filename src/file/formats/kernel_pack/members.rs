@@ -140,7 +140,7 @@ fn index(selector: &str) -> Result<usize> {
 /// Adds why the pack has no names, since that may be why a member was not found.
 fn explain(error: Error, warnings: &[String]) -> Error {
     match warnings.first().filter(|_| error.kind() == crate::ErrorKind::NotFound) {
-        Some(warning) => Error::not_found(format!("{error} ({warning})")),
+        Some(warning) => error.followed_by(format_args!(" ({warning})")),
         None => error,
     }
 }

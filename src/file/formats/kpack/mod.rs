@@ -1,12 +1,10 @@
 //! kpack archives. One stays in its file until a job needs all of it.
 
-#[cfg(feature = "amdhsa")]
 mod kernels;
 
 use byteorder::{ByteOrder, LE};
 use serde_json::{Value, json};
 
-#[cfg(feature = "amdhsa")]
 use self::kernels::kernel_names;
 use super::{Context, Handler, Start, Summary};
 use crate::container::View;
@@ -97,16 +95,6 @@ impl Handler for Kpack {
             visit(Part { name: Some(name), extension: "hsaco", bytes })
         })
     }
-}
-
-/// Payloads are code objects, which this build cannot read.
-#[cfg(not(feature = "amdhsa"))]
-fn kernel_names<R: std::io::Read + std::io::Seek>(
-    reader: &mut Reader<R>,
-    _: usize,
-    _: &mut Vec<String>,
-) -> Result<Vec<Vec<Name>>> {
-    Ok(vec![Vec::new(); reader.toc().entries().len()])
 }
 
 fn headline(toc: &Toc) -> String {
