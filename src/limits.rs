@@ -45,6 +45,9 @@ pub(crate) const MSGPACK_VALUES: u64 = 1 << 18;
 /// Changes between two archives or tables past this many are counted, not listed.
 #[cfg(feature = "file")]
 pub(crate) const MSGPACK_CHANGES: usize = 50_000;
+/// The longest name of a capability in rocRoller's YAML.
+#[cfg(feature = "file")]
+pub(crate) const ROCROLLER_NAME: usize = 128;
 /// MessagePack that would nest deeper than this in JSON is written as hex, to stay readable
 /// within `JSON_DEPTH`.
 #[cfg(feature = "file")]

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use super::descriptor::{Descriptors, SharedField};
 use super::schema::{self, Key, Need, Type};
+use super::sgprs::Sgprs;
 use super::text_file::has_parameter;
 use super::{Carrier, Kernel, Object};
 use crate::finding::{Findings, Rule};
@@ -33,6 +34,8 @@ const MISMATCH: Rule =
     Rule::error("descriptor-mismatch", "`isakit amdhsa set` writes a size to both places");
 const TOO_FEW_REGISTERS: Rule =
     Rule::error("too-few-registers", "raise .amdhsa_next_free_vgpr, or correct the count");
+const TOO_FEW_SGPRS: Rule =
+    Rule::error("too-few-registers", "raise .amdhsa_next_free_sgpr, or correct the count");
 const UNEXPANDED_MACRO: Rule =
     Rule::warning("unchecked-macro", "assemble the file, and check the code object");
 
@@ -207,6 +210,21 @@ impl Check {
         }
     }
 
+    fn sgprs(&mut self, kernel: Kernel<'_>, sgprs: Sgprs, path: &str) {
+        let Sgprs { encoded, allocated, preloaded } = sgprs;
+        let stated = kernel.sgpr_count().unwrap_or(0);
+        let message = if stated > allocated.into() {
+            format!("is {stated}, but the descriptor allows for {encoded}")
+        } else if preloaded > allocated {
+            format!(
+                "with the preloaded arguments {preloaded} SGPRs are in use, but the descriptor allows for {encoded}"
+            )
+        } else {
+            return;
+        };
+        self.add(TOO_FEW_SGPRS, member(path, ".sgpr_count"), message);
+    }
+
     fn descriptor(
         &mut self,
         kernel: Kernel<'_>,
@@ -226,6 +244,9 @@ impl Check {
         {
             let message = format_args!("is {used}, but the descriptor allocates {allocated}");
             self.add(TOO_FEW_REGISTERS, member(path, ".vgpr_count"), message);
+        }
+        if let Some(sgprs) = descriptor.sgprs {
+            self.sgprs(kernel, sgprs, path);
         }
         for field in SharedField::ALL {
             if let (Some(found), Some(expected)) = (descriptor.get(field), field.expected(kernel))

@@ -7,6 +7,7 @@ use byteorder::{ByteOrder, LE};
 
 use super::Kernel;
 use super::processor::Family;
+use super::sgprs::Sgprs;
 
 pub(super) const SIZE: usize = 64;
 
@@ -115,6 +116,7 @@ pub struct Descriptor {
     pub(super) values: [Option<u32>; SharedField::ALL.len()],
     /// The vector registers that it allocates, if the processor is known.
     pub(super) vgprs: Option<u32>,
+    pub(super) sgprs: Option<Sgprs>,
 }
 
 impl Descriptor {
@@ -122,7 +124,9 @@ impl Descriptor {
         let blocks = u32::from(bytes[VGPR_BLOCKS_AT] & 0x3f) + 1;
         let is_wave32 = SharedField::Wave32.read(bytes) != 0;
         let vgprs = family.map(|family| blocks * family.vgpr_block(is_wave32));
-        Self { offset, values: SharedField::ALL.map(|field| Some(field.read(bytes))), vgprs }
+        let sgprs = family.map(|family| Sgprs::read(bytes, family));
+        let values = SharedField::ALL.map(|field| Some(field.read(bytes)));
+        Self { offset, values, vgprs, sgprs }
     }
 
     /// What it holds besides the [`SharedField`]s, from the `image` of its code object.

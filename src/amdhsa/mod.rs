@@ -18,6 +18,7 @@ mod outline;
 mod parts;
 mod processor;
 mod schema;
+mod sgprs;
 mod text_file;
 
 pub use code_object::CodeObject;

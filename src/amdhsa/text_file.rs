@@ -1,12 +1,14 @@
 //! Metadata as text: YAML on its own, or in assembly beside the descriptors' directives.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Metadata;
 use super::assembly::{self, Statement, number, statements};
 use super::descriptor::{Descriptor, Descriptors, SharedField};
 use super::processor::Family;
+use super::sgprs::Sgprs;
 use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Result, text, yaml};
 
@@ -80,21 +82,22 @@ impl TextFile {
     /// The descriptor of each `.amdhsa_kernel` block.
     pub fn descriptors(&self) -> Descriptors<'static> {
         let mut descriptors = Descriptors::new();
-        let target = self.metadata.iter().find_map(Metadata::target);
-        let mut family = target.and_then(|target| Family::of_target(target.as_bytes()));
+        let mut target =
+            self.metadata.iter().find_map(Metadata::target).unwrap_or_default().as_bytes();
         let mut statements = statements(&self.text, 0);
         while let Some(statement) = statements.next() {
             let operand = &self.text[statement.operand.clone()];
             if statement.is(".amdgcn_target") {
-                family = Family::of_target(operand);
+                target = operand;
             } else if statement.is(".amdhsa_kernel")
-                && let Some(new) = self.descriptor(statement.line.start, &mut statements, family)
+                && let Some(new) = self.descriptor(statement.line.start, &mut statements, target)
             {
                 // Branches of an `.if` may each describe the kernel, and either may be the one taken.
                 let old = descriptors.entry(descriptor_symbol(operand).into()).or_insert(new);
                 let agreed = |old: Option<u32>, new| old.filter(|_| old == new);
                 old.values = std::array::from_fn(|at| agreed(old.values[at], new.values[at]));
                 old.vgprs = agreed(old.vgprs, new.vgprs);
+                old.sgprs = old.sgprs.filter(|_| old.sgprs == new.sgprs);
             }
         }
         descriptors
@@ -105,8 +108,10 @@ impl TextFile {
         &self,
         offset: usize,
         statements: impl Iterator<Item = Statement<'a>>,
-        family: Option<Family>,
+        target: &[u8],
     ) -> Option<Descriptor> {
+        let family = Family::of_target(target);
+        let mut operands = HashMap::new();
         let mut values = SharedField::ALL.map(|field| match field {
             SharedField::Wave32 => family.map(|family| family.defaults_to_wave32().into()),
             _ => Some(0),
@@ -114,6 +119,7 @@ impl TextFile {
         let (mut used, mut is_plain) = (None, true);
         for statement in statements {
             let operand = number(&self.text[statement.operand.clone()]);
+            operands.insert(statement.word.to_ascii_lowercase(), operand);
             if statement.is(END) {
                 let values = values.map(|value| value.filter(|_| is_plain));
                 let block = family.zip(values[SharedField::Wave32 as usize]);
@@ -121,7 +127,15 @@ impl TextFile {
                 let vgprs = used.zip(block).and_then(|(used, block): (u32, u32)| {
                     used.max(1).checked_next_multiple_of(block)
                 });
-                return Some(Descriptor { offset, values, vgprs });
+                let sgprs = Sgprs::assemble(target, |directive, default| {
+                    operands.get(directive.as_bytes()).copied().unwrap_or(Some(default))
+                });
+                return Some(Descriptor {
+                    offset,
+                    values,
+                    vgprs,
+                    sgprs: sgprs.filter(|_| is_plain),
+                });
             } else if statement.is(".amdhsa_next_free_vgpr") {
                 used = operand;
             } else if let Some(&field) =

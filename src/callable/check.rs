@@ -16,6 +16,8 @@ const MISALIGNED: Rule =
     Rule::error("misaligned-child", "build it from JSON that has no `placement` keys");
 const NO_NAME: Rule = Rule::warning("empty-func-name", "name the orchestration's entry symbol");
 const NO_CODE: Rule = Rule::warning("empty-binary", "supply the code");
+const NO_KERNEL: Rule =
+    Rule::error("empty-binary", "supply the code; a call would run what follows");
 const ADDRESSES: Rule = Rule::warning("stray-addresses", "patch it for the device's base address");
 const PADDING: Rule =
     Rule::warning("nonzero-padding", "build it from JSON that has no `unused` or `placement` keys");
@@ -45,7 +47,7 @@ impl Callable {
                 found.report(MISALIGNED, &path, format!("offset {offset} is not a multiple of 64"));
             }
             if child.binary.is_empty() {
-                found.report(NO_CODE, &path, "the kernel is empty");
+                found.report(NO_KERNEL, &path, "the kernel is empty");
             }
             check_directions(&format!("{path}."), &child.signature, &mut found);
         }

@@ -3,6 +3,7 @@
 use super::Callable;
 use super::layout::*;
 use super::read::{Parent, is_zero, name_in};
+use super::unsupported_layouts::is_versioned;
 use crate::Blob;
 
 impl Callable {
@@ -12,7 +13,7 @@ impl Callable {
     /// A file of zeros parses, but is not recognised.
     pub fn recognises(head: &[u8], size: usize) -> bool {
         let fits = |layout| starts_cleanly(head, layout) || adds_up(head, size, layout);
-        Layout::ALL.into_iter().any(fits)
+        is_versioned(head) || Layout::ALL.into_iter().any(fits)
     }
 }
 

@@ -20,8 +20,22 @@ const OLDER_CHILDREN: [ChildShape; 2] = [
     ChildShape { slots: 16, count_at: 64, code_at: 128 },
 ];
 
+/// `CALL` as a little-endian number. No supported layout has a magic number.
+const VERSIONED_MAGIC: &[u8] = b"LLAC";
+
+/// Whether `head` has the magic number, and is a parent: its version and its kind, 2, follow.
+pub(super) fn is_versioned(head: &[u8]) -> bool {
+    matches!(head.strip_prefix(VERSIONED_MAGIC), Some([_, 0, 2, 0, ..]))
+}
+
 /// Describes how the layout differs, if `bytes` is a valid buffer in an unsupported layout.
 pub(super) fn describe(bytes: &[u8]) -> Option<String> {
+    if is_versioned(bytes) {
+        return Some(format!(
+            "it has a versioned header, with the magic number CALL and version {}",
+            bytes[4]
+        ));
+    }
     let is_named = |slots: usize| {
         let name = bytes.get(4 * slots + FUNC_NAME..).and_then(name_in);
         name.is_some_and(|name| !name.is_empty())
@@ -33,8 +47,11 @@ pub(super) fn describe(bytes: &[u8]) -> Option<String> {
     if let Some(shape) = OLDER_CHILDREN.iter().find(|shape| shape.fits(bytes).is_some()) {
         return Some(format!("a child's code starts at {}, as before July 2026", shape.code_at));
     }
-    (size_with_2048_children(bytes) == Some(bytes.len()))
-        .then(|| "its header has room for 2,048 children".into())
+    let size = size_with_2048_children(bytes)?;
+    // Where the header ends in a version, modules may follow the children.
+    let version = word(bytes, Layout::Slots256.at(CONFIG_NAME) + 8 * CHILD_SLOTS + NAME_SIZE + 4)?;
+    let has_modules = (1..=255).contains(&version) && size < bytes.len();
+    (size == bytes.len() || has_modules).then(|| "its header has room for 2,048 children".into())
 }
 
 impl ChildShape {

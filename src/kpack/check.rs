@@ -15,11 +15,10 @@ const DUPLICATE_ENTRY: Rule = Rule::error("duplicate-entry", "remove one with `d
 const BAD_FRAME: Rule = Rule::error("bad-frame", "replace the payload, or restore the archive");
 const SIZE_MISMATCH: Rule = Rule::error("size-mismatch", "replace the payload to set its size");
 const UNSIZED_FRAME: Rule = Rule::warning("unsized-frame", "run `kpack compress --level 3`");
-const UNADVERTISED: Rule = Rule::warning("unadvertised-arch", "add it to `gfx_arches`");
+const UNADVERTISED: Rule = Rule::error("unadvertised-arch", "add it to `gfx_arches`");
 const UNFINDABLE: Rule =
-    Rule::warning("unfindable-arch", "add the payload again under the name that devices report");
+    Rule::error("unfindable-arch", "add the payload again under the name that devices report");
 const OVER_LIMIT: Rule = Rule::error("does-not-fit", "try each payload with `kpack extract`");
-const NO_INDEX: Rule = Rule::warning("binary-without-index", "name the first code object `PATH#0`");
 const FORMAT_VERSION: Rule = Rule::warning("format-version", "set it to 1");
 const UNUSED_PAYLOAD: Rule = Rule::warning("unused-payload", "`kpack filter` drops it");
 const TRAILER: Rule = Rule::warning("trailing-bytes", "remove them with `dump` and `build`");
@@ -73,9 +72,6 @@ impl Archive {
             if !advertised.contains(entry.key().1) {
                 report(UNADVERTISED, "is not in `gfx_arches`, so the runtime cannot find it");
             }
-            if entry.place.1 == 0 && !has_index(entry.binary()) {
-                report(NO_INDEX, "the runtime asks only for names that end in `#` and a number");
-            }
         }
     }
 
@@ -124,9 +120,4 @@ fn repeats(entries: &[Entry]) -> Vec<bool> {
         repeats[pair[1]] = entries[pair[0]].key() == entries[pair[1]].key();
     }
     repeats
-}
-
-fn has_index(binary: &[u8]) -> bool {
-    let digits = binary.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-    digits > 0 && binary[..binary.len() - digits].ends_with(b"#")
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::names::PROCESSORS;
+use super::target::Target;
 use super::{Architecture, Instruction, Numbering, Table};
 use crate::finding::{Findings, Rule};
 use crate::text::counted;
@@ -16,6 +17,8 @@ const DUPLICATE_INSTRUCTION: Rule =
     Rule::error("duplicate-instruction", "keep one; rocRoller reads only one of them");
 const NAME_MISMATCH: Rule =
     Rule::warning("name-mismatch", "make both the same; lookups use the key");
+const OTHER_TARGET: Rule =
+    Rule::error("name-mismatch", "make both the same; rocRoller generates code for the record's");
 const UNKNOWN_PROCESSOR: Rule =
     Rule::warning("unknown-processor", "a rocRoller that does not know it refuses the whole table");
 const IGNORED_FEATURE: Rule =
@@ -49,7 +52,7 @@ impl Table {
         }
         for (index, architecture) in self.architectures.iter().enumerate() {
             let (path, target) = (format!("architectures[{index}]"), &architecture.target);
-            if !seen.insert(target) {
+            if !seen.insert(Target::parse(target)) {
                 findings.report(
                     DUPLICATE_TARGET,
                     &path,
@@ -84,7 +87,9 @@ fn check_target(architecture: &Architecture, path: &str, findings: &mut Findings
         let message = format_args!("rocRoller may drop features of `{target}`");
         findings.report(IGNORED_FEATURE, field, message);
     }
-    check_copy(path, target, architecture.inner_target.as_ref(), findings);
+    let inner = architecture.inner_target.as_ref();
+    let is_other = inner.is_some_and(|inner| Target::parse(inner) != Target::parse(target));
+    check_copy(if is_other { OTHER_TARGET } else { NAME_MISMATCH }, path, target, inner, findings);
 }
 
 /// The processor without its revision: `gfx1250` for `gfx1250rev1`.
@@ -125,7 +130,7 @@ fn check_instructions(
         if !seen.insert(name) {
             findings.report(DUPLICATE_INSTRUCTION, &path, format_args!("`{name}` is listed again"));
         }
-        check_copy(&path, name, inner_name.as_ref(), findings);
+        check_copy(NAME_MISMATCH, &path, name, inner_name.as_ref(), findings);
         if let Some(queue) =
             wait_queues.iter().find(|&&queue| numbering.queue_name(queue).is_none())
         {
@@ -135,9 +140,9 @@ fn check_instructions(
     }
 }
 
-fn check_copy(path: &str, key: &Name, inner: Option<&Name>, findings: &mut Findings) {
+fn check_copy(rule: Rule, path: &str, key: &Name, inner: Option<&Name>, findings: &mut Findings) {
     if let Some(inner) = inner.filter(|inner| *inner != key) {
         let message = format_args!("the key is `{key}`, but its record says `{inner}`");
-        findings.report(NAME_MISMATCH, path, message);
+        findings.report(rule, path, message);
     }
 }

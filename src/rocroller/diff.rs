@@ -54,12 +54,13 @@ impl Table {
     /// What changed from this table to `new`. Encodings mean nothing to rocRoller, so they are
     /// reported only when nothing else differs.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        self.diff_with(new, &self.numbering().shared_with(&new.numbering()))
+        self.diff_with(new, self.numbering(), new.numbering())
     }
 
-    pub(crate) fn diff_with(&self, new: &Self, numbering: &Numbering) -> Vec<Change> {
+    pub(crate) fn diff_with(&self, new: &Self, before: Numbering, after: Numbering) -> Vec<Change> {
         let mut changes = Changes::default();
-        let pairing = Pairing::new(&self.architectures, &new.architectures)
+        let ([old_table, new_table], numbering) = Self::comparable([(self, before), (new, after)]);
+        let pairing = Pairing::new(&old_table.architectures, &new_table.architectures)
             .by(|architecture| Some(&architecture.target));
         let mut is_reordered = pairing.is_reordered();
         for pair in pairing.pairs() {
@@ -77,7 +78,7 @@ impl Table {
                 }
             }
         }
-        if let Some(difference) = byte_difference(&self.trailer, &new.trailer) {
+        if let Some(difference) = byte_difference(&old_table.trailer, &new_table.trailer) {
             changes.push(Change::new("trailer-changed", difference).about("trailer"));
         }
         if changes.is_empty() && self.to_bytes() != new.to_bytes() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Architecture, Capability, CapabilityId, Encoding, Instruction, Numbering, Queue, Table,
+    Architecture, Capability, CapabilityId, Encoding, Instruction, Numbering, Queue, Table, yaml,
 };
 use crate::json::{self, FORMAT_VERSION, Hex, Named, Text, build_each, is_default};
 use crate::{Error, Result};
@@ -24,6 +24,7 @@ impl Table {
                 .collect(),
             trailer: Hex(self.trailer.clone()),
             encoding: (&self.encoding).into(),
+            yaml: self.yaml.as_ref().map(|source| Text(source.text[..].into())),
         })
     }
 
@@ -42,6 +43,12 @@ impl Table {
                 )?,
                 trailer: record.trailer.0,
                 encoding: record.encoding.into(),
+                yaml: match record.yaml {
+                    Some(text) => {
+                        yaml::read(text.0[..].into()).map_err(|error| error.within("yaml"))?.yaml
+                    }
+                    None => None,
+                },
             };
             // A name without an id is a guess, which the rest of the table must not contradict.
             by_name.map(|id| table.numbering().capability(&id.to_string())).transpose()?;
@@ -60,6 +67,8 @@ struct TableRecord {
     trailer: Hex,
     #[serde(default, skip_serializing_if = "is_default")]
     encoding: Hex,
+    #[serde(default, skip_serializing_if = "is_default")]
+    yaml: Option<Text>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -158,7 +167,7 @@ impl CapabilityRecord {
     fn of(Capability { id, value, encoding }: &Capability, numbering: &Numbering) -> Self {
         Self {
             id: Some(id.0),
-            name: numbering.capability_name(*id).map(|_| Named(*id)),
+            name: numbering.capability_name(*id).and(id.name()).map(|_| Named(*id)),
             value: *value,
             encoding: encoding.into(),
         }

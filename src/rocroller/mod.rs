@@ -3,6 +3,7 @@
 //! A [`Table`] gives each target its capabilities, and the properties of its instructions.
 
 mod check;
+mod convert;
 mod diff;
 mod edit;
 mod encoding;
@@ -12,7 +13,9 @@ mod json;
 mod names;
 mod numbering;
 mod read;
+mod target;
 mod write;
+mod yaml;
 
 use encoding::Encoding;
 pub use field::Field;
@@ -21,7 +24,8 @@ pub use numbering::Numbering;
 
 use crate::{Blob, Name};
 
-/// A whole table. Its lists keep the order of the file, and any repeats.
+/// A whole table, from MessagePack or YAML. Its lists keep the order of the file, and any repeats,
+/// except that capabilities from YAML are in the order of their ids.
 ///
 /// ```
 /// use isakit::rocroller::Table;
@@ -37,13 +41,21 @@ use crate::{Blob, Name};
 /// assert_eq!(Table::parse(table.to_bytes()?)?, table);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Table {
     /// The architectures, one for each target.
     pub architectures: Vec<Architecture>,
     /// What follows the table. rocRoller writes a newline, and reads none of it.
     pub trailer: Blob,
     encoding: Encoding,
+    yaml: Option<yaml::Source>,
+}
+
+/// Tables are equal if they say the same, however they are written.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.architectures == other.architectures && self.trailer == other.trailer
+    }
 }
 
 /// What a table says about one target.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::names::{QUEUES, QUEUES_WITH_TENSOR, SHARED_QUEUES};
 use super::{CapabilityId, Queue, Table, header};
-use crate::{Error, Result, parse_integer, printable};
+use crate::{Error, Result, limits, parse_integer, printable};
 
 /// The names of the capabilities and queues in one version of rocRoller.
 ///
@@ -17,8 +17,8 @@ use crate::{Error, Result, parse_integer, printable};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Numbering {
-    capabilities: BTreeMap<u8, String>,
-    queues: &'static [&'static str],
+    pub(super) capabilities: BTreeMap<u8, String>,
+    pub(super) queues: &'static [&'static str],
     /// The reason why capabilities have no names, if they have none.
     misfit: Option<String>,
 }
@@ -31,16 +31,23 @@ pub(super) static BUILT_IN: LazyLock<Numbering> = LazyLock::new(|| Numbering {
 
 impl Table {
     /// The built-in names, unless the table shows that they are not its own. Then capabilities
-    /// have only numbers.
+    /// have only numbers. YAML has names of its own, which are numbered after the built-in ones.
     pub fn numbering(&self) -> Numbering {
+        if let Some(source) = &self.yaml {
+            return source.numbering.clone();
+        }
         let misfit = BUILT_IN.misfit_in(self);
         let capabilities = if misfit.is_none() { BUILT_IN.capabilities.clone() } else { [].into() };
         Numbering { capabilities, queues: self.queue_names(misfit.is_none()), misfit }
     }
 
     /// The names in `header`, which is rocRoller's `GPUCapability.hpp`. Fails if they do not fit.
+    /// A table in YAML keeps its own.
     pub fn numbering_from(&self, header: impl AsRef<[u8]>) -> Result<Numbering> {
         let capabilities = header::capability_names(header.as_ref())?;
+        if self.is_yaml() {
+            return Ok(self.numbering());
+        }
         let queues = self.queue_names(capabilities == BUILT_IN.capabilities);
         let numbering = Numbering { capabilities, queues, misfit: None };
         match numbering.misfit_in(self) {
@@ -107,6 +114,32 @@ impl Numbering {
             self.queues = SHARED_QUEUES;
         }
         self
+    }
+
+    /// The capability with exactly this name.
+    pub(super) fn capability_called(&self, name: &str) -> Option<CapabilityId> {
+        self.capabilities.iter().find(|(_, known)| *known == name).map(|(&id, _)| CapabilityId(id))
+    }
+
+    /// The id of `name`, which gets the next free one if it is new.
+    pub(super) fn learn(&mut self, name: &str) -> Result<CapabilityId> {
+        if let Some(id) = self.capability_called(name) {
+            return Ok(id);
+        }
+        // Names are shown as they are, and repeated for each target.
+        if name.len() > limits::ROCROLLER_NAME
+            || name.contains(|c: char| c != ' ' && !c.is_ascii_graphic())
+        {
+            return Err(Error::malformed("this is not the name of a capability"));
+        }
+        let id = u8::try_from(self.capabilities.len())
+            .map_err(|_| Error::does_not_fit("rocRoller has room for 256 capabilities"))?;
+        self.capabilities.insert(id, name.to_owned());
+        Ok(CapabilityId(id))
+    }
+
+    pub(super) fn queue_called(&self, name: &str) -> Option<Queue> {
+        (0..).zip(self.queues).find(|(_, known)| **known == name).map(|(number, _)| Queue(number))
     }
 
     pub(super) fn is_quantity(&self, id: CapabilityId) -> bool {

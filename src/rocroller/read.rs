@@ -3,14 +3,17 @@
 use std::any::type_name;
 use std::fmt::Display;
 
-use super::{Architecture, Capability, CapabilityId, Encoding, Instruction, Queue, Table};
+use super::{Architecture, Capability, CapabilityId, Encoding, Instruction, Queue, Table, yaml};
 use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Name, Result};
 
 impl Table {
     /// Whether a file that starts with `head` looks like a table: a map whose first key is an
-    /// array of one string that starts with `gfx`.
+    /// array of one string that starts with `gfx`, or YAML whose first key is `Architectures`.
     pub fn recognises(head: &[u8]) -> bool {
+        if yaml::recognises(head) {
+            return true;
+        }
         let ([0x81..=0x8f, key @ ..] | [0xde, _, _, key @ ..] | [0xdf, _, _, _, _, key @ ..]) =
             head
         else {
@@ -31,12 +34,16 @@ impl Table {
     /// Reads a table. Processors, capabilities and queues need not be known ones.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes: Blob = bytes.into();
+        if yaml::recognises(&bytes) {
+            return yaml::read(bytes);
+        }
         let (root, size) = Value::read(&bytes, 0)?;
         Ok(Self {
             architectures: Node { value: &root, offset: 0 }
                 .records("architectures", architecture)?,
             trailer: bytes[size..].into(),
             encoding: Encoding::of([&root]),
+            yaml: None,
         })
     }
 }

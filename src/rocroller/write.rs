@@ -1,12 +1,15 @@
 //! Writes a table.
 
-use super::{Architecture, Capability, Instruction, Table};
+use super::{Architecture, Capability, Instruction, Table, yaml};
 use crate::msgpack::{Data, Value};
 use crate::{Name, Result};
 
 impl Table {
     /// Writes the table. Parts that were not edited keep their original bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        if let Some(source) = &self.yaml {
+            return yaml::update(self, source);
+        }
         let [root] = self.encoding.apply([map(&self.architectures, architecture)]);
         let mut bytes = root.to_bytes()?;
         bytes.extend_from_slice(&self.trailer);

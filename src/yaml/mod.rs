@@ -11,5 +11,6 @@ mod write;
 
 pub(crate) use read::read;
 pub(crate) use scalar::boolean;
-pub(crate) use update::{comments, update};
+pub(crate) use update::comments;
+pub(crate) use update::update;
 pub(crate) use write::write;

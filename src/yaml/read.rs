@@ -65,9 +65,9 @@ impl Tree {
     fn take(&mut self, event: Event<'_>) -> Result<()> {
         match event {
             Event::DocumentStart(_) if self.root.is_some() => {
-                Err(Error::malformed("a second YAML document starts here; metadata has one"))
+                Err(Error::malformed("a second YAML document starts here; there must be one"))
             }
-            Event::Alias(_) => Err(Error::unsupported("LLVM reads no aliases; repeat the value")),
+            Event::Alias(_) => Err(Error::unsupported("aliases are not read; repeat the value")),
             Event::Scalar(text, _, _, tag) => self.scalar(&text, tag.as_deref()),
             Event::SequenceStart(..) => self.start(Open::Array(Vec::new())),
             Event::MappingStart(..) => {

@@ -126,7 +126,7 @@ fn an_update_of_any_shape_keeps_the_comments() {
         ("a: 0x1 # x\nb: 2\n", "{a: 1, b: {c: 2}}", "a: 0x1 # x\nb: {c: 2}\n"),
         ("a: |\n  t # u\nb: 0x1 # x\n", "{a: v, b: 1}", "a: v\nb: 0x1 # x\n"),
         ("# x\na: |\n  t\n", "{a: \"t\\n\", b: 1}", "# x\na: |\n  t\nb: 1\n"),
-        ("a: '#' # x\nb: 2 ; y\n", "b: 2", "# x\n; y\n---\nb: 2\n...\n"),
+        ("a: '#' # x\nb: 2 ; y\n", "b: 2", "# x\nb: 2 ; y\n"),
     ] {
         let updated = update(old.as_bytes(), &yaml(new)).unwrap();
         assert_eq!(str::from_utf8(&updated).unwrap(), expected);

@@ -1,5 +1,6 @@
 //! Carries a tree's edits into the text that it was read from.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::layout::{Layout, Node};
@@ -11,8 +12,8 @@ use crate::{Error, Result, text};
 
 /// Makes `text` hold `new`, in the same encoding and line ends, and with all its comments.
 ///
-/// Values are replaced and added where they stand. If keys or whole maps are removed or moved, the
-/// document is written anew below its comments.
+/// Values are replaced, added and removed where they stand. If keys are moved, or a list of maps
+/// shrinks, the document is written anew below its comments.
 pub(crate) fn update(text: &[u8], new: &Value) -> Result<Vec<u8>> {
     if read(text)? == *new {
         return Ok(text.to_vec());
@@ -60,8 +61,8 @@ impl Patch<'_> {
             (Data::Array(old), Data::Array(new)) if (1..=new.len()).contains(&old.len()) => {
                 self.extend_list(node, old, new)
             }
-            (Data::Map(old), Data::Map(new)) if (1..=new.len()).contains(&old.len()) => {
-                self.extend_map(node, old, new)
+            (Data::Map(old), Data::Map(new)) if !old.is_empty() && !new.is_empty() => {
+                self.change_map(node, old, new)
             }
             _ if old == new => Some(()),
             // A list of kernels or arguments would be unreadable on one line.
@@ -82,24 +83,64 @@ impl Patch<'_> {
         Some(())
     }
 
-    fn extend_map(
+    fn change_map(
         &mut self,
         node: &Node,
         old: &[(Value, Value)],
         new: &[(Value, Value)],
     ) -> Option<()> {
-        let mut written = old.iter().zip(node.children.as_chunks().0).peekable();
+        let kept: HashSet<&Data> = new.iter().map(|(key, _)| &key.data).collect();
+        let mut written = Vec::new();
+        for (entry, nodes @ [key, value]) in old.iter().zip(node.children.as_chunks().0) {
+            if kept.contains(&entry.0.data) {
+                written.push((entry, nodes));
+            } else if node.is_flow {
+                return self.replace(node, None, &Data::Map(new.to_vec()).into());
+            } else {
+                self.remove_lines(key.range.start..value.range.end)?;
+            }
+        }
+        let mut written = written.into_iter().peekable();
         let mut previous = None;
         for entry in new {
-            match written.next_if(|((key, _), _)| *key == entry.0) {
-                Some(((_, old), [key, value])) => {
+            match (written.next_if(|((key, _), _)| *key == entry.0), previous) {
+                (Some(((_, old), [key, value])), _) => {
                     self.change(value, Some(key), old, &entry.1)?;
                     previous = Some(value);
                 }
-                None => self.add_after(node, previous?, &inline_entry(entry).ok()?)?,
+                (None, Some(previous)) => {
+                    self.add_after(node, previous, &inline_entry(entry).ok()?)?
+                }
+                (None, None) => {
+                    self.add_before(node, &written.peek()?.1[0], &inline_entry(entry).ok()?)
+                }
             }
         }
         written.next().is_none().then_some(())
+    }
+
+    /// Removes the lines of an entry, but for their comments.
+    fn remove_lines(&mut self, entry: Range<usize>) -> Option<()> {
+        let start = self.line_start(entry.start);
+        // The first key of a list's item shares its line with the dash.
+        if !self.source[start..entry.start].trim_ascii().is_empty() {
+            return None;
+        }
+        let rest = text::lines(&self.source.as_bytes()[entry.end..]).next().unwrap_or_default();
+        let lines = start..entry.end + rest.len();
+        self.edits.push((lines.clone(), self.comment_lines(lines)));
+        Some(())
+    }
+
+    /// Adds an entry to the map `parent`, before its first `key`.
+    fn add_before(&mut self, parent: &Node, key: &Node, entry: &str) {
+        let at = key.range.start;
+        let gap = if parent.is_flow {
+            ", ".into()
+        } else {
+            self.line_end.to_owned() + &" ".repeat(at - self.line_start(at))
+        };
+        self.edits.push((at..at, format!("{entry}{gap}")));
     }
 
     /// Adds an entry to `parent`, after `sibling` and the comment on its line.

@@ -38,3 +38,9 @@ fn split_writes_the_names_that_the_runtime_opens() {
     assert_eq!(sandbox.ok("LC_ALL=C ls parts").stdout, names);
     assert_eq!(sandbox.info("parts/my_lib_gfx90a.kpack")["arches"], json!(["gfx90a"]));
 }
+
+#[test]
+fn a_payload_may_have_any_name() {
+    let report = Sandbox::new().ok("isakit check $CASES/named-payload.kpack --json").stdout;
+    assert!(report.contains(r#""findings":[]"#), "{report}");
+}

@@ -24,6 +24,7 @@ mod pipeline;
 mod reruns;
 mod review;
 mod rocroller;
+mod rocroller_yaml;
 mod run;
 mod sandbox;
 mod together;

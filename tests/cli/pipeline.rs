@@ -116,10 +116,9 @@ fn with_json_a_failure_is_a_line_of_json_on_standard_error() {
 #[test]
 fn an_edit_of_an_archive_reports_the_finding_that_it_introduces() {
     let sandbox = Sandbox::new();
-    let add =
-        "isakit kpack add corpora/kpack/plain.kpack --binary lib.so --arch gfx942 --with sum.isa";
-    let report = json(&sandbox.ok(&format!("{add} -o out --json")).stdout);
-    assert_eq!(report["findings"][0]["code"], "binary-without-index");
+    let add = "isakit kpack add corpora/kpack/plain.kpack --binary lib.so --with sum.isa -o out";
+    let report = json(&sandbox.ok(&format!("{add} --arch GFX942 --json")).stdout);
+    assert_eq!(report["findings"][0]["code"], "unfindable-arch");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod limits;
 mod review;
+mod sgprs;
 mod upstream;
 
 use std::fs;

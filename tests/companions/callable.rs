@@ -228,9 +228,15 @@ fn review_shows_each_of_two_changes() {
 fn a_layout_that_is_not_read_is_refused() {
     let (june, three) = (case("june-layout.bin"), sample(THREE));
     let spare = [0; 4096];
+    let mut with_modules =
+        [&three[..5196], &spare, &three[5196..9292], &spare, &three[9292..], b"module"].concat();
+    with_modules[17556] = 2;
+    assert!(Callable::recognises(&case("versioned-callable.bin"), 18166));
     for (bytes, cause) in [
         ([&june[..], b"junk"].concat(), "code starts at 320"),
         (june, "code starts at 320"),
+        (case("versioned-callable.bin"), "versioned header"),
+        (with_modules, "2,048"),
         ([&three[..256], &three[1024..]].concat(), "64 signature slots"),
         ([&three[..5196], &spare, &three[5196..9292], &spare, &three[9292..]].concat(), "2,048"),
     ] {

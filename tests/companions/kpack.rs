@@ -266,7 +266,7 @@ fn check_and_diff_name_what_they_find() {
     bytes.push(0);
     assert_eq!(
         codes(&Archive::parse(bytes).unwrap()).join(" "),
-        "missing-key format-version unadvertised-arch binary-without-index size-mismatch \
+        "missing-key format-version unadvertised-arch size-mismatch \
          unused-payload trailing-bytes"
     );
 

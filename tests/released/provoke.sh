@@ -225,7 +225,6 @@ size-mismatch) edit_json plain.kpack 's/"original_size": 101/"original_size": 10
 duplicate-entry) LC_ALL=C edit_text plain.kpack s/gfx1101/gfx1100/g && check new ;;
 unadvertised-arch) edit_json plain.kpack 's/"gfx1101"$/"gfx900"/' && check new ;;
 unfindable-arch) edit_json plain.kpack s/gfx1101/GFX1101/g && check new ;;
-binary-without-index) edit_json plain.kpack 's/demo#0/demo/' && check new ;;
 unused-payload) edit_json plain.kpack 's/"ordinal": 2/"ordinal": 0/' && check new ;;
 format-version) edit_json plain.kpack 's/^    "format_version": 1/"format_version": 2/' && check new ;;
 trailing-bytes) append plain.kpack && check new ;;

@@ -17,7 +17,7 @@ impl Handler for Rocroller {
     }
 
     fn recognises(&self, view: View<'_>) -> bool {
-        Table::recognises(&view.head(1024))
+        Table::recognises(&view.head(4096))
     }
 
     fn parse(&self, bytes: Blob, _: &Context<'_>) -> Result<Document> {
@@ -55,7 +55,8 @@ impl Handler for Rocroller {
     }
 
     fn parts(&self, entry: &Entry, visit: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
-        visit(entry.as_part("msgpack")?)
+        let table: Table = entry.parse()?;
+        visit(entry.as_part(if table.is_yaml() { "yaml" } else { "msgpack" })?)
     }
 
     fn outline(&self, entry: &Entry) -> Result<String> {
@@ -65,7 +66,7 @@ impl Handler for Rocroller {
 
     fn diff(&self, old: &Entry, new: &Entry) -> Result<Vec<Change>> {
         let ((old, before), (new, after)) = (with_names(old)?, with_names(new)?);
-        Ok(old.diff_with(&new, &before.shared_with(&after)))
+        Ok(old.diff_with(&new, before, after))
     }
 }
 

@@ -1,12 +1,13 @@
 //! Text and descriptors as LLVM reads them.
 
+use super::sgprs::{MC, agreed_findings, processors};
 use super::*;
 
 pub fn case(name: &str) -> Vec<u8> {
     common::read(&common::repository_path("tests/data/cases").join(name))
 }
 
-fn messages(bytes: impl Into<isakit::Blob>) -> Vec<(&'static str, String)> {
+pub fn messages(bytes: impl Into<isakit::Blob>) -> Vec<(&'static str, String)> {
     let findings = Object::parse(bytes).unwrap().check();
     findings.into_iter().map(|finding| (finding.code, finding.message)).collect()
 }
@@ -74,24 +75,14 @@ fn the_target_gives_the_default_wavefront_size() {
 fn assembly_gets_the_findings_of_its_object_on_every_processor() {
     let folder = tempfile::tempdir().unwrap();
     let text = String::from_utf8(case("wave-default.s")).unwrap();
-    let listed =
-        run(folder.path(), "llvm-mc-19 -triple amdgcn-amd-amdhsa -mcpu=help </dev/null 2>&1");
-    let lines = listed.lines().filter(|line| line.contains("processor."));
-    let names = lines.filter_map(|line| line.split_whitespace().next());
-    let names: Vec<_> = names.filter(|name| name.starts_with("gfx")).collect();
-    assert!(names.len() > 40, "{listed}");
-    for name in names {
+    for name in &processors(folder.path()) {
         let mut text = text.replace("gfx1030", name).replace("vgpr_count: 1", "vgpr_count: 99");
         if name == "gfx90a" || name.starts_with("gfx94") {
             text = text.replace(".end_amdhsa_kernel", ".amdhsa_accum_offset 4\n.end_amdhsa_kernel");
         }
         fs::write(folder.path().join("k.s"), text.replace("free_vgpr 1", "free_vgpr 9")).unwrap();
-        let options = "-triple amdgcn-amd-amdhsa --amdhsa-code-object-version=6 -filetype=obj";
-        run(folder.path(), &format!("llvm-mc-19 {options} -mcpu={name} k.s -o k.o 2>/dev/null"));
-        let [source, object] =
-            ["k.s", "k.o"].map(|f| messages(common::read(&folder.path().join(f))));
-        assert_eq!(source, object, "{name}");
-        assert_eq!(source[0].0, "too-few-registers", "{name}");
+        run(folder.path(), &format!("{MC} -filetype=obj -mcpu={name} k.s -o k.o 2>/dev/null"));
+        assert_eq!(agreed_findings(folder.path(), name)[0].0, "too-few-registers", "{name}");
     }
 }
 

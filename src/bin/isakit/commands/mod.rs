@@ -12,6 +12,7 @@ mod dis;
 mod dump;
 mod edit;
 mod embed;
+mod encoding;
 mod explain;
 mod extract;
 mod gen_binary;

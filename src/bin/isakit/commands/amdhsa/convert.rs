@@ -1,29 +1,13 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use isakit::amdhsa::Object;
 use isakit::file::Format;
 
 use crate::Status;
+use crate::commands::encoding::{Encoding, EncodingChoice};
 use crate::input::Source;
 use crate::output::Report;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Encoding {
-    Yaml,
-    #[value(alias = "messagepack")]
-    Msgpack,
-}
-
-impl Encoding {
-    fn named_by(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "yaml" | "yml" => Some(Self::Yaml),
-            "msgpack" | "mpk" => Some(Self::Msgpack),
-            _ => None,
-        }
-    }
-}
 
 /// Write the metadata alone, as YAML or as MessagePack
 #[derive(clap::Args)]
@@ -34,10 +18,8 @@ pub struct Args {
     #[command(flatten)]
     source: Source,
 
-    /// The encoding to write; by default, the one that OUT's extension names, or else the one that
-    /// the input does not have
-    #[arg(long, ignore_case = true)]
-    to: Option<Encoding>,
+    #[command(flatten)]
+    encoding: EncodingChoice,
 
     /// Which note or block, from 0; may be left out where there is only one
     #[arg(long, value_name = "N")]
@@ -70,8 +52,7 @@ impl Args {
         );
         let mut metadata = object.metadata()[index].clone();
         let is_text = object.carrier().is_text();
-        let other = if is_text { Encoding::Msgpack } else { Encoding::Yaml };
-        Ok(match self.to.or_else(|| Encoding::named_by(&self.output)).unwrap_or(other) {
+        Ok(match self.encoding.of(&self.output, is_text) {
             Encoding::Yaml => metadata.to_yaml()?.into_bytes(),
             Encoding::Msgpack => {
                 if is_text {

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use isakit::rocroller::Table;
 use serde_json::json;
 
 use super::{NamesChoice, architecture, read};
@@ -44,11 +45,13 @@ impl Args {
         let table = read(&self.file, &Default::default())?;
         let other_file = self.with.as_deref().filter(|&path| path != self.file);
         let other = other_file.map(|path| read(path, &Default::default())).transpose()?;
+        let other = other.as_ref().unwrap_or(&table);
+        let tables = [(&table, self.names.of(&table)?), (other, self.names.of(other)?)];
+        let ([table, other], numbering) = Table::comparable(tables);
         let old = architecture(&table, &self.old).with_context(|| input::label(&self.file))?;
-        let new = architecture(other.as_ref().unwrap_or(&table), &self.new)
+        let new = architecture(&other, &self.new)
             .with_context(|| input::label(other_file.unwrap_or(&self.file)))?;
-        let numbering = self.names.of(other.as_ref().unwrap_or(&table))?;
-        let changes = self.names.of(&table)?.shared_with(&numbering).diff(old, new);
+        let changes = numbering.diff(old, new);
         output::print_verdict(|out| {
             if self.json {
                 let summary = json!({

@@ -1,6 +1,7 @@
 //! The verbs of rocRoller's architecture tables.
 
 mod compare;
+mod convert;
 mod edit;
 mod show;
 
@@ -20,6 +21,7 @@ use crate::{Status, input};
 pub enum Command {
     Show(show::Args),
     Compare(compare::Args),
+    Convert(convert::Args),
     Set(edit::Set),
     Remove(edit::Remove),
     Filter(edit::Filter),
@@ -30,6 +32,7 @@ impl Command {
         match self {
             Self::Show(args) => args.run(),
             Self::Compare(args) => args.run(),
+            Self::Convert(args) => args.run(),
             Self::Set(args) => args.run(),
             Self::Remove(args) => args.run(),
             Self::Filter(args) => args.run(),
@@ -80,13 +83,13 @@ fn read(path: &Path, choice: &ObjectChoice) -> Result<Table> {
     input.parse(input.one(choice)?)
 }
 
-/// Says so if a file is no table at all, since rocRoller also writes them as YAML.
+/// Says so if a file is no table at all.
 fn open(path: &Path) -> Result<Input> {
     let input = Input::open_as(path, Format::Rocroller)?;
     if let [entry] = input.file.entries()
         && !Table::recognises(&entry.bytes()?)
     {
-        let context = format!("{}: not a rocRoller architecture table in MessagePack", input.label);
+        let context = format!("{}: not a rocRoller architecture table", input.label);
         entry.document().context(context)?;
     }
     Ok(input)

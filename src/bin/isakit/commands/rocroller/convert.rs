@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{NamesChoice, read};
+use crate::commands::encoding::{Encoding, EncodingChoice};
+use crate::input::Source;
+use crate::output::Report;
+use crate::{Status, input};
+
+/// Write a table as YAML or as MessagePack
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isakit rocroller convert arch.yaml -o arch.msgpack
+  isakit rocroller convert arch.msgpack --names GPUCapability.hpp -o arch.yaml")]
+pub struct Args {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    encoding: EncodingChoice,
+    #[command(flatten)]
+    names: NamesChoice,
+    /// Write to this file
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    report: Report,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let table = read(&self.source.file, &self.source.choice)?;
+        let bytes = match self.encoding.of(&self.output, table.is_yaml()) {
+            Encoding::Yaml => table.to_yaml(&self.names.of(&table)?),
+            Encoding::Msgpack => {
+                let header = self.names.names.as_deref().map(input::read).transpose()?;
+                table.to_msgpack(header.as_deref())
+            }
+        };
+        let bytes = bytes.with_context(|| input::label(&self.source.file))?;
+        self.report.write(&self.output, &bytes, "")
+    }
+}
