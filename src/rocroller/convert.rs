@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::names::QUEUES_WITH_TENSOR;
+use super::names::{QUEUES, QUEUES_WITH_TENSOR, SHARED_QUEUES};
 use super::numbering::BUILT_IN;
 use super::{CapabilityId, Numbering, Queue, Table, header, yaml};
 use crate::{Error, Result, printable};
@@ -31,6 +31,7 @@ impl Table {
             Some(header) => header::capability_names(header)?,
             None => BUILT_IN.capabilities.clone(),
         };
+        wanted.queues = queues_of(header.unwrap_or_default(), &wanted);
         let mut table = Self { yaml: None, trailer: b"\n".into(), ..self.clone() };
         for architecture in &mut table.architectures {
             for capability in &mut architecture.capabilities {
@@ -40,6 +41,12 @@ impl Table {
                 })?;
             }
             architecture.capabilities.sort_by_key(|capability| capability.id);
+for queue in architecture.instructions.iter_mut().flat_map(|it| &mut it.wait_queues) {
+let name = source.numbering.queue_name(*queue).unwrap_or_default();
+*queue = wanted.queue_called(name).ok_or_else(|| {
+Error::refused(format!("the number of the queue `{name}` is not known; give the names of GPUCapability.hpp with GPUInstructionInfo.hpp appended"))
+})?;
+}
         }
         table.to_bytes()
     }
@@ -80,5 +87,19 @@ impl Table {
             }
         }
         table
+    }
+}
+
+/// The queues whose numbers are certain in the version that `header` and `names` come from.
+fn queues_of(header: &[u8], names: &Numbering) -> &'static [&'static str] {
+    let header = crate::text::decode(header);
+    if header.contains("TensorQueue") {
+        &QUEUES_WITH_TENSOR
+    } else if header.contains("FinalInstruction") || names.capabilities == BUILT_IN.capabilities {
+        &QUEUES
+    } else if names.has_tensor_queue() {
+        &QUEUES_WITH_TENSOR
+    } else {
+        SHARED_QUEUES
     }
 }

@@ -105,3 +105,14 @@ fn a_fault_is_named_with_its_place() {
     sandbox.write("bad.yaml", text.replace("Xnack: false", "Xnack: true"));
     assert!(sandbox.exits(1, "isakit check bad.yaml").stdout.contains("name-mismatch"));
 }
+
+#[test]
+fn a_queue_that_versions_number_differently_is_not_guessed() {
+    let (sandbox, text) = sandbox();
+    sandbox.write("arch.yaml", text.replace("[]", "[FinalInstruction]"));
+    let convert = "isakit rocroller convert arch.yaml --names names.hpp -o arch.msgpack";
+    sandbox.write("names.hpp", "enum Value { SupportedISA, MaxVmcnt, Count };");
+    sandbox.refuses(convert, "queue `FinalInstruction` is not known");
+    sandbox.ok(&format!("echo 'enum Value {{ TensorQueue }};' >> names.hpp && {convert}"));
+    assert!(sandbox.read("arch.msgpack").ends_with(b"\x91\x91\x08\x03\xc2\xc2\x00\n"));
+}
