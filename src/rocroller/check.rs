@@ -60,7 +60,7 @@ impl Table {
                 );
             }
             check_target(architecture, &path, &mut findings);
-            check_capabilities(architecture, &path, &mut findings);
+            check_capabilities(architecture, &numbering, &path, &mut findings);
             check_instructions(&architecture.instructions, &numbering, &path, &mut findings);
         }
         if self.architectures.is_empty() {
@@ -99,7 +99,12 @@ fn without_revision(processor: &[u8]) -> &[u8] {
     stem.filter(|_| digits > 0).unwrap_or(processor)
 }
 
-fn check_capabilities(architecture: &Architecture, path: &str, findings: &mut Findings) {
+fn check_capabilities(
+    architecture: &Architecture,
+    numbering: &Numbering,
+    path: &str,
+    findings: &mut Findings,
+) {
     let mut seen = HashSet::new();
     for (index, id) in architecture.capabilities.iter().map(|capability| capability.id).enumerate()
     {
@@ -111,7 +116,11 @@ fn check_capabilities(architecture: &Architecture, path: &str, findings: &mut Fi
                 format_args!("id {} is listed again", id.0),
             );
         } else if id.name().is_none() {
-            findings.report(UNKNOWN_CAPABILITY, path, format_args!("id {id} has no known name"));
+            let message = match numbering.capability_name(id) {
+                Some(name) => format!("{name} is not among the built-in names"),
+                None => format!("id {id} has no known name"),
+            };
+            findings.report(UNKNOWN_CAPABILITY, path, message);
         }
     }
 }

@@ -41,12 +41,12 @@ impl Table {
                 })?;
             }
             architecture.capabilities.sort_by_key(|capability| capability.id);
-for queue in architecture.instructions.iter_mut().flat_map(|it| &mut it.wait_queues) {
-let name = source.numbering.queue_name(*queue).unwrap_or_default();
-*queue = wanted.queue_called(name).ok_or_else(|| {
+            for queue in architecture.instructions.iter_mut().flat_map(|it| &mut it.wait_queues) {
+                let name = source.numbering.queue_name(*queue).unwrap_or_default();
+                *queue = wanted.queue_called(name).ok_or_else(|| {
 Error::refused(format!("the number of the queue `{name}` is not known; give the names of GPUCapability.hpp with GPUInstructionInfo.hpp appended"))
 })?;
-}
+            }
         }
         table.to_bytes()
     }

@@ -75,7 +75,8 @@ impl Numbering {
     pub fn capability(&self, text: &str) -> Result<CapabilityId> {
         let named =
             self.capabilities.iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
-        let id = named.map(|(&id, _)| id).or_else(|| parse_integer(text));
+        let exact = self.capability_called(text).map(|id| id.0);
+        let id = exact.or(named.map(|(&id, _)| id)).or_else(|| parse_integer(text));
         let text = printable(text);
         id.map(CapabilityId).ok_or_else(|| match &self.misfit {
             Some(why) => Error::refused(format_args!(
@@ -128,6 +129,7 @@ impl Numbering {
         }
         // Names are shown as they are, and repeated for each target.
         if name.len() > limits::ROCROLLER_NAME
+            || !name.starts_with(|c: char| c.is_ascii_alphabetic())
             || name.contains(|c: char| c != ' ' && !c.is_ascii_graphic())
         {
             return Err(Error::malformed("this is not the name of a capability"));

@@ -54,6 +54,19 @@ impl Target for RocRoller {
 
     fn read_back(table: &Table, bytes: &[u8]) -> Table {
         let read = Table::parse(bytes).unwrap();
+        if table.is_yaml() {
+            // The ids of names that are not built in depend on which others the text has.
+            let tables = [table, &read].map(|table| (table, table.numbering()));
+            let ([table, again], _) = Table::comparable(tables);
+            assert_eq!(table.architectures.len(), again.architectures.len());
+            for (old, new) in table.architectures.iter().zip(&again.architectures) {
+                assert_eq!(old.target, new.target);
+                assert_eq!(old.capabilities, new.capabilities);
+                let changes = old.diff(new);
+                assert!(changes.iter().all(|change| change.kind == "inner-name-changed"));
+            }
+            return read;
+        }
         // JSON may state an inner name that is the same as the key, and a file has no way to.
         let mut table = table.clone();
         for target in &mut table.architectures {
