@@ -18,6 +18,10 @@ pub enum Choice {
     Names,
     /// The GPU that code is for.
     Platform,
+    /// The order in which the threads of a launch run.
+    Order,
+    /// Which code of a kernel a comparison is about.
+    Code,
 }
 
 /// The position of the kernel called `name`, or of the only one. `find` is its format's lookup.

@@ -42,6 +42,7 @@
 pub mod align;
 #[cfg(feature = "file")]
 pub mod amdhsa;
+mod arithmetic;
 #[cfg(feature = "file")]
 pub mod callable;
 mod change;

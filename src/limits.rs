@@ -194,6 +194,16 @@ mod amdhsa {
 mod run {
     /// The instructions that one thread may run, unless its launch says otherwise.
     pub const RUN_BUDGET: u64 = 20_000_000;
+    /// What the threads of one group may do together, in plain instructions. This bounds the time
+    /// of an endless loop that has a barrier or slow instructions.
+    pub fn run_group_work(budget: u64) -> u64 {
+        budget.max(RUN_BUDGET).saturating_mul(4)
+    }
+    /// The bytes of all surfaces of a launch.
+    pub const RUN_SURFACES: usize = 1 << 30;
+    pub const RUN_PICTURE_SIDE: u32 = 16384;
+    /// An interlaced PNG is decoded whole, to at most this many bytes.
+    pub const RUN_INTERLACED_PNG: usize = 256 << 20;
     /// The instructions of a kernel and the functions that it calls.
     pub const RUN_INSTRUCTIONS: usize = 250_000;
     pub const RUN_INPUTS: usize = 1024;

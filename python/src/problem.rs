@@ -76,6 +76,8 @@ fn way_on(choice: Choice) -> &'static str {
         Choice::Format => "; pick one with format=",
         Choice::Kernel => "; pick one with kernel=",
         Choice::Platform => "; name the GPU with platform=",
+        Choice::Order => "; give it with order=",
+        Choice::Code => "; to compare the vISA code alone, give code=\"visa\"",
         _ => "",
     }
 }

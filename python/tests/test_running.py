@@ -113,14 +113,15 @@ def test_a_number_must_fit_its_input(amount: Any) -> None:
         run_brighten(gray(random(4, 16)), gray(random(4, 16)), amount)
 
 
-def test_the_size_of_a_register_comes_from_the_platform_or_is_a_warning() -> None:
+def test_the_size_of_a_register_comes_from_the_platform() -> None:
     text = BRIGHTEN.replace("3.6", "4.1").replace("num_elts=1 align=word", "num_elts=33 align=GRF")
     text = text.replace("=40 size=2", "=64 size=66").replace("amount(0,0)", "amount(1,0)")
     result = np.zeros((2, 8), np.uint8)
     args = {"source": gray(result.copy()), "target": gray(result), "amount": range(33)}
     second_register = kernel(text)
-    with pytest.warns(UserWarning, match="a register has 32 bytes"):
+    with pytest.raises(Error, match="name the GPU with platform="):
         second_register.run(args, threads=(1, 1))
+    second_register.run(args, threads=(1, 1), platform="dg2")
     assert result[0, 0] == 16
     second_register.run(args, threads=(1, 1), platform="pvc")
     assert result[0, 0] == 32

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use super::FaultKind::Invalid;
-use super::fault::Stop;
+use super::fault::Trap;
 use super::float::{Mode, convert_format};
+use super::integer::{bytes_of, division_type, extract_bits, position, rotate_left};
 use super::number::{LANES, Lanes, Number};
-use super::op::{Compute, Control, Domain, Target};
+use super::op::{Compute, Domain, Execution, Modifier, Target};
 use super::registers::Registers;
-use crate::visa::inst::Modifier;
-use crate::visa::inst::behaviour::Arithmetic::{self, *};
+use crate::arithmetic::Arithmetic::{self, *};
 
 /// The most sources that an instruction has.
 pub(super) const SOURCES: usize = 4;
@@ -25,6 +25,8 @@ pub(super) struct Alu {
 pub(super) struct Work<'a> {
     pub op: &'a Compute,
     pub mode: Mode,
+    /// The lanes whose results are kept.
+    pub mask: u32,
     pub sources: &'a [Lanes; SOURCES],
     pub result: &'a mut [i64],
 }
@@ -36,27 +38,27 @@ impl Alu {
         &mut self,
         op: &Compute,
         registers: &mut Registers,
-        control: Control,
+        execution: Execution,
         [mask, choice]: [u32; 2],
         mode: Mode,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Box<Trap>> {
         // The odd lanes of a `sad2` are undefined, so they are left alone.
         let mask = if op.arithmetic == PairDifferences { mask & 0x5555_5555 } else { mask };
         for (index, (source, lanes)) in op.sources.iter().zip(&mut self.sources).enumerate() {
-            registers.read(source, control, needed_lanes(op.arithmetic, index, mask), lanes)?;
-            if op.domain == Domain::Narrow && source.modifier != Modifier::NONE {
+            registers.read(source, execution, needed_lanes(op.arithmetic, index, mask), lanes)?;
+            if op.domain == Domain::Narrow && source.modifier != Modifier::None {
                 lanes.iter_mut().for_each(|lane| *lane = modified(*lane, source.modifier));
             }
         }
         if op.arithmetic == Select {
             self.sources[2] = std::array::from_fn(|lane| (choice >> lane & 1).into());
         }
-        let (sources, result) = (&self.sources, &mut self.result[..control.lanes]);
-        let work = Work { op, mode, sources, result };
+        let result = &mut self.result[..execution.size];
+        let work = Work { op, mode, mask, sources: &self.sources, result };
         let carries = op.carry.as_ref().map(|target| (target, work.carries()));
         if op.domain == Domain::Float { work.float() } else { work.integer() }?;
-        registers.write(&op.target, control, mask, &self.result)?;
-        carries.map_or(Ok(()), |(target, lanes)| registers.write(target, control, mask, &lanes))
+        registers.write(&op.target, execution, mask, &self.result)?;
+        carries.map_or(Ok(()), |(target, lanes)| registers.write(target, execution, mask, &lanes))
     }
 }
 
@@ -66,11 +68,11 @@ pub(super) fn modified(lane: i64, modifier: Modifier) -> i64 {
 
 fn modified_integer(value: i128, modifier: Modifier) -> i128 {
     match modifier {
-        Modifier::ABS => value.abs(),
-        Modifier::NEGATE => -value,
-        Modifier::NEGATE_ABS => -value.abs(),
-        Modifier::NOT => !value,
-        _ => value,
+        Modifier::Abs => value.abs(),
+        Modifier::Negate => -value,
+        Modifier::NegateAbs => -value.abs(),
+        Modifier::Not => !value,
+        Modifier::None => value,
     }
 }
 
@@ -88,23 +90,14 @@ pub(super) fn holds(relation: u8, order: Option<Ordering>) -> bool {
 
 impl Work<'_> {
     /// Results are exact in 128 bits, and are then cut or clamped to the target's type.
-    fn integer(self) -> Result<(), Stop> {
+    fn integer(self) -> Result<(), Box<Trap>> {
         let Compute { arithmetic, function, ref sources, ref target, .. } = *self.op;
         let first = sources[0].number;
-        let is_signed = sources.iter().any(|source| source.number.is_signed());
         // Smaller types are widened to 32 bits first.
         let width = if first.bits().max(target.number.bits()) == 64 { 64 } else { 32 };
-        let (count, all) = (move |bits: i128| bits as u32 & (width - 1), (1 << width) - 1);
-        let (size, own) = (first.bits(), (1 << first.bits()) - 1);
-        let rotate = move |a: i128, left: u32| {
-            first.wrap(((a & own) << left | (a & own) >> (size - left)) as i64).into()
-        };
-        // The specification leaves this open. The GPU does not trap, and gives the end of the range.
-        let by_zero = move |a: i128| match is_signed {
-            true if a < 0 => i32::MIN.into(),
-            true => i32::MAX.into(),
-            false => all,
-        };
+        let count_mask = width - 1;
+        let all = (1 << width) - 1;
+        let size = first.bits();
         match arithmetic {
             Move => self.map_integers(|[a, ..]| a),
             Select => self.map_integers(|[a, b, is_first, _]| if is_first != 0 { a } else { b }),
@@ -117,8 +110,8 @@ impl Work<'_> {
                 self.map_integers(|[a, b, c, _]| a.wrapping_mul(b).wrapping_add(c))
             }
             MultiplyHigh => self.map_integers(|[a, b, ..]| a.wrapping_mul(b) >> 32),
-            Divide => self.map_integers(|[a, b, ..]| a.checked_div(b).unwrap_or(by_zero(a))),
-            Modulo => self.map_integers(|[a, b, ..]| a.checked_rem(b).unwrap_or(by_zero(a))),
+            Divide => self.divide(i128::checked_div),
+            Modulo => self.divide(i128::checked_rem),
             PairDifferences => self.pair_differences(),
             ConvertFormat => self.map_integers(|[a, ..]| convert_format(a as u32, first).into()),
             Min => self.map_integers(|[a, b, ..]| a.min(b)),
@@ -137,49 +130,55 @@ impl Work<'_> {
                     bits | pick(a, row) & pick(b, row >> 1) & pick(c, row >> 2)
                 })
             }),
-            ShiftLeft => self.map_integers(|[a, b, ..]| a << count(b)),
-            ShiftRight => self.map_integers(|[a, b, ..]| ((a & all) as u64 >> count(b)).into()),
-            ShiftRightSigned => self.map_integers(|[a, b, ..]| a >> count(b)),
-            RotateLeft => self.map_integers(|[a, b, ..]| rotate(a, b as u32 & (size - 1))),
-            RotateRight => {
-                self.map_integers(|[a, b, ..]| rotate(a, size - (b as u32 & (size - 1))))
+            ShiftLeft => self.map_integers(|[a, b, ..]| a << (b as u32 & count_mask)),
+            ShiftRight => {
+                self.map_integers(|[a, b, ..]| ((a & all) as u64 >> (b as u32 & count_mask)).into())
             }
+            ShiftRightSigned => self.map_integers(|[a, b, ..]| a >> (b as u32 & count_mask)),
+            RotateLeft => {
+                self.map_integers(|[a, b, ..]| rotate_left(first, a, b as u32 & (size - 1)))
+            }
+            RotateRight => self
+                .map_integers(|[a, b, ..]| rotate_left(first, a, size - (b as u32 & (size - 1)))),
             LeadingZeros => self.map_integers(|[a, ..]| (a as u32).leading_zeros().into()),
-            BitCount => self.map_integers(|[a, ..]| (a & own).count_ones().into()),
+            BitCount => self.map_integers(|[a, ..]| (a & ((1 << size) - 1)).count_ones().into()),
             BitReverse => self.map_integers(|[a, ..]| (a as u32).reverse_bits().into()),
             FirstBitLow => self.map_integers(|[a, ..]| position(a as u32, u32::trailing_zeros)),
             FirstBitHigh => self.map_integers(|[a, ..]| {
                 position((if a < 0 { !a } else { a }) as u32, u32::leading_zeros)
             }),
             BitExtract => self.map_integers(|[width, offset, value, _]| {
-                let (width, offset) = (width as u32 & 31, offset as u32 & 31);
-                let value: i128 = if target.number.is_signed() {
-                    (value as i32).into()
-                } else {
-                    (value as u32).into()
-                };
-                let field = value >> offset & ((1 << width) - 1);
-                let is_negative =
-                    target.number.is_signed() && width > 0 && field >> (width - 1) == 1;
-                if is_negative { field - (1 << width) } else { field }
+                extract_bits(
+                    value,
+                    offset as u32 & 31,
+                    width as u32 & 31,
+                    target.number.is_signed(),
+                )
             }),
             BitInsert => self.map_integers(|[width, offset, value, base]| {
                 let mask = ((1 << (width & 31)) - 1) << (offset & 31);
                 value << (offset & 31) & mask | base & !mask
             }),
             DotAccumulate => self.map_integers(|[sum, a, b, _]| {
-                let byte = |word: i128, source: usize, index: u32| match sources[source]
-                    .number
-                    .is_signed()
-                {
-                    true => i128::from((word >> (8 * index)) as i8),
-                    false => i128::from((word >> (8 * index)) as u8),
-                };
-                sum + (0..4).map(|index| byte(a, 1, index) * byte(b, 2, index)).sum::<i128>()
+                let a = bytes_of(a, sources[1].number);
+                let b = bytes_of(b, sources[2].number);
+                sum + (0..4).map(|index| a[index] * b[index]).sum::<i128>()
             }),
             _ => return Err(Invalid.because("it takes floats, and its operands are integers")),
         }
         Ok(())
+    }
+
+    /// Both sources are converted to one type first.
+    fn divide(self, operation: fn(i128, i128) -> Option<i128>) {
+        let number = division_type(&self.op.sources[0], &self.op.sources[1]);
+        self.map_integers(|[a, b, ..]| {
+            let a = number.integer(number.wrap(a as i64));
+            let b = number.integer(number.wrap(b as i64));
+            // The specification leaves this open. The GPU gives the end of the range.
+            let by_zero = if a < 0 { i128::MIN } else { i128::MAX };
+            operation(a, b).unwrap_or(number.clamp(by_zero))
+        });
     }
 
     #[inline(always)]
@@ -194,20 +193,23 @@ impl Work<'_> {
         }
         // A comparison gives all ones, whatever the target's type.
         let number = if op.arithmetic == Compare { Number::I64 } else { op.target.number };
-        let (saturates, rounding) = (op.target.saturates, self.mode.rounding());
+        let saturates = op.target.saturates;
+        let rounding = self.mode.rounding();
         for lane in 0..self.result.len() {
             let value = compute(std::array::from_fn(|index| self.integer_at(index, lane)));
-            self.result[lane] = match number.is_float() && !saturates {
-                true => number.lane_of_float(rounding.round_integer(value, number)),
-                false => number.lane_of_integer(value, saturates),
+            self.result[lane] = if number.is_float() && !saturates {
+                number.lane_of_float(rounding.round_integer(value, number))
+            } else {
+                number.lane_of_integer(value, saturates)
             };
         }
     }
 
     /// A source's exact value in one lane. Only `Domain::Narrow` has applied its modifier already.
     fn integer_at(&self, index: usize, lane: usize) -> i128 {
-        let (bits, source) = (self.sources[index][lane], self.op.sources.get(index));
-        source.map_or(bits.into(), |it| modified_integer(it.number.integer(bits), it.modifier))
+        let bits = self.sources[index][lane];
+        let Some(source) = self.op.sources.get(index) else { return bits.into() };
+        modified_integer(source.number.integer(bits), source.modifier)
     }
 
     /// For each lane, the carry, the borrow, the overflow or the high half.
@@ -246,9 +248,4 @@ fn needed_lanes(arithmetic: Arithmetic, index: usize, mask: u32) -> u32 {
         (PlaneEquation, 0) => 0b1011,
         _ => mask,
     }
-}
-
-/// Where `find` sees the first bit of `word`, or all ones if it has none.
-fn position(word: u32, find: fn(u32) -> u32) -> i128 {
-    if word == 0 { u32::MAX.into() } else { find(word).into() }
 }

@@ -1,6 +1,6 @@
 //! What the atomic messages do to a value in memory.
 
-use super::fault::Stop;
+use super::fault::Trap;
 use super::number::Number;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,8 +47,8 @@ impl Operation {
         }
     }
 
-    /// The operation that the load/store cache has this sub-opcode for.
-    pub fn of_cache(code: u32) -> Option<Self> {
+    /// The operation that the LSC has this sub-opcode for.
+    pub fn of_lsc(code: u32) -> Option<Self> {
         #[rustfmt::skip]
         const FROM_8: [Operation; 19] = [
             Increment, Decrement, Load, Exchange, Add, Subtract, SignedMin, SignedMax, Min, Max,
@@ -63,8 +63,8 @@ impl Operation {
         self,
         size: usize,
         old: u64,
-        operand: impl Fn(usize) -> Result<u64, Stop>,
-    ) -> Result<(u64, u64), Stop> {
+        operand: impl Fn(usize) -> Result<u64, Box<Trap>>,
+    ) -> Result<(u64, u64), Box<Trap>> {
         let (signed, float) = match size {
             2 => (Number::I16, Number::F16),
             4 => (Number::I32, Number::F32),

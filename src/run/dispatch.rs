@@ -3,50 +3,68 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::fault::in_context;
+use super::layout::{Builtin, NoiseKey, Preload};
 use super::memory::{Binding, LOCAL_MEMORY};
 use super::registers::Registers;
-use super::symbols::{GROUP_X, GROUP_Y, R0, Shared, THREAD_X, THREAD_Y};
 use super::thread::Thread;
-use super::{Argument, Grid, Launch, Parameter, ParameterKind, Program, Surface, ThreadId};
+use super::{Argument, Grid, Launch, Order, Parameter, ParameterKind, Program, Surface, ThreadId};
 use crate::text::counted;
-use crate::visa::InputKind;
 use crate::{Error, Result, limits};
 
 /// A launch that has been checked against its kernel.
 pub(super) struct Dispatch<'a> {
     pub program: &'a Program,
     pub grid: Grid,
+    pub order: Order,
     /// By binding index.
     pub bindings: Vec<Option<Binding>>,
-    /// The variables that each thread starts with.
+    /// The registers that each thread starts with.
     pub registers: Registers,
-    budget: u64,
+    /// The local memory that each group starts with.
+    pub local_memory: Vec<u8>,
+    pub budget: u64,
+    preloads: Vec<Preload>,
+    has_noise: bool,
     trace: Option<ThreadId>,
     stop: Option<Arc<AtomicBool>>,
-    /// The inputs that get a thread's place in its group.
-    local_ids: Vec<&'a Parameter>,
+}
+
+/// Where a thread is in its launch.
+struct Place {
+    thread: [u32; 2],
+    group: [u32; 2],
+    local: [u32; 2],
 }
 
 impl<'a> Dispatch<'a> {
     pub fn new(program: &'a Program, launch: &Launch) -> Result<Self> {
-        check_grid(launch.grid, program.shared.thread_size())?;
-        check_choices(program, launch)?;
+        check_grid(launch.grid, program.layout.thread_size())?;
+        check_trace(launch)?;
+        if let Some((&last, _)) = launch.arguments.last_key_value() {
+            program.parameter(last)?;
+        }
         let mut dispatch = Self {
             program,
             grid: launch.grid,
+            order: launch.order.unwrap_or(Order::Rows),
             bindings: vec![None],
-            registers: blank_registers(&program.shared, launch.check_unwritten),
+            registers: program.layout.blank_registers(launch.seed, launch.check_unwritten),
+            local_memory: vec![0; program.local_size],
             budget: launch.budget,
+            preloads: program.layout.preloads.clone(),
+            has_noise: launch.seed.is_some(),
             trace: launch.trace,
             stop: launch.stop.clone(),
-            local_ids: Vec::new(),
         };
+        if let Some(seed) = launch.seed {
+            NoiseKey::of(b"local memory").fill(seed, &mut dispatch.local_memory);
+        }
         for (index, parameter) in program.parameters.iter().enumerate() {
-            let value = dispatch.value(parameter, launch.arguments.get(&index));
-            let value = value.map_err(|error| {
-                Error::new(error.kind(), format!("input {index} ({}): {error}", parameter.name))
+            let passed = dispatch.pass(parameter, launch.arguments.get(&index));
+            passed.map_err(|error| {
+                in_context(error, format!("input {}", program.input_name(index)))
             })?;
-            parameter.store(&value, &mut dispatch.registers);
         }
         Ok(dispatch)
     }
@@ -55,50 +73,41 @@ impl<'a> Dispatch<'a> {
         self.stop.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
 
-    /// The bytes that an input starts with.
-    fn value(&mut self, parameter: &'a Parameter, argument: Option<&Argument>) -> Result<Vec<u8>> {
-        match (argument, parameter.kind) {
-            (Some(Argument::Surface(surface)), ParameterKind::Surface) => {
-                Ok(self.bind(surface)?.to_le_bytes().repeat(parameter.size.div_ceil(4)))
+    /// Puts an input's value where the kernel finds it.
+    fn pass(&mut self, parameter: &Parameter, argument: Option<&Argument>) -> Result<()> {
+        let takes_surface = parameter.kind == ParameterKind::Surface;
+        match argument {
+            Some(Argument::Surface(surface)) if takes_surface => {
+                let index = self.bind(surface)?;
+                parameter.store(&index.to_le_bytes(), &mut self.registers);
             }
-            (Some(Argument::Surface(_)), _) => {
-                Err(Error::refused("it takes numbers, not a surface"))
+            Some(Argument::Surface(_)) => {
+                return Err(Error::refused("it takes numbers, not a surface"));
             }
-            (Some(Argument::Bytes(_)), ParameterKind::Surface) => {
-                Err(Error::refused("it takes a surface, not a number"))
+            Some(Argument::Bytes(_)) if takes_surface => {
+                return Err(Error::refused("it takes a surface, not a number"));
             }
-            (Some(Argument::Bytes(bytes)), _) if bytes.len() == parameter.size => Ok(bytes.clone()),
-            (Some(Argument::Bytes(bytes)), _) => Err(Error::does_not_fit(format!(
-                "it has {}, not {}",
-                counted(parameter.size, "byte"),
-                bytes.len()
-            ))),
-            (None, ParameterKind::Surface | ParameterKind::Value) => {
-                Err(Error::not_found("it needs a value"))
+            Some(Argument::Bytes(bytes)) if bytes.len() != parameter.size => {
+                let size = counted(parameter.size, "byte");
+                return Err(Error::does_not_fit(format!("it has {size}, not {}", bytes.len())));
             }
-            (None, ParameterKind::Implicit) => Ok(self.implicit_value(parameter)),
+            Some(Argument::Bytes(bytes)) => parameter.store(bytes, &mut self.registers),
+            None if parameter.is_required => return Err(Error::not_found("it needs a value")),
+            None => self.preloads.extend(&parameter.preloads),
         }
-    }
-
-    /// An input that only a driver could fill gets no bytes, so it counts as never written.
-    fn implicit_value(&mut self, parameter: &'a Parameter) -> Vec<u8> {
-        let encode = |[x, y]: [u32; 2]| parameter.encode([x, y, 1]);
-        match parameter.input_kind {
-            InputKind::LOCAL_SIZE => return encode(self.grid.group_sides()),
-            InputKind::GROUP_COUNT => return encode(self.grid.groups),
-            InputKind::LOCAL_ID => self.local_ids.push(parameter),
-            _ => {}
-        }
-        Vec::new()
+        Ok(())
     }
 
     /// Adds the launch's next surface to the binding table, and returns its first index there.
     fn bind(&mut self, surface: &Surface) -> Result<u32> {
         let index = self.bindings.len() as u32;
-        let position = self.bindings.last().copied().flatten().map_or(0, |last| last.surface + 1);
-        let planes = surface.planes().into_iter().map(Some);
-        let planes = planes.chain(surface.shape().is_none().then_some(None));
-        self.bindings.extend(planes.map(|plane| Some(Binding { surface: position, plane })));
+        let position = match self.bindings.last() {
+            Some(Some(last)) => last.surface + 1,
+            _ => 0,
+        };
+        for plane in surface.shape().planes() {
+            self.bindings.push(Some(Binding { surface: position, plane }));
+        }
         if self.bindings.len() > LOCAL_MEMORY as usize {
             return Err(Error::does_not_fit("the binding table has no room for so many surfaces"));
         }
@@ -109,52 +118,45 @@ impl<'a> Dispatch<'a> {
     pub fn reset(&self, thread: &mut Thread, group: [u32; 2], local: [u32; 2]) {
         let [width, height] = self.grid.group_sides();
         let id = ThreadId { x: group[0] * width + local[0], y: group[1] * height + local[1] };
-        (thread.id, thread.budget) = (id, self.budget);
-        thread.flow.start();
         let share = limits::RUN_GROUP_BYTES / self.grid.group_threads();
+        thread.id = id;
+        thread.budget = self.budget;
+        thread.flow.start();
         thread.stack.reset(limits::RUN_REGISTERS.min(share as usize));
         thread.meetings.clear();
         thread.pause = None;
 
         let registers = &mut thread.registers;
-        registers.bytes.clone_from(&self.registers.bytes);
-        registers.predicates.clone_from(&self.registers.predicates);
-        registers.addresses.clone_from(&self.registers.addresses);
-        registers.written.clone_from(&self.registers.written);
-        registers.trace = None;
-        let mut set = |variable, offset: usize, bytes: &[u8]| {
-            registers.bytes[self.program.shared.offset_of(variable) + offset..][..bytes.len()]
-                .copy_from_slice(bytes);
-        };
-        set(THREAD_X, 0, &(id.x as u16).to_le_bytes());
-        set(THREAD_Y, 0, &(id.y as u16).to_le_bytes());
-        set(GROUP_X, 0, &group[0].to_le_bytes());
-        set(GROUP_Y, 0, &group[1].to_le_bytes());
-        // The thread's header repeats its place: a group's in words 1 and 6, and a media thread's
-        // in the two halves of word 1.
-        let [word_1, word_6] = self.grid.group_size.map_or([id.x | id.y << 16, 0], |_| group);
-        set(R0, 4, &word_1.to_le_bytes());
-        set(R0, 24, &word_6.to_le_bytes());
-        for parameter in &self.local_ids {
-            parameter.store(&parameter.encode([local[0], local[1], 0]), registers);
+        registers.reset_to(&self.registers);
+        // One bit of noise is right half of the time, so neighbours get the opposite.
+        if self.has_noise && (id.x + id.y) % 2 == 1 {
+            registers.flags.iter_mut().for_each(|flag| *flag = !*flag);
         }
-        registers.trace = (self.trace == Some(id)).then(Vec::new);
+        let place = Place { thread: [id.x, id.y], group, local };
+        for preload in &self.preloads {
+            let bytes = u64::from(self.value_of(preload.value, &place)).to_le_bytes();
+            registers.preload(preload.pointer, &bytes[..preload.size]);
+        }
+        if self.trace == Some(id) {
+            registers.trace = Some(Vec::new());
+        }
     }
-}
 
-/// A thread's variables before any input has its value.
-fn blank_registers(shared: &Shared, check_unwritten: bool) -> Registers {
-    let is_predefined = |offset| offset < shared.predefined_end;
-    let mut registers = Registers {
-        bytes: vec![0; shared.bytes],
-        predicates: vec![0; shared.predicates],
-        addresses: vec![Default::default(); shared.addresses],
-        written: check_unwritten.then(|| (0..shared.bytes).map(is_predefined).collect()),
-        trace: None,
-    };
-    let local_memory = shared.local_memory.base as usize;
-    registers.bytes[local_memory..][..4].copy_from_slice(&LOCAL_MEMORY.to_le_bytes());
-    registers
+    fn value_of(&self, builtin: Builtin, place: &Place) -> u32 {
+        let is_media = self.grid.group_size.is_none();
+        match builtin {
+            Builtin::Constant(value) => value,
+            Builtin::ThreadId(axis) => place.thread[axis],
+            Builtin::GroupId(axis) => place.group[axis],
+            Builtin::LocalId(axis) => place.local[axis],
+            Builtin::GroupSize(axis) => self.grid.group_sides()[axis],
+            Builtin::GroupCount(axis) => self.grid.groups[axis],
+            Builtin::HeaderWord1 if is_media => place.thread[0] | place.thread[1] << 16,
+            Builtin::HeaderWord1 => place.group[0],
+            Builtin::HeaderWord6 if is_media => 0,
+            Builtin::HeaderWord6 => place.group[1],
+        }
+    }
 }
 
 fn check_grid(grid: Grid, thread_size: usize) -> Result<()> {
@@ -170,23 +172,13 @@ fn check_grid(grid: Grid, thread_size: usize) -> Result<()> {
     Err(Error::does_not_fit(problem))
 }
 
-/// The inputs and the thread that a launch names must exist.
-fn check_choices(program: &Program, launch: &Launch) -> Result<()> {
-    if let Some((index, _)) = launch.arguments.range(program.parameters.len()..).next() {
-        let inputs = counted(program.parameters.len(), "input");
-        return Err(Error::not_found(format!(
-            "there is no input {index}: the kernel has {inputs}"
-        )));
-    }
+fn check_trace(launch: &Launch) -> Result<()> {
+    let Some(id) = launch.trace else { return Ok(()) };
     let [width, height] = launch.grid.sides();
-    match launch.trace {
-        Some(id) if u64::from(id.x) >= width || u64::from(id.y) >= height => {
-            Err(Error::not_found(format!(
-                "the launch has no thread {id}; they go from 0,0 to {},{}",
-                width - 1,
-                height - 1
-            )))
-        }
-        _ => Ok(()),
+    if u64::from(id.x) >= width || u64::from(id.y) >= height {
+        let last = format!("{},{}", width - 1, height - 1);
+        let message = format!("the launch has no thread {id}; they go from 0,0 to {last}");
+        return Err(Error::not_found(message));
     }
+    Ok(())
 }

@@ -1,4 +1,7 @@
 //! Why a run stopped.
+//!
+//! An op raises a `Trap`. With its thread and its instruction that is a [`Fault`], and one that is
+//! certain before any launch is an [`Obstacle`]. A [`Failure`] is any reason why a run gave no result.
 
 use std::fmt::{self, Display};
 
@@ -10,7 +13,7 @@ use crate::{Error, Name};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The launch could not start.
+    /// The launch could not start, or its result would rest on a guess.
     #[error(transparent)]
     Launch(#[from] Error),
     /// A thread could not go on. The surfaces hold what earlier groups and this one have written.
@@ -83,14 +86,21 @@ impl FaultKind {
     }
 
     #[cold]
-    pub(super) fn because(self, message: impl Display) -> Stop {
-        Box::new(Cause { kind: self, message: message.to_string(), variable: None })
+    pub(super) fn because(self, message: impl Display) -> Box<Trap> {
+        Box::new(Trap {
+            kind: self,
+            message: message.to_string(),
+            variable: None,
+            needs_platform: false,
+        })
     }
 
     /// As [`because`](Self::because), for a fault at this place of a variable.
     #[cold]
-    pub(super) fn at(self, variable: Pointer, message: impl Display) -> Stop {
-        Box::new(Cause { kind: self, message: message.to_string(), variable: Some(variable) })
+    pub(super) fn at(self, variable: Pointer, message: impl Display) -> Box<Trap> {
+        let mut trap = self.because(message);
+        trap.variable = Some(variable);
+        trap
     }
 }
 
@@ -121,17 +131,26 @@ impl Display for CodeLocation {
     }
 }
 
-/// A fault before its thread and place are known.
+/// A fault before its thread and place are known. It travels in a box, so that the result of each
+/// instruction stays small.
 #[derive(Clone, Debug)]
-pub(super) struct Cause {
+pub(super) struct Trap {
     pub kind: FaultKind,
     pub message: String,
     /// The place at fault in a variable. Its name and offset are added to the message.
     pub variable: Option<Pointer>,
+    /// The kernel is not at fault: GPUs differ here, and the launch must name one.
+    pub needs_platform: bool,
 }
 
-/// Why a thread stops. It is boxed so that the result of each instruction stays small.
-pub(super) type Stop = Box<Cause>;
+/// Says what `error` is about.
+pub(super) fn in_context(error: Error, context: impl Display) -> Error {
+    let placed = Error::new(error.kind(), format!("{context}: {error}"));
+    match error.needs() {
+        Some(choice) => placed.needing(choice),
+        None => placed,
+    }
+}
 
 // Split barriers and named barriers are misused in the same two ways.
 pub(super) const SIGNALLED_TWICE: &str = "it has signalled a barrier, and has not waited for it";

@@ -2,15 +2,14 @@
 
 use super::FaultKind::Unsupported;
 use super::alu::{SOURCES, Work, holds};
-use super::fault::Stop;
-use super::number::Number;
-use super::op::Target;
+use super::fault::Trap;
+use super::number::{Number, enabled};
+use super::op::{Math, Modifier, Target};
 use super::rounding::Rounding;
-use crate::visa::inst::Modifier;
-use crate::visa::inst::behaviour::Arithmetic::*;
+use crate::arithmetic::Arithmetic::*;
 
 /// The bits of `%cr0`. A thread starts with 0: it rounds to the nearest and flushes denormals.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Mode(u16);
 
 impl Mode {
@@ -39,16 +38,22 @@ impl Mode {
         };
         if keeps_denormals { 0.0 } else { number.smallest_normal() }
     }
+
+    /// What a register of the type `number` holds, if an instruction computes `value` for it.
+    fn narrow(self, value: f64, number: Number) -> f64 {
+        let value = flushed(self.rounding().round(value, number), self.flush_limit(number));
+        if self.is_alternative(number) && value.is_infinite() {
+            return number.largest_finite().copysign(value);
+        }
+        value
+    }
 }
 
 impl Work<'_> {
-    pub fn float(mut self) -> Result<(), Stop> {
-        let (op, rounding) = (self.op, self.mode.rounding());
+    pub fn float(mut self) -> Result<(), Box<Trap>> {
+        let op = self.op;
+        let rounding = self.mode.rounding();
         let is_double = op.sources.iter().any(|source| source.number == Number::F64);
-        let is_exact = matches!(op.arithmetic, Move | Select | Min | Max | Compare);
-        if is_double && !is_exact && rounding != Rounding::Nearest {
-            return Err(Unsupported.because("%cr0 asks to round doubles other than to the nearest"));
-        }
         if matches!(op.arithmetic, Move | Select | DivideIeee | RootIeee) {
             self.mode.0 |= 1 << 6 | 1 << 7 | 1 << 10;
         }
@@ -57,23 +62,29 @@ impl Work<'_> {
         match op.arithmetic {
             Move => self.map_floats(|[a, ..]| a),
             Select => self.map_floats(|[a, b, is_first, _]| if is_first != 0.0 { a } else { b }),
-            Add if is_double => self.map_floats(|[a, b, ..]| a + b),
+            Add if is_double => self.map_floats(|[a, b, ..]| rounding.multiply_add(a, 1.0, b)),
+            Multiply if is_double => self.map_floats(|[a, b, ..]| rounding.multiply(a, b)),
+            Divide | DivideIeee if is_double => self.map_floats(|[a, b, ..]| rounding.divide(a, b)),
+            Reciprocal if is_double => self.map_floats(|[a, ..]| rounding.divide(1.0, a)),
+            Root | RootIeee if is_double => self.map_floats(|[a, ..]| rounding.root(a)),
+            Fraction if is_double => {
+                self.map_floats(|[a, ..]| rounding.multiply_add(a, 1.0, -a.floor()))
+            }
             Add => self.map_floats(|[a, b, ..]| rounding.sum(a, b)),
             // A double holds the product of two smaller floats exactly.
             Multiply => self.map_floats(|[a, b, ..]| a * b),
             MultiplyAdd | LineEquation if is_double => {
-                self.map_floats(|[a, b, c, _]| a.mul_add(b, c))
+                self.map_floats(|[a, b, c, _]| rounding.multiply_add(a, b, c))
             }
             MultiplyAdd | LineEquation => self.map_floats(|[a, b, c, _]| rounding.sum(a * b, c)),
             Interpolate => self.map_floats(|[a, b, c, _]| a * b + (1.0 - a) * c),
-            Divide | DivideIeee => self.map_floats(|[a, b, ..]| a / b),
+            Divide | Power => return self.divide_or_raise(),
+            DivideIeee => self.map_floats(|[a, b, ..]| a / b),
             Reciprocal => self.map_floats(|[a, ..]| 1.0 / a),
             Root | RootIeee => self.map_floats(|[a, ..]| positive(a).sqrt()),
             ReciprocalRoot => self.map_floats(|[a, ..]| 1.0 / positive(a).sqrt()),
             Exp2 => self.map_floats(|[a, ..]| a.exp2()),
             Log2 => self.map_floats(|[a, ..]| positive(a).log2()),
-            // The GPU ignores the sign of the base.
-            Power => self.map_floats(|[a, b, ..]| a.abs().powf(b)),
             Sine => self.map_floats(|[a, ..]| a.sin()),
             Cosine => self.map_floats(|[a, ..]| a.cos()),
             Fraction => self.map_floats(|[a, ..]| rounding.sum(a, -a.floor())),
@@ -104,6 +115,66 @@ impl Work<'_> {
         Ok(())
     }
 
+    fn divide_or_raise(self) -> Result<(), Box<Trap>> {
+        if self.op.math == Math::Unknown && enabled(self.mask).any(|lane| self.gpus_differ(lane)) {
+            let mut trap =
+                Unsupported.because("its result depends on the GPU, which nothing names");
+            trap.needs_platform = true;
+            return Err(trap);
+        }
+        match self.op.math {
+            Math::Expanded => self.map_lanes(Self::expanded),
+            Math::Direct | Math::Unknown => self.map_lanes(Self::direct),
+        }
+        Ok(())
+    }
+
+    /// What `math.fdiv` or `math.pow` gives. The GPU ignores the sign of a base.
+    fn direct(&self, lane: usize) -> f64 {
+        let a = self.float_at(0, lane);
+        let b = self.float_at(1, lane);
+        if self.op.arithmetic == Divide { a / b } else { a.abs().powf(b) }
+    }
+
+    /// What the instructions give that Intel's compiler puts in their place.
+    fn expanded(&self, lane: usize) -> f64 {
+        let a = self.float_at(0, lane);
+        let b = self.float_at(1, lane);
+        let number = self.float_type(if self.op.arithmetic == Divide { 1 } else { 0 });
+        if self.op.arithmetic == Divide {
+            return a * self.mode.narrow(1.0 / b, number);
+        }
+        let logarithm = self.mode.narrow(a.abs().log2(), number);
+        self.mode.narrow(logarithm * b, number).exp2()
+    }
+
+    /// The type in which a source's intermediate results are held.
+    fn float_type(&self, index: usize) -> Number {
+        let number = self.op.sources[index].number;
+        if number.is_float() { number } else { Number::F32 }
+    }
+
+    /// Whether the two ways differ by more than rounding explains, even for halves.
+    fn gpus_differ(&self, lane: usize) -> bool {
+        let number = self.precision();
+        let direct = self.mode.narrow(self.direct(lane), number);
+        let expanded = self.mode.narrow(self.expanded(lane), number);
+        if direct.is_finite() && expanded.is_finite() {
+            let tolerance = (direct.abs() / 32.0).max(number.smallest_normal());
+            return (direct - expanded).abs() > tolerance;
+        }
+        direct != expanded && !(direct.is_nan() && expanded.is_nan())
+    }
+
+    /// A result is rounded to the sources' precision before it is cut to an integer.
+    fn precision(&self) -> Number {
+        if self.op.target.number.is_float() {
+            return self.op.target.number;
+        }
+        let has_doubles = self.op.sources.iter().any(|source| source.number == Number::F64);
+        if has_doubles { Number::F64 } else { Number::F32 }
+    }
+
     /// Intel's compiler turns `cmpn` into `cmp`, so the two treat a NaN alike.
     fn compare_floats(self) {
         for lane in 0..self.result.len() {
@@ -122,9 +193,9 @@ impl Work<'_> {
         let Some(source) = self.op.sources.get(index) else { return bits as f64 };
         let value = flushed(source.number.float(bits), self.mode.flush_limit(source.number));
         match source.modifier {
-            Modifier::ABS => value.abs(),
-            Modifier::NEGATE => -value,
-            Modifier::NEGATE_ABS => -value.abs(),
+            Modifier::Abs => value.abs(),
+            Modifier::Negate => -value,
+            Modifier::NegateAbs => -value.abs(),
             _ => value,
         }
     }
@@ -138,28 +209,22 @@ impl Work<'_> {
 
     #[inline(always)]
     fn map_lanes(self, compute: impl Fn(&Self, usize) -> f64) {
-        let (op, rounding) = (self.op, self.mode.rounding());
+        let op = self.op;
+        let rounding = self.mode.rounding();
         let Target { number, saturates, .. } = op.target;
-        // A result is rounded to the sources' precision before it is cut to an integer.
-        let has_doubles = op.sources.iter().any(|source| source.number == Number::F64);
-        let precision = match number.is_float() {
-            true => number,
-            false if has_doubles => Number::F64,
-            false => Number::F32,
-        };
+        let precision = self.precision();
         let flush_limit = self.mode.flush_limit(precision);
         let avoids_infinity =
             self.mode.is_alternative(number) && !matches!(op.arithmetic, Move | Select);
         for lane in 0..self.result.len() {
-            let value = flushed(rounding.round(compute(&self, lane), precision), flush_limit);
-            self.result[lane] = number.lane_of_float(match saturates && number.is_float() {
-                true if value > 0.0 => value.min(1.0),
-                true => 0.0,
-                false if avoids_infinity && value.is_infinite() => {
-                    number.largest_finite().copysign(value)
-                }
-                false => value,
-            });
+            let mut value = flushed(rounding.round(compute(&self, lane), precision), flush_limit);
+            if saturates && number.is_float() {
+                // A NaN saturates to 0.
+                value = if value > 0.0 { value.min(1.0) } else { 0.0 };
+            } else if avoids_infinity && value.is_infinite() {
+                value = number.largest_finite().copysign(value);
+            }
+            self.result[lane] = number.lane_of_float(value);
         }
     }
 }

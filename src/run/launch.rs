@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{CodeLocation, Surface};
-use crate::limits;
+use crate::{Result, limits};
 
 /// The threads of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,15 @@ impl Grid {
     }
 }
 
+/// The order in which groups, or the threads of a media kernel, run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Row after row, from the left. This suits the driver's wavefronts and its horizontal wave.
+    Rows,
+    /// Column after column, from the top. This suits its vertical wave.
+    Columns,
+}
+
 /// A thread's place among all threads of a launch. In groups, that is its group's place times the
 /// group size, plus its place in the group.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -85,6 +94,12 @@ pub struct Launch {
     pub grid: Grid,
     /// The most instructions that one thread may run.
     pub budget: u64,
+    /// With a seed, all that the launch leaves open is random: variables and local memory that
+    /// were never written, [blank](super::Value::Blank) surfaces and [missing](Self::complete)
+    /// numbers. Set it before the inputs are given.
+    pub seed: Option<u64>,
+    /// Without one they run in rows, and a kernel whose `wait` makes that matter is refused.
+    pub order: Option<Order>,
     /// Whether it is a fault to read a general variable or local memory that was never written.
     pub check_unwritten: bool,
     /// The thread whose instructions an [`Observer`] is shown.
@@ -96,21 +111,25 @@ pub struct Launch {
     pub stop: Option<Arc<AtomicBool>>,
     pub(super) arguments: BTreeMap<usize, Argument>,
     pub(super) has_written: bool,
+    /// For each op, whether a thread of the last run got to it.
+    pub(super) reached: Vec<bool>,
 }
 
 impl Launch {
     /// A launch without arguments.
     pub fn new(grid: Grid) -> Self {
-        let (budget, arguments) = (limits::RUN_BUDGET, BTreeMap::new());
         Self {
             grid,
-            budget,
+            budget: limits::RUN_BUDGET,
+            seed: None,
+            order: None,
             check_unwritten: false,
             trace: None,
             cores: 0,
             stop: None,
-            arguments,
+            arguments: BTreeMap::new(),
             has_written: false,
+            reached: Vec::new(),
         }
     }
 
@@ -131,10 +150,46 @@ impl Launch {
             Argument::Bytes(_) => None,
         }
     }
+
+    /// All surfaces, with the indexes of their inputs.
+    pub(super) fn surfaces(&self) -> impl Iterator<Item = (usize, &Surface)> {
+        self.arguments.keys().filter_map(|&index| Some((index, self.surface(index)?)))
+    }
+
+    /// The same launch for a kernel that takes each argument at its `partner` index, if at all.
+    pub(super) fn copy(&self, partner: impl Fn(usize) -> Option<usize>) -> Result<Self> {
+        let mut copy = Self {
+            stop: self.stop.clone(),
+            arguments: BTreeMap::new(),
+            reached: Vec::new(),
+            ..*self
+        };
+        for (&index, argument) in &self.arguments {
+            let Some(index) = partner(index) else { continue };
+            let argument = match argument {
+                Argument::Surface(surface) => Argument::Surface(surface.try_clone()?),
+                Argument::Bytes(_) => argument.clone(),
+            };
+            copy.set(index, argument);
+        }
+        Ok(copy)
+    }
+
+    pub(super) fn usable_cores(&self) -> usize {
+        match self.cores {
+            // A trace must come in order, and only once.
+            _ if self.trace.is_some() => 1,
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            cores => cores,
+        }
+    }
 }
 
-/// Follows a run. Both methods do nothing unless they are implemented.
+/// Follows a run. Its methods do nothing unless they are implemented.
 pub trait Observer {
+    /// A kernel starts. In a comparison, this happens twice.
+    fn start(&mut self) {}
+
     /// This many threads have ended since the last call.
     fn progress(&mut self, _threads: u64) {}
 

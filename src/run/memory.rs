@@ -1,28 +1,60 @@
 //! The surfaces and the local memory, as one group of threads sees them.
 
 use super::FaultKind::{Invalid, OutOfBounds, Unwritten};
-use super::fault::Stop;
-use super::surface::Plane;
+use super::fault::Trap;
+use super::shape::{Plane, PlaneKind};
+use crate::limits;
+use crate::text::counted;
 
 /// The binding index of local memory.
 pub(super) const LOCAL_MEMORY: u32 = 254;
+/// Intel's OpenCL compiler sets this bit in local addresses, and the GPU ignores it.
+const LOCAL_TAG: u64 = 1 << 28;
 
 /// An entry of the binding table. A picture with chroma has two in a row, as in the driver.
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
     pub surface: usize,
-    pub plane: Option<Plane>,
+    pub plane: Plane,
 }
 
 /// The bytes of a launch's surfaces, in the order of their inputs.
 pub(super) struct Surfaces<'a> {
     bytes: Vec<&'a mut [u8]>,
-    pub has_written: bool,
+    pub usage: Usage,
+}
+
+/// Which surfaces have been read, and which written.
+pub(super) struct Usage {
+    was_read: Vec<bool>,
+    was_written: Vec<bool>,
+}
+
+impl Usage {
+    pub fn new(surfaces: usize) -> Self {
+        Self { was_read: vec![false; surfaces], was_written: vec![false; surfaces] }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        for surface in 0..self.was_read.len() {
+            self.was_read[surface] |= other.was_read[surface];
+            self.was_written[surface] |= other.was_written[surface];
+        }
+    }
+
+    pub fn has_written(&self) -> bool {
+        self.was_written.contains(&true)
+    }
+
+    /// Whether one thread may have seen the work of another.
+    pub fn has_feedback(&self) -> bool {
+        self.was_read.iter().zip(&self.was_written).any(|(&read, &written)| read && written)
+    }
 }
 
 impl<'a> Surfaces<'a> {
     pub fn new(bytes: Vec<&'a mut [u8]>) -> Self {
-        Self { bytes, has_written: false }
+        Self { usage: Usage::new(bytes.len()), bytes }
     }
 
     pub fn count(&self) -> usize {
@@ -32,7 +64,7 @@ impl<'a> Surfaces<'a> {
     #[inline]
     fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
         self.bytes[surface][offset..][..bytes.len()].copy_from_slice(bytes);
-        self.has_written |= !bytes.is_empty();
+        self.usage.was_written[surface] = true;
     }
 }
 
@@ -45,27 +77,22 @@ pub(super) enum Route<'a, 's> {
 }
 
 /// What some groups did to the surfaces.
-#[derive(Default)]
 pub(super) struct Log {
     /// The surface, offset and size of each write. Their bytes follow one another in `bytes`.
     writes: Vec<(usize, usize, usize)>,
     bytes: Vec<u8>,
-    pub was_read: Vec<bool>,
-    pub was_written: Vec<bool>,
+    pub usage: Usage,
     /// Whether writes were dropped to bound its size, so that the groups must run again.
     pub has_overflowed: bool,
 }
 
 impl Log {
     pub fn new(surfaces: usize) -> Self {
-        Self {
-            was_read: vec![false; surfaces],
-            was_written: vec![false; surfaces],
-            ..Self::default()
-        }
+        Self { writes: vec![], bytes: vec![], usage: Usage::new(surfaces), has_overflowed: false }
     }
 
     pub fn apply(&self, surfaces: &mut Surfaces<'_>) {
+        surfaces.usage.add(&self.usage);
         let mut bytes = &self.bytes[..];
         for &(surface, offset, size) in &self.writes {
             surfaces.write(surface, offset, &bytes[..size]);
@@ -84,16 +111,27 @@ pub(super) struct Memory<'a, 's> {
 }
 
 impl Memory<'_, '_> {
-    pub fn binding(&self, index: u32) -> Result<Binding, Stop> {
+    /// Makes local memory ready for the next group.
+    pub fn reset_local(&mut self, content: &[u8]) {
+        self.local.copy_from_slice(content);
+        if let Some(written) = &mut self.local_written {
+            written.fill(false);
+        }
+    }
+
+    pub fn binding(&self, index: u32) -> Result<Binding, Box<Trap>> {
         let binding = self.bindings.get(index as usize).copied().flatten();
         binding.ok_or_else(|| Invalid.because(format!("no surface has the binding index {index}")))
     }
 
     pub fn bytes(&mut self, surface: usize) -> &[u8] {
         match &mut self.route {
-            Route::Direct(surfaces) => surfaces.bytes[surface],
+            Route::Direct(surfaces) => {
+                surfaces.usage.was_read[surface] = true;
+                surfaces.bytes[surface]
+            }
             Route::Logged(surfaces, log) => {
-                log.was_read[surface] = true;
+                log.usage.was_read[surface] = true;
                 surfaces.bytes[surface]
             }
         }
@@ -105,14 +143,16 @@ impl Memory<'_, '_> {
             Route::Direct(surfaces) => surfaces.bytes[surface].len(),
             Route::Logged(surfaces, _) => surfaces.bytes[surface].len(),
         };
-        let offset = offset.min(size);
+        if offset >= size || bytes.is_empty() {
+            return;
+        }
         let bytes = &bytes[..bytes.len().min(size - offset)];
         match &mut self.route {
             Route::Direct(surfaces) => surfaces.write(surface, offset, bytes),
             Route::Logged(_, log) => {
-                log.was_written[surface] = true;
+                log.usage.was_written[surface] = true;
                 log.has_overflowed |=
-                    log.bytes.len() + size_of_val(&log.writes[..]) > crate::limits::RUN_LOG;
+                    log.bytes.len() + size_of_val(&log.writes[..]) > limits::RUN_LOG;
                 if !log.has_overflowed {
                     log.writes.push((surface, offset, bytes.len()));
                     log.bytes.extend_from_slice(bytes);
@@ -122,13 +162,11 @@ impl Memory<'_, '_> {
     }
 
     /// Reads from a buffer or from local memory. A buffer has zeros past its end, as on the GPU.
-    pub fn load(&mut self, index: u32, offset: u64, out: &mut [u8]) -> Result<(), Stop> {
+    pub fn load(&mut self, index: u32, offset: u64, out: &mut [u8]) -> Result<(), Box<Trap>> {
         if index == LOCAL_MEMORY {
             let range = self.local_range(offset, out.len())?;
-            if self
-                .local_written
-                .as_ref()
-                .is_some_and(|written| written[range.clone()].contains(&false))
+            if let Some(written) = &self.local_written
+                && written[range.clone()].contains(&false)
             {
                 return Err(Unwritten.because(format!(
                     "it reads local memory at offset {offset}, which was never written"
@@ -146,10 +184,12 @@ impl Memory<'_, '_> {
     }
 
     /// Writes to a buffer or to local memory. A buffer drops what lies past its end, as on the GPU.
-    pub fn store(&mut self, index: u32, offset: u64, bytes: &[u8]) -> Result<(), Stop> {
+    pub fn store(&mut self, index: u32, offset: u64, bytes: &[u8]) -> Result<(), Box<Trap>> {
         if index == LOCAL_MEMORY {
             let range = self.local_range(offset, bytes.len())?;
-            self.local_written.iter_mut().for_each(|written| written[range.clone()].fill(true));
+            if let Some(written) = &mut self.local_written {
+                written[range.clone()].fill(true);
+            }
             self.local[range].copy_from_slice(bytes);
             return Ok(());
         }
@@ -158,18 +198,20 @@ impl Memory<'_, '_> {
         Ok(())
     }
 
-    fn locate(&self, index: u32, offset: u64) -> Result<(usize, usize), Stop> {
+    fn locate(&self, index: u32, offset: u64) -> Result<(usize, usize), Box<Trap>> {
         match self.binding(index)? {
-            Binding { surface, plane: None } => {
+            Binding { surface, plane } if plane.kind == PlaneKind::Bytes => {
                 Ok((surface, usize::try_from(offset).unwrap_or(usize::MAX)))
             }
             _ => Err(Invalid.because("it needs a buffer, and its surface is a picture")),
         }
     }
 
-    fn local_range(&self, offset: u64, size: usize) -> Result<std::ops::Range<usize>, Stop> {
+    fn local_range(&self, offset: u64, size: usize) -> Result<std::ops::Range<usize>, Box<Trap>> {
+        let offset = offset & !LOCAL_TAG;
         if offset.saturating_add(size as u64) > self.local.len() as u64 {
-            let (size, whole) = (crate::text::counted(size, "byte"), self.local.len());
+            let size = counted(size, "byte");
+            let whole = self.local.len();
             return Err(OutOfBounds.because(format!(
                 "it uses {size} at offset {offset} of local memory, and SLMSize gives it {whole}"
             )));

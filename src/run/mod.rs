@@ -1,6 +1,8 @@
-//! Runs a kernel's vISA code on the CPU, so that a patch can be tested without a GPU.
+//! Runs a kernel on the CPU, so that a patch can be tested without a GPU.
 //!
-//! A GPU runs the kernel's GEN binary instead, so results may differ in the last bits of functions
+//! A kernel's vISA code is translated once into a [`Program`], for a machine that knows no
+//! instruction set. [`Program::run`] runs a [`Launch`], and [`Program::compare`] holds two kernels
+//! against each other. A GPU runs the kernel's GEN binary instead, and only approximates functions
 //! such as `exp` and `sqrt`.
 //!
 //! ```
@@ -24,33 +26,57 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod alu;
-mod atomic;
-mod control;
-mod dispatch;
-mod fault;
-mod float;
+// The translator. No other module here knows vISA.
 mod from_visa;
-mod launch;
-mod link;
-mod memory;
-mod messages;
-mod named_barriers;
-mod number;
+
+// What a translator makes.
+mod layout;
+mod obstacles;
 mod op;
 mod parameter;
 mod program;
-mod registers;
-mod rounding;
-mod schedule;
 mod shortcut;
-mod stack;
+
+// A launch, and what goes in and out.
+mod colour;
+mod compare;
+mod difference;
+mod fault;
+mod inputs;
+mod launch;
+mod png;
+mod shape;
 mod surface;
-mod symbols;
+
+// Threads and groups.
+mod dispatch;
+mod flow;
+mod named_barriers;
+mod registers;
+mod schedule;
+mod stack;
 mod thread;
 
+// Arithmetic.
+mod alu;
+mod double;
+mod float;
+mod integer;
+mod number;
+mod rounding;
+
+// Memory.
+mod atomic;
+mod memory;
+mod messages;
+
+pub use compare::{Effect, Report, Run, Verdict};
+pub use difference::{Difference, Mismatch};
 pub use fault::{CodeLocation, Failure, Fault, FaultKind, Obstacle};
-pub use launch::{Argument, Grid, Launch, Observer, Step, ThreadId};
+pub use inputs::Value;
+pub use launch::{Argument, Grid, Launch, Observer, Order, Step, ThreadId};
+pub use number::Number;
 pub use parameter::{Parameter, ParameterKind};
 pub use program::Program;
-pub use surface::{PixelFormat, Surface};
+pub use shape::{PixelFormat, Shape};
+pub use surface::Surface;

@@ -1,7 +1,7 @@
 //! The barriers of `nbarrier`, at which only some threads of a group meet.
 
 use super::FaultKind::{Barrier, Invalid};
-use super::fault::{NOT_SIGNALLED, SIGNALLED_TWICE, Stop};
+use super::fault::{NOT_SIGNALLED, SIGNALLED_TWICE, Trap};
 
 const COUNT: usize = 32;
 
@@ -31,7 +31,7 @@ impl NamedBarriers {
         barrier: i64,
         threads: i64,
         pending: &mut Vec<Meeting>,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Box<Trap>> {
         let barrier = usize::try_from(barrier).ok().filter(|&it| it < COUNT && threads > 0);
         let barrier = barrier.ok_or_else(|| {
             Invalid.because("a named barrier has an id below 32, and at least one thread")
@@ -60,7 +60,7 @@ impl NamedBarriers {
 }
 
 /// Takes the meeting that a thread now waits for out of those that it has signalled.
-pub(super) fn awaited(barrier: i64, pending: &mut Vec<Meeting>) -> Result<Meeting, Stop> {
+pub(super) fn awaited(barrier: i64, pending: &mut Vec<Meeting>) -> Result<Meeting, Box<Trap>> {
     let index = pending.iter().position(|meeting| meeting.barrier as i64 == barrier);
     let index = index.ok_or_else(|| Barrier.because(NOT_SIGNALLED))?;
     Ok(pending.swap_remove(index))

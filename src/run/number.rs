@@ -1,9 +1,10 @@
 //! The element types. A lane holds an integer's value, or a float's bits.
 
+use std::fmt::{self, Display};
+
 use half::{bf16, f16};
 
 use super::rounding::Rounding;
-use crate::visa::Type;
 
 /// The most lanes that an instruction has.
 pub(super) const LANES: usize = 32;
@@ -11,8 +12,11 @@ pub(super) const LANES: usize = 32;
 /// One value for each lane. A `uq` is stored with its bits unchanged.
 pub(super) type Lanes = [i64; LANES];
 
+/// The type of an element. Displays as Intel's name for it, such as `uw`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Number {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names are those of Rust's types")]
+pub enum Number {
     U8,
     I8,
     U16,
@@ -27,27 +31,27 @@ pub(super) enum Number {
     F64,
 }
 
-impl Number {
-    /// `None` for the types that only immediates have.
-    pub fn of(ty: Type) -> Option<Self> {
-        Some(match Type(ty.0 & 15) {
-            Type::UB | Type::BOOL => Self::U8,
-            Type::B => Self::I8,
-            Type::UW => Self::U16,
-            Type::W => Self::I16,
-            Type::UD => Self::U32,
-            Type::D => Self::I32,
-            Type::UQ => Self::U64,
-            Type::Q => Self::I64,
-            Type::HF => Self::F16,
-            Type::BF => Self::Bf16,
-            Type::F => Self::F32,
-            Type::DF => Self::F64,
-            _ => return None,
+impl Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::U8 => "ub",
+            Self::I8 => "b",
+            Self::U16 => "uw",
+            Self::I16 => "w",
+            Self::U32 => "ud",
+            Self::I32 => "d",
+            Self::U64 => "uq",
+            Self::I64 => "q",
+            Self::F16 => "hf",
+            Self::Bf16 => "bf",
+            Self::F32 => "f",
+            Self::F64 => "df",
         })
     }
+}
 
-    pub fn size(self) -> usize {
+impl Number {
+    pub(super) fn size(self) -> usize {
         match self {
             Self::U8 | Self::I8 => 1,
             Self::U16 | Self::I16 | Self::F16 | Self::Bf16 => 2,
@@ -56,20 +60,20 @@ impl Number {
         }
     }
 
-    pub fn bits(self) -> u32 {
+    pub(super) fn bits(self) -> u32 {
         8 * self.size() as u32
     }
 
-    pub fn is_float(self) -> bool {
+    pub(super) fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::Bf16 | Self::F32 | Self::F64)
     }
 
-    pub fn is_signed(self) -> bool {
+    pub(super) fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
 
     /// The lane for the low bits of `bits`.
-    pub fn wrap(self, bits: i64) -> i64 {
+    pub(super) fn wrap(self, bits: i64) -> i64 {
         let unused = 64 - self.bits();
         if self.is_signed() {
             bits << unused >> unused
@@ -79,17 +83,18 @@ impl Number {
     }
 
     /// The value of an integer lane.
-    pub fn integer(self, lane: i64) -> i128 {
+    pub(super) fn integer(self, lane: i64) -> i128 {
         if self == Self::U64 { (lane as u64).into() } else { lane.into() }
     }
 
     /// The nearest value that an integer type has.
-    pub fn clamp(self, value: i128) -> i128 {
-        let (bits, sign) = (self.bits(), u32::from(self.is_signed()));
+    pub(super) fn clamp(self, value: i128) -> i128 {
+        let bits = self.bits();
+        let sign = u32::from(self.is_signed());
         value.clamp(-i128::from(sign) << (bits - 1), (1 << (bits - sign)) - 1)
     }
 
-    pub fn float(self, lane: i64) -> f64 {
+    pub(super) fn float(self, lane: i64) -> f64 {
         match self {
             Self::F16 => f16::from_bits(lane as u16).to_f64(),
             Self::Bf16 => bf16::from_bits(lane as u16).to_f64(),
@@ -100,7 +105,7 @@ impl Number {
     }
 
     /// Floats round to the nearest. Integers round towards zero and saturate, and a NaN is 0.
-    pub fn lane_of_float(self, value: f64) -> i64 {
+    pub(super) fn lane_of_float(self, value: f64) -> i64 {
         match self {
             // The library's own conversion rounds twice.
             Self::F16 => f16::from_f64(Rounding::Nearest.round(value, self)).to_bits().into(),
@@ -111,7 +116,7 @@ impl Number {
         }
     }
 
-    pub fn lane_of_integer(self, value: i128, saturates: bool) -> i64 {
+    pub(super) fn lane_of_integer(self, value: i128, saturates: bool) -> i64 {
         match self {
             _ if self.is_float() && saturates => self.lane_of_float(value.clamp(0, 1) as f64),
             _ if self.is_float() => {
@@ -122,7 +127,7 @@ impl Number {
         }
     }
 
-    pub fn show(self, lane: i64) -> String {
+    pub(super) fn show(self, lane: i64) -> String {
         match self {
             Self::F64 => format!("{:?}", self.float(lane)),
             _ if self.is_float() => format!("{:?}", self.float(lane) as f32),
@@ -134,9 +139,12 @@ impl Number {
 /// The lanes whose bits are set in `mask`.
 pub(super) fn enabled(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
+        if mask == 0 {
+            return None;
+        }
+        let lane = mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        Some(lane)
     })
 }
 

@@ -2,53 +2,84 @@
 
 use std::ops::Range;
 
-use super::atomic::Operation;
-use super::fault::Stop;
-use super::number::{Lanes, Number};
-use crate::visa::inst::Modifier;
-use crate::visa::inst::behaviour::Arithmetic;
+use super::fault::Trap;
+use super::messages::{Block, MediaBlock, Scattered};
+use super::number::{LANES, Lanes, Number};
+use crate::arithmetic::Arithmetic;
 
-/// The address of a function is its index among the program's bodies, times this.
+/// The address of a function is its index among the program's functions, times this.
 pub(super) const FUNCTION_SPACING: i64 = 0x1000;
 
 pub(super) struct Op {
-    pub control: Control,
+    pub execution: Execution,
     pub action: Action,
+    /// How many plain instructions it takes as long as, beyond the first.
+    pub cost: u64,
 }
 
-/// Which lanes run: the execution size, the mask control and the predicate.
+impl Op {
+    pub fn new(execution: Execution, action: Action) -> Self {
+        let cost = match &action {
+            Action::Compute(compute) if compute.domain == Domain::Narrow => execution.size / 4,
+            Action::Compute(_) => execution.size / 2,
+            Action::AddAddress { .. } => execution.size / 4,
+            Action::Block(_) => 1,
+            Action::MediaBlock(block) => block.height * block.width.div_ceil(16),
+            Action::Scattered(message) => execution.size * message.pieces.len().max(1) / 2,
+            Action::Call(_) | Action::CallFunction(_) | Action::CallAddress(_) => 4,
+            _ => 0,
+        };
+        Self { execution, action, cost: cost as u64 }
+    }
+}
+
+/// Which lanes run.
 #[derive(Clone, Copy)]
-pub(super) struct Control {
-    pub lanes: usize,
-    /// The bit of the execution mask, and of predicates, that belongs to lane 0.
-    pub first: u32,
-    pub ignores_mask: bool,
-    pub guard: Option<Guard>,
+pub(super) struct Execution {
+    /// The execution size.
+    pub size: usize,
+    /// The bit of the execution mask, and of flags, that belongs to lane 0.
+    pub mask_offset: u32,
+    pub no_mask: bool,
+    pub predicate: Option<Predicate>,
 }
 
-impl Control {
+impl Execution {
     /// For an instruction that has no lanes of its own.
-    pub const ALWAYS: Self = Self { lanes: 1, first: 0, ignores_mask: true, guard: None };
+    pub const ALWAYS: Self = Self { size: 1, mask_offset: 0, no_mask: true, predicate: None };
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Guard {
-    pub predicate: usize,
-    pub combine: Combine,
+pub(super) struct Predicate {
+    pub flag: usize,
+    pub control: PredicateControl,
     pub is_inverted: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Combine {
-    EachLane,
-    Any,
-    All,
+pub(super) enum PredicateControl {
+    /// Each lane has its own bit.
+    Sequential,
+    /// All lanes run if any of these bits is set, whatever the size and the mask offset.
+    Any(u32),
+    /// The same, if all of them are set.
+    All(u32),
+}
+
+/// What is done to a source's value before it is used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Modifier {
+    None,
+    Abs,
+    Negate,
+    NegateAbs,
+    Not,
 }
 
 pub(super) enum Action {
     Compute(Box<Compute>),
-    /// Sets a predicate from the bits of a scalar, or from the low bit of each lane.
-    SetPredicate {
+    /// Gives each lane of a flag one bit of a scalar.
+    SetFlag {
         target: Target,
         source: Source,
     },
@@ -67,9 +98,9 @@ pub(super) enum Action {
     },
     /// Calls the subroutine at this position.
     Call(usize),
-    /// Calls the body at this index of the program.
+    /// Calls the function at this index of the program.
     CallFunction(usize),
-    /// Calls the body whose address this is.
+    /// Calls the function whose address this is.
     CallAddress(Source),
     Return,
     Block(Box<Block>),
@@ -84,11 +115,11 @@ pub(super) enum Action {
         threads: Source,
     },
     AwaitNamed(Source),
-    /// Threads run in rows, so those that it usually waits for have ended.
+    /// Threads run one after another, so those that it waits for have ended.
     Wait,
     /// It cannot run. That is a fault only if a thread gets here.
-    Stop(Stop),
-    /// It follows the last instruction of a body.
+    Trap(Box<Trap>),
+    /// It follows the last instruction of a function.
     PastEnd,
 }
 
@@ -101,6 +132,46 @@ pub(super) struct Compute {
     /// Where a carry, a borrow, an overflow or the high half of a result goes.
     pub carry: Option<Target>,
     pub domain: Domain,
+    pub math: Math,
+}
+
+impl Compute {
+    /// Copies integers, or the bits of floats that keep their type.
+    pub fn mov(source: Source, target: Target, domain: Domain) -> Self {
+        Self {
+            arithmetic: Arithmetic::Move,
+            function: 0,
+            sources: vec![source],
+            target,
+            carry: None,
+            domain,
+            math: Math::Direct,
+        }
+    }
+
+    pub fn has_indirect_operand(&self) -> bool {
+        let sources = self.sources.iter().filter_map(|source| match &source.origin {
+            Origin::Elements(elements) => Some(elements),
+            _ => None,
+        });
+        let targets = self.carry.iter().chain([&self.target]);
+        let targets = targets.filter_map(|target| match &target.sink {
+            Sink::Elements(elements) => Some(elements),
+            _ => None,
+        });
+        sources.chain(targets).any(|elements| matches!(elements.start, Start::Indirect { .. }))
+    }
+}
+
+/// How a GPU divides floats and raises them to a power.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Math {
+    /// It has an instruction for each.
+    Direct,
+    /// It multiplies by the reciprocal, and goes through the logarithm.
+    Expanded,
+    /// The GPU is not known, so both ways must nearly agree.
+    Unknown,
 }
 
 /// What the lanes are computed as.
@@ -118,13 +189,20 @@ pub(super) struct Source {
     pub origin: Origin,
 }
 
+impl Source {
+    pub fn constant(value: i64) -> Self {
+        let origin = Origin::Constant(Box::new([value; LANES]));
+        Self { number: Number::I64, modifier: Modifier::None, origin }
+    }
+}
+
 pub(super) enum Origin {
     Constant(Box<Lanes>),
     Elements(Elements),
     /// One bit for each lane.
-    Predicate(usize),
-    /// All the bits of a predicate, as one number.
-    PredicateBits(usize),
+    Flag(usize),
+    /// As many bits of a flag as the source's type has, as one number.
+    FlagBits(usize),
 }
 
 pub(super) struct Target {
@@ -136,13 +214,13 @@ pub(super) struct Target {
 pub(super) enum Sink {
     Null,
     Elements(Elements),
-    Predicate(usize),
+    Flag(usize),
 }
 
 /// The elements of a variable that the lanes read or write.
 pub(super) struct Elements {
     pub start: Start,
-    pub shape: Shape,
+    pub region: Region,
 }
 
 /// Where the first element of a region is.
@@ -155,24 +233,24 @@ pub(super) enum Start {
     Indirect { address: usize, offset: i16, per_row: bool },
 }
 
-/// A region, with its strides in bytes.
+/// How the elements of an operand are spaced. The strides are in bytes.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub row_stride: usize,
+pub(super) struct Region {
+    pub vertical_stride: usize,
     /// A power of two.
     pub width: usize,
-    pub stride: usize,
+    pub horizontal_stride: usize,
 }
 
-impl Shape {
+impl Region {
     /// Evenly spaced elements.
-    pub fn line(stride: usize) -> Self {
-        Self { row_stride: 0, width: super::number::LANES, stride }
+    pub fn line(horizontal_stride: usize) -> Self {
+        Self { vertical_stride: 0, width: LANES, horizontal_stride }
     }
 
     pub fn offset_of(self, lane: usize) -> usize {
-        (lane >> self.width.trailing_zeros()) * self.row_stride
-            + (lane & (self.width - 1)) * self.stride
+        (lane >> self.width.trailing_zeros()) * self.vertical_stride
+            + (lane & (self.width - 1)) * self.horizontal_stride
     }
 }
 
@@ -187,10 +265,8 @@ pub(super) struct Pointer {
 
 impl Pointer {
     pub fn plus(self, bytes: i64) -> Self {
-        Self {
-            offset: (i64::from(self.offset) + bytes).clamp(i32::MIN.into(), i32::MAX.into()) as i32,
-            ..self
-        }
+        let offset = i64::from(self.offset) + bytes;
+        Self { offset: offset.clamp(i32::MIN.into(), i32::MAX.into()) as i32, ..self }
     }
 
     /// The `size` bytes here, if they are inside the variable.
@@ -208,73 +284,5 @@ pub(super) enum AddressBase {
     Address {
         first: usize,
         width: usize,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Direction {
-    Load,
-    Store,
-}
-
-/// A run of bytes.
-pub(super) struct Block {
-    pub direction: Direction,
-    /// Where the surface's binding index is held.
-    pub surface: Pointer,
-    pub offset: Source,
-    /// The bytes that one unit of `offset` stands for.
-    pub scale: u64,
-    pub size: usize,
-    pub data: Pointer,
-}
-
-/// A rectangle of a picture.
-pub(super) struct MediaBlock {
-    pub direction: Direction,
-    pub surface: Pointer,
-    pub plane: u32,
-    /// For one field of an interlaced picture, its first row.
-    pub field: Option<usize>,
-    pub width: usize,
-    pub height: usize,
-    pub x: Source,
-    pub y: Source,
-    pub data: Pointer,
-}
-
-/// A few bytes for each lane, each at an offset of its own.
-pub(super) struct Scattered {
-    pub access: Access,
-    /// The surface's binding index.
-    pub surface: Source,
-    pub offsets: Offsets,
-    /// The size of each piece in memory.
-    pub size: usize,
-    /// The bytes that each lane has in the payload. Pieces that are smaller are padded with zeros.
-    pub lane_size: usize,
-    /// For each piece of a lane, how far it lies from the first in memory and in the payload.
-    pub pieces: Vec<(u64, usize)>,
-}
-
-/// Where each lane's bytes start: at `(common + own) * scale + displacement`.
-pub(super) struct Offsets {
-    pub common: Option<Source>,
-    pub own: Pointer,
-    /// The bytes of each lane's own offset.
-    pub size: usize,
-    pub scale: u64,
-    pub displacement: i32,
-    /// The bits of the result that count.
-    pub mask: u64,
-}
-
-pub(super) enum Access {
-    Plain(Direction, Pointer),
-    /// The operands and the old value are payloads, which may be null.
-    Atomic {
-        operation: Operation,
-        operands: [Option<Pointer>; 2],
-        old: Option<Pointer>,
     },
 }

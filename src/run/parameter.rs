@@ -1,11 +1,10 @@
 //! A kernel's inputs, and numbers for them.
 
+use super::layout::Preload;
 use super::number::Number;
 use super::op::Pointer;
 use super::registers::Registers;
-use super::symbols::{Shared, Symbols};
 use crate::text::counted;
-use crate::visa::{Input, InputKind, Kernel, Table, Type};
 use crate::{Error, Name, Result, parse_integer, printable};
 
 /// One input of a kernel.
@@ -19,11 +18,15 @@ pub struct Parameter {
     /// Its size in bytes.
     pub size: usize,
     /// The type of a value's elements.
-    pub element: Type,
-    /// Its kind as the object stores it.
-    pub input_kind: InputKind,
+    pub element: Number,
+    /// What an implicit input stands for, such as `local_id`. Two kernels' are paired by it.
+    pub(super) role: String,
+    /// Whether a launch must give it a value.
+    pub(super) is_required: bool,
+    /// What it holds if it is given no value.
+    pub(super) preloads: Vec<Preload>,
     /// `None` if the code has no way to read it.
-    pointer: Option<Pointer>,
+    pub(super) pointer: Option<Pointer>,
 }
 
 /// What a [`Parameter`] takes.
@@ -34,95 +37,88 @@ pub enum ParameterKind {
     Value,
     /// A picture or a buffer.
     Surface,
-    /// Nothing. The launch gives a group's size, the number of groups and a thread's place in its
-    /// group. Other such inputs stay 0.
+    /// What a driver fills in. The launch gives a group's size, the number of groups and a
+    /// thread's place in its group. Any other needs numbers if the code uses it.
     Implicit,
 }
 
-impl Parameter {
-    pub(super) fn new(kernel: &Kernel, input: &Input, symbols: &Symbols, shared: &Shared) -> Self {
-        let (size, table) = (usize::from(input.size), input.table());
-        let pointer = match table {
-            Some(Table::Variables) => symbols.variable(input.id, shared).ok().map(|it| it.pointer),
-            Some(table @ (Table::Surfaces | Table::Samplers)) => {
-                symbols.state(table, input.id, shared).ok()
-            }
-            _ => None,
-        };
-        let kind = match input.kind {
-            InputKind::GENERAL => ParameterKind::Value,
-            InputKind::SURFACE => ParameterKind::Surface,
-            _ => ParameterKind::Implicit,
-        };
-        let declared = kernel.body.variable(input.id).filter(|_| table == Some(Table::Variables));
-        let divides = |ty: &Type| Number::of(*ty).is_some_and(|it| size.is_multiple_of(it.size()));
-        let element =
-            Some(declared.map_or(Type::UD, |it| it.ty)).filter(divides).unwrap_or(Type::UB);
-        let name = kernel.input_name(input).unwrap_or_default();
-        let name = Name::from(name[..name.len().min(crate::limits::RUN_NAME)].to_vec());
-        Self { name, kind, size, element, input_kind: input.kind, pointer }
+impl ParameterKind {
+    /// A stable name for scripts, such as `surface`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Surface => "surface",
+            Self::Implicit => "implicit",
+        }
     }
+}
 
+impl Parameter {
     /// How many elements it has.
     pub fn elements(&self) -> usize {
-        self.size / self.number().size()
+        self.size / self.element.size()
     }
 
-    /// Whether its elements are floats, of any size.
-    pub fn is_float(&self) -> bool {
-        self.number().is_float()
+    /// What a person must give for it, such as `2 numbers of type uw`.
+    pub fn takes(&self) -> String {
+        match self.kind {
+            ParameterKind::Surface => "a surface".to_owned(),
+            _ if self.is_required => {
+                format!("{} of type {}", counted(self.elements(), "number"), self.element)
+            }
+            _ => format!("nothing ({})", self.role),
+        }
+    }
+
+    /// Integers are passed as their bits, so their sign does not matter.
+    pub(super) fn takes_same_as(&self, other: &Self) -> bool {
+        let has_floats = self.element.is_float() || other.element.is_float();
+        self.kind == other.kind
+            && self.size == other.size
+            && self.elements() == other.elements()
+            && (!has_floats || self.element == other.element)
     }
 
     /// The bytes for a list such as `1,-2,0x10`. A single number stands for every element.
     pub fn parse(&self, text: &str) -> Result<Vec<u8>> {
-        let (number, elements) = (self.number(), self.elements());
+        let elements = self.elements();
         let lanes: Vec<i64> =
             text.split(',').map(|word| self.parse_element(word.trim())).collect::<Result<_>>()?;
         if lanes.len() != 1 && lanes.len() != elements {
             let message = format!("it takes {}, not {}", counted(elements, "number"), lanes.len());
             return Err(Error::does_not_fit(message));
         }
-        let lanes = lanes.into_iter().cycle().take(elements);
-        Ok(lanes.flat_map(|lane| lane.to_le_bytes().into_iter().take(number.size())).collect())
+        let mut bytes = Vec::with_capacity(self.size);
+        for lane in lanes.into_iter().cycle().take(elements) {
+            bytes.extend_from_slice(&lane.to_le_bytes()[..self.element.size()]);
+        }
+        Ok(bytes)
     }
 
     fn parse_element(&self, word: &str) -> Result<i64> {
-        let number = self.number();
-        let (lane, expected) = if number.is_float() {
-            (
-                parse_float(word, number),
-                format!("decimal, up to about ±{:.2e}", number.largest_finite()),
-            )
-        } else {
-            let [least, most] = [i128::MIN, i128::MAX].map(|end| number.clamp(end));
-            (parse_whole(word, number), format!("whole, from {least} to {most}"))
-        };
-        lane.ok_or_else(|| {
-            let (word, ty) = (printable(word), self.element);
+        let number = self.element;
+        let parse = if number.is_float() { parse_float } else { parse_whole };
+        parse(word, number).ok_or_else(|| {
             Error::refused(format!(
-                "`{word}` is not a number of the type {ty}: those are {expected}"
+                "`{}` is not a number of the type {number}: those are {}",
+                printable(word),
+                range_of(number)
             ))
         })
     }
 
-    /// The bytes for the three axes of a launch.
-    pub(super) fn encode(&self, axes: [u32; 3]) -> Vec<u8> {
-        let size = self.number().size();
-        let bytes =
-            axes.into_iter().flat_map(|axis| u64::from(axis).to_le_bytes().into_iter().take(size));
-        bytes.chain(std::iter::repeat(0)).take(self.size).collect()
-    }
-
-    /// What does not fit the variable is dropped, since no instruction could read it.
     pub(super) fn store(&self, value: &[u8], registers: &mut Registers) {
-        let Some(pointer) = self.pointer else { return };
-        let room = pointer.size.saturating_sub(pointer.offset as u32) as usize;
-        let _ = registers.receive(pointer, &value[..value.len().min(room)]);
+        if let Some(pointer) = self.pointer {
+            registers.preload(pointer, &value[..value.len().min(self.size)]);
+        }
     }
+}
 
-    fn number(&self) -> Number {
-        Number::of(self.element).unwrap_or(Number::U8)
+fn range_of(number: Number) -> String {
+    if number.is_float() {
+        return format!("decimal, up to about ±{:.2e}", number.largest_finite());
     }
+    format!("whole, from {} to {}", number.clamp(i128::MIN), number.clamp(i128::MAX))
 }
 
 fn parse_float(word: &str, number: Number) -> Option<i64> {

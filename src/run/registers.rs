@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use super::FaultKind::{OutOfBounds, Unwritten};
-use super::fault::Stop;
+use super::fault::Trap;
+use super::messages::Direction;
 use super::number::{LANES, Lanes, Number, enabled, first_lanes};
-use super::op::{Control, Elements, Origin, Pointer, Shape, Sink, Source, Start, Target};
+use super::op::{Elements, Execution, Origin, Pointer, Region, Sink, Source, Start, Target};
 use crate::text::{counted, hex};
 use crate::wire::little_endian;
 
 #[derive(Clone, Default)]
 pub(super) struct Registers {
     pub bytes: Vec<u8>,
-    pub predicates: Vec<u32>,
+    pub flags: Vec<u32>,
     pub addresses: Vec<Pointer>,
     /// Which bytes have been written, if reads of the others are faults.
     pub written: Option<Vec<bool>>,
@@ -38,22 +39,40 @@ macro_rules! for_type {
 pub(super) use for_type;
 
 impl Registers {
-    /// Fills the first `control.lanes` of `out`. Lanes outside `mask` may get any value.
+    /// Copies `start` without allocating, and ends any trace.
+    pub fn reset_to(&mut self, start: &Self) {
+        self.bytes.clone_from(&start.bytes);
+        self.flags.clone_from(&start.flags);
+        self.addresses.clone_from(&start.addresses);
+        self.written.clone_from(&start.written);
+        self.trace = None;
+    }
+
+    /// Stores an input. What does not fit the variable is dropped, since no op could read it.
+    pub fn preload(&mut self, pointer: Pointer, value: &[u8]) {
+        let room = pointer.size.saturating_sub(pointer.offset as u32) as usize;
+        let value = &value[..value.len().min(room)];
+        if let Ok(range) = self.claim(pointer, value.len()) {
+            self.bytes[range].copy_from_slice(value);
+        }
+    }
+
+    /// Fills the first `execution.size` of `out`. Lanes outside `mask` may get any value.
     #[inline]
     pub fn read(
         &self,
         source: &Source,
-        control: Control,
+        execution: Execution,
         mask: u32,
         out: &mut Lanes,
-    ) -> Result<(), Stop> {
-        let out = &mut out[..control.lanes];
+    ) -> Result<(), Box<Trap>> {
+        let out = &mut out[..execution.size];
         match &source.origin {
-            Origin::Constant(lanes) => out.copy_from_slice(&lanes[..control.lanes]),
-            Origin::Elements(Elements { start: Start::Checked(start), shape })
+            Origin::Constant(lanes) => out.copy_from_slice(&lanes[..execution.size]),
+            Origin::Elements(Elements { start: Start::Checked(start), region })
                 if self.written.is_none() =>
             {
-                for_type!(source.number, gather(&self.bytes[*start..], *shape, out, |lane| lane));
+                for_type!(source.number, gather(&self.bytes[*start..], *region, out, |lane| lane));
             }
             Origin::Elements(elements) => {
                 for lane in enabled(mask) {
@@ -61,18 +80,18 @@ impl Registers {
                     out[lane] = source.number.wrap(little_endian(bytes) as i64);
                 }
             }
-            Origin::Predicate(index) => {
-                let bits = self.predicates[*index] >> control.first;
+            Origin::Flag(index) => {
+                let bits = self.flags[*index] >> execution.mask_offset;
                 out.iter_mut().enumerate().for_each(|(lane, out)| *out = (bits >> lane & 1).into());
             }
-            Origin::PredicateBits(index) => out.fill(self.predicates[*index].into()),
+            Origin::FlagBits(index) => out.fill(source.number.wrap(self.flags[*index].into())),
         }
         Ok(())
     }
 
-    pub fn read_scalar(&self, source: &Source) -> Result<i64, Stop> {
+    pub fn read_scalar(&self, source: &Source) -> Result<i64, Box<Trap>> {
         let mut lanes = [0; LANES];
-        self.read(source, Control::ALWAYS, 1, &mut lanes)?;
+        self.read(source, Execution::ALWAYS, 1, &mut lanes)?;
         Ok(super::alu::modified(lanes[0], source.modifier))
     }
 
@@ -81,17 +100,18 @@ impl Registers {
     pub fn write(
         &mut self,
         target: &Target,
-        control: Control,
+        execution: Execution,
         mask: u32,
         lanes: &Lanes,
-    ) -> Result<(), Stop> {
-        let (values, size) = (&lanes[..control.lanes], target.number.size());
+    ) -> Result<(), Box<Trap>> {
+        let values = &lanes[..execution.size];
+        let size = target.number.size();
         match &target.sink {
             Sink::Null => return Ok(()),
-            Sink::Elements(Elements { start: Start::Checked(start), shape })
-                if self.written.is_none() && mask == first_lanes(control.lanes) =>
+            Sink::Elements(Elements { start: Start::Checked(start), region })
+                if self.written.is_none() && mask == first_lanes(execution.size) =>
             {
-                scatter(&mut self.bytes[*start..], size, shape.stride, values);
+                scatter(&mut self.bytes[*start..], size, region.horizontal_stride, values);
             }
             Sink::Elements(elements) => {
                 for lane in enabled(mask) {
@@ -99,14 +119,15 @@ impl Registers {
                     self.bytes[range].copy_from_slice(&values[lane].to_le_bytes()[..size]);
                 }
             }
-            Sink::Predicate(index) => {
+            Sink::Flag(index) => {
                 let bits = values.iter().rfold(0, |bits, &value| bits << 1 | (value & 1) as u32);
-                let predicate = &mut self.predicates[*index];
-                *predicate = *predicate & !(mask << control.first) | (bits & mask) << control.first;
+                let flag = &mut self.flags[*index];
+                *flag &= !(mask << execution.mask_offset);
+                *flag |= (bits & mask) << execution.mask_offset;
             }
         }
         if let Some(trace) = &mut self.trace {
-            let is_bit = matches!(target.sink, Sink::Predicate(_));
+            let is_bit = matches!(target.sink, Sink::Flag(_));
             trace.extend(values.iter().enumerate().map(|(lane, &value)| match mask >> lane & 1 {
                 0 => "_".to_owned(),
                 _ => target.number.show(if is_bit { value & 1 } else { value }),
@@ -116,7 +137,7 @@ impl Registers {
     }
 
     /// The bytes of a message's payload, or of one element.
-    pub fn payload(&self, pointer: Pointer, size: usize) -> Result<&[u8], Stop> {
+    pub fn payload(&self, pointer: Pointer, size: usize) -> Result<&[u8], Box<Trap>> {
         let range = pointer.range(size).ok_or_else(|| outside(pointer, size, "reads"))?;
         if let Some(written) = &self.written
             && let Some(byte) = written[range.clone()].iter().position(|&is_written| !is_written)
@@ -128,7 +149,7 @@ impl Registers {
     }
 
     /// Stores what a message has loaded.
-    pub fn receive(&mut self, pointer: Pointer, bytes: &[u8]) -> Result<(), Stop> {
+    pub fn receive(&mut self, pointer: Pointer, bytes: &[u8]) -> Result<(), Box<Trap>> {
         let range = self.claim(pointer, bytes.len())?;
         self.bytes[range].copy_from_slice(bytes);
         if let Some(trace) = &mut self.trace {
@@ -138,7 +159,7 @@ impl Registers {
     }
 
     /// The range of bytes that are about to be written.
-    fn claim(&mut self, pointer: Pointer, size: usize) -> Result<Range<usize>, Stop> {
+    fn claim(&mut self, pointer: Pointer, size: usize) -> Result<Range<usize>, Box<Trap>> {
         let range = pointer.range(size).ok_or_else(|| outside(pointer, size, "writes"))?;
         if let Some(written) = &mut self.written {
             written[range.clone()].fill(true);
@@ -146,22 +167,23 @@ impl Registers {
         Ok(range)
     }
 
-    fn pointer(&self, Elements { start, shape }: &Elements, lane: usize) -> Pointer {
+    fn pointer(&self, Elements { start, region }: &Elements, lane: usize) -> Pointer {
         let first = match *start {
             Start::Checked(start) => Pointer { base: start as u32, size: u32::MAX, offset: 0 },
             Start::Partial(pointer) => pointer,
-            Start::Indirect { address, offset, per_row } => self.addresses
-                [address + if per_row { lane / shape.width } else { 0 }]
-            .plus(offset.into()),
+            Start::Indirect { address, offset, per_row } => {
+                let row = if per_row { lane / region.width } else { 0 };
+                self.addresses[address + row].plus(offset.into())
+            }
         };
-        first.plus(shape.offset_of(lane) as i64)
+        first.plus(region.offset_of(lane) as i64)
     }
 }
 
 #[inline(always)]
 pub(super) fn gather<const N: usize, T: Copy>(
     bytes: &[u8],
-    shape: Shape,
+    region: Region,
     out: &mut [T],
     narrow: impl Fn(i64) -> T,
     decode: impl Fn([u8; N]) -> i64,
@@ -169,18 +191,18 @@ pub(super) fn gather<const N: usize, T: Copy>(
     let convert = |element| narrow(decode(element));
     let at =
         |offset: usize| convert(*bytes[offset..].first_chunk().expect("the region was checked"));
-    if shape.stride == 0 && shape.width >= out.len() {
+    if region.horizontal_stride == 0 && region.width >= out.len() {
         return out.fill(at(0));
     }
-    for (row, out) in out.chunks_mut(shape.width).enumerate() {
-        let start = row * shape.row_stride;
-        if shape.stride == N {
+    for (row, out) in out.chunks_mut(region.width).enumerate() {
+        let start = row * region.vertical_stride;
+        if region.horizontal_stride == N {
             let elements = bytes[start..].as_chunks().0;
             out.iter_mut().zip(elements).for_each(|(out, &element)| *out = convert(element));
         } else {
             out.iter_mut()
                 .enumerate()
-                .for_each(|(lane, out)| *out = at(start + lane * shape.stride));
+                .for_each(|(lane, out)| *out = at(start + lane * region.horizontal_stride));
         }
     }
 }
@@ -221,7 +243,20 @@ fn scatter_sized<const N: usize, T: Copy + Into<i64>>(
     }
 }
 
-fn outside(pointer: Pointer, size: usize, verb: &str) -> Stop {
+/// Whether the payload of a message that goes in `direction` lies inside its variable.
+pub(super) fn check_bounds(
+    pointer: Pointer,
+    size: usize,
+    direction: Direction,
+) -> Result<(), Box<Trap>> {
+    match (pointer.range(size), direction) {
+        (Some(_), _) => Ok(()),
+        (None, Direction::Load) => Err(outside(pointer, size, "writes")),
+        (None, Direction::Store) => Err(outside(pointer, size, "reads")),
+    }
+}
+
+fn outside(pointer: Pointer, size: usize, verb: &str) -> Box<Trap> {
     if pointer.size == 0 {
         return OutOfBounds.because(format!("it {verb} through an address that was never set"));
     }

@@ -24,11 +24,11 @@ impl Number {
         }
     }
 
-    pub fn smallest_normal(self) -> f64 {
+    pub(super) fn smallest_normal(self) -> f64 {
         power_of_two(1 - self.layout().1)
     }
 
-    pub fn largest_finite(self) -> f64 {
+    pub(super) fn largest_finite(self) -> f64 {
         let (fraction, exponent) = self.layout();
         (2.0 - power_of_two(-fraction)) * power_of_two(exponent)
     }
@@ -57,11 +57,11 @@ impl Rounding {
             Self::Down => ((value / unit).floor(), value < 0.0),
             Self::ToZero => ((value / unit).trunc(), false),
         };
-        match (units * unit).abs() <= number.largest_finite() {
-            true => units * unit,
-            false if goes_outwards => f64::INFINITY.copysign(value),
-            false => number.largest_finite().copysign(value),
+        if (units * unit).abs() <= number.largest_finite() {
+            return units * unit;
         }
+        let limit = if goes_outwards { f64::INFINITY } else { number.largest_finite() };
+        limit.copysign(value)
     }
 
     pub fn round_integer(self, value: i128, number: Number) -> f64 {

@@ -1,4 +1,4 @@
-//! Running the groups of a launch. The result is that of running them one after another, in rows.
+//! Running the groups of a launch. The result is that of running them one after another.
 //!
 //! To use several cores, a wave of groups runs against the surfaces as they were before it, and
 //! logs its writes. If no surface was both read and written, no group could have seen another's
@@ -6,26 +6,35 @@
 //! runs on one core.
 
 use std::ops::Range;
-use std::thread;
+use std::{panic, thread};
 
 use super::dispatch::Dispatch;
-use super::fault::Cause;
-use super::memory::{Log, Memory, Route, Surfaces};
+use super::fault::Trap;
+use super::memory::{Log, Memory, Route, Surfaces, Usage};
 use super::thread::{Core, Pause, Thread};
-use super::{Fault, FaultKind, Observer};
-use crate::limits;
+use super::{Failure, Fault, FaultKind, Observer, Order};
+use crate::{Choice, Error, limits};
 
-type Outcome = Result<(), Box<Fault>>;
+type Outcome = Result<(), Failure>;
 
 /// The most threads that one core runs in a wave.
 const SHARE: u64 = 512;
 /// Fewer threads than this are not worth a core.
 const SMALLEST_SHARE: u64 = 16;
 
+/// What one core did in a wave.
+struct Part {
+    log: Log,
+    reached: Vec<bool>,
+    outcome: Outcome,
+}
+
 impl Dispatch<'_> {
+    /// Marks in `reached` each op that a thread gets to.
     pub fn run(
         &self,
         surfaces: &mut Surfaces<'_>,
+        reached: &mut [bool],
         cores: usize,
         observer: &mut dyn Observer,
     ) -> Outcome {
@@ -36,17 +45,14 @@ impl Dispatch<'_> {
         let mut done = 0;
         while done < groups && !self.is_stopped() {
             let wave = done..groups.min(done + share * cores);
-            let outcome = match cores {
-                1 => self.run_groups(wave.clone(), Route::Direct(surfaces), observer),
-                _ => match self.try_in_parallel(wave.clone(), share, surfaces) {
-                    Some(outcome) => outcome,
-                    None => {
-                        cores = 1;
-                        continue;
-                    }
-                },
-            };
-            outcome?;
+            if cores == 1 {
+                self.run_groups(wave.clone(), Route::Direct(surfaces), reached, observer)?;
+            } else if let Some(parts) = self.try_in_parallel(wave.clone(), share, surfaces) {
+                commit(parts, surfaces, reached)?;
+            } else {
+                cores = 1;
+                continue;
+            }
             observer.progress((wave.end - done) * group_size);
             done = wave.end;
         }
@@ -55,7 +61,7 @@ impl Dispatch<'_> {
 
     /// Each core holds one group's variables, and together they keep to the limit for one group.
     fn useful_cores(&self, available: usize) -> u64 {
-        let group_bytes = self.grid.group_threads() * self.program.shared.thread_size() as u64;
+        let group_bytes = self.grid.group_threads() * self.program.layout.thread_size() as u64;
         (available as u64)
             .min(self.grid.thread_count() / SMALLEST_SHARE)
             .min(self.grid.group_count())
@@ -63,72 +69,85 @@ impl Dispatch<'_> {
             .max(1)
     }
 
-    /// `None`, with the surfaces unchanged, if the groups may depend on one another.
+    /// `None` if the groups may depend on one another, or there is no further core to be had.
     fn try_in_parallel(
         &self,
         wave: Range<u64>,
         share: u64,
-        surfaces: &mut Surfaces<'_>,
-    ) -> Option<Outcome> {
-        let before: &Surfaces<'_> = surfaces;
-        let work = |first: u64| {
-            let mut log = Log::new(before.count());
-            let groups = first..wave.end.min(first + share);
-            let outcome = self.run_groups(groups, Route::Logged(before, &mut log), &mut ());
-            (log, outcome)
-        };
-        let results: Vec<(Log, Outcome)> = thread::scope(|scope| {
-            let others = wave.clone().step_by(share as usize).skip(1);
-            let spawn =
-                |first| thread::Builder::new().spawn_scoped(scope, move || work(first)).ok();
-            let others: Vec<_> = others.map(spawn).collect::<Option<_>>()?;
-            let own = work(wave.start);
-            let joined = others
-                .into_iter()
-                .map(|core| core.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            Some([own].into_iter().chain(joined).collect())
+        surfaces: &Surfaces<'_>,
+    ) -> Option<Vec<Part>> {
+        let starts = wave.clone().step_by(share as usize);
+        let mut shares = starts.map(|first| first..wave.end.min(first + share));
+        let own = shares.next()?;
+        let parts = thread::scope(|scope| {
+            let mut cores = Vec::new();
+            for groups in shares {
+                let builder = thread::Builder::new();
+                cores.push(builder.spawn_scoped(scope, || self.run_part(groups, surfaces)).ok()?);
+            }
+            let mut parts = vec![self.run_part(own, surfaces)];
+            for core in cores {
+                parts.push(core.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
+            }
+            Some(parts)
         })?;
-        let logs = || results.iter().map(|(log, _)| log);
-        let is_shared = |surface: usize| {
-            logs().any(|log| log.was_read[surface]) && logs().any(|log| log.was_written[surface])
-        };
-        if (0..surfaces.count()).any(is_shared) || logs().any(|log| log.has_overflowed) {
+        let mut usage = Usage::new(surfaces.count());
+        for part in &parts {
+            usage.add(&part.log.usage);
+        }
+        if usage.has_feedback() || parts.iter().any(|part| part.log.has_overflowed) {
             return None;
         }
-        Some(results.into_iter().try_for_each(|(log, outcome)| {
-            log.apply(surfaces);
-            outcome
-        }))
+        Some(parts)
+    }
+
+    fn run_part(&self, groups: Range<u64>, surfaces: &Surfaces<'_>) -> Part {
+        let mut log = Log::new(surfaces.count());
+        let mut reached = vec![false; self.program.ops.len()];
+        let route = Route::Logged(surfaces, &mut log);
+        let outcome = self.run_groups(groups, route, &mut reached, &mut ());
+        Part { log, reached, outcome }
     }
 
     fn run_groups(
         &self,
         groups: Range<u64>,
         route: Route<'_, '_>,
+        reached: &mut [bool],
         observer: &mut dyn Observer,
     ) -> Outcome {
-        let local = vec![0; self.program.local_size];
+        let local = self.local_memory.clone();
         let local_written = self.registers.written.as_ref().map(|_| vec![false; local.len()]);
-        let memory = Memory { route, bindings: &self.bindings, local, local_written };
         let mut core = Core {
             program: self.program,
-            memory,
+            memory: Memory { route, bindings: &self.bindings, local, local_written },
             alu: Default::default(),
             named_barriers: Default::default(),
+            reached,
+            work_left: 0,
         };
-        let ([width, height], columns) = (self.grid.group_sides(), u64::from(self.grid.groups[0]));
+        let [width, height] = self.grid.group_sides();
         let mut threads = Vec::from_iter((0..width * height).map(|_| Thread::default()));
-        for group in groups {
-            let group = [(group % columns) as u32, (group / columns) as u32];
+        for number in groups {
+            let group = self.place_of(number);
             for (index, thread) in (0..).zip(&mut threads) {
                 self.reset(thread, group, [index % width, index / width]);
             }
             core.named_barriers = Default::default();
-            core.memory.local.fill(0);
-            core.memory.local_written.iter_mut().for_each(|written| written.fill(false));
+            core.memory.reset_local(&self.local_memory);
+            core.work_left = limits::run_group_work(self.budget);
             self.run_group(&mut threads, &mut core, observer)?;
         }
         Ok(())
+    }
+
+    /// The column and row of the group that has `number` others before it.
+    fn place_of(&self, number: u64) -> [u32; 2] {
+        let [columns, rows] = self.grid.groups.map(u64::from);
+        match self.order {
+            Order::Rows => [(number % columns) as u32, (number / columns) as u32],
+            Order::Columns => [(number / rows) as u32, (number % rows) as u32],
+        }
     }
 
     /// Runs each thread to its next barrier in turn, until all have ended.
@@ -151,38 +170,53 @@ impl Dispatch<'_> {
                 };
                 if is_free {
                     let pause = thread.run(core, observer);
-                    thread.pause = Some(pause.map_err(|stop| self.fault(thread, *stop))?);
+                    thread.pause = Some(pause.map_err(|trap| self.failure(thread, &trap))?);
                     has_run = true;
                 }
             }
             let Some(waiting) = threads.iter().find(|it| it.pause != Some(Pause::End)) else {
                 return Ok(());
             };
+            // Looking at each thread is work too, even if only a few still run.
+            core.charge(threads.len() as u64 / 8).map_err(|trap| self.failure(waiting, &trap))?;
             let Some(absent) = threads.iter().find(|it| it.pause != Some(Pause::Barrier)) else {
                 threads.iter_mut().for_each(|thread| thread.pause = None);
                 continue;
             };
-            if has_run {
-                continue;
+            if !has_run {
+                return Err(self.failure(waiting, &deadlock(waiting, absent)));
             }
-            let message = match waiting.pause {
-                Some(Pause::Named(it)) => {
-                    format!("it waits at barrier {}, which too few threads reach", it.barrier)
-                }
-                _ => format!("it waits at a barrier that thread {} never reaches", absent.id),
-            };
-            return Err(self.fault(waiting, *FaultKind::Barrier.because(message)));
         }
     }
 
-    fn fault(&self, thread: &Thread, stop: Cause) -> Box<Fault> {
-        let message = match stop.variable {
-            Some(it) => {
-                format!("{}, at {}", stop.message, self.program.describe(it, thread.current))
-            }
-            None => stop.message,
-        };
-        let location = self.program.location(thread.current);
-        Box::new(Fault { kind: stop.kind, message, thread: thread.id, location })
+    fn failure(&self, thread: &Thread, trap: &Trap) -> Failure {
+        let message = self.program.explain(trap, thread.current);
+        let location = self.program.listing.location(thread.current);
+        if trap.needs_platform {
+            let place = format!("{}[{}] in thread {}", location.body, location.index, thread.id);
+            return Error::refused(format!("{place}: {message}")).needing(Choice::Platform).into();
+        }
+        Failure::Fault(Box::new(Fault { kind: trap.kind, message, thread: thread.id, location }))
     }
+}
+
+/// Applies the parts of a wave in order, up to the first fault.
+fn commit(parts: Vec<Part>, surfaces: &mut Surfaces<'_>, reached: &mut [bool]) -> Outcome {
+    for part in parts {
+        part.log.apply(surfaces);
+        for (by_any, by_part) in reached.iter_mut().zip(part.reached) {
+            *by_any |= by_part;
+        }
+        part.outcome?;
+    }
+    Ok(())
+}
+
+fn deadlock(waiting: &Thread, absent: &Thread) -> Box<Trap> {
+    FaultKind::Barrier.because(match waiting.pause {
+        Some(Pause::Named(meeting)) => {
+            format!("it waits at barrier {}, which too few threads reach", meeting.barrier)
+        }
+        _ => format!("it waits at a barrier that thread {} never reaches", absent.id),
+    })
 }

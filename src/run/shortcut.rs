@@ -4,10 +4,10 @@
 //! depend only on the low 32 bits of its sources, so the lanes fit the CPU's own vectors.
 
 use super::number::{LANES, Number, first_lanes};
-use super::op::{Action, Domain, Elements, Op, Origin, Shape, Sink, Source, Start};
+use super::op::Modifier;
+use super::op::{Action, Domain, Elements, Op, Origin, Region, Sink, Source, Start};
 use super::registers::{for_type, gather, scatter};
-use crate::visa::inst::Modifier;
-use crate::visa::inst::behaviour::Arithmetic::{self, *};
+use crate::arithmetic::Arithmetic::{self, *};
 
 pub(super) struct Shortcut {
     /// The bits of the execution mask that must be set.
@@ -17,35 +17,37 @@ pub(super) struct Shortcut {
 
 enum Work {
     Copy { from: usize, to: usize, size: usize },
-    Compute { arithmetic: Arithmetic, lanes: usize, sources: [Input; 2], target: Region },
+    Compute { arithmetic: Arithmetic, lanes: usize, sources: [Input; 2], target: Direct },
 }
 
 enum Input {
     /// The same in every lane.
     Constant(i32),
-    Region(Region),
+    Direct(Direct),
 }
 
-struct Region {
+/// An operand whose elements all lie at known offsets.
+struct Direct {
     number: Number,
     start: usize,
-    shape: Shape,
+    region: Region,
 }
 
 impl Shortcut {
-    pub fn of(Op { control, action }: &Op) -> Option<Self> {
+    pub fn of(Op { execution, action, .. }: &Op) -> Option<Self> {
         let Action::Compute(compute) = action else { return None };
-        let (arithmetic, lanes) = (compute.arithmetic, control.lanes);
+        let arithmetic = compute.arithmetic;
+        let lanes = execution.size;
         let is_plain =
             matches!(arithmetic, Move | Add | Multiply | And | Or | Xor | ShiftLeft | ShiftRight);
-        if !is_plain || compute.domain != Domain::Narrow || control.guard.is_some() {
+        if !is_plain || compute.domain != Domain::Narrow || execution.predicate.is_some() {
             return None;
         }
         let Sink::Elements(elements) = &compute.target.sink else { return None };
-        let target = Region::of(compute.target.number, elements)?;
+        let target = Direct::of(compute.target.number, elements)?;
         let second = compute.sources.get(1).map_or(Some(Input::Constant(0)), Input::of)?;
         let work = match Input::of(&compute.sources[0])? {
-            Input::Region(source)
+            Input::Direct(source)
                 if arithmetic == Move
                     && source.number.size() == target.number.size()
                     && source.is_contiguous(lanes)
@@ -59,7 +61,7 @@ impl Shortcut {
             }
             first => Work::Compute { arithmetic, lanes, sources: [first, second], target },
         };
-        let needs = if control.ignores_mask { 0 } else { first_lanes(lanes) << control.first };
+        let needs = if execution.no_mask { 0 } else { first_lanes(lanes) << execution.mask_offset };
         Some(Self { needs, work })
     }
 
@@ -71,7 +73,8 @@ impl Shortcut {
                 (*arithmetic, *lanes, sources, target)
             }
         };
-        let (a, b) = (&mut [0; LANES][..lanes], &mut [0; LANES][..lanes]);
+        let a = &mut [0; LANES][..lanes];
+        let b = &mut [0; LANES][..lanes];
         first.read(bytes, a);
         second.read(bytes, b);
         match arithmetic {
@@ -84,7 +87,12 @@ impl Shortcut {
             ShiftRight => combine(a, b, |a, b| (a as u32).wrapping_shr(b as u32) as i32),
             _ => {}
         }
-        scatter(&mut bytes[target.start..], target.number.size(), target.shape.stride, a);
+        scatter(
+            &mut bytes[target.start..],
+            target.number.size(),
+            target.region.horizontal_stride,
+            a,
+        );
     }
 }
 
@@ -96,11 +104,11 @@ fn combine(a: &mut [i32], b: &[i32], operation: impl Fn(i32, i32) -> i32) {
 impl Input {
     fn of(source: &Source) -> Option<Self> {
         match &source.origin {
-            _ if source.modifier != Modifier::NONE => None,
+            _ if source.modifier != Modifier::None => None,
             Origin::Constant(lanes) if **lanes == [lanes[0]; LANES] => {
                 Some(Self::Constant(lanes[0] as i32))
             }
-            Origin::Elements(elements) => Region::of(source.number, elements).map(Self::Region),
+            Origin::Elements(elements) => Direct::of(source.number, elements).map(Self::Direct),
             _ => None,
         }
     }
@@ -109,20 +117,20 @@ impl Input {
     fn read(&self, bytes: &[u8], out: &mut [i32]) {
         match self {
             Self::Constant(value) => out.fill(*value),
-            Self::Region(Region { number, start, shape }) => {
-                for_type!(number, gather(&bytes[*start..], *shape, out, |lane| lane as i32));
+            Self::Direct(Direct { number, start, region }) => {
+                for_type!(number, gather(&bytes[*start..], *region, out, |lane| lane as i32));
             }
         }
     }
 }
 
-impl Region {
+impl Direct {
     fn of(number: Number, elements: &Elements) -> Option<Self> {
-        let Elements { start: Start::Checked(start), shape } = *elements else { return None };
-        (number.size() <= 4).then_some(Self { number, start, shape })
+        let Elements { start: Start::Checked(start), region } = *elements else { return None };
+        (number.size() <= 4).then_some(Self { number, start, region })
     }
 
     fn is_contiguous(&self, lanes: usize) -> bool {
-        (0..lanes).all(|lane| self.shape.offset_of(lane) == lane * self.number.size())
+        (0..lanes).all(|lane| self.region.offset_of(lane) == lane * self.number.size())
     }
 }

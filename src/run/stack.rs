@@ -4,10 +4,10 @@
 //! return puts them back.
 
 use super::FaultKind::CallDepth;
-use super::fault::Stop;
+use super::fault::Trap;
+use super::layout::Locals;
 use super::op::Pointer;
 use super::registers::Registers;
-use super::symbols::Locals;
 
 #[derive(Default)]
 pub(super) struct CallStack {
@@ -18,7 +18,7 @@ pub(super) struct CallStack {
 }
 
 struct Call {
-    body: usize,
+    function: usize,
     /// How many calls of functions and subroutines were open inside it, itself included.
     depth: usize,
     saved: Option<Saved>,
@@ -27,7 +27,7 @@ struct Call {
 struct Saved {
     locals: Locals,
     bytes: Vec<u8>,
-    predicates: Vec<u32>,
+    flags: Vec<u32>,
     addresses: Vec<Pointer>,
 }
 
@@ -37,35 +37,40 @@ impl CallStack {
         self.room = room;
     }
 
-    /// Notes a call of `body`, and returns how many bytes it had to save.
+    /// Notes a call of `function`, and returns how many bytes it had to save.
     pub fn push(
         &mut self,
-        body: usize,
+        function: usize,
         depth: usize,
         locals: &Locals,
         registers: &Registers,
-    ) -> Result<usize, Stop> {
-        let is_recursive = self.calls.iter().any(|call| call.body == body);
-        let size = if is_recursive { locals.size() } else { 0 };
-        let too_large = || CallDepth.because("its recursion needs too much memory");
-        self.room = self.room.checked_sub(size).ok_or_else(too_large)?;
-        let saved = is_recursive.then(|| Saved {
+    ) -> Result<usize, Box<Trap>> {
+        let is_recursive = self.calls.iter().any(|call| call.function == function);
+        if !is_recursive {
+            self.calls.push(Call { function, depth, saved: None });
+            return Ok(0);
+        }
+        let Some(room) = self.room.checked_sub(locals.size()) else {
+            return Err(CallDepth.because("its recursion needs too much memory"));
+        };
+        self.room = room;
+        let saved = Saved {
             locals: locals.clone(),
             bytes: registers.bytes[locals.bytes.clone()].to_vec(),
-            predicates: registers.predicates[locals.predicates.clone()].to_vec(),
+            flags: registers.flags[locals.flags.clone()].to_vec(),
             addresses: registers.addresses[locals.addresses.clone()].to_vec(),
-        });
-        self.calls.push(Call { body, depth, saved });
-        Ok(size)
+        };
+        self.calls.push(Call { function, depth, saved: Some(saved) });
+        Ok(locals.size())
     }
 
     /// Notes a return that leaves `depth` calls open. One from a subroutine changes nothing here.
     pub fn pop(&mut self, depth: usize, registers: &mut Registers) {
         let call = self.calls.pop_if(|call| call.depth > depth);
-        if let Some(Saved { locals, bytes, predicates, addresses }) = call.and_then(|it| it.saved) {
+        if let Some(Saved { locals, bytes, flags, addresses }) = call.and_then(|it| it.saved) {
             self.room += locals.size();
             registers.bytes[locals.bytes].copy_from_slice(&bytes);
-            registers.predicates[locals.predicates].copy_from_slice(&predicates);
+            registers.flags[locals.flags].copy_from_slice(&flags);
             registers.addresses[locals.addresses].copy_from_slice(&addresses);
         }
     }

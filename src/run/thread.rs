@@ -2,21 +2,22 @@
 
 use super::FaultKind::{Barrier, Budget, Invalid};
 use super::alu::Alu;
-use super::control::{Flow, Returned};
-use super::fault::{NOT_SIGNALLED, SIGNALLED_TWICE, Stop};
+use super::fault::{NOT_SIGNALLED, SIGNALLED_TWICE, Trap};
 use super::float::Mode;
+use super::flow::{Flow, Returned};
 use super::memory::Memory;
 use super::named_barriers::{Meeting, NamedBarriers, awaited};
 use super::number::{LANES, enabled, first_lanes};
 use super::op::{
-    Action, AddressBase, Combine, Control, Elements, FUNCTION_SPACING, Op, Origin, Pointer, Source,
-    Start, Target,
+    Action, AddressBase, Execution, FUNCTION_SPACING, Op, Pointer, PredicateControl, Source, Target,
 };
 use super::registers::Registers;
 use super::stack::CallStack;
-use super::symbols::CONTROL;
 use super::{Observer, Program, Step, ThreadId};
-use crate::visa::inst::behaviour::Arithmetic;
+use crate::arithmetic::Arithmetic;
+
+/// Showing an instruction takes as long as running this many.
+const TRACE_COST: u64 = 64;
 
 #[derive(Default)]
 pub(super) struct Thread {
@@ -47,6 +48,21 @@ pub(super) struct Core<'a, 's> {
     pub memory: Memory<'a, 's>,
     pub alu: Alu,
     pub named_barriers: NamedBarriers,
+    /// For each op, whether a thread has got to it.
+    pub reached: &'a mut [bool],
+    /// How much more the threads of the group may do together, in plain instructions.
+    pub work_left: u64,
+}
+
+impl Core<'_, '_> {
+    #[inline]
+    pub fn charge(&mut self, work: u64) -> Result<(), Box<Trap>> {
+        let Some(left) = self.work_left.checked_sub(work) else {
+            return Err(Budget.because("its group has run past its budget of work"));
+        };
+        self.work_left = left;
+        Ok(())
+    }
 }
 
 impl Thread {
@@ -54,14 +70,25 @@ impl Thread {
         &mut self,
         core: &mut Core<'_, '_>,
         observer: &mut dyn Observer,
-    ) -> Result<Pause, Stop> {
+    ) -> Result<Pause, Box<Trap>> {
+        let before = self.budget;
+        let pause = self.run_to_pause(core, observer)?;
+        core.charge(before - self.budget)?;
+        Ok(pause)
+    }
+
+    fn run_to_pause(
+        &mut self,
+        core: &mut Core<'_, '_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Pause, Box<Trap>> {
         let program = core.program;
-        let mode_offset = program.shared.offset_of(CONTROL);
         // A shortcut neither traces its writes nor marks them as written.
         let is_watched = self.registers.trace.is_some() || self.registers.written.is_some();
         loop {
             self.current = self.flow.advance();
             self.spend(1)?;
+            core.reached[self.current] = true;
             if let Some(shortcut) = &program.shortcuts[self.current]
                 && !is_watched
                 && shortcut.needs & !self.flow.active == 0
@@ -69,10 +96,13 @@ impl Thread {
                 shortcut.run(&mut self.registers.bytes);
                 continue;
             }
-            let pause = self.step(&program.ops[self.current], core, mode_offset)?;
+            let op = &program.ops[self.current];
+            core.charge(op.cost)?;
+            let pause = self.step(op, core)?;
             if let Some(written) = &mut self.registers.trace {
+                core.charge(TRACE_COST)?;
                 observer.step(Step {
-                    location: program.location(self.current),
+                    location: program.listing.location(self.current),
                     written: std::mem::take(written),
                 });
             }
@@ -83,7 +113,7 @@ impl Thread {
     }
 
     #[inline]
-    fn spend(&mut self, instructions: u64) -> Result<(), Stop> {
+    fn spend(&mut self, instructions: u64) -> Result<(), Box<Trap>> {
         let left = self.budget.checked_sub(instructions);
         self.budget =
             left.ok_or_else(|| Budget.because("it has run past its budget of instructions"))?;
@@ -91,53 +121,42 @@ impl Thread {
     }
 
     #[inline]
-    fn step(
-        &mut self,
-        op: &Op,
-        core: &mut Core<'_, '_>,
-        mode_offset: usize,
-    ) -> Result<Option<Pause>, Stop> {
-        let Op { control, ref action } = *op;
-        let all = first_lanes(control.lanes);
+    fn step(&mut self, op: &Op, core: &mut Core<'_, '_>) -> Result<Option<Pause>, Box<Trap>> {
+        let Op { execution, ref action, .. } = *op;
+        let all = first_lanes(execution.size);
         let active =
-            if control.ignores_mask { all } else { self.flow.active >> control.first & all };
-        let guarded = self.guarded(control);
-        let (mask, registers) = (active & guarded, &mut self.registers);
+            if execution.no_mask { all } else { self.flow.active >> execution.mask_offset & all };
+        let predicated = self.predicated(execution);
+        let mask = active & predicated;
+        let registers = &mut self.registers;
         match action {
             Action::Compute(compute) => {
-                let mode = Mode::read(&registers.bytes[mode_offset..]);
+                let mode = Mode::read(&registers.bytes[core.program.layout.control_register..]);
                 // The predicate of a `sel` chooses between its sources.
                 let mask = if compute.arithmetic == Arithmetic::Select { active } else { mask };
-                core.alu.run(compute, registers, control, [mask, guarded], mode)?;
+                core.alu.run(compute, registers, execution, [mask, predicated], mode)?;
             }
-            Action::SetPredicate { target, source } => {
-                self.set_predicate(target, source, control, mask)?
-            }
+            Action::SetFlag { target, source } => self.set_flag(target, source, execution)?,
             Action::AddAddress { first, base, offset } => {
-                self.add_address(*first, base, offset, control, mask)?
+                self.add_address(*first, base, offset, execution, mask)?
             }
-            Action::Jump(target) if guarded & 1 == 1 => self.flow.next = *target,
+            Action::Jump(target) if predicated & 1 == 1 => self.flow.next = *target,
             Action::Jump(_) | Action::Wait => {}
-            Action::Goto(target) => self.flow.goto(*target, control, guarded),
+            Action::Goto(target) => self.flow.goto(*target, execution, predicated),
             Action::Switch { index, targets } => {
                 let index = registers.read_scalar(index)?;
-                let target = usize::try_from(index).ok().and_then(|index| targets.get(index));
-                let no_target = || {
-                    Invalid.because(format!(
-                        "its index is {index}, and it has {} labels",
-                        targets.len()
-                    ))
-                };
-                self.flow.next = *target.ok_or_else(no_target)?;
+                self.flow.next = switch_target(index, targets)?;
             }
-            Action::Call(target) => _ = self.flow.call(*target, control, guarded)?,
-            Action::CallFunction(body) => self.call(*body, core.program, control, guarded)?,
-            Action::CallAddress(_) if self.flow.calling(control, guarded) == 0 => {}
+            Action::Call(target) => _ = self.flow.call(*target, execution, predicated)?,
+            Action::CallFunction(function) => {
+                self.call(*function, core.program, execution, predicated)?
+            }
+            Action::CallAddress(_) if self.flow.calling(execution, predicated) == 0 => {}
             Action::CallAddress(address) => {
-                let body = function_at(registers.read_scalar(address)?, core.program)?;
-                self.call(body, core.program, control, guarded)?;
+                let function = function_at(registers.read_scalar(address)?, core.program)?;
+                self.call(function, core.program, execution, predicated)?;
             }
-            Action::Return => match self.flow.leave(control, guarded) {
+            Action::Return => match self.flow.leave(execution, predicated) {
                 Returned::NotYet => {}
                 Returned::ToCaller => self.stack.pop(self.flow.depth(), registers),
                 Returned::FromKernel => return Ok(Some(Pause::End)),
@@ -159,8 +178,8 @@ impl Thread {
                 return Err(Barrier.because(NOT_SIGNALLED));
             }
             Action::SignalNamed { barrier, threads } => {
-                let (barrier, threads) =
-                    (registers.read_scalar(barrier)?, registers.read_scalar(threads)?);
+                let barrier = registers.read_scalar(barrier)?;
+                let threads = registers.read_scalar(threads)?;
                 core.named_barriers.signal(barrier, threads, &mut self.meetings)?;
             }
             Action::AwaitNamed(barrier) => {
@@ -172,48 +191,35 @@ impl Thread {
                     Invalid.because("it has run past the last instruction, without a `ret`")
                 );
             }
-            Action::Stop(cause) => return Err(cause.clone()),
+            Action::Trap(trap) => return Err(trap.clone()),
         }
         Ok(None)
     }
 
     /// The lanes whose predicate holds.
     #[inline]
-    fn guarded(&self, control: Control) -> u32 {
-        let all = first_lanes(control.lanes);
-        let Some(guard) = control.guard else { return all };
-        let bits = self.registers.predicates[guard.predicate] >> control.first & all;
-        let holds = match guard.combine {
-            Combine::EachLane => bits,
-            Combine::Any if bits != 0 => all,
-            Combine::All if bits == all => all,
-            Combine::Any | Combine::All => 0,
+    fn predicated(&self, execution: Execution) -> u32 {
+        let all = first_lanes(execution.size);
+        let Some(predicate) = execution.predicate else { return all };
+        let flag = self.registers.flags[predicate.flag];
+        let holds = match predicate.control {
+            PredicateControl::Sequential => flag >> execution.mask_offset & all,
+            PredicateControl::Any(bits) if flag & bits != 0 => all,
+            PredicateControl::All(bits) if flag & bits == bits => all,
+            PredicateControl::Any(_) | PredicateControl::All(_) => 0,
         };
-        if guard.is_inverted { !holds & all } else { holds }
+        if predicate.is_inverted { !holds & all } else { holds }
     }
 
-    fn set_predicate(
+    fn set_flag(
         &mut self,
         target: &Target,
         source: &Source,
-        control: Control,
-        mask: u32,
-    ) -> Result<(), Stop> {
-        let mut lanes = [0; LANES];
-        let is_scalar = match &source.origin {
-            Origin::Elements(Elements { start: Start::Indirect { per_row: true, .. }, .. }) => {
-                false
-            }
-            Origin::Elements(elements) => elements.shape.offset_of(control.lanes - 1) == 0,
-            _ => true,
-        };
-        // The bits of a scalar reach all lanes, whatever the execution mask.
-        let mask = if is_scalar { first_lanes(control.lanes) } else { mask };
-        self.registers.read(source, control, mask, &mut lanes)?;
-        if is_scalar {
-            lanes.iter_mut().enumerate().for_each(|(lane, bits)| *bits >>= lane);
-        }
-        self.registers.write(target, control, mask, &lanes)
+        execution: Execution,
+    ) -> Result<(), Box<Trap>> {
+        let bits = self.registers.read_scalar(source)?;
+        let lanes = std::array::from_fn(|lane| bits >> lane);
+        self.registers.write(target, execution, first_lanes(execution.size), &lanes)
     }
 
     fn add_address(
@@ -221,11 +227,11 @@ impl Thread {
         first: usize,
         base: &AddressBase,
         offset: &Source,
-        control: Control,
+        execution: Execution,
         mask: u32,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Box<Trap>> {
         let mut offsets = [0; LANES];
-        self.registers.read(offset, control, mask, &mut offsets)?;
+        self.registers.read(offset, execution, mask, &mut offsets)?;
         let mut sums = [Pointer::default(); LANES];
         for lane in enabled(mask) {
             let base = match *base {
@@ -247,25 +253,35 @@ impl Thread {
 
     fn call(
         &mut self,
-        body: usize,
+        function: usize,
         program: &Program,
-        control: Control,
+        execution: Execution,
         lanes: u32,
-    ) -> Result<(), Stop> {
-        let callee = &program.bodies[body];
-        if !self.flow.call(callee.entry, control, lanes)? {
+    ) -> Result<(), Box<Trap>> {
+        let callee = &program.functions[function];
+        if !self.flow.call(callee.entry, execution, lanes)? {
             return Ok(());
         }
-        let locals = &callee.symbols.locals;
-        let saved = self.stack.push(body, self.flow.depth(), locals, &self.registers)?;
+        let locals = &callee.locals;
+        let saved = self.stack.push(function, self.flow.depth(), locals, &self.registers)?;
         // Copying counts as work, so that the budget bounds the time.
         self.spend(saved as u64 / 1024)
     }
 }
 
-/// The body that `faddr` gives this address for. The first body is the kernel, which has none.
-fn function_at(address: i64, program: &Program) -> Result<usize, Stop> {
-    let body = usize::try_from(address / FUNCTION_SPACING).ok();
-    body.filter(|body| address % FUNCTION_SPACING == 0 && (1..program.bodies.len()).contains(body))
+fn switch_target(index: i64, targets: &[usize]) -> Result<usize, Box<Trap>> {
+    let target = usize::try_from(index).ok().and_then(|index| targets.get(index));
+    target.copied().ok_or_else(|| {
+        Invalid.because(format!("its index is {index}, and it has {} labels", targets.len()))
+    })
+}
+
+/// The function that `faddr` gives this address for. The first function is the kernel, which has none.
+fn function_at(address: i64, program: &Program) -> Result<usize, Box<Trap>> {
+    let function = usize::try_from(address / FUNCTION_SPACING).ok();
+    function
+        .filter(|function| {
+            address % FUNCTION_SPACING == 0 && (1..program.functions.len()).contains(function)
+        })
         .ok_or_else(|| Invalid.because(format!("no function has the address {address:#x}")))
 }

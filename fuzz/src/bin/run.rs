@@ -3,6 +3,7 @@
 #![no_main]
 
 use isakit::visa::Object;
+use isakit::gpu::Platform;
 use isakit::run::{
     Argument, Failure, Grid, Launch, Parameter, ParameterKind, PixelFormat, Program, Surface,
     ThreadId,
@@ -22,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         Err(_) if document.starts_with(b"CISA") => return,
         Err(_) => Unstructured::new(document).arbitrary().unwrap(),
     };
-    let Ok(mut program) = Program::new(&object, 0).map_err(assert_plain) else { return };
+    let platform = script.pick(&[None, Some(Platform::SKL), Some(Platform::PVCXT)]);
+    let Ok(mut program) = translate(&object, platform).map_err(assert_plain) else { return };
     survives(program.obstacles());
     let Ok(launch) = launch(&program, &mut script).map_err(assert_plain) else { return };
     // A traced thread takes no shortcuts, so a trace also tests those.
@@ -41,12 +43,19 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_plain(fault.kind.name());
         let removal =
             object.kernels[0].body.remove_instruction(object.version, fault.location.index);
-        match removal.and_then(|()| Program::new(&object, 0)) {
+        match removal.and_then(|()| translate(&object, platform)) {
             Ok(rest) => program = rest,
             Err(_) => return,
         }
     }
 });
+
+fn translate(object: &Object, platform: Option<Platform>) -> isakit::Result<Program> {
+    match platform {
+        Some(platform) => Program::for_platform(object, 0, platform),
+        None => Program::new(object, 0),
+    }
+}
 
 fn launch(program: &Program, script: &mut Script) -> isakit::Result<Launch> {
     // Only a launch of 32 threads is worth a second core, and starting one is slow.
@@ -57,6 +66,7 @@ fn launch(program: &Program, script: &mut Script) -> isakit::Result<Launch> {
         _ => Grid::threads(2, 1),
     });
     launch.budget = 500;
+    launch.seed = script.pick(&[None, Some(1)]);
     launch.check_unwritten = script.index(4) == 0;
     let (seed, odd_one) = (script.byte(), script.index(4 * program.parameters().len()));
     for (index, parameter) in program.parameters().iter().enumerate() {

@@ -118,6 +118,8 @@ pub fn message(error: &anyhow::Error) -> String {
         Some(Choice::Kernel) => "; pick one with --kernel",
         Some(Choice::Names) => "; give the pack's header with --names",
         Some(Choice::Platform) => "; name the GPU with --platform",
+        Some(Choice::Order) => "; give it with --order",
+        Some(Choice::Code) => "; to compare the vISA code alone, give --code visa",
         _ => "",
     };
     format!("{error:#}{way_on}")

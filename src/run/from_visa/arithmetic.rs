@@ -1,23 +1,25 @@
 //! The operands of the arithmetic instructions, and what they are computed as.
 
-use super::Context;
+use super::instruction::Context;
 use super::operands::View;
+use crate::arithmetic::Arithmetic::{self, *};
 use crate::run::FaultKind::{Invalid, Unsupported};
-use crate::run::fault::Stop;
+use crate::run::fault::Trap;
 use crate::run::number::{LANES, Number};
-use crate::run::op::{Compute, Control, Domain, Origin, Sink, Source, Target};
-use crate::visa::inst::Modifier;
-use crate::visa::inst::behaviour::Arithmetic::{self, *};
+use crate::run::op::{
+    Compute, Domain, Execution, Math, Modifier, Origin, Region, Sink, Source, Target,
+};
 use crate::visa::inst::form::Kind;
+use crate::visa::inst::{Guard, Operand};
 
 impl Context<'_> {
-    /// Takes the guard out of `control` if the predicate is a result.
+    /// Takes the predicate out of `execution` if it is a result.
     pub(super) fn compute(
         &self,
         arithmetic: Arithmetic,
-        control: &mut Control,
-    ) -> Result<Compute, Stop> {
-        let lanes = control.lanes;
+        execution: &mut Execution,
+    ) -> Result<Compute, Box<Trap>> {
+        let lanes = execution.size;
         let suits = match arithmetic {
             PairDifferences => lanes >= 2,
             Dot2 | Dot3 | Dot4 | DotHomogeneous => lanes >= 4,
@@ -29,41 +31,42 @@ impl Context<'_> {
         }
         let mut sources = self.sources(arithmetic, lanes)?;
         let target = self.target("dst", lanes)?;
-        if let (Move, Origin::Predicate(index)) = (arithmetic, &sources[0].origin)
-            && !matches!(target.sink, Sink::Predicate(_))
-        {
-            sources[0].origin = Origin::PredicateBits(*index);
+        if arithmetic == Move && !matches!(target.sink, Sink::Flag(_)) {
+            self.read_flag_whole(&mut sources[0])?;
         }
-        let carry = self.carry(arithmetic, &target, control)?;
+        let carry = self.carry(arithmetic, &target, execution)?;
         let domain = domain(arithmetic, &sources, &target)?;
+        let math =
+            if matches!(arithmetic, Divide | Power) { self.hardware.math } else { Math::Direct };
         let function = (self.number("op") | self.number("function")) as u8;
-        Ok(Compute { arithmetic, function, sources, target, carry, domain })
+        Ok(Compute { arithmetic, function, sources, target, carry, domain, math })
     }
 
-    pub(super) fn move_constant(&self, value: i64) -> Result<Compute, Stop> {
-        let (sources, target) = (vec![Source::constant(value)], self.target("dst", 1)?);
-        Ok(Compute {
-            arithmetic: Move,
-            function: 0,
-            sources,
-            target,
-            carry: None,
-            domain: Domain::Wide,
-        })
+    /// A `mov` from a predicate gives all bits of its flag, which has 16 unless it needs 32.
+    fn read_flag_whole(&self, source: &mut Source) -> Result<(), Box<Trap>> {
+        let Operand::Predicate { id, .. } = self.operand("src0") else { return Ok(()) };
+        let flag = self.symbols.flag(id & Guard::ID_MASK)?;
+        source.origin = Origin::FlagBits(flag.index);
+        source.number = if flag.elements > 16 { Number::U32 } else { Number::U16 };
+        Ok(())
     }
 
-    fn sources(&self, arithmetic: Arithmetic, lanes: usize) -> Result<Vec<Source>, Stop> {
-        let variable = |field, lanes| match self.source(field, lanes)? {
-            Source { origin: Origin::Elements(it), number, .. } => Ok((it.shape, number)),
+    /// The region and the type of a source that must be a variable.
+    fn region_of(&self, field: &str, lanes: usize) -> Result<(Region, Number), Box<Trap>> {
+        match self.source(field, lanes)? {
+            Source { origin: Origin::Elements(it), number, .. } => Ok((it.region, number)),
             _ => Err(Invalid.because(format!("its {field} must be a variable"))),
-        };
+        }
+    }
+
+    fn sources(&self, arithmetic: Arithmetic, lanes: usize) -> Result<Vec<Source>, Box<Trap>> {
         let fields = self.instruction.form.fields.iter().filter(|field| field.kind == Kind::Source);
         match arithmetic {
             // The slope is the first of four elements, and the intercept is the last.
             LineEquation => {
-                let (shape, _) = variable("src0", 4)?;
+                let (region, _) = self.region_of("src0", 4)?;
                 let scalar = |lane| {
-                    let view = View { skip: shape.offset_of(lane), region: Some([0, LANES, 0]) };
+                    let view = View { skip: region.offset_of(lane), region: Some([0, LANES, 0]) };
                     self.source_in("src0", lanes, view)
                 };
                 Ok(vec![scalar(0)?, self.source("src1", lanes)?, scalar(3)?])
@@ -71,7 +74,7 @@ impl Context<'_> {
             // Eight values of u take turns with eight of v, whatever the operands' own regions.
             PlaneEquation => {
                 let part = |field, first: usize, region| {
-                    let skip = first * variable(field, 1)?.1.size();
+                    let skip = first * self.region_of(field, 1)?.1.size();
                     self.source_in(field, lanes, View { skip, region: Some(region) })
                 };
                 let coordinate = |first| part("src1", first, [16, 8, 1]);
@@ -86,34 +89,34 @@ impl Context<'_> {
         &self,
         arithmetic: Arithmetic,
         first: &Target,
-        control: &mut Control,
-    ) -> Result<Option<Target>, Stop> {
+        execution: &mut Execution,
+    ) -> Result<Option<Target>, Box<Trap>> {
         Ok(Some(match (arithmetic, &first.sink) {
-            (AddCarry | SubtractBorrow, _) => self.target("carry", control.lanes)?,
+            (AddCarry | SubtractBorrow, _) => self.target("carry", execution.size)?,
             (Add3Overflow, _) => {
-                let guard = control.guard.take();
-                let guard = guard
-                    .ok_or_else(|| Invalid.because("it needs a predicate for its overflow"))?;
-                Target {
-                    number: Number::U32,
-                    saturates: false,
-                    sink: Sink::Predicate(guard.predicate),
-                }
+                let Some(predicate) = execution.predicate.take() else {
+                    return Err(Invalid.because("it needs a predicate for its overflow"));
+                };
+                Target { number: Number::U32, saturates: false, sink: Sink::Flag(predicate.flag) }
             }
             (MultiplyAddWide, Sink::Elements(low)) => {
-                let skip = self
-                    .register
-                    .offset(|size| (control.lanes * low.shape.stride).next_multiple_of(size));
-                self.target_in("dst", control.lanes, View { skip, region: None })?
+                let skip = self.hardware.offset(|size| {
+                    (execution.size * low.region.horizontal_stride).next_multiple_of(size)
+                });
+                self.target_in("dst", execution.size, View { skip, region: None })?
             }
             _ => return Ok(None),
         }))
     }
 }
 
-fn domain(arithmetic: Arithmetic, sources: &[Source], target: &Target) -> Result<Domain, Stop> {
+fn domain(
+    arithmetic: Arithmetic,
+    sources: &[Source],
+    target: &Target,
+) -> Result<Domain, Box<Trap>> {
     use Number::{F16, F32, U8, U32};
-    let is_plain = !target.saturates && sources.iter().all(|it| it.modifier == Modifier::NONE);
+    let is_plain = !target.saturates && sources.iter().all(|it| it.modifier == Modifier::None);
     Ok(match arithmetic {
         // Values that keep their type are moved as bits, which is faster and keeps a NaN's payload.
         Move | Select if is_plain && sources.iter().all(|it| it.number == target.number) => {

@@ -1,10 +1,12 @@
 //! The fields of the instructions that reach memory.
 
-use super::Context;
+use super::instruction::Context;
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::atomic::Operation;
-use crate::run::fault::Stop;
-use crate::run::op::{Access, Action, Block, Direction, MediaBlock, Offsets, Pointer, Scattered};
+use crate::run::fault::Trap;
+use crate::run::messages::{Access, Block, Direction, MediaBlock, Offsets, Scattered};
+use crate::run::op::{Action, Pointer};
+use crate::visa::inst::Operand;
 use crate::visa::inst::behaviour::Message;
 use crate::visa::inst::form::Kind;
 
@@ -17,7 +19,10 @@ impl Context<'_> {
         message: Message,
         direction: Option<Direction>,
         lanes: usize,
-    ) -> Result<Action, Stop> {
+    ) -> Result<Action, Box<Trap>> {
+        if let Operand::Symbol { id, .. } = self.operand("surface") {
+            self.surfaces.check_message(id)?;
+        }
         Ok(match (message, direction) {
             (Message::Owords, Some(direction)) => {
                 Action::Block(Box::new(self.block(direction, OWORD as u64)?))
@@ -29,40 +34,48 @@ impl Context<'_> {
                 Action::MediaBlock(Box::new(self.media_block(direction)?))
             }
             (Message::Vectors | Message::Quads, _) => {
-                Action::Scattered(Box::new(self.cache_message(message, direction, lanes)?))
+                Action::Scattered(Box::new(self.lsc_message(message, direction, lanes)?))
             }
             _ => Action::Scattered(Box::new(self.scattered(message, direction, lanes)?)),
         })
     }
 
     /// A message's data is its last payload.
-    fn data(&self) -> Result<Pointer, Stop> {
+    fn data(&self) -> Result<Pointer, Box<Trap>> {
         let field = self.instruction.form.fields.iter().rfind(|field| field.kind == Kind::Raw);
         self.payload(field.ok_or_else(|| self.unsupported())?.name)
     }
 
     /// The size that a field gives as its base-2 logarithm.
-    fn power_of_two(&self, field: &str, mask: u32, largest: usize) -> Result<usize, Stop> {
+    fn power_of_two(&self, field: &str, mask: u32, largest: usize) -> Result<usize, Box<Trap>> {
         let size = Some(1 << (self.number(field) & mask)).filter(|&size| size <= largest);
         size.ok_or_else(|| Invalid.because(format!("its {field} is out of range")))
     }
 
-    fn block(&self, direction: Direction, scale: u64) -> Result<Block, Stop> {
+    fn block(&self, direction: Direction, scale: u64) -> Result<Block, Box<Trap>> {
         let size = OWORD * self.power_of_two("size", 7, 16)?;
-        let (surface, offset) = (self.payload("surface")?, self.integers("offset", 1)?);
+        let surface = self.payload("surface")?;
+        let offset = self.integers("offset", 1)?;
         Ok(Block { direction, surface, offset, scale, size, data: self.data()? })
     }
 
-    fn media_block(&self, direction: Direction) -> Result<MediaBlock, Stop> {
+    fn media_block(&self, direction: Direction) -> Result<MediaBlock, Box<Trap>> {
         let field = match self.number("modifier") {
             0 | 1 => None,
             top_or_bottom @ 2..=5 => Some(top_or_bottom as usize & 1),
             _ => return Err(Invalid.because("its modifier is not known")),
         };
-        let (width, height) = (self.number("width") as usize, self.number("height") as usize);
-        let (surface, plane) = (self.payload("surface")?, self.number("plane"));
-        let (x, y) = (self.integers("x", 1)?, self.integers("y", 1)?);
-        Ok(MediaBlock { direction, surface, plane, field, width, height, x, y, data: self.data()? })
+        Ok(MediaBlock {
+            direction,
+            surface: self.payload("surface")?,
+            plane: self.number("plane"),
+            field,
+            width: self.number("width") as usize,
+            height: self.number("height") as usize,
+            x: self.integers("x", 1)?,
+            y: self.integers("y", 1)?,
+            data: self.data()?,
+        })
     }
 
     fn scattered(
@@ -70,29 +83,10 @@ impl Context<'_> {
         message: Message,
         direction: Option<Direction>,
         lanes: usize,
-    ) -> Result<Scattered, Stop> {
+    ) -> Result<Scattered, Box<Trap>> {
         let access = match direction {
             Some(direction) => Access::Plain(direction, self.data()?),
-            None => {
-                let code = self.number("op") & 0x1f;
-                let unknown =
-                    || Unsupported.because(format!("atomic operation {code} is not known"));
-                let operation = Operation::of_dataport(code).ok_or_else(unknown)?;
-                // Unlike the other comparisons, `cmpxchg` has the value to compare with last.
-                let is_swapped = operation == Operation::CompareExchange;
-                self.atomic(
-                    operation,
-                    if is_swapped { ["src1", "src0"] } else { ["src0", "src1"] },
-                )?
-            }
-        };
-        // Each channel that is on has its own whole rows of the payload.
-        let channels = |mask: u32| {
-            let on = (0..4).filter(|channel| mask >> channel & 1 == 1).enumerate();
-            on.map(|(index, channel)| {
-                (4 * channel, self.register.offset(|size| index * size.max(4 * lanes)))
-            })
-            .collect()
+            None => self.dataport_atomic()?,
         };
         let whole = vec![(0, 0)];
         let (scale, size, pieces) = match message {
@@ -101,8 +95,8 @@ impl Context<'_> {
                 self.power_of_two("size", 3, 4).map(|size| (size as u64, size, whole))?
             }
             Message::Bytes => (1, self.power_of_two("blocks", 3, 4)?, whole),
-            Message::Channels => (1, 4, channels(self.number("channels"))),
-            Message::ElementChannels => (4, 4, channels(!self.number("channels"))),
+            Message::Channels => (1, 4, self.channels(self.number("channels"), lanes)),
+            Message::ElementChannels => (4, 4, self.channels(!self.number("channels"), lanes)),
             Message::Words => (1, [4, 2, 8, 8][self.number("op") as usize >> 5 & 3], whole),
             Message::Qwords => {
                 let blocks = 0..self.power_of_two("blocks", 3, 8)?;
@@ -123,11 +117,33 @@ impl Context<'_> {
         Ok(Scattered { access, surface, offsets, size, lane_size: size.max(4), pieces })
     }
 
+    /// Each channel that is on has its own whole rows of the payload.
+    fn channels(&self, mask: u32, lanes: usize) -> Vec<(u64, usize)> {
+        let mut pieces = Vec::new();
+        for channel in (0..4).filter(|channel| mask >> channel & 1 == 1) {
+            let in_payload = self.hardware.offset(|size| pieces.len() * size.max(4 * lanes));
+            pieces.push((4 * channel, in_payload));
+        }
+        pieces
+    }
+
+    fn dataport_atomic(&self) -> Result<Access, Box<Trap>> {
+        let code = self.number("op") & 0x1f;
+        match Operation::of_dataport(code) {
+            // Unlike the other comparisons, `cmpxchg` has the value to compare with last.
+            Some(operation @ Operation::CompareExchange) => {
+                self.atomic(operation, ["src1", "src0"])
+            }
+            Some(operation) => self.atomic(operation, ["src0", "src1"]),
+            None => Err(Unsupported.because(format!("atomic operation {code} is not known"))),
+        }
+    }
+
     pub(super) fn atomic(
         &self,
         operation: Operation,
         [first, second]: [&str; 2],
-    ) -> Result<Access, Stop> {
+    ) -> Result<Access, Box<Trap>> {
         let operands = [self.optional_payload(first)?, self.optional_payload(second)?];
         Ok(Access::Atomic { operation, operands, old: self.optional_payload("dst")? })
     }

@@ -92,16 +92,6 @@ fn an_output_that_starts_as_the_result_hides_no_idle_kernel() {
 }
 
 #[test]
-fn a_patch_to_the_gen_binary_alone_is_said_to_be_untested() {
-    let sandbox = sandbox();
-    sandbox.ok("isakit gen add old.isa --platform skl --with in.raw -o new.isa");
-    let warnings =
-        |other: &str| sandbox.ok(&format!("isakit run new.isa --against {other} {RANDOM}")).stderr;
-    assert!(warnings("old.isa").contains("GEN binaries differ"));
-    assert!(!warnings("new.isa").contains("GEN"));
-}
-
-#[test]
 fn a_fault_in_either_kernel_is_no_pass() {
     let sandbox = sandbox();
     patch(&sandbox, "/media_ld/d", "bad.isa");

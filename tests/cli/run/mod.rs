@@ -5,7 +5,10 @@ mod assumptions;
 mod launches;
 mod pictures;
 mod shipped;
+mod verdicts;
 
+use isakit::gpu::Platform;
+use isakit::visa::{GenBinary, Object};
 use serde_json::Value;
 
 use crate::sandbox::Sandbox;
@@ -26,6 +29,13 @@ fn pixels() -> Vec<u8> {
 /// Assembles that kernel after a `sed` script has changed it.
 fn patch(sandbox: &Sandbox, script: &str, name: &str) {
     sandbox.ok(&format!("sed '{script}' corpora/run/brighten.visaasm | isakit asm - -o {name}"));
+}
+
+/// Copies an object with one more GEN binary. It never runs, so it is just `byte` repeated.
+fn add_binary(sandbox: &Sandbox, from: &str, platform: Platform, byte: u8, to: &str) {
+    let mut object = Object::parse(sandbox.read(from)).unwrap();
+    object.kernels[0].gen_binaries.push(GenBinary::new(platform, vec![byte; 64]));
+    sandbox.write(to, object.to_bytes().unwrap());
 }
 
 #[track_caller]

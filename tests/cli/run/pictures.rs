@@ -128,3 +128,33 @@ fn a_png_that_does_not_fit_is_refused() {
         sandbox.refuses(&command(surface, to), cause);
     }
 }
+
+#[test]
+fn a_header_alone_takes_no_memory() {
+    let sandbox = sandbox();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 16384, 16384);
+    encoder.set_color(Rgba);
+    encoder.set_depth(Sixteen);
+    encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0x78, 0x9c]).unwrap();
+    sandbox.write("huge.png", file);
+    for (surface, cause) in [
+        ("gray:16384x16384:huge.png", "too short for a picture of its size"),
+        ("buffer:1000000000", "there is no memory"),
+    ] {
+        sandbox.refuses(&format!("ulimit -v 800000; {}", command(surface, "out.raw")), cause);
+    }
+}
+
+#[test]
+fn an_interlaced_png_gives_its_rows_in_order() {
+    let sandbox = sandbox();
+    let mut header = png::Info::with_size(2, 2);
+    header.interlaced = true;
+    // One stored block with Adam7's passes 1, 6 and 7, each behind its filter, and the checksum.
+    let data = [0x78, 1, 1, 7, 0, !7, !0, 0, 1, 0, 2, 0, 3, 4, 0, 31, 0, 11];
+    let mut file = Vec::new();
+    let encoder = png::Encoder::with_info(&mut file, header).unwrap();
+    encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &data).unwrap();
+    assert_eq!(convert(&sandbox, "gray:2x2", ("in.png", &file), "out.raw"), [1, 2, 3, 4]);
+}

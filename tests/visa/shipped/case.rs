@@ -21,6 +21,7 @@ pub struct Case {
     inputs: Vec<Input>,
     expected: Vec<(usize, Surface)>,
     tolerance: u8,
+    uses_pow: bool,
 }
 
 impl Case {
@@ -30,7 +31,15 @@ impl Case {
     }
 
     pub fn on(kernel: &'static str, grid: Grid) -> Self {
-        Self { kernel, objects: &[], grid, inputs: Vec::new(), expected: Vec::new(), tolerance: 0 }
+        Self {
+            kernel,
+            objects: &[],
+            grid,
+            inputs: Vec::new(),
+            expected: Vec::new(),
+            tolerance: 0,
+            uses_pow: false,
+        }
     }
 
     /// For a name that stands for several sources.
@@ -67,6 +76,11 @@ impl Case {
     /// For a reference in floating point, whose last bits can round a pixel the other way.
     pub fn nearly(self) -> Self {
         Self { tolerance: 1, ..self }
+    }
+
+    /// For samples of 16 bits that come from `pow`, which GPUs compute in different steps.
+    pub fn uses_pow(self) -> Self {
+        Self { uses_pow: true, ..self }
     }
 
     pub fn is_for(&self, build: &Build) -> bool {
@@ -111,7 +125,11 @@ impl Case {
             let Input::Surface(before) = input else { continue };
             let after = launch.surface(index).unwrap();
             has_written |= after != before;
-            compare(after, first.surface(index).unwrap(), 0)
+            let first = first.surface(index).unwrap();
+            if self.uses_pow && words(after).zip(words(first)).all(|(a, b)| a.abs_diff(b) <= 1) {
+                continue;
+            }
+            compare(after, first, 0)
                 .map_err(|how| format!("input {index} differs from the first build: {how}"))?;
         }
         if has_written { Ok(()) } else { Err("it wrote nothing".to_owned()) }
@@ -133,6 +151,10 @@ pub fn check(cases: Vec<Case>) {
         }
     }
     assert!(problems.is_empty(), "{}", problems.join("\n"));
+}
+
+fn words(surface: &Surface) -> impl Iterator<Item = u16> {
+    surface.bytes().as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair))
 }
 
 /// Even with a tolerance, all but one byte in a hundred must be exact.

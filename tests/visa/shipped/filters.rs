@@ -4,7 +4,9 @@ use isakit::run::PixelFormat::{Gray, Nv12};
 use isakit::run::{Grid, Surface};
 
 use super::case::Case;
-use super::pictures::{at, blank, luma, noise, noisy, picture, redraw, sum_square, zeros};
+use super::pictures::{
+    at, blank, luma, noise, noisy, picture, picture_shape, redraw, sum_square, zeros,
+};
 
 pub fn cases() -> Vec<Case> {
     let groups = [downscalers, subsamplers, fields, weights, vc1_output];
@@ -13,7 +15,7 @@ pub fn cases() -> Vec<Case> {
 
 /// Each pixel is the rounded mean of four.
 fn halved(source: &Surface) -> Surface {
-    let (_, width, height) = source.shape().unwrap();
+    let (_, width, height) = picture_shape(source);
     picture(Gray, width as usize / 2, height as usize / 2, |x, y| {
         ((sum_square(2 * x as i32, 2 * y as i32, 2, |x, y| luma(source, x, y)) + 2) >> 2) as u8
     })

@@ -2,7 +2,7 @@
 //!
 //! Here `x` counts the bytes of a row, and the rows of chroma follow those of luma.
 
-use isakit::run::{PixelFormat, Surface};
+use isakit::run::{PixelFormat, Shape, Surface};
 
 /// What an output holds before the run. It is not zero, so that a stray write of zeros shows.
 pub const BLANK: u8 = 0xa5;
@@ -35,10 +35,7 @@ pub fn blank(format: PixelFormat, width: usize, height: usize) -> Surface {
 }
 
 pub fn blank_like(surface: &Surface) -> Surface {
-    match surface.shape() {
-        Some(_) => redraw(surface, |_, _| BLANK),
-        None => Surface::buffer(vec![BLANK; surface.bytes().len()]),
-    }
+    Surface::new(surface.shape(), vec![BLANK; surface.bytes().len()]).unwrap()
 }
 
 pub fn zeros(size: usize) -> Surface {
@@ -49,14 +46,19 @@ pub fn words(words: impl IntoIterator<Item = u32>) -> Surface {
     Surface::buffer(words.into_iter().flat_map(u32::to_le_bytes).collect())
 }
 
+pub fn picture_shape(surface: &Surface) -> (PixelFormat, u32, u32) {
+    let Shape::Picture(format, width, height) = surface.shape() else { panic!("no picture") };
+    (format, width, height)
+}
+
 /// Another picture of the same format and size.
 pub fn redraw(model: &Surface, byte: impl Fn(usize, usize) -> u8) -> Surface {
-    let (format, width, height) = model.shape().unwrap();
+    let (format, width, height) = picture_shape(model);
     picture(format, width as usize, height as usize, byte)
 }
 
 pub fn row_size(picture: &Surface) -> usize {
-    let (format, width, _) = picture.shape().unwrap();
+    let (format, width, _) = picture_shape(picture);
     width as usize * format.pixel_size()
 }
 
@@ -66,7 +68,7 @@ pub fn at(picture: &Surface, x: usize, y: usize) -> u8 {
 
 /// A luma sample. Outside the picture, its edge repeats.
 pub fn luma(picture: &Surface, x: i32, y: i32) -> i32 {
-    let (_, width, height) = picture.shape().unwrap();
+    let (_, width, height) = picture_shape(picture);
     let (x, y) = (x.clamp(0, width as i32 - 1), y.clamp(0, height as i32 - 1));
     at(picture, x as usize, y as usize).into()
 }

@@ -91,6 +91,7 @@ fn color_tables() -> Vec<Case> {
     vec![
         case(&["493f5626653f"], &table, &buffer, &[65, 65]),
         case(&["554164811f88"], &table, &square, &[65, 65]),
-        case(&["b89ed36edd9a", "f866e9bc2b9c"], &noisy(Rgba, 64, 16), &square, &[64, 16]),
+        case(&["b89ed36edd9a", "f866e9bc2b9c"], &noisy(Rgba, 64, 16), &square, &[64, 16])
+            .uses_pow(),
     ]
 }

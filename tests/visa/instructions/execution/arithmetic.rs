@@ -9,7 +9,7 @@ use super::kernel::{Case, Kernel, check};
 /// Each row is a mnemonic, its sources, `=` and its result. It runs on 1 lane and on 8, with `%cr0`
 /// set to `mode`, and must leave the next element alone.
 #[track_caller]
-fn check_rows(mode: u32, rows: &str) {
+pub fn check_rows(mode: u32, rows: &str) {
     let mut cases = Vec::new();
     for row in rows.lines().flat_map(|line| line.split('|')).filter(|row| !row.trim().is_empty()) {
         let (instruction, result) = row.split_once('=').unwrap();
@@ -205,7 +205,7 @@ fn an_integer_divided_by_zero_is_the_end_of_its_range() {
         0,
         "
         div 7:ud 0:ud = 0xffffffff:ud | div 7:d 0:d = 0x7fffffff:d | div -7:d 0:d = 0x80000000:d
-        div 0:d 0:d = 0x7fffffff:d | div 7:uw 0:uw = 0xffffffff:ud | div 7:uw 0:w = 0x7fffffff:d
+        div 0:d 0:d = 0x7fffffff:d | div 7:uw 0:uw = 0xffffffff:ud | div 7:ub 0:w = 0x7fffffff:d
         mod 7:ud 0:ud = 0xffffffff:ud | mod 7:d 0:d = 0x7fffffff:d | mod -7:d 0:d = 0x80000000:d
         mod.sat 7:ud 0:ud = 0xffffffff:ud
     ",

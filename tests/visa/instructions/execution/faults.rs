@@ -33,7 +33,8 @@ const FAULTS: &[(FaultKind, &str, &str)] = &[
     (Unsupported, "`raw_send`", "raw_send (M1, 8) 0x2 1 1 0x0:ud a.0 r.0"),
     (Unsupported, "`%hw_id`", "mov (M1, 1) >r @%hw_id"),
     (Unsupported, "`bti`", "lsc_load.ugm (M1, 1) r:d32 flat[a]:a64"),
-    (Unsupported, "doubles", ".decl x v_type=G type=df num_elts=1; mov (M1, 1) >%cr0 0x10:ud; add (M1, 1) >x 1.0:df 0.1:df"),
+    (Unsupported, "`%hw_id`", ".decl h v_type=G type=ud num_elts=1 alias=<%hw_id, 0>; mov (M1, 1) >r @h"),
+    (OutOfBounds, "never set", "addr_add (M1_NM, 1) A0(0)<1> &a 0:uw; mov (M1_NM, 1) A0(0)<1> 0:uw; mov (M1, 1) >r r[A0(0),0]<0;1,0>:ud"),
     (Invalid, "2 labels", "x:; switchjmp (M1, 1) @a (x, x)"),
     (Invalid, "no function", "ifcall (M1, 8) @a 0 0"),
     (Invalid, "needs a picture", "media_ld (4,1) mem 0 0:ud 0:ud r.0"),
@@ -76,6 +77,42 @@ fn what_does_not_run_is_no_fault() {
         Vec::from_iter(obstacles.iter().map(|it| (it.kind, it.location.index))),
         [(Unsupported, 5)]
     );
+}
+
+/// A part of the message, and code that no launch can get through.
+#[rustfmt::skip]
+const OBSTACLES: &[(&str, &str)] = &[
+    ("never set to one", ".decl t v_type=T num_elts=1; movs (M1_NM, 1) t(0) 0:ud; oword_st (1) t 0:ud a.0"),
+    ("never set to one", ".decl t v_type=T num_elts=1; movs (M1_NM, 1) t(0) 1:ud; oword_st (1) t 0:ud a.0"),
+    ("never set to one", ".decl t v_type=T num_elts=1; gather_scaled.4 (M1, 1) t 0:ud a.0 r.0"),
+    ("constant `bti`", "lsc_load.ugm (M1, 1) r:d32 bti(1)[a]:a32"),
+    ("at offset 256 of `a`", "mov (M1, 8) >r a(7,1)<1;1,0>"),
+    ("writes 64 bytes", "oword_ld (4) mem 0:ud r.224"),
+    ("reads 4 bytes", "media_st (4,9) pic 0 0:ud 0:ud r.224"),
+    ("writes 4 bytes", "gather_scaled.4 (M1, 16) mem 0:ud a.0 r.224"),
+    ("takes floats", "sqrt (M1, 1) >r @a"),
+    ("no path leads to a `ret`", "again:; jmp (M1, 1) again"),
+];
+
+#[test]
+fn what_no_launch_gets_through_is_an_obstacle() {
+    for (message, code) in OBSTACLES {
+        let mut kernel = Kernel::new(GIVEN, code);
+        let obstacles = kernel.program.obstacles();
+        assert!(obstacles.len() == 1 && obstacles[0].message.contains(message), "{obstacles:?}");
+        kernel.launch.budget = 100;
+        assert_eq!(kernel.fault().location, obstacles[0].location, "{code}");
+    }
+}
+
+#[test]
+fn a_group_shares_a_budget_of_work() {
+    // The messages have no lane on, so they are quick, though they count as slow.
+    let code = "again:; (p) lsc_load.slm (M1, 32) r:d32x64 flat[a]:a32; barrier; jmp (M1, 1) again";
+    let mut kernel = Kernel::new(GIVEN, code);
+    kernel.launch.grid = Grid::groups([1, 1], [32, 32]);
+    let fault = kernel.fault();
+    assert_eq!((fault.kind, fault.message.contains("its group")), (Budget, true), "{fault}");
 }
 
 #[test]

@@ -10,10 +10,12 @@
 
 use std::fmt::Write;
 
+use isakit::gpu::Platform;
 use isakit::run::{Argument, Failure, Fault, Grid, Launch, PixelFormat, Program, Surface};
 use isakit::visa::text::assemble;
 
 const VARIABLE_SIZE: usize = 256;
+const SKL: Option<Platform> = Some(Platform::SKL);
 
 /// The variables at the start, the code, and the first elements of some variables at the end.
 pub type Case<'a> = (&'a str, &'a str, &'a str);
@@ -85,11 +87,17 @@ impl Kernel {
     }
 
     pub fn in_version(version: &str, given: &str, code: &str) -> Self {
-        Self::assemble(version, given, code).unwrap_or_else(|mistake| panic!("{code}: {mistake}"))
+        Self::assemble(version, SKL, given, code)
+            .unwrap_or_else(|mistake| panic!("{code}: {mistake}"))
+    }
+
+    pub fn on(platform: Option<Platform>, given: &str, code: &str) -> Self {
+        Self::assemble("4.1", platform, given, code).unwrap()
     }
 
     fn assemble(
         version: &str,
+        platform: Option<Platform>,
         given: &str,
         code: &str,
     ) -> Result<Self, Box<dyn std::error::Error>> {
@@ -138,7 +146,11 @@ impl Kernel {
             expand(main),
             expand(rest)
         )?;
-        let program = Program::new(&assemble(text)?.object, 0)?;
+        let object = assemble(text)?.object;
+        let program = match platform {
+            Some(platform) => Program::for_platform(&object, 0, platform)?,
+            None => Program::new(&object, 0)?,
+        };
         Ok(Self { program, launch, names: given.iter().map(|it| it.name.to_owned()).collect() })
     }
 
@@ -191,7 +203,7 @@ pub fn check<T: AsRef<str>>(cases: &[(T, T, T)]) {
 pub fn check_in_version<T: AsRef<str>>(version: &str, cases: &[(T, T, T)]) {
     let failure = |(given, code, expected): &(T, T, T)| {
         let (given, code, expected) = (given.as_ref(), code.as_ref(), expected.as_ref());
-        let outcome = Kernel::assemble(version, given, code)
+        let outcome = Kernel::assemble(version, SKL, given, code)
             .map_err(|error| error.to_string())
             .and_then(|mut kernel| {
                 kernel.compare(expected)?;

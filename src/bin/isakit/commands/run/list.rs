@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use isakit::run::{Obstacle, ParameterKind, Program};
+use isakit::run::{Obstacle, Program};
 use isakit::visa::{Object, Platform};
 use isakit::{Name, printable};
 use serde_json::{Value, json};
 
-use super::kernel::{takes, translate};
+use super::kernel::translate;
 use super::report::location_json;
 use crate::input::{Input, ObjectChoice};
 use crate::select::KernelChoice;
@@ -24,10 +24,12 @@ pub fn print(
 ) -> Result<Status> {
     output::print(|out| {
         // A kernel need only be in one of a library's objects.
-        let (mut has_listed, mut not_found) = (false, None);
+        let mut has_listed = false;
+        let mut not_found = None;
         let entries = input.valid(input.chosen(objects)?)?;
         for entry in &entries {
-            let (object, label): (Object, _) = (input.parse(entry)?, input.label_of(entry));
+            let object: Object = input.parse(entry)?;
+            let label = input.label_of(entry);
             let chosen = match kernels.or_all(&object) {
                 Ok(chosen) => chosen,
                 Err(error) => {
@@ -37,7 +39,8 @@ pub fn print(
             };
             for index in chosen {
                 let name = &object.kernels[index].name;
-                let program = translate(&object, index, platform);
+                let program =
+                    translate(&object, index, platform).map_err(|error| ui::message(&error.into()));
                 if as_json {
                     json::write_line(out, input.json_line(Some(entry), to_json(name, &program)))?;
                 } else {
@@ -57,16 +60,17 @@ pub fn print(
     })
 }
 
-fn write_text(out: &mut dyn Write, program: &isakit::Result<Program>) -> Result<()> {
+fn write_text(out: &mut dyn Write, program: &Result<Program, String>) -> Result<()> {
     let cannot = ui::styled(ui::ERROR, "cannot run");
     let program = match program {
         Ok(program) => program,
-        Err(error) => return Ok(writeln!(out, "{cannot}: {}", printable(&error.to_string()))?),
+        Err(error) => return Ok(writeln!(out, "{cannot}: {}", printable(error))?),
     };
     let obstacles = program.obstacles();
-    match obstacles.is_empty() {
-        true => writeln!(out, "can run")?,
-        false => writeln!(out, "{cannot} past these instructions")?,
+    if obstacles.is_empty() {
+        writeln!(out, "can run")?;
+    } else {
+        writeln!(out, "{cannot} past these instructions")?;
     }
     for Obstacle { message, location, .. } in obstacles {
         writeln!(out, "  {message}\n    {}", ui::styled(ui::FAINT, location))?;
@@ -75,24 +79,19 @@ fn write_text(out: &mut dyn Write, program: &isakit::Result<Program>) -> Result<
         writeln!(out, "  assumed: {assumption}")?;
     }
     let rows = program.parameters().iter().enumerate();
-    let rows = rows.map(|(index, it)| [index.to_string(), it.name.to_string(), takes(it)]);
+    let rows = rows.map(|(index, it)| [index.to_string(), it.name.to_string(), it.takes()]);
     Ok(write!(out, "{}", Table::new([">input", "name", "takes"], rows).indented())?)
 }
 
-fn to_json(name: &Name, program: &isakit::Result<Program>) -> Value {
+fn to_json(name: &Name, program: &Result<Program, String>) -> Value {
     let obstacles = Vec::from_iter(program.iter().flat_map(Program::obstacles).map(
         |it| json!({"kind": it.kind.name(), "message": it.message, "location": location_json(&it.location)}),
     ));
     let inputs = program.iter().flat_map(Program::parameters).enumerate().map(|(index, it)| {
-        let kind = match it.kind {
-            ParameterKind::Value => "value",
-            ParameterKind::Surface => "surface",
-            _ => "implicit",
-        };
         json!({
             "index": index,
             "name": json_text(&it.name),
-            "kind": kind,
+            "kind": it.kind.name(),
             "type": it.element.to_string(),
             "elements": it.elements(),
         })
@@ -100,7 +99,7 @@ fn to_json(name: &Name, program: &isakit::Result<Program>) -> Value {
     json!({
         "kernel": json_text(name),
         "can_run": program.is_ok() && obstacles.is_empty(),
-        "refusal": program.as_ref().err().map(ToString::to_string),
+        "refusal": program.as_ref().err(),
         "obstacles": obstacles,
         "assumptions": program.as_ref().map_or(&[][..], Program::assumptions),
         "inputs": Vec::from_iter(inputs),

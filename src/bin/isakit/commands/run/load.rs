@@ -1,31 +1,68 @@
-//! Reading a surface's bytes from a raw file or a PNG.
+//! `--arg`: handing the values to the launch, with the content of their files.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use isakit::run::{Launch, ParameterKind, Shape, Surface, Value};
 
-use super::picture;
-use super::shape::Shape;
+use super::kernel::LoadedKernel;
+use super::syntax::{Assignment, Given};
 use crate::guard;
 use crate::input::{self, is_standard_stream, label};
 use crate::text::counted;
 
-pub fn read(shape: Shape, path: &Path) -> Result<Vec<u8>> {
-    if picture::is_png(path) {
-        return picture::decode(&input::read(path)?, shape).with_context(|| label(path));
+pub fn is_png(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
+}
+
+pub fn give(kernel: &LoadedKernel, given: &[Assignment<Given>], launch: &mut Launch) -> Result<()> {
+    Shape::check_total(given.iter().filter_map(|it| it.value.shape()))?;
+    for Assignment { input, value } in given {
+        let index = kernel.input_index(input)?;
+        let value = load(kernel, index, value)
+            .with_context(|| format!("input {}", kernel.program.input_name(index)))?;
+        launch.give(&kernel.program, index, value)?;
     }
+    Ok(())
+}
+
+fn load(kernel: &LoadedKernel, index: usize, given: &Given) -> Result<Value> {
+    let parameter = &kernel.program.parameters()[index];
+    let takes_surface = parameter.kind == ParameterKind::Surface;
+    let size = parameter.size;
+    Ok(match given {
+        Given::Numbers(_) if takes_surface => {
+            bail!("it takes a surface, such as gray:64x32:in.raw or buffer:1024")
+        }
+        Given::Surface(shape, _) if !takes_surface && *shape != Shape::Buffer(size) => {
+            let takes = parameter.takes();
+            bail!("it takes {takes}, not a surface; to read its bytes, give buffer:{size}:PATH")
+        }
+        Given::Numbers(text) => Value::Numbers(text.clone()),
+        Given::Surface(shape, None) => Value::Blank(*shape),
+        Given::Surface(shape, Some(path)) if is_png(path) => {
+            let surface = Surface::from_png(*shape, &input::read(path)?);
+            Value::Surface(surface.with_context(|| label(path))?)
+        }
+        Given::Surface(shape, Some(path)) => {
+            Value::Surface(Surface::new(*shape, read_raw(*shape, path)?)?)
+        }
+    })
+}
+
+fn read_raw(shape: Shape, path: &Path) -> Result<Vec<u8>> {
     let size = shape.size()?;
+    let label = label(path);
     let (bytes, whole_size) = if is_standard_stream(path) {
         let bytes = input::read(path)?;
         (bytes.to_vec(), Some(bytes.len() as u64))
     } else {
-        read_start(path, size + 1).with_context(|| format!("cannot read {}", label(path)))?
+        read_start(path, size + 1).with_context(|| format!("cannot read {label}"))?
     };
-    let label = label(path);
     ensure!(
-        !picture::has_signature(&bytes) || matches!(shape, Shape::Buffer(_)),
+        !bytes.starts_with(b"\x89PNG\r\n\x1a\n") || matches!(shape, Shape::Buffer(_)),
         "{label} is a PNG, and only a file whose name ends in .png is read as one"
     );
     let found = match whole_size {
@@ -46,8 +83,11 @@ pub fn read(shape: Shape, path: &Path) -> Result<Vec<u8>> {
 /// of the whole is known for a plain file.
 fn read_start(path: &Path, most: usize) -> std::io::Result<(Vec<u8>, Option<u64>)> {
     guard::note_input(path);
-    let (file, mut bytes) = (File::open(path)?, Vec::with_capacity(most));
+    let file = File::open(path)?;
     let metadata = file.metadata()?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(most)?;
     file.take(most as u64).read_to_end(&mut bytes)?;
-    Ok((bytes, metadata.is_file().then_some(metadata.len())))
+    let whole_size = if metadata.is_file() { Some(metadata.len()) } else { None };
+    Ok((bytes, whole_size))
 }

@@ -1,31 +1,25 @@
 //! `run`: the flags, and the order of the work.
 
-mod arguments;
-mod colour;
-mod compare;
 mod kernel;
 mod list;
 mod load;
-mod picture;
 mod report;
 mod save;
-mod shape;
 mod syntax;
 mod watch;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use isakit::file::Format;
-use isakit::run::{Grid, Launch, ThreadId};
+use isakit::run::{Grid, Launch, Order, ThreadId, Verdict};
 use isakit::visa::Platform;
 
-use self::arguments::Arguments;
 use self::kernel::LoadedKernel;
-use self::report::{Outcome, Run};
+use self::report::Outcome;
 use self::save::Saves;
-use self::syntax::{Assignment, Value};
+use self::syntax::{Assignment, Given};
 use crate::Status;
 use crate::input::{Input, Source};
 use crate::select::{self, KernelChoice, number};
@@ -45,9 +39,9 @@ Without a path, a surface starts as zeros, or with --against or --seed as random
 An input that takes numbers can get its bytes from a file, as buffer:SIZE:PATH.
 Files are raw, with no row padding, unless they end in .png.
 
-This runs the vISA code. A GPU runs the GEN binary, and its results may differ in the last bits.
+This runs the vISA code. A GPU runs the GEN binary, and only approximates functions such as exp.
 Exit status: 0 done, 1 a fault in the kernel or a difference, 2 the launch cannot start, or
---against has nothing to compare."
+equal results of --against prove nothing."
 )]
 pub struct Args {
     #[command(flatten)]
@@ -58,7 +52,7 @@ pub struct Args {
     /// Say whether each kernel can run, and what inputs it takes
     #[arg(long, group = "job", conflicts_with_all = [
         "group_size", "arguments", "saves", "against", "against_object", "against_kernel", "seed",
-        "trace", "budget", "check_unwritten", "cores",
+        "trace", "budget", "check_unwritten", "cores", "order",
     ])]
     list: bool,
 
@@ -76,7 +70,7 @@ pub struct Args {
 
     /// Give an input its numbers or its surface
     #[arg(long = "arg", value_name = "INPUT=VALUE", value_parser = syntax::argument)]
-    arguments: Vec<Assignment<Value>>,
+    arguments: Vec<Assignment<Given>>,
 
     /// Write a surface to a file after the run
     #[arg(long = "save", value_name = "INPUT=PATH", value_parser = syntax::save)]
@@ -94,7 +88,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "against")]
     against_kernel: Option<OsString>,
 
-    /// Make missing numbers, and surfaces without a file, at random [default with --against: 0]
+    /// Start variables, missing numbers and surfaces without a file at random [default with --against: 0]
     #[arg(long, value_name = "N", value_parser = number::<u64>)]
     seed: Option<u64>,
 
@@ -110,9 +104,17 @@ pub struct Args {
     #[arg(long)]
     check_unwritten: bool,
 
-    /// The GPU that the code is for, which decides the size of a register [default: the GEN binary's]
+    /// The GPU that the code is for, which decides the size of a register, `pow` and `div` [default: the GEN binary's]
     #[arg(long, value_name = "P", value_parser = select::platform())]
     platform: Option<Platform>,
+
+    /// The code to run. With --against, this lets kernels pass whose GEN binaries differ
+    #[arg(long, value_enum, ignore_case = true)]
+    code: Option<Code>,
+
+    /// The order of the threads, for a kernel whose `wait` makes it matter
+    #[arg(long, value_enum, ignore_case = true)]
+    order: Option<OrderName>,
 
     /// The most cores to use; the result is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -121,6 +123,17 @@ pub struct Args {
     /// Print the result as one line of JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Code {
+    Visa,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum OrderName {
+    Rows,
+    Columns,
 }
 
 impl Args {
@@ -136,28 +149,34 @@ impl Args {
             );
         }
         let entry = input.one(&self.source.choice)?;
-        let kernel =
+        let mut kernel =
             LoadedKernel::new(&input, entry, self.platform, |object| self.kernel.index(object))?;
-        let other = self.load_other(&kernel)?;
-        let positions = other.as_ref().map(|other| kernel.positions_in(other)).transpose()?;
-        let seed = self.seed.or(other.as_ref().map(|_| 0));
-        let arguments = Arguments::new(&kernel, &self.arguments, seed)?;
-        let saves = Saves::new(&kernel, &arguments, &self.saves)?;
+        let mut other = self.load_other(&kernel)?;
+        if self.code == Some(Code::Visa) {
+            kernel.program.ignore_gen_binaries();
+            other.iter_mut().for_each(|other| other.program.ignore_gen_binaries());
+        }
+
+        let mut launch = self.launch()?;
+        load::give(&kernel, &self.arguments, &mut launch)?;
+        let picked = launch.complete(&kernel.program);
+        let picked =
+            picked.map_err(|error| anyhow!("{error}; give each with --arg INPUT=VALUE"))?;
+        let saves = Saves::new(&kernel, &launch, &self.saves)?;
         let prints = self.json || self.trace.is_some() || other.is_some();
         ensure!(
             !(prints && saves.uses_standard_output()),
             "--json, --trace and --against need standard output for themselves; --save to a file"
         );
 
-        let run = self.launch(&kernel, &arguments, Some)?;
-        let against = other.as_ref().zip(positions);
-        let against = against
-            .map(|(other, positions)| self.launch(other, &arguments, |index| positions[index]))
-            .transpose()?;
-        // After a fault, a saved file would pass for a result.
-        let has_fault = against.iter().chain([&run]).any(|run| run.fault.is_some());
-        let saved = if has_fault { Vec::new() } else { saves.write(&run.launch)? };
-        Outcome::new(&arguments, run, against, saved).print(self.json)
+        let other = other.as_ref();
+        let report = watch::run(&kernel, other, &launch, self.json)?;
+        let saved = match report.verdict {
+            // A saved file would pass for a result.
+            Verdict::Fault => Vec::new(),
+            _ => saves.write(&report.run.launch)?,
+        };
+        Outcome { kernel: &kernel, other, report, picked, saved }.print(self.json)
     }
 
     fn load_other(&self, kernel: &LoadedKernel) -> Result<Option<LoadedKernel>> {
@@ -174,18 +193,13 @@ impl Args {
             LoadedKernel::new(&input, entry, self.platform, |object| match &self.against_kernel {
                 Some(name) => Ok(object.kernel_index(name.as_encoded_bytes())?),
                 None if !self.kernel.is_given() && object.kernels.len() == 1 => Ok(0),
-                None => Ok(object.kernel_index(kernel.name.as_bytes())?),
+                None => Ok(object.kernel_index(kernel.program.name().as_bytes())?),
             });
         other.map(Some)
     }
 
-    /// Runs `kernel`, which takes each argument at its `position`.
-    fn launch<'a>(
-        &self,
-        kernel: &'a LoadedKernel,
-        arguments: &Arguments,
-        position: impl Fn(usize) -> Option<usize>,
-    ) -> Result<Run<'a>> {
+    /// The launch without its arguments.
+    fn launch(&self) -> Result<Launch> {
         let grid = match (self.threads, self.groups.zip(self.group_size)) {
             (Some([width, height]), _) => Grid::threads(width, height),
             (None, groups) => {
@@ -198,13 +212,11 @@ impl Args {
         launch.check_unwritten = self.check_unwritten;
         launch.trace = self.trace;
         launch.cores = self.cores.map_or(0, usize::from);
-        let mut surfaces = Vec::new();
-        for (&index, argument) in &arguments.values {
-            let Some(position) = position(index) else { continue };
-            launch.set(position, argument.clone());
-            surfaces.extend(launch.surface(position).map(|_| position));
-        }
-        let fault = watch::run(kernel, &mut launch, self.json)?;
-        Ok(Run { kernel, launch, surfaces, fault })
+        launch.seed = self.seed.or(self.against.as_ref().map(|_| 0));
+        launch.order = self.order.map(|order| match order {
+            OrderName::Rows => Order::Rows,
+            OrderName::Columns => Order::Columns,
+        });
+        Ok(launch)
     }
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use isakit::run::Launch;
 
-use super::arguments::Arguments;
 use super::kernel::LoadedKernel;
-use super::picture;
+use super::load::is_png;
 use super::syntax::Assignment;
 use crate::input::{is_standard_stream, label};
 use crate::{guard, output};
@@ -26,18 +25,21 @@ pub struct Saved<'a> {
 impl<'a> Saves<'a> {
     pub fn new(
         kernel: &LoadedKernel,
-        arguments: &Arguments,
+        launch: &Launch,
         wanted: &'a [Assignment<PathBuf>],
     ) -> Result<Self> {
-        let (mut saves, mut destinations) = (Vec::new(), Vec::new());
+        let mut saves = Vec::new();
+        let mut destinations = Vec::new();
         for Assignment { input, value: path } in wanted {
-            let (index, label) = (kernel.input_index(input)?, label(path));
-            let surface = arguments.surfaces().find(|&(other, _)| other == index);
-            let (_, surface) = surface.with_context(|| {
-                format!("cannot save input {}, which is not a surface", kernel.input_name(index))
+            let index = kernel.input_index(input)?;
+            let label = label(path);
+            let surface = launch.surface(index).with_context(|| {
+                let input = kernel.program.input_name(index);
+                format!("cannot save input {input}, which is not a surface")
             })?;
-            let can_be_png = surface.shape().is_some();
-            ensure!(can_be_png || !picture::is_png(path), "{label}: {}", picture::BUFFER_AS_PNG);
+            if is_png(path) {
+                surface.shape().check_png().context(label.clone())?;
+            }
             ensure!(
                 !guard::is_input(path),
                 "{label}: the result would replace a file that it is made from; --save to another"
@@ -56,14 +58,16 @@ impl<'a> Saves<'a> {
         self.0.iter().any(|(_, path)| is_standard_stream(path))
     }
 
-    /// Redestinations all of the files, or none.
+    /// Replaces all of the files, or none.
     pub fn write(&self, launch: &Launch) -> Result<Vec<Saved<'a>>> {
-        let (mut contents, mut saved) = (Vec::new(), Vec::new());
+        let mut contents = Vec::new();
+        let mut saved = Vec::new();
         for &(index, path) in &self.0 {
             let surface = launch.surface(index).context("the launch has lost a surface")?;
-            let bytes = match picture::is_png(path) {
-                true => Cow::Owned(picture::encode(surface)?),
-                false => Cow::Borrowed(surface.bytes()),
+            let bytes = if is_png(path) {
+                Cow::Owned(surface.to_png()?)
+            } else {
+                Cow::Borrowed(surface.bytes())
             };
             saved.push(Saved { index, path, size: bytes.len() });
             contents.push((path, bytes));

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use isakit::run::{PixelFormat, ThreadId};
-
-use super::shape::Shape;
+use isakit::run::{PixelFormat, Shape, ThreadId};
 
 /// `INPUT=...`
 #[derive(Clone)]
@@ -15,10 +13,19 @@ pub struct Assignment<T> {
 }
 
 #[derive(Clone)]
-pub enum Value {
+pub enum Given {
     /// Only the input's type can say what these mean.
     Numbers(String),
     Surface(Shape, Option<PathBuf>),
+}
+
+impl Given {
+    pub fn shape(&self) -> Option<Shape> {
+        match self {
+            Self::Numbers(_) => None,
+            Self::Surface(shape, _) => Some(*shape),
+        }
+    }
 }
 
 /// `WxH`. The numbers are decimal, since `0x10` would have two meanings.
@@ -40,17 +47,17 @@ fn pair(text: &str, separators: &[char]) -> Option<[u32; 2]> {
 }
 
 /// `INPUT=VALUE`
-pub fn argument(text: &str) -> Result<Assignment<Value>> {
+pub fn argument(text: &str) -> Result<Assignment<Given>> {
     let (input, value) = split(text).context("expected INPUT=VALUE, such as 0=gray:64x32")?;
     let Some((kind, rest)) = value.split_once(':') else {
-        return Ok(Assignment { input, value: Value::Numbers(value.to_owned()) });
+        return Ok(Assignment { input, value: Given::Numbers(value.to_owned()) });
     };
     // A Windows path may have another `:`, after its drive.
     let (extent, path) =
         rest.split_once(':').map_or((rest, None), |(it, path)| (it, Some(path.trim())));
     ensure!(path != Some(""), "the path after the last `:` is empty");
     let shape = shape(&kind.trim().to_ascii_lowercase(), extent)?;
-    Ok(Assignment { input, value: Value::Surface(shape, path.map(PathBuf::from)) })
+    Ok(Assignment { input, value: Given::Surface(shape, path.map(PathBuf::from)) })
 }
 
 /// `INPUT=PATH`
@@ -62,8 +69,10 @@ pub fn save(text: &str) -> Result<Assignment<PathBuf>> {
 /// Spaces around either side do not count, nor does the CR that a script from Windows leaves.
 fn split(text: &str) -> Option<(String, &str)> {
     let (input, value) = text.split_once('=')?;
-    let (input, value) = (input.trim(), value.trim());
-    (!input.is_empty() && !value.is_empty()).then(|| (input.to_owned(), value))
+    if input.trim().is_empty() || value.trim().is_empty() {
+        return None;
+    }
+    Some((input.trim().to_owned(), value.trim()))
 }
 
 fn shape(kind: &str, extent: &str) -> Result<Shape> {

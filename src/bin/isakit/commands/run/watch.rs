@@ -2,40 +2,50 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::ProgressBar;
-use isakit::run::{Failure, Fault, Launch, Observer, Step};
+use isakit::run::{Failure, Launch, Observer, Report, Step, ThreadId};
 use serde_json::json;
 
 use super::kernel::LoadedKernel;
 use super::report::location_json;
 use crate::{json, output, ui};
 
-/// Runs the launch to its end or its first fault. It is an error if it cannot start.
+/// Runs `kernel`, and then any `other`, to the end or the first fault.
 pub fn run(
     kernel: &LoadedKernel,
-    launch: &mut Launch,
+    other: Option<&LoadedKernel>,
+    launch: &Launch,
     as_json: bool,
-) -> Result<Option<Box<Fault>>> {
-    let mut outcome = Ok(());
-    if let Some(thread) = launch.trace {
-        output::print_verdict(|out| {
-            let heading = format!("{}: {}, thread {thread}", kernel.label, kernel.name);
-            let mut trace = Trace { out, kernel, as_json, heading: Some(heading), state: Ok(()) };
-            outcome = kernel.program.run_observed(launch, &mut trace);
-            Ok(trace.state?)
-        })?;
-    } else {
-        let mut bar = Bar(ui::progress("running", launch.grid.thread_count()));
-        outcome = kernel.program.run_observed(launch, &mut bar);
-    }
-    match outcome {
-        Ok(()) => Ok(None),
-        Err(Failure::Fault(fault)) => Ok(Some(fault)),
-        Err(failure) => {
-            Err(failure).with_context(|| format!("{}: cannot run {}", kernel.label, kernel.name))
-        }
-    }
+) -> Result<Report> {
+    let kernels = Vec::from_iter([kernel].into_iter().chain(other));
+    let Some(thread) = launch.trace else {
+        let threads = launch.grid.thread_count().saturating_mul(kernels.len() as u64);
+        return observe(kernel, other, launch, &mut Bar(ui::progress("running", threads)));
+    };
+    let mut report = None;
+    output::print_verdict(|out| {
+        let mut trace = Trace { out, kernels, started: 0, thread, as_json, state: Ok(()) };
+        report = Some(observe(kernel, other, launch, &mut trace));
+        Ok(trace.state?)
+    })?;
+    report.expect("the printing has called its body")
+}
+
+fn observe(
+    kernel: &LoadedKernel,
+    other: Option<&LoadedKernel>,
+    launch: &Launch,
+    observer: &mut dyn Observer,
+) -> Result<Report> {
+    let report = match other {
+        Some(other) => kernel.program.compare(&other.program, launch, observer),
+        None => kernel.program.report(launch, observer),
+    };
+    report.map_err(|failure| match failure {
+        Failure::Launch(error) => error.into(),
+        failure => failure.into(),
+    })
 }
 
 struct Bar(ProgressBar);
@@ -48,10 +58,11 @@ impl Observer for Bar {
 
 struct Trace<'a> {
     out: &'a mut dyn Write,
-    kernel: &'a LoadedKernel,
+    kernels: Vec<&'a LoadedKernel>,
+    /// How many of them have started.
+    started: usize,
+    thread: ThreadId,
     as_json: bool,
-    /// This is printed before the first step, so a launch that cannot start prints none.
-    heading: Option<String>,
     /// After a failed write the run goes on in silence, for the sake of its result.
     state: io::Result<()>,
 }
@@ -59,12 +70,9 @@ struct Trace<'a> {
 impl Trace<'_> {
     fn write(&mut self, Step { location, written, .. }: Step) -> io::Result<()> {
         if self.as_json {
-            let mut line = self.kernel.keys.clone();
+            let mut line = self.kernels[self.started - 1].keys.clone();
             line["step"] = json!({"location": location_json(&location), "written": written});
             return json::write_line(self.out, line);
-        }
-        if let Some(heading) = self.heading.take() {
-            writeln!(self.out, "{}", ui::styled(ui::HEADING, heading))?;
         }
         writeln!(self.out, "{location}")?;
         if written.is_empty() {
@@ -75,6 +83,14 @@ impl Trace<'_> {
 }
 
 impl Observer for Trace<'_> {
+    fn start(&mut self) {
+        let heading = format!("{}, thread {}", self.kernels[self.started].title(), self.thread);
+        self.started += 1;
+        if self.state.is_ok() && !self.as_json {
+            self.state = writeln!(self.out, "{}", ui::styled(ui::HEADING, heading));
+        }
+    }
+
     fn step(&mut self, step: Step) {
         if self.state.is_ok() {
             self.state = self.write(step);

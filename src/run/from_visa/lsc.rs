@@ -1,11 +1,12 @@
-//! The fields of the untyped messages of the load/store cache.
+//! The fields of the untyped messages of the LSC, the load/store cache.
 
-use super::Context;
+use super::instruction::Context;
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::atomic::Operation;
-use crate::run::fault::Stop;
+use crate::run::fault::Trap;
 use crate::run::memory::LOCAL_MEMORY;
-use crate::run::op::{Access, Direction, Offsets, Scattered, Source};
+use crate::run::messages::{Access, Direction, Offsets, Scattered};
+use crate::run::op::{Origin, Source};
 use crate::visa::inst::behaviour::Message;
 
 const LOCAL_UNIT: u32 = 3;
@@ -15,21 +16,13 @@ const TRANSPOSED: u32 = 2;
 
 impl Context<'_> {
     /// An atomic operation has no `direction`.
-    pub(super) fn cache_message(
+    pub(super) fn lsc_message(
         &self,
         message: Message,
         direction: Option<Direction>,
         lanes: usize,
-    ) -> Result<Scattered, Stop> {
-        let surface = match (self.number("unit"), self.number("model")) {
-            (LOCAL_UNIT, FLAT_MODEL) => Source::constant(LOCAL_MEMORY.into()),
-            (0 | 1, BINDING_TABLE_MODEL) => self.integers("base", 1)?,
-            _ => {
-                return Err(
-                    Unsupported.because("only `bti` surfaces and `slm` have memory on a CPU")
-                );
-            }
-        };
+    ) -> Result<Scattered, Box<Trap>> {
+        let surface = self.lsc_surface()?;
         let (size, lane_size) =
             self.choice("data_size", &[(1, 1), (2, 2), (4, 4), (8, 8), (1, 4), (2, 4)])?;
         let elements: Vec<usize> = match message {
@@ -43,12 +36,15 @@ impl Context<'_> {
         if is_transposed && lanes != 1 {
             return Err(Invalid.because("a transposed message has only one lane"));
         }
-        let in_payload = |index: usize| match is_transposed {
-            true => index * lane_size,
-            false => self.register.offset(|row| index * (lanes * lane_size).next_multiple_of(row)),
-        };
-        let piece = |(index, element)| ((element * size) as u64, in_payload(index));
-        let mut pieces: Vec<_> = elements.into_iter().enumerate().map(piece).collect();
+        let mut pieces = Vec::new();
+        for (index, element) in elements.into_iter().enumerate() {
+            let in_payload = if is_transposed {
+                index * lane_size
+            } else {
+                self.hardware.offset(|row| index * (lanes * lane_size).next_multiple_of(row))
+            };
+            pieces.push(((element * size) as u64, in_payload));
+        }
         let access = match direction {
             Some(Direction::Store) => Access::Plain(Direction::Store, self.payload("src1")?),
             Some(Direction::Load) => {
@@ -65,14 +61,31 @@ impl Context<'_> {
                 );
             }
             None => {
-                let operation = Operation::of_cache(self.number("op"));
+                let operation = Operation::of_lsc(self.number("op"));
                 self.atomic(operation.ok_or_else(|| self.unsupported())?, ["src1", "src2"])?
             }
         };
-        Ok(Scattered { access, surface, offsets: self.cache_offsets()?, size, lane_size, pieces })
+        Ok(Scattered { access, surface, offsets: self.lsc_offsets()?, size, lane_size, pieces })
     }
 
-    fn cache_offsets(&self) -> Result<Offsets, Stop> {
+    /// The binding index of the message's memory.
+    fn lsc_surface(&self) -> Result<Source, Box<Trap>> {
+        match (self.number("unit"), self.number("model")) {
+            (LOCAL_UNIT, FLAT_MODEL) => {
+                self.surfaces.check_local_memory()?;
+                Ok(Source::constant(LOCAL_MEMORY.into()))
+            }
+            (0 | 1, BINDING_TABLE_MODEL) => match self.integers("base", 1)? {
+                Source { origin: Origin::Constant(_), .. } => {
+                    Err(Unsupported.because("only a driver knows what its constant `bti` names"))
+                }
+                index => Ok(index),
+            },
+            _ => Err(Unsupported.because("only `bti` surfaces and `slm` have memory on a CPU")),
+        }
+    }
+
+    fn lsc_offsets(&self) -> Result<Offsets, Box<Trap>> {
         let size = self.choice("address_size", &[2, 4, 8])?;
         Ok(Offsets {
             common: None,
@@ -85,7 +98,7 @@ impl Context<'_> {
     }
 
     /// What a field stands for, if its codes count from 1.
-    fn choice<T: Copy>(&self, field: &str, choices: &[T]) -> Result<T, Stop> {
+    fn choice<T: Copy>(&self, field: &str, choices: &[T]) -> Result<T, Box<Trap>> {
         let choice =
             (self.number(field) as usize).checked_sub(1).and_then(|index| choices.get(index));
         choice

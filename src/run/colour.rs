@@ -8,18 +8,18 @@ const BLUE: f32 = 0.114;
 const GREEN: f32 = 1.0 - RED - BLUE;
 
 /// From 0 to 1.
-pub fn brightness([red, green, blue]: [f32; 3]) -> f32 {
+pub(super) fn brightness([red, green, blue]: [f32; 3]) -> f32 {
     RED * red + GREEN * green + BLUE * blue
 }
 
-pub fn to_yuv(rgb: [f32; 3]) -> [f32; 3] {
+pub(super) fn to_yuv(rgb: [f32; 3]) -> [f32; 3] {
     let luma = brightness(rgb);
     let chroma = |colour: f32, weight: f32| 128.0 + 112.0 * (colour - luma) / (1.0 - weight);
     [16.0 + 219.0 * luma, chroma(rgb[2], BLUE), chroma(rgb[0], RED)]
 }
 
 /// A colour that RGB does not have is clipped.
-pub fn to_rgb([y, u, v]: [f32; 3]) -> [f32; 3] {
+pub(super) fn to_rgb([y, u, v]: [f32; 3]) -> [f32; 3] {
     let luma = (y - 16.0) / 219.0;
     let colour = |chroma: f32, weight: f32| luma + (chroma - 128.0) / 112.0 * (1.0 - weight);
     let (red, blue) = (colour(v, RED), colour(u, BLUE));

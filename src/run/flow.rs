@@ -1,9 +1,9 @@
 //! Where a thread is, and which of its lanes are on.
 
 use super::FaultKind::CallDepth;
-use super::fault::Stop;
+use super::fault::Trap;
 use super::number::first_lanes;
-use super::op::Control;
+use super::op::Execution;
 use crate::limits;
 
 #[derive(Default)]
@@ -39,7 +39,9 @@ pub(super) enum Returned {
 
 impl Flow {
     pub fn start(&mut self) {
-        (self.next, self.active, self.frame.remaining) = (0, u32::MAX, None);
+        self.next = 0;
+        self.active = u32::MAX;
+        self.frame.remaining = None;
         self.has_signalled = false;
         self.frame.waiting.clear();
         self.callers.clear();
@@ -64,17 +66,18 @@ impl Flow {
 
     /// The bits of the execution mask that a branch applies to, and those of them that take it. A
     /// branch of one lane decides for all.
-    fn scope(control: Control, lanes: u32) -> (u32, u32) {
-        match control.lanes {
+    fn scope(execution: Execution, lanes: u32) -> (u32, u32) {
+        match execution.size {
             1 => (u32::MAX, if lanes == 0 { 0 } else { u32::MAX }),
-            count => (first_lanes(count) << control.first, lanes << control.first),
+            count => (first_lanes(count) << execution.mask_offset, lanes << execution.mask_offset),
         }
     }
 
     /// `lanes` are those whose predicate holds.
-    pub fn goto(&mut self, target: usize, control: Control, lanes: u32) {
-        let (scope, taken) = Self::scope(control, lanes);
-        let (taken, staying) = (self.active & taken, self.active & scope & !taken);
+    pub fn goto(&mut self, target: usize, execution: Execution, lanes: u32) {
+        let (scope, taken) = Self::scope(execution, lanes);
+        let staying = self.active & scope & !taken;
+        let taken = self.active & taken;
         if target >= self.next {
             self.park(target, taken);
             if staying == 0 {
@@ -102,13 +105,18 @@ impl Flow {
     }
 
     /// The bits of the execution mask that would make a call.
-    pub fn calling(&self, control: Control, lanes: u32) -> u32 {
-        self.active & Self::scope(control, lanes).1
+    pub fn calling(&self, execution: Execution, lanes: u32) -> u32 {
+        self.active & Self::scope(execution, lanes).1
     }
 
     /// Returns whether any lane made the call.
-    pub fn call(&mut self, target: usize, control: Control, lanes: u32) -> Result<bool, Stop> {
-        let called = self.calling(control, lanes);
+    pub fn call(
+        &mut self,
+        target: usize,
+        execution: Execution,
+        lanes: u32,
+    ) -> Result<bool, Box<Trap>> {
+        let called = self.calling(execution, lanes);
         if called == 0 {
             return Ok(false);
         }
@@ -117,23 +125,26 @@ impl Flow {
                 CallDepth.because(format!("calls are nested more than {} deep", self.depth()))
             );
         }
-        let remaining = (control.lanes > 1).then_some(called);
+        let remaining = if execution.size > 1 { Some(called) } else { None };
         let frame = Frame { remaining, waiting: Vec::new(), resume: (self.next, self.active) };
         self.callers.push(std::mem::replace(&mut self.frame, frame));
-        (self.next, self.active) = (target, called);
+        self.next = target;
+        self.active = called;
         Ok(true)
     }
 
     /// Runs a `ret` or an `fret` for the `lanes` whose predicate holds.
-    pub fn leave(&mut self, control: Control, lanes: u32) -> Returned {
-        let (scope, leaving) = Self::scope(control, lanes);
+    pub fn leave(&mut self, execution: Execution, lanes: u32) -> Returned {
+        let (scope, leaving) = Self::scope(execution, lanes);
         let leaving = self.active & leaving;
         let parked = self.frame.waiting.iter().fold(0, |all, (_, lanes)| all | lanes);
         let remaining = self.frame.remaining.unwrap_or((self.active | parked) & scope) & !leaving;
         // One lane returns for all, even for those that a `goto` has turned off.
-        if remaining != 0 && (control.lanes > 1 || lanes == 0) {
+        if remaining != 0 && (execution.size > 1 || lanes == 0) {
             self.active &= !leaving;
-            self.frame.remaining = (leaving != 0).then_some(remaining).or(self.frame.remaining);
+            if leaving != 0 {
+                self.frame.remaining = Some(remaining);
+            }
             if self.active & remaining == 0 {
                 self.skip_to_waiting();
             }

@@ -1,31 +1,39 @@
-//! Laying out a kernel and the functions that it reaches as one list of instructions.
+//! Laying out a kernel and the functions that it reaches as one list of ops.
 
 use std::collections::HashMap;
 
-use super::FaultKind::{Invalid, Unsupported};
-use super::fault::Stop;
-use super::from_visa::{Context, RegisterSize};
-use super::op::{Action, Control, Op};
-use super::program::{Linked, Site};
-use super::shortcut::Shortcut;
-use super::symbols::{Shared, Symbols};
-use super::{Parameter, ParameterKind, Program};
-use crate::gpu::{USUAL_REGISTER_SIZE, register_size};
+use super::hardware::Hardware;
+use super::inputs::parameters;
+use super::instruction::Context;
+use super::listing::{LinkedBody, Site, VisaListing};
+use super::predefined::Shared;
+use super::surfaces::SurfaceUse;
+use super::symbols::Symbols;
+use crate::gpu::Platform;
+use crate::run::FaultKind::{Invalid, Unsupported};
+use crate::run::fault::Trap;
+use crate::run::layout::Layout;
+use crate::run::op::{Action, Execution, Op};
+use crate::run::program::Function;
+use crate::run::shortcut::Shortcut;
+use crate::run::{ParameterKind, Program};
 use crate::visa::calls::{Callee, Directory};
 use crate::visa::inst::behaviour::{Behaviour, Marker};
 use crate::visa::inst::{Instruction, Operand};
-use crate::visa::{Body, Kernel, Object, Platform, Relocations, Version};
+use crate::visa::{Body, Input, Kernel, Object, Relocations};
 use crate::{Error, Name, Result, limits};
-
-/// Intel's public compiler wrote this version when it learnt of PVC and its registers of 64 bytes.
-const FIRST_WITH_WIDE_REGISTERS: Version = Version::new(3, 8);
 
 struct Linker<'a> {
     object: &'a Object,
     directory: Directory<'a>,
-    program: Program,
-    register: RegisterSize,
+    hardware: Hardware,
+    shared: Shared,
+    layout: Layout,
+    local_size: usize,
     called: Called,
+    ops: Vec<Op>,
+    functions: Vec<Function>,
+    listing: VisaListing,
 }
 
 /// The object's functions that the kernel reaches.
@@ -38,10 +46,9 @@ struct Called {
 }
 
 pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) -> Result<Program> {
-    let kernel = object
-        .kernels
-        .get(index)
-        .ok_or_else(|| Error::not_found(format!("there is no kernel {index}")))?;
+    let Some(kernel) = object.kernels.get(index) else {
+        return Err(Error::not_found(format!("there is no kernel {index}")));
+    };
     if kernel.body.code.is_empty() {
         return Err(Error::refused("the kernel has no vISA code"));
     }
@@ -49,38 +56,27 @@ pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) ->
         let most = limits::RUN_INPUTS;
         return Err(Error::does_not_fit(format!("the kernel has more than {most} inputs")));
     }
-    let platform = platform.or(kernel.gen_binaries.last().map(|binary| binary.platform));
-    let register = platform.map(register_size).or_else(|| object.register_size());
+    let mut layout = Layout::default();
     let mut linker = Linker {
         object,
         directory: Directory::of(object),
-        program: Program {
-            ops: vec![],
-            shortcuts: vec![],
-            sites: vec![],
-            bodies: vec![],
-            parameters: vec![],
-            assumptions: vec![],
-            local_size: local_memory_size(kernel)?,
-            shared: Shared::new(object)?,
-        },
-        register: RegisterSize::new(register.unwrap_or(USUAL_REGISTER_SIZE)),
+        hardware: Hardware::of(object, kernel, platform),
+        shared: Shared::new(object, &mut layout)?,
+        layout,
+        local_size: local_memory_size(kernel)?,
         called: Called::default(),
+        ops: Vec::new(),
+        functions: Vec::new(),
+        listing: VisaListing::default(),
     };
-    linker.add(&kernel.name, &kernel.body, &kernel.relocations)?;
-    while let Some(&next) = linker.called.functions.get(linker.program.bodies.len() - 1) {
+    linker.add(&kernel.name, &kernel.body, &kernel.relocations, &kernel.inputs)?;
+    while let Some(&next) = linker.called.functions.get(linker.functions.len() - 1) {
         let function = &object.functions[next];
         let body = function.body.as_ref().expect("only functions with a body are called");
-        linker.add(&function.name, body, &function.relocations)?;
+        linker.add(&function.name, body, &function.relocations, &[])?;
     }
-    let mut program = linker.program;
-    let (symbols, shared) = (&program.bodies[0].symbols, &program.shared);
-    program.parameters =
-        kernel.inputs.iter().map(|input| Parameter::new(kernel, input, symbols, shared)).collect();
-    program.shortcuts = program.ops.iter().map(Shortcut::of).collect();
-    let may_be_wide = register.is_none() && object.version >= FIRST_WITH_WIDE_REGISTERS;
-    program.assumptions = assumptions(&program, may_be_wide && linker.register.was_used());
-    Ok(program)
+    linker.hardware.check_known()?;
+    Ok(linker.finish(kernel))
 }
 
 /// `SLMSize` counts in KiB, and is rounded up to a power of two.
@@ -95,37 +91,30 @@ fn local_memory_size(kernel: &Kernel) -> Result<usize> {
     }
 }
 
-fn assumptions(program: &Program, guessed_register_size: bool) -> Vec<String> {
+fn assumptions(program: &Program) -> Vec<String> {
     let mut assumptions = Vec::new();
-    if guessed_register_size {
-        assumptions.push(
-            "no GEN binary names the GPU, so a register has 32 bytes; from PVC on it has 64, so \
-             name such a platform"
-                .to_owned(),
-        );
-    }
-    if let Some(position) = program.ops.iter().position(|op| matches!(op.action, Action::Wait)) {
-        let location = program.location(position);
+    if let Some(position) = program.first_wait() {
+        let location = program.listing.location(position);
         assumptions.push(format!(
-            "the `wait` at {}[{}] waits only for threads to the left or in earlier rows; the \
-             driver's dependency pattern may name others",
+            "the `wait` at {}[{}] waits only for threads that come earlier in the launch's order; \
+             the driver's dependency pattern may name others",
             location.body, location.index
         ));
     }
-    let is_array = |it: &Parameter| it.kind == ParameterKind::Surface && it.elements() > 1;
-    let arrays = program.parameters.iter().enumerate().filter(|(_, it)| is_array(it));
-    assumptions.extend(arrays.map(|(index, it)| {
-        format!(
-            "input {index} is an array of {} surfaces, and all are the one given",
-            it.elements()
-        )
-    }));
+    for (index, parameter) in program.parameters.iter().enumerate() {
+        let count = parameter.elements();
+        if parameter.kind == ParameterKind::Surface && count > 1 {
+            assumptions.push(format!(
+                "input {index} is an array of {count} surfaces, and using any but the first is a fault"
+            ));
+        }
+    }
     assumptions
 }
 
 impl Called {
     /// The index among the program's bodies that `callee` has, or will have once it is linked.
-    fn body_of(&mut self, callee: Callee, object: &Object) -> Result<usize, Stop> {
+    fn body_of(&mut self, callee: Callee, object: &Object) -> Result<usize, Box<Trap>> {
         match callee {
             Callee::Function(index) if object.functions[index].body.is_some() => {
                 Ok(*self.bodies.entry(index).or_insert_with(|| {
@@ -144,28 +133,40 @@ impl Called {
 }
 
 impl Linker<'_> {
-    fn add(&mut self, name: &Name, body: &Body, relocations: &Relocations) -> Result<()> {
-        let symbols = Symbols::new(body, relocations, &mut self.program.shared)?;
-        let entry = self.program.ops.len();
+    fn add(
+        &mut self,
+        name: &Name,
+        body: &Body,
+        relocations: &Relocations,
+        inputs: &[Input],
+    ) -> Result<()> {
+        let symbols = Symbols::new(body, relocations, &self.shared, &mut self.layout)?;
+        let entry = self.ops.len();
         let labels = self.place_instructions(body)?;
+        let code = self.listing.sites[entry..].iter().filter_map(|site| site.instruction.as_ref());
+        let surfaces = SurfaceUse::of(inputs, code.clone(), self.local_size > 0);
         let mut callee_of = self.directory.resolver(body, relocations);
-        for site in &self.program.sites[entry..] {
-            let Some(instruction) = &site.instruction else {
-                self.program.ops.push(Op { control: Control::ALWAYS, action: Action::PastEnd });
-                break;
-            };
+        for instruction in code {
             let callee = callee_of(instruction).map(|it| self.called.body_of(it, self.object));
-            let (shared, register) = (&self.program.shared, &self.register);
-            let context =
-                Context { instruction, symbols: &symbols, shared, labels: &labels, register };
-            let stop = |cause| Op { control: Control::ALWAYS, action: Action::Stop(cause) };
-            self.program.ops.push(context.translate(callee).unwrap_or_else(stop));
+            let context = Context {
+                instruction,
+                symbols: &symbols,
+                shared: &self.shared,
+                surfaces: &surfaces,
+                labels: &labels,
+                hardware: &self.hardware,
+            };
+            self.ops.push(match context.translate(callee) {
+                Ok(op) => op,
+                Err(trap) => Op::new(Execution::ALWAYS, Action::Trap(trap)),
+            });
         }
-        self.program.bodies.push(Linked {
+        self.ops.push(Op::new(Execution::ALWAYS, Action::PastEnd));
+        self.functions.push(Function { entry, locals: symbols.locals.clone() });
+        self.listing.bodies.push(LinkedBody {
             name: name.clone(),
             body: body.clone(),
             relocations: relocations.clone(),
-            entry,
             symbols,
             scope: Default::default(),
         });
@@ -174,8 +175,9 @@ impl Linker<'_> {
 
     /// Adds a site for each instruction that does something. Returns the positions of the labels.
     fn place_instructions(&mut self, body: &Body) -> Result<HashMap<u32, usize>> {
-        let (sites, mut labels) = (&mut self.program.sites, HashMap::new());
-        let mut site = Site { body: self.program.bodies.len(), ..Site::default() };
+        let sites = &mut self.listing.sites;
+        let mut labels = HashMap::new();
+        let mut site = Site { body: self.functions.len(), ..Site::default() };
         for instruction in body.instructions(self.object.version) {
             let instruction: Instruction = instruction?;
             match (instruction.form.behaviour, instruction.operands()) {
@@ -203,5 +205,24 @@ impl Linker<'_> {
         }
         sites.push(site);
         Ok(labels)
+    }
+
+    fn finish(self, kernel: &Kernel) -> Program {
+        let binaries = kernel.gen_binaries.iter();
+        let mut program = Program {
+            name: kernel.name.clone(),
+            label: kernel.name.to_string(),
+            shortcuts: self.ops.iter().map(Shortcut::of).collect(),
+            ops: self.ops,
+            functions: self.functions,
+            layout: self.layout,
+            parameters: parameters(kernel, &self.listing, &self.shared),
+            assumptions: Vec::new(),
+            local_size: self.local_size,
+            bypassed: binaries.map(|binary| (binary.platform, binary.bytes.clone())).collect(),
+            listing: Box::new(self.listing),
+        };
+        program.assumptions = assumptions(&program);
+        program
     }
 }

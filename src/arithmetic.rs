@@ -1,0 +1,72 @@
+//! What an instruction computes in each lane. Instruction tables name it, and `run` does it.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Add3,
+    /// The predicate is not read: it gets the lanes that overflow.
+    Add3Overflow,
+    AddCarry,
+    And,
+    Average,
+    BitCount,
+    BitExtract,
+    BitInsert,
+    BitReverse,
+    Boolean,
+    Compare,
+    /// To or from a float format that has no type of its own, and is held in an integer.
+    ConvertFormat,
+    Cosine,
+    Divide,
+    /// Keeps denormals in any mode.
+    DivideIeee,
+    /// Each four lanes get the dot product of their first two, three or four.
+    Dot2,
+    Dot3,
+    Dot4,
+    DotAccumulate,
+    /// As `Dot4`, with 1 as the first source's fourth element.
+    DotHomogeneous,
+    Exp2,
+    FirstBitHigh,
+    FirstBitLow,
+    Fraction,
+    Interpolate,
+    LeadingZeros,
+    LineEquation,
+    Log2,
+    Max,
+    Min,
+    Modulo,
+    Move,
+    Multiply,
+    MultiplyAdd,
+    /// The high halves of the results follow the low ones.
+    MultiplyAddWide,
+    MultiplyHigh,
+    Not,
+    Or,
+    /// Each even lane gets the sum of two absolute differences, plus any third source.
+    PairDifferences,
+    PlaneEquation,
+    Power,
+    Reciprocal,
+    ReciprocalRoot,
+    Root,
+    /// Keeps denormals in any mode.
+    RootIeee,
+    RotateLeft,
+    RotateRight,
+    RoundDown,
+    RoundEven,
+    RoundToZero,
+    RoundUp,
+    Select,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightSigned,
+    Sine,
+    SubtractBorrow,
+    Xor,
+}

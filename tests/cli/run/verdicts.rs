@@ -1,0 +1,64 @@
+//! `--against` passes only on a comparison that means something.
+
+use isakit::gpu::Platform;
+
+use super::{add_binary, json, patch, sandbox};
+
+const LAUNCH: &str = "--threads 2x2 --arg 0=gray:16x4 --arg 1=gray:16x4 --arg 2=40";
+
+#[test]
+fn gen_binaries_that_differ_never_pass() {
+    let sandbox = sandbox();
+    patch(&sandbox, "s/0x3:uw/0x3:ud/", "patched.isa");
+    patch(&sandbox, "s/add.sat/add/", "wrong.isa");
+    add_binary(&sandbox, "old.isa", Platform::SKL, 1, "a.isa");
+    add_binary(&sandbox, "old.isa", Platform::SKL, 2, "b.isa");
+    add_binary(&sandbox, "patched.isa", Platform::SKL, 2, "c.isa");
+    add_binary(&sandbox, "wrong.isa", Platform::SKL, 2, "d.isa");
+    for other in ["old.isa", "b.isa", "c.isa"] {
+        let command = format!("isakit run a.isa --against {other} {LAUNCH}");
+        sandbox.refuses(&command, "GEN binaries differ, and those did not run; to compare");
+        assert_eq!(json(&sandbox, 2, &command)["verdict"], "not-run");
+        sandbox.ok(&format!("{command} --code visa"));
+    }
+    sandbox.ok(&format!("isakit run a.isa --against a.isa {LAUNCH}"));
+    sandbox.exits(1, &format!("isakit run a.isa --against d.isa {LAUNCH}"));
+}
+
+#[test]
+fn a_patch_that_no_thread_reaches_does_not_pass() {
+    let sandbox = sandbox();
+    let branch = "s/LOC 4/.decl p v_type=P num_elts=1\\ncmp.lt (M1, 1) p %thread_x(0,0)<0;1,0> 0x20:uw\\n\
+                  (p) jmp (M1, 1) skip\\nmov (M1, 1) pixels(0,0)<1> VALUE\\nskip:/";
+    patch(&sandbox, &branch.replace("VALUE", "0x1:uw"), "a.isa");
+    patch(&sandbox, &branch.replace("VALUE", "0x1:ud"), "b.isa");
+    let command = format!("isakit run a.isa --against b.isa {LAUNCH}");
+    sandbox.refuses(&command, "no thread reached an instruction that differs");
+    // Only the second core's threads get there.
+    sandbox.ok(&format!("{} --cores 2", command.replace("2x2", "40x1")));
+}
+
+#[test]
+fn a_lost_initialisation_shows() {
+    let sandbox = sandbox();
+    let add = "add (M1, 1) pixels(0,0)<1> pixels(0,0)<0;1,0> x(0,0)<0;1,0>";
+    for (clear, usage) in [
+        ("mov (M1, 1) x(0,0)<1> 0x0:uw", add.to_owned()),
+        ("setp (M1_NM, 1) p 0x0:uw", "(p) mov (M1, 1) pixels(0,0)<1> 0x0:uw".to_owned()),
+        (
+            "mov (M1, 16) x(0,0)<1> 0x0:uw\\noword_st (1) %slm 0x0:ud x.0",
+            format!("oword_ld (1) %slm 0x0:ud x.0\\n{add}"),
+        ),
+    ] {
+        let declarations = ".kernel_attr SLMSize=1\\n.decl x v_type=G type=ub num_elts=16\\n\
+                            .decl p v_type=P num_elts=1";
+        patch(&sandbox, &format!("s/LOC 4/{declarations}\\n{clear}\\n{usage}/"), "kept.isa");
+        patch(&sandbox, &format!("s/LOC 4/{declarations}\\n{usage}/"), "lost.isa");
+        sandbox.exits(1, &format!("isakit run lost.isa --against kept.isa {LAUNCH}"));
+
+        // A new variable leaves the noise of the others alone.
+        let extra = ".decl y v_type=G type=ud num_elts=3";
+        patch(&sandbox, &format!("s/LOC 4/{extra}\\n{declarations}\\n{usage}/"), "moved.isa");
+        sandbox.ok(&format!("isakit run lost.isa --against moved.isa {LAUNCH}"));
+    }
+}
