@@ -22,6 +22,14 @@ pub enum Choice {
     Order,
     /// Which code of a kernel a comparison is about.
     Code,
+    /// To write a harmful edit all the same.
+    Force,
+    /// To compile stale code again, or to write it all the same.
+    Compile,
+    /// Where Intel's compiler is.
+    Compiler,
+    /// How long an outside tool may take.
+    Timeout,
 }
 
 /// The position of the kernel called `name`, or of the only one. `find` is its format's lookup.

@@ -107,6 +107,15 @@ impl Error {
         self
     }
 
+    /// Puts what was being done in front of the message.
+    #[cold]
+    #[cfg(feature = "file")]
+    pub(crate) fn after(mut self, context: impl Display) -> Self {
+        self.0.message = format!("{context}: {self}");
+        self.0.location = Location::default();
+        self
+    }
+
     #[cold]
     pub(crate) fn needing(mut self, choice: Choice) -> Self {
         self.0.needs = Some(choice);

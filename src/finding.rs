@@ -47,6 +47,12 @@ impl Finding {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// For the finding that ends a long list, how many it stands for.
+    #[cfg(feature = "file")]
+    pub(crate) fn unlisted(&self) -> Option<usize> {
+        self.message.strip_prefix("and ")?.strip_suffix(" more like these")?.parse().ok()
+    }
 }
 
 impl Display for Finding {

@@ -10,9 +10,21 @@ pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {
     const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+    const PRIME: u64 = 0x100_0000_01b3;
 
     pub fn of(bytes: &[u8]) -> Self {
         Self::EMPTY.and(bytes)
+    }
+
+    /// Another hash than [`of`](Self::of), which takes eight bytes at a step.
+    pub fn of_bulk(bytes: &[u8]) -> Self {
+        let (words, rest) = bytes.as_chunks();
+        let mut hash = Self::EMPTY.0;
+        for &word in words {
+            // A product carries only upwards, so the rotation brings its high bits back down.
+            hash = (hash ^ u64::from_le_bytes(word)).wrapping_mul(Self::PRIME).rotate_left(29);
+        }
+        Self(hash).and(rest)
     }
 
     pub fn of_lines(lines: impl Iterator<Item = String>) -> Self {
@@ -30,8 +42,11 @@ impl Fingerprint {
     }
 
     pub fn and(self, bytes: &[u8]) -> Self {
-        const PRIME: u64 = 0x100_0000_01b3;
-        Self(bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME)))
+        Self(
+            bytes
+                .iter()
+                .fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(Self::PRIME)),
+        )
     }
 }
 

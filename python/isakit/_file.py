@@ -9,7 +9,7 @@ import os
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, final
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, final
 
 from . import _native, _run
 from ._errors import Error
@@ -22,6 +22,18 @@ if TYPE_CHECKING:
     from ._values import BytesLike
 
     PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+TIMEOUT = 60.0
+
+
+class Options(NamedTuple):
+    """How an edit passes the library's gate."""
+
+    capacity: int | None
+    force: bool
+    compile: bool = False
+    genx_ir: str | None = None
+    timeout: float = TIMEOUT
 
 
 def open(path: PathLike, *, format: str | None = None) -> File:
@@ -89,7 +101,7 @@ class File:
         """The whole file, with every edit so far."""
         return self._state.to_bytes()
 
-    def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> None:
+    def save(self, path: PathLike | None = None, *, overwrite: bool = False, force: bool = False) -> None:
         """Writes the file atomically, under the lock that the program takes.
 
         Without `path` it replaces the file that was opened, and the headers beside it that repeat
@@ -97,7 +109,8 @@ class File:
         nothing is written.
 
         With another `path` it writes a copy. A file that is there already is a `FileExistsError`,
-        unless `overwrite` is true.
+        unless `overwrite` is true. A copy cannot change a header, so if an edit needs that, it is
+        an `Error` unless `force` is true.
         """
         path = None if path is None else os.fsdecode(path)
         with self._lock:
@@ -106,7 +119,7 @@ class File:
             elif os.path.isfile(path) and not overwrite:
                 raise FileExistsError(errno.EEXIST, "File exists, and overwrite is false", path)
             else:
-                warn(self._state.save_copy(path), stacklevel=3)
+                warn(self._state.save_copy(path, bool(force)), stacklevel=3)
 
 
 @final
@@ -193,14 +206,51 @@ class Entry:
         """Its bytes, out of their container."""
         return self._current().to_bytes()
 
-    def replace(self, data: BytesLike, *, capacity: int | None = None) -> Edit:
+    def replace(
+        self,
+        data: BytesLike,
+        *,
+        capacity: int | None = None,
+        force: bool = False,
+        compile: bool = False,
+        genx_ir: PathLike | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Edit:
         """Puts an object of the same format in its place.
 
         In a binary, the object must fit the size of its symbol. Where there is none, it must fit
         `capacity`, or else the old object's size.
+
+        An edit that would end in a broken file is an `Error`, unless `force` is true. `compile`
+        makes new GEN binaries where the old ones would be stale, as the method of that name does.
         """
         content = view_of(data).tobytes()
-        return self._edit(lambda state: state.replace(self._key, content, capacity))
+        compiler = None if genx_ir is None else os.fsdecode(genx_ir)
+        options = Options(capacity, bool(force), bool(compile), compiler, timeout)
+        return self._edit(lambda state: state.replace(self._key, content, options))
+
+    def compile(
+        self,
+        platform: str,
+        *,
+        kernel: str | None = None,
+        keep_others: bool = False,
+        capacity: int | None = None,
+        force: bool = False,
+        genx_ir: PathLike | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Edit:
+        """Compiles every vISA kernel, or `kernel`, for a GPU, as `isakit gen compile` does.
+
+        The compiler is `genx_ir`, or else Intel's `GenX_IR` on the path, and has `timeout` seconds
+        for each kernel. `capacity` and `force` are as for `replace`.
+        """
+        chosen = None if kernel is None else encode(kernel)
+        compiler = None if genx_ir is None else os.fsdecode(genx_ir)
+        options = Options(capacity, bool(force), False, compiler, timeout)
+        return self._edit(
+            lambda state: state.compile(self._key, chosen, platform, bool(keep_others), options)
+        )
 
     def set_attribute(
         self,
@@ -209,19 +259,21 @@ class Entry:
         *,
         kernel: str | None = None,
         capacity: int | None = None,
+        force: bool = False,
     ) -> Edit:
         """Adds an attribute to a vISA kernel, or changes its value.
 
         `True` sets a flag. An `int` keeps the attribute's width, or for a new one takes its usual
         width or else 32 bits. A `str` or `bytes` is stored as it is. `kernel` may be left out
-        where there is only one, and `capacity` is as for `replace`.
+        where there is only one, and `capacity` and `force` are as for `replace`.
         """
         given = value if isinstance(value, bool | str | bytes) else operator.index(value)
         if isinstance(given, int) and not 0 <= given < 1 << 32:
             raise Error(f"{given} does not fit an attribute, which has up to 32 bits and no sign")
         chosen = None if kernel is None else encode(kernel)
+        options = Options(capacity, bool(force))
         return self._edit(
-            lambda state: state.set_attribute(self._key, chosen, name, given, capacity)
+            lambda state: state.set_attribute(self._key, chosen, name, given, options)
         )
 
     def run(

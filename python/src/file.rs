@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use isakit::file::{Document, Draft, Edited, FileKind, OpenOptions};
+use isakit::file::{Draft, Edited, FileKind, Gate, OpenOptions};
 use isakit::fs::Lock;
 use isakit::printable;
 use isakit::visa::Object;
@@ -12,6 +12,7 @@ use pyo3::pybacked::PyBackedBytes;
 
 use crate::attribute;
 use crate::entry::{Change, Entry, Finding, changes, findings};
+use crate::gate::Options;
 use crate::problem::{Problem, Subject, refuse};
 
 #[pyclass(frozen, module = "isakit._native")]
@@ -111,13 +112,12 @@ impl File {
         py: Python<'_>,
         key: Key,
         data: PyBackedBytes,
-        capacity: Option<usize>,
+        options: Options,
     ) -> PyResult<Outcome> {
         let Entry { entry, subject } = self.entry(py, key)?;
         subject.call(py, || {
-            let edited = self.draft.file().replace(&entry, data.to_vec(), capacity)?;
-            let warnings = stale_code(&edited);
-            self.apply(edited, warnings, &subject)
+            let edited = options.gate()?.replace(self.draft.file(), &entry, data.to_vec())?;
+            self.apply(edited, &subject)
         })
     }
 
@@ -128,15 +128,38 @@ impl File {
         kernel: Option<&[u8]>,
         name: &str,
         value: attribute::Value,
-        capacity: Option<usize>,
+        options: Options,
     ) -> PyResult<Outcome> {
         let Entry { entry, subject } = self.entry(py, key)?;
         subject.call(py, || {
             let mut object: Object = entry.parse()?;
-            object.repair();
             let kernel = object.pick_kernel(kernel)?;
             attribute::set(&mut object.kernels[kernel].body, name, value)?;
-            self.apply(self.draft.file().update(&entry, object, capacity)?, Vec::new(), &subject)
+            self.apply(options.gate()?.update(self.draft.file(), &entry, object)?, &subject)
+        })
+    }
+
+    fn compile(
+        &self,
+        py: Python<'_>,
+        key: Key,
+        kernel: Option<&[u8]>,
+        platform: &str,
+        keep_others: bool,
+        options: Options,
+    ) -> PyResult<Outcome> {
+        let Entry { entry, subject } = self.entry(py, key)?;
+        subject.call(py, || {
+            let gpu = platform.parse()?;
+            let mut object: Object = entry.parse()?;
+            let kernels = match kernel {
+                Some(_) => object.pick_kernel(kernel).map(|index| index..index + 1)?,
+                None => 0..object.kernels.len(),
+            };
+            let done = options.compiler()?.compile(&mut object, kernels, gpu, keep_others)?;
+            let mut edited = options.gate()?.update(self.draft.file(), &entry, object)?;
+            edited.compiled.extend(done);
+            self.apply(edited, &subject)
         })
     }
 
@@ -154,14 +177,15 @@ impl File {
         Ok(self.with(draft))
     }
 
-    /// Gives a warning for each change to a header, since a copy leaves those out.
-    fn save_copy(&self, py: Python<'_>, path: PathBuf) -> PyResult<Vec<String>> {
+    /// Gives a warning for each header that a forced copy leaves behind.
+    fn save_copy(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<Vec<String>> {
+        let gate = Gate::new().force(force);
+        let overruled = self.subject.call(py, || Ok(gate.allow_copy(self.draft.headers())?))?;
         until_not_interrupted(py, &Subject::new(Some(&path)), || {
             let _lock = Lock::acquire_with(&path, log_waiting)?;
             isakit::fs::write(&path, &self.draft.file().to_bytes()?)
         })?;
-        let notes = self.draft.headers().iter().flat_map(|it| header_notes(&it.path, &it.notes));
-        Ok(notes.map(|note| format!("only saving in place changes a header: {note}")).collect())
+        Ok(overruled)
     }
 }
 
@@ -182,17 +206,14 @@ impl File {
         Self { draft, subject, absolute_path, epoch }
     }
 
-    fn apply(
-        &self,
-        edited: Edited,
-        mut warnings: Vec<String>,
-        subject: &Subject,
-    ) -> Result<Outcome, Problem> {
+    fn apply(&self, edited: Edited, subject: &Subject) -> Result<Outcome, Problem> {
         let new_findings = edited.new_findings();
-        warnings.extend(new_findings.iter().map(ToString::to_string));
+        // The errors are among what was forced.
+        let mut warnings = edited.overruled.clone();
+        warnings.extend(new_findings.iter().filter(|it| !it.is_error()).map(ToString::to_string));
         let warnings = warnings.iter().map(|text| format!("{}: {text}", subject.label)).collect();
         let headers = edited.headers.iter().flat_map(|it| header_notes(&it.path, &it.notes));
-        let notes = edited.notes.iter().cloned().chain(headers).collect();
+        let notes = edited.compiled.iter().chain(&edited.notes).cloned().chain(headers).collect();
         let mut draft = self.draft.clone();
         draft.apply(edited)?;
         Ok((self.with(draft), findings(new_findings), notes, warnings))
@@ -209,21 +230,6 @@ fn options(format: Option<&str>) -> isakit::Result<OpenOptions> {
 fn header_notes<'a>(path: &'a Path, notes: &'a [String]) -> impl Iterator<Item = String> + 'a {
     let name = printable(path.as_os_str().as_encoded_bytes());
     notes.iter().map(move |note| format!("in {name}, {note}"))
-}
-
-/// A warning for each kernel whose new code no GPU will run.
-fn stale_code(edited: &Edited) -> Vec<String> {
-    let (Document::Visa(new), Ok(old)) = (edited.document(), edited.old().parse::<Object>()) else {
-        return Vec::new();
-    };
-    let warnings = new.stale_kernels(&old).map(|kernel| {
-        format!(
-            "the code of `{}` was edited, but drivers will run its old GEN binary; \
-             `isakit gen compile` replaces that",
-            kernel.name
-        )
-    });
-    warnings.collect()
 }
 
 /// A signal ends the wait for a file's lock. As with Python's own calls, its handler runs, and the

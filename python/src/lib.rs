@@ -4,6 +4,7 @@
 mod attribute;
 mod entry;
 mod file;
+mod gate;
 mod problem;
 mod run;
 

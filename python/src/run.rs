@@ -7,9 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
 
-use isakit::run::{
-    Argument, Failure, Grid, Launch, Parameter, ParameterKind, Program, Surface,
-};
+use isakit::run::{Argument, Failure, Grid, Launch, Parameter, ParameterKind, Program, Surface};
 use isakit::visa::{Gpu, Object};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;

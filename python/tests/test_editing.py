@@ -105,28 +105,41 @@ def test_an_entry_is_stale_once_the_list_of_entries_changes() -> None:
     assert "stale" in repr(blur)
 
 
-def test_new_findings_are_returned_and_warned_of(source: Path) -> None:
+def test_a_new_error_is_refused_or_else_returned_and_warned_of(source: Path) -> None:
     unsound = CORPORA / "unsound/dangling_input.isa"
-    (expected,) = program_json("embed", unsound, "--into", source, "-o", "expected.c")
+    (expected,) = program_json("embed", unsound, "--into", source, "--force", "-o", "expected.c")
     file = isakit.open(source)
+    with pytest.raises(isakit.Error, match=r"(?s)dangling-input.*force=True"):
+        file.entries[0].replace(unsound.read_bytes())
     # The tests turn warnings into errors.
-    pytest.raises(UserWarning, file.entries[0].replace, unsound.read_bytes())
+    pytest.raises(UserWarning, file.entries[0].replace, unsound.read_bytes(), force=True)
     assert file.to_bytes() == source.read_bytes()
-    with pytest.warns(UserWarning, match=r"kernels.c\[blur\]: error\[dangling-input\]") as caught:
-        edit = file.entries[0].replace(unsound.read_bytes())
+    with pytest.warns(UserWarning, match=r"c\[blur\]: .* error\[dangling-input\]") as caught:
+        edit = file.entries[0].replace(unsound.read_bytes(), force=True)
     assert caught[0].filename == __file__
     assert list(map(keys, edit.findings)) == expected["findings"]
     assert list(edit.notes) == expected["notes"][1:] != []
     assert file.to_bytes() == Path("expected.c").read_bytes()
 
 
-def test_new_code_beside_an_old_gen_binary_is_warned_of(tmp_path: Path) -> None:
+def test_new_code_beside_an_old_gen_binary_is_refused_or_compiled(tmp_path: Path) -> None:
     (tmp_path / "gen").write_bytes(bytes(16))
     add = "gen", "add", "-", "--with", tmp_path / "gen", "--platform", "skl", "-o", "-"
     texts = BRIGHTEN, BRIGHTEN.replace("add.sat", "add")
     old, new = (program(*add, stdin=assemble(text)) for text in texts)
-    with pytest.warns(UserWarning, match="old GEN binary"):
-        isakit.parse(old).entries[0].replace(new)
+    entry = isakit.parse(old).entries[0]
+    with pytest.raises(isakit.Error, match=r"(?s)stale GEN binary.*compile=True"):
+        entry.replace(new)
+    assert entry.to_bytes() == old
+
+    entry.replace(new, compile=True)
+    compile_for = "gen", "compile", "-", "-o", "-", "--platform"
+    assert entry.to_bytes() == program(*compile_for, "skl", stdin=new)
+    assert "compiled for TGLLP" in entry.compile("tgllp").notes[0]
+    assert entry.to_bytes() == program(*compile_for, "tgllp", stdin=new)
+    pytest.raises(isakit.Error, entry.compile, "pvcxt")
+    with pytest.raises(isakit.Error, match="genx_ir="):
+        entry.compile("skl", genx_ir=tmp_path / "absent")
 
 
 def test_an_object_must_fit_its_room_in_a_binary() -> None:
@@ -149,8 +162,9 @@ def test_a_source_and_its_header_are_saved_together(source: Path) -> None:
     file.entries[0].set_attribute("A")
     assert "kernels.h" in file.entries[0].set_attribute("B").notes[-1]
     assert file.check() == []
-    with pytest.warns(UserWarning, match="only saving in place changes a header"):
-        file.save(source.with_name("copy.c"))
+    pytest.raises(isakit.Error, file.save, source.with_name("copy.c"))
+    with pytest.warns(UserWarning, match="only an edit in place changes it"):
+        file.save(source.with_name("copy.c"), force=True)
     assert "[334]" in header.read_text()
     file.save()
     assert header.read_text() == "extern const unsigned char blur[348];\n"

@@ -1,10 +1,10 @@
-//! The one way in which an entry of any format is changed: serialise, check, put back, save.
+//! The one way in which an entry of any format is changed: serialise, review, put back.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::formats::Start;
-use super::{Document, Entry, File, HeaderUpdate};
+use super::gate::{Review, brought_in};
+use super::{Document, Entry, File, Gate, HeaderUpdate};
 use crate::container::binary::Room;
 use crate::container::{EditedBytes, Rewritten, Slot};
 use crate::text::counted;
@@ -21,8 +21,14 @@ pub struct Edited {
     pub notes: Vec<String>,
     /// The headers beside a source that repeat the length of its array, and must change with it.
     pub headers: Vec<HeaderUpdate>,
+    /// A line for each GEN binary that was compiled again.
+    pub compiled: Vec<String>,
+    /// What the edit would have been refused for, had it not been forced.
+    pub overruled: Vec<String>,
     old: Entry,
     new: Document,
+    new_size: Option<usize>,
+    new_findings: Vec<Finding>,
 }
 
 impl File {
@@ -33,15 +39,11 @@ impl File {
         document: impl Into<Document>,
         capacity: Option<usize>,
     ) -> Result<Edited> {
-        let document = document.into();
-        if document.format() != entry.format() {
-            return Err(document.is_not(entry.format()));
-        }
-        self.put(entry, document.to_bytes()?.into(), document, capacity)
+        Gate::new().capacity(capacity).update(self, entry, document.into())
     }
 
     /// The file with `bytes`, an object of the same format, in the place of `entry`. An unchanged
-    /// object changes no byte.
+    /// object changes no byte, and an edit that would end in a broken file is refused: see [`Gate`].
     ///
     /// A source keeps its style, and the array's lengths and size constant follow. In a binary the
     /// object must fit its room: the size of its symbol, or else of the old object. `capacity` gives
@@ -52,17 +54,16 @@ impl File {
         bytes: impl Into<Blob>,
         capacity: Option<usize>,
     ) -> Result<Edited> {
-        let bytes = bytes.into();
-        let document = entry.format().handler().parse(bytes.clone(), &entry.context())?;
-        self.put(entry, bytes, document, capacity)
+        Gate::new().capacity(capacity).replace(self, entry, bytes)
     }
 
-    fn put(
+    pub(super) fn put(
         &self,
         old: &Entry,
         bytes: Blob,
         new: Document,
-        capacity: Option<usize>,
+        gate: &Gate,
+        mut review: Review,
     ) -> Result<Edited> {
         if !Arc::ptr_eq(&self.origin, old.origin()) {
             return Err(Error::not_found("the object to replace is not in this file"));
@@ -71,6 +72,12 @@ impl File {
         let (object, trailer) = bytes.split_at(size);
         let left_out = trailer.iter().any(|&byte| byte != 0).then_some(trailer.len());
         let is_unchanged = size == old.size() && old.with_view(|view| view.equals(object))?;
+        let new_findings = if is_unchanged { Vec::new() } else { brought_in(old, &new) };
+        if !is_unchanged {
+            review.inspect(Some(old), &new, &new_findings);
+        }
+        let new_size = Some(size).filter(|_| !is_unchanged);
+        let capacity = gate.capacity;
         let lengths = |source: &_| &self.origin.declarations(source).lengths;
         let written = if is_unchanged && capacity.is_none() && old.error().is_none() {
             // A bundle that is compressed again need not give the same bytes.
@@ -90,7 +97,10 @@ impl File {
                 None => error,
             }
         })?;
-        notes.extend(stale);
+        stale.into_iter().for_each(|size| review.object(size));
+        notes.append(&mut review.notes);
+        let compiled = std::mem::take(&mut review.compiled);
+        let overruled = gate.decide(review)?;
         if let Some(size) = left_out {
             notes.push(format!("left out {} after the end of the object", counted(size, "byte")));
         }
@@ -104,7 +114,17 @@ impl File {
                 old: header.text.clone(),
             }
         });
-        Ok(Edited { bytes, notes, headers: headers.collect(), old: old.clone(), new })
+        Ok(Edited {
+            bytes,
+            notes,
+            headers: headers.collect(),
+            compiled,
+            overruled,
+            old: old.clone(),
+            new,
+            new_size,
+            new_findings,
+        })
     }
 }
 
@@ -136,6 +156,11 @@ impl Edited {
         &self.new
     }
 
+    /// The size of the new object, unless it is the same as the old one.
+    pub fn new_size(&self) -> Option<usize> {
+        self.new_size
+    }
+
     /// What the edit changed, as [`File::diff`] would say.
     pub fn changes(&self) -> Result<Vec<Change>> {
         match self.old.error() {
@@ -147,23 +172,8 @@ impl Edited {
     }
 
     /// The first finding of each rule that the new object breaks more often than the old one did.
+    /// Unless the edit was forced, these are only warnings.
     pub fn new_findings(&self) -> Vec<Finding> {
-        let after = self.old.format().handler().check_replacement(&self.old, &self.new);
-        if after.is_empty() {
-            return after;
-        }
-        let before = self.old.document().map(|old| old.check()).unwrap_or_default();
-        let mut surplus: HashMap<&str, isize> = HashMap::new();
-        after.iter().for_each(|finding| *surplus.entry(finding.code).or_default() += 1);
-        before.iter().for_each(|finding| *surplus.entry(finding.code).or_default() -= 1);
-        // Do not warn about `stripped`: the user asked for it.
-        surplus.retain(|&code, count| *count > 0 && code != "stripped");
-        let known: HashSet<(&str, &str)> =
-            before.iter().map(|finding| (finding.code, &*finding.path)).collect();
-        let is_new = |finding: &Finding| {
-            !known.contains(&(finding.code, &finding.path))
-                && surplus.remove(finding.code).is_some()
-        };
-        after.into_iter().filter(is_new).collect()
+        self.new_findings.clone()
     }
 }

@@ -1,6 +1,7 @@
 //! What the JSON of every format has in common: the envelope, text, bytes, and error locations.
 
 mod locate;
+mod origin;
 mod pretty;
 mod relax;
 mod scalar;
@@ -9,6 +10,8 @@ mod tokens;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "file")]
+pub(crate) use origin::{read_origin, with_origin};
 pub(crate) use scalar::{Hex, Named, Scalar, Text};
 
 use crate::{Error, Result, printable, text};
@@ -58,7 +61,8 @@ pub(crate) fn read<D: DeserializeOwned, T>(
     format: &str,
     build: impl FnOnce(D) -> Result<T>,
 ) -> Result<T> {
-    let json = relax::to_strict(&text::decode_exact(bytes)?)?;
+    let mut json = relax::to_strict(&text::decode_exact(bytes)?)?;
+    origin::blank(&mut json);
     let add_line = |error: Error| match locate::line_of(&json, error.path()) {
         Some(line) => error.on_line(line),
         None => error,

@@ -45,13 +45,13 @@ impl Pack {
         }
     }
 
-    pub(super) fn link_file(&self) -> Option<(usize, LinkFile)> {
+    pub(crate) fn link_file(&self) -> Option<(usize, LinkFile)> {
         let by_content = || self.members.iter().position(|it| LinkFile::recognises(it, it.len()));
         let slot = self.link_slot().or_else(by_content)?;
         Some((slot, LinkFile::parse(self.members.get(slot)?).ok()?))
     }
 
-    pub(super) fn patch_info(&self, slot: usize) -> Option<PatchInfo> {
+    pub(crate) fn patch_info(&self, slot: usize) -> Option<PatchInfo> {
         let member = self.members.get(slot).filter(|member| PatchInfo::recognises(member))?;
         PatchInfo::parse(member).ok()
     }

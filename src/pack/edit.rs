@@ -2,11 +2,8 @@
 
 use super::content::Content;
 use super::{Names, Pack, Table, ensure_addressable};
-use crate::text::{counted, listed};
+use crate::text::counted;
 use crate::{Blob, Error, Name, Result, parse_integer, printable};
-
-/// The size of a native instruction that is not compacted.
-const INSTRUCTION: usize = 16;
 
 impl Pack {
     /// The member that `selector` means: a slot, a name, or either with `.INDEX` for a kernel of the
@@ -37,17 +34,9 @@ impl Pack {
         Err(Error::refused(format!("{} is {what}", names.label(slot))))
     }
 
-    /// Puts `bytes` in the place of a [member](Self::member), or into an empty slot. `patches` is
-    /// the patch pack that describes this one, if there is one.
-    ///
-    /// Returns a line that says what was done, and one for each thing that must follow. It is
-    /// refused if a position in the link file would lie outside the new member.
-    pub fn replace(
-        &mut self,
-        selector: &str,
-        bytes: impl Into<Blob>,
-        patches: Option<&Self>,
-    ) -> Result<Vec<String>> {
+    /// Puts `bytes` in the place of a [member](Self::member), or into an empty slot, and returns
+    /// lines that say what was done. The link file stays as it is.
+    pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {
         let (names, mut bytes) = (self.names().into_owned(), bytes.into());
         let (slot, index) = self.select(selector, &names)?;
         let (old, label) = (&self.members[slot], names.label(slot));
@@ -57,13 +46,7 @@ impl Pack {
             bytes = table.to_bytes()?.into();
             notes
         } else {
-            let done = format!("replaced {label}, {} -> {} bytes", old.len(), bytes.len());
-            let mut notes = vec![done];
-            if *old != bytes {
-                notes.extend(self.link_notes(slot, &bytes, &label)?);
-                notes.extend(self.patch_note(slot, &bytes, &label, patches));
-            }
-            notes
+            vec![format!("replaced {label}, {} -> {} bytes", old.len(), bytes.len())]
         };
         if *old != bytes {
             ensure_addressable((self.payload_size() - old.len()) as u64 + bytes.len() as u64)?;
@@ -92,66 +75,6 @@ impl Pack {
             _ => Err(Error::not_found(format!("{} holds no kernel table", names.label(slot)))),
         }
     }
-
-    fn link_notes(&self, slot: usize, new: &[u8], label: &str) -> Result<Option<String>> {
-        let Some((link_slot, link)) = self.link_file().filter(|_| !self.is_patch_pack()) else {
-            return Ok(None);
-        };
-        let old = &self.members[slot];
-        let records = link.records.iter().filter(|record| usize::from(record.slot) == slot);
-        let mut inside = records.clone().filter(|record| record.lies_within(old.len()));
-        if let Some(record) = inside.find(|record| !record.lies_within(new.len())) {
-            return Err(Error::refused(format!(
-                "the link file says that {label} {record}, which is outside the new {}; first \
-                 change the link file in slot {link_slot}, with `dump` and `build` or `pack replace`",
-                counted(new.len(), "byte")
-            )));
-        }
-        // A label at the very start stays there, whatever the code is.
-        let moved = records.filter(|record| !(record.is_export() && record.position() == 0));
-        let moved = Vec::from_iter(moved.filter(|record| !stays(old, new, record.position())));
-        Ok((!moved.is_empty()).then(|| {
-            let more = if moved.len() > 5 { ", ..." } else { "" };
-            format!(
-                "the link file in slot {link_slot} must follow if these instructions moved: {label} {}{more}",
-                listed(moved.iter().take(5))
-            )
-        }))
-    }
-
-    fn patch_note(
-        &self,
-        slot: usize,
-        new: &[u8],
-        label: &str,
-        patches: Option<&Self>,
-    ) -> Option<String> {
-        if self.is_patch_pack() {
-            return Some(format!("{label} of the code pack must be the code that this describes"));
-        }
-        let Some(patches) = patches else {
-            let (link_slot, _) = self.link_file()?;
-            let note = format!("if a patch pack describes this pack, its slot {slot} must follow");
-            return (link_slot != slot).then_some(note);
-        };
-        let Some(info) = patches.patch_info(slot) else {
-            let is_copied = patches.members.get(slot).is_some_and(|it| !it.is_empty());
-            return is_copied.then(|| format!("slot {slot} of the patch pack must follow"));
-        };
-        let outside = info.positions().filter(|&position| position > new.len()).count();
-        let reason = match outside {
-            0 => "it records the positions and registers of the old code".to_owned(),
-            _ => format!("the new code ends before {outside} of its positions"),
-        };
-        Some(format!("{label} of the patch pack must follow: {reason}"))
-    }
-}
-
-/// Whether the instruction at `position` is the same, with no sign that code before it moved.
-fn stays(old: &[u8], new: &[u8], position: usize) -> bool {
-    let start = if old.len() == new.len() { position } else { 0 };
-    let span = start..position + INSTRUCTION;
-    old.get(span.clone()).is_some_and(|old| Some(old) == new.get(span))
 }
 
 fn slot_called(name: &str, names: &Names) -> Result<usize> {

@@ -104,7 +104,7 @@ impl Names {
     }
 
     /// What to call a slot in a message.
-    pub(super) fn label(&self, slot: usize) -> String {
+    pub(crate) fn label(&self, slot: usize) -> String {
         self.get(slot).map_or_else(|| format!("slot {slot}"), Name::to_string)
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! [`Object`] is the whole file as an owned tree. [`Header`] and [`Reader`] read just a part of it,
 //! and [`KernelBuilder`] makes a kernel from nothing. [`inst`] decodes and edits the code, and
-//! [`text`] turns an object into assembly text and back. [`native`] prepares the input of Intel's
-//! compiler and disassembler.
+//! [`text`] turns an object into assembly text and back. [`compile`] makes GEN binaries with
+//! Intel's compiler.
 //!
 //! Text that is meant for a person, such as a message or an [outline](Object::outline), may be
 //! worded differently in a later release. Codes, kinds and field paths stay.
@@ -12,6 +12,8 @@ mod attribute;
 mod builder;
 pub(crate) mod calls;
 mod check;
+pub mod compile;
+mod compiled_from;
 mod constants;
 mod describe;
 mod diff;
@@ -26,7 +28,6 @@ pub mod inst;
 mod json;
 mod layout;
 mod long_names;
-pub mod native;
 mod object;
 mod outline;
 pub(crate) mod predefined;
@@ -39,6 +40,8 @@ mod writer;
 pub use attribute::{AttributeType, AttributeValue};
 pub use builder::KernelBuilder;
 pub use check::{KernelPool, Loader};
+#[cfg(feature = "file")]
+pub(crate) use compiled_from::CompiledFrom;
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Type};
 pub use edit::Duplicates;
 pub use explain::{Field, explain};

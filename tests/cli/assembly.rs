@@ -47,33 +47,34 @@ fn into_refuses_the_text_of_one_of_several_kernels() {
     let sandbox = Sandbox::new();
     sandbox.ok(&format!("isakit embed {OBJECT} --name K -o k.c && cp k.c old.c"));
     let asm = "isakit dis k.c -k fill | isakit asm - --into k.c --in-place";
-    sandbox.refuses(asm, "would replace all of k.c[K]");
+    sandbox.refuses(asm, "does not mention copy");
     sandbox.refuses(&format!("isakit asm {OBJECT} --into k.c --in-place"), "`isakit embed`");
     sandbox.ok("cmp k.c old.c");
 }
 
 #[test]
-fn into_warns_of_lost_kernels_and_lost_gen_code() {
+fn into_keeps_what_the_text_does_not_mention_or_refuses() {
     let sandbox = Sandbox::new();
-    let warnings = |script: &str| {
-        let said = sandbox.ok(&format!("{script} | isakit asm - --into {OBJECT} -o out")).stderr;
-        Vec::from_iter(said.lines().filter_map(|it| Some(it.strip_prefix("warning: ")?.to_owned())))
-    };
-    assert!(warnings(&format!("isakit dis {OBJECT}")).is_empty());
-    assert_eq!(
-        warnings(&format!(r#"isakit dis {OBJECT} | sed '/^.kernel "copy"/,$d'"#)),
-        ["the object no longer has copy"]
-    );
-    let said = warnings(&format!("isakit dis {OBJECT} | grep -v '^.gen \\|^.data '"));
-    assert!(matches!(&said[..], [only] if only.contains("none for fill, copy")), "{said:?}");
+    let into =
+        |filter| format!("isakit dis {OBJECT} | {filter} | isakit asm - --into {OBJECT} -o out");
+    sandbox.refuses(&into(r#"sed '/^.kernel "copy"/,$d'"#), "does not mention copy");
+    sandbox.ok(&into(r"grep -v '^.gen \|^.data '"));
+    sandbox.ok(&format!("cmp out {OBJECT}"));
+    sandbox.ok(&into("sed s/copy/move/"));
 }
 
 #[test]
-fn into_warns_that_the_callers_of_an_edited_function_are_stale() {
+fn the_callers_of_an_edited_function_are_stale() {
     let sandbox = Sandbox::new();
     sandbox.write("k.visaasm", WITH_A_CALL);
     sandbox.ok("isakit asm k.visaasm -o k.isa");
-    let edit = "isakit dis k.isa | sed s/0x7:d/0x9:d/ | isakit asm - --into k.isa --in-place";
-    let said = sandbox.ok(edit).stderr;
-    assert!(said.contains("--kernel caller ") && !said.contains("loner"), "{said}");
+    for edit in [
+        "isakit dis k.isa | sed s/0x7:d/0x9:d/ | isakit asm - --into k.isa --in-place",
+        "isakit dis k.isa | sed s/0x7:d/0x9:d/ | isakit asm - -o out",
+        "isakit dis k.isa | sed s/num_elts=1/num_elts=2/ | isakit asm - -o out",
+        r#"isakit dump k.isa | sed 's/"elements": 1/"elements": 2/' | isakit build - -o out"#,
+    ] {
+        let said = sandbox.exits(2, edit).stderr;
+        assert!(said.contains("`caller` has changed") && !said.contains("loner"), "{said}");
+    }
 }

@@ -11,7 +11,9 @@ fn a_wrong_derived_field_survives_rewrite_and_is_mended_by_an_edit() {
     assert!(sandbox.exits(1, "isakit check bad.isa").stdout.contains("kernels[0].input_offset"));
     sandbox.ok("isakit rewrite bad.isa -o - | cmp - bad.isa");
     sandbox.ok("isakit rewrite bad.isa --compact -o - | cmp - sum.isa");
-    sandbox.ok("isakit gen retag bad.isa --to skl -o - | cmp - sum.isa");
+    sandbox.ok(
+        "isakit gen retag bad.isa --to bxt -o - | isakit gen retag - --to skl -o - | cmp - sum.isa",
+    );
 }
 
 #[test]

@@ -7,7 +7,9 @@ use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
-const EDIT: &str = "TMPDIR=drafts VISUAL= EDITOR='sh editor' isakit edit";
+const STRICT: &str = "TMPDIR=drafts VISUAL= EDITOR='sh editor' isakit edit";
+/// Keeps the old GEN binary, so that no compiler is needed.
+const EDIT: &str = "TMPDIR=drafts VISUAL= EDITOR='sh editor' isakit edit --force";
 const SEVEN_TO_NINE: &str = r#"sed -i s/0x7:d/0x9:d/ "$1""#;
 
 /// Has `k.isa` (kernels `fill` and `copy`), its copy `old.isa`, and `script` as the editor.
@@ -45,7 +47,7 @@ fn one_constant_of_the_chosen_kernel_changes_alone() {
     for (kernel, other) in [("fill", "copy"), ("copy", "fill")] {
         let sandbox = with_editor(SEVEN_TO_NINE);
         let said = sandbox.ok(&format!("{EDIT} k.isa -k {kernel}")).stderr;
-        assert!(said.contains(&format!("gen compile k.isa --kernel {kernel} ")), "{said}");
+        assert!(said.contains(&format!("forced: `{kernel}` has changed")), "{said}");
         assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 9)]);
         sandbox.ok(&format!("isakit dis k.isa -k {other} | grep 0x7:d"));
         assert!(drafts(&sandbox).is_empty());
@@ -144,36 +146,42 @@ fn a_function_is_named_in_a_kernels_text_and_its_edit_makes_callers_stale() {
     sandbox.ok("isakit asm k.visaasm -o old.isa && cp old.isa k.isa");
     sandbox.ok(&format!("{EDIT} k.isa -k caller && grep '^// Functions .*: other, helper$' shown"));
     let said = sandbox.ok(&format!("{EDIT} k.isa --function helper")).stderr;
-    assert!(said.contains("--kernel caller ") && !said.contains("loner"), "{said}");
+    assert!(said.contains("`caller` has changed") && !said.contains("loner"), "{said}");
     assert_eq!(changed_bytes(&sandbox, "old.isa", "k.isa"), [(7, 9)]);
 }
 
 #[test]
-fn an_untouched_text_writes_nothing() {
+fn an_untouched_text_is_copied_and_never_written_in_place() {
     let sandbox = with_editor("");
-    let edit = format!("{EDIT} k.isa -k fill -o out.isa");
-    assert!(sandbox.ok(&edit).stderr.contains("nothing was written"));
+    let edit = format!("{STRICT} k.isa -k fill");
+    assert!(sandbox.ok(&format!("{edit} --in-place")).stderr.contains("nothing was written"));
     assert!(sandbox.ok(&format!("{edit} --json")).stdout.contains(r#""changes":[]"#));
-    assert!(!sandbox.path("out.isa").exists() && drafts(&sandbox).is_empty());
+    sandbox.ok(&format!("echo stale >out.isa && {edit} -o out.isa && cmp out.isa k.isa"));
+    assert!(drafts(&sandbox).is_empty());
 }
 
 #[test]
-fn compiling_is_offered_and_its_failure_keeps_the_edit() {
+fn stale_code_is_compiled_or_refused_and_the_text_is_kept() {
     const COMPILER: &str = "printf 0123456789abcdef >kernel.dat";
-    for (answer, compiler, compiles) in [
-        ("y", COMPILER, true),
-        ("Yes", COMPILER, true),
-        ("", COMPILER, false),
-        ("y", "exit 3", false),
+    for (answer, flag, compiler, compiles) in [
+        ("y", "", COMPILER, true),
+        ("Yes", "", COMPILER, true),
+        ("", "--compile", COMPILER, true),
+        ("", "", COMPILER, false),
+        ("y", "", "exit 3", false),
     ] {
         let sandbox = with_editor(SEVEN_TO_NINE);
         add_tool(&sandbox, compiler);
-        let (fill, copy) = (gen_code(&sandbox, "fill"), gen_code(&sandbox, "copy"));
-        let said = sandbox.ok(&format!("echo {answer} | {EDIT} k.isa -k fill --genx-ir ./mock"));
-        assert_eq!(said.stderr.contains("its old GEN binary"), !compiles, "{}", said.stderr);
-        let expected = if compiles { b"0123456789abcdef".to_vec() } else { fill };
-        assert_eq!((gen_code(&sandbox, "fill"), gen_code(&sandbox, "copy")), (expected, copy));
-        sandbox.ok("isakit dis k.isa -k fill | grep 0x9:d");
+        let edit = format!("echo {answer} | {STRICT} k.isa -k fill {flag} --genx-ir ./mock");
+        if compiles {
+            let copy = gen_code(&sandbox, "copy");
+            sandbox.ok(&format!("{edit} && isakit dis k.isa -k fill | grep 0x9:d"));
+            assert_eq!(gen_code(&sandbox, "fill"), b"0123456789abcdef");
+            assert_eq!(gen_code(&sandbox, "copy"), copy);
+        } else {
+            sandbox.refuses(&edit, "Edit it again?");
+            sandbox.ok("cmp k.isa old.isa && grep 0x9:d drafts/*");
+        }
     }
 }
 
@@ -197,7 +205,11 @@ fn with_json_every_line_is_json() {
     {
         let said = with_editor(script).exits(status, &format!("{EDIT} k.isa -k fill --json 2>&1"));
         let lines = said.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        assert!(Vec::from_iter(lines)[0].get(key).is_some(), "{}", said.stdout);
+        assert!(
+            Vec::from_iter(lines).iter().any(|line| line.get(key).is_some()),
+            "{}",
+            said.stdout
+        );
     }
 }
 
@@ -210,7 +222,8 @@ fn what_cannot_be_edited_is_refused_before_the_editor_opens() {
         ("corpora/pack/vp.bin", "--native edits packs"),
         ("k.isa -k fill --iga ./mock", "--native"),
         ("k.isa --function fill", "no function called `fill`"),
-        ("k.isa --function fill --force", "--force"),
+        ("k.isa -k fill --native --compile", "--compile"),
+        ("k.isa -k fill --in-place -o out", "--in-place"),
         ("k.isa -k fill --json -o -", "standard output"),
     ] {
         sandbox.refuses(&format!("{EDIT} {arguments}"), cause);

@@ -45,11 +45,14 @@ fn attributes_keep_their_type_and_width() {
 #[test]
 fn an_input_is_moved_by_name_or_index_and_an_overlap_is_reported() {
     let sandbox = Sandbox::new();
-    sandbox.ok("isakit input set sum.isa V0038 --offset 320 -o a.isa && isakit input set sum.isa 9 --offset 0x140 -o b.isa");
+    sandbox.ok("isakit input set sum.isa V0038 --offset 320 --force -o a.isa && isakit input set sum.isa 9 --offset 0x140 --force -o b.isa");
     assert_eq!(sandbox.read("a.isa"), sandbox.read("b.isa"));
     assert_eq!(sandbox.info("a.isa")["kernels"][0]["inputs"][9]["offset"], 320);
     assert!(
-        sandbox.ok("isakit input set sum.isa 0 --size 40 -o x").stderr.contains("input-overlap")
+        sandbox
+            .ok("isakit input set sum.isa 0 --size 40 --force -o x")
+            .stderr
+            .contains("input-overlap")
     );
     sandbox.refuses("isakit input set sum.isa 10 --size 4 -o x", "has 10 inputs");
     sandbox.refuses("isakit input set sum.isa 0 --offset 65536 -o x", "16 bits");

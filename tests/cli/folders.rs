@@ -28,7 +28,7 @@ fn stat_has_one_line_for_each_changed_kernel_or_member() {
     assert_eq!(subjects("old.bin new.bin --native"), ["slot 0", "slot 2"]);
     sandbox.ok("cp corpora/valid/gaps.isa old.isa && isakit rewrite old.isa --compact -o new.isa \
         && isakit attr set new.isa -k copy SLMSize=4 --in-place \
-        && isakit input set new.isa -k copy 0 --offset 64 --in-place");
+        && isakit input set new.isa -k copy 0 --offset 64 --force --in-place");
     assert_eq!(subjects("old.isa new.isa"), ["kernel copy"]);
 }
 

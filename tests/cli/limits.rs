@@ -94,8 +94,8 @@ fn a_long_array_grows_and_shrinks_in_its_style() {
     sandbox.write("short.gen", [0xab; 70_000]);
     sandbox.write("long.gen", [0xcd; 90_008]);
     for name in ["short", "long"] {
-        sandbox.ok(&format!("isakit gen replace sum.isa --with {name}.gen -o - | isakit embed - --name A -o {name}.c"));
+        sandbox.ok(&format!("isakit gen replace sum.isa --with {name}.gen --force -o - | isakit embed - --name A -o {name}.c"));
     }
-    sandbox.ok("isakit gen replace short.c --with long.gen -o - | cmp - long.c");
-    sandbox.ok("isakit gen replace long.c --with short.gen -o - | cmp - short.c");
+    sandbox.ok("isakit gen replace short.c --with long.gen --force -o - | cmp - long.c");
+    sandbox.ok("isakit gen replace long.c --with short.gen --force -o - | cmp - short.c");
 }

@@ -11,6 +11,7 @@ mod drivers;
 mod editor;
 mod edits;
 mod folders;
+mod gate;
 mod generators;
 mod hosts;
 mod inspect;

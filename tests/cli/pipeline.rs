@@ -33,7 +33,7 @@ fn no_command_destroys_a_source_or_its_own_input() {
         ("asm - < k.visaasm", "k.visaasm", "made from"),
         ("build k.json", "./k.json", "made from"),
         ("embed k.isa --into a.c", "k.isa", "made from"),
-        ("gen replace sum.isa --with k.json", "k.json", "made from"),
+        ("gen replace sum.isa --with k.json --force", "k.json", "made from"),
         ("kpack create --group g --family f --entry 'a#0' gfx942 k.isa", "k.isa", "made from"),
         ("callable create --binary k.isa --func-name f", "k.isa", "made from"),
     ] {
@@ -116,26 +116,22 @@ fn with_json_a_failure_is_a_line_of_json_on_standard_error() {
 #[test]
 fn an_edit_of_an_archive_reports_the_finding_that_it_introduces() {
     let sandbox = Sandbox::new();
-    let add = "isakit kpack add corpora/kpack/plain.kpack --binary lib.so --with sum.isa -o out";
+    let add =
+        "isakit kpack add corpora/kpack/plain.kpack --binary lib.so --with sum.isa --force -o out";
     let report = json(&sandbox.ok(&format!("{add} --arch GFX942 --json")).stdout);
     assert_eq!(report["findings"][0]["code"], "unfindable-arch");
 }
 
 #[test]
-fn embedding_new_code_with_its_old_gen_binary_warns() {
+fn embedding_new_code_with_its_old_gen_binary_is_refused() {
     let sandbox = with_source();
-    sandbox.ok("sed 's/0x7:d/0x9:d/' k.visaasm > new.visaasm && isakit asm new.visaasm -o new.isa");
+    sandbox.ok(
+        "sed 's/0x7:d/0x9:d/' k.visaasm > new.visaasm && isakit asm new.visaasm --force -o new.isa",
+    );
     for command in ["embed new.isa", "asm new.visaasm"] {
-        let outcome = sandbox.ok(&format!("isakit {command} --into two.c --object A -o out.c"));
-        assert!(
-            outcome.stderr.contains("gen compile out.c --object A --kernel"),
-            "{}",
-            outcome.stderr
-        );
+        sandbox.refuses(&format!("isakit {command} --into two.c --object A -o out.c"), "stale");
     }
-    let outcome =
-        sandbox.ok("isakit strip k.isa --instructions -o - | isakit embed - --into a.c -o one.c");
-    assert!(!outcome.stderr.contains("gen compile"));
+    sandbox.ok("isakit strip k.isa --instructions -o - | isakit embed - --into a.c -o one.c");
 }
 
 #[test]

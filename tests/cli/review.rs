@@ -10,7 +10,7 @@ const MOVED: &str = "moved: offset";
 /// The usual sandbox, and `moved.isa`: `sum.isa` with one argument moved.
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.ok("isakit input set sum.isa 0 --offset 1024 -o moved.isa");
+    sandbox.ok("isakit input set sum.isa 0 --offset 1024 --force -o moved.isa");
     sandbox
 }
 

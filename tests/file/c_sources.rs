@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use crate::common::{corpora_files, read, repository_path};
-use isakit::file::{File, Format, NewSource, OpenOptions, Word};
+use isakit::file::{File, Format, Gate, NewSource, OpenOptions, Word};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
@@ -58,8 +58,9 @@ fn only_object(text: &[u8]) -> Vec<u8> {
 
 fn replaced(text: &[u8], object: &[u8]) -> (Vec<u8>, String) {
     let file = open(text);
-    let edited = file.replace(&file.entries()[0], object, None).unwrap();
-    (edited.bytes.to_vec(), edited.notes.join("\n"))
+    let edited = Gate::new().force(true).replace(&file, &file.entries()[0], object).unwrap();
+    assert_eq!(file.replace(&file.entries()[0], object, None).is_ok(), edited.overruled.is_empty());
+    (edited.bytes.to_vec(), [edited.notes, edited.overruled].concat().join("\n"))
 }
 
 #[test]

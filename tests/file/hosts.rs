@@ -17,7 +17,11 @@ fn sample() -> Vec<u8> {
 
 fn with_gen_binary(size: usize) -> Vec<u8> {
     let mut object = Object::parse(sample()).unwrap();
-    object.kernels[0].replace_gen_binary(None, vec![0xee; size]).unwrap();
+    // The kernel's last instruction ends its thread.
+    let old = object.kernels[0].gen_binaries[0].bytes.to_vec();
+    let mut code = old[old.len() - 16..].to_vec();
+    code.resize(size, 0);
+    object.kernels[0].replace_gen_binary(None, code).unwrap();
     object.to_bytes().unwrap()
 }
 

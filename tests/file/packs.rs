@@ -10,7 +10,7 @@ use std::fs;
 
 use isakit::file::{Entry, File, Format};
 use isakit::pack::{Names, Pack, Table};
-use isakit::{Blob, ErrorKind, Finding};
+use isakit::{Blob, Finding};
 use proptest::prelude::*;
 
 use crate::common;
@@ -180,14 +180,6 @@ fn a_new_kernel_that_renumbers_the_rest_is_one_change_and_one_line() {
     assert_eq!(kinds, ["slot-count-changed", "member-added", "members-renumbered"]);
     let [old, new] = [old, new].map(|pack| pack.outline().to_string());
     assert!(old.lines().skip(1).eq(new.lines().skip(2)), "{old}{new}");
-}
-
-#[test]
-fn a_refused_replacement_changes_nothing() {
-    let mut pack = Pack::parse(sample("vp.bin")).unwrap();
-    assert_eq!(pack.replace("0", vec![1; 47], None).unwrap_err().kind(), ErrorKind::Refused);
-    assert_eq!(pack.to_bytes().unwrap(), sample("vp.bin"));
-    assert!(pack.replace("0", vec![1; 48], None).unwrap()[1].contains("label 1 at 0x20"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod native;
 
-use isakit::file::{File, Format, OpenOptions, Word};
+use isakit::file::{File, Format, Gate, OpenOptions, Word};
 use isakit::raw::{Content, Raw};
 use isakit::visa::Object;
 use proptest::prelude::*;
@@ -76,7 +76,9 @@ fn kernels_and_firmware_are_listed_and_any_array_is_found_by_name() {
         assert_eq!((entry.format(), &*entry.bytes().unwrap()), (Format::Raw, bytes));
         let mut expected = arrays;
         expected[position].1 = b"new bytes...";
-        assert_eq!(*file.replace(entry, b"new bytes...", None).unwrap().bytes, source(&expected));
+        let forced = Gate::new().force(true).replace(&file, entry, b"new bytes...").unwrap();
+        assert_eq!(*forced.bytes, source(&expected));
+        assert_eq!(file.replace(entry, b"new bytes...", None).is_ok(), name == "TABLE");
     }
 
     let mut text = Vec::new();
@@ -90,7 +92,9 @@ fn kernels_and_firmware_are_listed_and_any_array_is_found_by_name() {
 #[test]
 fn what_replaces_a_kernel_is_checked_as_one() {
     let file = File::parse(source(&[("KERNEL", &kernel("dg2"))])).unwrap();
-    let findings = |code| file.replace(&file.entries()[0], code, None).unwrap().new_findings();
+    let findings = |code| {
+        Gate::new().force(true).replace(&file, &file.entries()[0], code).unwrap().new_findings()
+    };
     assert_eq!(findings(kernel("skl")), []);
     assert_eq!(findings(noise(1000))[0].code, "not-native-code");
 }

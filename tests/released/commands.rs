@@ -105,13 +105,18 @@ fn a_lost_key_is_noticed_and_a_new_one_is_not() {
     assert_eq!(lost(json!({"kernels": []})).unwrap(), ".kernels");
 }
 
+/// Recorded commands whose result is broken, and which take `--force` since the changelog says so.
+const NOW_REFUSED: [&str; 2] = ["input set linked_3_6.isa", "pack replace igvpkrn_demo.c"];
+
 #[test]
 fn every_json_key_and_exit_status_is_still_there() {
     for release in releases() {
         for record in fs::read_to_string(release.join("outputs.jsonl")).unwrap().lines() {
             let record: Value = serde_json::from_str(record).unwrap();
             let command = record["command"].as_str().unwrap();
-            let output = isakit(samples().path(), command.split(' ').chain(["--json"]));
+            let force = NOW_REFUSED.iter().filter(|it| command.starts_with(*it)).map(|_| "--force");
+            let output =
+                isakit(samples().path(), command.split(' ').chain(force).chain(["--json"]));
             let (old, printed) = match record.get("errors") {
                 Some(errors) => (errors, &output.stderr),
                 None => (&record["lines"], &output.stdout),

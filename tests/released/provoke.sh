@@ -12,7 +12,13 @@ table=four-targets.msgpack
 callable=three-children.bin
 pack=vp.bin
 
-isakit() { "$ISAKIT" "$@"; }
+# The inputs are faulty on purpose, so a release that refuses to write such files is forced to.
+isakit() {
+    case $1 in
+    asm | build | gen | input) "$ISAKIT" "${@:1:2}" --help | grep -e --force >/dev/null && set -- "$@" --force ;;
+    esac
+    "$ISAKIT" "$@"
+}
 
 # Each of these writes `new`: the sample $1, changed.
 edit_text() { sed -E "$2" "$1" >new; }

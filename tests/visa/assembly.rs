@@ -242,15 +242,15 @@ fn a_gen_binary_is_stale_only_after_an_edit_of_what_it_was_compiled_from() {
 }
 
 #[test]
-fn raw_ids_are_warned_of_when_their_targets_may_have_moved() {
-    let warnings = |name, old, new| assembled(&edited(name, old, new)).warnings.len();
+fn raw_ids_are_hazards_when_their_targets_may_have_moved() {
+    let hazards = |name, old, new| assembled(&edited(name, old, new)).hazards.len();
     let inserted = ".decl new type=d\n.decl seven";
-    assert_eq!(warnings("valid/undecodable_code", ".decl seven", inserted), 1);
-    assert_eq!(warnings("valid/undecodable_code", ".version 3.6", ".version 3.2"), 1);
-    assert_eq!(warnings("valid/undecodable_code", "offset=32", "offset=64"), 0);
-    assert_eq!(warnings("unsound/dangling_input", ".decl seven", inserted), 1);
-    assert_eq!(warnings("valid/linked_3_6", ".global \"unused\"", "//"), 1);
-    assert_eq!(warnings("valid/linked_3_6", ".decl seven", inserted), 0);
+    assert_eq!(hazards("valid/undecodable_code", ".decl seven", inserted), 1);
+    assert_eq!(hazards("valid/undecodable_code", ".version 3.6", ".version 3.2"), 1);
+    assert_eq!(hazards("valid/undecodable_code", "offset=32", "offset=64"), 0);
+    assert_eq!(hazards("unsound/dangling_input", ".decl seven", inserted), 1);
+    assert_eq!(hazards("valid/linked_3_6", ".global \"unused\"", "//"), 1);
+    assert_eq!(hazards("valid/linked_3_6", ".decl seven", inserted), 0);
 }
 
 #[test]

@@ -319,7 +319,7 @@ fn a_callee_that_several_functions_could_be_is_not_compiled() {
     body.code = bytes("68 00 0000").into();
     object.functions.push(Function::new("f", Some(body)));
     let copy = |object: &Object| {
-        isakit::visa::native::CleanCopy::new(
+        isakit::visa::compile::CleanCopy::new(
             object,
             &object.kernels[0],
             isakit::visa::Platform::SKL.into(),

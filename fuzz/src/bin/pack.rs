@@ -46,7 +46,6 @@ impl Target for KernelPack {
             Some(member) if script.flag() => script.damaged(member),
             _ => script.bytes(),
         };
-        let patches = script.pick(&[None, Some(&PAIR[0]), Some(&PAIR[1])]);
         match script.index(8) {
             0 => {
                 expected.insert(slot, new.into());
@@ -54,7 +53,7 @@ impl Target for KernelPack {
             }
             1 | 2 => {
                 let selector = format!("{slot}.{}", script.index(4));
-                pack.replace(&selector, &new, patches)?.iter().for_each(assert_plain);
+                pack.replace(&selector, &new)?.iter().for_each(assert_plain);
                 assert!(pack.member(&selector).unwrap().starts_with(&new));
                 expected[slot] = pack.members()[slot].clone();
             }
@@ -62,10 +61,10 @@ impl Target for KernelPack {
                 let name = pack.names().get(slot).map(ToString::to_string);
                 let name = name.unwrap_or_else(|| script.text(&["Blend", "blend", "Csc"]));
                 let member = pack.member(&name)?;
-                pack.replace(&name, member, patches)?.iter().for_each(assert_plain);
+                pack.replace(&name, member)?.iter().for_each(assert_plain);
             }
             _ => {
-                pack.replace(&slot.to_string(), &new, patches)?.iter().for_each(assert_plain);
+                pack.replace(&slot.to_string(), &new)?.iter().for_each(assert_plain);
                 expected[slot] = new.into();
             }
         }

@@ -4,7 +4,7 @@
 
 use isakit::Result;
 use isakit::raw::Raw;
-use isakit::visa::native::{check_gen_size, instructions, truncated_at};
+use isakit::visa::compile::{check_gen_size, instructions, truncated_at};
 use isakit_fuzz::format::{Target, exercise};
 use isakit_fuzz::{Script, assert_plain};
 

@@ -2,8 +2,8 @@
 
 #![no_main]
 
+use isakit::visa::compile::CleanCopy;
 use isakit::visa::inst::{Instruction, Operand};
-use isakit::visa::native::CleanCopy;
 use isakit::visa::text::{disassemble_kernel, graph, list};
 use isakit::visa::{
     AttributeType, Body, Duplicates, Gpu, Kernel, KernelPool, Loader, Object, Platform, Version,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use isakit::Change;
-use isakit::file::{Document, Edited, EditedBytes, Format};
+use isakit::file::{Document, Edited, Format, Gate};
 use isakit::fs::Lock;
 use isakit::visa::Object;
 use serde_json::json;
@@ -54,6 +54,20 @@ impl Destination {
     }
 }
 
+// The `--force` option.
+#[derive(clap::Args, Clone, Copy)]
+pub struct Force {
+    /// Write the result even if it is broken, or destroys something
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    pub fn gate(self) -> Gate {
+        Gate::new().force(self.force)
+    }
+}
+
 // How an edited file is written and reported.
 #[derive(clap::Args)]
 pub struct Saving {
@@ -63,13 +77,20 @@ pub struct Saving {
     #[arg(long, value_name = "N", value_parser = number::<usize>)]
     pub capacity: Option<usize>,
     #[command(flatten)]
+    pub force: Force,
+    #[command(flatten)]
     pub report: Report,
 }
 
 impl Saving {
+    pub fn gate(&self) -> Gate {
+        self.force.gate().capacity(self.capacity)
+    }
+
     /// Locks the place where an edit of `input` goes. Call it before reading.
     pub fn begin<'a>(&'a self, input: &'a Path) -> Result<Output<'a>> {
         let (path, _lock) = self.destination.lock(input)?;
+        self.report.ensure_apart_from(path)?;
         let is_in_place = is_in_place(input, path);
         // Looking now keeps that file and the input from being in memory together.
         let earlier = (!is_in_place).then(|| Contents::at(path)).flatten();
@@ -88,24 +109,25 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
-    /// Writes an edit of `input`, and empties its bytes. `summary` has a line for each thing that was done.
-    pub fn save(&self, input: &Input, edited: &mut Edited, summary: Vec<String>) -> Result<Status> {
-        self.saving.report.ensure_apart_from(self.path)?;
+    /// Writes an edit of `input`. `summary` has a line for each thing that was done.
+    pub fn save(&self, input: &Input, mut edited: Edited, summary: Vec<String>) -> Result<Status> {
         let changes = self.saving.report.json.then(|| edited.changes()).transpose()?;
         if self.is_in_place {
             edited
                 .save_in_place_with(ui::waiting)
                 .with_context(|| format!("cannot write {}", label(self.path)))?;
         } else {
+            let gate = self.saving.gate();
+            let overruled = gate.allow_copy(&edited.headers).with_context(|| label(self.path))?;
+            edited.overruled.extend(overruled);
             guard::allow_replacing(&input.path);
-            // An edit changes neither the kind of a file nor the names of its arrays.
+            // An edit changes neither the kind of a file nor the names in it.
             let new = || Some(Contents::of(&input.file));
-            guard::refuse_replacing(self.path, self.earlier.as_ref(), new, output::EMBED)?;
+            let old = self.earlier.as_ref().filter(|_| !gate.is_forced());
+            guard::refuse_replacing(self.path, old, new, output::EMBED)?;
             output::write_edited(self.path, &edited.bytes)?;
         }
-        // Checking the new object takes as much memory again as the new file, so that is freed first.
-        edited.bytes = EditedBytes::default();
-        self.announce(input, edited, changes, summary)
+        self.announce(input, &edited, changes, summary)
     }
 
     /// Says what the edit did, and which findings it brought in. Only `--json` has `changes`.
@@ -119,24 +141,21 @@ impl Output<'_> {
         let Self { path, is_in_place, .. } = *self;
         let (findings, entry) = (edited.new_findings(), edited.old());
         let label = label(if is_standard_stream(path) { &input.path } else { path });
-        let mut notes = [summary, edited.notes.clone()].concat();
-        for header in &edited.headers {
+        let mut notes = [summary, edited.compiled.clone(), edited.notes.clone()].concat();
+        for header in edited.headers.iter().filter(|_| is_in_place) {
             let name = self::label(&header.path);
-            for note in &header.notes {
-                match is_in_place {
-                    true => notes.push(format!("in {name}, {note}")),
-                    false => ui::warn(format_args!(
-                        "{name} needs a hand, since only --in-place changes a header: {}",
-                        note.replacen("changed", "change", 1)
-                    )),
-                }
-            }
+            notes.extend(header.notes.iter().map(|note| format!("in {name}, {note}")));
         }
         let Some(changes) = changes else {
             notes.iter().for_each(|note| ui::note(format_args!("{label}: {note}")));
-            findings.iter().for_each(|finding| ui::note(ui::finding(&label, finding)));
+            // The errors are among what was forced.
+            for finding in findings.iter().filter(|finding| !finding.is_error()) {
+                ui::note(ui::finding(&label, finding));
+            }
+            ui::warn_of_forced(&label, &edited.overruled);
             return Ok(Status::Done);
         };
+        ui::warn_of_forced(&label, &edited.overruled);
         let keys = json!({
             "format": entry.format().name(),
             "changes": json::changes(&changes),
@@ -186,20 +205,30 @@ impl Target {
     where
         T: TryFrom<Document, Error = isakit::Error> + Into<Document>,
     {
+        self.edit_through(&self.saving.gate(), open, change)
+    }
+
+    /// As [`edit_opened`](Self::edit_opened), for a command with its own gate.
+    pub fn edit_through<T>(
+        &self,
+        gate: &Gate,
+        open: impl FnOnce(&Path) -> Result<Input>,
+        change: impl FnOnce(&mut T) -> Result<Vec<String>>,
+    ) -> Result<Status>
+    where
+        T: TryFrom<Document, Error = isakit::Error> + Into<Document>,
+    {
         let output = self.saving.begin(&self.source.file)?;
         let input = open(&self.source.file)?;
         let entry = input.one(&self.source.choice)?;
         let mut document: T = input.parse(entry)?;
         let summary = change(&mut document).with_context(|| input.label_of(entry))?;
-        let edited = input.file.update(entry, document, self.saving.capacity);
-        output.save(&input, &mut edited.with_context(|| input.label_of(entry))?, summary)
+        let edited = gate.update(&input.file, entry, document);
+        output.save(&input, edited.with_context(|| input.label_of(entry))?, summary)
     }
 
-    /// Edits a vISA object, which also corrects any derived field that its file had wrong.
+    /// Edits a vISA object. `change` says what it did.
     pub fn edit_visa(&self, change: impl FnOnce(&mut Object) -> Result<String>) -> Result<Status> {
-        self.edit(Format::Visa, |object: &mut Object| {
-            object.repair();
-            Ok(vec![change(object)?])
-        })
+        self.edit(Format::Visa, |object: &mut Object| Ok(vec![change(object)?]))
     }
 }

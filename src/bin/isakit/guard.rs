@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
 use isakit::Name;
-use isakit::file::{File, FileKind, Format, GeneratedFile};
+use isakit::file::{File, FileKind, GeneratedFile};
 use same_file::Handle;
 
 use crate::input::{is_standard_stream, label};
@@ -43,6 +43,20 @@ pub fn is_same_file(input: &Path, output: &Path) -> bool {
         && Handle::from_path(output).is_ok_and(|output| input() == Some(output))
 }
 
+/// Whether what is written to `output` comes out on standard output, as with `/dev/stdout`.
+pub fn is_standard_output(output: &Path) -> bool {
+    // Only the numbers are compared, because opening a named pipe would wait for its writer.
+    #[cfg(unix)]
+    if let (Ok(stdout), Ok(file)) = (Handle::stdout(), output.metadata()) {
+        use std::os::unix::fs::MetadataExt;
+        let is_stdout = (file.dev(), file.ino()) == (stdout.dev(), stdout.ino());
+        if is_stdout && output != Path::new("/dev/null") {
+            return true;
+        }
+    }
+    is_standard_stream(output)
+}
+
 /// Whether the command has read the file `output`.
 pub fn is_input(output: &Path) -> bool {
     inputs().iter().any(|input| is_same_file(input, output))
@@ -54,12 +68,15 @@ pub struct Contents {
     objects: usize,
     /// For a source, the names of all its arrays.
     arrays: HashSet<Name>,
+    /// For a source, the names that its other code uses.
+    hand_written: HashSet<String>,
 }
 
 impl Contents {
     pub fn of(file: &File) -> Self {
         let arrays = file.array_names().cloned().collect();
-        Self { kind: file.kind(), objects: file.entries().len(), arrays }
+        let hand_written = file.hand_written_names();
+        Self { kind: file.kind(), objects: file.entries().len(), arrays, hand_written }
     }
 
     /// What a write to `output` would replace.
@@ -75,7 +92,8 @@ impl Contents {
         }
         // A script may use one file for the source of one object after another.
         let is_scratch = self.arrays.len() == 1 && self.objects > 0 && new.objects > 0;
-        is_scratch || !self.arrays.is_empty() && self.arrays.is_subset(&new.arrays)
+        let keeps_arrays = !self.arrays.is_empty() && self.arrays.is_subset(&new.arrays);
+        (is_scratch || keeps_arrays) && self.hand_written.is_subset(&new.hand_written)
     }
 }
 
@@ -121,14 +139,10 @@ pub fn refuse_generating(output: &Path, new: &GeneratedFile) -> Result<()> {
     {
         return refuse_replacing_input(output);
     }
-    // The driver keeps a raw kernel in one file with the code that registers it.
-    let has_raw = |old: File| old.entries().iter().all(|entry| entry.format() == Format::Raw);
-    let holds_code = isakit::fs::is_plain_file(output) && File::open(output).is_ok_and(has_raw);
-    let new = (!holds_code).then(|| new.text().as_bytes());
-    refuse_overwriting(output, new, crate::output::EMBED)
+    refuse_overwriting(output, Some(new.text().as_bytes()), crate::output::EMBED)
 }
 
-fn refuse_replacing_input(output: &Path) -> Result<()> {
+pub fn refuse_replacing_input(output: &Path) -> Result<()> {
     let label = label(output);
     if is_input(output) {
         bail!(

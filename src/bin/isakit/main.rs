@@ -7,7 +7,6 @@ mod input;
 mod json;
 mod native;
 mod output;
-mod replacement;
 mod select;
 mod signals;
 mod tools;

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::{EditedBytes, File, GeneratedFile};
+use isakit::file::{EditedBytes, File, Gate, GeneratedFile, Proposal};
 use isakit::fs::Batch;
 use serde_json::{Value, json};
 
@@ -88,28 +88,62 @@ pub struct Report {
 impl Report {
     /// Fails if the report would be mixed with the file on standard output.
     pub fn ensure_apart_from(&self, path: &Path) -> Result<()> {
-        let is_mixed = self.json && is_standard_stream(path);
+        let is_mixed = self.json && guard::is_standard_output(path);
         ensure!(!is_mixed, "--json needs standard output for itself; name a file with -o");
         Ok(())
     }
 
     /// Writes a new file, and says so with `summary`, unless that is empty.
     pub fn write(&self, path: &Path, bytes: &[u8], summary: &str) -> Result<Status> {
-        self.write_as(EMBED, path, bytes, summary)
-    }
-
-    /// As [`write`](Self::write), for a command that can itself write into a source or library.
-    pub fn write_as(
-        &self,
-        embed_command: &str,
-        path: &Path,
-        bytes: &[u8],
-        summary: &str,
-    ) -> Result<Status> {
         self.ensure_apart_from(path)?;
         let changes = self.changes(path, bytes);
-        write(path, bytes, embed_command)?;
+        write(path, bytes, EMBED)?;
         self.finish(path, changes, summary)
+    }
+
+    /// Writes a new object as a file of its own, if it passes `gate`.
+    pub fn create(
+        &self,
+        gate: &Gate,
+        path: &Path,
+        new: impl Into<Proposal>,
+        summary: impl FnOnce(usize) -> String,
+    ) -> Result<Status> {
+        self.create_as(EMBED, gate, path, new.into(), summary)
+    }
+
+    /// As [`create`](Self::create), for a command that can itself write into a source or library.
+    /// `summary` is given the object's size.
+    pub fn create_as(
+        &self,
+        embed_command: &str,
+        gate: &Gate,
+        path: &Path,
+        new: Proposal,
+        summary: impl FnOnce(usize) -> String,
+    ) -> Result<Status> {
+        self.ensure_apart_from(path)?;
+        let label = if is_standard_stream(path) { "<stdout>".to_owned() } else { label(path) };
+        let created = gate.create(new).context(label.clone())?;
+        let bytes = &created.bytes;
+        if gate.is_forced() {
+            guard::refuse_replacing_input(path)?;
+        } else {
+            guard::refuse_overwriting(path, Some(bytes), embed_command)?;
+        }
+        let changes = self.changes(path, bytes);
+        refuse_binary_on_terminal(path, || bytes.contains(&0))?;
+        fill(path, |out| out.write_all(bytes))?;
+        for line in &created.compiled {
+            ui::inform(format_args!("{label}: {line}"));
+        }
+        ui::warn_of_forced(&label, &created.overruled);
+        if let Some(error) = created.inherited.first() {
+            ui::warn(format_args!(
+                "{label}: like its input, it does not pass `isakit check`: {error}"
+            ));
+        }
+        self.finish(path, changes, &summary(bytes.len()))
     }
 
     /// As [`write`](Self::write), for `size` bytes of binary content that is made a piece at a time.
@@ -129,13 +163,18 @@ impl Report {
     /// Writes a source and its headers, all or none. The source comes first.
     pub fn write_generated(
         &self,
+        gate: &Gate,
         files: &[(&Path, GeneratedFile)],
         summary: &str,
     ) -> Result<Status> {
         let mut changes = Vec::new();
         for (path, file) in files {
             self.ensure_apart_from(path)?;
-            guard::refuse_generating(path, file)?;
+            if gate.is_forced() {
+                guard::refuse_replacing_input(path)?;
+            } else {
+                guard::refuse_generating(path, file)?;
+            }
             changes.extend(self.changes(path, file.text().as_bytes()));
         }
         let (printed, saved): (Vec<_>, Vec<_>) = files

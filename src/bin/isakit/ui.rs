@@ -7,11 +7,10 @@ use std::sync::LazyLock;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use isakit::visa::Kernel;
 use isakit::{Choice, Finding, printable};
 use serde_json::{Value, json};
 
-use crate::input::{is_standard_stream, label};
+use crate::input::label;
 use crate::{Status, json};
 
 pub const HEADING: Style = Style::new().bold();
@@ -70,20 +69,6 @@ pub fn warn(message: impl Display) {
     note(format_args!("{}: {message}", styled(WARNING, "warning")));
 }
 
-/// Warns that drivers will not run a kernel's new code. `object` picks its object from the file.
-pub fn warn_of_stale_code(path: &Path, object: Option<&str>, kernel: &Kernel) {
-    let Some(binary) = kernel.gen_binaries.last() else { return };
-    let file = if is_standard_stream(path) { "FILE".to_owned() } else { shell_word(&label(path)) };
-    let name = shell_word(&kernel.name.to_string());
-    let object =
-        object.map(|object| format!(" --object {}", shell_word(object))).unwrap_or_default();
-    warn(format_args!(
-        "the code of `{}` was edited, but drivers will run its old GEN binary; to replace that, run\n  \
-         isakit gen compile {file}{object} --kernel {name} --platform {} --in-place",
-        kernel.name, binary.platform
-    ));
-}
-
 /// A bar for a job of `steps`. It shows only on a terminal, and is cleared when it is dropped.
 pub fn progress(job: &'static str, steps: u64) -> ProgressBar {
     let style =
@@ -94,11 +79,10 @@ pub fn progress(job: &'static str, steps: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// Warns that something which was written as asked would not pass `isakit check`.
-pub fn warn_of_errors(label: &str, findings: &[Finding]) {
-    if let Some(Finding { path, message, .. }) = findings.iter().find(|finding| finding.is_error())
-    {
-        warn(format_args!("{label}: the result does not pass `isakit check`: {path}: {message}"));
+/// Warns of what `--force` has let into the file called `label`.
+pub fn warn_of_forced(label: &str, overruled: &[String]) {
+    for objection in overruled {
+        warn(format_args!("{label}: forced: {objection}"));
     }
 }
 
@@ -112,7 +96,12 @@ pub fn shell_word(text: &str) -> String {
 /// What an error says, and which flag gets past it.
 pub fn message(error: &anyhow::Error) -> String {
     let choice = error.downcast_ref().and_then(isakit::Error::needs);
-    let way_on = match choice {
+    format!("{error:#}{}", way_on(choice))
+}
+
+/// The end of a message, with the flag that makes a choice.
+pub fn way_on(choice: Option<Choice>) -> &'static str {
+    match choice {
         Some(Choice::Object) => "; pick one with --object",
         Some(Choice::Format) => "; pick one with --format",
         Some(Choice::Kernel) => "; pick one with --kernel",
@@ -120,9 +109,14 @@ pub fn message(error: &anyhow::Error) -> String {
         Some(Choice::Platform) => "; name the GPU with --platform",
         Some(Choice::Order) => "; give it with --order",
         Some(Choice::Code) => "; to compare the vISA code alone, give --code visa",
+        Some(Choice::Force) => "\n  nothing was written; --force writes it all the same",
+        Some(Choice::Compile) => {
+            "\n  nothing was written; --compile makes new GEN code, and --force keeps the old"
+        }
+        Some(Choice::Compiler) => ", or give the path of GenX_IR with --genx-ir",
+        Some(Choice::Timeout) => "; --timeout allows more",
         _ => "",
-    };
-    format!("{error:#}{way_on}")
+    }
 }
 
 /// Reports why a job could not be done.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::container::View;
+use crate::file::gate::Review;
 use crate::file::{Description, Document, Entry, OpenOptions, Part};
 use crate::{Blob, Change, Finding, Result};
 
@@ -65,6 +66,9 @@ pub(crate) trait Handler {
     fn check_replacement(&self, _old: &Entry, new: &Document) -> Vec<Finding> {
         new.check()
     }
+
+    /// Objects to what `check` cannot see: how `new` relates to `old`, if it replaces an entry.
+    fn review(&self, _old: Option<&Entry>, _new: &Document, _review: &mut Review) {}
 
     fn outline(&self, entry: &Entry) -> Result<String> {
         Ok(entry.document()?.outline())

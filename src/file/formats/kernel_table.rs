@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::kernel_pack::search;
+use super::kernel_pack::{review, search};
 use super::{Context, Handler, Summary};
 use crate::container::View;
+use crate::file::gate::Review;
 use crate::file::{Description, Document, Entry, Part};
 use crate::pack::Table;
 use crate::{Blob, Result, text};
@@ -54,6 +55,13 @@ impl Handler for KernelTable {
 
     fn parts(&self, entry: &Entry, visit: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
         visit(entry.as_part("bin")?)
+    }
+
+    fn review(&self, old: Option<&Entry>, new: &Document, review: &mut Review) {
+        if let Document::KernelTable(new) = new {
+            let old = old.and_then(|entry| entry.parse().ok());
+            review::table(old.as_ref(), new, "", review);
+        }
     }
 }
 

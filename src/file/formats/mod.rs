@@ -14,6 +14,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
+pub(super) use kernel_pack::review::anchors as pack_anchors;
 pub(super) use kernel_pack::search::{UNNAMED, unnamed};
 pub use kernel_pack::{ChangedCode, Members};
 

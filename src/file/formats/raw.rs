@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Context, Handler, Start, Summary};
 use crate::container::View;
+use crate::file::gate::{Review, anchors, code};
 use crate::file::{Description, Document, Entry, Part};
 use crate::fingerprint::size_and_hash;
 use crate::raw::{self, Content};
@@ -56,6 +57,24 @@ impl Handler for Raw {
         match new {
             Document::Raw(new) if was_kernel => new.check_as_kernel(),
             _ => new.check(),
+        }
+    }
+
+    fn review(&self, old: Option<&Entry>, document: &Document, review: &mut Review) {
+        let (Some(entry), Document::Raw(new)) = (old, document) else { return };
+        let Ok(old) = entry.parse::<raw::Raw>() else { return };
+        match old.content() {
+            Content::Firmware if new.content() != Content::Firmware => review.object(
+                "the new bytes are no whole HuC image: they lack its header, or the size that it states"
+                    .to_owned(),
+            ),
+            Content::Firmware => {}
+            Content::NativeKernel => {
+                code::review("the kernel", Some(&old.bytes), &new.bytes, None, review);
+                let recorded = anchors::recorded(entry, document);
+                anchors::review("the kernel", &old.bytes, &new.bytes, recorded.get(&0), review);
+            }
+            Content::Data => {}
         }
     }
 }

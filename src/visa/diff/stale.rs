@@ -2,50 +2,102 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Comparison;
+use super::{Comparison, pair_kernels};
 use crate::Change;
 use crate::pairing::{Pair, Pairing};
 use crate::visa::calls::Directory;
-use crate::visa::{Body, Kernel, Object};
+use crate::visa::{Body, Global, Kernel, Object, Table};
 
 impl Object {
-    /// The kernels whose vISA code differs from that in `earlier`, while their GEN binaries do not.
-    /// Drivers run the GEN binary, so they will not run the new code.
+    /// The kernels that differ from those in `earlier` in their instructions, inputs or
+    /// declarations, and still have a GEN binary from there. Drivers run that binary.
     ///
     /// The functions that a kernel may call count as its code, since they are compiled into its GEN
-    /// binary. `LOC` and `FILE` markers do not.
+    /// binary. Names, attributes and `LOC` and `FILE` markers do not.
     pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
         let comparison = Comparison::new(earlier, self);
         let calls_edited = Directory::of(self).may_reach(comparison.edited_functions());
-        let pairing = Pairing::new(&earlier.kernels, &self.kernels)
-            .by(|kernel| Some(&kernel.name))
-            .by(|kernel| Some(&kernel.gen_binaries.last()?.bytes));
-        let stale = pairing.pairs().filter_map(|pair| {
-            let Pair::Both(old, new) = pair else { return None };
-            let is_edited = || is_edit(&old.body, &new.body, || comparison.kernel(old, new));
-            let is_kept = old.gen_binaries.contains(new.gen_binaries.last()?);
-            (is_kept && (is_edited() || calls_edited(new))).then_some(new)
-        });
-        Vec::from_iter(stale).into_iter()
+        let called_removed = Directory::of(earlier).may_reach(comparison.removed_functions());
+        let has_edited_globals = comparison.has_edited_globals();
+        let pairing = pair_kernels(earlier, self);
+        let mut stale = Vec::new();
+        for pair in pairing.pairs() {
+            let Pair::Both(old, new) = pair else { continue };
+            if keeps_a_binary(old, new)
+                && (comparison.is_edited(old, new)
+                    || calls_edited(new)
+                    || called_removed(old)
+                    || has_edited_globals && !new.relocations.variables.is_empty())
+            {
+                stale.push(new);
+            }
+        }
+        stale.into_iter()
     }
 }
 
 impl Comparison<'_> {
-    /// The positions in the new object of the functions whose instructions changed.
+    fn is_edited(&self, old: &Kernel, new: &Kernel) -> bool {
+        let is_same = old.inputs == new.inputs && old.body == new.body;
+        !is_same && has_edit(&old.body, &new.body, &self.kernel(old, new))
+    }
+
+    /// The positions in the new object of the functions whose code or declarations changed.
     fn edited_functions(&self) -> HashSet<usize> {
         let before: HashMap<_, _> =
             self.old.functions.iter().map(|function| (&function.name, function)).collect();
-        let edited = self.new.functions.iter().enumerate().filter_map(|(index, new)| {
-            let old = before.get(&new.name)?;
-            is_edit(old.body.as_ref()?, new.body.as_ref()?, || self.function(old, new))
-                .then_some(index)
+        let mut edited = HashSet::new();
+        for (index, new) in self.new.functions.iter().enumerate() {
+            let Some(&old) = before.get(&new.name).filter(|&&old| old != new) else { continue };
+            let is_edited = match (&old.body, &new.body) {
+                (Some(before), Some(after)) => has_edit(before, after, &self.function(old, new)),
+                (before, after) => before.is_some() != after.is_some(),
+            };
+            if is_edited {
+                edited.insert(index);
+            }
+        }
+        edited
+    }
+
+    /// The positions in the old object of the functions that are gone.
+    fn removed_functions(&self) -> HashSet<usize> {
+        let pairing = Pairing::new(&self.old.functions, &self.new.functions)
+            .by(|function| Some(&function.name))
+            .by(|function| Some(&function.body.as_ref()?.code));
+        let removed = pairing.pairs().filter_map(|pair| match pair {
+            Pair::Removed(old) => self.old.functions.element_offset(old),
+            _ => None,
         });
-        edited.collect()
+        removed.collect()
+    }
+
+    fn has_edited_globals(&self) -> bool {
+        let shape = |global: &Global| (global.ty, global.elements, global.alignment);
+        let before: HashMap<_, _> =
+            self.old.globals.iter().map(|it| (&it.name, shape(it))).collect();
+        self.new.globals.iter().any(|new| before.get(&new.name).is_some_and(|it| *it != shape(new)))
     }
 }
 
-/// Stripping a body's code is no edit: its GEN binary is still the one that was compiled from it.
-fn is_edit(old: &Body, new: &Body, changes: impl FnOnce() -> Vec<Change>) -> bool {
-    !(old.code.is_empty() || new.code.is_empty())
-        && changes().iter().any(|change| change.kind == "code-changed")
+fn keeps_a_binary(old: &Kernel, new: &Kernel) -> bool {
+    let mut binaries = new.gen_binaries.iter().filter(|binary| !binary.bytes.is_empty());
+    binaries.any(|binary| old.gen_binaries.contains(binary))
+}
+
+/// Whether the compiler would see one of the `changes` between two bodies.
+fn has_edit(old: &Body, new: &Body, changes: &[Change]) -> bool {
+    // Stripping a body's code is no edit: its GEN binary is still the one that was compiled from it.
+    let has_code = !old.code.is_empty() && !new.code.is_empty();
+    let labels = Table::Labels.to_string();
+    changes.iter().any(|change| match change.kind {
+        "code-changed" => has_code,
+        // The code shows whether a declaration that came or went is in use.
+        "symbols-changed" if !change.message.starts_with(&labels) => change
+            .details
+            .iter()
+            .any(|it| !it.starts_with("added: ") && !it.starts_with("removed: ")),
+        "function-changed" => true,
+        kind => kind.starts_with("argument"),
+    })
 }

@@ -686,11 +686,12 @@ const fn index(era: Era) -> OpcodeIndex {
 #[cfg(test)]
 mod tests {
     use super::FORMS;
-    use crate::visa::text::assemble;
+    use crate::visa::text::assemble_for;
 
     #[test]
     fn the_list_for_intels_reader_has_every_form() {
-        let object = assemble(include_str!("../../../tests/data/forms.visaasm")).unwrap().object;
+        let text = include_str!("../../../tests/data/forms.visaasm");
+        let object = assemble_for(text, crate::gpu::Platform::SKL).unwrap().object;
         let instructions = object.kernels[0].body.instructions(object.version);
         let listed: Vec<_> = instructions.map(|instruction| instruction.unwrap().form).collect();
         for form in FORMS.iter().filter(|form| !form.is_retired()) {

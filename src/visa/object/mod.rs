@@ -124,6 +124,11 @@ impl Object {
         }))
     }
 
+    /// The GPU of the first GEN binary that a driver would run.
+    pub fn platform(&self) -> Option<super::Platform> {
+        self.kernels.iter().find_map(|kernel| Some(kernel.gen_binaries.last()?.platform))
+    }
+
     /// The largest register of the GPUs that the object has GEN binaries for.
     pub(crate) fn register_size(&self) -> Option<u32> {
         let binaries = self.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);

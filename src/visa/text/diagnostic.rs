@@ -3,7 +3,9 @@
 use std::fmt::{self, Display};
 
 use super::cursor::Mistake;
-use crate::printable;
+use crate::{Choice, printable};
+
+pub(super) const NEEDS_PLATFORM: &str = "this offset is stored as a register and an element, and registers have 32 bytes, or 64 from PVC on";
 
 /// One mistake in assembly text.
 ///
@@ -33,11 +35,30 @@ impl Diagnostic {
         let message = &mistake.message[..mistake.message.floor_char_boundary(4 * SHOWN)];
         Self { line, column: before.chars().count() + 1, message: shown(message), excerpt }
     }
+
+    /// What the caller could choose to get past it.
+    pub fn needs(&self) -> Option<Choice> {
+        if self.message == NEEDS_PLATFORM { Some(Choice::Platform) } else { None }
+    }
+
+    /// Whether it has a line that a person could go to.
+    pub fn has_place(&self) -> bool {
+        self.line > 0
+    }
+
+    /// Counts its line from the first of `lines`. Outside them it has no place.
+    #[cfg(feature = "file")]
+    pub(super) fn count_within(&mut self, lines: &std::ops::Range<usize>) {
+        self.line = if lines.contains(&self.line) { self.line - lines.start + 1 } else { 0 };
+    }
 }
 
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { line, column, message, excerpt: (before, after) } = self;
+        if !self.has_place() {
+            return f.write_str(message);
+        }
         let indent = before.chars().count();
         write!(
             f,
@@ -72,6 +93,21 @@ impl Diagnostics {
     /// How many mistakes there are in all.
     pub fn total(&self) -> usize {
         self.total
+    }
+
+    /// One mistake of the text as a whole.
+    #[cfg(feature = "file")]
+    pub(super) fn general(message: &str) -> Self {
+        let message = message.to_owned();
+        let diagnostic = Diagnostic { line: 0, column: 0, message, excerpt: Default::default() };
+        Self { shown: vec![diagnostic], total: 1 }
+    }
+
+    /// The same mistakes, as they stand in `lines`.
+    #[cfg(feature = "file")]
+    pub(super) fn within(mut self, lines: &std::ops::Range<usize>) -> Self {
+        self.shown.iter_mut().for_each(|diagnostic| diagnostic.count_within(lines));
+        self
     }
 
     /// Passes find mistakes out of order, so this keeps the earliest lines and not the first found.

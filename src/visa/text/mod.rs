@@ -26,6 +26,8 @@ mod blocks;
 mod cursor;
 mod diagnostic;
 mod dis;
+#[cfg(feature = "file")]
+mod excerpt;
 mod graph;
 mod ignored;
 mod list;
@@ -43,6 +45,8 @@ mod syntax;
 pub use asm::{Assembly, assemble, assemble_for};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use dis::{Disassembly, disassemble, disassemble_kernel, disassemble_to};
+#[cfg(feature = "file")]
+pub use excerpt::Excerpt;
 pub use graph::graph;
 pub use list::{Listed, list};
 pub(crate) use scope::Scope;

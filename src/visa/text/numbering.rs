@@ -1,10 +1,10 @@
 //! Hashes that let the assembler notice what an edit has left behind.
 //!
-//! Names follow their declarations, but a GEN binary, `.bytes` and numbered operands cannot.
+//! Names follow their declarations, but `.bytes` and numbered operands cannot.
 
 use super::Scope;
 use crate::fingerprint::Fingerprint;
-use crate::visa::{Body, Object, Table, Version};
+use crate::visa::{Object, Table, Version};
 
 /// Whether text has `.bytes`, a symbol by its id (`%V40`) or a string by its index alone (`#9`).
 pub(super) fn has_raw_ids(text: &str) -> bool {
@@ -30,16 +30,9 @@ pub(super) fn links_hash(object: &Object) -> String {
     hash(globals.chain(object.functions.iter().map(|function| &function.name[..])))
 }
 
-/// What a GEN binary was compiled from. An instruction takes its types from the variables.
-pub(super) fn code_hash(body: &Body) -> String {
-    let mut shapes = Vec::new();
-    for variable in &body.variables {
-        shapes.push(variable.ty.0);
-        shapes.extend(variable.elements.to_le_bytes());
-        shapes.extend(variable.alias.to_le_bytes());
-        shapes.extend(variable.alias_offset.to_le_bytes());
-    }
-    hash([&body.code[..], &shapes])
+/// What shows whether the text of an object was changed at all.
+pub(super) fn object_hash(bytes: &[u8]) -> String {
+    Fingerprint::of_bulk(bytes).to_string()
 }
 
 /// The hash of `parts` with a NUL between each two.

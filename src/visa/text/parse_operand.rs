@@ -2,6 +2,7 @@
 
 use super::Scope;
 use super::cursor::{Cursor, Scanned};
+use super::diagnostic::NEEDS_PLATFORM;
 use super::newer::cannot_hold;
 use super::print::{STATE_ELEMENT, extended};
 use super::syntax::{EXTREMA, Style};
@@ -200,7 +201,7 @@ impl Scope {
     }
 
     /// The register size that splits `offset` into a row and a column.
-    fn register_for(&mut self, offset: u32, at: &Cursor<'_>) -> Scanned<u32> {
+    fn register_for(&self, offset: u32, at: &Cursor<'_>) -> Scanned<u32> {
         if offset >= USUAL_REGISTER_SIZE {
             if self.is_listing && self.has_wide_registers() {
                 return Err(at.mistake(
@@ -208,9 +209,7 @@ impl Scope {
                 ));
             }
             if !self.is_listing && self.register.is_none() {
-                self.doubt = Some(
-                    "this offset is counted in registers of 32 bytes, but from PVC on they have 64; name the GPU with `--platform`",
-                );
+                return Err(at.mistake(NEEDS_PLATFORM));
             }
         }
         Ok(self.register.unwrap_or(USUAL_REGISTER_SIZE))

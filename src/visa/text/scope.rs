@@ -66,6 +66,8 @@ pub(crate) struct Scope {
     pub(super) line: usize,
     /// A guess that was made while parsing an instruction, which the assembler warns about.
     pub(super) doubt: Option<&'static str>,
+    /// Why the bytes of the instruction being read do not mean what its text says.
+    pub(super) hazard: Option<&'static str>,
 }
 
 impl Scope {

@@ -56,9 +56,9 @@ fn the_members_of_a_pack_have_less_than_4_gib() {
     let mut members = vec![mib; 4096];
     members[0] = vec![1; 1000].into();
     let mut pack = Pack::new(members).unwrap();
-    let error = pack.replace("0", vec![1; 1 << 20], None).unwrap_err();
+    let error = pack.replace("0", vec![1; 1 << 20]).unwrap_err();
     assert_eq!(error.message(), "4294967296 bytes are more than 32 bits can address");
-    pack.replace("0", vec![1; (1 << 20) - 1], None).unwrap();
+    pack.replace("0", vec![1; (1 << 20) - 1]).unwrap();
 }
 
 #[test]
@@ -141,13 +141,13 @@ fn a_kernel_of_a_table_is_selected_by_slot_and_index() {
     assert!(error("2.0").starts_with("offset 0x4: members[2].entries[0]: offset 64 is outside"));
 
     assert_eq!(
-        pack.replace("1.2", vec![4; 65], None).unwrap(),
+        pack.replace("1.2", vec![4; 65]).unwrap(),
         [
             "replaced kernel 2 of slot 1, 64 -> 128 bytes with its padding",
             "that is also the kernel of 2 other entries",
         ]
     );
-    let notes = pack.replace("1.3", vec![5; 16], None).unwrap();
+    let notes = pack.replace("1.3", vec![5; 16]).unwrap();
     assert_eq!(notes, ["replaced kernel 3 of slot 1, 64 -> 16 bytes"]);
     let kernels = [&[4; 65][..], &[0; 63], &[2; 64], &[5; 16]].concat();
     assert_eq!(*pack.member("1").unwrap(), table(&[64, 192, 64, 256, 64], 64, &kernels));
@@ -157,9 +157,9 @@ fn a_kernel_of_a_table_is_selected_by_slot_and_index() {
 fn padding_stays_until_a_member_changes() {
     let bytes = [words([0, 4]), vec![9; 4], vec![0; 3]].concat();
     let mut pack = Pack::parse(bytes.clone()).unwrap();
-    pack.replace("0", vec![9; 4], None).unwrap();
+    pack.replace("0", vec![9; 4]).unwrap();
     assert_eq!(pack.to_bytes().unwrap(), bytes);
-    pack.replace("0", vec![8; 2], None).unwrap();
+    pack.replace("0", vec![8; 2]).unwrap();
     assert_eq!(pack.to_bytes().unwrap(), [words([0, 2]), vec![8; 2]].concat());
 }
 

@@ -1,10 +1,10 @@
-//! Link files, and what they say about a replacement.
+//! Link files.
 
+use isakit::Blob;
 use isakit::pack::Pack;
-use isakit::{Blob, ErrorKind};
 use serde_json::json;
 
-use super::{codes, named, outline_of, words};
+use super::{codes, outline_of, words};
 
 const EXPORT: u32 = 1;
 const INLINE: u32 = 1 << 22;
@@ -15,19 +15,6 @@ fn link_file(records: &[[u32; 3]]) -> Vec<u8> {
     let exports = records.iter().filter(|[.., flags]| flags & EXPORT != 0).count() as u32;
     let records = records.iter().flat_map(|&[slot, label, flags]| [label << 16 | slot, flags]);
     words([0x10000, 8 * count, count - exports, exports].into_iter().chain(records))
-}
-
-fn code(size: u8) -> Vec<u8> {
-    (0..size).collect()
-}
-
-/// What is said after `replaced ...` when `new` takes the place of 128 bytes with these records.
-fn notes(flags: &[u32], new: Vec<u8>) -> isakit::Result<Vec<String>> {
-    let records = flags.iter().map(|&flags| [0, 7, flags]).chain([[2, 8, 48]]);
-    let members = [code(128), link_file(&Vec::from_iter(records)), code(64)];
-    let no_patches = Pack::new(vec![Blob::default(); 3])?;
-    let mut pack = Pack::new(members.map(Blob::from).into())?;
-    Ok(pack.replace("0", new, Some(&no_patches))?.split_off(1))
 }
 
 #[test]
@@ -85,52 +72,4 @@ fn slot_99_of_973_is_the_link_file_whatever_it_holds() {
     assert_eq!(check(973, 99), ["pack-member-damaged"]);
     assert_eq!(check(973, 98), ["link-missing"]);
     assert_eq!(check(972, 99), [""; 0]);
-}
-
-#[test]
-fn a_plain_import_needs_its_whole_instruction_and_other_records_one_byte() {
-    for (flags, smallest) in [(32, 48), (32 | EXPORT, 33), (32 | INLINE, 33)] {
-        assert!(notes(&[flags], code(smallest)).is_ok());
-        assert_eq!(notes(&[flags], code(smallest - 1)).unwrap_err().kind(), ErrorKind::Refused);
-    }
-    // Shipped packs have records that are outside already.
-    assert!(notes(&[128], code(16)).is_ok());
-}
-
-#[test]
-fn a_note_lists_the_records_whose_instructions_may_have_moved() {
-    let changed_at = |offset: usize, size| {
-        let mut new = code(size);
-        new[offset] ^= 0xff;
-        new
-    };
-    let has_note = |flags, new| !notes(&[flags], new).unwrap().is_empty();
-    assert!(has_note(32, changed_at(32, 128)) && has_note(32, changed_at(47, 128)));
-    assert!(!has_note(32, changed_at(31, 128)) && !has_note(32, changed_at(48, 128)));
-    // With another size, any change before the instruction may have moved it.
-    assert!(has_note(32, changed_at(0, 144)) && !has_note(32, changed_at(48, 144)));
-    assert!(has_note(0, changed_at(0, 128)) && !has_note(EXPORT, changed_at(0, 128)));
-    assert!(has_note(32 | EXPORT, changed_at(32, 128)));
-
-    let five = "the link file in slot 1 must follow if these instructions moved: slot 0 \
-        imports label 7 at 0x0, imports label 7 at 0x10, imports label 7 at 0x20, \
-        imports label 7 at 0x30, imports label 7 at 0x40";
-    assert_eq!(notes(&[0, 16, 32, 48, 64], vec![9; 128]).unwrap(), [five]);
-    assert_eq!(notes(&[0, 16, 32, 48, 64, 80], vec![9; 128]).unwrap(), [format!("{five}, ...")]);
-}
-
-#[test]
-fn a_pack_with_a_link_file_may_have_a_patch_pack() {
-    let members = vec![code(16).into(), link_file(&[]).into()];
-    let mut pack = named(members, &["Blend", "LinkFile"]);
-    assert_eq!(
-        pack.replace("Blend", code(32), None).unwrap(),
-        [
-            "replaced Blend, 16 -> 32 bytes",
-            "if a patch pack describes this pack, its slot 0 must follow"
-        ]
-    );
-    assert_eq!(pack.replace("Blend", code(32), None).unwrap(), ["replaced Blend, 32 -> 32 bytes"]);
-    let notes = pack.replace("LinkFile", link_file(&[[0, 1, EXPORT]]), None).unwrap();
-    assert_eq!(notes, ["replaced LinkFile, 16 -> 24 bytes"]);
 }

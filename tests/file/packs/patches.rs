@@ -1,8 +1,5 @@
 //! Patch information, built here by the layout in docs/format.md.
 
-use isakit::Blob;
-use isakit::pack::Pack;
-
 use super::{outline_of, words};
 
 const RELOCATIONS: u32 = 2;
@@ -34,10 +31,6 @@ fn blend() -> Vec<Section> {
         (6, 0, words([64, 0])),
         (7, 0, vec![0; 6]),
     ]
-}
-
-fn pack(members: &[Vec<u8>]) -> Pack {
-    Pack::new(members.iter().cloned().map(Blob::from).collect()).unwrap()
 }
 
 #[test]
@@ -92,24 +85,4 @@ fn a_name_has_up_to_256_bytes_and_a_relocation_repeats_half_of_them() {
     };
     assert_eq!(outline(256)[2], format!("refers to {}... at 0x20", "n".repeat(128)));
     assert!(outline(257)[1].ends_with("no name of up to 256 bytes is at 7 in the strings"));
-}
-
-#[test]
-fn a_replacement_says_how_the_patch_pack_must_follow() {
-    let mut patches = pack(&[patch(13, &blend()), vec![1; 16], Vec::new()]);
-    let notes = |slot, size| {
-        let mut code = pack(&[vec![1; 80], vec![1; 80], vec![1; 80]]);
-        code.replace(slot, vec![2; size], Some(&patches)).unwrap()[1..].join("\n")
-    };
-    let start = "slot 0 of the patch pack must follow";
-    let outdated = "it records the positions and registers of the old code";
-    assert_eq!(notes("0", 64), format!("{start}: {outdated}"));
-    assert_eq!(notes("0", 63), format!("{start}: the new code ends before 1 of its positions"));
-    assert_eq!(notes("0", 15), format!("{start}: the new code ends before 4 of its positions"));
-    assert_eq!(notes("1", 16), "slot 1 of the patch pack must follow");
-    assert_eq!(notes("2", 16), "");
-    assert_eq!(
-        patches.replace("blend", patch(14, &blend()), None).unwrap()[1..],
-        ["Blend of the code pack must be the code that this describes"]
-    );
 }

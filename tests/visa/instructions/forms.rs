@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
+use isakit::gpu::Platform;
 use isakit::visa::Object;
-use isakit::visa::text::{assemble, disassemble};
+use isakit::visa::text::{assemble, assemble_for, disassemble};
 
 use super::listing::listing;
 
@@ -52,7 +53,7 @@ fn kernel_with(line: &str, version: &str) -> String {
 
 #[test]
 fn the_list_has_every_opcode_and_prints_as_it_is_written() {
-    let object = assemble(FORMS).unwrap().object;
+    let object = assemble_for(FORMS, Platform::SKL).unwrap().object;
     let instructions = object.kernels[0].body.instructions(object.version);
     let opcodes: BTreeSet<_> = instructions.map(|it| it.unwrap().opcode()).collect();
     assert_eq!(opcodes.len(), 125);
@@ -66,7 +67,14 @@ fn the_list_has_every_opcode_and_prints_as_it_is_written() {
 #[test]
 fn other_spellings_of_intels_parser_mean_the_same() {
     let code = |line| {
-        assemble(kernel_with(line, "4.1")).unwrap().object.kernels.remove(0).body.code.to_vec()
+        assemble_for(kernel_with(line, "4.1"), Platform::SKL)
+            .unwrap()
+            .object
+            .kernels
+            .remove(0)
+            .body
+            .code
+            .to_vec()
     };
     for (other, usual) in [
         ("lsc_load.ugm (8) ua:u32x1 flat[qa]:a64", "lsc_load.ugm (M1, 8) ua:d32 flat[qa]:a64"),
@@ -99,7 +107,7 @@ fn other_spellings_of_intels_parser_mean_the_same() {
 /// need not get through either.
 fn read_back(text: &str, platform: &str) -> Option<Vec<String>> {
     let folder = tempfile::tempdir().unwrap();
-    let object = assemble(text).unwrap().object;
+    let object = assemble_for(text, Platform::SKL).unwrap().object;
     fs::write(folder.path().join("form.isa"), object.to_bytes().unwrap()).unwrap();
     Command::new("GenX_IR")
         .args(["form.isa", "-platform", platform, "-dumpcommonisa"])

@@ -106,8 +106,8 @@ fn an_address_counts_in_the_registers_of_its_platform() {
     let (mut wide, narrow) = (for_platform(Platform::PVCXT), for_platform(Platform::DG2));
     assert_eq!((addressed(&wide), addressed(&narrow)), ((1, 0), (2, 0)));
     assert!(wide.warnings.is_empty() && narrow.warnings.is_empty());
-    let guessed = assemble(ADDRESS).unwrap();
-    assert_eq!((addressed(&guessed), guessed.warnings.len()), ((2, 0), 1));
+    let mistakes = assemble(ADDRESS).unwrap_err();
+    assert_eq!(mistakes.iter().next().unwrap().needs(), Some(isakit::Choice::Platform));
 
     // Without a GEN binary, the listing counts 32 bytes, and must not be read as 64.
     assert!(assemble_for(disassemble(&wide.object).text, Platform::PVCXT).is_err());

@@ -1,7 +1,7 @@
 //! The ids of predefined variables, which version 3.4 changed. Both sets are those of
 //! `PreDefinedVars.cpp` in Intel's first public compiler.
 
-use isakit::visa::native::CleanCopy;
+use isakit::visa::compile::CleanCopy;
 use isakit::visa::text::{Assembly, assemble, disassemble};
 use isakit::visa::{Object, Version};
 
@@ -54,11 +54,11 @@ fn the_compiler_gets_the_ids_that_it_knows() {
 
 #[test]
 fn the_text_says_where_a_name_misleads() {
-    let Assembly { object, warnings, .. } = kernel("3.2", 12);
-    assert_eq!(warnings.len(), 1);
+    let Assembly { object, hazards, .. } = kernel("3.2", 12);
+    assert_eq!(hazards.len(), 1);
     let listing = disassemble(&object).text;
     assert!(listing.contains("the id of %hw_id means %r0"), "{listing}");
     let again = assemble(listing).unwrap();
-    assert_eq!((again.object, again.warnings.len()), (object, 0));
-    assert_eq!(kernel("3.2", 1).warnings.len() + kernel("3.4", 12).warnings.len(), 0);
+    assert_eq!((again.object, again.hazards.len()), (object, 0));
+    assert_eq!(kernel("3.2", 1).hazards.len() + kernel("3.4", 12).hazards.len(), 0);
 }

@@ -83,5 +83,5 @@ fn bytes_that_would_mean_another_instruction_are_never_written() {
 fn a_listing_with_a_barrier_in_the_wrong_version_keeps_its_bytes() {
     let assembly = assemble(text("3.2", "sbarrier.signal\n.strings \"\"")).unwrap();
     assert_eq!(*assembly.object.kernels[0].body.code, [0x7c, 1]);
-    assert_eq!(assembly.warnings.len(), 1);
+    assert_eq!(assembly.warnings.len() + assembly.hazards.len(), 1);
 }

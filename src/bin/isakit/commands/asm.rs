@@ -1,18 +1,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::Format;
+use isakit::file::{Format, Gate};
 use isakit::visa::text::{Assembly, Diagnostic, Diagnostics, assemble, assemble_for};
 use isakit::visa::{Object, Platform};
 use serde_json::json;
 
-use super::embed::{find_target, replace};
+use super::embed::{find_target, save_replacement};
 use crate::Status;
 use crate::edit::Saving;
 use crate::input::{self, ObjectChoice};
-use crate::replacement::{is_excerpt, warn_of_losses};
 use crate::select::platform;
 use crate::text::counted;
+use crate::tools::Compiling;
 use crate::ui::{self, ERROR, styled};
 
 #[derive(clap::Args)]
@@ -37,6 +37,8 @@ pub struct Args {
     choice: ObjectChoice,
     #[command(flatten)]
     saving: Saving,
+    #[command(flatten)]
+    compiling: Compiling,
 
     /// The GPU that the text is for; an address such as `&x[64]` counts in its registers
     #[arg(short, long, value_name = "P", value_parser = platform())]
@@ -45,64 +47,64 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (text, label) = (input::read(&self.text)?, input::label(&self.text));
+        let text = input::read(&self.text)?;
+        let label = input::label(&self.text);
         ensure!(
             !text.starts_with(isakit::visa::Header::MAGIC),
             "{label} is a vISA object, not text; `isakit embed` puts one into a source or library"
         );
-        let assembly = match assemble_text(&text, self.platform) {
+        let gate = self.saving.gate().compiler(self.compiling.compiler()?);
+        if let Some(host) = &self.into {
+            return self.put_into(host, &gate, &text, &label);
+        }
+        let assembly = match self.assemble(&text, None, &label) {
             Ok(assembly) => assembly,
             Err(diagnostics) => return Ok(report(&label, &diagnostics)),
         };
         drop(text);
-        let object = assembly.object;
-        assembly.warnings.iter().for_each(|warning| ui::warn(format_args!("{label}:{warning}")));
-        let bytes = object.to_bytes().context(label.clone())?;
-        if let Some(host) = &self.into {
-            return self.put_into(host, &object, bytes, &label);
-        }
         let (path, _lock) = self.saving.destination.lock(&self.text)?;
         let embed_command = format!("asm {}", ui::shell_word(&label));
-        self.saving.report.write_as(&embed_command, path, &bytes, "")?;
-        // The check below writes the object once more.
-        drop(bytes);
-        for &index in &assembly.stale_kernels {
-            ui::warn_of_stale_code(path, None, &object.kernels[index]);
-        }
-        ui::warn_of_errors(&label, &object.check());
-        Ok(Status::Done)
+        self.saving
+            .report
+            .create_as(&embed_command, &gate, path, assembly.into(), |_| String::new())
     }
 
-    /// Puts `object`, which has `bytes` and comes from the text called `label`, into `host`.
-    fn put_into(
-        &self,
-        host: &Path,
-        object: &Object,
-        bytes: Vec<u8>,
-        label: &str,
-    ) -> Result<Status> {
+    fn put_into(&self, host: &Path, gate: &Gate, text: &[u8], label: &str) -> Result<Status> {
         let output = self.saving.begin(host)?;
         let (host, old) = find_target(host, &self.choice, Some(Format::Visa))?;
-        let Ok(earlier) = old.parse::<Object>() else {
-            return replace(&host, &old, bytes.into(), &output);
+        let platform = old.parse::<Object>().ok().and_then(|object| object.platform());
+        let assembly = match self.assemble(text, platform, label) {
+            Ok(assembly) => assembly,
+            Err(diagnostics) => return Ok(report(label, &diagnostics)),
         };
-        ensure!(
-            !is_excerpt(object, &earlier),
-            "{label} has one kernel and no GEN code, like the text of `dis --kernel`, and would \
-             replace all of {}; edit the text of the whole object, or use `isakit edit`",
-            host.label_of(&old)
-        );
-        replace(&host, &old, bytes.into(), &output)?;
-        warn_of_losses(object, &earlier);
-        Ok(Status::Done)
+        // An array of any other content takes the object as plain bytes.
+        let edited = match old.format() {
+            Format::Visa => gate.update(&host.file, &old, assembly),
+            _ => gate.create(assembly).and_then(|new| gate.replace(&host.file, &old, new.bytes)),
+        };
+        save_replacement(&host, edited.with_context(|| host.label_of(&old))?, &output)
+    }
+
+    /// `known` is the platform of the object that the text replaces, which counts where one is needed.
+    fn assemble(
+        &self,
+        text: &[u8],
+        known: Option<Platform>,
+        label: &str,
+    ) -> Result<Assembly, Diagnostics> {
+        let assembly = match (self.platform, known) {
+            (Some(platform), _) => assemble_for(text, platform),
+            (None, Some(platform)) => assemble(text).or_else(|_| assemble_for(text, platform)),
+            (None, None) => assemble(text),
+        }?;
+        show_warnings(label, &assembly);
+        Ok(assembly)
     }
 }
 
-/// Assembles `text`, for `platform` if one is known.
-pub fn assemble_text(text: &[u8], platform: Option<Platform>) -> Result<Assembly, Diagnostics> {
-    match platform {
-        Some(platform) => assemble_for(text, platform),
-        None => assemble(text),
+pub fn show_warnings(label: &str, assembly: &Assembly) {
+    for warning in &assembly.warnings {
+        ui::warn(format_args!("{label}:{warning}"));
     }
 }
 
@@ -117,8 +119,12 @@ fn report(label: &str, diagnostics: &Diagnostics) -> Status {
 }
 
 pub fn show_mistake(label: &str, diagnostic: &Diagnostic) {
-    let (line, column) = (diagnostic.line, diagnostic.column);
-    if ui::speaks_json() {
+    let mut diagnostic = diagnostic.clone();
+    diagnostic.message += ui::way_on(diagnostic.needs());
+    let Diagnostic { line, column, .. } = diagnostic;
+    if !diagnostic.has_place() {
+        ui::fail(&anyhow::anyhow!("{label}: {}", diagnostic.message));
+    } else if ui::speaks_json() {
         let message = format!("{label}:{line}:{column}: {}", diagnostic.message);
         ui::note_json(json!({"error": {"message": message, "line": line, "column": column}}));
     } else {

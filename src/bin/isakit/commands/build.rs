@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::Document;
+use isakit::file::{Document, Proposal};
 
+use crate::Status;
+use crate::edit::Force;
 use crate::input::{self, FormatChoice};
 use crate::output::Report;
-use crate::{Status, ui};
+use crate::tools::Compiling;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -23,27 +25,28 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
+    compiling: Compiling,
+    #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     report: Report,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (json, label) = (input::read(&self.file)?, input::label(&self.file));
-        let document = self.read(&json).context(label.clone())?;
-        self.report.write(&self.output, &document.to_bytes().context(label.clone())?, "")?;
-        ui::warn_of_errors(&label, &document.check());
-        Ok(Status::Done)
+        let json = input::read(&self.file)?;
+        let new = self.read(&json).with_context(|| input::label(&self.file))?;
+        let gate = self.force.gate().compiler(self.compiling.compiler()?);
+        self.report.create(&gate, &self.output, new, |_| String::new())
     }
 
-    fn read(&self, json: &[u8]) -> Result<Document> {
-        let document = match self.format.format() {
-            Some(format) => Document::from_json_as(json, format)?,
-            None => Document::from_json(json)?,
-        };
-        if let (Document::Callable(callable), Some(forced)) = (&document, self.format.layout()) {
+    fn read(&self, json: &[u8]) -> Result<Proposal> {
+        let new = Proposal::from_json(json, self.format.format())?;
+        if let (Document::Callable(callable), Some(forced)) = (new.document(), self.format.layout())
+        {
             let stated = callable.layout();
             ensure!(stated == forced, "signature_slots is {stated}, which --format contradicts");
         }
-        Ok(document)
+        Ok(new)
     }
 }

@@ -27,7 +27,8 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let input = self.reading.open(&self.file)?;
         let entry = input.one(&self.reading.choice)?;
-        let json = entry.document().with_context(|| input.label_of(entry))?.to_json();
+        let json = entry.document().and_then(|document| document.dump());
+        let json = json.with_context(|| input.label_of(entry))?;
         self.report.write(&self.output, json.as_bytes(), "")
     }
 }

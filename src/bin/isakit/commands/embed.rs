@@ -1,14 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use isakit::Blob;
-use isakit::file::{Document, Entry, FileKind, Format, OpenOptions};
-use isakit::visa::Object;
+use isakit::file::{Edited, Entry, FileKind, Format, OpenOptions};
 
 use super::new_source::NewSource;
+use crate::Status;
 use crate::edit::{Output, Saving};
 use crate::input::{self, FormatChoice, Input, ObjectChoice};
-use crate::{Status, ui};
+use crate::tools::Compiling;
 
 #[derive(clap::Args)]
 #[command(
@@ -31,7 +30,7 @@ pub struct Args {
     into: Option<PathBuf>,
 
     /// Write a new C source, with an array of this name
-    #[arg(long, value_name = "SYMBOL", group = "how", conflicts_with_all = ["in_place", "capacity"])]
+    #[arg(long, value_name = "SYMBOL", group = "how", conflicts_with_all = ["in_place", "capacity", "compile"])]
     name: Option<String>,
 
     #[command(flatten)]
@@ -42,6 +41,8 @@ pub struct Args {
     format: FormatChoice,
     #[command(flatten)]
     saving: Saving,
+    #[command(flatten)]
+    compiling: Compiling,
 }
 
 impl Args {
@@ -77,7 +78,9 @@ impl Args {
             None if !is_any_array => input.bytes(input.one(&ObjectChoice::default())?)?,
             _ => whole,
         };
-        replace(&host, &old, bytes, &output)
+        let gate = self.saving.gate().compiler(self.compiling.compiler()?);
+        let edited = gate.replace(&host.file, &old, bytes).with_context(|| host.label_of(&old))?;
+        save_replacement(&host, edited, &output)
     }
 }
 
@@ -103,20 +106,11 @@ pub fn find_target(
     })
 }
 
-/// Puts `bytes` in the place of `old`, and saves the result.
-pub fn replace(input: &Input, old: &Entry, bytes: Blob, output: &Output) -> Result<Status> {
-    let summary = if bytes == old.bytes()? {
-        "the object is unchanged".to_owned()
-    } else {
-        format!("replaced the object, {} -> {} bytes", old.size(), bytes.len())
+/// Saves an edit that replaces a whole object.
+pub fn save_replacement(input: &Input, edited: Edited, output: &Output) -> Result<Status> {
+    let summary = match edited.new_size() {
+        Some(size) => format!("replaced the object, {} -> {size} bytes", edited.old().size()),
+        None => "the object is unchanged".to_owned(),
     };
-    let edited = input.file.replace(old, bytes, output.saving.capacity);
-    let mut edited = edited.with_context(|| input.label_of(old))?;
-    output.save(input, &mut edited, vec![summary])?;
-    if let (Document::Visa(new), Ok(earlier)) = (edited.document(), old.parse::<Object>()) {
-        let object = (!input.is_bare()).then(|| old.selector());
-        new.stale_kernels(&earlier)
-            .for_each(|kernel| ui::warn_of_stale_code(output.path, object.as_deref(), kernel));
-    }
-    Ok(Status::Done)
+    output.save(input, edited, vec![summary])
 }

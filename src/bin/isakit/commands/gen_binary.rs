@@ -1,7 +1,6 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use isakit::Blob;
 use isakit::file::Format;
 use isakit::visa::{Object, Platform};
 
@@ -123,19 +122,16 @@ impl Command {
                 report.write(&output, &bytes, "")
             }
             Self::Add { target, kernel, platform, with } => {
-                let code = read_code(&with)?;
+                let code = input::read(&with)?;
                 edit_platforms(&target, platform, |object| {
                     let kernel = kernel.of_mut(object)?;
                     kernel.add_gen_binary(platform, code.clone())?;
-                    Ok(format!(
-                        "{}: added a GEN binary for {platform}, {}",
-                        kernel.name,
-                        counted(code.len(), "byte")
-                    ))
+                    let size = counted(code.len(), "byte");
+                    Ok(vec![format!("{}: added a GEN binary for {platform}, {size}", kernel.name)])
                 })
             }
             Self::Replace { target, choice, with } => {
-                let code = read_code(&with)?;
+                let code = input::read(&with)?;
                 target.edit_visa(|object| {
                     let kernel = choice.kernel.of_mut(object)?;
                     let platform = kernel.gen_binary(choice.platform)?.platform;
@@ -161,7 +157,7 @@ impl Command {
             Self::Retag { target, choice, to } => edit_platforms(&target, to, |object| {
                 let kernel = choice.kernel.of_mut(object)?;
                 let old = kernel.retag_gen_binary(choice.platform, to)?;
-                Ok(format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name))
+                Ok(vec![format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name)])
             }),
         }
     }
@@ -171,10 +167,10 @@ impl Command {
 pub fn edit_platforms(
     target: &Target,
     tag: Platform,
-    change: impl FnOnce(&mut Object) -> Result<String>,
+    change: impl FnOnce(&mut Object) -> Result<Vec<String>>,
 ) -> Result<Status> {
     let mut findings = Vec::new();
-    let status = target.edit_visa(|object| {
+    let status = target.edit(Format::Visa, |object: &mut Object| {
         let summary = change(object)?;
         findings = object.check_new_tag(tag);
         Ok(summary)
@@ -183,20 +179,4 @@ pub fn edit_platforms(
         ui::warn(format_args!("{}\n  help: {}", finding.message, finding.help));
     }
     Ok(status)
-}
-
-fn read_code(path: &Path) -> Result<Blob> {
-    let code = input::read(path)?;
-    if code.is_empty() {
-        ui::warn(format_args!(
-            "{} is empty, and the CM loader refuses an empty GEN binary",
-            input::label(path)
-        ));
-    } else if code.starts_with(isakit::visa::Header::MAGIC) {
-        ui::warn(format_args!(
-            "{} is a vISA object; `isakit gen extract` gets its GEN code",
-            input::label(path)
-        ));
-    }
-    Ok(code)
 }

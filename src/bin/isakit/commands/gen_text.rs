@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::Status;
 use crate::edit::Target;
 use crate::input::{self, Source};
-use crate::native::{Code, EditOptions, Selection};
+use crate::native::{Code, Selection};
 use crate::output::Report;
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct Asm {
     #[command(flatten)]
     target: Target,
     #[command(flatten)]
-    options: EditOptions,
+    selection: Selection,
     /// The edited text of `gen dis`
     #[arg(long, value_name = "TEXT")]
     with: PathBuf,
@@ -48,14 +48,13 @@ impl Asm {
         let (Target { source, saving }, text_label) = (&self.target, input::label(&self.with));
         let text = isakit::text::decode(&input::read(&self.with)?).into_owned();
         let output = saving.begin(&source.file)?;
-        let (input, entry) = self.options.selection.open(source)?;
-        let code = Code::new(&self.options.selection, &input, &entry)?;
+        let (input, entry) = self.selection.open(source)?;
+        let code = Code::new(&self.selection, &input, &entry)?;
         let label = || input.label_of(&entry);
-        code.prove_round_trip(self.options.force).with_context(label)?;
+        code.prove_round_trip(saving.gate().is_forced()).with_context(label)?;
         let bytes = code.assemble(&text, &text_label)?;
         let (document, summary) = code.put_back(bytes).with_context(label)?;
-        let mut edited =
-            input.file.update(&entry, document, saving.capacity).with_context(label)?;
-        output.save(&input, &mut edited, summary)
+        let edited = saving.gate().update(&input.file, &entry, document).with_context(label)?;
+        output.save(&input, edited, summary)
     }
 }

@@ -2,10 +2,10 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result};
 use isakit::Name;
-use isakit::file::Format;
+use isakit::file::{Format, Proposal};
 use isakit::visa::Object;
 
-use crate::edit::{Destination, Target};
+use crate::edit::{Destination, Force, Target};
 use crate::input::{Input, Source};
 use crate::output::Report;
 use crate::select::KernelChoice;
@@ -47,6 +47,8 @@ pub enum Command {
         #[command(flatten)]
         destination: Destination,
         #[command(flatten)]
+        force: Force,
+        #[command(flatten)]
         report: Report,
     },
 }
@@ -68,7 +70,7 @@ impl Command {
                     counted(object.kernels.len(), "kernel")
                 ))
             }),
-            Self::Extract { source, kernel, destination, report } => {
+            Self::Extract { source, kernel, destination, force, report } => {
                 let (path, _lock) = destination.lock(&source.file)?;
                 let input = Input::open_as(&source.file, Format::Visa)?;
                 if input.is_bare() {
@@ -83,7 +85,8 @@ impl Command {
                 let globals = counted(object.globals.len(), "file-scope variable");
                 let name = &object.kernels[0].name;
                 let summary = format!("extracted kernel {name}, with {functions} and {globals}");
-                report.write(path, &object.to_bytes()?, &summary)
+                let object = Proposal::from(object).inheriting(&whole.check());
+                report.create(&force.gate(), path, object, |_| summary)
             }
         }
     }

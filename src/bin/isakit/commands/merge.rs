@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::Format;
+use isakit::Finding;
+use isakit::file::{Format, Proposal};
 use isakit::visa::{Duplicates, Object};
 
-use crate::edit::Destination;
+use crate::edit::{Destination, Force};
 use crate::input::{self, Input, ObjectChoice};
 use crate::output::Report;
 use crate::text::counted;
@@ -35,6 +36,8 @@ pub struct Args {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     report: Report,
 }
 
@@ -43,20 +46,23 @@ impl Args {
         let first = self.files.first().context("no files")?;
         let (path, _lock) = self.destination.lock(first)?;
         let mut has_host = false;
+        let mut inherited = Vec::new();
+        let whole_file = ObjectChoice::default();
         let mut read = |file: &PathBuf| {
             let input = Input::open_as(file, Format::Visa)?;
             if input.is_bare() {
                 guard::allow_replacing(file);
-                return input.parse::<Object>(input.one(&ObjectChoice::default())?);
             }
-            has_host = true;
-            input.parse(input.one(&self.choice)?)
+            has_host |= !input.is_bare();
+            let choice = if input.is_bare() { &whole_file } else { &self.choice };
+            let object: Object = input.parse(input.one(choice)?)?;
+            inherited.extend(object.check().into_iter().filter(Finding::is_error));
+            anyhow::Ok(object)
         };
         let duplicates =
             if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
         let mut merge_batch = |batch: &[PathBuf]| -> Result<Object> {
             let mut merged = read(&batch[0])?;
-            merged.repair();
             for other in &batch[1..] {
                 merged
                     .merge(read(other)?, duplicates)
@@ -76,12 +82,10 @@ impl Args {
             has_host || !self.choice.is_given(),
             "--object picks from a source or a library, and every file is a bare object"
         );
-        let (objects, kernels) =
-            (counted(self.files.len(), "object"), counted(merged.kernels.len(), "kernel"));
-        self.report.write(
-            path,
-            &merged.to_bytes()?,
-            &format!("merged {objects} into one with {kernels}"),
-        )
+        let objects = counted(self.files.len(), "object");
+        let kernels = counted(merged.kernels.len(), "kernel");
+        let merged = Proposal::from(merged).inheriting(&inherited);
+        let summary = |_| format!("merged {objects} into one with {kernels}");
+        self.report.create(&self.force.gate(), path, merged, summary)
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use isakit::Blob;
-use isakit::file::{self, Convention, FileKind, GeneratedFile, PackFolder, Word};
+use isakit::file::{self, Convention, FileKind, Gate, GeneratedFile, PackFolder, Word};
 use isakit::pack::Pack;
 
 use crate::edit::Saving;
@@ -70,7 +70,7 @@ impl NewSource {
                 "{}: a folder is packed whole, without --object, --format or --slot",
                 label(input)
             );
-            self.pack_folder(input)?
+            self.pack_folder(input, &saving.gate())?
         } else {
             ensure!(self.names_header.is_none(), "--names-header needs a folder of members");
             (self.in_slot(self.object(input, choice, format)?)?, None)
@@ -87,7 +87,7 @@ impl NewSource {
             ensure!(!is_repeated, "{}: each output needs a file of its own", label(path));
         }
         let summary = format!("wrote the array {name}, {}", counted(bytes.len(), "byte"));
-        saving.report.write_generated(&files, &summary)
+        saving.report.write_generated(&saving.gate(), &files, &summary)
     }
 
     fn writer(&self, name: &str, source: &Path) -> file::NewSource {
@@ -143,10 +143,12 @@ impl NewSource {
     }
 
     /// The pack of a folder, and its names header.
-    fn pack_folder(&self, path: &Path) -> Result<(Blob, Option<GeneratedFile>)> {
+    fn pack_folder(&self, path: &Path, gate: &Gate) -> Result<(Blob, Option<GeneratedFile>)> {
         let folder = PackFolder::read(path).with_context(|| label(path))?;
         folder.files().iter().for_each(|file| guard::note_input(file));
-        Ok((folder.to_pack()?.to_bytes()?.into(), Some(folder.names_header(&self.names_prefix)?)))
+        let pack = gate.create(folder.to_pack()?).with_context(|| label(path))?;
+        ui::warn_of_forced(&label(path), &pack.overruled);
+        Ok((pack.bytes.into(), Some(folder.names_header(&self.names_prefix)?)))
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use isakit::Blob;
 use isakit::file::{Document, Entry, Format, Members};
 use isakit::raw::Raw;
-use isakit::visa::native::{instructions, truncated_at};
+use isakit::visa::compile::{instructions, truncated_at};
 use isakit::visa::{Object, Platform};
 
 use super::listing::{Line, Listing};
@@ -106,9 +106,6 @@ impl Code {
         match &self.place {
             Place::GenBinary { object, kernel } => {
                 let mut object = Object::clone(object);
-                if old.len() != bytes.len() {
-                    object.repair();
-                }
                 let kernel = &mut object.kernels[*kernel];
                 kernel.replace_gen_binary(Some(platform), bytes)?;
                 let done = format!("{}: {done}", kernel.name);

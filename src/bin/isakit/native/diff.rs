@@ -7,7 +7,7 @@ use isakit::Blob;
 use isakit::align::{align, differences};
 use isakit::file::{ChangedCode, Entry, Format};
 use isakit::raw::{Content, Raw};
-use isakit::visa::native::instructions;
+use isakit::visa::compile::instructions;
 use isakit::visa::{Object, Platform};
 
 use super::listing::Listing;

@@ -8,9 +8,9 @@ mod select;
 
 pub use code::Code;
 pub use diff::{DiffOptions, Differ, NativeChange};
-pub use select::{EditOptions, Selection};
+pub use select::Selection;
 
-use isakit::visa::native::instructions;
+use isakit::visa::compile::instructions;
 
 /// What Intel's older assembler pads kernels with, in full and compacted. `iga64` cannot decode it.
 const FILLERS: [&[u8]; 2] = [

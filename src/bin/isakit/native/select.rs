@@ -33,17 +33,6 @@ pub struct Selection {
     pub iga: IgaChoice,
 }
 
-// The options of a command that changes native code.
-#[derive(clap::Args)]
-pub struct EditOptions {
-    #[command(flatten)]
-    pub selection: Selection,
-
-    /// Go on even if assembling also changes instructions that were not edited
-    #[arg(long)]
-    pub force: bool,
-}
-
 impl Selection {
     /// Opens the file, and picks the entry that holds the code.
     pub fn open(&self, source: &Source) -> Result<(Input, Entry)> {

@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use isakit::printable;
 use isakit::visa::Platform;
-use isakit::visa::native::{check_gen_size, iga_platform};
+use isakit::visa::compile::tool::{Run, Tool, lines, quoted, read_output};
+use isakit::visa::compile::{check_gen_size, iga_platform};
 
-use super::process::{Run, TimeLimit, Tool, lines, quoted, read_output};
+use super::TimeLimit;
 
 const CODE: &str = "input.dat";
 const TEXT: &str = "input.asm";
@@ -27,7 +28,8 @@ pub struct IgaChoice {
 
 impl IgaChoice {
     pub fn find(&self) -> Result<Iga> {
-        Tool::find("iga64", "--iga", self.iga.as_deref(), self.limit).map(Iga)
+        let tool = Tool::find("iga64", self.iga.as_deref(), self.limit.timeout);
+        tool.map(Iga).map_err(|error| anyhow!("{error}, or give the path of iga64 with --iga"))
     }
 }
 

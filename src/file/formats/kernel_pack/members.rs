@@ -1,11 +1,11 @@
 //! One way to select, read and replace a member, whether it is in a pack or in a table.
 
-use super::{named, neighbours};
+use super::named;
 use crate::file::{Document, Entry, Format, Part};
 use crate::pack::{Pack, Table};
 use crate::{Blob, Error, Result, parse_integer, printable};
 
-/// A kernel pack or a kernel table, with the names and the patch pack that were found for it.
+/// A kernel pack or a kernel table, with the names that were found for it.
 ///
 /// A selector is a slot, a name, or `SLOT.INDEX` for a kernel in a slot's table. In a table that
 /// stands alone it is the kernel's index.
@@ -22,7 +22,6 @@ use crate::{Blob, Error, Result, parse_integer, printable};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Members {
-    entry: Entry,
     holder: Holder,
     warnings: Vec<String>,
 }
@@ -53,7 +52,7 @@ impl Entry {
             Format::KernelTable => Holder::Table(self.parse()?),
             _ => Holder::Pack(named(self, &mut warnings)?),
         };
-        Ok(Members { entry: self.clone(), holder, warnings })
+        Ok(Members { holder, warnings })
     }
 }
 
@@ -79,9 +78,7 @@ impl Members {
     pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {
         match &mut self.holder {
             Holder::Pack(pack) => {
-                let patches = neighbours::patch_pack(&self.entry);
-                let replaced = pack.replace(selector, bytes, patches.as_ref());
-                replaced.map_err(|error| explain(error, &self.warnings))
+                pack.replace(selector, bytes).map_err(|error| explain(error, &self.warnings))
             }
             Holder::Table(table) => table.replace_noting(index(selector)?, &bytes.into(), ""),
         }

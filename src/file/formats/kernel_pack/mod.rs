@@ -2,6 +2,7 @@
 
 mod members;
 mod neighbours;
+pub(super) mod review;
 pub(super) mod search;
 
 use std::fmt::Write;
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 
 use super::{Context, Handler, Start, Summary};
 use crate::container::View;
+use crate::file::gate::Review;
 use crate::file::{Description, Document, Entry, Part};
 use crate::pack::{Content, Names, Pack};
 use crate::text::{Table, json_text};
@@ -84,6 +86,10 @@ impl Handler for KernelPack {
         let (pack, header) = with_header(entry)?;
         let code = pack.is_patch_pack().then(|| neighbours::code_pack(entry)).flatten();
         Ok(pack.check_with(header.as_ref(), code.as_ref()))
+    }
+
+    fn review(&self, old: Option<&Entry>, new: &Document, review: &mut Review) {
+        review::pack(old, new, review);
     }
 
     fn outline(&self, entry: &Entry) -> Result<String> {

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{Context, Handler, Identity, Start, Summary};
 use crate::container::View;
+use crate::file::gate::{self, Review};
 use crate::file::{Description, Document, Entry, Part};
 use crate::text::{counted, starts_with_magic};
 use crate::visa::{Header, Object};
@@ -92,6 +93,13 @@ impl Handler for Visa {
 
     fn parts(&self, entry: &Entry, visit: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
         visit(entry.as_part("isa")?)
+    }
+
+    fn review(&self, old: Option<&Entry>, new: &Document, review: &mut Review) {
+        if let Document::Visa(new) = new {
+            let old = old.and_then(|entry| entry.parse().ok());
+            gate::visa::review(old.as_ref(), new, review);
+        }
     }
 
     fn hint(&self, entry: &Entry) -> Option<String> {

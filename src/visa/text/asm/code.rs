@@ -12,7 +12,7 @@ use crate::visa::{LabelKind, Table, Version, predefined};
 use crate::wire::Writer;
 
 const OLD_IDS: &str = "before version 3.4, this predefined variable's id means another variable; \
-    write the text for 3.4, and convert the object with `isakit rewrite --to-version`";
+    write the text for 3.4, and convert the object with `isakit rewrite`";
 
 pub(super) struct Code<'a> {
     version: Version,
@@ -69,7 +69,7 @@ impl<'a> Code<'a> {
                     if !scope.is_listing
                         && predefined::misnamed(&instruction, self.version).is_some()
                     {
-                        scope.doubt = Some(OLD_IDS);
+                        scope.hazard = Some(OLD_IDS);
                     }
                     let dialect = self.dialect_for(&instruction, scope);
                     let instruction = scope.restore_ignored(cursor, instruction, dialect)?;
@@ -88,7 +88,7 @@ impl<'a> Code<'a> {
         if form.exists_in(self.dialect.era) || form.is_retired() || !scope.is_listing {
             return self.dialect;
         }
-        scope.doubt = Some("in this version, these bytes mean an older instruction");
+        scope.hazard = Some("in this version, these bytes mean an older instruction");
         self.dialect.admitting(form)
     }
 

@@ -4,10 +4,10 @@ use std::cell::LazyCell;
 
 use super::source::{Line, directive};
 use super::unit::UnitKind;
+use crate::visa::compiled_from::{code_hash, declarations_hash};
 use crate::visa::layout::{Misstated, Placement, Stale, Stripped};
 use crate::visa::text::Diagnostics;
 use crate::visa::text::cursor::{Cursor, Scanned};
-use crate::visa::text::numbering::code_hash;
 use crate::visa::text::strings::Strings;
 use crate::visa::{
     Body, Function, GenBinary, Input, Kernel, Linkage, Platform, Relocation, Relocations,
@@ -24,8 +24,9 @@ pub(super) struct Extras<'a> {
     linkage: Linkage,
     input_size: Option<u8>,
     return_size: Option<u8>,
-    /// For a function, the hash of what the object's GEN binaries were compiled from.
-    code_hash: Option<String>,
+    /// The hashes of the body that the GEN binaries were compiled from.
+    code_hashes: Vec<String>,
+    declarations_hashes: Vec<String>,
     placement: Placement,
     stale: Stale,
     binaries: Vec<Binary<'a>>,
@@ -42,7 +43,6 @@ struct Binary<'a> {
     line: Line<'a>,
     size: Option<usize>,
     platform: Platform,
-    code_hash: Option<String>,
     placement: Placement,
     bytes: Vec<u8>,
 }
@@ -106,13 +106,22 @@ impl<'a> Extras<'a> {
 
     fn signature(&mut self, key: &str, cursor: &mut Cursor<'_>) -> Scanned<bool> {
         match key {
-            "code_hash" => self.code_hash = Some(cursor.word().to_ascii_lowercase()),
             "linkage" => self.linkage = cursor.parsed()?,
             "input_size" => self.input_size = Some(cursor.number()?),
             "return_size" => self.return_size = Some(cursor.number()?),
-            _ => return Ok(false),
+            _ => return Ok(self.hash(key, cursor)),
         }
         Ok(true)
+    }
+
+    fn hash(&mut self, key: &str, cursor: &mut Cursor<'_>) -> bool {
+        let hashes = match key {
+            "code_hash" => &mut self.code_hashes,
+            "decl_hash" => &mut self.declarations_hashes,
+            _ => return false,
+        };
+        hashes.push(cursor.word().to_ascii_lowercase());
+        true
     }
 
     fn binary(&mut self, line: Line<'a>, cursor: &mut Cursor<'_>) -> Scanned<()> {
@@ -120,13 +129,12 @@ impl<'a> Extras<'a> {
             line,
             size: None,
             platform: cursor.parsed()?,
-            code_hash: None,
             placement: Placement::default(),
             bytes: Vec::new(),
         };
         cursor.properties(|key, cursor| {
             match key {
-                "code_hash" => binary.code_hash = Some(cursor.word().to_ascii_lowercase()),
+                "code_hash" | "decl_hash" => return Ok(self.hash(key, cursor)),
                 "size" => binary.size = Some(cursor.number()?),
                 _ => return placement(&mut binary.placement, key, cursor),
             }
@@ -160,10 +168,11 @@ impl<'a> Extras<'a> {
         }
     }
 
-    pub fn was_compiled_from_other(&self, body: &Body) -> bool {
-        let hash = LazyCell::new(|| code_hash(body));
-        let of_binaries = self.binaries.iter().flat_map(|binary| &binary.code_hash);
-        of_binaries.chain(&self.code_hash).any(|stated| *stated != *hash)
+    pub fn was_compiled_from_other(&self, body: &Body, inputs: &[Input]) -> bool {
+        let code = LazyCell::new(|| code_hash(body));
+        let declarations = LazyCell::new(|| declarations_hash(body, inputs));
+        self.code_hashes.iter().any(|stated| *stated != *code)
+            || self.declarations_hashes.iter().any(|stated| *stated != *declarations)
     }
 
     pub fn kernel(self, name: Name, body: Body, inputs: Vec<Input>) -> Kernel {

@@ -12,12 +12,12 @@ use self::source::Line;
 use self::unit::{Assembled, Unit, UnitKind};
 use super::attribute::attributes;
 use super::cursor::{Cursor, Scanned};
-use super::numbering::links_hash;
+use super::numbering::{links_hash, object_hash};
 use super::strings::Strings;
 use super::{Diagnostic, Diagnostics};
 use crate::Name;
 use crate::gpu::register_size;
-use crate::visa::calls::Directory;
+use crate::visa::compiled_from::stale_kernels;
 use crate::visa::{Function, Global, Object, Platform, Type, Version};
 
 /// An object made from text.
@@ -26,12 +26,27 @@ use crate::visa::{Function, Global, Object, Platform, Type, Version};
 pub struct Assembly {
     /// The object.
     pub object: Object,
-    /// The positions of kernels whose code, or that of a function they may call, was edited while a
-    /// GEN binary stayed. Drivers run that binary, so until it is compiled again the edit does nothing.
+    /// Whether the text is that of an existing object, and no edit has changed its meaning.
+    pub is_untouched: bool,
+    /// The positions of kernels whose code, inputs or declarations, or those of a function they may
+    /// call, were edited while a GEN binary stayed. Drivers run that binary.
     pub stale_kernels: Vec<usize>,
-    /// The first twenty places where the text may not mean what its author meant, such as a raw
-    /// number after an edit.
+    /// The first twenty places where the bytes probably do not mean what the text says, such as a
+    /// raw number after an edit.
+    pub hazards: Vec<Diagnostic>,
+    /// The first twenty places where the text can be read in two ways.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// What the assembler notices besides mistakes.
+#[derive(Default)]
+struct Remarks {
+    hazards: Diagnostics,
+    warnings: Diagnostics,
+    /// Whether some body does not come from a listing.
+    has_typed_body: bool,
+    /// Whether `.numbering` or `.link_order` shows an edit.
+    is_renumbered: bool,
 }
 
 /// Assembles text from [`disassemble`](super::disassemble), from Intel's tools or from a person.
@@ -42,7 +57,7 @@ pub fn assemble(text: impl AsRef<[u8]>) -> Result<Assembly, Diagnostics> {
 /// Assembles text that was written for `platform`.
 ///
 /// The object stores an address such as `&x[64]` as a register and an element, and registers have
-/// 64 bytes from PVC on. [`assemble`] assumes 32, and warns where that matters.
+/// 64 bytes from PVC on. [`assemble`] fails where that matters.
 pub fn assemble_for(text: impl AsRef<[u8]>, platform: Platform) -> Result<Assembly, Diagnostics> {
     assemble_with(text.as_ref(), Some(register_size(platform)))
 }
@@ -54,6 +69,7 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         object: Object::new(Version::LATEST),
         version_line: None,
         link_order: None,
+        object_hash: None,
         units: Vec::new(),
         declared: Vec::new(),
         trailer: Vec::new(),
@@ -62,7 +78,15 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         line.attempt(&mut diagnostics, |cursor| file.line(line, cursor));
     }
 
-    let File { mut object, version_line, link_order, units, declared, trailer } = file;
+    let File {
+        mut object,
+        version_line,
+        link_order,
+        object_hash: stated_hash,
+        units,
+        declared,
+        trailer,
+    } = file;
     let Some(version_line) = version_line else {
         let first = source::lines(&text).next().unwrap_or_default();
         if diagnostics.total() == 0 || !units.is_empty() {
@@ -70,10 +94,10 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         }
         return Err(diagnostics);
     };
-    let mut warnings = Diagnostics::default();
+    let mut remarks = Remarks::default();
     let (mut edited_kernels, mut edited_functions) = (HashSet::new(), HashSet::new());
     for unit in units {
-        match unit.assemble(object.version, register, &mut diagnostics, &mut warnings) {
+        match unit.assemble(object.version, register, &mut diagnostics, &mut remarks) {
             Assembled::Kernel { kernel, is_edited } => {
                 edited_kernels.extend(is_edited.then_some(object.kernels.len()));
                 object.kernels.push(kernel);
@@ -94,32 +118,33 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
     );
     object.trailer = trailer.into();
     if let Some((line, _)) = link_order.filter(|(_, hash)| *hash != links_hash(&object)) {
-        line.report(&mut warnings, "the file-scope variables or functions changed, and `.relocation` lines and aliases with `alias_scope` give their positions; check those, then delete this line");
+        remarks.is_renumbered = true;
+        line.report(&mut remarks.hazards, "the file-scope variables or functions changed, and `.relocation` lines and aliases with `alias_scope` give their positions; check those, then delete this line");
     }
 
-    if diagnostics.total() == 0
-        && let Err(error) = object.to_bytes()
-    {
-        version_line.report(&mut diagnostics, format!("this version cannot hold {error}"));
-    }
-    let warnings = warnings.iter().cloned().collect();
     if diagnostics.total() > 0 {
         return Err(diagnostics);
     }
+    let hash = match object.to_bytes() {
+        Ok(bytes) => object_hash(&bytes),
+        Err(error) => {
+            version_line.report(&mut diagnostics, format!("this version cannot hold {error}"));
+            return Err(diagnostics);
+        }
+    };
     let stale_kernels = stale_kernels(&object, &edited_kernels, edited_functions);
-    Ok(Assembly { object, stale_kernels, warnings })
-}
-
-/// The kernels with a GEN binary that are among the edited `kernels`, or call edited `functions`.
-fn stale_kernels(
-    object: &Object,
-    kernels: &HashSet<usize>,
-    functions: HashSet<usize>,
-) -> Vec<usize> {
-    let calls_edited = Directory::of(object).may_reach(functions);
-    let compiled = object.kernels.iter().enumerate().filter(|(_, it)| !it.gen_binaries.is_empty());
-    let stale = compiled.filter(|(index, kernel)| kernels.contains(index) || calls_edited(kernel));
-    stale.map(|(index, _)| index).collect()
+    let is_untouched = match stated_hash {
+        Some(stated) => stated == hash,
+        // Listings of release 1.1.0 have no such hash, and must build whatever their faults are.
+        None => !remarks.has_typed_body && !remarks.is_renumbered && stale_kernels.is_empty(),
+    };
+    let mut hazards = Vec::from_iter(remarks.hazards.iter().cloned());
+    let mut warnings = Vec::from_iter(remarks.warnings.iter().cloned());
+    // The bytes of an existing object are right, however they read.
+    if is_untouched {
+        warnings.append(&mut hazards);
+    }
+    Ok(Assembly { object, is_untouched, stale_kernels, hazards, warnings })
 }
 
 /// The first pass, which reads what belongs to the file and sorts the other lines into units.
@@ -127,6 +152,7 @@ struct File<'a> {
     object: Object,
     version_line: Option<Line<'a>>,
     link_order: Option<(Line<'a>, String)>,
+    object_hash: Option<String>,
     units: Vec<Unit<'a>>,
     /// Functions that `.funcdecl` names. One without a body in the text is external.
     declared: Vec<Name>,
@@ -154,6 +180,7 @@ impl<'a> File<'a> {
             "global" => self.object.globals.push(global(cursor)?),
             "funcdecl" => self.declared.push(cursor.text()?.into()),
             "link_order" => self.link_order = Some((line, cursor.word().to_ascii_lowercase())),
+            "object_hash" => self.object_hash = Some(cursor.word().to_ascii_lowercase()),
             "trailer" => self.trailer.extend(cursor.hex()?),
             _ => {
                 let unit = self.units.last_mut().ok_or_else(|| {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Remarks;
 use super::code::Code;
 use super::declarations::Tables;
 use super::extras::Extras;
@@ -39,7 +40,7 @@ impl Unit<'_> {
         version: Version,
         register: Option<u32>,
         diagnostics: &mut Diagnostics,
-        warnings: &mut Diagnostics,
+        remarks: &mut Remarks,
     ) -> Assembled {
         let Self { kind, name, heading, lines } = self;
         let (mut scope, mut extras) = (Scope::default(), Extras::default());
@@ -64,6 +65,7 @@ impl Unit<'_> {
             });
             return Assembled::Function { function: extras.function(name, None), is_edited: false };
         }
+        remarks.has_typed_body |= !scope.is_listing;
         scope.calls_by_index = !extras.relocations.functions.is_empty();
         heading.attempt(diagnostics, |cursor| {
             body.name =
@@ -90,7 +92,7 @@ impl Unit<'_> {
                     "kernel_attr" => {
                         let written = attribute(cursor, &mut scope.strings)?;
                         let is_repeat = !attribute_names.insert(written.attribute.name);
-                        warn_of_attribute(line, &written, is_repeat, warnings);
+                        review_attribute(line, &written, is_repeat, &mut remarks.hazards);
                         body.attributes.push(written.attribute);
                     }
                     name if name == "input" || name.starts_with("implicit") => {
@@ -107,20 +109,24 @@ impl Unit<'_> {
                 cursor.end()
             });
             if let Some(doubt) = scope.doubt.take().filter(|&doubt| doubts.insert(doubt)) {
-                line.report(warnings, doubt);
+                line.report(&mut remarks.warnings, doubt);
+            }
+            if let Some(hazard) = scope.hazard.take().filter(|&hazard| doubts.insert(hazard)) {
+                line.report(&mut remarks.hazards, hazard);
             }
         }
         body.code = code.finish(&scope, &tables.placements, diagnostics).into();
         if let Some(line) = first_raw
             && extras.numbering != Some(symbols_hash(&scope, version))
         {
-            line.report(warnings, "the declarations, strings or version changed, so raw ids from here on may now mean something else; check them, then delete this body's `.numbering` line");
+            remarks.is_renumbered = true;
+            line.report(&mut remarks.hazards, "the declarations, strings or version changed, so raw ids from here on may now mean something else; check them, then delete this body's `.numbering` line");
         }
         heading.attempt(diagnostics, |cursor| {
             tables.finish(scope, &mut body).map_err(|error| cursor.blame(error))
         });
 
-        let is_edited = extras.was_compiled_from_other(&body);
+        let is_edited = extras.was_compiled_from_other(&body, &inputs);
         match kind {
             UnitKind::Kernel => {
                 Assembled::Kernel { kernel: extras.kernel(name, body, inputs), is_edited }
@@ -132,16 +138,16 @@ impl Unit<'_> {
     }
 }
 
-fn warn_of_attribute(
+fn review_attribute(
     line: Line<'_>,
     written: &ParsedAttribute,
     is_repeat: bool,
-    warnings: &mut Diagnostics,
+    hazards: &mut Diagnostics,
 ) {
     if is_repeat && !written.states_index {
-        line.report(warnings, "this attribute is given more than once; drivers take the last, and Intel's compiler refuses the kernel");
+        line.report(hazards, "this attribute is given more than once; drivers take the last, and Intel's compiler refuses the kernel");
     }
     if written.is_stray_text {
-        line.report(warnings, "this attribute is no string, but the letters in quotes are stored as its bytes; for a number, leave the quotes out");
+        line.report(hazards, "this attribute is no string, but the letters in quotes are stored as its bytes; for a number, leave the quotes out");
     }
 }

@@ -2,11 +2,11 @@
 
 use super::Printer;
 use crate::text::hex;
+use crate::visa::compiled_from::{code_hash, declarations_hash};
 use crate::visa::layout::{Misstated, Placement, Stale};
 use crate::visa::text::cursor::put_string;
-use crate::visa::text::numbering::code_hash;
 use crate::visa::text::put;
-use crate::visa::{Body, Kernel, Relocations};
+use crate::visa::{Body, Input, Kernel, Relocations};
 
 impl Printer<'_> {
     pub(super) fn strings(&mut self, name: &[u8], body: &Body) {
@@ -57,11 +57,14 @@ impl Printer<'_> {
     }
 
     pub(super) fn gen_binaries(&mut self, kernel: &Kernel) {
-        let code_hash = (!kernel.gen_binaries.is_empty()).then(|| code_hash(&kernel.body));
-        for (binary, code_hash) in kernel.gen_binaries.iter().zip(code_hash.iter().cycle()) {
+        if kernel.gen_binaries.is_empty() {
+            return;
+        }
+        let hashes = hashes(&kernel.body, &kernel.inputs);
+        for binary in &kernel.gen_binaries {
             put!(
                 self.out,
-                ".gen {} size={} code_hash={code_hash}{}\n",
+                ".gen {} size={} {hashes}{}\n",
                 binary.platform,
                 binary.bytes.len(),
                 placement(&binary.placement)
@@ -69,6 +72,11 @@ impl Printer<'_> {
             self.data(".data", &binary.bytes);
         }
     }
+}
+
+/// The keys that say what a GEN binary was compiled from.
+pub(super) fn hashes(body: &Body, inputs: &[Input]) -> String {
+    format!("code_hash={} decl_hash={}", code_hash(body), declarations_hash(body, inputs))
 }
 
 fn placement(placement: &Placement) -> String {

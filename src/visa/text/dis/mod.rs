@@ -6,10 +6,11 @@ mod extras;
 
 use std::collections::HashSet;
 use std::io;
+use std::ops::Range;
 
 use super::attribute::put_attribute;
 use super::cursor::put_string;
-use super::numbering::{code_hash, has_raw_ids, links_hash, symbols_hash};
+use super::numbering::{has_raw_ids, links_hash, object_hash, symbols_hash};
 use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::layout::Stale;
@@ -29,6 +30,18 @@ pub struct Disassembly {
 /// The whole object as text that [assembles](super::assemble) to the same bytes.
 pub fn disassemble(object: &Object) -> Disassembly {
     Disassembly::collect(object, true, |printer| printer.object())
+}
+
+/// The text of [`disassemble`], and where in it each body has its declarations and code: those of
+/// the kernels, and then those of the functions.
+#[cfg(feature = "file")]
+pub(super) fn disassemble_with_bodies(object: &Object) -> (String, Vec<Range<usize>>) {
+    let mut bodies = Vec::new();
+    let disassembly = Disassembly::collect(object, true, |printer| {
+        printer.object();
+        bodies = std::mem::take(&mut printer.bodies);
+    });
+    (disassembly.text, bodies)
 }
 
 /// Writes the text of [`disassemble`] a piece at a time, and returns its warnings.
@@ -73,6 +86,12 @@ struct Printer<'a> {
     /// What has not gone to `sink` yet.
     out: String,
     sink: &'a mut dyn FnMut(&str),
+    /// How much has gone to `sink`.
+    flushed: usize,
+    /// Where the last heading starts.
+    heading_start: usize,
+    /// For each body so far, the text from its heading to the end of its code.
+    bodies: Vec<Range<usize>>,
     warnings: Vec<Error>,
     scope: Scope,
 }
@@ -92,6 +111,9 @@ impl<'a> Printer<'a> {
             has_raw_ids: false,
             out: format!(".version {}\n", object.version),
             sink,
+            flushed: 0,
+            heading_start: 0,
+            bodies: Vec::new(),
             warnings: Vec::new(),
             scope: Scope::default(),
         };
@@ -102,7 +124,12 @@ impl<'a> Printer<'a> {
 
     fn flush(&mut self) {
         (self.sink)(&self.out);
+        self.flushed += self.out.len();
         self.out.clear();
+    }
+
+    fn position(&self) -> usize {
+        self.flushed + self.out.len()
     }
 
     /// Flushes declarations, code or labels, which are where raw ids can be.
@@ -130,6 +157,9 @@ impl<'a> Printer<'a> {
         }
         self.out.extend((!object.trailer.is_empty()).then_some('\n'));
         self.data(".trailer", &object.trailer);
+        if let Ok(bytes) = object.to_bytes() {
+            put!(self.out, "\n.object_hash {}\n", object_hash(&bytes));
+        }
     }
 
     fn data(&mut self, directive: &str, bytes: &[u8]) {
@@ -140,7 +170,9 @@ impl<'a> Printer<'a> {
     }
 
     fn heading(&mut self, directive: &str, name: &[u8]) {
-        put!(self.out, "\n{directive} ");
+        self.out.push('\n');
+        self.heading_start = self.position();
+        put!(self.out, "{directive} ");
         put_string(&mut self.out, name);
         self.out.push('\n');
     }
@@ -170,7 +202,7 @@ impl<'a> Printer<'a> {
             ".signature linkage={linkage} input_size={input_size} return_size={return_size}"
         );
         if let Some(body) = function.body.as_ref().filter(|_| is_compiled) {
-            put!(self.out, " code_hash={}", code_hash(body));
+            put!(self.out, " {}", extras::hashes(body, &[]));
         }
         self.out.push('\n');
         self.links(
@@ -195,6 +227,7 @@ impl<'a> Printer<'a> {
             self.out.push('\n');
         }
         let placed = self.code(body);
+        self.bodies.push(self.heading_start..self.position());
         if self.is_exact {
             self.out.push_str("\n// The rest makes the bytes come back exactly, and seldom needs care after an edit.\n");
             self.labels(body, &placed);

@@ -5,8 +5,9 @@ use anyhow::{Context, Result};
 use isakit::callable::{Callable, Layout};
 
 use super::{Signature, func_id, read_child};
+use crate::edit::Force;
 use crate::output::Report;
-use crate::{Status, input, ui};
+use crate::{Status, input};
 
 /// Build one from an orchestration binary and kernels
 #[derive(clap::Args)]
@@ -41,6 +42,8 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     report: Report,
 }
 
@@ -53,9 +56,7 @@ impl Args {
             let child = read_child(id, Some(signature), &file)?;
             callable.add_child(child).with_context(|| input::label(&file))?;
         }
-        self.report.write(&self.output, &callable.to_bytes()?, "")?;
-        ui::warn_of_errors(&input::label(&self.output), &callable.check());
-        Ok(Status::Done)
+        self.report.create(&self.force.gate(), &self.output, callable, |_| String::new())
     }
 }
 

@@ -61,7 +61,7 @@ impl Draft {
         let has_work = self.path.exists() && !is_untouched;
         match outcome {
             Err(error) if has_work => {
-                bail!("{error:#}; your text is in {}", label(&self.path))
+                bail!("{}; your text is in {}", ui::message(&error), label(&self.path))
             }
             outcome => {
                 let _ = fs::remove_file(&self.path);

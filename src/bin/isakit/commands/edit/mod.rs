@@ -1,32 +1,33 @@
 mod editor;
-mod visa;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use isakit::file::{Document, Entry, Format, OpenOptions};
-use isakit::visa::{Gpu, Object};
+use anyhow::{Context, Result, anyhow, ensure};
+use isakit::Choice;
+use isakit::file::{Edited, Entry, Format, Gate, OpenOptions, Proposal};
+use isakit::visa::Object;
+use isakit::visa::text::{Assembly, Excerpt};
 
 use self::editor::{Draft, ask};
-use self::visa::{Listing, Routine};
-use super::gen_compile::Compiler;
-use crate::edit::{Destination, Saving};
+use super::asm::{show_mistake, show_warnings};
+use crate::Status;
+use crate::edit::{Destination, Force, Saving};
 use crate::input::{Input, Source, is_standard_stream, label};
-use crate::native::{Code, EditOptions};
+use crate::native::{Code, Selection};
 use crate::output::Report;
 use crate::select::number;
-use crate::text::some_of;
-use crate::tools::GenxIr;
-use crate::{Status, ui};
+use crate::text::counted;
+use crate::tools::Recompile;
 
 #[derive(clap::Args)]
 #[command(
     mut_arg("member", |arg| arg.requires("native")),
     mut_arg("iga", |arg| arg.requires("native")),
-    mut_arg("force", |arg| arg.requires("native")),
+    mut_arg("compile", |arg| arg.conflicts_with("native")),
+    mut_arg("genx_ir", |arg| arg.conflicts_with("native")),
     after_help = "Examples:
-  isakit edit kernels.c --kernel fill
+  isakit edit kernels.c --kernel fill --compile
   isakit edit kernels.c --function weigh
   isakit edit libdriver.so --object FILL --native
   isakit edit igvpkrn.c --member 12 --native --platform TGLLP
@@ -39,25 +40,28 @@ pub struct Args {
     source: Source,
 
     /// Edit this function's vISA code, and not a kernel's
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "native", "member", "names", "iga", "force"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "native", "member", "names", "iga"])]
     function: Option<OsString>,
 
     /// Edit the native code, with Intel's iga64, and not the vISA code
     #[arg(long)]
     native: bool,
     #[command(flatten)]
-    options: EditOptions,
-
-    /// The compiler that is offered after a vISA edit, if it is not on PATH
-    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath, conflicts_with = "native")]
-    genx_ir: Option<PathBuf>,
+    selection: Selection,
+    #[command(flatten)]
+    recompile: Recompile,
 
     /// Write the result to this file, and leave FILE as it is
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// Replace FILE, which is also what happens without -o
+    #[arg(long, conflicts_with = "output")]
+    in_place: bool,
     /// In a library without symbols, the bytes that the object may take
     #[arg(long, value_name = "N", value_parser = number::<usize>)]
     capacity: Option<usize>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     report: Report,
 }
@@ -68,6 +72,9 @@ struct Original {
     entry: Entry,
     bytes: Vec<u8>,
 }
+
+/// An edit of the original that has passed the gate, and lines that say what it does.
+type Accepted = (Edited, Vec<String>);
 
 impl Args {
     pub fn run(self) -> Result<Status> {
@@ -83,7 +90,7 @@ impl Args {
 
     fn open(&self) -> Result<(Input, Entry)> {
         if self.native {
-            return self.options.selection.open(&self.source);
+            return self.selection.open(&self.source);
         }
         let input = Input::open(&self.source.file, &OpenOptions::new().format(Format::Visa))?;
         ensure!(
@@ -95,114 +102,75 @@ impl Args {
         Ok((input, entry))
     }
 
+    fn gate(&self) -> Gate {
+        self.force.gate().capacity(self.capacity)
+    }
+
     fn edit_native(&self, original: &Original) -> Result<Status> {
-        let code = Code::new(&self.options.selection, &original.input, &original.entry)?;
-        let text = code.prove_round_trip(self.options.force).and_then(|()| code.disassemble());
-        let draft =
-            Draft::new(text.with_context(|| original.input.label_of(&original.entry))?, "asm")?;
-        let edited = draft.edit(|text| {
+        let Original { input, entry, .. } = original;
+        let gate = self.gate();
+        let code = Code::new(&self.selection, input, entry)?;
+        let text = code.prove_round_trip(gate.is_forced()).and_then(|()| code.disassemble());
+        let draft = Draft::new(text.with_context(|| input.label_of(entry))?, "asm")?;
+        let accepted = draft.edit(|text| {
             let (document, summary) = code.put_back(code.assemble(text, &label(&draft.path))?)?;
-            self.ensure_room(original, document.clone())?;
-            Ok((document, summary))
+            Ok((gate.update(&input.file, entry, document)?, summary))
         });
-        let saved = edited.and_then(|edited| match edited {
-            Some((document, summary)) => self.save(original, document, summary),
-            None => self.leave_untouched(),
-        });
+        let saved = accepted.and_then(|accepted| self.save(original, accepted));
         draft.finish(saved)
     }
 
     fn edit_visa(&self, original: &Original) -> Result<Status> {
         let Original { input, entry, .. } = original;
-        let (object, selection): (Object, _) = (input.parse(entry)?, &self.options.selection);
-        let routine = match &self.function {
-            Some(name) => Routine::function(&object, name.as_encoded_bytes()),
-            None => selection.kernel.index(&object).map(Routine::Kernel),
-        };
-        let routine = routine.with_context(|| input.label_of(entry))?;
-        // A function has no GEN binary, and is for the GPU of the object's kernels.
-        let kernel = if let Routine::Kernel(index) = routine { index } else { 0 };
-        let binary = object.kernels.get(kernel).and_then(|kernel| kernel.gen_binaries.last());
-        let platform = selection.platform.or(binary.map(|binary| binary.platform));
-        let listing = Listing::of(&object, routine, platform)?;
-        let draft = Draft::new(listing.text(), "visaasm")?;
-        let edited = draft.edit(|text| {
-            let assembly = listing.assemble(text, &label(&draft.path))?;
-            self.ensure_room(original, assembly.object.clone().into())?;
-            Ok(assembly)
+        let gate = self.gate().compiler(self.recompile.compiler(self.selection.iga.limit)?);
+        let excerpt = self.excerpt(&input.parse(entry)?).with_context(|| input.label_of(entry))?;
+        let draft = Draft::new(excerpt.text(), "visaasm")?;
+        let accepted = draft.edit(|text| {
+            let assembly = assemble(&excerpt, text, &label(&draft.path))?;
+            let edited = self.update_or_offer_to_compile(&gate, original, assembly.into())?;
+            Ok((edited, vec![format!("{}: assembled", excerpt.name())]))
         });
-        let saved = edited.and_then(|assembly| {
-            let Some(assembly) = assembly else { return self.leave_untouched() };
-            let (mut edited, mut stale) = (assembly.object, assembly.stale_kernels);
-            if let Routine::Function(_) = routine {
-                let callers = edited.stale_kernels(&object);
-                stale = callers.filter_map(|it| edited.kernels.element_offset(it)).collect();
-            }
-            let mut summary = vec![format!("{}: assembled", routine.name(&edited))];
-            stale.retain(|&index| match self.offer_to_compile(original, &edited, index) {
-                Some((compiled, done)) => {
-                    edited = compiled;
-                    summary.extend(done);
-                    false
-                }
-                None => true,
-            });
-            let status = self.save(original, edited.clone().into(), summary)?;
-            let selector = (!input.is_bare()).then(|| entry.selector());
-            for index in stale {
-                ui::warn_of_stale_code(self.written(), selector.as_deref(), &edited.kernels[index]);
-            }
-            Ok(status)
-        });
+        let saved = accepted.and_then(|accepted| self.save(original, accepted));
         draft.finish(saved)
     }
 
-    /// The object with new GEN binaries for kernel `index`, if the user wants them. A compiler
-    /// that fails is only a warning, so that the edit is saved all the same.
-    fn offer_to_compile(
-        &self,
-        original: &Original,
-        object: &Object,
-        index: usize,
-    ) -> Option<(Object, Vec<String>)> {
-        let kernel = &object.kernels[index];
-        let platforms = Vec::from_iter(kernel.gen_binaries.iter().map(|binary| binary.platform));
-        let question = format!(
-            "Drivers run the GEN code of `{}`. Replace it by compiling for {} with GenX_IR?",
-            kernel.name,
-            some_of(platforms.iter())
-        );
-        let compile = || {
-            let (mut object, mut summary) = (object.clone(), Vec::new());
-            for &platform in &platforms {
-                let limit = self.options.selection.iga.limit;
-                let tool = GenxIr::find(self.genx_ir.as_deref(), platform, limit)?;
-                let compiler = Compiler { tool, gpu: Gpu::from(platform), keep_others: true };
-                summary.push(compiler.compile(&mut object, index..index + 1)?);
-            }
-            self.ensure_room(original, object.clone().into())?;
-            anyhow::Ok((object, summary))
-        };
-        ask(&question, false)
-            .then(compile)?
-            .map_err(|error| ui::warn(format_args!("{error:#}")))
-            .ok()
+    fn excerpt(&self, object: &Object) -> Result<Excerpt> {
+        let Selection { kernel, platform, .. } = &self.selection;
+        Ok(match self.function.as_deref().map(OsStr::as_encoded_bytes) {
+            Some(name) => Excerpt::of_function(object, name, *platform)?,
+            None => Excerpt::of_kernel(object, kernel.index(object)?, *platform)?,
+        })
     }
 
-    /// Tries the edit out, so that code which does not fit its place can still be shortened.
-    fn ensure_room(&self, original: &Original, document: Document) -> Result<()> {
-        Ok(original.input.file.update(&original.entry, document, self.capacity).map(drop)?)
+    fn update_or_offer_to_compile(
+        &self,
+        gate: &Gate,
+        original: &Original,
+        new: Proposal,
+    ) -> Result<Edited> {
+        const QUESTION: &str = "Drivers would run the old GEN code. Compile it again with GenX_IR?";
+        let Original { input, entry, .. } = original;
+        match gate.update(&input.file, entry, new.clone()) {
+            Err(error) if error.needs() == Some(Choice::Compile) && ask(QUESTION, false) => {
+                let compiler = self.recompile.choice.find(self.selection.iga.limit)?;
+                Ok(gate.clone().compiler(Some(compiler)).update(&input.file, entry, new)?)
+            }
+            edited => Ok(edited?),
+        }
     }
 
     /// The file is not locked while a person types, so it is read again here.
-    fn save(
-        &self,
-        original: &Original,
-        document: Document,
-        summary: Vec<String>,
-    ) -> Result<Status> {
-        let destination = Destination::or_in_place(self.output.clone());
-        let saving = Saving { destination, capacity: self.capacity, report: self.report.clone() };
+    fn save(&self, original: &Original, accepted: Option<Accepted>) -> Result<Status> {
+        if accepted.is_none() && self.output.is_none() {
+            let summary = "the text was not changed, so nothing was written";
+            return self.report.finish(self.written(), Vec::new(), summary);
+        }
+        let saving = Saving {
+            destination: Destination::or_in_place(self.output.clone()),
+            capacity: self.capacity,
+            force: self.force,
+            report: self.report.clone(),
+        };
         let output = saving.begin(&self.source.file)?;
         let (input, entry) = self.open()?;
         let label = input.label_of(&entry);
@@ -210,16 +178,28 @@ impl Args {
             *input.bytes(&entry)? == *original.bytes,
             "{label} changed while the editor was open"
         );
-        let mut edited = input.file.update(&entry, document, self.capacity).context(label)?;
-        output.save(&input, &mut edited, summary)
+        let Some((tried, summary)) = accepted else {
+            let copy = input.file.replace(&entry, original.bytes.clone(), None).context(label)?;
+            return output.save(&input, copy, vec!["the text was not changed".to_owned()]);
+        };
+        let edited = saving.gate().update(&input.file, &entry, tried.document().clone());
+        let mut edited = edited.context(label)?;
+        edited.compiled = tried.compiled;
+        edited.overruled = tried.overruled;
+        output.save(&input, edited, summary)
     }
 
     fn written(&self) -> &Path {
         self.output.as_deref().unwrap_or(&self.source.file)
     }
+}
 
-    fn leave_untouched(&self) -> Result<Status> {
-        let summary = "the text was not changed, so nothing was written";
-        self.report.finish(self.written(), Vec::new(), summary)
-    }
+/// Assembles the `text` called `label`, and shows its mistakes.
+fn assemble(excerpt: &Excerpt, text: &str, label: &str) -> Result<Assembly> {
+    let assembly = excerpt.assemble(text).map_err(|mistakes| {
+        mistakes.iter().for_each(|mistake| show_mistake(label, mistake));
+        anyhow!("the text has {}", counted(mistakes.total(), "error"))
+    })?;
+    show_warnings(label, &assembly);
+    Ok(assembly)
 }

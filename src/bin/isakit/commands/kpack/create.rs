@@ -4,6 +4,7 @@ use anyhow::Result;
 use isakit::kpack::{Archive, Scheme};
 
 use super::{Compression, save};
+use crate::edit::Force;
 use crate::output::Report;
 use crate::{Status, input};
 
@@ -27,6 +28,8 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     report: Report,
 }
 
@@ -39,6 +42,6 @@ impl Args {
         let mut archive = Archive::new(&self.group, &self.family, Scheme::None);
         archive.add_all(payloads)?;
         self.compression.apply(&mut archive)?;
-        save(&archive, &self.output, &self.report)
+        save(archive, &[], &self.output, self.force, &self.report)
     }
 }

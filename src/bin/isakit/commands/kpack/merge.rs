@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use isakit::file::Format;
 
 use super::{Compression, load, save};
-use crate::edit::Destination;
+use crate::edit::{Destination, Force};
 use crate::guard;
 use crate::input::Input;
 use crate::output::Report;
@@ -28,6 +28,8 @@ pub struct Args {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     report: Report,
 }
 
@@ -43,15 +45,17 @@ impl Args {
         };
         let mut archive = load(&self.files[0])?;
         let compression = Compression { scheme: archive.toc().scheme(), level: None };
+        let mut inherited = archive.check();
         let mut others = Vec::new();
         for file in &self.files[1..] {
             let mut other = load(file)?;
             compression.apply(&mut other).with_context(|| input::label(file))?;
+            inherited.extend(other.check());
             others.push(other);
         }
         archive.merge(others)?;
         self.group.map(|group| archive.set_group(&group)).transpose()?;
         self.family.map(|family| archive.set_family(&family)).transpose()?;
-        save(&archive, path, &self.report)
+        save(archive, &inherited, path, self.force, &self.report)
     }
 }

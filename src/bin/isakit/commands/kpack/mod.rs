@@ -11,11 +11,12 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::{Entry, Format};
+use isakit::file::{Entry, Format, Proposal};
 use isakit::kpack::{Archive, Reader, Scheme};
-use isakit::printable;
+use isakit::{Finding, printable};
 
 use crate::Status;
+use crate::edit::Force;
 use crate::input::{Input, ObjectChoice, Source};
 use crate::output::Report;
 use crate::text::counted;
@@ -90,14 +91,23 @@ fn load(input: &Input) -> Result<Archive> {
     input.parse(input.one(&ObjectChoice::default())?)
 }
 
-/// Writes a new archive.
-fn save(archive: &Archive, path: &Path, report: &Report) -> Result<Status> {
+/// Writes a new archive, whose parts had the `inherited` findings.
+fn save(
+    archive: Archive,
+    inherited: &[Finding],
+    path: &Path,
+    force: Force,
+    report: &Report,
+) -> Result<Status> {
     const SHOWN: usize = 10;
-    let bytes = archive.to_bytes()?;
     let entries = counted(archive.toc().entries().len(), "entry");
-    report.write(path, &bytes, &format!("wrote {entries} in {} bytes", bytes.len()))?;
-    for (arch, reason) in archive.toc().unfindable_arches().take(SHOWN) {
-        ui::warn(format_args!("no device finds the architecture `{}`: {reason}", printable(arch)));
+    let unfindable = archive.toc().unfindable_arches().take(SHOWN);
+    let unfindable =
+        Vec::from_iter(unfindable.map(|(arch, why)| format!("`{}`: {why}", printable(arch))));
+    let new = Proposal::from(archive).inheriting(inherited);
+    report.create(&force.gate(), path, new, |size| format!("wrote {entries} in {size} bytes"))?;
+    for arch in unfindable {
+        ui::warn(format_args!("no device finds the architecture {arch}"));
     }
     Ok(Status::Done)
 }

@@ -82,9 +82,9 @@ impl Replace {
         let (input, entry) = self.choice.names.open_pack(source)?;
         let edited = entry.members().and_then(|mut members| {
             let summary = members.replace(&self.choice.member, bytes)?;
-            Ok((input.file.update(&entry, members, saving.capacity)?, summary))
+            Ok((saving.gate().update(&input.file, &entry, members)?, summary))
         });
-        let (mut edited, summary) = edited.with_context(|| input.label_of(&entry))?;
-        output.save(&input, &mut edited, summary)
+        let (edited, summary) = edited.with_context(|| input.label_of(&entry))?;
+        output.save(&input, edited, summary)
     }
 }

@@ -1,17 +1,18 @@
-//! Prepares the input of Intel's compiler `GenX_IR` and disassembler `iga64`. Nothing here runs them.
+//! Compiles vISA code to GEN binaries, with Intel's `GenX_IR`.
 //!
-//! To compile a kernel, save a [`CleanCopy`] of it in an empty folder, run
-//! `GenX_IR FILE -platform NAME -binary` there with the name from [`genx_ir_platform`], and read
-//! [`CleanCopy::OUTPUT`]. To disassemble the result, give `iga64 -d -p=NAME` the name from
-//! [`iga_platform`].
-//!
-//! The signatures are stable. Which platforms and kernels are accepted, and the exact bytes of a
-//! copy, follow Intel's tools and may change in a later release.
+//! With the feature `file`, a `Compiler` runs it. It is given a [`CleanCopy`] of each kernel.
+//! Which platforms and kernels are accepted follows Intel's tool, and may change in a later release.
 
+#[cfg(feature = "file")]
+mod compiler;
 mod hardware;
+#[cfg(feature = "file")]
+pub mod tool;
 
 use std::collections::BTreeSet;
 
+#[cfg(feature = "file")]
+pub use self::compiler::Compiler;
 use super::calls::{Callee, Directory};
 use super::inst::behaviour::{Behaviour, Branch};
 use super::inst::{Operand, Reference};
@@ -75,7 +76,7 @@ pub fn truncated_at(code: &[u8]) -> Option<usize> {
 /// has fixed ones, so that an untrusted object cannot choose where they are written.
 ///
 /// ```
-/// use isakit::visa::{Object, native::CleanCopy};
+/// use isakit::visa::{Object, compile::CleanCopy};
 ///
 /// let object = Object::parse(std::fs::read("corpora/valid/version_3_6.isa")?)?;
 /// let copy = Object::parse(CleanCopy::new(&object, object.kernel("copy")?, "skl".parse()?)?.bytes)?;

@@ -1,0 +1,167 @@
+//! The gate that every changed object passes on its way to a file.
+
+pub(super) mod anchors;
+pub(super) mod code;
+mod entry_offsets;
+mod findings;
+mod proposal;
+mod review;
+pub(super) mod visa;
+
+pub(super) use self::findings::brought_in;
+pub use self::proposal::Proposal;
+pub(super) use self::review::Review;
+use super::{Document, Edited, Entry, File, HeaderUpdate};
+use crate::visa::compile::Compiler;
+use crate::{Blob, Finding, Result, printable};
+
+/// Makes edits, and refuses those that would end in a broken file.
+///
+/// An edit is refused if it would:
+///
+/// - bring in an error that `check` finds, or put what is not code where code was;
+/// - leave a GEN binary that was compiled from other instructions, inputs or declarations;
+/// - move code under a position that is recorded elsewhere;
+/// - leave a size or a length wrong in a source;
+/// - drop a kernel or a GEN binary only because some text does not mention it.
+///
+/// [`File::update`] and [`File::replace`] use the default gate.
+///
+/// ```
+/// use isakit::file::{File, Gate};
+/// use isakit::visa::Object;
+///
+/// let file = File::open("corpora/samples/sum_skl.isa")?;
+/// let entry = file.only()?;
+/// let mut object: Object = entry.parse()?;
+/// object.kernels[0].inputs[0].offset += 512;
+/// assert!(file.update(entry, object.clone(), None).is_err());
+///
+/// let edited = Gate::new().force(true).update(&file, entry, object)?;
+/// assert!(edited.overruled[0].contains("stale"));
+/// # Ok::<(), isakit::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Gate {
+    pub(super) capacity: Option<usize>,
+    force: bool,
+    compiler: Option<Compiler>,
+}
+
+/// An object that has passed the gate, to be a file of its own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Created {
+    /// The object.
+    pub bytes: Vec<u8>,
+    /// A line for each GEN binary that was compiled again.
+    pub compiled: Vec<String>,
+    /// What it would have been refused for, had it not been forced.
+    pub overruled: Vec<String>,
+    /// The errors that it shares with what it was made from.
+    pub inherited: Vec<Finding>,
+}
+
+impl Gate {
+    /// A gate that refuses every harmful edit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The room of an object in a binary where no symbol gives it. An edit is refused if that room
+    /// is not empty.
+    pub fn capacity(mut self, capacity: Option<usize>) -> Self {
+        self.capacity = capacity;
+        self
+    }
+
+    /// Lets a harmful edit through. What cannot be written at all is still an error.
+    pub fn force(mut self, force: bool) -> Self {
+        self.force = force;
+        self
+    }
+
+    /// Compiles each kernel whose GEN binary would be stale, for the platforms that it had.
+    pub fn compiler(mut self, compiler: Option<Compiler>) -> Self {
+        self.compiler = compiler;
+        self
+    }
+
+    /// Whether it lets a harmful edit through.
+    pub fn is_forced(&self) -> bool {
+        self.force
+    }
+
+    /// As [`File::update`].
+    pub fn update(&self, file: &File, entry: &Entry, new: impl Into<Proposal>) -> Result<Edited> {
+        let mut new = new.into();
+        if new.document.format() != entry.format() {
+            return Err(new.document.is_not(entry.format()));
+        }
+        let review = self.prepare(Some(entry), &mut new)?;
+        let bytes = new.document.to_bytes()?;
+        file.put(entry, bytes.into(), new.document, self, review)
+    }
+
+    /// As [`File::replace`].
+    pub fn replace(&self, file: &File, entry: &Entry, bytes: impl Into<Blob>) -> Result<Edited> {
+        let mut bytes = bytes.into();
+        let document = entry.format().handler().parse(bytes.clone(), &entry.context())?;
+        let mut new = Proposal::untouched(document);
+        let review = self.prepare(Some(entry), &mut new)?;
+        if !review.compiled.is_empty() {
+            bytes = new.document.to_bytes()?.into();
+        }
+        file.put(entry, bytes, new.document, self, review)
+    }
+
+    /// The bytes of an object that takes the place of none. Untouched text or JSON passes whatever
+    /// its faults are, since converting it is no edit.
+    pub fn create(&self, new: impl Into<Proposal>) -> Result<Created> {
+        let mut new = new.into();
+        let mut review = self.prepare(None, &mut new)?;
+        let mut inherited = new.document.check();
+        if !new.is_untouched {
+            review.inspect(None, &new.document, &findings::beyond(&inherited, &new.known_errors));
+        }
+        inherited.retain(|it| it.is_error() && (new.is_untouched || new.knows(it)));
+        let bytes = new.document.to_bytes()?;
+        let compiled = std::mem::take(&mut review.compiled);
+        Ok(Created { bytes, compiled, overruled: self.decide(review)?, inherited })
+    }
+
+    /// Decides whether an edit that changes `headers` may be saved as a copy, which leaves them as
+    /// they are. Returns what was overruled.
+    pub fn allow_copy(&self, headers: &[HeaderUpdate]) -> Result<Vec<String>> {
+        let mut review = Review::default();
+        for header in headers {
+            let name = printable(header.path.as_os_str().as_encoded_bytes());
+            let changes = header.notes.join("; ").replace("changed ", "change ");
+            review.object(format!(
+                "{name} must change too, and only an edit in place changes it: {changes}"
+            ));
+        }
+        self.decide(review)
+    }
+
+    /// Completes `new`, and starts its review with what only its history shows.
+    fn prepare(&self, old: Option<&Entry>, new: &mut Proposal) -> Result<Review> {
+        let mut review = Review::default();
+        for hazard in new.hazards.drain(..) {
+            review.object(hazard);
+        }
+        if matches!(new.document, Document::Visa(_)) {
+            let old = old.and_then(|entry| entry.parse().ok());
+            visa::prepare(old.as_ref(), new, self.compiler.as_ref(), &mut review)?;
+        }
+        Ok(review)
+    }
+
+    /// The refusal, or else the objections that were overruled.
+    pub(super) fn decide(&self, review: Review) -> Result<Vec<String>> {
+        match review.refusal() {
+            Some(refusal) if !self.force => Err(refusal),
+            _ => Ok(review.lines()),
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A new object, with what is known of where it came from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::file::{Document, Format};
+use crate::fingerprint::Fingerprint;
+use crate::visa::CompiledFrom;
+use crate::visa::text::Assembly;
+use crate::{Finding, Result, json};
+
+/// An object for the [`Gate`](super::Gate), from a document, from assembly text or from JSON.
+///
+/// Text and JSON tell more than their object does: whether they were changed at all, and what the
+/// GEN binaries in them were compiled from.
+#[derive(Clone, Debug)]
+pub struct Proposal {
+    pub(super) document: Document,
+    /// Whether it is an existing object in another notation.
+    pub(super) is_untouched: bool,
+    /// The code of each error in what it was made from.
+    pub(super) known_errors: Vec<String>,
+    /// The positions of the kernels that have changed since their GEN binaries were compiled.
+    pub(super) stale_kernels: Vec<usize>,
+    /// Places where its text probably does not mean what its author meant.
+    pub(super) hazards: Vec<String>,
+    /// Whether it comes from assembly text, which need not mention all that an object has.
+    pub(super) is_from_text: bool,
+}
+
+/// What a dump records of its object, so that an edit of the JSON can be told from a conversion.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct DumpedFrom {
+    hash: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    compiled: Vec<String>,
+}
+
+impl Proposal {
+    /// Reads the JSON of [`Document::dump`], as `format` or else in the format that it states.
+    pub fn from_json(json: &[u8], format: Option<Format>) -> Result<Self> {
+        let document = match format {
+            Some(format) => Document::from_json_as(json, format)?,
+            None => Document::from_json(json)?,
+        };
+        // Dumps of release 1.1.0 have no record, and must build whatever their faults are.
+        let Some(origin) = json::read_origin::<DumpedFrom>(json)? else {
+            return Ok(Self::untouched(document));
+        };
+        if hash(&document)? == origin.hash {
+            return Ok(Self::untouched(document));
+        }
+        let stale_kernels = match &document {
+            Document::Visa(object) => CompiledFrom(origin.compiled).stale_kernels(object),
+            _ => Vec::new(),
+        };
+        Ok(Self { known_errors: origin.errors, stale_kernels, ..Self::from(document) })
+    }
+
+    /// Says that it was made from an object with these `findings`, whose errors are not its fault.
+    pub fn inheriting(mut self, findings: &[Finding]) -> Self {
+        self.known_errors.extend(error_codes(findings));
+        self
+    }
+
+    /// The object.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    pub(super) fn untouched(document: Document) -> Self {
+        Self { is_untouched: true, ..Self::from(document) }
+    }
+
+    pub(super) fn knows(&self, error: &Finding) -> bool {
+        self.known_errors.iter().any(|code| code == error.code)
+    }
+}
+
+impl<T: Into<Document>> From<T> for Proposal {
+    fn from(document: T) -> Self {
+        Self {
+            document: document.into(),
+            is_untouched: false,
+            known_errors: Vec::new(),
+            stale_kernels: Vec::new(),
+            hazards: Vec::new(),
+            is_from_text: false,
+        }
+    }
+}
+
+impl From<Assembly> for Proposal {
+    fn from(assembly: Assembly) -> Self {
+        let hazards = assembly.hazards.iter().map(|it| format!("line {}: {}", it.line, it.message));
+        Self {
+            is_untouched: assembly.is_untouched,
+            stale_kernels: assembly.stale_kernels,
+            hazards: hazards.collect(),
+            is_from_text: true,
+            ..Self::from(assembly.object)
+        }
+    }
+}
+
+impl Document {
+    /// The JSON of `isakit dump`: that of [`to_json`](Self::to_json), and a record by which
+    /// [`Proposal::from_json`] sees what an edit of it has changed.
+    pub fn dump(&self) -> Result<String> {
+        let compiled = match self {
+            Self::Visa(object) => CompiledFrom::of(object).0,
+            _ => Vec::new(),
+        };
+        let errors = error_codes(&self.check()).collect();
+        let origin = DumpedFrom { hash: hash(self)?, errors, compiled };
+        Ok(json::with_origin(self.to_json(), &origin))
+    }
+}
+
+fn hash(document: &Document) -> Result<String> {
+    Ok(Fingerprint::of_bulk(&document.to_bytes()?).to_string())
+}
+
+fn error_codes(findings: &[Finding]) -> impl Iterator<Item = String> {
+    findings.iter().filter(|finding| finding.is_error()).map(|finding| finding.code.to_owned())
+}

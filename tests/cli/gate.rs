@@ -1,0 +1,302 @@
+//! Edits that would end in a broken file are refused, and go through when they are forced.
+
+use isakit::file::NewSource;
+use isakit::pack::Pack;
+use isakit::visa::Object;
+
+use crate::sandbox::Sandbox;
+
+const DEMO: &str = "k/igvpkrn_demo.c";
+/// A `nop` up to Gen11, and from Gen12 on.
+const GEN_NOP: [u8; 16] = 0x7e_u128.to_le_bytes();
+const XE_NOP: [u8; 16] = 0x60_u128.to_le_bytes();
+
+/// Has `k.isa`, a kernel with real code for SKL, its listing `k.visaasm`, and the pack in `k/`.
+fn with_kernel() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp $CASES/brighten-skl.isa k.isa && isakit dis k.isa -o k.visaasm");
+    sandbox.ok("cp -R corpora/pack k");
+    sandbox
+}
+
+/// `command` writes `out` only with `--force`, and says `cause` either way.
+#[track_caller]
+fn needs_force(sandbox: &Sandbox, command: &str, cause: &str) {
+    let said = sandbox.exits(2, &format!("{command} -o out")).stderr;
+    assert!(said.contains(cause) && said.contains("--force"), "{command}\n{said}");
+    assert!(!sandbox.path("out").exists(), "{command}");
+    let said = sandbox.ok(&format!("{command} --force -o out && rm out")).stderr;
+    assert!(said.contains(cause), "{command}\n{said}");
+}
+
+fn gen_code(sandbox: &Sandbox, file: &str) -> Vec<u8> {
+    Object::parse(sandbox.read(file)).unwrap().kernels[0].gen_binaries[0].bytes.to_vec()
+}
+
+fn inserted(code: &[u8], offset: usize, instruction: [u8; 16]) -> Vec<u8> {
+    [&code[..offset], &instruction, &code[offset..]].concat()
+}
+
+#[test]
+fn a_gen_binary_is_stale_after_a_change_of_code_inputs_or_declarations() {
+    let sandbox = with_kernel();
+    needs_force(&sandbox, "isakit input set k.isa amount --offset 44", "stale");
+    for change in ["s/add.sat/add/", "s/offset=40/offset=44/", "/decl amount/s/type=uw/type=w/"] {
+        sandbox
+            .ok(&format!("sed '{change}' k.visaasm >new.visaasm && ! cmp k.visaasm new.visaasm"));
+        for command in [
+            "isakit asm new.visaasm",
+            "isakit asm new.visaasm --into k.isa",
+            "isakit asm new.visaasm --force -o - | isakit embed - --into k.isa",
+            &format!("isakit dis k.isa -k brighten | sed '{change}' | isakit asm - --into k.isa"),
+            &format!("TMPDIR=. VISUAL=\"sed -i '{change}'\" isakit edit k.isa"),
+        ] {
+            needs_force(&sandbox, command, "stale GEN binary for SKL");
+        }
+    }
+    let json = r#"isakit dump k.isa | sed 's/"offset": 40/"offset": 44/' | isakit build -"#;
+    needs_force(&sandbox, json, "stale");
+}
+
+#[test]
+fn what_the_compiler_never_sees_leaves_a_gen_binary_fresh() {
+    let sandbox = with_kernel();
+    for command in [
+        "sed s/amount/gain/g k.visaasm | isakit asm -",
+        "sed s/amount/gain/g k.visaasm | isakit asm - --into k.isa",
+        "isakit dump k.isa | sed s/amount/gain/g | isakit build -",
+        "isakit dis k.isa --kernel brighten | isakit asm - --into k.isa",
+        "isakit rewrite k.isa --to-version 4.1",
+        "isakit strip k.isa --paths --instructions",
+        "isakit kernel rename k.isa --to lighten",
+    ] {
+        sandbox.ok(&format!("{command} -o out.isa"));
+        assert_eq!(gen_code(&sandbox, "out.isa"), gen_code(&sandbox, "k.isa"), "{command}");
+    }
+}
+
+#[test]
+#[ignore = "needs GenX_IR"]
+fn compile_makes_the_code_that_gen_compile_would() {
+    let sandbox = with_kernel();
+    sandbox.ok("sed s/offset=40/offset=44/ k.visaasm >new.visaasm");
+    sandbox.ok("isakit asm new.visaasm --force -o stale.isa");
+    sandbox.ok("isakit gen compile stale.isa -p skl -o fresh.isa");
+    assert_ne!(gen_code(&sandbox, "fresh.isa"), gen_code(&sandbox, "k.isa"));
+    for command in [
+        "isakit input set k.isa amount --offset 44",
+        "isakit asm new.visaasm",
+        "isakit asm new.visaasm --into k.isa",
+        "isakit embed stale.isa --into k.isa",
+        "VISUAL='sed -i s/offset=40/offset=44/' isakit edit k.isa",
+    ] {
+        sandbox.ok(&format!("{command} --compile -o out.isa && cmp out.isa fresh.isa"));
+    }
+    needs_force(&sandbox, "isakit gen compile k.isa -p pvcxt", "first 64 bytes");
+}
+
+#[test]
+fn only_code_takes_the_place_of_code() {
+    let sandbox = with_kernel();
+    let code = gen_code(&sandbox, "k.isa");
+    sandbox.write("endless", &code[..code.len() - 16]);
+    sandbox.write("cut", &code[..code.len() - 4]);
+    sandbox.write("zeros", [0; 32]);
+    sandbox.write("short", GEN_NOP);
+    sandbox.ok(": >empty && isakit pack extract k/patch.bin --member 1 -o patch");
+    for (file, cause) in [
+        ("k.visaasm", "it is text"),
+        ("k.isa", "it is a vISA object"),
+        ("empty", "it is empty"),
+        ("zeros", "all zeros"),
+        ("patch", "patch information"),
+        ("cut", "inside the instruction"),
+        ("endless", "ends the thread"),
+        ("short", "ends the thread"),
+    ] {
+        needs_force(&sandbox, &format!("isakit gen replace k.isa --with {file}"), cause);
+        needs_force(
+            &sandbox,
+            &format!("isakit pack replace {DEMO} --member EOT --with {file}"),
+            cause,
+        );
+        if file != "empty" {
+            let command = format!("isakit pack replace k/table.bin --member 2 --with {file}");
+            needs_force(&sandbox, &command, cause);
+        }
+    }
+    let command = format!("isakit pack replace {DEMO} --member LinkFile --with empty");
+    needs_force(&sandbox, &command, "link");
+    sandbox.ok("mkdir members && cp k.visaasm members/Blend.krn");
+    needs_force(&sandbox, "isakit embed members --name PACK", "it is text");
+}
+
+#[test]
+fn firmware_must_stay_whole() {
+    let sandbox = Sandbox::new();
+    // A header of 64 bytes, two sections of 128, and a signature.
+    let mut firmware = [0, 0, 0, 64, 64, 0, 128, 128].map(u32::to_le_bytes).concat();
+    firmware.resize(256 + 384, 7);
+    sandbox.write("huc.c", NewSource::new("HUC").source(&firmware).unwrap().text());
+    sandbox.write("cut", &firmware[..600]);
+    needs_force(&sandbox, "isakit embed cut --into huc.c --object HUC", "HuC");
+    firmware[100] = 8;
+    sandbox.write("other", firmware);
+    sandbox.ok("isakit embed other --into huc.c --object HUC --in-place");
+}
+
+#[test]
+fn a_new_error_is_refused_and_an_old_one_is_not() {
+    let sandbox = with_kernel();
+    let set = "isakit amdhsa set corpora/amdhsa/rocroller-keys-gfx942.hsaco vgpr_count=200";
+    needs_force(&sandbox, set, "too-few-registers");
+    needs_force(
+        &sandbox,
+        "isakit embed corpora/unsound/dangling_input.isa --into k.isa",
+        "dangling",
+    );
+    let typed = r"printf '.version 3.6\n.kernel k\nret (M1, 1)\n.kernel k\nret (M1, 1)\n'";
+    needs_force(&sandbox, &format!("{typed} | isakit asm -"), "duplicate-kernel");
+    sandbox.ok(
+        "cp corpora/valid/version_3_6.isa two.isa && cp corpora/unsound/dangling_input.isa bad.isa",
+    );
+    needs_force(
+        &sandbox,
+        "isakit dump two.isa | sed s/copy/fill/g | isakit build -",
+        "duplicate-kernel",
+    );
+    needs_force(
+        &sandbox,
+        "isakit dis two.isa | sed s/copy/fill/g | isakit asm -",
+        "duplicate-kernel",
+    );
+    for command in [
+        "isakit attr set bad.isa -k fill SLMSize=4",
+        "isakit merge bad.isa k.isa",
+        "isakit kernel extract bad.isa -k fill",
+        "isakit dump bad.isa | sed s/seven/six/ | isakit build -",
+    ] {
+        sandbox.ok(&format!("{command} -o out"));
+    }
+}
+
+#[test]
+fn a_faithful_conversion_builds_with_all_its_faults() {
+    Sandbox::new().ok("for file in corpora/unsound/*.isa; do
+        isakit dis $file | isakit asm - -o - | cmp - $file || exit 1
+        isakit dump $file | isakit build - -o - | cmp - $file || exit 1
+    done");
+}
+
+#[test]
+fn the_record_of_a_dump_may_stand_anywhere_among_its_keys() {
+    let sandbox = with_kernel();
+    let dump: serde_json::Value =
+        serde_json::from_str(&sandbox.ok("isakit dump k.isa").stdout).unwrap();
+    for position in [0, 2] {
+        let mut keys = dump.as_object().unwrap().clone();
+        let record = keys.shift_remove("dumped_from").unwrap();
+        keys.shift_insert(position, "dumped_from".to_owned(), record);
+        sandbox.write("k.json", serde_json::to_string(&keys).unwrap());
+        sandbox.ok("isakit build k.json -o - | cmp - k.isa");
+    }
+}
+
+#[test]
+fn code_stays_under_link_records_and_patch_information() {
+    let sandbox = with_kernel();
+    let pack = Pack::parse(sandbox.read("k/vp.bin")).unwrap();
+    // The link file has an import at 32 of Blend, and the patch pack a relocation at 16 of Csc.
+    for (file, slot, position, recorder) in
+        [("k/vp.bin", 0, 32, "link file"), (DEMO, 1, 16, "patch pack")]
+    {
+        let code = pack.members()[slot].to_vec();
+        let replace = format!("isakit pack replace {file} --member {slot} --with new");
+        for moved in
+            [inserted(&code, 0, GEN_NOP), inserted(&code, position, GEN_NOP), code[16..].to_vec()]
+        {
+            sandbox.write("new", moved);
+            needs_force(&sandbox, &replace, recorder);
+        }
+        let mut constants = code.clone();
+        constants[12] ^= 1;
+        constants[position + 12] ^= 1;
+        for kept in [constants, inserted(&code, code.len(), GEN_NOP)] {
+            sandbox.write("new", kept);
+            sandbox.ok(&format!("{replace} -o kept"));
+        }
+    }
+}
+
+#[test]
+fn a_raw_kernel_keeps_its_entry_offset() {
+    const REGISTRATION: &str = "void Add(Interface &vp) {
+        vp::KRN_EXECUTE_ENV K_PARAM = {
+            0, // barrier_count
+            true, 128, false, true, 32,
+            32, // offset_to_skip_per_thread_data_load
+            16 };
+        vp.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)K + 0), K_SIZE, K_CURBE, 6, 48, K_PARAM);
+    }\n";
+    let sandbox = Sandbox::new();
+    let code = gen_code(&sandbox, "corpora/samples/sum_dg2.isa");
+    let array = NewSource::new("K").source(&code).unwrap();
+    sandbox.write("k.cpp", [array.text(), REGISTRATION].concat());
+    let embed = "isakit embed new --into k.cpp --object K";
+    for moved in [inserted(&code, 0, XE_NOP), inserted(&code, 32, XE_NOP), code[16..].to_vec()] {
+        sandbox.write("new", moved);
+        needs_force(&sandbox, embed, "offset_to_skip_per_thread_data_load");
+    }
+    let mut constant = code.clone();
+    constant[28] ^= 0x40;
+    for kept in [constant, inserted(&code, code.len(), XE_NOP)] {
+        sandbox.write("new", kept);
+        sandbox.ok(&format!("{embed} -o kept.cpp"));
+    }
+}
+
+#[test]
+fn a_copy_cannot_leave_a_header_stale() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp $CASES/header/* .");
+    needs_force(&sandbox, "isakit attr set ramp_isa.cpp SLMSize=4", "ramp_isa.h must change too");
+}
+
+#[test]
+fn hand_written_code_is_never_written_over() {
+    let sandbox = with_kernel();
+    sandbox.ok("isakit embed k.isa --name K -o k.c");
+    for extra in ["int main(void) { return K[0]; }", "#define ANSWER 42"] {
+        sandbox.ok(&format!("(cat k.c; echo '{extra}') >main.c && cp main.c old.c"));
+        for command in
+            ["embed k.isa --name OTHER", "embed k.isa --name K", "attr set k.c SLMSize=4"]
+        {
+            sandbox.refuses(&format!("isakit {command} -o main.c"), "would replace a source");
+            sandbox.ok("cmp main.c old.c");
+        }
+        sandbox.ok("isakit attr set old.c SLMSize=4 -o main.c");
+        sandbox.ok("isakit embed k.isa --name OTHER --force -o main.c");
+    }
+    sandbox.ok("isakit embed k.isa --name OTHER -o k.c");
+}
+
+#[test]
+fn an_address_past_the_first_register_needs_a_platform() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("isakit asm $CASES/address-size.visaasm -o out", "--platform");
+    sandbox.ok("isakit asm $CASES/address-size.visaasm -p skl -o skl.isa");
+    sandbox.ok("isakit asm $CASES/address-size.visaasm -p pvcxt -o - | (! cmp - skl.isa)");
+}
+
+#[test]
+fn json_never_mixes_with_the_output_file() {
+    let sandbox = with_kernel();
+    for command in
+        ["attr set k.isa SLMSize=4", "asm k.visaasm", "embed k.isa --name K", "dump k.isa"]
+    {
+        for output in ["-", "/dev/stdout", "/dev/fd/1", "same >same"] {
+            sandbox.refuses(&format!("isakit {command} --json -o {output}"), "standard output");
+        }
+    }
+    sandbox.ok("isakit asm k.visaasm --json -o /dev/null >/dev/null");
+}
