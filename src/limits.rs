@@ -33,6 +33,8 @@ pub(crate) const VISA_REVIEW_NAME: usize = 96;
 /// Changes of one kind between two vISA objects past this many are counted, not listed.
 pub(crate) const VISA_CHANGES_PER_KIND: usize = 10_000;
 
+/// How deep brackets and signs may nest in a constant of native assembly.
+pub(crate) const NATIVE_EXPRESSION_DEPTH: usize = 64;
 /// How deep lists and objects may nest.
 #[cfg(feature = "file")]
 pub(crate) const JSON_DEPTH: usize = 64;

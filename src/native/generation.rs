@@ -1,61 +1,22 @@
-//! The generations of the instruction set, and which GPU has which.
+//! What each generation of the instruction set lets an instruction name.
 
 use super::RegisterFile;
-use super::words::words;
-use crate::gpu::Platform;
+use crate::gpu::{Generation, Platform};
 use crate::{Error, Result};
 
-words! {
-    /// A version of the instruction set. Later ones compare greater.
-    #[non_exhaustive]
-    Generation {
-        /// HSW.
-        Gen7p5 "Gen7.5",
-        /// BDW and CHV.
-        Gen8 "Gen8",
-        /// SKL and BXT.
-        Gen9 "Gen9",
-        /// CNL.
-        Gen10 "Gen10",
-        /// ICLLP.
-        Gen11 "Gen11",
-        /// TGLLP, also called Gen12.
-        XeLp "XeLP",
-        /// XeHP_SDV.
-        XeHp "XeHP",
-        /// DG2, MTL and ARL.
-        XeHpg "XeHPG",
-        /// PVC.
-        XeHpc "XeHPC",
-        /// LNL and BMG.
-        Xe2 "Xe2",
-        /// PTL.
-        Xe3 "Xe3",
-        /// CRI and NVL.
-        Xe3p "Xe3P",
-    }
-}
-
 impl Generation {
+    /// Every generation, oldest first.
+    pub const ALL: &[Self] = {
+        use Generation::*;
+        &[Gen7_5, Gen8, Gen9, Gen10, Gen11, XeLp, XeHp, XeHpg, XeHpc, Xe2, Xe3, Xe3P]
+    };
+
     /// The instruction set of `platform`. It fails for an id that names no known GPU.
     pub fn of(platform: Platform) -> Result<Self> {
-        Ok(match platform {
-            Platform::HSW => Self::Gen7p5,
-            Platform::BDW | Platform::CHV => Self::Gen8,
-            Platform::SKL | Platform::BXT => Self::Gen9,
-            Platform::CNL => Self::Gen10,
-            Platform::ICL | Platform::ICLLP => Self::Gen11,
-            Platform::TGLLP => Self::XeLp,
-            Platform::XEHP_SDV => Self::XeHp,
-            Platform::DG2 => Self::XeHpg,
-            Platform::PVC | Platform::PVCXT => Self::XeHpc,
-            Platform::XE2 => Self::Xe2,
-            Platform::XE3 => Self::Xe3,
-            Platform::CRI | Platform::NVL => Self::Xe3p,
-            _ => {
-                let message = format!("the instruction set of platform {platform} is not known");
-                return Err(Error::unsupported(message));
-            }
+        platform.generation().ok_or_else(|| {
+            Error::unsupported(format_args!(
+                "the instruction set of platform {platform} is not known"
+            ))
         })
     }
 
@@ -70,7 +31,7 @@ impl Generation {
         use Generation::*;
         use RegisterFile as File;
         match (file, self) {
-            (File::General, Xe3p) => 512,
+            (File::General, Xe3P) => 512,
             (File::General, _) if self >= XeLp => 256,
             (File::General, _) => 128,
             (File::Accumulator, _) if self >= XeHpc => 16,

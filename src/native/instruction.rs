@@ -1,9 +1,12 @@
 //! One decoded instruction.
 
+use super::coder::macro_region;
+use super::layout::codes::GEN_SFIDS;
+use super::opcode::Form;
 use super::words::words;
 use super::{
-    COMPACTED_SIZE, FULL_SIZE, Function, Generation, Math, Opcode, Operand, RegisterOperand, Sfid,
-    Sources,
+    COMPACTED_SIZE, FULL_SIZE, Function, Generation, Math, Opcode, Operand, Region,
+    RegisterOperand, Sfid, Sources,
 };
 
 /// An instruction, field by field.
@@ -19,7 +22,7 @@ pub struct Instruction {
     pub opcode: Opcode,
     /// Its subfunction.
     pub function: Function,
-    /// How many channels run it. `jmpi`, `sync`, `wait`, `nop` and `illegal` have 1.
+    /// How many channels run it. `jmpi`, `nop` and `illegal` have 1.
     pub execution_size: u8,
     /// The first of those channels: 16 in `(8|M16)`.
     pub channel_offset: u8,
@@ -74,6 +77,37 @@ impl Instruction {
     /// The bytes that it took when it was decoded. After a change it may no longer compact.
     pub const fn size(&self) -> usize {
         if self.options.contains(Options::COMPACTED) { COMPACTED_SIZE } else { FULL_SIZE }
+    }
+
+    /// How many sources its opcode and subfunction take. A `brc` through a register has one less.
+    pub(super) fn usual_source_count(&self) -> usize {
+        use Opcode::*;
+        match (self.opcode, self.function) {
+            (Math, Function::Math(math)) => return math.source_count(),
+            (Movi, _) if self.generation < Generation::Gen10 => return 1,
+            (Else, _) if self.generation < Generation::Gen8 => return 1,
+            (Send | Sendc, _) if self.generation < Generation::XeLp => return 1,
+            (Brc | Break | Cont | Else | Goto | Halt | If, _) => return 2,
+            (Bdpas, _) => return 5,
+            _ => {}
+        }
+        match self.opcode.form() {
+            Form::Bare => 0,
+            Form::Unary | Form::Math | Form::Jump | Form::Wait | Form::Sync => 1,
+            Form::Binary | Form::Send => 2,
+            Form::Ternary | Form::Systolic => 3,
+        }
+    }
+
+    /// The region of all its sources, if it has no field for one.
+    pub(super) fn implied_region(&self) -> Option<Region> {
+        match self.opcode.form() {
+            Form::Send | Form::Jump | Form::Sync => Some(Region::SCALAR),
+            Form::Systolic => Some(Region::strided(1)),
+            Form::Math if self.generation >= Generation::XeLp => None,
+            _ if self.is_math_macro() => Some(macro_region(self.execution_size)),
+            _ => None,
+        }
     }
 
     /// Whether every field is equal, whatever bits the two came from.
@@ -153,26 +187,6 @@ impl Instruction {
     }
 }
 
-/// The shared functions up to XeHP, by id.
-pub(super) const GEN_SFIDS: [Option<Sfid>; 16] = [
-    Some(Sfid::Null),
-    None,
-    Some(Sfid::Sampler),
-    Some(Sfid::Gateway),
-    Some(Sfid::Dc2),
-    Some(Sfid::RenderCache),
-    Some(Sfid::Urb),
-    Some(Sfid::ThreadSpawner),
-    Some(Sfid::Vme),
-    Some(Sfid::Dcro),
-    Some(Sfid::Dc0),
-    Some(Sfid::PixelInterpolator),
-    Some(Sfid::Dc1),
-    Some(Sfid::Cre),
-    None,
-    None,
-];
-
 /// Half of a flag register, as in `f1.0`. An instruction for 32 channels uses both halves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flag {
@@ -219,7 +233,7 @@ words! {
 pub enum Descriptor {
     /// It is in the instruction. Only that of `sendg` has more than 32 bits.
     Immediate(u64),
-    /// It is in `a0`, from this **word** on: `a0.2` is bytes 4 to 7.
+    /// It is in this **dword** of `a0`: `a0.2` is bytes 8 to 11.
     Register(u8),
 }
 
@@ -233,12 +247,18 @@ impl Descriptor {
     }
 }
 
+impl Default for Descriptor {
+    fn default() -> Self {
+        Self::Immediate(0)
+    }
+}
+
 /// What a send tells its shared function, beside the payload.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Descriptors {
     /// The message descriptor.
     pub descriptor: Descriptor,
-    /// The extended descriptor. `sendg` has none, so 0.
+    /// The extended descriptor, without the bit that ends the thread. `sendg` has none, so 0.
     pub extended: Descriptor,
     /// From Xe2 on, immediate bits that go with an extended descriptor in a register: `0x80000:a0.2`.
     pub extended_offset: u32,

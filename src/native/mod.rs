@@ -1,20 +1,30 @@
 //! Native code of Intel GPUs, as far as it can be read without a disassembler: where each
 //! instruction starts, its opcode, and whether it ends the thread.
 
+mod align16;
 mod check;
+mod coder;
+mod compact;
+mod decode;
+mod encode;
+mod fault;
 mod function;
 mod generation;
 mod instruction;
+mod layout;
 mod opcode;
 mod opcodes;
 mod operand;
 #[cfg(feature = "file")]
 mod recognise;
+pub mod text;
 mod words;
 
 pub(crate) use check::{Role, check};
+pub use decode::{Decoded, Decoder, decode};
+pub use encode::Bytes;
+pub use fault::Fault;
 pub use function::{Function, Lfsr, Math, Sfid, SyncFunction};
-pub use generation::Generation;
 pub use instruction::{
     Condition, Descriptor, Descriptors, Distance, Flag, Instruction, Options, Pipe, Predicate,
     PredicateControl, Swsb, Token, TokenMode,
@@ -27,6 +37,8 @@ pub use operand::{
 };
 #[cfg(feature = "file")]
 pub(crate) use recognise::{SAMPLE_SIZE, could_start_kernel, kernel_encoding};
+
+pub use crate::gpu::Generation;
 
 /// The size of an instruction, unless it is compacted to half of that.
 const FULL_SIZE: usize = 16;
@@ -42,6 +54,14 @@ pub(crate) struct Encoded<'a>(pub &'a [u8]);
 impl Encoded<'_> {
     fn opcode(self) -> u8 {
         self.0[0] & 0x7f
+    }
+
+    /// The bytes as a little-endian number.
+    fn bits(self) -> u128 {
+        match (self.0.first_chunk(), self.0.first_chunk()) {
+            (Some(full), _) => u128::from_le_bytes(*full),
+            (_, compact) => compact.map_or(0, |bytes| u64::from_le_bytes(*bytes).into()),
+        }
     }
 
     /// Assemblers pad between kernels with zeros.
@@ -62,7 +82,7 @@ impl Encoded<'_> {
 
 /// Splits code into instructions. It stops before the zeros that pad the code, or before bytes that
 /// are too few for an instruction.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Instructions<'a> {
     code: &'a [u8],
     at: usize,
@@ -74,6 +94,18 @@ impl<'a> Instructions<'a> {
     pub fn of(code: &'a [u8]) -> Self {
         let padding = code.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         Self { code, at: 0, padding }
+    }
+
+    /// The same, but it goes on through the padding.
+    fn with_padding(code: &'a [u8]) -> Self {
+        Self { code, at: 0, padding: code.len() }
+    }
+
+    /// The bytes that are left, which ends the iteration.
+    fn take_rest(&mut self) -> &'a [u8] {
+        let rest = &self.code[self.at..];
+        self.at = self.code.len();
+        rest
     }
 
     /// Where the instruction starts that the code ends inside, if there is one.

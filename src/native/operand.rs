@@ -80,6 +80,16 @@ words! {
     }
 }
 
+impl RegisterFile {
+    /// Whether assembly numbers its registers, as in `cr0` and unlike in `ip`.
+    pub const fn is_numbered(self) -> bool {
+        !matches!(
+            self,
+            Self::Null | Self::ChannelEnable | Self::StackPointer | Self::InstructionPointer
+        )
+    }
+}
+
 /// A place in a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Register {

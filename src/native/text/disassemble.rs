@@ -1,0 +1,255 @@
+//! From code to text.
+
+use std::io::Write;
+
+use super::line::Line;
+use super::operands::is_label_name;
+use super::print::print;
+use super::{BITS_COMMENT, BYTES_COMMENT};
+use crate::native::{
+    COMPACTED_SIZE, Decoded, FULL_SIZE, Fault, Generation, Instruction, Instructions, Opcode,
+    Options, decode,
+};
+use crate::{Error, Result, printable};
+
+/// Lines are this long on average, or somewhat shorter.
+const TEXT_PER_BYTE: usize = 7;
+const INDENT: usize = 9;
+
+/// The text of `code`, from which [`assemble`](super::assemble) makes the same bytes.
+pub fn disassemble(code: &[u8], generation: Generation) -> String {
+    Disassembler::new(generation).disassemble(code)
+}
+
+/// Disassembles with further labels, notes or offsets.
+///
+/// ```
+/// use isakit::native::Generation;
+/// use isakit::native::text::{Disassembler, assemble};
+///
+/// let code = assemble("nop\nnop", Generation::Xe2)?.code;
+/// let mut disassembler = Disassembler::new(Generation::Xe2);
+/// disassembler.label(16, "entry")?.note(16, "threads start here");
+/// let text = disassembler.disassemble(&code);
+/// assert_eq!(assemble(&text, Generation::Xe2)?.label("entry"), Some(16));
+/// # Ok::<(), isakit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Disassembler {
+    generation: Generation,
+    shows_offsets: bool,
+    remarks: Vec<(usize, Remark)>,
+    label_names: std::collections::HashSet<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Remark {
+    Label(String),
+    Note(String),
+}
+
+/// What lies at a multiple of eight bytes.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    starts_item: bool,
+    is_target: bool,
+}
+
+impl Disassembler {
+    /// One that prints nothing further.
+    pub fn new(generation: Generation) -> Self {
+        Self {
+            generation,
+            shows_offsets: false,
+            remarks: Vec::new(),
+            label_names: Default::default(),
+        }
+    }
+
+    /// Starts each instruction with its offset, in a comment.
+    pub fn show_offsets(&mut self, shows_offsets: bool) -> &mut Self {
+        self.shows_offsets = shows_offsets;
+        self
+    }
+
+    /// Defines a label at `offset`. If no instruction starts there, it becomes a note.
+    ///
+    /// The name must be a C identifier that is used once, and is no register's. `L` with a number is
+    /// kept for the targets of jumps.
+    pub fn label(&mut self, offset: usize, name: &str) -> Result<&mut Self> {
+        let is_for_target = name.strip_prefix('L').is_some_and(|rest| rest.parse::<u64>().is_ok());
+        if is_for_target
+            || !is_label_name(name, self.generation)
+            || !self.label_names.insert(name.to_owned())
+        {
+            return Err(Error::refused(format_args!(
+                "`{}` cannot name a new label",
+                printable(name)
+            )));
+        }
+        self.remarks.push((offset, Remark::Label(name.to_owned())));
+        Ok(self)
+    }
+
+    /// Puts a comment above the instruction that holds the byte at `offset`.
+    pub fn note(&mut self, offset: usize, text: &str) -> &mut Self {
+        self.remarks.push((offset, Remark::Note(printable(text).to_string())));
+        self
+    }
+
+    /// The text of `code`, from which [`assemble`](super::assemble) makes the same bytes.
+    pub fn disassemble(&self, code: &[u8]) -> String {
+        let positions = positions(code, self.generation);
+        let mut remarks: Vec<_> = self.remarks.iter().collect();
+        remarks.sort_by_key(|(offset, _)| offset);
+        let mut listing = Listing {
+            text: Vec::with_capacity(TEXT_PER_BYTE * code.len()),
+            line: Line::new(),
+            positions: &positions,
+            remarks: &remarks,
+        };
+        for decoded in decode(code, self.generation) {
+            listing.labels_and_notes(decoded.offset, decoded.offset + decoded.bytes.len());
+            if self.shows_offsets {
+                listing.offset(decoded.offset);
+            }
+            match &decoded.instruction {
+                Ok(instruction) => listing.instruction(instruction, decoded.offset),
+                Err(fault) => listing.data(&decoded, *fault),
+            }
+            listing.text.push(b'\n');
+        }
+        listing.labels_and_notes(code.len(), usize::MAX);
+        String::from_utf8(listing.text).expect("every part of a listing is UTF-8")
+    }
+}
+
+fn positions(code: &[u8], generation: Generation) -> Vec<Position> {
+    let mut positions = vec![Position::default(); code.len() / COMPACTED_SIZE + 1];
+    let mut offset = 0;
+    for encoded in Instructions::with_padding(code) {
+        positions[offset / COMPACTED_SIZE].starts_item = true;
+        let is_jump =
+            Opcode::from_number(encoded.opcode(), generation).is_some_and(Opcode::is_jump);
+        if is_jump && let Ok(jump) = Instruction::from_bits(encoded.bits(), generation) {
+            for index in jump.targets(offset).filter_map(position_index) {
+                if let Some(position) = positions.get_mut(index) {
+                    position.is_target = true;
+                }
+            }
+        }
+        offset += encoded.0.len();
+    }
+    positions[offset / COMPACTED_SIZE].starts_item = true;
+    positions
+}
+
+fn position_index(offset: i64) -> Option<usize> {
+    let offset = usize::try_from(offset).ok()?;
+    if offset.is_multiple_of(COMPACTED_SIZE) { Some(offset / COMPACTED_SIZE) } else { None }
+}
+
+struct Listing<'a> {
+    text: Vec<u8>,
+    line: Line,
+    positions: &'a [Position],
+    /// Those that are still to come.
+    remarks: &'a [&'a (usize, Remark)],
+}
+
+impl Listing<'_> {
+    fn flush(&mut self) {
+        self.text.extend_from_slice(self.line.as_bytes());
+        self.line.clear();
+    }
+
+    fn has_label(&self, offset: i64) -> bool {
+        let position = position_index(offset).and_then(|index| self.positions.get(index));
+        position.is_some_and(|position| position.starts_item && position.is_target)
+    }
+
+    fn labels_and_notes(&mut self, start: usize, end: usize) {
+        if self.has_label(start as i64) {
+            self.line.byte(b'L');
+            self.line.decimal(start as u64);
+            self.line.word(":\n");
+            self.flush();
+        }
+        while let [(offset, remark), rest @ ..] = self.remarks
+            && *offset < end
+        {
+            _ = match remark {
+                Remark::Label(name) if *offset == start => writeln!(self.text, "{name}:"),
+                Remark::Label(name) => {
+                    writeln!(self.text, "// {name} is at {offset:#x}, where no instruction starts")
+                }
+                Remark::Note(note) => writeln!(self.text, "// {note}"),
+            };
+            self.remarks = rest;
+        }
+    }
+
+    fn offset(&mut self, offset: usize) {
+        self.line.word("/* [");
+        self.line.hex_digits(offset as u64, 4);
+        self.line.word("] */ ");
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, offset: usize) {
+        let bits = instruction.original.unwrap_or(0);
+        let plain = instruction.plain_bits();
+        let is_beyond_intel = plain.is_err() || instruction.options.contains(Options::ALIGN16);
+        if is_beyond_intel && instruction.size() == FULL_SIZE && !instruction.opcode.is_jump() {
+            self.inline_instruction(bits);
+            _ = write!(self.text, " // {instruction}");
+            return;
+        }
+        let mut labels = [None; 2];
+        if instruction.opcode.is_jump() {
+            for (label, target) in labels.iter_mut().zip(instruction.targets(offset)) {
+                *label = Some(target.cast_unsigned()).filter(|_| self.has_label(target));
+            }
+        }
+        print(instruction, labels, &mut self.line);
+        if plain != Ok(bits) {
+            self.line.byte(b' ');
+            self.line.word(BITS_COMMENT);
+            self.line.word("0x");
+            if instruction.size() == FULL_SIZE {
+                self.line.hex_digits((bits >> 64) as u64, 16);
+            }
+            self.line.hex_digits(bits as u64, 16);
+            self.line.word(" */");
+        }
+        self.flush();
+    }
+
+    fn inline_instruction(&mut self, bits: u128) {
+        self.line.tab(self.line.length() + INDENT);
+        self.line.word(".inline_inst");
+        for shift in [96, 64, 32, 0] {
+            self.line.byte(b' ');
+            self.line.hex(u64::from((bits >> shift) as u32), 8);
+        }
+        self.flush();
+    }
+
+    fn data(&mut self, decoded: &Decoded<'_>, fault: Fault) {
+        if let Ok(bytes) = decoded.bytes.try_into() {
+            self.inline_instruction(u128::from_le_bytes(bytes));
+        } else {
+            self.line.tab(self.line.length() + INDENT);
+            self.line.word(BYTES_COMMENT);
+            for &byte in decoded.bytes {
+                self.line.byte(b' ');
+                self.line.hex(byte.into(), 2);
+            }
+            self.flush();
+        }
+        if decoded.is_padding() {
+            self.text.extend_from_slice(b" // padding");
+        } else {
+            _ = write!(self.text, " // {fault}");
+        }
+    }
+}
