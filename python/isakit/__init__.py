@@ -9,10 +9,11 @@ from . import _native
 from ._errors import Error, Fault
 from ._file import Entry, File, open, parse
 from ._reports import Change, Edit, Finding
-from ._run import Surface
+from ._run import Difference, Surface
 
 __all__ = [
     "Change",
+    "Difference",
     "Edit",
     "Entry",
     "Error",

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, fin
 from . import _native, _run
 from ._errors import Error
 from ._reports import Change, Edit, Finding
-from ._values import encode, pair, unsigned, view_of
+from ._values import encode, view_of
 
 if TYPE_CHECKING:
     from ._native import _Change, _Key, _Outcome
@@ -101,7 +101,9 @@ class File:
         """The whole file, with every edit so far."""
         return self._state.to_bytes()
 
-    def save(self, path: PathLike | None = None, *, overwrite: bool = False, force: bool = False) -> None:
+    def save(
+        self, path: PathLike | None = None, *, overwrite: bool = False, force: bool = False
+    ) -> None:
         """Writes the file atomically, under the lock that the program takes.
 
         Without `path` it replaces the file that was opened, and the headers beside it that repeat
@@ -287,10 +289,11 @@ class Entry:
         budget: int | None = None,
         check_unwritten: bool = False,
         platform: str | None = None,
+        order: str | None = None,
     ) -> None:
         """Runs a vISA kernel on the CPU, and changes its surfaces in place.
 
-        What the object leaves open, so that the run has to assume it, is a `UserWarning`.
+        What the run takes for granted is a `UserWarning`.
 
         Args:
             args: A value for each input, by its name or its index from 0. It is a number, a list
@@ -302,24 +305,56 @@ class Entry:
             budget: The most instructions that one thread may run.
             check_unwritten: Whether reading what was never written is a fault.
             platform: The GPU that the code is for, where it has no GEN binary to say so.
+            order: `rows` or `columns`, for a kernel whose `wait` makes the order of threads matter.
 
         Raises:
             Fault: A thread could not go on.
             Error: The launch cannot start, or a surface that the kernel wrote is read-only, is
                 not C-contiguous or shares memory with another. No surface changes on any error.
         """
-        if threads is not None and groups is None and group_size is None:
-            grid, size = pair("threads", threads), None
-        elif threads is None and groups is not None and group_size is not None:
-            grid, size = pair("groups", groups), pair("group_size", group_size)
-        else:
-            raise TypeError("give threads, or else groups and group_size")
-        if not isinstance(args, Mapping):
-            raise TypeError("args is a dict from each input's name or index to its value")
-        chosen = None if kernel is None else encode(kernel)
-        budget = None if budget is None else unsigned("budget", budget, 64)
-        request = _run.Request(chosen, grid, size, budget, bool(check_unwritten), platform)
+        request = _run.request(
+            kernel, threads, groups, group_size, budget, check_unwritten, platform, order
+        )
         _run.run(self._current(), request, args)
+
+    def run_against(
+        self,
+        other: Entry,
+        args: Mapping[Any, Argument],
+        *,
+        kernel: str | None = None,
+        other_kernel: str | None = None,
+        threads: tuple[int, int] | None = None,
+        groups: tuple[int, int] | None = None,
+        group_size: tuple[int, int] | None = None,
+        budget: int | None = None,
+        check_unwritten: bool = False,
+        platform: str | None = None,
+        order: str | None = None,
+        seed: int = 0,
+        code: str | None = None,
+    ) -> list[_run.Difference]:
+        """Runs this kernel and another on copies of `args`, and says where their results differ.
+
+        No surface changes. Arguments that are not listed here are those of `run`.
+
+        Args:
+            other: The entry with the other kernel. Its explicit inputs are paired in order.
+            other_kernel: The other kernel's name, where it is not `kernel`.
+            seed: Decides the noise that variables start as, and the numbers that `args` lacks.
+            code: `visa` compares the vISA code alone, even if the GEN binaries differ.
+
+        Raises:
+            Fault: A thread of either kernel could not go on.
+            Error: A launch cannot start, or the results are equal and that proves nothing.
+        """
+        if not isinstance(other, Entry):
+            raise TypeError("an entry is run against another entry")
+        request = _run.request(
+            kernel, threads, groups, group_size, budget, check_unwritten, platform, order
+        )
+        against = _run.against(other._current(), other_kernel or kernel, seed, code)
+        return _run.run(self._current(), request._replace(against=against), args)
 
     def _current(self) -> _native.Entry:
         return self._file._state.entry(self._key)

@@ -9,6 +9,7 @@ __all__ = ["VERSION", "Entry", "File"]
 _Key: TypeAlias = tuple[int, int] | bytes
 _Finding: TypeAlias = tuple[str, str, str, int | None, str, str]
 _Change: TypeAlias = tuple[str, str, str, list[str]]
+_Difference: TypeAlias = tuple[int, str, int, int, int, tuple[int, int, int, int], str]
 _Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes]
 _Outcome: TypeAlias = tuple[File, list[_Finding], list[str], list[str]]
 
@@ -62,4 +63,4 @@ class Entry:
     def to_bytes(self) -> bytes: ...
     def run(
         self, request: Request, arguments: list[tuple[int | bytes, _Value]]
-    ) -> tuple[list[bytes], list[str]]: ...
+    ) -> tuple[list[bytes], list[str], list[_Difference]]: ...

@@ -38,6 +38,38 @@ class Surface:
         return f"<isakit.Surface {self.format} of {view_of(self.data).nbytes} bytes>"
 
 
+@dataclass(frozen=True)
+class Difference:
+    """Where two kernels' results differ in one plane of one surface.
+
+    Attributes:
+        input: The index of the surface's input.
+        plane: `pixels`, `luma`, `chroma` or `bytes`.
+        count: How many pixels, pairs of chroma samples or bytes differ.
+        total: How many the plane has.
+        largest: The largest distance between two samples.
+        box: The left, top, right and bottom of the box around them, all included.
+        message: The same in words, with the first five.
+    """
+
+    input: int
+    plane: str
+    count: int
+    total: int
+    largest: int
+    box: tuple[int, int, int, int]
+    message: str
+
+
+class Against(NamedTuple):
+    """The other kernel of a comparison, as the native module reads it."""
+
+    entry: _native.Entry
+    kernel: bytes | None
+    seed: int
+    visa_alone: bool
+
+
 class Request(NamedTuple):
     """A launch, as the native module reads it."""
 
@@ -47,6 +79,36 @@ class Request(NamedTuple):
     budget: int | None
     check_unwritten: bool
     platform: str | None
+    order: str | None
+    against: Against | None = None
+
+
+def request(
+    kernel: str | None,
+    threads: tuple[int, int] | None,
+    groups: tuple[int, int] | None,
+    group_size: tuple[int, int] | None,
+    budget: int | None,
+    check_unwritten: bool,
+    platform: str | None,
+    order: str | None,
+) -> Request:
+    if threads is not None and groups is None and group_size is None:
+        grid, size = pair("threads", threads), None
+    elif threads is None and groups is not None and group_size is not None:
+        grid, size = pair("groups", groups), pair("group_size", group_size)
+    else:
+        raise TypeError("give threads, or else groups and group_size")
+    chosen = None if kernel is None else encode(kernel)
+    budget = None if budget is None else unsigned("budget", budget, 64)
+    return Request(chosen, grid, size, budget, bool(check_unwritten), platform, order)
+
+
+def against(entry: _native.Entry, kernel: str | None, seed: int, code: str | None) -> Against:
+    if code is not None and str.lower(code).strip() != "visa":
+        raise ValueError('the only code that runs is "visa"')
+    chosen = None if kernel is None else encode(kernel)
+    return Against(entry, chosen, unsigned("seed", seed, 64), code is not None)
 
 
 class Memory(NamedTuple):
@@ -60,7 +122,9 @@ class Memory(NamedTuple):
         self.view.cast("B")[:] = content
 
 
-def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) -> None:
+def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) -> list[Difference]:
+    if not isinstance(args, Mapping):
+        raise TypeError("args is a dict from each input's name or index to its value")
     arguments, memories = [], []
     for input, given in args.items():
         key = encode(input) if isinstance(input, str) else unsigned("an input's index", input, 32)
@@ -70,11 +134,13 @@ def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) ->
             raise type(error)(f"input {input!r}: {error}") from None
         arguments.append((key, value))
         memories += [memory] if memory else []
-    results, assumptions = entry.run(request, arguments)
+    results, assumptions, differences = entry.run(request, arguments)
     # Where warnings are errors, no surface changes.
     for assumption in assumptions:
         warnings.warn(assumption, stacklevel=3)
-    write_back(memories, results)
+    if request.against is None:
+        write_back(memories, results)
+    return [Difference(*fields) for fields in differences]
 
 
 def convert(input: int | str, given: Argument) -> tuple[_Value, Memory | None]:

@@ -127,6 +127,26 @@ def test_the_size_of_a_register_comes_from_the_platform() -> None:
     assert result[0, 0] == 32
 
 
+def test_two_kernels_are_compared_on_copies() -> None:
+    picture, result = np.zeros((4, 16), np.uint8), random(4, 16)
+    picture[1, 9], picture[3, 5] = 250, 255
+    args = {"source": gray(picture), "target": gray(result), "amount": 10}
+    assert brighten.run_against(brighten, args, threads=(2, 2)) == []
+
+    wrapping = kernel(BRIGHTEN.replace("add.sat", "add"))
+    (found,) = wrapping.run_against(brighten, args, threads=(2, 2))
+    assert (found.input, found.plane, found.count, found.total) == (1, "pixels", 2, 64)
+    assert (found.largest, found.box) == (251, (5, 1, 9, 3))
+    np.testing.assert_array_equal(result, random(4, 16))
+
+    idle = kernel(BRIGHTEN.replace("media_st", "// media_st"))
+    with pytest.raises(Error, match="neither kernel wrote a byte"):
+        idle.run_against(idle, args, threads=(2, 2))
+    unread = kernel(BRIGHTEN.replace("media_ld", "// media_ld"))
+    with pytest.raises(isakit.Fault, match="never written"):
+        brighten.run_against(unread, args, threads=(2, 2), check_unwritten=True)
+
+
 def test_an_array_for_a_vector_is_not_taken_for_a_surface() -> None:
     a, b, factors = np.ones((3, 4), np.float32)
     with pytest.raises(Error, match="it takes numbers"):

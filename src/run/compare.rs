@@ -85,7 +85,8 @@ impl Verdict {
 impl Program {
     /// Runs a copy of `launch`, and says what that changed. A fault is part of the report.
     pub fn report(&self, launch: &Launch, observer: &mut dyn Observer) -> Result<Report, Failure> {
-        let run = self.run_copy(launch.copy(Some)?, observer)?;
+        let run =
+            self.run_copy(launch.copy(Some)?, observer, &format!("cannot run {}", self.name))?;
         Ok(Report::of(launch, run))
     }
 
@@ -105,8 +106,8 @@ impl Program {
         ours.seed.get_or_insert(0);
         theirs.seed.get_or_insert(0);
 
-        let mut report = Report::of(launch, self.run_copy(ours, observer)?);
-        let against = other.run_copy(theirs, observer)?;
+        let mut report = Report::of(launch, self.run_labelled(ours, observer)?);
+        let against = other.run_labelled(theirs, observer)?;
         if report.run.fault.is_some() || against.fault.is_some() {
             report.verdict = Verdict::Fault;
         } else {
@@ -117,13 +118,21 @@ impl Program {
         Ok(report)
     }
 
-    fn run_copy(&self, mut launch: Launch, observer: &mut dyn Observer) -> Result<Run, Failure> {
+    fn run_labelled(&self, launch: Launch, observer: &mut dyn Observer) -> Result<Run, Failure> {
+        self.run_copy(launch, observer, &format!("{}: cannot run {}", self.label, self.name))
+    }
+
+    /// `context` goes before the error of a launch that is refused.
+    fn run_copy(
+        &self,
+        mut launch: Launch,
+        observer: &mut dyn Observer,
+        context: &str,
+    ) -> Result<Run, Failure> {
         match self.run_observed(&mut launch, observer) {
             Ok(()) => Ok(Run { launch, fault: None }),
             Err(Failure::Fault(fault)) => Ok(Run { launch, fault: Some(fault) }),
-            Err(Failure::Launch(error)) => {
-                Err(in_context(error, format!("{}: cannot run {}", self.label, self.name)).into())
-            }
+            Err(Failure::Launch(error)) => Err(in_context(error, context).into()),
             Err(failure) => Err(failure),
         }
     }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{CodeLocation, Surface};
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
 /// The threads of a launch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,19 @@ pub enum Order {
     Rows,
     /// Column after column, from the top. This suits its vertical wave.
     Columns,
+}
+
+impl FromStr for Order {
+    type Err = Error;
+
+    /// Reads `rows` or `columns`, in any letter case.
+    fn from_str(name: &str) -> Result<Self> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "rows" => Ok(Self::Rows),
+            "columns" => Ok(Self::Columns),
+            _ => Err(Error::not_found("an order is rows or columns")),
+        }
+    }
 }
 
 /// A thread's place among all threads of a launch. In groups, that is its group's place times the

@@ -112,9 +112,9 @@ pub struct Args {
     #[arg(long, value_enum, ignore_case = true)]
     code: Option<Code>,
 
-    /// The order of the threads, for a kernel whose `wait` makes it matter
-    #[arg(long, value_enum, ignore_case = true)]
-    order: Option<OrderName>,
+    /// The order of the threads, for a kernel whose `wait` makes it matter: rows or columns
+    #[arg(long)]
+    order: Option<Order>,
 
     /// The most cores to use; the result is the same [default: all]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -128,12 +128,6 @@ pub struct Args {
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Code {
     Visa,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum OrderName {
-    Rows,
-    Columns,
 }
 
 impl Args {
@@ -213,10 +207,7 @@ impl Args {
         launch.trace = self.trace;
         launch.cores = self.cores.map_or(0, usize::from);
         launch.seed = self.seed.or(self.against.as_ref().map(|_| 0));
-        launch.order = self.order.map(|order| match order {
-            OrderName::Rows => Order::Rows,
-            OrderName::Columns => Order::Columns,
-        });
+        launch.order = self.order;
         Ok(launch)
     }
 }

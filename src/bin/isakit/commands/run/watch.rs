@@ -43,7 +43,11 @@ fn observe(
         None => kernel.program.report(launch, observer),
     };
     report.map_err(|failure| match failure {
-        Failure::Launch(error) => error.into(),
+        // The error of a comparison says which kernel it is about.
+        Failure::Launch(error) if other.is_some() => error.into(),
+        Failure::Launch(error) => {
+            anyhow::Error::from(error).context(kernel.program.label().to_owned())
+        }
         failure => failure.into(),
     })
 }
