@@ -182,7 +182,10 @@ fn a_listing_is_escaped_and_a_failed_one_is_not_shown() {
 fn every_platform_compiles_to_code_that_ends_its_thread() {
     let sandbox = with_mock("");
     for platform in "bdw chv skl bxt icl icllp xehp_sdv tgllp dg2 pvc pvcxt".split(' ') {
-        let script = format!("isakit gen compile one.isa -p {platform} -o - | isakit gen dis -");
+        // The object's inputs are laid out for registers of 32 bytes.
+        let force = if platform.starts_with("pvc") { "--force" } else { "" };
+        let script =
+            format!("isakit gen compile one.isa -p {platform} {force} -o - | isakit gen dis -");
         assert!(sandbox.ok(&script).stdout.contains("EOT"), "{platform}");
     }
     let said = sandbox.ok("isakit gen compile corpora/valid/symbol_attributes.isa -p skl -o x.isa");

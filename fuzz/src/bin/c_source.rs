@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use isakit::file::{FileKind, Format, OpenOptions};
+use isakit::file::{FileKind, Format, Gate, OpenOptions};
 use libfuzzer_sys::fuzz_target;
 
 const OTHERS: [&[u8]; 2] = [
@@ -25,7 +25,7 @@ fuzz_target!(|text: &[u8]| {
     std::hint::black_box(entry.check());
     assert_eq!(*file.replace(entry, entry.bytes().unwrap(), None).unwrap().bytes, *text);
     for other in OTHERS {
-        let Ok(edited) = file.replace(entry, other, None) else { continue };
+        let Ok(edited) = Gate::new().force(true).replace(&file, entry, other) else { continue };
         let new = options.parse(edited.bytes).unwrap();
         // Stray NULs can make a file that has shrunk count as binary.
         if new.kind() == FileKind::Source {

@@ -13,5 +13,8 @@ fuzz_target!(|bytes: &[u8]| {
     let text = disassemble(&object).text;
     let assembly = assemble(&text).unwrap_or_else(|mistakes| panic!("{mistakes}"));
     assert!(assembly.object.to_bytes().unwrap() == bytes, "{text}");
-    assert!(assembly.stale_kernels.is_empty() && assembly.warnings.is_empty(), "{text}");
+    assert!(
+        assembly.is_untouched && assembly.stale_kernels.is_empty() && assembly.warnings.is_empty(),
+        "{text}"
+    );
 });

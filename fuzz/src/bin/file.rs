@@ -5,7 +5,9 @@
 
 use std::io::Read;
 
-use isakit::file::{Convention, Document, Entry, File, FileKind, Format, NewSource, OpenOptions};
+use isakit::file::{
+    Convention, Document, Entry, File, FileKind, Format, Gate, NewSource, OpenOptions,
+};
 use isakit::{Blob, Error, amdhsa, kpack, rocroller, visa};
 use isakit_fuzz::{Script, assert_plain, assert_plain_changes, containers, survives};
 
@@ -123,8 +125,9 @@ fn update(file: &File, entry: &Entry, options: &OpenOptions, bytes: &[u8], scrip
         return;
     }
     let capacity = (script.index(8) == 0).then(|| entry.size() + script.index(64));
-    let Ok(edited) = file.update(entry, document, capacity).map_err(assert_plain) else { return };
-    edited.notes.iter().for_each(assert_plain);
+    let gate = Gate::new().capacity(capacity).force(script.flag());
+    let Ok(edited) = gate.update(file, entry, document).map_err(assert_plain) else { return };
+    edited.notes.iter().chain(&edited.overruled).for_each(assert_plain);
     edited.new_findings().iter().for_each(assert_plain);
     assert_plain_changes(&edited.changes().unwrap());
 
