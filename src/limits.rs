@@ -78,7 +78,15 @@ mod file {
     pub const SECTION_NAME: usize = 128;
     /// Once a comparison has this many changes, each further entry lists one and counts the rest.
     pub const LISTED_CHANGES: usize = 10_000;
-    /// How many headers beside a source are read, and how large each may be.
+    /// How many `#include` lines of a source and its headers are followed.
+    pub const C_INCLUDE_LINES: usize = 4096;
+    /// How much text the arrays of one source may include.
+    pub const C_INCLUDED_VALUES: u64 = 64 << 20;
+    /// How much text of headers is kept for the next source.
+    pub const C_CACHED_HEADERS: u64 = 32 << 20;
+    /// The most bytes in a row of an array of rows.
+    pub const C_ROW_SIZE: usize = 16;
+    /// How many headers beside a pack are searched for names, and how large any header may be.
     pub const C_HEADERS: usize = 32;
     pub const C_HEADER_SIZE: u64 = 4 << 20;
     /// How long a save waits for the lock of a header.

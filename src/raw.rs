@@ -9,7 +9,7 @@ use crate::change::byte_difference;
 use crate::finding::Findings;
 use crate::fingerprint::size_and_hash;
 use crate::json::{self, Hex};
-use crate::native::{self, Instructions, Role};
+use crate::native::{self, Encoding, Instructions, Role, ShortCode};
 use crate::text::counted;
 use crate::{Blob, Change, Finding, Result};
 
@@ -40,6 +40,8 @@ pub struct Raw {
 pub enum Content {
     /// Instructions for an Intel GPU.
     NativeKernel,
+    /// Instructions that do not end a thread, and are too few to be sure of.
+    NativeFragment,
     /// A signed image for the HuC microcontroller.
     Firmware,
     /// Anything else.
@@ -47,10 +49,11 @@ pub enum Content {
 }
 
 impl Content {
-    /// A stable name for scripts: `native-kernel`, `firmware` or `data`.
+    /// A stable name for scripts: `native-kernel`, `native-fragment`, `firmware` or `data`.
     pub fn name(self) -> &'static str {
         match self {
             Self::NativeKernel => "native-kernel",
+            Self::NativeFragment => "native-fragment",
             Self::Firmware => "firmware",
             Self::Data => "data",
         }
@@ -78,12 +81,20 @@ impl Raw {
 
     /// What the bytes look like.
     pub fn content(&self) -> Content {
+        self.recognise().0
+    }
+
+    fn recognise(&self) -> (Content, Option<Encoding>) {
         if is_firmware(&self.bytes, self.bytes.len()) {
-            Content::Firmware
-        } else if native::kernel_encoding(&self.bytes).is_some() {
-            Content::NativeKernel
-        } else {
-            Content::Data
+            return (Content::Firmware, None);
+        }
+        if let Some(encoding) = native::kernel_encoding(&self.bytes) {
+            return (Content::NativeKernel, Some(encoding));
+        }
+        match native::short_code(&self.bytes) {
+            Some(ShortCode::Kernel(encoding)) => (Content::NativeKernel, Some(encoding)),
+            Some(ShortCode::Fragment) => (Content::NativeFragment, None),
+            None => (Content::Data, None),
         }
     }
 
@@ -100,15 +111,14 @@ impl Raw {
 
     /// What it is, in a few words.
     pub(crate) fn headline(&self) -> String {
-        if is_firmware(&self.bytes, self.bytes.len()) {
-            return "HuC firmware".to_owned();
-        }
-        match native::kernel_encoding(&self.bytes) {
-            Some(encoding) => {
-                let instructions = counted(Instructions::of(&self.bytes).count(), "instruction");
-                format!("native kernel for a GPU {}, {instructions}", encoding.name())
+        let instructions = || counted(Instructions::of(&self.bytes).count(), "instruction");
+        match self.recognise() {
+            (_, Some(encoding)) => {
+                format!("native kernel for a GPU {}, {}", encoding.name(), instructions())
             }
-            None => "data".to_owned(),
+            (Content::NativeFragment, _) => format!("native fragment, {}", instructions()),
+            (Content::Firmware, _) => "HuC firmware".to_owned(),
+            _ => "data".to_owned(),
         }
     }
 
@@ -120,7 +130,7 @@ impl Raw {
     /// How the bytes changed from these to `new`.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
         let noun = match new.content() {
-            Content::NativeKernel => "native code",
+            Content::NativeKernel | Content::NativeFragment => "native code",
             Content::Firmware => "firmware",
             Content::Data => "data",
         };

@@ -72,7 +72,7 @@ impl Location {
         file: View<'_>,
         new: Vec<u8>,
         capacity: Option<usize>,
-        lengths: impl Fn(&Source) -> &'a Lengths,
+        lengths: impl Fn(&Arc<Source>) -> &'a Lengths,
     ) -> Result<Rewritten> {
         if capacity.is_some() && !matches!(self.0.last(), Some(Slot::Span { .. })) {
             return Err(Error::refused(
@@ -86,7 +86,7 @@ impl Location {
             let (new, capacity) = (Vec::from(result.bytes), capacity.take());
             result.bytes = match slot {
                 Slot::Array { source, index, size } => {
-                    let edit = lengths(source).replace(source, *index, *size, &new)?;
+                    let edit = lengths(source).replace(*index, *size, &new)?;
                     result.notes.extend(edit.notes);
                     result.stale = edit.stale;
                     result.headers = edit.headers;

@@ -78,7 +78,7 @@ impl File {
         }
         let new_size = Some(size).filter(|_| !is_unchanged);
         let capacity = gate.capacity;
-        let lengths = |source: &_| &self.origin.declarations(source).lengths;
+        let lengths = |source: &_| self.origin.lengths(source);
         let written = if is_unchanged && capacity.is_none() && old.error().is_none() {
             // A bundle that is compressed again need not give the same bytes.
             self.origin.view().read().map(|file| Rewritten {
@@ -104,15 +104,11 @@ impl File {
         if let Some(size) = left_out {
             notes.push(format!("left out {} after the end of the object", counted(size, "byte")));
         }
-        let included = self.origin.declarations.get().map_or(&[][..], |it| &it.headers);
-        let headers = headers.into_iter().map(|edit| {
-            let (path, header) = &included[edit.header];
-            HeaderUpdate {
-                path: path.clone(),
-                bytes: edit.text,
-                notes: edit.notes,
-                old: header.text.clone(),
-            }
+        let headers = headers.into_iter().map(|edit| HeaderUpdate {
+            path: edit.file.path,
+            bytes: edit.text,
+            notes: edit.notes,
+            old: edit.file.text,
         });
         Ok(Edited {
             bytes,
@@ -135,7 +131,9 @@ fn own_size(old: &Entry, bytes: &Blob) -> Result<usize> {
             let message = "the old object is damaged and has no symbol, so its room is unknown";
             return Err(Error::refused(message));
         }
-        Some(Slot::Span { room: Room::Unrecorded | Room::Symbol(_), .. }) => Start::Searched,
+        Some(Slot::Span {
+            room: Room::Unrecorded | Room::Guessed(_) | Room::Symbol(_), ..
+        }) => Start::Searched,
         Some(Slot::Array { .. }) => Start::Known,
         _ => return Ok(bytes.len()),
     };

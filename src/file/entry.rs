@@ -201,7 +201,7 @@ impl Entry {
     pub(crate) fn check_container(&self) -> Vec<Finding> {
         match self.location().slots() {
             [Slot::Array { source, index, size }] if self.error().is_none() => {
-                self.0.origin.declarations(source).lengths.check(source, *index, *size)
+                self.0.origin.lengths(source).check(*index, *size)
             }
             _ => Vec::new(),
         }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use same_file::Handle;
 
 use super::origin::{Origin, SharedStorage};
-use super::search::{Found, Results, search};
+use super::search::{Found, HeaderCache, Results, search};
 use super::{Entry, File, FileKind, Format};
 use crate::container::{Seekable, View};
 use crate::text::{SNIFFED, looks_like_text};
@@ -31,6 +31,7 @@ pub struct OpenOptions {
     pub(super) text_limit: Option<usize>,
     /// A [`Draft`](super::Draft)'s headers, which count in place of those on disk.
     pub(super) unsaved_headers: Vec<super::HeaderUpdate>,
+    pub(super) headers: HeaderCache,
     pub(super) callable_layout: Option<crate::callable::Layout>,
 }
 
@@ -104,7 +105,7 @@ impl OpenOptions {
             false => Box::new(file),
         };
         let origin = self.origin(storage, Some(path.to_owned()));
-        let results = search(origin.view(), second_handle, self)?;
+        let results = search(&origin, second_handle)?;
         Ok(File::of(origin, results))
     }
 
@@ -122,7 +123,7 @@ impl OpenOptions {
 
     pub(super) fn read(&self, storage: SharedStorage, path: Option<PathBuf>) -> Result<File> {
         let origin = self.origin(storage, path);
-        let results = search(origin.view(), None, self)?;
+        let results = search(&origin, None)?;
         Ok(File::of(origin, results))
     }
 
@@ -132,7 +133,7 @@ impl OpenOptions {
             path,
             options: self.clone(),
             found: OnceLock::new(),
-            declarations: OnceLock::new(),
+            lengths: OnceLock::new(),
         })
     }
 }

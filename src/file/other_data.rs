@@ -81,6 +81,9 @@ fn remainders(file: &File, hasher: &RandomState) -> Result<Vec<Remainder>> {
             && let array = &source.arrays[*index]
             && array.fault.is_some()
         {
+            if source.is_computed(*index) {
+                continue;
+            }
             let subject = format!("array {}", abridged(&array.name, limits::REPEATED_NAME));
             let mut state = hasher.build_hasher();
             source.hash_tokens(*index, &mut state);

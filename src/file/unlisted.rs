@@ -3,6 +3,7 @@
 use super::formats::Summary;
 use super::search::{Found, Results};
 use super::{Entry, File, Format};
+use crate::Name;
 use crate::container::binary::{self, Room};
 use crate::container::{Location, Slot, View};
 use crate::file::other_data::Region;
@@ -39,7 +40,7 @@ pub(super) fn list(file: View<'_>, results: &mut Results) {
 
 fn find(file: View<'_>, regions: &[Region]) -> Vec<Found> {
     let raw = |name, location, size| Found {
-        name: Some(name),
+        name: Some(name).filter(|name: &Name| !name.is_empty()),
         ..Found::new(Format::Raw, location, size, Ok(Summary::new("data".to_owned())))
     };
     let mut found = Vec::new();

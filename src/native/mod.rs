@@ -7,6 +7,8 @@ mod coder;
 mod compact;
 mod decode;
 mod encode;
+#[cfg(feature = "file")]
+mod extent;
 mod fault;
 mod function;
 mod generation;
@@ -23,6 +25,8 @@ mod words;
 pub(crate) use check::{Role, check};
 pub use decode::{Decoded, Decoder, decode};
 pub use encode::Bytes;
+#[cfg(feature = "file")]
+pub(crate) use extent::kernel_size;
 pub use fault::Fault;
 pub use function::{Function, Lfsr, Math, Sfid, SyncFunction};
 pub use instruction::{
@@ -36,12 +40,14 @@ pub use operand::{
     Selector, Sources, Type,
 };
 #[cfg(feature = "file")]
-pub(crate) use recognise::{SAMPLE_SIZE, could_start_kernel, kernel_encoding};
+pub(crate) use recognise::{
+    SAMPLE_SIZE, ShortCode, could_start_kernel, kernel_encoding, short_code, starts_as_kernel,
+};
 
 pub use crate::gpu::Generation;
 
 /// The size of an instruction, unless it is compacted to half of that.
-const FULL_SIZE: usize = 16;
+pub(crate) const FULL_SIZE: usize = 16;
 const COMPACTED_SIZE: usize = 8;
 
 /// Gen12 codec kernels are padded with this, eight bytes at a time, so half a `nop` may end one.
@@ -51,7 +57,14 @@ const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 #[derive(Clone, Copy)]
 pub(crate) struct Encoded<'a>(pub &'a [u8]);
 
-impl Encoded<'_> {
+impl<'a> Encoded<'a> {
+    /// The instruction that `code` starts with, unless it is cut.
+    fn first_of(code: &'a [u8]) -> Option<Self> {
+        const COMPACTED: usize = 29;
+        let size = if Self(code).bit(COMPACTED) { COMPACTED_SIZE } else { FULL_SIZE };
+        code.get(..size).map(Self)
+    }
+
     fn opcode(self) -> u8 {
         self.0[0] & 0x7f
     }
@@ -67,6 +80,12 @@ impl Encoded<'_> {
     /// Assemblers pad between kernels with zeros.
     fn is_padding(self) -> bool {
         self.0.iter().all(|&byte| byte == 0)
+    }
+
+    /// Whether it is a `nop` of either encoding, as compilers and the old assembler pad with.
+    #[cfg(feature = "file")]
+    fn is_nop(self) -> bool {
+        matches!(self.0, [0x60 | 0x7d | 0x7e, 0, 0, 0 | 0x20, 0, 0, 0, 0 | 0x20, ..])
     }
 
     fn bit(self, position: usize) -> bool {
@@ -123,11 +142,8 @@ impl<'a> Iterator for Instructions<'a> {
     type Item = Encoded<'a>;
 
     fn next(&mut self) -> Option<Encoded<'a>> {
-        const COMPACTED: usize = 29;
-        let rest = &self.code[self.next_offset()?..];
-        let size = if Encoded(rest).bit(COMPACTED) { COMPACTED_SIZE } else { FULL_SIZE };
-        let bytes = rest.get(..size)?;
-        self.at += size;
-        Some(Encoded(bytes))
+        let instruction = Encoded::first_of(&self.code[self.next_offset()?..])?;
+        self.at += instruction.0.len();
+        Some(instruction)
     }
 }

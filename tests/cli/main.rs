@@ -28,6 +28,8 @@ mod rocroller;
 mod rocroller_yaml;
 mod run;
 mod sandbox;
+mod source_forms;
+mod stripped_libraries;
 mod together;
 mod transcripts;
 mod writes;

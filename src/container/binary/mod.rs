@@ -4,11 +4,13 @@
 //! tables of the file, if it has any, then give them names and room.
 
 mod finder;
+mod pointers;
 mod room;
 mod scout;
 mod tables;
 
 pub(crate) use finder::Finder;
+pub(crate) use pointers::described_arrays;
 pub(crate) use room::Room;
 pub(crate) use scout::Scout;
 pub(crate) use tables::data_spans;

@@ -13,11 +13,18 @@ pub(crate) enum Room {
     Symbol(usize),
     /// No symbol says. Up to the old size, or to a capacity that the user vouches for.
     Unrecorded,
+    /// As `Unrecorded`, but only so many of the old bytes are surely the object's. The zeros after
+    /// them may be another's, and must stay.
+    Guessed(usize),
     /// Exactly as many, since a table records the size.
     Exact,
 }
 
 impl Room {
+    fn is_unrecorded(self) -> bool {
+        matches!(self, Self::Unrecorded | Self::Guessed(_))
+    }
+
     /// Writes `new` over `old` in `binary`, and pads it with zeros. Returns a note for the user.
     pub fn write(
         self,
@@ -41,7 +48,7 @@ impl Room {
             )));
         }
         let claimed = binary.get(old.end..old.start + new.len()).unwrap_or_default();
-        if self == Self::Unrecorded
+        if self.is_unrecorded()
             && let Some(zeros) = claimed.iter().position(|&byte| byte != 0)
         {
             return Err(Error::refused(format_args!(
@@ -49,9 +56,17 @@ impl Room {
                 counted(old.len() + zeros, "byte")
             )));
         }
+        if let (Self::Guessed(certain), None) = (self, capacity)
+            && new.iter().skip(certain).any(|&byte| byte != 0)
+        {
+            return Err(Error::does_not_fit(format_args!(
+                "nothing records where the object ends, and only its first {} are surely its own",
+                counted(certain, "byte")
+            )));
+        }
         binary[old.clone()].fill(0);
         binary[old.start..][..new.len()].copy_from_slice(new);
-        Ok((self == Self::Unrecorded && new.len() < room).then(|| {
+        Ok((self.is_unrecorded() && new.len() < room).then(|| {
             format!(
                 "no symbol records this object's room; to let it grow back, pass --capacity {room}"
             )
@@ -64,7 +79,7 @@ impl Room {
                 format!("the capacity is {capacity}, but the symbol has {}", counted(size, "byte")),
             )),
             (Self::Symbol(size), _) => Ok(capacity.unwrap_or(size)),
-            (Self::Unrecorded, _) => Ok(capacity.unwrap_or(old_size)),
+            (Self::Unrecorded | Self::Guessed(_), _) => Ok(capacity.unwrap_or(old_size)),
             (Self::Exact, _) => {
                 crate::container::bundle::check_same_size(old_size, new_size).map(|()| old_size)
             }

@@ -6,23 +6,22 @@ use std::ops::Range;
 use super::Array;
 use super::branch::Branch;
 use super::declaration::Element;
+use super::expression::Expression;
 use super::lexer::{Kind, Lines, Token};
-use super::literal::{self, Notation};
+use super::size_name::{is_size, is_size_or_count, stem};
 use crate::{Name, limits};
 
-const SIZE_WORDS: [&str; 6] = ["size", "length", "len", "bytes", "count", "words"];
-
-/// A name that is defined as one integer literal.
+/// A name that is defined as an integer, or as arithmetic on integers and such names.
 #[derive(Clone, Debug)]
 pub(super) struct Constant {
     pub name: Name,
     /// The header that defines it, or `None` for the source itself.
     pub header: Option<usize>,
     pub line: usize,
-    /// Of the literal.
-    pub span: Range<usize>,
+    /// Of its name.
+    pub offset: usize,
     pub value: u64,
-    pub notation: Notation,
+    pub definition: Expression,
     pub branch: Branch,
     /// Whether the same build may hold another definition of the name.
     pub is_redefined: bool,
@@ -33,7 +32,7 @@ pub(super) struct Constant {
 impl Constant {
     /// Its file and offset, which are unique among the constants of a source and its headers.
     pub fn id(&self) -> (Option<usize>, usize) {
-        (self.header, self.span.start)
+        (self.header, self.offset)
     }
 
     /// Whether it is unclear which definition or which array is meant, so an edit must leave it alone.
@@ -49,6 +48,10 @@ pub(super) struct Constants {
     by_name: HashMap<Name, Vec<usize>>,
     /// The stems of the constants that the compiler works out with `sizeof`.
     pub computed: HashSet<String>,
+    /// The sizes whose definitions cannot be worked out, with their lines, by their stems.
+    pub unknown: HashMap<String, (Name, usize)>,
+    /// The indices of the sizes and counts, by their stems.
+    pub sizes_by_stem: HashMap<String, Vec<usize>>,
 }
 
 impl Constants {
@@ -67,12 +70,12 @@ impl Constants {
             is_in_braces = token.is(b'{') || is_in_braces && !token.is(b'}');
             token.is(b';') || mark == b'=' && token.is(b',') && !is_in_braces
         };
-        if mark != b',' || is_size(name.text) {
+        if mark != b',' || is_size_or_count(name.text) {
             self.define(name, rest.take_while(|token| !is_end(token)), branch, lines);
         }
     }
 
-    /// Records `name` if its `definition` is one literal.
+    /// Records `name` if its `definition` comes to an integer.
     pub fn define<'a>(
         &mut self,
         name: &Token,
@@ -80,48 +83,87 @@ impl Constants {
         branch: &Branch,
         lines: &mut Lines,
     ) {
-        let mut terms = definition.take(12).filter(|token| match token.kind {
-            Kind::Mark(b'(' | b')' | b'{' | b'}') => false,
-            Kind::Word => token.text != b"size_t" && Element::named(&[*token]).is_none(),
-            _ => true,
+        if name.text.len() > limits::C_CONSTANT_NAME {
+            return;
+        }
+        let tokens = arithmetic(definition);
+        let Some(definition) = Expression::read(&tokens) else { return };
+        let is_size_or_count = is_size_or_count(name.text);
+        let Some(value) = definition.evaluate(&|name| self.plain_value(name)) else {
+            if is_size_or_count {
+                self.add_unknown(name, &tokens, lines);
+            }
+            return;
+        };
+        if is_size_or_count {
+            self.sizes_by_stem.entry(stem(name.text)).or_default().push(self.all.len());
+        }
+        self.by_name.entry(name.name()).or_default().push(self.all.len());
+        self.all.push(Constant {
+            name: name.name(),
+            header: None,
+            line: lines.of(name.start),
+            offset: name.start,
+            value,
+            definition,
+            branch: branch.clone(),
+            is_redefined: false,
+            is_shared: false,
         });
-        let Some(term) = terms.next() else { return };
-        if term.text == b"sizeof" {
-            self.computed.insert(stem(name.text));
-        } else if term.kind == Kind::Number
-            && terms.next().is_none()
-            && name.text.len() <= limits::C_CONSTANT_NAME
-            && let Some((value, notation)) = literal::read(&term)
-        {
-            self.by_name.entry(name.name()).or_default().push(self.all.len());
-            self.all.push(Constant {
-                name: name.name(),
-                header: None,
-                line: lines.of(name.start),
-                span: term.span(),
-                value,
-                notation,
-                branch: branch.clone(),
-                is_redefined: false,
-                is_shared: false,
-            });
+    }
+
+    /// The value of `name`, if it has one definition so far, and that is a number.
+    fn plain_value(&self, name: &Name) -> Option<u64> {
+        let [index] = self.by_name.get(name)?[..] else { return None };
+        let constant = &self.all[index];
+        constant.definition.is_number().then_some(constant.value)
+    }
+
+    fn add_unknown(&mut self, name: &Token, definition: &[Token], lines: &mut Lines) {
+        let own_stem = stem(name.text);
+        // One that is worked out from its array, or from another size of that, follows by itself.
+        let follows = |token: &Token| {
+            token.text == b"sizeof" || token.kind == Kind::Word && stem(token.text) == own_stem
+        };
+        if definition.iter().any(follows) {
+            self.computed.insert(own_stem);
+        } else if is_size(name.text) && definition.iter().all(|it| it.kind != Kind::String) {
+            self.unknown.entry(own_stem).or_insert_with(|| (name.name(), lines.of(name.start)));
         }
     }
 
-    /// The definition of `name` that `array` sees.
-    pub fn definition_of(&self, name: &Name, array: &Array) -> Option<Constant> {
-        self.visible(self.by_name.get(name)?, array).into_iter().next()
+    /// The definition of `name` that `array` sees. These constants are those of `header`.
+    pub fn definition_of(
+        &self,
+        name: &Name,
+        array: &Array,
+        header: Option<usize>,
+    ) -> Option<Constant> {
+        self.visible(self.by_name.get(name)?, array, header).into_iter().next()
+    }
+
+    /// The sizes and counts in the structure that a compound literal is a member of.
+    pub fn sizes_within(&self, structure: &Range<usize>) -> Vec<Constant> {
+        let end = self.all.partition_point(|constant| constant.offset < structure.end);
+        let near = self.all[..end].iter().rev().take(limits::C_CONSTANT_REACH);
+        let members = near.take_while(|constant| constant.offset >= structure.start);
+        members.filter(|constant| is_size_or_count(&constant.name)).cloned().collect()
     }
 
     /// Those of the constants at `indices` that a build can hold together with `array`.
-    pub fn visible(&self, indices: &[usize], array: &Array) -> Vec<Constant> {
+    pub fn visible(
+        &self,
+        indices: &[usize],
+        array: &Array,
+        header: Option<usize>,
+    ) -> Vec<Constant> {
         let middle = indices.partition_point(|&index| {
-            self.all[index].header.is_none() && self.all[index].span.start < array.span.start
+            header.is_none() && self.all[index].offset < array.span.start
         });
         let near = &indices[middle.saturating_sub(limits::C_CONSTANT_REACH)
             ..indices.len().min(middle + limits::C_CONSTANT_REACH)];
         let mut near: Vec<_> = near.iter().map(|&index| &self.all[index]).collect();
-        near.retain(|constant| match constant.header {
+        near.retain(|constant| match header {
             None => !constant.branch.excludes(&array.branch),
             Some(_) => !constant.branch.contradicts(&array.branch),
         });
@@ -133,24 +175,26 @@ impl Constants {
                 0 => namesakes.count(),
                 beside => is_beside(constant).then_some(beside)?,
             };
-            Some(Constant { is_redefined: definitions > 1, ..constant.clone() })
+            Some(Constant { header, is_redefined: definitions > 1, ..constant.clone() })
         });
         visible.collect()
     }
 }
 
-/// Whether a name has a word such as `size` in it.
-pub(super) fn is_size(name: &[u8]) -> bool {
-    let has =
-        |word: &str| name.windows(word.len()).any(|it| it.eq_ignore_ascii_case(word.as_bytes()));
-    SIZE_WORDS.into_iter().any(has)
-}
-
-/// What the names of an array and of its size share: `pBlur_isa` and `iBlur_isa_size` give `blurisa`.
-pub(super) fn stem(name: &[u8]) -> String {
-    let prefix = name.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
-    let is_hungarian = prefix <= 2 && name.get(prefix).is_some_and(u8::is_ascii_uppercase);
-    let name = String::from_utf8_lossy(if is_hungarian { &name[prefix..] } else { name });
-    let name = name.to_ascii_lowercase();
-    SIZE_WORDS.iter().fold(name, |name, word| name.replace(word, "")).replace('_', "")
+/// The tokens of a definition without its casts and braces, up to a bracket that it did not open.
+fn arithmetic<'a>(definition: impl Iterator<Item = Token<'a>>) -> Vec<Token<'a>> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut depth = 0;
+    for token in definition.take(limits::C_VALUE_TOKENS) {
+        depth += i32::from(matches!(token.text, b"(" | b"{"));
+        depth -= i32::from(matches!(token.text, b")" | b"}"));
+        match token.kind {
+            _ if depth < 0 => break,
+            Kind::Mark(b'{' | b'}') => {}
+            Kind::Mark(b')') if tokens.pop_if(|last| last.is(b'(')).is_some() => {}
+            Kind::Word if token.text == b"size_t" || Element::named(&[token]).is_some() => {}
+            _ => tokens.push(token),
+        }
+    }
+    tokens
 }

@@ -3,7 +3,8 @@
 use super::branch::Branch;
 use super::expression::Expression;
 use super::lexer::{Kind, Lines, Token};
-use crate::Name;
+use super::literal;
+use crate::{Name, limits};
 
 /// The type of an array's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,11 +72,54 @@ pub(super) struct Declaration<'t, 'a> {
     pub element: Option<Element>,
     /// Empty if the length is left to the compiler.
     pub length: &'t [Token<'a>],
+    /// The number of values in each row of `name[][4]`.
+    pub row: Option<usize>,
+    /// The name of the type, if there are no brackets and so the type has the length.
+    pub alias: Option<Token<'a>>,
     /// Why the array cannot be read, whatever its values.
     pub fault: Option<&'static str>,
 }
 
 impl<'t, 'a> Declaration<'t, 'a> {
+    fn new(name: Token<'a>, element: Option<Element>, length: &'t [Token<'a>]) -> Self {
+        Self { name, element, length, row: None, alias: None, fault: None }
+    }
+
+    /// Reads the `(const T[])` that a statement ends with. The last word of the type is its name.
+    pub fn read_compound_literal(statement: &'t [Token<'a>]) -> Option<Self> {
+        let [inside @ .., bracket, close] = statement else { return None };
+        if !bracket.is(b']') || !close.is(b')') {
+            return None;
+        }
+        let open = inside.iter().rposition(|token| token.is(b'('))?;
+        // After a name, the parentheses hold the parameters of a function.
+        if inside[..open].last().is_some_and(|token| token.kind == Kind::Word) {
+            return None;
+        }
+        let declarator = &statement[open + 1..statement.len() - 1];
+        let first_bracket = declarator.iter().position(|token| token.is(b'['))?;
+        let name = *declarator[..first_bracket].last()?;
+        let element = Element::named(&declarator[..first_bracket])?;
+        Self::with_brackets(name, Some(element), &declarator[first_bracket + 1..])
+    }
+
+    /// Reads the lengths of an array, from the tokens after its first opening bracket.
+    fn with_brackets(
+        name: Token<'a>,
+        element: Option<Element>,
+        rest: &'t [Token<'a>],
+    ) -> Option<Self> {
+        let (length, after) = rest.split_at(rest.iter().position(|token| token.is(b']'))?);
+        let mut declaration = Self::new(name, element, length);
+        if has_another_length(after) {
+            declaration.row = row_length(&after[2..], element);
+            if declaration.row.is_none() {
+                declaration.fault = Some("arrays of arrays are not read; give the object its own");
+            }
+        }
+        Some(declaration)
+    }
+
     /// Reads the tokens between the end of the last statement and an opening brace.
     pub fn read(statement: &'t [Token<'a>]) -> Option<Self> {
         let mut parts = statement.split(|token| token.is(b'=')).filter(|part| !part.is_empty());
@@ -112,7 +156,7 @@ impl<'t, 'a> Declaration<'t, 'a> {
         };
         let mut arguments = arguments.splitn(2, |token| token.is(b','));
         let element = arguments.next().and_then(Element::named);
-        Some(Self { name, element, length: arguments.next().unwrap_or_default(), fault: None })
+        Some(Self::new(name, element, arguments.next().unwrap_or_default()))
     }
 
     fn read_one(tokens: &'t [Token<'a>]) -> Option<Self> {
@@ -122,16 +166,8 @@ impl<'t, 'a> Declaration<'t, 'a> {
             .windows(3)
             .rposition(|three| is_word(&three[0]) && three[1].is(b'[') && !three[2].is(b'['));
         if let Some(name) = open {
-            let (length, after) = tokens[name + 2..]
-                .split_at(tokens[name + 2..].iter().position(|token| token.is(b']'))?);
-            let nested = matches!(after, [_, a, b, ..] if a.is(b'[') && !b.is(b'['));
-            let fault = nested.then_some("arrays of arrays are not read; give the object its own");
-            return Some(Self {
-                name: tokens[name],
-                element: Element::named(&tokens[..name]),
-                length,
-                fault,
-            });
+            let element = Element::named(&tokens[..name]);
+            return Self::with_brackets(tokens[name], element, &tokens[name + 2..]);
         }
         let (name, types, length) = if tokens.last()?.is(b')') {
             let open = last(b'(')?;
@@ -148,8 +184,25 @@ impl<'t, 'a> Declaration<'t, 'a> {
             let length = last(b',').zip(last(b'>')).and_then(|(a, b)| tokens.get(a + 1..b));
             (*name, types, length.unwrap_or_default())
         };
-        Some(Self { name, element: Element::named(types), length, fault: None })
+        let mut declaration = Self::new(name, Element::named(types), length);
+        if tokens.iter().all(|token| is_word(token) || token.is(b':')) {
+            declaration.alias = types.iter().rfind(|token| token.text != b"const").copied();
+        }
+        Some(declaration)
     }
+}
+
+/// Whether a closing bracket is followed by another length, and not by an `[[attribute]]`.
+fn has_another_length(from_bracket: &[Token]) -> bool {
+    matches!(from_bracket, [_, a, b, ..] if a.is(b'[') && !b.is(b'['))
+}
+
+/// Reads the `4]` of `name[][4]`. Longer rows could each be an object of their own.
+fn row_length(tokens: &[Token], element: Option<Element>) -> Option<usize> {
+    let [number, bracket, ..] = tokens else { return None };
+    let length = usize::try_from(literal::read(number)?.0).ok()?;
+    let is_short = (1..=limits::C_ROW_SIZE / element?.width).contains(&length);
+    (is_short && bracket.is(b']') && !has_another_length(&tokens[1..])).then_some(length)
 }
 
 /// Whether a brace or a string after `statement` initialises a variable that it declares.
@@ -163,14 +216,18 @@ pub(super) fn starts_initialiser(statement: &[Token]) -> bool {
             || words.clone().filter(|token| is_word(token)).count() >= 2
                 && !words.any(|token| token.is(b'.') || token.is(b'-'))
     };
+    // An arrow leads to the type that a function or a lambda returns, and then to its body.
+    let has_arrow = || statement.windows(2).any(|two| two[0].is(b'-') && two[1].is(b'>'));
     match statement {
         [.., last] if last.is(b'=') => declares(),
         [.., last] if last.is(b']') => {
             declares() && !has(&[b"=", b"return", b"new"]) && is_balanced(statement)
         }
         [.., last] if last.is(b'(') => has(&[b"to_array"]) && has(&[b"="]),
-        [.., last] if last.is(b'>') => has(&[b"array"]) && has(&[b"="]),
-        [.., close, name] if close.is(b'>') && is_word(name) => has(&[b"array", b"vector"]),
+        [.., last] if last.is(b'>') => has(&[b"array"]) && has(&[b"="]) && !has_arrow(),
+        [.., close, name] if close.is(b'>') && is_word(name) => {
+            has(&[b"array", b"vector"]) && !has_arrow() && !has(&[b"("])
+        }
         _ => false,
     }
 }
@@ -216,7 +273,7 @@ impl ForwardDeclaration {
             depth == 0 && token.is(b',')
         });
         let read = |tokens| {
-            let Declaration { name, element, length, fault } = Declaration::read_one(tokens)?;
+            let Declaration { name, element, length, fault, .. } = Declaration::read_one(tokens)?;
             let before = tokens.partition_point(|token: &Token| token.start < name.start);
             let is_parameter = !is_balanced(&tokens[..before]);
             let length = Expression::read(length).filter(|_| fault.is_none() && !is_parameter)?;

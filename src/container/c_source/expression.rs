@@ -1,13 +1,14 @@
-//! The expression between an array's brackets.
+//! The arithmetic in an array's length or in a constant.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::lexer::{Kind, Token};
 use super::literal::{self, Notation};
-use crate::Name;
+use crate::{Name, limits};
 
 #[derive(Clone, Debug)]
-pub(super) struct Expression(Box<[Term]>);
+pub(super) struct Expression(Arc<[Term]>);
 
 #[derive(Clone, Debug)]
 pub(super) enum Term {
@@ -37,6 +38,17 @@ impl Expression {
         terms.next().filter(|_| terms.next().is_none())
     }
 
+    pub fn terms(&self) -> &[Term] {
+        &self.0
+    }
+
+    /// The same expression, with a number for the term at `index`.
+    pub fn with_number(&self, index: usize, value: u64) -> Self {
+        let mut terms = self.0.to_vec();
+        terms[index] = Term::Number(value, Notation::default(), 0..0);
+        Self(terms.into())
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self.only_term(), Some(Term::Number(..)))
     }
@@ -46,6 +58,10 @@ impl Expression {
     }
 
     pub fn evaluate(&self, value_of: Lookup) -> Option<u64> {
+        // Each parenthesis is a level of recursion.
+        if self.0.len() > 2 * limits::C_DECLARATION_TOKENS {
+            return None;
+        }
         let mut terms = &self.0[..];
         evaluate_prefix(&mut terms, value_of, 0).filter(|_| terms.is_empty())
     }

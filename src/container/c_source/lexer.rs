@@ -189,7 +189,7 @@ fn is_word(byte: u8) -> bool {
 }
 
 /// The length of the backslash and line end that `text` starts with, if it does.
-fn continuation(text: &[u8]) -> Option<usize> {
+pub(super) fn continuation(text: &[u8]) -> Option<usize> {
     match text {
         [b'\\', b'\r', b'\n', ..] => Some(3),
         [b'\\', b'\r' | b'\n', ..] => Some(2),

@@ -129,7 +129,8 @@ fn integer(text: &[u8]) -> Option<(u64, Notation)> {
     Some((in_radix(digits, radix)?, notation))
 }
 
-fn character(body: &[u8]) -> Option<u8> {
+/// The byte that one character or escape stands for.
+pub(super) fn character(body: &[u8]) -> Option<u8> {
     match body {
         [b'\\', b'x', digits @ ..] => in_radix(digits, 16)?.try_into().ok(),
         [b'\\', b'0'..=b'7', ..] if body.len() <= 4 => in_radix(&body[1..], 8)?.try_into().ok(),

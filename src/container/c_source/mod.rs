@@ -5,12 +5,16 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Find the arrays | `scan`, with `lexer`, `declaration`, `values` and its fast path `plain` |
+//! | Find the arrays | `scan`, with `lexer` and `declaration` |
+//! | Read their values | `values` with its fast path `plain`, and `rows`, `strings` and `included` |
+//! | Learn what is possible of the others | `unreadable` |
 //! | Find what states their sizes | `size_facts` collects it, and `lengths` matches it to the arrays |
 //! | Check those sizes | `check` |
-//! | Store a new object | `rewrite` changes the values in their `style`, and `resize` the sizes |
+//! | Store a new object | `rewrite` changes the values in their `style` |
+//! | Make the sizes follow | `resize`, `resize_lengths`, and `leftovers` for those that cannot |
 //! | Write a new source | `generate` |
 
+mod array;
 mod branch;
 mod call;
 mod check;
@@ -19,42 +23,45 @@ mod declaration;
 mod expression;
 mod generate;
 mod generated;
+mod included;
+mod leftovers;
 mod lengths;
 mod lexer;
 mod literal;
 mod new_text;
+mod number;
 mod plain;
 mod resize;
+mod resize_lengths;
 mod rewrite;
+mod rows;
 mod scan;
 mod signature;
 mod size_facts;
+mod size_name;
 mod sizes;
 mod splice;
 mod statement;
+mod strings;
 mod style;
 #[cfg(test)]
 mod tests;
+mod unreadable;
 mod values;
 
 use std::collections::HashMap;
-use std::hash::Hasher;
-use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+pub(crate) use array::Array;
 pub(crate) use generate::check_identifier;
 pub use generate::{Convention, NewSource, Word};
 pub use generated::GeneratedFile;
+pub(crate) use included::{IncludedFile, Opener};
 pub(crate) use lengths::Lengths;
 pub(crate) use new_text::NewText;
 
-use self::branch::Branch;
-use self::declaration::Element;
-use self::expression::Expression;
-use self::lexer::{Kind, Lexer};
 use self::scan::Scanner;
 use self::size_facts::SizeFacts;
-use self::values::Shape;
 use crate::text::{is_utf16, utf16_units};
 use crate::{Blob, Error, Name, limits};
 
@@ -62,7 +69,7 @@ use crate::{Blob, Error, Name, limits};
 pub(crate) struct Source {
     /// Every initialised array, in the order of the file.
     pub arrays: Vec<Array>,
-    /// The names in its `#include "…"` lines, without repeats.
+    /// The names in its `#include "…"` lines outside arrays, without repeats.
     pub includes: Vec<Name>,
     /// The file, with one byte for each character if it is UTF-16.
     text: Blob,
@@ -71,53 +78,27 @@ pub(crate) struct Source {
     size_facts: OnceLock<SizeFacts>,
 }
 
-/// An initialised array.
-#[derive(Clone, Debug)]
-pub(crate) struct Array {
-    pub name: Name,
-    /// The line of the declaration, from 1.
-    pub line: usize,
-    /// The text between the braces.
-    pub span: Range<usize>,
-    /// Little-endian. For an array with a fault, the values before the fault.
-    pub bytes: Blob,
-    /// Why its bytes are not known.
-    pub fault: Option<Error>,
-    /// The index of the signature that it starts with. If some of its first values cannot be read,
-    /// it is enough that the others give half of the signature.
-    pub resembles: Option<usize>,
-    /// Whether it could hold an object although its first values cannot be read, as when they come
-    /// from an `#include`.
-    pub may_be_data: bool,
-    /// Whether it holds only zeros, and stands in for a real array of its name in another branch.
-    pub is_placeholder: bool,
-    /// Whether it stands inside the braces of another array.
-    is_nested: bool,
-    /// `None` if it is not a list in braces.
-    shape: Option<Shape>,
-    element: Element,
-    length: Option<Expression>,
-    branch: Branch,
-}
-
-/// A file that a source includes.
+/// A file that a source includes for its declarations.
 pub(crate) struct Header {
-    pub name: Name,
-    pub text: Blob,
+    pub file: IncludedFile,
+    /// Many sources may share it.
+    pub source: Arc<Source>,
 }
 
 /// A source with another object in one array.
+#[derive(Default)]
 pub(crate) struct SourceEdit {
     pub text: NewText,
     pub notes: Vec<String>,
+    /// The sizes and lengths that could not follow, each with its line.
     pub stale: Vec<String>,
     pub headers: Vec<HeaderEdit>,
 }
 
-/// A header whose lengths follow an edited array.
+/// An included file that has values or lengths of an edited array.
 pub(crate) struct HeaderEdit {
-    /// Its position among the headers that [`Lengths::new`] was given.
-    pub header: usize,
+    /// As it was.
+    pub file: IncludedFile,
     pub text: Vec<u8>,
     pub notes: Vec<String>,
 }
@@ -125,15 +106,15 @@ pub(crate) struct HeaderEdit {
 impl Source {
     /// Finds the arrays of `text`. The `signatures` are the bytes that objects start with: they
     /// tell the width of an unknown type, and which unreadable arrays matter.
-    pub fn read(text: Blob, signatures: &[&[u8]]) -> Self {
+    pub fn read(text: Blob, signatures: &[&[u8]], open: Opener) -> Self {
         if !is_utf16(&text) {
-            let mut source = Scanner::new(&text, signatures).run();
+            let mut source = Scanner::new(&text, signatures, Some(open)).run();
             source.mark_placeholders();
             source.add_implied_zeros();
             return source;
         }
         // The arrays of a UTF-16 source are found only to say why they are not read.
-        let mut source = Scanner::new(&narrowed(&text).into(), signatures).run();
+        let mut source = Scanner::new(&narrowed(&text).into(), signatures, None).run();
         source.unit_size = 2;
         for array in &mut source.arrays {
             array.span = 2 * array.span.start..2 * array.span.end;
@@ -143,36 +124,13 @@ impl Source {
         source
     }
 
-    /// Hashes the initialiser of an array with a fault, without its comments and layout.
-    pub fn hash_tokens(&self, index: usize, state: &mut impl Hasher) {
-        let array = &self.arrays[index];
-        // Stopping at the next array keeps this linear where lists are never closed.
-        let end = if array.is_nested {
-            Some(array.span.end)
-        } else {
-            self.arrays[index + 1..].iter().find(|next| !next.is_nested).map(|next| next.span.start)
-        };
-        let text = &self.text[..end.map_or(self.text.len(), |end| end / self.unit_size)];
-        let mut tokens = Lexer::new(text, array.span.start / self.unit_size).code().peekable();
-        let mut hash = |text: &[u8]| {
-            state.write_usize(text.len());
-            state.write(text);
-        };
-        let mut depth = 0;
-        while let Some(token) = tokens.next() {
-            match token.kind {
-                Kind::Mark(b';') => return,
-                Kind::Mark(b'}') if depth == 0 => return,
-                Kind::Mark(b'}') => depth -= 1,
-                Kind::Mark(b'{') => depth += 1,
-                Kind::Mark(b',') if tokens.peek().is_none_or(|next| next.is(b'}')) => continue,
-                _ => {}
-            }
-            match token.kind {
-                Kind::Directive => token.arguments().for_each(|word| hash(word.text)),
-                _ => hash(token.text),
-            }
-        }
+    /// Reads a header, whose arrays matter only for their lengths.
+    pub fn read_header(text: &Blob) -> Self {
+        Scanner::new(text, &[], None).run()
+    }
+
+    pub fn text(&self) -> &Blob {
+        &self.text
     }
 
     fn size_facts(&self) -> &SizeFacts {
@@ -197,7 +155,7 @@ impl Source {
     fn add_implied_zeros(&mut self) {
         let declared_length = |array: &Array| {
             let value_of = |name: &Name| {
-                let constant = self.size_facts().constants.definition_of(name, array)?;
+                let constant = self.size_facts().constants.definition_of(name, array, None)?;
                 (!constant.is_redefined).then_some(constant.value)
             };
             array.length.as_ref().filter(|_| array.fault.is_none())?.evaluate(&value_of)
@@ -211,37 +169,6 @@ impl Source {
         let mut budget = limits::C_IMPLIED_ZEROS;
         for (array, length) in objects.into_iter().chain(tables) {
             array.fill_to(length, &mut budget);
-        }
-    }
-}
-
-impl Array {
-    /// Whether it holds zeros alone. A pack may start with thousands of them, so all are read.
-    fn is_all_zeros(&self) -> bool {
-        self.fault.is_none() && self.bytes.iter().all(|&byte| byte == 0)
-    }
-
-    /// The size in bytes of `length` values.
-    fn size_of(&self, length: u64) -> usize {
-        usize::try_from(length).unwrap_or(usize::MAX).saturating_mul(self.element.width)
-    }
-
-    fn fill_to(&mut self, length: u64, budget: &mut usize) {
-        let size = self.size_of(length);
-        match size.checked_sub(self.bytes.len()) {
-            Some(0) => {}
-            Some(zeros) if zeros <= *budget => {
-                *budget -= zeros;
-                let mut bytes = vec![0; size];
-                bytes[..self.bytes.len()].copy_from_slice(&self.bytes);
-                self.bytes = bytes.into();
-            }
-            _ => {
-                let count = self.bytes.len() / self.element.width;
-                let message =
-                    format!("the declared length is {length}, but there are {count} values");
-                self.fault = Some(Error::malformed(message).on_line(self.line));
-            }
         }
     }
 }

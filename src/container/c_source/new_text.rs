@@ -3,12 +3,15 @@
 use std::io::{self, Write};
 
 use super::Source;
+use super::array::Form;
 use super::rewrite::List;
-use super::splice::Splice;
+use super::splice::{Output, Splice};
+use super::strings::Strings;
 
 /// What an edit does to a source. The source and the new object stay with the caller.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) enum NewText {
+    #[default]
     Unchanged,
     Changed {
         /// The array that takes the object.
@@ -25,12 +28,17 @@ impl NewText {
         let Self::Changed { index, tail, splices } = self else {
             return sink.write_all(&source.text);
         };
-        List::read(&source.text, &source.arrays[*index]).rewrite(
-            object,
-            tail,
-            splices.clone(),
-            sink,
-        )
+        let text = &source.text;
+        let array = &source.arrays[*index];
+        let splices = splices.clone();
+        match array.form {
+            Form::Included(_) => Output::new(text, splices, sink).finish(),
+            Form::Strings => {
+                let strings = Strings::read(text, array.span.start);
+                strings.rewrite(text, &[object, tail].concat(), splices, sink)
+            }
+            _ => List::read(text, array).rewrite(object, tail, splices, sink),
+        }
     }
 
     pub fn to_vec(&self, source: &Source, object: &[u8]) -> Vec<u8> {

@@ -1,143 +1,176 @@
-//! Makes the lengths and size constants of an array follow a new object.
+//! Stores a new object in an array, and makes its size constants follow.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 
-use memchr::memmem;
-
-use super::call::SizeArgument;
+use super::array::Form;
 use super::constant::Constant;
-use super::declaration::ForwardDeclaration;
 use super::expression::{Expression, Term};
+use super::included::{self, Part};
 use super::lengths::Lengths;
-use super::lexer::Lexer;
 use super::rewrite::new_tail;
+use super::size_name::{is_size, stem};
 use super::sizes::{Extent, Sizes, evaluate};
 use super::splice::{Splice, spliced};
-use super::{HeaderEdit, NewText, Source, SourceEdit};
-use crate::text::{line_number, listed};
+use super::{HeaderEdit, NewText, SourceEdit};
 use crate::{Error, Result};
 
 #[derive(Default)]
-struct FileChanges {
-    splices: Vec<Splice>,
-    notes: Vec<String>,
+pub(super) struct FileChanges {
+    pub splices: Vec<Splice>,
+    pub notes: Vec<String>,
 }
 
 /// The changes to lengths and constants that one edit needs.
-struct Resize<'a> {
-    lengths: &'a Lengths,
-    source: &'a Source,
-    index: usize,
-    sizes: &'a Sizes<'a>,
-    old: Extent,
-    new: Extent,
+pub(super) struct Resize<'a> {
+    pub lengths: &'a Lengths,
+    pub index: usize,
+    pub sizes: &'a Sizes<'a>,
+    pub old: Extent,
+    pub new: Extent,
     /// Constants, with their new values.
     updates: Vec<(Constant, u64)>,
+    /// By the position of the header, or `None` for the source.
+    changes: BTreeMap<Option<usize>, FileChanges>,
     stale: Vec<String>,
-    in_source: FileChanges,
-    in_headers: BTreeMap<usize, FileChanges>,
+    /// The lines that `stale` names.
+    reported: HashSet<(Option<usize>, usize)>,
 }
 
 impl Lengths {
     /// The source with `object` in the place of the first `old_size` bytes of the array at `index`.
-    pub fn replace(
-        &self,
-        source: &Source,
-        index: usize,
-        old_size: usize,
-        object: &[u8],
-    ) -> Result<SourceEdit> {
-        let array = &source.arrays[index];
+    pub fn replace(&self, index: usize, old_size: usize, object: &[u8]) -> Result<SourceEdit> {
+        let array = &self.source().arrays[index];
         if let Some(fault) = &array.fault {
             return Err(fault.clone());
         }
         if object.is_empty() {
             return Err(Error::refused("a C array cannot be empty").on_line(array.line));
         }
-        let sizes = &self.sizes(source, index);
+        let sizes = &self.sizes(index);
         let old = sizes.extent(old_size);
         if array.bytes[..old.object] == *object {
-            return Ok(SourceEdit {
-                text: NewText::Unchanged,
-                notes: Vec::new(),
-                stale: Vec::new(),
-                headers: Vec::new(),
-            });
+            return Ok(SourceEdit::default());
         }
-        let mut in_source = FileChanges::default();
-        let (tail, new) = new_tail(array, old, object, &mut in_source.notes);
-
-        let (updates, in_headers) = Default::default();
+        let mut notes = Vec::new();
+        let (tail, new) = new_tail(sizes, old, object, &mut notes);
         let mut resize = Resize {
             lengths: self,
-            source,
             index,
             sizes,
             old,
             new,
-            updates,
+            updates: Vec::new(),
+            changes: BTreeMap::from([(None, FileChanges { splices: Vec::new(), notes })]),
             stale: Vec::new(),
-            in_source,
-            in_headers,
+            reported: HashSet::new(),
         };
-        resize.update_size_constants();
-        resize.update_definition()?;
-        self.declarations_of(array).for_each(|it| resize.update_declaration(it));
-        resize.write_constants();
-        resize.update_calls();
-        resize.note_assertion();
+        let mut headers = Vec::new();
+        if let Form::Included(parts) = &array.form {
+            let words = &object[..object.len() - object.len() % array.element.width];
+            headers = resize.update_parts(parts, &[words, &tail].concat())?;
+        }
+        if sizes.measures(old) != sizes.measures(new) {
+            resize.update_sizes()?;
+        }
 
-        let headers = resize.in_headers.into_iter().map(|(header, changes)| {
-            let text = spliced(self.header_text(header), changes.splices);
-            HeaderEdit { header, text, notes: changes.notes }
-        });
-        let FileChanges { splices, notes } = resize.in_source;
-        Ok(SourceEdit {
-            text: NewText::Changed { index, tail, splices },
-            notes,
-            stale: resize.stale,
-            headers: headers.collect(),
-        })
+        let FileChanges { splices, notes } = resize.changes.remove(&None).unwrap_or_default();
+        for (header, changes) in resize.changes {
+            let Some(file) = header.map(|header| self.header(header).clone()) else { continue };
+            let text = spliced(&file.text, changes.splices);
+            headers.push(HeaderEdit { file, text, notes: changes.notes });
+        }
+        let text = NewText::Changed { index, tail, splices };
+        Ok(SourceEdit { text, notes, stale: resize.stale, headers })
     }
 }
 
 impl Resize<'_> {
-    /// The number of values in an array of this extent.
-    fn count(&self, extent: Extent) -> u64 {
-        (extent.array / self.sizes.array.element.width) as u64
+    fn update_sizes(&mut self) -> Result<()> {
+        self.update_size_constants();
+        self.update_definition()?;
+        for declaration in self.lengths.declarations_of(self.sizes.array) {
+            self.update_declaration(&declaration);
+        }
+        self.write_constants();
+        self.update_calls();
+        self.report_assertion();
+        self.report_leftovers();
+        for cause in &self.lengths.unread {
+            self.stale.push(format!("a header may state the size, and cannot be read: {cause}"));
+        }
+        let has_followed = !self.updates.is_empty() || self.sizes.is_computed;
+        if !has_followed && self.stale.is_empty() && self.old.object != self.new.object {
+            let size = self.new.object;
+            self.changes(None).notes.push(format!(
+                "found no size constant; if another file has one, the object now has {size} bytes"
+            ));
+        }
+        Ok(())
     }
 
-    /// Names the first static assertion about the array, which may be about its size.
-    fn note_assertion(&mut self) {
-        let (text, name) = (&self.source.text, &self.sizes.array.name);
-        let mut start = 0;
-        while self.old.array != self.new.array
-            && let Some(found) = memmem::find(&text[start..], b"tatic_assert")
-        {
-            let rest = &text[start + found..];
-            let statement = &rest[..memchr::memchr(b';', rest).unwrap_or(rest.len())];
-            if Lexer::new(statement, 0).any(|token| token.text == name.as_bytes()) {
-                let (line, size) = (line_number(text, start + found), self.new.array);
-                return self.stale.push(format!(
-                    "line {line}: check this assertion by hand; {name} now has {size} bytes"
-                ));
+    /// The new text of the files that hold the array's values.
+    fn update_parts(&mut self, parts: &[Part], bytes: &[u8]) -> Result<Vec<HeaderEdit>> {
+        let array = self.sizes.array;
+        let new = included::rewrite(array, parts, bytes)?;
+        if new.has_moved_values {
+            let message = "values would move from one included file to another; edit each file";
+            self.report(None, array.line, message);
+        }
+        let paths = HashSet::<_>::from_iter(new.edits.iter().map(|edit| &edit.file.path));
+        for (index, other) in self.lengths.source().arrays.iter().enumerate() {
+            if index != self.index
+                && let Form::Included(parts) = &other.form
+                && let Some(part) = parts.iter().find(|part| paths.contains(&part.file.path))
+            {
+                let message =
+                    format!("{} includes {} too, and would change", other.name, part.file.name);
+                self.report(None, other.line, message);
             }
-            start += found + statement.len();
+        }
+        Ok(new.edits)
+    }
+
+    pub(super) fn changes(&mut self, header: Option<usize>) -> &mut FileChanges {
+        self.changes.entry(header).or_default()
+    }
+
+    pub(super) fn is_spliced(&self, header: Option<usize>, offset: usize) -> bool {
+        let mut splices = self.changes.get(&header).into_iter().flat_map(|it| &it.splices);
+        splices.any(|(span, _)| span.contains(&offset))
+    }
+
+    /// Says what the edit leaves wrong on a line, unless that line is named already.
+    pub(super) fn report(&mut self, header: Option<usize>, line: usize, message: impl Display) {
+        if self.reported.insert((header, line)) {
+            self.stale.push(format!("{}: {message}", self.lengths.place(header, line)));
         }
     }
 
-    fn note(&mut self, note: String) {
-        self.in_source.notes.push(note);
+    /// Reports a number that has the old size, and may or may not mean it.
+    pub(super) fn report_suspect(
+        &mut self,
+        header: Option<usize>,
+        line: usize,
+        subject: impl Display,
+        new: u64,
+    ) {
+        let name = &self.sizes.array.name;
+        let message =
+            format_args!("cannot tell if {subject} is the size of {name}; if so, it must be {new}");
+        self.report(header, line, message);
     }
 
-    fn changes(&mut self, header: Option<usize>) -> &mut FileChanges {
-        match header {
-            Some(header) => self.in_headers.entry(header).or_default(),
-            None => &mut self.in_source,
-        }
+    pub(super) fn report_constant(&mut self, constant: &Constant, new: u64) {
+        self.report_suspect(constant.header, constant.line, &constant.name, new);
     }
 
-    fn set(&mut self, constant: &Constant, value: u64) {
+    /// What `value` becomes, if it is a measure of the array that the edit changes.
+    pub(super) fn new_measure(&self, value: u64) -> Option<u64> {
+        self.sizes.remeasured(value, self.old, self.new).filter(|&new| new != value)
+    }
+
+    pub(super) fn set(&mut self, constant: &Constant, value: u64) {
         self.updates.retain(|(other, _)| other.id() != constant.id());
         self.updates.push((constant.clone(), value));
     }
@@ -146,215 +179,136 @@ impl Resize<'_> {
         self.updates.iter().find(|(other, _)| other.id() == constant.id()).map(|(_, value)| *value)
     }
 
-    /// The value of `length` once the constants are updated.
-    fn new_value(&self, length: &Expression, constants: &[Constant]) -> Option<u64> {
-        let updated = |it: &Constant| Constant {
-            value: self.update_of(it).unwrap_or(it.value),
-            ..it.clone()
-        };
-        evaluate(length, &constants.iter().map(updated).collect::<Vec<_>>())
+    /// Whether `constant` follows the edit, or has been judged as a length.
+    pub(super) fn is_settled(&self, constant: &Constant) -> bool {
+        self.new_value_of(constant) != constant.value
+            || self.update_of(constant).is_some()
+            || self.reported.contains(&(constant.header, constant.line))
+            || self.sizes.in_length.iter().any(|other| other.id() == constant.id())
+            || self.sizes.in_declarations.contains(&constant.name)
+    }
+
+    fn new_value_of(&self, constant: &Constant) -> u64 {
+        if let Some(value) = self.update_of(constant) {
+            return value;
+        }
+        let mut inner = self.lengths.constants_in(&constant.definition, self.sizes.array);
+        for term in &mut inner {
+            term.value = self.update_of(term).unwrap_or(term.value);
+        }
+        evaluate(&constant.definition, &inner).unwrap_or(constant.value)
+    }
+
+    /// The value of `expression` once the constants are updated.
+    pub(super) fn new_value(&self, expression: &Expression) -> Option<u64> {
+        let mut constants = self.lengths.constants_in(expression, self.sizes.array);
+        for constant in &mut constants {
+            constant.value = self.new_value_of(constant);
+        }
+        evaluate(expression, &constants)
+    }
+
+    /// Makes arithmetic such as `402 + 1` come to `wanted`, by a change to one term that measures
+    /// the array. Returns whether it does.
+    pub(super) fn follow(&mut self, sum: &Expression, header: Option<usize>, wanted: u64) -> bool {
+        if self.new_value(sum) == Some(wanted) {
+            return true;
+        }
+        let constants = self.lengths.constants_in(sum, self.sizes.array);
+        for (index, term) in sum.terms().iter().enumerate() {
+            let new_term = |value| {
+                let new = self.new_measure(value)?;
+                (self.new_value(&sum.with_number(index, new)) == Some(wanted)).then_some(new)
+            };
+            if let Term::Number(value, notation, span) = term
+                && let Some(new) = new_term(*value)
+            {
+                self.changes(header).splices.push((span.clone(), notation.spell(new)));
+                return true;
+            }
+            if let Term::Name(name) = term
+                && let Some(constant) = constants.iter().find(|constant| constant.name == *name)
+                && constant.definition.is_number()
+                && self.is_free(constant)
+                && let Some(new) = new_term(constant.value)
+            {
+                self.set(constant, new);
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether `constant` has one definition, and serves no other array.
+    pub(super) fn is_free(&self, constant: &Constant) -> bool {
+        let mut candidates = self.sizes.named.iter().chain(&self.sizes.in_length);
+        !constant.is_redefined
+            && self.lengths.other_user(constant, self.sizes.array).is_none()
+            && !candidates.any(|other| other.id() == constant.id() && other.is_shared)
     }
 
     fn update_size_constants(&mut self) {
-        let Self { lengths, sizes, old, new, .. } = *self;
-        let Sizes { array, named, nearby, is_computed, .. } = sizes;
-        let fitting = nearby.iter().filter(|constant| sizes.resized(constant, old, new).is_some());
-        let fitting: Vec<_> = fitting.collect();
-        let is_guess = fitting.len() > 1 || fitting.is_empty() && named.is_empty();
-        let unnamed =
-            if is_guess && fitting.is_empty() { nearby.iter().collect() } else { fitting };
-        let (mut unsure, mut sure): (Vec<_>, Vec<_>) =
-            named.iter().partition(|it| it.is_ambiguous());
-        for constant in unnamed {
-            if is_guess || constant.is_ambiguous() { &mut unsure } else { &mut sure }
-                .push(constant);
-        }
-
-        let (name, size) = (&array.name, new.object);
-        if old.object != size && !unsure.is_empty() {
-            let unsure =
-                listed(unsure.iter().map(|it| format!("{} ({})", it.name, lengths.place_of(it))));
-            self.stale.push(format!(
-                "cannot tell which constant is the size of {name}, now {size} bytes; left alone: {unsure}"
-            ));
-        } else if old.object != size && sure.is_empty() && !is_computed {
-            self.note(format!(
-                "found no size constant for {name} in this file; if there is one, it should say {size}"
-            ));
-        }
-        for constant in sure {
-            let value = sizes.resized(constant, old, new).unwrap_or_else(|| {
-                let (place, name, old) = (lengths.place_of(constant), &constant.name, old.object);
-                self.note(format!("{place}: {name} was wrong before: the object had {old} bytes"));
-                size as u64
-            });
-            self.set(constant, value);
-        }
-    }
-
-    /// Updates the length in the array's own brackets, or refuses if the values would not fit it.
-    fn update_definition(&mut self) -> Result<()> {
-        let Sizes { array, in_length, .. } = self.sizes;
-        let Some(length) = &array.length else { return Ok(()) };
-        let count = self.count(self.new);
-        match (length.only_term(), &in_length[..]) {
-            (Some(Term::Number(value, notation, span)), _) => {
-                if *value != count {
-                    self.in_source.splices.push((span.clone(), notation.spell(count)));
-                }
-                return Ok(());
-            }
-            (Some(_), [constant]) if !constant.is_ambiguous() => self.set(constant, count),
-            _ => {}
-        }
-        let room = self.new_value(length, in_length);
-        if room.map_or(self.new.array > self.old.array, |room| room < count) {
-            let (name, cause) = (&array.name, self.why_not_updated(in_length));
-            let message = format!(
-                "cannot update the declared length of {name}{cause}; write it as a number, or leave it out"
-            );
-            return Err(Error::refused(message).on_line(array.line));
-        }
-        if room != Some(count) && self.new.array != self.old.array {
-            self.note(format!("left the declared length alone; the array has {count} values now"));
-        }
-        Ok(())
-    }
-
-    /// Updates a declaration that repeats the length, or says that it needs a change by hand.
-    fn update_declaration(&mut self, declaration: &ForwardDeclaration) {
-        let Self { lengths, source, index, sizes, .. } = *self;
-        let ForwardDeclaration { name, length, header, line, .. } = declaration;
-        let constants = lengths.constants_in(length, source, sizes.array);
-        let own_length = sizes.array.length.as_ref();
-        let old_count = self.count(self.old);
-        let count = match own_length.filter(|own| !own.is_number()) {
-            Some(own) => self.new_value(own, &sizes.in_length),
-            None => Some(self.count(self.new)),
-        };
-        // A length that cannot be evaluated has not changed.
-        let Some(count) = count else { return };
-        let is_right = match self.new_value(length, &constants) {
-            // Room to spare stays, where the definition takes its length from the declaration.
-            Some(value) => value == count || own_length.is_none() && value > count.max(old_count),
-            None => count == old_count,
-        };
-        if is_right {
-            return;
-        }
-
-        if lengths.is_declared_twice(declaration, sizes.array) {
-            let place = lengths.place(*header, *line);
-            return self.stale.push(format!(
-                "{place}: if this declares the same {name}, change its length to {count} by hand"
-            ));
-        }
-        let others: Vec<_> = lengths.other_definitions(source, index, declaration).collect();
-        let other_array = others.iter().find(|other| !other.is_placeholder);
-        let is_free = |constant: &Constant| {
-            !constant.is_redefined
-                && lengths.other_user(constant, sizes.array).is_none()
-                && !sizes.named.iter().any(|it| it.id() == constant.id() && it.is_shared)
-                && !sizes.in_length.iter().any(|it| it.id() == constant.id())
-        };
-        match (length.only_term().filter(|_| other_array.is_none()), &constants[..]) {
-            (Some(Term::Number(value, notation, span)), _) => {
-                let changes = self.changes(*header);
-                changes.splices.push((span.clone(), notation.spell(count)));
-                let note =
-                    format!("line {line}: changed the length of {name} from {value} to {count}");
-                changes.notes.push(note);
-            }
-            (Some(_), [constant]) if is_free(constant) => self.set(constant, count),
-            _ => {
-                let cause = match other_array {
-                    Some(other_array) => {
-                        format!(": it also declares the array on line {}", other_array.line)
-                    }
-                    None => self.why_not_updated(&constants),
-                };
-                let place = lengths.place(*header, *line);
-                return self.stale.push(format!(
-                    "{place}: change the length of {name} to {count} by hand{cause}"
-                ));
-            }
-        }
-        for dummy in
-            others.iter().filter(|other| other.length.as_ref().is_some_and(Expression::is_number))
-        {
-            self.stale.push(format!(
-                "line {}: change the length of this {name} to {count} by hand",
-                dummy.line
-            ));
-        }
-    }
-
-    /// Updates the sizes that calls pass with the array, or names their lines.
-    fn update_calls(&mut self) {
-        let Self { lengths, source, index, sizes, old, new, .. } = *self;
-        let is_whole = lengths.is_passed_whole(source, index);
-        if let Some(SizeArgument { line, array, .. }) = lengths.first_unread_argument(sizes.array)
-            && old.object != new.object
-        {
-            self.stale.push(format!(
-                "line {line}: too many calls take {array}; check those from here on by hand"
-            ));
-        }
-        for argument in lengths.arguments_of(sizes.array) {
-            let SizeArgument { array, function, line, span, value, notation, .. } = argument;
-            let mut measures = sizes.in_bytes(old).into_iter().zip(sizes.in_bytes(new));
-            let size = match measures.find(|(old, _)| old == value) {
-                Some((_, size)) => size,
-                None if argument.is_known_size() => new.object as u64,
-                None => continue,
-            };
-            // A macro that declares the array looks like a call, and has been updated as a length.
-            if size == *value || self.in_source.splices.iter().any(|(other, _)| other == span) {
-                continue;
-            }
-            // With the array in second place, as in `memcpy`, the size is also that of the first.
-            match function.as_ref().filter(|_| is_whole) {
-                Some(function) => {
-                    self.in_source.splices.push((span.clone(), notation.spell(size)));
-                    self.note(format!(
-                        "line {line}: changed the size in the call of {function} from {value} to {size}"
-                    ));
-                }
-                None => self.stale.push(format!(
-                    "line {line}: check the size {value} in this call by hand; {array} has {} bytes now",
-                    new.object
-                )),
-            }
-        }
-    }
-
-    /// Why a length with these constants cannot change, as the end of a sentence.
-    fn why_not_updated(&self, constants: &[Constant]) -> String {
-        let cause = constants.iter().find_map(|constant| {
-            let (name, place) = (&constant.name, self.lengths.place_of(constant));
-            match self.lengths.other_user(constant, self.sizes.array) {
-                Some(user) => Some(format!(": {user} shares {name} ({place})")),
+        let Self { sizes, old, new, .. } = *self;
+        let name = &sizes.array.name;
+        for constant in &sizes.named {
+            match sizes.resized(constant, old, new) {
+                Some(value) if value == constant.value => {}
+                Some(value) if constant.is_ambiguous() => self.report_constant(constant, value),
+                Some(value) => self.set(constant, value),
+                None if !is_size(&constant.name)
+                    || sizes.measures(new).contains(&constant.value) => {}
                 None => {
-                    constant.is_redefined.then(|| format!(": {name} ({place}) is defined twice"))
+                    let message = format_args!(
+                        "{} is {}, which was not the size of {name}; that goes from {} to {} bytes",
+                        constant.name, constant.value, old.object, new.object
+                    );
+                    self.report(constant.header, constant.line, message);
                 }
             }
-        });
-        cause.unwrap_or_default()
+        }
+
+        let resized = |constant| Some((constant, sizes.resized(constant, old, new)?));
+        let fitting = Vec::from_iter(sizes.nearby.iter().filter_map(resized));
+        for &(constant, value) in fitting.iter().filter(|(it, value)| it.value != *value) {
+            if fitting.len() > 1 || constant.is_ambiguous() {
+                self.report_constant(constant, value);
+            } else {
+                self.set(constant, value);
+            }
+        }
+
+        for (header, file) in self.lengths.files() {
+            if let Some((constant, line)) = file.size_facts().constants.unknown.get(&stem(name)) {
+                let message =
+                    format_args!("cannot work out {constant}; {name} now has {} bytes", new.object);
+                self.report(header, *line, message);
+            }
+        }
     }
 
     fn write_constants(&mut self) {
-        for (constant, new) in std::mem::take(&mut self.updates) {
-            let Constant { name, line, value, .. } = &constant;
+        // Arithmetic goes first, since it may hand its change on to a plain constant.
+        for (constant, new) in self.updates.clone() {
+            if !constant.definition.is_number()
+                && !self.follow(&constant.definition, constant.header, new)
+            {
+                self.set(&constant, constant.value);
+                let message = format_args!("change {} to {new} by hand", constant.name);
+                self.report(constant.header, constant.line, message);
+            }
+        }
+        for (constant, new) in self.updates.clone() {
+            let Constant { name, header, line, value, .. } = &constant;
             if *value == new {
                 continue;
             }
-            let changes = self.changes(constant.header);
-            changes.splices.push((constant.span.clone(), constant.notation.spell(new)));
+            let changes = self.changes(*header);
+            if let Some(Term::Number(_, notation, span)) = constant.definition.only_term() {
+                changes.splices.push((span.clone(), notation.spell(new)));
+            }
             changes.notes.push(format!("line {line}: changed {name} from {value} to {new}"));
             if let Some(user) = self.lengths.other_user(&constant, self.sizes.array) {
-                self.note(format!(
-                    "line {line}: {name} is also in the length of {user}; check that array"
-                ));
+                self.report(*header, *line, format_args!("{name} is also in the length of {user}"));
             }
         }
     }

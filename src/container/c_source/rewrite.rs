@@ -3,23 +3,23 @@
 
 use std::io::{self, Write};
 
-use super::Array;
+use super::array::{Array, Form};
 use super::lexer::{Kind, Lexer};
 use super::plain::{self, Progress};
-use super::sizes::Extent;
+use super::rows;
+use super::sizes::{Extent, Sizes};
 use super::splice::{BUFFER_SIZE, Output, Splice};
 use super::style::{Style, has_line_end};
-use super::values::{Position, Shape, Values};
+use super::values::{Position, Values};
 use crate::limits;
 use crate::text::counted;
 use crate::wire::little_endian;
 
 /// The list of an array that has no fault.
 pub(super) struct List<'a> {
-    text: &'a [u8],
-    array: &'a Array,
-    style: Style<'a>,
-    shape: Shape,
+    pub text: &'a [u8],
+    pub array: &'a Array,
+    pub style: Style<'a>,
 }
 
 /// The new bytes of an array, in two parts so that the object need not be copied.
@@ -41,42 +41,49 @@ impl Contents<'_> {
     }
 }
 
-/// What `array` must hold after the whole words of `object`, and the sizes that result.
+/// What the array must hold after the whole words of `object`, and the sizes that result.
 pub(super) fn new_tail(
-    array: &Array,
+    sizes: &Sizes,
     old: Extent,
     object: &[u8],
     notes: &mut Vec<String>,
 ) -> (Vec<u8>, Extent) {
-    let shape = array.shape.unwrap_or_default();
-    if shape.has_comments {
+    let array = sizes.array;
+    if array.shape.has_comments && !matches!(array.form, Form::BareList | Form::Included(_)) {
         notes.push("kept the comments in the array; they may describe the old values".into());
     }
-    let (old_bytes, width) = (&array.bytes, array.element.width);
-    let padded = old.object.next_multiple_of(width);
-    let used = (shape.count * width).max(padded).min(old_bytes.len());
+    let width = array.element.width;
+    let padded = old.object.next_multiple_of(array.item_size());
+    let used = (array.shape.count * width).max(padded).min(array.bytes.len());
     let (words, rest) = object.split_at(object.len() - object.len() % width);
     let mut tail = rest.to_vec();
     if object.len() == old.object {
-        tail.extend(&old_bytes[old.object..used]);
+        tail.extend(&array.bytes[old.object..used]);
     } else {
-        tail.resize(rest.len().next_multiple_of(width), 0);
-        tail.extend(&old_bytes[padded..used]);
+        tail.resize(object.len().next_multiple_of(array.item_size()) - words.len(), 0);
+        tail.extend(&array.bytes[padded..used]);
         if used > padded {
             notes.push(format!("kept the {} after the object", counted(used - padded, "byte")));
         }
     }
     let size = words.len() + tail.len();
-    // A length that left room to spare stays as long as it is enough.
-    let array = if old.array > used { old.array.max(size) } else { size };
+    let spare = old.array - used;
+    let array = if matches!(array.form, Form::Strings) && array.length.is_none() {
+        size + 1
+    } else if spare <= 1 || sizes.length_builds_on(used) {
+        size + spare
+    } else {
+        // A length that left room to spare stays as long as it is enough.
+        old.array.max(size)
+    };
     (tail, Extent { object: object.len(), array })
 }
 
 impl<'a> List<'a> {
     pub fn read(text: &'a [u8], array: &'a Array) -> Self {
-        let sample = Values::new(text, array.span.start).take(limits::C_STYLE_VALUES);
+        let sample = Values::of(text, array).take(limits::C_STYLE_VALUES);
         let style = Style::of(text, &Vec::from_iter(sample), array.element);
-        Self { text, array, style, shape: array.shape.unwrap_or_default() }
+        Self { text, array, style }
     }
 
     /// Writes the whole source, with `object` and its [`new_tail`] in the list and `splices` made elsewhere.
@@ -87,13 +94,17 @@ impl<'a> List<'a> {
         splices: Vec<Splice>,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
-        let Self { text, array, style, shape: Shape { count, .. } } = self;
+        let Self { text, array, style } = self;
+        let count = array.shape.count;
         let width = array.element.width;
         let contents = Contents { words: &object[..object.len() - object.len() % width], tail };
+        if array.shape.has_rows {
+            return rows::rewrite(self, &[contents.words, tail].concat(), splices, sink);
+        }
         let new_count = (contents.words.len() + contents.tail.len()) / width;
         let mut output = Output::new(text, splices, sink);
-        let mut values = Values::new(text, array.span.start);
-        let kept = new_count.min(*count);
+        let mut values = Values::of(text, array);
+        let kept = new_count.min(count);
         // The last value that is kept takes the general path, which knows where it stands.
         let plain_words =
             &contents.words[..contents.words.len().min(kept.saturating_sub(1) * width)];
@@ -123,7 +134,7 @@ impl<'a> List<'a> {
         }
         let words = (kept..new_count).map(|index| contents.value(index, width));
         match last {
-            Some(last) if kept < *count => {
+            Some(last) if kept < count => {
                 let removed = std::iter::from_fn(|| values.next_position(array.element));
                 truncate(self, &last, removed, &mut output);
             }
@@ -152,7 +163,7 @@ impl<'a> List<'a> {
         progress
     }
 
-    fn change(&self, value: &Position, bits: u64, output: &mut Output) {
+    pub fn change(&self, value: &Position, bits: u64, output: &mut Output) {
         let (text, literal) = (self.text, &value.literal);
         // Literals in columns take from, or give to, the blanks before them.
         let padding = self.style.column.saturating_sub(literal.len());
@@ -168,17 +179,19 @@ impl<'a> List<'a> {
 }
 
 /// Removes the values after `kept`, and keeps the comments and directives among them.
-fn truncate(
+pub(super) fn truncate(
     list: &List,
     kept: &Position,
     removed: impl Iterator<Item = Position>,
     output: &mut Output,
 ) {
-    let List { text, shape: Shape { has_trailing_comma, .. }, .. } = *list;
+    let text = list.text;
     let mut end = kept.span.end;
     let mut comma = kept.comma;
     // The comma after `kept` stays if the list ended with one.
-    if has_trailing_comma && let Some(at) = comma.take() {
+    if list.array.shape.has_trailing_comma
+        && let Some(at) = comma.take()
+    {
         end = at + 1;
     }
     let span_of = |comma: Option<usize>| comma.map(|at| at..at + 1);

@@ -4,15 +4,18 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::Source;
+use super::array::{Array, Form};
 use super::branch::Branches;
 use super::declaration::{self, Declaration, Element};
 use super::expression::Expression;
+use super::included::{self, Opener};
 use super::lexer::{Kind, Lexer, Lines, Token};
 use super::signature::{self, DATA_VALUES};
 use super::statement::Statement;
+use super::strings::Strings;
 use super::values::{Value, Values};
-use super::{Array, Source};
-use crate::{Blob, Error, Name};
+use crate::{Blob, Error, Name, limits};
 
 const NOT_AN_ARRAY: &str =
     "these values are not a plain array of numbers; give them one of their own";
@@ -20,12 +23,15 @@ const NOT_AN_ARRAY: &str =
 pub(super) struct Scanner<'a> {
     text: &'a Blob,
     signatures: &'a [&'a [u8]],
+    open: Option<Opener<'a>>,
     lexer: Lexer<'a>,
     lines: Lines<'a>,
     branches: Branches,
     statement: Statement<'a>,
-    /// How many braces are open, from that of the outermost array.
-    depth: usize,
+    /// Where each open brace ends, from that of the outermost array.
+    braces: Vec<usize>,
+    /// The name of the outermost array, and the number of compound literals in it so far.
+    outer: (Name, usize),
     /// The text before this offset belongs to an array, and only its directives matter.
     values_end: usize,
     arrays: Vec<Array>,
@@ -33,15 +39,18 @@ pub(super) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a Blob, signatures: &'a [&'a [u8]]) -> Self {
+    /// Without `open`, arrays that include their values are not read.
+    pub fn new(text: &'a Blob, signatures: &'a [&'a [u8]], open: Option<Opener<'a>>) -> Self {
         Self {
             text,
             signatures,
+            open,
             lexer: Lexer::new(text, 0),
             lines: Lines::new(text),
             branches: Branches::default(),
             statement: Statement::default(),
-            depth: 0,
+            braces: Vec::new(),
+            outer: Default::default(),
             values_end: 0,
             arrays: Vec::new(),
             includes: Vec::new(),
@@ -49,6 +58,11 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn run(mut self) -> Source {
+        if let Some(mut list) = included::bare_list(self.text) {
+            list.resembles = signature::at_start(self.signatures, &list.bytes);
+            self.arrays.push(list);
+            self.lexer.skip_to(self.text.len());
+        }
         while let Some(token) = self.lexer.next() {
             match token.kind {
                 Kind::Comment => {}
@@ -56,11 +70,11 @@ impl<'a> Scanner<'a> {
                 _ if token.start < self.values_end => {}
                 Kind::Mark(b'{') => self.open_brace(token.end()),
                 Kind::Mark(b'}') => {
-                    self.depth = self.depth.saturating_sub(1);
+                    self.braces.pop();
                     self.statement.clear();
                 }
                 Kind::Mark(b';') => {
-                    self.depth = 0;
+                    self.braces.clear();
                     self.statement.clear();
                 }
                 Kind::Number | Kind::Character | Kind::String => self.literal(token),
@@ -74,27 +88,23 @@ impl<'a> Scanner<'a> {
     }
 
     fn literal(&mut self, token: Token<'a>) {
-        self.find_stray_data(&token, self.lexer.clone().code());
         self.find_string_array(&token);
+        self.find_stray_data(&token, self.lexer.clone().code());
         self.statement.push(token);
     }
 
     fn directive(&mut self, directive: Token<'a>) {
         self.branches.follow(&directive);
-        let mut tokens = directive.arguments();
-        let Some((word, name)) = tokens.next().zip(tokens.next()) else { return };
-        match (word.text, name.text) {
-            (b"include", [b'"', file @ .., b'"']) => self.includes.push(file.into()),
-            (b"define", _) => {
-                // Data in a macro is reported under the macro's name.
-                let outer = std::mem::take(&mut self.statement);
-                self.statement.push(name);
-                while let Some(token) = tokens.next() {
-                    self.find_stray_data(&token, tokens.clone());
-                }
-                self.statement = outer;
+        if let Some((name, mut tokens)) = directive.macro_definition() {
+            // Data in a macro is reported under the macro's name.
+            let outer = std::mem::take(&mut self.statement);
+            self.statement.push(name);
+            while let Some(token) = tokens.next() {
+                self.find_stray_data(&token, tokens.clone());
             }
-            _ => {}
+            self.statement = outer;
+        } else if directive.start >= self.values_end {
+            self.includes.extend(included::quoted_name(&directive));
         }
     }
 
@@ -108,30 +118,98 @@ impl<'a> Scanner<'a> {
             (start, opened) = (inner.end(), 2);
             self.lexer.skip_to(start);
         }
-        let array = self.array(start);
-        if array.is_some() || self.depth > 0 {
-            self.depth += opened;
+        let statement = std::mem::take(&mut self.statement);
+        let array =
+            self.compound_literal(&statement, start).or_else(|| self.array(&statement, start));
+        if let Some(array) = array.as_ref().filter(|array| !array.is_nested) {
+            self.outer = (array.name.clone(), 0);
+        }
+        if array.is_some() || self.is_in_array() {
+            self.braces.extend(std::iter::repeat_n(start, opened));
         }
         self.arrays.extend(array);
+        self.statement = statement;
         self.statement.clear();
     }
 
-    /// Reads the list that starts at `start`, if it is the initialiser of an array.
-    fn array(&mut self, start: usize) -> Option<Array> {
-        let is_initialiser = self.depth == 0 && declaration::starts_initialiser(&self.statement);
-        if !is_initialiser && self.opens_block() {
-            return None;
-        }
-        let mut values = Values::new(self.text, start);
-        let declaration = Declaration::read(&self.statement)?;
-        let head: Vec<Value> = values.by_ref().take(DATA_VALUES).collect();
-        if head.len() <= 1
-            && !values.has_inner_braces
-            && !self.statement.iter().any(|it| it.is(b'['))
-        {
-            return None;
-        }
+    fn is_in_array(&self) -> bool {
+        !self.braces.is_empty()
+    }
 
+    /// Reads the list at `start` if it follows `(const T[])`, and gives a variable or a member its
+    /// value. Those inside an array are named after it, and numbered.
+    fn compound_literal(&mut self, statement: &[Token<'a>], start: usize) -> Option<Array> {
+        let mut declaration = Declaration::read_compound_literal(statement)?;
+        let Some(&structure_start) = self.braces.last() else {
+            let equals = statement.iter().position(|token| token.is(b'='))?;
+            declaration.name = *statement[..equals].last().filter(|it| it.kind == Kind::Word)?;
+            return self.list(&declaration, start, true);
+        };
+        let mut array = self.list(&declaration, start, true)?;
+        let (outer, count) = &mut self.outer;
+        let outer = &outer[..outer.len().min(limits::C_CONSTANT_NAME)];
+        array.name = [outer, format!(".{count}").as_bytes()].concat().as_slice().into();
+        *count += 1;
+        let members = Lexer::new(self.text, array.span.end + 1).take(limits::C_DECLARATION_TOKENS);
+        let last = members.take_while(|token| !token.is(b'}') && !token.is(b'{')).last();
+        array.structure = Some(structure_start..last.map_or(array.span.end, |token| token.end()));
+        Some(array)
+    }
+
+    /// Reads the list that starts at `start`, if it is the initialiser of an array.
+    fn array(&mut self, statement: &[Token<'a>], start: usize) -> Option<Array> {
+        let is_initialiser = !self.is_in_array() && declaration::starts_initialiser(statement);
+        if !is_initialiser && opens_block(statement) {
+            return None;
+        }
+        let declaration = Declaration::read(statement)?;
+        if !statement.iter().any(|token| token.is(b'[')) {
+            let mut values = Values::new(self.text, start, None);
+            if values.nth(1).is_none() && !values.has_inner_braces && !values.has_include {
+                return None;
+            }
+        }
+        self.list(&declaration, start, is_initialiser)
+    }
+
+    /// An array without values, as `declaration` describes it.
+    fn declared(&mut self, declaration: &Declaration, span: Range<usize>, form: Form) -> Array {
+        let line = self.lines.of(declaration.name.start);
+        Array {
+            is_nested: self.is_in_array(),
+            element: declaration.element.unwrap_or(Element::BYTE),
+            row: declaration.row,
+            length: Expression::read(declaration.length),
+            alias: declaration.alias.map(|alias| alias.name()),
+            branch: self.branches.current.clone(),
+            ..Array::new(declaration.name.name(), line, span, form)
+        }
+    }
+
+    /// Reads a list that is nothing but `#include` lines.
+    fn included_list(&mut self, declaration: &Declaration, start: usize) -> Option<Array> {
+        let open = self.open?;
+        declaration.element.filter(|_| declaration.fault.is_none())?;
+        let (names, end) = included::names_in_list(self.text, start)?;
+        let mut array = self.declared(declaration, start..end, Form::List);
+        included::read(&mut array, &names, open);
+        array.resembles = signature::at_start(self.signatures, &array.bytes);
+        self.values_end = end;
+        Some(array)
+    }
+
+    /// Reads the list at `start`. One that is no initialiser must look like an object.
+    fn list(
+        &mut self,
+        declaration: &Declaration,
+        start: usize,
+        is_initialiser: bool,
+    ) -> Option<Array> {
+        if is_initialiser && let Some(array) = self.included_list(declaration, start) {
+            return Some(array);
+        }
+        let mut values = Values::new(self.text, start, declaration.row);
+        let head: Vec<Value> = values.by_ref().take(DATA_VALUES).collect();
         let agreement = signature::best_agreement(self.signatures, &head, declaration.element);
         let is_unreadable = values.fault.is_some() || head.iter().any(|it| it.number.is_none());
         let is_hex_word =
@@ -149,7 +227,7 @@ impl<'a> Scanner<'a> {
         let shown = agreement.filter(|it| 2 * it.known >= self.signatures[it.signature].len());
         let element = declaration.element.or(agreement.map(|it| it.element));
 
-        let mut values = Values::new(self.text, start);
+        let mut values = Values::new(self.text, start, declaration.row);
         let unknown_width = element.is_none().then_some("the width of the array's type is unknown");
         if let Some(fault) = declaration.fault.or(unknown_width) {
             values.fail(declaration.name.start, || fault.into());
@@ -163,48 +241,63 @@ impl<'a> Scanner<'a> {
                 self.lexer.skip_to(self.values_end);
             }
         }
-        let line = self.lines.of(declaration.name.start);
-        let fault =
-            values.fault.map(|it| Error::malformed(it.message).on_line(self.lines.of(it.offset)));
+        let array = self.declared(declaration, start..self.values_end.max(start), Form::List);
         Some(Array {
-            name: declaration.name.name(),
-            line,
-            span: start..self.values_end.max(start),
             bytes: bytes.into(),
-            fault,
+            fault: values.fault.map(|fault| fault.into_error(&mut self.lines)),
             resembles: shown.map(|it| it.signature),
             may_be_data: may_be_object && shown.is_none(),
-            is_placeholder: false,
-            is_nested: self.depth > 0,
-            shape: Some(values.shape),
+            shape: values.shape,
             element,
-            length: Expression::read(declaration.length),
-            branch: self.branches.current.clone(),
+            ..array
         })
     }
 
-    /// Whether the brace after the statement plainly opens a block of code.
-    fn opens_block(&self) -> bool {
-        self.statement.first().is_none_or(|first| {
-            matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
-        })
-    }
-
-    /// Lists an array that is initialised with a string.
+    /// Lists an array that is initialised with strings, and reads it if they are data.
     fn find_string_array(&mut self, token: &Token) {
-        if token.kind == Kind::String
-            && self.depth == 0
-            && let [.., bracket, equals] = &self.statement[..]
-            && bracket.is(b']')
-            && equals.is(b'=')
-            && declaration::starts_initialiser(&self.statement)
+        let [.., before, equals] = self.statement[..] else { return };
+        if token.kind != Kind::String
+            || self.is_in_array()
+            || !equals.is(b'=')
+            || !declaration::starts_initialiser(&self.statement)
         {
+            return;
+        }
+        let strings = Strings::read(self.text, token.start);
+        if let Some(array) = self.string_array(token.start, strings) {
+            self.values_end = array.span.end;
+            self.arrays.push(array);
+            self.statement.clear();
+        } else if before.is(b']') && signature::of_string(self.signatures, token).is_none() {
             self.add_unreadable(token.span(), None);
         }
     }
 
+    fn string_array(&mut self, start: usize, strings: Strings) -> Option<Array> {
+        let end = strings.end().filter(|_| strings.is_data())?;
+        let statement = self.statement.to_vec();
+        let declaration = Declaration::read(&statement)?;
+        if declaration.element?.width != 1
+            || declaration.fault.is_some()
+            || declaration.row.is_some()
+        {
+            return None;
+        }
+        let mut array = self.declared(&declaration, start..end, Form::Strings);
+        let Strings { mut bytes, fault, .. } = strings;
+        array.shape.count = bytes.len();
+        // A declared length decides whether there is room for the zero at the end.
+        if array.length.is_none() {
+            bytes.push(0);
+        }
+        array.resembles = signature::at_start(self.signatures, &bytes);
+        array.fault = fault.map(|fault| fault.into_error(&mut self.lines));
+        array.bytes = bytes.into();
+        Some(array)
+    }
+
     /// Reports a signature that starts data outside any array that is read: in a macro, a
-    /// structure, a string, or a bare list for `#include`.
+    /// structure, or a string that is no array.
     fn find_stray_data(&mut self, first: &Token<'a>, rest: impl Iterator<Item = Token<'a>>) {
         if first.start >= self.values_end
             && let Some(signature) = signature::of_literals(self.signatures, first, rest)
@@ -217,22 +310,21 @@ impl<'a> Scanner<'a> {
         let name = Declaration::read(&self.statement).map(|declaration| declaration.name.name());
         let line = self.lines.of(span.start);
         self.statement.clear();
+        let signature = resembles.map(|index| self.signatures[index].to_vec());
         self.arrays.push(Array {
-            name: name.unwrap_or_default(),
-            line,
-            span,
-            bytes: resembles
-                .map(|index| self.signatures[index].to_vec().into())
-                .unwrap_or_default(),
+            bytes: signature.unwrap_or_default().into(),
             fault: Some(Error::unsupported(NOT_AN_ARRAY).on_line(line)),
             resembles,
-            may_be_data: false,
-            is_placeholder: false,
-            is_nested: self.depth > 0,
-            shape: None,
-            element: Element::BYTE,
-            length: None,
+            is_nested: self.is_in_array(),
             branch: self.branches.current.clone(),
+            ..Array::new(name.unwrap_or_default(), line, span, Form::Stray)
         });
     }
+}
+
+/// Whether the brace after `statement` plainly opens a block of code.
+fn opens_block(statement: &[Token]) -> bool {
+    statement.first().is_none_or(|first| {
+        matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
+    })
 }

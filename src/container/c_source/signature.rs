@@ -45,14 +45,19 @@ fn known_bytes(signature: &[u8], head: &[Value], element: Element) -> Option<usi
     Some(known)
 }
 
+/// The signature that `bytes` start with.
+pub(super) fn at_start(signatures: &[&[u8]], bytes: &[u8]) -> Option<usize> {
+    signatures.iter().position(|signature| bytes.starts_with(signature))
+}
+
 /// The signature that a string, or a run of literals, starts with.
 pub(super) fn of_literals<'a>(
     signatures: &[&[u8]],
     first: &Token<'a>,
     rest: impl Iterator<Item = Token<'a>>,
 ) -> Option<usize> {
-    if let [b'"', string @ ..] = first.text {
-        return signatures.iter().position(|signature| string_starts_with(string, signature));
+    if first.text.starts_with(b"\"") {
+        return of_string(signatures, first);
     }
     let (value, _) = literal::read(first)?;
     signatures.iter().find(|signature| signature.first() == Some(&(value as u8)))?;
@@ -68,6 +73,11 @@ pub(super) fn of_literals<'a>(
         values.flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
     let is_data = bytes.len() / width >= DATA_VALUES / 2;
     signatures.iter().position(|signature| is_data && bytes.starts_with(signature))
+}
+
+/// The signature that a string starts with.
+pub(super) fn of_string(signatures: &[&[u8]], string: &Token) -> Option<usize> {
+    signatures.iter().position(|signature| string_starts_with(&string.text[1..], signature))
 }
 
 /// Whether the text after a string's opening quote is the signature, followed by binary data.

@@ -2,20 +2,28 @@
 //!
 //! Most files of a tree are only searched for arrays, so this pass waits until it is needed.
 
+use std::collections::HashMap;
+
 use super::Source;
+use super::array::Form;
 use super::branch::Branches;
 use super::call::SizeArgument;
 use super::constant::Constants;
 use super::declaration::ForwardDeclaration;
-use super::lexer::{Kind, Lexer, Lines};
+use super::expression::Expression;
+use super::lexer::{Kind, Lexer, Lines, Token};
 use super::statement::Statement;
+use crate::{Name, limits};
 
 /// The constants, declarations and calls of one file.
 #[derive(Default)]
 pub(super) struct SizeFacts {
     pub constants: Constants,
-    pub declarations: Vec<ForwardDeclaration>,
-    pub arguments: Vec<SizeArgument>,
+    pub declarations: HashMap<Name, Vec<ForwardDeclaration>>,
+    /// The literals that calls pass after each name.
+    pub arguments: HashMap<Name, Vec<SizeArgument>>,
+    /// For each name in a length, up to two arrays whose lengths have it.
+    pub users: HashMap<Name, Vec<Name>>,
 }
 
 impl SizeFacts {
@@ -23,8 +31,17 @@ impl SizeFacts {
         let (mut lexer, mut lines) = (Lexer::new(&source.text, 0), Lines::new(&source.text));
         let (mut facts, mut branches) = (Self::default(), Branches::default());
         let mut statement = Statement::default();
-        let lists = source.arrays.iter().filter_map(|array| Some((&array.span, array.shape?)));
-        let mut lists = lists.peekable();
+        let lists =
+            source.arrays.iter().filter(|it| matches!(it.form, Form::List | Form::Included(_)));
+        let mut lists = lists.map(|array| (&array.span, array.shape)).peekable();
+        for array in &source.arrays {
+            if matches!(array.form, Form::BareList) {
+                return facts;
+            }
+            if let Some(length) = &array.length {
+                facts.add_user(&array.name, length);
+            }
+        }
         // Before this offset the text is an array's values, and only its directives matter.
         let mut values_end = 0;
 
@@ -33,6 +50,7 @@ impl SizeFacts {
             if let Kind::Mark(mark @ (b'=' | b',' | b'{')) = token.kind
                 && token.start >= values_end
                 && let Some(name) = statement.last().filter(|name| name.kind == Kind::Word)
+                && is_definition(&statement, mark, lexer.clone())
             {
                 facts.constants.read(name, mark, lexer.clone().code(), branch, &mut lines);
             }
@@ -58,20 +76,49 @@ impl SizeFacts {
                 }
                 Kind::Mark(b'}') => statement.clear(),
                 Kind::Mark(b';') => {
-                    let declared = ForwardDeclaration::read(&statement, branch, &mut lines);
-                    facts.declarations.extend(declared);
+                    for declared in ForwardDeclaration::read(&statement, branch, &mut lines) {
+                        facts.add_user(&declared.name, &declared.length);
+                        facts.declarations.entry(declared.name.clone()).or_default().push(declared);
+                    }
                     statement.clear();
                 }
                 Kind::Mark(b',') => {
                     let rest = lexer.clone().code();
-                    facts
-                        .arguments
-                        .extend(SizeArgument::read(&statement, rest, branch, &mut lines));
+                    if let Some(argument) = SizeArgument::read(&statement, rest, branch, &mut lines)
+                    {
+                        facts.arguments.entry(argument.array.clone()).or_default().push(argument);
+                    }
                     statement.push(token);
                 }
                 _ => statement.push(token),
             }
         }
         facts
+    }
+
+    fn add_user(&mut self, array: &Name, length: &Expression) {
+        for name in length.names() {
+            let users = self.users.entry(name.clone()).or_default();
+            if users.len() < 2 && !users.contains(array) {
+                users.push(array.clone());
+            }
+        }
+    }
+}
+
+/// Whether a `mark` after a name can start its value: it is no `==`, and no comma of a call with
+/// other arguments than the name and a number.
+fn is_definition(statement: &[Token], mark: u8, rest: Lexer) -> bool {
+    let mut rest = rest.code();
+    match mark {
+        b',' => {
+            let mut value = rest.take(limits::C_VALUE_TOKENS).take_while(|token| !token.is(b';'));
+            matches!(statement, [.., open, _] if open.is(b'('))
+                && value.next().is_some_and(|token| token.kind == Kind::Number || token.is(b'('))
+                && value
+                    .find(|token| token.is(b',') || token.is(b')'))
+                    .is_some_and(|it| it.is(b')'))
+        }
+        _ => rest.next().is_some_and(|token| !token.is(b'=')),
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Array;
 use super::constant::Constant;
-use super::expression::Expression;
+use super::expression::{Expression, Term};
+use super::size_name::is_size;
 use crate::Name;
 
 /// The constants that may state the size of one array.
@@ -30,7 +31,7 @@ pub(super) struct Extent {
 impl Sizes<'_> {
     /// The constants that may belong to this array, so that an edit of another must not change them.
     pub fn claimed(&self) -> impl Iterator<Item = &Constant> {
-        let (size, width) = (self.array.bytes.len() as u64, self.array.element.width as u64);
+        let (size, width) = (self.array.bytes.len() as u64, self.array.item_size() as u64);
         let fitting = self.nearby.iter().filter(move |it| it.value.abs_diff(size) < width);
         self.named.iter().chain(&self.in_length).chain(fitting)
     }
@@ -46,25 +47,46 @@ impl Sizes<'_> {
         Extent { object: object_size.min(size), array: size.max(declared) }
     }
 
+    /// Whether the length adds to the count of `size` bytes, as `[402 + 4]` does.
+    pub fn length_builds_on(&self, size: usize) -> bool {
+        let count = (size / self.array.item_size()) as u64;
+        let mut terms = self.array.length.iter().flat_map(Expression::terms);
+        terms.any(|term| matches!(term, Term::Number(value, ..) if *value == count))
+            || self.in_length.iter().any(|constant| constant.value == count)
+    }
+
     /// The sizes of the object, the padded object and the array.
     pub fn in_bytes(&self, extent: Extent) -> [u64; 3] {
-        let padded = extent.object.next_multiple_of(self.array.element.width);
+        let padded = extent.object.next_multiple_of(self.array.item_size());
         [extent.object, padded, extent.array].map(|size| size as u64)
     }
 
-    /// The new value of `constant`, counted as its old one was: the object, the padded object, the
-    /// array or its values. `None` means that the old value is none of these.
+    /// Every way to state the size: in bytes, and then in values and in rows.
+    pub fn measures(&self, extent: Extent) -> [u64; 7] {
+        let [object, padded, array] = self.in_bytes(extent);
+        let value = self.array.element.width as u64;
+        let row = self.array.item_size() as u64;
+        [object, padded, array, array / value, padded / value, array / row, padded / row]
+    }
+
+    /// What `value` becomes, if it is one of the [measures](Self::measures) of `old`.
+    pub fn remeasured(&self, value: u64, old: Extent, new: Extent) -> Option<u64> {
+        let measure = self.measures(old).iter().position(|&measure| measure == value)?;
+        Some(self.measures(new)[measure])
+    }
+
+    /// The new value of `constant`, counted as its old one was. `None` means that the old value
+    /// fits no convention.
     pub fn resized(&self, constant: &Constant, old: Extent, new: Extent) -> Option<u64> {
-        let width = self.array.element.width;
-        let name = String::from_utf8_lossy(&constant.name).to_ascii_lowercase();
-        let counts_values = !name.contains("size") && !name.contains("bytes")
-            || self.in_length.iter().any(|other| other.id() == constant.id())
+        let is_constant = |other: &Constant| other.id() == constant.id();
+        // A `BLOCK_SIZE` beside the array may equal its number of values by chance.
+        let may_count_values = !is_size(&constant.name)
+            || self.named.iter().chain(&self.in_length).any(is_constant)
             || self.in_declarations.contains(&constant.name);
-        let measures = |extent: Extent| {
-            let values = counts_values.then_some((extent.array / width) as u64);
-            self.in_bytes(extent).into_iter().chain(values)
-        };
-        measures(old).zip(measures(new)).find(|(old, _)| *old == constant.value).map(|(_, new)| new)
+        if !may_count_values && !self.in_bytes(old).contains(&constant.value) {
+            return None;
+        }
+        self.remeasured(constant.value, old, new)
     }
 }
 

@@ -40,7 +40,7 @@ impl<'a> Style<'a> {
 
         let gaps =
             values.windows(2).map(|pair| (&text[pair[0].span.end..pair[1].span.start], &pair[1]));
-        let inline = gaps.clone().filter(|(gap, _)| !has_line_end(gap) && is_plain(gap));
+        let inline = gaps.clone().filter(|(gap, _)| !has_line_end(gap) && is_separator(gap));
         let separator =
             inline.clone().map(|(gap, _)| gap).min_by_key(|gap| gap.len()).unwrap_or(b", ");
         let mut cells = inline.clone().map(|(gap, value)| gap.len() + value.span.len());
@@ -150,6 +150,11 @@ fn usual_notation(values: &[Value]) -> Notation {
     notation
 }
 
+/// Whether `gap` is plain, and lies inside a row if the list has rows.
+fn is_separator(gap: &[u8]) -> bool {
+    is_plain(gap) && !gap.contains(&b'{')
+}
+
 pub(super) fn has_line_end(gap: &[u8]) -> bool {
     gap.iter().any(is_line_end)
 }
@@ -159,12 +164,12 @@ fn is_line_end(byte: &u8) -> bool {
 }
 
 /// Whether `text` is short, and free of comments and directives.
-fn is_plain(text: &[u8]) -> bool {
+pub(super) fn is_plain(text: &[u8]) -> bool {
     text.len() <= limits::C_STYLE_PATTERN && !text.iter().any(|byte| matches!(byte, b'/' | b'#'))
 }
 
 /// A comma, then the last line end of `gap` and the indentation after it.
-fn without_comments(gap: &[u8]) -> Vec<u8> {
+pub(super) fn without_comments(gap: &[u8]) -> Vec<u8> {
     let end = gap.iter().rposition(is_line_end).unwrap_or_default();
     let start = end - usize::from(gap[..=end].ends_with(b"\r\n"));
     let indent = gap[end + 1..]

@@ -1,9 +1,11 @@
 use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
 
-use super::{Header, Lengths, Source};
+use super::{Header, IncludedFile, Lengths, Source};
 
 fn read(text: &str) -> Source {
-    Source::read(text.as_bytes().to_vec().into(), &[b"SIGN", b"EIGHT\0\0\0"])
+    let open = |_: &_| Err(crate::Error::not_found("no such file"));
+    Source::read(text.as_bytes().to_vec().into(), &[b"SIGN", b"EIGHT\0\0\0"], &open)
 }
 
 #[test]
@@ -38,7 +40,7 @@ fn every_initialised_array_is_listed() {
         ("included", None, None, true),
     ];
     assert_eq!(Vec::from_iter(arrays), expected);
-    assert_eq!(source.includes, ["a.h", "values.inc"]);
+    assert_eq!(source.includes, ["a.h"]);
 }
 
 #[test]
@@ -56,24 +58,25 @@ fn the_hash_of_an_array_depends_on_its_tokens_alone() {
 }
 
 /// A source whose `@` is eight bytes, and the lengths of it and of the header `a.h`.
-fn with_header(source: &str, header: &str) -> (Source, Lengths) {
-    let source = read(&source.replace('@', "83, 73, 71, 78, 1, 1, 1, 1"));
-    let header = Header { name: "a.h".into(), text: header.as_bytes().to_vec().into() };
-    let lengths = Lengths::new(&source, [&header].into_iter());
-    (source, lengths)
+fn with_header(source: &str, header: &str) -> (Arc<Source>, Lengths) {
+    let source = Arc::new(read(&source.replace('@', "83, 73, 71, 78, 1, 1, 1, 1")));
+    let file = IncludedFile { name: "a.h".into(), path: "a.h".into(), text: header.into() };
+    let header = Header { source: Source::read_header(&file.text).into(), file };
+    (source.clone(), Lengths::new(source, vec![header], Vec::new()))
 }
 
-/// The source, the header and the source's notes, once the first array has 12 bytes and not 8.
+/// The source, the header and what is left wrong, once the first array has 12 bytes and not 8.
 fn grown(source: &str, header: &str) -> crate::Result<(String, String, String)> {
     let (source, lengths) = with_header(source, header);
-    assert_eq!(lengths.check(&source, 0, 8), []);
+    let index = source.arrays.iter().position(|array| array.fault.is_none()).unwrap();
+    assert_eq!(lengths.check(index, 8), []);
     let object = b"SIGN\x01\x01\x01\x01\x01\x01\x01\x01";
-    let edit = lengths.replace(&source, 0, 8, object)?;
+    let edit = lengths.replace(index, 8, object)?;
     let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
     let header = edit.headers.first().map_or(header.into(), |header| text(&header.text));
     let source = text(&edit.text.to_vec(&source, object))
         .replace("83, 73, 71, 78, 1, 1, 1, 1, 1, 1, 1, 1", "@");
-    Ok((source, header, [&edit.notes[..], &edit.stale].concat().join("\n")))
+    Ok((source, header, edit.stale.join("\n")))
 }
 
 #[test]
@@ -90,6 +93,21 @@ fn repeated_lengths_follow_the_array() {
         ("char a[] = {@};", "#define A_SIZE %\nextern char a[];"),
         ("std::array<char, %> a = {@};", "extern std::array<char, %> a;"),
         ("char a[] = {@};", "extern char a[100];"),
+        ("char a[% + 1] = {@};", "extern char a[1 + %];"),
+        ("char a[] = {@}; int a_size = %; void f() { if (a_size == n) g(a, a_size, 3); }", ""),
+        ("char a[N + 4] = {@};", "#define N %"),
+        ("char a[N] = {@};", "#define N (% + 1)"),
+        ("char a[] = {@}; int a_sz = %, A_COUNT = 1, buffer_size = 64, timeout = 8;", ""),
+        (
+            "char a[] = {@};",
+            "#define A_LEN ((size_t)%)\n#define A_SIZE (A_LEN * 1)\n#define B_SIZE 8",
+        ),
+        (
+            "char a[] = {@}; int a_size = sizeof a; void f() { g(a, a_size); } int h() { return 8; }",
+            "",
+        ),
+        ("char a[] = {@}; int a_size = %; static_assert(sizeof a == a_size);", ""),
+        ("struct T t[] = {{.size = %, .code = (char[]){@}}, {.size = 8, .code = 0}};", ""),
         ("char a[%] = {@};", "struct S { char a[8]; }; extern void f(char a[8]);"),
         (
             "#if X\nchar a[] = {@};\n#endif",
@@ -99,7 +117,7 @@ fn repeated_lengths_follow_the_array() {
     for (source, header) in cases {
         let new = grown(&source.replace('%', "8"), &header.replace('%', "8")).unwrap();
         assert_eq!((new.0, new.1), (source.replace('%', "12"), header.replace('%', "12")));
-        assert!(!new.2.contains("by hand"), "{}", new.2);
+        assert_eq!(new.2, "", "{source}");
     }
     let words =
         grown("int a[] = {0x4e474953, 0x01010101};", "#define A_SIZE 2\nextern int a[A_SIZE];");
@@ -133,6 +151,56 @@ fn a_length_that_cannot_safely_follow_is_named() {
 }
 
 #[test]
+fn a_number_that_may_be_the_size_is_reported_and_left() {
+    let cases = [
+        ("char a[] = {@};\nstruct E all[] = { {a, 8} };", "", "line 2: cannot tell if the 8"),
+        ("char a[] = {@};\nstruct E e = { .n = 2 * 4, .p = a };", "", "line 2: cannot tell"),
+        ("char a[] = {@};\nchar *end = &a[8];", "", "line 2: cannot tell"),
+        ("char a[] = {@}; void f() {\nfor (i = 0; i < 8; i++)\nput(a[i]); }", "", "line 2: cannot"),
+        ("char a[] = {@};\nint n = load(a, N);", "enum { N = 8 };", "line 2: cannot tell"),
+        ("char a[] = {@};\nchar *all[] = {a, 0};\nint sizes[] = {8, 0};", "", "line 3: cannot"),
+        ("char a[] = {@};", "\n#define KERNEL_SIZE 8", "a.h, line 2: cannot tell if KERNEL_SIZE"),
+        ("char a[] = {@};", "#define A_N 8", "a.h, line 1: cannot tell if A_N"),
+        ("char a[] = {@};", "#define A_END (a + 8)", "a.h, line 1: cannot tell"),
+        ("char a[] = {@};", "#define A_SIZE (1 << 3)", "a.h, line 1: cannot work out A_SIZE"),
+        ("char a[] = {@};", "#define A_SIZE (2 * 4)", "a.h, line 1: change A_SIZE to 12"),
+        ("const Blob a = {@};", "\ntypedef char Blob[8];", "a.h, line 2: the type of a"),
+    ];
+    for (source, header, expected) in cases {
+        let (new_source, new_header, stale) = grown(source, header).unwrap();
+        assert_eq!((&*new_source, &*new_header), (source, header));
+        assert!(stale.starts_with(expected), "{source} {header}: {stale}");
+    }
+}
+
+#[test]
+fn a_constant_that_fits_no_convention_is_never_overwritten() {
+    let (source, lengths) = with_header("int a_size = 5; char a[] = {@};", "");
+    let edit = lengths.replace(0, 8, b"SIGN").unwrap();
+    assert!(edit.text.to_vec(&source, b"SIGN").starts_with(b"int a_size = 5;"));
+    assert!(edit.stale[0].starts_with("line 1: a_size is 5"), "{:?}", edit.stale);
+    assert!(lengths.replace(0, 8, b"SIGN!").unwrap().stale.is_empty());
+}
+
+#[test]
+fn code_is_no_array() {
+    let lambdas = "void f(std::array<float, 4> &all) {
+        auto a = [](std::array<float, 4> &v) -> float { return v[0], v[1]; };
+        auto b = [](float x) -> std::array<float, 2> { g(), h(); }; }";
+    assert!(read(lambdas).arrays.is_empty());
+    let cases = [
+        ("float a[] = {x * 2, y[1], p->z};", true),
+        ("int a[][2] = {{x + 1, 0}, {f(y), 1}};", true),
+        ("T a[] = {{K, sizeof(K)}, {(void *)L, 402}};", false),
+        ("int a[] = {WORD(0x1234), WORD(0x5678)};", false),
+        ("int a[] = {1, 2, 3, BASE + 4};", false),
+    ];
+    for (text, is_computed) in cases {
+        assert_eq!(read(text).is_computed(0), is_computed, "{text}");
+    }
+}
+
+#[test]
 fn a_length_that_does_not_fit_is_reported() {
     let cases = [
         ("char a[8] = {@};", "\nextern char a[9];", "a.h, line 2: the length of a is 9"),
@@ -141,8 +209,8 @@ fn a_length_that_does_not_fit_is_reported() {
         ("extern char a[7];\nchar a[] = {@};", "", "line 1: the length of a is 7"),
     ];
     for (source, header, message) in cases {
-        let (source, lengths) = with_header(source, header);
-        let [finding] = &lengths.check(&source, 0, 8)[..] else { panic!("{message}") };
+        let (_, lengths) = with_header(source, header);
+        let [finding] = &lengths.check(0, 8)[..] else { panic!("{message}") };
         assert_eq!(finding.code, "declared-length");
         assert_eq!(finding.message, format!("{message}, but it has 8 values"));
     }
@@ -171,7 +239,7 @@ fn sizes_in_calls_follow_the_array() {
         "void f() { p.Init((uint32_t *)((uint8_t *)a + 0), %, b, 8); } char a[] = {@};",
         "char a[] = {@}; int f() { if (load(a, /* bytes */\r\n%u)) return peek(a, 3); }",
         "char a[] = {@}; int n = load(reinterpret_cast<const int *>(a), %);",
-        "char a[] = {@}; void f() { load(b, 8); load(s.a, 8); load(p->a, 8); load(a, 8 * n); }",
+        "char a[] = {@}; void f() { load(b, 8); load(s.a, 8); load(p->a, 8); }",
         "ARRAY_UINT8(a, %) = {@};",
         "#if X\nint a_size = %; char a[] = {@}; int n = load(a, %);\n#else\n\
          int a_size = 8; char a[8] = {0}; int n = load(a, 8);\n#endif\nint m = load(a, %);",
@@ -179,7 +247,7 @@ fn sizes_in_calls_follow_the_array() {
     for source in cases {
         let (new, _, notes) = grown(&source.replace('%', "8"), "").unwrap();
         assert_eq!(new, source.replace('%', "12"));
-        assert!(!notes.contains("by hand"), "{notes}");
+        assert_eq!(notes, "", "{source}");
     }
 }
 
@@ -206,25 +274,24 @@ fn a_call_that_cannot_safely_follow_is_named() {
 fn a_wrong_size_in_the_drivers_call_is_reported_and_mended() {
     let text = "char a[] = {@};\nvoid f() { InitVpDelayedNativeAdvKernel((int *)(a + 0), 64, 5); }";
     let (source, lengths) = with_header(text, "");
-    let [finding] = &lengths.check(&source, 0, 8)[..] else { panic!("expected one finding") };
+    let [finding] = &lengths.check(0, 8)[..] else { panic!("expected one finding") };
     assert_eq!(finding.code, "size-argument");
     assert_eq!(finding.message, "line 2: the call gives a a size of 64, but it has 8 bytes");
-    let edit = lengths.replace(&source, 0, 8, b"SIGN").unwrap();
+    let edit = lengths.replace(0, 8, b"SIGN").unwrap();
     assert!(edit.text.to_vec(&source, b"SIGN").ends_with(b"(a + 0), 4, 5); }"));
 }
 
 #[test]
 fn a_name_that_a_header_declares_twice_is_left_for_a_hand() {
-    let source = read("char g9::a[4] = {'S', 'I', 'G', 'N'};\nstatic_assert(sizeof(a) == 4);");
+    let source = "char g9::a[4] = {'S', 'I', 'G', 'N'};\nstatic_assert(sizeof(a) == 4);";
     for text in [
         "namespace g9 { extern char a[4]; }\nnamespace g11 { extern char a[9]; }",
         "#ifdef G9\nextern char a[4];\n#else\nextern char a[9];\n#endif",
     ] {
-        let header = Header { name: "a.h".into(), text: text.into() };
-        let lengths = Lengths::new(&source, [&header].into_iter());
-        assert_eq!(lengths.check(&source, 0, 4), []);
-        let edit = lengths.replace(&source, 0, 4, b"SIGN!").unwrap();
-        let notes = [&edit.notes[..], &edit.stale].concat().join("\n");
+        let (_, lengths) = with_header(source, text);
+        assert_eq!(lengths.check(0, 4), []);
+        let edit = lengths.replace(0, 4, b"SIGN!").unwrap();
+        let notes = edit.stale.join("\n");
         assert!(
             edit.headers.is_empty() && notes.contains("a.h, line 2: if this declares"),
             "{notes}"

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::array::{Array, Form};
 use super::declaration::Element;
-use super::lexer::{Kind, Lexer, Token};
-use super::literal::{self, Notation};
+use super::lexer::{Kind, Lexer, Lines, Token};
+use super::number::Number;
 use super::plain;
-use crate::limits;
-use crate::printable;
+use super::rows::Rows;
+use crate::{Error, limits, printable};
 
 /// One value of the list.
 pub(super) struct Value {
@@ -16,61 +17,6 @@ pub(super) struct Value {
     pub comma: Option<usize>,
     /// `None` if the value is no literal.
     pub number: Option<Number>,
-}
-
-pub(super) struct Number {
-    /// The literal and its sign.
-    pub span: Range<usize>,
-    pub magnitude: u64,
-    pub negative: bool,
-    pub notation: Notation,
-    /// The width of the narrowest cast.
-    cast: usize,
-}
-
-impl Number {
-    fn read(tokens: &[Token]) -> Option<Self> {
-        let opens = |token: &Token| token.is(b'(') || token.is(b'{');
-        let closes = |token: &Token| token.is(b')') || token.is(b'}');
-        let at = tokens.iter().position(|t| matches!(t.kind, Kind::Number | Kind::Character));
-        let (before, mut span, (magnitude, notation), after) = match (at, tokens) {
-            (Some(at), _) => {
-                (&tokens[..at], tokens[at].span(), literal::read(&tokens[at])?, &tokens[at + 1..])
-            }
-            // `std::byte{}` is zero.
-            (None, [.., name, open, close])
-                if name.kind == Kind::Word && opens(open) && closes(close) =>
-            {
-                let before = &tokens[..tokens.len() - 1];
-                (before, close.start..close.start, (0, Notation::HEX_BYTE), &[][..])
-            }
-            (None, _) => return None,
-        };
-        let (before, sign) = match before {
-            [before @ .., sign] if sign.is(b'-') || sign.is(b'+') => (before, Some(sign)),
-            before => (before, None),
-        };
-        let count = |mark| tokens.iter().filter(|token| token.is(mark)).count();
-        if count(b'(') != count(b')') || count(b'{') != count(b'}') || !after.iter().all(closes) {
-            return None;
-        }
-        let mut cast = 8;
-        for words in before.split(|t| opens(t) || closes(t)).filter(|words| !words.is_empty()) {
-            let is_type = |t: &Token| matches!(t.kind, Kind::Word | Kind::Mark(b':' | b'<' | b'>'));
-            cast = cast.min(Element::named(words).filter(|_| words.iter().all(is_type))?.width);
-        }
-        span.start = sign.map_or(span.start, |sign| sign.start);
-        Some(Self { span, magnitude, negative: sign.is_some_and(|s| s.is(b'-')), notation, cast })
-    }
-
-    /// The bits that an element stores, if the number fits it.
-    pub fn stored_as(&self, element: Element) -> Option<u64> {
-        let (limit, bits) = match self.negative {
-            true => (element.max() / 2 + 1, self.magnitude.wrapping_neg() & element.max()),
-            false => (element.max(), self.magnitude),
-        };
-        (self.magnitude <= limit && self.cast >= element.width).then_some(bits)
-    }
 }
 
 /// Where a value stands, and what it stores.
@@ -91,12 +37,21 @@ pub(super) struct Shape {
     pub has_trailing_comma: bool,
     pub has_comments: bool,
     pub has_directives: bool,
+    pub has_rows: bool,
+    /// Whether a value in a row has fewer digits than its type, which generators never write.
+    pub has_short_values: bool,
 }
 
 /// Something in the list that keeps it from being read.
 pub(super) struct Fault {
     pub offset: usize,
     pub message: String,
+}
+
+impl Fault {
+    pub fn into_error(self, lines: &mut Lines) -> Error {
+        Error::malformed(self.message).on_line(lines.of(self.offset))
+    }
 }
 
 /// The state of an `#if 0` or `#if 1` inside the list.
@@ -111,6 +66,9 @@ pub(super) struct Values<'a> {
     lexer: Lexer<'a>,
     tokens: Vec<Token<'a>>,
     conditions: Vec<Condition>,
+    rows: Option<Rows>,
+    /// Whether the list is a whole file, and so has no closing brace.
+    is_bare: bool,
     /// Where the list ends, once that is reached.
     end: Option<usize>,
     /// The first fault so far.
@@ -121,18 +79,32 @@ pub(super) struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    pub fn new(text: &'a [u8], start: usize) -> Self {
+    /// The list at `start`. With a `row` length, its values may stand in rows.
+    pub fn new(text: &'a [u8], start: usize, row: Option<usize>) -> Self {
         Self {
             text,
             lexer: Lexer::new(text, start),
             tokens: Vec::new(),
             conditions: Vec::new(),
+            rows: row.map(Rows::new),
+            is_bare: false,
             end: None,
             fault: None,
             shape: Shape::default(),
             has_include: false,
             has_inner_braces: false,
         }
+    }
+
+    /// The list of an array that has been found.
+    pub fn of(text: &'a [u8], array: &Array) -> Self {
+        let is_bare = matches!(array.form, Form::BareList);
+        Self { is_bare, ..Self::new(text, array.span.start, array.row) }
+    }
+
+    /// The rows that have been read.
+    pub fn into_rows(self) -> Vec<Position> {
+        self.rows.map(|rows| rows.closed).unwrap_or_default()
     }
 
     pub fn fail(&mut self, offset: usize, message: impl FnOnce() -> String) {
@@ -146,6 +118,10 @@ impl<'a> Values<'a> {
             self.read_plain_run(element, &mut bytes);
             let Some(Value { span, number, comma }) = self.next() else { break };
             self.shape.has_trailing_comma = comma.is_some();
+            let is_short =
+                |number: &Number| usize::from(number.notation.digits) < 2 * element.width;
+            self.shape.has_short_values |=
+                self.rows.is_some() && number.as_ref().is_some_and(is_short);
             let shown = printable(&self.text[span.start..span.end.min(span.start + 40)]);
             match number.map(|number| number.stored_as(element)) {
                 _ if self.fault.is_some() => {}
@@ -160,6 +136,10 @@ impl<'a> Values<'a> {
             }
         }
         self.shape.count = bytes.len() / element.width;
+        if let Some(last) = self.rows.as_ref().and_then(|rows| rows.closed.last()) {
+            self.shape.has_rows = true;
+            self.shape.has_trailing_comma = last.comma.is_some();
+        }
         bytes.shrink_to_fit();
         bytes
     }
@@ -177,9 +157,9 @@ impl<'a> Values<'a> {
         self.lexer.skip_to(end);
     }
 
-    /// Where a plain value may come next, unless the list has ended or is inside an `#if 0`.
+    /// Where a plain value may come next, unless the list has ended, has rows or is in an `#if 0`.
     fn plain_offset(&self) -> Option<usize> {
-        (self.end.is_none() && self.is_active()).then(|| self.lexer.offset())
+        (self.end.is_none() && self.rows.is_none() && self.is_active()).then(|| self.lexer.offset())
     }
 
     /// Moves past plain values that the caller has read.
@@ -238,11 +218,44 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// Takes `token` if it is a brace of a row, or the comma after one.
+    fn follow_row(&mut self, token: &Token) -> bool {
+        let is_active = self.is_active();
+        let has_value = !self.tokens.is_empty();
+        let Some(rows) = &mut self.rows else { return false };
+        let outcome = match token.kind {
+            Kind::Mark(b'{' | b'}') if !is_active => Ok(()),
+            Kind::Mark(b'{') if !rows.is_open() && !has_value => rows.open(token.start),
+            Kind::Mark(b'}') if rows.is_open() => {
+                if has_value {
+                    rows.count_value();
+                }
+                rows.close(token.end())
+            }
+            Kind::Mark(b',') if is_active && !has_value && rows.awaits_comma() => {
+                rows.add_comma(token.start);
+                Ok(())
+            }
+            _ => return false,
+        };
+        if let Err(message) = outcome {
+            self.fail(token.start, || message);
+        }
+        true
+    }
+
     fn close(&mut self, token: Option<Token>) {
         let end = token.map_or(self.text.len(), |token| token.start);
         self.end = Some(end);
+        let is_closed = token.map_or(self.is_bare, |token| token.is(b'}') && !self.is_bare);
         match token {
-            Some(token) if token.is(b'}') && self.conditions.is_empty() => {}
+            _ if is_closed && self.conditions.is_empty() => {
+                let has_value = !self.tokens.is_empty();
+                if let Some(Err(message)) = self.rows.as_ref().map(|rows| rows.finish(has_value)) {
+                    self.fail(self.tokens.first().map_or(end, |first| first.start), || message);
+                }
+            }
+            _ if self.is_bare => self.fail(end, || "this is not a plain list of numbers".into()),
             Some(token) if token.is(b'}') => {
                 self.fail(end, || "a brace stands inside `#if`".into())
             }
@@ -263,7 +276,8 @@ impl Iterator for Values<'_> {
         let (mut comma, mut follows_directive) = (None, false);
         // The braces of `std::byte{1}` belong to the value.
         let (mut last_word, mut in_braces) = (None, false);
-        while self.end.is_none() && comma.is_none() {
+        let mut ends_row = false;
+        while self.end.is_none() && comma.is_none() && !ends_row {
             let Some(token) = self.lexer.next() else {
                 self.close(None);
                 break;
@@ -285,6 +299,9 @@ impl Iterator for Values<'_> {
                     self.follow(&token);
                     follows_directive = !self.tokens.is_empty();
                 }
+                Kind::Mark(mark) if !is_in_value && self.follow_row(&token) => {
+                    ends_row = mark == b'}' && self.is_active() && !self.tokens.is_empty();
+                }
                 Kind::Mark(b'{' | b'}' | b';') if !is_in_value => self.close(Some(token)),
                 _ if !self.is_active() => {}
                 Kind::Mark(b',') => comma = Some(token.start),
@@ -299,6 +316,9 @@ impl Iterator for Values<'_> {
             Some((first, last)) => first.start..last.end(),
             None => comma?..comma?,
         };
+        if let Some(rows) = self.rows.as_mut().filter(|_| !ends_row) {
+            rows.count_value();
+        }
         let number =
             Number::read(&self.tokens).filter(|_| self.tokens.len() < limits::C_VALUE_TOKENS);
         Some(Value { span, comma, number })

@@ -15,7 +15,7 @@ use std::str::FromStr;
 
 pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
 pub(super) use kernel_pack::review::anchors as pack_anchors;
-pub(super) use kernel_pack::search::{UNNAMED, unnamed};
+pub(super) use kernel_pack::search::{UNNAMED, damaged_pack_or_table, unnamed};
 pub use kernel_pack::{ChangedCode, Members};
 
 use crate::text::listed;

@@ -69,7 +69,7 @@ impl Handler for Raw {
                     .to_owned(),
             ),
             Content::Firmware => {}
-            Content::NativeKernel => {
+            Content::NativeKernel | Content::NativeFragment => {
                 code::review("the kernel", Some(&old.bytes), &new.bytes, None, review);
                 let recorded = anchors::recorded(entry, document);
                 anchors::review("the kernel", &old.bytes, &new.bytes, recorded.get(&0), review);

@@ -8,9 +8,9 @@ use super::{Found, Search};
 use crate::container::binary::{self, Finder, Room, Scout, Symbol};
 use crate::container::{Location, Slot, View};
 use crate::file::Format;
-use crate::file::formats::{Start, Summary};
+use crate::file::formats::{Start, Summary, UNNAMED, unnamed};
 use crate::file::other_data::Region;
-use crate::{Error, Name, Result, limits};
+use crate::{Error, Name, Result, limits, native};
 
 /// A stretch of a binary that an object or a bundle takes.
 pub(super) struct Hit {
@@ -143,17 +143,25 @@ impl Search<'_> {
     }
 
     /// Adds an object of a format without a signature. What does not parse is just other data.
-    fn add_if_valid(&self, format: Format, view: View<'_>, span: Range<usize>, hits: &mut Hits) {
-        if hits.range(..span.end).next_back().is_none_or(|(_, hit)| hit.span.end <= span.start) {
-            let mut hit = self.validate(format, view, span);
-            hits.extend(hit.error_mut().is_none().then_some((hit.span.start, hit)));
+    fn add_if_valid<'h>(
+        &self,
+        format: Format,
+        view: View<'_>,
+        span: Range<usize>,
+        hits: &'h mut Hits,
+    ) -> Option<&'h mut Hit> {
+        if hits.range(..span.end).next_back().is_some_and(|(_, hit)| hit.span.end > span.start) {
+            return None;
         }
+        let mut hit = self.validate(format, view, span);
+        if hit.error_mut().is_some() {
+            return None;
+        }
+        Some(hits.entry(hit.span.start).or_insert(hit))
     }
 
     /// Looks for packs or tables if no symbol has marked any, as in a stripped library.
     fn by_content(&self, view: View<'_>, hits: &mut Hits) -> Result<()> {
-        use crate::file::formats::{UNNAMED, unnamed};
-
         let is_missing = |format: &Format| {
             let is_found = |hit: &Hit| matches!(&hit.content, Content::Object { format: it, .. } if it == format);
             self.formats.contains(format)
@@ -164,18 +172,40 @@ impl Search<'_> {
         if missing.is_empty() {
             return Ok(());
         }
+        let mut has_table = false;
         for data in binary::data_spans(view) {
-            let found = unnamed(view.slice(data.clone()))?;
-            for (format, span) in found.into_iter().filter(|(format, _)| missing.contains(format)) {
-                self.add_if_valid(
-                    format,
-                    view,
-                    data.start + span.start..data.start + span.end,
-                    hits,
-                );
+            for (format, span, guess) in unnamed(view.slice(data.clone()))? {
+                let span = data.start + span.start..data.start + span.end;
+                if missing.contains(&format)
+                    && let Some(hit) = self.add_if_valid(format, view, span, hits)
+                    && let Content::Object { room, .. } = &mut hit.content
+                {
+                    *room = guess;
+                    has_table |= format == Format::KernelTable;
+                }
             }
         }
+        // Reading the relocations is worth it only in a library that is known to have native code.
+        if has_table && self.formats.contains(&Format::Raw) {
+            self.by_pointer(view, hits);
+        }
         Ok(())
+    }
+
+    /// Adds the native code that the library's own data describes with a pointer and a size.
+    fn by_pointer(&self, view: View<'_>, hits: &mut Hits) {
+        let is_code = |span: &Range<usize>| {
+            let metered = self.budget.headers.meter(view, span.start);
+            let array = View::of(&metered).slice(span.clone());
+            native::short_code(&array.head(native::FULL_SIZE)).is_some()
+                && (native::short_code(&array.head(span.len())).is_some()
+                    || Format::Raw.handler().recognises(array))
+        };
+        for symbol in binary::described_arrays(view, is_code) {
+            if let Some(hit) = self.add_if_valid(Format::Raw, view, symbol.span.clone(), hits) {
+                hit.name_after(symbol, usize::MAX);
+            }
+        }
     }
 
     /// Names the hits, and adds the symbols that are objects of a format without a signature.
@@ -226,7 +256,7 @@ impl Hit {
         if summary.is_err() && size > 0 {
             span.end = span.end.min(span.start + size);
         }
-        *name = Some(symbol.name);
+        *name = Some(symbol.name).filter(|name| !name.is_empty());
         if size >= span.len() {
             *room = Room::Symbol(size);
         }

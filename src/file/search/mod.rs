@@ -3,15 +3,18 @@
 mod binary;
 mod budget;
 mod bundle;
+mod includes;
 mod source;
 
 use std::fs;
 use std::sync::Arc;
 
 use self::budget::Budget;
+pub(super) use self::includes::{HeaderCache, Includes};
 use super::formats::{Context, Summary};
+use super::origin::Origin;
 use super::other_data::Region;
-use super::{Document, FileKind, Format, OpenOptions};
+use super::{Document, FileKind, Format};
 use crate::container::c_source::Source;
 use crate::container::{Location, Seekable, Slot, View};
 use crate::text::looks_like_text;
@@ -50,11 +53,12 @@ struct Search<'a> {
 }
 
 /// Given a `second_handle` of the file, it shares the work with another thread.
-pub(crate) fn search(
-    file: View<'_>,
+pub(super) fn search(
+    origin: &Origin,
     second_handle: Option<Seekable<fs::File>>,
-    options: &OpenOptions,
 ) -> Result<Results> {
+    let file = origin.view();
+    let options = &origin.options;
     let mut search = Search {
         formats: options.format.map_or_else(|| Format::ALL.to_vec(), |format| vec![format]),
         context: Context::new(options, file.size()),
@@ -82,7 +86,7 @@ pub(crate) fn search(
         }
         search.results.kind = FileKind::Source;
         search.results.other_data.clear();
-        search.in_source(file.read()?)?;
+        search.in_source(file.read()?, &Includes { path: origin.path.as_deref(), options })?;
     }
     if options.lists_all() {
         super::unlisted::list(file, &mut search.results);

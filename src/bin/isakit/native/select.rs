@@ -68,7 +68,11 @@ pub(super) fn named_platform(input: &Input, entry: &Entry) -> Option<Platform> {
     named.next().filter(|&first| named.all(|other| other == first))
 }
 
+/// Reads `xe2`, also with the kind of product after it, as in `xe2lpg`.
 fn architecture(word: &str) -> Option<Platform> {
+    let word = word.to_ascii_lowercase();
+    let kinds = ["lpg", "hpg", "lpm", "hpm", "hpc"];
+    let word = kinds.iter().find_map(|kind| word.strip_suffix(kind)).unwrap_or(&word);
     let found = ARCHITECTURES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
     found.map(|&(_, platform)| platform)
 }

@@ -1,5 +1,7 @@
 //! Holds the fast path against the general one. A blank before each comma turns the fast path off.
 
+use std::sync::Arc;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -82,14 +84,14 @@ prop_compose! {
     }
 }
 
-fn read(template: &str, comma: &str) -> Source {
-    Source::read(template.replace('@', comma).into_bytes().into(), &[])
+fn read(template: &str, comma: &str) -> Arc<Source> {
+    Source::read(template.replace('@', comma).into_bytes().into(), &[], &|_| unreachable!()).into()
 }
 
 /// The source with `object` in its array, and with no blanks before its commas.
-fn edited(source: &Source, object: &[u8]) -> String {
-    let (lengths, old_size) = (Lengths::new(source, [].into_iter()), source.arrays[0].bytes.len());
-    let edit = lengths.replace(source, 0, old_size, object).unwrap();
+fn edited(source: &Arc<Source>, object: &[u8]) -> String {
+    let lengths = Lengths::new(source.clone(), Vec::new(), Vec::new());
+    let edit = lengths.replace(0, source.arrays[0].bytes.len(), object).unwrap();
     String::from_utf8(edit.text.to_vec(source, object)).unwrap().replace(" ,", ",")
 }
 

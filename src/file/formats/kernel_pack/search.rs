@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use crate::container::View;
+use crate::container::binary::Room;
 use crate::file::Format;
 use crate::pack::{
     CODEC_FIRST_TABLE, CODEC_SLOTS, LinkFile, PatchInfo, Starts, Table, VP_LINK_SLOT, VP_SLOTS,
     words,
 };
-use crate::{Blob, Result, limits};
+use crate::{Blob, Error, Result, limits, native};
 
 /// The size of a native instruction that is not compacted. No useful member is smaller.
 const INSTRUCTION: usize = 16;
@@ -100,7 +101,7 @@ fn table_entries(view: View<'_>) -> Option<Vec<u32>> {
 pub(in crate::file) const UNNAMED: [Format; 2] = [Format::KernelPack, Format::KernelTable];
 
 /// The packs, and the tables outside them, in the data of a binary that has no symbols.
-pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Vec<(Format, Range<usize>)>> {
+pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Vec<(Format, Range<usize>, Room)>> {
     let (mut found, mut from) = (Vec::new(), 0);
     let mut buffer = Blob::default();
     for base in (0..data.size()).step_by(PIECE) {
@@ -124,14 +125,14 @@ pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Vec<(Format, Range<usiz
             if [low, high] == [0, 0] {
                 if let Some(size) = unnamed_pack(&piece[at..], data.after(start)) {
                     from = start + size;
-                    found.push((Format::KernelPack, start..from));
+                    found.push((Format::KernelPack, start..from, Room::Unrecorded));
                 }
             } else if Table::first_offset(line).is_some()
                 && words(&line[4..12]).is_sorted_by(|first, second| first < second)
-                && let Some(size) = unnamed_table(data.after(start))
+                && let Some((code_end, size)) = unnamed_table(data.after(start))
             {
                 from = start + size;
-                found.push((Format::KernelTable, start..from));
+                found.push((Format::KernelTable, start..from, Room::Guessed(code_end)));
             }
         }
     }
@@ -159,13 +160,49 @@ fn unnamed_pack(head: &[u8], view: View<'_>) -> Option<usize> {
     Some(found.pack_size())
 }
 
-/// Nothing records where a table ends, so it ends with the zeros that follow its last kernel.
-fn unnamed_table(view: View<'_>) -> Option<usize> {
+/// Where the code of a table's last kernel ends, and where the table seems to. Nothing records
+/// either. The driver's tools add 128 zeros, which count as the table's if they are there.
+fn unnamed_table(view: View<'_>) -> Option<(usize, usize)> {
     const TAIL: usize = 128;
+    /// Most kernels are no longer, so this much is read first.
+    const USUAL_KERNEL: usize = 64 << 10;
+
     let entries =
         table_entries(view).filter(|it| it.len() >= 2 && it.is_sorted_by(|a, b| a < b))?;
     let last = (entries.last()? & !63) as usize;
-    let mut lines = (last..view.size().min(last + limits::UNNAMED_KERNEL)).step_by(64);
-    let is_tail = |&at: &usize| *view.after(at).head(TAIL) == [0; TAIL];
-    lines.find(is_tail).filter(|&at| at > last).map(|at| at + TAIL)
+    let size_within = |most| native::kernel_size(&view.after(last).head(most));
+    let code_end =
+        last + size_within(USUAL_KERNEL).or_else(|| size_within(limits::UNNAMED_KERNEL))?;
+    let zeros = view.after(code_end).slice(0..64 + TAIL).leading_zeros().ok()?;
+    let ends = [code_end.next_multiple_of(64) + TAIL, code_end + TAIL];
+    Some((code_end, ends.into_iter().find(|&end| end <= code_end + zeros).unwrap_or(code_end)))
+}
+
+/// The format that `view` starts as, if it is a pack or table that has lost or gained bytes.
+pub(in crate::file) fn damaged_pack_or_table(view: View<'_>) -> Option<(Format, Error)> {
+    if view.size() < SMALLEST_PACK {
+        return None;
+    }
+    // Both are judged as if they had the room that they state.
+    let room = view.size().saturating_mul(2);
+    if let Some(first) = Table::first_offset(&view.head(8)) {
+        let head = view.head(first);
+        let entries = Table::read_entries(&head, room).ok()?;
+        let is_table = entries.len() >= 2
+            && entries.iter().all(|entry| (entry ^ entries[0]) % 64 == 0)
+            && native::short_code(&view.after(first).head(2 * INSTRUCTION)).is_some();
+        let error = Table::read_entries(&head, view.size()).err().filter(|_| is_table)?;
+        return Some((Format::KernelTable, error));
+    }
+    let starts = Starts::read(&view.head(4 * (limits::PACK_SLOTS + 1)), room).ok()?;
+    let spans = (0..starts.slot_count()).map(|slot| starts.span(slot));
+    let members = Vec::from_iter(spans.filter(|span| !span.is_empty()));
+    let stated = starts.pack_size();
+    let is_pack = members.len() >= 2
+        && members.iter().all(|span| span.len() >= INSTRUCTION)
+        && stated != view.size()
+        && stated > view.size() / 2
+        && may_be_code(view.slice(members[0].clone()));
+    let message = format!("its starts account for {stated} bytes, but it has {}", view.size());
+    is_pack.then(|| (Format::KernelPack, Error::malformed(message)))
 }
