@@ -66,6 +66,10 @@ mod file {
     pub const SMALL_FILE: usize = 1 << 20;
     /// A larger file is searched on two threads.
     pub const SCOUTED_FILE: u64 = 32 << 20;
+    /// Several files of a folder are open at once, and text is read whole.
+    pub const TEXT_IN_FOLDER: usize = 256 << 20;
+    /// How often links may lead to one folder. Each level of such links would double the work.
+    pub const LINKED_VISITS: usize = 64;
     /// Of a larger vISA object, only the header is checked when its file is opened.
     pub const VALIDATED_OBJECT: usize = 32 << 20;
     /// How many containers may lie in one another, a compressed bundle counting as two.

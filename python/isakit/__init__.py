@@ -8,6 +8,7 @@ file.save()
 from . import _native
 from ._errors import Error, Fault
 from ._file import Entry, File, open, parse
+from ._folder import check_folder, diff_folders
 from ._reports import Change, Edit, Finding
 from ._run import Difference, Surface
 
@@ -21,6 +22,8 @@ __all__ = [
     "File",
     "Finding",
     "Surface",
+    "check_folder",
+    "diff_folders",
     "open",
     "parse",
 ]

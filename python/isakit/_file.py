@@ -200,8 +200,6 @@ class Entry:
         """What changed from this entry to `new`, which may be of any file."""
         if not isinstance(new, Entry):
             raise TypeError(f"expected an Entry, not {type(new).__name__}")
-        if self.format != new.format:
-            raise Error(f"cannot compare the formats {self.format} and {new.format}")
         return as_changes(self._current().diff(new._current()), self, new)
 
     def to_bytes(self) -> bytes:

@@ -4,7 +4,7 @@ from ._errors import Error
 from ._file import Options
 from ._run import Request
 
-__all__ = ["VERSION", "Entry", "File"]
+__all__ = ["VERSION", "Entry", "File", "check_folder", "diff_folders"]
 
 _Key: TypeAlias = tuple[int, int] | bytes
 _Finding: TypeAlias = tuple[str, str, str, int | None, str, str]
@@ -14,6 +14,9 @@ _Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes]
 _Outcome: TypeAlias = tuple[File, list[_Finding], list[str], list[str]]
 
 VERSION: str
+
+def check_folder(root: str, format: str | None) -> list[tuple[str, list[_Finding]]]: ...
+def diff_folders(old: str, new: str, format: str | None) -> list[tuple[str, list[_Change]]]: ...
 
 @final
 class File:

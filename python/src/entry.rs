@@ -53,9 +53,8 @@ impl Entry {
         findings(py.detach(|| self.entry.check()))
     }
 
-    fn diff(&self, py: Python<'_>, new: &Self) -> Vec<Change> {
-        let pairs = py.detach(|| isakit::file::diff([&self.entry], [&new.entry]));
-        changes(pairs.into_iter().flat_map(|pair| pair.changes))
+    fn diff(&self, py: Python<'_>, new: &Self) -> PyResult<Vec<Change>> {
+        self.subject.call(py, || Ok(changes(self.entry.diff(&new.entry)?.changes)))
     }
 
     fn to_bytes(&self, py: Python<'_>) -> PyResult<Vec<u8>> {

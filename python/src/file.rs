@@ -220,7 +220,7 @@ impl File {
     }
 }
 
-fn options(format: Option<&str>) -> isakit::Result<OpenOptions> {
+pub fn options(format: Option<&str>) -> isakit::Result<OpenOptions> {
     Ok(match format {
         Some(name) => OpenOptions::new().format(name.parse()?),
         None => OpenOptions::new(),

@@ -4,6 +4,7 @@
 mod attribute;
 mod entry;
 mod file;
+mod folder;
 mod gate;
 mod problem;
 mod run;
@@ -11,7 +12,7 @@ mod run;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{entry::Entry, file::File};
+    use super::{entry::Entry, file::File, folder::check_folder, folder::diff_folders};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hasher, RandomState};
 
 use super::formats::Identity;
-use super::{Entry, File, FileKind, other_data};
+use super::{Entry, File, FileKind, other_data, size_diff};
 use crate::pairing::{Pair, Pairing};
 use crate::{Change, Error, Result, limits};
 
@@ -23,8 +23,9 @@ pub struct Comparison<'a> {
 impl File {
     /// Compares the entries of two files as [`diff`] does, and then the rest of their data.
     ///
-    /// The rest is the other arrays of two sources, or the data sections of two binaries. A
-    /// source's comments, layout and code do not count, and neither does a library's code.
+    /// The rest is the other arrays of two sources, or the data sections of two binaries. If all
+    /// that is the same, the sizes that the sources and their headers state are compared. A
+    /// source's comments, layout and other code do not count, and neither does a library's code.
     /// A bare object is compared with just the entries of its own format.
     pub fn diff<'a>(&'a self, new: &'a Self) -> Result<Vec<Comparison<'a>>> {
         let bare_format = |file: &Self| {
@@ -41,17 +42,58 @@ impl File {
             return Err(different_formats(old, new));
         }
         let mut comparisons = diff(before, after);
-        let takes_all_formats = |file: &Self| file.origin.options.format.is_none();
-        if self.kind == new.kind && takes_all_formats(self) && takes_all_formats(new) {
-            let changes = other_data::diff(self, new)?;
-            comparisons.extend((!changes.is_empty()).then_some(Comparison {
-                old: None,
-                new: None,
-                changes,
-            }));
-        }
+        self.diff_rest(new, self.kind == new.kind, &mut comparisons)?;
         Ok(comparisons)
     }
+
+    /// Adds what differs outside the entries to their `comparisons`.
+    pub(super) fn diff_rest(
+        &self,
+        new: &Self,
+        with_other_data: bool,
+        comparisons: &mut Vec<Comparison<'_>>,
+    ) -> Result<()> {
+        if with_other_data && self.takes_all_formats() && new.takes_all_formats() {
+            comparisons.extend(Comparison::outside_entries(other_data::diff(self, new)?));
+        }
+        // Sizes change with their objects, so they are news only where nothing else is.
+        if !differ(comparisons) {
+            comparisons.extend(Comparison::outside_entries(size_diff::of_files(self, new)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn takes_all_formats(&self) -> bool {
+        self.origin.options.format.is_none()
+    }
+}
+
+impl Entry {
+    /// Compares it with one entry of the same format and, if they are the same, the sizes that their
+    /// sources state for them.
+    pub fn diff<'a>(&'a self, new: &'a Self) -> Result<Comparison<'a>> {
+        if self.format() != new.format() {
+            return Err(different_formats(self, new));
+        }
+        let mut comparison = diff([self], [new]).swap_remove(0);
+        if comparison.changes.is_empty() {
+            comparison.changes = size_diff::of_entries(self, new);
+        }
+        Ok(comparison)
+    }
+}
+
+impl Comparison<'_> {
+    pub(super) fn outside_entries(changes: Vec<Change>) -> Option<Self> {
+        if changes.is_empty() {
+            return None;
+        }
+        Some(Self { old: None, new: None, changes })
+    }
+}
+
+pub(super) fn differ(comparisons: &[Comparison<'_>]) -> bool {
+    comparisons.iter().any(|comparison| !comparison.changes.is_empty())
 }
 
 fn different_formats(old: &Entry, new: &Entry) -> Error {

@@ -26,10 +26,12 @@
 //! # Ok::<(), isakit::Error>(())
 //! ```
 
+mod check;
 mod diff;
 mod draft;
 mod edit;
 mod entry;
+mod folder;
 mod formats;
 mod gate;
 mod merge;
@@ -42,16 +44,19 @@ mod pack_folder;
 mod save;
 mod search;
 mod select;
+mod size_diff;
 mod unlisted;
 
 use std::fmt::{self, Debug};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+pub use check::{Checker, Verdict};
 pub use diff::{Comparison, diff};
 pub use draft::Draft;
 pub use edit::Edited;
 pub use entry::{Description, Entry, Part};
+pub use folder::{FileComparison, Folder, Links, Unreadable};
 pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
 pub use gate::{Created, Gate, Proposal};

@@ -52,8 +52,9 @@ impl Region {
             (_, Some(name)) => format!("member {name}"),
             (_, None) => "other data".to_owned(),
         };
-        // Only a whole file's code and tables are known to hold no kernel.
-        let sections = if self.name.is_none() { binary::sections(view) } else { Vec::new() };
+        // Only the code and tables of a whole file for a CPU are known to hold no kernel.
+        let is_for_cpu = self.name.is_none() && !is_elf_for_gpu(view);
+        let sections = if is_for_cpu { binary::sections(view) } else { Vec::new() };
         let parts = if sections.is_empty() {
             vec![(subject, 0..view.size())]
         } else {
@@ -72,6 +73,15 @@ impl Region {
         }
         Ok(remainders)
     }
+}
+
+/// Intel's compiler has also written ELF files for no machine.
+fn is_elf_for_gpu(view: View<'_>) -> bool {
+    const NONE: u8 = 0;
+    const CUDA: u8 = 190;
+    const INTEL_GT: u8 = 205;
+    const AMDGPU: u8 = 224;
+    matches!(*view.head(20), [0x7f, b'E', b'L', b'F', .., NONE | CUDA | INTEL_GT | AMDGPU, 0])
 }
 
 fn remainders(file: &File, hasher: &RandomState) -> Result<Vec<Remainder>> {

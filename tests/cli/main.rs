@@ -32,4 +32,5 @@ mod source_forms;
 mod stripped_libraries;
 mod together;
 mod transcripts;
+mod verdicts;
 mod writes;

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use isakit::file::Folder;
+pub use isakit::file::Links;
 use rayon::prelude::*;
-use walkdir::{DirEntry, WalkDir};
 
 use crate::input::is_standard_stream;
 
@@ -16,29 +17,23 @@ pub fn is_folder(path: &Path) -> bool {
     !is_standard_stream(path) && path.is_dir()
 }
 
-/// What a walk does with a link to a file. A link to a folder is never followed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Links {
-    Skip,
-    /// `git difftool --dir-diff` stands links in for the files of the working tree.
-    Follow,
-}
-
 /// The files under a folder, in a stable order, without git's own. Any other path is itself.
 pub fn files(root: &Path, links: Links) -> Vec<Result<PathBuf>> {
     if !is_folder(root) {
         return vec![Ok(root.to_owned())];
     }
-    let is_file = |entry: &DirEntry| match entry.path_is_symlink() {
-        true => links == Links::Follow && entry.path().is_file(),
-        false => entry.file_type().is_file(),
-    };
-    let walk = WalkDir::new(root).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != ".git");
-    entries
-        .filter(|entry| entry.as_ref().map_or(true, is_file))
-        .map(|entry| Ok(entry?.into_path()))
-        .collect()
+    let folder = Folder::list(root, links);
+    let unlisted = folder.unlisted().iter().map(|unreadable| Err(unreadable.clone().into()));
+    unlisted.chain(folder.files().map(|path| Ok(root.join(path)))).collect()
+}
+
+/// A progress bar for a job of the library's, which tells it how many files are done.
+pub fn progress(job: &'static str) -> impl Fn(usize, usize) + Sync {
+    let bar = crate::ui::progress(job, 1);
+    move |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    }
 }
 
 pub fn size_of_file(path: &Path) -> u64 {

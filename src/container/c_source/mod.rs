@@ -41,6 +41,7 @@ mod size_facts;
 mod size_name;
 mod sizes;
 mod splice;
+mod stated;
 mod statement;
 mod strings;
 mod style;
@@ -59,6 +60,7 @@ pub use generated::GeneratedFile;
 pub(crate) use included::{IncludedFile, Opener};
 pub(crate) use lengths::Lengths;
 pub(crate) use new_text::NewText;
+pub(crate) use stated::{StatedSize, stated_sizes};
 
 use self::scan::Scanner;
 use self::size_facts::SizeFacts;

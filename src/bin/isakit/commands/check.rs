@@ -1,17 +1,15 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use isakit::Finding;
-use isakit::file::{Entry, Format, OpenOptions};
-use isakit::visa::{Gpu, KernelPool, Loader, Object};
-use serde_json::{Value, json};
+use anyhow::{Result, ensure};
+use isakit::file::{Checker, Folder, Format, Links, OpenOptions, Verdict};
+use isakit::visa::{Gpu, Loader};
+use serde_json::json;
 
-use crate::input::{Input, Reading};
+use crate::input::{Input, Reading, is_standard_stream};
 use crate::select::{WithNames, gpu};
-use crate::text::counted;
-use crate::tree::{self, Links};
-use crate::{Status, json, output, ui};
+use crate::text::{counted, json_text};
+use crate::{Status, json, output, tree, ui};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,8 +18,8 @@ use crate::{Status, json, output, ui};
   isakit check kernels.c --loader cm --platform tgllp
   isakit check kernels.isa --json | jq -r '.findings[].code'
 
-In a folder, files without objects are passed over.
-Exits with 1 if there is an error; warnings alone leave it 0.")]
+In a folder, files without objects are passed over, unless their names say that they have one.
+Exits with 1 if there is an error, or with --deny-warnings a warning.")]
 pub struct Args {
     /// Objects of any format, C sources and libraries that hold them, or folders
     #[arg(required = true, value_name = "FILE")]
@@ -38,59 +36,37 @@ pub struct Args {
     #[arg(short, long, value_name = "P", value_parser = gpu())]
     platform: Option<Gpu>,
 
+    /// Exit with 1 for a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+
     /// Print one line of JSON per object
     #[arg(long)]
     json: bool,
 }
 
-/// A file to check. One that was found in a folder need not hold an object.
-struct Job {
-    path: PathBuf,
-    is_in_folder: bool,
-}
-
-/// The outcome for one entry, or for a file without any. The file need not stay open for it.
-struct Verdict {
-    label: String,
-    format: Option<Format>,
-    /// The start of its line, for `--json`.
-    keys: Option<Value>,
-    findings: Vec<Finding>,
-    /// Kept for the VP loader, whose kernels must have different names across all files.
-    object: Option<Object>,
-}
-
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (options, mut status) = (self.reading.options()?, Status::Done);
-        let (mut pool, mut has_visa) = (KernelPool::default(), false);
-        for root in &self.paths {
-            let (mut jobs, is_in_folder) = (Vec::new(), tree::is_folder(root));
-            ensure!(
-                !(is_in_folder && self.reading.choice.is_given()),
-                "--object picks from a file, not from a folder"
-            );
-            for file in tree::files(root, Links::Follow) {
-                match file {
-                    Ok(path) => jobs.push(Job { path, is_in_folder }),
-                    Err(error) => status = ui::fail(&error),
-                }
-            }
-            let size = |job: &Job| tree::size_of_file(&job.path);
-            let results = tree::map("checking", &jobs, size, |job| self.check(job, &options));
-            if results.iter().all(|verdicts| verdicts.as_ref().is_ok_and(Vec::is_empty)) {
-                let verdict = self.nothing_found(&Input::absent(root, &options)?);
-                status = status.max(self.report(verdict.context("an empty file has no object")?)?);
-            }
-            for result in results {
-                let verdicts = result.inspect_err(|error| status = ui::fail(error));
-                for mut verdict in verdicts.unwrap_or_default() {
-                    has_visa |= verdict.format == Some(Format::Visa);
-                    let repeats =
-                        verdict.object.take().map(|object| pool.add(&verdict.label, &object));
-                    verdict.findings.extend(repeats.into_iter().flatten());
-                    status = status.max(self.report(verdict)?);
-                }
+        let options = self.reading.options()?;
+        let mut checker = Checker::new();
+        if let Some(loader) = self.loader() {
+            checker = checker.loader(loader, self.platform);
+        }
+        let mut status = Status::Done;
+        let mut has_visa = false;
+        for path in &self.paths {
+            let verdicts = if tree::is_folder(path) {
+                self.check_folder(&mut checker, path, &options)?
+            } else {
+                self.check_file(&mut checker, path, &options)
+                    .unwrap_or_else(|error| vec![Err(error)])
+            };
+            for verdict in verdicts {
+                has_visa |= verdict.as_ref().is_ok_and(|it| it.format == Some(Format::Visa));
+                status = status.max(match verdict {
+                    Ok(verdict) => self.report(&verdict)?,
+                    Err(error) => ui::fail(&error),
+                });
             }
         }
         // A gate must not pass because there was nothing for the loader's rules to judge.
@@ -105,76 +81,75 @@ impl Args {
         self.loader.or(self.platform.and(Some(Loader::Cm)))
     }
 
-    fn check(&self, job: &Job, options: &OpenOptions) -> Result<Vec<Verdict>> {
-        let input = match job.is_in_folder {
-            true => Input::open_in_folder(&job.path, options)?,
-            false => Input::open(&job.path, options)?,
-        };
-        let entries = match (input.chosen(&self.reading.choice), self.nothing_found(&input)) {
-            (Err(_), Some(verdict)) => {
-                return Ok(Vec::from_iter((!job.is_in_folder).then_some(verdict)));
-            }
-            (entries, _) => entries?,
-        };
-        let loader = self.loader();
-        let is_visa = |entry: &Entry| entry.format() == Format::Visa;
-        ensure!(
-            loader.is_none() || job.is_in_folder || entries.iter().copied().any(is_visa),
-            "{}: --loader and --platform are only for vISA objects",
-            input.label
-        );
-        let verdict = |entry: &Entry| {
-            let mut findings = entry.check();
-            let object = loader.filter(|_| is_visa(entry)).and_then(|loader| {
-                let object: Object = entry.parse().ok()?;
-                findings.extend(match self.platform {
-                    Some(gpu) => object.check_loader_on(loader, gpu),
-                    None => object.check_loader(loader, None),
-                });
-                (loader == Loader::Vp).then_some(object)
-            });
-            let keys = self.keys(&input, Some(entry));
-            Verdict {
-                label: input.label_of(entry),
-                format: Some(entry.format()),
-                keys,
-                findings,
-                object,
+    fn check_folder(
+        &self,
+        checker: &mut Checker,
+        root: &Path,
+        options: &OpenOptions,
+    ) -> Result<Vec<Result<Verdict>>> {
+        ensure!(!self.reading.choice.is_given(), "--object picks from a file, not from a folder");
+        let folder = Folder::list(root, Links::Follow);
+        let verdicts = checker.folder(&folder, options, tree::progress("checking"));
+        Ok(verdicts.into_iter().map(|verdict| Ok(verdict?)).collect())
+    }
+
+    fn check_file(
+        &self,
+        checker: &mut Checker,
+        path: &Path,
+        options: &OpenOptions,
+    ) -> Result<Vec<Result<Verdict>>> {
+        let input = Input::open(path, options)?;
+        let name = if is_standard_stream(path) { Path::new(&input.label) } else { path };
+        let mut verdicts = match (input.chosen(&self.reading.choice), input.file.require_entries())
+        {
+            (Err(_), Err(nothing)) => vec![Verdict::without_entry(name, nothing)],
+            (entries, _) => {
+                let entries = entries?;
+                ensure!(
+                    self.loader().is_none() || entries.iter().any(|it| it.format() == Format::Visa),
+                    "{}: --loader and --platform are only for vISA objects",
+                    input.label
+                );
+                entries.iter().map(|entry| checker.entry(name, &input.file, entry)).collect()
             }
         };
-        Ok(entries.into_iter().map(verdict).collect())
+        for verdict in &mut verdicts {
+            verdict.path = path.to_owned();
+        }
+        Ok(verdicts.into_iter().map(Ok).collect())
     }
 
-    fn keys(&self, input: &Input, entry: Option<&Entry>) -> Option<Value> {
-        let format = entry.map(|entry| entry.format().name());
-        self.json.then(|| input.json_line(entry, json!({"format": format})))
-    }
-
-    /// The verdict on a file that has no object.
-    fn nothing_found(&self, input: &Input) -> Option<Verdict> {
-        let findings = vec![input.file.require_entries().err()?.into()];
-        let (label, keys) = (input.label.clone(), self.keys(input, None));
-        Some(Verdict { label, format: None, keys, findings, object: None })
-    }
-
-    fn report(&self, Verdict { label, keys, findings, .. }: Verdict) -> Result<Status> {
-        let is_ok = !findings.iter().any(Finding::is_error);
+    fn report(&self, verdict: &Verdict) -> Result<Status> {
+        let findings = &verdict.findings;
+        let is_ok = !findings.iter().any(|finding| self.deny_warnings || finding.is_error());
         output::print_verdict(|out| {
-            let Some(mut keys) = keys else { return Ok(write_text(out, &label, &findings)?) };
-            (keys["ok"], keys["findings"]) = (is_ok.into(), json::findings(&findings));
-            Ok(json::write_line(out, keys)?)
+            if !self.json {
+                return Ok(write_text(out, verdict, is_ok)?);
+            }
+            let line = json!({
+                "format": verdict.format.map(Format::name),
+                "path": json::path(&verdict.path),
+                "object": verdict.index,
+                "name": verdict.name.as_ref().map(|name| json_text(name)),
+                "ok": is_ok,
+                "findings": json::findings(findings),
+            });
+            Ok(json::write_line(out, line)?)
         })?;
         Ok(if is_ok { Status::Done } else { Status::Finding })
     }
 }
 
-fn write_text(out: &mut dyn Write, label: &str, findings: &[Finding]) -> std::io::Result<()> {
+fn write_text(out: &mut dyn Write, verdict: &Verdict, is_ok: bool) -> std::io::Result<()> {
+    let Verdict { label, findings, .. } = verdict;
     findings.iter().try_for_each(|finding| writeln!(out, "{}", ui::finding(label, finding)))?;
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     let warnings = counted(findings.len() - errors, "warning");
     match (errors, findings.len() - errors) {
         (0, 0) => writeln!(out, "{label}: ok"),
-        (0, _) => writeln!(out, "{label}: ok, with {warnings}"),
+        (0, _) if is_ok => writeln!(out, "{label}: ok, with {warnings}"),
+        (0, _) => writeln!(out, "{label}: {warnings}"),
         (_, 0) => writeln!(out, "{label}: {}", counted(errors, "error")),
         _ => writeln!(out, "{label}: {}, {warnings}", counted(errors, "error")),
     }

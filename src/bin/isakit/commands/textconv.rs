@@ -8,12 +8,14 @@ use crate::input::Reading;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  git config diff.isakit.textconv 'isakit textconv'
+  git config diff.isakit.textconv 'isakit textconv --'
   printf '%s diff=isakit\\n' '*.isa' '*.c' '*.cpp' '*.h' >> .git/info/attributes
 
 A file that holds no object is printed as it is.")]
 pub struct Args {
     /// An object of any format, or a C source or library that holds objects
+    // Git gives the name as it is, and may be set up without `--`.
+    #[arg(allow_hyphen_values = true)]
     file: PathBuf,
     #[command(flatten)]
     reading: Reading,

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 pub use self::arguments::{FormatChoice, NamesChoice, ObjectChoice, Reading, Source};
 use crate::text::json_text;
-use crate::{guard, json, tree, ui};
+use crate::{guard, json, ui};
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -56,16 +56,6 @@ impl Input {
         }
         guard::note_input(path);
         Self::new(path, options.open(path))
-    }
-
-    /// Opens one of the many files of a folder. `--format` only picks from what it holds.
-    pub fn open_in_folder(path: &Path, options: &OpenOptions) -> Result<Self> {
-        Self::open(path, &options.clone().text_limit(tree::LARGEST_TEXT).only_recognised(true))
-    }
-
-    /// Stands for a file that a folder lacks.
-    pub fn absent(path: &Path, options: &OpenOptions) -> Result<Self> {
-        Self::parse_bytes(path, Blob::default(), &options.clone().only_recognised(true))
     }
 
     /// A file that has been read already.

@@ -3,7 +3,7 @@ mod text;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use isakit::file::{Comparison, Entry};
 use serde_json::{Value, json};
 
@@ -101,11 +101,7 @@ impl Args {
                     [old.ensure_valid(a), new.ensure_valid(b)].into_iter().filter_map(Result::err);
                 return Ok(Report { errors: errors.collect(), ..Report::default() });
             }
-            ([a], [b]) if self.reading.choice.is_given() => {
-                let (format, other) = (a.format(), b.format());
-                ensure!(format == other, "cannot compare the formats {format} and {other}");
-                isakit::file::diff(before, after)
-            }
+            ([a], [b]) if self.reading.choice.is_given() => vec![a.diff(b)?],
             _ => old.file.diff(&new.file)?,
         };
         self.report(old, new, &pairs, differ)

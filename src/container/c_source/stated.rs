@@ -1,0 +1,187 @@
+//! What sources say about the sizes of their arrays, as text that can be compared.
+//!
+//! A comparison need not understand a size, only see that it changed. So this takes in more than
+//! `lengths` does: any expression, in any place that may be a size.
+
+use std::collections::HashSet;
+
+use super::constant::{is_size, stem};
+use super::lexer::{Kind, Lexer, Token};
+use super::{Source, literal};
+use crate::{Name, printable};
+
+/// How many tokens after a name are compared.
+const MOST_TERMS: usize = 32;
+/// How far one constant is followed to the next.
+const MOST_STEPS: usize = 4;
+
+/// A name, and what follows it.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct StatedSize {
+    pub name: Name,
+    pub role: Role,
+    /// Tokens, with each number in decimal.
+    pub terms: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    /// `#define K_SIZE 16`, or `const int K_SIZE = 16`.
+    Constant,
+    /// `int K_SIZE = 16`.
+    Variable,
+    /// `const char K[16]`.
+    Length,
+    /// `extern const char K[16]`.
+    ExternLength,
+    /// `load(K, 16)`, or `{K, 16}`.
+    Argument,
+}
+
+/// The sizes that `sources` state for `arrays`. With `takes_unnamed`, every size constant of the
+/// first source counts, whatever it is named after.
+pub(crate) fn stated_sizes(
+    sources: &[&Source],
+    arrays: &HashSet<Name>,
+    takes_unnamed: bool,
+) -> Vec<StatedSize> {
+    let stems: HashSet<String> = arrays.iter().map(|array| stem(array)).collect();
+    let is_named_after_array = |name: &Name| {
+        let last_word = name.iter().rposition(|&byte| byte == b'_').unwrap_or(0);
+        stems.contains(&stem(name)) || arrays.contains(&Name::from(&name[..last_word]))
+    };
+    let mut sizes = Vec::new();
+    for (position, source) in sources.iter().enumerate() {
+        sizes.extend(source.mentions(|name, role| match role {
+            Role::Length | Role::ExternLength => arrays.contains(name),
+            Role::Constant if takes_unnamed && position == 0 && is_size(name) => true,
+            Role::Constant | Role::Variable => !arrays.contains(name) && is_named_after_array(name),
+            Role::Argument => is_named_after_array(name),
+        }));
+    }
+    sizes.retain(StatedSize::may_be_size);
+    add_constants_used(sources, &mut sizes);
+    sizes
+}
+
+/// Adds the constants that `sizes` are written with.
+fn add_constants_used(sources: &[&Source], sizes: &mut Vec<StatedSize>) {
+    for _ in 0..MOST_STEPS {
+        let terms = sizes.iter().flat_map(|size| &size.terms);
+        let words = terms.filter(|term| term.starts_with(|c: char| c.is_alphabetic() || c == '_'));
+        let mut missing: HashSet<Name> = words.map(|word| word.as_str().into()).collect();
+        for size in sizes.iter() {
+            missing.remove(&size.name);
+        }
+        if missing.is_empty() {
+            return;
+        }
+        let known = sizes.len();
+        for source in sources {
+            sizes.extend(
+                source.mentions(|name, role| role == Role::Constant && missing.contains(name)),
+            );
+        }
+        if sizes.len() == known {
+            return;
+        }
+    }
+}
+
+impl StatedSize {
+    fn may_be_size(&self) -> bool {
+        let is_size_term = |term: &String| term.parse::<u64>().is_ok() || is_size(term.as_bytes());
+        match self.role {
+            Role::Argument => self.terms.iter().any(is_size_term),
+            _ => !self.terms.is_empty(),
+        }
+    }
+}
+
+impl Source {
+    /// The arrays that it declares as `extern`, as a header does.
+    pub fn extern_arrays(&self) -> impl Iterator<Item = Name> {
+        self.mentions(|_, role| role == Role::ExternLength).into_iter().map(|size| size.name)
+    }
+
+    /// Each place outside the values of arrays where a name that `is_wanted` stands in some role.
+    fn mentions(&self, is_wanted: impl Fn(&Name, Role) -> bool) -> Vec<StatedSize> {
+        let mut mentions = Vec::new();
+        let mut lexer = Lexer::new(&self.text, 0);
+        let mut lists = self.arrays.iter().filter(|array| array.fault.is_none()).peekable();
+        let mut statement = Statement::default();
+        while let Some(token) = lexer.next() {
+            if token.kind == Kind::Directive
+                && let Some((name, definition)) = token.macro_definition()
+                && is_wanted(&name.name(), Role::Constant)
+            {
+                let terms = terms(definition, Role::Constant);
+                mentions.push(StatedSize { name: name.name(), role: Role::Constant, terms });
+            }
+            if let Some((name, role)) = statement.follow(token)
+                && is_wanted(&name, role)
+            {
+                mentions.push(StatedSize { name, role, terms: terms(lexer.clone().code(), role) });
+            }
+            if let Some(array) = lists.next_if(|array| array.span.start <= token.end()) {
+                lexer.skip_to(array.span.end.max(token.end()));
+            }
+        }
+        mentions
+    }
+}
+
+/// What has been seen of a statement so far.
+#[derive(Default)]
+struct Statement<'a> {
+    /// The last token, and the one before it.
+    last: [Option<Token<'a>>; 2],
+    is_constant: bool,
+    is_extern: bool,
+}
+
+impl<'a> Statement<'a> {
+    /// Takes in `token`. If that gives the name before it a role, returns both.
+    fn follow(&mut self, token: Token<'a>) -> Option<(Name, Role)> {
+        match (token.kind, token.text) {
+            (Kind::Comment | Kind::Directive, _) => return None,
+            (Kind::Mark(b';'), _) => *self = Self::default(),
+            (_, b"const" | b"constexpr" | b"enum") => self.is_constant = true,
+            (_, b"extern") => self.is_extern = true,
+            _ => {}
+        }
+        let [name, before] = self.last;
+        self.last = [Some(token), name];
+        let name = name.filter(|name| name.kind == Kind::Word)?;
+        let follows_type = before.is_some_and(|it| it.kind == Kind::Word && it.text != b"return");
+        let role = match token.kind {
+            Kind::Mark(b'[') if follows_type && self.is_extern => Role::ExternLength,
+            Kind::Mark(b'[') if follows_type => Role::Length,
+            Kind::Mark(b'=' | b'{') if self.is_constant => Role::Constant,
+            Kind::Mark(b'=' | b'{') => Role::Variable,
+            Kind::Mark(b',') => Role::Argument,
+            _ => return None,
+        };
+        Some((name.name(), role))
+    }
+}
+
+/// The tokens up to the end of an expression or, for an argument, of its list. Brackets are left out.
+fn terms<'a>(tokens: impl Iterator<Item = Token<'a>>, role: Role) -> Vec<String> {
+    let mut terms = Vec::new();
+    let mut depth = 0;
+    for token in tokens.take(MOST_TERMS) {
+        match token.kind {
+            Kind::Mark(b';') => break,
+            Kind::Mark(b')' | b']' | b'}') if depth == 0 => break,
+            Kind::Mark(b',') if depth == 0 && role != Role::Argument => break,
+            Kind::Mark(b'(' | b'[' | b'{') => depth += 1,
+            Kind::Mark(b')' | b']' | b'}') => depth -= 1,
+            _ => terms.push(match literal::read(&token).filter(|_| token.kind == Kind::Number) {
+                Some((value, _)) => value.to_string(),
+                None => printable(&token.spelling()).to_string(),
+            }),
+        }
+    }
+    terms
+}

@@ -1,0 +1,94 @@
+//! Compares what two sources, and their headers, say about the sizes of arrays.
+
+use std::collections::{HashMap, HashSet};
+
+use super::origin::Origin;
+use super::{Entry, File};
+use crate::container::Slot;
+use crate::container::c_source::{Header, Source, StatedSize, stated_sizes};
+use crate::pairing::{Pair, Pairing};
+use crate::{Change, Name};
+
+/// A smaller array is no kernel: that is two native instructions.
+const SMALLEST_KERNEL: usize = 32;
+
+/// The sizes of the entries' arrays and, without a format, of any array that may be a kernel.
+pub(super) fn of_files(old: &File, new: &File) -> Vec<Change> {
+    let (Some(old_source), Some(new_source)) = (&old.source, &new.source) else {
+        return Vec::new();
+    };
+    let mut arrays: HashSet<Name> = HashSet::new();
+    for (file, source) in [(old, old_source), (new, new_source)] {
+        arrays.extend(file.entries.iter().filter_map(|entry| Some(array_of(entry)?.1.clone())));
+        if file.origin.options.format.is_none() {
+            let large = source.arrays.iter().filter(|array| array.bytes.len() >= SMALLEST_KERNEL);
+            arrays.extend(large.map(|array| array.name.clone()));
+            arrays.extend(source.extern_arrays());
+        }
+    }
+    if arrays.is_empty() {
+        return Vec::new();
+    }
+    let holds_objects = !old.entries.is_empty() || !new.entries.is_empty();
+    compare((&old.origin, old_source), (&new.origin, new_source), &arrays, holds_objects)
+}
+
+pub(super) fn of_entries(old: &Entry, new: &Entry) -> Vec<Change> {
+    let (Some((old_source, name)), Some((new_source, _))) = (array_of(old), array_of(new)) else {
+        return Vec::new();
+    };
+    let arrays = HashSet::from([name.clone()]);
+    compare((old.origin(), old_source), (new.origin(), new_source), &arrays, false)
+}
+
+/// The source that an entry lies in, and the name of its array.
+fn array_of(entry: &Entry) -> Option<(&Source, &Name)> {
+    let Slot::Array { source, index, .. } = entry.location().slots().first()? else { return None };
+    Some((source, &source.arrays[*index].name))
+}
+
+fn compare(
+    old: (&Origin, &Source),
+    new: (&Origin, &Source),
+    arrays: &HashSet<Name>,
+    takes_unnamed: bool,
+) -> Vec<Change> {
+    // A source from a pipe has no headers, which is no difference.
+    let old_headers: HashMap<&Name, &Header> = headers(old).map(|it| (&it.name, it)).collect();
+    let mut changed_headers = Vec::new();
+    for after in headers(new) {
+        if let Some(before) = old_headers.get(&after.name).filter(|it| it.text != after.text) {
+            changed_headers.push([before, after].map(|it| Source::read(it.text.clone(), &[])));
+        }
+    }
+    let mut old_sources = vec![old.1];
+    let mut new_sources = vec![new.1];
+    for [before, after] in &changed_headers {
+        old_sources.push(before);
+        new_sources.push(after);
+    }
+    let old = stated_sizes(&old_sources, arrays, takes_unnamed);
+    let new = stated_sizes(&new_sources, arrays, takes_unnamed);
+    let pairing = Pairing::new(&old, &new)
+        .by(|size| Some((&size.name, &size.terms)))
+        .by(|size| Some((&size.name, size.role)))
+        .by(|size| Some(&size.name));
+    pairing.pairs().filter_map(change).collect()
+}
+
+fn headers<'a>(
+    (origin, source): (&'a Origin, &Source),
+) -> impl Iterator<Item = &'a Header> + use<'a> {
+    origin.declarations(source).headers.iter().map(|(_, header)| header)
+}
+
+fn change(pair: Pair<&StatedSize>) -> Option<Change> {
+    let text = |size: &StatedSize| size.terms.join(" ");
+    let (size, message) = match pair {
+        Pair::Removed(old) => (old, format!("size no longer stated: {}", text(old))),
+        Pair::Added(new) => (new, format!("size now stated: {}", text(new))),
+        Pair::Both(old, new) if old.terms == new.terms => return None,
+        Pair::Both(old, new) => (new, format!("size changed: {} -> {}", text(old), text(new))),
+    };
+    Some(Change::new("size-changed", message).about(&size.name))
+}
