@@ -44,6 +44,8 @@ pub mod align;
 pub mod amdhsa;
 mod arithmetic;
 #[cfg(feature = "file")]
+mod budget;
+#[cfg(feature = "file")]
 pub mod callable;
 mod change;
 mod choice;

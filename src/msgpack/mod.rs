@@ -3,7 +3,6 @@
 //! The format has several encodings for most values, and writers differ in their choice. A
 //! [`Value`] remembers the one it was read with. Maps keep their order and any repeated keys.
 
-mod budget;
 mod diff;
 mod display;
 mod encoding;
@@ -13,7 +12,7 @@ mod write;
 
 use std::hash::{Hash, Hasher};
 
-pub(crate) use budget::Budget;
+pub(crate) use crate::budget::Budget;
 pub(crate) use diff::diff;
 pub(crate) use display::unambiguous;
 pub(crate) use json::Json;

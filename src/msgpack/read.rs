@@ -177,3 +177,13 @@ impl<'a> Reader<'a> {
         Ok(Data::Map(entries))
     }
 }
+
+#[test]
+fn trees_share_one_budget() {
+    // {1: [nil, nil]} is five values.
+    let (tree, mut budget) = (b"\x81\x01\x92\xc0\xc0", Budget::of(14));
+    assert!(Value::read_within(tree, 0, &mut budget).is_ok());
+    assert!(Value::read_within(tree, 0, &mut budget).is_ok());
+    let error = Value::read_within(tree, 0, &mut budget).unwrap_err();
+    assert_eq!(error.kind(), crate::ErrorKind::DoesNotFit);
+}

@@ -16,6 +16,7 @@ mod generators;
 mod hosts;
 mod inspect;
 mod kpack;
+mod layers;
 mod limits;
 mod manuals;
 mod native;

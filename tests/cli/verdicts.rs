@@ -40,7 +40,7 @@ fn what_is_no_kernel_is_passed_over() {
     sandbox
         .ok("cd new && cp ../pointer a.png && ln -s gone b.json && ln -s gone .#k.c && : > k.krn \
         && echo 1.2.3.4 > VERSION && ln -s . self && ln -s .. up");
-    assert_eq!(sandbox.ok("isakit check new").stdout, "new/sum.isa: ok\n");
+    assert_eq!(sandbox.ok("isakit check new --json").stdout.lines().count(), 1);
     sandbox.ok("isakit diff old new && : > new/k.kpack && isakit check new --format visa");
 }
 

@@ -10,8 +10,7 @@ use rayon::prelude::*;
 
 use crate::input::is_standard_stream;
 
-/// Several files are open at once, and text is read whole.
-pub const LARGEST_TEXT: usize = 256 << 20;
+pub const LARGEST_TEXT: usize = Folder::LARGEST_TEXT;
 
 pub fn is_folder(path: &Path) -> bool {
     !is_standard_stream(path) && path.is_dir()

@@ -10,7 +10,7 @@ pub(crate) use compressed::{Compressed, UnpackCache};
 pub(crate) use wrapper::{COMPRESSED_MAGIC, Wrapper};
 
 use super::View;
-use crate::msgpack::Budget;
+use crate::budget::Budget;
 use crate::{Error, Name, Result, limits};
 
 pub(crate) const MAGIC: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";

@@ -44,6 +44,9 @@ pub struct Unreadable {
 }
 
 impl Folder {
+    /// The size in bytes of the largest text file that is read.
+    pub const LARGEST_TEXT: usize = crate::limits::TEXT_IN_FOLDER;
+
     /// Just these `files`, whose paths start below `root`.
     pub fn of(
         root: impl Into<PathBuf>,

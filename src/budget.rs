@@ -21,7 +21,7 @@ impl Budget {
     }
 
     /// Gives back what has been spent since `earlier`.
-    pub(super) fn restore(&mut self, earlier: &Self) {
+    pub fn restore(&mut self, earlier: &Self) {
         self.spent = earlier.spent;
     }
 
@@ -33,22 +33,5 @@ impl Budget {
             return Err(Error::does_not_fit(message));
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Budget;
-    use crate::ErrorKind;
-    use crate::msgpack::Value;
-
-    #[test]
-    fn trees_share_one_budget() {
-        // {1: [nil, nil]} is five values.
-        let (tree, mut budget) = (b"\x81\x01\x92\xc0\xc0", Budget::of(14));
-        assert!(Value::read_within(tree, 0, &mut budget).is_ok());
-        assert!(Value::read_within(tree, 0, &mut budget).is_ok());
-        let error = Value::read_within(tree, 0, &mut budget).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::DoesNotFit);
     }
 }
