@@ -16,7 +16,7 @@ use crate::text::abridged;
 use crate::{Change, limits};
 
 /// The content of an entry, which does not depend on its position or compression.
-struct Content<'a> {
+struct DigestedEntry<'a> {
     entry: &'a Entry,
     /// The size and hash of the payload.
     digest: String,
@@ -28,7 +28,7 @@ impl Archive {
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(|f| {
             write!(f, "kpack archive\n{}", self.labels().key_lines(""))?;
-            for Content { entry, digest, details } in self.contents() {
+            for DigestedEntry { entry, digest, details } in self.contents() {
                 let (binary, arch) = (unambiguous(entry.binary()), unambiguous(entry.arch()));
                 write!(f, "entry {binary} for {arch}: {digest}\n{}", details.key_lines("  "))?;
             }
@@ -122,7 +122,7 @@ impl Archive {
         leftovers
     }
 
-    fn contents<'a>(&'a self) -> Vec<Content<'a>> {
+    fn contents<'a>(&'a self) -> Vec<DigestedEntry<'a>> {
         // A block is read once, however many entries share it.
         let (mut hashes, mut quota) = (HashMap::new(), self.quota());
         let content = |(entry, block): (&'a Entry, usize)| {
@@ -130,7 +130,7 @@ impl Archive {
             let implied: &[&str] =
                 if entry.states_size { &["ordinal", "original_size"] } else { &["ordinal"] };
             let details = self.toc.record(entry).map_or_else(empty_map, |r| without(r, implied));
-            Content { entry, digest: format!("{} bytes, {hash}", entry.size()), details }
+            DigestedEntry { entry, digest: format!("{} bytes, {hash}", entry.size()), details }
         };
         self.placed_entries().map(content).collect()
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Entry;
 use super::toc::number;
-use crate::msgpack::{Budget, Data, Reader, Value};
+use crate::msgpack::{Budget, Data, Value, ValueReader};
 use crate::{Error, Name, Result, limits};
 
 /// A table of contents without its records.
@@ -22,7 +22,7 @@ pub(super) struct Skimmed {
 /// `offset` is where `bytes` stands in its file.
 pub(super) fn skim(bytes: &[u8], offset: usize) -> Result<Skimmed> {
     let mut budget = Budget::of(limits::KPACK_VALUES);
-    let mut reader = Reader::new(bytes, offset, &mut budget);
+    let mut reader = ValueReader::new(bytes, offset, &mut budget);
     let count = reader.enter_map()?;
     let count = count.ok_or_else(|| Error::malformed("the table of contents is not a map"))?;
     let (mut labels, mut rows) = (Vec::new(), None);
@@ -40,7 +40,7 @@ pub(super) fn skim(bytes: &[u8], offset: usize) -> Result<Skimmed> {
     Ok(Skimmed { labels, entries, rows_at, length })
 }
 
-fn entries(reader: &mut Reader<'_>) -> Result<Vec<Entry>> {
+fn entries(reader: &mut ValueReader<'_>) -> Result<Vec<Entry>> {
     let (mut entries, mut name_bytes) = (Vec::new(), 0);
     for row in 0..enter_map(reader).map_err(|error| error.within("toc"))? {
         let binary = Arc::new(name(reader).map_err(|error| error.within("toc"))?);
@@ -70,12 +70,12 @@ fn entries(reader: &mut Reader<'_>) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn enter_map(reader: &mut Reader<'_>) -> Result<usize> {
+fn enter_map(reader: &mut ValueReader<'_>) -> Result<usize> {
     let count = reader.enter_map()?.ok_or_else(|| Error::malformed("is not a map"))?;
     Ok(count as usize)
 }
 
-fn name(reader: &mut Reader<'_>) -> Result<Name> {
+fn name(reader: &mut ValueReader<'_>) -> Result<Name> {
     match reader.kept_value(3)?.as_bytes() {
         Some(name) if name.len() <= limits::KPACK_NAME => Ok(name.into()),
         Some(name) => Err(Error::does_not_fit(format_args!(

@@ -16,7 +16,7 @@ pub(crate) use crate::budget::Budget;
 pub(crate) use diff::diff;
 pub(crate) use display::unambiguous;
 pub(crate) use json::Json;
-pub(crate) use read::Reader;
+pub(crate) use read::ValueReader;
 use rmp::Marker;
 
 use crate::Name;

@@ -33,7 +33,7 @@ impl Value {
         budget: &mut Budget,
     ) -> Result<(Self, usize)> {
         budget.spend(1).map_err(|error| error.at(base_offset))?;
-        let mut reader = Reader::new(bytes, base_offset, budget);
+        let mut reader = ValueReader::new(bytes, base_offset, budget);
         let value = reader.value(0)?;
         Ok((value, bytes.len() - reader.rest.len()))
     }
@@ -44,14 +44,14 @@ pub(super) fn too_deep() -> Error {
     Error::malformed(format_args!("arrays and maps are nested more than {limit} deep"))
 }
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct ValueReader<'a> {
     rest: &'a [u8],
     end: usize,
     budget: &'a mut Budget,
 }
 
 /// These methods read a map one entry at a time, when it is too large to hold as a tree.
-impl Reader<'_> {
+impl ValueReader<'_> {
     /// Enters the map that comes next, if it is one, and gives the number of its entries.
     pub fn enter_map(&mut self) -> Result<Option<u64>> {
         let (marker, count) = self.head()?;
@@ -71,7 +71,7 @@ impl Reader<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ValueReader<'a> {
     pub fn new(bytes: &'a [u8], base_offset: usize, budget: &'a mut Budget) -> Self {
         Self { rest: bytes, end: base_offset.saturating_add(bytes.len()), budget }
     }

@@ -12,7 +12,7 @@ pub struct Footprint {
     /// The kernel or function that the bytes belong to, or else the object.
     pub owner: Owner,
     /// What the bytes hold.
-    pub content: Content,
+    pub content: Section,
     /// The size in bytes.
     pub size: usize,
 }
@@ -32,7 +32,7 @@ pub enum Owner {
 /// What a [`Footprint`] holds. Displays as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Content {
+pub enum Section {
     /// The header.
     Header,
     /// A body's strings, with their count.
@@ -47,7 +47,7 @@ pub enum Content {
     Unreferenced,
 }
 
-impl Display for Content {
+impl Display for Section {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Header => "header",
@@ -82,7 +82,7 @@ impl Object {
         let split = |body: &Body, extent: Extent| {
             let (strings, code) = (count_size + body.strings.size(), body.code.len());
             let tables = starts.clip(extent).size as usize - strings - code - body.slack().len();
-            [(Content::Strings, strings), (Content::Tables, tables), (Content::Code, code)]
+            [(Section::Strings, strings), (Section::Tables, tables), (Section::Code, code)]
         };
 
         let mut parts = Vec::new();
@@ -91,10 +91,10 @@ impl Object {
             left -= size;
             parts.push(Footprint { owner, content, size });
         };
-        add(Owner::Object, (Content::Header, header.size));
+        add(Owner::Object, (Section::Header, header.size));
         for (index, (kernel, entry)) in self.kernels.iter().zip(&header.kernels).enumerate() {
             let native = kernel.gen_binaries.iter().map(|binary| binary.bytes.len()).sum();
-            for part in split(&kernel.body, entry.body).into_iter().chain([(Content::Gen, native)])
+            for part in split(&kernel.body, entry.body).into_iter().chain([(Section::Gen, native)])
             {
                 add(Owner::Kernel(index), part);
             }
@@ -104,7 +104,7 @@ impl Object {
                 add(Owner::Function(index), part);
             }
         }
-        parts.push(Footprint { owner: Owner::Object, content: Content::Unreferenced, size: left });
+        parts.push(Footprint { owner: Owner::Object, content: Section::Unreferenced, size: left });
         parts.retain(|part| part.size > 0);
         Ok(parts)
     }

@@ -31,7 +31,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn read(source: &str) -> Result<Self> {
         let bare = without_comments(source);
-        let mut reader = Reader {
+        let mut reader = LayoutReader {
             source,
             bare: &bare,
             offsets: bare.char_indices().map(|(offset, _)| offset).collect(),
@@ -46,7 +46,7 @@ impl Layout {
     }
 }
 
-struct Reader<'a> {
+struct LayoutReader<'a> {
     source: &'a str,
     bare: &'a str,
     /// The offset of each character, since the parser counts those.
@@ -57,7 +57,7 @@ struct Reader<'a> {
     comments: Vec<Range<usize>>,
 }
 
-impl Reader<'_> {
+impl LayoutReader<'_> {
     fn take(&mut self, event: &Event<'_>, span: Span) {
         let [start, end] = [span.start, span.end]
             .map(|marker| self.offsets.get(marker.index()).copied().unwrap_or(self.bare.len()));

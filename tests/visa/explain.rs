@@ -68,18 +68,18 @@ fn values_are_shown_by_name() {
 #[test]
 #[cfg(feature = "cli")]
 fn the_footprint_follows_the_format() {
-    use isakit::visa::footprint::{Content, Owner};
+    use isakit::visa::footprint::{Owner, Section};
 
     let parts = Object::parse(small()).unwrap().footprint().unwrap();
     let parts: Vec<_> = parts.iter().map(|part| (part.owner, part.content, part.size)).collect();
     let kernel = Owner::Kernel(0);
     let expected = [
-        (Owner::Object, Content::Header, 8 + (1 + 4) + 12 + 4 + (1 + 9) + 4),
-        (kernel, Content::Strings, 4 + b"\0fill\0colour\0".len()),
-        (kernel, Content::Tables, 4 + (4 + 15) + 9 + (4 + 9) + 8 + 2),
-        (kernel, Content::Code, 10),
-        (kernel, Content::Gen, 16),
-        (Owner::Object, Content::Unreferenced, 3),
+        (Owner::Object, Section::Header, 8 + (1 + 4) + 12 + 4 + (1 + 9) + 4),
+        (kernel, Section::Strings, 4 + b"\0fill\0colour\0".len()),
+        (kernel, Section::Tables, 4 + (4 + 15) + 9 + (4 + 9) + 8 + 2),
+        (kernel, Section::Code, 10),
+        (kernel, Section::Gen, 16),
+        (Owner::Object, Section::Unreferenced, 3),
     ];
     assert_eq!(parts, expected);
 }
