@@ -1,6 +1,7 @@
 //! Compares what two sources, and their headers, say about the sizes of arrays.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::origin::Origin;
 use super::{Entry, File};
@@ -42,30 +43,29 @@ pub(super) fn of_entries(old: &Entry, new: &Entry) -> Vec<Change> {
 }
 
 /// The source that an entry lies in, and the name of its array.
-fn array_of(entry: &Entry) -> Option<(&Source, &Name)> {
+fn array_of(entry: &Entry) -> Option<(&Arc<Source>, &Name)> {
     let Slot::Array { source, index, .. } = entry.location().slots().first()? else { return None };
     Some((source, &source.arrays[*index].name))
 }
 
 fn compare(
-    old: (&Origin, &Source),
-    new: (&Origin, &Source),
+    old: (&Origin, &Arc<Source>),
+    new: (&Origin, &Arc<Source>),
     arrays: &HashSet<Name>,
     takes_unnamed: bool,
 ) -> Vec<Change> {
+    let mut old_sources = vec![&**old.1];
+    let mut new_sources = vec![&**new.1];
     // A source from a pipe has no headers, which is no difference.
-    let old_headers: HashMap<&Name, &Header> = headers(old).map(|it| (&it.name, it)).collect();
-    let mut changed_headers = Vec::new();
-    for after in headers(new) {
-        if let Some(before) = old_headers.get(&after.name).filter(|it| it.text != after.text) {
-            changed_headers.push([before, after].map(|it| Source::read(it.text.clone(), &[])));
+    let old_headers = old.0.lengths(old.1).headers().iter().map(|it| (&it.file.name, it));
+    let old_headers: HashMap<&Name, &Header> = old_headers.collect();
+    for after in new.0.lengths(new.1).headers() {
+        if let Some(before) = old_headers.get(&after.file.name)
+            && before.file.text != after.file.text
+        {
+            old_sources.push(&before.source);
+            new_sources.push(&after.source);
         }
-    }
-    let mut old_sources = vec![old.1];
-    let mut new_sources = vec![new.1];
-    for [before, after] in &changed_headers {
-        old_sources.push(before);
-        new_sources.push(after);
     }
     let old = stated_sizes(&old_sources, arrays, takes_unnamed);
     let new = stated_sizes(&new_sources, arrays, takes_unnamed);
@@ -74,12 +74,6 @@ fn compare(
         .by(|size| Some((&size.name, size.role)))
         .by(|size| Some(&size.name));
     pairing.pairs().filter_map(change).collect()
-}
-
-fn headers<'a>(
-    (origin, source): (&'a Origin, &Source),
-) -> impl Iterator<Item = &'a Header> + use<'a> {
-    origin.declarations(source).headers.iter().map(|(_, header)| header)
 }
 
 fn change(pair: Pair<&StatedSize>) -> Option<Change> {

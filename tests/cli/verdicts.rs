@@ -156,3 +156,20 @@ fn textconv_takes_a_name_that_starts_with_a_dash() {
         "isakit textconv -- -k.isa | cmp - expected && isakit textconv -k.isa | cmp - expected",
     );
 }
+
+#[test]
+fn values_that_a_source_includes_from_outside_the_folder_are_compared() {
+    let sandbox = Sandbox::new();
+    for (tree, last) in [("old", 1), ("new", 2)] {
+        sandbox.ok(&format!("mkdir -p {tree}/src"));
+        sandbox.write(
+            &format!("{tree}/src/k.c"),
+            "unsigned blend[][4] = {\n#include \"../k.g9b\"\n};\n",
+        );
+        sandbox.write(
+            &format!("{tree}/k.g9b"),
+            format!("{{ 0x00600001, 0x20200231, 0x008d0000, 0x0000000{last} }},\n"),
+        );
+    }
+    assert!(sandbox.exits(1, "isakit diff old/src new/src").stdout.contains("blend"));
+}

@@ -74,6 +74,10 @@ impl Lengths {
         &self.source
     }
 
+    pub fn headers(&self) -> &[Header] {
+        &self.headers
+    }
+
     /// The source, and then each header with its position.
     pub(super) fn files(&self) -> impl Iterator<Item = (Option<usize>, &Source)> {
         let headers = self.headers.iter().enumerate();

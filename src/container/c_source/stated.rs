@@ -5,8 +5,8 @@
 
 use std::collections::HashSet;
 
-use super::constant::{is_size, stem};
 use super::lexer::{Kind, Lexer, Token};
+use super::size_name::{is_size, stem};
 use super::{Source, literal};
 use crate::{Name, printable};
 
