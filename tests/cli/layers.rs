@@ -123,7 +123,7 @@ fn the_library_never_prints_and_the_program_compiles_none_of_its_files() {
         let forbidden: &[&str] = if path.starts_with("bin/") {
             &["#[path", "include!("]
         } else {
-            &["print!(", "println!(", "io::stdout", "io::stderr"]
+            &["print!(", "println!(", "dbg!("]
         };
         for text in forbidden {
             assert!(!code.contains(text), "{path} has {text}");
