@@ -83,7 +83,7 @@ impl Value {
     }
 
     /// The value as a boolean, or `None` if it has another type.
-    pub fn as_bool(&self) -> Option<bool> {
+    pub(crate) fn as_bool(&self) -> Option<bool> {
         let Data::Bool(value) = self.data else { return None };
         Some(value)
     }
@@ -122,7 +122,7 @@ impl Value {
     }
 
     /// The entries to edit, if this is a map.
-    pub fn as_map_mut(&mut self) -> Option<&mut Vec<(Value, Value)>> {
+    pub(crate) fn as_map_mut(&mut self) -> Option<&mut Vec<(Value, Value)>> {
         let Data::Map(entries) = &mut self.data else { return None };
         Some(entries)
     }

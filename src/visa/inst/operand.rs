@@ -196,7 +196,7 @@ impl Exec {
     }
 
     /// Whether every lane runs, whatever the execution mask says.
-    pub const fn is_no_mask(self) -> bool {
+    pub(crate) const fn is_no_mask(self) -> bool {
         self.0 & 0x80 != 0
     }
 }
@@ -216,7 +216,7 @@ impl Guard {
     }
 
     /// Whether lanes run where the predicate is false.
-    pub const fn is_inverted(self) -> bool {
+    pub(crate) const fn is_inverted(self) -> bool {
         self.0 >> 15 != 0
     }
 }
@@ -262,7 +262,7 @@ impl Region {
     }
 
     /// The distance between rows, in elements.
-    pub fn vertical_stride(self) -> Option<u8> {
+    pub(crate) fn vertical_stride(self) -> Option<u8> {
         self.part(0)
     }
 
@@ -272,7 +272,7 @@ impl Region {
     }
 
     /// The distance between the elements of a row.
-    pub fn horizontal_stride(self) -> Option<u8> {
+    pub(crate) fn horizontal_stride(self) -> Option<u8> {
         self.part(8)
     }
 
