@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, final
 
-from . import _native, _run
+from . import _native, _run, _signals
 from ._errors import Error
 from ._reports import Change, Edit, Finding
 from ._values import encode, view_of
@@ -107,8 +107,8 @@ class File:
         """Writes the file atomically, under the lock that the program takes.
 
         Without `path` it replaces the file that was opened, and the headers beside it that repeat
-        an array's length. If any of them has changed since it was read, that is an `Error` and
-        nothing is written.
+        an array's length. If that would lose a change made since they were read, it is an
+        `Error` and nothing is written.
 
         With another `path` it writes a copy. A file that is there already is a `FileExistsError`,
         unless `overwrite` is true. A copy cannot change a header, so if an edit needs that, it is
@@ -117,7 +117,8 @@ class File:
         path = None if path is None else os.fsdecode(path)
         with self._lock:
             if path is None or self._state.is_at(path):
-                self._state = self._state.save()
+                with _signals.deferred():
+                    self._state = self._state.save()
             elif os.path.isfile(path) and not overwrite:
                 raise FileExistsError(errno.EEXIST, "File exists, and overwrite is false", path)
             else:

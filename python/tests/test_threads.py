@@ -100,7 +100,7 @@ def test_saving_waits_for_the_programs_lock_until_a_signal_raises(
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, before)
     assert source.read_bytes() == PLAIN.read_bytes()
-    assert caplog.messages[0] == f"waiting for the lock on {source}"
+    assert caplog.messages[0] == f"waiting for the lock on {source.absolute()}"
 
 
 def test_no_edit_is_lost_between_threads() -> None:

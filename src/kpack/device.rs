@@ -23,11 +23,6 @@ impl Toc {
             )))
         })
     }
-
-    /// The advertised architectures that the runtime never asks for, each with the reason.
-    pub fn unfindable_arches(&self) -> impl Iterator<Item = (&[u8], String)> {
-        self.arches().filter_map(|arch| Some((arch, why_unfindable(arch)?)))
-    }
 }
 
 /// How the runtime would spell `arch`: in lower case, without a triple or spaces, and with the

@@ -48,6 +48,7 @@ fn an_edit_changes_only_its_own_lines() {
         let edited = sandbox.ok(&format!("isakit rocroller {edit} -o -")).stdout;
         assert_eq!(edited, text.replace(old, new), "{edit}");
     }
+    sandbox.refuses("isakit rocroller set arch.yaml HasMFMA -o new.msgpack", "the other form");
     sandbox.refuses("isakit rocroller set arch.yaml 200=1 -o -", "needs a name for capability 200");
 }
 

@@ -31,7 +31,6 @@ impl Target for Kpack {
         let (toc, mut reader) = (archive.toc(), Reader::new(Cursor::new(bytes)).unwrap());
         assert!(Archive::recognises(bytes) && reader.toc() == toc);
         assert!(reader.load().unwrap().to_bytes().unwrap() == bytes);
-        toc.unfindable_arches().for_each(|(_, reason)| assert_plain(reason));
         survives(reader.for_each_payload(|entry, payload| {
             assert_eq!(archive.payload(entry), Ok(payload));
             Ok::<_, Error>(())

@@ -34,6 +34,11 @@ impl Destination {
         Self { in_place: output.is_none(), output }
     }
 
+    /// The file that `-o` names.
+    pub fn output(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
     /// The file to write for an edit of `input`, locked against other edits. Call it before reading.
     pub fn lock<'a>(&'a self, input: &'a Path) -> Result<(&'a Path, Lock)> {
         let path = match &self.output {

@@ -11,9 +11,9 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use isakit::Finding;
 use isakit::file::{Entry, Format, Proposal};
 use isakit::kpack::{Archive, Reader, Scheme};
-use isakit::{Finding, printable};
 
 use crate::Status;
 use crate::edit::Force;
@@ -99,15 +99,7 @@ fn save(
     force: Force,
     report: &Report,
 ) -> Result<Status> {
-    const SHOWN: usize = 10;
     let entries = counted(archive.toc().entries().len(), "entry");
-    let unfindable = archive.toc().unfindable_arches().take(SHOWN);
-    let unfindable =
-        Vec::from_iter(unfindable.map(|(arch, why)| format!("`{}`: {why}", printable(arch))));
     let new = Proposal::from(archive).inheriting(inherited);
-    report.create(&force.gate(), path, new, |size| format!("wrote {entries} in {size} bytes"))?;
-    for arch in unfindable {
-        ui::warn(format_args!("no device finds the architecture {arch}"));
-    }
-    Ok(Status::Done)
+    report.create(&force.gate(), path, new, |size| format!("wrote {entries} in {size} bytes"))
 }

@@ -1,10 +1,11 @@
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use isakit::rocroller::{Architecture, Field, Numbering, Table};
 
 use super::{
     NamesChoice, TargetChoice, architecture, capability_id, open, targets, with_mnemonics,
 };
 use crate::Status;
+use crate::commands::encoding::Encoding;
 use crate::edit::Target;
 use crate::text::counted;
 
@@ -66,9 +67,22 @@ pub struct Filter {
     targets: Vec<String>,
 }
 
+/// An edit keeps the table's form, and rocRoller goes by the file's extension.
+fn edit(target: &Target, change: impl FnOnce(&mut Table) -> Result<Vec<String>>) -> Result<Status> {
+    let named = target.saving.destination.output().and_then(Encoding::named_by);
+    target.edit_opened(open, |table: &mut Table| {
+        let own = if table.is_yaml() { Encoding::Yaml } else { Encoding::Msgpack };
+        ensure!(
+            named.is_none_or(|named| named == own) || target.saving.gate().is_forced(),
+            "the output's extension names the other form; use `isakit rocroller convert`, or --force"
+        );
+        change(table)
+    })
+}
+
 impl Set {
     pub fn run(self) -> Result<Status> {
-        self.table.edit_opened(open, |table: &mut Table| {
+        edit(&self.table, |table| {
             let numbering = self.names.of(table)?;
             let architecture = self.target.of_mut(table)?;
             let set = |assignment: &String| {
@@ -92,10 +106,7 @@ fn set_capability(
     name: &str,
     text: Option<&str>,
 ) -> Result<String> {
-    anyhow::ensure!(
-        name.parse::<Field>().is_err(),
-        "that is an instruction's field; add --instruction"
-    );
+    ensure!(name.parse::<Field>().is_err(), "that is an instruction's field; add --instruction");
     let id = capability_id(numbering, name)?;
     let (name, value) = (numbering.name_or_id(id), numbering.parse_value(id, text)?);
     Ok(match architecture.set_capability(id, value)? {
@@ -130,13 +141,13 @@ fn set_field(
 
 impl Remove {
     pub fn run(self) -> Result<Status> {
-        self.table.edit_opened(open, |table: &mut Table| {
+        edit(&self.table, |table| {
             let numbering = self.names.of(table)?;
             let architecture = self.target.of_mut(table)?;
             let remove = |typed: &String| {
                 let id = capability_id(&numbering, typed)?;
                 let name = numbering.name_or_id(id);
-                anyhow::ensure!(
+                ensure!(
                     architecture.capability(id).is_some(),
                     "{} has no capability {name}",
                     architecture.target
@@ -151,7 +162,7 @@ impl Remove {
 
 impl Filter {
     pub fn run(self) -> Result<Status> {
-        self.table.edit_opened(open, |table: &mut Table| {
+        edit(&self.table, |table| {
             // For the message, which lists the targets.
             self.targets.iter().try_for_each(|target| architecture(table, target).map(drop))?;
             let before = table.architectures.len();
