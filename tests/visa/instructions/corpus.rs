@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use isakit::visa::text::{assemble, disassemble_kernel};
+use isakit::gpu::Platform;
+use isakit::visa::text::{assemble_for, disassemble_kernel};
 use isakit::visa::{Object, Relocations};
 
 use super::listing::listing;
@@ -55,7 +56,7 @@ fn our_text_is_intels_and_intels_text_assembles_to_the_same_instructions() {
             if let Some(difference) = first_difference(&ours, &listing(&theirs)) {
                 report(format!("printed {difference}"));
             }
-            match assemble(&theirs).map(|assembly| assembly.object) {
+            match assemble_for(&theirs, Platform::SKL).map(|assembly| assembly.object) {
                 Ok(again) => {
                     let text = disassemble_kernel(&again, &name).unwrap().text;
                     if let Some(difference) = first_difference(&ours, &listing(&text)) {
