@@ -278,6 +278,12 @@ def valid() -> Iterator[tuple[str, Object, list[str]]]:
     stale = Object((3, 2), stripped, order=order).add(f"{K0}.entry", 36).add(f"{K1}.entry", 36)
     yield "stripped", stale, [f"stripped {K0}.code", f"stripped {K1}.code"]
     yield "stale_size", linked().set(f"{K0}.size", 0xFFFFFFFF), [f"stale-size {K0}.size"]
+    yield "short_size", linked().set(f"{K0}.size", 40), [f"stale-size {K0}.size"]
+    last = single(Body(gen_binaries=[])).set(f"{K0}.size", 0)
+    yield "zero_size", last, [f"stale-size {K0}.size"]
+    short = Object((3, 2), stripped, order=order).add(f"{K1}.size", -1)
+    warnings = [f"stale-size {K1}.size", f"stripped {K0}.code", f"stripped {K1}.code"]
+    yield "stripped_short_size", short, warnings
     yield "no_kernels", Object(kernels=[]), ["no-kernels kernels"]
     with_path = single(Body(attributes=[(b"OutputAsmPath", b"C:\\build\\fill.asm")]))
     yield "build_path", with_path, [f"build-path {K0}.attributes[0]"]
@@ -375,8 +381,9 @@ def malformed() -> Iterator[tuple[str, Object, str]]:
     path = f"{K0}.attributes[1].value"
     yield "attribute_past_body", Object().set(f"{path}.length", 0xFF), path
     for name, path in ("unterminated_string", "strings[7]"), ("body_ends_in_entry", "entry"):
-        short, path = Object(), f"{K0}.{path}"
-        yield name, short.set(f"{K0}.size", short.at(path) + 2 - short.get(f"{K0}.offset")), path
+        short, path = single(Body(gen_binaries=[])), f"{K0}.{path}"
+        end = short.at(path) + 2
+        yield name, short.set(f"{K0}.size", end - short.get(f"{K0}.offset")).cut(end), path
 
 
 def main() -> None:

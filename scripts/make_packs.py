@@ -10,12 +10,14 @@ VP_NAMES = ["Blend", "Csc", "EOT", "LinkFile", "Save", "Unused"]
 TGLLP = 13
 
 
-def code(seed: int, size: int) -> bytes:
-    """A pattern with the opcodes of `add`s and of a final `send`. No GPU can run it."""
+def code(seed: int, size: int, call: int | None = None) -> bytes:
+    """A pattern with the opcodes of `add`s, perhaps a `call`, and a final `send`."""
     data = bytearray(1 + (seed * 37 + at * 11) % 255 for at in range(size))
     for start in range(0, size, 16):
         # The fourth byte has the bit that would make the instruction a compacted one.
         data[start], data[start + 3] = 0x40, 0x01
+    if call is not None:
+        data[call] = 0x2C
     data[-16], data[-1] = 0x31, 0x82
     return bytes(data)
 
@@ -51,15 +53,17 @@ def link_file(records: list[tuple[int, int, int, bool]]) -> bytes:
     )
 
 
-def patch_information(name: str, callee: str, call: int) -> bytes:
+def patch_information(name: str, callee: str = "", call: int = 0) -> bytes:
     """Describes a fragment that defines `name`, and refers to `callee` at the position `call`."""
-    symbols = [(0, 0, 0, 0), (1, 0, 1, 0), (len(name) + 2, 0, 0, 0)]
+    symbols = [(0, 0, 0, 0), (1, 0, 1, 0)]
+    if callee:
+        symbols.append((len(name) + 2, 0, 0, 0))
     # By type: the two links and the data.
     sections = {
         0: (0, 0, b""),
         1: (0, 0, b""),
         3: (4, 0, b"".join(struct.pack("<IIHH", *symbol) for symbol in symbols)),
-        2: (3, 1, words(call, 2)),
+        2: (3, 1, words(call, 2) if callee else b""),
         4: (0, 0, f"\0{name}\0{callee}\0".encode()),
         5: (0, 1, struct.pack("<IHH", 0, 7, 0)),
         6: (0, 1, struct.pack("<IHH", call, 7, 0x8000)),
@@ -90,9 +94,9 @@ def header(names: list[str]) -> str:
 
 def main() -> None:
     links = link_file([(4, 1, 0, True), (0, 1, 32, False)])
-    vp = pack(6, {0: code(1, 64), 1: code(2, 48), 2: code(3, 16), 3: links, 4: code(4, 32)})
-    blend, csc = patch_information("Blend", "Save", 32), patch_information("Csc", "EOT", 16)
-    patches = pack(6, {0: blend, 1: csc})
+    vp = pack(6, {0: code(1, 64, 32), 1: code(2, 48, 16), 2: code(3, 16), 3: links, 4: code(4, 32)})
+    blend, csc = patch_information("Blend", "Save", 32), patch_information("Csc", "Save", 16)
+    patches = pack(6, {0: blend, 1: csc, 4: patch_information("Save")})
     grain = table([code(5, 80), code(6, 64), code(7, 48)], 0)
     files = {
         "vp.bin": vp,

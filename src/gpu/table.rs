@@ -35,15 +35,20 @@ pub struct Specs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct CmRuntime {
+    /// The most inputs of a kernel.
+    pub most_inputs: usize,
     /// The offset by which every input must end.
-    pub inputs_end: Option<u32>,
+    pub inputs_end: u32,
     /// The most bytes in a GEN binary.
-    pub largest_binary: Option<usize>,
+    pub largest_binary: usize,
 }
 
+/// A launch by groups adds six inputs to a table of 255.
 const CM_8: Option<CmRuntime> =
-    Some(CmRuntime { inputs_end: Some(2016), largest_binary: Some(1_048_448) });
-const CM_12: Option<CmRuntime> = Some(CmRuntime { inputs_end: None, largest_binary: None });
+    Some(CmRuntime { most_inputs: 249, inputs_end: 2016, largest_binary: 1_048_448 });
+/// It does not test offsets, but a thread cannot be given inputs past its registers.
+const CM_12: Option<CmRuntime> =
+    Some(CmRuntime { most_inputs: 255, inputs_end: 128 * 32, largest_binary: usize::MAX });
 
 const YES: bool = true;
 const NO: bool = false;
@@ -82,13 +87,13 @@ table! {
     CNL:   CNL,      Gen10,     32,  128,  YES,  YES, NO,  [CNL],             CM_8,  None,             "10";
     ICL:   ICL,      Gen11,     32,  128,  NO,   NO,  NO,  [ICLLP],           CM_8,  Some("ICLLP"),    "11";
     ICLLP: ICLLP,    Gen11,     32,  128,  NO,   NO,  NO,  [ICLLP],           CM_8,  Some("ICLLP"),    "11";
-    XEHP:  XEHP_SDV, XeHp,      32,  256,  YES,  YES, YES, [XEHP_SDV],        CM_12, Some("XeHP_SDV"), "12p5";
+    XEHP:  XEHP_SDV, XeHp,      32,  256,  YES,  YES, YES, [XEHP_SDV],        None,  Some("XeHP_SDV"), "12p5";
     TGLLP: TGLLP,    XeLp,      32,  128,  NO,   NO,  NO,  [TGLLP],           CM_12, Some("TGLLP"),    "12p1";
-    DG2:   DG2,      XeHpg,     32,  256,  NO,   NO,  YES, [DG2, XEHP_SDV],   CM_12, Some("DG2"),      "12p71";
+    DG2:   DG2,      XeHpg,     32,  256,  NO,   NO,  YES, [DG2, XEHP_SDV],   None,  Some("DG2"),      "12p71";
     MTL:   DG2,      XeHpg,     32,  256,  NO,   YES, NO,  [DG2, XEHP_SDV],   None,  Some("DG2"),      "12p71";
     ARL:   DG2,      XeHpg,     32,  256,  NO,   YES, YES, [DG2, XEHP_SDV],   None,  Some("DG2"),      "12p71";
-    PVC:   PVC,      XeHpc,     64,  256,  YES,  YES, YES, [PVCXT, XEHP_SDV], CM_12, Some("PVC"),      "12p72";
-    PVCXT: PVCXT,    XeHpc,     64,  256,  YES,  YES, YES, [PVCXT, XEHP_SDV], CM_12, Some("PVCXT"),    "12p72";
+    PVC:   PVC,      XeHpc,     64,  256,  YES,  YES, YES, [PVCXT, XEHP_SDV], None,  Some("PVC"),      "12p72";
+    PVCXT: PVCXT,    XeHpc,     64,  256,  YES,  YES, YES, [PVCXT, XEHP_SDV], None,  Some("PVCXT"),    "12p72";
     XE2:   XE2,      Xe2,       64,  256,  YES,  YES, YES, [XE2],             None,  None,             "2";
     XE3:   XE3,      Xe3,       64,  256,  YES,  YES, YES, [XE3],             None,  None,             "3";
     CRI:   CRI,      Xe3P,      64,  512,  YES,  YES, YES, [CRI],             None,  None,             "3pxpc";

@@ -13,6 +13,8 @@ mod fault;
 mod function;
 mod generation;
 mod instruction;
+#[cfg(feature = "file")]
+mod landmarks;
 mod layout;
 mod opcode;
 mod opcodes;
@@ -33,6 +35,8 @@ pub use instruction::{
     Condition, Descriptor, Descriptors, Distance, Flag, Instruction, Options, Pipe, Predicate,
     PredicateControl, Swsb, Token, TokenMode,
 };
+#[cfg(feature = "file")]
+pub(crate) use landmarks::Landmarks;
 pub use opcode::Opcode;
 pub(crate) use opcodes::Encoding;
 pub use operand::{

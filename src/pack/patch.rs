@@ -12,6 +12,7 @@ const MAGIC: &[u8] = b"CMPI";
 const HEADER_SIZE: usize = 20;
 const SECTION_SIZE: usize = 16;
 
+const CODE: u16 = 1;
 const RELOCATIONS: u16 = 2;
 const SYMBOLS: u16 = 3;
 const STRINGS: u16 = 4;
@@ -29,6 +30,8 @@ pub(crate) struct PatchInfo {
     /// The position of each first or last access to a register.
     pub accesses: Vec<u32>,
     pub token_count: usize,
+    /// Why the driver's linker refuses the sections, though they can be read.
+    pub refusal: Option<String>,
 }
 
 /// These ids are not vISA's.
@@ -39,6 +42,8 @@ pub(crate) struct Symbol {
     pub name: Name,
     /// `None` for a symbol that another fragment defines.
     pub position: Option<u32>,
+    /// The section that holds its code, or 0.
+    section: usize,
 }
 
 pub(crate) struct Relocation {
@@ -51,6 +56,8 @@ pub(crate) struct Relocation {
 struct Section<'a> {
     kind: u16,
     link: usize,
+    /// The section with the code that this one is about.
+    second_link: usize,
     offset: usize,
     data: &'a [u8],
 }
@@ -75,7 +82,36 @@ impl PatchInfo {
             read.map_err(|error| error.within_item(index).within("sections"))?;
             symbols_of[index] = first..info.symbols.len();
         }
+        info.refusal = info.refusal(&sections, bytes.len());
         Ok(info)
+    }
+
+    fn refusal(&self, sections: &[Section<'_>], size: usize) -> Option<String> {
+        let is_code = |index: usize| sections.get(index).is_some_and(|it| it.kind == CODE);
+        for (index, section) in sections.iter().enumerate() {
+            let needs_code =
+                matches!(section.kind, RELOCATIONS | FIRST_ACCESSES | LAST_ACCESSES | TOKENS);
+            if needs_code && !is_code(section.second_link) {
+                return Some(format!("the second link of section {index} names no code section"));
+            }
+            if section.offset == size {
+                return Some(format!("section {index} starts at the end of the member"));
+            }
+        }
+        let code_sections = sections.iter().filter(|section| section.kind == CODE).count();
+        if code_sections != 1 {
+            return Some(format!("it has {}", counted(code_sections, "code section")));
+        }
+        let mut named = self.symbols.iter().filter(|symbol| !symbol.name.is_empty());
+        if let Some(stray) = named.clone().find(|it| it.section != 0 && !is_code(it.section)) {
+            return Some(format!("{} is defined in no code section", stray.name));
+        }
+        if !named.any(|symbol| symbol.position == Some(0)) {
+            return Some("no symbol names the start of the code".to_owned());
+        }
+        let nameless =
+            self.relocations.iter().find(|it| self.symbols[it.symbol].name.is_empty())?;
+        Some(format!("the relocation at {:#x} has a symbol without a name", nameless.position))
     }
 
     fn read(
@@ -93,8 +129,9 @@ impl PatchInfo {
         match section.kind {
             SYMBOLS => section.for_each::<12>(|entry| {
                 let name = name_at(linked(STRINGS, "strings")?.data, word(entry, 0))?;
-                let position = (half(entry, 8) != 0).then(|| word(entry, 4));
-                self.symbols.push(Symbol { name, position });
+                let section = usize::from(half(entry, 8));
+                let position = if section == 0 { None } else { Some(word(entry, 4)) };
+                self.symbols.push(Symbol { name, position, section });
                 Ok(())
             }),
             RELOCATIONS => section.for_each::<8>(|entry| {
@@ -152,6 +189,13 @@ impl Display for PatchInfo {
     }
 }
 
+impl Platform {
+    /// Whether the driver's linker knows it.
+    pub fn is_listed(self) -> bool {
+        matches!(self.0, 1..=7 | 9..=11 | 13..=16)
+    }
+}
+
 impl Display for Platform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
@@ -188,7 +232,9 @@ fn sections<'a>(bytes: &'a [u8], header: &[u8]) -> Result<Vec<Section<'a>>> {
         let data = part(bytes, offset, word(entry, 12) as usize).map_err(locate)?;
         let overlap = || locate(Error::malformed("the sections overlap"));
         left = left.checked_sub(data.len()).ok_or_else(overlap)?;
-        Ok(Section { kind: half(entry, 0), link: half(entry, 2).into(), offset, data })
+        let link = half(entry, 2).into();
+        let second_link = half(entry, 4).into();
+        Ok(Section { kind: half(entry, 0), link, second_link, offset, data })
     };
     table.chunks(SECTION_SIZE).enumerate().map(section).collect()
 }

@@ -75,8 +75,9 @@ impl Object {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn footprint(&self) -> Result<Vec<Footprint>> {
-        let bytes = self.to_bytes()?;
-        let header = Header::parse(&bytes)?;
+        let bytes = crate::Blob::from(self.to_bytes()?);
+        let mut header = Header::parse(&bytes)?;
+        super::short_sizes::correct(&mut header, &bytes);
         let count_size = self.version.widths()?.index.bytes();
         let starts = header.section_starts();
         let split = |body: &Body, extent: Extent| {

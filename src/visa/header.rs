@@ -116,7 +116,7 @@ impl Header {
         SectionStarts::of(self.stated_sections().map(|(_, extent)| extent))
     }
 
-    fn stated_sections(&self) -> impl Iterator<Item = (Section, Extent)> {
+    pub(crate) fn stated_sections(&self) -> impl Iterator<Item = (Section, Extent)> {
         let kernels = self.kernels.iter().enumerate().flat_map(|(kernel, entry)| {
             let binaries = entry.gen_binaries.iter().enumerate();
             let binaries = binaries

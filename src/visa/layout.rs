@@ -48,7 +48,7 @@ pub(crate) struct Stale {
     pub stripped: Option<Stripped>,
     pub entry: Option<Misstated>,
     pub input_offset: Option<Misstated>,
-    /// A size that runs over the next section.
+    /// A size that runs over the next section, or that of a kernel which ends before its code does.
     pub size: Option<Misstated>,
     /// Bytes after the code that the body's size covers.
     pub slack: Blob,
@@ -111,11 +111,16 @@ impl SectionStarts {
         Self(starts)
     }
 
+    /// Where the first section after `offset` starts.
+    pub fn after(&self, offset: u32) -> Option<u32> {
+        self.0.get(self.0.partition_point(|&start| start <= offset)).copied()
+    }
+
     /// Ends a body where the next section starts, if its stated size goes further.
     ///
     /// The last section keeps its size, since nothing else tells a whole file from a cut one.
     pub fn clip(&self, body: Extent) -> Extent {
-        let next = self.0.get(self.0.partition_point(|&start| start <= body.offset));
+        let next = self.after(body.offset);
         Extent { size: next.map_or(body.size, |next| body.size.min(next - body.offset)), ..body }
     }
 }

@@ -32,6 +32,7 @@ mod object;
 mod outline;
 pub(crate) mod predefined;
 mod reader;
+mod short_sizes;
 mod stable_names;
 pub mod text;
 mod version;

@@ -1,9 +1,12 @@
 //! Parses an object, one body at a time.
 
+use std::collections::BTreeMap;
+
 use super::layout::{Misstated, Section, SectionStarts, section_bytes, survey};
 use super::version::Widths;
 use super::{
     Body, Extent, Function, FunctionEntry, GenBinary, Header, Kernel, KernelEntry, Object,
+    short_sizes,
 };
 use crate::wire::read::{Input, Parsed, finish};
 use crate::{Blob, Error, Result};
@@ -26,13 +29,14 @@ impl Reader {
     /// Reads the header. A `Vec<u8>` or a [`Blob`] is taken without copying.
     pub fn new(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes = bytes.into();
-        let header = Header::parse(&bytes)?;
+        let mut header = Header::parse(&bytes)?;
+        let short_sizes = short_sizes::correct(&mut header, &bytes);
         let widths = header.version.widths()?;
         let starts = header.section_starts();
-        Ok(Self { header, source: SectionReader { bytes, widths, starts } })
+        Ok(Self { header, source: SectionReader { bytes, widths, starts, short_sizes } })
     }
 
-    /// The header.
+    /// The header. A kernel whose stated size is too small has its true size here.
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -91,6 +95,8 @@ struct SectionReader {
     bytes: Blob,
     widths: Widths,
     starts: SectionStarts,
+    /// The stated size of each kernel that is larger, by index.
+    short_sizes: BTreeMap<usize, u32>,
 }
 
 impl SectionReader {
@@ -123,7 +129,10 @@ impl SectionReader {
     ) -> Result<()> {
         let read = |input| Kernel::read_body(input, &self.bytes, self.widths, input_offset);
         (kernel.body, kernel.inputs) = self.read(Section::Kernel(index), extent, read)?;
-        kernel.body.stale.size = self.stale_size(extent);
+        kernel.body.stale.size = match self.short_sizes.get(&index) {
+            Some(&stated) => Misstated::new(stated, extent.size as usize),
+            None => self.stale_size(extent),
+        };
         Ok(())
     }
 

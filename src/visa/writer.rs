@@ -21,7 +21,7 @@ pub(crate) fn write(object: &Object) -> Result<Written> {
         out,
         header: blank_header(object),
         misstated: Vec::new(),
-        oversized: None,
+        awaits_next: None,
     };
 
     // The header's size does not depend on its offsets, so a blank one holds its place.
@@ -42,8 +42,8 @@ struct Job<'a> {
     out: Writer,
     header: Header,
     misstated: Vec<(Section, &'static str, Misstated)>,
-    /// The latest section with bytes, if it is a body that had a stale size.
-    oversized: Option<(Section, Misstated)>,
+    /// The latest section with bytes, if it is a body whose stale size needs a section to follow.
+    awaits_next: Option<(Section, Misstated)>,
 }
 
 impl Job<'_> {
@@ -53,6 +53,8 @@ impl Job<'_> {
         let start = self.out.position();
         let mut offset_if_empty = placement.stray_offset;
         let mut stale_size = None;
+        let mut short_size = None;
+        let mut is_stripped = false;
         match section {
             Section::Kernel(index) => {
                 let kernel = &self.object.kernels[index];
@@ -66,6 +68,11 @@ impl Job<'_> {
                 );
                 self.header.kernels[index].input_offset = input_offset;
                 stale_size = kernel.body.stale.size;
+                // A size that ends at the code would make the body read as a stripped one.
+                short_size = stale_size.filter(|old| {
+                    old.stated < old.actual && old.stated != entry && kernel.body.slack().is_empty()
+                });
+                is_stripped = kernel.body.is_stripped();
             }
             Section::GenBinary { kernel, index } => {
                 self.out.bytes(&self.object.kernels[kernel].gen_binaries[index].bytes);
@@ -85,20 +92,29 @@ impl Job<'_> {
         *self.extent(section) = Extent { offset, size, ..Extent::BLANK };
         if size > 0 {
             self.restore_stale_size(offset);
-            let still_holds = |old: &Misstated| old.actual == size && old.stated > size;
-            self.oversized = stale_size.filter(still_holds).map(|old| (section, old));
+            let short_size = short_size.filter(|old| old.actual == size);
+            let long_size = stale_size.filter(|old| old.actual == size && old.stated > size);
+            match short_size {
+                // Its code size tells a reader where the body ends.
+                Some(old) if !is_stripped => self.misstate_size(section, old),
+                _ => self.awaits_next = short_size.or(long_size).map(|old| (section, old)),
+            }
         }
         Ok(())
     }
 
     /// Gives the previous body its stale size, if the section at `next` marks where it really ends.
     fn restore_stale_size(&mut self, next: u32) {
-        if let Some((body, size)) = self.oversized.take()
+        if let Some((body, size)) = self.awaits_next.take()
             && self.extent(body).end() == u64::from(next)
         {
-            self.extent(body).size = size.stated;
-            self.misstated.push((body, "size", size));
+            self.misstate_size(body, size);
         }
+    }
+
+    fn misstate_size(&mut self, body: Section, size: Misstated) {
+        self.extent(body).size = size.stated;
+        self.misstated.push((body, "size", size));
     }
 
     fn extent(&mut self, section: Section) -> &mut Extent {

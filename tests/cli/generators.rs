@@ -7,12 +7,12 @@ fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("raw.bin", [0, 0xff, 3, 4, 5]);
     sandbox.ok("mkdir members");
-    sandbox.write("members/add.v2.krn", [7; 16]);
+    sandbox.write("members/add.v2.krn", [7; 64]);
     sandbox.write("members/Main.HEX", "\u{feff}00000001 00000002  00000003 0000000A\r\n\r\n");
     sandbox.write("members/Empty.hex", "");
     sandbox.write(
         "members/LinkFile.txt",
-        "main Start export 0\r\nadd.v2 Sum include 3 // x\rMain Sum import 1",
+        "main Start export 0\r\nadd.v2 Sum include 3 // x\radd.v2 Sum import 1\nadd.v2 Sum export 2",
     );
     sandbox.write("members/notes.md", "not a member");
     sandbox
@@ -32,9 +32,9 @@ fn values(source: &str) -> Vec<u32> {
 fn a_folder_becomes_a_pack_and_its_names() {
     let sandbox = sandbox();
     sandbox.ok("isakit embed members --name P --word u32 --names-header names.h -o p.c");
-    let table = [0, 0, 40, 56, 72];
-    let link_file = [0x1_0000, 24, 2, 1, 2, 1, 0x1_0003, 0x40_0030, 0x1_0002, 0x10];
-    let expected = [&table[..], &link_file, &[1, 2, 3, 10], &[0x0707_0707; 4]].concat();
+    let table = [0, 0, 48, 64, 128];
+    let link_file = [0x1_0000, 32, 2, 2, 2, 1, 0x1_0003, 0x40_0030, 0x1_0003, 0x10, 0x1_0003, 0x21];
+    let expected = [&table[..], &link_file, &[1, 2, 3, 10], &[0x0707_0707; 16]].concat();
     assert_eq!(values(&text(&sandbox, "p.c")), expected);
     let names = text(&sandbox, "names.h");
     for line in ["Empty 0", "LinkFile 1", "Main 2", "add_v2 3", "TOTAL_NUM_KERNELS 4"] {

@@ -116,6 +116,7 @@ fn each_rule_finds_its_fault() {
     assert_eq!(codes(link(8, &[2])), ["link-header"]);
     assert_eq!(codes(link(24, &[6])), ["link-slot"]);
     assert_eq!(codes(link(24, &[5])), ["link-empty-slot"]);
+    assert_eq!(codes(link(18, &[2, 0, 1, 0, 0, 0, 0, 0, 2])), ["link-label"; 2]);
     assert_eq!(codes(link(26, &[9])), ["link-unresolved"]);
     assert_eq!(codes(link(28, &[52])), ["link-position"]);
 
@@ -139,6 +140,12 @@ fn each_rule_finds_its_fault() {
     let against = |code: Pack| codes(patch(4, &[0]).check_with(None, Some(&code)));
     assert_eq!(against(with(0, vec![1; 16])), ["patch-position"]);
     assert_eq!(against(with(1, Vec::new())), ["patch-no-code"]);
+    assert_eq!(against(with(1, vec![1; 48])), ["patch-position"]);
+    assert_eq!(against(with(4, Vec::new())), ["patch-no-code"]);
+    assert_eq!(against(with(5, vec![1; 16])), ["patch-missing"]);
+    let mut without_callee = members("patch.bin");
+    without_callee[4] = Blob::default();
+    assert_eq!(codes(named(without_callee, &NAMES).check()), ["patch-unresolved"; 2]);
     assert_eq!(against(Pack::parse(sample("codec.bin")).unwrap()), ["patch-slot-count"]);
 
     let codec =
@@ -309,7 +316,7 @@ fn expected() -> Vec<common::Row> {
 fn the_real_library_has_what_an_independent_reader_found() {
     let file = File::parse(real_library()).unwrap();
     assert_eq!(holders(&file).len(), expected().len());
-    let mut stale = Vec::new();
+    let mut errors = Vec::new();
     for (entry, row) in holders(&file).into_iter().zip(expected()) {
         let info: serde_json::Value =
             serde_json::from_str(&entry.describe_json().unwrap().text).unwrap();
@@ -323,14 +330,19 @@ fn the_real_library_has_what_an_independent_reader_found() {
             ("sha256", common::sha256(&entry.document().unwrap().to_bytes().unwrap())),
         ];
         assert_eq!(common::Row::from(found.map(|(key, value)| (key.to_owned(), value))), row);
-        for finding in entry.check() {
-            assert!(!finding.is_error(), "{finding}");
-            if matches!(finding.code, "patch-position" | "patch-platform") {
-                stale.push(format!("{} {}", entry.selector(), finding.path));
-            }
+        for finding in entry.check().into_iter().filter(Finding::is_error) {
+            errors.push(format!("{} {} {}", entry.selector(), finding.code, finding.path));
         }
     }
-    assert_eq!(stale, ["IGVPKRN_XE_HPG_CMFCPATCH members[5]"; 2]);
+    let shipped_faults = [
+        "IGVPKRN_G9 link-position members[673]",
+        "IGVPKRN_G11_ICLLP link-position members[673]",
+        "IGVPKRN_XE_XPM_CMFCPATCH patch-platform ",
+        "IGVPKRN_XE_HPG_CMFCPATCH patch-platform members[5]",
+        "IGVPKRN_XE_HPG_CMFCPATCH patch-position members[5]",
+        "IGVPKRN_XE_HPG patch-position members[5]",
+    ];
+    assert_eq!(errors, shipped_faults);
 }
 
 #[test]

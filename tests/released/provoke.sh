@@ -100,7 +100,7 @@ cut-native-code | no-end-of-thread)
 # The rules of the two loaders.
 bodiless-function) check extern_without_body.isa --loader cm ;;
 attribute-ends-file) check attribute-ends-file.isa --loader cm ;;
-no-cm-runtime) check $visa --platform mtl ;;
+no-cm-runtime) check $visa --loader cm --platform mtl ;;
 no-gen-binary) check no_gen_binary.isa --loader cm ;;
 empty-gen-binary) check empty_gen_binary.isa --loader cm ;;
 name-length) isakit kernel rename blend_tgllp.isa --to "$(printf %0300d 0)" -o new && check new --loader cm ;;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::common::{self, corpora_objects, read};
 use isakit::Finding;
-use isakit::visa::{Header, Object};
+use isakit::visa::{Object, Reader};
 
 fn parse(path: &Path, bytes: &[u8]) -> Object {
     Object::parse(bytes).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
@@ -24,7 +24,7 @@ fn valid_objects_have_no_errors_and_unsound_ones_do() {
 #[test]
 fn a_truncated_object_is_refused_unless_it_lost_only_trailing_bytes() {
     for (path, bytes) in corpora_objects("").into_iter().filter(|(_, bytes)| bytes.len() < 8192) {
-        let needed = Header::parse(&bytes).unwrap().object_size() as usize;
+        let needed = Reader::new(&bytes[..]).unwrap().header().object_size() as usize;
         for size in 0..bytes.len() {
             let is_right = match Object::parse(&bytes[..size]) {
                 Ok(object) => size >= needed && object.to_bytes().unwrap() == bytes[..size],

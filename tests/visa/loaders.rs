@@ -48,16 +48,14 @@ fn a_gpu_accepts_its_own_id_and_a_few_others() {
         ("dg1", &[12], ""),
         ("adlp", &[11], "foreign-platform"),
         ("hsw", &[2], "unclaimed-platform"),
-        ("dg2", &[11, 13], ""),
+        ("dg2", &[11, 13], "no-cm-runtime"),
         ("mtl", &[13], "no-cm-runtime"),
         ("ARL", &[13], "no-cm-runtime"),
         ("lnl", &[18], "no-cm-runtime"),
         ("bmg", &[18], "no-cm-runtime"),
-        ("xehp_sdv", &[13], "foreign-platform"),
-        ("pvc", &[11, 15], ""),
-        ("pvc", &[14], "foreign-platform"),
-        ("pvcxt", &[11, 15], ""),
-        ("pvcxt", &[14], "foreign-platform"),
+        ("xehp_sdv", &[11], "no-cm-runtime"),
+        ("pvc", &[15], "no-cm-runtime"),
+        ("pvcxt", &[15], "no-cm-runtime"),
     ] {
         let findings = object(tags, |_| ()).check_loader_on(Cm, gpu.parse().unwrap());
         assert_eq!(codes(findings), expected, "{gpu} {tags:?}");
@@ -68,11 +66,10 @@ fn a_gpu_accepts_its_own_id_and_a_few_others() {
 fn without_a_platform_some_gpu_must_accept_every_binary() {
     for (tags, expected) in [
         (&[5, 6][..], ""),
-        (&[11, 15], ""),
+        (&[11, 15], "unclaimed-platform unclaimed-platform"),
         (&[5, 12], "platform-mix"),
-        (&[11, 13, 15], "platform-mix"),
         (&[8, 8], "unclaimed-platform"),
-        (&[14, 15], "platform-mix unclaimed-platform"),
+        (&[10, 8], "platform-mix unclaimed-platform"),
     ] {
         assert_eq!(codes(object(tags, |_| ()).check_loader(Cm, None)), expected, "{tags:?}");
     }
@@ -82,10 +79,17 @@ fn without_a_platform_some_gpu_must_accept_every_binary() {
 }
 
 #[test]
+fn a_gpu_without_a_cm_runtime_uses_the_vp_loader() {
+    for (gpu, loader) in [("skl", Cm), ("dg1", Cm), ("dg2", Vp), ("pvc", Vp), ("xe3p", Vp)] {
+        assert_eq!(Loader::of(gpu.parse().unwrap()), loader, "{gpu}");
+    }
+}
+
+#[test]
 fn the_last_binary_is_the_one_that_runs() {
     let empty = || GenBinary::new(Platform::SKL, Vec::new());
     assert_eq!(verdicts(|kernel| kernel.gen_binaries.clear()), ["no-gen-binary"; 2]);
-    assert_eq!(verdicts(|kernel| kernel.gen_binaries.push(empty())), ["empty-gen-binary", ""]);
+    assert_eq!(verdicts(|kernel| kernel.gen_binaries.push(empty())), ["empty-gen-binary"; 2]);
     assert_eq!(verdicts(|kernel| kernel.gen_binaries.insert(0, empty())), [""; 2]);
     let on_skl = |tags| codes(object(tags, |_| ()).check_loader(Vp, Some(Platform::SKL)));
     assert_eq!([on_skl(&[12, 5]), on_skl(&[5, 12])], ["", "wrong-last-binary"]);
@@ -114,12 +118,16 @@ fn arguments_have_limits() {
     let input = |offset, size| Input::new(InputKind::GENERAL, 32, offset, size);
     let pseudo = Input::new(InputKind::PSEUDO, 32, 0, 4);
     for (inputs, expected) in [
-        (vec![input(32, 1); 255], ["", ""]),
+        (vec![input(32, 1); 249], ["", ""]),
+        (vec![input(32, 1); 250], ["too-many-inputs", ""]),
+        (vec![input(32, 1); 255], ["too-many-inputs", ""]),
         (vec![input(32, 1); 256], ["too-many-inputs"; 2]),
-        (vec![input(32, 2000), input(2032, 16)], ["", ""]),
+        (vec![input(32, 1968), input(2000, 16)], ["", ""]),
+        (vec![input(32, 2000), input(2032, 16)], ["high-input-offset high-input-offset", ""]),
+        (vec![input(32, 0)], ["input-size", ""]),
         (vec![input(32, 2000), input(2032, 17)], ["arguments-too-large", ""]),
         (vec![input(31, 1)], ["low-input-offset"; 2]),
-        (vec![input(32, 2016), pseudo, input(0, 4000)], ["", "pseudo-input"]),
+        (vec![input(32, 1984), pseudo, input(0, 4000)], ["", "pseudo-input"]),
         (vec![pseudo; 256], ["too-many-inputs", "too-many-inputs pseudo-input"]),
     ] {
         assert_eq!(verdicts(|kernel| kernel.inputs = inputs), expected);
@@ -170,7 +178,8 @@ fn a_product_parses_as_its_id_and_the_older_names_keep_theirs() {
         (13, "mtl,arl,arl-h,ats-m"),
         (14, "pvc"),
         (18, "lnl,bmg"),
-        (19, "ptl"),
+        (19, "ptl,xe3"),
+        (22, "nvl,xe3p"),
     ] {
         for name in names.split(',') {
             assert_eq!(name.parse(), Ok(Platform(id)), "{name}");
@@ -223,7 +232,7 @@ fn every_real_object_loads_on_its_own_platform_unless_tagged_icl() {
         let object = Object::parse(bytes).unwrap();
         let own = object.kernels[0].gen_binaries[0].platform;
         for platform in [Some(own), None] {
-            let findings = object.check_loader(Cm, platform);
+            let findings = object.check_loader(Loader::of(own.into()), platform);
             let error = findings.iter().find(|finding| finding.is_error());
             // Some objects are older than the driver's move from id 8 to id 10.
             let expected = (platform == Some(Platform::ICL)).then_some("foreign-platform");

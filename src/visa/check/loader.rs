@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use super::platforms;
 use crate::finding::{Findings, Rule};
+use crate::gpu::CmRuntime;
 use crate::text::counted;
 use crate::visa::layout::Section;
-use crate::visa::{Gpu, Input, InputKind, Kernel, Object};
+use crate::visa::{Gpu, Kernel, Object};
 use crate::{Error, Finding, Result, printable};
 
 /// A part of Intel's media driver that loads objects. Parses from `cm` or `vp`, in any letter case.
@@ -20,6 +21,13 @@ pub enum Loader {
     Cm,
     /// The video-processing loader.
     Vp,
+}
+
+impl Loader {
+    /// The loader that takes objects on `gpu`: the C-for-Media runtime, where the driver has one.
+    pub fn of(gpu: Gpu) -> Self {
+        if gpu.has_cm_runtime() { Self::Cm } else { Self::Vp }
+    }
 }
 
 impl Display for Loader {
@@ -51,30 +59,20 @@ const EMPTY_GEN_BINARY: Rule = Rule::error(
     "empty-gen-binary",
     "fill it with `isakit gen replace`, or drop it with `isakit gen remove`",
 );
-const WRONG_LAST_BINARY: Rule = Rule::warning(
+const WRONG_LAST_BINARY: Rule = Rule::error(
     "wrong-last-binary",
     "leave this GPU's binary last; `isakit gen remove` drops another",
 );
 const NAME_LENGTH: Rule = Rule::error("name-length", "use `isakit kernel rename`");
-const TOO_MANY_INPUTS: Rule =
-    Rule::error("too-many-inputs", "pass some of the arguments in a buffer, and recompile");
-const ARGUMENTS_TOO_LARGE: Rule =
-    Rule::error("arguments-too-large", "pass some of the arguments in a buffer, and recompile");
-const PSEUDO_INPUT: Rule = Rule::error(
-    "pseudo-input",
-    "recompile the kernel without it, or load it through the CM runtime",
-);
+const GEN_BINARY_TOO_LARGE: Rule =
+    Rule::error("gen-binary-too-large", "split the kernel, and recompile");
 const TOO_MANY_STRINGS: Rule = Rule::error("too-many-strings", "split the kernel, and recompile");
-const LOW_INPUT_OFFSET: Rule =
-    Rule::error("low-input-offset", "move it with `isakit input set --offset`");
 const SLM_SIZE: Rule = Rule::error("slm-size", "set SLMSize to at most 64 with `isakit attr set`");
 const BODILESS_FUNCTION: Rule =
     Rule::error("bodiless-function", "link its definition in with `isakit merge`, or remove it");
 const ATTRIBUTE_ENDS_FILE: Rule =
     Rule::error("attribute-ends-file", "add a byte to the end of the file");
 
-const MOST_INPUTS: usize = 255;
-const MOST_ARGUMENT_BYTES: u64 = 2016;
 const MOST_STRINGS: usize = u16::MAX as usize;
 const MOST_SLM_KIB: u8 = 64;
 
@@ -86,36 +84,32 @@ pub(super) fn check(object: &Object, loader: Loader, gpu: Option<Gpu>) -> Vec<Fi
     }
     for (index, kernel) in object.kernels.iter().enumerate() {
         let section = Section::Kernel(index);
-        checker.limits(section, kernel);
+        checker.name(section, kernel);
         checker.last_binary(section, kernel);
-        checker.input_offsets(section, kernel);
-        match loader {
-            Loader::Cm => {
-                checker.cm_arguments(section, kernel);
-                checker.cm_strings(section, kernel);
-                checker.cm_slm_size(section, kernel);
-            }
-            Loader::Vp => checker.vp_arguments(section, kernel),
+        checker.inputs(section, kernel);
+        if loader == Loader::Cm {
+            checker.cm_strings(section, kernel);
+            checker.cm_slm_size(section, kernel);
         }
     }
     checker.function_bodies(object);
     checker.findings.finish()
 }
 
-/// The inputs that a loader looks at: those before the first pseudo one.
-fn arguments(kernel: &Kernel) -> impl Iterator<Item = &Input> {
-    kernel.inputs.iter().take_while(|input| input.kind != InputKind::PSEUDO)
-}
-
-struct Checker {
-    loader: Loader,
+pub(super) struct Checker {
+    pub loader: Loader,
     gpu: Option<Gpu>,
     findings: Findings,
 }
 
 impl Checker {
-    fn report(&mut self, rule: Rule, path: impl Display, message: impl Display) {
+    pub fn report(&mut self, rule: Rule, path: impl Display, message: impl Display) {
         self.findings.report(rule, path, message);
+    }
+
+    /// The limits of the named GPU's runtime, if that is the loader.
+    pub fn cm_runtime(&self) -> Option<CmRuntime> {
+        self.gpu?.specs()?.cm_runtime.filter(|_| self.loader == Loader::Cm)
     }
 
     /// Both loaders parse a body for every function, even one that has none.
@@ -153,7 +147,7 @@ impl Checker {
         }
     }
 
-    fn limits(&mut self, section: Section, kernel: &Kernel) {
+    fn name(&mut self, section: Section, kernel: &Kernel) {
         let loader = self.loader;
         let (shortest, longest) = match loader {
             Loader::Cm => (0, 255),
@@ -165,16 +159,6 @@ impl Checker {
                 NAME_LENGTH,
                 format_args!("{section}.name"),
                 format_args!("has {length}; {loader} takes {shortest} to {longest}"),
-            );
-        }
-        if kernel.inputs.len() > MOST_INPUTS {
-            self.report(
-                TOO_MANY_INPUTS,
-                format_args!("{section}.inputs"),
-                format_args!(
-                    "there are {}; {loader} takes at most {MOST_INPUTS}",
-                    kernel.inputs.len()
-                ),
             );
         }
     }
@@ -193,48 +177,28 @@ impl Checker {
             );
         };
         let path = format_args!("{section}.gen_binaries[{}]", earlier.len());
-        match (self.loader, self.gpu) {
-            // Only an empty binary can have the offset 0, which fails too.
-            (Loader::Cm, _) if last.bytes.is_empty() => self.report(
-                EMPTY_GEN_BINARY,
-                format_args!("{path}.size"),
-                "is 0, so the CM loader rejects the whole object",
-            ),
-            (Loader::Vp, Some(gpu)) if !gpu.accepts(last.platform) => self.report(
-                WRONG_LAST_BINARY,
-                format_args!("{path}.platform"),
-                format_args!("is {}, but the VP loader would run it on {gpu}", last.platform),
-            ),
-            _ => {}
+        let size = last.bytes.len();
+        // Only an empty binary can have the offset 0, which fails too.
+        if size == 0 {
+            let outcome = match self.loader {
+                Loader::Cm => "the CM loader rejects the whole object",
+                Loader::Vp => "the VP loader launches a kernel without code",
+            };
+            let message = format_args!("is 0, so {outcome}");
+            self.report(EMPTY_GEN_BINARY, format_args!("{path}.size"), message);
         }
-    }
-
-    fn cm_arguments(&mut self, section: Section, kernel: &Kernel) {
-        let total: u64 = arguments(kernel).map(|input| u64::from(input.size)).sum();
-        if total > MOST_ARGUMENT_BYTES {
-            self.report(
-                ARGUMENTS_TOO_LARGE,
-                format_args!("{section}.inputs"),
-                format_args!(
-                    "the arguments total {total} bytes; cm takes at most {MOST_ARGUMENT_BYTES}"
-                ),
-            );
+        if let Some(limit) = self.cm_runtime().map(|runtime| runtime.largest_binary)
+            && size > limit
+        {
+            let message = format_args!("is {size}, and this GPU's runtime launches up to {limit}");
+            self.report(GEN_BINARY_TOO_LARGE, format_args!("{path}.size"), message);
         }
-    }
-
-    fn input_offsets(&mut self, section: Section, kernel: &Kernel) {
-        for (index, input) in arguments(kernel).enumerate() {
-            if input.offset < Input::FIRST_OFFSET {
-                self.report(
-                    LOW_INPUT_OFFSET,
-                    format_args!("{section}.inputs[{index}].offset"),
-                    format_args!(
-                        "is {}, which wraps when the loader subtracts {}",
-                        input.offset,
-                        Input::FIRST_OFFSET
-                    ),
-                );
-            }
+        if self.loader == Loader::Vp
+            && let Some(gpu) = self.gpu.filter(|gpu| !gpu.accepts(last.platform))
+        {
+            let message =
+                format_args!("is {}, but the VP loader would run it on {gpu}", last.platform);
+            self.report(WRONG_LAST_BINARY, format_args!("{path}.platform"), message);
         }
     }
 
@@ -271,7 +235,7 @@ impl Checker {
             [0..=MOST_SLM_KIB, ..] => return,
             [size, ..] => match size.checked_next_power_of_two() {
                 Some(rounded) => format!(
-                    "is {size}, taken as {rounded} KiB, so the kernel fails when it is enqueued"
+                    "is {size}, taken as {rounded} KiB, so the kernel fails when enqueued or gets a wrong size"
                 ),
                 None => {
                     format!("is {size}, which wraps when rounded up, so the kernel gets no SLM")
@@ -283,16 +247,5 @@ impl Checker {
             format_args!("{section}.attributes[{index}]"),
             format_args!("SLMSize {fault}"),
         );
-    }
-
-    fn vp_arguments(&mut self, section: Section, kernel: &Kernel) {
-        if let Some(index) = kernel.inputs.iter().position(|input| input.kind == InputKind::PSEUDO)
-        {
-            self.report(
-                PSEUDO_INPUT,
-                format_args!("{section}.inputs[{index}].kind"),
-                "is pseudo (0x80), which the VP loader refuses",
-            );
-        }
     }
 }

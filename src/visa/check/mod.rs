@@ -1,6 +1,7 @@
 //! Checks, as a pass of their own after parsing.
 
 mod code;
+mod inputs;
 mod loader;
 mod platforms;
 mod pool;

@@ -48,7 +48,7 @@ pub(super) fn check(object: &Object, gpu: Option<Gpu>, findings: &mut Findings) 
 
 /// Reports the first tag that no GPU accepts together with the tags before it.
 pub(super) fn mix(object: &Object, findings: &mut Findings) {
-    let mut gpus: Vec<Gpu> = cm_gpus().collect();
+    let mut gpus: Vec<Gpu> = Gpu::in_driver().collect();
     let culprit = distinct_tags(object).enumerate().find(|&(earlier, (_, tag))| {
         gpus.retain(|gpu| gpu.accepts(tag));
         earlier > 0 && gpus.is_empty()

@@ -33,7 +33,7 @@ const STRIPPED: Rule =
     Rule::warning("stripped", "drivers load it, but it cannot be disassembled or compiled again");
 const SLACK: Rule = Rule::warning("slack", "`isakit rewrite --compact` drops them");
 const NAME_MISMATCH: Rule = Rule::warning("name-mismatch", "`isakit kernel rename` sets both");
-const INPUT_OVERLAP: Rule = Rule::warning("input-overlap", "move one with `isakit input set`");
+const INPUT_OVERLAP: Rule = Rule::error("input-overlap", "move one with `isakit input set`");
 const FALSE_FLAG: Rule =
     Rule::warning("false-flag", "remove it with `isakit attr remove` to turn it off");
 const BUILD_PATH: Rule =

@@ -122,10 +122,11 @@ struct Explainer<'a> {
 impl Explainer<'_> {
     fn object(&self) {
         let size = self.source.len();
-        let header = match finish(Header::read(Input::new(self.source, 0).traced(self))) {
+        let mut header = match finish(Header::read(Input::new(self.source, 0).traced(self))) {
             Ok((header, _)) => header,
             Err(error) => return self.output.borrow_mut().unread(size, &error),
         };
+        super::short_sizes::correct(&mut header, self.source);
         let mut sections: Vec<(Section, Extent)> = header.sections().collect();
         sections.retain(|(_, extent)| extent.size > 0 && (extent.offset as usize) < size);
         sections.sort_by_key(|(_, extent)| extent.offset);

@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "L", value_parser = WithNames(str::parse::<Loader>, || vec!["cm", "vp"]))]
     loader: Option<Loader>,
 
-    /// The GPU to load on, by name or id; without --loader, the loader is cm
+    /// The GPU to load on, by name or id; without --loader, the loader is cm if the GPU has it, or else vp
     #[arg(short, long, value_name = "P", value_parser = gpu())]
     platform: Option<Gpu>,
 
@@ -78,7 +78,7 @@ impl Args {
     }
 
     fn loader(&self) -> Option<Loader> {
-        self.loader.or(self.platform.and(Some(Loader::Cm)))
+        self.loader.or(self.platform.map(Loader::of))
     }
 
     fn check_folder(

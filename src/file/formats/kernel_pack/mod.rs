@@ -84,8 +84,16 @@ impl Handler for KernelPack {
 
     fn check(&self, entry: &Entry) -> Result<Vec<Finding>> {
         let (pack, header) = with_header(entry)?;
-        let code = pack.is_patch_pack().then(|| neighbours::code_pack(entry)).flatten();
-        Ok(pack.check_with(header.as_ref(), code.as_ref()))
+        Ok(check_in_place_of(entry, &pack, header.as_ref()))
+    }
+
+    fn check_replacement(&self, old: &Entry, new: &Document) -> Vec<Finding> {
+        let Document::KernelPack(pack) = new else { return new.check() };
+        let mut pack = pack.clone();
+        match name(old, &mut pack) {
+            Ok(header) => check_in_place_of(old, &pack, header.as_ref()),
+            Err(error) => vec![error.into()],
+        }
     }
 
     fn review(&self, old: Option<&Entry>, new: &Document, review: &mut Review) {
@@ -101,14 +109,30 @@ impl Handler for KernelPack {
     }
 }
 
+/// Checks `pack` together with the other pack of `entry`'s pair, if there is one.
+fn check_in_place_of(entry: &Entry, pack: &Pack, header: Option<&Names>) -> Vec<Finding> {
+    let partner = if pack.is_patch_pack() {
+        neighbours::code_pack(entry)
+    } else {
+        neighbours::patch_pack(entry)
+    };
+    pack.check_with(header, partner.as_ref())
+}
+
 /// The pack and the header that the driver reads it with. The pack has its names if they fit.
 fn with_header(entry: &Entry) -> Result<(Pack, Option<Names>)> {
     let mut pack: Pack = entry.parse()?;
+    let header = name(entry, &mut pack)?;
+    Ok((pack, header))
+}
+
+/// Finds the header for `pack` where `entry` is, and gives the pack its names if they fit.
+fn name(entry: &Entry, pack: &mut Pack) -> Result<Option<Names>> {
     let header = neighbours::header(entry, pack.members().len())?;
     if let Some(names) = header.as_ref().filter(|names| names.fit(pack.members().len())) {
         pack.set_names(names.clone())?;
     }
-    Ok((pack, header))
+    Ok(header)
 }
 
 /// The pack with its names, or with a warning that says why it has none.

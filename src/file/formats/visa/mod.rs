@@ -49,6 +49,11 @@ impl Handler for Visa {
             (Start::Searched, _) => return None,
         };
         let size = match read_header(view) {
+            // A kernel's size may be too small, which only its body can tell.
+            Ok(header) if start == Start::Known && may_end_in_kernel(&header) => {
+                let reader = view.read().and_then(crate::visa::Reader::new);
+                reader.map_or(header.object_size(), |reader| reader.header().object_size())
+            }
             Ok(header) if has_kernel || !header.functions.is_empty() => header.object_size(),
             Err(error) if has_kernel => return Some(Err(error)),
             _ => return None,
@@ -158,4 +163,9 @@ fn summary(header: Header) -> Summary {
 
 fn unknown_version(object: &Object) -> Option<String> {
     (!object.version.is_known()).then(|| format!("vISA {} is not a known version", object.version))
+}
+
+fn may_end_in_kernel(header: &Header) -> bool {
+    let size = header.object_size();
+    header.kernels.iter().any(|kernel| kernel.body.end() >= size)
 }

@@ -1,0 +1,161 @@
+//! The driver's own rules. What makes it refuse a pack or use the wrong bytes is an error, even where
+//! a shipped pack does it.
+
+mod links;
+mod patches;
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use super::content::Content;
+use super::{CODEC_FIRST_TABLE, CODEC_SLOTS, Names, Pack, Table};
+use crate::Finding;
+use crate::finding::{Findings, Rule};
+use crate::native::{self, Role};
+use crate::text::counted;
+
+/// A full VP pack has more slots than this, and ends with `zzz_` members, which the driver does not link.
+const VP_FULL_SLOTS: usize = 900;
+const VP_OPAQUE_SLOTS: usize = 34;
+
+const REBUILD: &str = "restore or rebuild the member";
+const SLOT_COUNT: Rule = Rule::error("pack-slot-count", "rebuild the pack with this header");
+const DAMAGED: Rule = Rule::error("pack-member-damaged", REBUILD);
+const MEMBER_SIZE: Rule = Rule::error("pack-member-size", "pad the member with zeros");
+const NO_TABLE: Rule = Rule::error("pack-no-table", "put a kernel table into this slot");
+const TABLE_START: Rule = Rule::warning("table-start", "rebuild the table");
+const TABLE_EMPTY: Rule = Rule::error("table-empty-kernel", "rebuild the table");
+
+impl Pack {
+    /// Everything that is wrong or odd about the pack itself.
+    pub fn check(&self) -> Vec<Finding> {
+        self.check_with(None, None)
+    }
+
+    /// As [`check`](Self::check), and whether it agrees with the `header` that the driver is built
+    /// with, and with its `partner`: the patch pack of a code pack, or the code pack of a patch pack.
+    pub fn check_with(&self, header: Option<&Names>, partner: Option<&Self>) -> Vec<Finding> {
+        let mut check = Check { pack: self, names: &self.names(), findings: Findings::default() };
+        if let Some(header) = header.filter(|header| !header.fit(self.members.len())) {
+            let result = "so the driver reads every member from the wrong place";
+            check.findings.report(SLOT_COUNT, "", format!("{}, {result}", self.misfit(header)));
+        }
+        check.members();
+        check.links();
+        match partner {
+            Some(code) if self.is_patch_pack() => check.pair(code, self),
+            Some(patches) => check.pair(self, patches),
+            None => {}
+        }
+        check.findings.finish()
+    }
+}
+
+struct Check<'a> {
+    pack: &'a Pack,
+    names: &'a Names,
+    findings: Findings,
+}
+
+impl Check<'_> {
+    fn report(&mut self, rule: Rule, slot: usize, message: impl Display) {
+        let name = self.names.get(slot);
+        self.findings.report_with(rule, || {
+            let name = name.map(|name| format!("{name}: ")).unwrap_or_default();
+            rule.at(format_args!("members[{slot}]"), format_args!("{name}{message}"))
+        });
+    }
+
+    fn members(&mut self) {
+        let pack = self.pack;
+        let mut patches = Vec::new();
+        for (slot, member) in pack.filled() {
+            if !member.len().is_multiple_of(4) {
+                let size = counted(member.len(), "byte");
+                self.report(MEMBER_SIZE, slot, format_args!("{size} are not whole words"));
+            }
+            match pack.content(slot) {
+                Content::Damaged(what, error) => {
+                    self.report(DAMAGED, slot, format_args!("the {what} cannot be read: {error}"));
+                }
+                Content::Table(table) => {
+                    table.check_at(&format!("members[{slot}]."), &mut self.findings);
+                }
+                Content::Patch(info) => patches.push((slot, info)),
+                Content::Opaque => self.opaque(slot, member),
+                Content::Link(_) => {}
+            }
+        }
+        self.patches(&patches);
+    }
+
+    fn opaque(&mut self, slot: usize, member: &[u8]) {
+        let is_codec_pack = self.pack.members.len() == CODEC_SLOTS;
+        if is_codec_pack && slot >= CODEC_FIRST_TABLE {
+            self.report(NO_TABLE, slot, "a codec pack has a kernel table here");
+        } else if self.is_code(slot) {
+            // The first slots of a codec pack are whole kernels.
+            let role = if is_codec_pack { Role::PackedKernel } else { Role::Fragment };
+            native::check(member, None, role, format_args!("members[{slot}]"), &mut self.findings);
+        }
+    }
+
+    fn links(&mut self) {
+        let pack = self.pack;
+        if let Some((slot, link)) = pack.link_file() {
+            self.link_file(slot, &link);
+        } else if let Some(slot) = pack.link_slot()
+            && pack.members.get(slot).is_none_or(|member| member.is_empty())
+            && !pack.is_patch_pack()
+            && self.has_fragments()
+        {
+            self.report(links::MISSING, slot, "there is no link file, so the driver gives up");
+        }
+    }
+
+    fn has_fragments(&self) -> bool {
+        self.pack.filled().any(|(slot, _)| self.is_code(slot))
+    }
+
+    /// Whether an opaque member is native code. The `zzz_` members are encrypted.
+    fn is_code(&self, slot: usize) -> bool {
+        let count = self.pack.members.len();
+        match self.names.get(slot) {
+            Some(name) => !name.starts_with(b"zzz_"),
+            None => count <= VP_FULL_SLOTS || slot < count - VP_OPAQUE_SLOTS,
+        }
+    }
+}
+
+impl Table {
+    /// Everything that is wrong or odd about it.
+    pub fn check(&self) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        self.check_at("", &mut findings);
+        findings.finish()
+    }
+
+    fn check_at(&self, parent: &str, findings: &mut Findings) {
+        if self.has_odd_gap() {
+            let message = "more than padding lies before the first kernel";
+            findings.report(TABLE_START, format_args!("{parent}entries"), message);
+        }
+        // Entries may share a kernel, which is read once.
+        let mut seen = HashSet::new();
+        for (index, kernel) in self.kernels().iter().enumerate() {
+            if !kernel.is_empty() && seen.insert(kernel.as_ptr()) {
+                native::check(
+                    kernel,
+                    None,
+                    Role::PackedKernel,
+                    format_args!("{parent}entries[{index}]"),
+                    findings,
+                );
+            }
+        }
+        for (index, _) in self.spans().iter().enumerate().filter(|(_, span)| span.is_empty()) {
+            let message = "it points at the end of the table";
+            findings.report(TABLE_EMPTY, format_args!("{parent}entries[{index}]"), message);
+        }
+    }
+}
