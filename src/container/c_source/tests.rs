@@ -190,6 +190,8 @@ fn code_is_no_array() {
     assert!(read(lambdas).arrays.is_empty());
     let cases = [
         ("float a[] = {x * 2, y[1], p->z};", true),
+        ("float a[12] = {};", true),
+        ("float a[12] = {0.0f};", true),
         ("int a[][2] = {{x + 1, 0}, {f(y), 1}};", true),
         ("T a[] = {{K, sizeof(K)}, {(void *)L, 402}};", false),
         ("int a[] = {WORD(0x1234), WORD(0x5678)};", false),

@@ -33,9 +33,13 @@ impl Source {
         }
     }
 
-    /// Whether an array with a fault is code: it has no more plain values than expressions.
+    /// Whether an array with a fault is code: it is only cleared, or has no more plain values
+    /// than expressions.
     pub fn is_computed(&self, index: usize) -> bool {
         let tokens = Vec::from_iter(self.initialiser(index));
+        if tokens.iter().all(|token| matches!(token.text, b"{" | b"}" | b"0" | b"0.0" | b"0.0f")) {
+            return true;
+        }
         let values = tokens.split(|token| matches!(token.kind, Kind::Mark(b',' | b'{' | b'}')));
         let mut expressions = 0;
         let mut plain = 0;
