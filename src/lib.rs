@@ -51,6 +51,7 @@ mod change;
 mod choice;
 #[cfg(feature = "file")]
 mod container;
+mod dot;
 mod error;
 #[cfg(feature = "file")]
 pub mod file;

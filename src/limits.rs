@@ -28,6 +28,11 @@ pub(crate) fn unpacked(file_size: u64) -> u64 {
 /// Findings of one rule past this many are counted, not listed.
 pub(crate) const FINDINGS_PER_RULE: usize = 100;
 
+/// The most bytes of native code whose flow is worked out. The largest shipped kernel has 0.4 MiB.
+pub(crate) const NATIVE_CODE: usize = 2 << 20;
+/// The search for hazards takes at most this many steps for each instruction.
+pub(crate) const HAZARD_STEPS: usize = 2048;
+
 /// `diff` and the outline repeat a vISA name at each use, so they cut it to this printed width.
 pub(crate) const VISA_REVIEW_NAME: usize = 96;
 /// Changes of one kind between two vISA objects past this many are counted, not listed.

@@ -9,7 +9,7 @@ use crate::change::byte_difference;
 use crate::finding::Findings;
 use crate::fingerprint::size_and_hash;
 use crate::json::{self, Hex};
-use crate::native::{self, Encoding, Instructions, Role, ShortCode};
+use crate::native::{self, Encoding, Instructions, ShortCode};
 use crate::text::counted;
 use crate::{Blob, Change, Finding, Result};
 
@@ -105,7 +105,7 @@ impl Raw {
 
     pub(crate) fn check_as_kernel(&self) -> Vec<Finding> {
         let mut findings = Findings::default();
-        native::check(&self.bytes, None, Role::Kernel, "", &mut findings);
+        native::check_for_any_gpu(&self.bytes, &mut findings);
         findings.finish()
     }
 

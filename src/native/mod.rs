@@ -10,12 +10,16 @@ mod encode;
 #[cfg(feature = "file")]
 mod extent;
 mod fault;
+pub mod flow;
+pub mod footprint;
 mod function;
 mod generation;
+pub mod hazards;
 mod instruction;
 #[cfg(feature = "file")]
 mod landmarks;
 mod layout;
+pub mod message;
 mod opcode;
 mod opcodes;
 mod operand;
@@ -24,7 +28,11 @@ mod recognise;
 pub mod text;
 mod words;
 
-pub(crate) use check::{Role, check};
+#[cfg(feature = "file")]
+pub(crate) use check::check_for_any_gpu;
+#[cfg(feature = "file")]
+pub(crate) use check::survey::check;
+pub use check::{Checker, Role};
 pub use decode::{Decoded, Decoder, decode};
 pub use encode::Bytes;
 #[cfg(feature = "file")]

@@ -1,5 +1,7 @@
 //! The two families of opcodes.
 
+use super::Generation;
+
 /// How opcodes are numbered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Encoding {
@@ -11,6 +13,10 @@ pub(crate) enum Encoding {
 
 impl Encoding {
     pub const ALL: [Self; 2] = [Self::Xe, Self::Gen];
+
+    pub fn of(generation: Generation) -> Self {
+        if generation >= Generation::XeLp { Self::Xe } else { Self::Gen }
+    }
 
     /// Whether any GPU of the family has this opcode.
     pub(super) fn has(self, opcode: u8) -> bool {

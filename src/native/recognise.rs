@@ -1,6 +1,6 @@
 //! Telling a kernel from other data. It has no header, so only its opcodes can show it.
 
-use super::check::Survey;
+use super::check::survey::Survey;
 use super::{COMPACTED_SIZE, Encoded, Encoding, FULL_SIZE, Instructions};
 
 /// How much of the start of some data shows whether the rest is worth reading.

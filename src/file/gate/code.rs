@@ -6,7 +6,7 @@ use super::Review;
 use crate::Finding;
 use crate::finding::Findings;
 use crate::gpu::Platform;
-use crate::native::{self, Role};
+use crate::native::{self, Encoding, Role};
 
 const NO_END: &str = "no-end-of-thread";
 const NATIVE_RULES: [&str; 3] = ["not-native-code", "cut-native-code", NO_END];
@@ -51,7 +51,8 @@ impl Flaw {
             return None;
         }
         let mut findings = Findings::default();
-        native::check(code, platform.map(Platform::encoding), Role::Kernel, "", &mut findings);
+        let encoding = platform.and_then(Platform::generation).map(Encoding::of);
+        native::check(code, encoding, Role::Kernel, "", &mut findings);
         let finding = findings.finish().into_iter().find(is_about_code)?;
         Some(Self::Found { rule: finding.code, message: finding.message })
     }

@@ -6,6 +6,7 @@ use super::line::Line;
 use super::operands::is_label_name;
 use super::print::print;
 use super::{BITS_COMMENT, BYTES_COMMENT};
+use crate::native::message::Addresses;
 use crate::native::{
     COMPACTED_SIZE, Decoded, FULL_SIZE, Fault, Generation, Instruction, Instructions, Opcode,
     Options, decode,
@@ -107,6 +108,7 @@ impl Disassembler {
             line: Line::new(),
             positions: &positions,
             remarks: &remarks,
+            addresses: Addresses::default(),
         };
         for decoded in decode(code, self.generation) {
             listing.labels_and_notes(decoded.offset, decoded.offset + decoded.bytes.len());
@@ -114,7 +116,10 @@ impl Disassembler {
                 listing.offset(decoded.offset);
             }
             match &decoded.instruction {
-                Ok(instruction) => listing.instruction(instruction, decoded.offset),
+                Ok(instruction) => {
+                    listing.instruction(instruction, decoded.offset);
+                    listing.message(instruction);
+                }
                 Err(fault) => listing.data(&decoded, *fault),
             }
             listing.text.push(b'\n');
@@ -155,6 +160,7 @@ struct Listing<'a> {
     positions: &'a [Position],
     /// Those that are still to come.
     remarks: &'a [&'a (usize, Remark)],
+    addresses: Addresses,
 }
 
 impl Listing<'_> {
@@ -170,6 +176,7 @@ impl Listing<'_> {
 
     fn labels_and_notes(&mut self, start: usize, end: usize) {
         if self.has_label(start as i64) {
+            self.addresses.forget();
             self.line.byte(b'L');
             self.line.decimal(start as u64);
             self.line.word(":\n");
@@ -222,6 +229,14 @@ impl Listing<'_> {
             self.line.word(" */");
         }
         self.flush();
+    }
+
+    /// Says what a send does.
+    fn message(&mut self, instruction: &Instruction) {
+        if let Some(sent) = self.addresses.send(instruction) {
+            _ = write!(self.text, " // {sent}");
+        }
+        self.addresses.step(instruction);
     }
 
     fn inline_instruction(&mut self, bits: u128) {

@@ -41,12 +41,11 @@ impl Object {
         for (kernel, entry) in self.kernels.iter().enumerate() {
             for (index, binary) in entry.gen_binaries.iter().enumerate() {
                 // The loader's rules speak of an empty one, and an unknown GPU may have other opcodes.
-                if binary.bytes.is_empty() || binary.platform.name().is_none() {
+                let Some(gpu) = binary.platform.specs().filter(|_| !binary.bytes.is_empty()) else {
                     continue;
-                }
-                let encoding = binary.platform.encoding();
+                };
                 let path = Section::GenBinary { kernel, index };
-                native::check(&binary.bytes, Some(encoding), Role::Kernel, path, findings);
+                native::Checker::new(gpu, Role::Kernel).check_at(&binary.bytes, path, findings);
             }
         }
     }

@@ -19,7 +19,7 @@ use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{Gpu, StringPool, Version, predefined};
 use crate::gpu::Specs;
-use crate::native::{Encoding, Instructions};
+use crate::native::Instructions;
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
 
@@ -265,11 +265,4 @@ fn add_attribute(body: &mut Body, name: &str, value: impl Into<Vec<u8>>) -> Resu
     let name = body.strings.intern(name)?;
     body.attributes.push(Attribute::new(name, value));
     Ok(())
-}
-
-impl Platform {
-    /// How the native code for this GPU numbers its opcodes.
-    pub(crate) fn encoding(self) -> Encoding {
-        if self <= Self::ICLLP { Encoding::Gen } else { Encoding::Xe }
-    }
 }

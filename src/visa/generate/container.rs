@@ -3,6 +3,7 @@
 use super::code::{self, Role};
 use super::random::Choices;
 use crate::Result;
+use crate::native::Encoding;
 use crate::visa::{
     Alignment, Attribute, AttributeValue, Function, Global, Kernel, KernelBuilder, LabelKind,
     Linkage, Object, Platform, Relocation, Symbol, Table, Type, Variable, Version,
@@ -76,7 +77,8 @@ fn kernel(choices: &mut Choices, object: &Object, name: String) -> Result<Kernel
     for platform in PLATFORMS {
         if choices.one_in(4) {
             let mut code = vec![0; 16 * choices.pick(&[1, 2, 4])];
-            code[..16].copy_from_slice(&platform.encoding().end_of_thread());
+            let encoding = platform.generation().map_or(Encoding::Xe, Encoding::of);
+            code[..16].copy_from_slice(&encoding.end_of_thread());
             builder = builder.gen_binary(platform, code);
         }
     }

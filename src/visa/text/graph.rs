@@ -1,10 +1,11 @@
 //! The control-flow graph, for Graphviz.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
 use super::Scope;
 use crate::Result;
+use crate::dot::Digraph;
 use crate::visa::inst::behaviour::{Behaviour, Branch, Marker};
 use crate::visa::inst::table::FUNC;
 use crate::visa::inst::{Guard, Instruction, Operand};
@@ -100,60 +101,40 @@ fn labels(instruction: &Instruction) -> impl Iterator<Item = u32> {
 impl Display for Graph<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let strings = &self.body.strings;
-        let name = escaped(strings.display(self.body.name));
-        writeln!(f, "digraph \"{name}\" {{\n  label=\"{name}\"; labelloc=t;")?;
-        writeln!(f, "  node [shape=box, fontname=monospace];")?;
-        let (mut returning, mut missing) = (BTreeSet::new(), BTreeSet::new());
+        let mut graph = Digraph::begin(f, strings.display(self.body.name))?;
+        let mut returning = BTreeSet::new();
+        let mut missing = BTreeSet::new();
         for (index, block) in self.blocks.iter().enumerate() {
-            // A string for each line, because Graphviz limits the length of one.
-            write!(f, "  b{index} [label=\"\"")?;
-            for line in block.lines.iter().flat_map(|line| line.lines()) {
-                write!(f, "\n    + \"{}\\l\"", escaped(line.trim()))?;
-            }
-            writeln!(f, "];")?;
+            graph.block(index, block.lines.iter().flat_map(|line| line.lines()).map(str::trim))?;
             if let Some(Exit { branch, mnemonic, labels, .. }) = &block.exit {
-                let style = if *branch == Branch::Call { ", style=dashed" } else { "" };
-                let mut edge = |kind: &str, number: usize| {
-                    writeln!(f, "  b{index} -> {kind}{number} [label={mnemonic}{style}];")
-                };
                 if *branch == Branch::Return {
                     returning.insert(block.subroutine);
-                    edge("return", block.subroutine)?;
+                    graph.branch(index, ("return", block.subroutine), mnemonic, false)?;
                 }
                 for &label in labels {
-                    if let Some(&place) = self.places.get(&label) {
-                        edge("b", place)?;
+                    let target = if let Some(&place) = self.places.get(&label) {
+                        ("b", place)
                     } else {
                         missing.insert(label);
-                        edge("missing", label as usize)?;
-                    }
+                        ("missing", label as usize)
+                    };
+                    graph.branch(index, target, mnemonic, *branch == Branch::Call)?;
                 }
             }
-            if block.exit.as_ref().is_none_or(|exit| exit.runs_on) && index + 1 < self.blocks.len()
-            {
-                writeln!(f, "  b{index} -> b{};", index + 1)?;
+            let runs_on = block.exit.as_ref().is_none_or(|exit| exit.runs_on);
+            if runs_on && index + 1 < self.blocks.len() {
+                graph.next(index)?;
             }
         }
         for subroutine in returning {
-            writeln!(f, "  return{subroutine} [label=return, shape=oval];")?;
+            graph.exit(subroutine)?;
         }
         for label in missing {
-            let name = self.body.symbol_name(Table::Labels, label);
-            let name =
-                name.map_or(format!("label {label}"), |name| strings.display(name).to_string());
-            writeln!(f, "  missing{label} [label=\"{}\", style=dotted];", escaped(name))?;
+            match self.body.symbol_name(Table::Labels, label) {
+                Some(name) => graph.missing(label as usize, strings.display(name))?,
+                None => graph.missing(label as usize, format_args!("label {label}"))?,
+            }
         }
-        writeln!(f, "}}")
+        graph.end()
     }
-}
-
-/// Text for the inside of a quoted string, where Graphviz reads escapes and HTML entities.
-fn escaped(text: impl Display) -> impl Display {
-    fmt::from_fn(move |f| {
-        text.to_string().chars().try_for_each(|c| match c {
-            '"' | '\\' => write!(f, "\\{c}"),
-            '&' => f.write_str("&amp;"),
-            _ => f.write_char(c),
-        })
-    })
 }

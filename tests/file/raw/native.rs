@@ -73,7 +73,9 @@ fn more_than_one_byte_in_16_of_a_kernel_is_zero() {
 
 #[test]
 fn each_family_has_its_own_sends_and_its_own_end_of_thread_bit() {
-    let ends = |gpu, opcode, bit| native_findings(gpu, with_bit(opcode, bit)).is_empty();
+    let never_ends = ("no-end-of-thread", false);
+    let ends =
+        |gpu, opcode, bit| !native_findings(gpu, with_bit(opcode, bit)).contains(&never_ends);
     for opcode in 0x31..=0x34 {
         assert!(ends("skl", opcode, 127) && !ends("skl", opcode, 34), "{opcode:#x}");
     }
@@ -89,7 +91,8 @@ fn each_family_has_its_own_sends_and_its_own_end_of_thread_bit() {
 
 #[test]
 fn a_tenth_of_the_instructions_may_be_unknown() {
-    assert_eq!(native_findings("dg2", ended(&[(NO_OPCODE, 2), (ADD, 17)])), []);
+    let findings = native_findings("dg2", ended(&[(NO_OPCODE, 2), (ADD, 17)]));
+    assert_eq!(findings, [("bad-instruction", true)]);
     let findings = native_findings("dg2", ended(&[(NO_OPCODE, 2), (ADD, 16)]));
     assert_eq!(findings, [("not-native-code", true)]);
 }

@@ -1,45 +1,31 @@
-//! What is wrong with native code, wherever it lies.
+//! What opcodes and sizes alone show, which needs no knowledge of the GPU.
 
 use std::fmt::Display;
 
-use super::{Encoding, Instructions};
+use super::{AGAIN, PLACEHOLDER_SIZE, Role};
 use crate::finding::{Findings, Rule};
+use crate::native::{Encoding, Instructions};
 
-const HELP: &str = "compile or assemble it again, and check that the right file was put in";
 const CUT: &str = "cut-native-code";
 const NOT_CODE: &str = "not-native-code";
 const NO_END: &str = "no-end-of-thread";
 
-/// No compiler makes a kernel this small, so it is a stand-in in a test object.
-const PLACEHOLDER_SIZE: usize = 64;
-
-/// What some native code is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "file"), allow(dead_code, reason = "only packs have parts"))]
-pub(crate) enum Role {
-    /// It is launched as it is, so it must end its thread.
-    Kernel,
-    /// A kernel in a pack. Packs also ship stubs, so its faults are only warnings.
-    PackedKernel,
-    /// The driver joins it with others.
-    Fragment,
-}
-
-/// Checks `code`. Without an encoding, it is judged by the one that fits it best.
+/// Checks `code`. Without an encoding, it is judged by the one that fits it best. The result
+/// tells whether its instructions are worth a closer look.
 pub(crate) fn check(
     code: &[u8],
     encoding: Option<Encoding>,
     role: Role,
     path: impl Display,
     findings: &mut Findings,
-) {
+) -> bool {
     if code.len() <= PLACEHOLDER_SIZE && code.iter().all(|&byte| byte == 0) {
-        return;
+        return false;
     }
     let candidates = Encoding::ALL.into_iter().filter(|&it| encoding.is_none_or(|only| it == only));
     let surveys = candidates.map(|encoding| Survey::of(code, encoding));
     let Some(survey) = surveys.min_by_key(|survey| (survey.unknown, !survey.ends_thread)) else {
-        return;
+        return false;
     };
     let Survey { count, unknown, ends_thread, cut_at } = survey;
     let (code_name, message) = if unknown * 10 > count {
@@ -49,14 +35,16 @@ pub(crate) fn check(
     } else if role != Role::Fragment && !ends_thread {
         (NO_END, "no instruction ends the thread, so the GPU would hang".to_owned())
     } else {
-        return;
+        return true;
     };
-    let is_error = role == Role::Kernel && code.len() > PLACEHOLDER_SIZE;
-    let rule = if is_error { Rule::error(code_name, HELP) } else { Rule::warning(code_name, HELP) };
+    let is_error = role.has_errors(code);
+    let rule =
+        if is_error { Rule::error(code_name, AGAIN) } else { Rule::warning(code_name, AGAIN) };
     findings.report(rule, path, message);
+    false
 }
 
-pub(super) struct Survey {
+pub(in crate::native) struct Survey {
     /// Instructions, without padding.
     pub count: usize,
     pub unknown: usize,
