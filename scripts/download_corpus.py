@@ -5,7 +5,7 @@ Usage: download_corpus.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit
 
 DIR/hosts/ gets the libraries and DIR/objects/ one .isa file per distinct object. The cuts come
 from tests/data/hosts.tsv and each is checked against objects.tsv, so no vISA parser takes part.
-DIR/amdhsa/ gets a library with kernels for AMD GPUs.
+DIR/amdhsa/ gets a library with kernels for AMD GPUs, and DIR/gen11/ the media driver's assembly.
 Needs apt-get and dpkg-deb (Debian 12) and micromamba. Prints DIR.
 """
 
@@ -15,6 +15,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 
@@ -26,6 +27,10 @@ PACKAGES = {
 }
 ROCRAND = "librocrand.so.1.1"
 ROCRAND_SHA256 = "e7a80b47fbc76e22e1052c2c0d6c87f0a4f311e45c1e8649f36120bf5e10fe27"
+
+DRIVER_SOURCE = "intel-media-driver=23.1.1+dfsg1-1"
+GEN11_ASSEMBLY = "agnostic/gen11_icllp/vp/kernel_free/Source"
+KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
 def run(*command: str, cwd: Path) -> None:
@@ -67,6 +72,40 @@ def library(path: Path, registry: str, package: str) -> bytes:
     return path.read_bytes()
 
 
+def source_archive(package: str, into: Path) -> Path:
+    """Gets a source package from apt's mirror. apt's own lists and sources stay as they are."""
+    query = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
+    mirror = subprocess.run(query, check=True, capture_output=True, text=True).stdout.split()[0]
+    (into / "lists" / "partial").mkdir(parents=True)
+    (into / "sources.list").write_text(f"deb-src [signed-by={KEYRING}] {mirror} bookworm main\n")
+    settings = {
+        "Dir::Etc::SourceList": into / "sources.list",
+        "Dir::Etc::SourceParts": into / "none",
+        "Dir::State::Lists": into / "lists",
+        "Dir::Cache": into,
+    }
+    apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
+    run(*apt, "update", cwd=into)
+    run(*apt, "source", "--download-only", package, cwd=into)
+    return next(into.glob("*.orig.tar.*"))
+
+
+def gen11_assembly(folder: Path) -> None:
+    if folder.exists():
+        return
+    partial = folder.with_name(f"{folder.name}.partial")
+    partial.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        # apt downloads as a user of its own, who must be able to enter the folder.
+        Path(scratch).chmod(0o755)
+        with tarfile.open(source_archive(DRIVER_SOURCE, Path(scratch))) as archive:
+            for member in archive:
+                is_wanted = GEN11_ASSEMBLY in member.name and member.name.endswith(".asm")
+                if is_wanted and (file := archive.extractfile(member)):
+                    (partial / Path(member.name).name).write_bytes(file.read())
+    partial.replace(folder)
+
+
 def rows(name: str) -> list[dict[str, str]]:
     with open(TABLES / name, newline="") as table:
         return list(csv.DictReader(table, delimiter="\t"))
@@ -94,6 +133,7 @@ def main() -> None:
     data = library(rocrand, "debian", "librocrand1=5.3.3-4")
     if hashlib.sha256(data).hexdigest() != ROCRAND_SHA256:
         sys.exit(f"{rocrand}: not the expected library; delete the file and run again")
+    gen11_assembly(root / "gen11")
     print(root)
 
 

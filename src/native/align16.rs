@@ -10,7 +10,7 @@ use super::{
 };
 
 const ALL_CHANNELS: u8 = 0b1111;
-const XYZW: u8 = 0b11_10_01_00;
+pub(super) const XYZW: u8 = 0b11_10_01_00;
 /// The swizzles that repeat the first double, and the second.
 const XYXY: u8 = 0b01_00_01_00;
 const ZWZW: u8 = 0b11_10_11_10;

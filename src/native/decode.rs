@@ -1,5 +1,6 @@
 //! From bytes to instructions.
 
+use super::opcodes::FILLER;
 use super::{
     COMPACTED_SIZE, Encoded, Fault, Generation, Instruction, Instructions, Opcode, Options,
     align16, coder, compact,
@@ -14,17 +15,20 @@ impl Instruction {
 
     /// The same for bytes as a little-endian number. The upper half of a compact one must be 0.
     pub(super) fn from_bits(bits: u128, generation: Generation) -> Result<Self, Fault> {
+        const NO_FORM: Fault = Fault::whole("this opcode has no such compact form");
         let opcode = Opcode::from_number(bits as u8 & 0x7f, generation).ok_or(Fault::NO_OPCODE)?;
         let is_compact = bits as u64 & compact::COMPACTED != 0;
         let mut blank = Self::new(generation, opcode);
         let mut full = bits;
         if is_compact {
-            const NO_FORM: Fault = Fault::whole("this opcode has no such compact form");
             let short = u64::try_from(bits).map_err(|_| NO_FORM)?;
             full = compact::expand(short, opcode, generation).ok_or(NO_FORM)?;
             blank.options = Options::COMPACTED;
         }
         let mut instruction = coder::read(full, &blank)?;
+        if is_compact && compact::has_high_register(&instruction) {
+            return Err(NO_FORM);
+        }
         instruction.options.set(Options::COMPACTED, is_compact);
         instruction.original = Some(bits);
         if instruction.options.contains(Options::ALIGN16) {
@@ -49,7 +53,6 @@ pub struct Decoded<'a> {
 impl Decoded<'_> {
     /// Whether assemblers pad code with these bytes: zeros, opcode 0x7d, or half a `nop`.
     pub fn is_padding(&self) -> bool {
-        const FILLER: u8 = 0x7d;
         let encoded = Encoded(self.bytes);
         let is_filler = self.bytes.len() >= COMPACTED_SIZE && encoded.opcode() == FILLER;
         encoded.is_padding() || self.bytes == super::HALF_NOP || is_filler

@@ -1,5 +1,21 @@
-//! Native code of Intel GPUs, as far as it can be read without a disassembler: where each
-//! instruction starts, its opcode, and whether it ends the thread.
+//! Native code of Intel GPUs from Haswell to Xe3P: instructions to read, change and encode, and
+//! their [text].
+//!
+//! ```
+//! use isakit::native::{Generation, Operand, decode, text};
+//!
+//! let generation = Generation::Xe2;
+//! let code = text::assemble("add (16|M0) r4.0<1>:d r2.0<1;1,0>:d 1:w", generation)?.code;
+//! for decoded in decode(&code, generation) {
+//!     let mut instruction = decoded.instruction?;
+//!     if let Operand::Immediate(constant) = &mut instruction.sources[1] {
+//!         constant.bits = 2;
+//!     }
+//!     assert_eq!(instruction.to_string(), "add (16|M0) r4.0<1>:d r2.0<1;1,0>:d 2:w");
+//!     assert_eq!(instruction.encode()?[12..], [2, 0, 2, 0]);
+//! }
+//! # Ok::<(), isakit::Error>(())
+//! ```
 
 mod align16;
 mod check;

@@ -209,7 +209,8 @@ impl Opcode {
     /// Whether it can saturate.
     pub fn takes_saturation(self, generation: Generation) -> bool {
         match self {
-            Self::Lzd | Self::Mach | Self::Madm => generation < Generation::XeLp,
+            Self::Lzd => generation < Generation::Xe2,
+            Self::Mach | Self::Madm => generation < Generation::XeLp,
             Self::Srnd => generation != Generation::Xe2,
             _ => self.row().takes[2] == b's',
         }

@@ -1,6 +1,9 @@
 //! The two families of opcodes.
 
-use super::Generation;
+use super::{Generation, Opcode};
+
+/// The opcode that the old assembler pads with.
+pub(super) const FILLER: u8 = 0x7d;
 
 /// How opcodes are numbered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,20 +23,22 @@ impl Encoding {
 
     /// Whether any GPU of the family has this opcode.
     pub(super) fn has(self, opcode: u8) -> bool {
-        let is_shared =
-            matches!(opcode, 0x20..=0x25 | 0x27..=0x2f | 0x31..=0x34 | 0x38 | 0x40..=0x50);
-        is_shared
-            || match self {
-                // 0x7d is what the old assembler pads with.
-                Self::Gen => matches!(
-                    opcode,
-                    0x01..=0x0a | 0x0c | 0x0e..=0x14 | 0x17..=0x1a | 0x30 | 0x51 | 0x54..=0x57 | 0x59..=0x5d | 0x7d | 0x7e
-                ),
-                Self::Xe => matches!(
-                    opcode,
-                    0x01 | 0x35 | 0x36 | 0x39 | 0x52..=0x55 | 0x58..=0x5d | 0x5f..=0x69 | 0x6b | 0x6c | 0x6e..=0x72 | 0x77..=0x7a
-                ),
+        const NUMBERS: [u128; 2] = {
+            let mut numbers = [1 << FILLER, 0];
+            let mut cell = 0;
+            while cell < Generation::ALL.len() * Opcode::ALL.len() {
+                let generation = Generation::ALL[cell / Opcode::ALL.len()];
+                let is_xe = generation as u8 >= Generation::XeLp as u8;
+                // 0 is `illegal`.
+                if let Some(number @ 1..) = Opcode::ALL[cell % Opcode::ALL.len()].number(generation)
+                {
+                    numbers[is_xe as usize] |= 1 << number;
+                }
+                cell += 1;
             }
+            numbers
+        };
+        NUMBERS[usize::from(self == Self::Xe)] >> (opcode % 128) & 1 == 1
     }
 
     /// For a send, where the end-of-thread bit is.

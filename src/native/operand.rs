@@ -32,8 +32,9 @@ impl Type {
             Self::U4 | Self::S4 | Self::E2m1 => 4,
             Self::Ub | Self::B | Self::Bf8 | Self::Hf8 | Self::Ue4m3 | Self::Ue5m3 => 8,
             Self::Uw | Self::W | Self::Hf | Self::Bf => 16,
-            Self::Ud | Self::D | Self::F | Self::Tf32 | Self::Uv | Self::V | Self::Vf => 32,
-            Self::Uq | Self::Q | Self::Df | Self::Nf => 64,
+            Self::Ud | Self::D | Self::F | Self::Tf32 | Self::Nf => 32,
+            Self::Uv | Self::V | Self::Vf => 32,
+            Self::Uq | Self::Q | Self::Df => 64,
         }
     }
 

@@ -12,9 +12,10 @@ use crate::native::{
 };
 
 /// The stride of a second source on Xe3P that is no scalar: its elements line up with the destination's.
-fn implied_stride(destination: &RegisterOperand, data_type: Type) -> u8 {
+fn implied_stride(destination: &RegisterOperand, data_type: Type) -> Option<u8> {
     let stride = u32::from(destination.region.vertical_stride.unwrap_or(0));
-    (stride * destination.data_type.bits() / data_type.bits()).clamp(1, 32) as u8
+    let stride = stride * destination.data_type.bits() / data_type.bits();
+    Some(stride as u8).filter(|_| (1..=16).contains(&stride))
 }
 
 impl<const WRITES: bool> Coder<'_, WRITES> {
@@ -23,6 +24,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         let column = match self.found.opcode {
             Opcode::Math => 2,
             Opcode::Shfl => 3,
+            Opcode::Mov => 4,
             _ => count - 1,
         };
         let places = if is_align16 { self.layout.basic_align16 } else { self.layout.basic[column] };
@@ -52,8 +54,13 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             self.refuse("only the first source can be an architecture register");
         }
         self.found.sources.push(source);
-        if self.generation >= Generation::Xe3P && column > 0 {
+        if self.generation >= Generation::Xe3P && (count == 2 || self.found.opcode == Opcode::Math)
+        {
             self.one_kind_of_type(1);
+            let is_float = self.found.destination.is_some_and(|it| it.data_type.is_float());
+            if self.found.opcode == Opcode::Math && !is_float {
+                self.refuse("on this GPU `math` takes floats");
+            }
         }
     }
 
@@ -78,6 +85,9 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             operand.selector = Some(self.macro_register(place, wanted.selector));
         } else if place.selector.exists() {
             operand.selector = Some(self.channel_enable(place, wanted.selector));
+            if self.generation == Generation::Gen7_5 {
+                self.fill(&self.layout.basic[0][0].horizontal_stride, 1);
+            }
         }
         operand
     }
@@ -97,7 +107,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             operand.selector = Some(self.macro_register(place, wanted.selector));
         }
         operand.region = if place.scalar_region.exists() {
-            self.reduced_region(place, wanted.region, data_type, Region::strided)
+            self.reduced_region(place, wanted.region, data_type, |it| Some(Region::strided(it)))
         } else if is_macro && !self.is_xe() {
             self.fill_macro_region(place, data_type)
         } else if place.selector.exists() {
@@ -140,13 +150,17 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         place: &Place,
         wanted: Region,
         data_type: Type,
-        spell: fn(u8) -> Region,
+        spell: fn(u8) -> Option<Region>,
     ) -> Region {
         let destination = self.found.destination.as_ref();
-        let stride = destination.map_or(1, |destination| implied_stride(destination, data_type));
+        let stride = destination.and_then(|destination| implied_stride(destination, data_type));
         let is_scalar = wanted.vertical_stride == Some(0) && wanted.horizontal_stride == 0;
         let is_scalar = self.flag(&place.scalar_region, is_scalar);
-        let region = if is_scalar { Region::SCALAR } else { spell(stride) };
+        let Some(region) = (if is_scalar { Some(Region::SCALAR) } else { stride.and_then(spell) })
+        else {
+            self.refuse("no stride lines it up with the destination");
+            return wanted;
+        };
         if !WRITES || wanted == region {
             return region;
         }
@@ -175,8 +189,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         if !self.is_xe() {
             self.expect(&place.register_file, 1);
         }
-        let field =
-            if place.immediate_type.exists() { &place.immediate_type } else { &place.data_type };
+        let field = place.type_of_immediate();
         let codes = self.layout.types[1];
         let data_type = if self.found.opcode == Opcode::Dim {
             // Gen7.5 has no code for a double immediate, so this opcode borrows that of a float.
@@ -217,12 +230,11 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
 
     pub(super) fn sync(&mut self) {
         let [destination, place, _] = self.layout.basic[0];
-        let field =
-            if place.immediate_type.exists() { &place.immediate_type } else { &place.data_type };
+        let field = place.type_of_immediate();
         self.fill(&destination.horizontal_stride, 1);
         if let Some(wanted) = self.immediate_flag(place, 0) {
-            if WRITES {
-                self.choice(field, self.layout.types[1], Type::Ud);
+            if !matches!(self.choice(field, self.layout.types[1], Type::Ud), Type::Ud | Type::D) {
+                self.fail_in(field);
             }
             let bits = self.number(&place.immediate_value, wanted.bits);
             self.found.sources.push(Operand::Immediate(Immediate { bits, data_type: Type::Ud }));

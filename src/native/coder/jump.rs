@@ -38,6 +38,10 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         } else if has_choice && !is_target {
             let wanted = self.wanted_source(0);
             let register = self.jump_register(source, wanted);
+            let is_general = register.register().is_none_or(|it| it.file == RegisterFile::General);
+            if WRITES && matches!(opcode, Brd | Brc) && !is_general {
+                self.refuse("it must be a general register");
+            }
             self.found.sources.push(Operand::Register(register));
         } else {
             self.fail_in(&source.immediate);
@@ -62,7 +66,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         };
         let count = self.found.usual_source_count();
         if self.is_xe() && count == 2 {
-            self.fill(&HAS_SECOND_TARGET, 1);
+            self.expect(&HAS_SECOND_TARGET, 1);
         }
         // Up to Gen11, `jmpi` counts from its own end.
         let is_from_end = self.found.opcode == Jmpi && !self.is_xe();

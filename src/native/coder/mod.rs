@@ -7,6 +7,7 @@
 mod basic;
 mod control;
 mod jump;
+mod marks;
 mod registers;
 mod send;
 mod ternary;

@@ -6,7 +6,7 @@ use crate::native::layout::Field;
 use crate::native::layout::codes::ARCHITECTURE_FILES;
 use crate::native::layout::positions::Place;
 use crate::native::{
-    Address, Generation, Immediate, Modifier, Operand, Region, Register, RegisterFile,
+    Address, Generation, Immediate, Modifier, Opcode, Operand, Region, Register, RegisterFile,
     RegisterOperand, Selector, Type,
 };
 
@@ -237,7 +237,9 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
         if !self.is_xe() && place.register_file.exists() {
             self.expect(&place.register_file, 1);
         }
-        if self.found.is_math_macro() {
+        let is_late_math =
+            self.found.opcode == Opcode::Math && self.generation >= Generation::XeHpc;
+        if is_late_math || self.found.is_math_macro() {
             self.fail_in(&place.indirect_addressing);
         }
         let subregister =

@@ -62,7 +62,9 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
                 operand.address = Address::Direct(Register::new(RegisterFile::General, number));
             }
         } else if self.is_null_by_file(place, wanted) {
-            operand.address = Address::Direct(Register::NULL);
+            if !self.found.opcode.is_sendg() {
+                self.expect(&place.register_number, 0);
+            }
         } else {
             operand.address = self.address(place, &Field::ABSENT, wanted.address, Type::Ub);
         }

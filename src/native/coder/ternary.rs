@@ -2,6 +2,7 @@
 
 use super::Coder;
 use super::registers::macro_region;
+use crate::native::align16::XYZW;
 use crate::native::layout::codes::*;
 use crate::native::layout::positions::{self, Place, SCALES};
 use crate::native::{
@@ -63,11 +64,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         let mut operand = if data_type == Type::Nf && index == 0 {
             self.accumulator_source(place, wanted)
         } else if let Some(wanted) = self.immediate_flag(place, index) {
-            if data_type.bits() != 16 || self.found.is_math_macro() {
-                self.refuse("an immediate here must have a type of 16 bits");
-            }
-            let bits = self.number(&place.immediate_value, wanted.bits);
-            return Operand::Immediate(Immediate { bits, data_type });
+            return Operand::Immediate(self.short_immediate(place, data_type, wanted));
         } else {
             self.typed(place, data_type, wanted)
         };
@@ -83,14 +80,34 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             }
         } else if place.scalar_region.exists() {
             let spell = |stride| match stride {
-                2 | 4 => Region::with_implied_width(2 * stride, stride),
-                _ => Region::strided(stride),
+                1 => Some(Region::strided(1)),
+                2 | 4 => Some(Region::with_implied_width(2 * stride, stride)),
+                _ => None,
             };
             operand.region = self.reduced_region(place, wanted.region, data_type, spell);
         } else {
             operand.region = self.ternary_region(place, wanted.region);
         }
         Operand::Register(operand)
+    }
+
+    fn short_immediate(&mut self, place: &Place, data_type: Type, wanted: Immediate) -> Immediate {
+        if self.found.is_math_macro() {
+            self.fail_in(&place.immediate);
+        }
+        let bits = match data_type {
+            Type::W | Type::Uw | Type::Hf | Type::Bf | Type::Ud => {
+                self.number(&place.immediate_value, wanted.bits)
+            }
+            Type::D => {
+                self.signed(&place.immediate_value, wanted.integer()).cast_unsigned() & 0xffff_ffff
+            }
+            _ => {
+                self.refuse("an immediate here has only 16 bits");
+                0
+            }
+        };
+        Immediate { bits, data_type }
     }
 
     /// With the type `nf`, the bit that would mark an immediate marks an architecture register.
@@ -149,6 +166,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
                 source.selector = Some(self.macro_register(place, wanted.selector));
             } else if self.flag(&place.scalar_region, wanted.region == Region::SCALAR) {
                 source.region = Region::SCALAR;
+                self.fill(&place.selector, XYZW.into());
             } else {
                 source.region = Region::new(4, 4, 1);
                 source.selector = Some(self.swizzle(place, wanted.selector));

@@ -79,7 +79,7 @@ pub const XE3P: &[Marks] = &[
     both(0x300, Marked::OutOfOrder, None, TokenMode::Destination),
     // Xe3 added this row, and Xe3P the next.
     distance(0x030, Some(Pipe::Scalar)),
-    token(0x040, TokenMode::Increment),
+    Marks { on: Marked::Send, ..token(0x040, TokenMode::Increment) },
 ];
 pub const XE3: &[Marks] = XE3P.split_at(XE3P.len() - 1).0;
 pub const XE_HPC: &[Marks] = XE3.split_at(XE3.len() - 1).0;

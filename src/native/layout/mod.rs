@@ -25,8 +25,8 @@ pub type Places<const N: usize> = &'static [Place; N];
 pub struct Layout {
     pub control: &'static Control,
     pub ternary_control: &'static Control,
-    /// Of instructions with one source, with two, of `math` and of `shfl`.
-    pub basic: [Places<3>; 4],
+    /// Of instructions with one source, with two, of `math`, of `shfl` and of `mov`.
+    pub basic: [Places<3>; 5],
     pub basic_align16: Places<3>,
     pub ternary: Places<4>,
     pub ternary_align16: Places<4>,
@@ -55,7 +55,8 @@ impl Layout {
 }
 
 static BASIC: [[Place; 3]; 6] = [basic(0), basic(1), basic(2), basic(3), basic(4), basic(5)];
-static XE3P_BASIC: [[Place; 3]; 4] = [xe3p_basic(0), xe3p_basic(1), xe3p_basic(2), xe3p_basic(3)];
+static XE3P_BASIC: [[Place; 3]; 5] =
+    [xe3p_basic(0), xe3p_basic(1), xe3p_basic(2), xe3p_basic(3), xe3p_basic(4)];
 static TERNARY: [[Place; 4]; 7] = [
     ternary(0, 0),
     ternary(1, 1),
@@ -108,7 +109,7 @@ const fn jump(column: usize) -> [Place; 2] {
 const GEN7: Layout = Layout {
     control: &CONTROL[0],
     ternary_control: &CONTROL[1],
-    basic: [&BASIC[0]; 4],
+    basic: [&BASIC[0]; 5],
     basic_align16: &BASIC[1],
     ternary: &TERNARY[0],
     ternary_align16: &TERNARY[0],
@@ -130,7 +131,7 @@ const GEN7: Layout = Layout {
 const GEN8: Layout = Layout {
     control: &CONTROL[2],
     ternary_control: &CONTROL[2],
-    basic: [&BASIC[2]; 4],
+    basic: [&BASIC[2]; 5],
     basic_align16: &BASIC[3],
     ternary_align16: &TERNARY[1],
     send: &SEND[1],
@@ -160,7 +161,7 @@ const GEN11: Layout = Layout {
 const XE_LP: Layout = Layout {
     control: &CONTROL[4],
     ternary_control: &CONTROL[4],
-    basic: [&BASIC[4]; 4],
+    basic: [&BASIC[4]; 5],
     ternary: &TERNARY[3],
     send: &SEND[3],
     message: &XE_MESSAGE[0],
@@ -188,7 +189,7 @@ const XE_HPG: Layout =
 const XE_HPC: Layout = Layout {
     control: &CONTROL[5],
     ternary_control: &CONTROL[5],
-    basic: [&BASIC[5]; 4],
+    basic: [&BASIC[5]; 5],
     ternary: &TERNARY[5],
     message: &XE_MESSAGE[3],
     jump: &JUMP[1],
@@ -206,7 +207,7 @@ const XE2: Layout =
 const XE3: Layout = Layout { types: XE3_TYPES, marks: marks::XE3, ..XE2 };
 
 const XE3P: Layout = Layout {
-    basic: [&XE3P_BASIC[0], &XE3P_BASIC[1], &XE3P_BASIC[2], &XE3P_BASIC[3]],
+    basic: XE3P_BASIC.each_ref(),
     ternary: &TERNARY[6],
     message: &XE_MESSAGE[5],
     jump: &JUMP[2],

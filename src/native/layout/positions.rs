@@ -67,6 +67,12 @@ fields! {
     }
 }
 
+impl Place {
+    pub fn type_of_immediate(&self) -> &Field {
+        if self.immediate_type.exists() { &self.immediate_type } else { &self.data_type }
+    }
+}
+
 // Instructions with one or two sources.
 
 pub const DESTINATION: [Place; 6] = columns! { Place;
@@ -127,30 +133,28 @@ pub static LONG_IMMEDIATE: [Field; 2] =
 
 // How Xe3P differs from XeHPC. Its ninth bits lie wherever each form had room.
 
-pub const XE3P_DESTINATION: [Place; 4] = columns! { Place from DESTINATION[5];
-    //                         unary      binary  math    shfl
-    data_type                  "36-39,47" "36-39" "36-39" "36-39";
-    indirect_addressing        "35"       "35"    ""      "35";
-    ninth_bit                  "96"       "96"    "96"    "96";
-    ninth_bit_beside_immediate "44"       "46"    "44"    "46";
+pub const XE3P_DESTINATION: [Place; 5] = columns! { Place from DESTINATION[5];
+    //                         unary   binary  math    shfl    mov
+    data_type                  "36-39" "36-39" "36-39" "36-39" "36-39,47";
+    indirect_addressing        "35"    "35"    ""      "35"    "35";
+    ninth_bit                  "96"    "96"    "96"    "96"    "96";
+    ninth_bit_beside_immediate "44"    "46"    "44"    "46"    "44";
 };
 
-pub const XE3P_SOURCE0: [Place; 4] = columns! { Place from SOURCE0[5];
-    //                         unary      binary     math       shfl
-    immediate                  "46"       ""         "35"       "";
-    data_type                  "40-43,98" "40-42,39" "40-42,39" "40-42,39";
-    immediate_type             "40-43"    ""         ""         "";
-    indirect_addressing        "80"       "80"       ""         "80";
-    ninth_bit                  "97"       "97"       "97"       "97";
-    ninth_bit_beside_immediate ""         "43"       "43"       "43";
+pub const XE3P_SOURCE0: [Place; 5] = columns! { Place from SOURCE0[5];
+    //                         unary   binary     math       shfl       mov
+    immediate                  "46"    ""         "35"       ""         "46";
+    data_type                  "40-43" "40-42,39" "40-42,39" "40-42,39" "40-43,98";
+    immediate_type             ""      ""         ""         ""         "40-43";
+    ninth_bit                  "97"    "97"       "97"       "97"       "97";
+    ninth_bit_beside_immediate ""      "43"       "43"       "43"       "";
 };
 
-pub const XE3P_SOURCE1: [Place; 4] = columns! { Place from SOURCE1[5];
-    //                  unary binary     math       shfl
-    indirect_addressing ""    "112"      ""         "112";
-    ninth_bit           ""    "122"      "122"      "122";
-    subregister         ""    "99-103@1" "99-103@1" "113,99-103";
-    scalar_region       ""    "116"      "116"      "116";
+pub const XE3P_SOURCE1: [Place; 5] = columns! { Place from SOURCE1[5];
+    //            unary binary     math       shfl         mov
+    ninth_bit     ""    "122"      "122"      "122"        "";
+    subregister   ""    "99-103@1" "99-103@1" "113,99-103" "";
+    scalar_region ""    "116"      "116"      "116"        "";
 };
 
 // Instructions with three sources. Their types share the bit that says float or integer.
@@ -233,8 +237,9 @@ pub static PRECISIONS: [Field; 2] =
 fields! {
     /// The subfunctions that do not lie in the condition modifier's bits.
     Functions {
-        truth_table, boolean_condition, systolic_depth, repeat_count, forwarding, lfsr_function,
-        shuffle_function, downscale_source, downscale_destination, downscale_mode, rounding,
+        truth_table, boolean_condition, systolic_depth, repeat_count, long_repeat_count, forwarding,
+        lfsr_function, shuffle_function, downscale_source, downscale_destination, downscale_mode,
+        rounding,
     }
 }
 
@@ -243,6 +248,7 @@ pub static FUNCTIONS: [Functions; 1] = columns! { Functions;
     boolean_condition     "44-45";
     systolic_depth        "48-49";
     repeat_count          "43-45";
+    long_repeat_count     "35";
     forwarding            "33";
     lfsr_function         "92-93";
     shuffle_function      "92-94";

@@ -4,14 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 
 use super::cursor::{Cursor, Mistake, Parsed, line_ends, mistake, starts_word};
-use super::operands::is_label_name;
+use super::names::is_label_name;
 use super::parse::Parser;
+use super::repeats::Repeats;
 use crate::Error;
 use crate::native::encode::size_of_bits;
 use crate::native::{COMPACTED_SIZE, FULL_SIZE, Generation, Instruction, Operand, Options};
 
 /// Lengthening one jump can put another out of reach. After this many rounds, all take 16 bytes.
 const ROUNDS: usize = 4;
+const USUAL_LINE_LENGTH: usize = 80;
 
 /// Code, and where each line of its text went.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -107,6 +109,7 @@ pub fn assemble(text: &str, generation: Generation) -> Result<Assembly, Assembly
             assembly: Assembly::default(),
             label_offsets: HashMap::new(),
             references: Vec::new(),
+            known_lines: Repeats::new(text.len() / USUAL_LINE_LENGTH),
             lengthened: &lengthened,
             lengthens_all: round == ROUNDS,
         };
@@ -124,6 +127,8 @@ struct Reference {
     index: usize,
     /// Where their names are in the text.
     labels: [Option<usize>; 2],
+    /// Whether a comment gave its bits.
+    keeps_bits: bool,
 }
 
 struct Assembler<'a> {
@@ -131,6 +136,8 @@ struct Assembler<'a> {
     assembly: Assembly,
     label_offsets: HashMap<&'a str, usize>,
     references: Vec<Reference>,
+    /// The bits of lines that hold one instruction, of which there is nothing else to tell.
+    known_lines: Repeats<&'a [u8], [u8; FULL_SIZE]>,
     /// The instructions whose labels proved too far for a compact form.
     lengthened: &'a HashSet<usize>,
     lengthens_all: bool,
@@ -234,11 +241,22 @@ impl Assembler<'_> {
 
     fn instruction(&mut self, assembled: &mut Assembled) -> Parsed<()> {
         let parser = &mut self.parser;
+        let line = parser.cursor.rest_of_line();
+        if let Some(line) = line
+            && let Some(bytes) = self.known_lines.get(line)
+        {
+            parser.cursor.advance(line.len());
+            push_instruction(&mut self.assembly.code, u128::from_le_bytes(bytes));
+            return Ok(());
+        }
+        let start = parser.cursor.at;
         parser.instruction()?;
         let wants_compact = parser.instruction.options.contains(Options::COMPACTED);
-        if parser.labels != [None; 2] {
+        let names_labels = parser.labels != [None; 2];
+        if names_labels {
             let index = self.assembly.instructions.len();
-            self.references.push(Reference { index, labels: parser.labels });
+            let keeps_bits = parser.cursor.bits_at.is_some();
+            self.references.push(Reference { index, labels: parser.labels, keeps_bits });
             if self.lengthens_all || self.lengthened.contains(&index) {
                 parser.instruction.options.set(Options::COMPACTED, false);
             }
@@ -253,11 +271,18 @@ impl Assembler<'_> {
             Ok(bits) => bits,
             Err(fault) => return mistake(parser.start_of(fault.part), fault),
         };
-        let size = size_of_bits(bits);
+        push_instruction(&mut self.assembly.code, bits);
         assembled.has_numeric_target = parser.has_numeric_target;
-        assembled.is_lengthened = wants_compact && size == FULL_SIZE;
-        self.assembly.code.extend_from_slice(&bits.to_le_bytes());
-        self.assembly.code.truncate(assembled.offset + size);
+        assembled.is_lengthened = wants_compact && size_of_bits(bits) == FULL_SIZE;
+        let is_special =
+            assembled.has_numeric_target || assembled.is_lengthened || assembled.ignores_bits;
+        if let Some(line) = line
+            && start + line.len() == parser.cursor.at
+            && !names_labels
+            && !is_special
+        {
+            self.known_lines.insert(line, bits.to_le_bytes());
+        }
         Ok(())
     }
 
@@ -269,6 +294,9 @@ impl Assembler<'_> {
         let generation = self.parser.instruction.generation;
         let mut instruction =
             Instruction::decode(code, generation).or_else(|fault| mistake(first_at, fault))?;
+        if !reference.keeps_bits {
+            instruction.original = None;
+        }
         let base = instruction.target_base(offset);
         for (source, at) in instruction.sources.iter_mut().zip(reference.labels) {
             let Some(at) = at else { continue };
@@ -292,6 +320,10 @@ impl Assembler<'_> {
         code[..bytes.len()].copy_from_slice(&bytes);
         Ok(true)
     }
+}
+
+fn push_instruction(code: &mut Vec<u8>, bits: u128) {
+    code.extend_from_slice(&bits.to_le_bytes()[..size_of_bits(bits)]);
 }
 
 /// The bits of `instruction` that keep what `original` has beyond the fields, if the two agree.

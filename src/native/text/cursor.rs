@@ -68,6 +68,13 @@ impl<'a> Cursor<'a> {
         &self.text.as_bytes()[self.at..]
     }
 
+    /// What is left of the line, unless that is longer than an instruction with its comments.
+    pub fn rest_of_line(&self) -> Option<&'a [u8]> {
+        const LONGEST: usize = 256;
+        let rest = self.rest();
+        Some(&rest[..memchr::memchr2(b'\n', b'\r', &rest[..rest.len().min(LONGEST)])?])
+    }
+
     #[inline]
     pub fn peek(&self) -> u8 {
         self.ahead(0)

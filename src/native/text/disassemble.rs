@@ -3,8 +3,9 @@
 use std::io::Write;
 
 use super::line::Line;
-use super::operands::is_label_name;
+use super::names::is_label_name;
 use super::print::print;
+use super::repeats::Repeats;
 use super::{BITS_COMMENT, BYTES_COMMENT};
 use crate::native::message::Addresses;
 use crate::native::{
@@ -104,6 +105,7 @@ impl Disassembler {
         let mut remarks: Vec<_> = self.remarks.iter().collect();
         remarks.sort_by_key(|(offset, _)| offset);
         let mut listing = Listing {
+            printed: Repeats::new(code.len() / FULL_SIZE),
             text: Vec::with_capacity(TEXT_PER_BYTE * code.len()),
             line: Line::new(),
             positions: &positions,
@@ -155,6 +157,8 @@ fn position_index(offset: i64) -> Option<usize> {
 }
 
 struct Listing<'a> {
+    /// Where the text of an instruction's bits starts and ends.
+    printed: Repeats<[u8; FULL_SIZE], [usize; 2]>,
     text: Vec<u8>,
     line: Line,
     positions: &'a [Position],
@@ -204,6 +208,20 @@ impl Listing<'_> {
 
     fn instruction(&mut self, instruction: &Instruction, offset: usize) {
         let bits = instruction.original.unwrap_or(0);
+        // A jump's text depends on where it lies.
+        if instruction.opcode.is_jump() {
+            return self.new_instruction(instruction, bits, offset);
+        }
+        if let Some([start, end]) = self.printed.get(bits.to_le_bytes()) {
+            self.flush();
+            return self.text.extend_from_within(start..end);
+        }
+        let start = self.text.len() + self.line.length();
+        self.new_instruction(instruction, bits, offset);
+        self.printed.insert(bits.to_le_bytes(), [start, self.text.len()]);
+    }
+
+    fn new_instruction(&mut self, instruction: &Instruction, bits: u128, offset: usize) {
         let plain = instruction.plain_bits();
         let is_beyond_intel = plain.is_err() || instruction.options.contains(Options::ALIGN16);
         if is_beyond_intel && instruction.size() == FULL_SIZE && !instruction.opcode.is_jump() {

@@ -34,9 +34,11 @@ mod constant;
 mod cursor;
 mod disassemble;
 mod line;
+mod names;
 mod operands;
 mod parse;
 mod print;
+mod repeats;
 mod send;
 
 pub use self::assemble::{Assembled, Assembly, AssemblyError, Label, assemble};

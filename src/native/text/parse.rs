@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
                 return cursor.moved_to(at).expected("an option");
             }
             let count = cursor.number("a distance")?;
-            if swsb.distance.replace(Distance { pipe, count }).is_some() {
+            if count > 0 && swsb.distance.replace(Distance { pipe, count }).is_some() {
                 return mistake(at, "an instruction can have only one distance");
             }
             return Ok(());

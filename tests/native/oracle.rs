@@ -1,0 +1,166 @@
+//! The codec against both versions of `iga64`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::process::Command;
+
+use isakit::file::File;
+use isakit::native::text::{assemble, disassemble};
+use isakit::native::{Generation, Opcode, decode};
+use isakit::pack::Pack;
+use isakit::visa::Object;
+use object::{Object as _, ObjectSection};
+
+use crate::agreement::{agrees_on_code, agrees_on_instructions, assembles_alike};
+use crate::codec::known_instructions;
+use crate::common::{corpus_folder, real_objects, repository_path};
+use crate::iga::Iga;
+use crate::samples::samples;
+
+fn both_versions(generation: Generation) -> impl Iterator<Item = Iga> {
+    Iga::old(generation).into_iter().chain([Iga::new(generation)])
+}
+
+/// Every instruction decodes, and the newer `iga64` takes our text unless it refuses its own.
+fn holds(name: &str, code: &[u8], generation: Generation) {
+    for decoded in decode(code, generation).filter(|it| !it.is_padding()) {
+        decoded
+            .instruction
+            .unwrap_or_else(|fault| panic!("{name} at {:#x}: {fault}", decoded.offset));
+    }
+    for iga in both_versions(generation) {
+        let asked =
+            agrees_on_code(&iga, code).unwrap_or_else(|problem| panic!("{name}: {problem}"));
+        // From XeHPC on it refuses a last send that has a distance and no token, which it prints itself.
+        assert!(asked.about_our_text || generation >= Generation::XeHpc, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs both versions of iga64"]
+fn instructions_of_every_opcode() {
+    for &generation in Generation::ALL {
+        let mut samples = samples(generation, 40);
+        samples.extend(
+            known_instructions().into_iter().filter(|it| it.0 == generation).map(|it| it.2),
+        );
+        let mut compared = BTreeSet::new();
+        for iga in both_versions(generation) {
+            let agreed = agrees_on_instructions(&iga, &samples);
+            compared
+                .extend(agreed.unwrap_or_else(|problems| panic!("{generation:?}: {problems:#?}")));
+        }
+        for &opcode in Opcode::ALL.iter().filter(|&&it| it != Opcode::Illegal) {
+            // It cannot assemble these two for HSW.
+            let is_beyond_it =
+                generation == Generation::Gen7_5 && matches!(opcode, Opcode::Brc | Opcode::Dim);
+            let exists = opcode.number(generation).is_some() && !is_beyond_it;
+            assert_eq!(compared.contains(&(opcode, false)), exists, "{opcode} on {generation:?}");
+        }
+        let compact = compared.iter().filter(|(_, is_compact)| *is_compact).count();
+        assert!(compact >= 30, "only {compact} opcodes were compact on {generation:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus and both versions of iga64"]
+fn gen_binaries() {
+    let mut binaries = BTreeMap::new();
+    for (id, bytes) in real_objects() {
+        for binary in Object::parse(&bytes).unwrap().kernels.iter().flat_map(|it| &it.gen_binaries)
+        {
+            binaries.insert(
+                (binary.bytes.to_vec(), Generation::of(binary.platform).unwrap()),
+                id.clone(),
+            );
+        }
+    }
+    assert!(binaries.len() > 100, "{}", binaries.len());
+    for ((code, generation), id) in binaries {
+        holds(&id, &code, generation);
+    }
+}
+
+/// Nothing in a library says which GPU a member is for, so each is read as another's in turn.
+#[test]
+#[ignore = "needs the corpus"]
+fn pack_members_come_back() {
+    let library = File::open(corpus_folder().join("hosts/iHD_drv_video.so")).unwrap();
+    let packs: Vec<Pack> =
+        library.entries().iter().filter_map(|entry| entry.parse().ok()).collect();
+    let members: BTreeSet<&[u8]> = packs.iter().flat_map(Pack::members).map(|it| &it[..]).collect();
+    assert!(members.len() > 1000, "{}", members.len());
+    for (member, &generation) in members.into_iter().zip(Generation::ALL.iter().cycle()) {
+        assert!(assemble(&disassemble(member, generation), generation).unwrap().code == member);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus and iga64"]
+fn the_media_drivers_sources() {
+    let iga = Iga::new(Generation::Gen11);
+    let paths: Vec<_> =
+        fs::read_dir(corpus_folder().join("gen11")).unwrap().map(|it| it.unwrap().path()).collect();
+    assert_eq!(paths.len(), 930);
+    for path in paths {
+        assert_eq!(
+            assembles_alike(&iga, &fs::read_to_string(&path).unwrap()),
+            Ok(true),
+            "{}",
+            path.display()
+        );
+    }
+}
+
+/// The code of each kernel in `tests/data/opencl` that compiles for `device`.
+fn compiled(ocloc: &str, device: &str) -> Vec<(String, Vec<u8>)> {
+    let mut kernels = Vec::new();
+    for source in
+        fs::read_dir(repository_path("tests/data/opencl")).unwrap().map(|it| it.unwrap().path())
+    {
+        if source.extension().is_none_or(|extension| extension != "cl") {
+            continue;
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new(ocloc);
+        command
+            .args(["compile", "-q", "--format", "zebin", "-device", device, "-file"])
+            .arg(&source);
+        // Some GPUs have no doubles or no images.
+        if !command.current_dir(&folder).output().unwrap().status.success() {
+            continue;
+        }
+        let mut outputs = fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path());
+        let zebin =
+            fs::read(outputs.find(|path| path.extension().is_some_and(|it| it == "bin")).unwrap())
+                .unwrap();
+        for section in object::File::parse(&*zebin).unwrap().sections() {
+            if let Some(name) = section.name().unwrap().strip_prefix(".text.") {
+                kernels.push((format!("{name} for {device}"), section.data().unwrap().to_vec()));
+            }
+        }
+    }
+    kernels
+}
+
+#[test]
+#[ignore = "needs both versions of ocloc and iga64"]
+fn compiled_opencl() {
+    let new = corpus_folder().join("iga/ocloc");
+    let new = new.to_str().unwrap();
+    for (ocloc, device, generation) in [
+        ("ocloc", "skl", Generation::Gen9),
+        (new, "tgllp", Generation::XeLp),
+        (new, "dg2", Generation::XeHpg),
+        ("ocloc", "pvc", Generation::XeHpc),
+        (new, "bmg", Generation::Xe2),
+        (new, "ptl", Generation::Xe3),
+        (new, "nvl-p", Generation::Xe3P),
+    ] {
+        let kernels = compiled(ocloc, device);
+        assert!(kernels.len() >= 13, "{} kernels compile for {device}", kernels.len());
+        for (name, code) in kernels {
+            holds(&name, &code, generation);
+        }
+    }
+}

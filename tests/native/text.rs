@@ -1,0 +1,153 @@
+//! Assembly as people write and edit it.
+
+use isakit::native::Generation::{self, Gen9, Xe2};
+use isakit::native::text::{Disassembler, assemble, disassemble};
+use isakit::native::{Instruction, decode};
+
+fn code(text: &str, generation: Generation) -> Vec<u8> {
+    assemble(text, generation).unwrap_or_else(|error| panic!("{text}: {error}")).code
+}
+
+fn last_dword(text: &str) -> u32 {
+    u32::from_le_bytes(*code(text, Gen9).last_chunk().unwrap())
+}
+
+#[test]
+fn text_means_the_same_however_it_was_saved() {
+    let clean =
+        "top:\n(W) add (8|M0) r2.0<1>:d r3.0<8;8,1>:d 0x1F:w {NoDDChk}\n(W&f0.0) jmpi top\n";
+    for text in [
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', " // é\n\n/* two\nlines */"),
+        clean.replace('\n', ";"),
+        clean.replace(' ', "\t  "),
+        clean.to_uppercase(),
+        clean.to_lowercase(),
+        format!("\u{feff}{}", clean.trim_end()),
+    ] {
+        assert_eq!(code(&text, Gen9), code(clean, Gen9), "{text:?}");
+    }
+}
+
+#[test]
+fn constants_are_expressions() {
+    for (constant, bits) in [
+        ("(1 << 4 | 3) * 2 - 0b1:d", 37),
+        ("~0xF:ud", 0xffff_fff0),
+        ("-2:w", 0xfffe_fffe),
+        ("1.0 / 4.0:f", 0x3e80_0000),
+        ("0x1.8p1:f", 0x4040_0000),
+        ("-inf:f", 0xff80_0000),
+        ("qnan(0x5):f", 0x7fc0_0005),
+        ("0x7F800001:f", 0x7f80_0001),
+        ("0.1:hf", 0x2e66_2e66),
+        ("5.96046e-08:hf", 0x0001_0001),
+        ("65504.0:hf", 0x7bff_7bff),
+    ] {
+        assert_eq!(last_dword(&format!("mov (1|M0) r2.0<1>:f {constant}")), bits, "{constant}");
+    }
+}
+
+#[test]
+fn a_mistake_has_its_line_and_column() {
+    let deep = format!("mov (1|M0) r2.0<1>:d {}1:d", "(".repeat(100_000));
+    for (line, column, message) in [
+        ("mvo (8|M0) r2.0<1>:d 0:d", 1, "expected an instruction, found `mvo`"),
+        ("add3 (8|M0) r2.0<1>:d 0:w r3:d r4:d", 1, "this GPU has no `add3`"),
+        ("mov (8|M0) r2.0<1>:d 70000:w", 22, "70000 does not fit the type w"),
+        ("mov (8|M0) r2.0<1>:d 40000:w", 22, "40000 does not fit the type w"),
+        ("mov (8|M0) r2.0<1>:d 0x100000000:ud", 22, "does not fit the type ud"),
+        ("mov (8|M0) r2.0<1>:f 1e39:f", 22, "does not fit the type f"),
+        ("mov (8|M0) r2.0<1>:f 65520.0:hf", 22, "does not fit the type hf"),
+        ("mov (8|M0) r2.0<1>:f 2:f", 22, "write a float as 2.0"),
+        ("mov (8|M0) r2.0<1>:d 1/0:d", 23, "divides by zero"),
+        ("mov (8|M0) r128.0<1>:d 0:d", 12, "dst: this GPU has no such register"),
+        ("mov (8|M0) r2.8<1>:d 0:d", 12, "dst: this subregister cannot"),
+        ("mov (8|M0) r2.0<1>:d r3.0<3;1,0>:d", 22, "src0: this vertical stride cannot"),
+        ("mov (8|M0) r2.0<1>:d 0:d {@1}", 26, "dependency marks"),
+        ("mov (8|M0)\u{a0}r2.0<1>:d 0:d", 11, "U+00A0"),
+        ("(W) jmpi nowhere", 10, "expected a label that is defined"),
+        ("start:", 1, "already defined"),
+        ("nop /* open", 5, "a comment that never ends"),
+        (&deep, 86, "may nest 64 deep"),
+    ] {
+        let error = assemble(&format!("start: // é\r\nnop\n{line}"), Gen9).unwrap_err();
+        assert_eq!((error.line, error.column), (3, column), "{error}");
+        assert!(error.message.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn leftover_bits_last_until_the_line_is_edited() {
+    let mut odd = code("mov (8|M0) r2.0<1>:d r3.0<8;8,1>:d", Gen9);
+    odd[15] = 0xff;
+    let text = disassemble(&odd, Gen9);
+    assert_eq!(code(&text, Gen9), odd);
+
+    // These bits would now be part of the constant.
+    let edited = assemble(&text.replace("r3.0<8;8,1>:d", "1:d"), Gen9).unwrap();
+    assert_eq!(edited.code, code("mov (8|M0) r2.0<1>:d 1:d", Gen9));
+    assert!(edited.instructions[0].ignores_bits);
+}
+
+#[test]
+fn a_jump_keeps_its_leftover_bits_when_its_label_moves() {
+    let mut odd = code("if (8|M0) end end\nend: nop", Gen9);
+    odd[4] |= 1 << 5;
+    let moved = code(&disassemble(&odd, Gen9).replace("L16:", "nop\nL16:"), Gen9);
+    assert_eq!(moved[..8], odd[..8]);
+    assert!(Instruction::decode(&moved, Gen9).unwrap().targets(0).eq([32, 32]));
+}
+
+#[test]
+fn a_compact_instruction_grows_to_hold_its_label() {
+    let mov = "(W) mov (1|M0) r2.0<1>:ud end {Compacted}";
+    let text = |count| format!("{mov}\n{}end:\n(W) jmpi 0", "nop\n".repeat(count));
+    assert_eq!(assemble(&text(1), Gen9).unwrap().label("end"), Some(24));
+
+    let far = assemble(&text(300), Gen9).unwrap();
+    assert_eq!(far.code[12..16], u32::to_le_bytes(16 * 301));
+    let [first, .., last] = far.instructions[..] else { panic!() };
+    assert!(first.is_lengthened && !first.has_numeric_target);
+    assert_eq!((last.offset, last.line, last.has_numeric_target), (16 * 301, 303, true));
+}
+
+#[test]
+fn a_line_that_repeats_means_the_same_each_time() {
+    let lines = "(W) jmpi end\nnop; illegal\nmov (8|M0) r2.0<1>:d 1:d\nmov (8|M0) r2.0<1>:d 2:d\n";
+    let twice = code(&format!("{lines}{lines}end:"), Gen9);
+    assert_eq!(twice[16..80], twice[96..]);
+    assert_eq!([twice[12], twice[92], twice[60], twice[76]], [144, 64, 1, 2]);
+
+    let text = Disassembler::new(Gen9).show_offsets(true).disassemble(&twice);
+    assert_eq!(code(&text, Gen9), twice);
+    assert!(text.contains("[0040]") && text.contains("[0090]"), "{text}");
+}
+
+#[test]
+fn swizzles_are_kept() {
+    let line = "mov (8|M0) r17.0<1>.xz:ud r[a0.0]<4;4,1>.wzyx:ud {Align16}";
+    let swizzled = code(line, Gen9);
+    let text = disassemble(&swizzled, Gen9);
+    assert!(text.trim().starts_with(".inline_inst") && text.contains(line), "{text}");
+    assert_eq!(code(&text, Gen9), swizzled);
+}
+
+#[test]
+fn labels_and_notes_change_no_byte() {
+    let nops = code("nop; nop", Xe2);
+    let mut disassembler = Disassembler::new(Xe2);
+    disassembler.show_offsets(true).note(20, "a\nnop //.byte 1").note(0, ".byte 1");
+    disassembler.label(16, "entry").unwrap().label(8, "inside").unwrap().label(32, "end").unwrap();
+    for name in ["entry", "r2", "L16", "two words", ""] {
+        assert!(disassembler.label(0, name).is_err(), "{name}");
+    }
+    let assembly = assemble(&disassembler.disassemble(&nops), Xe2).unwrap();
+    assert_eq!(assembly.code, nops);
+    assert_eq!(
+        ["entry", "inside", "end"].map(|name| assembly.label(name)),
+        [Some(16), None, Some(32)]
+    );
+    assert_eq!(decode(&assembly.code, Xe2).count(), 2);
+}
