@@ -10,7 +10,7 @@ use super::registers::Registers;
 use super::thread::Thread;
 use super::{Argument, Grid, Launch, Order, Parameter, ParameterKind, Program, Surface, ThreadId};
 use crate::text::counted;
-use crate::{Error, Result, limits};
+use crate::{Choice, Error, Result, limits};
 
 /// A launch that has been checked against its kernel.
 pub(super) struct Dispatch<'a> {
@@ -41,6 +41,7 @@ impl<'a> Dispatch<'a> {
     pub fn new(program: &'a Program, launch: &Launch) -> Result<Self> {
         check_grid(launch.grid, program.layout.thread_size())?;
         check_trace(launch)?;
+        check_header(program, launch.grid)?;
         if let Some((&last, _)) = launch.arguments.last_key_value() {
             program.parameter(last)?;
         }
@@ -151,8 +152,10 @@ impl<'a> Dispatch<'a> {
             Builtin::LocalId(axis) => place.local[axis],
             Builtin::GroupSize(axis) => self.grid.group_sides()[axis],
             Builtin::GroupCount(axis) => self.grid.groups[axis],
-            Builtin::HeaderWord1 if is_media => place.thread[0] | place.thread[1] << 16,
-            Builtin::HeaderWord1 => place.group[0],
+            Builtin::HeaderWord1 { row_shift } if is_media => {
+                place.thread[0] | place.thread[1] << row_shift.unwrap_or(0)
+            }
+            Builtin::HeaderWord1 { .. } => place.group[0],
             Builtin::HeaderWord6 if is_media => 0,
             Builtin::HeaderWord6 => place.group[1],
         }
@@ -170,6 +173,30 @@ fn check_grid(grid: Grid, thread_size: usize) -> Result<()> {
         return Ok(());
     };
     Err(Error::does_not_fit(problem))
+}
+
+/// Refuses a launch whose threads could not read their places from `r0`.
+fn check_header(program: &Program, grid: Grid) -> Result<()> {
+    if grid.group_size.is_some() {
+        return Ok(());
+    }
+    let [width, height] = grid.sides();
+    for preload in &program.layout.preloads {
+        match preload.value {
+            Builtin::HeaderWord1 { row_shift: None } if height > 1 => {
+                let message = "the code reads `%r0`, where GPUs before Ice Lake put a thread's row \
+                               elsewhere than later ones, and no GEN binary settles that";
+                return Err(Error::refused(message).needing(Choice::Platform));
+            }
+            Builtin::HeaderWord1 { row_shift: Some(shift) } if width.max(height) > 1 << shift => {
+                let most = 1 << shift;
+                let message = format!("`%r0` has room for {most} threads in each direction");
+                return Err(Error::does_not_fit(message));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn check_trace(launch: &Launch) -> Result<()> {

@@ -63,8 +63,11 @@ pub(super) enum Builtin {
     LocalId(usize),
     GroupSize(usize),
     GroupCount(usize),
-    /// Word 1 of `r0`: a group's column, or a media thread's column and row in its two halves.
-    HeaderWord1,
+    /// Word 1 of `r0`: a group's column, or a media thread's column and row. The bit at which the
+    /// row starts depends on the GPU, which may not be known.
+    HeaderWord1 {
+        row_shift: Option<u32>,
+    },
     /// Word 6 of `r0`: a group's row.
     HeaderWord6,
 }

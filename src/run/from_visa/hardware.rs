@@ -14,6 +14,8 @@ const WIDE_REGISTER: usize = 64;
 
 pub(super) struct Hardware {
     pub math: Math,
+    /// The bit of `r0.1` at which a media thread's row starts, if it is known.
+    pub row_shift: Option<u32>,
     /// The bytes in one row of a variable or of a payload, if they are known.
     register_size: Option<usize>,
     /// Whether the meaning of any instruction so far depends on that.
@@ -41,7 +43,8 @@ impl Hardware {
             Some(false) => Math::Expanded,
             None => Math::Unknown,
         };
-        Self { math, register_size, uses_register_size: Cell::new(false) }
+        let row_shift = agreed(specs.iter().map(|specs| row_shift(specs.generation)));
+        Self { math, row_shift, register_size, uses_register_size: Cell::new(false) }
     }
 
     /// Works out an offset from the size of a register, and notes whether the size mattered.
@@ -61,6 +64,11 @@ impl Hardware {
         }
         Ok(())
     }
+}
+
+/// From Ice Lake on, the column and the row have 12 bits each, and the colour follows them.
+fn row_shift(generation: Generation) -> u32 {
+    if generation < Generation::Gen11 { 16 } else { 12 }
 }
 
 fn platforms_of(kernel: &Kernel) -> impl Iterator<Item = Platform> {

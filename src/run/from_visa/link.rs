@@ -76,6 +76,7 @@ pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) ->
         linker.add(&function.name, body, &function.relocations, &[])?;
     }
     linker.hardware.check_known()?;
+    linker.shared.fill_header(&linker.hardware, &mut linker.layout);
     Ok(linker.finish(kernel))
 }
 

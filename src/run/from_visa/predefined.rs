@@ -1,5 +1,8 @@
 //! The variables that all bodies of a program share: the predefined ones, and the object's globals.
 
+use std::cell::Cell;
+
+use super::hardware::Hardware;
 use super::size_of_variable;
 use super::symbols::Variable;
 use crate::Result;
@@ -27,19 +30,19 @@ const VARIABLES: [(&str, Number, usize); 12] = [
     ("%color", Number::U16, 1),
 ];
 
-/// The elements of those that the launch fills.
-const FILLED: [(&str, usize, Builtin); 6] = [
-    ("%thread_x", 0, Builtin::ThreadId(0)),
-    ("%thread_y", 0, Builtin::ThreadId(1)),
-    ("%group_id_x", 0, Builtin::GroupId(0)),
-    ("%group_id_y", 0, Builtin::GroupId(1)),
-    ("%r0", 1, Builtin::HeaderWord1),
-    ("%r0", 6, Builtin::HeaderWord6),
+/// The scalars that the launch fills.
+const FILLED: [(&str, Builtin); 4] = [
+    ("%thread_x", Builtin::ThreadId(0)),
+    ("%thread_y", Builtin::ThreadId(1)),
+    ("%group_id_x", Builtin::GroupId(0)),
+    ("%group_id_y", Builtin::GroupId(1)),
 ];
 
 pub(super) struct Shared {
     version: Version,
     predefined: Vec<(&'static str, Variable)>,
+    /// Where `%r0` is, once an instruction has named it.
+    used_header: Cell<Option<Pointer>>,
     pub globals: Vec<Pointer>,
     /// The predefined surface for local memory.
     pub local_memory: Pointer,
@@ -57,8 +60,7 @@ impl Shared {
             if name == "%cr0" {
                 layout.control_register = pointer.base as usize;
             }
-            for (_, element, value) in FILLED.into_iter().filter(|filled| filled.0 == name) {
-                let pointer = pointer.plus((element * number.size()) as i64);
+            if let Some(&(_, value)) = FILLED.iter().find(|filled| filled.0 == name) {
                 layout.preloads.push(Preload { value, pointer, size: number.size() });
             }
             predefined.push((name, Variable { pointer, number }));
@@ -73,7 +75,17 @@ impl Shared {
             let size = size_of_variable(global.ty, global.elements);
             globals.push(layout.allocate_undefined(size, &global.name)?);
         }
-        Ok(Self { version: object.version, predefined, globals, local_memory })
+        let used_header = Cell::new(None);
+        Ok(Self { version: object.version, predefined, used_header, globals, local_memory })
+    }
+
+    /// Has the launch fill `%r0`, if the code uses it.
+    pub fn fill_header(&self, hardware: &Hardware, layout: &mut Layout) {
+        let Some(header) = self.used_header.get() else { return };
+        let row_shift = hardware.row_shift;
+        for (word, value) in [(1, Builtin::HeaderWord1 { row_shift }), (6, Builtin::HeaderWord6)] {
+            layout.preloads.push(Preload { value, pointer: header.plus(4 * word), size: 4 });
+        }
     }
 
     /// The predefined variable that the object's code means by `id`.
@@ -81,6 +93,9 @@ impl Shared {
         let version = self.version;
         let name = predefined::name(id, version);
         if let Some(&(_, variable)) = self.predefined.iter().find(|it| Some(it.0) == name) {
+            if name == Some("%r0") {
+                self.used_header.set(Some(variable.pointer));
+            }
             return Ok(variable);
         }
         Err(Unsupported.because(match name {

@@ -4,7 +4,7 @@
 
 use isakit::Choice;
 use isakit::gpu::Platform;
-use isakit::run::Failure;
+use isakit::run::{Failure, Grid};
 
 use super::arithmetic::check_rows;
 use super::kernel::{Case, Kernel, check};
@@ -76,6 +76,28 @@ fn without_a_platform_only_what_all_gpus_agree_on_is_computed() {
         let Err(Failure::Launch(error)) = outcome else { panic!("{outcome:?}") };
         assert_eq!(error.needs(), Some(Choice::Platform));
     }
+}
+
+/// The compiler takes `%thread_y` from bit 16 of `r0.1` up to Gen10, and from bit 12 later.
+#[test]
+fn a_media_thread_finds_its_place_in_r0_as_its_gpu_packs_it() {
+    let store_header = |platform, width, height| {
+        let code = ".decl h v_type=G type=ud num_elts=8 alias=<%r0, 0>; \
+                    mov (M1_NM, 1) >r h(0,1)<0;1,0>; oword_st (1) mem 0:ud r.0";
+        let mut kernel = Kernel::on(platform, "r:ud; mem:ud 0*4", code);
+        kernel.launch.grid = Grid::threads(width, height);
+        kernel
+    };
+    // The last thread's word stays.
+    store_header(Some(Platform::SKL), 3, 2).compare("mem:ud 0x10002").unwrap();
+    store_header(Some(Platform::ICLLP), 3, 2).compare("mem:ud 0x1002").unwrap();
+    store_header(Some(Platform::TGLLP), 3, 2).compare("mem:ud 0x1002").unwrap();
+    store_header(None, 3, 1).compare("mem:ud 2").unwrap();
+
+    let unknown = store_header(None, 3, 2).compare("mem:ud 0").unwrap_err();
+    assert!(unknown.contains("no GEN binary settles that"), "{unknown}");
+    let wide = store_header(Some(Platform::TGLLP), 4097, 1).compare("mem:ud 0").unwrap_err();
+    assert!(wide.contains("room for 4096 threads"), "{wide}");
 }
 
 #[rustfmt::skip]
