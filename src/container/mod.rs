@@ -14,4 +14,4 @@ mod view;
 pub use edited_bytes::EditedBytes;
 pub(crate) use location::{Location, Rewritten, Slot};
 pub(crate) use seekable::Seekable;
-pub(crate) use view::{Reader, Storage, View};
+pub(crate) use view::{Storage, StorageReader, View};

@@ -118,8 +118,8 @@ impl<'a> View<'a> {
         }
     }
 
-    pub fn reader(self) -> Reader<Self> {
-        Reader::new(self)
+    pub fn reader(self) -> StorageReader<Self> {
+        StorageReader::new(self)
     }
 }
 
@@ -138,18 +138,18 @@ impl Storage for View<'_> {
 }
 
 /// A storage as `Read + Seek`.
-pub(crate) struct Reader<S> {
+pub(crate) struct StorageReader<S> {
     storage: S,
     position: usize,
 }
 
-impl<S> Reader<S> {
+impl<S> StorageReader<S> {
     pub fn new(storage: S) -> Self {
         Self { storage, position: 0 }
     }
 }
 
-impl<S: Storage> Read for Reader<S> {
+impl<S: Storage> Read for StorageReader<S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = View::of(&self.storage).after(self.position).slice(0..buffer.len());
         wanted.read_into(0, &mut buffer[..wanted.size]).map_err(io::Error::other)?;
@@ -158,7 +158,7 @@ impl<S: Storage> Read for Reader<S> {
     }
 }
 
-impl<S: Storage> Seek for Reader<S> {
+impl<S: Storage> Seek for StorageReader<S> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let position = match to {
             SeekFrom::Start(position) => Some(position),

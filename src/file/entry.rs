@@ -9,7 +9,7 @@ use super::formats::Context;
 use super::origin::Origin;
 use super::search::Found;
 use super::{Document, Format};
-use crate::container::{Location, Reader, Slot, Storage, View};
+use crate::container::{Location, Slot, Storage, StorageReader, View};
 use crate::text::json_text;
 use crate::{Blob, Error, Finding, Name, Result, limits};
 
@@ -133,7 +133,7 @@ impl Entry {
 
     /// Its bytes as a stream, for an object that is too large to hold.
     pub fn reader(&self) -> impl Read + Seek + use<> {
-        Reader::new(self.clone())
+        StorageReader::new(self.clone())
     }
 
     /// Parses it.

@@ -7,7 +7,7 @@ use super::quota::Quota;
 use super::reader::check_toc_size;
 use super::store::{Store, empty_map, set, set_number};
 use super::toc::{dangling, scheme_of};
-use super::{Entry, MAGIC, Reader, Scheme, Toc, VERSION};
+use super::{ArchiveReader, Entry, MAGIC, Scheme, Toc, VERSION};
 use crate::msgpack::{Data, Value};
 use crate::{Blob, Result};
 
@@ -58,11 +58,11 @@ impl Archive {
     /// Reads an archive. It takes a `Vec<u8>` without copying it, and decompresses nothing.
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let file = bytes.into();
-        Self::cut(&file, &mut Reader::new(Cursor::new(&*file))?)
+        Self::cut(&file, &mut ArchiveReader::new(Cursor::new(&*file))?)
     }
 
     /// Takes the parts of `file` from where `reader` finds them.
-    pub(super) fn cut(file: &Blob, reader: &mut Reader<impl Read + Seek>) -> Result<Self> {
+    pub(super) fn cut(file: &Blob, reader: &mut ArchiveReader<impl Read + Seek>) -> Result<Self> {
         reader.find_frames(usize::MAX)?;
         let store = Store::read(file, reader)?;
         let (offsets, _) = store.offsets(reader.toc.scheme());

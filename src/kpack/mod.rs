@@ -1,6 +1,6 @@
 //! ROCm kernel archives: GPU code objects, filed by host binary and architecture.
 //!
-//! [`Archive`] holds a whole archive and edits it. [`Reader`] takes single payloads from a file of
+//! [`Archive`] holds a whole archive and edits it. [`ArchiveReader`] takes single payloads from a file of
 //! any size.
 
 mod archive;
@@ -19,7 +19,7 @@ mod toc;
 pub use archive::Archive;
 pub use codec::Scheme;
 pub(crate) use quota::Quota;
-pub use reader::Reader;
+pub use reader::ArchiveReader;
 pub use toc::{Entry, Toc};
 
 const MAGIC: &[u8; 4] = b"KPAK";

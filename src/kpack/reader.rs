@@ -17,13 +17,13 @@ use crate::{Blob, Error, Result, limits};
 ///
 /// ```
 /// let file = std::fs::File::open("corpora/kpack/zstd.kpack")?;
-/// let mut reader = isakit::kpack::Reader::new(file)?;
+/// let mut reader = isakit::kpack::ArchiveReader::new(file)?;
 /// let entry = reader.toc().entry("lib/libfill.so.1#0", "gfx1101")?.clone();
 /// assert!(reader.payload(&entry)?.starts_with(b"\x7fELF"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct Reader<R> {
+pub struct ArchiveReader<R> {
     source: R,
     pub(super) size: u64,
     pub(super) toc: Toc,
@@ -35,7 +35,7 @@ pub struct Reader<R> {
     pub(super) spans: Vec<Range<u64>>,
 }
 
-impl<R: Read + Seek> Reader<R> {
+impl<R: Read + Seek> ArchiveReader<R> {
     /// Opens the archive that fills `source`.
     pub fn new(mut source: R) -> Result<Self> {
         let size = source.seek(SeekFrom::End(0)).map_err(Error::io)?;

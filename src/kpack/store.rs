@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{HEADER_SIZE, PAYLOAD_START, Reader, Scheme, WORD};
+use super::{ArchiveReader, HEADER_SIZE, PAYLOAD_START, Scheme, WORD};
 use crate::msgpack::{Data, Value};
 use crate::{Blob, Error, Result, limits};
 
@@ -34,9 +34,9 @@ impl Store {
     }
 
     /// Splits `file` into blocks. `reader` must already have located every payload.
-    pub fn read<R>(file: &Blob, reader: &Reader<R>) -> Result<Self> {
+    pub fn read<R>(file: &Blob, reader: &ArchiveReader<R>) -> Result<Self> {
         let cut = |span: Range<u64>| file.share(&file[span.start as usize..span.end as usize]);
-        let Reader { spans, area, toc_span, .. } = reader;
+        let ArchiveReader { spans, area, toc_span, .. } = reader;
         if reader.toc.scheme() == Scheme::Zstd {
             let frame = |span: &Range<u64>| Block { bytes: cut(span.clone()), ..Block::default() };
             return Ok(Self {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use isakit::visa::inst::{Exec, Guard, Instruction, Operand};
+use isakit::visa::inst::{Exec, Instruction, Operand, Predication};
 use isakit::visa::{Attribute, AttributeValue, Body, Function, Object, Platform};
 
 use crate::common::{GENX_IR_CANNOT_READ, real_object, real_objects};
@@ -37,7 +37,7 @@ fn platforms(sandbox: &Sandbox, name: &str) -> Vec<Vec<Platform>> {
 fn caller(sandbox: &Sandbox, callee: &str) -> Object {
     let mut object = object(sandbox, "one.isa");
     let (version, body) = (object.version, &mut object.kernels[0].body);
-    let head = [Operand::Exec(Exec::new(1).unwrap()), Operand::Guard(Guard::NONE)];
+    let head = [Operand::Exec(Exec::new(1).unwrap()), Operand::Predication(Predication::NONE)];
     let mut function = body.clone();
     function.name = function.strings.push(callee).unwrap();
     let last = function.instructions(version).count() - 1;

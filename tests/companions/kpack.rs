@@ -6,7 +6,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use crate::support::{Edit, case, holds_for_at_least, review_hides_nothing, seeded};
 use isakit::ErrorKind;
-use isakit::kpack::{Archive, Reader, Scheme};
+use isakit::kpack::{Archive, ArchiveReader, Scheme};
 use isakit::msgpack::{Data, Value};
 use proptest::prelude::*;
 use serde_json::json;
@@ -62,7 +62,7 @@ fn run_of_1000(declared: u64) -> Vec<u8> {
 
 /// What the archive holds once it has been written and read again.
 fn contents(archive: &Archive) -> Model {
-    let mut reader = Reader::new(Cursor::new(archive.to_bytes().unwrap())).unwrap();
+    let mut reader = ArchiveReader::new(Cursor::new(archive.to_bytes().unwrap())).unwrap();
     let entries = reader.toc().entries().to_vec();
     let key = |entry: &isakit::kpack::Entry| (entry.binary().to_string(), entry.arch().to_string());
     entries.iter().map(|entry| (key(entry), reader.payload(entry).unwrap().to_vec())).collect()
@@ -89,7 +89,7 @@ fn samples_have_every_expected_value() {
         assert_exact(&bytes);
         assert_eq!(archive.check(), []);
         let (toc, written) = (archive.toc(), archive.to_bytes().unwrap());
-        let mut reader = Reader::new(Cursor::new(&bytes)).unwrap();
+        let mut reader = ArchiveReader::new(Cursor::new(&bytes)).unwrap();
         let entries = toc.entries().iter().map(|entry| {
             let (payload, stored) = (archive.payload(entry).unwrap(), reader.stored_range(entry));
             assert_eq!(reader.payload(entry).unwrap(), payload);
@@ -298,7 +298,7 @@ fn the_reader_touches_only_the_contents_and_one_payload() {
         }
     }
     let mut source = Counting(Cursor::new(sample("zstd.kpack")), 0);
-    let mut reader = Reader::new(&mut source).unwrap();
+    let mut reader = ArchiveReader::new(&mut source).unwrap();
     reader.payload(&reader.toc().entries()[1].clone()).unwrap();
     // The header, the table of contents, the count with two lengths, and the frame.
     assert_eq!(source.1, 16 + (4489 - 4160) + 3 * 4 + 1132);
@@ -426,7 +426,7 @@ fn a_long_window_is_sound() {
 
 #[test]
 fn entries_that_share_a_frame_are_each_charged_for_it() {
-    let mut reader = Reader::new(Cursor::new(case("shared-frame.kpack"))).unwrap();
+    let mut reader = ArchiveReader::new(Cursor::new(case("shared-frame.kpack"))).unwrap();
     let refusal: isakit::Result<()> = reader.for_each_payload(|entry, _| panic!("read {entry}"));
     assert_eq!(refusal.unwrap_err().kind(), ErrorKind::DoesNotFit);
 }

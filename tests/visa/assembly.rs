@@ -1,7 +1,7 @@
 //! Instructions and assembly text, through the library.
 
 use crate::common::{corpora_objects, read, real_objects, repository_path};
-use isakit::visa::inst::{Exec, Guard, Instruction, Operand, Region};
+use isakit::visa::inst::{Exec, Instruction, Operand, Predication, Region};
 use isakit::visa::text::{Assembly, assemble, disassemble};
 use isakit::visa::{Body, Object, Type, Version};
 
@@ -85,8 +85,9 @@ fn every_real_object_comes_back_through_text_without_a_warning() {
 }
 
 fn mov(destination: Operand) -> isakit::Result<Instruction> {
-    let (exec, guard) = (Operand::Exec(Exec::new(8).unwrap()), Operand::Guard(Guard::NONE));
-    Instruction::new("mov", [exec, guard, destination, Operand::immediate(Type::D, 7)])
+    let (exec, predication) =
+        (Operand::Exec(Exec::new(8).unwrap()), Operand::Predication(Predication::NONE));
+    Instruction::new("mov", [exec, predication, destination, Operand::immediate(Type::D, 7)])
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use isakit::kpack::{Archive, Entry, Reader, Scheme};
+use isakit::kpack::{Archive, Entry, ArchiveReader, Scheme};
 use isakit::{Blob, Error, Name, Result};
 use isakit_fuzz::format::{Target, exercise};
 use isakit_fuzz::{Script, assert_plain, survives};
@@ -28,7 +28,7 @@ impl Target for Kpack {
     const NOT_IN_OUTLINE: &[&str] = &["layout-changed"];
 
     fn inspect(archive: &Archive, bytes: &[u8], script: &mut Script) {
-        let (toc, mut reader) = (archive.toc(), Reader::new(Cursor::new(bytes)).unwrap());
+        let (toc, mut reader) = (archive.toc(), ArchiveReader::new(Cursor::new(bytes)).unwrap());
         assert!(Archive::recognises(bytes) && reader.toc() == toc);
         assert!(reader.load().unwrap().to_bytes().unwrap() == bytes);
         survives(reader.for_each_payload(|entry, payload| {

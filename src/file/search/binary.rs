@@ -16,10 +16,10 @@ use crate::{Error, Name, Result, limits, native};
 pub(super) struct Hit {
     /// For a damaged object, as far as it may reach.
     pub span: Range<usize>,
-    pub content: Content,
+    pub kind: HitKind,
 }
 
-pub(super) enum Content {
+pub(super) enum HitKind {
     Object {
         format: Format,
         summary: Result<Summary>,
@@ -35,15 +35,12 @@ type Hits = BTreeMap<usize, Hit>;
 
 impl Hit {
     pub fn object(format: Format, span: Range<usize>, summary: Result<Summary>) -> Self {
-        Self {
-            span,
-            content: Content::Object { format, summary, name: None, room: Room::Unrecorded },
-        }
+        Self { span, kind: HitKind::Object { format, summary, name: None, room: Room::Unrecorded } }
     }
 
     fn error_mut(&mut self) -> Option<&mut Error> {
-        match &mut self.content {
-            Content::Object { summary: Err(error), .. } => Some(error),
+        match &mut self.kind {
+            HitKind::Object { summary: Err(error), .. } => Some(error),
             _ => None,
         }
     }
@@ -70,13 +67,13 @@ impl Search<'_> {
         self.results.other_data.push(Region { name, location: location.clone(), taken });
 
         let mut found = Vec::new();
-        for Hit { span, content } in hits.into_values() {
-            match content {
-                Content::Object { format, summary, name, room } => {
+        for Hit { span, kind } in hits.into_values() {
+            match kind {
+                HitKind::Object { format, summary, name, room } => {
                     let (size, location) = (span.len(), location.join(Slot::Span { span, room }));
                     found.push(Found { name, ..Found::new(format, location, size, summary) });
                 }
-                Content::Bundle(members) => found.extend(members),
+                HitKind::Bundle(members) => found.extend(members),
             }
         }
         // A library's HIP section is listed first, wherever it lies.
@@ -163,7 +160,8 @@ impl Search<'_> {
     /// Looks for packs or tables if no symbol has marked any, as in a stripped library.
     fn by_content(&self, view: View<'_>, hits: &mut Hits) -> Result<()> {
         let is_missing = |format: &Format| {
-            let is_found = |hit: &Hit| matches!(&hit.content, Content::Object { format: it, .. } if it == format);
+            let is_found =
+                |hit: &Hit| matches!(&hit.kind, HitKind::Object { format: it, .. } if it == format);
             self.formats.contains(format)
                 && view.size() >= format.handler().smallest()
                 && !hits.values().any(is_found)
@@ -178,7 +176,7 @@ impl Search<'_> {
                 let span = data.start + span.start..data.start + span.end;
                 if missing.contains(&format)
                     && let Some(hit) = self.add_if_valid(format, view, span, hits)
-                    && let Content::Object { room, .. } = &mut hit.content
+                    && let HitKind::Object { room, .. } = &mut hit.kind
                 {
                     *room = guess;
                     has_table |= format == Format::KernelTable;
@@ -249,9 +247,9 @@ impl Search<'_> {
 
 impl Hit {
     fn name_after(&mut self, symbol: Symbol, next_start: usize) {
-        let Self { span, content } = self;
+        let Self { span, kind } = self;
         #[allow(irrefutable_let_patterns, reason = "bundles depend on a feature")]
-        let Content::Object { summary, name, room, .. } = content else { return };
+        let HitKind::Object { summary, name, room, .. } = kind else { return };
         let size = symbol.span.end.min(next_start) - span.start;
         if summary.is_err() && size > 0 {
             span.end = span.end.min(span.start + size);

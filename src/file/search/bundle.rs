@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::binary::{Content, Hit};
+use super::binary::{Hit, HitKind};
 use super::{Found, Search};
 use crate::container::binary::{self, Room};
 use crate::container::bundle::{self, Compressed, Member, UnpackCache, Wrapper};
@@ -89,7 +89,7 @@ impl Search<'_> {
                 is_in_usual_place && is_direct && member.format == Format::Amdhsa;
         }
         Ok(match end {
-            Ok(end) => Some(Hit { span: start..end, content: Content::Bundle(members) }),
+            Ok(end) => Some(Hit { span: start..end, kind: HitKind::Bundle(members) }),
             // A bundle that cannot be read is taken to hold what bundles almost always do.
             Err(error) if is_expected && self.formats.contains(&Format::Amdhsa) => {
                 let span = start..area.map_or(outer.view.size(), |area| area.span.end);

@@ -10,7 +10,7 @@ use crate::run::op::{
     Compute, Domain, Execution, Math, Modifier, Origin, Region, Sink, Source, Target,
 };
 use crate::visa::inst::form::Kind;
-use crate::visa::inst::{Guard, Operand};
+use crate::visa::inst::{Operand, Predication};
 
 impl Context<'_> {
     /// Takes the predicate out of `execution` if it is a result.
@@ -45,7 +45,7 @@ impl Context<'_> {
     /// A `mov` from a predicate gives all bits of its flag, which has 16 unless it needs 32.
     fn read_flag_whole(&self, source: &mut Source) -> Result<(), Box<Trap>> {
         let Operand::Predicate { id, .. } = self.operand("src0") else { return Ok(()) };
-        let flag = self.symbols.flag(id & Guard::ID_MASK)?;
+        let flag = self.symbols.flag(id & Predication::ID_MASK)?;
         source.origin = Origin::FlagBits(flag.index);
         source.number = if flag.elements > 16 { Number::U32 } else { Number::U16 };
         Ok(())

@@ -19,7 +19,7 @@ use crate::run::op::{
     Pointer, Predicate, PredicateControl, Source, Start,
 };
 use crate::visa::inst::behaviour::{Behaviour, Branch};
-use crate::visa::inst::{Exec, Guard, Instruction, Operand};
+use crate::visa::inst::{Exec, Instruction, Operand, Predication};
 
 /// An instruction, and what its operands refer to.
 pub(super) struct Context<'a> {
@@ -104,23 +104,25 @@ impl Context<'_> {
             return Err(Invalid.because("its lanes go past the 32 of the execution mask"));
         }
         let predicate = match self.operand("pred") {
-            Operand::Guard(guard) if guard.id() != 0 => Some(self.predicate(guard)?),
+            Operand::Predication(predication) if predication.id() != 0 => {
+                Some(self.predicate(predication)?)
+            }
             _ => None,
         };
         Ok(Execution { size, mask_offset, no_mask: exec.is_no_mask(), predicate })
     }
 
     /// `.any` and `.all` cover the declared elements, and are dropped if there is only one.
-    fn predicate(&self, guard: Guard) -> Result<Predicate, Box<Trap>> {
-        let flag = self.symbols.flag(guard.id())?;
+    fn predicate(&self, predication: Predication) -> Result<Predicate, Box<Trap>> {
+        let flag = self.symbols.flag(predication.id())?;
         let declared = first_lanes(flag.elements.clamp(1, LANES));
-        let control = match guard.0 >> 13 & 3 {
+        let control = match predication.0 >> 13 & 3 {
             3 => return Err(Invalid.because("its predicate is both `any` and `all`")),
             1 if flag.elements > 1 => PredicateControl::Any(declared),
             2 if flag.elements > 1 => PredicateControl::All(declared),
             _ => PredicateControl::Sequential,
         };
-        Ok(Predicate { flag: flag.index, control, is_inverted: guard.is_inverted() })
+        Ok(Predicate { flag: flag.index, control, is_inverted: predication.is_inverted() })
     }
 
     fn branch(

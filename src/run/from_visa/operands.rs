@@ -7,7 +7,7 @@ use crate::run::FaultKind::Invalid;
 use crate::run::fault::Trap;
 use crate::run::number::{LANES, Number};
 use crate::run::op::{Elements, Modifier, Origin, Pointer, Region, Sink, Source, Start, Target};
-use crate::visa::inst::{self, Guard, Operand};
+use crate::visa::inst::{self, Operand, Predication};
 use crate::visa::{Table, Type};
 
 /// How an instruction that ignores an operand's region finds its elements.
@@ -46,7 +46,7 @@ impl Context<'_> {
         let (number, origin) = match operand {
             Operand::Immediate { ty, bits, .. } => constant(Type(ty.0 & 15), bits),
             Operand::Predicate { id, .. } => {
-                (Number::U32, Origin::Flag(self.symbols.flag(id & Guard::ID_MASK)?.index))
+                (Number::U32, Origin::Flag(self.symbols.flag(id & Predication::ID_MASK)?.index))
             }
             _ => {
                 let (number, elements) = self.elements(operand, lanes, false, view)?;
@@ -89,7 +89,7 @@ impl Context<'_> {
         let (number, sink) = match operand {
             Operand::General { id: 0, .. } => (Number::U32, Sink::Null),
             Operand::Predicate { id, .. } => {
-                (Number::U32, Sink::Flag(self.symbols.flag(id & Guard::ID_MASK)?.index))
+                (Number::U32, Sink::Flag(self.symbols.flag(id & Predication::ID_MASK)?.index))
             }
             _ => {
                 let (number, elements) = self.elements(operand, lanes, true, view)?;

@@ -17,7 +17,7 @@ use crate::change::byte_difference;
 use crate::text::counted;
 use crate::visa::describe::{is_line_marker, storage};
 use crate::visa::inst::form::Dialect;
-use crate::visa::inst::{Guard, Instruction, Operand, Reference};
+use crate::visa::inst::{Instruction, Operand, Predication, Reference};
 use crate::visa::predefined::has_old_ids;
 use crate::visa::{Body, Relocations, Table, Type, Version};
 
@@ -225,7 +225,9 @@ impl Mention {
 /// Replaces the operand's id with a placeholder, so that ids do not affect the comparison.
 fn blank(operand: &mut Operand) {
     match operand {
-        Operand::Guard(Guard(id)) | Operand::Predicate { id, .. } => *id |= Guard::ID_MASK,
+        Operand::Predication(Predication(id)) | Operand::Predicate { id, .. } => {
+            *id |= Predication::ID_MASK
+        }
         Operand::Address { id, .. } | Operand::Indirect { id, .. } | Operand::State { id, .. } => {
             *id = u16::MAX;
         }

@@ -6,7 +6,7 @@ use super::random::Choices;
 use crate::Result;
 use crate::visa::inst::form::{Dialect, FieldSpec, Form, Kind};
 use crate::visa::inst::table::{FORMS, FUNC, LABEL};
-use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Region};
+use crate::visa::inst::{Exec, Instruction, Modifier, Operand, Predication, Region};
 use crate::visa::{Body, LabelKind, Object, Table, Type};
 
 /// The length of the variables that code works on: enough for any region or payload.
@@ -33,7 +33,10 @@ pub(super) fn write(
     let label =
         |mnemonic, id| Instruction::new(mnemonic, [Operand::Symbol { table: Table::Labels, id }]);
     let leave = |mnemonic| {
-        Instruction::new(mnemonic, [Operand::Exec(Exec(0)), Operand::Guard(Guard::NONE)])
+        Instruction::new(
+            mnemonic,
+            [Operand::Exec(Exec(0)), Operand::Predication(Predication::NONE)],
+        )
     };
     let (entry, subroutine) = (subroutines[0], subroutines.get(1).copied());
     let mut coder =
@@ -112,8 +115,8 @@ impl Coder<'_, '_> {
     fn operand(&mut self, form: &Form, field: &FieldSpec) -> Result<Operand> {
         Ok(match field.kind {
             Kind::Exec if field.default == Operand::Exec(Exec(0)) => Operand::Exec(self.exec),
-            Kind::Guard if form.mnemonic == "sel" || self.choices.one_in(4) => {
-                Operand::Guard(Guard(self.symbol(Table::Predicates) as u16))
+            Kind::Predication if form.mnemonic == "sel" || self.choices.one_in(4) => {
+                Operand::Predication(Predication(self.symbol(Table::Predicates) as u16))
             }
             Kind::Destination => self.destination(form),
             Kind::Source => self.source(form, field),

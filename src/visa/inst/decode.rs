@@ -8,7 +8,7 @@ use std::iter::FusedIterator;
 use super::form::{Dialect, Form, IdWidth, Kind};
 use super::operand::is_wide;
 use super::table::{FORMS, OpcodeIndex, by_opcode};
-use super::{Exec, Guard, Instruction, Modifier, Operand, Region};
+use super::{Exec, Instruction, Modifier, Operand, Predication, Region};
 use crate::visa::{Body, Type, Version};
 use crate::wire::Width;
 use crate::{Blob, Error, Result};
@@ -191,10 +191,12 @@ fn find_form(forms: Forms, opcode: u8, rest: &[u8]) -> Option<&'static Form> {
 /// Writes each operand straight into its slot: building one elsewhere and moving it stalls the processor.
 #[inline(always)]
 fn regular_operands(slots: &mut [Operand], rest: &mut &[u8], dialect: Dialect) -> Option<()> {
-    let [exec, guard, vectors @ ..] = slots else { return None };
+    let [exec, predication, vectors @ ..] = slots else { return None };
     let [lanes, predicate @ ..] = take::<3>(rest)?;
-    (*exec, *guard) =
-        (Operand::Exec(Exec(lanes)), Operand::Guard(Guard(u16::from_le_bytes(predicate))));
+    (*exec, *predication) = (
+        Operand::Exec(Exec(lanes)),
+        Operand::Predication(Predication(u16::from_le_bytes(predicate))),
+    );
     for slot in vectors {
         vector(slot, rest, dialect)?;
     }
@@ -255,7 +257,9 @@ pub(crate) fn operand(
 ) -> Option<()> {
     match kind {
         Kind::Exec => *slot = Operand::Exec(Exec(u8::from_le_bytes(take(rest)?))),
-        Kind::Guard => *slot = Operand::Guard(Guard(u16::from_le_bytes(take(rest)?))),
+        Kind::Predication => {
+            *slot = Operand::Predication(Predication(u16::from_le_bytes(take(rest)?)))
+        }
         Kind::TexelOffset if !dialect.wide_ids => {
             *slot = Operand::immediate(Type::UW, number(rest, Width::U16)?.into())
         }

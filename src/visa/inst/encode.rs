@@ -89,7 +89,7 @@ pub(crate) fn operand(
     let too_new = |what: &str| Err(Error::does_not_fit(what).within(name));
     match (field.kind, operand) {
         (Kind::Exec, Operand::Exec(exec)) => out.u8(exec.0),
-        (Kind::Guard, Operand::Guard(guard)) => out.u16(guard.0),
+        (Kind::Predication, Operand::Predication(predication)) => out.u16(predication.0),
         (Kind::TexelOffset, _) if !dialect.wide_ids => match operand {
             Operand::Immediate { modifier: Modifier::NONE, ty: Type::UW, bits } => {
                 out.uint(name, Width::U16, bits)?

@@ -1,7 +1,7 @@
 //! The types that the instruction table is written in.
 
 use super::behaviour::{Arithmetic, Behaviour};
-use super::{Exec, Guard, Instruction, Operand, Region};
+use super::{Exec, Instruction, Operand, Predication, Region};
 use crate::visa::{Table, Type, Version};
 use crate::wire::Width;
 
@@ -86,7 +86,7 @@ pub(crate) struct FieldSpec {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Exec,
-    Guard,
+    Predication,
     /// A vector operand that is written.
     Destination,
     /// A vector operand that is read.
@@ -159,7 +159,7 @@ impl FieldSpec {
     pub const fn new(name: &'static str, kind: Kind) -> Self {
         let default = match kind {
             Kind::Exec => Operand::Exec(Exec(0)),
-            Kind::Guard => Operand::Guard(Guard::NONE),
+            Kind::Predication => Operand::Predication(Predication::NONE),
             Kind::Destination | Kind::Source => Operand::general(0, Region::SCALAR),
             Kind::TexelOffset => Operand::immediate(Type::UW, 0),
             Kind::Raw => Operand::NULL,
@@ -187,8 +187,11 @@ impl FieldSpec {
 }
 
 const fn is_regular(fields: &[FieldSpec]) -> bool {
-    let [FieldSpec { kind: Kind::Exec, .. }, FieldSpec { kind: Kind::Guard, .. }, vectors @ ..] =
-        fields
+    let [
+        FieldSpec { kind: Kind::Exec, .. },
+        FieldSpec { kind: Kind::Predication, .. },
+        vectors @ ..,
+    ] = fields
     else {
         return false;
     };

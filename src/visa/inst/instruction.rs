@@ -26,10 +26,10 @@ impl Instruction {
     /// The instruction with this mnemonic that takes these operands.
     ///
     /// ```
-    /// use isakit::visa::inst::{Exec, Guard, Instruction, Operand};
+    /// use isakit::visa::inst::{Exec, Predication, Instruction, Operand};
     /// use isakit::visa::Version;
     ///
-    /// let ret = Instruction::new("ret", [Operand::Exec(Exec(0)), Operand::Guard(Guard::NONE)])?;
+    /// let ret = Instruction::new("ret", [Operand::Exec(Exec(0)), Operand::Predication(Predication::NONE)])?;
     /// assert_eq!(ret.to_bytes(Version::LATEST)?, [0x34, 0, 0, 0]);
     /// # Ok::<(), isakit::Error>(())
     /// ```

@@ -27,4 +27,4 @@ pub(crate) mod table;
 
 pub use decode::Instructions;
 pub use instruction::Instruction;
-pub use operand::{Exec, Guard, Modifier, Operand, Reference, Region};
+pub use operand::{Exec, Modifier, Operand, Predication, Reference, Region};

@@ -12,7 +12,7 @@ pub enum Operand {
     /// How many lanes run, and under which part of the execution mask.
     Exec(Exec),
     /// The predicate that the instruction runs under.
-    Guard(Guard),
+    Predication(Predication),
     /// A region of a general variable: `V1(0,4)<1;1,0>`.
     General {
         /// What is done to the value.
@@ -128,16 +128,18 @@ impl Operand {
     /// The symbol or string that it refers to.
     pub fn reference(&self) -> Option<Reference> {
         let (table, id) = match *self {
-            Self::Guard(guard) if guard != Guard::NONE => (Table::Predicates, guard.id().into()),
+            Self::Predication(predication) if predication != Predication::NONE => {
+                (Table::Predicates, predication.id().into())
+            }
             Self::General { id, .. } | Self::Raw { id, .. } => (Table::Variables, id),
             Self::Address { id, .. } | Self::Indirect { id, .. } => (Table::Addresses, id.into()),
-            Self::Predicate { id, .. } => (Table::Predicates, (id & Guard::ID_MASK).into()),
+            Self::Predicate { id, .. } => (Table::Predicates, (id & Predication::ID_MASK).into()),
             Self::State { kind: 0, id, .. } => (Table::Surfaces, id.into()),
             Self::State { id, .. } => (Table::Samplers, id.into()),
             Self::Symbol { table, id } => (table, id),
             Self::String(index) => return Some(Reference::String(index)),
             Self::Exec(_)
-            | Self::Guard(_)
+            | Self::Predication(_)
             | Self::Immediate { .. }
             | Self::Number(_)
             | Self::Absent => return None,
@@ -203,9 +205,9 @@ impl Exec {
 
 /// A predicate's id in bits 0-11, "any" (1) or "all" (2) in bits 13-14, and "not" in bit 15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Guard(pub u16);
+pub struct Predication(pub u16);
 
-impl Guard {
+impl Predication {
     /// The instruction always runs.
     pub const NONE: Self = Self(0);
     pub(crate) const ID_MASK: u16 = 0xfff;

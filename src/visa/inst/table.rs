@@ -65,7 +65,7 @@ const fn retired(
 }
 
 const EXEC: FieldSpec = FieldSpec::new("exec", Kind::Exec);
-const PRED: FieldSpec = FieldSpec::new("pred", Kind::Guard);
+const PRED: FieldSpec = FieldSpec::new("pred", Kind::Predication);
 const OP: FieldSpec = byte("op");
 const COUNT: FieldSpec = FieldSpec::new("count", Kind::Count);
 const TARGET: FieldSpec = symbol("label", Table::Labels, Width::U16);

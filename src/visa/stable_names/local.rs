@@ -12,7 +12,7 @@ use crate::Result;
 use crate::fingerprint::Fingerprint;
 use crate::visa::describe::is_line_marker;
 use crate::visa::inst::table::{FUNC, LABEL};
-use crate::visa::inst::{Guard, Instruction, Operand, Reference};
+use crate::visa::inst::{Instruction, Operand, Predication, Reference};
 use crate::visa::{Body, LabelKind, Table, Version};
 
 /// A label is named after the opcodes of this many instructions that follow it.
@@ -130,8 +130,8 @@ fn symbol(operand: &Operand) -> Option<Symbol> {
 /// `new` comes from another operand of the same table, so it fits.
 fn set_id(operand: &mut Operand, new: u32) {
     match operand {
-        Operand::Guard(Guard(id)) | Operand::Predicate { id, .. } => {
-            *id = *id & !Guard::ID_MASK | new as u16;
+        Operand::Predication(Predication(id)) | Operand::Predicate { id, .. } => {
+            *id = *id & !Predication::ID_MASK | new as u16;
         }
         Operand::Address { id, .. } | Operand::Indirect { id, .. } => *id = new as u16,
         Operand::Symbol { id, .. } => *id = new,

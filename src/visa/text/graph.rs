@@ -8,7 +8,7 @@ use crate::Result;
 use crate::dot::Digraph;
 use crate::visa::inst::behaviour::{Behaviour, Branch, Marker};
 use crate::visa::inst::table::FUNC;
-use crate::visa::inst::{Guard, Instruction, Operand};
+use crate::visa::inst::{Instruction, Operand, Predication};
 use crate::visa::{Body, Relocations, Table, Version};
 
 /// The control-flow graph of a body, as a Graphviz `digraph`. Fails if the code does not decode.
@@ -81,7 +81,7 @@ impl Exit {
             Branch::Call => true,
             Branch::Switch => false,
             Branch::Jump | Branch::Goto | Branch::Return => {
-                instruction.operand("pred") != Some(&Operand::Guard(Guard::NONE))
+                instruction.operand("pred") != Some(&Operand::Predication(Predication::NONE))
             }
             // Another body has a graph of its own.
             Branch::CallFunction | Branch::CallAddress => return None,

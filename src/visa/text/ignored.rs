@@ -13,7 +13,7 @@ use super::{Scope, put};
 use crate::text::hex;
 use crate::visa::Version;
 use crate::visa::inst::form::{Dialect, FieldSpec, Kind};
-use crate::visa::inst::{Guard, Instruction, Modifier, Operand, Region, decode, encode};
+use crate::visa::inst::{Instruction, Modifier, Operand, Predication, Region, decode, encode};
 use crate::wire::Writer;
 
 pub(super) const DIRECTIVE: &str = ".ignored";
@@ -58,7 +58,7 @@ fn hides_nothing(instruction: &Instruction) -> bool {
     }
     iter::zip(fields, operands).zip(shown).all(|((field, &operand), shown)| match operand {
         Operand::Number(value) => (value ^ field.default.number()) & !shown == 0,
-        Operand::Guard(_) => is_plain(operand, field.kind),
+        Operand::Predication(_) => is_plain(operand, field.kind),
         _ => shown != 0 || operand == field.default,
     })
 }
@@ -67,7 +67,7 @@ fn is_plain(operand: Operand, kind: Kind) -> bool {
     match operand {
         Operand::Exec(exec) => exec.lanes() <= 32,
         // A predicate or its inverse, without `.any`, `.all` or unused bits.
-        Operand::Guard(guard) => guard.0 & 0x7fff == guard.id(),
+        Operand::Predication(predication) => predication.0 & 0x7fff == predication.id(),
         Operand::General { modifier: Modifier::NONE | Modifier::NEGATE, region, .. } => {
             is_plain_region(region, kind)
         }
@@ -77,7 +77,7 @@ fn is_plain(operand: Operand, kind: Kind) -> bool {
         Operand::Immediate { modifier: Modifier::NONE, ty, bits } => {
             kind == Kind::Source && ty.0 < 16 && extended(ty, bits) == bits
         }
-        Operand::Predicate { modifier: Modifier::NONE, id } => id <= Guard::ID_MASK,
+        Operand::Predicate { modifier: Modifier::NONE, id } => id <= Predication::ID_MASK,
         Operand::Raw { .. } | Operand::Symbol { .. } | Operand::Number(_) => true,
         _ => false,
     }

@@ -7,7 +7,7 @@ use super::syntax::{Choice, Piece, Shown, Style, forms_called, pieces};
 use crate::text::listed;
 use crate::visa::inst::form::{Form, Kind};
 use crate::visa::inst::table::LSC_UNTYPED;
-use crate::visa::inst::{Guard, Instruction, Modifier, Operand};
+use crate::visa::inst::{Instruction, Modifier, Operand, Predication};
 use crate::visa::{LabelKind, Table};
 
 /// Today's compilers mark the send that ends a thread by its mnemonic, and not by `.eot`.
@@ -19,7 +19,8 @@ impl Scope {
     /// that are new get declared.
     pub(super) fn parse_instruction(&mut self, cursor: &mut Cursor<'_>) -> Scanned<Instruction> {
         let line = *cursor;
-        let guard = if cursor.eat("(") { self.guard(cursor)? } else { Guard::NONE };
+        let predication =
+            if cursor.eat("(") { self.predication(cursor)? } else { Predication::NONE };
         let is_composite = cursor.sees("fccall") && cursor.eat("fc");
         let word = { *cursor }.word();
         let ends_thread =
@@ -44,7 +45,7 @@ impl Scope {
                         *op = Operand::Number(op.number() | EOT_BIT);
                     }
                     let instruction =
-                        draft.finish(guard).map_err(|message| line.mistake(message))?;
+                        draft.finish(predication).map_err(|message| line.mistake(message))?;
                     if let (true, Some(&Operand::Symbol { id, .. })) =
                         (is_composite, instruction.operand("label"))
                     {
@@ -68,7 +69,7 @@ impl Scope {
         }
     }
 
-    fn guard(&mut self, cursor: &mut Cursor<'_>) -> Scanned<Guard> {
+    fn predication(&mut self, cursor: &mut Cursor<'_>) -> Scanned<Predication> {
         let inverted = u16::from(cursor.eat("!")) << 15;
         let id = self.predicate(cursor)?;
         let control = [".any", ".all"]
@@ -76,7 +77,7 @@ impl Scope {
             .position(|name| cursor.eat(name))
             .map_or(0, |index| index as u16 + 1);
         cursor.expect(")")?;
-        Ok(Guard(inverted | control << 13 | id))
+        Ok(Predication(inverted | control << 13 | id))
     }
 
     fn pieces(
@@ -163,7 +164,7 @@ impl Scope {
         let id = self.symbol_in(cursor, Table::Predicates)?;
         u16::try_from(id)
             .ok()
-            .filter(|&id| id <= Guard::ID_MASK)
+            .filter(|&id| id <= Predication::ID_MASK)
             .ok_or_else(|| start.mistake("an instruction reaches only 4095 predicates"))
     }
 }
@@ -186,15 +187,15 @@ impl Draft {
         Self { instruction, saturates: false }
     }
 
-    fn finish(self, guard: Guard) -> Result<Instruction, String> {
+    fn finish(self, predication: Predication) -> Result<Instruction, String> {
         let Self { mut instruction, saturates } = self;
         let form = instruction.form;
-        match form.position(Kind::Guard) {
-            Some(index) => instruction.operands_mut()[index] = Operand::Guard(guard),
-            None if guard != Guard::NONE && form.mnemonic == "dpas" => {
+        match form.position(Kind::Predication) {
+            Some(index) => instruction.operands_mut()[index] = Operand::Predication(predication),
+            None if predication != Predication::NONE && form.mnemonic == "dpas" => {
                 return Err(cannot_hold("a predicate on `dpas`"));
             }
-            None if guard != Guard::NONE => {
+            None if predication != Predication::NONE => {
                 return Err(format!("`{}` takes no predicate", form.mnemonic));
             }
             None => {}

@@ -5,7 +5,7 @@ use super::syntax::{EXTREMA, Piece, Shown, Style, chosen, pieces};
 use super::{Scope, put};
 use crate::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::inst::form::{FieldSpec, Kind};
-use crate::visa::inst::{Exec, Guard, Instruction, Modifier, Operand, Reference, Region};
+use crate::visa::inst::{Exec, Instruction, Modifier, Operand, Predication, Reference, Region};
 use crate::visa::{LabelKind, Table, Type};
 
 /// The size of an element of a surface or sampler variable.
@@ -15,13 +15,13 @@ impl Scope {
     /// Appends an instruction in Intel's syntax, which leaves out ignored bits.
     pub(crate) fn write_instruction(&self, out: &mut String, instruction: &Instruction) {
         let operands = instruction.operands();
-        if let Some(index) = instruction.form.position(Kind::Guard)
-            && let Operand::Guard(guard) = operands[index]
-            && guard != Guard::NONE
+        if let Some(index) = instruction.form.position(Kind::Predication)
+            && let Operand::Predication(predication) = operands[index]
+            && predication != Predication::NONE
         {
-            out.push_str(if guard.is_inverted() { "(!" } else { "(" });
-            self.put_name(out, Table::Predicates, guard.id().into());
-            out.push_str([") ", ".any) ", ".all) ", ") "][usize::from(guard.0 >> 13 & 3)]);
+            out.push_str(if predication.is_inverted() { "(!" } else { "(" });
+            self.put_name(out, Table::Predicates, predication.id().into());
+            out.push_str([") ", ".any) ", ".all) ", ") "][usize::from(predication.0 >> 13 & 3)]);
         }
         if instruction.mnemonic() == "call"
             && self.target_kind(instruction) == Some(LabelKind::FAST_COMPOSITE)
@@ -169,7 +169,7 @@ impl Scope {
                 put!(out, "{}{:#x}", if value < 0 { '-' } else { '+' }, value.unsigned_abs());
             }
             (Operand::Number(value), _) => put_numbers(out, [("", value)], ""),
-            (Operand::Guard(_) | Operand::Absent, _) => {}
+            (Operand::Predication(_) | Operand::Absent, _) => {}
         }
     }
 }

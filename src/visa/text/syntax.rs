@@ -132,7 +132,7 @@ fn compile(form: &'static Form) -> Vec<Piece> {
     let is_operand = |kind| {
         !matches!(
             kind,
-            Kind::Guard
+            Kind::Predication
                 | Kind::Number(_)
                 | Kind::Mode
                 | Kind::Count

@@ -15,7 +15,7 @@ fn sample(file: &str) -> Vec<u8> {
 fn size(operand: &Operand) -> usize {
     match operand {
         Operand::Exec(_) => 1,
-        Operand::Guard(_) | Operand::Symbol { .. } => 2,
+        Operand::Predication(_) | Operand::Symbol { .. } => 2,
         Operand::Predicate { .. } => 3,
         Operand::State { .. } => 5,
         Operand::Raw { .. } => 6,
@@ -48,8 +48,9 @@ fn intels_text_assembles_to_the_fields_that_its_writer_kept() {
             }
             // The writer drops as many fields from the end as there are `exec` and `pred`.
             let operands = instruction.operands().iter();
-            let dropped =
-                operands.clone().filter(|it| matches!(it, Operand::Exec(_) | Operand::Guard(_)));
+            let dropped = operands
+                .clone()
+                .filter(|it| matches!(it, Operand::Exec(_) | Operand::Predication(_)));
             let lost: usize = operands.rev().take(dropped.count()).map(size).sum();
             let mut bytes = instruction.to_bytes(object.version).unwrap();
             // The text of `fence_sw` shows only its top bit, and the others have no effect.

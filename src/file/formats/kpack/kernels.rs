@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{Read, Seek};
 
 use crate::amdhsa::{CodeObject, Object};
-use crate::kpack::{Entry, Quota, Reader};
+use crate::kpack::{ArchiveReader, Entry, Quota};
 use crate::msgpack::Budget;
 use crate::{Error, Name, Result};
 
@@ -13,7 +13,7 @@ use crate::{Error, Name, Result};
 /// A payload that is no code object has none. Nor has one that cannot be read, or that passes
 /// the limits of the file, and a warning says why.
 pub(super) fn kernel_names(
-    reader: &mut Reader<impl Read + Seek>,
+    reader: &mut ArchiveReader<impl Read + Seek>,
     size: usize,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Vec<Name>>> {
@@ -38,7 +38,7 @@ pub(super) fn kernel_names(
 }
 
 fn kernels_of(
-    reader: &mut Reader<impl Read + Seek>,
+    reader: &mut ArchiveReader<impl Read + Seek>,
     entry: &Entry,
     quota: &mut Quota,
     budget: &mut Budget,

@@ -9,7 +9,7 @@ use self::kernels::kernel_names;
 use super::{Context, Handler, Start, Summary};
 use crate::container::View;
 use crate::file::{Description, Document, Entry, Part};
-use crate::kpack::{Archive, Reader, Toc};
+use crate::kpack::{Archive, ArchiveReader, Toc};
 use crate::text::{Table, counted, json_text};
 use crate::{Blob, Error, Name, Result, limits, printable};
 
@@ -40,7 +40,8 @@ impl Handler for Kpack {
         // The table of contents comes last, and is not longer than this.
         let reach = toc_offset.saturating_add(limits::KPACK_TOC).min(view.size() as u64);
         Some(
-            Reader::new(view.slice(0..reach as usize).reader()).map(|reader| reader.end() as usize),
+            ArchiveReader::new(view.slice(0..reach as usize).reader())
+                .map(|reader| reader.end() as usize),
         )
     }
 
@@ -49,7 +50,7 @@ impl Handler for Kpack {
     }
 
     fn open(&self, view: View<'_>, context: &Context<'_>) -> Result<(Summary, Option<Document>)> {
-        let reader = Reader::new(view.reader())?;
+        let reader = ArchiveReader::new(view.reader())?;
         // Each archive bounds what it unpacks, but one file may hold many archives.
         let sizes = reader.toc().entries().iter().map(|entry| entry.size());
         let unpacked =
@@ -64,7 +65,7 @@ impl Handler for Kpack {
     }
 
     fn describe(&self, entry: &Entry) -> Result<Description> {
-        let (mut reader, mut warnings) = (Reader::new(entry.reader())?, Vec::new());
+        let (mut reader, mut warnings) = (ArchiveReader::new(entry.reader())?, Vec::new());
         let kernels = kernel_names(&mut reader, entry.size(), &mut warnings)?;
         let mut rows = Vec::new();
         for (entry, kernels) in reader.toc().entries().iter().zip(kernels) {
@@ -78,7 +79,7 @@ impl Handler for Kpack {
     }
 
     fn keys(&self, entry: &Entry, warnings: &mut Vec<String>) -> Result<Value> {
-        let mut reader = Reader::new(entry.reader())?;
+        let mut reader = ArchiveReader::new(entry.reader())?;
         let mut keys = keys(reader.toc());
         for (index, kernels) in
             kernel_names(&mut reader, entry.size(), warnings)?.iter().enumerate()
@@ -90,7 +91,7 @@ impl Handler for Kpack {
     }
 
     fn parts(&self, entry: &Entry, visit: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
-        Reader::new(entry.reader())?.for_each_payload(|entry, bytes| {
+        ArchiveReader::new(entry.reader())?.for_each_payload(|entry, bytes| {
             let name = [entry.binary().as_bytes(), entry.arch()].join(&b'-').into();
             visit(Part { name: Some(name), extension: "hsaco", bytes })
         })

@@ -13,7 +13,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use isakit::Finding;
 use isakit::file::{Entry, Format, Proposal};
-use isakit::kpack::{Archive, Reader, Scheme};
+use isakit::kpack::{Archive, ArchiveReader, Scheme};
 
 use crate::Status;
 use crate::edit::Force;
@@ -78,11 +78,11 @@ impl Compression {
 }
 
 /// The chosen archive, with its payloads still in the file.
-fn open(source: &Source) -> Result<(Input, Entry, Reader<impl Read + Seek + use<>>)> {
+fn open(source: &Source) -> Result<(Input, Entry, ArchiveReader<impl Read + Seek + use<>>)> {
     let input = Input::open_as(&source.file, Format::Kpack)?;
     let entry = input.one(&source.choice)?.clone();
     input.ensure_valid(&entry)?;
-    let reader = Reader::new(entry.reader()).with_context(|| input.label_of(&entry))?;
+    let reader = ArchiveReader::new(entry.reader()).with_context(|| input.label_of(&entry))?;
     Ok((input, entry, reader))
 }
 
