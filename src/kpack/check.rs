@@ -14,7 +14,7 @@ const MISSING_KEY: Rule = Rule::error("missing-key", "add the key with `dump` an
 const DUPLICATE_ENTRY: Rule = Rule::error("duplicate-entry", "remove one with `dump` and `build`");
 const BAD_FRAME: Rule = Rule::error("bad-frame", "replace the payload, or restore the archive");
 const SIZE_MISMATCH: Rule = Rule::error("size-mismatch", "replace the payload to set its size");
-const UNSIZED_FRAME: Rule = Rule::warning("unsized-frame", "run `kpack compress --level 3`");
+const UNSIZED_FRAME: Rule = Rule::warning("unsized-frame", "compress the archive again");
 const UNADVERTISED: Rule = Rule::error("unadvertised-arch", "add it to `gfx_arches`");
 const UNFINDABLE: Rule =
     Rule::error("unfindable-arch", "add the payload again under the name that devices report");

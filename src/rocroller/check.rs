@@ -27,10 +27,8 @@ const UNKNOWN_CAPABILITY: Rule = Rule::warning(
     "unknown-capability",
     "the table may number capabilities otherwise; go by ids, not names",
 );
-const OTHER_NUMBERING: Rule = Rule::warning(
-    "other-numbering",
-    "give `--names GPUCapability.hpp` to the `rocroller` commands",
-);
+const OTHER_NUMBERING: Rule =
+    Rule::warning("other-numbering", "take the names from rocRoller's GPUCapability.hpp");
 const UNKNOWN_QUEUE: Rule = Rule::warning(
     "unknown-queue",
     "the table may number queues otherwise; go by numbers, not names",

@@ -43,9 +43,7 @@ impl Table {
             architecture.capabilities.sort_by_key(|capability| capability.id);
             for queue in architecture.instructions.iter_mut().flat_map(|it| &mut it.wait_queues) {
                 let name = source.numbering.queue_name(*queue).unwrap_or_default();
-                *queue = wanted.queue_called(name).ok_or_else(|| {
-Error::refused(format!("the number of the queue `{name}` is not known; give the names of GPUCapability.hpp with GPUInstructionInfo.hpp appended"))
-})?;
+                *queue = wanted.queue_called(name).ok_or_else(|| unknown_queue(name))?;
             }
         }
         table.to_bytes()
@@ -88,6 +86,13 @@ Error::refused(format!("the number of the queue `{name}` is not known; give the 
         }
         table
     }
+}
+
+fn unknown_queue(name: &str) -> Error {
+    Error::refused(format!(
+        "the number of the queue `{name}` is not known; give the names of GPUCapability.hpp with \
+         GPUInstructionInfo.hpp appended"
+    ))
 }
 
 /// The queues whose numbers are certain in the version that `header` and `names` come from.

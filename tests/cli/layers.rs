@@ -130,3 +130,18 @@ fn the_library_never_prints_and_the_program_compiles_none_of_its_files() {
         }
     }
 }
+
+/// Each front end has its own way to make a choice, so only it can name the way.
+#[test]
+fn the_library_names_no_flag() {
+    let mut faults = Vec::new();
+    for (path, code) in sources().iter().filter(|(path, _)| !path.starts_with("bin/")) {
+        for line in code.lines() {
+            let mut after_dashes = line.split(" --").skip(1).chain(line.split("`--").skip(1));
+            if after_dashes.any(|rest| rest.starts_with(char::is_alphabetic)) {
+                faults.push(format!("{path}: {}", line.trim()));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}

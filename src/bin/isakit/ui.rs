@@ -131,6 +131,17 @@ pub fn fail(error: &anyhow::Error) -> Status {
     Status::Failed
 }
 
+/// What to do about a finding, with the flag that does it.
+pub fn help(finding: &Finding) -> String {
+    let flag = match finding.code {
+        "wrong-offset" | "stale-size" | "slack" => ": `isakit rewrite --compact`",
+        "unsized-frame" => ": `isakit kpack compress --level 3`",
+        "other-numbering" => ", with --names",
+        _ => "",
+    };
+    format!("{}{flag}", finding.help)
+}
+
 /// A finding about the file or object called `label`, and on a second line what to do about it.
 pub fn finding<'a>(label: &'a str, finding: &'a Finding) -> impl Display + 'a {
     fmt::from_fn(move |f| {
@@ -140,7 +151,7 @@ pub fn finding<'a>(label: &'a str, finding: &'a Finding) -> impl Display + 'a {
         write!(
             f,
             "{label}: {head}:{rest}\n  {}",
-            styled(FAINT, format_args!("help: {}", finding.help))
+            styled(FAINT, format_args!("help: {}", help(finding)))
         )
     })
 }

@@ -68,7 +68,7 @@ impl Room {
         binary[old.start..][..new.len()].copy_from_slice(new);
         Ok((self.is_unrecorded() && new.len() < room).then(|| {
             format!(
-                "no symbol records this object's room; to let it grow back, pass --capacity {room}"
+                "no symbol records this object's room; to let it grow back, give a capacity of {room}"
             )
         }))
     }

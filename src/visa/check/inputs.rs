@@ -10,9 +10,8 @@ const USE_A_BUFFER: &str = "pass some of the arguments in a buffer, and recompil
 const TOO_MANY_INPUTS: Rule = Rule::error("too-many-inputs", USE_A_BUFFER);
 const ARGUMENTS_TOO_LARGE: Rule = Rule::error("arguments-too-large", USE_A_BUFFER);
 const HIGH_INPUT_OFFSET: Rule = Rule::error("high-input-offset", USE_A_BUFFER);
-const LOW_INPUT_OFFSET: Rule =
-    Rule::error("low-input-offset", "move it with `isakit input set --offset`");
-const INPUT_SIZE: Rule = Rule::error("input-size", "resize it with `isakit input set --size`");
+const LOW_INPUT_OFFSET: Rule = Rule::error("low-input-offset", "move it with `isakit input set`");
+const INPUT_SIZE: Rule = Rule::error("input-size", "resize it with `isakit input set`");
 const INPUT_KIND: Rule = Rule::error("input-kind", "recompile the kernel with the CM compiler");
 const PSEUDO_INPUT: Rule = Rule::error(
     "pseudo-input",

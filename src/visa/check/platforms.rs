@@ -8,7 +8,7 @@ use crate::visa::layout::Section;
 use crate::visa::{Gpu, Object, Platform};
 
 const NO_CM_RUNTIME: Rule =
-    Rule::error("no-cm-runtime", "use `--loader vp`, which is how this GPU loads objects");
+    Rule::error("no-cm-runtime", "check it for the VP loader, which is how this GPU loads objects");
 const FOREIGN_PLATFORM: Rule = Rule::error(
     "foreign-platform",
     "drop it with `isakit gen remove`, or use `isakit gen retag` if only the tag is wrong",

@@ -19,9 +19,9 @@ const DANGLING_ALIAS: Rule = Rule::error("dangling-alias", RECOMPILE);
 const ALIAS_CYCLE: Rule = Rule::error("alias-cycle", RECOMPILE);
 const DANGLING_INPUT: Rule = Rule::error("dangling-input", RECOMPILE);
 const DANGLING_RELOCATION: Rule = Rule::error("dangling-relocation", RECOMPILE);
-const WRONG_OFFSET: Rule = Rule::error("wrong-offset", "`isakit rewrite --compact` corrects it");
+const WRONG_OFFSET: Rule = Rule::error("wrong-offset", "a compact rewrite corrects it");
 const STALE_SIZE: Rule =
-    Rule::warning("stale-size", "drivers ignore it; `isakit rewrite --compact` corrects it");
+    Rule::warning("stale-size", "drivers ignore it; a compact rewrite corrects it");
 const DUPLICATE_KERNEL: Rule =
     Rule::error("duplicate-kernel", "drivers only ever find the first; rename or remove one");
 const DUPLICATE_FUNCTION: Rule =
@@ -31,13 +31,12 @@ const UNKNOWN_VERSION: Rule =
 const NO_KERNELS: Rule = Rule::warning("no-kernels", "add a kernel, or remove the object");
 const STRIPPED: Rule =
     Rule::warning("stripped", "drivers load it, but it cannot be disassembled or compiled again");
-const SLACK: Rule = Rule::warning("slack", "`isakit rewrite --compact` drops them");
+const SLACK: Rule = Rule::warning("slack", "a compact rewrite drops them");
 const NAME_MISMATCH: Rule = Rule::warning("name-mismatch", "`isakit kernel rename` sets both");
 const INPUT_OVERLAP: Rule = Rule::error("input-overlap", "move one with `isakit input set`");
 const FALSE_FLAG: Rule =
     Rule::warning("false-flag", "remove it with `isakit attr remove` to turn it off");
-const BUILD_PATH: Rule =
-    Rule::warning("build-path", "`isakit strip --paths` keeps only the file's name");
+const BUILD_PATH: Rule = Rule::warning("build-path", "`isakit strip` keeps only the file's name");
 
 pub(super) fn check(object: &Object, findings: &mut Findings) {
     let mut checker = Checker { object, functions: Directory::of(object), findings };

@@ -130,7 +130,7 @@ impl Handler for Visa {
             stripped.to_bytes().map_or(0, |bytes| size.saturating_sub(bytes.len()))
         };
         let (paths, code) = (saving(Object::strip_paths), saving(Object::strip_instructions));
-        Some(format!("`strip --paths` would save {paths} and `strip --instructions` {code}"))
+        Some(format!("stripping paths would save {paths}, and stripping instructions {code}"))
     }
 }
 
