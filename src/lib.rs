@@ -33,7 +33,7 @@
 //! | Feature | What it adds |
 //! |---|---|
 //! | `cli` (default) | The `isakit` program, and all the features below |
-//! | `file` | Every other format, `file::File` over them all, `to_json` and `from_json`, and safe writing |
+//! | `file` | Every other format, `file::File` over them all, `to_json` and `from_json`, and safe writing. `amdhsa`, `callable`, `kpack` and `rocroller` turn it on too |
 //! | `arbitrary` | Generated vISA objects and variants, for fuzzing |
 //! | `run` | The module `run`, which runs vISA kernels on the CPU |
 
