@@ -39,17 +39,18 @@ pub fn changes(changes: &[Change]) -> Value {
 }
 
 pub fn findings(findings: &[Finding]) -> Value {
-    let keys = |Finding { severity, code, path, offset, message, help, .. }: &Finding| {
-        json!({
-            "severity": severity.to_string(),
-            "code": code,
-            "path": path,
-            "offset": offset,
-            "message": message,
-            "help": help,
-        })
-    };
-    findings.iter().map(keys).collect()
+    findings.iter().map(finding).collect()
+}
+
+fn finding(finding: &Finding) -> Value {
+    json!({
+        "severity": finding.severity.to_string(),
+        "code": finding.code,
+        "path": finding.path,
+        "offset": finding.offset,
+        "message": finding.message,
+        "help": crate::ui::help(finding),
+    })
 }
 
 /// The `error` of a failed command: its message, and as much of its place as is known.
