@@ -27,7 +27,8 @@ pub struct Repair {
 ///
 /// A distance follows the instruction that it waited for. A new send gets a token. Other marks stay,
 /// unless they are needed. An address that is computed at run time is taken to be any register.
-/// What is still running where a fragment ends is left to whatever joins it with the next.
+/// Only reachable blocks count, so [reach everything](Flow::reach_everything) in both flows of a
+/// fragment. What is still running where it ends is left to whatever joins it with the next.
 ///
 /// It fails where no mark can close a hazard, and as [`find`](super::find) does.
 ///
@@ -61,7 +62,9 @@ pub fn mend(old: &Flow, new: &Flow, origins: &[Option<usize>]) -> Result<Vec<Rep
             let message = format!("no mark makes the instruction at {offset:#x} wait as it must");
             return Err(Error::does_not_fit(message));
         };
-        repairs.push(repair);
+        if repair.swsb != swsb || !repair.syncs.is_empty() {
+            repairs.push(repair);
+        }
     }
     Ok(repairs)
 }

@@ -80,7 +80,7 @@ impl Message {
             },
             _ => unit_alone(sfid),
         };
-        message.unwrap_or(Self::Unknown)
+        message.filter(Self::has_channels).unwrap_or(Self::Unknown)
     }
 
     /// The message of a `sendg`, whose descriptor has 47 bits.
@@ -97,7 +97,12 @@ impl Message {
             },
             _ => unit_alone(sfid),
         };
-        message.unwrap_or(Self::Unknown)
+        message.filter(Self::has_channels).unwrap_or(Self::Unknown)
+    }
+
+    /// An access must move at least one channel.
+    fn has_channels(&self) -> bool {
+        !matches!(self, Self::Access(access) if access.shape.elements() == Some(0))
     }
 
     /// Where it reads or writes.
