@@ -28,7 +28,7 @@ impl Iga {
             .filter(|_| generation <= Generation::XeHpc)
     }
 
-    fn run(&self, options: &[&str], input: &[u8]) -> Output {
+    pub fn run(&self, options: &[&str], input: &[u8]) -> Output {
         let mut known = Platform::known().filter_map(Platform::specs);
         let name = known.find(|specs| specs.generation == self.generation).unwrap().iga_name;
         let folder = tempfile::tempdir().unwrap();

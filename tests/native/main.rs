@@ -6,8 +6,16 @@
 mod common;
 
 mod agreement;
+mod checks;
 mod codec;
+mod flow;
+mod footprints;
+mod hazards;
 mod iga;
+mod messages;
+mod opencl;
 mod oracle;
+mod repairs;
 mod samples;
+mod support;
 mod text;

@@ -2,19 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::process::Command;
 
 use isakit::file::File;
 use isakit::native::text::{assemble, disassemble};
 use isakit::native::{Generation, Opcode, decode};
 use isakit::pack::Pack;
 use isakit::visa::Object;
-use object::{Object as _, ObjectSection};
 
 use crate::agreement::{agrees_on_code, agrees_on_instructions, assembles_alike};
 use crate::codec::known_instructions;
-use crate::common::{corpus_folder, real_objects, repository_path};
+use crate::common::{corpus_folder, real_objects};
 use crate::iga::Iga;
+use crate::opencl::compiled_kernels;
 use crate::samples::samples;
 
 fn both_versions(generation: Generation) -> impl Iterator<Item = Iga> {
@@ -112,55 +111,10 @@ fn the_media_drivers_sources() {
     }
 }
 
-/// The code of each kernel in `tests/data/opencl` that compiles for `device`.
-fn compiled(ocloc: &str, device: &str) -> Vec<(String, Vec<u8>)> {
-    let mut kernels = Vec::new();
-    for source in
-        fs::read_dir(repository_path("tests/data/opencl")).unwrap().map(|it| it.unwrap().path())
-    {
-        if source.extension().is_none_or(|extension| extension != "cl") {
-            continue;
-        }
-        let folder = tempfile::tempdir().unwrap();
-        let mut command = Command::new(ocloc);
-        command
-            .args(["compile", "-q", "--format", "zebin", "-device", device, "-file"])
-            .arg(&source);
-        // Some GPUs have no doubles or no images.
-        if !command.current_dir(&folder).output().unwrap().status.success() {
-            continue;
-        }
-        let mut outputs = fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path());
-        let zebin =
-            fs::read(outputs.find(|path| path.extension().is_some_and(|it| it == "bin")).unwrap())
-                .unwrap();
-        for section in object::File::parse(&*zebin).unwrap().sections() {
-            if let Some(name) = section.name().unwrap().strip_prefix(".text.") {
-                kernels.push((format!("{name} for {device}"), section.data().unwrap().to_vec()));
-            }
-        }
-    }
-    kernels
-}
-
 #[test]
 #[ignore = "needs both versions of ocloc and iga64"]
 fn compiled_opencl() {
-    let new = corpus_folder().join("iga/ocloc");
-    let new = new.to_str().unwrap();
-    for (ocloc, device, generation) in [
-        ("ocloc", "skl", Generation::Gen9),
-        (new, "tgllp", Generation::XeLp),
-        (new, "dg2", Generation::XeHpg),
-        ("ocloc", "pvc", Generation::XeHpc),
-        (new, "bmg", Generation::Xe2),
-        (new, "ptl", Generation::Xe3),
-        (new, "nvl-p", Generation::Xe3P),
-    ] {
-        let kernels = compiled(ocloc, device);
-        assert!(kernels.len() >= 13, "{} kernels compile for {device}", kernels.len());
-        for (name, code) in kernels {
-            holds(&name, &code, generation);
-        }
+    for kernel in compiled_kernels() {
+        holds(&kernel.name, &kernel.code, kernel.generation);
     }
 }

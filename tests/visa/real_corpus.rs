@@ -22,7 +22,7 @@ fn every_object_comes_back_byte_for_byte() {
 
 #[test]
 #[ignore = "needs the real corpus"]
-fn check_finds_only_stripped_kernels_and_build_paths() {
+fn check_finds_only_the_known_oddities() {
     let mut found: BTreeMap<String, usize> = BTreeMap::new();
     for (id, bytes) in real_objects() {
         let starts_path = |text: &[u8]| matches!(text, [b'C'..=b'E' | b'd', b':', b'\\', rest @ ..] if rest.iter().all(u8::is_ascii_alphanumeric));
@@ -37,7 +37,12 @@ fn check_finds_only_stripped_kernels_and_build_paths() {
             *found.entry(format!("{id} {} {}", finding.severity, finding.code)).or_default() += 1;
         }
     }
-    let expected = [("02ef64db2982 warning stripped", 2), ("5a08cafd60fb warning stripped", 13)];
+    let expected = [
+        ("02ef64db2982 warning stripped", 2),
+        // Two kernels overwrite the source of a division on a path that has no use for its result.
+        ("063fa79eb7ff warning missing-wait", 2),
+        ("5a08cafd60fb warning stripped", 13),
+    ];
     assert_eq!(found, expected.map(|(finding, count)| (finding.to_owned(), count)).into());
 }
 
