@@ -126,6 +126,16 @@ fn the_two_sides_of_a_branch_may_share_a_register() {
 }
 
 #[test]
+fn a_join_is_only_passed_by_channels_that_were_sent_there() {
+    let text = format!(
+        "{LOAD} {{$1}}\n(f0.0) goto (16|M0) first end\nsync.allwr null\ngoto (16|M0) first second
+         first:\njoin (16|M0) second\nsync.allwr null\nsecond:\njoin (16|M0) end\n{USE}
+         end:\njoin (16|M0) out\nout:"
+    );
+    assert!(missing(Xe2, &text).is_empty());
+}
+
+#[test]
 fn a_payload_is_followed_through_a0_and_s0() {
     let relative = "(W) add (1|M0) a0.0<1>:ud r1.0<0;1,0>:ud 0x2480400:ud
         (W) send.dc0 (16|M0) r7 r2 null:0 0x0 a0.0 {A@1,$0}";

@@ -44,7 +44,7 @@ impl Flow {
                     graph.branch(number, ("b", edge.to), mnemonic, is_call)?;
                 }
                 EdgeKind::Return => graph.branch(number, ("return", edge.to), mnemonic, false)?,
-                EdgeKind::Next | EdgeKind::ForeignCall => {}
+                EdgeKind::Next | EdgeKind::Onward | EdgeKind::ForeignCall => {}
             }
         }
         let goes_on = self.blocks.get(number + 1).is_some_and(|next| {

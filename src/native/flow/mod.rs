@@ -65,6 +65,8 @@ pub enum EdgeKind {
     Next,
     /// It jumps.
     Jump,
+    /// It jumps to a `join` between a JIP and a UIP, where it stops only if channels wait there.
+    Onward,
     /// It calls a subroutine.
     Call,
     /// It returns from one.
@@ -195,6 +197,8 @@ impl Flow {
             let mut edges = Vec::new();
             let mut leaves = is_computed(instruction);
             for target in self.taken_targets(last) {
+                let is_stated = instruction.targets(self.offsets[last]).any(|it| it == target);
+                let kind = if is_stated { kind } else { EdgeKind::Onward };
                 match self.index_at(target) {
                     Some(index) => edges.push(Edge { to: self.block_of(index), kind }),
                     None => leaves = true,

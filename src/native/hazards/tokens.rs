@@ -49,7 +49,7 @@ pub(super) fn search(search: &Search<'_>, judge: Judge<'_>) -> Option<Vec<Hazard
         pending.clone_from(&arriving[number]);
         walk.block(&blocks[number], &mut pending)?;
         pending.sort_unstable_by_key(|it| it.index);
-        for edge in blocks[number].edges.iter().filter(|it| it.kind != EdgeKind::ForeignCall) {
+        for edge in blocks[number].edges.iter().filter(|edge| is_followed(edge.kind, search.care)) {
             let known = &mut arriving[edge.to];
             let count = known.len();
             if merge(known, &pending) {
@@ -59,6 +59,15 @@ pub(super) fn search(search: &Search<'_>, judge: Judge<'_>) -> Option<Vec<Hazard
         }
     }
     Some(walk.hazards)
+}
+
+fn is_followed(kind: EdgeKind, care: Care) -> bool {
+    match kind {
+        EdgeKind::ForeignCall => false,
+        // Whether channels wait there depends on the path that the thread has come by.
+        EdgeKind::Onward => care == Care::Possible,
+        _ => true,
+    }
 }
 
 /// Adds what is pending on one more path, and tells whether that was news. Both are sorted.
