@@ -115,6 +115,8 @@ mod file {
     pub const C_DECLARATION_TOKENS: usize = 128;
     /// More tokens than an array has with its casts, as the argument of a call.
     pub const C_ARGUMENT_TOKENS: usize = 40;
+    /// The tokens that all the calls of one source may pass to register its raw kernels.
+    pub const C_REGISTRATION_TOKENS: usize = 1 << 18;
     /// Conditions nested deeper than this are not told apart, which keeps comparisons cheap.
     pub const C_CONDITION_DEPTH: usize = 16;
     /// The most zeros that declared lengths may add to the arrays of one file.

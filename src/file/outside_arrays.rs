@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::File;
 use super::origin::Origin;
-use super::{Entry, File};
-use crate::container::Slot;
 use crate::container::c_source::Source;
 use crate::text::{decode, without_comments};
 
@@ -51,16 +50,8 @@ impl File {
     }
 }
 
-/// The source that holds `entry`, without its comments and the values of its arrays.
-pub(super) fn text_around(entry: &Entry) -> Option<String> {
-    match entry.location().slots().first()? {
-        Slot::Array { source, .. } => Some(text_of(entry.origin(), source)),
-        _ => None,
-    }
-}
-
 /// The names and numbers in some C.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_').filter(|word| !word.is_empty())
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::Content;
 use super::link::{LinkFile, Record};
+use super::patch_json::Patch;
 use super::{Pack, Table, ensure_slot_count};
 use crate::json::{self, Hex, is_default};
 use crate::{Blob, Error, Result};
@@ -22,8 +23,8 @@ struct PackDocument {
     padding: Hex,
 }
 
-/// It has either `bytes` or, for a valid link file, `links`.
-#[derive(Serialize, Deserialize)]
+/// It has one of `bytes`, `links` and `patch`.
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Member {
     slot: usize,
@@ -31,6 +32,8 @@ struct Member {
     bytes: Option<Hex>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     links: Option<Vec<Link>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    patch: Option<Patch>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,18 +60,11 @@ struct TableDocument {
 impl Pack {
     /// The whole pack as JSON.
     pub fn to_json(&self) -> String {
-        let member = |(slot, bytes): (usize, &Blob)| {
-            let links = match self.content(slot) {
-                Content::Link(link) => links(&link),
-                _ => None,
-            };
-            Member { slot, bytes: links.is_none().then(|| Hex(bytes.clone())), links }
-        };
         json::write(&PackDocument {
             format: PACK.into(),
             format_version: json::FORMAT_VERSION,
             slot_count: self.members.len(),
-            members: self.filled().map(member).collect(),
+            members: self.filled().map(|(slot, _)| Member::of(self, slot)).collect(),
             padding: Hex(self.padding.clone()),
         })
     }
@@ -112,17 +108,32 @@ fn links(file: &LinkFile) -> Option<Vec<Link>> {
 }
 
 impl Member {
+    fn of(pack: &Pack, slot: usize) -> Self {
+        let bytes = &pack.members[slot];
+        let mut member = Self { slot, ..Self::default() };
+        match pack.content(slot) {
+            Content::Link(link) => member.links = links(&link),
+            Content::Patch(_) => member.patch = Patch::of(bytes),
+            _ => {}
+        }
+        if member.links.is_none() && member.patch.is_none() {
+            member.bytes = Some(Hex(bytes.clone()));
+        }
+        member
+    }
+
     fn build(self) -> Result<Blob> {
-        match (self.bytes, self.links) {
-            (Some(Hex(bytes)), None) => Ok(bytes),
-            (None, Some(links)) => {
+        match (self.bytes, self.links, self.patch) {
+            (Some(Hex(bytes)), None, None) => Ok(bytes),
+            (None, None, Some(patch)) => Ok(patch.build().map_err(|it| it.within("patch"))?.into()),
+            (None, Some(links), None) => {
                 let records = json::build_each("links", links, |link| {
                     let flags = Record::flags(link.export, link.inline, link.position)?;
                     Ok(Record { slot: link.slot, label: link.label, flags })
                 })?;
                 Ok(LinkFile::new(records).to_bytes().into())
             }
-            _ => Err(Error::malformed("a member has either `bytes` or `links`")),
+            _ => Err(Error::malformed("a member has one of `bytes`, `links` and `patch`")),
         }
     }
 }

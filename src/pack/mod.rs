@@ -23,6 +23,8 @@ mod link;
 mod names;
 mod outline;
 mod patch;
+mod patch_json;
+pub(crate) mod patch_layout;
 mod table;
 
 use std::borrow::Cow;

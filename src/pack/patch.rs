@@ -8,7 +8,7 @@ use byteorder::{ByteOrder, LittleEndian};
 use crate::text::{abridged, counted};
 use crate::{Error, Name, Result, limits};
 
-const MAGIC: &[u8] = b"CMPI";
+pub(super) const MAGIC: &[u8] = b"CMPI";
 const HEADER_SIZE: usize = 20;
 const SECTION_SIZE: usize = 16;
 
@@ -53,13 +53,13 @@ pub(crate) struct Relocation {
 }
 
 #[derive(Clone, Copy)]
-struct Section<'a> {
-    kind: u16,
-    link: usize,
+pub(super) struct Section<'a> {
+    pub kind: u16,
+    pub link: usize,
     /// The section with the code that this one is about.
     second_link: usize,
-    offset: usize,
-    data: &'a [u8],
+    pub offset: usize,
+    pub data: &'a [u8],
 }
 
 impl PatchInfo {
@@ -218,7 +218,7 @@ impl Section<'_> {
     }
 }
 
-fn sections<'a>(bytes: &'a [u8], header: &[u8]) -> Result<Vec<Section<'a>>> {
+pub(super) fn sections<'a>(bytes: &'a [u8], header: &[u8]) -> Result<Vec<Section<'a>>> {
     let (count, start) = (usize::from(half(header, 8)), word(header, 12) as usize);
     let table = part(bytes, start, count * SECTION_SIZE);
     let table = table.map_err(|error| error.at(12).within("sections"))?;

@@ -8,7 +8,7 @@ use super::literal::{self, Notation};
 use crate::{Name, limits};
 
 /// Functions whose second argument is the size in bytes of their first, even where it is wrong.
-const TAKE_A_SIZE: [&str; 1] = ["InitVpDelayedNativeAdvKernel"];
+const TAKE_A_SIZE: [&str; 1] = [super::registration::FUNCTION];
 
 /// A literal that follows an array in a list of arguments.
 #[derive(Clone, Debug)]

@@ -12,6 +12,7 @@
 //! | Check those sizes | `check` |
 //! | Store a new object | `rewrite` changes the values in their `style` |
 //! | Make the sizes follow | `resize`, `resize_lengths`, and `leftovers` for those that cannot |
+//! | Read how a kernel is launched | `registration`, with `initialiser` |
 //! | Write a new source | `generate` |
 
 mod array;
@@ -24,6 +25,7 @@ mod expression;
 mod generate;
 mod generated;
 mod included;
+mod initialiser;
 mod leftovers;
 mod lengths;
 mod lexer;
@@ -31,6 +33,7 @@ mod literal;
 mod new_text;
 mod number;
 mod plain;
+mod registration;
 mod resize;
 mod resize_lengths;
 mod rewrite;
@@ -58,10 +61,13 @@ pub(crate) use generate::check_identifier;
 pub use generate::{Convention, NewSource, Word};
 pub use generated::GeneratedFile;
 pub(crate) use included::{IncludedFile, Opener};
+pub(crate) use initialiser::Initialiser;
 pub(crate) use lengths::Lengths;
 pub(crate) use new_text::NewText;
+pub(crate) use registration::Registration;
 pub(crate) use stated::{StatedSize, stated_sizes};
 
+use self::registration::Registrations;
 use self::scan::Scanner;
 use self::size_facts::SizeFacts;
 use crate::text::{is_utf16, utf16_units};
@@ -78,6 +84,7 @@ pub(crate) struct Source {
     /// How many bytes of the file each byte of `text` stands for.
     unit_size: usize,
     size_facts: OnceLock<SizeFacts>,
+    registrations: OnceLock<Registrations>,
 }
 
 /// A file that a source includes for its declarations.

@@ -84,7 +84,14 @@ impl<'a> Scanner<'a> {
         let Self { text, arrays, mut includes, .. } = self;
         let mut seen = HashSet::new();
         includes.retain(|name| seen.insert(name.clone()));
-        Source { arrays, includes, text: text.clone(), unit_size: 1, size_facts: OnceLock::new() }
+        Source {
+            arrays,
+            includes,
+            text: text.clone(),
+            unit_size: 1,
+            size_facts: OnceLock::new(),
+            registrations: OnceLock::new(),
+        }
     }
 
     fn literal(&mut self, token: Token<'a>) {

@@ -117,9 +117,14 @@ impl Checker {
 }
 
 /// Checks a kernel whose GPU is not known, as code for the GPU that it suits best. Code that decodes
-/// for none may be for a newer one, so only its opcodes are checked.
+/// for none may be for a newer one, so only its opcodes are checked. `narrow` adds what is known of
+/// how it is launched.
 #[cfg(feature = "file")]
-pub(crate) fn check_for_any_gpu(code: &[u8], findings: &mut Findings) {
+pub(crate) fn check_for_any_gpu(
+    code: &[u8],
+    narrow: impl Fn(&mut Checker),
+    findings: &mut Findings,
+) {
     if !survey::check(code, None, Role::Kernel, "", findings) {
         return;
     }
@@ -133,7 +138,9 @@ pub(crate) fn check_for_any_gpu(code: &[u8], findings: &mut Findings) {
         {
             continue;
         }
-        let found = Checker::new(gpu, Role::Kernel).check(code);
+        let mut checker = Checker::new(gpu, Role::Kernel);
+        narrow(&mut checker);
+        let found = checker.check(code);
         if found.is_empty() {
             return;
         }

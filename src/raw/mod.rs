@@ -1,10 +1,16 @@
 //! Bytes without a header: a native kernel, a firmware image or any other array.
 
+mod interface;
+
 use std::fmt::{self, Display};
 
 use byteorder::{ByteOrder, LE};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::interface::check as check_interfaces;
+pub use self::interface::{
+    Addressing, Argument, ArgumentKind, Binding, ImplicitPointer, Interface, Setting, Stated,
+};
 use crate::change::byte_difference;
 use crate::finding::Findings;
 use crate::fingerprint::size_and_hash;
@@ -100,12 +106,19 @@ impl Raw {
 
     /// For a native kernel, whether it splits into whole instructions and ends its thread.
     pub fn check(&self) -> Vec<Finding> {
-        if self.content() == Content::NativeKernel { self.check_as_kernel() } else { Vec::new() }
+        if self.content() == Content::NativeKernel { self.check_as_kernel(&[]) } else { Vec::new() }
     }
 
-    pub(crate) fn check_as_kernel(&self) -> Vec<Finding> {
+    /// Checks the code of the kernels that are launched through `interfaces`, or from its start.
+    pub(crate) fn check_as_kernel(&self, interfaces: &[Interface]) -> Vec<Finding> {
+        let entries = interface::entries(interfaces, &self.bytes);
+        let registers = interfaces.iter().map(Interface::register_count).max().unwrap_or(u64::MAX);
+        let narrow = |checker: &mut native::Checker| {
+            checker.entries.clone_from(&entries);
+            checker.register_count = registers.min(checker.register_count.into()) as u32;
+        };
         let mut findings = Findings::default();
-        native::check_for_any_gpu(&self.bytes, &mut findings);
+        native::check_for_any_gpu(&self.bytes, narrow, &mut findings);
         findings.finish()
     }
 
