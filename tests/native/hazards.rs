@@ -112,7 +112,7 @@ fn a_wait_must_lie_on_every_path() {
 }
 
 #[test]
-fn the_two_sides_of_a_branch_may_share_a_register() {
+fn an_else_can_overwrite_the_result_of_its_then_but_not_read_it() {
     let with = |load: &str, otherwise: &str, after: &str| {
         let text = format!(
             "(f0.0) goto (16|M0) other other\n{load} {{$1}}\ngoto (16|M0) other end
@@ -121,7 +121,7 @@ fn the_two_sides_of_a_branch_may_share_a_register() {
         missing(Xe2, &text)
     };
     assert!(with(LOAD, USE, "nop").is_empty());
-    assert_eq!(with(&format!("(W) {LOAD}"), USE, "nop"), ["4 $1.dst"]);
+    assert_eq!(with(LOAD, "mov (16|M0) r10.0<1>:d 0:d", "nop"), ["4 $1.dst"]);
     assert_eq!(with(LOAD, "nop", USE), ["6 $1.dst"]);
 }
 

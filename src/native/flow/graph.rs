@@ -40,11 +40,11 @@ impl Flow {
         let is_call = super::is_call(last);
         for edge in &block.edges {
             match edge.kind {
-                EdgeKind::Jump | EdgeKind::Call => {
+                EdgeKind::Jump | EdgeKind::OtherChannels | EdgeKind::Call => {
                     graph.branch(number, ("b", edge.to), mnemonic, is_call)?;
                 }
                 EdgeKind::Return => graph.branch(number, ("return", edge.to), mnemonic, false)?,
-                EdgeKind::Next | EdgeKind::Onward | EdgeKind::ForeignCall => {}
+                EdgeKind::Next | EdgeKind::ForeignCall => {}
             }
         }
         let goes_on = self.blocks.get(number + 1).is_some_and(|next| {

@@ -65,8 +65,8 @@ pub enum EdgeKind {
     Next,
     /// It jumps.
     Jump,
-    /// It jumps to a `join` between a JIP and a UIP, where it stops only if channels wait there.
-    Onward,
+    /// It goes on with other channels, which waited there. Those that it had wait further on.
+    OtherChannels,
     /// It calls a subroutine.
     Call,
     /// It returns from one.
@@ -194,11 +194,12 @@ impl Flow {
             let last = self.blocks[number].instructions.end - 1;
             let instruction = &self.instructions[last];
             let kind = if is_call(instruction) { EdgeKind::Call } else { EdgeKind::Jump };
+            let uip = instruction.targets(self.offsets[last]).nth(1).filter(|_| parks(instruction));
             let mut edges = Vec::new();
             let mut leaves = is_computed(instruction);
             for target in self.taken_targets(last) {
-                let is_stated = instruction.targets(self.offsets[last]).any(|it| it == target);
-                let kind = if is_stated { kind } else { EdgeKind::Onward };
+                let is_short = uip.is_some_and(|uip| uip != target);
+                let kind = if is_short { EdgeKind::OtherChannels } else { kind };
                 match self.index_at(target) {
                     Some(index) => edges.push(Edge { to: self.block_of(index), kind }),
                     None => leaves = true,
@@ -206,7 +207,9 @@ impl Flow {
             }
             edges.dedup();
             if runs_on(instruction) && number + 1 < self.blocks.len() {
-                edges.push(Edge { to: number + 1, kind: EdgeKind::Next });
+                let is_else = instruction.opcode == Opcode::Else;
+                let kind = if is_else { EdgeKind::OtherChannels } else { EdgeKind::Next };
+                edges.push(Edge { to: number + 1, kind });
             } else if runs_on(instruction) {
                 leaves = true;
             }
@@ -228,7 +231,7 @@ impl Flow {
         match (instruction.opcode, &targets[..]) {
             (Opcode::Join | Opcode::Endif, _) => targets.clear(),
             (Opcode::If | Opcode::Else, _) => targets.truncate(1),
-            (Opcode::Goto | Opcode::Break | Opcode::Cont | Opcode::Halt, &[jip, uip]) => {
+            (_, &[jip, uip]) if parks(instruction) => {
                 let steps = std::iter::successors(self.next_join(jip), |&it| self.next_join(it));
                 targets.extend(steps.take(MOST_STEPS).take_while(|&step| step < uip));
             }
@@ -290,6 +293,11 @@ impl Block {
 
 fn ends_block(instruction: &Instruction) -> bool {
     instruction.opcode.is_jump() || writes_ip(instruction) || !runs_on(instruction)
+}
+
+/// Whether it makes channels wait at its UIP.
+fn parks(instruction: &Instruction) -> bool {
+    matches!(instruction.opcode, Opcode::Goto | Opcode::Break | Opcode::Cont | Opcode::Halt)
 }
 
 fn is_call(instruction: &Instruction) -> bool {

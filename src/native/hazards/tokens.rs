@@ -7,7 +7,7 @@ use super::{Care, Hazard, Judge, Kind, Search, Wait};
 use crate::limits;
 use crate::native::flow::{Block, EdgeKind};
 use crate::native::footprint::Span;
-use crate::native::{Function, Instruction, Opcode, Operand, SyncFunction, Token, TokenMode};
+use crate::native::{Function, Instruction, Operand, SyncFunction, Token, TokenMode};
 
 /// What is kept counts as this many steps, so that the limit on steps bounds memory too.
 const KEPT: usize = 32;
@@ -20,6 +20,9 @@ struct Pending {
     token: Option<u8>,
     is_reading: bool,
     is_writing: bool,
+    /// Whether its own channels can get here. Others have no use for its result, as an "else" has
+    /// none for that of its "then", but may still overwrite it.
+    has_readers: bool,
     /// A bit for each token that its unit has since given out, on every path. A unit reads its
     /// sources in order, so a wait for one of these ends its reading too.
     followers: u32,
@@ -49,10 +52,12 @@ pub(super) fn search(search: &Search<'_>, judge: Judge<'_>) -> Option<Vec<Hazard
         pending.clone_from(&arriving[number]);
         walk.block(&blocks[number], &mut pending)?;
         pending.sort_unstable_by_key(|it| it.index);
-        for edge in blocks[number].edges.iter().filter(|edge| is_followed(edge.kind, search.care)) {
+        for edge in blocks[number].edges.iter().filter(|edge| edge.kind != EdgeKind::ForeignCall) {
             let known = &mut arriving[edge.to];
             let count = known.len();
-            if merge(known, &pending) {
+            let has_same_channels =
+                edge.kind != EdgeKind::OtherChannels || search.care == Care::Possible;
+            if merge(known, &pending, has_same_channels) {
                 waiting.insert(edge.to);
             }
             walk.spend(pending.len() + count + KEPT * (known.len() - count))?;
@@ -61,27 +66,20 @@ pub(super) fn search(search: &Search<'_>, judge: Judge<'_>) -> Option<Vec<Hazard
     Some(walk.hazards)
 }
 
-fn is_followed(kind: EdgeKind, care: Care) -> bool {
-    match kind {
-        EdgeKind::ForeignCall => false,
-        // Whether channels wait there depends on the path that the thread has come by.
-        EdgeKind::Onward => care == Care::Possible,
-        _ => true,
-    }
-}
-
 /// Adds what is pending on one more path, and tells whether that was news. Both are sorted.
-fn merge(known: &mut Vec<Pending>, arriving: &[Pending]) -> bool {
+fn merge(known: &mut Vec<Pending>, arriving: &[Pending], has_same_channels: bool) -> bool {
     let count = known.len();
     let mut has_changed = false;
     for new in arriving {
+        let new = Pending { has_readers: new.has_readers && has_same_channels, ..*new };
         let Ok(position) = known[..count].binary_search_by_key(&new.index, |it| it.index) else {
-            known.push(*new);
+            known.push(new);
             continue;
         };
         let old = known[position];
         known[position].is_reading |= new.is_reading;
         known[position].is_writing |= new.is_writing;
+        known[position].has_readers |= new.has_readers;
         known[position].followers &= new.followers;
         has_changed |= known[position] != old;
     }
@@ -165,31 +163,12 @@ impl Walk<'_, '_> {
             };
         }
         let kinds = [
-            (Kind::ReadAfterWrite, earlier.is_writing),
+            (Kind::ReadAfterWrite, earlier.is_writing && earlier.has_readers),
             (Kind::WriteAfterWrite, earlier.is_writing),
             (Kind::WriteAfterRead, earlier.is_reading && !is_own_unit),
         ];
         let mut possible = kinds.into_iter().filter(|&(_, is_possible)| is_possible);
-        let found = possible.find_map(|(kind, _)| Some((kind, search.shared(first, index, kind)?)));
-        found.filter(|_| search.care == Care::Possible || !self.have_other_channels(first, index))
-    }
-
-    /// Whether the channels of `earlier` all wait beyond `later`, as those of a "then" do during its
-    /// "else". The two may then share registers.
-    fn have_other_channels(&self, earlier: usize, later: usize) -> bool {
-        let flow = self.search.flow;
-        let instructions = self.search.instructions;
-        let last = flow.blocks()[flow.block_of(earlier)].instructions.end - 1;
-        let jump = &instructions[last];
-        let leaves_all = matches!(jump.opcode, Opcode::Goto | Opcode::Else)
-            && jump.predicate.is_none()
-            && !jump.no_mask;
-        let end = jump.targets(flow.offset(last)).last().filter(|_| leaves_all);
-        let is_before_end = end.is_some_and(|end| (flow.offset(later) as i64) < end);
-        last < later
-            && is_before_end
-            && !instructions[earlier].no_mask
-            && !instructions[later].no_mask
+        possible.find_map(|(kind, _)| Some((kind, search.shared(first, index, kind)?)))
     }
 
     fn issue(&self, pending: &mut Vec<Pending>, index: usize, unit: Unit) {
@@ -205,6 +184,7 @@ impl Walk<'_, '_> {
             token,
             is_reading: !footprint.reads.is_empty(),
             is_writing: !footprint.writes.is_empty(),
+            has_readers: true,
             followers: 0,
         });
     }
