@@ -96,7 +96,7 @@ pub(super) fn from_align1(align1: &Instruction) -> Instruction {
     let is_ternary = align1.opcode.form() == Form::Ternary;
     if let Some(destination) = &mut align16.destination {
         let mut channels = ALL_CHANNELS;
-        if let Some(register) = macro_register(destination).filter(|it| it.number > 0) {
+        if let Some(register) = macro_register(destination).filter(|it| is_selected(it)) {
             channels = if register.number == 7 { ALL_CHANNELS } else { register.number as u8 };
             register.number = 0;
         } else if is_ternary && align1.execution_size == 1 {
@@ -111,8 +111,8 @@ pub(super) fn from_align1(align1: &Instruction) -> Instruction {
     for source in align16.sources.iter_mut() {
         let Operand::Register(source) = source else { continue };
         let mut swizzle = XYZW;
-        if let Some(register) = macro_register(source).filter(|it| it.number > 0) {
-            let number = register.number as u8 & 0xf;
+        if let Some(register) = macro_register(source).filter(|it| is_selected(it)) {
+            let number = register.number as u8;
             swizzle = number | ((number >> 2) * 0b01_01_00_00);
             register.number = 0;
         } else if source.region == Region::SCALAR && is_ternary && source.data_type == Type::Df {
@@ -131,6 +131,10 @@ pub(super) fn from_align1(align1: &Instruction) -> Instruction {
 /// Gen8 and Gen9 reach `mme1` to `mme7` only as `mme0` with a selector.
 fn has_macro_selectors(generation: Generation) -> bool {
     matches!(generation, Generation::Gen8 | Generation::Gen9)
+}
+
+fn is_selected(macro_register: &Register) -> bool {
+    (1..=7).contains(&macro_register.number)
 }
 
 fn macro_register(operand: &mut RegisterOperand) -> Option<&mut Register> {

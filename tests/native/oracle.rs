@@ -20,7 +20,7 @@ fn both_versions(generation: Generation) -> impl Iterator<Item = Iga> {
     Iga::old(generation).into_iter().chain([Iga::new(generation)])
 }
 
-/// Every instruction decodes, and the newer `iga64` takes our text unless it refuses its own.
+/// Every instruction decodes, and both versions of `iga64` agree and take our text.
 fn holds(name: &str, code: &[u8], generation: Generation) {
     for decoded in decode(code, generation).filter(|it| !it.is_padding()) {
         decoded
@@ -30,8 +30,7 @@ fn holds(name: &str, code: &[u8], generation: Generation) {
     for iga in both_versions(generation) {
         let asked =
             agrees_on_code(&iga, code).unwrap_or_else(|problem| panic!("{name}: {problem}"));
-        // From XeHPC on it refuses a last send that has a distance and no token, which it prints itself.
-        assert!(asked.about_our_text || generation >= Generation::XeHpc, "{name}");
+        assert!(asked.about_our_text, "{name}");
     }
 }
 

@@ -10,7 +10,7 @@ use super::{BITS_COMMENT, BYTES_COMMENT};
 use crate::native::message::Addresses;
 use crate::native::{
     COMPACTED_SIZE, Decoded, FULL_SIZE, Fault, Generation, Instruction, Instructions, Opcode,
-    Options, decode,
+    Options, Swsb, TokenMode, decode,
 };
 use crate::{Error, Result, printable};
 
@@ -151,6 +151,19 @@ fn positions(code: &[u8], generation: Generation) -> Vec<Position> {
     positions
 }
 
+/// From XeHPC on, `iga64` refuses a send that has marks and takes no token, though compilers end
+/// kernels with one.
+fn has_intel_syntax(instruction: &Instruction) -> bool {
+    let takes_token = instruction
+        .swsb
+        .token
+        .is_some_and(|it| matches!(it.mode, TokenMode::Set | TokenMode::Increment));
+    let needs_token = instruction.opcode.is_send()
+        && instruction.generation >= Generation::XeHpc
+        && instruction.swsb != Swsb::NONE;
+    !instruction.options.contains(Options::ALIGN16) && (takes_token || !needs_token)
+}
+
 fn position_index(offset: i64) -> Option<usize> {
     let offset = usize::try_from(offset).ok()?;
     if offset.is_multiple_of(COMPACTED_SIZE) { Some(offset / COMPACTED_SIZE) } else { None }
@@ -223,7 +236,7 @@ impl Listing<'_> {
 
     fn new_instruction(&mut self, instruction: &Instruction, bits: u128, offset: usize) {
         let plain = instruction.plain_bits();
-        let is_beyond_intel = plain.is_err() || instruction.options.contains(Options::ALIGN16);
+        let is_beyond_intel = plain.is_err() || !has_intel_syntax(instruction);
         if is_beyond_intel && instruction.size() == FULL_SIZE && !instruction.opcode.is_jump() {
             self.inline_instruction(bits);
             _ = write!(self.text, " // {instruction}");

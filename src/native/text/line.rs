@@ -1,7 +1,7 @@
 //! One line of text, built without allocating.
 
 /// More than the longest instruction takes.
-const CAPACITY: usize = 512;
+const CAPACITY: usize = 1024;
 
 pub struct Line {
     /// Spaces from `length` on.

@@ -9,9 +9,9 @@
 //! - `//.byte 0x7d 0x00 …` gives bytes that are no instruction. Sixteen such bytes take Intel's own
 //!   `.inline_inst`.
 //!
-//! An Align16 instruction that Align1 cannot express has no syntax in `iga64`, so it too is an
-//! `.inline_inst`. Its comment has our form, which can take its place: the option `Align16`, and
-//! `.xyzw` or the like after each region.
+//! A few instructions that decode are an `.inline_inst` too, since `iga64` would refuse their text.
+//! That text is then the comment, and can take the line's place. One kind is an Align16 instruction
+//! that Align1 cannot express. It has the option `Align16`, and `.xyzw` or the like after each region.
 //!
 //! A jump's target is called `L` and its offset in the code that was disassembled.
 //!
