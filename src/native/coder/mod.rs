@@ -187,7 +187,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// A field that says one of `codes`. If it does not, the result is `wanted`.
-    #[inline]
+    #[inline(always)]
     fn choice<T: Copy + PartialEq>(&mut self, field: &Field, codes: Codes<T>, wanted: T) -> T {
         if WRITES {
             match codes.iter().position(|code| *code == Some(wanted)) {

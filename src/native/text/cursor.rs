@@ -36,8 +36,18 @@ pub fn starts_word(byte: u8) -> bool {
     byte.is_ascii_alphabetic() || byte == b'_'
 }
 
+#[inline]
 pub fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    const TABLE: &[bool; 256] = &{
+        let mut table = [false; 256];
+        let mut byte = 0_u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// How many lines end in `text`: at LF, at CR LF or at a lone CR.
@@ -49,7 +59,12 @@ pub fn line_ends(text: &[u8]) -> usize {
 /// Looks `word` up as it is, and failing that in lower case.
 #[inline]
 pub fn in_any_case<T>(word: &str, look_up: impl Fn(&str) -> Option<T>) -> Option<T> {
-    look_up(word).or_else(|| look_up(&word.to_ascii_lowercase()))
+    look_up(word).or_else(|| in_lower_case(word, &look_up))
+}
+
+#[cold]
+fn in_lower_case<T>(word: &str, look_up: &dyn Fn(&str) -> Option<T>) -> Option<T> {
+    look_up(&word.to_ascii_lowercase())
 }
 
 impl<'a> Cursor<'a> {
@@ -90,7 +105,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes a token of `length` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, length: usize) {
         self.at += length;
         if matches!(self.peek(), b' ' | b'\t' | b'/') {
@@ -100,23 +115,29 @@ impl<'a> Cursor<'a> {
 
     fn skip_space(&mut self) {
         loop {
+            self.skip_blanks();
             match self.peek() {
-                b' ' => self.at += self.run_of_spaces(),
-                b'\t' => self.at += 1,
+                b' ' | b'\t' => self.at += 1,
                 b'/' if self.skip_comment() => {}
                 _ => return,
             }
         }
     }
 
-    /// Listings are a third spaces, so these are counted eight at a time.
+    /// Listings are a third spaces, so these are counted eight at a time. It may leave the text's last few.
     #[inline]
-    fn run_of_spaces(&self) -> usize {
+    fn skip_blanks(&mut self) {
         const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
-        let chunk = self.rest().first_chunk();
-        chunk.map_or(1, |&bytes| (u64::from_le_bytes(bytes) ^ SPACES).trailing_zeros() as usize / 8)
+        for &chunk in self.rest().as_chunks().0 {
+            let others = u64::from_le_bytes(chunk) ^ SPACES;
+            self.at += others.trailing_zeros() as usize / 8;
+            if others != 0 {
+                return;
+            }
+        }
     }
 
+    #[inline(never)]
     fn skip_comment(&mut self) -> bool {
         let rest = self.rest();
         if rest.starts_with(BYTES_COMMENT.as_bytes())
@@ -154,7 +175,7 @@ impl<'a> Cursor<'a> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
         let is_there = self.peek() == byte;
         if is_there {
@@ -229,18 +250,31 @@ impl<'a> Cursor<'a> {
     }
 
     /// The same, for a number that must fit a `T`.
-    #[inline]
+    #[inline(always)]
     pub fn number<T: TryFrom<u128> + From<u8>>(&mut self, what: &str) -> Parsed<T> {
-        // Nearly all have one digit or two.
-        let [first, second] = [self.peek(), self.ahead(1)].map(|byte| byte.wrapping_sub(b'0'));
-        if first < 10 && !is_in_word(self.ahead(1)) {
-            self.advance(1);
-            return Ok(first.into());
+        match self.small_number(0) {
+            Some((number, length)) => {
+                self.advance(length);
+                Ok(number.into())
+            }
+            None => self.large_number(what),
         }
-        if first < 10 && second < 10 && !is_in_word(self.ahead(2)) {
-            self.advance(2);
-            return Ok((10 * first + second).into());
+    }
+
+    /// The value and length of a number of one digit or two, as nearly all are, `distance` bytes ahead.
+    #[inline(always)]
+    pub fn small_number(&self, distance: usize) -> Option<(u8, usize)> {
+        match self.text.as_bytes().get(self.at + distance..self.at + distance + 3)? {
+            &[ones @ b'0'..=b'9', next, _] if !is_in_word(next) => Some((ones - b'0', 1)),
+            &[tens @ b'0'..=b'9', ones @ b'0'..=b'9', next] if !is_in_word(next) => {
+                Some((10 * (tens - b'0') + (ones - b'0'), 2))
+            }
+            _ => None,
         }
+    }
+
+    #[inline(never)]
+    fn large_number<T: TryFrom<u128>>(&mut self, what: &str) -> Parsed<T> {
         let at = self.at;
         T::try_from(self.unsigned(what)?)
             .or_else(|_| mistake(at, format_args!("this is too large for {what}")))

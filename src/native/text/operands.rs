@@ -161,14 +161,15 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn optional_type(&mut self) -> Parsed<Option<Type>> {
-        let mut after = self.cursor;
-        // A colon before a number starts a payload's length.
-        if !after.eat(b':') || self.instruction.opcode.is_send() && !starts_word(after.peek()) {
+        // On a send, a colon before anything but a word starts a payload's length.
+        let starts_length = self.instruction.opcode.is_send() && {
+            let mut after = self.cursor;
+            after.eat(b':') && !starts_word(after.peek())
+        };
+        if starts_length || !self.cursor.eat(b':') {
             return Ok(None);
         }
-        let data_type = after.word("a type", data_type)?;
-        self.cursor = after;
-        Ok(Some(data_type))
+        self.cursor.word("a type", data_type).map(Some)
     }
 
     /// A register with all that follows it, if one comes next.
@@ -207,6 +208,12 @@ impl Parser<'_> {
 
     #[inline]
     fn address(&mut self) -> Parsed<Option<Address>> {
+        if self.cursor.peek() == b'r'
+            && let Some((number, digits)) = self.cursor.small_number(1)
+        {
+            self.cursor.advance(1 + digits);
+            return Ok(Some(Address::Direct(Register::new(RegisterFile::General, number.into()))));
+        }
         let generation = self.instruction.generation;
         let word = self.cursor.peek_word();
         if let Some(register) = in_any_case(word, |word| register(word, generation)) {
