@@ -172,6 +172,7 @@ pub fn sound_object(version: Version) -> impl Strategy<Value = Object> {
             fold_relocations(&mut kernel.relocations, globals, functions);
             fold_body(&mut kernel.body, &kernel.relocations, globals);
             kernel.inputs.retain_mut(|input| fold_input(input, &kernel.body));
+            keep_apart(&mut kernel.inputs);
         }
         for function in &mut object.functions {
             fold_relocations(&mut function.relocations, globals, functions);
@@ -218,6 +219,14 @@ fn fold_body(body: &mut Body, relocations: &Relocations, globals: usize) {
             // Only earlier variables, so that there is no cycle.
             _ => (0, variable.alias % id),
         };
+    }
+}
+
+/// Gives each input a quarter of the offsets. The first quarter is left for edits.
+fn keep_apart(inputs: &mut [Input]) {
+    for (quarter, input) in (1..4).zip(inputs) {
+        input.offset = quarter * 0x4000 + input.offset % 0x2000;
+        input.size %= 0x2000;
     }
 }
 
