@@ -94,7 +94,11 @@ fn remainders(file: &File, hasher: &RandomState) -> Result<Vec<Remainder>> {
             if source.is_computed(*index) {
                 continue;
             }
-            let subject = format!("array {}", abridged(&array.name, limits::REPEATED_NAME));
+            let subject = if array.name.is_empty() {
+                "other data".to_owned()
+            } else {
+                format!("array {}", abridged(&array.name, limits::REPEATED_NAME))
+            };
             let mut state = hasher.build_hasher();
             source.hash_tokens(*index, &mut state);
             remainders.push(Remainder { subject, size: None, hash: state.finish() });

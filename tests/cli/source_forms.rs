@@ -51,6 +51,7 @@ fn forms(words: &[u32]) -> Vec<(Vec<(&'static str, String)>, &'static str)> {
     let flat = lines(words, "\t\t", ",\n");
     let hex = strings(words, |byte| format!("\\x{byte:02X}"));
     let octal = strings(words, |byte| format!("\\{byte:03o}"));
+    let byte_list = Vec::from_iter(bytes(words).iter().map(|byte| format!("{byte:#04x}")));
     vec![
         (source(format!("const unsigned k[][4] = {{\n{}}};\n", rows(words))), whole),
         (
@@ -100,6 +101,14 @@ fn forms(words: &[u32]) -> Vec<(Vec<(&'static str, String)>, &'static str)> {
         ),
         (source(format!("const char k[] ={hex};\n")), "k, sizeof k - 1"),
         (source(format!("const char k[{}] ={hex};\n", size + 1)), "k, sizeof k - 1"),
+        (source(format!("const char k[] = {{{hex}\n}};\n")), "k, sizeof k - 1"),
+        (
+            vec![
+                ("k.c", "const unsigned char k[] = {\n#include \"k.xxd\"\n, 0x00 };\n".into()),
+                ("k.xxd", byte_list.join(", ")),
+            ],
+            "k, sizeof k - 1",
+        ),
         (source(format!("const char *k ={octal};\nint k_sz = {size};\n")), "k, k_sz"),
     ]
 }
@@ -248,11 +257,48 @@ fn tables_of_numbers_are_no_code() {
 #[test]
 fn an_array_of_expressions_is_code_and_does_not_count_as_data() {
     let source = |factor| {
-        format!("float f(float x) {{ float all[] = {{x * {factor}, x + 1}}; return all[0]; }}")
+        format!(
+            "int f(int x) {{ int all[] = {{x * {factor}, x + 1}}; return all[0]; }}\n\
+             std::array<float, 2> gains = {{{factor}.5f, 1.0f}};\n\
+             double slopes[2] = {{SLOPE_{factor}, SLOPE_9}};\n"
+        )
     };
     let sandbox = sandbox_with(&[]);
     sandbox.ok("mkdir old new && cp sum.isa old && cp sum.isa new");
     sandbox.write("old/gain.c", source(2));
     sandbox.write("new/gain.c", source(3));
     sandbox.ok("isakit diff old new");
+}
+
+#[test]
+fn a_kernel_that_is_not_read_never_compares_as_the_same() {
+    let texts = |words: &[u32]| {
+        let hex = strings(words, |byte| format!("\\x{byte:02x}"));
+        let continued = hex.replace('\n', " \\\n");
+        [
+            format!("const char k[] = ({hex});"),
+            format!("const char k[] = u8\"\"{hex};"),
+            format!("std::string_view k ={hex};"),
+            format!("void f() {{ load({hex}, 320); }}"),
+            format!("#define K{continued}\nint x;"),
+            format!("#define K {{ \\\n{} }}\nint x;", lines(words, "", ", \\\n")),
+            hex,
+        ]
+    };
+    let sandbox = Sandbox::new();
+    sandbox.ok("mkdir old new && cp sum.isa old && cp sum.isa new");
+    for (old, new) in texts(&kernel(20, 0)).iter().zip(texts(&kernel(20, 1))) {
+        sandbox.write("old/k.inc", old);
+        sandbox.write("new/k.inc", &new);
+        let outcome = sandbox.run("isakit diff old new");
+        assert!(outcome.status != 0 && outcome.stdout.contains("k.inc"), "{new}");
+    }
+}
+
+#[test]
+fn an_included_file_of_decimal_bytes_opens_by_itself() {
+    let sandbox = Sandbox::new();
+    let values = Vec::from_iter(sandbox.read("sum.isa").iter().map(u8::to_string));
+    sandbox.write("sum.inc", values.join(","));
+    sandbox.ok("isakit check sum.inc && isakit extract sum.inc -o out.isa && cmp sum.isa out.isa");
 }

@@ -32,6 +32,8 @@ pub(crate) struct Array {
     pub is_placeholder: bool,
     /// Whether it stands inside the braces of another array.
     pub(super) is_nested: bool,
+    /// Whether its type is `float` or `double`, which no kernel is stored in.
+    pub(super) is_floating: bool,
     pub(super) form: Form,
     pub(super) shape: Shape,
     pub(super) element: Element,
@@ -58,6 +60,8 @@ pub(super) enum Form {
     Strings,
     /// In a macro, a structure or some other place that is not read.
     Stray,
+    /// As `Stray`, but the array's span is all of its text.
+    Loose,
 }
 
 impl Array {
@@ -73,6 +77,7 @@ impl Array {
             may_be_data: false,
             is_placeholder: false,
             is_nested: false,
+            is_floating: false,
             form,
             shape: Shape::default(),
             element: Element::BYTE,

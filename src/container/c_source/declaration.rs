@@ -232,6 +232,12 @@ pub(super) fn starts_initialiser(statement: &[Token]) -> bool {
     }
 }
 
+/// Whether `statement` declares an array of `float` or `double`.
+pub(super) fn is_floating(statement: &[Token]) -> bool {
+    statement.iter().any(|token| matches!(token.text, b"float" | b"double"))
+        && !statement.iter().any(|token| token.is(b'('))
+}
+
 fn is_balanced(tokens: &[Token]) -> bool {
     let count = |mark| tokens.iter().filter(|token| token.is(mark)).count();
     count(b'(') == count(b')')

@@ -8,6 +8,7 @@ use super::declaration::Element;
 use super::lexer::{Kind, Lexer, Lines, Token};
 use super::literal::{self, Base};
 use super::rewrite::List;
+use super::signature;
 use super::values::Values;
 use crate::{Blob, Error, Name, Result, limits};
 
@@ -39,25 +40,38 @@ pub(super) fn quoted_name(directive: &Token) -> Option<Name> {
     }
 }
 
-/// The files that the list at `start` includes, and its end, if it has nothing else.
-pub(super) fn names_in_list(text: &[u8], start: usize) -> Option<(Vec<Name>, usize)> {
-    let mut names = Vec::new();
-    for token in Lexer::new(text, start).code() {
-        match token.kind {
-            Kind::Directive => names.push(quoted_name(&token)?),
-            Kind::Mark(b',') if !names.is_empty() => {}
-            Kind::Mark(b'}') if !names.is_empty() => return Some((names, token.start)),
-            _ => break,
-        }
-    }
-    None
+/// A list whose values are all in other files.
+pub(super) struct Includes {
+    pub names: Vec<Name>,
+    /// Whether a zero follows them, as users of `xxd -i` write.
+    pub has_terminator: bool,
+    pub end: usize,
 }
 
-/// Gives `array` the values of the files with these `names`.
-pub(super) fn read(array: &mut Array, names: &[Name], open: Opener) {
+impl Includes {
+    /// Reads the list at `start`, if it is of this kind.
+    pub fn read(text: &[u8], start: usize) -> Option<Self> {
+        let mut names = Vec::new();
+        let mut has_terminator = false;
+        for token in Lexer::new(text, start).code() {
+            match token.kind {
+                Kind::Directive if !has_terminator => names.push(quoted_name(&token)?),
+                _ if names.is_empty() => break,
+                Kind::Mark(b',') => {}
+                Kind::Mark(b'}') => return Some(Self { names, has_terminator, end: token.start }),
+                _ if !has_terminator && literal::read(&token)?.0 == 0 => has_terminator = true,
+                _ => break,
+            }
+        }
+        None
+    }
+}
+
+/// Gives `array` the values of the files that it `includes`.
+pub(super) fn read(array: &mut Array, includes: &Includes, open: Opener) {
     let mut parts = Vec::new();
     let mut bytes = Vec::new();
-    for name in names {
+    for name in &includes.names {
         let file = match open(name) {
             Ok(file) => file,
             Err(error) => {
@@ -78,25 +92,34 @@ pub(super) fn read(array: &mut Array, names: &[Name], open: Opener) {
     }
     array.shape.count = bytes.len() / array.element.width;
     array.shape.has_directives = true;
+    if includes.has_terminator {
+        bytes.push(0);
+    }
     array.bytes = bytes.into();
     array.may_be_data = array.fault.is_some();
     array.form = Form::Included(parts);
 }
 
-/// Reads a file that is only a list of hex numbers. Their digits tell the width of a value.
-pub(super) fn bare_list(text: &[u8]) -> Option<Array> {
+/// Reads a file that is only a list of numbers. Their hex digits tell the width of a value, or
+/// else they must be bytes that start with one of the `signatures`.
+pub(super) fn bare_list(text: &[u8], signatures: &[&[u8]]) -> Option<Array> {
     let mut tokens = Lexer::new(text, 0).code().peekable();
     if text[tokens.peek()?.start..].starts_with(b"<<<<<<< ") {
         let line_end = text.iter().skip(tokens.peek()?.start).position(|&byte| byte == b'\n')?;
         tokens = Lexer::new(text, tokens.peek()?.start + line_end).code().peekable();
     }
     let has_rows = tokens.next_if(|token| token.is(b'{')).is_some();
-    let (_, notation) = literal::read(&tokens.next()?)?;
+    let first = tokens.next()?;
+    let (value, notation) = literal::read(&first)?;
     tokens.next_if(|token| token.is(b','))?;
-    if notation.base != Base::Hex || ![2, 4, 8, 16].contains(&notation.digits) {
+    let element = if notation.base == Base::Hex && [2, 4, 8, 16].contains(&notation.digits) {
+        Element { width: usize::from(notation.digits / 2), signed: false }
+    } else if value <= Element::BYTE.max() && !has_rows {
+        signature::of_literals(signatures, &first, Lexer::new(text, first.end()).code())?;
+        Element::BYTE
+    } else {
         return None;
-    }
-    let element = Element { width: usize::from(notation.digits / 2), signed: false };
+    };
     if !has_rows {
         return Some(read_list(text, element, None));
     }

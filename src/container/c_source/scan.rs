@@ -1,5 +1,7 @@
 //! The first pass over a source, which finds its arrays and the headers that it includes.
 
+mod literals;
+
 use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -9,16 +11,12 @@ use super::array::{Array, Form};
 use super::branch::Branches;
 use super::declaration::{self, Declaration, Element};
 use super::expression::Expression;
-use super::included::{self, Opener};
+use super::included::{self, Includes, Opener};
 use super::lexer::{Kind, Lexer, Lines, Token};
 use super::signature::{self, DATA_VALUES};
 use super::statement::Statement;
-use super::strings::Strings;
 use super::values::{Value, Values};
-use crate::{Blob, Error, Name, limits};
-
-const NOT_AN_ARRAY: &str =
-    "these values are not a plain array of numbers; give them one of their own";
+use crate::{Blob, Name, limits};
 
 pub(super) struct Scanner<'a> {
     text: &'a Blob,
@@ -34,6 +32,8 @@ pub(super) struct Scanner<'a> {
     outer: (Name, usize),
     /// The text before this offset belongs to an array, and only its directives matter.
     values_end: usize,
+    /// Where the last strings that were read end.
+    strings_end: usize,
     arrays: Vec<Array>,
     includes: Vec<Name>,
 }
@@ -52,13 +52,14 @@ impl<'a> Scanner<'a> {
             braces: Vec::new(),
             outer: Default::default(),
             values_end: 0,
+            strings_end: 0,
             arrays: Vec::new(),
             includes: Vec::new(),
         }
     }
 
     pub fn run(mut self) -> Source {
-        if let Some(mut list) = included::bare_list(self.text) {
+        if let Some(mut list) = included::bare_list(self.text, self.signatures) {
             list.resembles = signature::at_start(self.signatures, &list.bytes);
             self.arrays.push(list);
             self.lexer.skip_to(self.text.len());
@@ -97,6 +98,7 @@ impl<'a> Scanner<'a> {
     fn literal(&mut self, token: Token<'a>) {
         self.find_string_array(&token);
         self.find_stray_data(&token, self.lexer.clone().code());
+        self.find_loose_strings(&token);
         self.statement.push(token);
     }
 
@@ -106,8 +108,15 @@ impl<'a> Scanner<'a> {
             // Data in a macro is reported under the macro's name.
             let outer = std::mem::take(&mut self.statement);
             self.statement.push(name);
+            let earlier = self.arrays.len();
+            let mut numbers = 0;
             while let Some(token) = tokens.next() {
                 self.find_stray_data(&token, tokens.clone());
+                self.find_loose_strings(&token);
+                numbers += usize::from(token.kind == Kind::Number);
+            }
+            if numbers >= DATA_VALUES && self.arrays.len() == earlier {
+                self.add_loose(name.end()..directive.end(), Vec::new());
             }
             self.statement = outer;
         } else if directive.start >= self.values_end {
@@ -176,7 +185,12 @@ impl<'a> Scanner<'a> {
                 return None;
             }
         }
-        self.list(&declaration, start, is_initialiser)
+        if is_initialiser && let Some(array) = self.strings_in_braces(start, statement) {
+            return Some(array);
+        }
+        let mut array = self.list(&declaration, start, is_initialiser)?;
+        array.is_floating = declaration::is_floating(statement);
+        Some(array)
     }
 
     /// An array without values, as `declaration` describes it.
@@ -197,11 +211,14 @@ impl<'a> Scanner<'a> {
     fn included_list(&mut self, declaration: &Declaration, start: usize) -> Option<Array> {
         let open = self.open?;
         declaration.element.filter(|_| declaration.fault.is_none())?;
-        let (names, end) = included::names_in_list(self.text, start)?;
-        let mut array = self.declared(declaration, start..end, Form::List);
-        included::read(&mut array, &names, open);
+        let includes = Includes::read(self.text, start)?;
+        let mut array = self.declared(declaration, start..includes.end, Form::List);
+        if includes.has_terminator && array.item_size() != 1 {
+            return None;
+        }
+        included::read(&mut array, &includes, open);
         array.resembles = signature::at_start(self.signatures, &array.bytes);
-        self.values_end = end;
+        self.values_end = includes.end;
         Some(array)
     }
 
@@ -258,74 +275,6 @@ impl<'a> Scanner<'a> {
             element,
             ..array
         })
-    }
-
-    /// Lists an array that is initialised with strings, and reads it if they are data.
-    fn find_string_array(&mut self, token: &Token) {
-        let [.., before, equals] = self.statement[..] else { return };
-        if token.kind != Kind::String
-            || self.is_in_array()
-            || !equals.is(b'=')
-            || !declaration::starts_initialiser(&self.statement)
-        {
-            return;
-        }
-        let strings = Strings::read(self.text, token.start);
-        if let Some(array) = self.string_array(token.start, strings) {
-            self.values_end = array.span.end;
-            self.arrays.push(array);
-            self.statement.clear();
-        } else if before.is(b']') && signature::of_string(self.signatures, token).is_none() {
-            self.add_unreadable(token.span(), None);
-        }
-    }
-
-    fn string_array(&mut self, start: usize, strings: Strings) -> Option<Array> {
-        let end = strings.end().filter(|_| strings.is_data())?;
-        let statement = self.statement.to_vec();
-        let declaration = Declaration::read(&statement)?;
-        if declaration.element?.width != 1
-            || declaration.fault.is_some()
-            || declaration.row.is_some()
-        {
-            return None;
-        }
-        let mut array = self.declared(&declaration, start..end, Form::Strings);
-        let Strings { mut bytes, fault, .. } = strings;
-        array.shape.count = bytes.len();
-        // A declared length decides whether there is room for the zero at the end.
-        if array.length.is_none() {
-            bytes.push(0);
-        }
-        array.resembles = signature::at_start(self.signatures, &bytes);
-        array.fault = fault.map(|fault| fault.into_error(&mut self.lines));
-        array.bytes = bytes.into();
-        Some(array)
-    }
-
-    /// Reports a signature that starts data outside any array that is read: in a macro, a
-    /// structure, or a string that is no array.
-    fn find_stray_data(&mut self, first: &Token<'a>, rest: impl Iterator<Item = Token<'a>>) {
-        if first.start >= self.values_end
-            && let Some(signature) = signature::of_literals(self.signatures, first, rest)
-        {
-            self.add_unreadable(first.span(), Some(signature));
-        }
-    }
-
-    fn add_unreadable(&mut self, span: Range<usize>, resembles: Option<usize>) {
-        let name = Declaration::read(&self.statement).map(|declaration| declaration.name.name());
-        let line = self.lines.of(span.start);
-        self.statement.clear();
-        let signature = resembles.map(|index| self.signatures[index].to_vec());
-        self.arrays.push(Array {
-            bytes: signature.unwrap_or_default().into(),
-            fault: Some(Error::unsupported(NOT_AN_ARRAY).on_line(line)),
-            resembles,
-            is_nested: self.is_in_array(),
-            branch: self.branches.current.clone(),
-            ..Array::new(name.unwrap_or_default(), line, span, Form::Stray)
-        });
     }
 }
 

@@ -37,7 +37,7 @@ impl Strings {
         for token in Lexer::new(text, start).code() {
             let first_byte = strings.bytes.len();
             let outcome = match (token.kind, token.text) {
-                (Kind::Mark(b';' | b','), _) => break,
+                (Kind::Mark(b';' | b',' | b'}'), _) => break,
                 (Kind::String, [b'"', body @ .., b'"']) => strings.decode(body),
                 _ => Err("something other than a plain string stands among the strings"),
             };

@@ -33,9 +33,12 @@ impl Source {
         }
     }
 
-    /// Whether an array with a fault is code: it is only cleared, or has no more plain values
-    /// than expressions.
+    /// Whether an array with a fault is code: it holds fractions, is only cleared, or has no more
+    /// plain values than expressions.
     pub fn is_computed(&self, index: usize) -> bool {
+        if self.arrays[index].is_floating {
+            return true;
+        }
         let tokens = Vec::from_iter(self.initialiser(index));
         if tokens.iter().all(|token| matches!(token.text, b"{" | b"}" | b"0" | b"0.0" | b"0.0f")) {
             return true;
@@ -77,10 +80,13 @@ impl Source {
 
     /// The tokens of an array's values, up to its closing brace or semicolon.
     fn initialiser(&self, index: usize) -> impl Iterator<Item = Token<'_>> {
-        let Array { span, is_nested, .. } = &self.arrays[index];
+        let Array { span, is_nested, form, .. } = &self.arrays[index];
         // Stopping at the next array keeps this linear where lists are never closed.
         let next = self.arrays[index + 1..].iter().find(|next| *is_nested || !next.is_nested);
-        let end = next.map_or(self.text.len(), |next| next.span.start / self.unit_size);
+        let end = match form {
+            Form::Loose => span.end / self.unit_size,
+            _ => next.map_or(self.text.len(), |next| next.span.start / self.unit_size),
+        };
         let mut depth = 0;
         let tokens = Lexer::new(&self.text[..end], span.start / self.unit_size).code();
         tokens.take_while(move |token| {
