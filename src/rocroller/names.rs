@@ -35,7 +35,7 @@ impl CapabilityId {
     }
 
     /// Whether it is known to hold a number, such as a limit.
-    pub fn is_quantity(self) -> bool {
+    pub(crate) fn is_quantity(self) -> bool {
         matches!(self.0, 58..=60 | 69 | 74 | 79 | 89 | 96)
     }
 }

@@ -153,7 +153,7 @@ impl Launch {
     }
 
     /// Whether its last run stored a byte in any surface, even one that had that value before.
-    pub fn has_written(&self) -> bool {
+    pub(crate) fn has_written(&self) -> bool {
         self.has_written
     }
 

@@ -70,7 +70,7 @@ impl PixelFormat {
     }
 
     /// Whether a plane of chroma follows the first.
-    pub fn has_chroma(self) -> bool {
+    pub(crate) fn has_chroma(self) -> bool {
         matches!(self, Self::Nv12 | Self::P010)
     }
 

@@ -61,7 +61,7 @@ const WELL_KNOWN: &[(&str, AttributeType)] = {
 
 impl AttributeType {
     /// The type of a well-known attribute, such as `SLMSize`.
-    pub fn well_known(name: impl AsRef<[u8]>) -> Option<Self> {
+    pub(crate) fn well_known(name: impl AsRef<[u8]>) -> Option<Self> {
         WELL_KNOWN.iter().find(|(known, _)| known.as_bytes() == name.as_ref()).map(|&(_, ty)| ty)
     }
 
@@ -311,7 +311,7 @@ impl AttributeValue {
     }
 
     /// Its number, if it is an integer.
-    pub fn as_integer(&self) -> Option<u32> {
+    pub(crate) fn as_integer(&self) -> Option<u32> {
         match *self {
             Self::U8(value) => Some(value.into()),
             Self::U16(value) => Some(value.into()),

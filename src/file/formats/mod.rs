@@ -73,7 +73,7 @@ macro_rules! formats {
             }
 
             /// Reads the JSON of [`to_json`](Self::to_json), which must be of `format`.
-            pub fn from_json_as(json: &[u8], format: Format) -> Result<Self> {
+            pub(crate) fn from_json_as(json: &[u8], format: Format) -> Result<Self> {
                 match format {
                     $(Format::$variant => <$document>::from_json(json).map(Self::$variant),)*
                 }

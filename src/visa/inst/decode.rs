@@ -84,7 +84,7 @@ impl Instructions {
     }
 
     /// Each instruction with its offset in the code.
-    pub fn with_offsets(mut self) -> impl Iterator<Item = Result<(usize, Instruction)>> {
+    pub(crate) fn with_offsets(mut self) -> impl Iterator<Item = Result<(usize, Instruction)>> {
         std::iter::from_fn(move || {
             let offset = self.offset;
             Some(self.next()?.map(|instruction| (offset, instruction)))
