@@ -1,8 +1,10 @@
 //! Finding where a kernel ends, when nothing records its size.
 
+use std::ops::Range;
+
 use byteorder::{ByteOrder, LE};
 
-use super::{Encoded, Encoding, FULL_SIZE};
+use super::{Encoded, Encoding, FULL_SIZE, kernel_encoding};
 
 const JMPI: u8 = 0x20;
 const RET: u8 = 0x2d;
@@ -15,6 +17,37 @@ pub(crate) fn kernel_size(bytes: &[u8]) -> Option<usize> {
     let sizes = Encoding::ALL.map(|encoding| walk(bytes, encoding));
     let (size, _) = sizes.into_iter().flatten().max_by_key(|&(_, ends_thread)| ends_thread)?;
     Some(size).filter(|&size| size > 0)
+}
+
+/// The stretches of `bytes` that are one whole kernel each, and that zeros follow. Compilers put
+/// them there because a GPU reads ahead.
+pub(crate) fn kernels_between_zeros(bytes: &[u8]) -> Vec<Range<usize>> {
+    const FEWEST_ZEROS: usize = 64;
+
+    let mut kernels = Vec::new();
+    let mut stretch: Option<Range<usize>> = None;
+    for (index, row) in bytes.chunks_exact(FULL_SIZE).enumerate() {
+        let start = index * FULL_SIZE;
+        let end = start + FULL_SIZE;
+        if row != [0; FULL_SIZE] {
+            stretch.get_or_insert(start..end).end = end;
+        } else if let Some(data) = stretch.take_if(|data| end - data.end >= FEWEST_ZEROS) {
+            // Before a kernel, a single row of zeros may be all that its alignment took.
+            let mut rows = bytes[data.clone()].chunks_exact(FULL_SIZE);
+            let last_zeros = rows.rposition(|row| row == [0; FULL_SIZE]);
+            let later_start = last_zeros.map(|row| data.start + (row + 1) * FULL_SIZE);
+            let mut starts = [data.start].into_iter().chain(later_start);
+            let first = starts.find(|&first| is_one_kernel(&bytes[first..end], data.end - first));
+            kernels.extend(first.map(|first| first..data.end));
+        }
+    }
+    kernels
+}
+
+/// Whether a kernel takes the first `size` of the `bytes`, but for half a row of padding.
+fn is_one_kernel(bytes: &[u8], size: usize) -> bool {
+    let is_whole = kernel_size(bytes).is_some_and(|end| end.next_multiple_of(FULL_SIZE) == size);
+    is_whole && kernel_encoding(&bytes[..size]).is_some()
 }
 
 /// The size of the code in one encoding, and whether it ends its thread.

@@ -52,7 +52,7 @@ pub use check::{Checker, Role};
 pub use decode::{Decoded, Decoder, decode};
 pub use encode::Bytes;
 #[cfg(feature = "file")]
-pub(crate) use extent::kernel_size;
+pub(crate) use extent::{kernel_size, kernels_between_zeros};
 pub use fault::Fault;
 pub use function::{Function, Lfsr, Math, Sfid, SyncFunction};
 pub use instruction::{

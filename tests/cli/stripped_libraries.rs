@@ -65,3 +65,24 @@ fn a_kernel_is_found_by_the_pointer_and_size_that_describe_it() {
     );
     assert_eq!(sandbox.read("blit.bin"), bytes(&kernel(7, 5)));
 }
+
+#[test]
+fn a_kernel_that_nothing_describes_is_found_between_zeros() {
+    let table = bytes(&table(&kernel(8, 0)));
+    let first = bytes(&kernel(30, 0));
+    let second = bytes(&kernel(20, 7));
+    let after_text = [&b"sixteen letters!"[..], &second].concat();
+    let before_text = [&second, &b"sixteen letters!"[..]].concat();
+    let aligned = [&b"sixteen letters!"[..], &[0; 16], &second].concat();
+    let mut library = [&[0xff; 64][..], &table].concat();
+    for piece in [&first, &after_text, &aligned, &before_text] {
+        library.extend([0; 128]);
+        library.extend(piece);
+    }
+    library.extend([0; 128]);
+    let sandbox = Sandbox::new();
+    sandbox.write("lib.so", library);
+    assert_eq!(sizes(&sandbox, "lib.so")[1..], [480, 320]);
+    sandbox.ok("isakit extract lib.so --format raw --object 1 -o out.bin");
+    assert_eq!(sandbox.read("out.bin"), second);
+}

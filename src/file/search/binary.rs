@@ -10,7 +10,7 @@ use crate::container::{Location, Slot, View};
 use crate::file::Format;
 use crate::file::formats::{Start, Summary, UNNAMED, unnamed};
 use crate::file::other_data::Region;
-use crate::{Error, Name, Result, limits, native};
+use crate::{Error, Name, Result, limits};
 
 /// A stretch of a binary that an object or a bundle takes.
 pub(super) struct Hit {
@@ -31,7 +31,7 @@ pub(super) enum HitKind {
 }
 
 /// Hits by their offsets.
-type Hits = BTreeMap<usize, Hit>;
+pub(super) type Hits = BTreeMap<usize, Hit>;
 
 impl Hit {
     pub fn object(format: Format, span: Range<usize>, summary: Result<Summary>) -> Self {
@@ -60,9 +60,10 @@ impl Search<'_> {
                 "containers are nested more than {most} deep"
             )));
         }
-        let mut hits = self.by_signature(view, location)?;
-        self.by_symbol(view, &mut hits);
-        self.by_content(view, &mut hits)?;
+        let mut hits = self.hits(view, location)?;
+        if hits.is_empty() && self.formats == [Format::Raw] && location.slots().is_empty() {
+            hits = self.raw_among_other_formats(view, location);
+        }
         let taken = hits.values().map(|hit| hit.span.clone()).collect();
         self.results.other_data.push(Region { name, location: location.clone(), taken });
 
@@ -80,6 +81,13 @@ impl Search<'_> {
         found.sort_by_key(|found| !found.is_in_usual_place || found.format == Format::Visa);
         self.results.found.extend(found);
         Ok(())
+    }
+
+    pub(super) fn hits(&mut self, view: View<'_>, location: &Location) -> Result<Hits> {
+        let mut hits = self.by_signature(view, location)?;
+        self.by_symbol(view, &mut hits);
+        self.by_content(view, &mut hits)?;
+        Ok(hits)
     }
 
     fn by_signature(&mut self, view: View<'_>, location: &Location) -> Result<Hits> {
@@ -140,7 +148,7 @@ impl Search<'_> {
     }
 
     /// Adds an object of a format without a signature. What does not parse is just other data.
-    fn add_if_valid<'h>(
+    pub(super) fn add_if_valid<'h>(
         &self,
         format: Format,
         view: View<'_>,
@@ -186,24 +194,9 @@ impl Search<'_> {
         // Reading the relocations is worth it only in a library that is known to have native code.
         if has_table && self.formats.contains(&Format::Raw) {
             self.by_pointer(view, hits);
+            self.by_zeros(view, hits)?;
         }
         Ok(())
-    }
-
-    /// Adds the native code that the library's own data describes with a pointer and a size.
-    fn by_pointer(&self, view: View<'_>, hits: &mut Hits) {
-        let is_code = |span: &Range<usize>| {
-            let metered = self.budget.headers.meter(view, span.start);
-            let array = View::of(&metered).slice(span.clone());
-            native::short_code(&array.head(native::FULL_SIZE)).is_some()
-                && (native::short_code(&array.head(span.len())).is_some()
-                    || Format::Raw.handler().recognises(array))
-        };
-        for symbol in binary::described_arrays(view, is_code) {
-            if let Some(hit) = self.add_if_valid(Format::Raw, view, symbol.span.clone(), hits) {
-                hit.name_after(symbol, usize::MAX);
-            }
-        }
     }
 
     /// Names the hits, and adds the symbols that are objects of a format without a signature.
@@ -246,7 +239,7 @@ impl Search<'_> {
 }
 
 impl Hit {
-    fn name_after(&mut self, symbol: Symbol, next_start: usize) {
+    pub(super) fn name_after(&mut self, symbol: Symbol, next_start: usize) {
         let Self { span, kind } = self;
         #[allow(irrefutable_let_patterns, reason = "bundles depend on a feature")]
         let HitKind::Object { summary, name, room, .. } = kind else { return };

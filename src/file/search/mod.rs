@@ -5,6 +5,7 @@ mod budget;
 mod bundle;
 mod includes;
 mod source;
+mod stripped;
 
 use std::fs;
 use std::sync::Arc;
