@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::difference::differences;
+use super::difference::{changed_bytes, differences};
 use super::fault::in_context;
 use super::{
     Difference, Failure, Fault, Launch, Observer, Parameter, ParameterKind, Program, Shape,
@@ -182,7 +182,7 @@ impl Report {
     fn of(before: &Launch, run: Run) -> Self {
         let mut effects = Vec::new();
         for ((index, before), (_, after)) in before.surfaces().zip(run.launch.surfaces()) {
-            let changed = before.bytes().iter().zip(after.bytes()).filter(|(a, b)| a != b).count();
+            let changed = changed_bytes(before.bytes(), after.bytes());
             effects.push(Effect { index, shape: after.shape(), changed, differences: Vec::new() });
         }
         let verdict = if run.fault.is_some() { Verdict::Fault } else { Verdict::Done };

@@ -46,6 +46,17 @@ pub(super) fn differences(ours: &Surface, theirs: &Surface) -> Vec<Difference> {
     planes.filter_map(|plane| Difference::find(plane, ours, theirs)).collect()
 }
 
+/// How many bytes differ. Counting a short piece in one byte lets the CPU's vectors do it.
+pub(super) fn changed_bytes(before: &[u8], after: &[u8]) -> usize {
+    const PIECE: usize = 128;
+    let mut changed = 0;
+    for (before, after) in before.chunks(PIECE).zip(after.chunks(PIECE)) {
+        let in_piece: u8 = before.iter().zip(after).map(|(a, b)| u8::from(a != b)).sum();
+        changed += usize::from(in_piece);
+    }
+    changed
+}
+
 impl Difference {
     fn find(plane: Plane, ours: &Surface, theirs: &Surface) -> Option<Self> {
         let ours = &ours.bytes()[plane.start..][..plane.size()];
