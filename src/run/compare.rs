@@ -1,7 +1,6 @@
 //! What a kernel does to its surfaces, and whether another kernel does the same.
 
-use std::collections::HashMap;
-
+use super::coverage::{Runs, check_differences_ran};
 use super::difference::{changed_bytes, differences};
 use super::fault::in_context;
 use super::{
@@ -50,7 +49,7 @@ pub enum Verdict {
     Different,
     /// The results are equal, but a kernel stored no byte.
     NothingWritten,
-    /// The results are equal, but the code that differs did not run.
+    /// The results are equal, but some of the code that differs did not run.
     NotRun,
 }
 
@@ -204,7 +203,9 @@ impl Report {
         } else if let Err(doubt) = check_both_wrote(runs) {
             self.verdict = Verdict::NothingWritten;
             self.doubt = Some(doubt);
-        } else if let Err(doubt) = check_difference_ran(runs) {
+        } else if let Err(doubt) =
+            check_none_bypassed(runs).and_then(|()| check_differences_ran(runs))
+        {
             self.verdict = Verdict::NotRun;
             self.doubt = Some(doubt);
         } else {
@@ -212,9 +213,6 @@ impl Report {
         }
     }
 }
-
-/// Two kernels, each with its finished launch.
-type Runs<'a> = [(&'a Program, &'a Launch); 2];
 
 fn check_both_wrote(runs: Runs<'_>) -> Result<()> {
     let idle = Vec::from_iter(runs.iter().filter(|(_, launch)| !launch.has_written()));
@@ -228,36 +226,11 @@ fn check_both_wrote(runs: Runs<'_>) -> Result<()> {
     )))
 }
 
-fn check_difference_ran(runs: Runs<'_>) -> Result<()> {
+fn check_none_bypassed(runs: Runs<'_>) -> Result<()> {
     let [(ours, _), (theirs, _)] = runs;
     if ours.bypassed != theirs.bypassed {
         let message = "the GEN binaries differ, and those did not run";
         return Err(Error::refused(message).needing(Choice::Code));
     }
-    // An instruction differs if one kernel has its text more often than the other.
-    let mut surplus: HashMap<String, isize> = HashMap::new();
-    for (program, weight) in [(ours, 1), (theirs, -1)] {
-        for position in 0..program.ops.len() {
-            *surplus.entry(program.listing.location(position).text).or_default() += weight;
-        }
-    }
-    let mut first_missed = None;
-    for (program, launch) in runs {
-        for (position, &was_reached) in launch.reached.iter().enumerate() {
-            let location = program.listing.location(position);
-            if surplus[&location.text] == 0 {
-                continue;
-            }
-            if was_reached {
-                return Ok(());
-            }
-            first_missed.get_or_insert((program, location));
-        }
-    }
-    let Some((program, location)) = first_missed else { return Ok(()) };
-    Err(Error::refused(format!(
-        "no thread reached an instruction that differs, such as {}[{}] of {}, so this comparison \
-         proves nothing; check the launch and the numbers",
-        location.body, location.index, program.label
-    )))
+    Ok(())
 }

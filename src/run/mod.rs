@@ -40,6 +40,7 @@ mod shortcut;
 // A launch, and what goes in and out.
 mod colour;
 mod compare;
+mod coverage;
 mod difference;
 mod fault;
 mod inputs;

@@ -123,6 +123,17 @@ pub(super) enum Action {
     PastEnd,
 }
 
+impl Action {
+    /// Whether it does nothing where its predicate turns every lane off.
+    pub fn needs_a_lane(&self) -> bool {
+        match self {
+            Self::Compute(compute) => compute.arithmetic != Arithmetic::Select,
+            Self::AddAddress { .. } | Self::Scattered(_) => true,
+            _ => false,
+        }
+    }
+}
+
 pub(super) struct Compute {
     pub arithmetic: Arithmetic,
     /// A comparison's relation, or the truth table of `bfn`.

@@ -44,8 +44,20 @@ pub(super) trait Listing: Send + Sync {
     /// The instruction of the op at `position`.
     fn location(&self, position: usize) -> CodeLocation;
 
+    /// Text that is equal for two ops if they do the same.
+    fn meaning(&self, position: usize, _naming: Naming) -> String {
+        self.location(position).text
+    }
+
     /// Says where `pointer` points, for the op at `position`.
     fn describe(&self, pointer: Pointer, position: usize) -> String;
+}
+
+/// How the [meaning](Listing::meaning) of an op tells one variable from another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    ByName,
+    ByNumber,
 }
 
 impl Program {

@@ -88,11 +88,11 @@ impl Thread {
         loop {
             self.current = self.flow.advance();
             self.spend(1)?;
-            core.reached[self.current] = true;
             if let Some(shortcut) = &program.shortcuts[self.current]
                 && !is_watched
                 && shortcut.needs & !self.flow.active == 0
             {
+                core.reached[self.current] = true;
                 shortcut.run(&mut self.registers.bytes);
                 continue;
             }
@@ -128,6 +128,7 @@ impl Thread {
             if execution.no_mask { all } else { self.flow.active >> execution.mask_offset & all };
         let predicated = self.predicated(execution);
         let mask = active & predicated;
+        core.reached[self.current] |= mask != 0 || !action.needs_a_lane();
         let registers = &mut self.registers;
         match action {
             Action::Compute(compute) => {

@@ -6,8 +6,8 @@ use super::symbols::Symbols;
 use crate::Name;
 use crate::run::CodeLocation;
 use crate::run::op::Pointer;
-use crate::run::program::Listing;
-use crate::visa::inst::Instruction;
+use crate::run::program::{Listing, Naming};
+use crate::visa::inst::{Instruction, Operand, Reference};
 use crate::visa::text::Scope;
 use crate::visa::{Body, Relocations, Table};
 
@@ -60,6 +60,24 @@ impl Listing for VisaListing {
         let file = site.file.and_then(|index| linked.body.strings.get(index));
         let file = file.map(|file| Name::from(file.to_vec()));
         CodeLocation { body: linked.name.clone(), index: site.index, text, file, line: site.line }
+    }
+
+    fn meaning(&self, position: usize, naming: Naming) -> String {
+        let site = &self.sites[position];
+        let Some(instruction) = &site.instruction else { return String::new() };
+        let mut text = match naming {
+            Naming::ByName => self.location(position).text,
+            Naming::ByNumber => format!("{} {:?}", instruction.opcode(), instruction.operands()),
+        };
+        // An operand takes its type and its place from a declaration.
+        for reference in instruction.operands().iter().filter_map(Operand::reference) {
+            if let Reference::Symbol(Table::Variables, id) = reference
+                && let Some(variable) = self.bodies[site.body].body.variable(id)
+            {
+                text += &format!(" {}+{}", variable.ty, variable.alias_offset);
+            }
+        }
+        text
     }
 
     fn describe(&self, pointer: Pointer, position: usize) -> String {

@@ -33,9 +33,38 @@ fn a_patch_that_no_thread_reaches_does_not_pass() {
     patch(&sandbox, &branch.replace("VALUE", "0x1:uw"), "a.isa");
     patch(&sandbox, &branch.replace("VALUE", "0x1:ud"), "b.isa");
     let command = format!("isakit run a.isa --against b.isa {LAUNCH}");
-    sandbox.refuses(&command, "no thread reached an instruction that differs");
+    sandbox.refuses(&command, "no thread ran 2 of the 2 instructions that differ");
     // Only the second core's threads get there.
     sandbox.ok(&format!("{} --cores 2", command.replace("2x2", "40x1")));
+}
+
+#[test]
+fn every_instruction_that_differs_must_run() {
+    let sandbox = sandbox();
+    let never = "s/LOC 4/.decl p v_type=P num_elts=1\\n.decl x v_type=G type=uw num_elts=1\\n\
+                 cmp.lt (M1, 1) p %thread_x(0,0)<0;1,0> 0x20:uw\\n\
+                 (!p) mov (M1, 1) pixels(0,1)<1> 0x5:uw\\n(p) jmp (M1, 1) skip\\n\
+                 mov (M1, 1) x(0,0)<1> 0x1:uw\\nmov (M1, 1) pixels(0,0)<1> x(0,0)<0;1,0>\\nskip:/";
+    patch(&sandbox, never, "a.isa");
+    let against = |change: &str| {
+        format!(
+            "isakit dis a.isa | sed '{change}' | isakit asm - -o b.isa && ! cmp -s a.isa b.isa \
+             && isakit run a.isa --against b.isa {LAUNCH}"
+        )
+    };
+    for unreached in [
+        "s/0x3:uw/0x3:ud/; s/x(0,0)<1> 0x1:uw/x(0,0)<1> 0x2:uw/",
+        "s/0x5:uw/0x6:uw/",
+        "/decl x /s/type=uw/type=ub/",
+        "/x(0,0)<1> 0x1:uw/{h;d}; /pixels(0,0)<1> x/G",
+    ] {
+        sandbox.refuses(&against(unreached), "no thread ran");
+    }
+    for harmless in
+        ["s/pixels/picture/g", "s/^.decl amount/.decl y v_type=G type=b num_elts=1\\n&/"]
+    {
+        sandbox.ok(&against(harmless));
+    }
 }
 
 #[test]
