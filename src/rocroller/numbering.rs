@@ -41,6 +41,24 @@ impl Table {
         Numbering { capabilities, queues: self.queue_names(misfit.is_none()), misfit }
     }
 
+    /// As [`numbering`](Self::numbering), for a caller that writes what a name stands for. A small
+    /// table fits any names, so this one must bear them out with the limits that every GPU has.
+    pub fn confirmed_numbering(&self) -> Numbering {
+        let mut numbering = self.numbering();
+        if self.is_yaml() || numbering.misfit.is_some() {
+            return numbering;
+        }
+        let capabilities = self.architectures.iter().flat_map(|target| &target.capabilities);
+        let stated = Vec::from_iter(capabilities.filter(|it| it.value != 0).map(|it| it.id));
+        for name in ["DefaultWavefrontSize", "MaxLdsSize"] {
+            if !BUILT_IN.capability_called(name).is_some_and(|id| stated.contains(&id)) {
+                numbering.capabilities.clear();
+                numbering.misfit = Some(format!("it has no value under the id of {name}"));
+            }
+        }
+        numbering
+    }
+
     /// The names in `header`, which is rocRoller's `GPUCapability.hpp`. Fails if they do not fit.
     /// A table in YAML keeps its own.
     pub fn numbering_from(&self, header: impl AsRef<[u8]>) -> Result<Numbering> {

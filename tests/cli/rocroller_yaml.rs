@@ -66,6 +66,12 @@ fn a_table_is_converted_both_ways() {
     sandbox.ok("cp corpora/rocroller/four-targets.msgpack four.msgpack");
     sandbox.ok("isakit rocroller convert four.msgpack -o four.yaml");
     sandbox.ok("isakit rocroller convert four.yaml | cmp - four.msgpack");
+
+    // Nothing in this table shows which version numbered it.
+    sandbox.ok("isakit rocroller remove corpora/rocroller/one-target.msgpack 69 79 -o few.msgpack");
+    sandbox.refuses("isakit rocroller convert few.msgpack -o few.yaml", "");
+    sandbox.refuses("isakit rocroller set few.msgpack MaxVmcnt=1 --in-place", "--names");
+    sandbox.ok("isakit rocroller set few.msgpack 58=1 --in-place");
     let changes = sandbox.exits(1, "isakit diff four.msgpack four.yaml").stdout;
     assert!(changes.contains("only the order or the encoding differs"), "{changes}");
     sandbox.ok("isakit rocroller filter four.yaml -t gfx942:xnack+ --in-place");

@@ -31,7 +31,7 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let table = read(&self.source.file, &self.source.choice)?;
         let bytes = match self.encoding.of(&self.output, table.is_yaml()) {
-            Encoding::Yaml => table.to_yaml(&self.names.of(&table)?),
+            Encoding::Yaml => table.to_yaml(&self.names.confirmed(&table)?),
             Encoding::Msgpack => {
                 let header = self.names.names.as_deref().map(input::read).transpose()?;
                 table.to_msgpack(header.as_deref())

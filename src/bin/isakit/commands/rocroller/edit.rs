@@ -83,7 +83,7 @@ fn edit(target: &Target, change: impl FnOnce(&mut Table) -> Result<Vec<String>>)
 impl Set {
     pub fn run(self) -> Result<Status> {
         edit(&self.table, |table| {
-            let numbering = self.names.of(table)?;
+            let numbering = self.names.confirmed(table)?;
             let architecture = self.target.of_mut(table)?;
             let set = |assignment: &String| {
                 let (name, text) = (assignment.split_once('='))
@@ -142,7 +142,7 @@ fn set_field(
 impl Remove {
     pub fn run(self) -> Result<Status> {
         edit(&self.table, |table| {
-            let numbering = self.names.of(table)?;
+            let numbering = self.names.confirmed(table)?;
             let architecture = self.target.of_mut(table)?;
             let remove = |typed: &String| {
                 let id = capability_id(&numbering, typed)?;

@@ -75,6 +75,11 @@ impl NamesChoice {
             None => Ok(table.numbering()),
         }
     }
+
+    /// The names that a written file may rest on.
+    fn confirmed(&self, table: &Table) -> Result<Numbering> {
+        if self.names.is_some() { self.of(table) } else { Ok(table.confirmed_numbering()) }
+    }
 }
 
 /// The one table of a file.
