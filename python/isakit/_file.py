@@ -111,8 +111,8 @@ class File:
         `Error` and nothing is written.
 
         With another `path` it writes a copy. A file that is there already is a `FileExistsError`,
-        unless `overwrite` is true. A copy cannot change a header, so if an edit needs that, it is
-        an `Error` unless `force` is true.
+        unless `overwrite` is true. Unless `force` is true, it is an `Error` if the copy would
+        destroy hand-written code, or if an edit needs a header to change.
         """
         path = None if path is None else os.fsdecode(path)
         with self._lock:

@@ -4,7 +4,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use isakit::file::{Draft, Edited, FileKind, Gate, OpenOptions};
-use isakit::fs::Lock;
 use isakit::printable;
 use isakit::visa::Object;
 use pyo3::prelude::*;
@@ -177,15 +176,11 @@ impl File {
         Ok(self.with(draft))
     }
 
-    /// Gives a warning for each header that a forced copy leaves behind.
+    /// Gives a warning for each thing that a forced copy leaves behind or destroys.
     fn save_copy(&self, py: Python<'_>, path: PathBuf, force: bool) -> PyResult<Vec<String>> {
         let gate = Gate::new().force(force);
-        let overruled = self.subject.call(py, || Ok(gate.allow_copy(self.draft.headers())?))?;
-        until_not_interrupted(py, &Subject::new(Some(&path)), || {
-            let _lock = Lock::acquire_with(&path, log_waiting)?;
-            isakit::fs::write(&path, &self.draft.file().to_bytes()?)
-        })?;
-        Ok(overruled)
+        let save = || self.draft.save_copy(&path, &gate, log_waiting);
+        until_not_interrupted(py, &Subject::new(Some(&path)), save)
     }
 }
 
@@ -234,11 +229,11 @@ fn header_notes<'a>(path: &'a Path, notes: &'a [String]) -> impl Iterator<Item =
 
 /// A signal ends the wait for a file's lock. As with Python's own calls, its handler runs, and the
 /// wait goes on unless that raises an exception.
-fn until_not_interrupted(
+fn until_not_interrupted<T: Send>(
     py: Python<'_>,
     subject: &Subject,
-    mut write: impl FnMut() -> isakit::Result<()> + Send,
-) -> PyResult<()> {
+    mut write: impl FnMut() -> isakit::Result<T> + Send,
+) -> PyResult<T> {
     let is_interrupted =
         |code| io::Error::from_raw_os_error(code).kind() == io::ErrorKind::Interrupted;
     loop {

@@ -186,6 +186,18 @@ def test_another_edit_is_not_lost(source: Path) -> None:
     assert source.read_bytes() == theirs
 
 
+def test_a_copy_spares_hand_written_code(source: Path) -> None:
+    main = Path("main.c")
+    main.write_text("int main(void) { return 0; }\n")
+    file = isakit.open(source)
+    with pytest.raises(isakit.Error, match="would replace a C source"):
+        file.save(main, overwrite=True)
+    assert "main" in main.read_text()
+    with pytest.warns(UserWarning, match="would replace a C source"):
+        file.save(main, overwrite=True, force=True)
+    assert main.read_bytes() == source.read_bytes()
+
+
 def test_a_copy_replaces_a_file_only_when_told_to(source: Path) -> None:
     file = isakit.parse(WIDTHS.read_bytes())
     with pytest.raises(isakit.Error, match="give a path"):

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::save::save_with_headers;
-use super::{Edited, File, HeaderUpdate, OpenOptions};
+use super::{Edited, File, Gate, HeaderUpdate, Inventory, OpenOptions};
 use crate::fs::{self, Lock};
 use crate::{Blob, Error, Result};
 
@@ -106,5 +106,21 @@ impl Draft {
         self.saved = bytes;
         self.headers.clear();
         Ok(())
+    }
+
+    /// Writes the file to another `path`, and returns what was overruled. `gate` refuses a copy that
+    /// needs a header to change, or destroys hand-written code. It calls `on_wait` before it waits
+    /// for the lock.
+    pub fn save_copy(
+        &self,
+        path: &Path,
+        gate: &Gate,
+        on_wait: impl FnOnce(&Path),
+    ) -> Result<Vec<String>> {
+        let _lock = Lock::acquire_with(path, on_wait)?;
+        let replaced = Inventory::at(path).filter(Inventory::has_hand_written_code);
+        let overruled = gate.allow_copy(&self.file, &self.headers, replaced.as_ref())?;
+        fs::write(path, &self.file.to_bytes()?)?;
+        Ok(overruled)
     }
 }

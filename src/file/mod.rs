@@ -59,7 +59,7 @@ pub use entry::{Description, Entry, Part};
 pub use folder::{FileComparison, Folder, Links, Unreadable};
 pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
-pub use gate::{Created, Gate, Proposal};
+pub use gate::{Created, Gate, Inventory, Proposal};
 pub use open::OpenOptions;
 pub use save::HeaderUpdate;
 

@@ -1,6 +1,6 @@
 //! What a source has besides the values of its arrays.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::File;
 use super::origin::Origin;
@@ -33,12 +33,12 @@ const DECLARING: [&str; 19] = [
 impl File {
     /// For a source, the names that its code uses beyond declaring its arrays and their sizes, such
     /// as `main`. A generated source has none, so writing over it loses nobody's work.
-    pub fn hand_written_names(&self) -> HashSet<String> {
-        let Some(source) = &self.source else { return HashSet::new() };
+    pub(super) fn hand_written_names(&self) -> BTreeSet<String> {
+        let Some(source) = &self.source else { return BTreeSet::new() };
         let arrays: HashSet<String> =
             self.array_names().map(|it| it.to_string().to_lowercase()).collect();
         let text = text_of(&self.origin, source);
-        let mut names = HashSet::new();
+        let mut names = BTreeSet::new();
         for word in text.lines().filter(|line| is_content(line)).flat_map(words) {
             let is_number = word.starts_with(|first: char| first.is_ascii_digit());
             if !(is_number || word == "define" || DECLARING.contains(&word) || is_of(word, &arrays))

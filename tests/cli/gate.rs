@@ -132,6 +132,79 @@ fn only_code_takes_the_place_of_code() {
 }
 
 #[test]
+fn a_few_bytes_are_a_gen_binary_only_in_an_object_for_tests() {
+    let sandbox = with_kernel();
+    sandbox.write("text", "hello\n");
+    sandbox.write("nop", GEN_NOP);
+    for file in ["text", "nop"] {
+        let add = format!("isakit gen add k.isa -p bxt --with {file}");
+        needs_force(&sandbox, &add, "would be no kernel");
+    }
+    sandbox
+        .ok("isakit gen add corpora/valid/version_3_6.isa -k fill -p bxt --with text -o fine.isa");
+}
+
+#[test]
+fn an_edit_may_not_turn_the_loader_away() {
+    let sandbox = with_kernel();
+    sandbox.ok("isakit gen extract k.isa -o skl.gen && isakit gen extract blend.isa -o tgllp.gen");
+    sandbox.ok("isakit gen add k.isa -p bxt --with skl.gen -o two.isa");
+    sandbox.ok("isakit check two.isa --loader cm");
+    needs_force(&sandbox, "isakit attr set k.isa SLMSize=200", "slm-size");
+    for edit in ["add k.isa -p tgllp --with tgllp.gen", "retag two.isa -p bxt --to cnl"] {
+        needs_force(&sandbox, &format!("isakit gen {edit}"), "rejects the whole object");
+    }
+    sandbox.ok("isakit gen add k.isa -p tgllp --with tgllp.gen --force -o mix.isa");
+    sandbox.ok("isakit gen retag mix.isa -p skl --to bxt --in-place");
+}
+
+#[test]
+fn the_dump_of_a_pack_keeps_code_under_its_link_records() {
+    let sandbox = with_kernel();
+    let dump = sandbox.ok(&format!("isakit dump {DEMO}")).stdout;
+    let mut dump: serde_json::Value = serde_json::from_str(&dump).unwrap();
+    let blend = dump["members"][0]["bytes"].as_str().unwrap().to_owned();
+    let nop = format!("7e{}", "00".repeat(15));
+
+    dump["members"][0]["bytes"] = format!("{blend}{nop}").into();
+    sandbox.write("appended.json", dump.to_string());
+    sandbox.ok("isakit build appended.json -o appended.bin");
+
+    dump["members"][0]["bytes"] = format!("{nop}{blend}").into();
+    sandbox.write("moved.json", dump.to_string());
+    needs_force(&sandbox, "isakit build moved.json", "the instruction at 32 (0x20) would move");
+
+    dump["members"][3]["links"][1]["position"] = 48.into();
+    sandbox.write("followed.json", dump.to_string());
+    sandbox.ok("isakit build followed.json -o followed.bin");
+}
+
+#[test]
+fn a_size_is_seen_behind_a_pointer_a_function_or_another_unit() {
+    let sandbox = with_kernel();
+    let array = crate::common::c_source("K", isakit::file::Word::U8, &sandbox.read("k.isa"));
+    for stated in [
+        "const void *p = K;\nvoid load(void *to) { memcpy(to, p, 619); }",
+        "unsigned K_size(void) { return 619; }",
+        "#define K_DWORDS 155",
+    ] {
+        sandbox.write("k.c", format!("{array}{stated}\n"));
+        needs_force(&sandbox, "isakit attr set k.c SLMSize=4", "is the size of K");
+    }
+    sandbox.write("k.c", format!("{array}int port(void) {{ return 619; }}\n"));
+    sandbox.ok("isakit attr set k.c SLMSize=4 --in-place");
+}
+
+#[test]
+fn a_kernel_whose_included_file_is_gone_fails_the_check_of_its_folder() {
+    let sandbox = with_kernel();
+    sandbox.write("k/blend.c", "const uint32_t blend[][4] = {\n#include \"blend.g9b\"\n};\n");
+    assert!(sandbox.exits(1, "isakit check k").stdout.contains("blend.g9b"));
+    sandbox.write("k/blend.g9b", "version https://git-lfs.github.com/spec/v1\n");
+    assert!(sandbox.exits(1, "isakit check k").stdout.contains("blend.g9b"));
+}
+
+#[test]
 fn firmware_must_stay_whole() {
     let sandbox = Sandbox::new();
     // A header of 64 bytes, two sections of 128, and a signature.
@@ -175,6 +248,7 @@ fn a_new_error_is_refused_and_an_old_one_is_not() {
         "isakit merge bad.isa k.isa",
         "isakit kernel extract bad.isa -k fill",
         "isakit dump bad.isa | sed s/seven/six/ | isakit build -",
+        "isakit dis bad.isa | sed '/^.gen /d; /^.data /d' | isakit asm -",
     ] {
         sandbox.ok(&format!("{command} -o out"));
     }
@@ -278,6 +352,8 @@ fn hand_written_code_is_never_written_over() {
         sandbox.ok("isakit embed k.isa --name OTHER --force -o main.c");
     }
     sandbox.ok("isakit embed k.isa --name OTHER -o k.c");
+    sandbox.write("mine.cl", "kernel void fill(global int *to) { *to = 1; }\n");
+    sandbox.refuses("isakit embed k.isa --name K -o mine.cl", "would replace a C source");
 }
 
 #[test]

@@ -80,8 +80,7 @@ fn the_result_is_the_only_gen_binary_unless_others_are_kept() {
     assert_eq!(new.kernels[1].gen_binaries[0].bytes[..], *b"0123456789abcdef");
     assert_eq!(new.kernels[1].body, old.kernels[1].body);
 
-    let kept = sandbox.ok(&format!("{COMPILE} two.isa -k copy --keep-others -o kept.isa"));
-    assert!(kept.stderr.contains("warning"), "{}", kept.stderr);
+    sandbox.ok(&format!("{COMPILE} two.isa -k copy --keep-others -o kept.isa"));
     let expected = [vec![Platform::SKL], vec![Platform::TGLLP, Platform::SKL]];
     assert_eq!(platforms(&sandbox, "kept.isa"), expected);
     assert_eq!(

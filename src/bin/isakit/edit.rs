@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use isakit::Change;
-use isakit::file::{Document, Edited, Format, Gate};
+use isakit::file::{Document, Edited, Format, Gate, Inventory};
 use isakit::fs::Lock;
 use isakit::visa::Object;
 use serde_json::json;
 
-use crate::guard::Contents;
 use crate::input::{Input, Source, is_standard_stream, label};
 use crate::output::{self, Report};
 use crate::select::number;
@@ -98,7 +97,7 @@ impl Saving {
         self.report.ensure_apart_from(path)?;
         let is_in_place = is_in_place(input, path);
         // Looking now keeps that file and the input from being in memory together.
-        let earlier = (!is_in_place).then(|| Contents::at(path)).flatten();
+        let earlier = if is_in_place { None } else { guard::inventory_at(path) };
         Ok(Output { path, saving: self, is_in_place, earlier, _lock })
     }
 }
@@ -109,7 +108,7 @@ pub struct Output<'a> {
     pub saving: &'a Saving,
     is_in_place: bool,
     /// What another file at `path` holds.
-    earlier: Option<Contents>,
+    earlier: Option<Inventory>,
     _lock: Lock,
 }
 
@@ -122,14 +121,11 @@ impl Output<'_> {
                 .save_in_place_with(ui::waiting)
                 .with_context(|| format!("cannot write {}", label(self.path)))?;
         } else {
-            let gate = self.saving.gate();
-            let overruled = gate.allow_copy(&edited.headers).with_context(|| label(self.path))?;
-            edited.overruled.extend(overruled);
             guard::allow_replacing(&input.path);
-            // An edit changes neither the kind of a file nor the names in it.
-            let new = || Some(Contents::of(&input.file));
-            let old = self.earlier.as_ref().filter(|_| !gate.is_forced());
-            guard::refuse_replacing(self.path, old, new, output::EMBED)?;
+            guard::refuse_replacing_input(self.path)?;
+            let gate = self.saving.gate();
+            let overruled = gate.allow_copy(&input.file, &edited.headers, self.earlier.as_ref());
+            edited.overruled.extend(overruled.with_context(|| label(self.path))?);
             output::write_edited(self.path, &edited.bytes)?;
         }
         self.announce(input, &edited, changes, summary)

@@ -1,16 +1,13 @@
 //! The one check that keeps a command from destroying its input, or a source or library.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
-use isakit::Name;
-use isakit::file::{File, FileKind, GeneratedFile};
+use isakit::file::{File, GeneratedFile, Inventory};
 use same_file::Handle;
 
 use crate::input::{is_standard_stream, label};
-use crate::text::counted;
 use crate::ui::shell_word;
 
 /// Every file that the command has read. They are recorded as they are opened, so that no command
@@ -62,72 +59,22 @@ pub fn is_input(output: &Path) -> bool {
     inputs().iter().any(|input| is_same_file(input, output))
 }
 
-/// What a file holds, as far as that decides whether another may take its place.
-pub struct Contents {
-    kind: FileKind,
-    objects: usize,
-    /// For a source, the names of all its arrays.
-    arrays: HashSet<Name>,
-    /// For a source, the names that its other code uses.
-    hand_written: HashSet<String>,
-}
-
-impl Contents {
-    pub fn of(file: &File) -> Self {
-        let arrays = file.array_names().cloned().collect();
-        let hand_written = file.hand_written_names();
-        Self { kind: file.kind(), objects: file.entries().len(), arrays, hand_written }
-    }
-
-    /// What a write to `output` would replace.
-    pub fn at(output: &Path) -> Option<Self> {
-        let is_file = !is_standard_stream(output) && isakit::fs::is_plain_file(output);
-        Some(Self::of(&is_file.then(|| File::open(output))?.ok()?))
-    }
-
-    /// Writing a source or a library again, as a build does, is what the user asked for.
-    fn is_superseded_by(&self, new: &Self) -> bool {
-        if self.kind != FileKind::Source || new.kind != FileKind::Source {
-            return self.kind == new.kind && new.objects > 0;
-        }
-        // A script may use one file for the source of one object after another.
-        let is_scratch = self.arrays.len() == 1 && self.objects > 0 && new.objects > 0;
-        let keeps_arrays = !self.arrays.is_empty() && self.arrays.is_subset(&new.arrays);
-        (is_scratch || keeps_arrays) && self.hand_written.is_subset(&new.hand_written)
-    }
+/// What a write to `output` would put at risk.
+pub fn inventory_at(output: &Path) -> Option<Inventory> {
+    if is_standard_stream(output) { None } else { Inventory::at(output) }
 }
 
 /// Refuses to write `new` to `output` if that would lose something. `embed_command` is the start of the
 /// command that puts such a result into a source or library.
 pub fn refuse_overwriting(output: &Path, new: Option<&[u8]>, embed_command: &str) -> Result<()> {
-    let new = || Some(Contents::of(&File::parse(new?).ok()?));
-    refuse_replacing(output, Contents::at(output).as_ref(), new, embed_command)
-}
-
-/// As [`refuse_overwriting`], for a caller that already knows what `output` holds.
-pub fn refuse_replacing(
-    output: &Path,
-    old: Option<&Contents>,
-    new: impl FnOnce() -> Option<Contents>,
-    embed_command: &str,
-) -> Result<()> {
     refuse_replacing_input(output)?;
-    let Some(old) = old else { return Ok(()) };
-    let what = match (old.kind, old.objects) {
-        (FileKind::Source, 0) if is_c_source(output) || !old.arrays.is_empty() => {
-            "a C source".to_owned()
-        }
-        (FileKind::Bare, _) | (_, 0) => return Ok(()),
-        (FileKind::Source, count) => format!("a source that holds {}", counted(count, "object")),
-        (_, count) => format!("a binary that holds {}", counted(count, "object")),
-    };
-    if new().is_some_and(|new| old.is_superseded_by(&new)) {
-        return Ok(());
-    }
+    let Some(old) = inventory_at(output) else { return Ok(()) };
+    let new = new.and_then(|bytes| File::parse(bytes).ok()).map(|file| Inventory::of(&file));
+    let Some(loss) = old.loss_to(new.as_ref()) else { return Ok(()) };
     let label = label(output);
     bail!(
-        "{label}: the result would replace {what}; to put it in there, run `isakit {embed_command} --into {} \
-         --in-place`, or else remove the file first",
+        "{label}: {loss}; to put it in there, run `isakit {embed_command} --into {} --in-place`, or \
+         else remove the file first",
         shell_word(&label)
     )
 }
@@ -152,12 +99,4 @@ pub fn refuse_replacing_input(output: &Path) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn is_c_source(path: &Path) -> bool {
-    const EXTENSIONS: [&str; 11] =
-        ["c", "cc", "cpp", "cu", "cxx", "h", "hh", "hip", "hpp", "hxx", "inl"];
-    let extension = path.extension().unwrap_or_default();
-    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        && path.metadata().is_ok_and(|file| file.len() > 0)
 }

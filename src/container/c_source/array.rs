@@ -102,6 +102,11 @@ impl Array {
         has_layout && self.element.width == 4 && !self.shape.has_short_values
     }
 
+    /// Whether its values stand in files that it includes.
+    pub fn is_included(&self) -> bool {
+        matches!(self.form, Form::Included(_))
+    }
+
     /// Whether it holds zeros alone. A pack may start with thousands of them, so all are read.
     pub(super) fn is_all_zeros(&self) -> bool {
         self.fault.is_none() && self.bytes.iter().all(|&byte| byte == 0)

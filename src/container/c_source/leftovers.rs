@@ -1,6 +1,8 @@
 //! Finds the numbers that still state an array's old size after an edit. They stand where their
 //! meaning is not certain, so they are reported and never changed.
 
+use std::collections::HashSet;
+
 use super::Source;
 use super::array::{Array, Form};
 use super::branch::Branches;
@@ -8,7 +10,7 @@ use super::constant::Constant;
 use super::expression::Expression;
 use super::lexer::{Kind, Lexer, Lines, Token};
 use super::resize::Resize;
-use super::size_name::{is_plural_size, is_size_or_count, mentions};
+use super::size_name::{is_plural_size, is_size, is_size_or_count, mentions};
 use crate::wire::little_endian;
 
 impl Resize<'_> {
@@ -40,7 +42,10 @@ impl Resize<'_> {
         // A shared header has the sizes of other sources' arrays too.
         let may_be_unnamed = header.is_none() || self.sizes.named.is_empty();
         for constant in &file.size_facts().constants.all {
-            let Some(new) = self.new_measure(constant.value) else { continue };
+            let Some(new) = self.new_measure(constant.value).or_else(|| self.new_dwords(constant))
+            else {
+                continue;
+            };
             let constant = Constant { header, ..constant.clone() };
             let is_suspect = mentions(&constant.name, &array.name)
                 || may_be_unnamed && is_size_or_count(&constant.name);
@@ -52,6 +57,14 @@ impl Resize<'_> {
                 self.report_constant(&constant, new);
             }
         }
+    }
+
+    /// What `constant` becomes, if it counts the array in 32-bit words, as a GPU's commands do.
+    fn new_dwords(&self, constant: &Constant) -> Option<u64> {
+        let old = self.old.object.div_ceil(4) as u64;
+        let new = self.new.object.div_ceil(4) as u64;
+        let is_named = is_size(&constant.name) && mentions(&constant.name, &self.sizes.array.name);
+        Some(new).filter(|_| is_named && constant.value == old && new != old)
     }
 
     fn report_tables_of_sizes(&mut self, header: Option<usize>, file: &Source) {
@@ -123,6 +136,7 @@ fn items_that_use<'a>(file: &'a Source, array: &Array) -> Vec<Vec<Token<'a>>> {
     let mut item = Vec::new();
     let mut branches = Branches::default();
     let mut depth = 0_usize;
+    let mut pointers = HashSet::new();
     for token in code_outside_lists(file) {
         if token.kind == Kind::Directive {
             branches.follow(&token);
@@ -148,12 +162,28 @@ fn items_that_use<'a>(file: &'a Source, array: &Array) -> Vec<Vec<Token<'a>>> {
             let item = std::mem::take(&mut item);
             let only_declares =
                 item[0].text == b"extern" && !item.iter().any(|it| it.is(b'=') || it.is(b'{'));
-            if !only_declares && uses(&item, array) {
+            pointers.extend(pointer_to(&item, array));
+            let has_pointer = item.iter().any(|token| pointers.contains(token.text));
+            if !only_declares
+                && (uses(&item, array) || has_pointer || is_size_function(&item, array))
+            {
                 items.push(item);
             }
         }
     }
     items
+}
+
+/// The name in `type *name = array;`.
+fn pointer_to<'a>(item: &[Token<'a>], array: &Array) -> Option<&'a [u8]> {
+    let [.., name, equals, value, _] = item else { return None };
+    Some(name.text).filter(|_| equals.is(b'=') && value.text == array.name.as_bytes())
+}
+
+/// Whether `item` is a function such as `array_size()`.
+fn is_size_function(item: &[Token], array: &Array) -> bool {
+    let Some(name) = item.iter().take_while(|token| !token.is(b'(')).last() else { return false };
+    is_size(name.text) && mentions(name.text, &array.name)
 }
 
 fn opens_namespace(before: &[Token]) -> bool {

@@ -109,6 +109,11 @@ pub(super) fn is_stand_in(code: &[u8]) -> bool {
     (1..=64).contains(&code.len())
 }
 
+/// Why `code` is no whole kernel, if it is none.
+pub(super) fn flaw(code: &[u8], platform: Platform) -> Option<String> {
+    Some(Flaw::of(code, Some(platform))?.reason().to_owned())
+}
+
 pub(super) fn is_about_code(finding: &Finding) -> bool {
     NATIVE_RULES.contains(&finding.code)
 }

@@ -53,6 +53,11 @@ pub(super) fn beyond(findings: &[Finding], known_errors: &[String]) -> Vec<Findi
     surplus
 }
 
+pub(super) fn error_codes(findings: &[Finding]) -> Vec<String> {
+    let errors = findings.iter().filter(|finding| finding.is_error());
+    errors.map(|error| error.code.to_owned()).collect()
+}
+
 /// How many faults a finding stands for.
 fn weight(finding: &Finding) -> isize {
     finding.unlisted().unwrap_or(1).try_into().unwrap_or(isize::MAX)

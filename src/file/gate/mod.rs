@@ -4,11 +4,14 @@ pub(super) mod anchors;
 pub(super) mod code;
 mod entry_offsets;
 mod findings;
+mod linked_code;
+mod overwrite;
 mod proposal;
 mod review;
 pub(super) mod visa;
 
 pub(super) use self::findings::brought_in;
+pub use self::overwrite::Inventory;
 pub use self::proposal::Proposal;
 pub(super) use self::review::Review;
 use super::{Document, Edited, Entry, File, HeaderUpdate};
@@ -23,7 +26,8 @@ use crate::{Blob, Finding, Result, printable};
 /// - leave a GEN binary that was compiled from other instructions, inputs or declarations;
 /// - move code under a position that is recorded elsewhere;
 /// - leave a size or a length wrong in a source;
-/// - drop a kernel or a GEN binary only because some text does not mention it.
+/// - drop a kernel or a GEN binary only because some text does not mention it;
+/// - as a copy, take the place of hand-written code, or of a file with other objects.
 ///
 /// [`File::update`] and [`File::replace`] use the default gate.
 ///
@@ -130,10 +134,19 @@ impl Gate {
         Ok(Created { bytes, compiled, overruled: self.decide(review)?, inherited })
     }
 
-    /// Decides whether an edit that changes `headers` may be saved as a copy, which leaves them as
-    /// they are. Returns what was overruled.
-    pub fn allow_copy(&self, headers: &[HeaderUpdate]) -> Result<Vec<String>> {
+    /// Decides whether an edit of `file` may be saved as a copy, which leaves its `headers` as they
+    /// are, and takes the place of what is `replaced`. Returns what was overruled.
+    pub fn allow_copy(
+        &self,
+        file: &File,
+        headers: &[HeaderUpdate],
+        replaced: Option<&Inventory>,
+    ) -> Result<Vec<String>> {
         let mut review = Review::default();
+        // An edit changes neither the kind of a file nor the names in it.
+        if let Some(loss) = replaced.and_then(|old| old.loss_to(Some(&Inventory::of(file)))) {
+            review.object(format!("{loss}; edit that file in place, or remove it first"));
+        }
         for header in headers {
             let name = printable(header.path.as_os_str().as_encoded_bytes());
             let changes = header.notes.join("; ").replace("changed ", "change ");

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::findings::error_codes;
+use super::linked_code::LinkedCode;
 use crate::file::{Document, Format};
 use crate::fingerprint::Fingerprint;
 use crate::visa::CompiledFrom;
@@ -36,6 +38,8 @@ struct DumpedFrom {
     errors: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     compiled: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    linked: Vec<String>,
 }
 
 impl Proposal {
@@ -52,11 +56,15 @@ impl Proposal {
         if hash(&document)? == origin.hash {
             return Ok(Self::untouched(document));
         }
-        let stale_kernels = match &document {
-            Document::Visa(object) => CompiledFrom(origin.compiled).stale_kernels(object),
-            _ => Vec::new(),
-        };
-        Ok(Self { known_errors: origin.errors, stale_kernels, ..Self::from(document) })
+        let mut new = Self { known_errors: origin.errors, ..Self::from(document) };
+        match &new.document {
+            Document::Visa(object) => {
+                new.stale_kernels = CompiledFrom(origin.compiled).stale_kernels(object);
+            }
+            Document::KernelPack(pack) => new.hazards = LinkedCode::moved_in(&origin.linked, pack),
+            _ => {}
+        }
+        Ok(new)
     }
 
     /// Says that it was made from an object with these `findings`, whose errors are not its fault.
@@ -97,6 +105,7 @@ impl From<Assembly> for Proposal {
         let hazards = assembly.hazards.iter().map(|it| format!("line {}: {}", it.line, it.message));
         Self {
             is_untouched: assembly.is_untouched,
+            known_errors: assembly.known_errors,
             stale_kernels: assembly.stale_kernels,
             hazards: hazards.collect(),
             is_from_text: true,
@@ -109,20 +118,17 @@ impl Document {
     /// The JSON of `isakit dump`: that of [`to_json`](Self::to_json), and a record by which
     /// [`Proposal::from_json`] sees what an edit of it has changed.
     pub fn dump(&self) -> Result<String> {
-        let compiled = match self {
-            Self::Visa(object) => CompiledFrom::of(object).0,
-            _ => Vec::new(),
-        };
-        let errors = error_codes(&self.check()).collect();
-        let origin = DumpedFrom { hash: hash(self)?, errors, compiled };
+        let errors = error_codes(&self.check());
+        let mut origin = DumpedFrom { hash: hash(self)?, errors, ..DumpedFrom::default() };
+        match self {
+            Self::Visa(object) => origin.compiled = CompiledFrom::of(object).0,
+            Self::KernelPack(pack) => origin.linked = LinkedCode::record(pack),
+            _ => {}
+        }
         Ok(json::with_origin(self.to_json(), &origin))
     }
 }
 
 fn hash(document: &Document) -> Result<String> {
     Ok(Fingerprint::of_bulk(&document.to_bytes()?).to_string())
-}
-
-fn error_codes(findings: &[Finding]) -> impl Iterator<Item = String> {
-    findings.iter().filter(|finding| finding.is_error()).map(|finding| finding.code.to_owned())
 }

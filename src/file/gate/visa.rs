@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Proposal, Review, code};
+use super::{Proposal, Review, code, findings};
 use crate::file::Document;
 use crate::gpu::{USUAL_REGISTER_SIZE, register_size};
 use crate::text::some_of;
 use crate::visa::compile::Compiler;
-use crate::visa::{GenBinary, Kernel, Object, Platform, Relocations};
+use crate::visa::{GenBinary, Kernel, Loader, Object, Platform, Relocations};
 use crate::{Name, Result};
 
 /// Gives `new` what its text left out, compiles or objects to stale code, and repairs it.
@@ -23,9 +23,15 @@ pub(super) fn prepare(
         review_losses(old, object, review);
     }
     for index in stale_kernels(old, object, &new.stale_kernels) {
-        match compiler {
-            Some(compiler) => review.compiled.extend(compiler.recompile(object, index)?),
-            None => review.object_to_stale_code(stale_code(&object.kernels[index])),
+        let Some(compiler) = compiler else {
+            review.object_to_stale_code(stale_code(&object.kernels[index]));
+            continue;
+        };
+        review.compiled.extend(compiler.recompile(object, index)?);
+        // With an earlier object, `review` sees to this.
+        let kernel = &object.kernels[index];
+        for binary in kernel.gen_binaries.iter().filter(|_| old.is_none()) {
+            review_inputs(kernel, binary, review);
         }
     }
     let is_edit = !new.is_untouched || !review.compiled.is_empty();
@@ -35,37 +41,87 @@ pub(super) fn prepare(
     Ok(())
 }
 
-/// Holds each new GEN binary against the one that it replaces, and against its kernel's inputs.
+/// Holds each new GEN binary against the one that it replaces, its kernel's inputs and its loader.
 pub(crate) fn review(old: Option<&Object>, new: &Object, review: &mut Review) {
     // Without an earlier object nothing is replaced, and `check` is the only judge.
     let Some(old) = old else { return };
     let earlier = by_name(old);
     let kept = binaries(old);
+    let is_real = has_real_code(old);
     for kernel in &new.kernels {
         let before = earlier.get(&kernel.name);
         for binary in &kernel.gen_binaries {
             let platform = binary.platform;
+            let name = format_args!("the GEN binary of `{}` for {platform}", kernel.name);
             let replaced = before.and_then(|it| it.gen_binary(Some(platform)).ok());
             let replaced = replaced.map(|it| &*it.bytes);
+            let is_new = !kept.contains(&*binary.bytes);
             if code::is_stand_in(&binary.bytes) && replaced.is_none_or(code::is_stand_in) {
+                // `check` only warns of these. A kernel from elsewhere brings what it has.
+                if before.is_some()
+                    && is_new
+                    && is_real
+                    && let Some(flaw) = code::flaw(&binary.bytes, platform)
+                {
+                    review.object(format!("{name} would be no kernel: {flaw}"));
+                }
                 continue;
             }
-            if replaced.is_some() || !kept.contains(&*binary.bytes) {
-                let name = format_args!("the GEN binary of `{}` for {platform}", kernel.name);
+            if replaced.is_some() || is_new {
                 code::review(name, replaced, &binary.bytes, Some(platform), review);
             }
-            let was_clear = before
-                .is_some_and(|old| replaced.is_none() || input_in_header(old, binary).is_none());
-            if let Some(offset) = input_in_header(kernel, binary).filter(|_| was_clear) {
-                review.object(format!(
-                    "`{}` has an input at offset {offset}, and on {platform} the first {} bytes are \
-                     the thread's header, so nothing would load it; move the inputs past them",
-                    kernel.name,
-                    register_size(platform)
-                ));
+            if before
+                .is_some_and(|old| replaced.is_none() || input_in_header(old, binary).is_none())
+            {
+                review_inputs(kernel, binary, review);
             }
         }
     }
+    note_unclaimed_tags(old, new, review);
+    // Without GEN code an object is on its way to the compiler, and no loader sees it.
+    if is_real && has_real_code(new) {
+        review_loading(old, new, review);
+    }
+}
+
+/// Whether a GPU could run it. Objects for tests have a few bytes in the place of each GEN binary.
+fn has_real_code(object: &Object) -> bool {
+    binaries(object).iter().any(|code| !code.is_empty() && !code::is_stand_in(code))
+}
+
+/// Objects to each new reason for which the loader of the object's GPUs would reject or misread it.
+fn review_loading(old: &Object, new: &Object, review: &mut Review) {
+    let is_for_cm = tags(new).into_iter().any(|tag| Loader::of(tag.into()) == Loader::Cm);
+    let loader = if is_for_cm { Loader::Cm } else { Loader::Vp };
+    let known = findings::error_codes(&old.check_loader(loader, None));
+    for error in findings::beyond(&new.check_loader(loader, None), &known) {
+        review.object(format!("the {loader} loader would meet {error}; {}", error.help));
+    }
+}
+
+/// Notes each new tag that no GPU takes today. An older driver may.
+fn note_unclaimed_tags(old: &Object, new: &Object, review: &mut Review) {
+    for &tag in tags(new).difference(&tags(old)) {
+        for warning in new.check_new_tag(tag).iter().filter(|finding| !finding.is_error()) {
+            review.notes.push(format!("{}; {}", warning.message, warning.help));
+        }
+    }
+}
+
+fn tags(object: &Object) -> BTreeSet<Platform> {
+    let binaries = object.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+    binaries.map(|binary| binary.platform).collect()
+}
+
+fn review_inputs(kernel: &Kernel, binary: &GenBinary, review: &mut Review) {
+    let Some(offset) = input_in_header(kernel, binary) else { return };
+    review.object(format!(
+        "`{}` has an input at offset {offset}, and on {} the first {} bytes are the thread's header, \
+         so nothing would load it; move the inputs past them",
+        kernel.name,
+        binary.platform,
+        register_size(binary.platform)
+    ));
 }
 
 /// The offset of an input that is laid out for narrower registers than the binary's GPU has.

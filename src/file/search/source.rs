@@ -33,8 +33,8 @@ impl Search<'_> {
             if let Some(fault) = &array.fault {
                 let damaged = |format| found(format, size, Err(fault.clone()));
                 let by_signature = array.resembles.map(|signature| formats[signature]);
-                if let Some(format) = by_signature.or_else(|| self.resembled(source.salvage(index)))
-                {
+                let format = by_signature.or_else(|| self.resembled(source.salvage(index)));
+                if let Some(format) = format.or_else(|| self.lost_code(array)) {
                     self.results.found.push(damaged(format));
                 } else if array.may_be_data {
                     self.results.doubtful.push(damaged(self.formats[0]));
@@ -102,6 +102,12 @@ impl Search<'_> {
         let whole =
             self.formats.iter().copied().find(|format| has_signature(format) || is_whole(format));
         whole.or_else(|| Some(self.damaged(view)?.0))
+    }
+
+    /// The format of an array that is declared for native code, and whose file gives no value.
+    fn lost_code(&self, array: &Array) -> Option<Format> {
+        let is_lost = array.is_included() && array.bytes.is_empty() && array.is_written_as_code();
+        Some(Format::Raw).filter(|raw| is_lost && self.formats.contains(raw))
     }
 
     /// Why a readable array that holds no object seems to have been one.

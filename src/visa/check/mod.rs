@@ -37,6 +37,13 @@ impl Object {
         findings.finish()
     }
 
+    /// The part of [`check`](Self::check) that decodes no code, and so takes hardly any time.
+    pub(super) fn check_structure(&self) -> Vec<Finding> {
+        let mut findings = Findings::default();
+        structure::check(self, &mut findings);
+        findings.finish()
+    }
+
     fn check_gen_binaries(&self, findings: &mut Findings) {
         for (kernel, entry) in self.kernels.iter().enumerate() {
             for (index, binary) in entry.gen_binaries.iter().enumerate() {

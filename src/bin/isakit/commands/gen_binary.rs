@@ -11,7 +11,6 @@ use crate::input::Source;
 use crate::output::Report;
 use crate::select::{KernelChoice, platform};
 use crate::text::counted;
-use crate::ui;
 use crate::{Status, input};
 
 #[derive(clap::Subcommand)]
@@ -123,11 +122,11 @@ impl Command {
             }
             Self::Add { target, kernel, platform, with } => {
                 let code = input::read(&with)?;
-                edit_platforms(&target, platform, |object| {
+                target.edit_visa(|object| {
                     let kernel = kernel.of_mut(object)?;
                     kernel.add_gen_binary(platform, code.clone())?;
                     let size = counted(code.len(), "byte");
-                    Ok(vec![format!("{}: added a GEN binary for {platform}, {size}", kernel.name)])
+                    Ok(format!("{}: added a GEN binary for {platform}, {size}", kernel.name))
                 })
             }
             Self::Replace { target, choice, with } => {
@@ -154,29 +153,11 @@ impl Command {
                     counted(old.bytes.len(), "byte")
                 ))
             }),
-            Self::Retag { target, choice, to } => edit_platforms(&target, to, |object| {
+            Self::Retag { target, choice, to } => target.edit_visa(|object| {
                 let kernel = choice.kernel.of_mut(object)?;
                 let old = kernel.retag_gen_binary(choice.platform, to)?;
-                Ok(vec![format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name)])
+                Ok(format!("{}: retagged the GEN binary, {old} -> {to}", kernel.name))
             }),
         }
     }
-}
-
-/// Makes an edit that writes `tag`, then warns if no GPU would load the result.
-pub fn edit_platforms(
-    target: &Target,
-    tag: Platform,
-    change: impl FnOnce(&mut Object) -> Result<Vec<String>>,
-) -> Result<Status> {
-    let mut findings = Vec::new();
-    let status = target.edit(Format::Visa, |object: &mut Object| {
-        let summary = change(object)?;
-        findings = object.check_new_tag(tag);
-        Ok(summary)
-    })?;
-    for finding in findings {
-        ui::warn(format_args!("{}\n  help: {}", finding.message, finding.help));
-    }
-    Ok(status)
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
-use isakit::visa::Gpu;
+use isakit::file::Format;
+use isakit::visa::{Gpu, Object};
 
-use super::gen_binary::edit_platforms;
 use crate::Status;
 use crate::edit::Target;
 use crate::select::{KernelChoice, gpu};
@@ -29,7 +29,7 @@ pub struct Compile {
 impl Compile {
     pub fn run(self) -> Result<Status> {
         let compiler = self.compiler.find(self.limit)?;
-        edit_platforms(&self.target, self.platform.platform(), |object| {
+        self.target.edit(Format::Visa, |object: &mut Object| {
             let kernels = self.kernel.or_all(object)?;
             Ok(compiler.compile(object, kernels, self.platform, self.keep_others)?)
         })

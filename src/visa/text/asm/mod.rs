@@ -28,6 +28,8 @@ pub struct Assembly {
     pub object: Object,
     /// Whether the text is that of an existing object, and no edit has changed its meaning.
     pub is_untouched: bool,
+    /// The code of each error in the structure of the object that the text was listed from.
+    pub known_errors: Vec<String>,
     /// The positions of kernels whose code, inputs or declarations, or those of a function they may
     /// call, were edited while a GEN binary stayed. Drivers run that binary.
     pub stale_kernels: Vec<usize>,
@@ -70,6 +72,7 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         version_line: None,
         link_order: None,
         object_hash: None,
+        known_errors: Vec::new(),
         units: Vec::new(),
         declared: Vec::new(),
         trailer: Vec::new(),
@@ -83,6 +86,7 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
         version_line,
         link_order,
         object_hash: stated_hash,
+        known_errors,
         units,
         declared,
         trailer,
@@ -144,7 +148,7 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
     if is_untouched {
         warnings.append(&mut hazards);
     }
-    Ok(Assembly { object, is_untouched, stale_kernels, hazards, warnings })
+    Ok(Assembly { object, is_untouched, known_errors, stale_kernels, hazards, warnings })
 }
 
 /// The first pass, which reads what belongs to the file and sorts the other lines into units.
@@ -153,6 +157,7 @@ struct File<'a> {
     version_line: Option<Line<'a>>,
     link_order: Option<(Line<'a>, String)>,
     object_hash: Option<String>,
+    known_errors: Vec<String>,
     units: Vec<Unit<'a>>,
     /// Functions that `.funcdecl` names. One without a body in the text is external.
     declared: Vec<Name>,
@@ -181,6 +186,7 @@ impl<'a> File<'a> {
             "funcdecl" => self.declared.push(cursor.text()?.into()),
             "link_order" => self.link_order = Some((line, cursor.word().to_ascii_lowercase())),
             "object_hash" => self.object_hash = Some(cursor.word().to_ascii_lowercase()),
+            "known_error" => self.known_errors.push(Name::from(cursor.text()?).to_string()),
             "trailer" => self.trailer.extend(cursor.hex()?),
             _ => {
                 let unit = self.units.last_mut().ok_or_else(|| {

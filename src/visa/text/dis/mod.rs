@@ -160,6 +160,9 @@ impl<'a> Printer<'a> {
         if let Ok(bytes) = object.to_bytes() {
             put!(self.out, "\n.object_hash {}\n", object_hash(&bytes));
         }
+        for error in object.check_structure().iter().filter(|finding| finding.is_error()) {
+            put!(self.out, ".known_error \"{}\"\n", error.code);
+        }
     }
 
     fn data(&mut self, directive: &str, bytes: &[u8]) {
