@@ -302,3 +302,19 @@ fn an_included_file_of_decimal_bytes_opens_by_itself() {
     sandbox.write("sum.inc", values.join(","));
     sandbox.ok("isakit check sum.inc && isakit extract sum.inc -o out.isa && cmp sum.isa out.isa");
 }
+
+#[test]
+fn a_jump_of_ivy_bridge_counts_in_steps_of_8_bytes() {
+    let source = |distance: u32| {
+        let jump = [0x0001_0020, 0x3400_1c00, 0x0000_1400, distance];
+        let add = [0x0060_0040, 0x2140_0c21, 0x008d_0040, 1].repeat(6);
+        let end = [0x0780_0031, 0x2400_1ca8, 0x0000_0e00, 0x8200_0010];
+        rows(&[&jump[..], &add, &end].concat())
+    };
+    let sandbox = Sandbox::new();
+    for (distance, status) in [(4, 0), (32, 0), (5, 1), (40, 1)] {
+        sandbox.write("k.g7b", source(distance));
+        let outcome = sandbox.exits(status, "isakit check k.g7b");
+        assert_eq!(outcome.stdout.contains("bad-jump"), status == 1);
+    }
+}

@@ -1,11 +1,15 @@
 //! What is wrong with native code, wherever it lies.
 
+#[cfg(feature = "file")]
+mod any_gpu;
 mod operands;
 pub(super) mod survey;
 
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
+#[cfg(feature = "file")]
+pub(crate) use self::any_gpu::check_for_any_gpu;
 use super::flow::Flow;
 use super::hazards::{self, Hazard, Kind, Wait};
 use super::{Generation, Opcode};
@@ -113,43 +117,6 @@ impl Checker {
         report.entries();
         report.instructions();
         report.hazards();
-    }
-}
-
-/// Checks a kernel whose GPU is not known, as code for the GPU that it suits best. Code that decodes
-/// for none may be for a newer one, so only its opcodes are checked. `narrow` adds what is known of
-/// how it is launched.
-#[cfg(feature = "file")]
-pub(crate) fn check_for_any_gpu(
-    code: &[u8],
-    narrow: impl Fn(&mut Checker),
-    findings: &mut Findings,
-) {
-    if !survey::check(code, None, Role::Kernel, "", findings) {
-        return;
-    }
-    use crate::gpu::Platform;
-    let mut gpus: Vec<&Specs> = Platform::known().filter_map(Platform::specs).collect();
-    gpus.sort_by_key(|gpu| std::cmp::Reverse(gpu.generation));
-    gpus.dedup_by_key(|gpu| gpu.generation);
-    let mut fewest: Option<Vec<Finding>> = None;
-    for gpu in gpus {
-        if super::decode(code, gpu.generation).any(|it| it.instruction.is_err() && !it.is_padding())
-        {
-            continue;
-        }
-        let mut checker = Checker::new(gpu, Role::Kernel);
-        narrow(&mut checker);
-        let found = checker.check(code);
-        if found.is_empty() {
-            return;
-        }
-        if fewest.as_ref().is_none_or(|fewest| found.len() < fewest.len()) {
-            fewest = Some(found);
-        }
-    }
-    for finding in fewest.unwrap_or_default() {
-        findings.push(finding);
     }
 }
 
