@@ -14,6 +14,8 @@ pub enum Choice {
     Format,
     /// One of an object's kernels.
     Kernel,
+    /// One of the members of a pack or a table.
+    Member,
     /// The header that names a pack's members.
     Names,
     /// The GPU that code is for.

@@ -36,6 +36,19 @@ class Options(NamedTuple):
     timeout: float = TIMEOUT
 
 
+class Choice(NamedTuple):
+    """Which native code of an entry is meant."""
+
+    kernel: bytes | None
+    member: str | None
+    platform: str | None
+
+
+def choose(kernel: str | None, member: str | int | None, platform: str | None) -> Choice:
+    name = None if kernel is None else encode(kernel)
+    return Choice(name, None if member is None else str(member), platform)
+
+
 def open(path: PathLike, *, format: str | None = None) -> File:
     """Reads an object of any format, or a C source or library that holds some.
 
@@ -252,6 +265,39 @@ class Entry:
         return self._edit(
             lambda state: state.compile(self._key, chosen, platform, bool(keep_others), options)
         )
+
+    def disassemble_native(
+        self,
+        *,
+        kernel: str | None = None,
+        member: str | int | None = None,
+        platform: str | None = None,
+    ) -> str:
+        """Its native code as text, as `isakit gen dis` prints it.
+
+        `kernel` picks one of a vISA object, and `member` one of a pack or a table. `platform` is
+        needed where no tag, patch pack or name says which GPU the code is for.
+        """
+        return self._current().disassemble_native(choose(kernel, member, platform))
+
+    def assemble_native(
+        self,
+        text: str,
+        *,
+        kernel: str | None = None,
+        member: str | int | None = None,
+        platform: str | None = None,
+        capacity: int | None = None,
+        force: bool = False,
+    ) -> Edit:
+        """Puts edited text in the place of that code, as `isakit gen asm` does.
+
+        Jumps, dependency marks and recorded positions follow. `capacity` and `force` are as for
+        `replace`.
+        """
+        choice = choose(kernel, member, platform)
+        options = Options(capacity, bool(force))
+        return self._edit(lambda state: state.assemble_native(self._key, text, choice, options))
 
     def set_attribute(
         self,

@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+use crate::native::Choice;
 use crate::problem::Subject;
 use crate::run::{self, Input, Request, Value};
 
@@ -62,6 +63,10 @@ impl Entry {
             Some(error) => Err(error.clone().into()),
             None => Ok(self.entry.bytes()?.to_vec()),
         })
+    }
+
+    fn disassemble_native(&self, py: Python<'_>, choice: Choice) -> PyResult<String> {
+        self.subject.call(py, || Ok(choice.piece(&self.entry)?.disassemble()?))
     }
 
     fn run(

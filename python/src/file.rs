@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use isakit::file::{Draft, Edited, FileKind, Gate, OpenOptions};
+use isakit::native::text::assemble;
 use isakit::printable;
 use isakit::visa::Object;
 use pyo3::prelude::*;
@@ -12,6 +13,7 @@ use pyo3::pybacked::PyBackedBytes;
 use crate::attribute;
 use crate::entry::{Change, Entry, Finding, changes, findings};
 use crate::gate::Options;
+use crate::native::Choice;
 use crate::problem::{Problem, Subject, refuse};
 
 #[pyclass(frozen, module = "isakit._native")]
@@ -159,6 +161,23 @@ impl File {
             let mut edited = options.gate()?.update(self.draft.file(), &entry, object)?;
             edited.compiled.extend(done);
             self.apply(edited, &subject)
+        })
+    }
+
+    fn assemble_native(
+        &self,
+        py: Python<'_>,
+        key: Key,
+        text: &str,
+        choice: Choice,
+        options: Options,
+    ) -> PyResult<Outcome> {
+        let Entry { entry, subject } = self.entry(py, key)?;
+        subject.call(py, || {
+            let piece = choice.piece(&entry)?;
+            let assembly = assemble(text, piece.generation()?).map_err(isakit::Error::from)?;
+            let patched = piece.patch(text, &assembly)?;
+            self.apply(options.gate()?.update(self.draft.file(), &entry, patched)?, &subject)
         })
     }
 

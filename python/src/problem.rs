@@ -75,6 +75,7 @@ fn way_on(choice: Choice) -> &'static str {
         Choice::Object => "; pick one by its index",
         Choice::Format => "; pick one with format=",
         Choice::Kernel => "; pick one with kernel=",
+        Choice::Member => "; pick one with member=",
         Choice::Platform => "; name the GPU with platform=",
         Choice::Order => "; give it with order=",
         Choice::Code => "; to compare the vISA code alone, give code=\"visa\"",

@@ -22,6 +22,7 @@ use crate::{Blob, Error, ErrorKind, Finding, Name, printable};
 #[derive(Debug, Default)]
 pub struct Checker {
     loader: Option<(Loader, Option<Gpu>)>,
+    gpu: Option<Gpu>,
     pool: KernelPool,
 }
 
@@ -70,6 +71,12 @@ impl Checker {
     #[must_use]
     pub fn loader(self, loader: Loader, gpu: Option<Gpu>) -> Self {
         Self { loader: Some((loader, gpu)), ..self }
+    }
+
+    /// Takes `gpu` for that of native code which names none, as [`Entry::pieces_on`] does.
+    #[must_use]
+    pub fn gpu(self, gpu: Gpu) -> Self {
+        Self { gpu: Some(gpu), ..self }
     }
 
     /// Checks one entry of `file`, which is at `path`.
@@ -129,7 +136,7 @@ impl Checker {
             format: Some(entry.format()),
             index: entry.index(),
             name: entry.name().cloned(),
-            findings: entry.check(),
+            findings: entry.check_on(self.gpu),
             object: None,
         };
         if file.kind != FileKind::Bare {

@@ -71,13 +71,7 @@ impl Draft {
         }
         let mut headers = self.headers.clone();
         for update in edited.headers {
-            match headers.iter_mut().find(|earlier| earlier.path == update.path) {
-                Some(earlier) => {
-                    earlier.bytes = update.bytes;
-                    earlier.notes.extend(update.notes);
-                }
-                None => headers.push(update),
-            }
+            update.merge_into(&mut headers);
         }
         let mut options = origin.options.clone();
         options.unsaved_headers.clone_from(&headers);

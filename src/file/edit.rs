@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::formats::Start;
-use super::gate::{Review, brought_in};
+use super::gate::{Followers, Review, brought_in};
 use super::{Document, Entry, File, Gate, HeaderUpdate};
 use crate::container::binary::Room;
 use crate::container::{EditedBytes, Rewritten, Slot};
@@ -19,7 +19,8 @@ pub struct Edited {
     pub bytes: EditedBytes,
     /// What a person should know, such as a size constant that changed with its array.
     pub notes: Vec<String>,
-    /// The headers beside a source that repeat the length of its array, and must change with it.
+    /// The other files that must change with a source: headers that repeat the length of its array,
+    /// files that it includes, and its patch pack.
     pub headers: Vec<HeaderUpdate>,
     /// A line for each GEN binary that was compiled again.
     pub compiled: Vec<String>,
@@ -62,45 +63,77 @@ impl File {
         old: &Entry,
         bytes: Blob,
         new: Document,
+        followers: &Followers,
         gate: &Gate,
         mut review: Review,
     ) -> Result<Edited> {
         if !Arc::ptr_eq(&self.origin, old.origin()) {
             return Err(Error::not_found("the object to replace is not in this file"));
         }
-        let size = own_size(old, &bytes)?;
-        let (object, trailer) = bytes.split_at(size);
-        let left_out = trailer.iter().any(|&byte| byte != 0).then_some(trailer.len());
-        let is_unchanged = size == old.size() && old.with_view(|view| view.equals(object))?;
-        let new_findings = if is_unchanged { Vec::new() } else { brought_in(old, &new) };
-        if !is_unchanged {
-            review.inspect(Some(old), &new, &new_findings);
-        }
-        let new_size = Some(size).filter(|_| !is_unchanged);
-        let capacity = gate.capacity;
-        let lengths = |source: &_| self.origin.lengths(source);
-        let written = if is_unchanged && capacity.is_none() && old.error().is_none() {
-            // A bundle that is compressed again need not give the same bytes.
-            self.origin.view().read().map(|file| Rewritten {
-                bytes: EditedBytes::whole(file.into_vec()),
-                ..<_>::default()
-            })
-        } else {
-            let mut object = bytes.into_vec();
-            object.truncate(size);
-            old.location().write(self.origin.view(), object, capacity, lengths)
-        };
-        let Rewritten { bytes, mut notes, stale, headers } = written.map_err(|error| {
+        let mut written = Written::of(old, bytes, gate.capacity).map_err(|error| {
             let advice = || old.format().handler().how_to_shrink(&new);
             match (error.kind() == ErrorKind::DoesNotFit).then(advice).flatten() {
                 Some(advice) => Error::does_not_fit(format!("{error}; {advice}")),
                 None => error,
             }
         })?;
+        written.follow(old, followers)?;
+        let mut new_findings = Vec::new();
+        if !followers.is_empty() {
+            new_findings = brought_in(old, &written.reopen(old, old)?, &new);
+        } else if written.new_size.is_some() {
+            new_findings = brought_in(old, old, &new);
+        }
+        if written.new_size.is_some() || !followers.is_empty() {
+            review.inspect(Some(old), &new, &new_findings);
+        }
+        let Written { bytes, notes, stale, headers, new_size } = written;
         stale.into_iter().for_each(|size| review.object(size));
-        notes.append(&mut review.notes);
+        let notes = [std::mem::take(&mut review.notes), notes].concat();
         let compiled = std::mem::take(&mut review.compiled);
         let overruled = gate.decide(review)?;
+        Ok(Edited {
+            bytes,
+            notes,
+            headers,
+            compiled,
+            overruled,
+            old: old.clone(),
+            new,
+            new_size,
+            new_findings,
+        })
+    }
+}
+
+/// A file with new bytes for one entry, before the gate has decided.
+pub(super) struct Written {
+    pub bytes: EditedBytes,
+    pub notes: Vec<String>,
+    /// The sizes and lengths that could not follow.
+    pub stale: Vec<String>,
+    pub headers: Vec<HeaderUpdate>,
+    /// The size of the new object, unless it is the same as the old one.
+    new_size: Option<usize>,
+}
+
+impl Written {
+    pub fn of(old: &Entry, bytes: Blob, capacity: Option<usize>) -> Result<Self> {
+        let origin = old.origin();
+        let size = own_size(old, &bytes)?;
+        let (object, trailer) = bytes.split_at(size);
+        let left_out = trailer.iter().any(|&byte| byte != 0).then_some(trailer.len());
+        let is_unchanged = size == old.size() && old.with_view(|view| view.equals(object))?;
+        let rewritten = if is_unchanged && capacity.is_none() && old.error().is_none() {
+            // A bundle that is compressed again need not give the same bytes.
+            let bytes = EditedBytes::whole(origin.view().read()?.into_vec());
+            Rewritten { bytes, ..Rewritten::default() }
+        } else {
+            let mut object = bytes.into_vec();
+            object.truncate(size);
+            old.location().write(origin.view(), object, capacity, |it| origin.lengths(it))?
+        };
+        let Rewritten { bytes, mut notes, stale, headers } = rewritten;
         if let Some(size) = left_out {
             notes.push(format!("left out {} after the end of the object", counted(size, "byte")));
         }
@@ -110,17 +143,8 @@ impl File {
             notes: edit.notes,
             old: edit.file.text,
         });
-        Ok(Edited {
-            bytes,
-            notes,
-            headers: headers.collect(),
-            compiled,
-            overruled,
-            old: old.clone(),
-            new,
-            new_size,
-            new_findings,
-        })
+        let new_size = Some(size).filter(|_| !is_unchanged);
+        Ok(Self { bytes, notes, stale, headers: headers.collect(), new_size })
     }
 }
 

@@ -10,6 +10,7 @@ use super::origin::Origin;
 use super::search::Found;
 use super::{Document, Format};
 use crate::container::{Location, Slot, Storage, StorageReader, View};
+use crate::gpu::Gpu;
 use crate::text::json_text;
 use crate::{Blob, Error, Finding, Name, Result, limits};
 
@@ -153,7 +154,11 @@ impl Entry {
     /// Checks the object, and what its container says about it, such as a size constant.
     /// A damaged entry has its error as a finding.
     pub fn check(&self) -> Vec<Finding> {
-        match self.ensure_valid().and_then(|()| self.format().handler().check(self)) {
+        self.check_on(None)
+    }
+
+    pub(super) fn check_on(&self, gpu: Option<Gpu>) -> Vec<Finding> {
+        match self.ensure_valid().and_then(|()| self.check_object(gpu)) {
             Ok(findings) => [findings, self.check_container()].concat(),
             Err(error) => vec![error.into()],
         }
@@ -220,7 +225,20 @@ impl Entry {
     pub(super) fn siblings(&self) -> impl Iterator<Item = Self> {
         let all = self.0.origin.found.get().into_iter().flatten();
         let valid = all.filter(|found| found.format == self.format() && found.summary.is_ok());
-        valid.map(|found| Self::new(self.0.origin.clone(), found.clone(), None))
+        let origin = &self.0.origin;
+        valid
+            .enumerate()
+            .map(|(index, found)| Self::new(origin.clone(), found.clone(), Some(index)))
+    }
+
+    /// Whether it is the whole of its file.
+    pub(super) fn is_bare(&self) -> bool {
+        self.location().slots().is_empty()
+    }
+
+    /// Whether it lies in a binary, and so cannot grow.
+    pub(super) fn has_fixed_room(&self) -> bool {
+        matches!(self.location().slots().last(), Some(Slot::Span { .. }))
     }
 
     pub(super) fn location(&self) -> &Location {

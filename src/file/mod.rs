@@ -27,11 +27,13 @@
 //! ```
 
 mod check;
+mod code;
 mod diff;
 mod draft;
 mod edit;
 mod entry;
 mod folder;
+mod followers;
 mod formats;
 mod gate;
 mod merge;
@@ -52,6 +54,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use check::{Checker, Verdict};
+pub use code::{Piece, PieceChoice, Place};
 pub use diff::{Comparison, diff};
 pub use draft::Draft;
 pub use edit::Edited;

@@ -41,6 +41,13 @@ impl OpenOptions {
         Self::default()
     }
 
+    /// The text that a draft has for the file at `path`.
+    pub(super) fn unsaved(&self, path: &Path) -> Option<Blob> {
+        let is_same = |other: &Path| same_file::is_same_file(other, path).unwrap_or(false);
+        let update = self.unsaved_headers.iter().find(|update| is_same(&update.path))?;
+        Some(update.bytes.clone().into())
+    }
+
     /// Looks for objects of this format alone. If there is none, the whole file is read as one,
     /// except for vISA, whose objects are always recognised.
     #[must_use]

@@ -82,6 +82,17 @@ fn distinct(headers: &[HeaderUpdate]) -> Result<Vec<&HeaderUpdate>> {
 }
 
 impl HeaderUpdate {
+    /// Adds it to `updates`, where it follows an earlier one of the same file.
+    pub(super) fn merge_into(self, updates: &mut Vec<Self>) {
+        match updates.iter_mut().find(|earlier| earlier.path == self.path) {
+            Some(earlier) => {
+                earlier.bytes = self.bytes;
+                earlier.notes.extend(self.notes);
+            }
+            None => updates.push(self),
+        }
+    }
+
     fn add_to(&self, batch: &mut Batch) -> Result<()> {
         let present = fs::read(&self.path)?;
         if present == self.old {

@@ -1,9 +1,7 @@
 //! From bytes to instructions.
 
-use super::opcodes::FILLER;
 use super::{
-    COMPACTED_SIZE, Encoded, Fault, Generation, Instruction, Instructions, Opcode, Options,
-    align16, coder, compact,
+    Encoded, Fault, Generation, Instruction, Instructions, Opcode, Options, align16, coder, compact,
 };
 
 impl Instruction {
@@ -53,9 +51,7 @@ pub struct Decoded<'a> {
 impl Decoded<'_> {
     /// Whether assemblers pad code with these bytes: zeros, opcode 0x7d, or half a `nop`.
     pub fn is_padding(&self) -> bool {
-        let encoded = Encoded(self.bytes);
-        let is_filler = self.bytes.len() >= COMPACTED_SIZE && encoded.opcode() == FILLER;
-        encoded.is_padding() || self.bytes == super::HALF_NOP || is_filler
+        Encoded(self.bytes).is_filler()
     }
 }
 

@@ -18,10 +18,12 @@
 //! ```
 
 mod align16;
+mod anchor;
 mod check;
 mod coder;
 mod compact;
 mod decode;
+pub mod diff;
 mod encode;
 #[cfg(feature = "file")]
 mod extent;
@@ -35,15 +37,18 @@ mod instruction;
 #[cfg(feature = "file")]
 mod landmarks;
 mod layout;
+mod lineup;
 pub mod message;
 mod opcode;
 mod opcodes;
 mod operand;
+pub mod patch;
 #[cfg(feature = "file")]
 mod recognise;
 pub mod text;
 mod words;
 
+pub use anchor::{Anchor, AnchorKind};
 #[cfg(feature = "file")]
 pub(crate) use check::check_for_any_gpu;
 #[cfg(feature = "file")]
@@ -81,6 +86,29 @@ const COMPACTED_SIZE: usize = 8;
 /// Gen12 codec kernels are padded with this, eight bytes at a time, so half a `nop` may end one.
 const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 
+/// The offset and the bytes of each instruction, and then of what is left over.
+fn split(code: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let mut instructions = Instructions::with_padding(code);
+    std::iter::from_fn(move || {
+        let offset = instructions.next_offset()?;
+        let whole = instructions.next().map(|instruction| instruction.0);
+        Some((offset, whole.unwrap_or_else(|| instructions.take_rest())))
+    })
+}
+
+/// The instructions of `code`, and the padding after them.
+pub(crate) fn split_padding(code: &[u8]) -> (&[u8], &[u8]) {
+    let last = split(code).filter(|(_, bytes)| !Encoded(bytes).is_filler()).last();
+    code.split_at(last.map_or(0, |(offset, bytes)| offset + bytes.len()))
+}
+
+/// `jmpi` has one opcode in every generation.
+#[cfg(feature = "file")]
+pub(crate) fn starts_with_jmpi(code: &[u8]) -> bool {
+    let jmpi = Opcode::Jmpi.number(Generation::Gen9);
+    Encoded::first_of(code).is_some_and(|first| Some(first.opcode()) == jmpi)
+}
+
 /// The bytes of one instruction.
 #[derive(Clone, Copy)]
 pub(crate) struct Encoded<'a>(pub &'a [u8]);
@@ -108,6 +136,12 @@ impl<'a> Encoded<'a> {
     /// Assemblers pad between kernels with zeros.
     fn is_padding(self) -> bool {
         self.0.iter().all(|&byte| byte == 0)
+    }
+
+    /// Whether assemblers pad code with these bytes: zeros, opcode 0x7d, or half a `nop`.
+    fn is_filler(self) -> bool {
+        let has_opcode = self.0.len() >= COMPACTED_SIZE && self.opcode() == opcodes::FILLER;
+        self.is_padding() || self.0 == HALF_NOP || has_opcode
     }
 
     /// Whether it is a `nop` of either encoding, as compilers and the old assembler pad with.

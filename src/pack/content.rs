@@ -4,9 +4,13 @@ use std::fmt::{self, Display};
 
 use super::link::LinkFile;
 use super::patch::PatchInfo;
-use super::{Pack, Table, VP_LINK_SLOT, VP_SLOTS};
+use super::{Names, Pack, Table, VP_LINK_SLOT, VP_SLOTS};
 use crate::text::counted;
 use crate::{Error, Result};
+
+/// A full VP pack has more slots than this, and ends with `zzz_` members, which the driver does not link.
+const VP_FULL_SLOTS: usize = 900;
+const VP_OPAQUE_SLOTS: usize = 34;
 
 pub(crate) enum Content {
     /// Native code, or data that only the driver understands.
@@ -34,6 +38,15 @@ impl Pack {
             or_damaged("kernel table", Table::parse(member.clone()).map(Content::Table))
         } else {
             Content::Opaque
+        }
+    }
+
+    /// Whether an opaque member is native code. The `zzz_` members are encrypted.
+    pub(crate) fn is_code(&self, slot: usize, names: &Names) -> bool {
+        let count = self.members.len();
+        match names.get(slot) {
+            Some(name) => !name.starts_with(b"zzz_"),
+            None => count <= VP_FULL_SLOTS || slot < count - VP_OPAQUE_SLOTS,
         }
     }
 

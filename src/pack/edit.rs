@@ -35,7 +35,7 @@ impl Pack {
     }
 
     /// Puts `bytes` in the place of a [member](Self::member), or into an empty slot, and returns
-    /// lines that say what was done. The link file stays as it is.
+    /// lines that say what was done. The link file follows only when the pack passes the gate.
     pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {
         let (names, mut bytes) = (self.names().into_owned(), bytes.into());
         let (slot, index) = self.select(selector, &names)?;
@@ -48,14 +48,24 @@ impl Pack {
         } else {
             vec![format!("replaced {label}, {} -> {} bytes", old.len(), bytes.len())]
         };
-        if *old != bytes {
-            ensure_addressable((self.payload_size() - old.len()) as u64 + bytes.len() as u64)?;
-            (self.members[slot], self.padding) = (bytes, Blob::default());
-        }
+        self.set_member(slot, bytes)?;
         Ok(notes)
     }
 
-    fn select(&self, selector: &str, names: &Names) -> Result<(usize, Option<usize>)> {
+    /// Returns whether that changed it.
+    pub(crate) fn set_member(&mut self, slot: usize, bytes: Blob) -> Result<bool> {
+        let old = &self.members[slot];
+        if *old == bytes {
+            return Ok(false);
+        }
+        ensure_addressable((self.payload_size() - old.len()) as u64 + bytes.len() as u64)?;
+        self.members[slot] = bytes;
+        self.padding = Blob::default();
+        Ok(true)
+    }
+
+    /// The slot, and the index in its table.
+    pub(crate) fn select(&self, selector: &str, names: &Names) -> Result<(usize, Option<usize>)> {
         let selector = selector.trim();
         let split =
             selector.rsplit_once('.').and_then(|(it, index)| Some((it, parse_integer(index)?)));
@@ -68,7 +78,7 @@ impl Pack {
         Ok((slot, index))
     }
 
-    fn table(&self, slot: usize, names: &Names) -> Result<Table> {
+    pub(crate) fn table(&self, slot: usize, names: &Names) -> Result<Table> {
         match self.content(slot) {
             Content::Table(table) => Ok(table),
             Content::Damaged(_, error) => Err(error.within_item(slot).within("members")),

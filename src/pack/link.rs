@@ -106,6 +106,13 @@ impl Record {
         (self.flags & POSITION) as usize
     }
 
+    pub fn set_position(&mut self, position: usize) -> Result<()> {
+        let position = u32::try_from(position).unwrap_or(u32::MAX);
+        self.flags =
+            Self::flags(self.is_export(), self.is_inline(), position)? | self.other_flags();
+        Ok(())
+    }
+
     /// The bits that are 0 in a file.
     pub fn other_flags(self) -> u32 {
         self.flags & !(EXPORT | INLINE | POSITION)

@@ -18,6 +18,7 @@ mod check;
 mod content;
 mod diff;
 mod edit;
+mod follow;
 mod json;
 mod link;
 mod names;

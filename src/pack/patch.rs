@@ -190,6 +190,13 @@ impl Display for PatchInfo {
 }
 
 impl Platform {
+    /// The tag that vISA has for the same GPU.
+    pub fn gpu(self) -> Option<crate::gpu::Platform> {
+        use crate::gpu::Platform as Tag;
+        let tags = [Tag::XEHP_SDV, Tag::TGLLP, Tag::DG2, Tag::PVCXT, Tag::XE2];
+        tags.get(usize::from(self.0).checked_sub(12)?).copied()
+    }
+
     /// Whether the driver's linker knows it.
     pub fn is_listed(self) -> bool {
         matches!(self.0, 1..=7 | 9..=11 | 13..=16)

@@ -14,6 +14,7 @@ pub use self::interface::{
 use crate::change::byte_difference;
 use crate::finding::Findings;
 use crate::fingerprint::size_and_hash;
+use crate::gpu::Specs;
 use crate::json::{self, Hex};
 use crate::native::{self, Encoding, Instructions, ShortCode};
 use crate::text::counted;
@@ -106,17 +107,30 @@ impl Raw {
 
     /// For a native kernel, whether it splits into whole instructions and ends its thread.
     pub fn check(&self) -> Vec<Finding> {
-        if self.content() == Content::NativeKernel { self.check_as_kernel(&[]) } else { Vec::new() }
+        if self.content() == Content::NativeKernel {
+            self.check_as_kernel(&[], None)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Checks the code of the kernels that are launched through `interfaces`, or from its start.
-    pub(crate) fn check_as_kernel(&self, interfaces: &[Interface]) -> Vec<Finding> {
+    pub(crate) fn check_as_kernel(
+        &self,
+        interfaces: &[Interface],
+        gpu: Option<&Specs>,
+    ) -> Vec<Finding> {
         let entries = interface::entries(interfaces, &self.bytes);
         let registers = interfaces.iter().map(Interface::register_count).max().unwrap_or(u64::MAX);
         let narrow = |checker: &mut native::Checker| {
             checker.entries.clone_from(&entries);
             checker.register_count = registers.min(checker.register_count.into()) as u32;
         };
+        if let Some(gpu) = gpu {
+            let mut checker = native::Checker::new(gpu, native::Role::Kernel);
+            narrow(&mut checker);
+            return checker.check(&self.bytes);
+        }
         let mut findings = Findings::default();
         native::check_for_any_gpu(&self.bytes, narrow, &mut findings);
         findings.finish()

@@ -5,6 +5,7 @@ use std::fs;
 use isakit::visa::Object;
 use serde_json::Value;
 
+use crate::native_text::mov;
 use crate::sandbox::Sandbox;
 
 const STRICT: &str = "TMPDIR=drafts VISUAL= EDITOR='sh editor' isakit edit";
@@ -220,7 +221,7 @@ fn what_cannot_be_edited_is_refused_before_the_editor_opens() {
         ("k.isa", "fill"),
         ("- <k.isa", "must be a file"),
         ("corpora/pack/vp.bin", "--native edits packs"),
-        ("k.isa -k fill --iga ./mock", "--native"),
+        ("k.isa --member 1", "--native"),
         ("k.isa --function fill", "no function called `fill`"),
         ("k.isa -k fill --native --compile", "--compile"),
         ("k.isa -k fill --in-place -o out", "--in-place"),
@@ -233,15 +234,13 @@ fn what_cannot_be_edited_is_refused_before_the_editor_opens() {
 
 #[test]
 fn native_code_is_put_back_with_its_padding() {
-    let sandbox = with_editor(r#"sed -i s/B$/C/ "$1""#);
-    add_tool(&sandbox, crate::native_text::COPYING);
-    sandbox.write("old.bin", [&[b'A'; 16][..], &[b'B'; 16], &[0; 32]].concat());
-    sandbox.ok(&format!("cp old.bin k.bin && {EDIT} k.bin --native -p skl --iga ./mock"));
-    assert_eq!(changed_bytes(&sandbox, "old.bin", "k.bin"), [(b'B', b'C')]);
+    let sandbox = with_editor(r#"sed -i s/0x8:ud/0x9:ud/ "$1""#);
+    sandbox.write("old.bin", [mov(7), mov(8), vec![0; 32]].concat());
+    sandbox.ok(&format!("cp old.bin k.bin && {EDIT} k.bin --native -p skl"));
+    assert_eq!(changed_bytes(&sandbox, "old.bin", "k.bin"), [(8, 9)]);
 }
 
 #[test]
-#[ignore = "needs iga64"]
 fn a_native_mistake_is_offered_again_and_one_constant_changes_alone() {
     let sandbox = with_editor(
         r#"if grep -q :zz "$1"; then sed -i s/0x4C0:zz/0x4C1:uw/ "$1"

@@ -44,12 +44,11 @@ fn stat_is_not_silent_where_only_the_layout_changed_in_several_ways() {
 }
 
 #[test]
-fn without_iga64_native_says_so_and_lists_the_changed_bytes() {
+fn without_a_gpu_native_says_so_and_lists_the_changed_bytes() {
     let sandbox = with_packs();
-    let diff = "mkdir -p bin && cp -sf \"$(command -v isakit)\" bin && \
-        PATH=bin isakit diff old.bin new.bin --native -p skl";
+    let diff = "isakit diff old.bin new.bin --native";
     let printed = sandbox.exits(1, diff).stdout;
-    assert!(printed.contains("only the changed bytes are listed") && printed.contains("iga64"));
+    assert!(printed.contains("only the changed bytes are listed: its GPU is not known"));
     let line: Value =
         serde_json::from_str(&sandbox.exits(1, &format!("{diff} --json")).stdout).unwrap();
     let changes = line["changes"].as_array().unwrap();
@@ -57,16 +56,14 @@ fn without_iga64_native_says_so_and_lists_the_changed_bytes() {
     assert_eq!(subjects, ["slot 0", "slot 0", "slot 2", "slot 2, kernel 0", "slot 2, kernel 1"]);
     assert_eq!(changes[1]["kind"], "native-changed");
     assert_eq!(changes[1]["details"][0], "0x30..0x40 -> 0x30..0x40");
-    sandbox.refuses("isakit diff old.bin new.bin --iga iga64", "--native");
-    sandbox.refuses("isakit diff old.bin new.bin --timeout 5", "--native");
+    sandbox.refuses("isakit diff old.bin new.bin -p skl", "--native");
 }
 
 #[test]
-#[ignore = "needs iga64"]
 fn native_lists_an_added_instruction_and_no_jump_over_it() {
     let sandbox = Sandbox::new();
     sandbox.ok("mkdir old new && cp corpora/samples/sum_dg2.isa old/k.isa");
-    sandbox.ok("isakit gen dis old/k.isa | sed 's/^L592:/&\\nnop/' >k.asm");
+    sandbox.ok("isakit gen dis old/k.isa | sed '0,/ 128:w/s/.* 128:w/nop\\n&/' >k.asm");
     sandbox.ok("isakit gen asm old/k.isa --with k.asm -o new/k.isa");
     let printed = sandbox.exits(1, "isakit diff old new --native").stdout;
     let listed = printed.lines().map(str::trim).filter(|line| line.starts_with(['+', '-']));

@@ -1,15 +1,11 @@
 //! Edits that would end in a broken file are refused, and go through when they are forced.
 
 use isakit::file::NewSource;
-use isakit::pack::Pack;
 use isakit::visa::Object;
 
 use crate::sandbox::Sandbox;
 
 const DEMO: &str = "k/igvpkrn_demo.c";
-/// A `nop` up to Gen11, and from Gen12 on.
-const GEN_NOP: [u8; 16] = 0x7e_u128.to_le_bytes();
-const XE_NOP: [u8; 16] = 0x60_u128.to_le_bytes();
 
 /// Has `k.isa`, a kernel with real code for SKL, its listing `k.visaasm`, and the pack in `k/`.
 fn with_kernel() -> Sandbox {
@@ -31,10 +27,6 @@ fn needs_force(sandbox: &Sandbox, command: &str, cause: &str) {
 
 fn gen_code(sandbox: &Sandbox, file: &str) -> Vec<u8> {
     Object::parse(sandbox.read(file)).unwrap().kernels[0].gen_binaries[0].bytes.to_vec()
-}
-
-fn inserted(code: &[u8], offset: usize, instruction: [u8; 16]) -> Vec<u8> {
-    [&code[..offset], &instruction, &code[offset..]].concat()
 }
 
 #[test]
@@ -273,59 +265,6 @@ fn the_record_of_a_dump_may_stand_anywhere_among_its_keys() {
         keys.shift_insert(position, "dumped_from".to_owned(), record);
         sandbox.write("k.json", serde_json::to_string(&keys).unwrap());
         sandbox.ok("isakit build k.json -o - | cmp - k.isa");
-    }
-}
-
-#[test]
-fn code_stays_under_link_records_and_patch_information() {
-    let sandbox = with_kernel();
-    let pack = Pack::parse(sandbox.read("k/vp.bin")).unwrap();
-    // The link file has an import at 32 of Blend, and the patch pack a relocation at 16 of Csc.
-    for (file, slot, position, recorder) in
-        [("k/vp.bin", 0, 32, "link file"), (DEMO, 1, 16, "patch pack")]
-    {
-        let code = pack.members()[slot].to_vec();
-        let replace = format!("isakit pack replace {file} --member {slot} --with new");
-        for moved in
-            [inserted(&code, 0, GEN_NOP), inserted(&code, position, GEN_NOP), code[16..].to_vec()]
-        {
-            sandbox.write("new", moved);
-            needs_force(&sandbox, &replace, recorder);
-        }
-        let mut constants = code.clone();
-        constants[12] ^= 1;
-        constants[position + 12] ^= 1;
-        for kept in [constants, inserted(&code, code.len(), GEN_NOP)] {
-            sandbox.write("new", kept);
-            sandbox.ok(&format!("{replace} -o kept"));
-        }
-    }
-}
-
-#[test]
-fn a_raw_kernel_keeps_its_entry_offset() {
-    const REGISTRATION: &str = "void Add(Interface &vp) {
-        vp::KRN_EXECUTE_ENV K_PARAM = {
-            0, // barrier_count
-            true, 128, false, true, 32,
-            32, // offset_to_skip_per_thread_data_load
-            16 };
-        vp.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)K + 0), K_SIZE, K_CURBE, 6, 48, K_PARAM);
-    }\n";
-    let sandbox = Sandbox::new();
-    let code = gen_code(&sandbox, "corpora/samples/sum_dg2.isa");
-    let array = NewSource::new("K").source(&code).unwrap();
-    sandbox.write("k.cpp", [array.text(), REGISTRATION].concat());
-    let embed = "isakit embed new --into k.cpp --object K";
-    for moved in [inserted(&code, 0, XE_NOP), inserted(&code, 32, XE_NOP), code[16..].to_vec()] {
-        sandbox.write("new", moved);
-        needs_force(&sandbox, embed, "offset_to_skip_per_thread_data_load");
-    }
-    let mut constant = code.clone();
-    constant[28] ^= 0x40;
-    for kept in [constant, inserted(&code, code.len(), XE_NOP)] {
-        sandbox.write("new", kept);
-        sandbox.ok(&format!("{embed} -o kept.cpp"));
     }
 }
 

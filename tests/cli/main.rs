@@ -20,6 +20,7 @@ mod layers;
 mod limits;
 mod manuals;
 mod native;
+mod native_positions;
 mod native_text;
 mod packs;
 mod pipeline;

@@ -159,25 +159,12 @@ fn tools_are_found_on_the_path_or_named_with_their_package() {
     sandbox.ok("mkdir bin && cp mock bin/GenX_IR");
     sandbox.ok("PATH=bin:$PATH isakit gen compile one.isa -p skl -o out.isa && rm seen.isa");
     sandbox.ok("isakit gen compile one.isa -p skl -o out.isa --genx-ir mock && rm seen.isa");
-    for command in ["compile one.isa -p skl -o out.isa", "dis sum.isa"] {
-        let script = format!("p=$(command -v isakit); PATH=tmp $p gen {command}");
-        sandbox.refuses(&script, "install Debian's libigc-tools");
-    }
-    sandbox.refuses("isakit gen dis sum.isa --iga ./absent", "cannot find ./absent");
+    let script = "p=$(command -v isakit); PATH=tmp $p gen compile one.isa -p skl -o out.isa";
+    sandbox.refuses(script, "install Debian's libigc-tools");
 }
 
 #[test]
-fn a_listing_is_escaped_and_a_failed_one_is_not_shown() {
-    const DIS: &str = "isakit gen dis two.isa -k fill --iga ./mock";
-    let listing = with_mock(r#"echo "$@"; printf '\033]0;title\n'"#).ok(DIS).stdout;
-    assert!(listing.starts_with("-d -p=9 input.dat\n") && listing.ends_with("]0;title\n"));
-    assert!(!listing.contains('\x1b'));
-    assert_eq!(with_mock("echo half; exit 1").exits(2, DIS).stdout, "");
-    with_mock("true").refuses(DIS, "printed no code");
-}
-
-#[test]
-#[ignore = "needs GenX_IR and iga64"]
+#[ignore = "needs GenX_IR"]
 fn every_platform_compiles_to_code_that_ends_its_thread() {
     let sandbox = with_mock("");
     for platform in "bdw chv skl bxt icl icllp xehp_sdv tgllp dg2 pvc pvcxt".split(' ') {
@@ -192,7 +179,7 @@ fn every_platform_compiles_to_code_that_ends_its_thread() {
 }
 
 #[test]
-#[ignore = "needs GenX_IR and iga64"]
+#[ignore = "needs GenX_IR"]
 fn a_called_function_is_linked_in_and_no_file_lands_outside() {
     let sandbox = with_mock("");
     sandbox.write("paths.isa", pointing_outside(&sandbox));
@@ -202,7 +189,7 @@ fn a_called_function_is_linked_in_and_no_file_lands_outside() {
 }
 
 #[test]
-#[ignore = "needs GenX_IR, iga64 and the real corpus"]
+#[ignore = "needs GenX_IR and the real corpus"]
 fn small_real_objects_compile_and_some_kernels_come_out_as_shipped() {
     let (sandbox, mut identical) = (Sandbox::new(), 0);
     for (id, bytes) in real_objects() {

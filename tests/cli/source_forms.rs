@@ -232,14 +232,8 @@ fn an_array_that_looks_like_a_kernel_and_cannot_be_read_fails_the_check() {
 }
 
 #[test]
-#[ignore = "needs the real corpus"]
 fn an_array_may_name_its_product() {
-    let iga = crate::common::corpus_folder().join("iga/iga64");
-    let script = format!(
-        "PATH=\"{}:$PATH\" isakit gen dis $CASES/xe2-in-name.c",
-        iga.parent().unwrap().display()
-    );
-    assert!(Sandbox::new().ok(&script).stdout.contains("0x4B4B"));
+    assert!(Sandbox::new().ok("isakit gen dis $CASES/xe2-in-name.c").stdout.contains("0x4B4B"));
 }
 
 #[test]

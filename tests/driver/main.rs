@@ -9,4 +9,5 @@ mod limits;
 mod objects;
 mod packs;
 mod patched;
+mod positions;
 mod probe;

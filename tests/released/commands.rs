@@ -25,12 +25,17 @@ fn takes(words: &str, flag: &str) -> bool {
     }
 }
 
+/// The flags that went when native code needed no outside tool any more, as the changelog says.
+fn was_for_iga(words: &str, flag: &str) -> bool {
+    flag == "--iga=" || flag == "--timeout=" && ["gen dis", "gen asm", "diff"].contains(&words)
+}
+
 #[test]
 fn every_command_flag_and_value_is_still_taken() {
     for release in releases() {
         for line in fs::read_to_string(release.join("commands.txt")).unwrap().lines() {
             let (words, flags) = line.split_once(':').unwrap();
-            for flag in flags.split_whitespace() {
+            for flag in flags.split_whitespace().filter(|flag| !was_for_iga(words, flag)) {
                 assert!(takes(words, flag), "isakit {words} {flag}");
             }
         }

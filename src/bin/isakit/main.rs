@@ -3,10 +3,11 @@
 mod commands;
 mod edit;
 mod guard;
+mod highlight;
 mod input;
 mod json;
-mod native;
 mod output;
+mod piece;
 mod select;
 mod signals;
 mod tools;

@@ -23,8 +23,12 @@ impl KernelChoice {
         self.kernel.is_some()
     }
 
+    pub fn name(&self) -> Option<&[u8]> {
+        self.kernel.as_deref().map(OsStr::as_encoded_bytes)
+    }
+
     pub fn index(&self, object: &Object) -> Result<usize> {
-        Ok(object.pick_kernel(self.kernel.as_deref().map(OsStr::as_encoded_bytes))?)
+        Ok(object.pick_kernel(self.name())?)
     }
 
     /// The index of the chosen kernel, or without a choice those of all.

@@ -105,6 +105,7 @@ pub fn way_on(choice: Option<Choice>) -> &'static str {
         Some(Choice::Object) => "; pick one with --object",
         Some(Choice::Format) => "; pick one with --format",
         Some(Choice::Kernel) => "; pick one with --kernel",
+        Some(Choice::Member) => "; pick one with --member, as `isakit info` lists them",
         Some(Choice::Names) => "; give the pack's header with --names",
         Some(Choice::Platform) => "; name the GPU with --platform",
         Some(Choice::Order) => "; give it with --order",

@@ -114,6 +114,15 @@ pub(super) fn flaw(code: &[u8], platform: Platform) -> Option<String> {
     Some(Flaw::of(code, Some(platform))?.reason().to_owned())
 }
 
+/// Whether `bytes` are plainly something else than code.
+pub(super) fn is_foreign(bytes: &[u8]) -> bool {
+    matches!(Flaw::of(bytes, None), Some(Flaw::Empty | Flaw::Foreign(_) | Flaw::Padding))
+}
+
+pub(super) fn is_about_decoding(finding: &Finding) -> bool {
+    ["not-native-code", "bad-instruction"].contains(&finding.code)
+}
+
 pub(super) fn is_about_code(finding: &Finding) -> bool {
     NATIVE_RULES.contains(&finding.code)
 }

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use crate::Finding;
 use crate::file::{Document, Entry};
 
-/// The first finding of each rule that `new` breaks more often than `old` did.
-pub(crate) fn brought_in(old: &Entry, new: &Document) -> Vec<Finding> {
+/// The first finding of each rule that `new` breaks more often than `old` did. `place` is the entry
+/// whose surroundings `new` will have.
+pub(crate) fn brought_in(old: &Entry, place: &Entry, new: &Document) -> Vec<Finding> {
     let handler = old.format().handler();
-    let mut after = handler.check_replacement(old, new);
+    let mut after = handler.check_replacement(place, new);
     // Whoever strips an object has asked for this one.
     after.retain(|finding| finding.code != "stripped");
     if after.is_empty() {
@@ -18,12 +19,17 @@ pub(crate) fn brought_in(old: &Entry, new: &Document) -> Vec<Finding> {
         Ok(document) => handler.check_replacement(old, &document),
         Err(_) => Vec::new(),
     };
+    surplus(&before, after)
+}
+
+/// The first finding of each rule that `after` has more often than `before`.
+pub(super) fn surplus(before: &[Finding], mut after: Vec<Finding>) -> Vec<Finding> {
     // Rules are counted, because removing a kernel changes the paths of all that follow it.
     let mut surplus = HashMap::<_, isize>::new();
     for finding in &after {
         *surplus.entry((finding.severity, finding.code)).or_default() += weight(finding);
     }
-    for finding in &before {
+    for finding in before {
         *surplus.entry((finding.severity, finding.code)).or_default() -= weight(finding);
     }
     surplus.retain(|_, count| *count > 0);

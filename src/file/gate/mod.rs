@@ -1,9 +1,8 @@
 //! The gate that every changed object passes on its way to a file.
 
-pub(super) mod anchors;
 pub(super) mod code;
-mod entry_offsets;
 mod findings;
+mod follow;
 mod linked_code;
 mod overwrite;
 mod proposal;
@@ -11,6 +10,7 @@ mod review;
 pub(super) mod visa;
 
 pub(super) use self::findings::brought_in;
+pub(super) use self::follow::Followers;
 pub use self::overwrite::Inventory;
 pub use self::proposal::Proposal;
 pub(super) use self::review::Review;
@@ -24,7 +24,7 @@ use crate::{Blob, Finding, Result, printable};
 ///
 /// - bring in an error that `check` finds, or put what is not code where code was;
 /// - leave a GEN binary that was compiled from other instructions, inputs or declarations;
-/// - move code under a position that is recorded elsewhere;
+/// - move native code under a recorded position that cannot [follow](crate::native::patch);
 /// - leave a size or a length wrong in a source;
 /// - drop a kernel or a GEN binary only because some text does not mention it;
 /// - as a copy, take the place of hand-written code, or of a file with other objects.
@@ -102,9 +102,10 @@ impl Gate {
         if new.document.format() != entry.format() {
             return Err(new.document.is_not(entry.format()));
         }
-        let review = self.prepare(Some(entry), &mut new)?;
+        let mut review = self.prepare(Some(entry), &mut new)?;
+        let followers = follow::follow(entry, &mut new, &mut review)?;
         let bytes = new.document.to_bytes()?;
-        file.put(entry, bytes.into(), new.document, self, review)
+        file.put(entry, bytes.into(), new.document, &followers, self, review)
     }
 
     /// As [`File::replace`].
@@ -112,11 +113,12 @@ impl Gate {
         let mut bytes = bytes.into();
         let document = entry.format().handler().parse(bytes.clone(), &entry.context())?;
         let mut new = Proposal::untouched(document);
-        let review = self.prepare(Some(entry), &mut new)?;
-        if !review.compiled.is_empty() {
+        let mut review = self.prepare(Some(entry), &mut new)?;
+        let followers = follow::follow(entry, &mut new, &mut review)?;
+        if !review.compiled.is_empty() || followers.has_changed_document {
             bytes = new.document.to_bytes()?.into();
         }
-        file.put(entry, bytes, new.document, self, review)
+        file.put(entry, bytes, new.document, &followers, self, review)
     }
 
     /// The bytes of an object that takes the place of none. Untouched text or JSON passes whatever

@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::findings::error_codes;
 use super::linked_code::LinkedCode;
-use crate::file::{Document, Format};
+use crate::file::{Document, Format, Piece};
 use crate::fingerprint::Fingerprint;
+use crate::native::patch::Patch;
+use crate::pack::Pack;
 use crate::visa::CompiledFrom;
 use crate::visa::text::Assembly;
 use crate::{Finding, Result, json};
@@ -27,6 +29,12 @@ pub struct Proposal {
     pub(super) hazards: Vec<String>,
     /// Whether it comes from assembly text, which need not mention all that an object has.
     pub(super) is_from_text: bool,
+    /// The native code that was edited as text, and what became of it.
+    pub(super) patch: Option<(Piece, Patch)>,
+    /// The new patch pack of a code pack.
+    pub(super) partner: Option<Pack>,
+    /// The slots that bring their own link records and patch information.
+    pub(super) settled: Vec<usize>,
 }
 
 /// What a dump records of its object, so that an edit of the JSON can be told from a conversion.
@@ -73,9 +81,26 @@ impl Proposal {
         self
     }
 
+    /// For a code pack, gives what its patch pack becomes. Both are written, or neither.
+    #[must_use]
+    pub fn with_partner(self, patches: Pack) -> Self {
+        Self { partner: Some(patches), ..self }
+    }
+
+    /// For a code pack, says that the records about `slot` are already those of its new code.
+    #[must_use]
+    pub fn settled(mut self, slot: usize) -> Self {
+        self.settled.push(slot);
+        self
+    }
+
     /// The object.
     pub fn document(&self) -> &Document {
         &self.document
+    }
+
+    pub(in crate::file) fn patched(document: Document, piece: Piece, patch: Patch) -> Self {
+        Self { patch: Some((piece, patch)), ..Self::from(document) }
     }
 
     pub(super) fn untouched(document: Document) -> Self {
@@ -96,6 +121,9 @@ impl<T: Into<Document>> From<T> for Proposal {
             stale_kernels: Vec::new(),
             hazards: Vec::new(),
             is_from_text: false,
+            patch: None,
+            partner: None,
+            settled: Vec::new(),
         }
     }
 }

@@ -20,11 +20,18 @@ pub(crate) struct Review {
 
 impl Review {
     pub fn object(&mut self, objection: String) {
+        if self.listed.contains(&objection) {
+            return;
+        }
         if self.listed.len() < MOST_LISTED {
             self.listed.push(objection);
         } else {
             self.unlisted += 1;
         }
+    }
+
+    pub fn object_to_finding(&mut self, finding: &Finding) {
+        self.object(format!("the result would have {finding}; {}", finding.help));
     }
 
     /// An objection that compiling would settle.
@@ -41,7 +48,7 @@ impl Review {
         for finding in findings.iter().filter(|finding| finding.is_error()) {
             // The format has said the same in other words.
             if !(has_objected && super::code::is_about_code(finding)) {
-                self.object(format!("the result would have {finding}; {}", finding.help));
+                self.object_to_finding(finding);
             }
         }
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use crate::container::c_source::{Header, IncludedFile, Lengths, Source};
 use crate::file::OpenOptions;
 use crate::text::is_utf16;
-use crate::{Blob, Error, Name, Result, fs, limits};
+use crate::{Error, Name, Result, fs, limits};
 
 /// Reads what the source at `path` includes.
 pub(in crate::file) struct Includes<'a> {
@@ -28,7 +28,7 @@ impl Includes<'_> {
             let most = limits::C_INCLUDED_VALUES >> 20;
             Error::does_not_fit(format!("the arrays of a source may include {most} MiB"))
         })?;
-        let text = match self.unsaved(&path) {
+        let text = match self.options.unsaved(&path) {
             Some(text) => text,
             None => fs::read(&path)?,
         };
@@ -70,7 +70,7 @@ impl Includes<'_> {
     }
 
     fn header(&self, path: &Path, place: PathBuf, metadata: &Metadata) -> Result<Arc<Source>> {
-        if let Some(text) = self.unsaved(path) {
+        if let Some(text) = self.options.unsaved(path) {
             return Ok(Arc::new(Source::read_header(&text)));
         }
         if metadata.len() > limits::C_HEADER_SIZE {
@@ -78,12 +78,6 @@ impl Includes<'_> {
             return Err(Error::does_not_fit(format!("it has over {most} MiB")));
         }
         self.options.headers.read(place, metadata)
-    }
-
-    fn unsaved(&self, path: &Path) -> Option<Blob> {
-        let is_same = |other: &Path| same_file::is_same_file(other, path).unwrap_or(false);
-        let update = self.options.unsaved_headers.iter().find(|update| is_same(&update.path))?;
-        Some(update.bytes.clone().into())
     }
 }
 

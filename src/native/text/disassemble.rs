@@ -48,6 +48,8 @@ pub struct Disassembler {
 enum Remark {
     Label(String),
     Note(String),
+    /// It ends the line of its instruction.
+    Comment(String),
 }
 
 /// What lies at a multiple of eight bytes.
@@ -99,6 +101,12 @@ impl Disassembler {
         self
     }
 
+    /// Puts a comment at the end of that instruction's own line, so that it moves with the line.
+    pub fn comment(&mut self, offset: usize, text: &str) -> &mut Self {
+        self.remarks.push((offset, Remark::Comment(printable(text).to_string())));
+        self
+    }
+
     /// The text of `code`, from which [`assemble`](super::assemble) makes the same bytes.
     pub fn disassemble(&self, code: &[u8]) -> String {
         let positions = positions(code, self.generation);
@@ -110,6 +118,7 @@ impl Disassembler {
             line: Line::new(),
             positions: &positions,
             remarks: &remarks,
+            comments: Vec::new(),
             addresses: Addresses::default(),
         };
         for decoded in decode(code, self.generation) {
@@ -124,7 +133,7 @@ impl Disassembler {
                 }
                 Err(fault) => listing.data(&decoded, *fault),
             }
-            listing.text.push(b'\n');
+            listing.end_line();
         }
         listing.labels_and_notes(code.len(), usize::MAX);
         String::from_utf8(listing.text).expect("every part of a listing is UTF-8")
@@ -177,6 +186,8 @@ struct Listing<'a> {
     positions: &'a [Position],
     /// Those that are still to come.
     remarks: &'a [&'a (usize, Remark)],
+    /// Those for the line in hand.
+    comments: Vec<&'a str>,
     addresses: Addresses,
 }
 
@@ -184,6 +195,13 @@ impl Listing<'_> {
     fn flush(&mut self) {
         self.text.extend_from_slice(self.line.as_bytes());
         self.line.clear();
+    }
+
+    fn end_line(&mut self) {
+        for comment in self.comments.drain(..) {
+            _ = write!(self.text, " // {comment}");
+        }
+        self.text.push(b'\n');
     }
 
     fn has_label(&self, offset: i64) -> bool {
@@ -208,6 +226,10 @@ impl Listing<'_> {
                     writeln!(self.text, "// {name} is at {offset:#x}, where no instruction starts")
                 }
                 Remark::Note(note) => writeln!(self.text, "// {note}"),
+                Remark::Comment(comment) => {
+                    self.comments.push(comment);
+                    Ok(())
+                }
             };
             self.remarks = rest;
         }

@@ -14,10 +14,6 @@ use crate::finding::{Findings, Rule};
 use crate::native::{self, Role};
 use crate::text::counted;
 
-/// A full VP pack has more slots than this, and ends with `zzz_` members, which the driver does not link.
-const VP_FULL_SLOTS: usize = 900;
-const VP_OPAQUE_SLOTS: usize = 34;
-
 const REBUILD: &str = "restore or rebuild the member";
 const SLOT_COUNT: Rule = Rule::error("pack-slot-count", "rebuild the pack with this header");
 const DAMAGED: Rule = Rule::error("pack-member-damaged", REBUILD);
@@ -117,13 +113,8 @@ impl Check<'_> {
         self.pack.filled().any(|(slot, _)| self.is_code(slot))
     }
 
-    /// Whether an opaque member is native code. The `zzz_` members are encrypted.
     fn is_code(&self, slot: usize) -> bool {
-        let count = self.pack.members.len();
-        match self.names.get(slot) {
-            Some(name) => !name.starts_with(b"zzz_"),
-            None => count <= VP_FULL_SLOTS || slot < count - VP_OPAQUE_SLOTS,
-        }
+        self.pack.is_code(slot, self.names)
     }
 }
 

@@ -18,7 +18,6 @@ use super::inst::behaviour::{Behaviour, Branch};
 use super::inst::{Operand, Reference};
 use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
 use super::{Gpu, StringPool, Version, predefined};
-use crate::gpu::Specs;
 use crate::native::Instructions;
 use crate::text::listed;
 use crate::{Error, Name, Result, printable};
@@ -28,24 +27,10 @@ const LONGEST_STRING: usize = 1023;
 
 /// The value of `GenX_IR -platform` for a GPU. Fails if `GenX_IR` does not support the platform.
 pub fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
-    tool_name("GenX_IR", platform, |specs| specs.genx_ir_name)
-}
-
-/// The value of `iga64 -p` for a GPU. Fails if `iga64` does not support the platform.
-/// Those from Xe2 on need a newer `iga64` than Debian 12 has.
-pub fn iga_platform(platform: Platform) -> Result<&'static str> {
-    tool_name("iga64", platform, |specs| Some(specs.iga_name))
-}
-
-fn tool_name(
-    tool: &str,
-    platform: Platform,
-    column: fn(&Specs) -> Option<&'static str>,
-) -> Result<&'static str> {
-    platform.specs().and_then(column).ok_or_else(|| {
-        let known =
-            listed(Platform::known().filter(|known| known.specs().and_then(column).is_some()));
-        Error::unsupported(format_args!("{tool} does not support {platform}, only {known}"))
+    let name = |platform: Platform| platform.specs()?.genx_ir_name;
+    name(platform).ok_or_else(|| {
+        let known = listed(Platform::known().filter(|&known| name(known).is_some()));
+        Error::unsupported(format_args!("GenX_IR does not support {platform}, only {known}"))
     })
 }
 

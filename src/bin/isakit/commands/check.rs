@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use isakit::file::{Checker, Folder, Format, Links, OpenOptions, Verdict};
+use isakit::file::{Checker, FileKind, Folder, Format, Links, OpenOptions, Verdict};
 use isakit::visa::{Gpu, Loader};
 use serde_json::json;
 
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "L", value_parser = WithNames(str::parse::<Loader>, || vec!["cm", "vp"]))]
     loader: Option<Loader>,
 
-    /// The GPU to load on, by name or id; without --loader, the loader is cm if the GPU has it, or else vp
+    /// The GPU of native code that names none, and to load vISA on; without --loader, the loader is cm if the GPU has it, or else vp
     #[arg(short, long, value_name = "P", value_parser = gpu())]
     platform: Option<Gpu>,
 
@@ -49,11 +49,14 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let options = self.reading.options()?;
         let mut checker = Checker::new();
+        if let Some(gpu) = self.platform {
+            checker = checker.gpu(gpu);
+        }
         if let Some(loader) = self.loader() {
             checker = checker.loader(loader, self.platform);
         }
         let mut status = Status::Done;
-        let mut has_visa = false;
+        let mut has_subject = false;
         for path in &self.paths {
             let verdicts = if tree::is_folder(path) {
                 self.check_folder(&mut checker, path, &options)?
@@ -62,7 +65,7 @@ impl Args {
                     .unwrap_or_else(|error| vec![Err(error)])
             };
             for verdict in verdicts {
-                has_visa |= verdict.as_ref().is_ok_and(|it| it.format == Some(Format::Visa));
+                has_subject |= verdict.as_ref().is_ok_and(|it| self.applies_to(it.format));
                 status = status.max(match verdict {
                     Ok(verdict) => self.report(&verdict)?,
                     Err(error) => ui::fail(&error),
@@ -71,14 +74,30 @@ impl Args {
         }
         // A gate must not pass because there was nothing for the loader's rules to judge.
         ensure!(
-            has_visa || status != Status::Done || self.loader().is_none(),
-            "--loader and --platform are only for vISA objects, and none was found"
+            has_subject || status != Status::Done || self.loader().is_none(),
+            "{}, and none was found",
+            self.scope()
         );
         Ok(status)
     }
 
     fn loader(&self) -> Option<Loader> {
         self.loader.or(self.platform.map(Loader::of))
+    }
+
+    /// Whether `--loader`, or else `--platform`, has something to judge in this format.
+    fn applies_to(&self, format: Option<Format>) -> bool {
+        match self.loader {
+            Some(_) => format == Some(Format::Visa),
+            None => format.is_some_and(Format::has_native_code),
+        }
+    }
+
+    fn scope(&self) -> &'static str {
+        match self.loader {
+            Some(_) => "--loader is only for vISA objects",
+            None => "--platform is only for vISA objects and native code",
+        }
     }
 
     fn check_folder(
@@ -99,7 +118,13 @@ impl Args {
         path: &Path,
         options: &OpenOptions,
     ) -> Result<Vec<Result<Verdict>>> {
-        let input = Input::open(path, options)?;
+        let mut input = Input::open(path, options)?;
+        // A short kernel or a fragment cannot be told from data, so `--platform` vouches for it.
+        let is_open = self.reading.format.format().is_none() && !self.reading.choice.is_given();
+        let is_unknown = input.file.kind() == FileKind::Binary && input.file.entries().is_empty();
+        if is_open && is_unknown && self.platform.is_some() && self.loader.is_none() {
+            input.reopen(&options.clone().format(Format::Raw))?;
+        }
         let name = if is_standard_stream(path) { Path::new(&input.label) } else { path };
         let mut verdicts = match (input.chosen(&self.reading.choice), input.file.require_entries())
         {
@@ -107,9 +132,11 @@ impl Args {
             (entries, _) => {
                 let entries = entries?;
                 ensure!(
-                    self.loader().is_none() || entries.iter().any(|it| it.format() == Format::Visa),
-                    "{}: --loader and --platform are only for vISA objects",
-                    input.label
+                    self.loader().is_none()
+                        || entries.iter().any(|it| self.applies_to(Some(it.format()))),
+                    "{}: {}",
+                    input.label,
+                    self.scope()
                 );
                 entries.iter().map(|entry| checker.entry(name, &input.file, entry)).collect()
             }

@@ -20,15 +20,17 @@ pub enum Command {
         after_help = "Example:\n  isakit gen compile kernels.isa --platform tgllp --in-place"
     )]
     Compile(Compile),
-    /// Show a GEN binary, a pack member or a raw kernel as assembly, with Intel's iga64
+    /// Show a GEN binary, a pack member or a raw kernel as assembly
     #[command(after_help = "Examples:
   isakit gen dis kernels.isa --kernel fill
-  isakit gen dis igvpkrn_xe_hpg.c --member CSC_444_16 --platform dg2 -o csc.asm")]
+  isakit gen dis igvpkrn_xe_hpg.c --member CSC_444_16 -o csc.asm
+  isakit gen dis igvpfc_fp_xe2.cpp --dot | dot -Tsvg > fp.svg")]
     Dis(Dis),
     /// Assemble the edited text of `gen dis`, and put it in the place of that code
     #[command(after_help = "Examples:
   isakit gen asm kernels.isa --kernel fill --with fill.asm --in-place
-  isakit gen asm igvpkrn_xe_hpg.c --member CSC_444_16 --platform dg2 --with csc.asm --in-place")]
+  isakit gen asm igvpkrn_xe_hpg.c --member CSC_444_16 --with csc.asm --in-place
+  isakit gen asm --platform lnl --with new.asm -o new.dat")]
     Asm(Asm),
     /// Write one GEN binary to a file
     #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]

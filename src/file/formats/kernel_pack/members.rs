@@ -1,7 +1,7 @@
 //! One way to select, read and replace a member, whether it is in a pack or in a table.
 
 use super::named;
-use crate::file::{Document, Entry, Format, Part};
+use crate::file::{Document, Entry, Format, Part, Place};
 use crate::pack::{Pack, Table};
 use crate::{Blob, Error, Result, parse_integer, printable};
 
@@ -71,6 +71,19 @@ impl Members {
             Holder::Pack(pack) => pack.code(selector).map_err(|it| explain(it, &self.warnings)),
             Holder::Table(_) => self.get(selector),
         }
+    }
+
+    /// Where the member is that `selector` means.
+    pub(in crate::file) fn place(&self, selector: &str) -> Result<Place> {
+        let (slot, table, index) = match &self.holder {
+            Holder::Table(table) => (None, table.clone(), index(selector)?),
+            Holder::Pack(pack) => match pack.select(selector, &pack.names())? {
+                (slot, None) => return Ok(Place::Member(slot)),
+                (slot, Some(index)) => (Some(slot), pack.table(slot, &pack.names())?, index),
+            },
+        };
+        let index = table.owners().get(index).copied().unwrap_or(index);
+        Ok(Place::TableKernel { slot, index })
     }
 
     /// Swaps one member for `bytes` of any size, as [`Pack::replace`] does, and returns its notes.

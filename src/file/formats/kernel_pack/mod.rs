@@ -1,7 +1,7 @@
 //! The media driver's kernel packs.
 
 mod members;
-mod neighbours;
+pub(super) mod neighbours;
 pub(super) mod review;
 pub(super) mod search;
 
@@ -117,6 +117,11 @@ fn check_in_place_of(entry: &Entry, pack: &Pack, header: Option<&Names>) -> Vec<
         neighbours::patch_pack(entry)
     };
     pack.check_with(header, partner.as_ref())
+}
+
+/// The pack, with its names if it has any.
+pub(crate) fn named_pack(entry: &Entry) -> Result<Pack> {
+    Ok(with_header(entry)?.0)
 }
 
 /// The pack and the header that the driver reads it with. The pack has its names if they fit.

@@ -101,14 +101,40 @@ fn read_names(path: &Path) -> Option<Names> {
 pub(super) fn code_pack(entry: &Entry) -> Option<Pack> {
     let stem = entry.name()?.strip_suffix(b"_CMFCPATCH")?;
     let names = [[stem, b"_CMFC"].concat(), stem.to_vec()];
-    names.iter().find_map(|name| sibling(entry, name)).or_else(|| {
+    let found = names.iter().find_map(|name| sibling(entry, name)).or_else(|| {
         let path = code_source(&source_path(entry)?)?;
-        names.iter().find_map(|name| pack_in(&path, name))
-    })
+        names.iter().find_map(|name| pack_in(entry, &path, name))
+    });
+    found?.parse().ok()
+}
+
+/// The patch pack of `code`, the pack of `entry`. In a library without names, each that could be.
+pub(crate) fn patch_packs(entry: &Entry, code: &Pack) -> Vec<(Entry, Pack)> {
+    let entries = match entry.name() {
+        Some(_) => Vec::from_iter(patch_entry(entry)),
+        None if may_look_around(entry) && !code.is_patch_pack() => entry.siblings().collect(),
+        None => Vec::new(),
+    };
+    let packs = entries.into_iter().filter_map(|it| Some((it.clone(), it.parse().ok()?)));
+    packs.filter(|(_, pack)| entry.name().is_some() || could_describe(pack, code)).collect()
+}
+
+fn could_describe(patches: &Pack, code: &Pack) -> bool {
+    patches.is_patch_pack()
+        && patches.members().len() == code.members().len()
+        && code.members().iter().enumerate().all(|(slot, member)| {
+            let Some(info) = patches.patch_info(slot) else { return true };
+            !member.is_empty() && info.positions().all(|position| position <= member.len())
+        })
 }
 
 /// The patch pack that describes a code pack.
 pub(super) fn patch_pack(entry: &Entry) -> Option<Pack> {
+    patch_entry(entry)?.parse().ok()
+}
+
+/// Its entry, which may be of another file.
+pub(crate) fn patch_entry(entry: &Entry) -> Option<Entry> {
     let own = entry.name()?.as_bytes();
     if sibling(entry, &[own, b"_CMFC"].concat()).is_some() {
         return None;
@@ -123,7 +149,7 @@ pub(super) fn patch_pack(entry: &Entry) -> Option<Pack> {
             [folder.to_owned(), folder.join("cmfcpatch"), folder.with_file_name("cmfcpatch")];
         let paths = folders.into_iter().map(|folder| folder.join(&file));
         let mut paths = paths.filter(|path| code_source(path).as_ref() == Some(&source));
-        paths.find_map(|path| pack_in(&path, &name))
+        paths.find_map(|path| pack_in(entry, &path, &name))
     })
 }
 
@@ -141,12 +167,19 @@ fn code_source(patch_source: &Path) -> Option<PathBuf> {
     })
 }
 
-fn sibling(entry: &Entry, name: &[u8]) -> Option<Pack> {
+fn sibling(entry: &Entry, name: &[u8]) -> Option<Entry> {
     let mut siblings = may_look_around(entry).then(|| entry.siblings())?;
-    siblings.find(|it| it.name().is_some_and(|own| **own == *name))?.parse().ok()
+    siblings.find(|it| it.name().is_some_and(|own| **own == *name))
 }
 
-fn pack_in(path: &Path, name: &[u8]) -> Option<Pack> {
-    let open = || OpenOptions::new().format(Format::KernelPack).open(path).ok();
-    path.is_file().then(open)??.find(name).ok()?.parse().ok()
+/// The pack called `name` in the file at `path`, as that is after the unsaved edits of `entry`'s.
+fn pack_in(entry: &Entry, path: &Path, name: &[u8]) -> Option<Entry> {
+    let mut options = OpenOptions::new().format(Format::KernelPack);
+    options.unsaved_headers.clone_from(&entry.origin().options.unsaved_headers);
+    let file = match options.unsaved(path) {
+        Some(bytes) => options.read(Box::new(bytes), Some(path.to_owned())),
+        None if path.is_file() => options.open(path),
+        None => return None,
+    };
+    file.ok()?.find(name).ok().cloned()
 }

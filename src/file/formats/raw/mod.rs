@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 
 use super::{Context, Handler, Start, Summary};
 use crate::container::View;
-use crate::file::gate::{Review, anchors, code};
+use crate::file::gate::{Review, code};
 use crate::file::{Description, Document, Entry, Part};
 use crate::finding::{Findings, Rule};
 use crate::fingerprint::size_and_hash;
+use crate::gpu::Specs;
+use crate::native::Role;
 use crate::raw::{self, Content, Interface};
 use crate::{Blob, Change, Finding, Result, limits, native};
 
@@ -66,15 +68,7 @@ impl Handler for Raw {
     }
 
     fn check(&self, entry: &Entry) -> Result<Vec<Finding>> {
-        let raw: raw::Raw = entry.parse()?;
-        let interfaces = match entry.interfaces() {
-            Ok(interfaces) if interfaces.is_empty() => return Ok(raw.check()),
-            Ok(interfaces) => interfaces,
-            Err(error) => return Ok([raw.check(), vec![UNREAD.at("", error)]].concat()),
-        };
-        let mut findings = Findings::default();
-        raw::check_interfaces(&interfaces, &raw.bytes, &mut findings);
-        Ok([findings.finish(), raw.check_as_kernel(&interfaces)].concat())
+        check_raw(entry, None)
     }
 
     fn outline(&self, entry: &Entry) -> Result<String> {
@@ -107,7 +101,7 @@ impl Handler for Raw {
             old.parse::<raw::Raw>().is_ok_and(|old| old.content() == Content::NativeKernel);
         match new {
             Document::Raw(new) if was_kernel => {
-                new.check_as_kernel(&old.interfaces().unwrap_or_default())
+                new.check_as_kernel(&old.interfaces().unwrap_or_default(), None)
             }
             _ => new.check(),
         }
@@ -124,12 +118,31 @@ impl Handler for Raw {
             Content::Firmware => {}
             Content::NativeKernel | Content::NativeFragment => {
                 code::review("the kernel", Some(&old.bytes), &new.bytes, None, review);
-                let recorded = anchors::recorded(entry, document);
-                anchors::review("the kernel", &old.bytes, &new.bytes, recorded.get(&0), review);
             }
             Content::Data => {}
         }
     }
+}
+
+/// Checks an array and its interfaces, as code with this role on this GPU, if those are known.
+pub(crate) fn check_raw(entry: &Entry, known: Option<(&Specs, Role)>) -> Result<Vec<Finding>> {
+    let raw: raw::Raw = entry.parse()?;
+    let mut findings = Findings::default();
+    let interfaces = entry.interfaces().unwrap_or_else(|error| {
+        findings.report(UNREAD, "", error);
+        Vec::new()
+    });
+    if !interfaces.is_empty() {
+        raw::check_interfaces(&interfaces, &raw.bytes, &mut findings);
+    }
+    let of_code = match known {
+        Some((gpu, Role::Fragment)) if interfaces.is_empty() => {
+            native::Checker::new(gpu, Role::Fragment).check(&raw.bytes)
+        }
+        None if interfaces.is_empty() => raw.check(),
+        _ => raw.check_as_kernel(&interfaces, known.map(|(gpu, _)| gpu)),
+    };
+    Ok([findings.finish(), of_code].concat())
 }
 
 /// The interfaces of `entry`, or a warning that says why they cannot be read.

@@ -5,18 +5,17 @@ use isakit::file::{FileComparison, Folder, Links};
 
 use super::{Args, Report};
 use crate::input::{Input, label};
-use crate::native::Differ;
 use crate::text::some_of;
 use crate::{Status, tree, ui};
 
 impl Args {
-    pub(super) fn compare_folders(&self, differ: Option<&Differ>) -> Result<Status> {
+    pub(super) fn compare_folders(&self) -> Result<Status> {
         ensure!(!self.reading.choice.is_given(), "--object picks from a file, not from a folder");
         let old = Folder::list(&self.old, Links::Follow);
         let new = Folder::list(&self.new, Links::Follow);
         let reports =
             old.diff(&new, &self.reading.options()?, tree::progress("comparing"), |file| {
-                (label(file.path), self.report_file(&file, differ))
+                (label(file.path), self.report_file(&file))
             });
         let mut status = Status::Done;
         let mut passed_over = Vec::new();
@@ -40,11 +39,11 @@ impl Args {
         Ok(status)
     }
 
-    fn report_file(&self, file: &FileComparison<'_>, differ: Option<&Differ>) -> Result<Report> {
+    fn report_file(&self, file: &FileComparison<'_>) -> Result<Report> {
         let label = label(file.path);
         let old =
             Input { file: file.old.clone(), path: self.old.join(file.path), label: label.clone() };
         let new = Input { file: file.new.clone(), path: self.new.join(file.path), label };
-        self.report(&old, &new, &file.comparisons, differ)
+        self.report(&old, &new, &file.comparisons)
     }
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use isakit::file::{Comparison, Entry};
+use isakit::gpu::Platform;
 use serde_json::{Value, json};
 
 use self::text::Line;
 use crate::input::{Input, ObjectChoice, Reading, is_standard_stream, label};
-use crate::native::{DiffOptions, Differ};
+use crate::select::platform;
 use crate::{Status, json, output, tree, ui};
 
 #[derive(clap::Args)]
@@ -45,8 +46,13 @@ pub struct Args {
     #[arg(long)]
     lines: bool,
 
-    #[command(flatten)]
-    native: DiffOptions,
+    /// Also list the native instructions that differ
+    #[arg(long)]
+    native: bool,
+
+    /// The GPU of native code, where no tag, patch pack or array's name says it
+    #[arg(short, long, value_name = "P", value_parser = platform(), requires = "native")]
+    platform: Option<Platform>,
 
     /// Print one line of JSON per pair of objects
     #[arg(long)]
@@ -78,10 +84,9 @@ impl Report {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let differ = Differ::new(&self.native);
         let other = match (tree::is_folder(&self.old), tree::is_folder(&self.new)) {
-            (true, true) => return self.compare_folders(differ.as_ref()),
-            (false, false) => return self.compare_files(differ.as_ref())?.print(),
+            (true, true) => return self.compare_folders(),
+            (false, false) => return self.compare_files()?.print(),
             (true, false) => &self.new,
             (false, true) => &self.old,
         };
@@ -91,7 +96,7 @@ impl Args {
         bail!("compare two files or two folders, not one of each")
     }
 
-    fn compare_files(&self, differ: Option<&Differ>) -> Result<Report> {
+    fn compare_files(&self) -> Result<Report> {
         let options = self.reading.options()?;
         let (old, new) = (&Input::open(&self.old, &options)?, &Input::open(&self.new, &options)?);
         let (before, after) = (self.entries(old, new)?, self.entries(new, old)?);
@@ -104,16 +109,10 @@ impl Args {
             ([a], [b]) if self.reading.choice.is_given() => vec![a.diff(b)?],
             _ => old.file.diff(&new.file)?,
         };
-        self.report(old, new, &pairs, differ)
+        self.report(old, new, &pairs)
     }
 
-    fn report(
-        &self,
-        old: &Input,
-        new: &Input,
-        pairs: &[Comparison<'_>],
-        differ: Option<&Differ>,
-    ) -> Result<Report> {
+    fn report(&self, old: &Input, new: &Input, pairs: &[Comparison<'_>]) -> Result<Report> {
         let mut report = Report::default();
         for pair in pairs {
             let sides = [(old, pair.old), (new, pair.new)].into_iter();
@@ -123,9 +122,10 @@ impl Args {
             report.differs |= !pair.changes.is_empty();
             report.is_incomplete |= pair.changes.iter().any(|change| change.kind == "unreadable");
 
-            let native = match (differ, pair.old, pair.new) {
-                (Some(differ), Some(before), Some(after)) if !pair.changes.is_empty() => {
-                    differ.changes((old, before), (new, after))
+            let native = match (pair.old, pair.new) {
+                // An entry that cannot be read has been reported.
+                (Some(before), Some(after)) if self.native && !pair.changes.is_empty() => {
+                    before.diff_native(after, self.platform).unwrap_or_default()
                 }
                 _ => Vec::new(),
             };

@@ -8,7 +8,6 @@ use isakit::Change;
 use serde_json::Value;
 
 use crate::json;
-use crate::native::NativeChange;
 use crate::ui::{FAINT, HEADING, NAME, styled};
 
 /// How many lines the text gives to one change.
@@ -37,21 +36,16 @@ impl<'a> Line<'a> {
         Self { kind, subject, message, details, listing, owner: subject }
     }
 
-    fn of_native(change: &'a NativeChange) -> Self {
-        let NativeChange { subject, message, details } = change;
-        Self { kind: "native-changed", subject, message, details, listing: &[], owner: subject }
-    }
-
     pub fn to_json(&self) -> Value {
         json::change(self.kind, self.subject, self.message, self.details)
     }
 }
 
 /// `lines`, with each change of native code after the other changes of its kernel or member.
-pub fn with_native<'a>(lines: Vec<Line<'a>>, native: &'a [NativeChange]) -> Vec<Line<'a>> {
+pub fn with_native<'a>(lines: Vec<Line<'a>>, native: &'a [Change]) -> Vec<Line<'a>> {
     let last: HashMap<&str, usize> = lines.iter().map(|line| line.subject).zip(0..).collect();
     let mut placed = Vec::from_iter((0..).zip(lines));
-    for mut line in native.iter().map(Line::of_native) {
+    for mut line in native.iter().map(|change| Line::of(change, false)) {
         if !last.contains_key(line.subject) {
             line.owner = line.subject.rsplit_once(", ").map_or(line.subject, |(member, _)| member);
         }

@@ -14,18 +14,19 @@ use super::asm::{show_mistake, show_warnings};
 use crate::Status;
 use crate::edit::{Destination, Force, Saving};
 use crate::input::{Input, Source, is_standard_stream, label};
-use crate::native::{Code, Selection};
 use crate::output::Report;
+use crate::piece::{self, Selection};
 use crate::select::number;
 use crate::text::counted;
-use crate::tools::Recompile;
+use crate::tools::Compiling;
 
 #[derive(clap::Args)]
 #[command(
     mut_arg("member", |arg| arg.requires("native")),
-    mut_arg("iga", |arg| arg.requires("native")),
+    mut_arg("format", |arg| arg.requires("native")),
     mut_arg("compile", |arg| arg.conflicts_with("native")),
     mut_arg("genx_ir", |arg| arg.conflicts_with("native")),
+    mut_arg("timeout", |arg| arg.conflicts_with("native")),
     after_help = "Examples:
   isakit edit kernels.c --kernel fill --compile
   isakit edit kernels.c --function weigh
@@ -40,16 +41,16 @@ pub struct Args {
     source: Source,
 
     /// Edit this function's vISA code, and not a kernel's
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "native", "member", "names", "iga"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["kernel", "native", "member", "names", "format"])]
     function: Option<OsString>,
 
-    /// Edit the native code, with Intel's iga64, and not the vISA code
+    /// Edit the native code, and not the vISA code
     #[arg(long)]
     native: bool,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    recompile: Recompile,
+    compiling: Compiling,
 
     /// Write the result to this file, and leave FILE as it is
     #[arg(short, long, value_name = "OUT")]
@@ -73,8 +74,12 @@ struct Original {
     bytes: Vec<u8>,
 }
 
-/// An edit of the original that has passed the gate, and lines that say what it does.
-type Accepted = (Edited, Vec<String>);
+/// An edit of the original that has passed the gate.
+enum Accepted {
+    Visa(Box<Edited>, String),
+    /// What its text changes beside the entry is worked out again when it is saved.
+    Native(String),
+}
 
 impl Args {
     pub fn run(self) -> Result<Status> {
@@ -109,12 +114,12 @@ impl Args {
     fn edit_native(&self, original: &Original) -> Result<Status> {
         let Original { input, entry, .. } = original;
         let gate = self.gate();
-        let code = Code::new(&self.selection, input, entry)?;
-        let text = code.prove_round_trip(gate.is_forced()).and_then(|()| code.disassemble());
-        let draft = Draft::new(text.with_context(|| input.label_of(entry))?, "asm")?;
+        let piece = self.selection.piece(input, entry)?;
+        let draft = Draft::new(piece.disassemble().with_context(|| input.label_of(entry))?, "asm")?;
         let accepted = draft.edit(|text| {
-            let (document, summary) = code.put_back(code.assemble(text, &label(&draft.path))?)?;
-            Ok((gate.update(&input.file, entry, document)?, summary))
+            let patched = piece::patch(&piece, text, &label(&draft.path))?;
+            let _tried = gate.update(&input.file, entry, patched)?;
+            Ok(Accepted::Native(text.to_owned()))
         });
         let saved = accepted.and_then(|accepted| self.save(original, accepted));
         draft.finish(saved)
@@ -122,13 +127,13 @@ impl Args {
 
     fn edit_visa(&self, original: &Original) -> Result<Status> {
         let Original { input, entry, .. } = original;
-        let gate = self.gate().compiler(self.recompile.compiler(self.selection.iga.limit)?);
+        let gate = self.gate().compiler(self.compiling.compiler()?);
         let excerpt = self.excerpt(&input.parse(entry)?).with_context(|| input.label_of(entry))?;
         let draft = Draft::new(excerpt.text(), "visaasm")?;
         let accepted = draft.edit(|text| {
             let assembly = assemble(&excerpt, text, &label(&draft.path))?;
             let edited = self.update_or_offer_to_compile(&gate, original, assembly.into())?;
-            Ok((edited, vec![format!("{}: assembled", excerpt.name())]))
+            Ok(Accepted::Visa(edited.into(), format!("{}: assembled", excerpt.name())))
         });
         let saved = accepted.and_then(|accepted| self.save(original, accepted));
         draft.finish(saved)
@@ -152,7 +157,7 @@ impl Args {
         let Original { input, entry, .. } = original;
         match gate.update(&input.file, entry, new.clone()) {
             Err(error) if error.needs() == Some(Choice::Compile) && ask(QUESTION, false) => {
-                let compiler = self.recompile.choice.find(self.selection.iga.limit)?;
+                let compiler = self.compiling.find()?;
                 Ok(gate.clone().compiler(Some(compiler)).update(&input.file, entry, new)?)
             }
             edited => Ok(edited?),
@@ -178,15 +183,26 @@ impl Args {
             *input.bytes(&entry)? == *original.bytes,
             "{label} changed while the editor was open"
         );
-        let Some((tried, summary)) = accepted else {
-            let copy = input.file.replace(&entry, original.bytes.clone(), None).context(label)?;
-            return output.save(&input, copy, vec!["the text was not changed".to_owned()]);
-        };
-        let edited = saving.gate().update(&input.file, &entry, tried.document().clone());
-        let mut edited = edited.context(label)?;
-        edited.compiled = tried.compiled;
-        edited.overruled = tried.overruled;
-        output.save(&input, edited, summary)
+        let gate = saving.gate();
+        match accepted {
+            None => {
+                let copy = input.file.replace(&entry, original.bytes.clone(), None);
+                let summary = vec!["the text was not changed".to_owned()];
+                output.save(&input, copy.context(label)?, summary)
+            }
+            Some(Accepted::Native(text)) => {
+                let patched = piece::patch(&self.selection.piece(&input, &entry)?, &text, &label)?;
+                let edited = gate.update(&input.file, &entry, patched).context(label)?;
+                output.save(&input, edited, Vec::new())
+            }
+            Some(Accepted::Visa(tried, summary)) => {
+                let edited = gate.update(&input.file, &entry, tried.document().clone());
+                let mut edited = edited.context(label)?;
+                edited.compiled = tried.compiled;
+                edited.overruled = tried.overruled;
+                output.save(&input, edited, vec![summary])
+            }
+        }
     }
 
     fn written(&self) -> &Path {

@@ -41,15 +41,17 @@ fn highlight(out: &mut dyn Write, line: &str) -> io::Result<()> {
     const GUARD: Style = AnsiColor::Yellow.on_default();
 
     let text = line.trim_start();
-    let (guard, text) = text.split_at(if text.starts_with('(') {
-        text.find(' ').map_or(0, |space| space + 1)
-    } else {
-        0
-    });
+    let mnemonic = match text.split_once(' ') {
+        Some((_, rest)) if text.starts_with('(') => rest.trim_start(),
+        _ => text,
+    };
+    let (guard, text) = text.split_at(text.len() - mnemonic.len());
     let (head, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
     let indent = &line[..line.len() - guard.len() - text.len()];
     let style = match head {
-        "//" | ".strings" | ".data" | ".label" => return writeln!(out, "{}", styled(FAINT, line)),
+        "//" | "//.byte" | ".strings" | ".data" | ".label" => {
+            return writeln!(out, "{}", styled(FAINT, line));
+        }
         ".kernel" | ".global_function" => return writeln!(out, "{}", styled(NAME, line)),
         _ if head.starts_with('.') => DIRECTIVE,
         _ if head.ends_with(':') => NAME,

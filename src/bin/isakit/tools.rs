@@ -1,12 +1,9 @@
-//! The options for Intel's programs, which make and show GEN code.
-
-mod iga;
+//! The options for Intel's compiler.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-pub use iga::{Iga, IgaChoice};
 use isakit::visa::compile::Compiler;
 
 // The `--timeout` option.
@@ -36,28 +33,14 @@ impl CompilerChoice {
     }
 }
 
-// The `--compile` option, for a command that has its own `--timeout`.
+// The options of a command that can leave a GEN binary stale.
 #[derive(clap::Args)]
-pub struct Recompile {
+pub struct Compiling {
     /// Compile the kernels whose GEN binary would be stale, for the platforms that they had
     #[arg(long)]
     compile: bool,
     #[command(flatten)]
-    pub choice: CompilerChoice,
-}
-
-impl Recompile {
-    /// The compiler, if it was asked for.
-    pub fn compiler(&self, limit: TimeLimit) -> Result<Option<Compiler>> {
-        if self.compile { self.choice.find(limit).map(Some) } else { Ok(None) }
-    }
-}
-
-// The options of a command that can leave a GEN binary stale.
-#[derive(clap::Args)]
-pub struct Compiling {
-    #[command(flatten)]
-    recompile: Recompile,
+    choice: CompilerChoice,
     #[command(flatten)]
     limit: TimeLimit,
 }
@@ -65,6 +48,10 @@ pub struct Compiling {
 impl Compiling {
     /// The compiler, if it was asked for.
     pub fn compiler(&self) -> Result<Option<Compiler>> {
-        self.recompile.compiler(self.limit)
+        if self.compile { self.find().map(Some) } else { Ok(None) }
+    }
+
+    pub fn find(&self) -> Result<Compiler> {
+        self.choice.find(self.limit)
     }
 }

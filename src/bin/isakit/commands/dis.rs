@@ -1,5 +1,3 @@
-mod highlight;
-
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
@@ -10,7 +8,7 @@ use isakit::visa::{Body, Object, Relocations};
 use isakit::{Error, Name};
 use serde_json::json;
 
-use self::highlight::Highlighter;
+use crate::highlight::Highlighter;
 use crate::input::Source;
 use crate::select::KernelChoice;
 use crate::text::json_text;

@@ -1,0 +1,163 @@
+//! Native code, wherever it lies. An entry yields its pieces, and every job starts from those.
+
+mod check;
+mod diff;
+pub(super) mod entry_offsets;
+mod find;
+mod gpu;
+pub(super) mod records;
+
+pub use self::find::PieceChoice;
+use super::{Document, Entry, Members, Proposal};
+use crate::gpu::{Generation, Platform};
+use crate::native::flow::Flow;
+use crate::native::patch::{Original, Padding};
+use crate::native::text::{Assembly, Disassembler};
+use crate::native::{Anchor, AnchorKind, Role};
+use crate::raw::Raw;
+use crate::text::counted;
+use crate::visa::Object;
+use crate::{Blob, Choice, Error, Result};
+
+/// One piece of native code: a GEN binary, a member of a pack or a table, or a raw array.
+///
+/// ```
+/// use isakit::file::{File, Gate, PieceChoice};
+/// use isakit::native::text::assemble;
+///
+/// let file = File::open("corpora/samples/sum_dg2.isa")?;
+/// let entry = file.only()?;
+/// let piece = entry.piece(&PieceChoice::new().kernel("sum"))?;
+/// let text = piece.disassemble()?.replace("0x4C0:uw", "0x4C1:uw");
+/// let patched = piece.patch(&text, &assemble(&text, piece.generation()?)?)?;
+/// let edited = Gate::new().update(&file, entry, patched)?;
+/// assert!(edited.notes[0].contains("assembled for DG2"));
+/// # Ok::<(), isakit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Where it is in its entry.
+    pub place: Place,
+    /// What to call it, as [`Change::subject`](crate::Change::subject) does. Empty for a raw array.
+    pub subject: String,
+    /// The code, with its padding.
+    pub bytes: Blob,
+    /// Its GPU, if a tag, a patch pack or a name says it.
+    pub platform: Option<Platform>,
+    /// What it is for.
+    pub role: Role,
+    /// The positions in it that are recorded elsewhere.
+    pub anchors: Vec<Anchor>,
+    entry: Entry,
+}
+
+/// Where a [`Piece`] is in its entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Place {
+    /// In a vISA object.
+    GenBinary {
+        /// The index of its kernel.
+        kernel: usize,
+        /// Its index among the GEN binaries of that kernel.
+        index: usize,
+    },
+    /// The member in this slot of a pack.
+    Member(usize),
+    /// In a kernel table.
+    TableKernel {
+        /// The slot of the table, if that is in a pack.
+        slot: Option<usize>,
+        /// The first entry of the table that points at it.
+        index: usize,
+    },
+    /// It is the whole entry.
+    Whole,
+}
+
+impl Piece {
+    /// The instruction set of its GPU. It is an error if nothing says which GPU that is.
+    pub fn generation(&self) -> Result<Generation> {
+        let unknown = || Error::refused("nothing says which GPU this code is for");
+        Generation::of(self.platform.ok_or_else(|| unknown().needing(Choice::Platform))?)
+    }
+
+    /// The offsets at which threads start.
+    pub fn entries(&self) -> Vec<usize> {
+        let anchors = self.anchors.iter().filter(|anchor| anchor.kind == AnchorKind::Entry);
+        let offsets = anchors.map(|anchor| anchor.position).filter(|&offset| offset != 0);
+        [0].into_iter().chain(offsets).collect()
+    }
+
+    /// Its text, with its anchors marked.
+    pub fn disassemble(&self) -> Result<String> {
+        let mut disassembler = Disassembler::new(self.generation()?);
+        for anchor in &self.anchors {
+            anchor.mark(&mut disassembler);
+        }
+        Ok(disassembler.disassemble(&self.bytes))
+    }
+
+    /// Its control flow, for Graphviz.
+    pub fn graph(&self) -> Result<String> {
+        let flow = Flow::decode(&self.bytes, self.generation()?, &self.entries())?;
+        let name = self.entry.name().map_or_else(|| "kernel".to_owned(), ToString::to_string);
+        Ok(flow.graph(if self.subject.is_empty() { &name } else { &self.subject }).to_string())
+    }
+
+    /// Its entry with edited `text` in its place, for the [`Gate`](super::Gate). `assembly` is what
+    /// that text assembles to. See [`Original::edit`] for what follows the edit.
+    pub fn patch(&self, text: &str, assembly: &Assembly) -> Result<Proposal> {
+        self.generation()?;
+        let mut patch = self.original().edit(text, assembly)?;
+        let (document, notes) = self.put_back(patch.code.clone())?;
+        patch.notes.insert(0, self.summary(&patch.code));
+        patch.notes.extend(notes);
+        Ok(Proposal::patched(document, self.clone(), patch))
+    }
+
+    pub(super) fn original(&self) -> Original<'_> {
+        let generation = self.platform.and_then(Platform::generation);
+        let padding = match self.place {
+            Place::Whole if self.entry.has_fixed_room() => Padding::Yielding,
+            Place::Whole => Padding::Aligned,
+            _ => Padding::Kept,
+        };
+        Original::new(&self.bytes, generation, self.role, &self.anchors).padding(padding)
+    }
+
+    fn summary(&self, new: &[u8]) -> String {
+        let old = &self.bytes;
+        let effect = if old.len() == new.len() {
+            let changed = old.iter().zip(new).filter(|(old, new)| old != new).count();
+            format!("{changed} of {} changed", counted(old.len(), "byte"))
+        } else {
+            format!("{} -> {} bytes", old.len(), new.len())
+        };
+        let gpu = self.platform.map(|platform| platform.to_string()).unwrap_or_default();
+        match self.subject.as_str() {
+            "" => format!("assembled for {gpu}, {effect}"),
+            subject => format!("{subject}: assembled for {gpu}, {effect}"),
+        }
+    }
+
+    /// The entry's document with `code` in this place, and what a person should know of that.
+    fn put_back(&self, code: Vec<u8>) -> Result<(Document, Vec<String>)> {
+        let selector = match self.place {
+            Place::Whole => return Ok((Raw::new(code).into(), Vec::new())),
+            Place::GenBinary { kernel, index } => {
+                let mut object: Object = self.entry.parse()?;
+                object.kernels[kernel].gen_binaries[index].bytes = code.into();
+                return Ok((object.into(), Vec::new()));
+            }
+            Place::TableKernel { slot: Some(slot), index } => format!("{slot}.{index}"),
+            Place::Member(index) | Place::TableKernel { index, .. } => index.to_string(),
+        };
+        let mut members: Members = self.entry.members()?;
+        let mut notes = members.replace(&selector, code)?;
+        // The first one only says that it was replaced.
+        notes.remove(0);
+        Ok((members.into(), notes))
+    }
+}

@@ -1,0 +1,95 @@
+//! Positions in native code that are recorded outside it.
+
+use std::fmt::{self, Display};
+
+use super::text::Disassembler;
+use crate::Name;
+
+/// A position in some code that something else records. Displays as what that is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Anchor {
+    /// In bytes from the start of the code.
+    pub position: usize,
+    /// What is recorded.
+    pub kind: AnchorKind,
+    /// Why the record cannot be rewritten, if it cannot.
+    pub fixed_because: Option<&'static str>,
+}
+
+/// What an [`Anchor`] stands for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AnchorKind {
+    /// Threads start here, past the code that loads their data.
+    Entry,
+    /// The link file exports this label.
+    Export(u16),
+    /// The link file makes the jump here go to this label.
+    Import(u16),
+    /// The link file asks for the fragment with this label, and no instruction is rewritten.
+    Need(u16),
+    /// The patch pack defines this symbol.
+    Symbol(Name),
+    /// The patch pack makes the call here go to this symbol.
+    Relocation(Name),
+    /// Any instruction may be recorded, in a place that cannot be read.
+    Unknown,
+}
+
+impl Anchor {
+    /// An anchor whose record can be rewritten.
+    pub fn new(position: usize, kind: AnchorKind) -> Self {
+        Self { position, kind, fixed_because: None }
+    }
+
+    /// The same, if its record cannot be rewritten. `why` is a clause of a message.
+    #[must_use]
+    pub fn fixed(self, why: &'static str) -> Self {
+        Self { fixed_because: Some(why), ..self }
+    }
+
+    /// Whether the driver writes a distance into its instruction.
+    pub fn is_linked_jump(&self) -> bool {
+        matches!(self.kind, AnchorKind::Import(_) | AnchorKind::Relocation(_))
+    }
+
+    /// The label that stands for it in text. The start of the code needs none, since it stays.
+    pub(super) fn label(&self) -> Option<String> {
+        match &self.kind {
+            _ if self.position == 0 => None,
+            AnchorKind::Entry => Some("entry".to_owned()),
+            AnchorKind::Export(label) => Some(format!("export_{label}")),
+            AnchorKind::Symbol(name) => Some(format!("symbol_{name}")),
+            _ => None,
+        }
+    }
+
+    /// Marks it in a listing.
+    pub fn mark(&self, disassembler: &mut Disassembler) {
+        if self.is_linked_jump() {
+            disassembler.comment(self.position, &self.to_string());
+            return;
+        }
+        let is_labelled =
+            self.label().is_some_and(|label| disassembler.label(self.position, &label).is_ok());
+        if !is_labelled && self.kind != AnchorKind::Unknown {
+            disassembler.note(self.position, &self.to_string());
+        }
+    }
+}
+
+impl Display for Anchor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            AnchorKind::Entry => f.write_str("the entry"),
+            AnchorKind::Export(label) => write!(f, "the export of label {label}"),
+            AnchorKind::Import(label) | AnchorKind::Need(label) => {
+                write!(f, "the import of label {label}")
+            }
+            AnchorKind::Symbol(name) => write!(f, "the symbol {name}"),
+            AnchorKind::Relocation(name) => write!(f, "the relocation for {name}"),
+            AnchorKind::Unknown => f.write_str("every position"),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Dependency marks, carried through an edit.
+
+use super::Edit;
+use super::draft::{Draft, Target, encode};
+use crate::Result;
+use crate::native::flow::Flow;
+use crate::native::{AnchorKind, Generation, Role, hazards};
+use crate::text::counted;
+
+/// A distance that leaves any code that can be patched.
+const ELSEWHERE: Target = Target::FromStart(-(1 << 24));
+
+impl Edit<'_> {
+    /// Gives `draft` the marks and `sync`s that it needs, and says what that took.
+    pub(super) fn mend_marks(&self, draft: &mut Draft) -> Result<Vec<String>> {
+        let Some(generation) = self.original.generation.filter(|it| it.token_count() > 0) else {
+            return Ok(Vec::new());
+        };
+        let old = self.flow(self.old_draft(), generation)?;
+        let new = self.flow(draft.clone(), generation)?;
+        let origins = Vec::from_iter(draft.lines.iter().map(|line| line.origin));
+        // Bytes that are no whole instructions split otherwise once they are joined.
+        if origins.is_empty() || origins.len() != new.instructions().len() {
+            return Ok(Vec::new());
+        }
+        let mut marks = 0;
+        let mut syncs = 0;
+        for repair in hazards::mend(&old, &new, &origins)? {
+            let line = &mut draft.lines[repair.index];
+            let Some(mut instruction) = line.instruction else { continue };
+            if instruction.swsb != repair.swsb {
+                instruction.swsb = repair.swsb;
+                line.encode(instruction)?;
+                marks += 1;
+            }
+            for sync in &repair.syncs {
+                line.syncs.extend_from_slice(&encode(sync)?);
+                syncs += 1;
+            }
+        }
+        let mut notes = Vec::new();
+        if marks > 0 {
+            notes.push(format!("set the dependency marks of {}", counted(marks, "instruction")));
+        }
+        if syncs > 0 {
+            notes.push(format!("added {} for dependencies", counted(syncs, "sync")));
+        }
+        Ok(notes)
+    }
+
+    fn old_draft(&self) -> Draft {
+        let mut draft = Draft::of(&self.old, &vec![None; self.old.items.len()]);
+        for anchor in self.original.anchors {
+            let Some(target) = Target::at(anchor.position as i64, &self.old) else { continue };
+            if let Target::Line(index) = target {
+                draft.lines[index].is_linked |= anchor.is_linked_jump();
+            }
+            draft.anchors.push((anchor.clone(), target));
+        }
+        draft
+    }
+
+    fn flow(&self, mut draft: Draft, generation: Generation) -> Result<Flow> {
+        // The distance that a linked jump has on disk is a stand-in, which may point into the code.
+        for line in draft.lines.iter_mut().filter(|line| line.is_linked) {
+            if line.instruction.is_some_and(|jump| jump.targets(0).next().is_some()) {
+                line.targets[0] = Some(ELSEWHERE);
+            }
+        }
+        let layout = draft.lay_out()?;
+        let mut entries = vec![0];
+        for (anchor, target) in &draft.anchors {
+            if anchor.kind == AnchorKind::Entry {
+                entries.push(layout.offset(*target) as usize);
+            }
+        }
+        let mut flow = Flow::decode(&layout.code, generation, &entries)?;
+        if self.original.role == Role::Fragment {
+            flow.reach_everything();
+        }
+        Ok(flow)
+    }
+}

@@ -1,0 +1,230 @@
+//! Edits of native code that keep everything true that points into it.
+//!
+//! New code is lined up with the old. Jumps, [anchors](super::Anchor) and dependency marks then
+//! follow their instructions, and what cannot follow becomes an objection.
+//!
+//! ```
+//! use isakit::native::patch::Original;
+//! use isakit::native::{Generation, Role, text};
+//!
+//! let code = text::assemble("(W) jmpi 32\nnop\nmov (1) r2.0<1>:d 7:d", Generation::Gen9)?.code;
+//! let original = Original::new(&code, Some(Generation::Gen9), Role::Fragment, &[]);
+//! let edited = "(W) jmpi 32\nnop\nnop\nmov (1) r2.0<1>:d 7:d";
+//! let patch = original.edit(edited, &text::assemble(edited, Generation::Gen9)?)?;
+//! assert_eq!(patch.moved(32), Some(48));
+//! assert!(text::disassemble(&patch.code, Generation::Gen9).contains("L48:"));
+//! # Ok::<(), isakit::Error>(())
+//! ```
+
+mod anchors;
+mod draft;
+mod jumps;
+mod marks;
+
+use self::draft::Draft;
+use super::lineup::{Code, Lineup};
+use super::text::Assembly;
+use super::{Anchor, Generation, Role};
+use crate::{Error, Result, limits};
+
+/// Threads start at multiples of this, and the driver's raw kernels are whole cache lines.
+const CACHE_LINE: usize = 64;
+/// The GPU fetches this far past the last instruction.
+const PREFETCH: usize = 128;
+
+/// Code that is about to be edited.
+#[derive(Clone, Copy, Debug)]
+pub struct Original<'a> {
+    code: &'a [u8],
+    generation: Option<Generation>,
+    role: Role,
+    anchors: &'a [Anchor],
+    padding: Padding,
+}
+
+/// What becomes of the padding after edited code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Padding {
+    /// It stays as it is.
+    Kept,
+    /// Zeros are added, so that code of whole cache lines stays so.
+    Aligned,
+    /// The same, but the code keeps its size while the GPU still has enough to prefetch.
+    Yielding,
+}
+
+/// Edited code, and where everything in it went.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Patch {
+    /// The new code.
+    pub code: Vec<u8>,
+    /// Each anchor whose record must be rewritten, with its new position.
+    pub moved_anchors: Vec<(Anchor, usize)>,
+    /// What was done beyond the edit itself.
+    pub notes: Vec<String>,
+    /// Why the new code would not work. Each says the way on.
+    pub objections: Vec<String>,
+    /// The old and the new offset of each instruction that is still there, by the old one.
+    moves: Vec<(usize, usize)>,
+}
+
+impl Patch {
+    /// The new position of `anchor`, if its record must be rewritten.
+    pub fn moved_anchor(&self, anchor: &Anchor) -> Option<usize> {
+        self.moved_anchors.iter().find(|(old, _)| old == anchor).map(|&(_, position)| position)
+    }
+
+    /// Where the instruction is now that started at `offset`, changed or not.
+    pub fn moved(&self, offset: usize) -> Option<usize> {
+        let index = self.moves.binary_search_by_key(&offset, |&(old, _)| old).ok()?;
+        Some(self.moves[index].1)
+    }
+}
+
+/// Old and new code side by side.
+struct Edit<'a> {
+    original: &'a Original<'a>,
+    old: Code<'a>,
+    new: Code<'a>,
+    lineup: Lineup,
+    /// What the text says beyond the bytes, if the new code comes from text.
+    assembly: Option<&'a Assembly>,
+}
+
+impl<'a> Original<'a> {
+    /// Without a `generation` only the anchors follow, since jumps and marks cannot be read.
+    pub fn new(
+        code: &'a [u8],
+        generation: Option<Generation>,
+        role: Role,
+        anchors: &'a [Anchor],
+    ) -> Self {
+        Self { code, generation, role, anchors, padding: Padding::Kept }
+    }
+
+    /// Chooses what becomes of its padding.
+    #[must_use]
+    pub fn padding(self, padding: Padding) -> Self {
+        Self { padding, ..self }
+    }
+
+    /// The code for an edited listing, where `assembly` is what `text` assembles to.
+    ///
+    /// A line that says what it said keeps all its bits, and the padding is the old one, whatever
+    /// the text has. An anchor follows its mark in the text, or else its instruction.
+    pub fn edit(&self, text: &str, assembly: &Assembly) -> Result<Patch> {
+        if assembly.code == self.code {
+            return Ok(Patch { code: self.code.to_vec(), ..Patch::default() });
+        }
+        let (old, new) = self.read(&assembly.code)?;
+        if new.items.is_empty() {
+            return Err(Error::refused("the text has no instructions"));
+        }
+        let known = anchors::commented(self.anchors, &old, &new, text, assembly);
+        let lineup = Lineup::of(&old, &new, &known);
+        let edit = Edit { original: self, old, new, lineup, assembly: Some(assembly) };
+        let mut patch = edit.finish()?;
+        self.pad(&mut patch.code, edit.old.padding);
+        for line in &assembly.instructions {
+            if line.is_lengthened {
+                let note = "no longer fits a compact form, so it takes 16 bytes";
+                patch.notes.push(format!("the instruction on line {} {note}", line.line));
+            }
+            if line.ignores_bits {
+                let note = "was changed, so its `.bits` comment no longer counts";
+                patch.notes.push(format!("the instruction on line {} {note}", line.line));
+            }
+        }
+        Ok(patch)
+    }
+
+    /// The same for bytes. If they only add instructions or only remove some, they are mended as
+    /// text is. Any others may come from a compiler and stay as they are, so only anchors follow.
+    pub fn replace(&self, code: &[u8]) -> Result<Patch> {
+        let (old, new) = self.read(code)?;
+        let lineup = Lineup::of(&old, &new, &[]);
+        let edit = Edit { original: self, old, new, lineup, assembly: None };
+        let mut patch = edit.finish()?;
+        if patch.code.len() == edit.new.end {
+            patch.code.extend(edit.new.padding);
+        } else {
+            self.pad(&mut patch.code, edit.new.padding);
+        }
+        Ok(patch)
+    }
+
+    fn read<'b>(&self, new: &'b [u8]) -> Result<(Code<'a>, Code<'b>)> {
+        if self.code.len().max(new.len()) > limits::NATIVE_CODE {
+            let most = limits::NATIVE_CODE >> 20;
+            return Err(Error::unsupported(format!("over {most} MiB of code cannot be patched")));
+        }
+        Ok((Code::read(self.code, self.generation), Code::read(new, self.generation)))
+    }
+
+    fn pad(&self, code: &mut Vec<u8>, padding: &[u8]) {
+        let size = self.code.len();
+        let fits = code.len() + padding.len().min(PREFETCH) <= size;
+        code.extend(padding);
+        if self.padding == Padding::Kept || padding.is_empty() || !size.is_multiple_of(CACHE_LINE) {
+            return;
+        }
+        if self.padding == Padding::Yielding && fits {
+            code.resize(size, 0);
+        } else {
+            code.resize(code.len().next_multiple_of(CACHE_LINE), 0);
+        }
+    }
+}
+
+impl Edit<'_> {
+    /// Whether a person made the new code, so that its jumps and marks may be stale.
+    fn is_by_hand(&self) -> bool {
+        let is_readable = self.original.generation.is_some();
+        is_readable && (self.assembly.is_some() || self.lineup.is_splice)
+    }
+
+    /// The patch, without the padding after its code.
+    fn finish(&self) -> Result<Patch> {
+        let mut patch = Patch::default();
+        let mut draft = Draft::of(&self.new, &self.lineup.origins);
+        if self.assembly.is_some() {
+            draft.keep_bits(&self.old);
+        }
+        self.place_anchors(&mut draft, &mut patch.objections);
+        if self.is_by_hand() {
+            self.follow_jumps(&mut draft, &mut patch);
+            draft = self.settle(draft, &mut patch)?;
+        }
+        let layout = draft.lay_out()?;
+        for (line, &offset) in draft.lines.iter().zip(&layout.instructions) {
+            patch.moves.extend(line.origin.map(|origin| (self.old.offset(origin), offset)));
+        }
+        patch.moves.sort_unstable();
+        self.judge_jumps(&draft, &layout, &mut patch);
+        self.move_anchors(&draft, &layout, &mut patch);
+        patch.code = layout.code;
+        Ok(patch)
+    }
+
+    /// Mends the marks, and pads before each entry that is no longer where threads can start.
+    fn settle(&self, mut draft: Draft, patch: &mut Patch) -> Result<Draft> {
+        let mut marked = draft.clone();
+        let mut outcome = self.mend_marks(&mut marked);
+        let layout = marked.lay_out()?;
+        let entries = marked.misplaced_entries(&layout);
+        if !entries.is_empty() {
+            // Removing a `nop` can break a distance, and adding one cannot.
+            draft.remove_padding_before(&entries);
+            marked = draft;
+            outcome = self.mend_marks(&mut marked);
+            marked.pad_before(&entries, self.original.generation)?;
+        }
+        match outcome {
+            Ok(notes) => patch.notes.extend(notes),
+            Err(error) => patch.objections.push(error.to_string()),
+        }
+        Ok(marked)
+    }
+}

@@ -1,0 +1,303 @@
+//! What points into native code follows an edit of it, or the edit is refused.
+
+use isakit::file::{File, NewSource};
+use isakit::native::{Generation, text};
+use isakit::pack::Pack;
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const CODE: &str = "k/igvpkrn_own.c";
+const PATCHES: &str = "k/cmfcpatch/igvpkrn_own_cmfcpatch.c";
+const NO_TOKEN: u16 = 0x3fff;
+const DEFINES: u16 = 0x8000;
+
+const CALLER: &str = "
+    mov (8) r10.0<1>:d 1:d
+    call (1) r20.0 -16
+    call (1) r20.0 -16
+    send.dc0 (8) r30 r11 null 0x0 0x02100000 {$2}";
+const CALLEE: &str = "mov (8) r12.0<1>:d 2:d\nret (1) r20.0";
+
+/// A position, a register, and the kind of access with its token.
+type Access = (u32, u16, u16);
+
+fn assemble(source: &str, generation: Generation) -> Vec<u8> {
+    text::assemble(source, generation).unwrap().code
+}
+
+fn words(values: &[u32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// Patch information for TGLLP, by docs/format.md. The first name is defined, and the rest called.
+fn patch_information(names: &[&str], calls: &[u32], first: &[Access], last: &[Access]) -> Vec<u8> {
+    let mut strings = vec![0];
+    let mut symbols = words(&[0, 0, 0]);
+    for (index, name) in names.iter().enumerate() {
+        symbols.extend(words(&[strings.len() as u32, 0, u32::from(index == 0)]));
+        strings.extend(name.bytes().chain([0]));
+    }
+    let relocations =
+        calls.iter().zip(2..).flat_map(|(&at, symbol)| words(&[at, symbol])).collect();
+    let [first, last] = [first, last].map(|list| {
+        let entries =
+            list.iter().map(|&(at, it, kind)| [at, u32::from(it) | u32::from(kind) << 16]);
+        words(&Vec::from_iter(entries.flatten()))
+    });
+    let data = [vec![], vec![], relocations, symbols, strings, first, last, vec![]];
+    let mut body = Vec::new();
+    let mut table = [[0; 4]; 8];
+    for kind in [0, 1, 3, 2, 4, 5, 6, 7] {
+        let link = [0, 0, 3, 4, 0, 0, 0, 0][kind];
+        let second_link = u32::from(kind == 2 || kind >= 5);
+        let size = data[kind].len() as u32;
+        table[kind] = [kind as u32 | link << 16, second_link, 20 + body.len() as u32, size];
+        body.extend(&data[kind]);
+        body.resize(body.len().next_multiple_of(4), 0);
+    }
+    let header = words(&[13 << 16, 8, 20 + body.len() as u32, 0]);
+    let mut bytes = [b"CMPI".to_vec(), header, body, words(table.as_flattened())].concat();
+    bytes.resize(bytes.len().next_multiple_of(16), 0);
+    bytes
+}
+
+/// What the compiler would say of [`CALLER`], if its four instructions were at these positions.
+fn of_caller([mov, one, two, send]: [u32; 4]) -> Vec<u8> {
+    let first = [(mov, 10, DEFINES | NO_TOKEN), (send, 11, 2), (send, 30, DEFINES | 2)];
+    patch_information(&["Caller", "One", "Two"], &[one, two], &first, &first)
+}
+
+/// Each record is a slot, a label, a position, and whether it is an export.
+fn link_file(records: &[(u32, u32, u32, bool)]) -> Vec<u8> {
+    let exports = records.iter().filter(|record| record.3).count() as u32;
+    let count = records.len() as u32;
+    let mut bytes = words(&[0x10000, 8 * count, count - exports, exports]);
+    for &(slot, label, position, is_export) in records {
+        bytes.extend(words(&[slot | label << 16, position | u32::from(is_export)]));
+    }
+    bytes
+}
+
+fn source(name: &str, members: Vec<Vec<u8>>) -> String {
+    let pack = Pack::new(members.into_iter().map(Into::into).collect()).unwrap();
+    NewSource::new(name).source(&pack.to_bytes().unwrap()).unwrap().text().to_owned()
+}
+
+fn member(sandbox: &Sandbox, file: &str, array: &str, slot: usize) -> Vec<u8> {
+    let file = File::open(sandbox.path(file)).unwrap();
+    file.find(array).unwrap().parse::<Pack>().unwrap().members()[slot].to_vec()
+}
+
+fn caller_information(sandbox: &Sandbox) -> Vec<u8> {
+    member(sandbox, PATCHES, "IGVPKRN_OWN_CMFCPATCH", 0)
+}
+
+/// Has a code pack and its patch pack in `k/`, their copies in `old/`, and the caller's `k.asm`.
+fn with_pair() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok("mkdir -p k/cmfcpatch");
+    let [caller, callee] = [CALLER, CALLEE].map(|source| assemble(source, Generation::XeLp));
+    let links = link_file(&[(0, 0, 0, false), (1, 0, 0, true)]);
+    sandbox.write(CODE, source("IGVPKRN_OWN", vec![caller, callee.clone(), callee, links]));
+    let [one, two] = ["One", "Two"].map(|name| patch_information(&[name], &[], &[], &[]));
+    let patches = vec![of_caller([0, 16, 32, 48]), one, two, vec![]];
+    sandbox.write(PATCHES, source("IGVPKRN_OWN_CMFCPATCH", patches));
+    sandbox.ok(&format!("cp -R k old && isakit gen dis {CODE} --member 0 -o k.asm"));
+    sandbox
+}
+
+fn edit_caller(script: &str) -> String {
+    format!("sed '{script}' k.asm | isakit gen asm {CODE} --member 0 --with - --in-place")
+}
+
+#[test]
+fn relocations_and_accesses_follow_into_the_other_file() {
+    let sandbox = with_pair();
+    assert!(sandbox.ok("cat k.asm").stdout.contains("// the relocation for Two\n"));
+    sandbox.ok(&edit_caller("/ mov /a nop"));
+    assert_eq!(caller_information(&sandbox), of_caller([0, 32, 48, 64]));
+    assert_eq!(
+        member(&sandbox, CODE, "IGVPKRN_OWN", 3),
+        member(&sandbox, "old/igvpkrn_own.c", "IGVPKRN_OWN", 3)
+    );
+    sandbox.ok("isakit check k");
+    sandbox.ok(&format!("{} && diff -r k old", edit_caller("")));
+}
+
+#[test]
+fn bytes_are_followed_as_text_is() {
+    let sandbox = with_pair();
+    sandbox.write("new", assemble(&CALLER.replace("1:d\n", "1:d\nnop\n"), Generation::XeLp));
+    sandbox.ok(&format!("isakit pack replace {CODE} --member 0 --with new --in-place"));
+    assert_eq!(caller_information(&sandbox), of_caller([0, 32, 48, 64]));
+    sandbox.ok("isakit extract old/igvpkrn_own.c -o old.bin");
+    sandbox.ok(&format!("isakit embed old.bin --into {CODE} --in-place && diff -r k old"));
+}
+
+#[test]
+fn both_packs_change_in_one_source_too() {
+    let sandbox = with_pair();
+    sandbox.ok(&format!("cat {CODE} {PATCHES} >both.c && sed -i '/ mov /a nop' k.asm"));
+    sandbox.ok("isakit gen asm both.c --object IGVPKRN_OWN --member 0 --with k.asm -o out.c");
+    assert_eq!(member(&sandbox, "out.c", "IGVPKRN_OWN_CMFCPATCH", 0), of_caller([0, 32, 48, 64]));
+    assert_eq!(member(&sandbox, "out.c", "IGVPKRN_OWN", 0).len(), 80);
+}
+
+#[test]
+fn calls_that_change_places_keep_their_callees() {
+    let sandbox = with_pair();
+    sandbox.ok(&edit_caller("/for One/{h;d}; /for Two/G"));
+    let relocations = &sandbox.info(PATCHES)["members"][0]["patch"]["relocations"];
+    assert_eq!(*relocations, json!([{"position": 32, "symbol": 2}, {"position": 16, "symbol": 3}]));
+}
+
+#[test]
+fn other_registers_and_tokens_are_recorded() {
+    let sandbox = with_pair();
+    sandbox.ok(&edit_caller("s/r10\\.0/r13.0/; s/\\$2/$5/"));
+    let accesses = [(0, 13, DEFINES | NO_TOKEN), (48, 11, 5), (48, 30, DEFINES | 5)];
+    let last = [accesses[1], accesses[0], accesses[2]];
+    let expected = patch_information(&["Caller", "One", "Two"], &[16, 32], &accesses, &last);
+    assert_eq!(caller_information(&sandbox), expected);
+}
+
+#[test]
+fn what_cannot_follow_changes_no_file() {
+    let sandbox = with_pair();
+    for (script, cause) in [
+        ("/for Two/d", "is gone, and the relocation for"),
+        ("/for Two/p", "is new and has no relocation"),
+        ("$a call (1) r21.0 4096", "is new and has no relocation"),
+        ("$a jmpi -8", "bad-jump"),
+    ] {
+        sandbox.refuses(&edit_caller(script), cause);
+    }
+    let moved = edit_caller("/ mov /a nop");
+    sandbox.refuses(&moved.replace("--in-place", "-o out.c"), "cmfcpatch.c must change too");
+    sandbox.ok("diff -r k old && rm -r k/cmfcpatch");
+    sandbox.refuses(&moved.replace("--with", "-p tgllp --with"), "patch pack");
+}
+
+#[test]
+fn link_records_follow_and_the_start_stays() {
+    let sandbox = Sandbox::new();
+    let caller = "add (1) r9.0<1>:d ip<0;1,0>:d 32:d\njmpi -16\nmov (1) r2.0<1>:d 1:d\nmov (1) r3.0<1>:d 2:d";
+    let pack = |caller: &str, import, export| {
+        let links = link_file(&[(0, 0, import, false), (0, 0, export, true), (0, 1, 0, true)]);
+        source("IGVPKRN_G9", vec![assemble(caller, Generation::Gen9), links])
+    };
+    sandbox.write("k.c", pack(caller, 16, 48));
+    sandbox.ok("isakit gen dis k.c --member 0 | sed '1i nop\n/ add /a nop' >k.asm");
+    sandbox.ok("grep -x export_0: k.asm && isakit gen asm k.c --member 0 --with k.asm --in-place");
+    let expected = format!("nop\n{}", caller.replace("32:d\njmpi -16", "48:d\nnop\njmpi -32"));
+    assert_eq!(sandbox.ok("cat k.c").stdout, pack(&expected, 48, 80));
+}
+
+#[test]
+fn a_jump_that_is_a_number_reaches_the_same_instruction() {
+    let sandbox = Sandbox::new();
+    let code = |distance: u32, added: &str| {
+        format!(
+            "(f0.0) jmpi {distance}\n{added}mov (1) r2.0<1>:d 1:d\nmov (1) r3.0<1>:d 2:d\nnop\n"
+        )
+    };
+    let asm = "isakit gen asm k_g9.bin -p skl --with k.asm -o out";
+    sandbox.write("k_g9.bin", assemble(&code(32, ""), Generation::Gen9));
+    for (written, result) in [(32, 48), (48, 48), (64, 64)] {
+        sandbox.write("k.asm", code(written, "nop\n"));
+        sandbox.ok(asm);
+        assert_eq!(sandbox.read("out"), assemble(&code(result, "nop\n"), Generation::Gen9));
+    }
+    sandbox.write("k.asm", code(32, "").replace("mov (1) r3.0<1>:d 2:d\n", ""));
+    sandbox.refuses(asm, "at 0x20 is gone, and the `jmpi` on line 1 went there");
+}
+
+#[test]
+fn code_behind_a_computed_jump_keeps_its_size() {
+    let sandbox = Sandbox::new();
+    let table = "jmpi r2.0<0;1,0>:d\njmpi one\njmpi two\none: nop\ntwo: nop\n";
+    let asm = "isakit gen asm k.bin -p skl --with k.asm -o out";
+    sandbox.write("k.bin", assemble(table, Generation::Gen9));
+    sandbox.write("k.asm", table.replace("jmpi two", "nop\njmpi two"));
+    sandbox.refuses(asm, "takes its distance from a register");
+    sandbox.write("k.asm", table.replace("two: ", "nop\ntwo: "));
+    sandbox.ok(asm);
+}
+
+/// Ivy Bridge's code decodes as Haswell's, but its `jmpi` counts in other units.
+#[test]
+fn code_whose_jumps_are_not_understood_may_not_move() {
+    let sandbox = Sandbox::new();
+    let code = "jmpi 18\nmov (1) r2.0<1>:d 1:d\nnop\n";
+    let asm = "isakit gen asm k.bin -p hsw --with k.asm -o out";
+    sandbox.write("k.bin", assemble(code, Generation::Gen7_5));
+    sandbox.write("k.asm", code.replace("mov", "nop\nmov"));
+    sandbox.refuses(asm, "goes into an instruction");
+    sandbox.write("k.asm", code.replace("1:d", "2:d"));
+    sandbox.ok(asm);
+}
+
+#[test]
+fn a_new_dependency_gets_its_mark() {
+    let sandbox = Sandbox::new();
+    let load = "send.dc0 (8) r30 r11 null 0x0 0x02100000 {$2}\n";
+    sandbox.write("k.bin", assemble(load, Generation::XeLp));
+    sandbox.write("k.asm", format!("{load}mov (8) r4.0<1>:d r30.0<8;8,1>:d"));
+    sandbox.ok("isakit gen asm k.bin -p tgllp --with k.asm -o out");
+    let expected = format!("{load}mov (8) r4.0<1>:d r30.0<8;8,1>:d {{$2.dst}}");
+    assert_eq!(sandbox.read("out"), assemble(&expected, Generation::XeLp));
+}
+
+/// The source of a kernel for Xe2, whose prologue is `moves` instructions and then `nop`s.
+fn raw_kernel(moves: usize, entry: usize) -> String {
+    let prologue = (0..moves).map(|it| format!("mov (1) r{}.0<1>:d 0:d\n", 40 + it));
+    let body = (0..16).map(|it| format!("add (1) r{}.0<1>:d r1.0<0;1,0>:d 1:d\n", 2 + it));
+    let mut text = String::from_iter(prologue) + &"nop\n".repeat(entry / 16 - moves);
+    text.extend(body);
+    text += "send.gtwy (1) null r127 null:0 0x0 0x02000010 {EOT}\n";
+    let mut code = assemble(&text, Generation::Xe2);
+    code.resize(code.len().next_multiple_of(64) + 128, 0);
+    let array = NewSource::new("K_XE2").source(&code).unwrap();
+    format!(
+        "{}void Add(Interface &vp) {{
+            vp::KRN_ARG K_CURBE[] = {{ {{K_SIZE_ARG, 0, 0, 4, vp::ARG_KIND_GENERAL}} }};
+            vp::KRN_EXECUTE_ENV K_PARAM = {{ 0, true, 128, false, true, 32,
+                {entry}, // offset_to_skip_per_thread_data_load
+                16 }};
+            vp::KRN_BTI K_BTI[] = {{ {{K_IMAGE, 0}} }};
+            vp.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)K_XE2 + 0), {}, K_CURBE, 1, 4,
+                K_PARAM, K_BTI, 1, \"k\");
+        }}\n",
+        array.text(),
+        code.len()
+    )
+}
+
+#[test]
+fn the_entry_of_a_raw_kernel_follows_with_its_padding() {
+    let sandbox = Sandbox::new();
+    for (moves, entry) in [(1, 64), (3, 64), (4, 64), (5, 128)] {
+        let added = (2..moves).map(|it| format!("mov (1) r{}.0<1>:d 0:d\n", 40 + it));
+        let added = String::from_iter(added);
+        sandbox.write("k.cpp", raw_kernel(2, 64));
+        let text = sandbox.ok("isakit gen dis k.cpp").stdout;
+        let mut lines = Vec::from_iter(text.split_inclusive('\n'));
+        lines.splice(moves.min(2)..2, [added.as_str()]);
+        // Text of release 1.1.0 has no label there.
+        for text in [lines.concat(), lines.concat().replace("entry:\n", "")] {
+            sandbox.write("k.asm", text);
+            sandbox.ok("isakit gen asm k.cpp --with k.asm -o out.cpp");
+            assert_eq!(sandbox.ok("cat out.cpp && rm out.cpp").stdout, raw_kernel(moves, entry));
+        }
+    }
+}
+
+#[test]
+fn what_is_put_after_the_entrys_label_is_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cpp", raw_kernel(4, 64));
+    sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/a mov (1) r50.0<1>:d 0:d' >k.asm");
+    sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && grep ' 64, // offset' k.cpp");
+    assert!(sandbox.ok("isakit gen dis k.cpp | grep -A1 ^entry:").stdout.contains("r50.0"));
+}
