@@ -15,7 +15,7 @@ pack=vp.bin
 # The inputs are faulty on purpose, so a release that refuses to write such files is forced to.
 isakit() {
     case $1 in
-    asm | build | gen | input) "$ISAKIT" "${@:1:2}" --help | grep -e --force >/dev/null && set -- "$@" --force ;;
+    asm | build | gen | input | kernel) "$ISAKIT" "${@:1:2}" --help | grep -e --force >/dev/null && set -- "$@" --force ;;
     esac
     "$ISAKIT" "$@"
 }
