@@ -18,6 +18,12 @@ pub enum Choice {
     Member,
     /// The header that names a pack's members.
     Names,
+    /// One of the objects in the file that something is copied from.
+    OtherObject,
+    /// The header that names the members of the pack that one is copied from.
+    OtherNames,
+    /// To write a pack with more slots, together with a header for them.
+    NewSlot,
     /// The GPU that code is for.
     Platform,
     /// The order in which the threads of a launch run.

@@ -53,6 +53,7 @@ mod choice;
 mod container;
 mod dot;
 mod error;
+mod field;
 #[cfg(feature = "file")]
 pub mod file;
 mod finding;
@@ -87,6 +88,7 @@ mod yaml;
 pub use change::Change;
 pub use choice::Choice;
 pub use error::{Error, ErrorKind, Result};
+pub use field::Field;
 pub use finding::{Finding, Severity};
 #[cfg(feature = "file")]
 pub use json::dump_format;

@@ -243,6 +243,20 @@ class Entry:
         options = Options(capacity, bool(force), bool(compile), compiler, timeout)
         return self._edit(lambda state: state.replace(self._key, content, options))
 
+    def copy_member(
+        self, member: str | int, other: Entry, *, capacity: int | None = None, force: bool = False
+    ) -> Edit:
+        """Takes a member of this pack from `other`, as `isakit pack copy` does.
+
+        `member` is its name or its slot here. Its link records come with it, and its patch
+        information, whose file `save` writes too. `capacity` and `force` are as for `replace`.
+        """
+        if not isinstance(other, Entry):
+            raise TypeError(f"expected an Entry, not {type(other).__name__}")
+        source = other._current()
+        options = Options(capacity, bool(force))
+        return self._edit(lambda state: state.copy_member(self._key, str(member), source, options))
+
     def compile(
         self,
         platform: str,

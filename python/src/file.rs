@@ -122,6 +122,23 @@ impl File {
         })
     }
 
+    fn copy_member(
+        &self,
+        py: Python<'_>,
+        key: Key,
+        member: &str,
+        other: &Entry,
+        options: Options,
+    ) -> PyResult<Outcome> {
+        let Entry { entry, subject } = self.entry(py, key)?;
+        subject.call(py, || {
+            let (pack, notes) = entry.copy_member(member, &other.entry)?;
+            let mut edited = options.gate()?.update(self.draft.file(), &entry, pack)?;
+            edited.notes.splice(..0, notes);
+            self.apply(edited, &subject)
+        })
+    }
+
     fn set_attribute(
         &self,
         py: Python<'_>,

@@ -78,20 +78,26 @@ impl PackFolder {
     ///
     /// If `prefix` is no identifier.
     pub fn names_header(&self, prefix: &str) -> Result<GeneratedFile> {
-        let prefix = prefix.strip_suffix('_').unwrap_or(prefix);
-        check_identifier(prefix)?;
-        let (mut slots, mut names, mut numbers) = (String::new(), String::new(), String::new());
-        for (slot, name) in self.names.iter().enumerate() {
-            let _ = writeln!(slots, "#define {prefix}_{name} {slot}");
-            let _ = writeln!(names, "    _T(\"{name}\"),\\");
-            let _ = writeln!(numbers, "    _T(\"{slot:03}\"),\\");
-        }
-        let count = self.names.len();
-        let link_header = LinkFile::new(Vec::new()).header();
-        let (version, header_size) = (link_header[0], size_of_val(&link_header));
-        // A release build of the driver has numbers in the place of the names.
-        let body = format!(
-            r#"#define {prefix}_LINKFILE_VERSION {version}
+        names_header(prefix, &self.names)
+    }
+}
+
+/// The header for a pack whose slots have `all_names`.
+pub(super) fn names_header(prefix: &str, all_names: &[String]) -> Result<GeneratedFile> {
+    let prefix = prefix.strip_suffix('_').unwrap_or(prefix);
+    check_identifier(prefix)?;
+    let (mut slots, mut names, mut numbers) = (String::new(), String::new(), String::new());
+    for (slot, name) in all_names.iter().enumerate() {
+        let _ = writeln!(slots, "#define {prefix}_{name} {slot}");
+        let _ = writeln!(names, "    _T(\"{name}\"),\\");
+        let _ = writeln!(numbers, "    _T(\"{slot:03}\"),\\");
+    }
+    let count = all_names.len();
+    let link_header = LinkFile::new(Vec::new()).header();
+    let (version, header_size) = (link_header[0], size_of_val(&link_header));
+    // A release build of the driver has numbers in the place of the names.
+    let body = format!(
+        r#"#define {prefix}_LINKFILE_VERSION {version}
 #define {prefix}_LINKFILE_HEADER {header_size}
 
 {slots}#define {prefix}_TOTAL_NUM_KERNELS {count}
@@ -104,9 +110,8 @@ impl PackFolder {
 {numbers}    _T("")
 #endif
 "#
-        );
-        Ok(GeneratedFile::header(prefix, &body))
-    }
+    );
+    Ok(GeneratedFile::header(prefix, &body))
 }
 
 fn stem(file_name: &str) -> &str {

@@ -23,7 +23,7 @@ pub(crate) struct LinkFile {
     pub records: Vec<Record>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Record {
     pub slot: u16,
     pub label: u16,

@@ -18,6 +18,7 @@ mod check;
 mod content;
 mod diff;
 mod edit;
+mod explain;
 mod follow;
 mod json;
 mod link;
@@ -26,6 +27,8 @@ mod outline;
 mod patch;
 mod patch_json;
 pub(crate) mod patch_layout;
+mod relink;
+mod revision;
 mod table;
 
 use std::borrow::Cow;
@@ -34,6 +37,7 @@ pub(crate) use self::{
     content::Content,
     link::{LinkFile, Record},
     patch::PatchInfo,
+    revision::Revision,
 };
 pub use names::Names;
 pub use table::Table;

@@ -95,6 +95,17 @@ impl Names {
         self.total.unwrap_or_else(|| self.names.last_key_value().map_or(0, |(slot, _)| slot + 1))
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
+    /// The slot that is called `name`, or else that but for letter case.
+    pub(crate) fn slot_of(&self, name: &str) -> Option<usize> {
+        let exact = self.iter().find(|(_, own)| **own == name);
+        let alike = || self.iter().find(|(_, own)| own.eq_ignore_ascii_case(name.as_bytes()));
+        exact.or_else(alike).map(|(slot, _)| slot)
+    }
+
     pub(crate) fn fit(&self, slot_count: usize) -> bool {
         self.total.map_or(self.slot_count() <= slot_count, |total| total == slot_count)
     }

@@ -13,12 +13,12 @@ const HEADER_SIZE: usize = 20;
 const SECTION_SIZE: usize = 16;
 
 const CODE: u16 = 1;
-const RELOCATIONS: u16 = 2;
-const SYMBOLS: u16 = 3;
-const STRINGS: u16 = 4;
-const FIRST_ACCESSES: u16 = 5;
-const LAST_ACCESSES: u16 = 6;
-const TOKENS: u16 = 7;
+pub(super) const RELOCATIONS: u16 = 2;
+pub(super) const SYMBOLS: u16 = 3;
+pub(super) const STRINGS: u16 = 4;
+pub(super) const FIRST_ACCESSES: u16 = 5;
+pub(super) const LAST_ACCESSES: u16 = 6;
+pub(super) const TOKENS: u16 = 7;
 
 /// A view for showing and checking. The member's bytes are what is written back.
 #[derive(Default)]
@@ -246,7 +246,7 @@ pub(super) fn sections<'a>(bytes: &'a [u8], header: &[u8]) -> Result<Vec<Section
     table.chunks(SECTION_SIZE).enumerate().map(section).collect()
 }
 
-fn name_at(strings: &[u8], offset: u32) -> Result<Name> {
+pub(super) fn name_at(strings: &[u8], offset: u32) -> Result<Name> {
     let most = limits::PACK_NAME;
     let rest = strings.get(offset as usize..).unwrap_or_default();
     let end = memchr::memchr(0, &rest[..rest.len().min(most + 1)]).ok_or_else(|| {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::patch_layout::{
     AccessKind, NO_REGISTER, NO_TOKEN, PatchLayout, PatchRelocation, PatchSymbol, RegisterAccess,
 };
-use crate::json::{self, is_default};
+use crate::json::{self, Hex, is_default};
 use crate::{Error, Result, limits};
 
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub(super) struct Patch {
     first_accesses: Vec<Access>,
     last_accesses: Vec<Access>,
     tokens: Vec<u16>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unused_strings: Hex,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +74,7 @@ impl Patch {
             first_accesses: layout.first_accesses.iter().map(Access::of).collect(),
             last_accesses: layout.last_accesses.iter().map(Access::of).collect(),
             tokens: layout.tokens,
+            unused_strings: Hex(layout.unused_strings.into()),
         })
     }
 
@@ -87,6 +90,7 @@ impl Patch {
             first_accesses: json::build_each("first_accesses", self.first_accesses, Access::build)?,
             last_accesses: json::build_each("last_accesses", self.last_accesses, Access::build)?,
             tokens: self.tokens,
+            unused_strings: self.unused_strings.0.to_vec(),
         };
         Ok(layout.to_bytes())
     }

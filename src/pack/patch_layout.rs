@@ -23,6 +23,8 @@ pub(crate) struct PatchLayout {
     pub first_accesses: Vec<RegisterAccess>,
     pub last_accesses: Vec<RegisterAccess>,
     pub tokens: Vec<u16>,
+    /// What the strings have after the name of the last symbol.
+    pub unused_strings: Vec<u8>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -79,6 +81,8 @@ impl PatchLayout {
             section: LE::read_u16(&entry[8..]),
             extra: LE::read_u16(&entry[10..]),
         });
+        let symbols = Vec::from_iter(symbols);
+        let names_size: usize = symbols.iter().map(|symbol| symbol.name.len() + 1).sum();
         let relocations = relocations.chunks_exact(8).map(|entry| PatchRelocation {
             position: LE::read_u32(entry),
             symbol: LE::read_u32(&entry[4..]),
@@ -86,11 +90,12 @@ impl PatchLayout {
         let layout = Self {
             version: LE::read_u16(&header[4..]),
             platform: LE::read_u16(&header[6..]),
-            symbols: symbols.collect(),
+            symbols,
             relocations: relocations.collect(),
             first_accesses: first.chunks_exact(8).map(RegisterAccess::read).collect(),
             last_accesses: last.chunks_exact(8).map(RegisterAccess::read).collect(),
             tokens: tokens.chunks_exact(2).map(LE::read_u16).collect(),
+            unused_strings: strings.get(names_size..)?.to_vec(),
         };
         Some(layout).filter(|layout| layout.to_bytes() == bytes)
     }
@@ -128,6 +133,7 @@ impl PatchLayout {
             strings.extend(symbol.name.as_bytes());
             strings.push(0);
         }
+        strings.extend(&self.unused_strings);
         let relocations = self.relocations.iter().flat_map(|it| [it.position, it.symbol]);
         [
             Vec::new(),

@@ -38,6 +38,7 @@ pub mod text;
 mod version;
 mod writer;
 
+pub use crate::Field;
 pub use attribute::{AttributeType, AttributeValue};
 pub use builder::KernelBuilder;
 pub use check::{KernelPool, Loader};
@@ -45,7 +46,7 @@ pub use check::{KernelPool, Loader};
 pub(crate) use compiled_from::CompiledFrom;
 pub use constants::{Alignment, InputKind, LabelKind, Linkage, Type};
 pub use edit::Duplicates;
-pub use explain::{Field, explain};
+pub use explain::explain;
 pub use header::{Extent, FunctionEntry, GenEntry, Header, KernelEntry};
 pub use object::{
     Attribute, Attributes, Body, Function, GenBinary, Global, Input, Kernel, Label, Object,

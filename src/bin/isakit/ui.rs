@@ -107,6 +107,11 @@ pub fn way_on(choice: Option<Choice>) -> &'static str {
         Some(Choice::Kernel) => "; pick one with --kernel",
         Some(Choice::Member) => "; pick one with --member, as `isakit info` lists them",
         Some(Choice::Names) => "; give the pack's header with --names",
+        Some(Choice::OtherObject) => "; pick one with --from-object",
+        Some(Choice::OtherNames) => "; give the header of its revision with --from-names",
+        Some(Choice::NewSlot) => {
+            "; put the number of an empty slot in its name, or add a slot with --name and --names-header"
+        }
         Some(Choice::Platform) => "; name the GPU with --platform",
         Some(Choice::Order) => "; give it with --order",
         Some(Choice::Code) => "; to compare the vISA code alone, give --code visa",

@@ -162,6 +162,7 @@ impl Gate {
     /// Completes `new`, and starts its review with what only its history shows.
     fn prepare(&self, old: Option<&Entry>, new: &mut Proposal) -> Result<Review> {
         let mut review = Review::default();
+        review.settled.clone_from(&new.settled);
         for hazard in new.hazards.drain(..) {
             review.object(hazard);
         }

@@ -13,6 +13,8 @@ pub(crate) struct Review {
     pub compiled: Vec<String>,
     /// What a person should know, though it is no reason to refuse.
     pub notes: Vec<String>,
+    /// The slots of a pack whose records the edit has seen to. Only these may be emptied.
+    pub settled: Vec<usize>,
     listed: Vec<String>,
     unlisted: usize,
     has_stale_code: bool,

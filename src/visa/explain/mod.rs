@@ -12,24 +12,7 @@ use super::{Extent, Function, Header, Kernel, Object};
 use crate::text::counted;
 use crate::wire::read::{Input, finish};
 use crate::wire::{Step, Trace};
-use crate::{Blob, Error, Result};
-
-/// A run of bytes, and what it means.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Field<'a> {
-    /// The distance from the start of the object.
-    pub offset: usize,
-    /// The bytes. Only a fault can have none.
-    pub bytes: &'a [u8],
-    /// Such as `kernels[0].inputs[2].size`. Bytes of no field are a `gap`, the `trailer`, or,
-    /// after a fault, `unread`.
-    pub path: &'a str,
-    /// The value, for a person to read. Text from the file is escaped.
-    pub value: &'a str,
-    /// The parse error at this field, if there is one.
-    pub fault: Option<&'a Error>,
-}
+use crate::{Blob, Error, Field, Result};
 
 /// Calls `visit` with each field of an object, in order, until it returns `Break`. The fields cover
 /// every byte exactly once.

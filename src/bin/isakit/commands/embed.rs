@@ -3,10 +3,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use isakit::file::{Edited, Entry, FileKind, Format, OpenOptions};
 
-use super::new_source::NewSource;
+use super::new_source::{NewSource, extracted};
 use crate::Status;
 use crate::edit::{Output, Saving};
-use crate::input::{self, FormatChoice, Input, ObjectChoice};
+use crate::input::{
+    self, FormatChoice, Input, NamesChoice, ObjectChoice, Source, is_standard_stream, label,
+};
 use crate::tools::Compiling;
 
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ use crate::tools::Compiling;
 --object picks from HOST with --into, and from OBJECT with --name."
 )]
 pub struct Args {
-    /// The object to embed
+    /// The object to embed, or a folder with the members of a pack
     #[arg(value_name = "OBJECT")]
     file: PathBuf,
 
@@ -40,6 +42,8 @@ pub struct Args {
     #[command(flatten)]
     format: FormatChoice,
     #[command(flatten)]
+    names: NamesChoice,
+    #[command(flatten)]
     saving: Saving,
     #[command(flatten)]
     compiling: Compiling,
@@ -54,9 +58,14 @@ impl Args {
                 &self.file,
                 &self.choice,
                 &self.format,
+                &self.names,
                 &self.saving,
             );
         };
+        if self.file.is_dir() && !is_standard_stream(&self.file) {
+            let host = Source { file: host.clone(), choice: self.choice.clone() };
+            return self.embed_folder(&host);
+        }
         let whole = input::read(&self.file)?;
         let input = Input::parse_bytes(&self.file, whole.clone(), &self.format.options())?;
         let object = match input.file.require_entries() {
@@ -81,6 +90,19 @@ impl Args {
         let gate = self.saving.gate().compiler(self.compiling.compiler()?);
         let edited = gate.replace(&host.file, &old, bytes).with_context(|| host.label_of(&old))?;
         save_replacement(&host, edited, &output)
+    }
+
+    /// Gives the pack in `host` the members that were extracted from it.
+    fn embed_folder(&self, host: &Source) -> Result<Status> {
+        let output = self.saving.begin(&host.file)?;
+        let (host, old) = self.names.open_pack(host)?;
+        let folder = label(&self.file);
+        let Some(pack) = extracted(&self.file, &old.selector(), &self.names)? else {
+            bail!("{folder}: it has no pack from `extract --dir`; other folders need --name");
+        };
+        let new = pack.replacing(&old).context(folder)?;
+        let edited = self.saving.gate().update(&host.file, &old, new);
+        save_replacement(&host, edited.with_context(|| host.label_of(&old))?, &output)
     }
 }
 

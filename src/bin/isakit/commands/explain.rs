@@ -2,11 +2,11 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use anstyle::Style;
-use anyhow::{Context, Result};
-use isakit::file::Format;
-use isakit::visa::{self, Field};
+use anyhow::{Context, Result, anyhow, bail};
+use isakit::file::{Format, OpenOptions};
+use isakit::{Field, visa};
 
-use crate::input::{Input, Source};
+use crate::input::{Input, NamesChoice, Source};
 use crate::text::counted;
 use crate::ui::{ERROR, FAINT, NAME, styled};
 use crate::{Status, output};
@@ -14,10 +14,13 @@ use crate::{Status, output};
 const BYTES_PER_LINE: usize = 8;
 const LINES_PER_FIELD: usize = 3;
 
+type Visit<'a> = dyn FnMut(Field<'_>) -> ControlFlow<()> + 'a;
+
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit explain kernels.isa | less
   isakit explain damaged.isa | grep -B5 fault:
+  isakit explain igvpkrn_xe_hpg.c --member LinkFile
 
 A damaged object is shown as far as it can be read, and the exit status is 2.")]
 pub struct Args {
@@ -27,27 +30,71 @@ pub struct Args {
     /// Show all the bytes of long fields, such as code
     #[arg(long)]
     full: bool,
+
+    /// Of a pack, show only this slot or name
+    #[arg(long, value_name = "M")]
+    member: Option<String>,
+    #[command(flatten)]
+    names: NamesChoice,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let input = Input::open_as(&self.source.file, Format::Visa)?;
+        let Source { file, choice } = &self.source;
+        let mut input = Input::open(file, &OpenOptions::new().format(Format::Visa))?;
+        // Beside vISA objects, an index counts only those.
+        let no_visa = match input.chosen(choice) {
+            Ok(_) if self.member.is_none() => return self.explain_visa(input),
+            Ok(_) => anyhow!("{}: --member is only for a pack", input.label),
+            Err(error) => error,
+        };
+        let has_visa = !input.file.entries().is_empty();
+        input.reopen(&self.names.options()?)?;
+        let entries = input.file.entries();
+        let mut packs = entries
+            .iter()
+            .filter(|it| matches!(it.format(), Format::KernelPack | Format::KernelTable));
+        let pack = match (packs.clone().next(), entries.first()) {
+            _ if has_visa => packs.find(|pack| choice.is_name_of(pack)).ok_or(no_visa)?,
+            (Some(_), _) => input.one(choice)?,
+            (None, Some(other)) => {
+                bail!(
+                    "{}: this is only for vISA and packs, and the format is {}",
+                    input.label,
+                    other.format()
+                )
+            }
+            (None, None) => return Err(no_visa),
+        };
+        let members = pack.members().with_context(|| input.label_of(pack))?;
+        let verdict = self.print(|visit| members.explain(self.member.as_deref(), visit))?;
+        verdict.with_context(|| input.label_of(pack))?;
+        Ok(Status::Done)
+    }
+
+    fn explain_visa(&self, input: Input) -> Result<Status> {
         let entry = input.one(&self.source.choice)?;
         let (bytes, error, label) = (entry.bytes()?, entry.error().cloned(), input.label_of(entry));
         // It may hold the object's tree, and explaining builds another.
         drop(input);
+        let verdict = self.print(|visit| visa::explain(bytes, visit))?;
+        // The host may know more, such as the line at which an array stops making sense.
+        error.map_or(verdict, Err).context(label)?;
+        Ok(Status::Done)
+    }
+
+    /// Prints the fields that `explain` visits, and gives its verdict.
+    fn print<T>(&self, explain: impl FnOnce(&mut Visit<'_>) -> T) -> io::Result<T> {
         // An object has a field for every few bytes, so styles are not made only to be dropped.
         let styles = if output::shows_colour() { [FAINT, NAME, ERROR] } else { [Style::new(); 3] };
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let mut written = Ok(());
-        let verdict = visa::explain(bytes, |field| {
+        let verdict = explain(&mut |field| {
             written = self.write(&mut out, field, styles);
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         written.and_then(|()| out.flush())?;
-        // The host may know more, such as the line at which an array stops making sense.
-        error.map_or(verdict, Err).context(label)?;
-        Ok(Status::Done)
+        Ok(verdict)
     }
 
     fn write(&self, out: &mut impl Write, field: Field<'_>, styles: [Style; 3]) -> io::Result<()> {

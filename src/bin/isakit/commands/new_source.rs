@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use isakit::Blob;
-use isakit::file::{self, Convention, FileKind, Gate, GeneratedFile, PackFolder, Word};
+use isakit::file::{
+    self, Convention, ExtractedPack, FileKind, Gate, GeneratedFile, PackFolder, Word,
+};
 use isakit::pack::Pack;
 
 use crate::edit::Saving;
-use crate::input::{self, FormatChoice, Input, ObjectChoice, is_standard_stream, label};
+use crate::input::{
+    self, FormatChoice, Input, NamesChoice, ObjectChoice, is_standard_stream, label,
+};
 use crate::select::{WithNames, number};
 use crate::text::counted;
 use crate::{Status, guard, ui};
@@ -61,16 +65,27 @@ impl NewSource {
         input: &Path,
         choice: &ObjectChoice,
         format: &FormatChoice,
+        names: &NamesChoice,
         saving: &Saving,
     ) -> Result<Status> {
         let (path, _lock) = saving.destination.lock(input)?;
         let (bytes, names) = if input.is_dir() && !is_standard_stream(input) {
             ensure!(
-                !(choice.is_given() || format.format().is_some() || self.slot.is_some()),
-                "{}: a folder is packed whole, without --object, --format or --slot",
+                format.format().is_none() && self.slot.is_none(),
+                "{}: a folder is packed whole, without --format or --slot",
                 label(input)
             );
-            self.pack_folder(input, &saving.gate())?
+            match extracted(input, choice.as_text().unwrap_or(name), names)? {
+                Some(folder) => self.rebuild(input, &folder, &saving.gate())?,
+                None => {
+                    ensure!(
+                        !choice.is_given(),
+                        "{}: this folder is packed whole, without --object",
+                        label(input)
+                    );
+                    self.pack_folder(input, &saving.gate())?
+                }
+            }
         } else {
             ensure!(self.names_header.is_none(), "--names-header needs a folder of members");
             (self.in_slot(self.object(input, choice, format)?)?, None)
@@ -142,6 +157,19 @@ impl NewSource {
         Ok(Pack::new(members)?.to_bytes()?.into())
     }
 
+    /// The pack that was extracted into `path`, and its names header.
+    fn rebuild(
+        &self,
+        path: &Path,
+        folder: &ExtractedPack,
+        gate: &Gate,
+    ) -> Result<(Blob, Option<GeneratedFile>)> {
+        let prefix = self.names_header.as_ref().map(|_| self.names_prefix.as_str());
+        let pack = folder.build(gate, prefix).with_context(|| label(path))?;
+        ui::warn_of_forced(&label(path), &pack.overruled);
+        Ok((pack.bytes.into(), pack.header))
+    }
+
     /// The pack of a folder, and its names header.
     fn pack_folder(&self, path: &Path, gate: &Gate) -> Result<(Blob, Option<GeneratedFile>)> {
         let folder = PackFolder::read(path).with_context(|| label(path))?;
@@ -150,6 +178,14 @@ impl NewSource {
         ui::warn_of_forced(&label(path), &pack.overruled);
         Ok((pack.bytes.into(), Some(folder.names_header(&self.names_prefix)?)))
     }
+}
+
+/// The pack that `extract --dir` wrote into `folder`: the only one, or else the one called `name`.
+pub fn extracted(folder: &Path, name: &str, names: &NamesChoice) -> Result<Option<ExtractedPack>> {
+    let names = names.names.as_deref().map(input::read).transpose()?;
+    let pack = ExtractedPack::read(folder, name, names).with_context(|| label(folder))?;
+    pack.iter().flat_map(ExtractedPack::files).for_each(|file| guard::note_input(file));
+    Ok(pack)
 }
 
 /// Whether two paths lead to one file, which need not exist yet.

@@ -12,7 +12,7 @@ use crate::select::WithNames;
 use crate::{Status, output, ui};
 
 // The `--object` option.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct ObjectChoice {
     /// One object of a source or library: its array or symbol name, its index from 0, or @OFFSET
     #[arg(long, value_name = "SEL")]
@@ -24,7 +24,12 @@ impl ObjectChoice {
         self.object.is_some()
     }
 
-    fn is_name_of(&self, entry: &Entry) -> bool {
+    /// The selector, if it is text.
+    pub fn as_text(&self) -> Option<&str> {
+        self.object.as_ref()?.to_str()
+    }
+
+    pub fn is_name_of(&self, entry: &Entry) -> bool {
         let pair = self.object.as_ref().zip(entry.name());
         pair.is_some_and(|(typed, name)| typed.as_encoded_bytes() == name.as_bytes())
     }
@@ -77,10 +82,14 @@ pub struct NamesChoice {
 }
 
 impl NamesChoice {
+    pub fn options(&self) -> Result<OpenOptions> {
+        let names = self.names.as_deref().map(read).transpose()?;
+        Ok(names.into_iter().fold(OpenOptions::new(), OpenOptions::names))
+    }
+
     /// Opens a file for its packs or its tables alone, so that an index counts only those.
     pub fn open_pack(&self, Source { file: path, choice }: &Source) -> Result<(Input, Entry)> {
-        let names = self.names.as_deref().map(read).transpose()?;
-        let options = names.into_iter().fold(OpenOptions::new(), OpenOptions::names);
+        let options = self.options()?;
         let mut input = Input::open(path, &options)?;
         let holds_members = |it: Format| matches!(it, Format::KernelPack | Format::KernelTable);
         let wrong_format = |label: &str, format: Format| {

@@ -1,9 +1,11 @@
 //! One way to select, read and replace a member, whether it is in a pack or in a table.
 
+use std::ops::ControlFlow;
+
 use super::named;
 use crate::file::{Document, Entry, Format, Part, Place};
 use crate::pack::{Pack, Table};
-use crate::{Blob, Error, Result, parse_integer, printable};
+use crate::{Blob, Error, Field, Result, parse_integer, printable};
 
 /// A kernel pack or a kernel table, with the names that were found for it.
 ///
@@ -106,6 +108,19 @@ impl Members {
             _ => Vec::new(),
         };
         changed.into_iter().map(|(subject, old, new)| ChangedCode { subject, old, new }).collect()
+    }
+
+    /// As [`Pack::explain`]. A table that stands alone is explained whole.
+    pub fn explain(
+        &self,
+        member: Option<&str>,
+        mut visit: impl FnMut(Field<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        match &self.holder {
+            Holder::Pack(pack) => pack.explain(member, &mut visit),
+            Holder::Table(_) if member.is_some() => Err(Error::refused("a table has no members")),
+            Holder::Table(table) => table.explain(&mut visit),
+        }
     }
 
     /// Every member that is not empty, named after its slot and then its name, as in `007_Blend`.

@@ -1,5 +1,6 @@
 //! The media driver's kernel packs.
 
+mod copy;
 mod members;
 pub(super) mod neighbours;
 pub(super) mod review;

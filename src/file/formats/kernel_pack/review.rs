@@ -19,7 +19,7 @@ pub(super) fn pack(entry: Option<&Entry>, document: &Document, review: &mut Revi
     };
     let names = old.names();
     for (slot, (before, after)) in old.members().iter().zip(new.members()).enumerate() {
-        if before == after {
+        if before == after || after.is_empty() && review.settled.contains(&slot) {
             continue;
         }
         let name = names.label(slot);

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use isakit::file::Format;
 
 use crate::Status;
 use crate::edit::Target;
-use crate::input::{self, NamesChoice, Source};
+use crate::input::{self, Input, NamesChoice, Source};
 use crate::output::Report;
 
 #[derive(clap::Subcommand)]
@@ -20,6 +21,10 @@ pub enum Command {
     #[command(after_help = "Example:
   isakit pack replace igvpkrn_xe_hpg.c --member CSC_444_16 --with csc.dat --in-place")]
     Replace(Replace),
+    /// Take one member from another revision, with its link records and patch information
+    #[command(after_help = "Example:
+  isakit pack copy igvpkrn_xe_hpg.c --member CSC_444_16 --from ../newer/igvpkrn_xe_hpg.c --in-place")]
+    Copy(CopyMember),
 }
 
 impl Command {
@@ -27,6 +32,7 @@ impl Command {
         match self {
             Self::Extract(args) => args.run(),
             Self::Replace(args) => args.run(),
+            Self::Copy(args) => args.run(),
         }
     }
 }
@@ -86,5 +92,44 @@ impl Replace {
         });
         let (edited, summary) = edited.with_context(|| input.label_of(&entry))?;
         output.save(&input, edited, summary)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CopyMember {
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    choice: MemberChoice,
+
+    /// The source or library with the other revision of the pack
+    #[arg(long, value_name = "OTHER")]
+    from: PathBuf,
+
+    /// The pack in OTHER [default: the one of the same name]
+    #[arg(long, value_name = "SEL")]
+    from_object: Option<String>,
+
+    /// The header that names the members of OTHER [default: the one in its tree]
+    #[arg(long, value_name = "HEADER")]
+    from_names: Option<PathBuf>,
+}
+
+impl CopyMember {
+    fn run(self) -> Result<Status> {
+        let Target { source, saving } = &self.target;
+        let output = saving.begin(&source.file)?;
+        let (input, entry) = self.choice.names.open_pack(source)?;
+        let options = NamesChoice { names: self.from_names }.options()?;
+        let other = Input::open(&self.from, &options.format(Format::KernelPack))?;
+        let other_entry = match &self.from_object {
+            Some(selector) => other.file.find(selector),
+            None => other.file.revision_of(&entry),
+        };
+        let other_entry = other_entry.with_context(|| other.label.clone())?;
+        let copied = entry.copy_member(&self.choice.member, other_entry);
+        let (pack, summary) = copied.with_context(|| input.label_of(&entry))?;
+        let edited = saving.gate().update(&input.file, &entry, pack);
+        output.save(&input, edited.with_context(|| input.label_of(&entry))?, summary)
     }
 }

@@ -1,0 +1,180 @@
+//! The C++ beside a raw kernel: how it is read, shown, checked and compared.
+
+use isakit::file::{File, NewSource};
+use isakit::native::{Generation, text};
+use isakit::raw::Interface;
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const REGISTRATION: &str = r#"
+void Add(vp::VpPlatformInterface &vp)
+{
+    vp::KRN_ARG FILL_CURBE[] =
+    {
+        {FILL_COLOUR, 0, 0, 16, vp::ARG_KIND_GENERAL, false, vp::AddressingModeStateful},
+        {FILL_NEAREST, 1, 0, 4, vp::ARG_KIND_SAMPLER, false, vp::AddressingModeStateful},
+        {FILL_TARGET, 16, 0, 8, vp::ARG_KIND_SURFACE, true, vp::AddressingModeBindless},
+        {FILL_SCRATCH, 8, 0, 8, vp::ARG_KIND_INLINE, false, vp::AddressingModeStateful, vp::ScratchPtr},
+        {FILL_LOCAL_SIZE, 16, 0, 12, vp::ARG_KIND_INLINE},
+    };
+    vp::KRN_EXECUTE_ENV FILL_PARAM =
+    {
+        0, true, 128, false, true, 32,
+        64, //offset_to_skip_per_thread_data_load
+        16, true, 8, false, true, true, { 0, 1, 2 }, 0, 1024
+    };
+    vp::KRN_BTI FILL_BTI[] = { {FILL_INPUT, 0}, {FILL_MASK, 3} };
+    vp.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)K + 0), 336, FILL_CURBE, 5, 24, FILL_PARAM, FILL_BTI, 2, "fill");
+}
+"#;
+
+/// A source with 21 instructions of 16 bytes, and `registration`.
+fn source(registration: &str) -> String {
+    let adds =
+        (10..30).map(|number| format!("add (16|M0) r{number}.0<1>:d r1.0<1;1,0>:d 70000:d\n"));
+    let end = "(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT,$0}\n";
+    let listing = String::from_iter(adds) + end;
+    let code = text::assemble(&listing, Generation::Xe2).unwrap().code;
+    assert_eq!(code.len(), 336);
+    [NewSource::new("K").source(&code).unwrap().text(), registration].concat()
+}
+
+fn changed(old: &str, new: &str) -> String {
+    assert_eq!(REGISTRATION.matches(old).count(), 1, "{old}");
+    source(&REGISTRATION.replace(old, new))
+}
+
+fn read(source: &str) -> isakit::Result<Vec<Interface>> {
+    File::parse(source.as_bytes().to_vec())?.find("K")?.interfaces()
+}
+
+#[test]
+fn info_shows_every_table() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cpp", source(REGISTRATION));
+    let interface = &sandbox.info("k.cpp")["interfaces"][0];
+    assert_eq!(interface["name"], "fill");
+    assert_eq!(interface["entry"], 64);
+    assert_eq!(interface["cross_thread_size"], 24);
+    assert_eq!(
+        interface["arguments"][2],
+        json!({"name": "FILL_TARGET", "kind": "surface", "offset": 16, "size": 8, "output": true,
+               "addressing": "bindless", "implicit": null})
+    );
+    assert_eq!(interface["arguments"][3]["implicit"], "scratch");
+    assert_eq!(interface["bindings"][1], json!({"name": "FILL_MASK", "index": 3}));
+    let settings = &interface["settings"];
+    assert_eq!(settings["disable_mid_thread_preemption"], true);
+    assert_eq!(settings["work_group_walk_order_dimensions"], json!([0, 1, 2]));
+    assert_eq!(settings["slm_size"], 1024);
+    assert_eq!(settings["has_dpas"], false);
+
+    let text = sandbox.ok("isakit info k.cpp").stdout;
+    assert!(text.contains("kernel fill: entry at 0x40, 24 bytes of cross-thread data"), "{text}");
+    assert!(text.contains("surface, bindless, output"), "{text}");
+    assert_eq!(sandbox.ok("isakit check --deny-warnings k.cpp").stdout, "k.cpp[K]: ok\n");
+}
+
+#[test]
+fn the_way_it_is_written_makes_no_difference() {
+    let plain = read(&source(REGISTRATION)).unwrap();
+    let designated = "{ .bDisableMidThreadPreemption = true, .uGrfCount = 128,
+        .bHasNoStatelessWrite = true, .uInlineDataPayloadSize = 32,
+        .uOffsetToSkipPerThreadDataLoad = 64, .uSimdSize = 16,
+        .uSubgroupIndependentForwardProgress = 1, .uEuThreadCount = 8, .bHasSample = true,
+        .bHas4GBBuffers = true, .uiWorkGroupWalkOrderDimensions{0, 1, 2}, .uiSlmSize = 1024, };
+        int unused[] =";
+    for text in [
+        source(REGISTRATION).replace('\n', "\r\n"),
+        format!("\u{feff}{}", source(REGISTRATION)),
+        source(&REGISTRATION.replace("vp::", "").replace(", ", " /* , 7 */\t,\n")),
+        changed("64, //", "(uint32_t)0x40u, //"),
+        changed("64, //", "4 * 16, //"),
+        format!("#define SKIP 64\n{}", changed("64, //", "SKIP, //")),
+        changed("{ 0, 1, 2 }", "0, 1, 2"),
+        changed("FILL_PARAM =", "FILL_PARAM"),
+        changed("FILL_PARAM =", &format!("FILL_PARAM = {designated}")),
+        changed("vp::KRN_ARG FILL_CURBE[]", "static vp::KRN_ARG const FILL_CURBE[5]"),
+        changed("FILL_CURBE, 5", "FILL_CURBE, sizeof(FILL_CURBE) / sizeof(FILL_CURBE[0])"),
+        changed("(uint32_t *)((uint8_t *)K + 0)", "reinterpret_cast<const uint32_t *>(K)"),
+        changed("    vp.Init", "    // FILL_PARAM.uGrfCount = 64;\n    vp.Init"),
+    ] {
+        let interfaces = read(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!(plain[0].diff(&interfaces[0]), [], "{text}");
+        let entry = interfaces[0].setting(Interface::ENTRY_OFFSET).unwrap();
+        let mut rewritten = text.clone();
+        rewritten.replace_range(entry.span.clone().unwrap(), "128");
+        assert_eq!(read(&rewritten).unwrap()[0].entry(), 128, "{text}");
+    }
+}
+
+#[test]
+fn a_start_counts_in_the_unit_of_its_pointer() {
+    for (pointer, start) in [("(uint8_t *)K + 64", 64), ("(uint32_t *)K + 16", 64), ("&K[32]", 32)]
+    {
+        let interfaces = read(&changed("(uint8_t *)K + 0", pointer)).unwrap();
+        assert_eq!(interfaces[0].start.value, start, "{pointer}");
+    }
+}
+
+#[test]
+fn a_scalar_kernel_with_local_memory_starts_at_its_prologue() {
+    assert_eq!(read(&changed("16, true, 8", "1, true, 8")).unwrap()[0].entry(), 0);
+}
+
+#[test]
+fn check_finds_each_fault() {
+    let sandbox = Sandbox::new();
+    for (old, new, finding) in [
+        ("FILL_CURBE, 5", "FILL_CURBE, 6", "the call states 6 arguments, and the table has 5"),
+        ("FILL_BTI, 2", "FILL_BTI, 1", "the call states 1 binding, and the table has 2"),
+        ("64, //", "72, //", "72, is not the start of an instruction"),
+        ("64, //", "80, //", "80, is not a multiple of 64"),
+        ("64, //", "384, //", "384, is past the end of the kernel"),
+        ("true, 128,", "true, 96,", "reaches r127, but a thread has 96 registers"),
+        ("FILL_TARGET, 16", "FILL_TARGET, 12", "FILL_TARGET starts at 12 in the cross-thread data"),
+        ("FILL_SCRATCH, 8", "FILL_SCRATCH, 12", "and FILL_SCRATCH reaches to 20"),
+        ("5, 24,", "5, 20,", "FILL_TARGET ends at 24, and the cross-thread data at 20"),
+        ("FILL_MASK, 3", "FILL_MASK, 0", "FILL_INPUT and FILL_MASK both have binding index 0"),
+        ("FILL_NEAREST", "FILL_COLOUR", "argument FILL_COLOUR has a second row"),
+    ] {
+        sandbox.write("k.cpp", changed(old, new));
+        let report = sandbox.exits(1, "isakit check k.cpp").stdout;
+        assert!(report.contains(finding), "{report}");
+        assert_eq!(report.matches("error[").count(), 1, "{report}");
+    }
+}
+
+#[test]
+fn what_only_a_compiler_knows_is_said_to_be_unread() {
+    let sandbox = Sandbox::new();
+    for (old, new) in [
+        ("64, //", "SKIP, //"),
+        ("64, //", "\n#if DEBUG\n128,\n#else\n64,\n#endif\n//"),
+        ("    vp.Init", "    FILL_PARAM.uGrfCount = 64;\n    vp.Init"),
+        ("24, FILL_PARAM", "24, OTHER_PARAM"),
+    ] {
+        sandbox.write("k.cpp", changed(old, new));
+        let report = sandbox.ok("isakit check k.cpp").stdout;
+        assert!(report.contains("warning[interface-unread]: line "), "{report}");
+        assert!(sandbox.ok("isakit info k.cpp").stderr.contains("interface is not read"));
+    }
+}
+
+#[test]
+fn diff_names_the_field() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.cpp", source(REGISTRATION));
+    for (old, new, change) in [
+        ("0, true, 128", "0, false, 128", "disable_mid_thread_preemption: true -> false"),
+        ("FILL_SCRATCH, 8", "FILL_SCRATCH, 0", "8 bytes at 8 -> inline, scratch, 8 bytes at 0"),
+        ("FILL_MASK, 3", "FILL_MASK, 4", "surface FILL_MASK: index 3 -> 4"),
+        ("FILL_NEAREST", "FILL_LINEAR", "argument FILL_LINEAR added"),
+        ("5, 24,", "5, 32,", "cross-thread size: 24 -> 32"),
+    ] {
+        sandbox.write("new.cpp", changed(old, new));
+        let report = sandbox.exits(1, "isakit diff old.cpp new.cpp").stdout;
+        assert!(report.contains(change), "{report}");
+    }
+}
