@@ -80,8 +80,8 @@ impl PatchLayout {
 
     fn move_anchors(&mut self, patch: &Patch) {
         let moved = |position: u32, kind| {
-            let new = patch.moved_anchor(&Anchor::new(position as usize, kind));
-            new.map_or(position, |position| position as u32)
+            let new = patch.moved_anchors.get(&Anchor::new(position as usize, kind));
+            new.map_or(position, |&position| position as u32)
         };
         for relocation in &mut self.relocations {
             let Some(symbol) = self.symbols.get(relocation.symbol as usize) else { continue };

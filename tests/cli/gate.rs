@@ -6,6 +6,8 @@ use isakit::visa::Object;
 use crate::sandbox::Sandbox;
 
 const DEMO: &str = "k/igvpkrn_demo.c";
+/// A `nop` up to Gen11.
+const GEN_NOP: [u8; 16] = 0x7e_u128.to_le_bytes();
 
 /// Has `k.isa`, a kernel with real code for SKL, its listing `k.visaasm`, and the pack in `k/`.
 fn with_kernel() -> Sandbox {

@@ -48,7 +48,7 @@ pub(super) fn follow(old: &Entry, new: &mut Proposal, review: &mut Review) -> Re
         Document::Raw(raw) => {
             let Some((_, patch)) = edits.pop() else { return Ok(followers) };
             followers.has_changed_document = *raw.bytes != *patch.code;
-            followers.entry_offset = patch.moved_anchors.first().map(|&(_, position)| position);
+            followers.entry_offset = patch.moved_anchors.values().next().copied();
             raw.bytes = patch.code.into();
             if let Some(why) = followers.entry_offset.and_then(|_| entry_offsets::why_shared(old)) {
                 review.object(format!("the entry would move, and {why}"));
@@ -128,9 +128,8 @@ fn judge(piece: &Piece, patch: &Patch, review: &mut Review) {
     }
     let mut edited = piece.clone();
     edited.bytes = patch.code.clone().into();
-    for (old, position) in &patch.moved_anchors {
-        let moved = edited.anchors.iter_mut().filter(|anchor| *anchor == old);
-        moved.for_each(|anchor| anchor.position = *position);
+    for anchor in &mut edited.anchors {
+        anchor.position = patch.moved_anchors.get(anchor).copied().unwrap_or(anchor.position);
     }
     for finding in findings::surplus(&before, edited.check()) {
         let is_harmful = finding.is_error() || piece.role != Role::Kernel;
@@ -166,7 +165,7 @@ fn follow_in_pack(
         followers.has_changed_document |= pack.set_member(slot, patch.code.clone().into())?;
         let records = link_file.iter_mut().flat_map(|(_, link)| &mut link.records);
         for record in records.filter(|record| usize::from(record.slot) == slot) {
-            if let Some(position) = patch.moved_anchor(&link_anchor(*record, &piece.bytes)) {
+            if let Some(&position) = patch.moved_anchors.get(&link_anchor(*record, &piece.bytes)) {
                 record.set_position(position)?;
                 is_relinked = true;
             }

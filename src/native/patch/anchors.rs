@@ -118,7 +118,7 @@ impl Edit<'_> {
                 ));
             } else {
                 patch.notes.push(format!("{anchor} moved from {old} to {new}"));
-                patch.moved_anchors.push((anchor.clone(), new));
+                patch.moved_anchors.insert(anchor.clone(), new);
             }
         }
     }

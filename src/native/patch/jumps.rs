@@ -74,9 +74,11 @@ impl Edit<'_> {
         if self.assembly.is_none() && is_any_adjusted {
             return;
         }
+        let heirs = self.lineup.heirs.iter().enumerate();
+        let survivors = Vec::from_iter(heirs.filter_map(|(old, heir)| Some((old, (*heir)?))));
         for (index, source, offset, written) in stale {
             let target = match Target::at(offset, &self.old) {
-                Some(Target::Line(old)) if self.is_as_good(old, written) => continue,
+                Some(Target::Line(old)) if self.is_as_good(old, written, &survivors) => continue,
                 Some(Target::Line(old)) => self.lineup.successor(old).map(Target::Line),
                 Some(outside) => Some(outside),
                 None => continue,
@@ -104,11 +106,16 @@ impl Edit<'_> {
     }
 
     /// Bytes do not say on which side of a label code was added or removed, so either will do.
-    fn is_as_good(&self, old: usize, written: Option<Target>) -> bool {
+    fn is_as_good(
+        &self,
+        old: usize,
+        written: Option<Target>,
+        survivors: &[(usize, usize)],
+    ) -> bool {
         let (Some(Target::Line(new)), None) = (written, self.assembly) else { return false };
-        let heirs = &self.lineup.heirs;
-        let previous = heirs[..old].iter().rev().flatten().next();
-        let next = heirs[old..].iter().flatten().next();
+        let following = survivors.partition_point(|&(before, _)| before < old);
+        let previous = survivors[..following].last().map(|(_, heir)| heir);
+        let next = survivors.get(following).map(|(_, heir)| heir);
         let is_between = previous.is_none_or(|&it| it < new) && next.is_none_or(|&it| new <= it);
         is_between || self.old.items[old].is_like(&self.new.items[new])
     }

@@ -21,6 +21,8 @@ mod draft;
 mod jumps;
 mod marks;
 
+use std::collections::HashMap;
+
 use self::draft::Draft;
 use super::lineup::{Code, Lineup};
 use super::text::Assembly;
@@ -61,7 +63,7 @@ pub struct Patch {
     /// The new code.
     pub code: Vec<u8>,
     /// Each anchor whose record must be rewritten, with its new position.
-    pub moved_anchors: Vec<(Anchor, usize)>,
+    pub moved_anchors: HashMap<Anchor, usize>,
     /// What was done beyond the edit itself.
     pub notes: Vec<String>,
     /// Why the new code would not work. Each says the way on.
@@ -71,11 +73,6 @@ pub struct Patch {
 }
 
 impl Patch {
-    /// The new position of `anchor`, if its record must be rewritten.
-    pub fn moved_anchor(&self, anchor: &Anchor) -> Option<usize> {
-        self.moved_anchors.iter().find(|(old, _)| old == anchor).map(|&(_, position)| position)
-    }
-
     /// Where the instruction is now that started at `offset`, changed or not.
     pub fn moved(&self, offset: usize) -> Option<usize> {
         let index = self.moves.binary_search_by_key(&offset, |&(old, _)| old).ok()?;
