@@ -47,7 +47,8 @@ fn without_markers(kernel: &[u8], generation: Generation) -> (Vec<Instruction>, 
         instruction.swsb.distance = None;
         for source in instruction.sources.iter_mut() {
             if let Operand::Target(distance) = source {
-                *distance = indexes[&(*offset as i64 + i64::from(*distance))];
+                // Shipped code jumps into its padding too.
+                *distance = *indexes.get(&(*offset as i64 + i64::from(*distance))).unwrap_or(&-1);
             }
         }
     }
@@ -88,6 +89,10 @@ fn the_joined_kernel_is_the_old_one_plus_the_patch() {
         let new = driver.submitted(gpu, Job::Blend).unwrap();
         let (instructions, markers) = without_markers(&new, generation);
         assert!(markers >= 2, "{gpu}: {markers}");
-        assert!(instructions == without_markers(&old, generation).0, "{gpu}");
+        let expected = without_markers(&old, generation).0;
+        assert_eq!(instructions.len(), expected.len(), "{gpu}");
+        for (index, (found, expected)) in instructions.iter().zip(&expected).enumerate() {
+            assert!(found == expected, "{gpu}, instruction {index}:\n{found}\n{expected}");
+        }
     }
 }
