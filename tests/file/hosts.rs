@@ -98,7 +98,7 @@ fn a_smaller_object_is_padded_and_a_capacity_undoes_that() {
     let smaller = with_gen_binary(1952 - 100);
     let shrunk = host.replace(&host.entries()[0], &smaller, None).unwrap();
     assert_eq!(*shrunk.bytes, [&b"\0head"[..], &smaller, &[0; 100], b"tail"].concat());
-    assert!(shrunk.notes[0].contains("--capacity 6927"));
+    assert!(shrunk.notes[0].contains("a capacity of 6927"));
 
     let host = open(shrunk.bytes.to_vec());
     let replace = |object: &[u8], capacity| host.replace(&host.entries()[0], object, capacity);
