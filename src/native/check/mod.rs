@@ -22,10 +22,10 @@ use crate::gpu::Specs;
 pub enum Role {
     /// It is launched as it is, so it must end its thread.
     Kernel,
-    /// A kernel in a pack. Packs also ship stubs, so its faults are only warnings.
+    /// A kernel in a pack. Packs ship faulty instructions, so those are only warnings.
     PackedKernel,
-    /// The driver joins it with others, so it may jump to them and they into it. Its faults are
-    /// only warnings too.
+    /// The driver joins it with others, so it may jump to them and they into it. Its faulty
+    /// instructions are only warnings too.
     Fragment,
 }
 

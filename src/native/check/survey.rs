@@ -37,7 +37,8 @@ pub(crate) fn check(
     } else {
         return true;
     };
-    let is_error = role.has_errors(code);
+    // A driver runs these bytes, wherever they lie.
+    let is_error = code.len() > PLACEHOLDER_SIZE;
     let rule =
         if is_error { Rule::error(code_name, AGAIN) } else { Rule::warning(code_name, AGAIN) };
     findings.report(rule, path, message);
