@@ -29,10 +29,6 @@ pub fn align<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Match> {
 }
 
 /// What lies between the matches of [`align`]: each stretch of `old`, and the one that took its place.
-///
-/// ```
-/// assert_eq!(isakit::align::differences(b"abcd", b"axcde"), [(1..2, 1..2), (4..4, 4..5)]);
-/// ```
 pub fn differences<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<(Range<usize>, Range<usize>)> {
     let mut differences = Vec::new();
     let mut from = (0, 0);
@@ -146,6 +142,11 @@ mod tests {
             }
             _ => 0,
         }
+    }
+
+    #[test]
+    fn differences_are_what_lies_between_the_matches() {
+        assert_eq!(differences(b"abcd", b"axcde"), [(1..2, 1..2), (4..4, 4..5)]);
     }
 
     #[test]

@@ -39,7 +39,7 @@
 
 #![forbid(unsafe_code)]
 
-pub mod align;
+mod align;
 #[cfg(feature = "file")]
 pub mod amdhsa;
 mod arithmetic;

@@ -1,6 +1,7 @@
 //! Text that comes from files or goes to people: names, numbers, counts and tables.
 
 mod choices;
+#[cfg(feature = "file")]
 mod comments;
 mod count;
 mod encoding;
@@ -13,7 +14,8 @@ use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
 
 pub use self::choices::suggestion;
-pub use self::comments::without_comments;
+#[cfg(feature = "file")]
+pub(crate) use self::comments::without_comments;
 pub use self::count::{counted, some_of};
 pub use self::encoding::decode;
 #[allow(unused_imports, reason = "only formats behind features use the rest")]

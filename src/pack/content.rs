@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const VP_FULL_SLOTS: usize = 900;
 const VP_OPAQUE_SLOTS: usize = 34;
 
-pub(crate) enum Content {
+pub(crate) enum MemberKind {
     /// Native code, or data that only the driver understands.
     Opaque,
     Link(LinkFile),
@@ -23,21 +23,21 @@ pub(crate) enum Content {
 }
 
 impl Pack {
-    pub(crate) fn content(&self, slot: usize) -> Content {
+    pub(crate) fn content(&self, slot: usize) -> MemberKind {
         let member = &self.members[slot];
-        let or_damaged = |what, read: Result<Content>| {
-            read.unwrap_or_else(|error| Content::Damaged(what, error))
+        let or_damaged = |what, read: Result<MemberKind>| {
+            read.unwrap_or_else(|error| MemberKind::Damaged(what, error))
         };
         if member.is_empty() {
-            Content::Opaque
+            MemberKind::Opaque
         } else if PatchInfo::recognises(member) {
-            or_damaged("patch information", PatchInfo::parse(member).map(Content::Patch))
+            or_damaged("patch information", PatchInfo::parse(member).map(MemberKind::Patch))
         } else if self.link_slot() == Some(slot) || LinkFile::recognises(member, member.len()) {
-            or_damaged("link file", LinkFile::parse(member).map(Content::Link))
+            or_damaged("link file", LinkFile::parse(member).map(MemberKind::Link))
         } else if Table::first_offset(member).is_some() {
-            or_damaged("kernel table", Table::parse(member.clone()).map(Content::Table))
+            or_damaged("kernel table", Table::parse(member.clone()).map(MemberKind::Table))
         } else {
-            Content::Opaque
+            MemberKind::Opaque
         }
     }
 
@@ -76,7 +76,7 @@ impl Pack {
 }
 
 /// Displays as nothing for opaque bytes.
-impl Display for Content {
+impl Display for MemberKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Opaque => Ok(()),

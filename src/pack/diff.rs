@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::content::Content;
+use super::content::MemberKind;
 use super::{Names, Pack, Table};
 use crate::change::{byte_difference, transition};
 use crate::pairing::{Pair, Pairing};
@@ -109,10 +109,10 @@ impl<'a> Member<'a> {
 
     fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
         match (self.pack.content(self.slot), new.pack.content(new.slot)) {
-            (Content::Opaque, Content::Opaque) => {
+            (MemberKind::Opaque, MemberKind::Opaque) => {
                 vec![(new.label(), self.bytes.clone(), new.bytes.clone())]
             }
-            (Content::Table(before), Content::Table(after)) => {
+            (MemberKind::Table(before), MemberKind::Table(after)) => {
                 let within = |(kernel, was, is)| (format!("{}, {kernel}", new.label()), was, is);
                 before.changed_code(&after).into_iter().map(within).collect()
             }
@@ -123,12 +123,12 @@ impl<'a> Member<'a> {
     fn diff(&self, new: &Self) -> Option<Change> {
         let difference = byte_difference(self.bytes, new.bytes)?;
         let details = match (self.pack.content(self.slot), new.pack.content(new.slot)) {
-            (Content::Table(old), Content::Table(new)) => {
+            (MemberKind::Table(old), MemberKind::Table(new)) => {
                 old.diff(&new).iter().map(Change::to_string).collect()
             }
             (before, after) => {
                 let (old_lines, new_lines) = (before.lines(self.names), after.lines(new.names));
-                if matches!((&before, &after), (Content::Link(_), Content::Link(_)))
+                if matches!((&before, &after), (MemberKind::Link(_), MemberKind::Link(_)))
                     && old_lines == new_lines
                 {
                     return None;

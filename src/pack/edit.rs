@@ -1,6 +1,6 @@
 //! Selecting, reading and replacing one member.
 
-use super::content::Content;
+use super::content::MemberKind;
 use super::{Names, Pack, Table, ensure_addressable};
 use crate::text::counted;
 use crate::{Blob, Error, Name, Result, parse_integer, printable};
@@ -24,11 +24,13 @@ impl Pack {
         let names = self.names();
         let (slot, index) = self.select(selector, &names)?;
         let what = match self.content(slot) {
-            Content::Table(_) if index.is_none() => {
+            MemberKind::Table(_) if index.is_none() => {
                 "a table; pick one of its kernels as SLOT.INDEX"
             }
-            Content::Link(_) => "a link file, not code",
-            Content::Patch(_) => "patch information; its code is in the same slot of the code pack",
+            MemberKind::Link(_) => "a link file, not code",
+            MemberKind::Patch(_) => {
+                "patch information; its code is in the same slot of the code pack"
+            }
             _ => return self.member(selector),
         };
         Err(Error::refused(format!("{} is {what}", names.label(slot))))
@@ -80,8 +82,8 @@ impl Pack {
 
     pub(crate) fn table(&self, slot: usize, names: &Names) -> Result<Table> {
         match self.content(slot) {
-            Content::Table(table) => Ok(table),
-            Content::Damaged(_, error) => Err(error.within_item(slot).within("members")),
+            MemberKind::Table(table) => Ok(table),
+            MemberKind::Damaged(_, error) => Err(error.within_item(slot).within("members")),
             _ => Err(Error::not_found(format!("{} holds no kernel table", names.label(slot)))),
         }
     }

@@ -7,7 +7,7 @@ use byteorder::{ByteOrder, LE};
 
 use super::patch::{self, Platform, Section};
 use super::patch_layout::RegisterAccess;
-use super::{Content, LinkFile, Names, Pack, PatchInfo, Table};
+use super::{LinkFile, MemberKind, Names, Pack, PatchInfo, Table};
 use crate::text::counted;
 use crate::{Error, Field, Result, printable};
 
@@ -81,11 +81,11 @@ impl<'a, 'v> Explainer<'a, 'v> {
             let path = format!("members[{slot}]");
             self.prefix = format!("{path}.");
             match pack.content(slot) {
-                Content::Link(link) => self.link_file(&link, names)?,
-                Content::Patch(info) => self.patch(member, &info)?,
-                Content::Table(table) => self.table(&table)?,
-                Content::Opaque => self.whole(member.len(), &path, names.label(slot), None)?,
-                Content::Damaged(what, error) => {
+                MemberKind::Link(link) => self.link_file(&link, names)?,
+                MemberKind::Patch(info) => self.patch(member, &info)?,
+                MemberKind::Table(table) => self.table(&table)?,
+                MemberKind::Opaque => self.whole(member.len(), &path, names.label(slot), None)?,
+                MemberKind::Damaged(what, error) => {
                     let fault = error.within_item(slot).within("members");
                     self.whole(member.len(), &path, format!("damaged {what}"), Some(&fault))?;
                     self.first_fault.get_or_insert(fault);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::content::Content;
+use super::content::MemberKind;
 use super::link::{LinkFile, Record};
 use super::patch_json::Patch;
 use super::{Pack, Table, ensure_slot_count};
@@ -112,8 +112,8 @@ impl Member {
         let bytes = &pack.members[slot];
         let mut member = Self { slot, ..Self::default() };
         match pack.content(slot) {
-            Content::Link(link) => member.links = links(&link),
-            Content::Patch(_) => member.patch = Patch::of(bytes),
+            MemberKind::Link(link) => member.links = links(&link),
+            MemberKind::Patch(_) => member.patch = Patch::of(bytes),
             _ => {}
         }
         if member.links.is_none() && member.patch.is_none() {

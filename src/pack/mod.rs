@@ -34,7 +34,7 @@ mod table;
 use std::borrow::Cow;
 
 pub(crate) use self::{
-    content::Content,
+    content::MemberKind,
     link::{LinkFile, Record},
     patch::PatchInfo,
     revision::Revision,

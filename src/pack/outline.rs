@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::content::Content;
+use super::content::MemberKind;
 use super::link::LinkFile;
 use super::{Names, Pack, Table};
 use crate::fingerprint::size_and_hash;
@@ -24,8 +24,8 @@ impl Pack {
                 let content = self.content(slot);
                 match content {
                     // Its lines say everything, and its hash would change with the slot numbers.
-                    Content::Link(_) => writeln!(out, ": link file")?,
-                    Content::Opaque => writeln!(out, ": {}", size_and_hash(member))?,
+                    MemberKind::Link(_) => writeln!(out, ": link file")?,
+                    MemberKind::Opaque => writeln!(out, ": {}", size_and_hash(member))?,
                     _ => writeln!(out, ": {content}, {}", size_and_hash(member))?,
                 }
                 content.lines(header).iter().try_for_each(|line| writeln!(out, "    {line}"))?;
@@ -45,7 +45,7 @@ impl Pack {
     }
 }
 
-impl Content {
+impl MemberKind {
     /// What is in the member, a line for each thing.
     pub(crate) fn lines(&self, names: &Names) -> Vec<String> {
         match self {

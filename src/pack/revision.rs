@@ -1,7 +1,7 @@
 //! Copies or removes a member together with all that describes it.
 
 use super::relink::Links;
-use super::{Content, LinkFile, Names, Pack, Record};
+use super::{LinkFile, MemberKind, Names, Pack, Record};
 use crate::text::counted;
 use crate::{Blob, Choice, Error, Result};
 
@@ -28,7 +28,7 @@ impl Revision {
             let kernel = other.code.member(&format!("{other_slot}.{index}"))?;
             return Ok((slot, self.code.replace(&format!("{slot}.{index}"), kernel)?));
         }
-        if matches!(other.code.content(other_slot), Content::Link(_)) {
+        if matches!(other.code.content(other_slot), MemberKind::Link(_)) {
             return Err(Error::refused(
                 "a link file is about every member, and is not copied alone",
             ));

@@ -6,7 +6,7 @@ use crate::file::formats::named_pack;
 use crate::file::{Entry, Format};
 use crate::gpu::Platform;
 use crate::native::Role;
-use crate::pack::{CODEC_SLOTS, Content, Names, Pack, Table};
+use crate::pack::{CODEC_SLOTS, MemberKind, Names, Pack, Table};
 use crate::raw::{self, Raw};
 use crate::visa::Object;
 use crate::{Blob, Choice, Error, Result};
@@ -160,8 +160,8 @@ impl Entry {
             None => format!("slot {slot}"),
         };
         match pack.content(slot) {
-            Content::Table(table) => self.table_kernels(&table, Some((slot, &subject))),
-            Content::Opaque => {
+            MemberKind::Table(table) => self.table_kernels(&table, Some((slot, &subject))),
+            MemberKind::Opaque => {
                 let is_kernel = pack.members().len() == CODEC_SLOTS;
                 let role = if is_kernel { Role::PackedKernel } else { Role::Fragment };
                 let bytes = pack.members()[slot].clone();

@@ -7,7 +7,7 @@ mod patches;
 use std::collections::HashSet;
 use std::fmt::Display;
 
-use super::content::Content;
+use super::content::MemberKind;
 use super::{CODEC_FIRST_TABLE, CODEC_SLOTS, Names, Pack, Table};
 use crate::Finding;
 use crate::finding::{Findings, Rule};
@@ -71,15 +71,15 @@ impl Check<'_> {
                 self.report(MEMBER_SIZE, slot, format_args!("{size} are not whole words"));
             }
             match pack.content(slot) {
-                Content::Damaged(what, error) => {
+                MemberKind::Damaged(what, error) => {
                     self.report(DAMAGED, slot, format_args!("the {what} cannot be read: {error}"));
                 }
-                Content::Table(table) => {
+                MemberKind::Table(table) => {
                     table.check_at(&format!("members[{slot}]."), &mut self.findings);
                 }
-                Content::Patch(info) => patches.push((slot, info)),
-                Content::Opaque => self.opaque(slot, member),
-                Content::Link(_) => {}
+                MemberKind::Patch(info) => patches.push((slot, info)),
+                MemberKind::Opaque => self.opaque(slot, member),
+                MemberKind::Link(_) => {}
             }
         }
         self.patches(&patches);

@@ -15,7 +15,7 @@ use super::{Context, Handler, Start, Summary};
 use crate::container::View;
 use crate::file::gate::Review;
 use crate::file::{Description, Document, Entry, Part};
-use crate::pack::{Content, Names, Pack};
+use crate::pack::{MemberKind, Names, Pack};
 use crate::text::{Table, json_text};
 use crate::{Blob, Change, Finding, Name, Result};
 
@@ -53,7 +53,7 @@ impl Handler for KernelPack {
         let (names, mut links) = (pack.names(), String::new());
         let rows = pack.filled().map(|(slot, member)| {
             let content = pack.content(slot);
-            if let Content::Link(_) = content {
+            if let MemberKind::Link(_) = content {
                 let _ = writeln!(links, "link file in slot {slot}");
                 content.lines(&names).iter().for_each(|line| links.extend(["  ", line, "\n"]));
             }
@@ -153,10 +153,10 @@ fn named(entry: &Entry, warnings: &mut Vec<String>) -> Result<Pack> {
     Ok(pack)
 }
 
-fn content_keys(content: &Content) -> Option<(&'static str, Value)> {
+fn content_keys(content: &MemberKind) -> Option<(&'static str, Value)> {
     Some(match content {
-        Content::Table(table) => ("kernels", super::kernel_table::kernel_keys(table)),
-        Content::Link(link) => {
+        MemberKind::Table(table) => ("kernels", super::kernel_table::kernel_keys(table)),
+        MemberKind::Link(link) => {
             let records = link.records.iter().map(|record| {
                 json!({
                     "slot": record.slot,
@@ -168,7 +168,7 @@ fn content_keys(content: &Content) -> Option<(&'static str, Value)> {
             });
             ("links", records.collect())
         }
-        Content::Patch(info) => {
+        MemberKind::Patch(info) => {
             let symbols = info.symbols.iter();
             let symbols =
                 symbols.map(|it| json!({"name": json_text(&it.name), "position": it.position}));
@@ -184,6 +184,6 @@ fn content_keys(content: &Content) -> Option<(&'static str, Value)> {
             });
             ("patch", keys)
         }
-        Content::Opaque | Content::Damaged(..) => return None,
+        MemberKind::Opaque | MemberKind::Damaged(..) => return None,
     })
 }

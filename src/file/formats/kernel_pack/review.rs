@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::with_header;
 use crate::file::gate::{Review, code};
 use crate::file::{Document, Entry};
-use crate::pack::{Content, Pack, PatchInfo, Table};
+use crate::pack::{MemberKind, Pack, PatchInfo, Table};
 
 pub(super) fn pack(entry: Option<&Entry>, document: &Document, review: &mut Review) {
     let Document::KernelPack(new) = document else { return };
@@ -25,13 +25,13 @@ pub(super) fn pack(entry: Option<&Entry>, document: &Document, review: &mut Revi
         let name = names.label(slot);
         match (old.content(slot), new.content(slot)) {
             _ if before.is_empty() => added(new, slot, &name, review),
-            (Content::Opaque, _) if !old.is_patch_pack() => {
+            (MemberKind::Opaque, _) if !old.is_patch_pack() => {
                 code::review(&name, Some(before), after, None, review);
             }
-            (Content::Table(old), Content::Table(new)) => {
+            (MemberKind::Table(old), MemberKind::Table(new)) => {
                 table(Some(&old), &new, &format!(" of {name}"), review);
             }
-            (Content::Damaged(..) | Content::Opaque, _) | (_, Content::Damaged(..)) => {}
+            (MemberKind::Damaged(..) | MemberKind::Opaque, _) | (_, MemberKind::Damaged(..)) => {}
             (was, is) if discriminant(&was) != discriminant(&is) => {
                 review.object(format!("{name} holds {}, and the new member is none", noun(&was)));
             }
@@ -43,9 +43,11 @@ pub(super) fn pack(entry: Option<&Entry>, document: &Document, review: &mut Revi
 fn added(pack: &Pack, slot: usize, name: &str, review: &mut Review) {
     let member = &pack.members()[slot];
     match pack.content(slot) {
-        Content::Opaque => code::review(name, None, member, None, review),
-        Content::Table(new) => table(None, &new, &format!(" of {name}"), review),
-        Content::Patch(_) if is_mostly_code(pack) => code::review(name, None, member, None, review),
+        MemberKind::Opaque => code::review(name, None, member, None, review),
+        MemberKind::Table(new) => table(None, &new, &format!(" of {name}"), review),
+        MemberKind::Patch(_) if is_mostly_code(pack) => {
+            code::review(name, None, member, None, review)
+        }
         _ => {}
     }
 }
@@ -55,10 +57,10 @@ fn is_mostly_code(pack: &Pack) -> bool {
     patches == 1 && pack.filled().count() > 2
 }
 
-fn noun(content: &Content) -> &'static str {
+fn noun(content: &MemberKind) -> &'static str {
     match content {
-        Content::Link(_) => "a link file",
-        Content::Patch(_) => "patch information",
+        MemberKind::Link(_) => "a link file",
+        MemberKind::Patch(_) => "patch information",
         _ => "a kernel table",
     }
 }
