@@ -1,0 +1,60 @@
+//! Any bytes come back through their text and through their instructions, and can be checked.
+//! The first byte picks the GPU.
+
+#![no_main]
+
+use isakit::gpu::{Platform, Specs};
+use isakit::native::flow::Flow;
+use isakit::native::text::{assemble, disassemble};
+use isakit::native::{Checker, Generation, Instruction, Role, decode, hazards};
+use isakit_fuzz::{assert_plain, survives};
+use libfuzzer_sys::fuzz_target;
+
+fuzz_target!(|input: &[u8]| {
+    let Some((&choice, code)) = input.split_first() else { return };
+    let generation = Generation::ALL[usize::from(choice) % Generation::ALL.len()];
+    comes_back_through_text(code, generation);
+    for decoded in decode(code, generation) {
+        if let Ok(instruction) = decoded.instruction {
+            assert_eq!(*instruction.encode().unwrap(), *decoded.bytes);
+            comes_back_through_fields(instruction);
+        }
+    }
+    check(code, generation);
+    follow(code, generation);
+});
+
+fn comes_back_through_text(code: &[u8], generation: Generation) {
+    let text = disassemble(code, generation);
+    assert_plain(&text);
+    let again = assemble(&text, generation).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    assert!(again.code == code, "{text}");
+}
+
+/// Without the bits that it came from, it says the same or is refused.
+fn comes_back_through_fields(mut instruction: Instruction) {
+    instruction.original = None;
+    let Ok(bytes) = instruction.encode() else { return };
+    let again = Instruction::decode(&bytes, instruction.generation).unwrap();
+    assert!(again.says_the_same(&instruction), "{instruction}\n{again}");
+}
+
+fn check(code: &[u8], generation: Generation) {
+    let mut gpus = Platform::known().filter_map(Platform::specs);
+    let gpu: &Specs = gpus.find(|gpu| gpu.generation == generation).unwrap();
+    for role in [Role::Kernel, Role::Fragment] {
+        for finding in Checker::new(gpu, role).check(code) {
+            assert_plain(finding.message);
+        }
+    }
+}
+
+/// `check` gives up on bytes that are mostly no code, and these do not.
+fn follow(code: &[u8], generation: Generation) {
+    let mut flow = Flow::decode(code, generation, &[0]).unwrap();
+    assert_plain(flow.graph("code"));
+    flow.reach_everything();
+    survives(hazards::find(&flow).unwrap());
+    let all_new = vec![None; flow.instructions().len()];
+    survives(hazards::mend(&flow, &flow, &all_new).ok());
+}

@@ -1,0 +1,33 @@
+//! Any text is refused at a place in it, or gives code that comes back through its own text.
+//! The first byte picks the GPU.
+
+#![no_main]
+
+use isakit::native::text::{assemble, disassemble};
+use isakit::native::{Generation, Instruction};
+use isakit_fuzz::assert_plain;
+use libfuzzer_sys::fuzz_target;
+
+fuzz_target!(|input: &[u8]| {
+    let Some((&choice, text)) = input.split_first() else { return };
+    let generation = Generation::ALL[usize::from(choice) % Generation::ALL.len()];
+    let text = String::from_utf8_lossy(text);
+    let assembly = match assemble(&text, generation) {
+        Ok(assembly) => assembly,
+        Err(error) => {
+            let lines = text.replace("\r\n", "\n");
+            let line = lines.split(['\n', '\r']).nth(error.line - 1).unwrap();
+            assert!(error.column <= line.chars().count() + 1, "{error}");
+            return assert_plain(error);
+        }
+    };
+    let has_data = ["byte", "inline_inst"].iter().any(|it| text.to_lowercase().contains(it));
+    if !has_data {
+        for assembled in &assembly.instructions {
+            Instruction::decode(&assembly.code[assembled.offset..], generation).unwrap();
+        }
+    }
+    let printed = disassemble(&assembly.code, generation);
+    let again = assemble(&printed, generation).unwrap_or_else(|error| panic!("{error}\n{printed}"));
+    assert!(again.code == assembly.code, "{printed}");
+});
