@@ -6,8 +6,9 @@ use super::{
 
 impl Instruction {
     /// Decodes the instruction that `bytes` start with.
+    #[inline]
     pub fn decode(bytes: &[u8], generation: Generation) -> Result<Self, Fault> {
-        let encoded = Instructions::with_padding(bytes).next().ok_or(Fault::CUT)?;
+        let encoded = Encoded::first_of(bytes).ok_or(Fault::CUT)?;
         Self::from_bits(encoded.bits(), generation)
     }
 
@@ -67,17 +68,24 @@ pub struct Decoder<'a> {
     generation: Generation,
 }
 
+impl<'a> Decoder<'a> {
+    /// The next item's offset and bytes, without the work of decoding them.
+    #[inline]
+    pub(super) fn next_bytes(&mut self) -> Option<(usize, &'a [u8])> {
+        let offset = self.instructions.next_offset()?;
+        match self.instructions.next() {
+            Some(encoded) => Some((offset, encoded.0)),
+            None => Some((offset, self.instructions.take_rest())),
+        }
+    }
+}
+
 impl<'a> Iterator for Decoder<'a> {
     type Item = Decoded<'a>;
 
     #[inline]
     fn next(&mut self) -> Option<Decoded<'a>> {
-        let offset = self.instructions.next_offset()?;
-        let Some(encoded) = self.instructions.next() else {
-            let bytes = self.instructions.take_rest();
-            return Some(Decoded { offset, bytes, instruction: Err(Fault::CUT) });
-        };
-        let instruction = Instruction::from_bits(encoded.bits(), self.generation);
-        Some(Decoded { offset, bytes: encoded.0, instruction })
+        let (offset, bytes) = self.next_bytes()?;
+        Some(Decoded { offset, bytes, instruction: Instruction::decode(bytes, self.generation) })
     }
 }

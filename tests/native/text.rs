@@ -39,6 +39,9 @@ fn constants_are_expressions() {
         ("1.0 / 4.0:f", 0x3e80_0000),
         ("0x1.8p1:f", 0x4040_0000),
         ("-inf:f", 0xff80_0000),
+        ("INF:F", 0x7f80_0000),
+        ("0.0e-999:f", 0),
+        ("1 + 0x7FFF:w", 0x8000_8000),
         ("qnan(0x5):f", 0x7fc0_0005),
         ("0x7F800001:f", 0x7f80_0001),
         ("0.1:hf", 0x2e66_2e66),
@@ -61,6 +64,11 @@ fn a_mistake_has_its_line_and_column() {
         ("mov (8|M0) r2.0<1>:f 1e39:f", 22, "does not fit the type f"),
         ("mov (8|M0) r2.0<1>:f 65520.0:hf", 22, "does not fit the type hf"),
         ("mov (8|M0) r2.0<1>:f 2:f", 22, "write a float as 2.0"),
+        ("mov (8|M0) r2.0<1>:f (2 * 3):f", 22, "write a float as 6.0"),
+        ("mov (8|M0) r2.0<1>:d (40000):w", 22, "40000 does not fit the type w"),
+        ("mov (8|M0) r2.0<1>:f 1e-999:f", 22, "no float has this value"),
+        ("mov (8|M0) r2.0<1>:df 1e308*10.0:df", 28, "out of range"),
+        ("mov (8|M0) r2.0<1>:f start:f", 22, "a label's type is ud"),
         ("mov (8|M0) r2.0<1>:d 1/0:d", 23, "divides by zero"),
         ("mov (8|M0) r128.0<1>:d 0:d", 12, "dst: this GPU has no such register"),
         ("mov (8|M0) r2.0<1>:d mme9.0<8;8,1>:d", 22, "no such architecture register"),
@@ -85,6 +93,7 @@ fn leftover_bits_last_until_the_line_is_edited() {
     odd[15] = 0xff;
     let text = disassemble(&odd, Gen9);
     assert_eq!(code(&text, Gen9), odd);
+    assert_eq!(code(&text.to_uppercase(), Gen9), odd);
 
     // These bits would now be part of the constant.
     let edited = assemble(&text.replace("r3.0<8;8,1>:d", "1:d"), Gen9).unwrap();
@@ -133,6 +142,39 @@ fn swizzles_are_kept() {
     let text = disassemble(&swizzled, Gen9);
     assert!(text.trim().starts_with(".inline_inst") && text.contains(line), "{text}");
     assert_eq!(code(&text, Gen9), swizzled);
+
+    // The bits would not follow an edit of the text beside them.
+    for edited in [text.replace("wzyx", "xxxx"), text.replace("r17.0", "r17,0")] {
+        assert_eq!(assemble(&edited, Gen9).unwrap_err().line, 1, "{edited}");
+    }
+    assert_eq!(code(&text.to_uppercase(), Gen9), swizzled);
+}
+
+#[test]
+fn data_counts_in_either_case() {
+    assert_eq!(code("//.byte 0x1 2\n//.BYTE 3\n// .byte 4\n//.bytes 5", Gen9), [1, 2, 3]);
+}
+
+#[test]
+fn a_truth_table_takes_no_arithmetic() {
+    let bfn = |table| format!("bfn.{table} (8|M0) r2:ud r3:ud r4:ud r5:ud");
+    assert_eq!(code(&bfn("(s0 & ~s1 | s2)"), Xe2), code(&bfn("0xF2"), Xe2));
+    assert!(assemble(&bfn("(s0 + s1)"), Xe2).is_err());
+    assert!(assemble(&bfn("(-s0)"), Xe2).is_err());
+}
+
+#[test]
+fn a_repeated_instruction_still_overwrites_a_descriptor() {
+    let overwrite = "mov (8|M0) r5.0<1>:ud r6.0<8;8,1>:ud\n";
+    let build = "mov (1|M0) r5.0<1>:ud 0x02180200:ud\n";
+    let send = "mov (1|M0) a0.0<1>:ud r5.0<0;1,0>:ud\nsend (8|M0) r2 r3 0xA a0.0";
+    let last_line = |parts: [&str; 4]| {
+        let text = disassemble(&code(&parts.concat(), Gen9), Gen9);
+        text.lines().last().unwrap().to_owned()
+    };
+    let overwritten = last_line([overwrite, build, overwrite, send]);
+    assert_eq!(overwritten, last_line(["", "", "", send]));
+    assert_ne!(overwritten, last_line([overwrite, overwrite, build, send]));
 }
 
 #[test]

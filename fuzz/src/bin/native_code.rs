@@ -6,7 +6,7 @@
 use isakit::gpu::{Platform, Specs};
 use isakit::native::flow::Flow;
 use isakit::native::text::{assemble, disassemble};
-use isakit::native::{Checker, Generation, Instruction, Role, decode, hazards};
+use isakit::native::{Checker, Generation, Instruction, Options, Role, decode, hazards};
 use isakit_fuzz::{assert_plain, survives};
 use libfuzzer_sys::fuzz_target;
 
@@ -31,11 +31,12 @@ fn comes_back_through_text(code: &[u8], generation: Generation) {
     assert!(again.code == code, "{text}");
 }
 
-/// Without the bits that it came from, it says the same or is refused.
+/// Without the bits that it came from, it is refused or says the same, perhaps in 16 bytes.
 fn comes_back_through_fields(mut instruction: Instruction) {
     instruction.original = None;
     let Ok(bytes) = instruction.encode() else { return };
     let again = Instruction::decode(&bytes, instruction.generation).unwrap();
+    instruction.options.set(Options::COMPACTED, again.options.contains(Options::COMPACTED));
     assert!(again.says_the_same(&instruction), "{instruction}\n{again}");
 }
 

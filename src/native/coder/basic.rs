@@ -120,7 +120,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         operand
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn region(&mut self, place: &Place, wanted: Region, address: Address) -> Region {
         // All ones mean that each row has an address of its own.
         let field = &place.vertical_stride;

@@ -17,10 +17,13 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             self.found.options.set(Options::NO_ACCUMULATOR_SCOREBOARD, true);
             return;
         }
-        match self.kinds_of_marks().find_map(|kind| self.unpack_marks(kind, code)) {
-            Some(swsb) => self.found.swsb = swsb,
-            None => self.fail(Problem::Reserved("dependency mark")),
+        for kind in self.kinds_of_marks() {
+            if let Some(swsb) = self.unpack_marks(kind, code) {
+                self.found.swsb = swsb;
+                return;
+            }
         }
+        self.fail(Problem::Reserved("dependency mark"));
     }
 
     fn kinds_of_marks(&self) -> impl Iterator<Item = &'static Marks> + use<WRITES> {

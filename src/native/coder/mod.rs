@@ -21,6 +21,7 @@ use super::{Generation, Instruction, Options};
 pub(super) use self::registers::{macro_region, subregister_bits};
 
 /// The instruction in `bits`. `blank` has its generation, its opcode and its size.
+#[inline]
 pub(super) fn read(bits: u128, blank: &Instruction) -> Result<Instruction, Fault> {
     let mut coder = Coder::<false>::new(words(bits), blank);
     coder.instruction();
@@ -148,7 +149,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, field: &Field, wanted: u64) -> u64 {
         if !WRITES {
             return field.read(&self.words);
@@ -162,12 +163,12 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
         wanted
     }
 
-    #[inline]
+    #[inline(always)]
     fn byte(&mut self, field: &Field, wanted: u8) -> u8 {
         self.number(field, wanted.into()) as u8
     }
 
-    #[inline]
+    #[inline(always)]
     fn flag(&mut self, field: &Field, wanted: bool) -> bool {
         let value = self.number(field, wanted.into());
         if value > 1 {
@@ -203,7 +204,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// The same, for a field whose 0 means nothing at all.
-    #[inline]
+    #[inline(always)]
     fn optional<T: Copy + PartialEq>(
         &mut self,
         field: &Field,
@@ -218,7 +219,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// A field that assemblers set, though it says nothing.
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, field: &Field, value: u64) {
         if WRITES {
             self.number(field, value);
@@ -233,7 +234,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// An option that has a bit of its own, if the layout has that bit.
-    #[inline]
+    #[inline(always)]
     fn option(&mut self, field: &Field, option: Options) -> bool {
         let is_on = field.exists() && self.flag(field, self.wanted.options.contains(option));
         if is_on {

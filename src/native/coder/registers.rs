@@ -72,7 +72,7 @@ fn architecture_register(code: u64, generation: Generation) -> Option<Register> 
 
 impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     /// Starts on the destination.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wanted_destination(&mut self) -> &'a RegisterOperand {
         self.part = Part::Destination;
         match &self.wanted.destination {
@@ -82,7 +82,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// Starts on a source.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wanted_source(&mut self, index: usize) -> &'a RegisterOperand {
         self.part = Part::Source(index as u8);
         match self.wanted.sources.get(index) {
@@ -92,7 +92,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// Starts on a source, and says what is wanted if the source is an immediate.
-    #[inline]
+    #[inline(always)]
     pub(super) fn immediate_flag(&mut self, place: &Place, index: usize) -> Option<Immediate> {
         self.part = Part::Source(index as u8);
         let wanted = match self.wanted.sources.get(index) {
@@ -106,7 +106,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// Whether the register is a general one.
-    #[inline]
+    #[inline(always)]
     fn register_file(&mut self, place: &Place, wanted: RegisterFile) -> bool {
         let is_general = wanted == RegisterFile::General;
         if place.register_file.exists() {
@@ -119,7 +119,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// A number whose top bit may lie apart.
-    #[inline]
+    #[inline(always)]
     fn with_ninth_bit(&mut self, field: &Field, ninth_bit: &Field, wanted: u64) -> u64 {
         if !ninth_bit.exists() {
             return self.number(field, wanted);
@@ -133,7 +133,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// A register, without its subregister.
-    #[inline]
+    #[inline(always)]
     pub(super) fn register(
         &mut self,
         place: &Place,
@@ -144,7 +144,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
         self.register_number(place, ninth_bit, is_general, wanted)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn register_number(
         &mut self,
         place: &Place,
@@ -189,7 +189,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
     }
 
     /// Adds the subregister to `register`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn subregister(
         &mut self,
         place: &Place,
@@ -260,7 +260,7 @@ impl<'a, const WRITES: bool> Coder<'a, WRITES> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn modifier(&mut self, place: &Place, wanted: Modifier) -> Modifier {
         if !self.found.opcode.takes_source_modifiers(self.generation) {
             if wanted != Modifier::default() {

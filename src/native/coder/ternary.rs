@@ -121,7 +121,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         RegisterOperand::new(Address::Direct(register), Region::SCALAR, Type::Nf)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ternary_region(&mut self, place: &Place, wanted: Region) -> Region {
         let vertical = wanted.vertical_stride.unwrap_or(0);
         if !place.vertical_stride.exists() {

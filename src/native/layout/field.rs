@@ -4,10 +4,25 @@
 #[derive(Clone, Copy, Debug)]
 struct Run {
     mask: u32,
-    /// Where it starts in the instruction.
+    is_in_upper_half: bool,
+    /// Where it starts in its half of the instruction.
     start: u8,
     /// Where it starts in the field's value.
     place: u8,
+}
+
+impl Run {
+    #[inline(always)]
+    fn read(&self, words: &Words) -> u64 {
+        let bits = words[usize::from(self.is_in_upper_half)] >> self.start;
+        (bits & u64::from(self.mask)) << self.place
+    }
+
+    #[inline(always)]
+    fn write(&self, value: u64, words: &mut Words) {
+        let bits = value >> self.place & u64::from(self.mask);
+        words[usize::from(self.is_in_upper_half)] |= bits << self.start;
+    }
 }
 
 /// The bits of an instruction, low half first.
@@ -30,7 +45,7 @@ impl Field {
     /// Reads a list such as `"48-56,47"`, which starts with the value's lowest bits. `@4` after a run
     /// says that it starts at bit 4 of the value, whose bits in between are zero.
     pub const fn new(name: &'static str, list: &str) -> Self {
-        let runs = [Run { mask: 0, start: 0, place: 0 }; 9];
+        let runs = [Run { mask: 0, is_in_upper_half: false, start: 0, place: 0 }; 9];
         let mut field = Self { runs, count: 0, capacity: 0, name };
         let mut rest = list.as_bytes();
         let mut place = 0;
@@ -42,7 +57,8 @@ impl Field {
             }
             assert!(start / 64 == last / 64 && (rest.is_empty() || take(&mut rest, b',')));
             let mask = u32::MAX >> (31 - (last - start));
-            field.runs[field.count as usize] = Run { mask, start, place };
+            field.runs[field.count as usize] =
+                Run { mask, is_in_upper_half: start >= 64, start: start % 64, place };
             field.count += 1;
             field.capacity |= (mask as u64) << place;
             place += last - start + 1;
@@ -64,30 +80,31 @@ impl Field {
         self.spread(u64::MAX)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, words: &Words) -> u64 {
-        let read = |run: &Run| {
-            let bits = words[usize::from(run.start / 64 % 2)] >> (run.start % 64);
-            (bits & u64::from(run.mask)) << (run.place % 64)
-        };
-        let mut value = read(&self.runs[0]);
-        if self.count > 1 {
-            value |=
-                self.runs[1..usize::from(self.count)].iter().fold(0, |all, run| all | read(run));
-        }
-        value
+        let first = self.runs[0].read(words);
+        if self.count > 1 { first | self.read_later_runs(words) } else { first }
+    }
+
+    /// Few fields have any, and the code for the others is much shorter without this loop.
+    #[inline(never)]
+    fn read_later_runs(&self, words: &Words) -> u64 {
+        self.runs[1..usize::from(self.count)].iter().fold(0, |all, run| all | run.read(words))
     }
 
     /// Adds `value` to `words`, without what does not fit.
-    #[inline]
+    #[inline(always)]
     pub fn write(&self, value: u64, words: &mut Words) {
-        let mut write = |run: &Run| {
-            let bits = value >> (run.place % 64) & u64::from(run.mask);
-            words[usize::from(run.start / 64 % 2)] |= bits << (run.start % 64);
-        };
-        write(&self.runs[0]);
+        self.runs[0].write(value, words);
         if self.count > 1 {
-            self.runs[1..usize::from(self.count)].iter().for_each(write);
+            self.write_later_runs(value, words);
+        }
+    }
+
+    #[inline(never)]
+    fn write_later_runs(&self, value: u64, words: &mut Words) {
+        for run in &self.runs[1..usize::from(self.count)] {
+            run.write(value, words);
         }
     }
 
@@ -97,7 +114,8 @@ impl Field {
         let mut index = 0;
         while index < self.count as usize {
             let run = &self.runs[index];
-            bits |= ((value >> run.place & run.mask as u64) as u128) << run.start;
+            let start = run.start + 64 * run.is_in_upper_half as u8;
+            bits |= ((value >> run.place & run.mask as u64) as u128) << start;
             index += 1;
         }
         bits

@@ -1,8 +1,10 @@
 //! Descriptors and addresses that code builds in `a0` and `s0` just before it uses them.
 
+use std::ops::Range;
+
 use crate::native::{
-    Descriptor, Immediate, Instruction, Modifier, Opcode, Operand, Register, RegisterFile,
-    RegisterOperand, Type,
+    Descriptor, Generation, Immediate, Instruction, Modifier, Opcode, Operand, Register,
+    RegisterFile, RegisterOperand, Type,
 };
 
 /// The constants in `a0` and `s0`, as far as a straight run of instructions shows them.
@@ -69,6 +71,33 @@ impl Addresses {
         }
     }
 
+    /// The bytes of the general registers that `instruction` overwrites, if a [`step`](Self::step)
+    /// can learn nothing else from it. [`overwrite`](Self::overwrite) then does as well.
+    pub(in crate::native) fn only_overwrites(instruction: &Instruction) -> Option<Range<usize>> {
+        let destination = instruction.destination.as_ref()?;
+        let register = destination.register()?;
+        let is_special = instruction.opcode.is_jump() || has_long_result(instruction);
+        if is_special || writes_one_word(instruction, destination) {
+            return None;
+        }
+        match register.file {
+            RegisterFile::General => {
+                let start = byte_of(register, instruction.generation);
+                Some(start..start + destination.extent(instruction.execution_size.into()))
+            }
+            RegisterFile::Address | RegisterFile::Scalar => None,
+            _ => Some(0..0),
+        }
+    }
+
+    /// Forgets what was in these bytes of the general registers.
+    pub(in crate::native) fn overwrite(&mut self, bytes: Range<usize>, generation: Generation) {
+        self.staged.retain(|&(place, _)| {
+            let start = byte_of(place, generation);
+            start + 4 <= bytes.start || bytes.end <= start
+        });
+    }
+
     fn written(
         &self,
         before: &Bytes,
@@ -87,14 +116,12 @@ impl Addresses {
 
     fn stage(&mut self, instruction: &Instruction, destination: &RegisterOperand, at: Register) {
         const MOST: usize = 8;
-        let is_word = instruction.execution_size == 1 && destination.data_type.size() == 4;
+        let is_word = writes_one_word(instruction, destination);
         let value = if is_word { self.result(instruction, destination, 0) } else { None };
         if !self.staged.is_empty() {
-            let register_size = instruction.generation.register_size();
-            let byte =
-                |it: Register| usize::from(it.number) * register_size + usize::from(it.offset);
-            let end = byte(at) + self.written_size(instruction, destination);
-            self.staged.retain(|&(place, _)| byte(place) + 4 <= byte(at) || end <= byte(place));
+            let start = byte_of(at, instruction.generation);
+            let end = start + self.written_size(instruction, destination);
+            self.overwrite(start..end, instruction.generation);
         }
         if let Some(value) = value.filter(Value::has_payload_length) {
             self.staged.truncate(MOST - 1);
@@ -105,7 +132,7 @@ impl Addresses {
     /// The most bytes that an instruction writes, from its destination on.
     fn written_size(&self, instruction: &Instruction, destination: &RegisterOperand) -> usize {
         let register_size = instruction.generation.register_size();
-        if instruction.is_out_of_order() || instruction.opcode == Opcode::Mullh {
+        if has_long_result(instruction) {
             let length = self.send(instruction).and_then(|sent| sent.destination_length);
             return usize::from(length.unwrap_or(32)) * register_size;
         }
@@ -214,6 +241,19 @@ impl Bytes {
             self.relative |= mask;
         }
     }
+}
+
+fn writes_one_word(instruction: &Instruction, destination: &RegisterOperand) -> bool {
+    instruction.execution_size == 1 && destination.data_type.size() == 4
+}
+
+/// Whether it may write more than its destination's region.
+fn has_long_result(instruction: &Instruction) -> bool {
+    instruction.is_out_of_order() || instruction.opcode == Opcode::Mullh
+}
+
+fn byte_of(register: Register, generation: Generation) -> usize {
+    usize::from(register.number) * generation.register_size() + usize::from(register.offset)
 }
 
 /// What a channel reads from a constant.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display};
 
+use super::MEANING_COMMENT;
 use super::cursor::{Cursor, Mistake, Parsed, line_ends, mistake, starts_word};
 use super::names::is_label_name;
 use super::parse::Parser;
@@ -224,12 +225,16 @@ impl Assembler<'_> {
             _ => None,
         })?;
         if is_instruction {
+            let start = cursor.at;
             let mut bits = 0;
             for _ in 0..FULL_SIZE / size_of::<u32>() {
                 bits = bits << 32 | u128::from(cursor.number::<u32>("32 bits")?);
             }
             code.extend(bits.to_le_bytes());
-            return Ok(());
+            return match cursor.end_of_passed(MEANING_COMMENT, start) {
+                Some(at) => self.compare_with_comment(bits, at),
+                None => Ok(()),
+            };
         }
         loop {
             code.push(cursor.number("a byte")?);
@@ -237,6 +242,19 @@ impl Assembler<'_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Only the bits count, so an edit of the text beside them must not pass in silence.
+    fn compare_with_comment(&self, bits: u128, at: usize) -> Parsed<()> {
+        let generation = self.parser.instruction.generation;
+        let mut comment = Parser::new(self.parser.cursor.moved_to(at), generation);
+        comment.instruction()?;
+        let decoded = Instruction::from_bits(bits, generation);
+        let agrees = decoded.is_ok_and(|it| it.to_string() == comment.instruction.to_string());
+        if agrees && comment.cursor.eat_statement_end() {
+            return Ok(());
+        }
+        mistake(at, "the bits before this text say something else; keep only the one that you mean")
     }
 
     fn instruction(&mut self, assembled: &mut Assembled) -> Parsed<()> {

@@ -15,13 +15,13 @@ enum Value {
 pub struct Constant {
     value: Value,
     at: usize,
-    /// A plain decimal number is meant as a value. Any other integer may be a pattern of bits.
-    is_decimal: bool,
+    /// Decimal numbers are meant as values. With a number in hex or binary it may be a pattern of bits.
+    is_pattern: bool,
 }
 
 /// The words that are constants, and so are no labels.
 pub fn is_constant_name(word: &str) -> bool {
-    matches!(word, "inf" | "nan" | "qnan" | "snan")
+    ["inf", "nan", "qnan", "snan"].iter().any(|name| name.eq_ignore_ascii_case(word))
 }
 
 impl Constant {
@@ -46,9 +46,9 @@ impl Constant {
 
     fn parse_above(cursor: &mut Cursor<'_>, precedence: u8, is_boolean: bool) -> Parsed<Self> {
         let at = cursor.at;
-        let is_decimal = cursor.peek().is_ascii_digit() && !cursor.ahead(1).is_ascii_alphabetic();
-        let value = Expression { cursor, depth: 0, is_boolean }.above(precedence)?;
-        Ok(Self { value, at, is_decimal })
+        let mut expression = Expression { cursor, depth: 0, is_boolean, is_pattern: false };
+        let value = expression.above(precedence)?;
+        Ok(Self { value, at, is_pattern: expression.is_pattern })
     }
 
     pub fn integer<T: TryFrom<i128>>(&self, what: &str) -> Parsed<T> {
@@ -69,14 +69,16 @@ impl Constant {
             _ => None,
         };
         let bits = match (self.value, mantissa_bits) {
-            (Value::Integer(integer), Some(_)) if integer < 0 || integer > 0 && self.is_decimal => {
+            (Value::Integer(integer), Some(_))
+                if integer < 0 || integer > 0 && !self.is_pattern =>
+            {
                 return mistake(
                     self.at,
                     format_args!("write a float as {integer}.0, or its bits in hex"),
                 );
             }
             (Value::Integer(integer), _) => {
-                let largest = if self.is_decimal && data_type.is_signed() && data_type != Type::V {
+                let largest = if !self.is_pattern && data_type.is_signed() && data_type != Type::V {
                     mask / 2
                 } else {
                     mask
@@ -157,6 +159,7 @@ struct Expression<'a, 'b> {
     cursor: &'b mut Cursor<'a>,
     depth: usize,
     is_boolean: bool,
+    is_pattern: bool,
 }
 
 impl Expression<'_, '_> {
@@ -178,6 +181,9 @@ impl Expression<'_, '_> {
                 return Ok(left);
             }
             let at = self.cursor.at;
+            if self.is_boolean && !b"|^&".contains(&operator) {
+                return mistake(at, "truth values take only `~`, `&`, `^` and `|`");
+            }
             self.cursor.advance(length);
             let right = self.above(precedence)?;
             left = apply(operator, left, right).or_else(|reason| mistake(at, reason))?;
@@ -199,7 +205,7 @@ impl Expression<'_, '_> {
         }
         let value = if self.cursor.eat(b'(') {
             self.rest_of_brackets()?
-        } else if self.cursor.eat(b'-') {
+        } else if !self.is_boolean && self.cursor.eat(b'-') {
             match self.term()? {
                 Value::Integer(integer) => Value::Integer(integer.saturating_neg()),
                 Value::Float(float) => Value::Float(-float),
@@ -244,7 +250,7 @@ impl Expression<'_, '_> {
         let at = self.cursor.at;
         match value {
             Value::Nan { is_quiet, .. } if self.cursor.eat(b'(') => {
-                let payload = Constant { value: self.rest_of_brackets()?, at, is_decimal: false };
+                let payload = Constant { value: self.rest_of_brackets()?, at, is_pattern: true };
                 Ok(nan(is_quiet, payload.integer("a NaN's payload")?))
             }
             _ => Ok(value),
@@ -254,6 +260,7 @@ impl Expression<'_, '_> {
     fn number(&mut self) -> Parsed<Value> {
         let at = self.cursor.at;
         let Some(length) = float_length(self.cursor.rest()) else {
+            self.is_pattern |= self.cursor.ahead(1).is_ascii_alphabetic();
             let integer: u64 = self.cursor.number("a constant")?;
             return match integer {
                 1 if self.is_boolean => Ok(Value::Integer(0xff)),
@@ -264,7 +271,9 @@ impl Expression<'_, '_> {
         let literal = self.cursor.slice(length);
         self.cursor.advance(length);
         match hex_float(literal).or_else(|| literal.parse().ok()) {
-            Some(float) if float.is_finite() => Ok(Value::Float(float)),
+            Some(float) if float.is_finite() && (float != 0.0 || is_zero(literal)) => {
+                Ok(Value::Float(float))
+            }
             _ => mistake(at, "no float has this value"),
         }
     }
@@ -283,6 +292,13 @@ fn float_length(text: &[u8]) -> Option<usize> {
         end += text[end..].iter().take_while(|byte| byte.is_ascii_digit()).count();
     }
     if end > whole { Some(end) } else { None }
+}
+
+/// Whether all digits before the exponent are zeros.
+fn is_zero(literal: &str) -> bool {
+    let exponent = if literal.contains(['x', 'X']) { ['p', 'P'] } else { ['e', 'E'] };
+    let rest = literal.trim_start_matches(['0', '.', 'x', 'X']);
+    rest.is_empty() || rest.starts_with(exponent)
 }
 
 fn hex_float(literal: &str) -> Option<f64> {
@@ -325,7 +341,15 @@ fn apply(operator: u8, left: Value, right: Value) -> Result<Value, &'static str>
                 b'/' => left / right,
                 _ => return Err("this operator takes integers"),
             };
-            if result.is_nan() { Err("the result is no number") } else { Ok(Value::Float(result)) }
+            let overflows =
+                result.is_infinite() && left.is_finite() && right.is_finite() && right != 0.0;
+            if result.is_nan() {
+                Err("the result is no number")
+            } else if overflows {
+                Err("the result is out of range")
+            } else {
+                Ok(Value::Float(result))
+            }
         }
         _ => Err("both sides must be integers, or both be floats"),
     }

@@ -140,9 +140,7 @@ impl<'a> Cursor<'a> {
     #[inline(never)]
     fn skip_comment(&mut self) -> bool {
         let rest = self.rest();
-        if rest.starts_with(BYTES_COMMENT.as_bytes())
-            && !is_in_word(self.ahead(BYTES_COMMENT.len()))
-        {
+        if self.is_at(BYTES_COMMENT) && !is_in_word(self.ahead(BYTES_COMMENT.len())) {
             // What follows the slashes is a directive.
             self.at += 2;
         } else if rest.starts_with(b"//") {
@@ -151,7 +149,7 @@ impl<'a> Cursor<'a> {
             && let Some(end) =
                 memchr::memchr_iter(b'*', inside).find(|&at| inside.get(at + 1) == Some(&b'/'))
         {
-            if rest.starts_with(BITS_COMMENT.as_bytes()) {
+            if self.is_at(BITS_COMMENT) && !is_in_word(self.ahead(BITS_COMMENT.len())) {
                 self.bits_at = Some(self.at + BITS_COMMENT.len());
             }
             self.line += line_ends(&inside[..end]);
@@ -184,20 +182,45 @@ impl<'a> Cursor<'a> {
         is_there
     }
 
+    #[inline]
+    fn is_at(&self, token: &str) -> bool {
+        let start = self.rest().get(..token.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(token.as_bytes()))
+    }
+
+    /// Where `token` ends, if it was passed since `start`, as in a comment.
+    pub fn end_of_passed(&self, token: &str, start: usize) -> Option<usize> {
+        let at = (start..self.at).find(|&at| Self { at, ..*self }.is_at(token))?;
+        Some(at + token.len())
+    }
+
+    /// Passes `register` and a subregister of it, as in `a0.2`, and gives that.
+    pub fn subregister_of(&mut self, register: &str) -> Parsed<Option<u8>> {
+        if !self.eat_token(register) {
+            return Ok(None);
+        }
+        self.expect(b'.')?;
+        self.number("a subregister").map(Some)
+    }
+
     /// Passes a token such as `(sat)`.
     #[inline]
     pub fn eat_token(&mut self, token: &str) -> bool {
-        let start = self.rest().get(..token.len());
-        let is_there = start.is_some_and(|start| start.eq_ignore_ascii_case(token.as_bytes()));
+        let is_there = self.is_at(token);
         if is_there {
             self.advance(token.len());
         }
         is_there
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
-        if self.eat(byte) { Ok(()) } else { self.expected(format_args!("`{}`", char::from(byte))) }
+        if self.eat(byte) { Ok(()) } else { self.lacks(byte) }
+    }
+
+    #[cold]
+    fn lacks(&self, byte: u8) -> Parsed<()> {
+        self.expected(format_args!("`{}`", char::from(byte)))
     }
 
     /// The letters, digits and `_` that come next. There may be none.
@@ -264,9 +287,9 @@ impl<'a> Cursor<'a> {
     /// The value and length of a number of one digit or two, as nearly all are, `distance` bytes ahead.
     #[inline(always)]
     pub fn small_number(&self, distance: usize) -> Option<(u8, usize)> {
-        match self.text.as_bytes().get(self.at + distance..self.at + distance + 3)? {
-            &[ones @ b'0'..=b'9', next, _] if !is_in_word(next) => Some((ones - b'0', 1)),
-            &[tens @ b'0'..=b'9', ones @ b'0'..=b'9', next] if !is_in_word(next) => {
+        match *self.text.as_bytes().get(self.at + distance..self.at + distance + 3)? {
+            [ones @ b'0'..=b'9', next, _] if !is_in_word(next) => Some((ones - b'0', 1)),
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9', next] if !is_in_word(next) => {
                 Some((10 * (tens - b'0') + (ones - b'0'), 2))
             }
             _ => None,

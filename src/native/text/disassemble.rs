@@ -6,7 +6,7 @@ use super::line::Line;
 use super::names::is_label_name;
 use super::print::print;
 use super::repeats::Repeats;
-use super::{BITS_COMMENT, BYTES_COMMENT};
+use super::{BITS_COMMENT, BYTES_COMMENT, MEANING_COMMENT};
 use crate::native::message::Addresses;
 use crate::native::{
     COMPACTED_SIZE, Decoded, FULL_SIZE, Fault, Generation, Instruction, Instructions, Opcode,
@@ -121,18 +121,13 @@ impl Disassembler {
             comments: Vec::new(),
             addresses: Addresses::default(),
         };
-        for decoded in decode(code, self.generation) {
-            listing.labels_and_notes(decoded.offset, decoded.offset + decoded.bytes.len());
+        let mut decoder = decode(code, self.generation);
+        while let Some((offset, bytes)) = decoder.next_bytes() {
+            listing.labels_and_notes(offset, offset + bytes.len());
             if self.shows_offsets {
-                listing.offset(decoded.offset);
+                listing.offset(offset);
             }
-            match &decoded.instruction {
-                Ok(instruction) => {
-                    listing.instruction(instruction, decoded.offset);
-                    listing.message(instruction);
-                }
-                Err(fault) => listing.data(&decoded, *fault),
-            }
+            listing.item(offset, bytes, self.generation);
             listing.end_line();
         }
         listing.labels_and_notes(code.len(), usize::MAX);
@@ -178,9 +173,18 @@ fn position_index(offset: i64) -> Option<usize> {
     if offset.is_multiple_of(COMPACTED_SIZE) { Some(offset / COMPACTED_SIZE) } else { None }
 }
 
+/// What is kept of an instruction, so that a repeat of it need not be decoded.
+#[derive(Clone, Copy)]
+struct Printed {
+    /// Where its text starts.
+    start: usize,
+    length: u16,
+    /// The start and the end of what it [overwrites](Addresses::only_overwrites).
+    overwrites: Option<[u16; 2]>,
+}
+
 struct Listing<'a> {
-    /// Where the text of an instruction's bits starts and ends.
-    printed: Repeats<[u8; FULL_SIZE], [usize; 2]>,
+    printed: Repeats<&'a [u8], Printed>,
     text: Vec<u8>,
     line: Line,
     positions: &'a [Position],
@@ -191,7 +195,7 @@ struct Listing<'a> {
     addresses: Addresses,
 }
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
     fn flush(&mut self) {
         self.text.extend_from_slice(self.line.as_bytes());
         self.line.clear();
@@ -241,27 +245,48 @@ impl Listing<'_> {
         self.line.word("] */ ");
     }
 
-    fn instruction(&mut self, instruction: &Instruction, offset: usize) {
-        let bits = instruction.original.unwrap_or(0);
-        // A jump's text depends on where it lies.
-        if instruction.opcode.is_jump() {
-            return self.new_instruction(instruction, bits, offset);
-        }
-        if let Some([start, end]) = self.printed.get(bits.to_le_bytes()) {
+    fn item(&mut self, offset: usize, bytes: &'a [u8], generation: Generation) {
+        let printed = self.printed.get(bytes);
+        if let Some(Printed { start, length, overwrites }) = printed {
             self.flush();
-            return self.text.extend_from_within(start..end);
+            self.text.extend_from_within(start..start + usize::from(length));
+            if let Some([start, end]) = overwrites {
+                return self.addresses.overwrite(start.into()..end.into(), generation);
+            }
         }
-        let start = self.text.len() + self.line.length();
-        self.new_instruction(instruction, bits, offset);
-        self.printed.insert(bits.to_le_bytes(), [start, self.text.len()]);
+        let decoded = Instruction::decode(bytes, generation);
+        let instruction = match &decoded {
+            Ok(instruction) => instruction,
+            Err(fault) => {
+                return self.data(&Decoded { offset, bytes, instruction: decoded }, *fault);
+            }
+        };
+        if printed.is_none() {
+            let start = self.text.len() + self.line.length();
+            self.instruction(instruction, offset);
+            self.remember(bytes, instruction, start);
+        }
+        self.message(instruction);
     }
 
-    fn new_instruction(&mut self, instruction: &Instruction, bits: u128, offset: usize) {
+    fn remember(&mut self, bytes: &'a [u8], instruction: &Instruction, start: usize) {
+        // A jump's text depends on where it lies.
+        if instruction.opcode.is_jump() {
+            return;
+        }
+        let length = (self.text.len() - start) as u16;
+        let overwrites = Addresses::only_overwrites(instruction)
+            .and_then(|bytes| Some([bytes.start.try_into().ok()?, bytes.end.try_into().ok()?]));
+        self.printed.insert(bytes, Printed { start, length, overwrites });
+    }
+
+    fn instruction(&mut self, instruction: &Instruction, offset: usize) {
+        let bits = instruction.original.unwrap_or(0);
         let plain = instruction.plain_bits();
         let is_beyond_intel = plain.is_err() || !has_intel_syntax(instruction);
         if is_beyond_intel && instruction.size() == FULL_SIZE && !instruction.opcode.is_jump() {
             self.inline_instruction(bits);
-            _ = write!(self.text, " // {instruction}");
+            _ = write!(self.text, " {MEANING_COMMENT}{instruction}");
             return;
         }
         let mut labels = [None; 2];
@@ -274,7 +299,7 @@ impl Listing<'_> {
         if plain != Ok(bits) {
             self.line.byte(b' ');
             self.line.word(BITS_COMMENT);
-            self.line.word("0x");
+            self.line.word(" 0x");
             if instruction.size() == FULL_SIZE {
                 self.line.hex_digits((bits >> 64) as u64, 16);
             }

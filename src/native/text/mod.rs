@@ -10,8 +10,9 @@
 //!   `.inline_inst`.
 //!
 //! A few instructions that decode are an `.inline_inst` too, since `iga64` would refuse their text.
-//! That text is then the comment, and can take the line's place. One kind is an Align16 instruction
-//! that Align1 cannot express. It has the option `Align16`, and `.xyzw` or the like after each region.
+//! That text follows `//.says`, must agree with the bits, and can take the line's place. One kind is
+//! an Align16 instruction that Align1 cannot express. It has the option `Align16`, and `.xyzw` or the
+//! like after each region.
 //!
 //! A jump's target is called `L` and its offset in the code that was disassembled.
 //!
@@ -44,8 +45,9 @@ mod send;
 pub use self::assemble::{Assembled, Assembly, AssemblyError, Label, assemble};
 pub use self::disassemble::{Disassembler, disassemble};
 
-const BITS_COMMENT: &str = "/*.bits ";
+const BITS_COMMENT: &str = "/*.bits";
 const BYTES_COMMENT: &str = "//.byte";
+const MEANING_COMMENT: &str = "//.says ";
 /// Up to Gen11, assembly repeats `EOT` as this bit of the extended descriptor.
 const END_OF_THREAD_BIT: u64 = 1 << 5;
 /// The channels of Align16.

@@ -38,7 +38,7 @@ impl Parser<'_> {
             self.instruction.sources.push(source);
             if opcode == Opcode::Brc && source.as_register().is_some() {
                 // One register holds both targets. A `null` may stand for the second.
-                if self.cursor.peek_word() == "null" {
+                if self.cursor.peek_word().eq_ignore_ascii_case("null") {
                     self.written(false)?;
                 }
                 break;
@@ -110,9 +110,16 @@ impl Parser<'_> {
             && starts_word(self.cursor.peek())
             && !is_constant_name(word);
         if is_label {
-            self.labels[index] = Some(self.cursor.at);
+            let at = self.cursor.at;
+            self.labels[index] = Some(at);
             self.cursor.advance(word.len());
             let data_type = self.optional_type()?.unwrap_or(Type::Ud);
+            if !opcode.is_jump() && !matches!(data_type, Type::Ud | Type::D) {
+                return mistake(
+                    at,
+                    format_args!("`{word}` is no register, and a label's type is ud"),
+                );
+            }
             let address = Operand::Immediate(Immediate { bits: 0, data_type });
             return Ok(if opcode.is_jump() { Operand::Target(0) } else { address });
         }
@@ -159,7 +166,7 @@ impl Parser<'_> {
         Ok(Some(mask))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn optional_type(&mut self) -> Parsed<Option<Type>> {
         // On a send, a colon before anything but a word starts a payload's length.
         let starts_length = self.instruction.opcode.is_send() && {
@@ -226,10 +233,9 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.cursor = inside;
-        let address = if self.cursor.eat_token("s0.") {
-            Address::Gather { offset: self.cursor.number("a subregister")? }
-        } else if self.cursor.eat_token("a0.") {
-            let subregister = self.cursor.number("a subregister")?;
+        let address = if let Some(offset) = self.cursor.subregister_of("s0")? {
+            Address::Gather { offset }
+        } else if let Some(subregister) = self.cursor.subregister_of("a0")? {
             let mut offset = 0;
             if self.cursor.eat(b',') || self.cursor.eat(b'+') || self.cursor.peek() == b'-' {
                 offset = Constant::parse(&mut self.cursor)?.integer("an address offset")?;

@@ -42,9 +42,7 @@ impl Parser<'_> {
         self.starts.descriptors = self.cursor.at;
         if opcode.is_sendg() {
             for indirect in &mut descriptors.indirect {
-                if self.cursor.eat_token("s0.") {
-                    *indirect = Some(self.cursor.number("a subregister")?);
-                }
+                *indirect = self.cursor.subregister_of("s0")?;
             }
         } else {
             self.extended_descriptor(&mut descriptors)?;
@@ -79,8 +77,8 @@ impl Parser<'_> {
     }
 
     fn descriptor(&mut self) -> Parsed<Descriptor> {
-        if self.cursor.eat_token("a0.") {
-            return Ok(Descriptor::Register(self.cursor.number("a subregister")?));
+        if let Some(subregister) = self.cursor.subregister_of("a0")? {
+            return Ok(Descriptor::Register(subregister));
         }
         Ok(Descriptor::Immediate(Constant::parse(&mut self.cursor)?.integer("a descriptor")?))
     }
