@@ -111,7 +111,11 @@ pub(super) fn from_align1(align1: &Instruction) -> Instruction {
     for source in align16.sources.iter_mut() {
         let Operand::Register(source) = source else { continue };
         let mut swizzle = XYZW;
+        let region = source.region;
         if let Some(register) = macro_register(source).filter(|it| is_selected(it)) {
+            if !is_packed(region, align1.execution_size) {
+                continue;
+            }
             let number = register.number as u8;
             swizzle = number | ((number >> 2) * 0b01_01_00_00);
             register.number = 0;
@@ -119,13 +123,17 @@ pub(super) fn from_align1(align1: &Instruction) -> Instruction {
             let element = element_of(source) % 2;
             move_by(source, -i16::from(element));
             swizzle = if element == 0 { XYXY } else { ZWZW };
-        } else if (0..32).any(|channel| source.region.element(channel) != channel) {
+        } else if !is_packed(region, 32) {
             continue;
         }
         source.region = ROWS_OF_FOUR;
         source.selector.get_or_insert(Selector::Swizzle(swizzle));
     }
     align16
+}
+
+fn is_packed(region: Region, channel_count: u8) -> bool {
+    (0..usize::from(channel_count)).all(|channel| region.element(channel) == channel)
 }
 
 /// Gen8 and Gen9 reach `mme1` to `mme7` only as `mme0` with a selector.

@@ -72,6 +72,7 @@ fn a_mistake_has_its_line_and_column() {
         ("mov (8|M0) r2.0<1>:d 1/0:d", 23, "divides by zero"),
         ("mov (8|M0) r128.0<1>:d 0:d", 12, "dst: this GPU has no such register"),
         ("mov (8|M0) r2.0<1>:d mme9.0<8;8,1>:d", 22, "no such architecture register"),
+        ("mov (8|M0) r2.0<1>:d mme2.0<0;1,0>:d", 22, "src0: "),
         ("mov (8|M0) r2.8<1>:d 0:d", 12, "dst: this subregister cannot"),
         ("mov (8|M0) r2.0<1>:d r3.0<3;1,0>:d", 22, "src0: this vertical stride cannot"),
         ("mov (8|M0) r2.0<1>:d 0:d {@1}", 26, "dependency marks"),

@@ -6,7 +6,7 @@
 use isakit::gpu::{Platform, Specs};
 use isakit::native::flow::Flow;
 use isakit::native::text::{assemble, disassemble};
-use isakit::native::{Checker, Generation, Instruction, Options, Role, decode, hazards};
+use isakit::native::{Checker, Generation, Instruction, Operand, Options, Role, decode, hazards};
 use isakit_fuzz::{assert_plain, survives};
 use libfuzzer_sys::fuzz_target;
 
@@ -37,6 +37,15 @@ fn comes_back_through_fields(mut instruction: Instruction) {
     let Ok(bytes) = instruction.encode() else { return };
     let again = Instruction::decode(&bytes, instruction.generation).unwrap();
     instruction.options.set(Options::COMPACTED, again.options.contains(Options::COMPACTED));
+    for (source, new) in instruction.sources.iter_mut().zip(&*again.sources) {
+        // The same elements have several spellings.
+        if let (Operand::Register(source), Operand::Register(new)) = (source, new)
+            && (0..usize::from(again.execution_size))
+                .all(|channel| source.region.element(channel) == new.region.element(channel))
+        {
+            source.region = new.region;
+        }
+    }
     assert!(again.says_the_same(&instruction), "{instruction}\n{again}");
 }
 
