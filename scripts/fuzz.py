@@ -17,6 +17,8 @@ PROGRAM = ROOT / "target/debug/isakit"
 # As `Script::SIZE`. The first byte of a script picks one of eight jobs.
 SCRIPT_SIZE = 48
 JOBS = 8
+# Indices into `Generation::ALL`.
+GENERATIONS = {"skl": 2, "tgllp": 5, "xe2": 9, "xe3p": 11}
 
 Seeds = Callable[[], Iterator[bytes]]
 
@@ -91,6 +93,18 @@ def operand(short: re.Match[str]) -> str:
     return short[2] + "(0,0)" + {">": "<1>", "$": "<1;1,0>", "@": "<0;1,0>"}[short[1]]
 
 
+def native_texts() -> Iterator[bytes]:
+    """Each text of seeds/native, after a byte that chooses the GPU that the file is named for."""
+    for path in files(FUZZ / "seeds/native"):
+        yield bytes([GENERATIONS[path.stem]]) + path.read_bytes()
+
+
+def native_code() -> Iterator[bytes]:
+    for path in files(FUZZ / "seeds/native"):
+        assembly = isakit("gen", "asm", "--platform", path.stem, "--with", str(path), "-o", "-")
+        yield bytes([GENERATIONS[path.stem]]) + (assembly or sys.exit(f"cannot assemble {path}"))
+
+
 @dataclass(frozen=True)
 class Target:
     longest: int
@@ -124,6 +138,8 @@ TARGETS = {
     "kpack": Target(2560, ["kpack", "msgpack"], [*with_dumps("*.kpack"), stored("*.kpack.json")]),
     "msgpack": Target(256, ["msgpack"], [stored("*.msgpack")]),
     "names": Target(512, ["c", "pack"], [stored("*.h", "*.hpp")], False),
+    "native_code": Target(512, [], [native_code, noise], False),
+    "native_text": Target(1024, ["native"], [native_texts], False),
     "pack": Target(2048, ["pack"], with_dumps(*PACKS)),
     "parse": Target(1024, ["object"], [objects], False),
     "raw": Target(640, [], [lambda: dumped("bytes"), *with_dumps("raw/*")]),

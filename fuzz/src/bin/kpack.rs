@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 
-use isakit::kpack::{Archive, Entry, ArchiveReader, Scheme};
+use isakit::kpack::{Archive, ArchiveReader, Entry, Scheme};
 use isakit::{Blob, Error, Name, Result};
 use isakit_fuzz::format::{Target, exercise};
 use isakit_fuzz::{Script, assert_plain, survives};

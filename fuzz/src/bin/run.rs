@@ -2,12 +2,12 @@
 
 #![no_main]
 
-use isakit::visa::Object;
 use isakit::gpu::Platform;
 use isakit::run::{
     Argument, Failure, Grid, Launch, Parameter, ParameterKind, PixelFormat, Program, Surface,
     ThreadId,
 };
+use isakit::visa::Object;
 use isakit_fuzz::{Script, assert_plain, survives};
 use libfuzzer_sys::arbitrary::Unstructured;
 
