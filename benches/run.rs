@@ -33,16 +33,15 @@ fn main() {
 fn isakit(folder: &Path) -> Duration {
     let frame = Vec::from_iter((0..WIDTH * HEIGHT).map(|at| (at * at % 251) as u8));
     fs::write(folder.join("in.raw"), &frame).unwrap();
-    let mut command = Command::new("sh");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
     command
         .current_dir(folder)
-        .args(["-c", &format!("for _ in $(seq {REPEATS}); do \"$@\" || exit 2; done"), "sh"])
-        .args([env!("CARGO_BIN_EXE_isakit"), "run", "--kernel", "DownSampleMB2X"])
+        .args(["run", "--kernel", "DownSampleMB2X"])
         .arg(common::corpus_folder().join("objects/05fd05f6b7ac.isa"))
         .args(["--threads", &format!("{}x{}", WIDTH / 32, HEIGHT / 32)])
         .args(["--arg", &format!("0=gray:{WIDTH}x{HEIGHT}:in.raw")])
         .args(["--arg", &format!("1=gray:{}x{}", WIDTH / 2, HEIGHT / 2), "--save", "1=out.raw"]);
-    let time = common::usage(&command).cpu_time / REPEATS;
+    let time = common::mean_usage(&command, REPEATS).cpu_time;
 
     let halved = (0..WIDTH * HEIGHT / 4).map(|at| {
         let corner = at / (WIDTH / 2) * 2 * WIDTH + at % (WIDTH / 2) * 2;

@@ -128,6 +128,16 @@ pub fn usage(command: &Command) -> Usage {
     Usage { cpu_time: Duration::from_secs_f64(user + system), peak_bytes: kilobytes as u64 * 1024 }
 }
 
+/// The mean time and the highest peak of `runs` runs, for a job that is too short to time alone.
+pub fn mean_usage(command: &Command, runs: u32) -> Usage {
+    let mut repeated = Command::new("sh");
+    repeated.args(["-c", &format!("for _ in $(seq {runs}); do \"$@\" || exit 2; done"), "sh"]);
+    repeated.arg(command.get_program()).args(command.get_args());
+    command.get_current_dir().map(|folder| repeated.current_dir(folder));
+    let total = usage(&repeated);
+    Usage { cpu_time: total.cpu_time / runs, ..total }
+}
+
 /// The elapsed time and peak memory of a process.
 pub struct Cost {
     pub time: Duration,
