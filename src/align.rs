@@ -55,7 +55,7 @@ fn anchors<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Match> {
 }
 
 /// The longest subsequence whose new positions rise.
-fn longest_rising(matches: &[Match]) -> Vec<Match> {
+pub(crate) fn longest_rising(matches: &[Match]) -> Vec<Match> {
     let (mut tails, mut previous) = (Vec::<usize>::new(), Vec::new());
     for (index, &(_, y)) in matches.iter().enumerate() {
         let length = tails.partition_point(|&tail| matches[tail].1 < y);

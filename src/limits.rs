@@ -30,6 +30,10 @@ pub(crate) const FINDINGS_PER_RULE: usize = 100;
 
 /// The most bytes of native code whose flow is worked out. The largest shipped kernel has 0.4 MiB.
 pub(crate) const NATIVE_CODE: usize = 2 << 20;
+/// A comparison follows values for at most this many steps for each instruction.
+pub(crate) const NATIVE_TRACING: usize = 2000;
+/// How many of those steps each value that it finds counts as, since that takes memory.
+pub(crate) const NATIVE_TRACED_INPUT: usize = 16;
 /// The search for hazards takes at most this many steps for each instruction.
 pub(crate) const HAZARD_STEPS: usize = 2048;
 

@@ -16,10 +16,17 @@ const DESTINATION_COLUMN: usize = 35;
 /// It is one line of assembly, with single spaces, and with its targets as numbers.
 impl Display for Instruction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.with_labels([None; 2]))
+    }
+}
+
+impl Instruction {
+    /// As it displays, but with `L` and a number for each target that has one in `labels`.
+    pub(in crate::native) fn with_labels(&self, labels: [Option<u64>; 2]) -> String {
         let mut line = Line::new();
-        print(self, [None; 2], &mut line);
+        print(self, labels, &mut line);
         let text = String::from_utf8_lossy(line.as_bytes());
-        f.pad(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -1,0 +1,211 @@
+//! Takes each write of a register along the control flow, to the reads that it reaches.
+
+use super::accesses::{Access, Accesses};
+use super::code::{Code, Kind};
+use super::values::{Input, Origin, Values};
+use crate::limits;
+use crate::native::RegisterFile;
+use crate::native::flow::Block;
+
+/// `None` if that takes more work than the size of the code allows.
+pub(super) fn trace(code: &Code<'_>, accesses: Accesses) -> Option<Values> {
+    let mut tracer = Tracer::new(code);
+    for (register, accesses) in accesses {
+        tracer.trace(register, &accesses)?;
+    }
+    Some(tracer.values)
+}
+
+/// A write, as its index among a register's accesses, and the bytes of it that are left.
+type Reaching = (Option<usize>, u64);
+
+/// What one block does with the register that is being traced.
+#[derive(Clone, Default)]
+struct Use {
+    /// The bytes that it reads before it writes them.
+    read: u64,
+    written: u64,
+    /// The bytes that it or a later block may read.
+    live: u64,
+    /// The writes that reach its reads.
+    reaching: Vec<Reaching>,
+    /// The write that was last spread to it.
+    latest: Reaching,
+}
+
+struct Tracer<'a> {
+    blocks: &'a [Block],
+    is_entered: &'a [bool],
+    predecessors: Vec<Vec<usize>>,
+    leaves: Vec<bool>,
+    uses: Vec<Use>,
+    values: Values,
+    /// How much more work it may do.
+    budget: usize,
+}
+
+impl<'a> Tracer<'a> {
+    fn new(code: &'a Code<'_>) -> Self {
+        let blocks = code.flow.blocks();
+        let mut predecessors = vec![Vec::new(); blocks.len()];
+        for (number, block) in blocks.iter().enumerate() {
+            for edge in &block.edges {
+                predecessors[edge.to].push(number);
+            }
+        }
+        let mut leaves: Vec<_> = blocks.iter().map(|block| block.leaves).collect();
+        for step in code.steps.iter().filter(|step| step.kind == Kind::Data) {
+            leaves[code.flow.block_of(step.index)] = true;
+        }
+        // Padding is no step, so a fragment may end in it.
+        if let Some(last) = code.steps.last() {
+            let block = code.flow.block_of(last.index);
+            leaves[block] |= blocks[block].runs_on() || blocks[block].instructions.end > last.index + 1;
+        }
+        Self {
+            blocks,
+            is_entered: &code.is_entered,
+            predecessors,
+            leaves,
+            uses: vec![Use::default(); blocks.len()],
+            values: Values::of_jumps(code),
+            budget: limits::NATIVE_TRACING * (code.steps.len() + 1000),
+        }
+    }
+
+    fn spend(&mut self, work: usize) -> Option<()> {
+        self.budget = self.budget.checked_sub(work)?;
+        Some(())
+    }
+
+    fn trace(&mut self, register: (RegisterFile, u16), accesses: &[Access]) -> Option<()> {
+        self.spend(self.blocks.len())?;
+        self.uses.fill(Use::default());
+        for access in accesses {
+            let block = &mut self.uses[access.block];
+            if access.is_write {
+                block.written |= access.mask;
+            } else {
+                block.read |= access.mask & !block.written;
+            }
+        }
+        self.find_live_bytes()?;
+        let entered = (0..self.blocks.len()).filter(|&block| self.is_entered[block]);
+        self.spread(None, entered.map(|block| (block, u64::MAX)).collect())?;
+        self.spread_writes(accesses)?;
+        self.connect(register, accesses)
+    }
+
+    fn find_live_bytes(&mut self) -> Option<()> {
+        let mut waiting = Vec::new();
+        for (number, block) in self.uses.iter().enumerate() {
+            let exposed = if self.leaves[number] { !block.written } else { 0 };
+            waiting.push((number, block.read | exposed));
+        }
+        while let Some((number, mask)) = waiting.pop() {
+            let fresh = mask & !self.uses[number].live;
+            if fresh == 0 {
+                continue;
+            }
+            self.uses[number].live |= fresh;
+            self.spend(self.predecessors[number].len())?;
+            for &before in &self.predecessors[number] {
+                waiting.push((before, fresh & !self.uses[before].written));
+            }
+        }
+        Some(())
+    }
+
+    /// Takes what is left of each write at the end of its block to the blocks that follow.
+    fn spread_writes(&mut self, accesses: &[Access]) -> Option<()> {
+        let mut overwritten = (usize::MAX, 0);
+        for (index, access) in accesses.iter().enumerate().rev().filter(|(_, it)| it.is_write) {
+            if overwritten.0 != access.block {
+                overwritten = (access.block, 0);
+            }
+            let mut waiting = Vec::new();
+            self.leave(access.block, Some(access), access.mask & !overwritten.1, &mut waiting);
+            overwritten.1 |= access.mask;
+            self.spread(Some((index, access)), waiting)?;
+        }
+        Some(())
+    }
+
+    fn spread(
+        &mut self,
+        write: Option<(usize, &Access)>,
+        mut waiting: Vec<(usize, u64)>,
+    ) -> Option<()> {
+        let (index, access) = write.unzip();
+        while let Some((number, mask)) = waiting.pop() {
+            self.spend(1)?;
+            let block = &mut self.uses[number];
+            if block.latest.0 != index {
+                block.latest = (index, 0);
+            }
+            let fresh = mask & block.live & !block.latest.1;
+            block.latest.1 |= fresh;
+            let passing = fresh & !block.written;
+            if fresh & block.read != 0 {
+                match block.reaching.last_mut() {
+                    Some((last, mask)) if *last == index => *mask |= fresh,
+                    _ => block.reaching.push((index, fresh)),
+                }
+                self.spend(limits::NATIVE_TRACED_INPUT)?;
+            }
+            self.leave(number, access, passing, &mut waiting);
+        }
+        Some(())
+    }
+
+    fn leave(
+        &mut self,
+        block: usize,
+        write: Option<&Access>,
+        mask: u64,
+        waiting: &mut Vec<(usize, u64)>,
+    ) {
+        if mask == 0 {
+            return;
+        }
+        if let Some(write) = write.filter(|_| self.leaves[block]) {
+            let exposed = &mut self.values.exposed[write.step];
+            *exposed = exposed.saturating_add(mask.count_ones());
+        }
+        waiting.extend(self.blocks[block].edges.iter().map(|edge| (edge.to, mask)));
+    }
+
+    /// Gives each read its inputs.
+    fn connect(&mut self, (file, number): (RegisterFile, u16), accesses: &[Access]) -> Option<()> {
+        let mut reaching = Vec::new();
+        for (index, access) in accesses.iter().enumerate() {
+            if index == 0 || accesses[index - 1].block != access.block {
+                reaching = std::mem::take(&mut self.uses[access.block].reaching);
+            }
+            self.spend(reaching.len())?;
+            if access.is_write {
+                reaching.iter_mut().for_each(|(_, mask)| *mask &= !access.mask);
+                reaching.retain(|&(_, mask)| mask != 0);
+                reaching.push((Some(index), access.mask));
+                continue;
+            }
+            for &(write, mask) in reaching.iter().filter(|(_, mask)| mask & access.mask != 0) {
+                self.spend(limits::NATIVE_TRACED_INPUT)?;
+                let first = (mask & access.mask).trailing_zeros() as i32;
+                let origin = match write.map(|index| accesses[index]) {
+                    None => Origin::Entry { file, number, start: first as u8 },
+                    Some(Access { step, slot, origin, .. }) => {
+                        Origin::Step { step, slot, start: origin + first }
+                    }
+                };
+                self.values.inputs[access.step].push(Input {
+                    slot: access.slot,
+                    start: access.origin + first,
+                    mask: (mask & access.mask) >> first,
+                    origin,
+                });
+            }
+        }
+        Some(())
+    }
+}

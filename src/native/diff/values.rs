@@ -1,0 +1,156 @@
+//! Which writes each read can see.
+//!
+//! A read takes, byte by byte, the latest of the writes that reach it. So two versions compute the
+//! same if their paired reads are reached by paired writes, whatever registers lie between.
+
+use std::collections::HashSet;
+
+use super::accesses::{self, Slot};
+use super::code::{Code, Kind};
+use super::tracer;
+use crate::native::{Opcode, Region, RegisterFile};
+
+/// Some bytes of an operand, and one place that they may come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Input {
+    pub slot: Slot,
+    /// The first of the bytes, counted from the start of the operand.
+    pub start: i32,
+    /// A bit for each byte from there on.
+    pub mask: u64,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Origin {
+    /// What this byte of a register held when the code began. What is undefined has no real number.
+    Entry { file: RegisterFile, number: u16, start: u8 },
+    /// What a step wrote, from this byte of its operand on. A jump's input is its label.
+    Step { step: usize, slot: Slot, start: i32 },
+}
+
+impl Input {
+    pub fn writer(&self) -> Option<usize> {
+        match self.origin {
+            Origin::Entry { .. } => None,
+            Origin::Step { step, .. } => Some(step),
+        }
+    }
+
+    /// The same bytes of another step's result.
+    pub fn with_writer(mut self, writer: usize) -> Self {
+        if let Origin::Step { step, .. } = &mut self.origin {
+            *step = writer;
+        }
+        self
+    }
+}
+
+/// The data flow of some code. Each list has an item for each step.
+pub(super) struct Values {
+    pub inputs: Vec<Vec<Input>>,
+    /// How many of the bytes that it writes can be seen by code that is not here.
+    pub exposed: Vec<u32>,
+}
+
+impl Values {
+    /// Follows every value, unless the code jumps to computed places or is too tangled.
+    pub fn of(code: &Code<'_>) -> Option<Self> {
+        if code.flow.has_computed_jump() {
+            return None;
+        }
+        let values = Self::trace(code, &HashSet::new())?;
+        let keeps = values.read_across_channels(code);
+        let mut values = if keeps.is_empty() { values } else { Self::trace(code, &keeps)? };
+        if code.is_kernel {
+            values.forget_undefined(code);
+        }
+        Some(values)
+    }
+
+    /// A thread starts with its payload in the first general registers, and nothing in any other.
+    /// Compilers fill only half of a message header, so its other half is the same in any register.
+    fn forget_undefined(&mut self, code: &Code<'_>) {
+        let mut payload_end = 0;
+        for (step, inputs) in self.inputs.iter().enumerate() {
+            for input in inputs {
+                if let Origin::Entry { file: RegisterFile::General, number, .. } = input.origin
+                    && !is_rest_of_header(code, step, input, inputs)
+                {
+                    payload_end = payload_end.max(number + 1);
+                }
+            }
+        }
+        for input in self.inputs.iter_mut().flatten() {
+            if let Origin::Entry { file, number, start } = &mut input.origin
+                && (*file != RegisterFile::General || *number >= payload_end)
+            {
+                *number = u16::MAX;
+                *start = 0;
+            }
+        }
+    }
+
+    /// Only the labels that each jump names.
+    pub fn of_jumps(code: &Code<'_>) -> Self {
+        let mut inputs = vec![Vec::new(); code.steps.len()];
+        for (step, it) in code.steps.iter().enumerate().filter(|(_, it)| it.kind == Kind::Barrier) {
+            for (number, target) in (0..).zip(code.targets(it.index)) {
+                let Some(target) = target else { continue };
+                let slot = Slot::Target(number);
+                let origin = Origin::Step { step: code.step_at(target), slot, start: 0 };
+                inputs[step].push(Input { slot, start: 0, mask: 1, origin });
+            }
+        }
+        Self { inputs, exposed: vec![0; code.steps.len()] }
+    }
+
+    fn trace(code: &Code<'_>, keeps: &HashSet<(usize, Slot)>) -> Option<Self> {
+        tracer::trace(code, accesses::by_register(code, keeps))
+    }
+
+    /// A channel that is turned off does not miss what it did not write, but a reader that looks
+    /// across the channels does. These are the writes that have such a reader.
+    fn read_across_channels(&self, code: &Code<'_>) -> HashSet<(usize, Slot)> {
+        let divergent = accesses::divergent(code);
+        let mut writes = HashSet::new();
+        for (reader, inputs) in self.inputs.iter().enumerate() {
+            for input in inputs.iter().filter(|input| crosses_channels(code, reader, input.slot)) {
+                let Origin::Step { step, slot, .. } = input.origin else { continue };
+                if divergent[code.steps[step].index] && !code.instruction(step).no_mask {
+                    writes.insert((step, slot));
+                }
+            }
+        }
+        writes
+    }
+}
+
+/// Whether `input` is the unwritten end of a register that a step sends or copies whole.
+fn is_rest_of_header(code: &Code<'_>, step: usize, input: &Input, inputs: &[Input]) -> bool {
+    let instruction = code.instruction(step);
+    let is_copy = instruction.opcode == Opcode::Mov && instruction.no_mask;
+    let Origin::Entry { start, .. } = input.origin else { return false };
+    let register = input.start - i32::from(start)..input.start;
+    let is_written = |other: &Input| {
+        other.slot == input.slot && other.writer().is_some() && register.contains(&other.start)
+    };
+    (is_copy || instruction.opcode.is_send()) && inputs.iter().any(is_written)
+}
+
+fn crosses_channels(code: &Code<'_>, step: usize, slot: Slot) -> bool {
+    let instruction = code.instruction(step);
+    // The first half of a wide product runs on all channels, for a second half that does not.
+    let result = instruction.destination.and_then(|destination| destination.register());
+    let is_half_product = instruction.opcode == Opcode::Mul
+        && result.is_some_and(|register| register.file == RegisterFile::Accumulator);
+    let stays_in_channel = !instruction.no_mask || is_half_product;
+    match slot {
+        Slot::Target(_) | Slot::Kept(_) => false,
+        Slot::Source(index) if stays_in_channel && !instruction.opcode.is_send() => {
+            let source = instruction.sources[usize::from(index)].as_register();
+            source.is_some_and(|source| source.region == Region::SCALAR)
+        }
+        _ => instruction.no_mask,
+    }
+}
