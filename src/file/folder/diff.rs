@@ -47,9 +47,9 @@ impl Folder {
             if is_identical && !(is_source(path) && includes.differ(&full_paths)) {
                 return Ok(None);
             }
+            let new_path = new.shown_path(path);
             let old = &self.open(path, options)?;
             let new = &new.open(path, options)?;
-            let [_, new_path] = full_paths;
             let comparisons =
                 compare(path, old, new).map_err(|error| Unreadable { path: new_path, error })?;
             if is_identical && !differ(&comparisons) {

@@ -62,14 +62,18 @@ fn includes(paths: &Paths) -> Vec<Paths> {
     }
     let text = crate::fs::read(&paths[1]).unwrap_or_default();
     let mut includes = Vec::new();
-    for start in memmem::find_iter(&text, "include") {
-        let Some(name) = quoted(&text[start + "include".len()..]) else { continue };
+    for name in included_names(&text) {
         let found = paths.each_ref().map(|path| beside(path, name));
         if found.iter().any(Option::is_some) {
             includes.push(found.map(Option::unwrap_or_default));
         }
     }
     includes
+}
+
+/// The names in each `#include "…"`, and perhaps some more.
+pub(super) fn included_names(text: &[u8]) -> impl Iterator<Item = &str> {
+    memmem::find_iter(text, "include").filter_map(|start| quoted(&text[start + "include".len()..]))
 }
 
 /// The real path of the file `name`, beside `source` or beside what that is a link to.

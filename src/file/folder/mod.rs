@@ -1,12 +1,14 @@
 //! A tree of files, of which some hold objects.
 
 mod diff;
+pub(super) mod git;
 mod includes;
 mod list;
 mod open;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use diff::FileComparison;
@@ -30,6 +32,10 @@ pub struct Folder {
     root: PathBuf,
     files: BTreeSet<PathBuf>,
     unlisted: Vec<Unreadable>,
+    /// What stands for the root in messages.
+    shown_root: PathBuf,
+    /// The root of a revision's files is deleted with the last folder that has it.
+    _temporary: Option<Arc<tempfile::TempDir>>,
 }
 
 /// A file or a folder that cannot be read.
@@ -53,7 +59,8 @@ impl Folder {
         files: impl IntoIterator<Item = impl Into<PathBuf>>,
     ) -> Self {
         let files = files.into_iter().map(Into::into).collect();
-        Self { root: root.into(), files, unlisted: Vec::new() }
+        let root = root.into();
+        Self { shown_root: root.clone(), root, files, unlisted: Vec::new(), _temporary: None }
     }
 
     /// The folder itself.
@@ -61,12 +68,17 @@ impl Folder {
         &self.root
     }
 
+    /// What to call one of its files. In a git repository, that is the path from its top.
+    pub fn shown_path(&self, file: &Path) -> PathBuf {
+        self.shown_root.join(file)
+    }
+
     /// The paths below the root, in a stable order.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
     }
 
-    /// The folders whose files could not be listed.
+    /// The folders whose files could not be listed, and the files that a revision lacks.
     pub fn unlisted(&self) -> &[Unreadable] {
         &self.unlisted
     }

@@ -34,7 +34,7 @@ impl Folder {
         } else {
             options.parse(Blob::default())
         };
-        file.map_err(|error| Unreadable { path: full_path, error })
+        file.map_err(|error| Unreadable { path: self.shown_path(path), error })
     }
 }
 

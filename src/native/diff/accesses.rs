@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::code::{Code, Kind, holds_values};
 use crate::native::footprint::{Purpose, Span};
-use crate::native::{Instruction, Opcode, RegisterFile};
+use crate::native::flow::{Block, EdgeKind};
+use crate::native::{Function, Instruction, Opcode, RegisterFile};
 
 /// Which part of an instruction reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,8 @@ pub(super) struct Access {
     pub block: usize,
     pub slot: Slot,
     pub is_write: bool,
+    /// Whether a write is seen only by the channels that made it.
+    pub stays_in_channel: bool,
     pub mask: u64,
     /// Where the register starts, counted from the start of the operand.
     pub origin: i32,
@@ -35,19 +38,23 @@ pub(super) struct Access {
 
 pub(super) type Accesses = BTreeMap<(RegisterFile, u16), Vec<Access>>;
 
-/// `keeps` has the writes, beside those with a predicate, under which the old content still counts.
-pub(super) fn by_register(code: &Code<'_>, keeps: &HashSet<(usize, Slot)>) -> Accesses {
+/// `crossed` has the writes that are read across channels, once that is known.
+pub(super) fn by_register(code: &Code<'_>, crossed: Option<&HashSet<(usize, Slot)>>) -> Accesses {
     let mut accesses = Accesses::new();
     for (step, it) in code.steps.iter().enumerate().filter(|(_, it)| it.kind != Kind::Label) {
         let footprint = code.footprints.get(it.index);
         let block = code.flow.block_of(it.index);
-        let size = code.instruction(step).generation.register_size();
-        let access = Access { step, block, slot: Slot::Flag, is_write: false, mask: 0, origin: 0 };
-        add(&mut accesses, footprint.reads, size, access, slot);
+        let instruction = code.instruction(step);
+        let size = instruction.generation.register_size();
+        let is_crossed = |span: &Span| crossed.is_some_and(|it| it.contains(&(step, slot(span))));
+        let stays_in_channel =
+            crossed.is_some() && !instruction.no_mask && !footprint.writes.iter().any(is_crossed);
+        let read = Access { step, block, slot: Slot::Flag, is_write: false, stays_in_channel, mask: 0, origin: 0 };
+        add(&mut accesses, footprint.reads, size, read, slot);
         let mut kept = footprint.writes.to_vec();
-        kept.retain(|span| is_predicated(code.instruction(step)) || keeps.contains(&(step, slot(span))));
-        add(&mut accesses, &kept, size, access, |span| Slot::Kept(span.file));
-        add(&mut accesses, footprint.writes, size, Access { is_write: true, ..access }, slot);
+        kept.retain(|span| is_predicated(instruction) || is_crossed(span));
+        add(&mut accesses, &kept, size, read, |span| Slot::Kept(span.file));
+        add(&mut accesses, footprint.writes, size, Access { is_write: true, ..read }, slot);
     }
     accesses
 }
@@ -117,4 +124,21 @@ pub(super) fn divergent(code: &Code<'_>) -> Vec<bool> {
         divergent.push(depth > 0);
     }
     divergent
+}
+
+/// The blocks that a channel may run after `block`. The thread has more ways: with no channel left,
+/// it goes to where others wait.
+pub(super) fn channel_successors(code: &Code<'_>, block: &Block) -> Vec<usize> {
+    let mut edges = block.edges.clone();
+    if let Some(last) = block.instructions.clone().last() {
+        let instruction = &code.flow.instructions()[last];
+        let uip = code.targets(last).nth(1).flatten().map(|index| code.flow.block_of(index));
+        match (instruction.opcode, uip) {
+            _ if instruction.function != Function::None => {}
+            (Opcode::Else, _) => edges.retain(|edge| edge.kind != EdgeKind::Next),
+            (Opcode::Goto, Some(uip)) => edges.retain(|it| it.kind == EdgeKind::Next || it.to == uip),
+            _ => {}
+        }
+    }
+    edges.iter().map(|edge| edge.to).collect()
 }

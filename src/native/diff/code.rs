@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use super::Version;
+use super::accesses::channel_successors;
 use crate::Result;
 use crate::native::flow::Flow;
 use crate::native::footprint::{Footprints, Span};
@@ -124,8 +125,10 @@ impl<'a> Code<'a> {
     }
 
     fn find_entered_blocks(&mut self) {
-        for edge in self.flow.blocks().iter().flat_map(|block| &block.edges) {
-            self.is_entered[edge.to] = false;
+        for block in self.flow.blocks() {
+            for next in channel_successors(self, block) {
+                self.is_entered[next] = false;
+            }
         }
         let data = self.steps.iter().filter(|step| step.kind == Kind::Data);
         for index in data.map(|step| step.index + 1).chain(self.flow.entries().iter().copied()) {

@@ -19,9 +19,11 @@ const NAMING: usize = 6;
 pub fn outline(version: Version<'_>, generation: Generation) -> Result<Vec<String>> {
     let code = Code::read(version, generation)?;
     let labels = label_numbers(&code);
+    let indices = 0..code.flow.instructions().len();
+    let is_start_named = indices.clone().flat_map(|it| code.targets(it)).any(|it| it == Some(0));
     let mut lines = Vec::new();
-    for index in 0..code.flow.instructions().len() {
-        if let Some(number) = labels.get(&index).filter(|_| index > 0 || labels.len() > 1) {
+    for index in indices {
+        if let Some(number) = labels.get(&index).filter(|_| index > 0 || is_start_named) {
             lines.push(format!("L{number}:"));
         }
         let step = code.step_of(index);

@@ -1,6 +1,6 @@
 //! Takes each write of a register along the control flow, to the reads that it reaches.
 
-use super::accesses::{Access, Accesses};
+use super::accesses::{Access, Accesses, channel_successors};
 use super::code::{Code, Kind};
 use super::values::{Input, Origin, Values};
 use crate::limits;
@@ -37,6 +37,7 @@ struct Tracer<'a> {
     blocks: &'a [Block],
     is_entered: &'a [bool],
     predecessors: Vec<Vec<usize>>,
+    channel_successors: Vec<Vec<usize>>,
     leaves: Vec<bool>,
     uses: Vec<Use>,
     values: Values,
@@ -66,6 +67,7 @@ impl<'a> Tracer<'a> {
             blocks,
             is_entered: &code.is_entered,
             predecessors,
+            channel_successors: blocks.iter().map(|it| channel_successors(code, it)).collect(),
             leaves,
             uses: vec![Use::default(); blocks.len()],
             values: Values::of_jumps(code),
@@ -172,7 +174,11 @@ impl<'a> Tracer<'a> {
             let exposed = &mut self.values.exposed[write.step];
             *exposed = exposed.saturating_add(mask.count_ones());
         }
-        waiting.extend(self.blocks[block].edges.iter().map(|edge| (edge.to, mask)));
+        if write.is_none_or(|write| write.stays_in_channel) {
+            waiting.extend(self.channel_successors[block].iter().map(|&next| (next, mask)));
+        } else {
+            waiting.extend(self.blocks[block].edges.iter().map(|edge| (edge.to, mask)));
+        }
     }
 
     /// Gives each read its inputs.

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::accesses::{self, Slot};
 use super::code::{Code, Kind};
 use super::tracer;
-use crate::native::{Opcode, Region, RegisterFile};
+use crate::native::{Instruction, Opcode, PredicateControl, Region, RegisterFile};
 
 /// Some bytes of an operand, and one place that they may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,9 +59,11 @@ impl Values {
         if code.flow.has_computed_jump() {
             return None;
         }
-        let values = Self::trace(code, &HashSet::new())?;
+        let mut values = tracer::trace(code, accesses::by_register(code, None))?;
         let keeps = values.read_across_channels(code);
-        let mut values = if keeps.is_empty() { values } else { Self::trace(code, &keeps)? };
+        if code.flow.blocks().len() > 1 {
+            values = tracer::trace(code, accesses::by_register(code, Some(&keeps)))?;
+        }
         if code.is_kernel {
             values.forget_undefined(code);
         }
@@ -69,13 +71,14 @@ impl Values {
     }
 
     /// A thread starts with its payload in the first general registers, and nothing in any other.
-    /// Compilers fill only half of a message header, so its other half is the same in any register.
+    /// Compilers fill only part of a message header, and the rest is the same in any register.
     fn forget_undefined(&mut self, code: &Code<'_>) {
         let mut payload_end = 0;
         for (step, inputs) in self.inputs.iter().enumerate() {
             for input in inputs {
                 if let Origin::Entry { file: RegisterFile::General, number, .. } = input.origin
                     && !is_rest_of_header(code, step, input, inputs)
+                    && !is_guarded(code.instruction(step), input.slot)
                 {
                     payload_end = payload_end.max(number + 1);
                 }
@@ -105,10 +108,6 @@ impl Values {
         Self { inputs, exposed: vec![0; code.steps.len()] }
     }
 
-    fn trace(code: &Code<'_>, keeps: &HashSet<(usize, Slot)>) -> Option<Self> {
-        tracer::trace(code, accesses::by_register(code, keeps))
-    }
-
     /// A channel that is turned off does not miss what it did not write, but a reader that looks
     /// across the channels does. These are the writes that have such a reader.
     fn read_across_channels(&self, code: &Code<'_>) -> HashSet<(usize, Slot)> {
@@ -126,12 +125,22 @@ impl Values {
     }
 }
 
-/// Whether `input` is the unwritten end of a register that a step sends or copies whole.
+/// On Gen12, compilers guard `(W)` with a predicate that holds if any channel is on. What such an
+/// instruction keeps is read by no channel.
+fn is_guarded(instruction: &Instruction, slot: Slot) -> bool {
+    use PredicateControl::*;
+    let control = instruction.predicate.map(|predicate| predicate.control);
+    let is_any = matches!(control, Some(Any8h | Any16h | Any32h));
+    is_any && instruction.no_mask && matches!(slot, Slot::Kept(_))
+}
+
+/// Whether `input` is the unwritten part of a register that a step sends or copies whole.
 fn is_rest_of_header(code: &Code<'_>, step: usize, input: &Input, inputs: &[Input]) -> bool {
     let instruction = code.instruction(step);
     let is_copy = instruction.opcode == Opcode::Mov && instruction.no_mask;
     let Origin::Entry { start, .. } = input.origin else { return false };
-    let register = input.start - i32::from(start)..input.start;
+    let first = input.start - i32::from(start);
+    let register = first..first + instruction.generation.register_size() as i32;
     let is_written = |other: &Input| {
         other.slot == input.slot && other.writer().is_some() && register.contains(&other.start)
     };
