@@ -41,6 +41,11 @@ impl Change {
         Self { subject: subject.to_string(), ..self }
     }
 
+    /// The kernel or member that it is about. For a kernel in a member's table, that is the member.
+    pub fn owner(&self) -> &str {
+        self.subject.rsplit_once(", kernel ").map_or(&self.subject, |(member, _)| member)
+    }
+
     /// Keeps the first few `lines`, and counts the rest.
     pub(crate) fn with_details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         const SHOWN: usize = 5;

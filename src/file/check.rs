@@ -79,6 +79,15 @@ impl Checker {
         Self { gpu: Some(gpu), ..self }
     }
 
+    /// The same rules, and no kernels yet.
+    pub(super) fn afresh(&self) -> Self {
+        Self { loader: self.loader, gpu: self.gpu, pool: KernelPool::default() }
+    }
+
+    pub(super) fn has_loader(&self) -> bool {
+        self.loader.is_some()
+    }
+
     /// Checks one entry of `file`, which is at `path`.
     pub fn entry(&mut self, path: &Path, file: &File, entry: &Entry) -> Verdict {
         let mut verdict = self.judge(path, file, entry);
@@ -119,7 +128,7 @@ impl Checker {
     ) -> Vec<Result<Verdict, Unreadable>> {
         match folder.open(path, options) {
             Ok(file) => {
-                let path = folder.root().join(path);
+                let path = folder.shown_path(path);
                 file.entries.iter().map(|entry| Ok(self.judge(&path, &file, entry))).collect()
             }
             Err(Unreadable { path, error }) if error.kind() == ErrorKind::NotFound => {

@@ -186,7 +186,8 @@ impl Side<'_, '_> {
         let changes = if is_same {
             Vec::new()
         } else {
-            handler.diff(self.entry, new.entry).unwrap_or_else(|error| {
+            let changes = handler.diff(self.entry, new.entry);
+            changes.and_then(|it| self.entry.with_native(new.entry, it)).unwrap_or_else(|error| {
                 let change = Change::new("unreadable", "not compared: the object cannot be read");
                 vec![change.with_details([error.to_string()])]
             })

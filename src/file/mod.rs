@@ -27,6 +27,7 @@
 //! ```
 
 mod check;
+mod check_since;
 mod code;
 mod diff;
 mod draft;
@@ -55,7 +56,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use check::{Checker, Verdict};
-pub use code::{Piece, PieceChoice, Place};
+pub use code::{NativeDiff, Piece, PieceChoice, Place};
 pub use diff::{Comparison, diff};
 pub use draft::Draft;
 pub use edit::Edited;

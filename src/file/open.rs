@@ -32,6 +32,7 @@ pub struct OpenOptions {
     /// A [`Draft`](super::Draft)'s headers, which count in place of those on disk.
     pub(super) unsaved_headers: Vec<super::HeaderUpdate>,
     pub(super) headers: HeaderCache,
+    pub(super) native_diff: super::NativeDiff,
     pub(super) callable_layout: Option<crate::callable::Layout>,
 }
 
@@ -89,6 +90,12 @@ impl OpenOptions {
     #[must_use]
     pub fn callable_layout(self, layout: crate::callable::Layout) -> Self {
         Self { callable_layout: Some(layout), ..self }
+    }
+
+    /// Says how native code is compared, where this is the later of two files.
+    #[must_use]
+    pub fn native_diff(self, native_diff: super::NativeDiff) -> Self {
+        Self { native_diff, ..self }
     }
 
     /// As [`File::parse`].

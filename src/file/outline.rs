@@ -3,13 +3,29 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::ops::Range;
+use std::path::Path;
 
-use super::{Entry, File, FileKind};
+use super::folder::git;
+use super::{Entry, File, FileKind, Format, Piece};
 use crate::container::{Slot, View};
 use crate::fingerprint::SizeAndHash;
-use crate::{Error, Result};
+use crate::{Error, Result, native};
 
 impl File {
+    /// Git gives a text converter each old version in a temporary file, far from the header that names
+    /// a pack's members. If this is such a pack, this reads it as if it lay where the work tree around
+    /// `folder` has a file of its name. Any other file stays as it is.
+    pub fn placed_in_work_tree(self, folder: &Path) -> Result<Self> {
+        let has_pack = self.entries.iter().any(|entry| entry.format() == Format::KernelPack);
+        let copy = self.origin.path.as_deref().filter(|_| has_pack);
+        match copy.and_then(|copy| git::original_of(copy, folder)) {
+            Some(path) => {
+                self.origin.options.read(Box::new(self.origin.view().read()?), Some(path))
+            }
+            None => Ok(self),
+        }
+    }
+
     /// Writes the file with the outline of each of `entries` in its place, as `isakit textconv` does.
     ///
     /// A source keeps its other text, and the rest of a binary becomes a hash. A damaged entry
@@ -82,7 +98,24 @@ fn copy(view: View<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn write_entry(entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
     // Git stops at a failure, so damage is part of the text.
     let outline = entry.format().handler().outline(entry).or_else(|error| damage(entry, &error));
-    out.write_all(outline.map_err(io::Error::other)?.as_bytes())
+    out.write_all(outline.map_err(io::Error::other)?.as_bytes())?;
+    let platform = entry.origin().options.native_diff.platform;
+    entry.pieces_on(platform).unwrap_or_default().iter().try_for_each(|it| write_piece(it, out))
+}
+
+/// Code that cannot be read is left to the hash in its entry's outline.
+fn write_piece(piece: &Piece, out: &mut dyn Write) -> io::Result<()> {
+    let (Some(platform), Ok(generation)) = (piece.platform, piece.generation()) else {
+        return Ok(());
+    };
+    let lines = piece.with_version(|version| native::diff::outline(version, generation));
+    let lines = lines.unwrap_or_default();
+    match piece.subject.as_str() {
+        _ if lines.is_empty() => {}
+        "" => writeln!(out, "native code for {platform}")?,
+        subject => writeln!(out, "native code of {subject} for {platform}")?,
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 /// The error is shown without its line, which would shift with every edit above it.

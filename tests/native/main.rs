@@ -8,6 +8,7 @@ mod common;
 mod agreement;
 mod checks;
 mod codec;
+mod diff;
 mod flow;
 mod footprints;
 mod hazards;

@@ -1,85 +1,192 @@
 //! The native instructions that differ between two entries.
 
-use crate::file::{ChangedCode, Entry, Format};
+use std::collections::{HashMap, HashSet};
+
+use super::Piece;
+use crate::file::{Entry, Format};
 use crate::gpu::Platform;
-use crate::native::{diff, split_padding};
-use crate::text::counted;
+use crate::native::diff::{self, Detail};
+use crate::native::{Role, split_padding};
+use crate::text::listed;
 use crate::visa::Object;
 use crate::{Change, Result};
 
+/// How comparisons treat native code. See [`OpenOptions::native_diff`](crate::file::OpenOptions::native_diff).
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct NativeDiff {
+    /// As for [`Entry::pieces_on`].
+    pub platform: Option<Platform>,
+    /// Which instructions are listed.
+    pub detail: Detail,
+    /// Also list the GEN binaries that a change to their vISA explains, and the ranges of bytes in
+    /// code for an unknown GPU.
+    pub lists_all: bool,
+}
+
 impl Entry {
-    /// A change of kind `native-changed` for each piece of code that both entries have, and that
-    /// differs. `platform` is as for [`pieces_on`](Self::pieces_on).
-    ///
-    /// Its details are instructions after `-` and `+`. Where those cannot be read, or are the same,
-    /// they are the ranges of bytes that changed.
-    pub fn diff_native(&self, new: &Self, platform: Option<Platform>) -> Result<Vec<Change>> {
-        if new.format() == Format::Visa {
-            return Ok(gen_binaries(&self.parse()?, &new.parse()?));
+    /// Puts what became of the native code among the other `changes` to `new`, each after the last
+    /// of its kernel or member.
+    pub(in crate::file) fn with_native(
+        &self,
+        new: &Self,
+        changes: Vec<Change>,
+    ) -> Result<Vec<Change>> {
+        if changes.is_empty() {
+            return Ok(changes);
         }
-        let mut pieces = new.pieces_on(platform)?;
-        pieces.extend(self.pieces_on(platform)?);
-        let platform = pieces.iter().find_map(|piece| piece.platform);
-        let changed = match new.format() {
+        let options = new.origin().options.native_diff;
+        let mut native = Vec::new();
+        let mut explained = HashSet::new();
+        if new.format() == Format::Visa {
+            native = stale_binaries(&self.parse()?, &new.parse()?);
+            explained.extend(changes.iter().filter(|it| is_edit(it)).map(|it| it.subject.as_str()));
+        }
+        for (old, new) in self.changed_pieces(new, options.platform)? {
+            if options.lists_all || !explained.contains(new.subject.as_str()) {
+                native.push(change(&old, &new, options));
+            }
+        }
+        let last = HashMap::<_, _>::from_iter(changes.iter().map(|it| it.subject.clone()).zip(0..));
+        let mut placed = Vec::from_iter((0..).zip(changes));
+        for change in native {
+            let place = last.get(&change.subject).or_else(|| last.get(change.owner()));
+            placed.push((place.copied().unwrap_or(usize::MAX), change));
+        }
+        placed.sort_by_key(|&(place, _)| place);
+        Ok(placed.into_iter().map(|(_, change)| change).collect())
+    }
+
+    /// The pieces that both entries have, and that differ.
+    fn changed_pieces(
+        &self,
+        new: &Self,
+        platform: Option<Platform>,
+    ) -> Result<Vec<(Piece, Piece)>> {
+        let before = self.pieces_on(platform)?;
+        let after = new.pieces_on(platform)?;
+        let old_pieces = HashMap::<_, _>::from_iter(before.iter().map(|it| (key(it), it)));
+        let mut pairs = Vec::new();
+        match new.format() {
             Format::KernelPack | Format::KernelTable => {
-                self.members()?.changed_code(&new.members()?)
+                let old_pieces =
+                    HashMap::<_, _>::from_iter(before.iter().map(|it| (&*it.bytes, it)));
+                let new_pieces =
+                    HashMap::<_, _>::from_iter(after.iter().map(|it| (&*it.bytes, it)));
+                for code in self.members()?.changed_code(&new.members()?) {
+                    let old = old_pieces.get(&*code.old);
+                    let new = new_pieces.get(&*code.new);
+                    let Some(&piece) = new.or(old) else { continue };
+                    let version = |own: Option<&&Piece>, bytes| {
+                        let own = own.map_or(piece, |own| own).clone();
+                        Piece { bytes, subject: code.subject.clone(), ..own }
+                    };
+                    pairs.push((version(old, code.old.clone()), version(new, code.new.clone())));
+                }
             }
-            Format::Raw if !pieces.is_empty() => {
-                vec![ChangedCode { subject: String::new(), old: self.bytes()?, new: new.bytes()? }]
+            // What was code and is now too damaged to pass for any is still compared as code.
+            Format::Raw => {
+                if let Some(piece) = after.first().or(before.first()) {
+                    let old =
+                        Piece { bytes: self.bytes()?, ..before.first().unwrap_or(piece).clone() };
+                    pairs.push((old, Piece { bytes: new.bytes()?, ..piece.clone() }));
+                }
             }
-            _ => Vec::new(),
-        };
-        let changes = changed.iter().map(|it| change(&it.subject, &it.old, &it.new, platform));
-        Ok(changes.flatten().collect())
+            _ => {
+                let renamed = self.old_subjects(new)?;
+                for piece in &after {
+                    let subject = renamed.get(&piece.subject).unwrap_or(&piece.subject);
+                    let old = old_pieces.get(&(subject.as_str(), piece.platform));
+                    pairs.extend(old.map(|&old| (old.clone(), piece.clone())));
+                }
+            }
+        }
+        pairs.retain(|(old, new)| old.bytes != new.bytes);
+        Ok(pairs)
+    }
+
+    /// For the subject of each vISA kernel in `new`, the one that it had.
+    fn old_subjects(&self, new: &Self) -> Result<HashMap<String, String>> {
+        let mut subjects = HashMap::new();
+        if new.format() == Format::Visa {
+            for (old, new) in self.parse::<Object>()?.kernel_pairs(&new.parse()?) {
+                subjects.insert(format!("kernel {}", new.name), format!("kernel {}", old.name));
+            }
+        }
+        Ok(subjects)
     }
 }
 
-/// Pairs the GEN binaries of each kernel by platform.
-fn gen_binaries(old: &Object, new: &Object) -> Vec<Change> {
+fn key(piece: &Piece) -> (&str, Option<Platform>) {
+    (&piece.subject, piece.platform)
+}
+
+/// Whether it gives the compiler other instructions.
+fn is_edit(change: &Change) -> bool {
+    change.kind == "code-changed" && !change.lists_markers
+}
+
+fn stale_binaries(old: &Object, new: &Object) -> Vec<Change> {
+    let kept = HashSet::<_>::from_iter(old.kernels.iter().flat_map(|kernel| {
+        kernel.gen_binaries.iter().map(|binary| (binary.platform, &*binary.bytes))
+    }));
     let mut changes = Vec::new();
-    for (before, kernel) in old.kernel_pairs(new) {
-        let subject = format!("kernel {}", kernel.name);
-        for binary in &kernel.gen_binaries {
-            let platform = Some(binary.platform);
-            if let Ok(earlier) = before.gen_binary(platform) {
-                changes.extend(change(&subject, &earlier.bytes, &binary.bytes, platform));
-            }
-        }
+    for kernel in new.stale_kernels(old) {
+        let binaries =
+            kernel.gen_binaries.iter().filter(|it| kept.contains(&(it.platform, &*it.bytes)));
+        let platforms = listed(binaries.map(|binary| binary.platform));
+        let message =
+            format!("GEN binary for {platforms} did not change with it, and drivers run that");
+        changes
+            .push(Change::new("gen-stale", message).about(format_args!("kernel {}", kernel.name)));
     }
     changes
 }
 
-fn change(subject: &str, old: &[u8], new: &[u8], platform: Option<Platform>) -> Option<Change> {
-    if old == new {
-        return None;
-    }
-    let (message, details) = match instructions(old, new, platform) {
-        Ok(listed) => listed,
-        Err(why_not) => (why_not.to_owned(), diff::byte_ranges(old, new)),
-    };
+fn change(old: &Piece, new: &Piece, options: NativeDiff) -> Change {
+    let platform = new.platform.or(old.platform);
     let gpu = platform.map(|platform| format!(" for {platform}")).unwrap_or_default();
-    let change = Change::new("native-changed", format!("native code{gpu}: {message}"));
-    Some(Change { details, ..change.about(subject) })
+    let described = |message: &dyn std::fmt::Display| {
+        Change::new("native-changed", format!("native code{gpu}: {message}")).about(&new.subject)
+    };
+    let with_bytes = |message: &str| Change {
+        details: diff::byte_ranges(&old.bytes, &new.bytes),
+        ..described(&message)
+    };
+    if split_padding(&old.bytes).0 == split_padding(&new.bytes).0 {
+        return with_bytes("only what follows the instructions changed");
+    }
+    let Some(generation) = platform.and_then(Platform::generation) else {
+        if options.lists_all {
+            return with_bytes("only the changed bytes are listed: its GPU is not known");
+        }
+        return described(&"not listed: its GPU is not known");
+    };
+    let difference = old.with_version(|old| {
+        new.with_version(|new| diff::compare(old, new, generation, options.detail))
+    });
+    match difference {
+        Ok(difference) => {
+            let change = described(&difference);
+            Change { details: difference.details, listing: difference.listing, ..change }
+        }
+        Err(_) => with_bytes("only the changed bytes are listed: there is too much code"),
+    }
 }
 
-fn instructions(
-    old: &[u8],
-    new: &[u8],
-    platform: Option<Platform>,
-) -> Result<(String, Vec<String>), &'static str> {
-    if split_padding(old).0 == split_padding(new).0 {
-        return Err("only what follows the instructions changed");
+impl Piece {
+    pub(in crate::file) fn with_version<T>(&self, visit: impl FnOnce(diff::Version<'_>) -> T) -> T {
+        use crate::native::AnchorKind::{Entry, Export, Symbol};
+        let mut entries = Vec::new();
+        let mut exits = Vec::new();
+        for anchor in &self.anchors {
+            if anchor.is_linked_jump() {
+                exits.push(anchor.position);
+            } else if matches!(anchor.kind, Entry | Export(_) | Symbol(_)) {
+                entries.push(anchor.position);
+            }
+        }
+        let is_kernel = self.role != Role::Fragment;
+        visit(diff::Version { code: &self.bytes, entries: &entries, exits: &exits, is_kernel })
     }
-    if old.len().max(new.len()) > crate::limits::NATIVE_CODE {
-        return Err("only the changed bytes are listed: there is too much code");
-    }
-    let generation = platform.and_then(Platform::generation);
-    let generation = generation.ok_or("only the changed bytes are listed: its GPU is not known")?;
-    let lines = diff::instructions(old, new, generation);
-    if lines.is_empty() {
-        return Err("the same instructions, encoded differently");
-    }
-    let added = lines.iter().filter(|line| line.is_added).count();
-    let message = format!("{} removed, {added} added", counted(lines.len() - added, "instruction"));
-    Ok((message, lines.iter().map(ToString::to_string).collect()))
 }

@@ -7,6 +7,7 @@ mod find;
 mod gpu;
 pub(super) mod records;
 
+pub use self::diff::NativeDiff;
 pub use self::find::PieceChoice;
 use super::{Document, Entry, Members, Proposal};
 use crate::gpu::{Generation, Platform};

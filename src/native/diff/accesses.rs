@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::code::{Code, Kind, holds_values};
-use crate::native::footprint::{Purpose, Span};
 use crate::native::flow::{Block, EdgeKind};
+use crate::native::footprint::{Purpose, Span};
 use crate::native::{Function, Instruction, Opcode, RegisterFile};
 
 /// Which part of an instruction reads or writes.
@@ -49,7 +49,15 @@ pub(super) fn by_register(code: &Code<'_>, crossed: Option<&HashSet<(usize, Slot
         let is_crossed = |span: &Span| crossed.is_some_and(|it| it.contains(&(step, slot(span))));
         let stays_in_channel =
             crossed.is_some() && !instruction.no_mask && !footprint.writes.iter().any(is_crossed);
-        let read = Access { step, block, slot: Slot::Flag, is_write: false, stays_in_channel, mask: 0, origin: 0 };
+        let read = Access {
+            step,
+            block,
+            slot: Slot::Flag,
+            is_write: false,
+            stays_in_channel,
+            mask: 0,
+            origin: 0,
+        };
         add(&mut accesses, footprint.reads, size, read, slot);
         let mut kept = footprint.writes.to_vec();
         kept.retain(|span| is_predicated(instruction) || is_crossed(span));
@@ -136,7 +144,9 @@ pub(super) fn channel_successors(code: &Code<'_>, block: &Block) -> Vec<usize> {
         match (instruction.opcode, uip) {
             _ if instruction.function != Function::None => {}
             (Opcode::Else, _) => edges.retain(|edge| edge.kind != EdgeKind::Next),
-            (Opcode::Goto, Some(uip)) => edges.retain(|it| it.kind == EdgeKind::Next || it.to == uip),
+            (Opcode::Goto, Some(uip)) => {
+                edges.retain(|it| it.kind == EdgeKind::Next || it.to == uip)
+            }
             _ => {}
         }
     }

@@ -36,6 +36,8 @@ pub(super) struct Code<'a> {
     pub waits: Vec<usize>,
     /// For each block, whether it is entered in a way that no edge shows.
     pub is_entered: Vec<bool>,
+    /// For each block, whether the thread may go on in code that is not here.
+    pub leaves: Vec<bool>,
 }
 
 /// An instruction, or the label in front of one.
@@ -70,7 +72,7 @@ pub(super) enum Shape<'a> {
 
 impl<'a> Code<'a> {
     pub fn read(version: Version<'a>, generation: Generation) -> Result<Self> {
-        let Version { code: bytes, entries, is_kernel } = version;
+        let Version { code: bytes, entries, exits, is_kernel } = version;
         let flow = Flow::decode(bytes, generation, &[&[0], entries].concat())?;
         let mut code = Self {
             bytes,
@@ -80,10 +82,11 @@ impl<'a> Code<'a> {
             labels: Vec::new(),
             waits: Vec::new(),
             is_entered: vec![true; flow.blocks().len()],
+            leaves: flow.blocks().iter().map(|block| block.leaves).collect(),
             flow,
         };
         code.find_steps();
-        code.find_entered_blocks();
+        code.find_hidden_edges(exits);
         Ok(code)
     }
 
@@ -124,17 +127,28 @@ impl<'a> Code<'a> {
         labels
     }
 
-    fn find_entered_blocks(&mut self) {
+    fn find_hidden_edges(&mut self, exits: &[usize]) {
         for block in self.flow.blocks() {
             for next in channel_successors(self, block) {
                 self.is_entered[next] = false;
             }
         }
-        let data = self.steps.iter().filter(|step| step.kind == Kind::Data);
-        for index in data.map(|step| step.index + 1).chain(self.flow.entries().iter().copied()) {
-            if index < self.flow.instructions().len() {
-                self.is_entered[self.flow.block_of(index)] = true;
+        for &index in self.flow.entries() {
+            self.is_entered[self.flow.block_of(index)] = true;
+        }
+        let exits = exits.iter().filter_map(|&offset| self.flow.index_at(offset as i64));
+        let data = self.steps.iter().filter(|step| step.kind == Kind::Data).map(|step| step.index);
+        for block in exits.chain(data).map(|index| self.flow.block_of(index)) {
+            self.leaves[block] = true;
+            if let Some(is_entered) = self.is_entered.get_mut(block + 1) {
+                *is_entered = true;
             }
+        }
+        // Padding is no step, so a fragment may run on into it.
+        if let Some(last) = self.steps.last() {
+            let number = self.flow.block_of(last.index);
+            let block = &self.flow.blocks()[number];
+            self.leaves[number] |= block.runs_on() || block.instructions.end > last.index + 1;
         }
     }
 
@@ -146,7 +160,8 @@ impl<'a> Code<'a> {
         if instruction.opcode == Opcode::Illegal {
             return Kind::Data;
         }
-        if is_jump || footprint.writes.iter().any(is_state) || self.guesses(index).next().is_some() {
+        if is_jump || footprint.writes.iter().any(is_state) || self.guesses(index).next().is_some()
+        {
             return Kind::Barrier;
         }
         if matches!(instruction.opcode, Opcode::Sync | Opcode::Wait)
@@ -157,7 +172,9 @@ impl<'a> Code<'a> {
         match sent.map(|sent| sent.message) {
             None => Kind::Arithmetic,
             Some(Some(Message::Sample(_))) => Kind::Load,
-            Some(Some(Message::Access(access))) if access.operation == Operation::Load => Kind::Load,
+            Some(Some(Message::Access(access))) if access.operation == Operation::Load => {
+                Kind::Load
+            }
             Some(_) => Kind::Store,
         }
     }
@@ -228,7 +245,8 @@ impl<'a> Code<'a> {
         for option in MARKS {
             instruction.options.set(option, false);
         }
-        let distances = instruction.sources.iter_mut().filter(|it| matches!(it, Operand::Target(_)));
+        let distances =
+            instruction.sources.iter_mut().filter(|it| matches!(it, Operand::Target(_)));
         for (distance, target) in distances.zip(self.targets(index)) {
             if target.is_some() {
                 *distance = Operand::Target(0);

@@ -91,7 +91,8 @@ impl<'a> Listing<'a> {
         let mut labels = [None; 2];
         let mut is_cut = false;
         for (at, &row) in self.rows.iter().enumerate() {
-            let near = &self.rows[at.saturating_sub(CONTEXT)..self.rows.len().min(at + CONTEXT + 1)];
+            let near =
+                &self.rows[at.saturating_sub(CONTEXT)..self.rows.len().min(at + CONTEXT + 1)];
             if near.iter().all(|row| matches!(row, Row::Same(_))) {
                 is_cut = true;
                 continue;
@@ -140,7 +141,8 @@ impl<'a> Listing<'a> {
     fn remark(&self, step: usize) -> Option<String> {
         let [before, after] = self.codes;
         if let Some(&Some(old)) = self.verdict.substitutes[1].get(step) {
-            let has_moved = before.instruction(old).destination != after.instruction(step).destination;
+            let has_moved =
+                before.instruction(old).destination != after.instruction(step).destination;
             return has_moved.then(|| format!("in place of {:#06x}", before.offset(old)));
         }
         let old = (*self.verdict.partners[1].get(step)?)?;

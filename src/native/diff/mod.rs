@@ -22,6 +22,7 @@
 //! ```
 
 mod accesses;
+mod bytes;
 mod code;
 mod graph;
 mod listing;
@@ -30,12 +31,14 @@ mod outline;
 mod pairing;
 mod rewirings;
 mod tracer;
+mod value_names;
 mod values;
 mod verdict;
 
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 
+pub use self::bytes::byte_ranges;
 use self::code::{Code, Kind};
 use self::graph::Graph;
 use self::listing::Listing;
@@ -54,6 +57,8 @@ pub struct Version<'a> {
     pub code: &'a [u8],
     /// The offsets at which other code, or a thread, enters it. 0 is always one.
     pub entries: &'a [usize],
+    /// The offsets of the jumps and calls that a linker points at other code.
+    pub exits: &'a [usize],
     /// Whether a thread starts in it. In a fragment, any register may bring a value from other code.
     pub is_kernel: bool,
 }
@@ -61,7 +66,7 @@ pub struct Version<'a> {
 impl<'a> Version<'a> {
     /// A kernel that is entered only at its start.
     pub const fn new(code: &'a [u8]) -> Self {
-        Self { code, entries: &[], is_kernel: true }
+        Self { code, entries: &[], exits: &[], is_kernel: true }
     }
 }
 
@@ -138,13 +143,16 @@ pub fn compare(
 fn count(codes: [&Code<'_>; 2], verdict: &Verdict) -> Difference {
     let [before, after] = codes;
     let mut same = verdict.pairs();
-    same.retain(|&(old, _)| verdict.reasons[old].is_none() && before.steps[old].kind != Kind::Label);
+    same.retain(|&(old, _)| {
+        verdict.reasons[old].is_none() && before.steps[old].kind != Kind::Label
+    });
     let repeated = verdict.reasons.iter().filter(|&&it| it == Some(Reason::Repeated)).count();
     let [removed, added] = codes.map(|code| {
         code.steps.iter().filter(|step| step.kind != Kind::Label).count() - same.len() - repeated
     });
     let reordered = same.len() - longest_rising(&same).len();
-    let mut difference = Difference { removed, added, repeated, reordered, ..Difference::default() };
+    let mut difference =
+        Difference { removed, added, repeated, reordered, ..Difference::default() };
     for (old, new) in same {
         if before.shape(old, true) != after.shape(new, true) {
             difference.renamed += 1;

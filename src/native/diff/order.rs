@@ -34,7 +34,8 @@ fn crossing(codes: [&Code<'_>; 2], pairs: &[Match], is_barrier: fn(Kind) -> bool
     // order. Others may move only within a stretch that no such barrier cuts.
     let steady = longest_rising(&inside);
     let [old_stretches, new_stretches] = codes.map(|code| stretches(code, is_barrier));
-    let mut links = Vec::from_iter(steady.iter().map(|it| (old_stretches[it.0], new_stretches[it.1])));
+    let mut links =
+        Vec::from_iter(steady.iter().map(|it| (old_stretches[it.0], new_stretches[it.1])));
     links.dedup();
     for pair in inside.into_iter().filter(|pair| steady.binary_search(pair).is_err()) {
         if !is_sole_link(&links, (old_stretches[pair.0], new_stretches[pair.1])) {

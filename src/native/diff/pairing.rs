@@ -144,10 +144,12 @@ impl Pairing<'_> {
     /// settles which twin it reads, and a writer does not settle which twin reads it.
     fn pair_twins(&mut self) {
         let groups = groups([0, 1].map(|side| self.unpaired(side)));
-        let mut groups = Vec::from_iter(groups.into_iter().filter(|[old, new]| old.len() == new.len()));
+        let mut groups =
+            Vec::from_iter(groups.into_iter().filter(|[old, new]| old.len() == new.len()));
         groups.sort_by_key(|[old, _]| old.last().copied());
         for [mut old, mut new] in groups.into_iter().rev() {
-            while let Some(pair) = self.pop_unpaired(0, &mut old).zip(self.pop_unpaired(1, &mut new))
+            while let Some(pair) =
+                self.pop_unpaired(0, &mut old).zip(self.pop_unpaired(1, &mut new))
             {
                 if self.try_join(pair) {
                     self.spread(vec![pair]);

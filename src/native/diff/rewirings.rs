@@ -29,8 +29,12 @@ impl Rewiring {
         let mut parts = Vec::new();
         for (side, is_paired, input) in inputs {
             let (writer, start) = match input.origin {
-                Origin::Entry { file, number, start } => (Writer::Entry(file, number), start.into()),
-                Origin::Step { step, slot, start } if is_paired => (Writer::Paired(step, slot), start),
+                Origin::Entry { file, number, start } => {
+                    (Writer::Entry(file, number), start.into())
+                }
+                Origin::Step { step, slot, start } if is_paired => {
+                    (Writer::Paired(step, slot), start)
+                }
                 Origin::Step { step, slot, start } => (Writer::Listed(step, slot), start),
             };
             let start = start - input.start;

@@ -1,7 +1,7 @@
 //! Takes each write of a register along the control flow, to the reads that it reaches.
 
 use super::accesses::{Access, Accesses, channel_successors};
-use super::code::{Code, Kind};
+use super::code::Code;
 use super::values::{Input, Origin, Values};
 use crate::limits;
 use crate::native::RegisterFile;
@@ -38,7 +38,7 @@ struct Tracer<'a> {
     is_entered: &'a [bool],
     predecessors: Vec<Vec<usize>>,
     channel_successors: Vec<Vec<usize>>,
-    leaves: Vec<bool>,
+    leaves: &'a [bool],
     uses: Vec<Use>,
     values: Values,
     /// How much more work it may do.
@@ -54,21 +54,12 @@ impl<'a> Tracer<'a> {
                 predecessors[edge.to].push(number);
             }
         }
-        let mut leaves: Vec<_> = blocks.iter().map(|block| block.leaves).collect();
-        for step in code.steps.iter().filter(|step| step.kind == Kind::Data) {
-            leaves[code.flow.block_of(step.index)] = true;
-        }
-        // Padding is no step, so a fragment may end in it.
-        if let Some(last) = code.steps.last() {
-            let block = code.flow.block_of(last.index);
-            leaves[block] |= blocks[block].runs_on() || blocks[block].instructions.end > last.index + 1;
-        }
         Self {
             blocks,
             is_entered: &code.is_entered,
             predecessors,
             channel_successors: blocks.iter().map(|it| channel_successors(code, it)).collect(),
-            leaves,
+            leaves: &code.leaves,
             uses: vec![Use::default(); blocks.len()],
             values: Values::of_jumps(code),
             budget: limits::NATIVE_TRACING * (code.steps.len() + 1000),

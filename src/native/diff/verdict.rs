@@ -17,7 +17,10 @@ use crate::native::footprint::Span;
 pub(super) enum Reason {
     Moved,
     /// This operand reads another value, or names another label. So many others change alike.
-    Rewired { slot: Slot, repeats: usize },
+    Rewired {
+        slot: Slot,
+        repeats: usize,
+    },
     /// It is rewired as an earlier pair is, which is listed for both.
     Repeated,
     /// Its result lies elsewhere, and not all its readers are known to have followed.
@@ -199,8 +202,9 @@ impl Judge<'_> {
         }
         for &(old, new) in pairs {
             let [before, after] = self.codes;
-            let mut guesses =
-                before.guesses(before.steps[old].index).chain(after.guesses(after.steps[new].index));
+            let mut guesses = before
+                .guesses(before.steps[old].index)
+                .chain(after.guesses(after.steps[new].index));
             if before.steps[old].kind != Kind::Label
                 && guesses.any(|span| renamed.range(span.registers()).next().is_some())
             {

@@ -70,7 +70,10 @@ fn a_source_that_reads_another_value_is_listed() {
     let old = format!("{values};; shl r30 r10 r11");
     assert_eq!(listed(&old, &format!("{values};; shl r30 r11 r10")), shift);
     assert_eq!(listed("add r30 r1 1:w", "add r30 r4 1:w").len(), 2, "another argument");
-    let late = listed("mov r10 1:w;; mov r30 r10;; mov r10 2:w", "mov r10 1:w;; mov r10 2:w;; mov r30 r10");
+    let late = listed(
+        "mov r10 1:w;; mov r30 r10;; mov r10 2:w",
+        "mov r10 1:w;; mov r10 2:w;; mov r30 r10",
+    );
     assert_eq!(late, ["- 0x0010", "+ 0x0020"]);
 }
 
@@ -80,7 +83,8 @@ fn what_a_write_leaves_in_other_channels_counts() {
         format!("mov r10 1:w;; mov r11 2:w;; add r2 r10 r11;; {}", over.replace("rX", under))
     };
     let predicated = "(f0.0) mov rX 3:w;; mov r30 rX";
-    let divergent = "(f0.0) goto (16|M0) on on;; mov rX 3:w;; (W) mov r30 rX;; on:;; join (16|M0) end;; end:";
+    let divergent =
+        "(f0.0) goto (16|M0) on on;; mov rX 3:w;; (W) mov r30 rX;; on:;; join (16|M0) end;; end:";
     for over in [predicated, divergent] {
         assert_eq!(listed(&body("r10", over), &body("r11", over)).len(), 2, "{over}");
     }
@@ -110,7 +114,8 @@ fn a_jump_is_listed_only_if_it_goes_elsewhere() {
 fn registers_that_unseen_code_may_read_are_not_renamed() {
     let [old, new] = ["mov r10 1:w;; mov r30 r10", "mov r11 1:w;; mov r30 r11"];
     let fragments = [old, new].map(assemble);
-    let [before, after] = [0, 1].map(|it| Version { is_kernel: false, ..Version::new(&fragments[it]) });
+    let [before, after] =
+        [0, 1].map(|it| Version { is_kernel: false, ..Version::new(&fragments[it]) });
     assert_eq!(compare(before, after, Generation::Xe2, Detail::Real).unwrap().removed, 1);
 
     let indirect = "(W) mov (1|M0) a0.0<1>:uw r1.0<0;1,0>:uw;; mov r2 r[a0.0]<1;1,0>:d";

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use isakit::native::flow::Flow;
 use isakit::native::footprint::{Footprints, Span};
 use isakit::native::{
-    Address, Descriptor, Generation, Instruction, Opcode, Operand, Options, RegisterFile, Swsb, Type,
+    Address, Descriptor, Generation, Instruction, Opcode, Operand, Options, RegisterFile, Swsb,
+    Type,
 };
 
 /// A kernel in which no instruction is compacted, so that any can be edited where it is.

@@ -34,7 +34,8 @@ fn renaming_and_rescheduling_list_nothing() {
     let mut reordered = 0;
     for (name, kernel) in kernels() {
         for _ in 0..4 {
-            let difference = difference(&kernel, &recompiled(&kernel, &mut random).encode().unwrap());
+            let difference =
+                difference(&kernel, &recompiled(&kernel, &mut random).encode().unwrap());
             assert!(difference.details.is_empty(), "{name}:\n{}", difference.listing.join("\n"));
             renamed += difference.renamed;
             reordered += difference.reordered;
@@ -56,10 +57,13 @@ fn a_real_change_among_them_is_listed() {
             let Some(code) = changed.encode() else { continue };
             let difference = difference(&kernel, &code);
             // A jump past one instruction is also that instruction, moved before the label.
-            let start = if kind == "target" { "+".into() } else { format!("+ {:#06x}", 16 * index) };
+            let start =
+                if kind == "target" { "+".into() } else { format!("+ {:#06x}", 16 * index) };
             // Of two instructions with the same text, either may be the new one.
             let text = changed.0[index].to_string();
-            let is_it = |line: &String| line.starts_with(&start) || line.starts_with('+') && line.contains(&text);
+            let is_it = |line: &String| {
+                line.starts_with(&start) || line.starts_with('+') && line.contains(&text)
+            };
             assert!(
                 difference.details.iter().any(is_it),
                 "{name}: the {kind} of {start} {}:\n{}",

@@ -15,6 +15,7 @@ use crate::{Status, json, output, tree, ui};
 #[command(after_help = "Examples:
   isakit check *.isa
   isakit check media-driver/
+  isakit check --since origin/main
   isakit check kernels.c --loader cm --platform tgllp
   isakit check kernels.isa --json | jq -r '.findings[].code'
 
@@ -22,8 +23,12 @@ In a folder, files without objects are passed over, unless their names say that 
 Exits with 1 if there is an error, or with --deny-warnings a warning.")]
 pub struct Args {
     /// Objects of any format, C sources and libraries that hold them, or folders
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required_unless_present = "since", value_name = "FILE")]
     paths: Vec<PathBuf>,
+
+    /// In a git work tree, report only the findings that this commit did not have; any gives status 1
+    #[arg(long, value_name = "REV", conflicts_with = "object")]
+    since: Option<String>,
 
     #[command(flatten)]
     reading: Reading,
@@ -55,6 +60,9 @@ impl Args {
         if let Some(loader) = self.loader() {
             checker = checker.loader(loader, self.platform);
         }
+        if let Some(revision) = &self.since {
+            return self.check_since(&mut checker, revision, &options);
+        }
         let mut status = Status::Done;
         let mut has_subject = false;
         for path in &self.paths {
@@ -78,6 +86,26 @@ impl Args {
             "{}, and none was found",
             self.scope()
         );
+        Ok(status)
+    }
+
+    fn check_since(
+        &self,
+        checker: &mut Checker,
+        revision: &str,
+        options: &OpenOptions,
+    ) -> Result<Status> {
+        let progress = tree::progress("checking");
+        let mut status = Status::Done;
+        for verdict in checker.since(Path::new("."), revision, &self.paths, options, progress)? {
+            status = status.max(match verdict {
+                Ok(verdict) => self.report(&verdict)?,
+                Err(unreadable) => ui::fail(&unreadable.into()),
+            });
+        }
+        if status == Status::Done {
+            ui::inform(format_args!("no new findings since {}", isakit::printable(revision)));
+        }
         Ok(status)
     }
 
@@ -149,7 +177,8 @@ impl Args {
 
     fn report(&self, verdict: &Verdict) -> Result<Status> {
         let findings = &verdict.findings;
-        let is_ok = !findings.iter().any(|finding| self.deny_warnings || finding.is_error());
+        let denies_warnings = self.deny_warnings || self.since.is_some();
+        let is_ok = !findings.iter().any(|finding| denies_warnings || finding.is_error());
         output::print_verdict(|out| {
             if !self.json {
                 return Ok(write_text(out, verdict, is_ok)?);

@@ -1,10 +1,13 @@
 use std::io::{BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use isakit::file::NativeDiff;
+use isakit::gpu::Platform;
 
 use crate::Status;
-use crate::input::Reading;
+use crate::input::{Input, Reading};
+use crate::select::platform;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,11 +22,18 @@ pub struct Args {
     file: PathBuf,
     #[command(flatten)]
     reading: Reading,
+
+    /// The GPU of native code, where no tag, patch pack or array's name says it
+    #[arg(short, long, value_name = "P", value_parser = platform())]
+    platform: Option<Platform>,
 }
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let input = self.reading.open(&self.file)?;
+        let mut native = NativeDiff::default();
+        native.platform = self.platform;
+        let mut input = Input::open(&self.file, &self.reading.options()?.native_diff(native))?;
+        input.file = input.file.placed_in_work_tree(Path::new("."))?;
         let entries = match input.chosen(&self.reading.choice) {
             Err(_) if input.file.entries().is_empty() => Vec::new(),
             chosen => chosen?,

@@ -101,7 +101,8 @@ impl Baseline {
             if snapshot.add(old)? {
                 present_paths.insert(old.to_owned(), path.to_owned());
             } else {
-                lacking.push(Unreadable { path: path.into(), ..snapshot.lacking(old, &self.commit) });
+                lacking
+                    .push(Unreadable { path: path.into(), ..snapshot.lacking(old, &self.commit) });
             }
         }
         let folder = Folder { unlisted: lacking, ..snapshot.into_folder(present_paths.keys()) };
@@ -109,11 +110,17 @@ impl Baseline {
     }
 }
 
-/// The first file of the work tree around `folder` that has this `name`, and is known to git.
-pub(in crate::file) fn working_file(folder: &Path, name: &std::ffi::OsStr) -> Option<PathBuf> {
+/// If `copy` is a temporary file of git's, the first file of its name in the work tree around `folder`.
+pub(in crate::file) fn original_of(copy: &Path, folder: &Path) -> Option<PathBuf> {
+    let parent = copy.parent()?;
+    let mut name = copy.file_name()?.to_str()?;
+    // Git once put six random letters before the name, and now makes a folder.
+    if !parent.file_name()?.as_encoded_bytes().starts_with(b"git-blob-") {
+        name = name.get(6..)?.strip_prefix('_').filter(|_| parent == std::env::temp_dir())?;
+    }
     let repository = Repository::around(folder).ok()?;
     let files = repository.working_files().ok()?;
-    Some(repository.root.join(files.iter().find(|path| path.file_name() == Some(name))?))
+    Some(repository.root.join(files.iter().find(|path| path.ends_with(name))?))
 }
 
 /// Those of `files` that are at or below one of `paths`, or all. A mistyped path must not pass.
@@ -138,7 +145,11 @@ fn choose<'a>(
 }
 
 /// Gives the side that should have the file and lacks it, if there is one.
-fn add_both(snapshots: &mut [Snapshot<'_>; 2], trees: &[Tree; 2], path: &Path) -> Result<Option<usize>> {
+fn add_both(
+    snapshots: &mut [Snapshot<'_>; 2],
+    trees: &[Tree; 2],
+    path: &Path,
+) -> Result<Option<usize>> {
     for (side, snapshot) in snapshots.iter_mut().enumerate() {
         if trees[side].contains_key(path) && !snapshot.add(path)? {
             return Ok(Some(side));

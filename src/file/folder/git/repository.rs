@@ -50,7 +50,9 @@ impl Repository {
         let real = path.canonicalize().ok().filter(|_| path.is_absolute());
         let below = [Some(whole), real].into_iter().flatten();
         let mut below = below.filter_map(|it| Some(it.strip_prefix(&self.root).ok()?.to_owned()));
-        below.next().ok_or_else(|| Error::not_found(format!("{} is outside the work tree", shown(path))))
+        below
+            .next()
+            .ok_or_else(|| Error::not_found(format!("{} is outside the work tree", shown(path))))
     }
 
     fn line<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<String> {
@@ -91,7 +93,8 @@ impl Repository {
         let Some(parent) = header.find_map(|line| line.strip_prefix("parent ")) else {
             return Ok(None);
         };
-        let lacking = |_| Error::not_found("this clone lacks the commit's parent; fetch more history");
+        let lacking =
+            |_| Error::not_found("this clone lacks the commit's parent; fetch more history");
         self.commit(parent).map(Some).map_err(lacking)
     }
 
@@ -119,7 +122,8 @@ impl Repository {
 
     /// For files of the work tree that git takes as renamed since `commit`, their old paths.
     pub fn old_paths(&self, commit: &str) -> BTreeMap<PathBuf, PathBuf> {
-        let arguments = ["diff-index", "-M", "--diff-filter=R", "--name-status", "-z", commit, "--"];
+        let arguments =
+            ["diff-index", "-M", "--diff-filter=R", "--name-status", "-z", commit, "--"];
         // Without them a renamed file is a new one, which errs on the safe side.
         let output = run(&self.root, arguments).unwrap_or_default();
         let fields = Vec::from_iter(records(&output));

@@ -1,7 +1,7 @@
-//! Printing the comparison of two trees.
+//! Comparing two trees.
 
 use anyhow::{Result, ensure};
-use isakit::file::{FileComparison, Folder, Links};
+use isakit::file::{FileComparison, Folder};
 
 use super::{Args, Report};
 use crate::input::{Input, label};
@@ -9,28 +9,26 @@ use crate::text::some_of;
 use crate::{Status, tree, ui};
 
 impl Args {
-    pub(super) fn compare_folders(&self) -> Result<Status> {
+    pub(super) fn compare_folders(&self, folders @ [old, new]: &[Folder; 2]) -> Result<Status> {
         ensure!(!self.reading.choice.is_given(), "--object picks from a file, not from a folder");
-        let old = Folder::list(&self.old, Links::Follow);
-        let new = Folder::list(&self.new, Links::Follow);
-        let reports =
-            old.diff(&new, &self.reading.options()?, tree::progress("comparing"), |file| {
-                (label(file.path), self.report_file(&file))
-            });
-        let mut status = Status::Done;
+        let reports = old.diff(new, &self.options()?, tree::progress("comparing"), |file| {
+            (label(file.path), self.report_file(folders, file))
+        });
+        let mut whole = Report::default();
         let mut passed_over = Vec::new();
         for report in reports {
-            status = status.max(match report {
+            match report {
                 Ok((label, report)) => {
-                    let outcome = report?.print()?;
-                    if outcome == Status::Done {
+                    let report = report?;
+                    if report.status() == Status::Done {
                         passed_over.push(label);
                     }
-                    outcome
+                    whole.append(report);
                 }
-                Err(unreadable) => ui::fail(&unreadable.into()),
-            });
+                Err(unreadable) => whole.errors.push(unreadable.into()),
+            }
         }
+        let status = self.print(whole)?;
         // Silence would suggest that these files are the same.
         if !passed_over.is_empty() {
             let names = some_of(passed_over.iter());
@@ -39,11 +37,10 @@ impl Args {
         Ok(status)
     }
 
-    fn report_file(&self, file: &FileComparison<'_>) -> Result<Report> {
-        let label = label(file.path);
-        let old =
-            Input { file: file.old.clone(), path: self.old.join(file.path), label: label.clone() };
-        let new = Input { file: file.new.clone(), path: self.new.join(file.path), label };
-        self.report(&old, &new, &file.comparisons)
+    fn report_file(&self, folders: &[Folder; 2], file: FileComparison<'_>) -> Result<Report> {
+        let [old, new] = [(&folders[0], file.old), (&folders[1], file.new)].map(|(folder, it)| {
+            Input { file: it.clone(), path: folder.shown_path(file.path), label: label(file.path) }
+        });
+        self.report([&old, &new], file.comparisons, true)
     }
 }

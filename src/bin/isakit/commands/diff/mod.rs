@@ -1,39 +1,41 @@
 mod folders;
+mod report;
+mod summary;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use isakit::file::{Comparison, Entry};
+use isakit::file::{Comparison, Entry, Folder, Links, NativeDiff, OpenOptions};
 use isakit::gpu::Platform;
+use isakit::native::diff::Detail;
 use serde_json::{Value, json};
 
-use self::text::Line;
+use self::report::{Report, Section};
 use crate::input::{Input, ObjectChoice, Reading, is_standard_stream, label};
 use crate::select::platform;
-use crate::{Status, json, output, tree, ui};
+use crate::{Status, json, tree};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    override_usage = "isakit diff [OPTIONS] <A> <B>\n       isakit diff [OPTIONS] --rev <REV> [PATH]...",
+    after_help = "Examples:
   isakit diff old.isa new.isa
+  isakit diff --rev HEAD
+  isakit diff --rev origin/main...HEAD --stat
   git show HEAD:kernels.c | isakit diff - kernels.c
-  isakit diff old-tree/ new-tree/ --stat
   isakit diff libdriver.so patched.isa --object FILL
 
-For whole commits:
-  git config difftool.isakit.cmd 'isakit diff \"$LOCAL\" \"$REMOTE\"'
-  git difftool --dir-diff --tool=isakit HEAD~ HEAD
-
-Exit status: 0 no difference, 1 a difference, 2 could not compare everything.
-Git does not pass that on, so a script should call `isakit diff` itself.")]
+Exit status: 0 no difference, 1 a difference, 2 could not compare everything."
+)]
 pub struct Args {
-    /// The earlier object, a C source or library that holds objects, or a folder
-    #[arg(value_name = "A")]
-    old: PathBuf,
+    /// The earlier and the later object, C source, library or folder; with --rev, the paths to review
+    #[arg(value_name = "PATH", required_unless_present = "rev")]
+    paths: Vec<PathBuf>,
 
-    /// The later one
-    #[arg(value_name = "B")]
-    new: PathBuf,
+    /// In a git work tree, review one commit, or a range A..B or A...B
+    #[arg(long, value_name = "REV", conflicts_with = "object")]
+    rev: Option<String>,
 
     #[command(flatten)]
     reading: Reading,
@@ -46,12 +48,20 @@ pub struct Args {
     #[arg(long)]
     lines: bool,
 
-    /// Also list the native instructions that differ
+    /// Also list the native instructions of kernels whose vISA changed
     #[arg(long)]
     native: bool,
 
+    /// Also list native instructions that differ only in registers, order or dependency marks
+    #[arg(long)]
+    exact: bool,
+
+    /// Cut no listing short, and show a change each time that it repeats
+    #[arg(long)]
+    full: bool,
+
     /// The GPU of native code, where no tag, patch pack or array's name says it
-    #[arg(short, long, value_name = "P", value_parser = platform(), requires = "native")]
+    #[arg(short, long, value_name = "P", value_parser = platform())]
     platform: Option<Platform>,
 
     /// Print one line of JSON per pair of objects
@@ -59,36 +69,25 @@ pub struct Args {
     json: bool,
 }
 
-/// The output for one pair of files. It is kept as text, so that the files need not stay open.
-#[derive(Default)]
-struct Report {
-    text: Vec<u8>,
-    errors: Vec<anyhow::Error>,
-    differs: bool,
-    is_incomplete: bool,
-}
-
-impl Report {
-    fn print(self) -> Result<Status> {
-        self.errors.iter().for_each(|error| _ = ui::fail(error));
-        if !self.text.is_empty() {
-            output::print_verdict(|out| Ok(out.write_all(&self.text)?))?;
-        }
-        Ok(match self.is_incomplete || !self.errors.is_empty() {
-            true => Status::Failed,
-            false if self.differs => Status::Finding,
-            false => Status::Done,
-        })
-    }
-}
-
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let other = match (tree::is_folder(&self.old), tree::is_folder(&self.new)) {
-            (true, true) => return self.compare_folders(),
-            (false, false) => return self.compare_files()?.print(),
-            (true, false) => &self.new,
-            (false, true) => &self.old,
+        if let Some(revision) = &self.rev {
+            return self.compare_folders(&Folder::of_commit(
+                Path::new("."),
+                revision,
+                &self.paths,
+            )?);
+        }
+        let [old, new] = &self.paths[..] else {
+            bail!("give two files or two folders, or a commit with --rev");
+        };
+        let other = match (tree::is_folder(old), tree::is_folder(new)) {
+            (true, true) => {
+                return self.compare_folders(&[old, new].map(|it| Folder::list(it, Links::Follow)));
+            }
+            (false, false) => return self.print(self.compare_files(old, new)?),
+            (true, false) => new,
+            (false, true) => old,
         };
         if !is_standard_stream(other) {
             other.metadata().with_context(|| format!("cannot read {}", label(other)))?;
@@ -96,11 +95,19 @@ impl Args {
         bail!("compare two files or two folders, not one of each")
     }
 
-    fn compare_files(&self) -> Result<Report> {
-        let options = self.reading.options()?;
-        let (old, new) = (&Input::open(&self.old, &options)?, &Input::open(&self.new, &options)?);
-        let (before, after) = (self.entries(old, new)?, self.entries(new, old)?);
-        let pairs = match (&before[..], &after[..]) {
+    fn options(&self) -> Result<OpenOptions> {
+        let mut native = NativeDiff::default();
+        native.platform = self.platform;
+        native.detail = if self.exact { Detail::Exact } else { Detail::Real };
+        native.lists_all = self.native;
+        Ok(self.reading.options()?.native_diff(native))
+    }
+
+    fn compare_files(&self, old: &Path, new: &Path) -> Result<Report> {
+        let options = self.options()?;
+        let old = &Input::open(old, &options)?;
+        let new = &Input::open(new, &options)?;
+        let pairs = match (&self.entries(old, new)?[..], &self.entries(new, old)?[..]) {
             ([a], [b]) if a.error().is_some() || b.error().is_some() => {
                 let errors =
                     [old.ensure_valid(a), new.ensure_valid(b)].into_iter().filter_map(Result::err);
@@ -109,52 +116,34 @@ impl Args {
             ([a], [b]) if self.reading.choice.is_given() => vec![a.diff(b)?],
             _ => old.file.diff(&new.file)?,
         };
-        self.report(old, new, &pairs)
+        // Two bare files need no introduction.
+        self.report([old, new], pairs, !old.is_bare() || !new.is_bare())
     }
 
-    fn report(&self, old: &Input, new: &Input, pairs: &[Comparison<'_>]) -> Result<Report> {
+    fn report(
+        &self,
+        inputs @ [old, new]: [&Input; 2],
+        pairs: Vec<Comparison<'_>>,
+        has_headings: bool,
+    ) -> Result<Report> {
         let mut report = Report::default();
-        for pair in pairs {
-            let sides = [(old, pair.old), (new, pair.new)].into_iter();
-            report
-                .errors
-                .extend(sides.filter_map(|(input, entry)| input.ensure_valid(entry?).err()));
-            report.differs |= !pair.changes.is_empty();
-            report.is_incomplete |= pair.changes.iter().any(|change| change.kind == "unreadable");
-
-            let native = match (pair.old, pair.new) {
-                // An entry that cannot be read has been reported.
-                (Some(before), Some(after)) if self.native && !pair.changes.is_empty() => {
-                    before.diff_native(after, self.platform).unwrap_or_default()
-                }
-                _ => Vec::new(),
-            };
-            let changes = pair.changes.iter().map(|change| Line::of(change, self.lines));
-            let lines = text::with_native(changes.collect(), &native);
-            let heading = self.heading(old, new, pair);
+        for mut pair in pairs {
+            for (input, entry) in [(old, pair.old), (new, pair.new)] {
+                report.errors.extend(entry.and_then(|entry| input.ensure_valid(entry).err()));
+            }
+            for change in pair.changes.iter_mut().filter(|it| it.lists_markers && !self.lines) {
+                change.details.clear();
+                change.listing.clear();
+            }
             if self.json {
-                json::write_line(&mut report.text, json_line(old, new, pair, &lines))?;
-            } else if self.stat {
-                text::write_stat(&mut report.text, heading, &lines)?;
-            } else {
-                text::write(&mut report.text, heading, &lines)?;
+                json::write_line(&mut report.json, json_line(inputs, &pair))?;
+            }
+            if !pair.changes.is_empty() {
+                let heading = Some(heading(inputs, &pair)).filter(|_| has_headings);
+                report.sections.push(Section { heading, changes: pair.changes });
             }
         }
         Ok(report)
-    }
-
-    /// Which objects the changes are about. Two bare files need no introduction.
-    fn heading(&self, old: &Input, new: &Input, pair: &Comparison<'_>) -> Option<String> {
-        let mut labels: Vec<String> = match (pair.old, pair.new) {
-            (None, None) => vec![old.label.clone(), new.label.clone()],
-            (before, after) => [(old, before), (new, after)]
-                .into_iter()
-                .filter_map(|(input, entry)| Some(input.label_of(entry?)))
-                .collect(),
-        };
-        labels.dedup();
-        (tree::is_folder(&self.old) || !old.is_bare() || !new.is_bare())
-            .then(|| labels.join(" -> "))
     }
 
     /// Between a host and a bare object, `--object` is about the host.
@@ -164,16 +153,31 @@ impl Args {
     }
 }
 
-fn json_line(old: &Input, new: &Input, pair: &Comparison<'_>, lines: &[Line<'_>]) -> Value {
+/// Which objects the changes are about.
+fn heading([old, new]: [&Input; 2], pair: &Comparison<'_>) -> String {
+    let mut labels: Vec<String> = match (pair.old, pair.new) {
+        (None, None) => vec![old.label.clone(), new.label.clone()],
+        (before, after) => [(old, before), (new, after)]
+            .into_iter()
+            .filter_map(|(input, entry)| Some(input.label_of(entry?)))
+            .collect(),
+    };
+    labels.dedup();
+    labels.join(" -> ")
+}
+
+fn json_line([old, new]: [&Input; 2], pair: &Comparison<'_>) -> Value {
     let entry = pair.new.or(pair.old);
     // The data outside the entries has a file on each side, and no entry on either.
     let side = |input: &Input, side: Option<&Entry>| {
         (side.is_some() || entry.is_none()).then(|| input.json_line(side, json!({})))
     };
+    let changes =
+        pair.changes.iter().map(|it| json::change(it.kind, &it.subject, &it.message, &it.details));
     json!({
         "format": entry.map(|entry| entry.format().name()),
         "old": side(old, pair.old),
         "new": side(new, pair.new),
-        "changes": Value::from_iter(lines.iter().map(Line::to_json)),
+        "changes": Value::from_iter(changes),
     })
 }
