@@ -4,6 +4,7 @@
 mod amdhsa;
 mod assembly;
 mod callable;
+mod commits;
 #[path = "../common/mod.rs"]
 mod common;
 mod conventions;
@@ -22,6 +23,7 @@ mod limits;
 mod manuals;
 mod native;
 mod native_positions;
+mod native_review;
 mod native_text;
 mod pack_revisions;
 mod packs;

@@ -34,7 +34,8 @@ fn diff_tells_by_its_status() {
     let sandbox = sandbox();
     assert_eq!(sandbox.ok("isakit diff sum.isa - < sum.isa").stdout, "");
     let printed = sandbox.exits(1, "isakit diff sum.isa moved.isa").stdout;
-    assert!(printed.contains(MOVED) && printed.lines().count() == 1, "{printed}");
+    assert!(printed.contains(MOVED) && printed.lines().count() == 2, "{printed}");
+    assert!(printed.contains("GEN binary for SKL did not change"), "{printed}");
     sandbox.refuses("isakit diff sum.isa missing.isa", "missing.isa");
     sandbox.refuses("isakit diff sum.isa corpora/samples/sum.cl", "sum.cl");
     sandbox.refuses("head -c 100 sum.isa > cut.isa; isakit diff cut.isa sum.isa", "cut.isa");
@@ -155,6 +156,8 @@ fn a_long_list_of_instructions_is_cut_in_text_and_whole_in_json() {
         printed.contains("\n  + [5] barrier\n") && printed.contains("and 102 more"),
         "{printed}"
     );
+    let whole = sandbox.exits(1, &format!("{command} --full")).stdout;
+    assert_eq!(whole.matches("] barrier\n").count(), 300);
     let lines = json_lines(&sandbox.exits(1, &format!("{command} --json")).stdout);
     assert_eq!(lines[0]["changes"][0]["details"][99], "+ [104] barrier");
 }

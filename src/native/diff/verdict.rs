@@ -8,7 +8,7 @@ use super::order;
 use super::pairing::Partners;
 use super::rewirings::{self, Rewiring};
 use super::values::{Input, Values};
-use crate::align::Match;
+use crate::align::{Match, longest_rising};
 use crate::native::RegisterFile;
 use crate::native::footprint::Span;
 
@@ -174,14 +174,16 @@ impl Judge<'_> {
     }
 
     /// Code that runs after a fragment finds its results by register. And a result that no
-    /// instruction is known to read may be there for one that the data flow does not show.
+    /// instruction is known to read may be there for one that picks its registers at run time.
     fn check_unseen_readers(&mut self, pairs: &[Match]) {
         let inputs = self.values[0].inputs.iter().flatten();
         let read: HashSet<usize> = inputs.filter_map(Input::writer).collect();
-        let steady = crate::align::longest_rising(pairs);
+        let code = self.codes[0];
+        let has_indirect = code.steps.iter().any(|step| code.guesses(step.index).next().is_some());
+        let steady = longest_rising(pairs);
         for &(old, new) in pairs {
             let exposed = [self.values[0].exposed[old], self.values[1].exposed[new]];
-            if exposed != [0, 0] || !read.contains(&old) {
+            if exposed != [0, 0] || has_indirect && !read.contains(&old) {
                 self.list_if_displaced(old);
             }
             if exposed[0] != exposed[1] && steady.binary_search(&(old, new)).is_err() {

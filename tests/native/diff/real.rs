@@ -30,17 +30,21 @@ fn recompiled(kernel: &Kernel, random: &mut Rng) -> Kernel {
 #[ignore = "needs ocloc"]
 fn renaming_and_rescheduling_list_nothing() {
     let mut random = Rng::with_seed(1);
+    let mut failures = Vec::new();
     let mut renamed = 0;
     let mut reordered = 0;
     for (name, kernel) in kernels() {
         for _ in 0..4 {
             let difference =
                 difference(&kernel, &recompiled(&kernel, &mut random).encode().unwrap());
-            assert!(difference.details.is_empty(), "{name}:\n{}", difference.listing.join("\n"));
+            if !difference.details.is_empty() {
+                failures.push(format!("{name}:\n{}", difference.details.join("\n")));
+            }
             renamed += difference.renamed;
             reordered += difference.reordered;
         }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(renamed > 5000 && reordered > 1000, "{renamed} and {reordered}");
 }
 

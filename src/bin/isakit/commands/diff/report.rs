@@ -49,8 +49,7 @@ impl Args {
             } else if summary::is_rebuild(sections) {
                 summary::write(out, sections, self.full)?;
             } else {
-                let most = if self.full { usize::MAX } else { text::MOST_LINES };
-                sections.iter().try_for_each(|section| text::write(out, section, most))?;
+                sections.iter().try_for_each(|section| text::write(out, section, self.full))?;
             }
             Ok(())
         })?;

@@ -23,17 +23,19 @@ pub fn is_rebuild(sections: &[Section]) -> bool {
 pub fn write(out: &mut dyn Write, sections: &[Section], is_full: bool) -> io::Result<()> {
     write_counts(out, sections)?;
     if is_full {
-        return sections.iter().try_for_each(|section| text::write(out, section, usize::MAX));
+        return sections.iter().try_for_each(|section| text::write(out, section, true));
     }
     let groups = groups(sections);
     let changes = groups.iter().flat_map(|(_, changes)| changes);
     let listings = changes.filter(|change| !change.listing.is_empty()).count();
-    let most = (LISTED_LINES / listings.max(1)).clamp(FEWEST_LINES, text::MOST_LINES);
+    let share = (LISTED_LINES / listings.max(1)).max(FEWEST_LINES);
     for (members, changes) in groups {
         for heading in members.iter().filter_map(|&index| sections[index].heading.as_ref()) {
             writeln!(out, "{}", styled(HEADING, heading))?;
         }
-        changes.iter().try_for_each(|change| text::write_change(out, "  ", change, most))?;
+        for change in changes {
+            text::write_change(out, "  ", change, share.min(text::most_lines(change)))?;
+        }
     }
     Ok(())
 }

@@ -9,18 +9,27 @@ use isakit::Change;
 use super::report::Section;
 use crate::ui::{FAINT, HEADING, NAME, styled};
 
-/// How many lines the text gives to one change.
-pub const MOST_LINES: usize = 1000;
+/// How many lines the text gives to one change. Native code takes more to say the same.
+const MOST_LINES: usize = 200;
+const MOST_NATIVE_LINES: usize = 1000;
 /// How many changes the line of `--stat` names.
 const MOST_IN_STAT: usize = 3;
 
-pub fn write(out: &mut dyn Write, section: &Section, most: usize) -> io::Result<()> {
+/// How many lines of its listing a change gets, unless all are asked for.
+pub fn most_lines(change: &Change) -> usize {
+    if change.kind == "native-changed" { MOST_NATIVE_LINES } else { MOST_LINES }
+}
+
+pub fn write(out: &mut dyn Write, section: &Section, is_full: bool) -> io::Result<()> {
     let mut indent = "";
     if let Some(heading) = &section.heading {
         writeln!(out, "{}", styled(HEADING, heading))?;
         indent = "  ";
     }
-    section.changes.iter().try_for_each(|change| write_change(out, indent, change, most))
+    for change in &section.changes {
+        write_change(out, indent, change, if is_full { usize::MAX } else { most_lines(change) })?;
+    }
+    Ok(())
 }
 
 pub fn write_change(
