@@ -51,6 +51,8 @@ impl Entry {
         let mut placed = Vec::from_iter((0..).zip(changes));
         for change in native {
             let place = last.get(&change.subject).or_else(|| last.get(change.owner()));
+            // A raw kernel's listing is long, so it follows the changes of its interface.
+            let place = place.filter(|_| !change.subject.is_empty());
             placed.push((place.copied().unwrap_or(usize::MAX), change));
         }
         placed.sort_by_key(|&(place, _)| place);
