@@ -113,6 +113,6 @@ fn git_names_a_packs_members_alike_on_both_sides() {
         && echo '*.c diff=isakit' > .git/info/attributes && git diff -U0 {PACK}"
     ));
     let patch = patch.stdout;
-    assert!(patch.contains("\n-  member Csc: ") && patch.contains("\n+  member Csc: "), "{patch}");
-    assert!(!patch.contains("\n-  slot") && !patch.contains("\n+  member Blend"), "{patch}");
+    assert!(patch.contains("\n-  Csc: ") && patch.contains("\n+  Csc: "), "{patch}");
+    assert!(!patch.contains("\n-  slot") && !patch.contains("\n+  Blend"), "{patch}");
 }

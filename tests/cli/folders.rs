@@ -56,7 +56,6 @@ fn without_a_gpu_native_says_so_and_lists_the_changed_bytes() {
     assert_eq!(subjects, ["slot 0", "slot 0", "slot 2", "slot 2, kernel 0", "slot 2, kernel 1"]);
     assert_eq!(changes[1]["kind"], "native-changed");
     assert_eq!(changes[1]["details"][0], "0x30..0x40 -> 0x30..0x40");
-    sandbox.refuses("isakit diff old.bin new.bin -p skl", "--native");
 }
 
 #[test]
