@@ -1,8 +1,9 @@
 //! Assembly as people write and edit it.
 
 use isakit::native::Generation::{self, Gen9, Xe2};
+use isakit::native::patch::Original;
 use isakit::native::text::{Disassembler, assemble, disassemble};
-use isakit::native::{Instruction, decode};
+use isakit::native::{Instruction, Role, decode};
 
 fn code(text: &str, generation: Generation) -> Vec<u8> {
     assemble(text, generation).unwrap_or_else(|error| panic!("{text}: {error}")).code
@@ -149,6 +150,21 @@ fn swizzles_are_kept() {
         assert_eq!(assemble(&edited, Gen9).unwrap_err().line, 1, "{edited}");
     }
     assert_eq!(code(&text.to_uppercase(), Gen9), swizzled);
+}
+
+#[test]
+fn text_that_leaves_out_a_swizzle_is_no_edit() {
+    let swizzled = "mov (8|M0) r17.0<1>.xyzw:ud r[a0.0]<4;4,1>.wzyx:ud {Align16}";
+    let old = code(swizzled, Gen9);
+    let original = Original::new(&old, Some(Gen9), Role::Fragment, &[]);
+    for (text, objections) in [
+        ("mov (8|M0) r17.0<1>:ud r[a0.0]<1;1,0>:ud", 1),
+        ("mov (8|M0) r17.0<1>:ud r2.0<1;1,0>:ud", 0),
+        (&swizzled.replace("wzyx", "xxxx"), 0),
+    ] {
+        let patch = original.edit(text, &assemble(text, Gen9).unwrap()).unwrap();
+        assert_eq!(patch.objections.len(), objections, "{text}");
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod anchors;
 mod draft;
 mod jumps;
 mod marks;
+mod swizzles;
 
 use std::collections::HashMap;
 
@@ -188,6 +189,7 @@ impl Edit<'_> {
         let mut draft = Draft::of(&self.new, &self.lineup.origins);
         if self.assembly.is_some() {
             draft.keep_bits(&self.old);
+            patch.objections.extend(self.lost_swizzle());
         }
         self.place_anchors(&mut draft, &mut patch.objections);
         if self.is_by_hand() {

@@ -1,0 +1,31 @@
+//! Intel's disassembler prints an Align16 instruction without its swizzles. Its text of the driver's
+//! mirror kernels, once assembled, no longer mirrors.
+
+use super::Edit;
+use crate::native::{Address, Instruction, Operand, Options};
+
+impl Edit<'_> {
+    /// An objection, if an instruction is what it was but for its swizzles, and now has none.
+    pub(super) fn lost_swizzle(&self) -> Option<String> {
+        for (item, origin) in self.new.items.iter().zip(&self.lineup.origins) {
+            let old = origin.and_then(|origin| self.old.items[origin].instruction);
+            let (Some(old), Some(new)) = (old, item.instruction) else { continue };
+            if is_align16(&old) && !is_align16(&new) && addresses(&old).eq(addresses(&new)) {
+                return Some(format!(
+                    "`{old}` would lose its swizzles, which the text of iga64 leaves out; edit a \
+                     new disassembly"
+                ));
+            }
+        }
+        None
+    }
+}
+
+fn is_align16(instruction: &Instruction) -> bool {
+    instruction.options.contains(Options::ALIGN16)
+}
+
+fn addresses(instruction: &Instruction) -> impl Iterator<Item = Address> {
+    let sources = instruction.sources.iter().filter_map(Operand::as_register);
+    instruction.destination.iter().chain(sources).map(|operand| operand.address)
+}
