@@ -249,6 +249,22 @@ fn a_new_dependency_gets_its_mark() {
     assert_eq!(sandbox.read("out"), assemble(&expected, Generation::XeLp));
 }
 
+#[test]
+fn a_fragment_still_opens_with_its_waits_for_the_one_before() {
+    let sandbox = Sandbox::new();
+    let waits = "sync.allwr null\nsync.allrd null\n";
+    let old = format!("{waits}mov (8) r2.0<1>:d 1:d\n");
+    sandbox.write("k.bin", assemble(&old, Generation::Xe2));
+    for (added, opening) in [("nop\n", ""), ("mov (8) r4.0<1>:d r30.0<1;1,0>:d\n", waits)] {
+        sandbox.write("k.asm", format!("{added}{old}"));
+        sandbox.ok("isakit gen asm k.bin -p lnl --with k.asm -o out");
+        assert_eq!(
+            sandbox.read("out"),
+            assemble(&format!("{opening}{added}{old}"), Generation::Xe2)
+        );
+    }
+}
+
 /// The source of a kernel for Xe2, whose prologue is `moves` instructions and then `nop`s.
 fn raw_kernel(moves: usize, entry: usize) -> String {
     let prologue = (0..moves).map(|it| format!("mov (1) r{}.0<1>:d 0:d\n", 40 + it));

@@ -1,10 +1,15 @@
 //! Dependency marks, carried through an edit.
 
+use std::collections::HashSet;
+
 use super::Edit;
 use super::draft::{Draft, Target, encode};
 use crate::Result;
 use crate::native::flow::Flow;
-use crate::native::{AnchorKind, Generation, Role, hazards};
+use crate::native::footprint::Footprints;
+use crate::native::{
+    AnchorKind, Function, Generation, Opcode, RegisterFile, Role, SyncFunction, hazards,
+};
 use crate::text::counted;
 
 /// A distance that leaves any code that can be patched.
@@ -37,6 +42,9 @@ impl Edit<'_> {
                 line.syncs.extend_from_slice(&encode(sync)?);
                 syncs += 1;
             }
+        }
+        if self.original.role == Role::Fragment {
+            syncs += keep_opening_waits(&old, &new, draft)?;
         }
         let mut notes = Vec::new();
         if marks > 0 {
@@ -80,4 +88,26 @@ impl Edit<'_> {
         }
         Ok(flow)
     }
+}
+
+/// From PVC on the driver's linker adds no `sync`, so a fragment opens with its own, which wait for
+/// the fragments before. They are repeated for an instruction that now comes first. Returns how many.
+fn keep_opening_waits(old: &Flow, new: &Flow, draft: &mut Draft) -> Result<usize> {
+    let footprints = Footprints::of(new);
+    let first = (0..draft.lines.len()).find(|&index| {
+        let footprint = footprints.get(index);
+        footprint.reads.iter().chain(footprint.writes).any(|span| span.file != RegisterFile::Null)
+    });
+    let Some(first) = first else { return Ok(0) };
+    let present: HashSet<_> = new.instructions()[..first].iter().map(|it| it.function).collect();
+    let mut count = 0;
+    for sync in old.instructions().iter().take_while(|it| it.opcode == Opcode::Sync) {
+        let is_for_all =
+            matches!(sync.function, Function::Sync(SyncFunction::AllRead | SyncFunction::AllWrite));
+        if is_for_all && !present.contains(&sync.function) {
+            draft.lines[first].syncs.extend_from_slice(&encode(sync)?);
+            count += 1;
+        }
+    }
+    Ok(count)
 }
