@@ -145,6 +145,7 @@ TARGETS = {
     "raw": Target(640, [], [lambda: dumped("bytes"), *with_dumps("raw/*")]),
     "rocroller": Target(2048, ["msgpack"], [*with_dumps(*ROCROLLER), stored("*.msgpack.json")]),
     "run": Target(2048, ["object"], [kernels, noise, assembled]),
+    "run_native": Target(1024, [], [lambda: dumped("bytes"), stored("raw/gen*.bin")]),
     "table": Target(1280, ["pack"], with_dumps("pack/table.bin")),
     "visa": Target(4096, ["json", "object"], [objects, printed("dump", stored("valid/*.isa"))]),
 }

@@ -12,6 +12,9 @@ pub(crate) enum Arithmetic {
     BitCount,
     BitExtract,
     BitInsert,
+    /// Puts the second source into the third, where the first has its run of set bits.
+    #[cfg_attr(not(feature = "run"), expect(dead_code, reason = "only native code has it"))]
+    BitMerge,
     BitReverse,
     Boolean,
     Compare,
@@ -29,6 +32,9 @@ pub(crate) enum Arithmetic {
     /// As `Dot4`, with 1 as the first source's fourth element.
     DotHomogeneous,
     Exp2,
+    /// Adds to the third source what a product by the low word of the second lacks.
+    #[cfg_attr(not(feature = "run"), expect(dead_code, reason = "only native code has it"))]
+    FinishMultiply,
     FirstBitHigh,
     FirstBitLow,
     Fraction,
@@ -68,5 +74,8 @@ pub(crate) enum Arithmetic {
     ShiftRightSigned,
     Sine,
     SubtractBorrow,
+    /// Whether either source is a NaN.
+    #[cfg_attr(not(feature = "run"), expect(dead_code, reason = "only native code has it"))]
+    Unordered,
     Xor,
 }

@@ -155,7 +155,7 @@ impl Error {
 
     /// Takes back an error of ours that passed through a `Read`, or wraps one of the system's.
     #[cold]
-    #[cfg(feature = "file")]
+    #[cfg(any(feature = "file", feature = "run"))]
     pub(crate) fn io(error: std::io::Error) -> Self {
         error.downcast().unwrap_or_else(|error: std::io::Error| {
             let mut wrapped = Self::new(ErrorKind::Io, &error);

@@ -232,6 +232,8 @@ mod run {
     /// The instructions of a kernel and the functions that it calls.
     pub const RUN_INSTRUCTIONS: usize = 250_000;
     pub const RUN_INPUTS: usize = 1024;
+    /// The cross-thread data of a kernel of work items.
+    pub const RUN_ARGUMENT_BYTES: usize = 64 << 10;
     /// Inputs may share one long name, so each keeps this much of it.
     pub const RUN_NAME: usize = 1024;
     /// The bytes of one thread's variables, and of those that its recursive calls put aside.

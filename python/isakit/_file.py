@@ -8,7 +8,7 @@ import operator
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias, final
 
 from . import _native, _run, _signals
@@ -345,12 +345,15 @@ class Entry:
         threads: tuple[int, int] | None = None,
         groups: tuple[int, int] | None = None,
         group_size: tuple[int, int] | None = None,
+        global_size: Sequence[int] | None = None,
+        local_size: Sequence[int] | None = None,
         budget: int | None = None,
         check_unwritten: bool = False,
         platform: str | None = None,
         order: str | None = None,
+        code: str | None = None,
     ) -> None:
-        """Runs a vISA kernel on the CPU, and changes its surfaces in place.
+        """Runs a kernel on the CPU, and changes its surfaces in place.
 
         What the run takes for granted is a `UserWarning`.
 
@@ -361,9 +364,12 @@ class Entry:
             threads: The threads of a media kernel, across and down.
             groups: In place of `threads`, the groups of threads, across and down.
             group_size: The threads of each group, across and down.
+            global_size: The work items of a raw kernel, along one to three axes.
+            local_size: The work items of each group.
+            code: `visa`, which is the default, or `native` for a vISA kernel's GEN binary.
             budget: The most instructions that one thread may run.
             check_unwritten: Whether reading what was never written is a fault.
-            platform: The GPU that the code is for, where it has no GEN binary to say so.
+            platform: The GPU that the code is for, or whose GEN binary runs.
             order: `rows` or `columns`, for a kernel whose `wait` makes the order of threads matter.
 
         Raises:
@@ -372,13 +378,25 @@ class Entry:
                 not C-contiguous or shares memory with another. No surface changes on any error.
         """
         request = _run.request(
-            kernel, threads, groups, group_size, budget, check_unwritten, platform, order
+            kernel=kernel,
+            threads=threads,
+            groups=groups,
+            group_size=group_size,
+            global_size=global_size,
+            local_size=local_size,
+            code=code,
+            budget=budget,
+            check_unwritten=check_unwritten,
+            platform=platform,
+            order=order,
         )
+        if request.code == "both":
+            raise ValueError('to compare both codes, call run_against(None, ...)')
         _run.run(self._current(), request, args)
 
     def run_against(
         self,
-        other: Entry,
+        other: Entry | None,
         args: Mapping[Any, Argument],
         *,
         kernel: str | None = None,
@@ -386,12 +404,16 @@ class Entry:
         threads: tuple[int, int] | None = None,
         groups: tuple[int, int] | None = None,
         group_size: tuple[int, int] | None = None,
+        global_size: Sequence[int] | None = None,
+        local_size: Sequence[int] | None = None,
         budget: int | None = None,
         check_unwritten: bool = False,
         platform: str | None = None,
         order: str | None = None,
         seed: int = 0,
         code: str | None = None,
+        tolerance: float = 0,
+        compare_as: Mapping[Any, str] | None = None,
     ) -> list[_run.Difference]:
         """Runs this kernel and another on copies of `args`, and says where their results differ.
 
@@ -399,20 +421,38 @@ class Entry:
 
         Args:
             other: The entry with the other kernel. Its explicit inputs are paired in order.
+                `None` holds this kernel's GEN binaries against its vISA code.
             other_kernel: The other kernel's name, where it is not `kernel`.
             seed: Decides the noise that variables start as, and the numbers that `args` lacks.
-            code: `visa` compares the vISA code alone, even if the GEN binaries differ.
+            code: `visa`, `native` or `both`. The default is whichever code differs.
+            tolerance: Samples that differ by at most this count as equal.
+            compare_as: For some buffers, the type of their elements, such as `uw` or `f`.
 
         Raises:
             Fault: A thread of either kernel could not go on.
             Error: A launch cannot start, or the results are equal and that proves nothing.
         """
-        if not isinstance(other, Entry):
+        if other is not None and not isinstance(other, Entry):
             raise TypeError("an entry is run against another entry")
         request = _run.request(
-            kernel, threads, groups, group_size, budget, check_unwritten, platform, order
+            kernel=kernel,
+            threads=threads,
+            groups=groups,
+            group_size=group_size,
+            global_size=global_size,
+            local_size=local_size,
+            code=code,
+            budget=budget,
+            check_unwritten=check_unwritten,
+            platform=platform,
+            order=order,
         )
-        against = _run.against(other._current(), other_kernel or kernel, seed, code)
+        if other is None:
+            if request.code not in (None, "both") or other_kernel is not None:
+                raise ValueError("without another entry, both codes of one kernel are compared")
+            request = request._replace(code="both")
+        entry = None if other is None else other._current()
+        against = _run.against(entry, other_kernel or kernel, seed, tolerance, compare_as)
         return _run.run(self._current(), request._replace(against=against), args)
 
     def _current(self) -> _native.Entry:

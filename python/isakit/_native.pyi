@@ -9,7 +9,7 @@ __all__ = ["VERSION", "Entry", "File", "check_folder", "diff_folders"]
 _Key: TypeAlias = tuple[int, int] | bytes
 _Finding: TypeAlias = tuple[str, str, str, int | None, str, str]
 _Change: TypeAlias = tuple[str, str, str, list[str]]
-_Difference: TypeAlias = tuple[int, str, int, int, int, tuple[int, int, int, int], str]
+_Difference: TypeAlias = tuple[int, str, int, int, float, tuple[int, int, int, int], str]
 _Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes]
 _Outcome: TypeAlias = tuple[File, list[_Finding], list[str], list[str]]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import warnings
 from collections.abc import Mapping, Sequence
@@ -25,7 +26,7 @@ class Surface:
 
     Attributes:
         data: The content, without row padding. A run changes it in place.
-        format: `gray`, `nv12`, `p010`, `rgba` or `buffer`.
+        format: `gray`, `rg`, `nv12`, `p010`, `rgba` or `buffer`.
         size: A picture's width and height. An array of rows needs none, since it has a column for
             each pixel. In `nv12` and `p010`, the rows of chroma follow those of luma.
     """
@@ -44,8 +45,8 @@ class Difference:
 
     Attributes:
         input: The index of the surface's input.
-        plane: `pixels`, `luma`, `chroma` or `bytes`.
-        count: How many pixels, pairs of chroma samples or bytes differ.
+        plane: `pixels`, `luma`, `chroma`, `bytes` or `elements`.
+        count: How many pixels, pairs of chroma samples, bytes or elements differ.
         total: How many the plane has.
         largest: The largest distance between two samples.
         box: The left, top, right and bottom of the box around them, all included.
@@ -56,7 +57,7 @@ class Difference:
     plane: str
     count: int
     total: int
-    largest: int
+    largest: float
     box: tuple[int, int, int, int]
     message: str
 
@@ -64,18 +65,21 @@ class Difference:
 class Against(NamedTuple):
     """The other kernel of a comparison, as the native module reads it."""
 
-    entry: _native.Entry
+    entry: _native.Entry | None
     kernel: bytes | None
     seed: int
-    visa_alone: bool
+    tolerance: float
+    units: list[tuple[int | bytes, str]]
 
 
 class Request(NamedTuple):
     """A launch, as the native module reads it."""
 
     kernel: bytes | None
-    grid: tuple[int, int]
-    group_size: tuple[int, int] | None
+    threads: tuple[int, int] | None
+    groups: tuple[tuple[int, int], tuple[int, int]] | None
+    work_items: tuple[list[int], list[int]] | None
+    code: str | None
     budget: int | None
     check_unwritten: bool
     platform: str | None
@@ -84,31 +88,60 @@ class Request(NamedTuple):
 
 
 def request(
+    *,
     kernel: str | None,
     threads: tuple[int, int] | None,
     groups: tuple[int, int] | None,
     group_size: tuple[int, int] | None,
+    global_size: Sequence[int] | None,
+    local_size: Sequence[int] | None,
+    code: str | None,
     budget: int | None,
     check_unwritten: bool,
     platform: str | None,
     order: str | None,
 ) -> Request:
-    if threads is not None and groups is None and group_size is None:
-        grid, size = pair("threads", threads), None
-    elif threads is None and groups is not None and group_size is not None:
-        grid, size = pair("groups", groups), pair("group_size", group_size)
+    sizes = (threads, groups, group_size, global_size, local_size)
+    given = sum(size is not None for size in sizes)
+    in_groups = work_items = None
+    if threads is not None and given == 1:
+        threads = pair("threads", threads)
+    elif groups is not None and group_size is not None and given == 2:
+        in_groups = pair("groups", groups), pair("group_size", group_size)
+    elif global_size is not None and local_size is not None and given == 2:
+        work_items = sides("global_size", global_size), sides("local_size", local_size)
     else:
-        raise TypeError("give threads, or else groups and group_size")
+        raise TypeError("give threads, or else groups and group_size, or global_size and local_size")
+    if code is not None:
+        code = str.lower(code).strip()
+        if code not in ("visa", "native", "both"):
+            raise ValueError('the code is "visa", "native" or "both"')
     chosen = None if kernel is None else encode(kernel)
     budget = None if budget is None else unsigned("budget", budget, 64)
-    return Request(chosen, grid, size, budget, bool(check_unwritten), platform, order)
+    checks = bool(check_unwritten)
+    return Request(chosen, threads, in_groups, work_items, code, budget, checks, platform, order)
 
 
-def against(entry: _native.Entry, kernel: str | None, seed: int, code: str | None) -> Against:
-    if code is not None and str.lower(code).strip() != "visa":
-        raise ValueError('the only code that runs is "visa"')
+def sides(name: str, values: Sequence[int]) -> list[int]:
+    return [unsigned(name, value, 32) for value in values]
+
+
+def key_of(input: int | str) -> int | bytes:
+    return encode(input) if isinstance(input, str) else unsigned("an input's index", input, 32)
+
+
+def against(
+    entry: _native.Entry | None,
+    kernel: str | None,
+    seed: int,
+    tolerance: float,
+    units: Mapping[Any, str] | None,
+) -> Against:
+    if not 0 <= tolerance < math.inf:
+        raise ValueError("a tolerance is a number of at least 0")
     chosen = None if kernel is None else encode(kernel)
-    return Against(entry, chosen, unsigned("seed", seed, 64), code is not None)
+    types = [(key_of(input), unit) for input, unit in (units or {}).items()]
+    return Against(entry, chosen, unsigned("seed", seed, 64), float(tolerance), types)
 
 
 class Memory(NamedTuple):
@@ -127,7 +160,7 @@ def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) ->
         raise TypeError("args is a dict from each input's name or index to its value")
     arguments, memories = [], []
     for input, given in args.items():
-        key = encode(input) if isinstance(input, str) else unsigned("an input's index", input, 32)
+        key = key_of(input)
         try:
             value, memory = convert(input, given)
         except (TypeError, ValueError) as error:

@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
 
+use isakit::file::{CodeChoice, Runnable};
 use isakit::gpu::Gpu;
-use isakit::run::{self, Failure, Grid, Launch, Order, ParameterKind, Program, Report, Surface};
-use isakit::visa::Object;
+use isakit::run::{self, Failure, Grid, Launch, Order, ParameterKind, Plan, Program, Report, Surface};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -21,9 +21,12 @@ pyo3::import_exception!(isakit._errors, Fault);
 #[derive(FromPyObject)]
 pub struct Request {
     kernel: Option<PyBackedBytes>,
-    /// Threads, or groups if there is a `group_size`.
-    grid: [u32; 2],
-    group_size: Option<[u32; 2]>,
+    threads: Option<[u32; 2]>,
+    /// Their number and their size.
+    groups: Option<([u32; 2], [u32; 2])>,
+    /// Those of the launch, and those of a group.
+    work_items: Option<(Vec<u32>, Vec<u32>)>,
+    code: Option<String>,
     budget: Option<u64>,
     check_unwritten: bool,
     platform: Option<String>,
@@ -34,10 +37,12 @@ pub struct Request {
 /// Python's `Against`: the other kernel of a comparison.
 #[derive(FromPyObject)]
 struct Against {
-    entry: Py<Entry>,
+    /// `None` holds the kernel's GEN binary against its vISA code.
+    entry: Option<Py<Entry>>,
     kernel: Option<PyBackedBytes>,
     seed: u64,
-    visa_alone: bool,
+    tolerance: f64,
+    units: Vec<(Input, String)>,
 }
 
 #[derive(FromPyObject)]
@@ -57,7 +62,7 @@ pub enum Value {
 }
 
 /// The fields of Python's `Difference`, in its order.
-type Difference = (usize, &'static str, usize, usize, u16, (usize, usize, usize, usize), String);
+type Difference = (usize, &'static str, usize, usize, f64, (usize, usize, usize, usize), String);
 
 /// What each surface among the arguments holds after the run, what the run took for granted, and
 /// where the other kernel's results differ.
@@ -65,8 +70,7 @@ pub type Outcome = (Vec<Vec<u8>>, Vec<String>, Vec<Difference>);
 
 /// All that a run needs.
 struct Job {
-    program: Program,
-    other: Option<Program>,
+    plan: Plan,
     launch: Launch,
     /// The index of each argument's input.
     inputs: Vec<usize>,
@@ -81,13 +85,13 @@ pub fn run(
     let subject = &entry.subject;
     let mut job = subject.call(py, || Job::new(entry, request, arguments))?;
     let stop = Arc::clone(job.launch.stop.insert(Arc::default()));
-    let mut report = match watching_signals(py, &stop, || job.run())? {
+    let (trial, mut report) = match watching_signals(py, &stop, || job.plan.run(&job.launch, &mut ()))? {
         Ok(report) => report,
         Err(Failure::Launch(error)) => return Err(subject.raise(py, error.into())),
         Err(failure) => return Err(subject.raise(py, Problem::Refused(failure.to_string()))),
     };
     let runs = [&report.run].into_iter().chain(&report.against);
-    for (program, run) in job.programs().zip(runs) {
+    for (program, run) in trial.programs().zip(runs) {
         if let Some(fault) = &run.fault {
             let message = format!("{}: {fault}", program.label());
             let thread = (fault.thread.x, fault.thread.y);
@@ -99,7 +103,7 @@ pub fn run(
     }
     let surfaces = job.inputs.iter().filter_map(|&index| report.run.launch.surface(index));
     let results = surfaces.map(|surface| surface.bytes().to_vec()).collect();
-    let assumptions = job.programs().flat_map(Program::assumptions).cloned().collect();
+    let assumptions = trial.programs().flat_map(Program::assumptions).cloned().collect();
     Ok((results, assumptions, differences(&report)))
 }
 
@@ -109,66 +113,70 @@ impl Job {
         request: &Request,
         arguments: &[(Input, Value)],
     ) -> Result<Self, Problem> {
-        let object: Object = entry.entry.parse()?;
-        let kernel = object.pick_kernel(request.kernel.as_deref())?;
-        let program = request.translate(entry, &object, kernel)?;
+        let plan = request.plan(entry)?;
+        let program = plan.program();
         let mut launch = request.launch()?;
         let mut inputs = Vec::new();
         for (input, value) in arguments {
-            let index = match input {
-                Input::Index(index) => *index,
-                Input::Name(name) => object.kernels[kernel].input_index(name)?,
-            };
-            launch.give(&program, index, convert(&program, index, value)?)?;
+            let index = input.index(program)?;
+            launch.give(program, index, convert(program, index, value)?)?;
             inputs.push(index);
         }
-
-        let mut other = None;
         if let Some(against) = &request.against {
-            launch.complete(&program)?;
-            let entry = against.entry.get();
-            let object: Object = entry.entry.parse()?;
-            let kernel = object.pick_kernel(against.kernel.as_deref())?;
-            other = Some(request.translate(entry, &object, kernel)?);
+            launch.complete(program)?;
+            for (input, unit) in &against.units {
+                launch.compare_as(input.index(program)?, unit.parse()?)?;
+            }
         }
-        Ok(Self { program, other, launch, inputs })
+        Ok(Self { plan, launch, inputs })
     }
+}
 
-    fn programs(&self) -> impl Iterator<Item = &Program> {
-        [&self.program].into_iter().chain(&self.other)
-    }
-
-    fn run(&self) -> Result<Report, Failure> {
-        match &self.other {
-            Some(other) => self.program.compare(other, &self.launch, &mut ()),
-            None => self.program.report(&self.launch, &mut ()),
+impl Input {
+    fn index(&self, program: &Program) -> isakit::Result<usize> {
+        match self {
+            Self::Index(index) => Ok(*index),
+            Self::Name(name) => program.input_index(name),
         }
     }
 }
 
+fn runnable(entry: &Entry, name: Option<&[u8]>) -> isakit::Result<Runnable> {
+    let mut kernel = entry.entry.runnable(name)?;
+    kernel.label.clone_from(&entry.subject.label);
+    Ok(kernel)
+}
+
 impl Request {
-    fn translate(&self, entry: &Entry, object: &Object, kernel: usize) -> isakit::Result<Program> {
-        let mut program = match &self.platform {
-            Some(name) => Program::for_platform(object, kernel, name.parse::<Gpu>()?.platform())?,
-            None => Program::new(object, kernel)?,
-        };
-        program.set_label(entry.subject.label.clone());
-        if self.against.as_ref().is_some_and(|against| against.visa_alone) {
-            program.ignore_gen_binaries();
+    fn plan(&self, entry: &Entry) -> isakit::Result<Plan> {
+        let kernel = runnable(entry, self.kernel.as_deref())?;
+        let code = self.code.as_deref().map(str::parse::<CodeChoice>).transpose()?;
+        let platform = self.platform.as_deref().map(str::parse::<Gpu>).transpose()?.map(Gpu::platform);
+        match &self.against {
+            Some(Against { entry: Some(other), kernel: name, .. }) => {
+                kernel.plan_against(&runnable(other.get(), name.as_deref())?, code, platform)
+            }
+            _ => kernel.plan(code, platform),
         }
-        Ok(program)
     }
 
     /// The launch without its arguments.
     fn launch(&self) -> isakit::Result<Launch> {
-        let mut launch = Launch::new(match self.group_size {
-            Some(size) => Grid::groups(self.grid, size),
-            None => Grid::threads(self.grid[0], self.grid[1]),
+        let mut launch = Launch::new(match (&self.work_items, self.groups) {
+            (Some((global, local)), _) => Grid::work_items(global, local)?,
+            (None, Some((count, size))) => Grid::groups(count, size),
+            (None, None) => {
+                let [width, height] = self.threads.unwrap_or_default();
+                Grid::threads(width, height)
+            }
         });
         launch.budget = self.budget.unwrap_or(launch.budget);
         launch.check_unwritten = self.check_unwritten;
         launch.order = self.order.as_deref().map(str::parse::<Order>).transpose()?;
-        launch.seed = self.against.as_ref().map(|against| against.seed);
+        if let Some(against) = &self.against {
+            launch.seed = Some(against.seed);
+            launch.tolerance = against.tolerance;
+        }
         Ok(launch)
     }
 }
@@ -204,7 +212,7 @@ fn differences(report: &Report) -> Vec<Difference> {
         for it in &effect.differences {
             let corners = (it.from[0], it.from[1], it.to[0], it.to[1]);
             let text = it.to_string();
-            found.push((effect.index, it.plane(), it.count, it.total(), it.largest, corners, text));
+            found.push((effect.index, it.plane(), it.count, it.total(), it.largest.to_f64(), corners, text));
         }
     }
     found

@@ -78,6 +78,7 @@ def test_a_real_kernel_in_groups() -> None:
     args = dict(enumerate([gray(picture), counts, 128 // 32, 64 // 8, 0, 0]))
     entry.run(args, kernel="HistogramSLMFrame", groups=(3, 1), group_size=(4, 1))
     np.testing.assert_array_equal(counts, np.bincount(picture.flatten(), minlength=256))
+    assert not entry.run_against(None, args, kernel="HistogramSLMFrame", groups=(3, 1), group_size=(4, 1))
 
 
 @pytest.mark.parametrize(
@@ -145,6 +146,26 @@ def test_two_kernels_are_compared_on_copies() -> None:
     unread = kernel(BRIGHTEN.replace("media_ld", "// media_ld"))
     with pytest.raises(isakit.Fault, match="never written"):
         brighten.run_against(unread, args, threads=(2, 2), check_unwritten=True)
+
+
+def test_a_tolerance_lets_small_differences_pass() -> None:
+    values = np.ones(4, np.float32)
+    args = {"factors": 2, "a": values, "b": values.copy()}
+    adding = kernel(SCALE.replace("mul", "add"))
+    as_floats = {"a": "f", "b": "f"}
+    first, _ = adding.run_against(scale, args, threads=(1, 1), compare_as=as_floats)
+    assert (first.plane, first.count, first.largest) == ("elements", 4, 1.0)
+    assert not adding.run_against(scale, args, threads=(1, 1), compare_as=as_floats, tolerance=1)
+
+
+def test_native_code_needs_a_gen_binary() -> None:
+    args = {"source": gray(random(4, 16)), "target": gray(random(4, 16)), "amount": 10}
+    with pytest.raises(Error, match="has no GEN binary"):
+        brighten.run(args, threads=(2, 2), code="native")
+    with pytest.raises(Error, match="has no GEN binary"):
+        brighten.run_against(None, args, threads=(2, 2))
+    with pytest.raises(Error, match="launched with threads"):
+        brighten.run(args, global_size=[8], local_size=[8])
 
 
 def test_an_array_for_a_vector_is_not_taken_for_a_surface() -> None:

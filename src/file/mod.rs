@@ -45,6 +45,8 @@ mod other_data;
 mod outline;
 mod outside_arrays;
 mod pack_folder;
+#[cfg(feature = "run")]
+mod runnable;
 mod save;
 mod search;
 mod select;
@@ -67,6 +69,8 @@ pub use formats::{ChangedCode, Members};
 pub use formats::{Document, Format};
 pub use gate::{Created, Gate, Inventory, Proposal};
 pub use open::OpenOptions;
+#[cfg(feature = "run")]
+pub use runnable::{CodeChoice, Runnable};
 pub use save::HeaderUpdate;
 
 pub use self::pack_folder::PackFolder;

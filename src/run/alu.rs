@@ -5,7 +5,9 @@ use std::cmp::Ordering;
 use super::FaultKind::Invalid;
 use super::fault::Trap;
 use super::float::{Mode, convert_format};
-use super::integer::{bytes_of, division_type, extract_bits, position, rotate_left};
+use super::integer::{
+    bytes_of, division_type, extract_bits, finish_multiply, position, rotate_left,
+};
 use super::number::{LANES, Lanes, Number};
 use super::op::{Compute, Domain, Execution, Modifier, Target};
 use super::registers::Registers;
@@ -19,6 +21,7 @@ pub(super) const SOURCES: usize = 4;
 pub(super) struct Alu {
     sources: [Lanes; SOURCES],
     result: Lanes,
+    carries: Lanes,
 }
 
 /// One instruction with its sources read.
@@ -55,10 +58,15 @@ impl Alu {
         }
         let result = &mut self.result[..execution.size];
         let work = Work { op, mode, mask, sources: &self.sources, result };
-        let carries = op.carry.as_ref().map(|target| (target, work.carries()));
+        if op.carry.is_some() {
+            work.carries(&mut self.carries);
+        }
         if op.domain == Domain::Float { work.float() } else { work.integer() }?;
         registers.write(&op.target, execution, mask, &self.result)?;
-        carries.map_or(Ok(()), |(target, lanes)| registers.write(target, execution, mask, &lanes))
+        match &op.carry {
+            Some(target) => registers.write(target, execution, mask, &self.carries),
+            None => Ok(()),
+        }
     }
 }
 
@@ -109,6 +117,7 @@ impl Work<'_> {
             MultiplyAdd | MultiplyAddWide | LineEquation => {
                 self.map_integers(|[a, b, c, _]| a.wrapping_mul(b).wrapping_add(c))
             }
+            FinishMultiply => self.map_integers(|[a, b, c, _]| finish_multiply(a, b, c)),
             MultiplyHigh => self.map_integers(|[a, b, ..]| a.wrapping_mul(b) >> 32),
             Divide => self.divide(i128::checked_div),
             Modulo => self.divide(i128::checked_rem),
@@ -158,6 +167,9 @@ impl Work<'_> {
             BitInsert => self.map_integers(|[width, offset, value, base]| {
                 let mask = ((1 << (width & 31)) - 1) << (offset & 31);
                 value << (offset & 31) & mask | base & !mask
+            }),
+            BitMerge => self.map_integers(|[mask, value, base, _]| {
+                value << ((mask as u32).trailing_zeros() & 31) & mask | base & !mask
             }),
             DotAccumulate => self.map_integers(|[sum, a, b, _]| {
                 let a = bytes_of(a, sources[1].number);
@@ -213,16 +225,17 @@ impl Work<'_> {
     }
 
     /// For each lane, the carry, the borrow, the overflow or the high half.
-    fn carries(&self) -> Lanes {
-        std::array::from_fn(|lane| {
+    fn carries(&self, carries: &mut Lanes) {
+        for (lane, carry) in carries.iter_mut().enumerate().take(self.result.len()) {
             let [a, b, c] = [0, 1, 2].map(|index| self.integer_at(index, lane));
-            match self.op.arithmetic {
+            *carry = match self.op.arithmetic {
                 AddCarry => (a as u32).checked_add(b as u32).is_none().into(),
                 SubtractBorrow => ((a as u32) < b as u32).into(),
                 Add3Overflow => (self.op.target.number.clamp(a + b + c) != a + b + c).into(),
+                FinishMultiply => (finish_multiply(a, b, c) >> 32) as i64,
                 _ => (a.wrapping_mul(b).wrapping_add(c) >> 32) as i64,
-            }
-        })
+            };
+        }
     }
 
     fn pair_differences(self) {

@@ -15,6 +15,8 @@ pub(super) enum Operation {
     Predecrement,
     Add,
     Subtract,
+    /// The operand minus the value.
+    ReverseSubtract,
     Min,
     Max,
     SignedMin,
@@ -86,6 +88,7 @@ impl Operation {
             Decrement | Predecrement => old.wrapping_sub(1),
             Add => old.wrapping_add(operand(0)?),
             Subtract => old.wrapping_sub(operand(0)?),
+            ReverseSubtract => operand(0)?.wrapping_sub(old),
             Min => old.min(operand(0)?),
             Max => old.max(operand(0)?),
             SignedMin => std::cmp::min_by_key(old, operand(0)?, as_signed),

@@ -1,10 +1,10 @@
 //! What a kernel does to its surfaces, and whether another kernel does the same.
 
 use super::coverage::{Runs, check_differences_ran};
-use super::difference::{changed_bytes, differences};
+use super::difference::{Results, changed_bytes};
 use super::fault::in_context;
 use super::{
-    Difference, Failure, Fault, Launch, Observer, Parameter, ParameterKind, Program, Shape,
+    Difference, Failure, Fault, Launch, Observer, Parameter, ParameterKind, Program, Shape, Surface,
 };
 use crate::text::counted;
 use crate::{Choice, Error, Result};
@@ -110,7 +110,9 @@ impl Program {
         if report.run.fault.is_some() || against.fault.is_some() {
             report.verdict = Verdict::Fault;
         } else {
-            report.find_differences(&against);
+            for (effect, results) in report.effects.iter_mut().zip(results(&report.run, &against)) {
+                effect.differences = results.differences();
+            }
             report.judge([self, other], &against);
         }
         report.against = Some(against);
@@ -188,12 +190,12 @@ impl Report {
         Self { verdict, doubt: None, run, against: None, effects }
     }
 
-    /// Surfaces are explicit inputs, so both launches have them in one order.
-    fn find_differences(&mut self, against: &Run) {
-        let results = self.run.launch.surfaces().zip(against.launch.surfaces());
-        for (effect, ((_, ours), (_, theirs))) in self.effects.iter_mut().zip(results) {
-            effect.differences = differences(ours, theirs);
-        }
+    /// A gray picture that is white where the two results of the input at `index` differ.
+    pub fn picture_of_differences(&self, index: usize) -> Result<Surface> {
+        let all = self.against.iter().flat_map(|against| results(&self.run, against));
+        let found = self.effects.iter().zip(all).find(|(effect, _)| effect.index == index);
+        let (_, results) = found.ok_or_else(|| Error::not_found("it was not compared"))?;
+        results.picture()
     }
 
     fn judge(&mut self, [ours, theirs]: [&Program; 2], against: &Run) {
@@ -212,6 +214,17 @@ impl Report {
             self.verdict = Verdict::Same;
         }
     }
+}
+
+/// Surfaces are explicit inputs, so both launches have them in one order.
+fn results<'a>(ours: &'a Run, theirs: &'a Run) -> impl Iterator<Item = Results<'a>> {
+    let launch = &ours.launch;
+    launch.surfaces().zip(theirs.launch.surfaces()).map(|((index, ours), (_, theirs))| Results {
+        ours,
+        theirs,
+        unit: launch.units.get(&index).copied(),
+        tolerance: launch.tolerance,
+    })
 }
 
 fn check_both_wrote(runs: Runs<'_>) -> Result<()> {

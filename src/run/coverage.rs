@@ -14,6 +14,10 @@ pub(super) type Runs<'a> = [(&'a Program, &'a Launch); 2];
 /// Fails with the first instruction that only one kernel has, and that none of its threads ran.
 pub(super) fn check_differences_ran(runs: Runs<'_>) -> Result<()> {
     let [(ours, _), (theirs, _)] = runs;
+    // Two instruction sets have no instruction in common, so no patch lies between them.
+    if ours.generation != theirs.generation {
+        return Ok(());
+    }
     // Renaming a variable keeps its number, and declaring another keeps its name.
     let by_name = differing(ours, theirs, Naming::ByName);
     let by_number = differing(ours, theirs, Naming::ByNumber);
@@ -57,5 +61,5 @@ fn meanings(program: &Program, naming: Naming) -> Vec<String> {
 
 /// The op that ends a body is no instruction, and no thread should get there.
 fn instructions(program: &Program, positions: Range<usize>) -> impl Iterator<Item = usize> {
-    positions.filter(|&position| !matches!(program.ops[position].action, Action::PastEnd))
+    positions.filter(|&position| !matches!(program.ops[position].action, Action::PastEnd(_)))
 }

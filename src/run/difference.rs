@@ -2,18 +2,19 @@
 
 use std::fmt::{self, Display};
 
-use super::Surface;
 use super::shape::{Plane, PlaneKind};
+use super::{Number, PixelFormat, Shape, Surface};
 use crate::text::counted;
 use crate::wire::little_endian;
+use crate::{Error, Result};
 
 /// How many differing elements of a plane are kept with their values.
 const KEPT: usize = 5;
 
-/// The elements that differ in one plane. An element is a byte, a pixel or a pair of chroma samples.
+/// The elements that differ in one plane. An element is a buffer's, a pixel or a pair of chroma samples.
 ///
 /// Displays as a summary and an indented line for each of `first`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
     plane: Plane,
     /// How many elements differ.
@@ -23,27 +24,148 @@ pub struct Difference {
     /// The bottom right corner, which is included.
     pub to: [usize; 2],
     /// The largest distance between two samples.
-    pub largest: u16,
+    pub largest: Sample,
     /// The first five.
     pub first: Vec<Mismatch>,
 }
 
 /// One element that differs.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mismatch {
     /// Its column and row in its plane.
     pub position: [usize; 2],
     /// Its samples in the first kernel's result.
-    pub value: Vec<u16>,
+    pub value: Vec<Sample>,
     /// Its samples in the other's.
-    pub against: Vec<u16>,
+    pub against: Vec<Sample>,
 }
 
-/// One for each plane that differs. The surfaces have the same shape.
-pub(super) fn differences(ours: &Surface, theirs: &Surface) -> Vec<Difference> {
-    let planes = ours.shape().planes().into_iter();
-    planes.filter_map(|plane| Difference::find(plane, ours, theirs)).collect()
+/// One number of an element, or the distance between two.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Sample {
+    /// Of a picture, or of a buffer that is not compared as floats.
+    Integer(i128),
+    /// A NaN is infinitely far from any number.
+    Float(f64),
+}
+
+impl Sample {
+    /// The nearest float.
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Self::Integer(value) => value as f64,
+            Self::Float(value) => value,
+        }
+    }
+
+    fn distance(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Integer(a), Self::Integer(b)) => Self::Integer((a - b).abs()),
+            (Self::Float(a), Self::Float(b)) if a == b || a.is_nan() && b.is_nan() => {
+                Self::Float(0.0)
+            }
+            // `min` turns a NaN into the other number.
+            _ => Self::Float((self.to_f64() - other.to_f64()).abs().min(f64::INFINITY)),
+        }
+    }
+}
+
+impl Display for Sample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Integer(value) => value.fmt(f),
+            Self::Float(value) if f64::from(value as f32) == value => {
+                write!(f, "{:?}", value as f32)
+            }
+            Self::Float(value) => write!(f, "{value:?}"),
+        }
+    }
+}
+
+/// Two results of one shape, and how closely they must agree.
+pub(super) struct Results<'a> {
+    pub ours: &'a Surface,
+    pub theirs: &'a Surface,
+    /// The type of a buffer's elements, if they are not bytes.
+    pub unit: Option<Number>,
+    pub tolerance: f64,
+}
+
+impl Results<'_> {
+    /// One for each plane that differs.
+    pub fn differences(&self) -> Vec<Difference> {
+        let mut differences = Vec::new();
+        for plane in self.planes() {
+            let mut found = None;
+            self.for_each_mismatch(plane, |position, ours, theirs| {
+                let unit = self.unit_of(plane);
+                found
+                    .get_or_insert_with(|| Difference::new(plane, unit))
+                    .add(position, unit, ours, theirs);
+            });
+            differences.extend(found);
+        }
+        differences
+    }
+
+    /// A gray picture that is white where luma, chroma or a pixel differs, and else black.
+    pub fn picture(&self) -> Result<Surface> {
+        let Shape::Picture(_, width, height) = self.ours.shape() else {
+            return Err(Error::refused("a buffer is no picture"));
+        };
+        let mut picture = Surface::zeros(Shape::Picture(PixelFormat::Gray, width, height))?;
+        for plane in self.planes() {
+            let side = width as usize / plane.width;
+            self.for_each_mismatch(plane, |[x, y], _, _| {
+                for row in side * y..side * (y + 1) {
+                    picture.bytes[row * width as usize + side * x..][..side].fill(u8::MAX);
+                }
+            });
+        }
+        Ok(picture)
+    }
+
+    fn planes(&self) -> Vec<Plane> {
+        let mut planes = self.ours.shape().planes();
+        if let (Some(unit), Shape::Buffer(size)) = (self.unit, self.ours.shape()) {
+            planes[0].sample_size = unit.size();
+            planes[0].width = size / unit.size();
+        }
+        planes
+    }
+
+    fn unit_of(&self, plane: Plane) -> Number {
+        match (self.unit, plane.kind, plane.sample_size) {
+            (Some(unit), PlaneKind::Bytes, _) => unit,
+            (_, _, 1) => Number::U8,
+            _ => Number::U16,
+        }
+    }
+
+    fn for_each_mismatch(&self, plane: Plane, mut visit: impl FnMut([usize; 2], &[u8], &[u8])) {
+        let ours = &self.ours.bytes()[plane.start..][..plane.size()];
+        let theirs = &self.theirs.bytes()[plane.start..][..plane.size()];
+        if ours == theirs {
+            return;
+        }
+        let unit = self.unit_of(plane);
+        let size = plane.element_size();
+        let step = if plane.kind == PlaneKind::Bytes { size } else { 1 };
+        for (index, (ours, theirs)) in
+            ours.chunks_exact(size).zip(theirs.chunks_exact(size)).enumerate()
+        {
+            if ours != theirs && !self.tolerates(unit, ours, theirs) {
+                visit([index % plane.width * step, index / plane.width], ours, theirs);
+            }
+        }
+    }
+
+    /// Without a tolerance, even the bits of a zero or a NaN must be equal.
+    fn tolerates(&self, unit: Number, ours: &[u8], theirs: &[u8]) -> bool {
+        self.tolerance > 0.0
+            && distances(unit, ours, theirs).all(|distance| distance.to_f64() <= self.tolerance)
+    }
 }
 
 /// How many bytes differ. Counting a short piece in one byte lets the CPU's vectors do it.
@@ -58,44 +180,33 @@ pub(super) fn changed_bytes(before: &[u8], after: &[u8]) -> usize {
 }
 
 impl Difference {
-    fn find(plane: Plane, ours: &Surface, theirs: &Surface) -> Option<Self> {
-        let ours = &ours.bytes()[plane.start..][..plane.size()];
-        let theirs = &theirs.bytes()[plane.start..][..plane.size()];
-        if ours == theirs {
-            return None;
-        }
-        let mut found =
-            Self { plane, count: 0, from: [usize::MAX; 2], to: [0; 2], largest: 0, first: vec![] };
-        let size = plane.element_size();
-        let pairs = ours.chunks_exact(size).zip(theirs.chunks_exact(size));
-        for (index, (ours, theirs)) in pairs.enumerate() {
-            if ours != theirs {
-                found.add([index % plane.width, index / plane.width], ours, theirs);
-            }
-        }
-        Some(found)
+    fn new(plane: Plane, unit: Number) -> Self {
+        let largest = if unit.is_float() { Sample::Float(0.0) } else { Sample::Integer(0) };
+        Self { plane, count: 0, from: [usize::MAX; 2], to: [0; 2], largest, first: Vec::new() }
     }
 
-    fn add(&mut self, position: [usize; 2], ours: &[u8], theirs: &[u8]) {
-        let size = self.plane.sample_size;
+    fn add(&mut self, position: [usize; 2], unit: Number, ours: &[u8], theirs: &[u8]) {
         self.count += 1;
         for axis in [0, 1] {
             self.from[axis] = self.from[axis].min(position[axis]);
             self.to[axis] = self.to[axis].max(position[axis]);
         }
-        for (a, b) in samples(ours, size).zip(samples(theirs, size)) {
-            self.largest = self.largest.max(a.abs_diff(b));
+        for distance in distances(unit, ours, theirs) {
+            if distance > self.largest {
+                self.largest = distance;
+            }
         }
         if self.first.len() < KEPT {
-            let value = samples(ours, size).collect();
-            let against = samples(theirs, size).collect();
+            let value = samples(ours, unit).collect();
+            let against = samples(theirs, unit).collect();
             self.first.push(Mismatch { position, value, against });
         }
     }
 
-    /// `pixels`, `luma`, `chroma` or `bytes`.
+    /// `pixels`, `luma`, `chroma`, `bytes` or `elements`.
     pub fn plane(&self) -> &'static str {
         match self.plane.kind {
+            PlaneKind::Bytes if self.plane.sample_size > 1 => "elements",
             PlaneKind::Bytes => "bytes",
             PlaneKind::Pixels => "pixels",
             PlaneKind::Luma => "luma",
@@ -110,6 +221,7 @@ impl Difference {
 
     fn noun(&self) -> &'static str {
         match self.plane.kind {
+            PlaneKind::Bytes if self.plane.sample_size > 1 => "element",
             PlaneKind::Bytes => "byte",
             PlaneKind::Pixels => "pixel",
             PlaneKind::Luma => "luma sample",
@@ -125,12 +237,23 @@ impl Difference {
     }
 }
 
-fn samples(element: &[u8], size: usize) -> impl Iterator<Item = u16> {
-    element.chunks_exact(size).map(|sample| little_endian(sample) as u16)
+fn samples(element: &[u8], unit: Number) -> impl Iterator<Item = Sample> {
+    element.chunks_exact(unit.size()).map(move |bytes| {
+        let lane = unit.wrap(little_endian(bytes) as i64);
+        if unit.is_float() {
+            Sample::Float(unit.float(lane))
+        } else {
+            Sample::Integer(unit.integer(lane))
+        }
+    })
 }
 
-fn spaced(samples: &[u16]) -> String {
-    Vec::from_iter(samples.iter().map(u16::to_string)).join(" ")
+fn distances(unit: Number, ours: &[u8], theirs: &[u8]) -> impl Iterator<Item = Sample> {
+    samples(ours, unit).zip(samples(theirs, unit)).map(|(a, b)| a.distance(b))
+}
+
+fn spaced(samples: &[Sample]) -> String {
+    Vec::from_iter(samples.iter().map(Sample::to_string)).join(" ")
 }
 
 impl Display for Difference {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::fault::in_context;
 use super::layout::{Builtin, NoiseKey, Preload};
-use super::memory::{Binding, LOCAL_MEMORY};
+use super::memory::{BINDINGS, Binding};
 use super::registers::Registers;
 use super::thread::Thread;
 use super::{Argument, Grid, Launch, Order, Parameter, ParameterKind, Program, Surface, ThreadId};
@@ -24,13 +24,17 @@ pub(super) struct Dispatch<'a> {
     /// The local memory that each group starts with.
     pub local_memory: Vec<u8>,
     pub budget: u64,
+    /// Those that differ from thread to thread.
     preloads: Vec<Preload>,
+    /// For each thread of a group of work items and each axis, its lanes' ids.
+    local_ids: Vec<[Vec<u8>; 3]>,
     has_noise: bool,
     trace: Option<ThreadId>,
     stop: Option<Arc<AtomicBool>>,
 }
 
 /// Where a thread is in its launch.
+#[derive(Default)]
 struct Place {
     thread: [u32; 2],
     group: [u32; 2],
@@ -54,18 +58,24 @@ impl<'a> Dispatch<'a> {
             local_memory: vec![0; program.local_size],
             budget: launch.budget,
             preloads: program.layout.preloads.clone(),
+            local_ids: launch.grid.items.map(|items| items.local_ids()).unwrap_or_default(),
             has_noise: launch.seed.is_some(),
             trace: launch.trace,
             stop: launch.stop.clone(),
         };
-        if let Some(seed) = launch.seed {
-            NoiseKey::of(b"local memory").fill(seed, &mut dispatch.local_memory);
-        }
         for (index, parameter) in program.parameters.iter().enumerate() {
             let passed = dispatch.pass(parameter, launch.arguments.get(&index));
             passed.map_err(|error| {
                 in_context(error, format!("input {}", program.input_name(index)))
             })?;
+        }
+        if let Some(seed) = launch.seed {
+            NoiseKey::of(b"local memory").fill(seed, &mut dispatch.local_memory);
+        }
+        let fixed = Vec::from_iter(dispatch.preloads.extract_if(.., |it| !it.value.varies()));
+        for preload in fixed {
+            let value = dispatch.value_of(preload.value, &Place::default());
+            preload.store(value, &mut dispatch.registers);
         }
         Ok(dispatch)
     }
@@ -79,8 +89,23 @@ impl<'a> Dispatch<'a> {
         let takes_surface = parameter.kind == ParameterKind::Surface;
         match argument {
             Some(Argument::Surface(surface)) if takes_surface => {
-                let index = self.bind(surface)?;
-                parameter.store(&index.to_le_bytes(), &mut self.registers);
+                let index = self.bind(surface, parameter.binding)?;
+                let plane = surface.shape().planes()[0];
+                parameter.store(
+                    &index.to_le_bytes(),
+                    [plane.width, plane.height],
+                    &mut self.registers,
+                );
+            }
+            Some(&Argument::Local(size)) if parameter.kind == ParameterKind::Local => {
+                let offset = self.reserve_local(size)?;
+                parameter.store(&offset.to_le_bytes(), [0; 2], &mut self.registers);
+            }
+            Some(Argument::Local(_)) => {
+                return Err(Error::refused(format!("it takes {}", parameter.takes())));
+            }
+            Some(_) if parameter.kind == ParameterKind::Local => {
+                return Err(Error::refused("it takes a size of local memory"));
             }
             Some(Argument::Surface(_)) => {
                 return Err(Error::refused("it takes numbers, not a surface"));
@@ -92,24 +117,42 @@ impl<'a> Dispatch<'a> {
                 let size = counted(parameter.size, "byte");
                 return Err(Error::does_not_fit(format!("it has {size}, not {}", bytes.len())));
             }
-            Some(Argument::Bytes(bytes)) => parameter.store(bytes, &mut self.registers),
+            Some(Argument::Bytes(bytes)) => parameter.store(bytes, [0; 2], &mut self.registers),
             None if parameter.is_required => return Err(Error::not_found("it needs a value")),
+            None if parameter.kind == ParameterKind::Value => {
+                parameter.store(&vec![0; parameter.size], [0; 2], &mut self.registers);
+            }
             None => self.preloads.extend(&parameter.preloads),
         }
         Ok(())
     }
 
+    /// Adds `size` bytes to local memory, and returns their offset.
+    fn reserve_local(&mut self, size: usize) -> Result<u32> {
+        // The largest vector of OpenCL has this many bytes.
+        let offset = self.local_memory.len().next_multiple_of(128);
+        let most = limits::RUN_LOCAL_KIB as usize;
+        if offset.saturating_add(size) > most * 1024 {
+            return Err(Error::does_not_fit(format!(
+                "a group has at most {most} KiB of local memory"
+            )));
+        }
+        self.local_memory.resize(offset + size, 0);
+        Ok(offset as u32)
+    }
+
     /// Adds the launch's next surface to the binding table, and returns its first index there.
-    fn bind(&mut self, surface: &Surface) -> Result<u32> {
-        let index = self.bindings.len() as u32;
+    fn bind(&mut self, surface: &Surface, index: Option<u32>) -> Result<u32> {
         let position = match self.bindings.last() {
             Some(Some(last)) => last.surface + 1,
             _ => 0,
         };
+        let index = index.unwrap_or(self.bindings.len() as u32);
+        self.bindings.resize(index as usize, None);
         for plane in surface.shape().planes() {
             self.bindings.push(Some(Binding { surface: position, plane }));
         }
-        if self.bindings.len() > LOCAL_MEMORY as usize {
+        if self.bindings.len() > BINDINGS {
             return Err(Error::does_not_fit("the binding table has no room for so many surfaces"));
         }
         Ok(index)
@@ -122,7 +165,8 @@ impl<'a> Dispatch<'a> {
         let share = limits::RUN_GROUP_BYTES / self.grid.group_threads();
         thread.id = id;
         thread.budget = self.budget;
-        thread.flow.start();
+        let lanes = self.grid.items.map_or(u32::MAX, |items| items.dispatch_mask(local[0]));
+        thread.flow.start(self.program.functions[0].entry, lanes);
         thread.stack.reset(limits::RUN_REGISTERS.min(share as usize));
         thread.meetings.clear();
         thread.pause = None;
@@ -135,8 +179,12 @@ impl<'a> Dispatch<'a> {
         }
         let place = Place { thread: [id.x, id.y], group, local };
         for preload in &self.preloads {
-            let bytes = u64::from(self.value_of(preload.value, &place)).to_le_bytes();
-            registers.preload(preload.pointer, &bytes[..preload.size]);
+            preload.store(self.value_of(preload.value, &place), registers);
+        }
+        if let Some(ids) = self.local_ids.get(local[0] as usize) {
+            for (&pointer, ids) in self.program.layout.local_ids.iter().zip(ids) {
+                registers.preload(pointer, ids);
+            }
         }
         if self.trace == Some(id) {
             registers.trace = Some(Vec::new());
@@ -156,6 +204,11 @@ impl<'a> Dispatch<'a> {
                 place.thread[0] | place.thread[1] << row_shift.unwrap_or(0)
             }
             Builtin::HeaderWord1 { .. } => place.group[0],
+            Builtin::ThreadPlace { row_shift } => place.thread[0] | place.thread[1] << row_shift,
+            Builtin::Item(value) => match &self.grid.items {
+                Some(items) => items.value_of(value, place.group, place.local[0]),
+                None => 0,
+            },
             Builtin::HeaderWord6 if is_media => 0,
             Builtin::HeaderWord6 => place.group[1],
         }
@@ -163,8 +216,10 @@ impl<'a> Dispatch<'a> {
 }
 
 fn check_grid(grid: Grid, thread_size: usize) -> Result<()> {
-    let problem = if grid.sides().iter().any(|side| !(1..=1 << 16).contains(side)) {
-        "a launch has 1 to 65536 threads in each direction".to_owned()
+    // Only a media thread's place must fit 16 bits.
+    let most = if grid.items.is_some() { 1 << 30 } else { 1 << 16 };
+    let problem = if grid.sides().iter().any(|side| !(1..=most).contains(side)) {
+        format!("a launch has 1 to {most} threads in each direction")
     } else if grid.group_threads() > limits::RUN_GROUP_THREADS {
         format!("a group has at most {} threads", limits::RUN_GROUP_THREADS)
     } else if grid.group_threads() * thread_size as u64 > limits::RUN_GROUP_BYTES {
@@ -177,18 +232,19 @@ fn check_grid(grid: Grid, thread_size: usize) -> Result<()> {
 
 /// Refuses a launch whose threads could not read their places from `r0`.
 fn check_header(program: &Program, grid: Grid) -> Result<()> {
-    if grid.group_size.is_some() {
-        return Ok(());
-    }
     let [width, height] = grid.sides();
     for preload in &program.layout.preloads {
         match preload.value {
+            Builtin::HeaderWord1 { .. } if grid.group_size.is_some() => {}
             Builtin::HeaderWord1 { row_shift: None } if height > 1 => {
                 let message = "the code reads `%r0`, where GPUs before Ice Lake put a thread's row \
                                elsewhere than later ones, and no GEN binary settles that";
                 return Err(Error::refused(message).needing(Choice::Platform));
             }
-            Builtin::HeaderWord1 { row_shift: Some(shift) } if width.max(height) > 1 << shift => {
+            Builtin::HeaderWord1 { row_shift: Some(shift) }
+            | Builtin::ThreadPlace { row_shift: shift }
+                if width.max(height) > 1 << shift =>
+            {
                 let most = 1 << shift;
                 let message = format!("`%r0` has room for {most} threads in each direction");
                 return Err(Error::does_not_fit(message));

@@ -112,6 +112,8 @@ pub struct CodeLocation {
     pub body: Name,
     /// Its position in that body's code, from 0, as `diff` counts.
     pub index: usize,
+    /// Where it starts in native code, in bytes.
+    pub offset: Option<usize>,
     /// Its assembly text.
     pub text: String,
     /// The source file, if a `FILE` marker gives one.
@@ -123,6 +125,9 @@ pub struct CodeLocation {
 impl Display for CodeLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}[{}]: {}", self.body, self.index, self.text)?;
+        if let Some(offset) = self.offset {
+            write!(f, "  // at {offset:#06x}")?;
+        }
         match (&self.file, self.line) {
             (Some(file), Some(line)) => write!(f, "  // {file}:{line}"),
             (None, Some(line)) => write!(f, "  // line {line}"),
@@ -144,7 +149,7 @@ pub(super) struct Trap {
 }
 
 /// Says what `error` is about.
-pub(super) fn in_context(error: Error, context: impl Display) -> Error {
+pub(crate) fn in_context(error: Error, context: impl Display) -> Error {
     let placed = Error::new(error.kind(), format!("{context}: {error}"));
     match error.needs() {
         Some(choice) => placed.needing(choice),

@@ -109,7 +109,7 @@ impl Work<'_> {
                 let [p, q, r] = [0, 1, 3].map(|element| work.float_at(0, element));
                 p * work.float_at(1, lane) + q * work.float_at(2, lane) + r
             }),
-            Compare => self.compare_floats(),
+            Compare | Unordered => self.compare_floats(),
             _ => return Err(Unsupported.because("it takes integers, and an operand is a float")),
         }
         Ok(())
@@ -179,7 +179,11 @@ impl Work<'_> {
     fn compare_floats(self) {
         for lane in 0..self.result.len() {
             let order = self.float_at(0, lane).partial_cmp(&self.float_at(1, lane));
-            self.result[lane] = -i64::from(holds(self.op.function, order));
+            let is_true = match self.op.arithmetic {
+                Unordered => order.is_none(),
+                _ => holds(self.op.function, order),
+            };
+            self.result[lane] = -i64::from(is_true);
         }
     }
 

@@ -38,9 +38,9 @@ pub(super) enum Returned {
 }
 
 impl Flow {
-    pub fn start(&mut self) {
-        self.next = 0;
-        self.active = u32::MAX;
+    pub fn start(&mut self, entry: usize, lanes: u32) {
+        self.next = entry;
+        self.active = lanes;
         self.frame.remaining = None;
         self.has_signalled = false;
         self.frame.waiting.clear();
@@ -87,6 +87,26 @@ impl Flow {
             self.park(self.next, staying);
             self.next = target;
         }
+    }
+
+    /// Turns off the `lanes` whose predicate holds until `resume`, and then [joins](Self::join).
+    pub fn fork(&mut self, resume: usize, onward: usize, execution: Execution, lanes: u32) {
+        self.park(resume, self.active & Self::scope(execution, lanes).1);
+        self.join(onward, execution);
+    }
+
+    /// Goes to `onward` if none of the branch's lanes is on at the next instruction.
+    pub fn join(&mut self, onward: usize, execution: Execution) {
+        let arriving = self.frame.waiting.last().filter(|(position, _)| *position <= self.next);
+        let lanes = self.active | arriving.map_or(0, |&(_, lanes)| lanes);
+        if lanes & Self::scope(execution, 0).0 == 0 {
+            self.next = onward;
+        }
+    }
+
+    /// Where the caller goes on, if there is one.
+    pub fn return_position(&self) -> Option<usize> {
+        self.callers.last().map(|_| self.frame.resume.0)
     }
 
     /// Turns `lanes` off until the thread reaches `position`.

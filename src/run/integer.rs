@@ -43,3 +43,8 @@ pub(super) fn bytes_of(word: i128, number: Number) -> [i128; 4] {
 pub(super) fn position(word: u32, find: fn(u32) -> u32) -> i128 {
     if word == 0 { u32::MAX.into() } else { find(word).into() }
 }
+
+/// `partial` is `a` times the low 16 bits of `b`, which `mul` has left in the accumulator.
+pub(super) fn finish_multiply(a: i128, b: i128, partial: i128) -> i128 {
+    a.wrapping_mul(b & !0xffff).wrapping_add(partial)
+}

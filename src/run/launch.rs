@@ -6,7 +6,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{CodeLocation, Surface};
+use super::work_items::WorkItems;
+use super::{CodeLocation, Number, Shape, Surface};
 use crate::{Error, Result, limits};
 
 /// The threads of a launch.
@@ -15,17 +16,18 @@ pub struct Grid {
     pub(super) groups: [u32; 2],
     /// `None` for a media kernel, where each thread is a group of its own.
     pub(super) group_size: Option<[u32; 2]>,
+    pub(super) items: Option<WorkItems>,
 }
 
 impl Grid {
     /// The threads of a media kernel, which finds its place in `%thread_x` and `%thread_y`.
     pub fn threads(width: u32, height: u32) -> Self {
-        Self { groups: [width, height], group_size: None }
+        Self { groups: [width, height], group_size: None, items: None }
     }
 
     /// Groups of threads that share local memory and barriers.
     pub fn groups(count: [u32; 2], size: [u32; 2]) -> Self {
-        Self { groups: count, group_size: Some(size) }
+        Self { groups: count, group_size: Some(size), items: None }
     }
 
     /// The number of threads.
@@ -98,6 +100,8 @@ pub enum Argument {
     Bytes(Vec<u8>),
     /// A picture or a buffer, which the run changes in place.
     Surface(Surface),
+    /// This many bytes of each group's local memory.
+    Local(usize),
 }
 
 /// A kernel's threads and arguments. After a run, its surfaces hold the results.
@@ -123,6 +127,10 @@ pub struct Launch {
     /// Setting this flag from elsewhere ends the run as [`Stopped`](super::Failure::Stopped), once
     /// the kernel's running threads have ended or reached a barrier.
     pub stop: Option<Arc<AtomicBool>>,
+    /// In a comparison, samples that differ by at most this count as equal.
+    pub tolerance: f64,
+    /// The types as which some buffers are compared, by input.
+    pub(super) units: BTreeMap<usize, Number>,
     pub(super) arguments: BTreeMap<usize, Argument>,
     pub(super) has_written: bool,
     /// For each op, whether a thread of the last run got to it.
@@ -141,6 +149,8 @@ impl Launch {
             trace: None,
             cores: 0,
             stop: None,
+            tolerance: 0.0,
+            units: BTreeMap::new(),
             arguments: BTreeMap::new(),
             has_written: false,
             reached: Vec::new(),
@@ -152,6 +162,20 @@ impl Launch {
         self.arguments.insert(index, argument);
     }
 
+    /// Has a comparison take the buffer of the input at `index` as elements of the type `unit`.
+    pub fn compare_as(&mut self, index: usize, unit: Number) -> Result<()> {
+        match self.surface(index).map(Surface::shape) {
+            Some(Shape::Buffer(size)) if size.is_multiple_of(unit.size()) => {
+                self.units.insert(index, unit);
+                Ok(())
+            }
+            Some(Shape::Buffer(size)) => {
+                Err(Error::does_not_fit(format!("{size} bytes are no whole number of {unit}")))
+            }
+            _ => Err(Error::refused("only a buffer is compared as another type")),
+        }
+    }
+
     /// Whether its last run stored a byte in any surface, even one that had that value before.
     pub(crate) fn has_written(&self) -> bool {
         self.has_written
@@ -161,7 +185,7 @@ impl Launch {
     pub fn surface(&self, index: usize) -> Option<&Surface> {
         match self.arguments.get(&index)? {
             Argument::Surface(surface) => Some(surface),
-            Argument::Bytes(_) => None,
+            _ => None,
         }
     }
 
@@ -174,6 +198,7 @@ impl Launch {
     pub(super) fn copy(&self, partner: impl Fn(usize) -> Option<usize>) -> Result<Self> {
         let mut copy = Self {
             stop: self.stop.clone(),
+            units: self.units.clone(),
             arguments: BTreeMap::new(),
             reached: Vec::new(),
             ..*self
@@ -182,7 +207,7 @@ impl Launch {
             let Some(index) = partner(index) else { continue };
             let argument = match argument {
                 Argument::Surface(surface) => Argument::Surface(surface.try_clone()?),
-                Argument::Bytes(_) => argument.clone(),
+                _ => argument.clone(),
             };
             copy.set(index, argument);
         }

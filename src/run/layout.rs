@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::op::Pointer;
 use super::registers::Registers;
+use super::work_items::ItemValue;
 use crate::{Error, Result, limits};
 
 /// The registers of one thread, as a translator has handed them out.
@@ -24,6 +25,8 @@ pub(super) struct Layout {
     pub control_register: usize,
     /// What the launch writes into each thread.
     pub preloads: Vec<Preload>,
+    /// For each axis, where the local ids of a thread's work items go.
+    pub local_ids: Vec<Pointer>,
 }
 
 /// Picks a variable's noise. It comes from the name, so that a patch which adds a variable leaves
@@ -54,6 +57,12 @@ pub(super) struct Preload {
     pub size: usize,
 }
 
+impl Preload {
+    pub fn store(&self, value: u32, registers: &mut Registers) {
+        registers.preload(self.pointer, &u64::from(value).to_le_bytes()[..self.size]);
+    }
+}
+
 /// What a launch knows of a thread. An axis is 0 for x and 1 for y.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Builtin {
@@ -70,6 +79,25 @@ pub(super) enum Builtin {
     },
     /// Word 6 of `r0`: a group's row.
     HeaderWord6,
+    /// A thread's column and row in one word, in any launch.
+    ThreadPlace {
+        row_shift: u32,
+    },
+    Item(ItemValue),
+}
+
+impl Builtin {
+    /// Whether it may differ between the threads of one launch.
+    pub fn varies(self) -> bool {
+        use ItemValue::{Dimensions, GlobalSize, GroupCount, LocalSize};
+        !matches!(
+            self,
+            Self::Constant(_)
+                | Self::GroupSize(_)
+                | Self::GroupCount(_)
+                | Self::Item(GlobalSize(_) | LocalSize(_) | GroupCount(_) | Dimensions)
+        )
+    }
 }
 
 /// The registers that belong to one function, which a recursive call must save.

@@ -8,6 +8,8 @@ use crate::text::counted;
 
 /// The binding index of local memory.
 pub(super) const LOCAL_MEMORY: u32 = 254;
+/// How many binding indices a launch hands out. The next is flat memory.
+pub(super) const BINDINGS: usize = 253;
 /// Intel's OpenCL compiler sets this bit in local addresses, and the GPU ignores it.
 const LOCAL_TAG: u64 = 1 << 28;
 
@@ -122,6 +124,19 @@ impl Memory<'_, '_> {
     pub fn binding(&self, index: u32) -> Result<Binding, Box<Trap>> {
         let binding = self.bindings.get(index as usize).copied().flatten();
         binding.ok_or_else(|| Invalid.because(format!("no surface has the binding index {index}")))
+    }
+
+    pub fn picture(&self, index: u32) -> Result<Binding, Box<Trap>> {
+        let binding = self.binding(index)?;
+        if binding.plane.kind == PlaneKind::Bytes {
+            return Err(Invalid.because("it needs a picture, and its surface is a buffer"));
+        }
+        Ok(binding)
+    }
+
+    pub fn buffer(&mut self, index: u32) -> Result<&[u8], Box<Trap>> {
+        let (surface, _) = self.locate(index, 0)?;
+        Ok(self.bytes(surface))
     }
 
     pub fn bytes(&mut self, surface: usize) -> &[u8] {

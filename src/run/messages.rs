@@ -7,7 +7,7 @@ use super::memory::{Binding, Memory};
 use super::number::{LANES, enabled};
 use super::op::{Pointer, Source};
 use super::registers::Registers;
-use super::shape::{Plane, PlaneKind};
+use super::shape::Plane;
 use crate::wire::little_endian;
 
 /// The most bytes in a run of owords, or in a row of a media block.
@@ -31,17 +31,22 @@ pub(super) struct Block {
     pub data: Pointer,
 }
 
-/// A rectangle of a picture.
+/// A rectangle of a picture, at a place that variables give.
 pub(super) struct MediaBlock {
-    pub direction: Direction,
     pub surface: Pointer,
     pub plane: u32,
+    pub x: Source,
+    pub y: Source,
+    pub rectangle: Rectangle,
+}
+
+/// Some bytes of some rows of a picture.
+pub(super) struct Rectangle {
+    pub direction: Direction,
     /// For one field of an interlaced picture, its first row.
     pub field: Option<usize>,
     pub width: usize,
     pub height: usize,
-    pub x: Source,
-    pub y: Source,
     pub data: Pointer,
 }
 
@@ -85,7 +90,7 @@ fn word(registers: &Registers, pointer: Pointer) -> Result<u32, Box<Trap>> {
     Ok(little_endian(registers.payload(pointer, 4)?) as u32)
 }
 
-fn check_alignment(offset: u64, size: usize) -> Result<(), Box<Trap>> {
+pub(super) fn check_alignment(offset: u64, size: usize) -> Result<(), Box<Trap>> {
     if !offset.is_multiple_of(size as u64) {
         return Err(Invalid.because(format!("its offset {offset} is not a multiple of {size}")));
     }
@@ -116,10 +121,32 @@ impl MediaBlock {
         registers: &mut Registers,
         memory: &mut Memory<'_, '_>,
     ) -> Result<(), Box<Trap>> {
-        let Binding { surface, plane } = self.binding(word(registers, self.surface)?, memory)?;
-        let x = i64::from(registers.read_scalar(&self.x)? as i32);
-        let y = i64::from(registers.read_scalar(&self.y)? as i32);
+        let binding = self.binding(word(registers, self.surface)?, memory)?;
+        let x = registers.read_scalar(&self.x)? as i32;
+        let y = registers.read_scalar(&self.y)? as i32;
+        self.rectangle.run(binding, [x, y], registers, memory)
+    }
 
+    /// The message's plane of the picture at `index`.
+    fn binding(&self, index: u32, memory: &Memory<'_, '_>) -> Result<Binding, Box<Trap>> {
+        let first = memory.picture(index)?;
+        match memory.binding(index.saturating_add(self.plane)) {
+            Ok(binding) if binding.surface == first.surface => Ok(binding),
+            _ => Err(Invalid.because(format!("its picture has no plane {}", self.plane))),
+        }
+    }
+}
+
+impl Rectangle {
+    /// The corner's x counts bytes.
+    pub fn run(
+        &self,
+        Binding { surface, plane }: Binding,
+        corner: [i32; 2],
+        registers: &mut Registers,
+        memory: &mut Memory<'_, '_>,
+    ) -> Result<(), Box<Trap>> {
+        let [x, y] = corner.map(i64::from);
         let (first_row, step) = self.field.map_or((0, 1), |first| (first, 2));
         let rows = plane.height.saturating_sub(first_row).div_ceil(step) as i64;
         let row_size = plane.row_size();
@@ -147,18 +174,6 @@ impl MediaBlock {
     pub fn row_data(&self, row: usize) -> Pointer {
         let pitch = self.width.next_power_of_two().max(4);
         self.data.plus((row * pitch) as i64)
-    }
-
-    /// The message's plane of the picture at `index`.
-    fn binding(&self, index: u32, memory: &Memory<'_, '_>) -> Result<Binding, Box<Trap>> {
-        let first = memory.binding(index)?;
-        if first.plane.kind == PlaneKind::Bytes {
-            return Err(Invalid.because("it needs a picture, and its surface is a buffer"));
-        }
-        match memory.binding(index.saturating_add(self.plane)) {
-            Ok(binding) if binding.surface == first.surface => Ok(binding),
-            _ => Err(Invalid.because(format!("its picture has no plane {}", self.plane))),
-        }
     }
 
     /// Past the left and right edges, the pixel at the edge repeats.

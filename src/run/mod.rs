@@ -1,9 +1,8 @@
 //! Runs a kernel on the CPU, so that a patch can be tested without a GPU.
 //!
-//! A kernel's vISA code is translated once into a [`Program`], for a machine that knows no
-//! instruction set. [`Program::run`] runs a [`Launch`], and [`Program::compare`] holds two kernels
-//! against each other. A GPU runs the kernel's GEN binary instead, and only approximates functions
-//! such as `exp` and `sqrt`.
+//! A kernel's vISA code or native code is translated once into a [`Program`], for a machine that
+//! knows no instruction set. [`Program::run`] runs a [`Launch`], and [`Program::compare`] holds two
+//! kernels against each other. A GPU only approximates functions such as `exp` and `sqrt`.
 //!
 //! ```
 //! use isakit::run::{Argument, Grid, Launch, Program, Surface};
@@ -26,10 +25,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The translator. No other module here knows vISA.
+// The translators. No other module here knows an instruction set.
+mod from_native;
+#[cfg(feature = "file")]
+mod from_raw;
 mod from_visa;
 
 // What a translator makes.
+mod domain;
+pub mod interface;
 mod layout;
 mod obstacles;
 mod op;
@@ -45,9 +49,11 @@ mod difference;
 mod fault;
 mod inputs;
 mod launch;
+mod plan;
 mod png;
 mod shape;
 mod surface;
+mod work_items;
 
 // Threads and groups.
 mod dispatch;
@@ -68,16 +74,20 @@ mod rounding;
 
 // Memory.
 mod atomic;
+mod image;
 mod memory;
 mod messages;
 
 pub use compare::{Effect, Report, Run, Verdict};
-pub use difference::{Difference, Mismatch};
+pub use difference::{Difference, Mismatch, Sample};
+#[cfg(feature = "file")]
+pub(crate) use fault::in_context;
 pub use fault::{CodeLocation, Failure, Fault, FaultKind, Obstacle};
 pub use inputs::Value;
 pub use launch::{Argument, Grid, Launch, Observer, Order, Step, ThreadId};
 pub use number::Number;
 pub use parameter::{Parameter, ParameterKind};
-pub use program::Program;
+pub use plan::{Plan, Trial};
+pub use program::{Code, Program};
 pub use shape::{PixelFormat, Shape};
 pub use surface::Surface;

@@ -1,7 +1,9 @@
 //! The element types. A lane holds an integer's value, or a float's bits.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
+use crate::{Error, Result};
 use half::{bf16, f16};
 
 use super::rounding::Rounding;
@@ -46,6 +48,19 @@ impl Display for Number {
             Self::Bf16 => "bf",
             Self::F32 => "f",
             Self::F64 => "df",
+        })
+    }
+}
+
+impl FromStr for Number {
+    type Err = Error;
+
+    /// Reads Intel's name for it, in any letter case.
+    fn from_str(name: &str) -> Result<Self> {
+        use Number::*;
+        let mut all = [U8, I8, U16, I16, U32, I32, U64, I64, F16, Bf16, F32, F64].into_iter();
+        all.find(|number| number.to_string().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            Error::not_found("a type is ub, b, uw, w, ud, d, uq, q, hf, bf, f or df")
         })
     }
 }
@@ -151,4 +166,30 @@ pub(super) fn enabled(mut mask: u32) -> impl Iterator<Item = usize> {
 /// A mask of the first `count` lanes.
 pub(super) fn first_lanes(count: usize) -> u32 {
     u32::MAX >> (LANES - count)
+}
+
+/// An immediate that packs several elements.
+#[derive(Clone, Copy)]
+pub(super) enum Vector {
+    Signed,
+    Unsigned,
+    Float,
+}
+
+impl Vector {
+    /// It repeats its eight integers, or its four floats.
+    pub fn lanes(self, bits: u64) -> Lanes {
+        std::array::from_fn(|lane| match self {
+            Self::Signed => (bits as i64) << (60 - 4 * (lane % 8)) >> 60,
+            Self::Unsigned => (bits >> (4 * (lane % 8)) & 15) as i64,
+            Self::Float => small_float((bits >> (8 * (lane % 4))) as u8).into(),
+        })
+    }
+}
+
+/// The bits of the float that has this sign, three bits of exponent biased by 3, and four of fraction.
+fn small_float(byte: u8) -> u32 {
+    let sign = u32::from(byte & 0x80) << 24;
+    let magnitude = u32::from(byte & 0x7f);
+    if magnitude == 0 { sign } else { sign | ((magnitude << 19) + ((127 - 3) << 23)) }
 }

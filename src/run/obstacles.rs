@@ -10,7 +10,7 @@ use super::messages::{Access, Direction, Scattered};
 use super::number::first_lanes;
 use super::op::{Action, Compute, Op};
 use super::registers::{Registers, check_bounds};
-use super::{Obstacle, Program};
+use super::{Code, Obstacle, Program};
 use crate::limits;
 
 impl Program {
@@ -19,12 +19,12 @@ impl Program {
         let mut trial = Trial {
             alu: Alu::default(),
             registers: self.layout.blank_registers(None, false),
-            may_diverge: self.ops.iter().any(turns_lanes_off),
+            may_diverge: self.takes_work_items() || self.ops.iter().any(turns_lanes_off),
         };
         let mut seen = HashSet::new();
         let mut obstacles = Vec::new();
         for (position, op) in self.ops.iter().enumerate() {
-            let Err(trap) = trial.check(op) else { continue };
+            let Err(trap) = op.parts().try_for_each(|op| trial.check(op)) else { continue };
             if !trap.needs_platform && seen.insert(trap.message.clone()) {
                 obstacles.push(self.obstacle(&trap, position));
             }
@@ -33,7 +33,9 @@ impl Program {
             }
         }
         if let Some(position) = self.dead_end() {
-            obstacles.push(self.obstacle(&Invalid.because("no path leads to a `ret`"), position));
+            let end = if self.code() == Code::Visa { "a `ret`" } else { "an `EOT`" };
+            let trap = Invalid.because(format!("no path leads to {end}"));
+            obstacles.push(self.obstacle(&trap, position));
         }
         obstacles
     }
@@ -49,16 +51,20 @@ impl Program {
     /// The last position that a thread can reach, if no thread can ever end.
     fn dead_end(&self) -> Option<usize> {
         let mut is_reached = vec![false; self.ops.len()];
-        let mut pending = vec![0];
+        let mut pending = vec![self.functions[0].entry];
         while let Some(position) = pending.pop() {
             if std::mem::replace(&mut is_reached[position], true) {
                 continue;
             }
             let op = &self.ops[position];
-            match &op.action {
+            match &op.parts().last().unwrap_or(op).action {
                 // An op that traps is an obstacle already, and may have been meant as the end.
                 Action::Return | Action::Trap(_) => return None,
-                Action::PastEnd => {}
+                Action::Send(sender) if sender.ends_thread() => return None,
+                // Only a run says where it leads.
+                Action::JumpBy { .. } => return None,
+                Action::PastEnd(_) => {}
+                Action::Fork { resume, .. } => pending.extend([*resume, position + 1]),
                 Action::Jump(target) if op.execution.predicate.is_none() => pending.push(*target),
                 Action::Jump(target) | Action::Goto(target) => {
                     pending.extend([*target, position + 1]);
@@ -75,6 +81,7 @@ fn turns_lanes_off(op: &Op) -> bool {
     let is_branch = matches!(
         op.action,
         Action::Goto(_)
+            | Action::Fork { .. }
             | Action::Call(_)
             | Action::CallFunction(_)
             | Action::CallAddress(_)
@@ -96,9 +103,11 @@ impl Trial {
             Action::Trap(trap) => Err(trap.clone()),
             Action::Compute(compute) => self.check_compute(compute, op),
             Action::Block(block) => check_bounds(block.data, block.size, block.direction),
-            Action::MediaBlock(block) if block.height > 0 => {
+            Action::MediaBlock(block) if block.rectangle.height > 0 => {
+                let block = &block.rectangle;
                 check_bounds(block.row_data(block.height - 1), block.width, block.direction)
             }
+            Action::Send(sender) => sender.obstacle().map_or(Ok(()), Err),
             Action::Scattered(message) if self.runs_every_lane(op) => {
                 check_last_lane(message, op.execution.size - 1)
             }

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::fault::Trap;
+use super::memory::Memory;
 use super::messages::{Block, MediaBlock, Scattered};
 use super::number::{LANES, Lanes, Number};
+use super::registers::Registers;
 use crate::arithmetic::Arithmetic;
 
 /// The address of a function is its index among the program's functions, times this.
@@ -24,13 +26,65 @@ impl Op {
             Action::Compute(_) => execution.size / 2,
             Action::AddAddress { .. } => execution.size / 4,
             Action::Block(_) => 1,
-            Action::MediaBlock(block) => block.height * block.width.div_ceil(16),
+            Action::MediaBlock(block) => {
+                block.rectangle.height * block.rectangle.width.div_ceil(16)
+            }
+            Action::Send(_) => 4 + execution.size / 2,
             Action::Scattered(message) => execution.size * message.pieces.len().max(1) / 2,
             Action::Call(_) | Action::CallFunction(_) | Action::CallAddress(_) => 4,
+            Action::CallBy { .. } => 4,
+            Action::Sequence(stages) => stages.iter().map(|it| 1 + it.op.cost as usize).sum(),
             _ => 0,
         };
         Self { execution, action, cost: cost as u64 }
     }
+
+    pub fn sequence(execution: Execution, stages: Vec<Stage>) -> Self {
+        match <[Stage; 1]>::try_from(stages) {
+            Ok([only]) => only.op,
+            Err(stages) => Self::new(execution, Action::Sequence(stages)),
+        }
+    }
+
+    /// Itself, and then the ops of its stages.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        let stages = match &self.action {
+            Action::Sequence(stages) => &stages[..],
+            _ => &[],
+        };
+        [self].into_iter().chain(stages.iter().map(|stage| &stage.op))
+    }
+}
+
+/// One step of an instruction that does several things.
+pub(super) struct Stage {
+    pub op: Op,
+    /// Whether a trace shows what it writes.
+    pub is_traced: bool,
+}
+
+/// A message whose operands, and perhaps whose kind, are in the registers.
+pub(super) trait Sender: Send + Sync {
+    /// `mask` has the lanes that are on.
+    fn send(
+        &self,
+        registers: &mut Registers,
+        memory: &mut Memory<'_, '_>,
+        mask: u32,
+    ) -> Result<Sequel, Box<Trap>>;
+
+    /// Why it cannot run, as far as that is known before a launch.
+    fn obstacle(&self) -> Option<Box<Trap>>;
+
+    fn ends_thread(&self) -> bool;
+}
+
+/// What a thread does after a message.
+pub(super) enum Sequel {
+    GoOn,
+    /// It has reached the first half of a barrier.
+    Signal,
+    End,
 }
 
 /// Which lanes run.
@@ -40,13 +94,21 @@ pub(super) struct Execution {
     pub size: usize,
     /// The bit of the execution mask, and of flags, that belongs to lane 0.
     pub mask_offset: u32,
+    /// The bit of a flag from which that counts: 16 for the second half of a native flag register.
+    pub flag_start: u32,
     pub no_mask: bool,
     pub predicate: Option<Predicate>,
 }
 
 impl Execution {
     /// For an instruction that has no lanes of its own.
-    pub const ALWAYS: Self = Self { size: 1, mask_offset: 0, no_mask: true, predicate: None };
+    pub const ALWAYS: Self =
+        Self { size: 1, mask_offset: 0, flag_start: 0, no_mask: true, predicate: None };
+
+    /// The bit of a flag that belongs to lane 0.
+    pub fn flag_offset(self) -> u32 {
+        self.flag_start + self.mask_offset
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +126,10 @@ pub(super) enum PredicateControl {
     Any(u32),
     /// The same, if all of them are set.
     All(u32),
+    /// A lane runs if any bit is set in the aligned group of this many that has its own.
+    AnyInGroup(u8),
+    /// The same, if all of them are set.
+    AllInGroup(u8),
 }
 
 /// What is done to a source's value before it is used.
@@ -92,6 +158,26 @@ pub(super) enum Action {
     Jump(usize),
     /// Each lane decides whether it goes to the op at this position.
     Goto(usize),
+    /// The lanes whose predicate holds are off until `resume`. If none is left on, the thread
+    /// goes to `onward`.
+    Fork {
+        resume: usize,
+        onward: usize,
+    },
+    /// If no lane is on, the thread goes to the op at this position.
+    Join(usize),
+    /// All lanes go to the instruction that lies `distance` bytes from the offset `base`.
+    JumpBy {
+        distance: Source,
+        base: usize,
+    },
+    /// Calls the subroutine there.
+    CallBy {
+        distance: Source,
+        base: usize,
+    },
+    /// Returns from a subroutine, to the instruction at this offset.
+    ReturnTo(Source),
     Switch {
         index: Source,
         targets: Vec<usize>,
@@ -106,6 +192,7 @@ pub(super) enum Action {
     Block(Box<Block>),
     MediaBlock(Box<MediaBlock>),
     Scattered(Box<Scattered>),
+    Send(Box<dyn Sender>),
     Barrier,
     /// The two halves of a split barrier.
     Signal,
@@ -119,8 +206,12 @@ pub(super) enum Action {
     Wait,
     /// It cannot run. That is a fault only if a thread gets here.
     Trap(Box<Trap>),
+    /// The same, if any of its lanes is on.
+    TrapLanes(Box<Trap>),
     /// It follows the last instruction of a function.
-    PastEnd,
+    PastEnd(Box<Trap>),
+    /// Several steps, or none.
+    Sequence(Vec<Stage>),
 }
 
 impl Action {
@@ -128,7 +219,9 @@ impl Action {
     pub fn needs_a_lane(&self) -> bool {
         match self {
             Self::Compute(compute) => compute.arithmetic != Arithmetic::Select,
-            Self::AddAddress { .. } | Self::Scattered(_) => true,
+            Self::AddAddress { .. } | Self::Scattered(_) | Self::Send(_) => true,
+            Self::TrapLanes(_) => true,
+            Self::Sequence(stages) => !stages.is_empty(),
             _ => false,
         }
     }
@@ -170,7 +263,9 @@ impl Compute {
             Sink::Elements(elements) => Some(elements),
             _ => None,
         });
-        sources.chain(targets).any(|elements| matches!(elements.start, Start::Indirect { .. }))
+        sources.chain(targets).any(|elements| {
+            matches!(elements.start, Start::Indirect { .. } | Start::Addressed { .. })
+        })
     }
 }
 
@@ -242,6 +337,8 @@ pub(super) enum Start {
     Partial(Pointer),
     /// An address variable says where. With `per_row`, each row has an address of its own.
     Indirect { address: usize, offset: i16, per_row: bool },
+    /// The same for 16 bits of the registers, at the offset `word`, which count bytes of `file`.
+    Addressed { word: usize, offset: i16, per_row: bool, file: Pointer },
 }
 
 /// How the elements of an operand are spaced. The strides are in bytes.
@@ -278,6 +375,16 @@ impl Pointer {
     pub fn plus(self, bytes: i64) -> Self {
         let offset = i64::from(self.offset) + bytes;
         Self { offset: offset.clamp(i32::MIN.into(), i32::MAX.into()) as i32, ..self }
+    }
+
+    /// The `size` bytes here as a variable of their own. They must be inside this one.
+    pub fn part(self, size: usize) -> Self {
+        Self { base: self.base.saturating_add_signed(self.offset), size: size as u32, offset: 0 }
+    }
+
+    /// The bytes of the whole variable.
+    pub fn range_of_all(self) -> Range<usize> {
+        self.base as usize..(self.base + self.size) as usize
     }
 
     /// The `size` bytes here, if they are inside the variable.

@@ -5,7 +5,7 @@ use super::number::Number;
 use super::op::Pointer;
 use super::registers::Registers;
 use crate::text::counted;
-use crate::{Error, Name, Result, parse_integer, printable};
+use crate::{Error, Name, Result, limits, parse_integer, printable};
 
 /// One input of a kernel.
 #[derive(Clone, Debug)]
@@ -25,8 +25,21 @@ pub struct Parameter {
     pub(super) is_required: bool,
     /// What it holds if it is given no value.
     pub(super) preloads: Vec<Preload>,
-    /// `None` if the code has no way to read it.
-    pub(super) pointer: Option<Pointer>,
+    /// Where the code finds it.
+    pub(super) places: Vec<(Aspect, Pointer)>,
+    /// A surface's binding index, if the code counts on one.
+    pub(super) binding: Option<u32>,
+    /// The type of a buffer's elements, if the kernel says it.
+    pub(super) unit: Option<Number>,
+}
+
+/// What the code is told of an argument.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Aspect {
+    /// From this byte on: its numbers, its binding index, or the offset of its local memory.
+    Bytes(usize),
+    Width,
+    Height,
 }
 
 /// What a [`Parameter`] takes.
@@ -40,6 +53,8 @@ pub enum ParameterKind {
     /// What a driver fills in. The launch gives a group's size, the number of groups and a
     /// thread's place in its group. Any other needs numbers if the code uses it.
     Implicit,
+    /// A size of local memory.
+    Local,
 }
 
 impl ParameterKind {
@@ -49,11 +64,27 @@ impl ParameterKind {
             Self::Value => "value",
             Self::Surface => "surface",
             Self::Implicit => "implicit",
+            Self::Local => "local",
         }
     }
 }
 
 impl Parameter {
+    pub(super) fn new(name: &[u8], kind: ParameterKind, size: usize, element: Number) -> Self {
+        Self {
+            name: Name::from(name[..name.len().min(limits::RUN_NAME)].to_vec()),
+            kind,
+            size,
+            element,
+            role: String::new(),
+            is_required: kind != ParameterKind::Implicit,
+            preloads: Vec::new(),
+            places: Vec::new(),
+            binding: None,
+            unit: None,
+        }
+    }
+
     /// How many elements it has.
     pub fn elements(&self) -> usize {
         self.size / self.element.size()
@@ -63,11 +94,16 @@ impl Parameter {
     pub fn takes(&self) -> String {
         match self.kind {
             ParameterKind::Surface => "a surface".to_owned(),
-            _ if self.is_required => {
+            ParameterKind::Local => "a size of local memory".to_owned(),
+            _ if self.is_required || self.kind == ParameterKind::Value => {
                 format!("{} of type {}", counted(self.elements(), "number"), self.element)
             }
             _ => format!("nothing ({})", self.role),
         }
+    }
+
+    pub(super) fn takes_numbers(&self) -> bool {
+        matches!(self.kind, ParameterKind::Value | ParameterKind::Implicit)
     }
 
     /// Integers are passed as their bits, so their sign does not matter.
@@ -107,9 +143,21 @@ impl Parameter {
         })
     }
 
-    pub(super) fn store(&self, value: &[u8], registers: &mut Registers) {
-        if let Some(pointer) = self.pointer {
-            registers.preload(pointer, &value[..value.len().min(self.size)]);
+    /// `sides` are the width and the height of a picture.
+    pub(super) fn store(&self, value: &[u8], sides: [usize; 2], registers: &mut Registers) {
+        let value = &value[..value.len().min(self.size)];
+        for &(aspect, pointer) in &self.places {
+            match aspect {
+                Aspect::Bytes(from) => {
+                    // A field may be wider than an offset in local memory.
+                    if self.kind == ParameterKind::Local {
+                        registers.preload(pointer, &[0; 8]);
+                    }
+                    registers.preload(pointer, value.get(from..).unwrap_or_default());
+                }
+                Aspect::Width => registers.preload(pointer, &(sides[0] as u64).to_le_bytes()),
+                Aspect::Height => registers.preload(pointer, &(sides[1] as u64).to_le_bytes()),
+            }
         }
     }
 }

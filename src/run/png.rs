@@ -23,6 +23,9 @@ impl Shape {
 
     fn as_picture(self) -> Result<(PixelFormat, u32, u32)> {
         match self {
+            Self::Picture(PixelFormat::Rg, ..) => {
+                Err(Error::refused("no PNG has the two channels of rg; use a raw file"))
+            }
             Self::Picture(format, width, height) => Ok((format, width, height)),
             Self::Buffer(_) => {
                 Err(Error::refused("a buffer is no picture, so it cannot be a PNG; use a raw file"))
@@ -54,7 +57,7 @@ impl Surface {
         encoder.set_color(match format {
             PixelFormat::Gray => ColorType::Grayscale,
             PixelFormat::Rgba => ColorType::Rgba,
-            PixelFormat::Nv12 | PixelFormat::P010 => ColorType::Rgb,
+            _ => ColorType::Rgb,
         });
         if format == PixelFormat::P010 {
             encoder.set_depth(BitDepth::Sixteen);

@@ -9,15 +9,20 @@ use super::memory::Surfaces;
 use super::op::{Action, Op, Pointer};
 use super::shortcut::Shortcut;
 use super::{Argument, CodeLocation, Failure, Launch, Observer, Parameter};
-use crate::gpu::Platform;
-use crate::{Blob, Choice, Error, Name};
+use crate::gpu::{Generation, Platform};
+use crate::text::listed;
+use crate::{Blob, Choice, Error, Name, printable};
 
 /// A kernel with the functions that it calls, translated once for any number of launches.
 pub struct Program {
     pub(super) name: Name,
     /// What to call it beside another kernel, which usually has the same name.
     pub(super) label: String,
+    /// `None` for vISA code.
+    pub(super) generation: Option<Generation>,
     pub(super) ops: Vec<Op>,
+    /// For each op of native code, where its instruction starts.
+    pub(super) offsets: Vec<usize>,
     /// For each of `ops`, the faster way to run it, if it has one.
     pub(super) shortcuts: Vec<Option<Shortcut>>,
     /// The kernel, then its functions.
@@ -27,9 +32,30 @@ pub struct Program {
     pub(super) assumptions: Vec<String>,
     /// The bytes of local memory that each group has.
     pub(super) local_size: usize,
+    /// The work items of one thread, if it is launched with those.
+    pub(super) simd_size: Option<u32>,
     /// The native code that a GPU would run in place of the code that was translated.
     pub(super) bypassed: Vec<(Platform, Blob)>,
     pub(super) listing: Box<dyn Listing>,
+}
+
+/// The kind of code that a [`Program`] was translated from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// vISA code, which a driver compiles.
+    Visa,
+    /// What a GPU runs.
+    Native,
+}
+
+impl Code {
+    /// A stable name for scripts: `visa` or `native`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Visa => "visa",
+            Self::Native => "native",
+        }
+    }
 }
 
 /// The kernel or one of its functions.
@@ -66,6 +92,11 @@ impl Program {
         &self.name
     }
 
+    /// The kind of code that it runs.
+    pub fn code(&self) -> Code {
+        if self.generation.is_some() { Code::Native } else { Code::Visa }
+    }
+
     /// What the errors of a [comparison](Self::compare) call it. At first this is its name.
     pub fn label(&self) -> &str {
         &self.label
@@ -96,6 +127,35 @@ impl Program {
         }
     }
 
+    /// The index of the input called `name`. A kernel of work items has long names, so there any
+    /// ending does that only one has, in any letter case.
+    pub fn input_index(&self, name: &[u8]) -> Result<usize, Error> {
+        let mut named = self.inputs_where(|own| own == name);
+        // Digits alone are an index.
+        if named.is_empty() && self.takes_work_items() && !name.iter().all(u8::is_ascii_digit) {
+            let ending = name.to_ascii_uppercase();
+            named = self.inputs_where(|own| own.to_ascii_uppercase().ends_with(&ending));
+        }
+        let name = printable(name);
+        match named[..] {
+            [index] => Ok(index),
+            [] => Err(Error::not_found(format!(
+                "kernel `{}` has no input called `{name}`",
+                self.name
+            ))),
+            _ => Err(Error::refused(format!(
+                "inputs {} are all called `{name}`; use the index",
+                listed(&named)
+            ))),
+        }
+    }
+
+    fn inputs_where(&self, is_wanted: impl Fn(&[u8]) -> bool) -> Vec<usize> {
+        (0..self.parameters.len())
+            .filter(|&index| is_wanted(&self.parameters[index].name))
+            .collect()
+    }
+
     /// Runs every thread of `launch`, whose surfaces then hold the results.
     pub fn run(&self, launch: &mut Launch) -> Result<(), Failure> {
         self.run_observed(launch, &mut ())
@@ -107,12 +167,13 @@ impl Program {
         launch: &mut Launch,
         observer: &mut dyn Observer,
     ) -> Result<(), Failure> {
+        launch.grid = self.threads_for(launch.grid)?;
         let dispatch = Dispatch::new(self, launch)?;
         let cores = launch.usable_cores();
         let order_is_a_guess = self.guesses_order(launch);
         let contents = launch.arguments.values_mut().filter_map(|argument| match argument {
             Argument::Surface(surface) => Some(&mut surface.bytes[..]),
-            Argument::Bytes(_) => None,
+            _ => None,
         });
         let mut surfaces = Surfaces::new(contents.collect());
         launch.reached = vec![false; self.ops.len()];
@@ -138,7 +199,7 @@ impl Program {
     }
 
     pub(super) fn first_wait(&self) -> Option<usize> {
-        self.ops.iter().position(|op| matches!(op.action, Action::Wait))
+        self.ops.iter().position(|op| op.parts().any(|it| matches!(it.action, Action::Wait)))
     }
 
     /// The message of a trap of the op at `position`, with the variable that it is about.

@@ -81,7 +81,7 @@ impl Registers {
                 }
             }
             Origin::Flag(index) => {
-                let bits = self.flags[*index] >> execution.mask_offset;
+                let bits = self.flags[*index] >> execution.flag_offset();
                 out.iter_mut().enumerate().for_each(|(lane, out)| *out = (bits >> lane & 1).into());
             }
             Origin::FlagBits(index) => out.fill(source.number.wrap(self.flags[*index].into())),
@@ -122,8 +122,8 @@ impl Registers {
             Sink::Flag(index) => {
                 let bits = values.iter().rfold(0, |bits, &value| bits << 1 | (value & 1) as u32);
                 let flag = &mut self.flags[*index];
-                *flag &= !(mask << execution.mask_offset);
-                *flag |= (bits & mask) << execution.mask_offset;
+                *flag &= !(mask << execution.flag_offset());
+                *flag |= (bits & mask) << execution.flag_offset();
             }
         }
         if let Some(trace) = &mut self.trace {
@@ -174,6 +174,11 @@ impl Registers {
             Start::Indirect { address, offset, per_row } => {
                 let row = if per_row { lane / region.width } else { 0 };
                 self.addresses[address + row].plus(offset.into())
+            }
+            Start::Addressed { word, offset, per_row, file } => {
+                let row = if per_row { lane / region.width } else { 0 };
+                let address = u16::from_le_bytes(self.bytes[word..].as_chunks().0[row]);
+                file.plus(address.wrapping_add_signed(offset).into())
             }
         };
         first.plus(region.offset_of(lane) as i64)

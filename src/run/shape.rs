@@ -17,6 +17,8 @@ pub enum PixelFormat {
     P010,
     /// Four bytes for each pixel.
     Rgba,
+    /// Two bytes for each pixel, as in the chroma of NV12.
+    Rg,
 }
 
 /// What a surface is, apart from its content. Displays as `nv12:64x32` or `buffer:1024`.
@@ -57,6 +59,7 @@ impl PixelFormat {
             Self::Nv12 => "nv12",
             Self::P010 => "p010",
             Self::Rgba => "rgba",
+            Self::Rg => "rg",
         }
     }
 
@@ -64,7 +67,7 @@ impl PixelFormat {
     pub fn pixel_size(self) -> usize {
         match self {
             Self::Gray | Self::Nv12 => 1,
-            Self::P010 => 2,
+            Self::P010 | Self::Rg => 2,
             Self::Rgba => 4,
         }
     }
@@ -93,10 +96,10 @@ impl FromStr for PixelFormat {
 
     /// Reads a [name](Self::name), in any letter case.
     fn from_str(name: &str) -> Result<Self> {
-        let mut formats = [Self::Gray, Self::Nv12, Self::P010, Self::Rgba].into_iter();
+        let mut formats = [Self::Gray, Self::Nv12, Self::P010, Self::Rgba, Self::Rg].into_iter();
         formats
             .find(|format| format.name().eq_ignore_ascii_case(name.trim()))
-            .ok_or_else(|| Error::not_found("a surface is gray, nv12, p010, rgba or buffer"))
+            .ok_or_else(|| Error::not_found("a surface is gray, rg, nv12, p010, rgba or buffer"))
     }
 }
 

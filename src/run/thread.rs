@@ -9,7 +9,8 @@ use super::memory::Memory;
 use super::named_barriers::{Meeting, NamedBarriers, awaited};
 use super::number::{LANES, enabled, first_lanes};
 use super::op::{
-    Action, AddressBase, Execution, FUNCTION_SPACING, Op, Pointer, PredicateControl, Source, Target,
+    Action, AddressBase, Execution, FUNCTION_SPACING, Op, Pointer, PredicateControl, Sequel,
+    Source, Stage, Target,
 };
 use super::registers::Registers;
 use super::stack::CallStack;
@@ -91,9 +92,9 @@ impl Thread {
             if let Some(shortcut) = &program.shortcuts[self.current]
                 && !is_watched
                 && shortcut.needs & !self.flow.active == 0
+                && shortcut.run(&mut self.registers.bytes, program.layout.control_register)
             {
                 core.reached[self.current] = true;
-                shortcut.run(&mut self.registers.bytes);
                 continue;
             }
             let op = &program.ops[self.current];
@@ -120,7 +121,7 @@ impl Thread {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, op: &Op, core: &mut Core<'_, '_>) -> Result<Option<Pause>, Box<Trap>> {
         let Op { execution, ref action, .. } = *op;
         let all = first_lanes(execution.size);
@@ -144,6 +145,27 @@ impl Thread {
             Action::Jump(target) if predicated & 1 == 1 => self.flow.next = *target,
             Action::Jump(_) | Action::Wait => {}
             Action::Goto(target) => self.flow.goto(*target, execution, predicated),
+            Action::Fork { resume, onward } => {
+                self.flow.fork(*resume, *onward, execution, predicated)
+            }
+            Action::Join(onward) => self.flow.join(*onward, execution),
+            Action::JumpBy { distance, base } if predicated & 1 == 1 => {
+                let offset = *base as i64 + registers.read_scalar(distance)?;
+                self.flow.next = position_at(offset, core.program)?;
+            }
+            Action::JumpBy { .. } => {}
+            Action::CallBy { .. } if self.flow.calling(execution, predicated) == 0 => {}
+            Action::CallBy { distance, base } => {
+                let offset = *base as i64 + registers.read_scalar(distance)?;
+                self.flow.call(position_at(offset, core.program)?, execution, predicated)?;
+            }
+            Action::ReturnTo(offset) => {
+                let position = position_at(registers.read_scalar(offset)?, core.program)?;
+                if self.flow.return_position() != Some(position) {
+                    return Err(Invalid.because("its address is not that of the last call"));
+                }
+                self.flow.leave(execution, predicated);
+            }
             Action::Switch { index, targets } => {
                 let index = registers.read_scalar(index)?;
                 self.flow.next = switch_target(index, targets)?;
@@ -165,15 +187,17 @@ impl Thread {
             Action::Block(message) => message.run(registers, &mut core.memory)?,
             Action::MediaBlock(message) => message.run(registers, &mut core.memory)?,
             Action::Scattered(message) => message.run(registers, &mut core.memory, mask)?,
-            Action::Signal | Action::Barrier if self.flow.has_signalled => {
+            Action::Send(sender) => match sender.send(registers, &mut core.memory, mask)? {
+                Sequel::GoOn => {}
+                Sequel::Signal => return self.signal(),
+                Sequel::End => return Ok(Some(Pause::End)),
+            },
+            Action::Sequence(stages) => return self.run_stages(stages, core),
+            Action::Barrier if self.flow.has_signalled => {
                 return Err(Barrier.because(SIGNALLED_TWICE));
             }
             Action::Barrier => return Ok(Some(Pause::Barrier)),
-            // A thread may be slow at any point, so it can do its waiting as soon as it signals.
-            Action::Signal => {
-                self.flow.has_signalled = true;
-                return Ok(Some(Pause::Barrier));
-            }
+            Action::Signal => return self.signal(),
             Action::AwaitSignals if self.flow.has_signalled => self.flow.has_signalled = false,
             Action::AwaitSignals => {
                 return Err(Barrier.because(NOT_SIGNALLED));
@@ -187,14 +211,40 @@ impl Thread {
                 let meeting = awaited(registers.read_scalar(barrier)?, &mut self.meetings)?;
                 return Ok(Some(Pause::Named(meeting)));
             }
-            Action::PastEnd => {
-                return Err(
-                    Invalid.because("it has run past the last instruction, without a `ret`")
-                );
+            Action::TrapLanes(_) if mask == 0 => {}
+            Action::Trap(trap) | Action::TrapLanes(trap) | Action::PastEnd(trap) => {
+                return Err(trap.clone());
             }
-            Action::Trap(trap) => return Err(trap.clone()),
         }
         Ok(None)
+    }
+
+    #[inline(never)]
+    fn run_stages(
+        &mut self,
+        stages: &[Stage],
+        core: &mut Core<'_, '_>,
+    ) -> Result<Option<Pause>, Box<Trap>> {
+        let mut pause = None;
+        for stage in stages {
+            let traced = self.registers.trace.as_ref().map(Vec::len);
+            pause = self.step(&stage.op, core)?;
+            if let (Some(trace), Some(length)) = (&mut self.registers.trace, traced)
+                && !stage.is_traced
+            {
+                trace.truncate(length);
+            }
+        }
+        Ok(pause)
+    }
+
+    /// A thread may be slow at any point, so it can do its waiting as soon as it signals.
+    fn signal(&mut self) -> Result<Option<Pause>, Box<Trap>> {
+        if self.flow.has_signalled {
+            return Err(Barrier.because(SIGNALLED_TWICE));
+        }
+        self.flow.has_signalled = true;
+        Ok(Some(Pause::Barrier))
     }
 
     /// The lanes whose predicate holds.
@@ -203,11 +253,14 @@ impl Thread {
         let all = first_lanes(execution.size);
         let Some(predicate) = execution.predicate else { return all };
         let flag = self.registers.flags[predicate.flag];
+        let own = |bits: u32| bits >> execution.flag_offset() & all;
         let holds = match predicate.control {
-            PredicateControl::Sequential => flag >> execution.mask_offset & all,
+            PredicateControl::Sequential => own(flag),
             PredicateControl::Any(bits) if flag & bits != 0 => all,
             PredicateControl::All(bits) if flag & bits == bits => all,
             PredicateControl::Any(_) | PredicateControl::All(_) => 0,
+            PredicateControl::AnyInGroup(size) => own(spread_in_groups(flag, size.into())),
+            PredicateControl::AllInGroup(size) => own(!spread_in_groups(!flag, size.into())),
         };
         if predicate.is_inverted { !holds & all } else { holds }
     }
@@ -285,4 +338,18 @@ fn function_at(address: i64, program: &Program) -> Result<usize, Box<Trap>> {
             address % FUNCTION_SPACING == 0 && (1..program.functions.len()).contains(function)
         })
         .ok_or_else(|| Invalid.because(format!("no function has the address {address:#x}")))
+}
+
+/// The op whose instruction starts at `offset` of native code.
+fn position_at(offset: i64, program: &Program) -> Result<usize, Box<Trap>> {
+    let position =
+        usize::try_from(offset).ok().and_then(|it| program.offsets.binary_search(&it).ok());
+    position
+        .ok_or_else(|| Invalid.because(format!("no instruction starts at its target, {offset}")))
+}
+
+/// Sets all bits of each aligned group of `size` that has one set.
+fn spread_in_groups(bits: u32, size: usize) -> u32 {
+    let groups = (0..LANES).step_by(size).map(|first| first_lanes(size) << first);
+    groups.filter(|group| bits & group != 0).fold(0, |all, group| all | group)
 }

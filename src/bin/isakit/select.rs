@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
 use isakit::visa::{Gpu, Kernel, Object, Platform};
-use isakit::{ErrorKind, parse_integer};
+use isakit::{ErrorKind, Name, parse_integer};
 
 use crate::text::{counted, suggestion};
 
@@ -51,22 +51,26 @@ impl KernelChoice {
 
 /// The index of a kernel's input, given by its name or its index.
 pub fn input_index(kernel: &Kernel, typed: &str) -> Result<usize> {
-    match (kernel.input_index(typed), parse_integer::<usize>(typed)) {
+    let names = kernel.inputs.iter().filter_map(|input| kernel.input_name(input));
+    input_among(typed, kernel.input_index(typed), &kernel.name, kernel.inputs.len(), names)
+}
+
+/// The same among `count` inputs with these `names`, where the lookup by name has given `named`.
+pub fn input_among<'a>(
+    typed: &str,
+    named: isakit::Result<usize>,
+    kernel: &Name,
+    count: usize,
+    names: impl Iterator<Item = &'a [u8]>,
+) -> Result<usize> {
+    match (named, parse_integer::<usize>(typed)) {
         (Ok(index), _) => Ok(index),
         (Err(_), Some(index)) => {
-            let count = kernel.inputs.len();
-            ensure!(
-                index < count,
-                "there is no input {index}: kernel `{}` has {}",
-                kernel.name,
-                counted(count, "input")
-            );
+            let inputs = counted(count, "input");
+            ensure!(index < count, "there is no input {index}: kernel `{kernel}` has {inputs}");
             Ok(index)
         }
-        (Err(error), None) => {
-            let names = kernel.inputs.iter().filter_map(|input| kernel.input_name(input));
-            Err(with_suggestion(&error, typed, names))
-        }
+        (Err(error), None) => Err(with_suggestion(&error, typed, names)),
     }
 }
 

@@ -3,12 +3,10 @@
 use super::instruction::Context;
 use super::operands::View;
 use crate::arithmetic::Arithmetic::{self, *};
-use crate::run::FaultKind::{Invalid, Unsupported};
+use crate::run::FaultKind::Invalid;
 use crate::run::fault::Trap;
 use crate::run::number::{LANES, Number};
-use crate::run::op::{
-    Compute, Domain, Execution, Math, Modifier, Origin, Region, Sink, Source, Target,
-};
+use crate::run::op::{Compute, Domain, Execution, Math, Origin, Region, Sink, Source, Target};
 use crate::visa::inst::form::Kind;
 use crate::visa::inst::{Operand, Predication};
 
@@ -35,7 +33,7 @@ impl Context<'_> {
             self.read_flag_whole(&mut sources[0])?;
         }
         let carry = self.carry(arithmetic, &target, execution)?;
-        let domain = domain(arithmetic, &sources, &target)?;
+        let domain = Domain::of(arithmetic, &sources, &target)?;
         let math =
             if matches!(arithmetic, Divide | Power) { self.hardware.math } else { Math::Direct };
         let function = (self.number("op") | self.number("function")) as u8;
@@ -108,34 +106,4 @@ impl Context<'_> {
             _ => return Ok(None),
         }))
     }
-}
-
-fn domain(
-    arithmetic: Arithmetic,
-    sources: &[Source],
-    target: &Target,
-) -> Result<Domain, Box<Trap>> {
-    use Number::{F16, F32, U8, U32};
-    let is_plain = !target.saturates && sources.iter().all(|it| it.modifier == Modifier::None);
-    Ok(match arithmetic {
-        // Values that keep their type are moved as bits, which is faster and keeps a NaN's payload.
-        Move | Select if is_plain && sources.iter().all(|it| it.number == target.number) => {
-            Domain::Narrow
-        }
-        ConvertFormat => match (sources[0].number, target.number) {
-            (F16, U8) | (U8, F16) | (F32, U32) | (U32, F32) if is_plain => Domain::Narrow,
-            _ => {
-                return Err(
-                    Unsupported.because("it converts only between `hf` and `ub`, or `f` and `ud`")
-                );
-            }
-        },
-        _ if sources.iter().any(|source| source.number.is_float()) => Domain::Float,
-        Add3Overflow | MultiplyAddWide | PairDifferences => Domain::Wide,
-        // The carry is worked out from sources to which no modifier has been applied yet.
-        AddCarry | SubtractBorrow if !is_plain => Domain::Wide,
-        _ if target.saturates || target.number.is_float() => Domain::Wide,
-        _ if sources.iter().any(|source| source.number.size() == 8) => Domain::Wide,
-        _ => Domain::Narrow,
-    })
 }

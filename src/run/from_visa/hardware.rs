@@ -67,7 +67,7 @@ impl Hardware {
 }
 
 /// From Ice Lake on, the column and the row have 12 bits each, and the colour follows them.
-fn row_shift(generation: Generation) -> u32 {
+pub(super) fn row_shift(generation: Generation) -> u32 {
     if generation < Generation::Gen11 { 16 } else { 12 }
 }
 

@@ -7,10 +7,10 @@ use super::number_of;
 use super::predefined::Shared;
 use crate::run::layout::{Builtin, Preload};
 use crate::run::op::Pointer;
+use crate::run::parameter::Aspect;
 use crate::run::{Number, Parameter, ParameterKind};
 use crate::visa::inst::Reference;
 use crate::visa::{Input, InputKind, Kernel, Table};
-use crate::{Name, limits};
 
 pub(super) fn parameters(
     kernel: &Kernel,
@@ -22,7 +22,7 @@ pub(super) fn parameters(
     for input in &kernel.inputs {
         let mut parameter = parameter(kernel, input, listing, shared);
         // Only a driver knows its value, so the code must not compute with a made-up one.
-        if let Some(pointer) = parameter.pointer
+        if let Some(&(_, pointer)) = parameter.places.first()
             && !parameter.is_required
             && parameter.preloads.is_empty()
         {
@@ -43,6 +43,11 @@ fn parameter(kernel: &Kernel, input: &Input, listing: &VisaListing, shared: &Sha
         }
         _ => None,
     };
+    parameter_at(kernel, input, pointer)
+}
+
+/// `pointer` is where the code finds the input, if it has a way to.
+pub(super) fn parameter_at(kernel: &Kernel, input: &Input, pointer: Option<Pointer>) -> Parameter {
     let kind = match input.kind {
         InputKind::GENERAL => ParameterKind::Value,
         InputKind::SURFACE => ParameterKind::Surface,
@@ -50,16 +55,13 @@ fn parameter(kernel: &Kernel, input: &Input, listing: &VisaListing, shared: &Sha
     };
     let element = element_type(kernel, input);
     let name = kernel.input_name(input).unwrap_or_default();
-    Parameter {
-        name: Name::from(name[..name.len().min(limits::RUN_NAME)].to_vec()),
-        kind,
-        size: input.size.into(),
-        element,
-        role: input.kind.to_string(),
-        is_required: kind != ParameterKind::Implicit,
-        preloads: pointer.map(|pointer| preloads(input, element, pointer)).unwrap_or_default(),
-        pointer,
+    let mut parameter = Parameter::new(name, kind, input.size.into(), element);
+    parameter.role = input.kind.to_string();
+    if let Some(pointer) = pointer {
+        parameter.preloads = preloads(input, element, pointer);
+        parameter.places.push((Aspect::Bytes(0), pointer));
     }
+    parameter
 }
 
 /// The declared type, or bytes if the input is no whole number of those.

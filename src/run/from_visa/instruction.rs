@@ -109,7 +109,7 @@ impl Context<'_> {
             }
             _ => None,
         };
-        Ok(Execution { size, mask_offset, no_mask: exec.is_no_mask(), predicate })
+        Ok(Execution { size, mask_offset, flag_start: 0, no_mask: exec.is_no_mask(), predicate })
     }
 
     /// `.any` and `.all` cover the declared elements, and are dropped if there is only one.

@@ -45,16 +45,21 @@ struct Called {
     bodies: HashMap<usize, usize>,
 }
 
-pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) -> Result<Program> {
+pub(super) fn kernel_of(object: &Object, index: usize) -> Result<&Kernel> {
     let Some(kernel) = object.kernels.get(index) else {
         return Err(Error::not_found(format!("there is no kernel {index}")));
     };
-    if kernel.body.code.is_empty() {
-        return Err(Error::refused("the kernel has no vISA code"));
-    }
     if kernel.inputs.len() > limits::RUN_INPUTS {
         let most = limits::RUN_INPUTS;
         return Err(Error::does_not_fit(format!("the kernel has more than {most} inputs")));
+    }
+    Ok(kernel)
+}
+
+pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) -> Result<Program> {
+    let kernel = kernel_of(object, index)?;
+    if kernel.body.code.is_empty() {
+        return Err(Error::refused("the kernel has no vISA code"));
     }
     let mut layout = Layout::default();
     let mut linker = Linker {
@@ -81,7 +86,7 @@ pub(super) fn link(object: &Object, index: usize, platform: Option<Platform>) ->
 }
 
 /// `SLMSize` counts in KiB, and is rounded up to a power of two.
-fn local_memory_size(kernel: &Kernel) -> Result<usize> {
+pub(super) fn local_memory_size(kernel: &Kernel) -> Result<usize> {
     match kernel.body.attribute("SLMSize").and_then(|value| value.as_integer()) {
         None | Some(0) => Ok(0),
         Some(size @ ..=limits::RUN_LOCAL_KIB) => Ok(size.next_power_of_two() as usize * 1024),
@@ -92,7 +97,7 @@ fn local_memory_size(kernel: &Kernel) -> Result<usize> {
     }
 }
 
-fn assumptions(program: &Program) -> Vec<String> {
+pub(super) fn assumptions(program: &Program) -> Vec<String> {
     let mut assumptions = Vec::new();
     if let Some(position) = program.first_wait() {
         let location = program.listing.location(position);
@@ -162,7 +167,8 @@ impl Linker<'_> {
                 Err(trap) => Op::new(Execution::ALWAYS, Action::Trap(trap)),
             });
         }
-        self.ops.push(Op::new(Execution::ALWAYS, Action::PastEnd));
+        let past_end = Invalid.because("it has run past the last instruction, without a `ret`");
+        self.ops.push(Op::new(Execution::ALWAYS, Action::PastEnd(past_end)));
         self.functions.push(Function { entry, locals: symbols.locals.clone() });
         self.listing.bodies.push(LinkedBody {
             name: name.clone(),
@@ -215,6 +221,9 @@ impl Linker<'_> {
             label: kernel.name.to_string(),
             shortcuts: self.ops.iter().map(Shortcut::of).collect(),
             ops: self.ops,
+            generation: None,
+            offsets: Vec::new(),
+            simd_size: None,
             functions: self.functions,
             layout: self.layout,
             parameters: parameters(kernel, &self.listing, &self.shared),

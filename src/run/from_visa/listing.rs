@@ -59,7 +59,14 @@ impl Listing for VisaListing {
         }
         let file = site.file.and_then(|index| linked.body.strings.get(index));
         let file = file.map(|file| Name::from(file.to_vec()));
-        CodeLocation { body: linked.name.clone(), index: site.index, text, file, line: site.line }
+        CodeLocation {
+            body: linked.name.clone(),
+            index: site.index,
+            offset: None,
+            text,
+            file,
+            line: site.line,
+        }
     }
 
     fn meaning(&self, position: usize, naming: Naming) -> String {

@@ -4,7 +4,7 @@ use super::instruction::Context;
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::atomic::Operation;
 use crate::run::fault::Trap;
-use crate::run::messages::{Access, Block, Direction, MediaBlock, Offsets, Scattered};
+use crate::run::messages::{Access, Block, Direction, MediaBlock, Offsets, Rectangle, Scattered};
 use crate::run::op::{Action, Pointer};
 use crate::visa::inst::Operand;
 use crate::visa::inst::behaviour::Message;
@@ -66,15 +66,17 @@ impl Context<'_> {
             _ => return Err(Invalid.because("its modifier is not known")),
         };
         Ok(MediaBlock {
-            direction,
             surface: self.payload("surface")?,
             plane: self.number("plane"),
-            field,
-            width: self.number("width") as usize,
-            height: self.number("height") as usize,
             x: self.integers("x", 1)?,
             y: self.integers("y", 1)?,
-            data: self.data()?,
+            rectangle: Rectangle {
+                direction,
+                field,
+                width: self.number("width") as usize,
+                height: self.number("height") as usize,
+                data: self.data()?,
+            },
         })
     }
 

@@ -1,6 +1,7 @@
 //! The translator for vISA code.
 
 mod arithmetic;
+mod gen_binary;
 mod hardware;
 mod inputs;
 mod instruction;

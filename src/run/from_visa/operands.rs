@@ -5,7 +5,7 @@ use super::number_of;
 use super::symbols::Variable;
 use crate::run::FaultKind::Invalid;
 use crate::run::fault::Trap;
-use crate::run::number::{LANES, Number};
+use crate::run::number::{LANES, Number, Vector};
 use crate::run::op::{Elements, Modifier, Origin, Pointer, Region, Sink, Source, Start, Target};
 use crate::visa::inst::{self, Operand, Predication};
 use crate::visa::{Table, Type};
@@ -197,25 +197,17 @@ fn region_in_bytes(region: inst::Region, number: Number, is_target: bool, per_ro
     }
 }
 
-/// A packed vector repeats its eight integers, or its four floats.
 fn constant(ty: Type, bits: u64) -> (Number, Origin) {
     let number = number_of(ty).unwrap_or(match ty {
         Type::V => Number::I16,
         Type::UV => Number::U16,
         _ => Number::F32,
     });
-    let lanes: [i64; LANES] = std::array::from_fn(|lane| match ty {
-        Type::V => (bits as i64) << (60 - 4 * (lane % 8)) >> 60,
-        Type::UV => (bits >> (4 * (lane % 8)) & 15) as i64,
-        Type::VF => small_float((bits >> (8 * (lane % 4))) as u8).into(),
-        _ => number.wrap(bits as i64),
-    });
+    let lanes = match ty {
+        Type::V => Vector::Signed.lanes(bits),
+        Type::UV => Vector::Unsigned.lanes(bits),
+        Type::VF => Vector::Float.lanes(bits),
+        _ => [number.wrap(bits as i64); LANES],
+    };
     (number, Origin::Constant(Box::new(lanes)))
-}
-
-/// The bits of the float that has this sign, three bits of exponent biased by 3, and four of fraction.
-fn small_float(byte: u8) -> u32 {
-    let sign = u32::from(byte & 0x80) << 24;
-    let magnitude = u32::from(byte & 0x7f);
-    if magnitude == 0 { sign } else { sign | ((magnitude << 19) + ((127 - 3) << 23)) }
 }

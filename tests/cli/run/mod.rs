@@ -2,8 +2,12 @@
 
 mod against;
 mod assumptions;
+mod instructions;
 mod launches;
+mod native;
+mod opencl;
 mod pictures;
+mod raw;
 mod shipped;
 mod verdicts;
 
@@ -31,7 +35,7 @@ fn patch(sandbox: &Sandbox, script: &str, name: &str) {
     sandbox.ok(&format!("sed '{script}' corpora/run/brighten.visaasm | isakit asm - -o {name}"));
 }
 
-/// Copies an object with one more GEN binary. It never runs, so it is just `byte` repeated.
+/// Copies an object with one more GEN binary. It cannot run, since it is just `byte` repeated.
 fn add_binary(sandbox: &Sandbox, from: &str, platform: Platform, byte: u8, to: &str) {
     let mut object = Object::parse(sandbox.read(from)).unwrap();
     object.kernels[0].gen_binaries.push(GenBinary::new(platform, vec![byte; 64]));

@@ -40,3 +40,22 @@ fn the_documented_launches_give_the_documented_results() {
     let count = |level| frame[..128 * 64].iter().filter(|&&it| it == level).count() as u32;
     check("12f38c2ed921", launch, (0..=255).flat_map(|level| count(level).to_le_bytes()).collect());
 }
+
+/// The vISA code has 10, 5, 2 and 1 in fields of five bits. The binary has 10, 0, 5 and 0.
+#[test]
+#[ignore = "needs the real corpus"]
+fn both_codes_find_the_miscompiled_kernel() {
+    let sandbox = Sandbox::new();
+    sandbox.write("real.isa", real_object("f976ebe14a7d"));
+    let numbers = (1..=22).map(|input| format!(" --arg {input}={}", u32::from(input > 2)));
+    let command = format!(
+        "isakit run real.isa --threads 1x1 --arg 0=buffer:256{}",
+        String::from_iter(numbers)
+    );
+    for (code, expected) in [("visa", [10, 5, 2, 1]), ("native", [10, 0, 5, 0])] {
+        sandbox.ok(&format!("{command} --code {code} --save 0=out.raw"));
+        let word = u32::from_le_bytes(sandbox.read("out.raw").as_chunks().0[23]);
+        assert_eq!([10, 15, 20, 25].map(|first| word >> first & 31), expected);
+    }
+    sandbox.exits(1, &format!("{command} --code both"));
+}

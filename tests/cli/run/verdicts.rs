@@ -1,29 +1,8 @@
 //! `--against` passes only on a comparison that means something.
 
-use isakit::gpu::Platform;
-
-use super::{add_binary, json, patch, sandbox};
+use super::{patch, sandbox};
 
 const LAUNCH: &str = "--threads 2x2 --arg 0=gray:16x4 --arg 1=gray:16x4 --arg 2=40";
-
-#[test]
-fn gen_binaries_that_differ_never_pass() {
-    let sandbox = sandbox();
-    patch(&sandbox, "s/0x3:uw/0x3:ud/", "patched.isa");
-    patch(&sandbox, "s/add.sat/add/", "wrong.isa");
-    add_binary(&sandbox, "old.isa", Platform::SKL, 1, "a.isa");
-    add_binary(&sandbox, "old.isa", Platform::SKL, 2, "b.isa");
-    add_binary(&sandbox, "patched.isa", Platform::SKL, 2, "c.isa");
-    add_binary(&sandbox, "wrong.isa", Platform::SKL, 2, "d.isa");
-    for other in ["old.isa", "b.isa", "c.isa"] {
-        let command = format!("isakit run a.isa --against {other} {LAUNCH}");
-        sandbox.refuses(&command, "GEN binaries differ, and those did not run; to compare");
-        assert_eq!(json(&sandbox, 2, &command)["verdict"], "not-run");
-        sandbox.ok(&format!("{command} --code visa"));
-    }
-    sandbox.ok(&format!("isakit run a.isa --against a.isa {LAUNCH}"));
-    sandbox.exits(1, &format!("isakit run a.isa --against d.isa {LAUNCH}"));
-}
 
 #[test]
 fn a_patch_that_no_thread_reaches_does_not_pass() {

@@ -1,6 +1,6 @@
 //! One launch of a shipped kernel, and what it must give.
 
-use isakit::run::{Argument, Grid, Launch, Surface};
+use isakit::run::{Argument, Grid, Launch, Program, Surface};
 
 use super::{BUILDS, Build};
 
@@ -91,13 +91,13 @@ impl Case {
     /// What the first build leaves in a surface, as the input for another kernel.
     pub fn output(&self, index: usize) -> Surface {
         let build = BUILDS.iter().find(|build| self.is_for(build)).unwrap();
-        self.run(build).unwrap().surface(index).unwrap().clone()
+        self.run(&build.program).unwrap().surface(index).unwrap().clone()
     }
 
-    fn run(&self, build: &Build) -> Result<Launch, String> {
+    fn run(&self, program: &Program) -> Result<Launch, String> {
         let mut launch = Launch::new(self.grid);
         for (index, input) in self.inputs.iter().enumerate() {
-            let size = build.program.parameters()[index].size;
+            let size = program.parameters()[index].size;
             let argument = match input {
                 Input::Number(number) => Argument::Bytes(number.to_le_bytes()[..size].to_vec()),
                 Input::Words(words) => {
@@ -108,13 +108,13 @@ impl Case {
             };
             launch.set(index, argument);
         }
-        build.program.run(&mut launch).map_err(|failure| failure.to_string())?;
+        program.run(&mut launch).map_err(|failure| failure.to_string())?;
         Ok(launch)
     }
 
     /// `first` keeps the result of the first build, for the others to agree with.
-    fn check(&self, build: &Build, first: &mut Option<Launch>) -> Result<(), String> {
-        let launch = self.run(build)?;
+    fn check(&self, program: &Program, first: &mut Option<Launch>) -> Result<(), String> {
+        let launch = self.run(program)?;
         for (index, expected) in &self.expected {
             compare(launch.surface(*index).unwrap(), expected, self.tolerance)
                 .map_err(|how| format!("input {index} differs from the reference: {how}"))?;
@@ -144,9 +144,14 @@ pub fn check(cases: Vec<Case>) {
         let builds = Vec::from_iter(BUILDS.iter().filter(|build| case.is_for(build)));
         assert!(!builds.is_empty(), "the corpus has no {}", case.kernel);
         for build in builds {
-            if let Err(problem) = case.check(build, &mut first) {
-                problems
-                    .push(format!("case {number}, {} of {}: {problem}", case.kernel, build.object));
+            let binaries = build.binaries.iter().map(|(platform, it)| (platform.to_string(), it));
+            for (code, program) in [("vISA".to_owned(), &build.program)].into_iter().chain(binaries)
+            {
+                if let Err(problem) = case.check(program, &mut first) {
+                    let Build { kernel, object, .. } = build;
+                    problems
+                        .push(format!("case {number}, {kernel} of {object}, {code}: {problem}"));
+                }
             }
         }
     }

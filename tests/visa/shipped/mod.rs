@@ -1,7 +1,7 @@
 //! Runs the kernels that Intel ships.
 //!
 //! Each family lists its launches. Every build of a kernel must run to its end, write something,
-//! and agree with the other builds. Where the kernel's source or its purpose says what the result
+//! and agree with the other builds, as vISA code and as a GEN binary. Where the kernel's source or its purpose says what the result
 //! is, a reference in plain Rust gives it.
 //!
 //! Run `scripts/download_corpus.py`, then `cargo test --test visa shipped -- --ignored`.
@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 
 use crate::common::real_objects;
 use case::Case;
+use isakit::gpu::Platform;
 use isakit::run::{FaultKind, Obstacle, Program};
 use isakit::visa::Object;
 
@@ -27,17 +28,37 @@ struct Build {
     object: String,
     kernel: String,
     program: Program,
+    /// Its GEN binaries, with their platforms.
+    binaries: Vec<(Platform, Program)>,
+}
+
+/// Its vISA code has a vector of 10, 5, 2 and 1. Its GEN binary has those as bytes, not as nibbles.
+const MISCOMPILED: &str = "f976ebe14a7d";
+
+fn mended(mut bytes: Vec<u8>) -> Vec<u8> {
+    let places = Vec::from_iter(memchr::memmem::find_iter(&bytes, &[10, 5, 2, 1]));
+    assert_eq!(places.len(), 1);
+    bytes[places[0]..][..4].copy_from_slice(&0x125a_u32.to_le_bytes());
+    bytes
 }
 
 /// Every kernel of the corpus that has code.
 static BUILDS: LazyLock<Vec<Build>> = LazyLock::new(|| {
     let mut builds = Vec::new();
     for (id, bytes) in real_objects() {
-        let object = Object::parse(bytes).unwrap();
+        let object = Object::parse(if id == MISCOMPILED { mended(bytes) } else { bytes }).unwrap();
         for (index, kernel) in object.kernels.iter().enumerate() {
             if !kernel.body.code.is_empty() {
                 let program = Program::new(&object, index).unwrap();
-                builds.push(Build { object: id.clone(), kernel: kernel.name.to_string(), program });
+                let platforms = kernel.gen_binaries.iter().map(|binary| binary.platform);
+                let binaries =
+                    platforms.map(|it| (it, Program::native(&object, index, Some(it)).unwrap()));
+                builds.push(Build {
+                    object: id.clone(),
+                    kernel: kernel.name.to_string(),
+                    program,
+                    binaries: binaries.collect(),
+                });
             }
         }
     }
@@ -53,10 +74,19 @@ fn each_kernel_has_a_launch_or_names_the_hardware_that_it_needs() {
     let (launched, others): (Vec<&Build>, Vec<&Build>) =
         BUILDS.iter().partition(|build| cases.iter().any(|case| case.is_for(build)));
 
-    for Build { object, kernel, program } in &launched {
+    for Build { object, kernel, program, binaries } in &launched {
         assert_eq!(program.obstacles(), [], "{kernel} of {object}");
+        assert!(!binaries.is_empty(), "{kernel} of {object}");
+        for (platform, binary) in binaries {
+            assert_eq!(binary.obstacles(), [], "{kernel} of {object} for {platform}");
+        }
     }
-    for Build { object, kernel, program } in &others {
+    for Build { object, kernel, program, binaries } in &others {
+        for (platform, binary) in binaries {
+            let obstacles = binary.obstacles();
+            let is_named = obstacles.iter().any(|it| it.message.contains("motion estimation"));
+            assert!(is_named, "{kernel} of {object} for {platform}: {obstacles:?}");
+        }
         let obstacles = program.obstacles();
         let names_hardware = |obstacle: &Obstacle| {
             let is_named =

@@ -1,59 +1,86 @@
-//! A kernel that is ready to run, and its inputs as people name them.
+//! The kernel that the flags choose, and its inputs as people name them.
 
-use anyhow::{Context, Result};
-use isakit::file::Entry;
-use isakit::gpu::Platform;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use isakit::file::{Entry, Format, OpenOptions, Runnable};
 use isakit::run::Program;
-use isakit::visa::{Kernel, Object};
 use serde_json::{Value, json};
 
-use crate::input::Input;
+use crate::input::{Input, ObjectChoice};
 use crate::select;
 use crate::text::json_text;
 
-pub struct LoadedKernel {
-    pub program: Program,
-    /// The keys that say which kernel a line of JSON is about.
-    pub keys: Value,
-    declaration: Kernel,
+/// Opens a file for its vISA objects. With `wants_raw`, or without any, it is for its raw kernels.
+pub fn open(path: &Path, wants_raw: bool) -> Result<Input> {
+    let mut input = Input::open(path, &OpenOptions::new().format(Format::Visa))?;
+    if !wants_raw && !input.file.entries().is_empty() {
+        return Ok(input);
+    }
+    input.reopen(&OpenOptions::new())?;
+    let formats = Vec::from_iter(input.file.entries().iter().map(Entry::format));
+    let format = match formats.first() {
+        _ if formats.contains(&Format::Raw) => Format::Raw,
+        Some(other) if !formats.contains(&Format::Visa) => {
+            bail!("{}: only vISA and raw kernels run, and the format is {other}", input.label)
+        }
+        // Only its name picks an array that does not look like a kernel.
+        None if wants_raw => Format::Raw,
+        _ => Format::Visa,
+    };
+    input.reopen(&OpenOptions::new().format(format))?;
+    Ok(input)
 }
 
-impl LoadedKernel {
-    pub fn new(
-        input: &Input,
-        entry: &Entry,
-        platform: Option<Platform>,
-        pick: impl FnOnce(&Object) -> Result<usize>,
-    ) -> Result<Self> {
-        let object: Object = input.parse(entry)?;
+/// Turns to the raw kernels, if only one of those is the chosen object.
+pub fn look_among_raw(input: &mut Input, choice: &ObjectChoice) -> Result<()> {
+    for format in [Format::Raw, Format::Visa] {
+        if input.chosen(choice).is_ok() {
+            break;
+        }
+        input.reopen(&OpenOptions::new().format(format))?;
+    }
+    Ok(())
+}
+
+pub struct Chosen {
+    pub kernel: Runnable,
+    /// The keys that say which kernel a line of JSON is about.
+    keys: Value,
+}
+
+impl Chosen {
+    pub fn new(input: &Input, entry: &Entry, name: Option<&[u8]>) -> Result<Self> {
         let label = input.label_of(entry);
-        let index = pick(&object).context(label.clone())?;
-        let declaration = object.kernels[index].clone();
-        let mut program = translate(&object, index, platform)
-            .with_context(|| format!("{label}: cannot run {}", declaration.name))?;
-        program.set_label(label);
-        let keys = input.json_line(Some(entry), json!({"kernel": json_text(program.name())}));
-        Ok(Self { program, keys, declaration })
+        let mut kernel = entry.runnable(name).context(label.clone())?;
+        kernel.label = label;
+        let keys = input.json_line(Some(entry), json!({"kernel": json_text(kernel.name())}));
+        Ok(Self { kernel, keys })
     }
 
-    /// The index of the input that `selector` gives by index or by name.
-    pub fn input_index(&self, selector: &str) -> Result<usize> {
-        select::input_index(&self.declaration, selector)
+    pub fn running<'a>(&self, program: &'a Program) -> LoadedKernel<'a> {
+        let mut keys = self.keys.clone();
+        keys["code"] = program.code().name().into();
+        LoadedKernel { program, keys }
     }
+}
 
+/// One code of a chosen kernel.
+pub struct LoadedKernel<'a> {
+    pub program: &'a Program,
+    pub keys: Value,
+}
+
+impl LoadedKernel<'_> {
     /// Its object and its name.
     pub fn title(&self) -> String {
         format!("{}: {}", self.program.label(), self.program.name())
     }
 }
 
-pub fn translate(
-    object: &Object,
-    index: usize,
-    platform: Option<Platform>,
-) -> isakit::Result<Program> {
-    match platform {
-        Some(platform) => Program::for_platform(object, index, platform),
-        None => Program::new(object, index),
-    }
+/// The index of the input that `typed` gives by index or by name.
+pub fn input_index(program: &Program, typed: &str) -> Result<usize> {
+    let named = program.input_index(typed.as_bytes());
+    let names = program.parameters().iter().map(|parameter| &parameter.name[..]);
+    select::input_among(typed, named, program.name(), program.parameters().len(), names)
 }

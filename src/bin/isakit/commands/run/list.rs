@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::Result;
-use isakit::run::{Obstacle, Program};
-use isakit::visa::{Object, Platform};
+use isakit::file::{CodeChoice, Entry, Runnable};
+use isakit::gpu::Platform;
+use isakit::run::{Obstacle, Plan, Program, Trial};
 use isakit::{Name, printable};
 use serde_json::{Value, json};
 
-use super::kernel::translate;
 use super::report::location_json;
 use crate::input::{Input, ObjectChoice};
 use crate::select::KernelChoice;
@@ -19,6 +19,7 @@ pub fn print(
     input: &Input,
     objects: &ObjectChoice,
     kernels: &KernelChoice,
+    code: Option<CodeChoice>,
     platform: Option<Platform>,
     as_json: bool,
 ) -> Result<Status> {
@@ -28,24 +29,26 @@ pub fn print(
         let mut not_found = None;
         let entries = input.valid(input.chosen(objects)?)?;
         for entry in &entries {
-            let object: Object = input.parse(entry)?;
             let label = input.label_of(entry);
-            let chosen = match kernels.or_all(&object) {
+            let chosen = match choose(entry, kernels) {
                 Ok(chosen) => chosen,
                 Err(error) => {
-                    not_found.get_or_insert(error.context(label));
+                    not_found.get_or_insert(anyhow::Error::from(error).context(label));
                     continue;
                 }
             };
-            for index in chosen {
-                let name = &object.kernels[index].name;
-                let program =
-                    translate(&object, index, platform).map_err(|error| ui::message(&error.into()));
-                if as_json {
-                    json::write_line(out, input.json_line(Some(entry), to_json(name, &program)))?;
-                } else {
-                    write!(out, "{label}: {}: ", ui::styled(ui::NAME, name))?;
-                    write_text(out, &program)?;
+            for mut kernel in chosen {
+                kernel.label.clone_from(&label);
+                let plan = kernel.plan(code, platform);
+                for program in programs(&kernel, &plan) {
+                    if as_json {
+                        let keys = to_json(kernel.name(), &program);
+                        json::write_line(out, input.json_line(Some(entry), keys))?;
+                    } else {
+                        let label = program.as_ref().map_or(&label[..], |it| it.label());
+                        write!(out, "{label}: {}: ", ui::styled(ui::NAME, kernel.name()))?;
+                        write_text(out, &program)?;
+                    }
                 }
                 has_listed = true;
             }
@@ -60,7 +63,32 @@ pub fn print(
     })
 }
 
-fn write_text(out: &mut dyn Write, program: &Result<Program, String>) -> Result<()> {
+/// The chosen kernel, or without a choice all.
+fn choose(entry: &Entry, kernels: &KernelChoice) -> isakit::Result<Vec<Runnable>> {
+    let all = entry.runnables()?;
+    if kernels.is_given() || all.is_empty() {
+        return Ok(vec![entry.runnable(kernels.name())?]);
+    }
+    Ok(all)
+}
+
+/// Each code that would run, or why none does.
+fn programs<'a>(
+    kernel: &Runnable,
+    plan: &'a isakit::Result<Plan>,
+) -> Vec<Result<&'a Program, String>> {
+    match plan {
+        Ok(plan) => plan.trials().iter().flat_map(Trial::programs).map(Ok).collect(),
+        Err(error) => {
+            // The line names the kernel already.
+            let message = ui::message(&error.clone().into());
+            let start = format!("{}: cannot run {}: ", kernel.label, kernel.name());
+            vec![Err(message.strip_prefix(&start).unwrap_or(&message).to_owned())]
+        }
+    }
+}
+
+fn write_text(out: &mut dyn Write, program: &Result<&Program, String>) -> Result<()> {
     let cannot = ui::styled(ui::ERROR, "cannot run");
     let program = match program {
         Ok(program) => program,
@@ -75,6 +103,9 @@ fn write_text(out: &mut dyn Write, program: &Result<Program, String>) -> Result<
     for Obstacle { message, location, .. } in obstacles {
         writeln!(out, "  {message}\n    {}", ui::styled(ui::FAINT, location))?;
     }
+    if program.takes_work_items() {
+        writeln!(out, "  launched with --global and --local")?;
+    }
     for assumption in program.assumptions() {
         writeln!(out, "  assumed: {assumption}")?;
     }
@@ -83,25 +114,27 @@ fn write_text(out: &mut dyn Write, program: &Result<Program, String>) -> Result<
     Ok(write!(out, "{}", Table::new([">input", "name", "takes"], rows).indented())?)
 }
 
-fn to_json(name: &Name, program: &Result<Program, String>) -> Value {
-    let obstacles = Vec::from_iter(program.iter().flat_map(Program::obstacles).map(
+fn to_json(name: &Name, program: &Result<&Program, String>) -> Value {
+    let obstacles = Vec::from_iter(program.iter().copied().flat_map(Program::obstacles).map(
         |it| json!({"kind": it.kind.name(), "message": it.message, "location": location_json(&it.location)}),
     ));
-    let inputs = program.iter().flat_map(Program::parameters).enumerate().map(|(index, it)| {
-        json!({
-            "index": index,
-            "name": json_text(&it.name),
-            "kind": it.kind.name(),
-            "type": it.element.to_string(),
-            "elements": it.elements(),
-        })
-    });
+    let inputs =
+        program.iter().copied().flat_map(Program::parameters).enumerate().map(|(index, it)| {
+            json!({
+                "index": index,
+                "name": json_text(&it.name),
+                "kind": it.kind.name(),
+                "type": it.element.to_string(),
+                "elements": it.elements(),
+            })
+        });
     json!({
         "kernel": json_text(name),
+        "code": program.as_ref().ok().map(|it| it.code().name()),
         "can_run": program.is_ok() && obstacles.is_empty(),
         "refusal": program.as_ref().err(),
         "obstacles": obstacles,
-        "assumptions": program.as_ref().map_or(&[][..], Program::assumptions),
+        "assumptions": program.as_ref().map_or(&[][..], |it| it.assumptions()),
         "inputs": Vec::from_iter(inputs),
     })
 }

@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use isakit::run::{Launch, ParameterKind, Shape, Surface, Value};
+use isakit::run::{Launch, ParameterKind, Program, Shape, Surface, Value};
 
-use super::kernel::LoadedKernel;
+use super::kernel::input_index;
 use super::syntax::{Assignment, Given};
 use crate::guard;
 use crate::input::{self, is_standard_stream, label};
@@ -17,19 +17,19 @@ pub fn is_png(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
-pub fn give(kernel: &LoadedKernel, given: &[Assignment<Given>], launch: &mut Launch) -> Result<()> {
+pub fn give(program: &Program, given: &[Assignment<Given>], launch: &mut Launch) -> Result<()> {
     Shape::check_total(given.iter().filter_map(|it| it.value.shape()))?;
     for Assignment { input, value } in given {
-        let index = kernel.input_index(input)?;
-        let value = load(kernel, index, value)
-            .with_context(|| format!("input {}", kernel.program.input_name(index)))?;
-        launch.give(&kernel.program, index, value)?;
+        let index = input_index(program, input)?;
+        let value = load(program, index, value)
+            .with_context(|| format!("input {}", program.input_name(index)))?;
+        launch.give(program, index, value)?;
     }
     Ok(())
 }
 
-fn load(kernel: &LoadedKernel, index: usize, given: &Given) -> Result<Value> {
-    let parameter = &kernel.program.parameters()[index];
+fn load(program: &Program, index: usize, given: &Given) -> Result<Value> {
+    let parameter = &program.parameters()[index];
     let takes_surface = parameter.kind == ParameterKind::Surface;
     let size = parameter.size;
     Ok(match given {

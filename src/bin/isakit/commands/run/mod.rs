@@ -12,16 +12,16 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use isakit::file::Format;
-use isakit::run::{Grid, Launch, Order, ThreadId, Verdict};
+use isakit::file::CodeChoice;
+use isakit::run::{Grid, Launch, Number, Order, Plan, Program, ThreadId, Trial, Verdict};
 use isakit::visa::Platform;
 
-use self::kernel::LoadedKernel;
+use self::kernel::{Chosen, input_index};
 use self::report::Outcome;
 use self::save::Saves;
-use self::syntax::{Assignment, Given};
+use self::syntax::{Assignment, Given, Sides};
 use crate::Status;
-use crate::input::{Input, Source};
+use crate::input::Source;
 use crate::select::{self, KernelChoice, number};
 
 #[derive(clap::Args)]
@@ -32,14 +32,14 @@ use crate::select::{self, KernelChoice, number};
   isakit run kernels.isa --kernel halve --threads 4x2 --arg 0=nv12:128x64:in.yuv \\
       --arg 1=gray:64x32 --save 1=out.png
   isakit run new.isa --against old.isa --threads 4x2 --arg 0=nv12:128x64 --arg 1=gray:64x32
+  isakit run kernels.isa --code both --threads 4x2 --arg 0=nv12:128x64 --arg 1=gray:64x32
 
 An INPUT is a name, or an index from 0. A VALUE is a number, a list such as 1,2,3, or a surface:
-  gray:WxH[:PATH]  nv12:WxH[:PATH]  p010:WxH[:PATH]  rgba:WxH[:PATH]  buffer:SIZE[:PATH]
+  FORMAT:WxH[:PATH], where FORMAT is gray, rg, rgba, nv12 or p010, or buffer:SIZE[:PATH]
 Without a path, a surface starts as zeros, or with --against or --seed as random bytes.
 An input that takes numbers can get its bytes from a file, as buffer:SIZE:PATH.
 Files are raw, with no row padding, unless they end in .png.
 
-This runs the vISA code. A GPU runs the GEN binary, and only approximates functions such as exp.
 Exit status: 0 done, 1 a fault in the kernel or a difference, 2 the launch cannot start, or
 equal results of --against prove nothing."
 )]
@@ -52,7 +52,7 @@ pub struct Args {
     /// Say whether each kernel can run, and what inputs it takes
     #[arg(long, group = "job", conflicts_with_all = [
         "group_size", "arguments", "saves", "against", "against_object", "against_kernel", "seed",
-        "trace", "budget", "check_unwritten", "cores", "order",
+        "trace", "budget", "check_unwritten", "cores", "order", "local", "tolerance", "units", "differences",
     ])]
     list: bool,
 
@@ -67,6 +67,14 @@ pub struct Args {
     /// The threads of each group
     #[arg(long, value_name = "XxY", conflicts_with = "threads", value_parser = syntax::size)]
     group_size: Option<[u32; 2]>,
+
+    /// Launch a raw kernel with this many work items
+    #[arg(long, value_name = "X[xY[xZ]]", group = "job", requires = "local", value_parser = syntax::sides)]
+    global: Option<Sides>,
+
+    /// The work items of each group
+    #[arg(long, value_name = "X[xY[xZ]]", conflicts_with_all = ["threads", "groups", "group_size"], value_parser = syntax::sides)]
+    local: Option<Sides>,
 
     /// Give an input its numbers or its surface
     #[arg(long = "arg", value_name = "INPUT=VALUE", value_parser = syntax::argument)]
@@ -88,6 +96,18 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "against")]
     against_kernel: Option<OsString>,
 
+    /// In a comparison, samples that differ by at most N count as equal
+    #[arg(long, value_name = "N", value_parser = syntax::tolerance)]
+    tolerance: Option<f64>,
+
+    /// Compare a buffer as elements of a type, such as uw or f [default: bytes]
+    #[arg(long = "compare-as", value_name = "INPUT=TYPE", value_parser = syntax::unit)]
+    units: Vec<Assignment<Number>>,
+
+    /// Write a gray picture that is white where the two results differ
+    #[arg(long = "save-difference", value_name = "INPUT=PATH", value_parser = syntax::save)]
+    differences: Vec<Assignment<PathBuf>>,
+
     /// Start variables, missing numbers and surfaces without a file at random [default with --against: 0]
     #[arg(long, value_name = "N", value_parser = number::<u64>)]
     seed: Option<u64>,
@@ -104,13 +124,13 @@ pub struct Args {
     #[arg(long)]
     check_unwritten: bool,
 
-    /// The GPU that the code is for, which decides the size of a register, `pow` and `div` [default: the GEN binary's]
+    /// The GPU that the code is for, or whose GEN binary runs [default: the GEN binary's, or by the array's name]
     #[arg(long, value_name = "P", value_parser = select::platform())]
     platform: Option<Platform>,
 
-    /// The code to run. With --against, this lets kernels pass whose GEN binaries differ
-    #[arg(long, value_enum, ignore_case = true)]
-    code: Option<Code>,
+    /// The code to run: visa, native, or both to compare them [default: visa; with --against, what differs]
+    #[arg(long)]
+    code: Option<CodeChoice>,
 
     /// The order of the threads, for a kernel whose `wait` makes it matter: rows or columns
     #[arg(long)]
@@ -125,57 +145,55 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Code {
-    Visa,
-}
-
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let input = Input::open_as(&self.source.file, Format::Visa)?;
+        let mut input = kernel::open(&self.source.file, self.global.is_some())?;
         if self.list {
-            return list::print(
-                &input,
-                &self.source.choice,
-                &self.kernel,
-                self.platform,
-                self.json,
-            );
+            let objects = &self.source.choice;
+            kernel::look_among_raw(&mut input, objects)?;
+            return list::print(&input, objects, &self.kernel, self.code, self.platform, self.json);
         }
-        let entry = input.one(&self.source.choice)?;
-        let mut kernel =
-            LoadedKernel::new(&input, entry, self.platform, |object| self.kernel.index(object))?;
-        let mut other = self.load_other(&kernel)?;
-        if self.code == Some(Code::Visa) {
-            kernel.program.ignore_gen_binaries();
-            other.iter_mut().for_each(|other| other.program.ignore_gen_binaries());
-        }
+        let ours = Chosen::new(&input, input.one(&self.source.choice)?, self.kernel.name())?;
+        let theirs = self.load_other(&ours)?;
+        let plan = match &theirs {
+            Some(theirs) => ours.kernel.plan_against(&theirs.kernel, self.code, self.platform)?,
+            None => ours.kernel.plan(self.code, self.platform)?,
+        };
+        let program = plan.program();
 
-        let mut launch = self.launch()?;
-        load::give(&kernel, &self.arguments, &mut launch)?;
-        let picked = launch.complete(&kernel.program);
+        let mut launch = self.launch(program)?;
+        load::give(program, &self.arguments, &mut launch)?;
+        let picked = launch.complete(program);
         let picked =
             picked.map_err(|error| anyhow!("{error}; give each with --arg INPUT=VALUE"))?;
-        let saves = Saves::new(&kernel, &launch, &self.saves)?;
-        let prints = self.json || self.trace.is_some() || other.is_some();
+        self.set_units(&plan, &mut launch)?;
+        let saves = Saves::new(program, &launch, &self.saves, &self.differences)?;
+        let prints = self.json || self.trace.is_some() || self.compares();
         ensure!(
             !(prints && saves.uses_standard_output()),
             "--json, --trace and --against need standard output for themselves; --save to a file"
         );
 
-        let other = other.as_ref();
-        let report = watch::run(&kernel, other, &launch, self.json)?;
+        let sides = [&ours, theirs.as_ref().unwrap_or(&ours)];
+        let all = Vec::from_iter(plan.trials().iter().flat_map(|trial| loaded(trial, sides)));
+        let (trial, report) = watch::run(&plan, &all, &launch, self.json)?;
         let saved = match report.verdict {
             // A saved file would pass for a result.
             Verdict::Fault => Vec::new(),
-            _ => saves.write(&report.run.launch)?,
+            _ => saves.write(&report)?,
         };
-        Outcome { kernel: &kernel, other, report, picked, saved }.print(self.json)
+        let kernels = loaded(trial, sides);
+        Outcome { kernel: &kernels[0], other: kernels.get(1), report, picked, saved }
+            .print(self.json)
     }
 
-    fn load_other(&self, kernel: &LoadedKernel) -> Result<Option<LoadedKernel>> {
+    fn compares(&self) -> bool {
+        self.against.is_some() || self.code == Some(CodeChoice::Both)
+    }
+
+    fn load_other(&self, ours: &Chosen) -> Result<Option<Chosen>> {
         let Some(path) = &self.against else { return Ok(None) };
-        let input = Input::open_as(path, Format::Visa)?;
+        let input = kernel::open(path, self.global.is_some())?;
         let entry = match &self.against_object {
             Some(selector) => {
                 input.file.find(selector.as_encoded_bytes()).context(input.label.clone())?
@@ -183,31 +201,60 @@ impl Args {
             None if input.is_bare() => input.one(&Default::default())?,
             None => input.one(&self.source.choice)?,
         };
-        let other =
-            LoadedKernel::new(&input, entry, self.platform, |object| match &self.against_kernel {
-                Some(name) => Ok(object.kernel_index(name.as_encoded_bytes())?),
-                None if !self.kernel.is_given() && object.kernels.len() == 1 => Ok(0),
-                None => Ok(object.kernel_index(kernel.program.name().as_bytes())?),
-            });
-        other.map(Some)
+        let name = match &self.against_kernel {
+            Some(name) => Some(name.as_encoded_bytes()),
+            None if !self.kernel.is_given() && entry.runnable(None).is_ok() => None,
+            None => Some(ours.kernel.name().as_bytes()),
+        };
+        Chosen::new(&input, entry, name).map(Some)
+    }
+
+    fn grid(&self, program: &Program) -> Result<Grid> {
+        let title = format!("{}: {}", program.label(), program.name());
+        if let Some((Sides(global), Sides(local))) = self.global.as_ref().zip(self.local.as_ref()) {
+            ensure!(program.takes_work_items(), "{title} is launched with --threads or --groups");
+            return Ok(program.threads_for(Grid::work_items(global, local)?)?);
+        }
+        ensure!(!program.takes_work_items(), "{title} is launched with --global and --local");
+        if let Some([width, height]) = self.threads {
+            return Ok(Grid::threads(width, height));
+        }
+        let groups = self.groups.zip(self.group_size);
+        let (count, size) = groups.context("give --threads, or --groups")?;
+        Ok(Grid::groups(count, size))
     }
 
     /// The launch without its arguments.
-    fn launch(&self) -> Result<Launch> {
-        let grid = match (self.threads, self.groups.zip(self.group_size)) {
-            (Some([width, height]), _) => Grid::threads(width, height),
-            (None, groups) => {
-                let (count, size) = groups.context("give --threads, or --groups")?;
-                Grid::groups(count, size)
-            }
-        };
-        let mut launch = Launch::new(grid);
+    fn launch(&self, program: &Program) -> Result<Launch> {
+        let tunes =
+            self.tolerance.is_some() || !self.units.is_empty() || !self.differences.is_empty();
+        ensure!(
+            self.compares() || !tunes,
+            "--tolerance, --compare-as and --save-difference need --against or --code both"
+        );
+        let mut launch = Launch::new(self.grid(program)?);
         launch.budget = self.budget.unwrap_or(launch.budget);
         launch.check_unwritten = self.check_unwritten;
         launch.trace = self.trace;
         launch.cores = self.cores.map_or(0, usize::from);
-        launch.seed = self.seed.or(self.against.as_ref().map(|_| 0));
+        launch.seed = if self.compares() { self.seed.or(Some(0)) } else { self.seed };
         launch.order = self.order;
+        launch.tolerance = self.tolerance.unwrap_or(0.0);
         Ok(launch)
     }
+
+    fn set_units(&self, plan: &Plan, launch: &mut Launch) -> Result<()> {
+        let program = plan.program();
+        for Assignment { input, value } in &self.units {
+            let index = input_index(program, input)?;
+            let context = format!("input {}", program.input_name(index));
+            launch.compare_as(index, *value).context(context)?;
+        }
+        Ok(())
+    }
+}
+
+/// The one or two programs of `trial`, each with the kernel that it is from.
+fn loaded<'a>(trial: &'a Trial, sides: [&Chosen; 2]) -> Vec<kernel::LoadedKernel<'a>> {
+    trial.programs().zip(sides).map(|(program, side)| side.running(program)).collect()
 }

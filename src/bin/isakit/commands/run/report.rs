@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::Result;
-use isakit::run::{CodeLocation, Difference, Effect, Fault, FaultKind, Report, Run, Verdict};
+use isakit::run::{
+    CodeLocation, Difference, Effect, Fault, FaultKind, Report, Run, Sample, Verdict,
+};
 use serde_json::{Value, json};
 
 use super::kernel::LoadedKernel;
@@ -14,8 +16,8 @@ use crate::text::{counted, json_text};
 use crate::{Status, json, output, ui};
 
 pub struct Outcome<'a> {
-    pub kernel: &'a LoadedKernel,
-    pub other: Option<&'a LoadedKernel>,
+    pub kernel: &'a LoadedKernel<'a>,
+    pub other: Option<&'a LoadedKernel<'a>>,
     pub report: Report,
     /// The numbers that were picked at random, by input.
     pub picked: BTreeMap<usize, String>,
@@ -48,16 +50,17 @@ impl Outcome<'_> {
         }
         for saved in self.saved.iter().filter(|saved| !is_standard_stream(saved.path)) {
             let input = self.kernel.program.input_name(saved.index);
-            ui::note(format_args!("{}: saved input {input}", label(saved.path)));
+            let what = if saved.is_difference { "the differences of input" } else { "input" };
+            ui::note(format_args!("{}: saved {what} {input}", label(saved.path)));
         }
         Ok(())
     }
 
-    fn against(&self) -> Option<(&LoadedKernel, &Run)> {
+    fn against(&self) -> Option<(&LoadedKernel<'_>, &Run)> {
         self.other.zip(self.report.against.as_ref())
     }
 
-    fn runs(&self) -> impl Iterator<Item = (&LoadedKernel, &Run)> {
+    fn runs(&self) -> impl Iterator<Item = (&LoadedKernel<'_>, &Run)> {
         [(self.kernel, &self.report.run)].into_iter().chain(self.against())
     }
 
@@ -99,9 +102,12 @@ impl Outcome<'_> {
         ui::note(format_args!("{}: {threads} changed {}", self.kernel.title(), changes.join(", ")));
     }
 
-    fn write_comparison(&self, out: &mut dyn Write, other: &LoadedKernel) -> Result<()> {
+    fn write_comparison(&self, out: &mut dyn Write, other: &LoadedKernel<'_>) -> Result<()> {
         let program = &self.kernel.program;
         let verdict = match self.report.verdict {
+            Verdict::Same if self.report.run.launch.tolerance > 0.0 => {
+                ui::styled(ui::HEADING, "the results are within the tolerance")
+            }
             Verdict::Same => ui::styled(ui::HEADING, "the results are the same"),
             Verdict::Different => ui::styled(ui::ERROR, "the results differ"),
             Verdict::NothingWritten => ui::styled(ui::WARNING, "a kernel wrote nothing"),
@@ -149,7 +155,7 @@ impl Outcome<'_> {
     }
 }
 
-fn note_fault(kernel: &LoadedKernel, run: &Run) {
+fn note_fault(kernel: &LoadedKernel<'_>, run: &Run) {
     let Some(fault) = &run.fault else { return };
     let heading = ui::styled(ui::ERROR, format!("fault[{}]", fault.kind.name()));
     ui::note(format_args!("{}: {heading}: {fault}", kernel.program.label()));
@@ -167,7 +173,7 @@ fn note_fault(kernel: &LoadedKernel, run: &Run) {
     ui::note(format_args!("  {}", ui::styled(ui::FAINT, format_args!("help: {help}"))));
 }
 
-fn run_json(kernel: &LoadedKernel, run: &Run) -> Value {
+fn run_json(kernel: &LoadedKernel<'_>, run: &Run) -> Value {
     let mut keys = kernel.keys.clone();
     keys["fault"] = run.fault.as_deref().map(fault_json).into();
     keys
@@ -184,7 +190,9 @@ fn fault_json(fault: &Fault) -> Value {
 
 fn difference_json(difference: &Difference) -> Value {
     let first = difference.first.iter().map(|it| {
-        json!({"x": it.position[0], "y": it.position[1], "value": it.value, "against": it.against})
+        let [value, against] = [&it.value, &it.against]
+            .map(|it| Value::from_iter(it.iter().copied().map(sample_json)));
+        json!({"x": it.position[0], "y": it.position[1], "value": value, "against": against})
     });
     let [left, top] = difference.from;
     let [right, bottom] = difference.to;
@@ -193,12 +201,26 @@ fn difference_json(difference: &Difference) -> Value {
         "count": difference.count,
         "total": difference.total(),
         "box": {"left": left, "top": top, "right": right, "bottom": bottom},
-        "largest": difference.largest,
+        "largest": sample_json(difference.largest),
         "first": Vec::from_iter(first),
     })
 }
 
-pub fn location_json(CodeLocation { body, index, text, file, line, .. }: &CodeLocation) -> Value {
-    let file = file.as_ref().map(|file| json_text(file));
-    json!({"body": json_text(body), "index": index, "text": text, "file": file, "line": line})
+/// What is not finite is `null`.
+fn sample_json(sample: Sample) -> Value {
+    match sample {
+        Sample::Integer(value) => serde_json::Number::from_i128(value).into(),
+        Sample::Float(value) => value.into(),
+    }
+}
+
+pub fn location_json(location: &CodeLocation) -> Value {
+    json!({
+        "body": json_text(&location.body),
+        "index": location.index,
+        "offset": location.offset,
+        "text": location.text,
+        "file": location.file.as_ref().map(|file| json_text(file)),
+        "line": location.line,
+    })
 }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use isakit::run::{PixelFormat, Shape, ThreadId};
+use isakit::run::{Number, PixelFormat, Shape, ThreadId};
+
+const TIMES: &[char] = &['x', 'X', '×'];
 
 /// `INPUT=...`
 #[derive(Clone)]
@@ -30,9 +32,31 @@ impl Given {
 
 /// `WxH`. The numbers are decimal, since `0x10` would have two meanings.
 pub fn size(text: &str) -> Result<[u32; 2]> {
-    let size = pair(text, &['x', 'X', '×']).context("expected a size such as 16x8")?;
+    let size = pair(text, TIMES).context("expected a size such as 16x8")?;
     ensure!(!size.contains(&0), "a size is at least 1x1");
     Ok(size)
+}
+
+/// The work items along each axis.
+#[derive(Clone)]
+pub struct Sides(pub Vec<u32>);
+
+/// `X[xY[xZ]]`
+pub fn sides(text: &str) -> Result<Sides> {
+    let sides = text.split(TIMES).map(|side| side.trim().parse().ok().filter(|&side| side > 0));
+    let sides = Option::<Vec<u32>>::from_iter(sides).filter(|sides| sides.len() <= 3);
+    sides.map(Sides).context("expected one to three sides of at least 1, such as 128 or 16x2")
+}
+
+pub fn tolerance(text: &str) -> Result<f64> {
+    let tolerance = text.trim().parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+    tolerance.context("expected a number of at least 0, such as 1 or 0.001")
+}
+
+/// `INPUT=TYPE`
+pub fn unit(text: &str) -> Result<Assignment<Number>> {
+    let (input, unit) = split(text).context("expected INPUT=TYPE, such as 0=uw")?;
+    Ok(Assignment { input, value: unit.parse()? })
 }
 
 /// `X,Y`

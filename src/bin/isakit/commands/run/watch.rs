@@ -4,49 +4,43 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
-use isakit::run::{Failure, Launch, Observer, Report, Step, ThreadId};
+use isakit::run::{Failure, Launch, Observer, Plan, Report, Step, ThreadId, Trial};
 use serde_json::json;
 
 use super::kernel::LoadedKernel;
 use super::report::location_json;
 use crate::{json, output, ui};
 
-/// Runs `kernel`, and then any `other`, to the end or the first fault.
-pub fn run(
-    kernel: &LoadedKernel,
-    other: Option<&LoadedKernel>,
+/// Runs `plan` to its end, its first fault or its first difference. `kernels` are its programs.
+pub fn run<'a>(
+    plan: &'a Plan,
+    kernels: &[LoadedKernel<'_>],
     launch: &Launch,
     as_json: bool,
-) -> Result<Report> {
-    let kernels = Vec::from_iter([kernel].into_iter().chain(other));
+) -> Result<(&'a Trial, Report)> {
     let Some(thread) = launch.trace else {
         let threads = launch.grid.thread_count().saturating_mul(kernels.len() as u64);
-        return observe(kernel, other, launch, &mut Bar(ui::progress("running", threads)));
+        return observe(plan, launch, &mut Bar(ui::progress("running", threads)));
     };
     let mut report = None;
     output::print_verdict(|out| {
         let mut trace = Trace { out, kernels, started: 0, thread, as_json, state: Ok(()) };
-        report = Some(observe(kernel, other, launch, &mut trace));
+        report = Some(observe(plan, launch, &mut trace));
         Ok(trace.state?)
     })?;
     report.expect("the printing has called its body")
 }
 
-fn observe(
-    kernel: &LoadedKernel,
-    other: Option<&LoadedKernel>,
+fn observe<'a>(
+    plan: &'a Plan,
     launch: &Launch,
     observer: &mut dyn Observer,
-) -> Result<Report> {
-    let report = match other {
-        Some(other) => kernel.program.compare(&other.program, launch, observer),
-        None => kernel.program.report(launch, observer),
-    };
-    report.map_err(|failure| match failure {
+) -> Result<(&'a Trial, Report)> {
+    plan.run(launch, observer).map_err(|failure| match failure {
         // The error of a comparison says which kernel it is about.
-        Failure::Launch(error) if other.is_some() => error.into(),
+        Failure::Launch(error) if plan.trials()[0].against.is_some() => error.into(),
         Failure::Launch(error) => {
-            anyhow::Error::from(error).context(kernel.program.label().to_owned())
+            anyhow::Error::from(error).context(plan.program().label().to_owned())
         }
         failure => failure.into(),
     })
@@ -62,7 +56,7 @@ impl Observer for Bar {
 
 struct Trace<'a> {
     out: &'a mut dyn Write,
-    kernels: Vec<&'a LoadedKernel>,
+    kernels: &'a [LoadedKernel<'a>],
     /// How many of them have started.
     started: usize,
     thread: ThreadId,

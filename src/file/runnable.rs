@@ -1,0 +1,294 @@
+//! The kernels of an entry that can be launched, and which of their codes a run takes.
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::{Document, Entry};
+use crate::choice::pick_kernel;
+use crate::gpu::Platform;
+use crate::run::{Plan, Program};
+use crate::visa::{GenBinary, Kernel, Object};
+use crate::{Blob, Choice, Error, Name, Result, printable, raw};
+
+/// A vISA kernel or a raw kernel, before it is translated.
+#[derive(Clone, Debug)]
+pub struct Runnable {
+    /// What messages call it. At first this is its name.
+    pub label: String,
+    name: Name,
+    source: Source,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Visa { object: Arc<Object>, index: usize },
+    Raw { array: Blob, tables: Option<Box<raw::Interface>>, platform: Option<Platform> },
+}
+
+/// Which code of a vISA kernel runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CodeChoice {
+    /// Its vISA code.
+    Visa,
+    /// Its GEN binary.
+    Native,
+    /// Both: against each other, or each against the other kernel's.
+    Both,
+}
+
+impl FromStr for CodeChoice {
+    type Err = Error;
+
+    /// Reads `visa`, `native` or `both`, in any letter case.
+    fn from_str(name: &str) -> Result<Self> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "visa" => Ok(Self::Visa),
+            "native" => Ok(Self::Native),
+            "both" => Ok(Self::Both),
+            _ => Err(Error::not_found("the code is visa, native or both")),
+        }
+    }
+}
+
+impl Entry {
+    /// Each kernel of a vISA object or a raw array.
+    pub fn runnables(&self) -> Result<Vec<Runnable>> {
+        let mut kernels = Vec::new();
+        match self.document()? {
+            Document::Visa(object) => {
+                let object = Arc::new(object);
+                for (index, kernel) in object.kernels.iter().enumerate() {
+                    let source = Source::Visa { object: Arc::clone(&object), index };
+                    kernels.push(Runnable::new(kernel.name.clone(), source));
+                }
+            }
+            Document::Raw(raw) => {
+                let platform = self.name().and_then(|name| platform_in(name));
+                let source = |tables| Source::Raw { array: raw.bytes.clone(), tables, platform };
+                for tables in self.interfaces()? {
+                    kernels
+                        .push(Runnable::new(tables.name.clone(), source(Some(Box::new(tables)))));
+                }
+                if kernels.is_empty() {
+                    let name = self.name().cloned().unwrap_or_else(|| "the array".into());
+                    kernels.push(Runnable::new(name, source(None)));
+                }
+            }
+            other => {
+                let message =
+                    format!("only vISA and raw kernels run, and the format is {}", other.format());
+                return Err(Error::unsupported(message));
+            }
+        }
+        Ok(kernels)
+    }
+
+    /// The kernel called `name`, or the only one.
+    pub fn runnable(&self, name: Option<&[u8]>) -> Result<Runnable> {
+        let mut kernels = self.runnables()?;
+        let names = Vec::from_iter(kernels.iter().map(|kernel| &kernel.name[..]));
+        let index = match kernels.first().map(|kernel| &kernel.source) {
+            Some(Source::Visa { object, .. }) => object.pick_kernel(name)?,
+            _ => pick_kernel(&names, name, |name| {
+                let index = names.iter().position(|other| *other == name);
+                index.ok_or_else(|| {
+                    Error::not_found(format!("no kernel is called `{}`", printable(name)))
+                })
+            })?,
+        };
+        Ok(kernels.swap_remove(index))
+    }
+}
+
+/// The GPU that the last such word of an array's name stands for, as in `IGVPFC_FP_GENERATION_XE2`.
+fn platform_in(name: &[u8]) -> Option<Platform> {
+    let name = String::from_utf8_lossy(name);
+    let mut words = name.rsplit('_').filter(|word| word.starts_with(char::is_alphabetic));
+    words.find_map(|word| word.parse().ok())
+}
+
+impl Runnable {
+    fn new(name: Name, source: Source) -> Self {
+        Self { label: name.to_string(), name, source }
+    }
+
+    /// The kernel's name.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    /// What runs if the kernel is run alone. The default is vISA code, where there is any.
+    pub fn plan(&self, code: Option<CodeChoice>, platform: Option<Platform>) -> Result<Plan> {
+        match (code, self.visa_kernel()) {
+            (Some(CodeChoice::Visa), _) | (None, Some(_)) => {
+                Ok(Plan::new(self.visa(platform)?, None))
+            }
+            (Some(CodeChoice::Both), Some(kernel)) => {
+                let mut platforms = platforms(kernel, platform).into_iter();
+                let mut plan = self.native_against_visa(platforms.next().or(platform))?;
+                for platform in platforms {
+                    plan.extend(self.native_against_visa(Some(platform))?);
+                }
+                Ok(plan)
+            }
+            (Some(CodeChoice::Both), None) => Err(self.lacks_visa()),
+            _ => Ok(Plan::new(self.native(platform)?, None)),
+        }
+    }
+
+    /// What runs if the kernel is held against `other`. The default is whichever code differs: each
+    /// GEN binary that the other kernel does not have, and the vISA code.
+    pub fn plan_against(
+        &self,
+        other: &Self,
+        code: Option<CodeChoice>,
+        platform: Option<Platform>,
+    ) -> Result<Plan> {
+        let visa = || Ok(Plan::new(self.visa(platform)?, Some(other.visa(platform)?)));
+        let (Some(ours), Some(theirs)) = (self.visa_kernel(), other.visa_kernel()) else {
+            return match code {
+                Some(CodeChoice::Visa | CodeChoice::Both) => visa(),
+                _ => Ok(Plan::new(self.native(platform)?, Some(other.native(platform)?))),
+            };
+        };
+        let mut plans = Vec::new();
+        match code {
+            Some(CodeChoice::Visa) => {}
+            Some(_) => plans = self.all_binaries_against(other, ours, platform)?,
+            None => {
+                for platform in differing(ours, theirs, platform) {
+                    let program = self.what_a_gpu_runs(ours, platform)?;
+                    plans.push(Plan::new(program, Some(other.what_a_gpu_runs(theirs, platform)?)));
+                }
+            }
+        }
+        let needs_visa = match code {
+            Some(code) => code != CodeChoice::Native,
+            None => !self.has_visa_of(other),
+        };
+        let mut plans = plans.into_iter();
+        let Some(mut plan) = plans.next() else { return visa() };
+        plans.for_each(|other| plan.extend(other));
+        if needs_visa {
+            plan.extend(visa()?);
+        }
+        Ok(plan)
+    }
+
+    /// A lone binary is held against the other kernel's lone one, whatever their GPUs.
+    fn all_binaries_against(
+        &self,
+        other: &Self,
+        ours: &Kernel,
+        platform: Option<Platform>,
+    ) -> Result<Vec<Plan>> {
+        let mut platforms = Vec::from_iter(platforms(ours, platform).into_iter().map(Some));
+        let has_lone_ones = other.visa_kernel().is_some_and(|it| it.gen_binaries.len() == 1);
+        if platforms.is_empty() || platforms.len() == 1 && has_lone_ones {
+            platforms = vec![platform];
+        }
+        let pair = |platform| Ok(Plan::new(self.native(platform)?, Some(other.native(platform)?)));
+        platforms.into_iter().map(pair).collect()
+    }
+
+    /// Without a binary for it, a GPU runs what the driver compiles from the vISA code.
+    fn what_a_gpu_runs(&self, kernel: &Kernel, platform: Platform) -> Result<Program> {
+        match code_for(kernel, platform) {
+            Some(_) => self.native(Some(platform)).map_err(|error| error.needing(Choice::Code)),
+            None => self.visa(Some(platform)),
+        }
+    }
+
+    fn native_against_visa(&self, platform: Option<Platform>) -> Result<Plan> {
+        let native = self.native(platform)?;
+        let mut visa = self.visa(platform)?;
+        visa.set_label(format!("{} (vISA code)", self.label));
+        Ok(Plan::new(native, Some(visa)))
+    }
+
+    fn visa_kernel(&self) -> Option<&Kernel> {
+        match &self.source {
+            Source::Visa { object, index } => Some(&object.kernels[*index]),
+            Source::Raw { .. } => None,
+        }
+    }
+
+    fn has_visa_of(&self, other: &Self) -> bool {
+        let (Source::Visa { object: ours, index }, Source::Visa { object: theirs, index: partner }) =
+            (&self.source, &other.source)
+        else {
+            return false;
+        };
+        let [kernel, partner] = [&ours.kernels[*index], &theirs.kernels[*partner]];
+        ours.version == theirs.version
+            && kernel.body == partner.body
+            && kernel.inputs == partner.inputs
+            && kernel.relocations == partner.relocations
+            && ours.functions == theirs.functions
+            && ours.globals == theirs.globals
+    }
+
+    fn visa(&self, platform: Option<Platform>) -> Result<Program> {
+        let Source::Visa { object, index } = &self.source else { return Err(self.lacks_visa()) };
+        let program = match platform {
+            Some(platform) => Program::for_platform(object, *index, platform),
+            None => Program::new(object, *index),
+        };
+        let mut program = program.map_err(|error| self.refusal(error))?;
+        // The plan says which binaries run.
+        program.ignore_gen_binaries();
+        program.set_label(self.label.clone());
+        Ok(program)
+    }
+
+    fn native(&self, chosen: Option<Platform>) -> Result<Program> {
+        let program = match &self.source {
+            Source::Visa { object, index } => Program::native(object, *index, chosen),
+            Source::Raw { array, tables, platform } => match (chosen.or(*platform), tables) {
+                (Some(platform), Some(tables)) => Program::raw(array, tables, platform),
+                (Some(platform), None) => Program::raw_without_tables(&self.name, array, platform),
+                (None, _) => Err(Error::refused("its name gives no GPU").needing(Choice::Platform)),
+            },
+        };
+        let mut program = program.map_err(|error| self.refusal(error))?;
+        let only = self.visa_kernel().and_then(|kernel| kernel.gen_binaries.first());
+        program.set_label(match only.map(|only| chosen.unwrap_or(only.platform)) {
+            Some(platform) => format!("{} (GEN binary for {platform})", self.label),
+            None => self.label.clone(),
+        });
+        Ok(program)
+    }
+
+    fn lacks_visa(&self) -> Error {
+        self.refusal(Error::refused("a raw kernel has no vISA code"))
+    }
+
+    fn refusal(&self, error: Error) -> Error {
+        crate::run::in_context(error, format!("{}: cannot run {}", self.label, self.name))
+    }
+}
+
+/// The GPUs of the kernel's binaries, or only the chosen one of them.
+fn platforms(kernel: &Kernel, chosen: Option<Platform>) -> Vec<Platform> {
+    let mut platforms = Vec::new();
+    for &GenBinary { platform, .. } in &kernel.gen_binaries {
+        if chosen.is_none_or(|chosen| chosen == platform) && !platforms.contains(&platform) {
+            platforms.push(platform);
+        }
+    }
+    platforms
+}
+
+fn code_for(kernel: &Kernel, platform: Platform) -> Option<&Blob> {
+    kernel.gen_binaries.iter().find(|binary| binary.platform == platform).map(|it| &it.bytes)
+}
+
+/// The GPUs whose binaries differ. A chosen one stands for all only if a kernel has a binary for it.
+fn differing(ours: &Kernel, theirs: &Kernel, chosen: Option<Platform>) -> Vec<Platform> {
+    let chosen = chosen.filter(|&it| code_for(ours, it).or(code_for(theirs, it)).is_some());
+    let mut all = [platforms(ours, chosen), platforms(theirs, chosen)].concat();
+    all.sort_by_key(|platform| platform.0);
+    all.dedup();
+    all.retain(|&platform| code_for(ours, platform) != code_for(theirs, platform));
+    all
+}

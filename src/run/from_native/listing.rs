@@ -1,0 +1,75 @@
+//! The native instruction behind a fault or a line of a trace.
+
+use super::{Files, too_many_instructions};
+use crate::native::{self, Fault, Instruction, Operand, Options, Swsb};
+use crate::run::CodeLocation;
+use crate::run::op::Pointer;
+use crate::run::program::{Listing, Naming};
+use crate::{Name, Result, limits};
+
+pub(super) struct NativeListing {
+    name: Name,
+    files: Files,
+    /// Without the padding at the end.
+    pub instructions: Vec<Result<Instruction, Fault>>,
+    /// Where each starts, and then where the last ends.
+    pub offsets: Vec<usize>,
+}
+
+impl NativeListing {
+    pub fn new(name: Name, code: &[u8], files: Files) -> Result<Self> {
+        let mut decoded = Vec::from_iter(native::decode(code, files.generation));
+        while decoded.pop_if(|last| last.is_padding()).is_some() {}
+        if decoded.len() > limits::RUN_INSTRUCTIONS {
+            return Err(too_many_instructions());
+        }
+        let end = decoded.last().map_or(0, |last| last.offset + last.bytes.len());
+        let offsets = decoded.iter().map(|it| it.offset).chain([end]).collect();
+        let instructions = decoded.into_iter().map(|it| it.instruction).collect();
+        Ok(Self { name, files, instructions, offsets })
+    }
+
+    /// The instruction without what changes when the code around it moves.
+    fn bare_text(&self, position: usize) -> String {
+        let Some(&Ok(mut instruction)) = self.instructions.get(position) else {
+            return String::new();
+        };
+        instruction.swsb = Swsb::NONE;
+        instruction.options.set(Options::COMPACTED, false);
+        for source in instruction.sources.iter_mut() {
+            if let Operand::Target(distance) = source {
+                *distance = 0;
+            }
+        }
+        instruction.to_string()
+    }
+}
+
+impl Listing for NativeListing {
+    fn location(&self, position: usize) -> CodeLocation {
+        let text = match self.instructions.get(position) {
+            Some(Ok(instruction)) => instruction.to_string(),
+            Some(Err(_)) => "bytes that do not decode".to_owned(),
+            None => "the end of the code".to_owned(),
+        };
+        let offset = Some(self.offsets[position]);
+        let body = self.name.clone();
+        CodeLocation { body, index: position, offset, text, file: None, line: None }
+    }
+
+    /// A jump is known by the instructions that it lands on.
+    fn meaning(&self, position: usize, _naming: Naming) -> String {
+        let mut text = self.bare_text(position);
+        let Some(Ok(instruction)) = self.instructions.get(position) else { return text };
+        for target in instruction.targets(self.offsets[position]) {
+            if let Ok(landing) = self.offsets.binary_search(&(target as usize)) {
+                text += &self.bare_text(landing);
+            }
+        }
+        text
+    }
+
+    fn describe(&self, pointer: Pointer, _position: usize) -> String {
+        self.files.describe(pointer)
+    }
+}

@@ -1,0 +1,135 @@
+//! Raw kernels, launched from the tables beside them.
+
+use isakit::file::Word;
+use isakit::native::{Generation, text};
+
+use super::json;
+use crate::common::c_source;
+use crate::sandbox::Sandbox;
+
+/// Leaves each work item's x in `r10` and its y in `r11`.
+const PLACE: &str = "
+    (W) mul (1|M0) r5.0<1>:d r4.0<0;1,0>:d r0.2<0;1,0>:uw
+    (W) mul (1|M0) r5.1<1>:d r4.1<0;1,0>:d r0.12<0;1,0>:uw
+    add (16|M0) r10.0<1>:d r1.0<1;1,0>:uw r5.0<0;1,0>:d
+    add (16|M0) r11.0<1>:d r2.0<1;1,0>:uw r5.1<0;1,0>:d";
+const END: &str = "(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT}";
+
+/// `STEP` is in `r4.3` and `r4.4`, and the address of `OUT` in the qword `r4.3`.
+const TABLES: &str = r#"
+void Add(vp::VpPlatformInterface &platform) {
+    vp::KRN_ARG DEMO_CURBE[] = {
+        {DEMO_LOCAL_SIZE, 0, 0, 12, vp::ARG_KIND_INLINE},
+        {DEMO_STEP, 12, 0, 8, vp::ARG_KIND_INLINE},
+        {DEMO_OUT, 24, 0, 8, vp::ARG_KIND_INLINE, false, vp::AddressingModeStateless},
+        {DEMO_SAMPLER_LINEAR_CLAMP_EDGE, 0, 0, 4, vp::ARG_KIND_SAMPLER},
+        {DEMO_SAMPLER_NEAREST_CLAMP_EDGE, 1, 0, 4, vp::ARG_KIND_SAMPLER},
+    };
+    vp::KRN_EXECUTE_ENV DEMO_PARAM = {1, false, 128, false, true, 32, 0, 16, true, 8, false, true, true, {0, 0, 0}, 0, 256};
+    vp::KRN_BTI DEMO_BTI[] = {{DEMO_SOURCE, 0}, {DEMO_TARGET, 1}};
+    platform.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)DEMO_XE2 + 0), SIZE, DEMO_CURBE, 5, 0, DEMO_PARAM, DEMO_BTI, 2, "demo");
+}
+"#;
+
+/// The code of a kernel for Xe2 that has `body` between those two.
+pub(super) fn code(body: &str) -> Vec<u8> {
+    text::assemble(format!("{PLACE}\n{body}\n{END}").as_str(), Generation::Xe2).unwrap().code
+}
+
+pub(super) fn source(code: &[u8]) -> String {
+    c_source("DEMO_XE2", Word::U32, code) + &TABLES.replace(" SIZE,", &format!(" {},", code.len()))
+}
+
+/// Samples at each pixel's centre, where a pixel is `STEP` wide and high.
+fn scaler(sampler: u32) -> String {
+    source(&code(&format!(
+        "mov (16|M0) r12.0<1>:f r10.0<1;1,0>:d
+         mov (16|M0) r13.0<1>:f r11.0<1;1,0>:d
+         add (16|M0) r12.0<1>:f r12.0<1;1,0>:f 0.5:f
+         add (16|M0) r13.0<1>:f r13.0<1;1,0>:f 0.5:f
+         mul (16|M0) r12.0<1>:f r12.0<1;1,0>:f r4.3<0;1,0>:f
+         mul (16|M0) r13.0<1>:f r13.0<1;1,0>:f r4.4<0;1,0>:f
+         send.smpl (16|M0) r20 r12 null:0 0x0 {:#x}
+         send.tgm (16|M0) null r10 r20:4 0x01000000 0x6400F506",
+        0x0443_8000 | sampler << 8
+    )))
+}
+
+/// Doubles a picture of 4 by 2, whose groups of 4 by 2 leave half of each thread's lanes off.
+const DOUBLE: &str = "--global 8x4 --local 4x2 --arg step=0x3e000000,0x3e800000 --arg out=buffer:4";
+
+#[test]
+fn the_sampler_takes_the_nearest_pixel_or_blends_four_and_clamps() {
+    let sandbox = Sandbox::new();
+    let rows = [[0, 16, 64, 128], [32, 48, 96, 224]];
+    sandbox.write("in.raw", rows.concat());
+    let doubled = |sampler| {
+        sandbox.write("demo.cpp", scaler(sampler));
+        let surfaces = "--arg SOURCE=gray:4x2:in.raw --arg DEMO_TARGET=gray:8x4";
+        sandbox.ok(&format!("isakit run demo.cpp {DOUBLE} {surfaces} --save target=out.raw"));
+        sandbox.read("out.raw")
+    };
+    let nearest = (0..32).map(|at| rows[at / 16][at % 8 / 2]);
+    assert_eq!(doubled(1), Vec::from_iter(nearest));
+
+    // A quarter comes from the neighbour on the nearer side.
+    let pair =
+        |at: usize, last: usize| [at / 2, (at / 2 + 2 * (at % 2)).saturating_sub(1).min(last)];
+    let blended = (0..32).map(|at| {
+        let [x, beside] = pair(at % 8, 3);
+        let [y, over] = pair(at / 8, 1);
+        let row = |y: usize| 3 * u32::from(rows[y][x]) + u32::from(rows[y][beside]);
+        ((3 * row(y) + row(over)) / 16) as u8
+    });
+    assert_eq!(doubled(0), Vec::from_iter(blended));
+}
+
+#[test]
+fn a_launch_must_suit_the_kernel() {
+    let sandbox = super::sandbox();
+    sandbox.write("demo.cpp", scaler(0));
+    let listed = json(&sandbox, 0, "isakit run demo.cpp --list");
+    let names = listed["inputs"].as_array().unwrap().iter().map(|input| &input["name"]);
+    assert_eq!(Vec::from_iter(names), ["DEMO_OUT", "DEMO_SOURCE", "DEMO_STEP", "DEMO_TARGET"]);
+    assert_eq!(listed["can_run"], true);
+
+    for (flags, cause) in [
+        ("demo.cpp --threads 1x1", "launched with --global and --local"),
+        ("old.isa --global 8 --local 8", "launched with --threads or --groups"),
+        ("demo.cpp --global 9 --local 4", "9 work items do not make whole groups of 4"),
+        ("demo.cpp --global 1x1x1x1 --local 1", "one to three sides"),
+        ("demo.cpp --global 8 --local 8", "needs a surface for input 0 (DEMO_OUT)"),
+        ("demo.cpp --global 8 --local 8 --arg t=1", "are all called `t`"),
+        ("demo.cpp --global 8 --local 8 --code visa", "has no vISA code"),
+    ] {
+        sandbox.refuses(&format!("isakit run {flags}"), cause);
+    }
+    let line = json(&sandbox, 1, &format!("isakit run demo.cpp {DOUBLE} --arg source=rg:4x2"));
+    assert_eq!(line["fault"]["message"], "it uses DEMO_TARGET, which the launch does not give");
+
+    sandbox.write("plain.cpp", scaler(0).replace("DEMO_XE2", "DEMO"));
+    sandbox.refuses("isakit run plain.cpp --global 8 --local 8", "--platform");
+    assert_eq!(json(&sandbox, 0, "isakit run plain.cpp --list --platform xe2")["can_run"], true);
+}
+
+#[test]
+fn a_buffer_is_compared_in_the_units_that_are_given() {
+    let sandbox = Sandbox::new();
+    for (name, addend) in [("a.cpp", "0.0"), ("b.cpp", "0.25")] {
+        let body = format!(
+            "mov (16|M0) r20.0<1>:f r10.0<1;1,0>:d\nadd (16|M0) r20.0<1>:f r20.0<1;1,0>:f {addend}:f"
+        );
+        sandbox.write(name, source(&code(&super::instructions::storing(&body))));
+    }
+    let command = "isakit run a.cpp --against b.cpp --global 16 --local 16 --arg out=buffer:64";
+    sandbox.ok(&format!("{command} --compare-as out=F --tolerance 0.25"));
+    let line = json(&sandbox, 1, &format!("{command} --compare-as out=f --tolerance 0.2"));
+    let difference = &line["surfaces"][0]["differences"][0];
+    assert_eq!([&difference["count"], &difference["total"]], [16, 16]);
+    assert_eq!(difference["largest"], 0.25);
+    assert_eq!(
+        difference["first"][1],
+        serde_json::json!({"x": 4, "y": 0, "value": [1.0], "against": [1.25]})
+    );
+    sandbox.exits(1, &format!("{command} --tolerance 0.25"));
+}
