@@ -33,7 +33,8 @@ mod from_visa;
 
 // What a translator makes.
 mod domain;
-pub mod interface;
+#[cfg_attr(not(feature = "file"), expect(dead_code, reason = "only raw kernels have one"))]
+mod interface;
 mod layout;
 mod obstacles;
 mod op;

@@ -7,6 +7,7 @@ mod listing;
 mod operands;
 mod results;
 mod send;
+#[cfg(feature = "file")]
 mod work_items;
 
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 pub(super) use self::files::{Files, Sizes};
 use self::listing::NativeListing;
 use self::send::Environment;
-pub(super) use self::send::{CONSTANTS_ADDRESS, Resources};
+pub(super) use self::send::Resources;
 use super::FaultKind::{Invalid, Unsupported};
 use super::Program;
 use super::fault::Trap;
