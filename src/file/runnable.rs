@@ -63,7 +63,7 @@ impl Entry {
                 }
             }
             Document::Raw(raw) => {
-                let platform = self.name().and_then(|name| platform_in(name));
+                let platform = self.pieces()?.first().and_then(|piece| piece.platform);
                 let source = |tables| Source::Raw { array: raw.bytes.clone(), tables, platform };
                 for tables in self.interfaces()? {
                     kernels
@@ -98,13 +98,6 @@ impl Entry {
         };
         Ok(kernels.swap_remove(index))
     }
-}
-
-/// The GPU that the last such word of an array's name stands for, as in `IGVPFC_FP_GENERATION_XE2`.
-fn platform_in(name: &[u8]) -> Option<Platform> {
-    let name = String::from_utf8_lossy(name);
-    let mut words = name.rsplit('_').filter(|word| word.starts_with(char::is_alphabetic));
-    words.find_map(|word| word.parse().ok())
 }
 
 impl Runnable {

@@ -63,6 +63,7 @@ impl Kernel<'_> {
         let environment = Arc::new(Environment { files: self.files, resources: self.resources });
         let mut addresses = Addresses::default();
         let mut ops = Vec::new();
+        let mut size = 0;
         for (instruction, &offset) in listing.instructions.iter().zip(&offsets) {
             let op = match instruction {
                 Ok(instruction) => {
@@ -73,7 +74,13 @@ impl Kernel<'_> {
                 }
                 Err(fault) => Err(Invalid.because(format!("it is no instruction: {fault}"))),
             };
-            ops.push(op.unwrap_or_else(|trap| Op::new(Execution::ALWAYS, Action::Trap(trap))));
+            let op = op.unwrap_or_else(|trap| Op::new(Execution::ALWAYS, Action::Trap(trap)));
+            // Each step of an instruction takes as much memory as a plain one.
+            size += op.parts().count();
+            if size > limits::RUN_INSTRUCTIONS {
+                return Err(too_many_instructions());
+            }
+            ops.push(op);
         }
         let past_end = Invalid.because("it has run past the last instruction, without an `EOT`");
         ops.push(Op::new(Execution::ALWAYS, Action::PastEnd(past_end)));
