@@ -391,7 +391,7 @@ class Entry:
             order=order,
         )
         if request.code == "both":
-            raise ValueError('to compare both codes, call run_against(None, ...)')
+            raise ValueError("to compare both codes, call run_against(None, ...)")
         _run.run(self._current(), request, args)
 
     def run_against(

@@ -111,7 +111,9 @@ def request(
     elif global_size is not None and local_size is not None and given == 2:
         work_items = sides("global_size", global_size), sides("local_size", local_size)
     else:
-        raise TypeError("give threads, or else groups and group_size, or global_size and local_size")
+        raise TypeError(
+            "give threads, or else groups and group_size, or global_size and local_size"
+        )
     if code is not None:
         code = str.lower(code).strip()
         if code not in ("visa", "native", "both"):

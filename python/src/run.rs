@@ -8,7 +8,9 @@ use std::{panic, thread};
 
 use isakit::file::{CodeChoice, Runnable};
 use isakit::gpu::Gpu;
-use isakit::run::{self, Failure, Grid, Launch, Order, ParameterKind, Plan, Program, Report, Surface};
+use isakit::run::{
+    self, Failure, Grid, Launch, Order, ParameterKind, Plan, Program, Report, Surface,
+};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -85,11 +87,12 @@ pub fn run(
     let subject = &entry.subject;
     let mut job = subject.call(py, || Job::new(entry, request, arguments))?;
     let stop = Arc::clone(job.launch.stop.insert(Arc::default()));
-    let (trial, mut report) = match watching_signals(py, &stop, || job.plan.run(&job.launch, &mut ()))? {
-        Ok(report) => report,
-        Err(Failure::Launch(error)) => return Err(subject.raise(py, error.into())),
-        Err(failure) => return Err(subject.raise(py, Problem::Refused(failure.to_string()))),
-    };
+    let (trial, mut report) =
+        match watching_signals(py, &stop, || job.plan.run(&job.launch, &mut ()))? {
+            Ok(report) => report,
+            Err(Failure::Launch(error)) => return Err(subject.raise(py, error.into())),
+            Err(failure) => return Err(subject.raise(py, Problem::Refused(failure.to_string()))),
+        };
     let runs = [&report.run].into_iter().chain(&report.against);
     for (program, run) in trial.programs().zip(runs) {
         if let Some(fault) = &run.fault {
@@ -151,7 +154,8 @@ impl Request {
     fn plan(&self, entry: &Entry) -> isakit::Result<Plan> {
         let kernel = runnable(entry, self.kernel.as_deref())?;
         let code = self.code.as_deref().map(str::parse::<CodeChoice>).transpose()?;
-        let platform = self.platform.as_deref().map(str::parse::<Gpu>).transpose()?.map(Gpu::platform);
+        let platform =
+            self.platform.as_deref().map(str::parse::<Gpu>).transpose()?.map(Gpu::platform);
         match &self.against {
             Some(Against { entry: Some(other), kernel: name, .. }) => {
                 kernel.plan_against(&runnable(other.get(), name.as_deref())?, code, platform)
@@ -212,7 +216,15 @@ fn differences(report: &Report) -> Vec<Difference> {
         for it in &effect.differences {
             let corners = (it.from[0], it.from[1], it.to[0], it.to[1]);
             let text = it.to_string();
-            found.push((effect.index, it.plane(), it.count, it.total(), it.largest.to_f64(), corners, text));
+            found.push((
+                effect.index,
+                it.plane(),
+                it.count,
+                it.total(),
+                it.largest.to_f64(),
+                corners,
+                text,
+            ));
         }
     }
     found

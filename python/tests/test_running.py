@@ -78,7 +78,9 @@ def test_a_real_kernel_in_groups() -> None:
     args = dict(enumerate([gray(picture), counts, 128 // 32, 64 // 8, 0, 0]))
     entry.run(args, kernel="HistogramSLMFrame", groups=(3, 1), group_size=(4, 1))
     np.testing.assert_array_equal(counts, np.bincount(picture.flatten(), minlength=256))
-    assert not entry.run_against(None, args, kernel="HistogramSLMFrame", groups=(3, 1), group_size=(4, 1))
+    assert not entry.run_against(
+        None, args, kernel="HistogramSLMFrame", groups=(3, 1), group_size=(4, 1)
+    )
 
 
 @pytest.mark.parametrize(
