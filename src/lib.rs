@@ -90,8 +90,6 @@ pub use choice::Choice;
 pub use error::{Error, ErrorKind, Result};
 pub use field::Field;
 pub use finding::{Finding, Severity};
-#[cfg(feature = "file")]
-pub use json::dump_format;
 pub use text::{Name, parse_integer, printable};
 pub use wire::Blob;
 

@@ -131,7 +131,7 @@ impl File {
 
     /// For a source, the name of every array that it initialises, whatever that holds, in the order
     /// of the file.
-    pub fn array_names(&self) -> impl Iterator<Item = &Name> {
+    pub(crate) fn array_names(&self) -> impl Iterator<Item = &Name> {
         self.source.iter().flat_map(|source| &source.arrays).map(|array| &array.name)
     }
 

@@ -45,7 +45,7 @@ impl Envelope {
 }
 
 /// The `format` that a `dump` document states, such as `visa`.
-pub fn dump_format(json: impl AsRef<[u8]>) -> Result<String> {
+pub(crate) fn dump_format(json: impl AsRef<[u8]>) -> Result<String> {
     let json = relax::to_strict(&text::decode_exact(json.as_ref())?)?;
     deserialize::<Envelope>(&json).map(|envelope| envelope.format)
 }

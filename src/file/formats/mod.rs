@@ -176,7 +176,8 @@ impl Document {
     /// Reads the JSON of [`to_json`](Self::to_json), in the format that it states.
     pub fn from_json(json: &[u8]) -> Result<Self> {
         // Where the JSON does not say, the vISA reader says best what is wrong with it.
-        let format = crate::dump_format(json).map_or(Ok(Format::Visa), |name| name.parse())?;
+        let format =
+            crate::json::dump_format(json).map_or(Ok(Format::Visa), |name| name.parse())?;
         Self::from_json_as(json, format)
     }
 

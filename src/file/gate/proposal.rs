@@ -83,13 +83,13 @@ impl Proposal {
 
     /// For a code pack, gives what its patch pack becomes. Both are written, or neither.
     #[must_use]
-    pub fn with_partner(self, patches: Pack) -> Self {
+    pub(crate) fn with_partner(self, patches: Pack) -> Self {
         Self { partner: Some(patches), ..self }
     }
 
     /// For a code pack, says that the records about `slot` are already those of its new code.
     #[must_use]
-    pub fn settled(mut self, slot: usize) -> Self {
+    pub(crate) fn settled(mut self, slot: usize) -> Self {
         self.settled.push(slot);
         self
     }

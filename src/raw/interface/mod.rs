@@ -146,7 +146,7 @@ impl Interface {
     }
 
     /// The size of the inline data.
-    pub fn inline_size(&self) -> u64 {
+    pub(crate) fn inline_size(&self) -> u64 {
         self.value("inline_data_payload_size")
     }
 

@@ -135,7 +135,7 @@ impl Run {
 }
 
 /// Reads a file that a program wrote.
-pub fn read_output(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read_output(path: &Path) -> Result<Vec<u8>> {
     if !fs::symlink_metadata(path).map_err(Error::io)?.is_file() {
         return Err(Error::malformed("it is not a plain file"));
     }
@@ -154,7 +154,7 @@ pub fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// The start of what a program said, escaped and indented, to follow a message.
-pub fn quoted(output: &[u8]) -> String {
+pub(crate) fn quoted(output: &[u8]) -> String {
     const LINES: usize = 12;
     const WIDTH: usize = 200;
     let mut said = lines(output).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
