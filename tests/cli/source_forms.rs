@@ -254,6 +254,7 @@ fn an_array_of_expressions_is_code_and_does_not_count_as_data() {
         format!(
             "int f(int x) {{ int all[] = {{x * {factor}, x + 1}}; return all[0]; }}\n\
              std::array<float, 2> gains = {{{factor}.5f, 1.0f}};\n\
+             const Matrix m = {{red_{factor}, green, blue}};\n\
              double slopes[2] = {{SLOPE_{factor}, SLOPE_9}};\n"
         )
     };

@@ -43,6 +43,11 @@ impl Source {
         if tokens.iter().all(|token| matches!(token.text, b"{" | b"}" | b"0" | b"0.0" | b"0.0f")) {
             return true;
         }
+        // `Matrix m = {a, b}` has neither brackets nor values of its own.
+        let is_name = |token: &Token| token.kind == Kind::Word || token.is(b',');
+        if self.arrays[index].alias.is_some() && tokens.iter().all(is_name) {
+            return true;
+        }
         let values = tokens.split(|token| matches!(token.kind, Kind::Mark(b',' | b'{' | b'}')));
         let mut expressions = 0;
         let mut plain = 0;
