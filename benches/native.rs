@@ -10,25 +10,32 @@ use std::process::Command;
 
 use isakit::file::{File, Piece};
 
-use self::common::Usage;
-
+const ISAKIT: &str = env!("CARGO_BIN_EXE_isakit");
 /// One run takes only a few milliseconds, which is the unit of the clock.
 const REPEATS: u32 = 20;
 
 const ARRAYS: [&str; 5] =
     ["IGVPKRN_G9", "IGCODECKRN_G12", "XE_XPM_FILM_GRAIN", "XE_HPM_FILM_GRAIN", "IGVPKRN_XE2_HPG"];
 
+/// Each job, with our arguments and those of `iga64`.
+const JOBS: [(&str, &str, &str); 2] = [
+    ("dis", "code.bin", "-d code.bin"),
+    ("asm", "--with code.asm -o -", "-a -Xwarn-on-compact-fail code.asm"),
+];
+
 fn main() {
     let driver = File::open(common::driver_path()).unwrap();
     let folder = tempfile::tempdir().unwrap();
     for array in common::chosen(ARRAYS.to_vec(), |name| vec![name]) {
-        compare(array, &largest_piece(&driver, array), folder.path());
+        let piece = largest_piece(&driver, array);
+        compare(array, &piece, folder.path());
+        weigh_ten_copies(&piece, folder.path());
     }
 }
 
 fn largest_piece(driver: &File, array: &str) -> Piece {
     let mut entries = driver.entries().iter();
-    let entry = entries.find(|entry| entry.name().is_some_and(|name| name.to_string() == array));
+    let entry = entries.find(|entry| entry.name().is_some_and(|name| *name == array));
     let pieces = entry.unwrap().pieces().unwrap();
     pieces.into_iter().max_by_key(|piece| piece.bytes.len()).unwrap()
 }
@@ -36,19 +43,15 @@ fn largest_piece(driver: &File, array: &str) -> Piece {
 fn compare(array: &str, piece: &Piece, folder: &Path) {
     let platform = piece.platform.unwrap();
     let iga_name = platform.specs().unwrap().iga_name;
-    let text = isakit::native::text::disassemble(&piece.bytes, piece.generation().unwrap());
-    fs::write(folder.join("code.bin"), &piece.bytes).unwrap();
-    fs::write(folder.join("code.asm"), &text).unwrap();
+    let text = write_inputs(piece, 1, folder);
     println!("{array} for {platform}: {} lines, {} kB", text.lines().count(), text.len() / 1000);
 
-    let isakit = Path::new(env!("CARGO_BIN_EXE_isakit"));
     let iga = common::corpus_folder().join("iga/iga64");
-    for (job, ours, theirs) in [
-        ("dis", "code.bin", "-d code.bin"),
-        ("asm", "--with code.asm -o -", "-a -Xwarn-on-compact-fail code.asm"),
-    ] {
-        let ours = usage(isakit, &format!("gen {job} --platform {platform} {ours}"), folder);
-        let theirs = usage(&iga, &format!("-p={iga_name} {theirs}"), folder);
+    for (job, ours, theirs) in JOBS {
+        let ours = command(ISAKIT, &format!("gen {job} -p {platform} {ours}"), folder);
+        let ours = common::mean_usage(&ours, REPEATS);
+        let theirs = command(&iga, &format!("-p={iga_name} {theirs}"), folder);
+        let theirs = common::mean_usage(&theirs, REPEATS);
         println!(
             "  {job} {:>6.1?} {:>4.1} MB ({:.1} times the text), iga64 {:>7.1?} {:.0} MB: {:.1} times as fast",
             ours.cpu_time,
@@ -61,7 +64,28 @@ fn compare(array: &str, piece: &Piece, folder: &Path) {
     }
 }
 
-fn usage(program: &Path, arguments: &str, folder: &Path) -> Usage {
-    let mut command = Command::new(program);
-    common::mean_usage(command.args(arguments.split(' ')).current_dir(folder), REPEATS)
+/// With a single copy, most of the peak is the program itself.
+fn weigh_ten_copies(piece: &Piece, folder: &Path) {
+    let platform = piece.platform.unwrap();
+    let size = write_inputs(piece, 10, folder).len() as f64;
+    for (job, ours, _) in JOBS {
+        let ours = command(ISAKIT, &format!("gen {job} -p {platform} {ours}"), folder);
+        let peak = common::usage(&ours).peak_bytes as f64;
+        println!("  {job} of ten copies: {:.1} times the text", peak / size);
+    }
+}
+
+/// Returns the text.
+fn write_inputs(piece: &Piece, copies: usize, folder: &Path) -> String {
+    let code = piece.bytes.repeat(copies);
+    let text = isakit::native::text::disassemble(&code, piece.generation().unwrap());
+    fs::write(folder.join("code.bin"), code).unwrap();
+    fs::write(folder.join("code.asm"), &text).unwrap();
+    text
+}
+
+fn command(program: impl AsRef<Path>, arguments: &str, folder: &Path) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.args(arguments.split(' ')).current_dir(folder);
+    command
 }
