@@ -226,3 +226,21 @@ fn a_kernel_that_is_renamed_and_edited_is_stale() {
     assert_eq!(object("new", 9).stale_kernels(&object("old", 7)).count(), 1);
     assert_eq!(object("new", 7).stale_kernels(&object("old", 7)).count(), 0);
 }
+
+#[test]
+fn variables_that_share_a_name_are_compared_in_their_order() {
+    let with_sizes = |first, second| {
+        object(&format!(
+            ".version 3.6
+             .global \"g\" type=ub num_elts={first} align=byte linkage=global
+             .global \"g\" type=ub num_elts={second} align=byte linkage=global
+             .kernel \"k\"
+             .relocation variable 0 1
+             ret (M1, 1)
+             .gen SKL size=1
+             .data 01"
+        ))
+    };
+    assert_eq!(with_sizes(32, 16).stale_kernels(&with_sizes(32, 16)).count(), 0);
+    assert_eq!(with_sizes(16, 16).stale_kernels(&with_sizes(32, 16)).count(), 1);
+}

@@ -1,6 +1,6 @@
 //! Kernels whose GEN binary was compiled from code that has changed since.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::{Comparison, pair_kernels};
 use crate::Change;
@@ -44,17 +44,20 @@ impl Comparison<'_> {
 
     /// The positions in the new object of the functions whose code or declarations changed.
     fn edited_functions(&self) -> HashSet<usize> {
-        let before: HashMap<_, _> =
-            self.old.functions.iter().map(|function| (&function.name, function)).collect();
+        let pairing =
+            Pairing::new(&self.old.functions, &self.new.functions).by(|it| Some(&it.name));
         let mut edited = HashSet::new();
-        for (index, new) in self.new.functions.iter().enumerate() {
-            let Some(&old) = before.get(&new.name).filter(|&&old| old != new) else { continue };
+        for pair in pairing.pairs() {
+            let Pair::Both(old, new) = pair else { continue };
+            if old == new {
+                continue;
+            }
             let is_edited = match (&old.body, &new.body) {
                 (Some(before), Some(after)) => has_edit(before, after, &self.function(old, new)),
                 (before, after) => before.is_some() != after.is_some(),
             };
             if is_edited {
-                edited.insert(index);
+                edited.extend(self.new.functions.element_offset(new));
             }
         }
         edited
@@ -73,11 +76,16 @@ impl Comparison<'_> {
     }
 
     fn has_edited_globals(&self) -> bool {
-        let shape = |global: &Global| (global.ty, global.elements, global.alignment);
-        let before: HashMap<_, _> =
-            self.old.globals.iter().map(|it| (&it.name, shape(it))).collect();
-        self.new.globals.iter().any(|new| before.get(&new.name).is_some_and(|it| *it != shape(new)))
+        // Shipped objects have several of one name, which pair in their order.
+        let pairing = Pairing::new(&self.old.globals, &self.new.globals).by(|it| Some(&it.name));
+        pairing
+            .pairs()
+            .any(|pair| matches!(pair, Pair::Both(old, new) if !has_same_shape(old, new)))
     }
+}
+
+fn has_same_shape(old: &Global, new: &Global) -> bool {
+    old.ty == new.ty && old.elements == new.elements && old.alignment == new.alignment
 }
 
 fn keeps_a_binary(old: &Kernel, new: &Kernel) -> bool {
