@@ -26,7 +26,8 @@ impl<'a> Scanner<'a> {
         }
         let strings = Strings::read(self.text, token.start);
         let is_data = strings.is_data();
-        if let Some(array) = self.string_array(&self.statement.to_vec(), token.start, strings) {
+        let statement = self.statement.to_vec();
+        if let Some(array) = self.string_array(&statement, token.start, strings) {
             self.arrays.push(array);
             self.statement.clear();
         } else if before.is(b']')
