@@ -61,7 +61,7 @@ fn an_input_is_moved_by_name_or_index_and_an_overlap_is_reported() {
 #[test]
 fn kernels_merge_and_come_apart_again() {
     let sandbox = Sandbox::new();
-    sandbox.ok("isakit merge sum.isa blend.isa -o both.isa && isakit check both.isa");
+    sandbox.ok("isakit merge sum.isa blend.isa --force -o both.isa && isakit check both.isa");
     sandbox.ok("isakit kernel extract both.isa --kernel blend -o - | cmp - blend.isa");
     sandbox.ok("isakit kernel remove both.isa --kernel sum -o - | cmp - blend.isa");
     sandbox.refuses("isakit merge both.isa sum.isa -o x", "kernel called `sum`");

@@ -111,7 +111,8 @@ fn a_lost_key_is_noticed_and_a_new_one_is_not() {
 }
 
 /// Recorded commands whose result is broken, and which take `--force` since the changelog says so.
-const NOW_REFUSED: [&str; 2] = ["input set linked_3_6.isa", "pack replace igvpkrn_demo.c"];
+const NOW_REFUSED: [&str; 3] =
+    ["input set linked_3_6.isa", "merge version_3_6.isa", "pack replace igvpkrn_demo.c"];
 
 #[test]
 fn every_json_key_and_exit_status_is_still_there() {

@@ -91,6 +91,17 @@ impl Gate {
         self
     }
 
+    /// The errors that `document` has already, its loader's too. An object that is made from it
+    /// may [inherit](Proposal::inheriting) them.
+    pub fn errors_of(document: &Document) -> Vec<Finding> {
+        let mut errors = document.check();
+        if let Document::Visa(object) = document {
+            errors.extend(visa::loader_findings(object));
+        }
+        errors.retain(Finding::is_error);
+        errors
+    }
+
     /// Whether it lets a harmful edit through.
     pub fn is_forced(&self) -> bool {
         self.force
@@ -129,6 +140,9 @@ impl Gate {
         let mut inherited = new.document.check();
         if !new.is_untouched {
             review.inspect(None, &new.document, &findings::beyond(&inherited, &new.known_errors));
+            if let Document::Visa(object) = &new.document {
+                visa::review_loading(object, &new.known_errors, &mut review);
+            }
         }
         inherited.retain(|it| it.is_error() && (new.is_untouched || new.knows(it)));
         let bytes = new.document.to_bytes()?;

@@ -146,7 +146,7 @@ impl Document {
     /// The JSON of `isakit dump`: that of [`to_json`](Self::to_json), and a record by which
     /// [`Proposal::from_json`] sees what an edit of it has changed.
     pub fn dump(&self) -> Result<String> {
-        let errors = error_codes(&self.check());
+        let errors = error_codes(&super::Gate::errors_of(self));
         let mut origin = DumpedFrom { hash: hash(self)?, errors, ..DumpedFrom::default() };
         match self {
             Self::Visa(object) => origin.compiled = CompiledFrom::of(object).0,

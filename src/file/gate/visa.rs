@@ -8,7 +8,7 @@ use crate::gpu::{USUAL_REGISTER_SIZE, register_size};
 use crate::text::some_of;
 use crate::visa::compile::Compiler;
 use crate::visa::{GenBinary, Kernel, Loader, Object, Platform, Relocations};
-use crate::{Name, Result};
+use crate::{Finding, Name, Result};
 
 /// Gives `new` what its text left out, compiles or objects to stale code, and repairs it.
 pub(super) fn prepare(
@@ -78,9 +78,9 @@ pub(crate) fn review(old: Option<&Object>, new: &Object, review: &mut Review) {
         }
     }
     note_unclaimed_tags(old, new, review);
-    // Without GEN code an object is on its way to the compiler, and no loader sees it.
-    if is_real && has_real_code(new) {
-        review_loading(old, new, review);
+    if is_real {
+        let known = findings::error_codes(&old.check_loader(loader_of(new), None));
+        review_loading(new, &known, review);
     }
 }
 
@@ -89,12 +89,24 @@ fn has_real_code(object: &Object) -> bool {
     binaries(object).iter().any(|code| !code.is_empty() && !code::is_stand_in(code))
 }
 
-/// Objects to each new reason for which the loader of the object's GPUs would reject or misread it.
-fn review_loading(old: &Object, new: &Object, review: &mut Review) {
-    let is_for_cm = tags(new).into_iter().any(|tag| Loader::of(tag.into()) == Loader::Cm);
-    let loader = if is_for_cm { Loader::Cm } else { Loader::Vp };
-    let known = findings::error_codes(&old.check_loader(loader, None));
-    for error in findings::beyond(&new.check_loader(loader, None), &known) {
+/// What the loader of the object's GPUs would find. Without real GEN code an object is on its way
+/// to the compiler, and no loader sees it.
+pub(super) fn loader_findings(object: &Object) -> Vec<Finding> {
+    if !has_real_code(object) {
+        return Vec::new();
+    }
+    object.check_loader(loader_of(object), None)
+}
+
+fn loader_of(object: &Object) -> Loader {
+    let is_for_cm = tags(object).into_iter().any(|tag| Loader::of(tag.into()) == Loader::Cm);
+    if is_for_cm { Loader::Cm } else { Loader::Vp }
+}
+
+/// Objects to each reason, beyond the `known` ones, for which its loader would reject or misread it.
+pub(super) fn review_loading(object: &Object, known: &[String], review: &mut Review) {
+    let loader = loader_of(object);
+    for error in findings::beyond(&loader_findings(object), known) {
         review.object(format!("the {loader} loader would meet {error}; {}", error.help));
     }
 }

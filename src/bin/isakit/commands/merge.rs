@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use isakit::Finding;
-use isakit::file::{Format, Proposal};
+use isakit::file::{Format, Gate, Proposal};
 use isakit::visa::{Duplicates, Object};
 
 use crate::edit::{Destination, Force};
@@ -56,7 +55,7 @@ impl Args {
             has_host |= !input.is_bare();
             let choice = if input.is_bare() { &whole_file } else { &self.choice };
             let object: Object = input.parse(input.one(choice)?)?;
-            inherited.extend(object.check().into_iter().filter(Finding::is_error));
+            inherited.extend(Gate::errors_of(&object.clone().into()));
             anyhow::Ok(object)
         };
         let duplicates =
