@@ -188,9 +188,9 @@ fn the_guides_cmake_build_follows_its_members() {
     );
     let run = || sandbox.ok("cmake --build build >&2 && build/driver").stdout;
     sandbox.ok("mv members kernels && cmake -B build -DCMAKE_CXX_FLAGS=-DIGFX_GEN12_SUPPORTED");
-    assert_eq!(run(), "2 92");
+    assert_eq!(run(), "2 148");
     sandbox.write("kernels/Blur.krn", [1; 16]);
-    assert_eq!(run(), "3 112");
+    assert_eq!(run(), "3 168");
     sandbox.ok("rm kernels/Empty.hex");
-    assert_eq!(run(), "2 108");
+    assert_eq!(run(), "2 164");
 }

@@ -8,7 +8,7 @@ mod patches;
 
 use std::fs;
 
-use isakit::file::{Entry, File, Format};
+use isakit::file::{Entry, File, Format, Gate};
 use isakit::pack::{Names, Pack, Table};
 use isakit::{Blob, Finding};
 use proptest::prelude::*;
@@ -365,7 +365,8 @@ fn a_real_pack_shrinks_inside_its_symbol_and_grows_back() {
         let mut members = entry.members().unwrap();
         let old = members.get("4.1").unwrap();
         members.replace("4.1", code).unwrap();
-        (Vec::from(file.update(entry, members, None).unwrap().bytes), old)
+        let edited = Gate::new().force(true).update(&file, entry, members).unwrap();
+        (Vec::from(edited.bytes), old)
     };
     let (shrunk, old) = replace(real_library(), vec![1; 16].into());
     assert!(replace(shrunk, old).0 == real_library());

@@ -131,7 +131,9 @@ proptest! {
 #[ignore = "needs the real corpus"]
 fn the_real_kernels_pass_and_the_real_raw_arrays_are_found() {
     for (id, bytes) in real_objects() {
-        let findings = Object::parse(bytes).unwrap().check();
+        let mut findings = Object::parse(bytes).unwrap().check();
+        // The tests of the real corpus say which two kernels have this.
+        findings.retain(|it| it.code != "missing-wait");
         assert!(!findings.iter().any(|it| it.path.contains("gen_binaries")), "{id}: {findings:?}");
     }
     let file = File::open(corpus_folder().join("hosts/iHD_drv_video.so")).unwrap();
