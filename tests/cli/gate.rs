@@ -155,14 +155,15 @@ fn an_edit_may_not_turn_the_loader_away() {
 #[test]
 fn a_new_object_may_not_turn_the_loader_away() {
     let sandbox = with_kernel();
-    needs_force(&sandbox, "isakit merge k.isa blend.isa", "rejects the whole object");
+    needs_force(&sandbox, "isakit merge sum.isa blend.isa", "rejects the whole object");
     sandbox.ok("isakit attr set k.isa SLMSize=63 -o local.isa");
     let listing = "isakit dis local.isa | sed s/SLMSize=63/SLMSize=200/ | isakit asm -";
     needs_force(&sandbox, listing, "slm-size");
 
     // What the parts had already is not the fault of the whole.
     sandbox.ok("isakit attr set k.isa SLMSize=200 --force -o large.isa");
-    sandbox.ok("isakit merge large.isa sum.isa -o both.isa");
+    sandbox.ok("isakit kernel rename k.isa --to other -o other.isa");
+    sandbox.ok("isakit merge large.isa other.isa -o both.isa");
     sandbox.ok("isakit kernel extract both.isa --kernel brighten -o out");
 }
 
