@@ -22,6 +22,8 @@ impl Checker {
     ) -> Result<Vec<Result<Verdict, Unreadable>>> {
         let baseline = Baseline::new(folder, revision, paths)?;
         let mut verdicts = self.folder(&baseline.current, options, progress);
+        // That the paths hold no object at all is nothing new.
+        verdicts.retain(|it| !it.as_ref().is_ok_and(|it| it.path == baseline.current.root()));
         // A loader's findings may come from the kernels of other files.
         let matters = |it: &&Verdict| self.has_loader() || !it.findings.is_empty();
         let files = verdicts.iter().flatten().filter(matters).map(|it| it.path.as_path());

@@ -96,7 +96,7 @@ fn only_new_findings_fail() {
     sandbox.ok("cp corpora/valid/build_path.isa new.isa");
     let printed = sandbox.exits(1, "isakit check --since HEAD").stdout;
     assert!(printed.contains("new.isa: warning") && !printed.contains("moved.isa"), "{printed}");
-    sandbox.ok("isakit check --since HEAD vp");
+    sandbox.ok("isakit check --since HEAD vp && isakit check --since HEAD .gitignore");
 
     // The pack is as it was, and its header no longer fits it.
     sandbox.ok("sed -i 's/KERNELS 6/KERNELS 7/' vp/vpkrnheader.h");
