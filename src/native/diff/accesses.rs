@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::code::{Code, Kind, holds_values};
 use crate::native::flow::{Block, EdgeKind};
-use crate::native::footprint::{Purpose, Span};
-use crate::native::{Function, Instruction, Opcode, RegisterFile};
+use crate::native::footprint::{Footprint, Purpose, Span};
+use crate::native::{Function, Instruction, Opcode, Region, RegisterFile};
 
 /// Which part of an instruction reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,42 +29,74 @@ pub(super) struct Access {
     pub block: usize,
     pub slot: Slot,
     pub is_write: bool,
-    /// Whether a write is seen only by the channels that made it.
-    pub stays_in_channel: bool,
+    pub reach: Reach,
     pub mask: u64,
     /// Where the register starts, counted from the start of the operand.
     pub origin: i32,
 }
 
+/// Along which ways a write is followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Nowhere,
+    /// Only the channels that made it see it.
+    Channel,
+    Thread,
+}
+
 pub(super) type Accesses = BTreeMap<(RegisterFile, u16), Vec<Access>>;
 
-/// `crossed` has the writes that are read across channels, once that is known.
-pub(super) fn by_register(code: &Code<'_>, crossed: Option<&HashSet<(usize, Slot)>>) -> Accesses {
+/// All accesses. `crossed` has the writes that are read across channels.
+pub(super) fn all(code: &Code<'_>, crossed: &HashSet<(usize, Slot)>) -> Accesses {
     let mut accesses = Accesses::new();
-    for (step, it) in code.steps.iter().enumerate().filter(|(_, it)| it.kind != Kind::Label) {
-        let footprint = code.footprints.get(it.index);
-        let block = code.flow.block_of(it.index);
-        let instruction = code.instruction(step);
+    for (read, footprint, instruction) in instructions(code) {
         let size = instruction.generation.register_size();
-        let is_crossed = |span: &Span| crossed.is_some_and(|it| it.contains(&(step, slot(span))));
-        let stays_in_channel =
-            crossed.is_some() && !instruction.no_mask && !footprint.writes.iter().any(is_crossed);
-        let read = Access {
-            step,
-            block,
-            slot: Slot::Flag,
-            is_write: false,
-            stays_in_channel,
-            mask: 0,
-            origin: 0,
-        };
+        let is_crossed = |span: &Span| crossed.contains(&(read.step, slot(span)));
         add(&mut accesses, footprint.reads, size, read, slot);
         let mut kept = footprint.writes.to_vec();
         kept.retain(|span| is_predicated(instruction) || is_crossed(span));
         add(&mut accesses, &kept, size, read, |span| Slot::Kept(span.file));
-        add(&mut accesses, footprint.writes, size, Access { is_write: true, ..read }, slot);
+        let is_shared = instruction.no_mask || footprint.writes.iter().any(is_crossed);
+        let reach = if is_shared { Reach::Thread } else { Reach::Channel };
+        add(&mut accesses, footprint.writes, size, Access { is_write: true, reach, ..read }, slot);
     }
     accesses
+}
+
+/// The reads that look across channels. Of the writes, only those that may skip channels reach them.
+pub(super) fn across_channels(code: &Code<'_>) -> Accesses {
+    let divergent = divergent(code);
+    let mut accesses = Accesses::new();
+    for (read, footprint, instruction) in instructions(code) {
+        let size = instruction.generation.register_size();
+        let mut reads = footprint.reads.to_vec();
+        reads.retain(|span| crosses_channels(instruction, slot(span)));
+        add(&mut accesses, &reads, size, read, slot);
+        let may_skip = divergent[code.steps[read.step].index] && !instruction.no_mask;
+        let reach = if may_skip { Reach::Thread } else { Reach::Nowhere };
+        add(&mut accesses, footprint.writes, size, Access { is_write: true, reach, ..read }, slot);
+    }
+    accesses.retain(|_, register| register.iter().any(|access| access.reach == Reach::Thread));
+    accesses
+}
+
+/// Each instruction, with a read by it that has yet to get its operand.
+fn instructions<'a>(
+    code: &'a Code<'_>,
+) -> impl Iterator<Item = (Access, Footprint<'a>, &'a Instruction)> {
+    let steps = code.steps.iter().enumerate().filter(|(_, it)| it.kind != Kind::Label);
+    steps.map(|(step, it)| {
+        let read = Access {
+            step,
+            block: code.flow.block_of(it.index),
+            slot: Slot::Flag,
+            is_write: false,
+            reach: Reach::Nowhere,
+            mask: 0,
+            origin: 0,
+        };
+        (read, code.footprints.get(it.index), code.instruction(step))
+    })
 }
 
 fn add(
@@ -102,13 +134,28 @@ fn slot(span: &Span) -> Slot {
     }
 }
 
+fn crosses_channels(instruction: &Instruction, slot: Slot) -> bool {
+    // The first half of a wide product runs on all channels, for a second half that does not.
+    let result = instruction.destination.and_then(|destination| destination.register());
+    let is_half_product = instruction.opcode == Opcode::Mul
+        && result.is_some_and(|register| register.file == RegisterFile::Accumulator);
+    let stays_in_channel = !instruction.no_mask || is_half_product;
+    match slot {
+        Slot::Source(index) if stays_in_channel && !instruction.opcode.is_send() => {
+            let source = instruction.sources[usize::from(index)].as_register();
+            source.is_some_and(|source| source.region == Region::SCALAR)
+        }
+        _ => instruction.no_mask,
+    }
+}
+
 /// Whether its predicate leaves channels unwritten. That of `sel` only chooses a source.
 fn is_predicated(instruction: &Instruction) -> bool {
     instruction.predicate.is_some() && instruction.opcode != Opcode::Sel
 }
 
 /// For each instruction, whether it lies where a jump may have turned channels off.
-pub(super) fn divergent(code: &Code<'_>) -> Vec<bool> {
+fn divergent(code: &Code<'_>) -> Vec<bool> {
     let instructions = code.flow.instructions();
     let mut depth_changes = vec![0; instructions.len()];
     for (index, instruction) in instructions.iter().enumerate() {

@@ -50,6 +50,9 @@ use crate::Result;
 use crate::align::{Match, align, longest_rising};
 use crate::text::counted;
 
+/// Nobody reads a listing of this many instructions, so it is not worth shortening.
+const MANY_CHANGES: usize = 10_000;
+
 /// One version of the code.
 #[derive(Clone, Copy, Debug)]
 pub struct Version<'a> {
@@ -128,6 +131,9 @@ pub fn compare(
     let mut verdict = verdict::judge(codes, &values, partners);
     // One wrong guess gets all its readers listed, so it pays to take some back.
     for spares_unlisted in [true, false, true] {
+        if verdict.size() > MANY_CHANGES {
+            break;
+        }
         let Some(partners) = pairing::without_doubtful(&verdict, &graphs, spares_unlisted) else {
             continue;
         };

@@ -1,6 +1,6 @@
 //! Takes each write of a register along the control flow, to the reads that it reaches.
 
-use super::accesses::{Access, Accesses, channel_successors};
+use super::accesses::{Access, Accesses, Reach, channel_successors};
 use super::code::Code;
 use super::values::{Input, Origin, Values};
 use crate::limits;
@@ -116,10 +116,12 @@ impl<'a> Tracer<'a> {
             if overwritten.0 != access.block {
                 overwritten = (access.block, 0);
             }
-            let mut waiting = Vec::new();
-            self.leave(access.block, Some(access), access.mask & !overwritten.1, &mut waiting);
+            if access.reach != Reach::Nowhere {
+                let mut waiting = Vec::new();
+                self.leave(access.block, Some(access), access.mask & !overwritten.1, &mut waiting);
+                self.spread(Some((index, access)), waiting)?;
+            }
             overwritten.1 |= access.mask;
-            self.spread(Some((index, access)), waiting)?;
         }
         Some(())
     }
@@ -137,6 +139,9 @@ impl<'a> Tracer<'a> {
                 block.latest = (index, 0);
             }
             let fresh = mask & block.live & !block.latest.1;
+            if fresh == 0 {
+                continue;
+            }
             block.latest.1 |= fresh;
             let passing = fresh & !block.written;
             if fresh & block.read != 0 {
@@ -165,7 +170,7 @@ impl<'a> Tracer<'a> {
             let exposed = &mut self.values.exposed[write.step];
             *exposed = exposed.saturating_add(mask.count_ones());
         }
-        if write.is_none_or(|write| write.stays_in_channel) {
+        if write.is_none_or(|write| write.reach == Reach::Channel) {
             waiting.extend(self.channel_successors[block].iter().map(|&next| (next, mask)));
         } else {
             waiting.extend(self.blocks[block].edges.iter().map(|edge| (edge.to, mask)));
@@ -183,7 +188,9 @@ impl<'a> Tracer<'a> {
             if access.is_write {
                 reaching.iter_mut().for_each(|(_, mask)| *mask &= !access.mask);
                 reaching.retain(|&(_, mask)| mask != 0);
-                reaching.push((Some(index), access.mask));
+                if access.reach != Reach::Nowhere {
+                    reaching.push((Some(index), access.mask));
+                }
                 continue;
             }
             for &(write, mask) in reaching.iter().filter(|(_, mask)| mask & access.mask != 0) {

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::accesses::{self, Slot};
 use super::code::{Code, Kind};
 use super::tracer;
-use crate::native::{Instruction, Opcode, PredicateControl, Region, RegisterFile};
+use crate::native::{Instruction, Opcode, PredicateControl, RegisterFile};
 
 /// Some bytes of an operand, and one place that they may come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,11 +59,7 @@ impl Values {
         if code.flow.has_computed_jump() {
             return None;
         }
-        let mut values = tracer::trace(code, accesses::by_register(code, None))?;
-        let keeps = values.read_across_channels(code);
-        if code.flow.blocks().len() > 1 {
-            values = tracer::trace(code, accesses::by_register(code, Some(&keeps)))?;
-        }
+        let mut values = tracer::trace(code, accesses::all(code, &read_across_channels(code)?))?;
         if code.is_kernel {
             values.forget_undefined(code);
         }
@@ -107,22 +103,18 @@ impl Values {
         }
         Self { inputs, exposed: vec![0; code.steps.len()] }
     }
+}
 
-    /// A channel that is turned off does not miss what it did not write, but a reader that looks
-    /// across the channels does. These are the writes that have such a reader.
-    fn read_across_channels(&self, code: &Code<'_>) -> HashSet<(usize, Slot)> {
-        let divergent = accesses::divergent(code);
-        let mut writes = HashSet::new();
-        for (reader, inputs) in self.inputs.iter().enumerate() {
-            for input in inputs.iter().filter(|input| crosses_channels(code, reader, input.slot)) {
-                let Origin::Step { step, slot, .. } = input.origin else { continue };
-                if divergent[code.steps[step].index] && !code.instruction(step).no_mask {
-                    writes.insert((step, slot));
-                }
-            }
+/// A channel that is turned off does not miss what it did not write, but a reader that looks across
+/// the channels does. These are the writes that have such a reader.
+fn read_across_channels(code: &Code<'_>) -> Option<HashSet<(usize, Slot)>> {
+    let mut writes = HashSet::new();
+    for input in tracer::trace(code, accesses::across_channels(code))?.inputs.iter().flatten() {
+        if let Origin::Step { step, slot, .. } = input.origin {
+            writes.insert((step, slot));
         }
-        writes
     }
+    Some(writes)
 }
 
 /// On Gen12, compilers guard `(W)` with a predicate that holds if any channel is on. What such an
@@ -145,21 +137,4 @@ fn is_rest_of_header(code: &Code<'_>, step: usize, input: &Input, inputs: &[Inpu
         other.slot == input.slot && other.writer().is_some() && register.contains(&other.start)
     };
     (is_copy || instruction.opcode.is_send()) && inputs.iter().any(is_written)
-}
-
-fn crosses_channels(code: &Code<'_>, step: usize, slot: Slot) -> bool {
-    let instruction = code.instruction(step);
-    // The first half of a wide product runs on all channels, for a second half that does not.
-    let result = instruction.destination.and_then(|destination| destination.register());
-    let is_half_product = instruction.opcode == Opcode::Mul
-        && result.is_some_and(|register| register.file == RegisterFile::Accumulator);
-    let stays_in_channel = !instruction.no_mask || is_half_product;
-    match slot {
-        Slot::Target(_) | Slot::Kept(_) => false,
-        Slot::Source(index) if stays_in_channel && !instruction.opcode.is_send() => {
-            let source = instruction.sources[usize::from(index)].as_register();
-            source.is_some_and(|source| source.region == Region::SCALAR)
-        }
-        _ => instruction.no_mask,
-    }
 }
