@@ -4,6 +4,7 @@
 #![no_main]
 
 use isakit::gpu::{Platform, Specs};
+use isakit::native::diff::{self, Detail, Version};
 use isakit::native::flow::Flow;
 use isakit::native::text::{assemble, disassemble};
 use isakit::native::{Checker, Generation, Instruction, Operand, Options, Role, decode, hazards};
@@ -22,6 +23,7 @@ fuzz_target!(|input: &[u8]| {
     }
     check(code, generation);
     follow(code, generation);
+    compare_halves(code, generation);
 });
 
 fn comes_back_through_text(code: &[u8], generation: Generation) {
@@ -67,4 +69,13 @@ fn follow(code: &[u8], generation: Generation) {
     survives(hazards::find(&flow).unwrap());
     let all_new = vec![None; flow.instructions().len()];
     survives(hazards::mend(&flow, &flow, &all_new).ok());
+}
+
+fn compare_halves(code: &[u8], generation: Generation) {
+    let (old, new) = code.split_at(code.len() / 32 * 16);
+    for detail in [Detail::Real, Detail::Exact] {
+        let difference = diff::compare(Version::new(old), Version::new(new), generation, detail);
+        assert_plain(difference.unwrap().listing.join("\n"));
+    }
+    assert_plain(diff::outline(Version::new(code), generation).unwrap().join("\n"));
 }
