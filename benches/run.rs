@@ -23,20 +23,22 @@ kernel void halve(global const uchar *in, global uchar *out) {
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let (ours, theirs) = (isakit(folder.path()), oclgrind(folder.path()));
-    let ratio = theirs.div_duration_f64(ours);
-    println!(
-        "DownSampleMB2X in {ours:.2?} of CPU, Oclgrind in {theirs:.2?}: {ratio:.0} times as fast"
-    );
+    let theirs = oclgrind(folder.path());
+    println!("Oclgrind in {theirs:.2?} of CPU");
+    for code in ["visa", "native"] {
+        let ours = isakit(folder.path(), code);
+        let ratio = theirs.div_duration_f64(ours);
+        println!("DownSampleMB2X with --code {code} in {ours:.2?}: {ratio:.0} times as fast");
+    }
 }
 
-fn isakit(folder: &Path) -> Duration {
+fn isakit(folder: &Path, code: &str) -> Duration {
     let frame = Vec::from_iter((0..WIDTH * HEIGHT).map(|at| (at * at % 251) as u8));
     fs::write(folder.join("in.raw"), &frame).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
     command
         .current_dir(folder)
-        .args(["run", "--kernel", "DownSampleMB2X"])
+        .args(["run", "--kernel", "DownSampleMB2X", "--code", code])
         .arg(common::corpus_folder().join("objects/05fd05f6b7ac.isa"))
         .args(["--threads", &format!("{}x{}", WIDTH / 32, HEIGHT / 32)])
         .args(["--arg", &format!("0=gray:{WIDTH}x{HEIGHT}:in.raw")])

@@ -30,12 +30,7 @@ def files(folder: Path, pattern: str = "*") -> list[Path]:
 def stored(*patterns: str) -> Seeds:
     """The samples and test cases whose paths end in one of the patterns."""
     folders = ROOT / "corpora", ROOT / "tests/data", FUZZ / "seeds"
-    paths = [
-        path
-        for pattern in patterns
-        for folder in folders
-        for path in files(folder, pattern)
-    ]
+    paths = [path for pattern in patterns for folder in folders for path in files(folder, pattern)]
     return lambda: (
         path.read_bytes() for path in paths if ROOT / "corpora/fuzz" not in path.parents
     )
@@ -62,9 +57,7 @@ def assembled() -> Iterator[bytes]:
 
 def objects() -> Iterator[bytes]:
     yield from stored("*.isa")()
-    yield from (
-        isakit("generate", "--seed", str(seed), "-o", "-") for seed in range(40)
-    )
+    yield from (isakit("generate", "--seed", str(seed), "-o", "-") for seed in range(40))
     yield from assembled()
 
 
@@ -108,12 +101,8 @@ def native_texts() -> Iterator[bytes]:
 
 def native_code() -> Iterator[bytes]:
     for path in files(FUZZ / "seeds/native"):
-        assembly = isakit(
-            "gen", "asm", "--platform", path.stem, "--with", str(path), "-o", "-"
-        )
-        yield bytes([GENERATIONS[path.stem]]) + (
-            assembly or sys.exit(f"cannot assemble {path}")
-        )
+        assembly = isakit("gen", "asm", "--platform", path.stem, "--with", str(path), "-o", "-")
+        yield bytes([GENERATIONS[path.stem]]) + (assembly or sys.exit(f"cannot assemble {path}"))
 
 
 @dataclass(frozen=True)
@@ -132,13 +121,9 @@ SOURCES = "*.c", "*.cpp"
 
 TARGETS = {
     "amdhsa": Target(4096, ["amdhsa", "msgpack"], with_dumps(*AMDHSA)),
-    "assemble": Target(
-        4096, ["assembly"], [printed("dis", objects), stored("*.visaasm")], False
-    ),
+    "assemble": Target(4096, ["assembly"], [printed("dis", objects), stored("*.visaasm")], False),
     "c_source": Target(4096, ["c"], [stored(*SOURCES)], False),
-    "callable": Target(
-        12288, ["json"], with_dumps("callable/*.bin", "*-layout.bin", "placed.*")
-    ),
+    "callable": Target(12288, ["json"], with_dumps("callable/*.bin", "*-layout.bin", "placed.*")),
     "decode": Target(128, ["object"], [code], False),
     "disassemble": Target(2048, ["object"], [objects], False),
     "explain": Target(1024, ["object"], [objects], False),
@@ -146,26 +131,11 @@ TARGETS = {
         10240,
         ["c", "binary"],
         [
-            stored(
-                *AMDHSA,
-                *BINARIES,
-                *ROCROLLER,
-                "pack/*.bin",
-                "pack/*.c",
-                "kpack/*.kpack",
-            ),
-            stored(
-                "version_3_6.isa",
-                "padded.isa",
-                "declared.c",
-                "no-children.bin",
-                "raw/*",
-            ),
+            stored(*AMDHSA, *BINARIES, *ROCROLLER, "pack/*.bin", "pack/*.c", "kpack/*.kpack"),
+            stored("version_3_6.isa", "padded.isa", "declared.c", "no-children.bin", "raw/*"),
         ],
     ),
-    "kpack": Target(
-        2560, ["kpack", "msgpack"], [*with_dumps("*.kpack"), stored("*.kpack.json")]
-    ),
+    "kpack": Target(2560, ["kpack", "msgpack"], [*with_dumps("*.kpack"), stored("*.kpack.json")]),
     "msgpack": Target(256, ["msgpack"], [stored("*.msgpack")]),
     "names": Target(512, ["c", "pack"], [stored("*.h", "*.hpp")], False),
     "native_code": Target(512, [], [native_code, noise], False),
@@ -173,32 +143,24 @@ TARGETS = {
     "pack": Target(2048, ["pack"], with_dumps(*PACKS)),
     "parse": Target(1024, ["object"], [objects], False),
     "raw": Target(640, [], [lambda: dumped("bytes"), *with_dumps("raw/*")]),
-    "rocroller": Target(
-        2048, ["msgpack"], [*with_dumps(*ROCROLLER), stored("*.msgpack.json")]
-    ),
+    "rocroller": Target(2048, ["msgpack"], [*with_dumps(*ROCROLLER), stored("*.msgpack.json")]),
     "run": Target(2048, ["object"], [kernels, noise, assembled]),
     "run_native": Target(1024, [], [lambda: dumped("bytes"), stored("raw/gen*.bin")]),
     "table": Target(1280, ["pack"], with_dumps("pack/table.bin")),
-    "visa": Target(
-        4096, ["json", "object"], [objects, printed("dump", stored("valid/*.isa"))]
-    ),
+    "visa": Target(4096, ["json", "object"], [objects, printed("dump", stored("valid/*.isa"))]),
 }
 
 
 def plant(name: str) -> str:
     """Adds a target's seeds and kept inputs to its corpus, and returns the command that runs it."""
     target = TARGETS[name]
-    inputs = list(
-        dict.fromkeys(data for seeds in target.seeds for data in seeds() if data)
-    )
+    inputs = list(dict.fromkeys(data for seeds in target.seeds for data in seeds() if data))
     if not inputs:
         sys.exit(f"{name} has no seeds")
     if target.is_scripted:
         noise = random.Random(0).randbytes
         inputs = [
-            bytes([job]) + noise(SCRIPT_SIZE - 1) + data
-            for data in inputs
-            for job in range(JOBS)
+            bytes([job]) + noise(SCRIPT_SIZE - 1) + data for data in inputs for job in range(JOBS)
         ]
     inputs += [path.read_bytes() for path in files(ROOT / "corpora/fuzz" / name)]
     corpus = FUZZ / "corpus" / name
@@ -209,10 +171,7 @@ def plant(name: str) -> str:
     command = f"cargo +nightly fuzz run {name} -- -max_len={target.longest}"
     if target.dictionaries:
         # libFuzzer takes only one.
-        words = [
-            (FUZZ / f"dictionaries/{part}.dict").read_text()
-            for part in target.dictionaries
-        ]
+        words = [(FUZZ / f"dictionaries/{part}.dict").read_text() for part in target.dictionaries]
         dictionary = corpus.with_suffix(".dict")
         dictionary.write_text("".join(words))
         command += f" -dict={dictionary.relative_to(ROOT)}"
@@ -222,14 +181,10 @@ def plant(name: str) -> str:
 def main() -> None:
     known = sorted(path.stem for path in FUZZ.glob("src/bin/*.rs"))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "targets", nargs="*", help=f"default: all of {', '.join(known)}"
-    )
+    parser.add_argument("targets", nargs="*", help=f"default: all of {', '.join(known)}")
     names = parser.parse_args().targets or known
     if unknown := set(names) - set(TARGETS):
-        parser.error(
-            f"no target is called {min(unknown)}; there are {', '.join(TARGETS)}"
-        )
+        parser.error(f"no target is called {min(unknown)}; there are {', '.join(TARGETS)}")
     build = ["cargo", "build", "--quiet", "--target-dir", "target"]
     if subprocess.run(build, cwd=ROOT, check=False).returncode:
         sys.exit("cannot build isakit, which makes some of the seeds")

@@ -233,6 +233,7 @@ mod run {
     pub const RUN_INSTRUCTIONS: usize = 250_000;
     pub const RUN_INPUTS: usize = 1024;
     /// The cross-thread data of a kernel of work items.
+    #[cfg(feature = "file")]
     pub const RUN_ARGUMENT_BYTES: usize = 64 << 10;
     /// Inputs may share one long name, so each keeps this much of it.
     pub const RUN_NAME: usize = 1024;

@@ -83,6 +83,10 @@ pub(super) enum Builtin {
     ThreadPlace {
         row_shift: u32,
     },
+    #[cfg_attr(
+        not(feature = "file"),
+        allow(dead_code, reason = "only raw kernels have work items")
+    )]
     Item(ItemValue),
 }
 

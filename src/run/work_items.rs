@@ -18,6 +18,7 @@ pub(super) struct WorkItems {
 
 /// What a launch of work items knows of a thread. An axis is 0, 1 or 2.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "file"), allow(dead_code, reason = "only raw kernels have work items"))]
 pub(super) enum ItemValue {
     GroupId(usize),
     GlobalSize(usize),

@@ -23,9 +23,7 @@ Row = dict[str, str]
 def sections(elf: bytes) -> dict[str, bytes]:
     (start,) = struct.unpack_from("<Q", elf, 40)
     count, names = struct.unpack_from("<HH", elf, 60)
-    headers = [
-        struct.unpack_from("<I20xQQ", elf, start + 64 * index) for index in range(count)
-    ]
+    headers = [struct.unpack_from("<I20xQQ", elf, start + 64 * index) for index in range(count)]
     strings = elf[headers[names][1] :]
     return {
         strings[name : strings.index(0, name)].decode(): elf[offset : offset + size]
@@ -45,10 +43,7 @@ def argument_row(row: Row, inline: int) -> str:
     is_pointer = row["arg_type"] in ("arg_bypointer", "buffer_address", "const_base")
     mode = row.get("addrmode", "stateless") if is_pointer else "stateful"
     mode = {"stateless": "Stateless", "bindless": "Bindless"}.get(mode, "Stateful")
-    pointers = {
-        "indirect_data_pointer": "IndirectDataPtr",
-        "scratch_pointer": "ScratchPtr",
-    }
+    pointers = {"indirect_data_pointer": "IndirectDataPtr", "scratch_pointer": "ScratchPtr"}
     pointer = pointers.get(row["arg_type"], "ValueType")
     offset = int(row["offset"])
     place = f"{offset}, 0, {row['size']}, vp::ARG_KIND_INLINE"
@@ -92,17 +87,7 @@ void Add(vp::VpPlatformInterface &platform) {{
 def check(kernel: Kernel, elf: dict[str, bytes], platform: str, folder: Path) -> None:
     info = elf[".ze_info"].decode()
     local_size = int(rows(info, "execution_env")[0].get("slm_size", 0))
-    command = [
-        "isakit",
-        "run",
-        "k.cpp",
-        "--object",
-        "K",
-        "--platform",
-        platform,
-        "--seed",
-        "1",
-    ]
+    command = ["isakit", "run", "k.cpp", "--object", "K", "--platform", platform, "--seed", "1"]
     command += ["--global", "x".join(map(str, kernel.global_size))]
     command += ["--local", "x".join(map(str, kernel.local_size))]
     inputs = {"CONST_BASE": elf[".data.const"]} if "const_base" in info else {}
@@ -134,12 +119,8 @@ def main() -> None:
             command = [ocloc, "compile", "-q", "--format", "zebin", "-device", device]
             command += ["-file", str(kernel.source), "-options", kernel.options or "-w"]
             # Tables cannot say that an image has integers, and some GPUs have no doubles.
-            compiled = subprocess.run(
-                command, cwd=folder, capture_output=True, check=False
-            )
-            if kernel.needs == "images" or (
-                kernel.needs == "fp64" and compiled.returncode
-            ):
+            compiled = subprocess.run(command, cwd=folder, capture_output=True, check=False)
+            if kernel.needs == "images" or (kernel.needs == "fp64" and compiled.returncode):
                 continue
             compiled.check_returncode()
             elf = sections(next(folder.glob("*.bin")).read_bytes())
