@@ -133,3 +133,20 @@ fn a_buffer_is_compared_in_the_units_that_are_given() {
     );
     sandbox.exits(1, &format!("{command} --tolerance 0.25"));
 }
+
+#[test]
+fn a_typed_block_is_a_rectangle_of_bytes() {
+    let sandbox = super::sandbox();
+    // It copies 3 by 2 bytes from 5,1 to 0,0.
+    let body = "(W) mov (1|M0) r12.5<1>:d 5:w
+                (W) mov (1|M0) r12.6<1>:d 1:w
+                (W) mov (1|M0) r12.14<1>:uw 0x102:uw
+                (W) send.tgm (1|M0) r20 r12 null:0 0x0 0x62100003
+                (W) mov (1|M0) r12.5<1>:d 0:w
+                (W) mov (1|M0) r12.6<1>:d 0:w
+                (W) send.tgm (1|M0) null r12 r20:1 0x01000000 0x62000007";
+    sandbox.write("demo.cpp", source(&code(body)));
+    let surfaces = "--arg source=gray:16x4:in.raw --arg target=gray:4x2 --save target=out.raw";
+    sandbox.ok(&format!("isakit run demo.cpp {DOUBLE} {surfaces} --check-unwritten"));
+    assert_eq!(sandbox.read("out.raw"), [84, 88, 92, 0, 148, 152, 156, 0]);
+}

@@ -56,30 +56,39 @@ impl Transfer<'_, '_, '_> {
         Ok(little_endian(self.bytes(0, address_size(access.address))?))
     }
 
-    /// The header has x in bytes, y, and the width and height less one.
+    /// The header has x in bytes, y, and then the size.
     pub(super) fn rectangle(&mut self, access: &Access) -> Result<(), Box<Trap>> {
-        let (first_word, field) = match access.shape {
-            Shape::MediaBlock { field } => (0, field.map(usize::from)),
-            _ => (5, None),
+        let (first_word, field, [width, height]) = match access.shape {
+            Shape::MediaBlock { field } => (0, field.map(usize::from), self.media_block_sides()?),
+            _ => (5, None, self.typed_block_sides()?),
         };
         let x = self.word(first_word)? as i32;
         let y = self.word(first_word + 1)? as i32;
-        let sides = self.word(first_word + 2)? as usize;
-        if sides & !0x003f_003f != 0 {
-            let message = "its block is over 64 bytes or rows, or has a pitch of its own";
-            return Err(Unsupported.because(message));
-        }
         let direction = direction(access)?;
         let data = match (direction, self.parcel.reply) {
             (Direction::Store, _) => self.parcel.at(self.register_size(), 1)?,
             (Direction::Load, Some(reply)) => reply,
             (Direction::Load, None) => return Ok(()),
         };
-        let width = (sides & 0x3f) + 1;
-        let height = (sides >> 16) + 1;
         let rectangle = Rectangle { direction, field, width, height, data };
         let binding = self.memory.picture(self.picture(access.memory)?)?;
         rectangle.run(binding, [x, y], self.registers, self.memory)
+    }
+
+    /// The third word has the width and the height, less one, in its halves.
+    fn media_block_sides(&self) -> Result<[usize; 2], Box<Trap>> {
+        let sides = self.word(2)? as usize;
+        if sides & !0x003f_003f != 0 {
+            let message = "its block is over 64 bytes or rows, or has a pitch of its own";
+            return Err(Unsupported.because(message));
+        }
+        Ok([(sides & 0x3f) + 1, (sides >> 16) + 1])
+    }
+
+    /// The eighth word has them in its first two bytes.
+    fn typed_block_sides(&self) -> Result<[usize; 2], Box<Trap>> {
+        let sides = self.bytes(28, 2)?;
+        Ok([usize::from(sides[0]) + 1, usize::from(sides[1]) + 1])
     }
 }
 
