@@ -60,9 +60,10 @@ fn a_real_change_among_them_is_listed() {
             let Some(kind) = changed.change(index, &mut random) else { continue };
             let Some(code) = changed.encode() else { continue };
             let difference = difference(&kernel, &code);
-            // A jump past one instruction is also that instruction, moved before the label.
-            let start =
-                if kind == "target" { "+".into() } else { format!("+ {:#06x}", 16 * index) };
+            // A jump past one instruction is also that instruction, moved before the label. And a
+            // source that reads a like value is also those two values, exchanged.
+            let is_ambiguous = matches!(kind, "target" | "source");
+            let start = if is_ambiguous { "+".into() } else { format!("+ {:#06x}", 16 * index) };
             // Of two instructions with the same text, either may be the new one.
             let text = changed.0[index].to_string();
             let is_it = |line: &String| {
