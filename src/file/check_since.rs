@@ -73,7 +73,8 @@ fn without_positions(message: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut is_position = false;
     for word in message.split(|it: char| !it.is_alphanumeric() && it != '_') {
-        if !word.starts_with("0x") && !(is_position && word.starts_with(char::is_numeric)) {
+        let is_numbered = is_position && word.starts_with(char::is_numeric);
+        if !is_numbered && !word.starts_with("0x") {
             words.push(word);
         }
         is_position = ["at", "line", "slot", "offset", "position", "instruction"].contains(&word);

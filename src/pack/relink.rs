@@ -3,6 +3,7 @@
 //! Labels are only numbers, and each revision gives them out afresh. So a label is known again by
 //! the member that exports it and by the members that import it.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Names, Record};
@@ -31,9 +32,9 @@ impl Links<'_> {
         let mut free = (0..=u16::MAX).filter(|label| !used.contains(label));
         let theirs = Vec::from_iter(other.records.iter().filter(|it| it.slot == other_slot));
         for export in theirs.iter().filter(|record| record.is_export()) {
-            if !labels.contains_key(&export.label) {
+            if let Entry::Vacant(entry) = labels.entry(export.label) {
                 let label = free.next().ok_or_else(|| Error::does_not_fit("no label is free"))?;
-                labels.insert(export.label, label);
+                entry.insert(label);
             }
         }
         let mut copies = Vec::new();

@@ -197,6 +197,7 @@ impl Operands {
 
 /// Whether all are zeros or normal numbers, which every mode treats alike.
 #[inline(always)]
+#[expect(clippy::manual_range_contains, reason = "without branches the loop becomes vector code")]
 fn are_ordinary(values: &[f32]) -> bool {
     values.iter().fold(true, |all, value| {
         let size = value.abs();

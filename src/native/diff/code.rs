@@ -64,6 +64,7 @@ pub(super) enum Kind {
 
 /// What two steps must share to be paired.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "nearly every step is an instruction")]
 pub(super) enum Shape<'a> {
     Label,
     Data(&'a [u8]),
