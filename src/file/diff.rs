@@ -54,7 +54,8 @@ impl File {
         comparisons: &mut Vec<Comparison<'_>>,
     ) -> Result<()> {
         if with_other_data && self.takes_all_formats() && new.takes_all_formats() {
-            comparisons.extend(Comparison::outside_entries(other_data::diff(self, new)?));
+            let changes = other_data::diff(self, new, differ(comparisons))?;
+            comparisons.extend(Comparison::outside_entries(changes));
         }
         // Sizes change with their objects, so they are news only where nothing else is.
         if !differ(comparisons) {

@@ -1,10 +1,11 @@
 //! The data of a file that lies outside its entries. A change there may be a change to a kernel
 //! of a format that isakit does not know, so a comparison must not pass over it.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, Hasher, RandomState};
 use std::ops::Range;
 
-use super::File;
+use super::{Entry, File};
 use crate::change::transition;
 use crate::container::{Location, Slot, View, binary};
 use crate::pairing::{Pair, Pairing};
@@ -110,9 +111,30 @@ fn remainders(file: &File, hasher: &RandomState) -> Result<Vec<Remainder>> {
     Ok(remainders)
 }
 
-pub(super) fn diff(old: &File, new: &File) -> Result<Vec<Change>> {
+/// The subjects of the arrays that a raw kernel's interface is read from.
+fn interface_tables(file: &File) -> HashSet<String> {
+    let starts: HashSet<usize> = file.entries().iter().flat_map(Entry::interface_tables).collect();
+    let mut subjects = HashSet::new();
+    for region in &file.other_data {
+        if let [Slot::Array { source, index, .. }] = region.location.slots()
+            && let array = &source.arrays[*index]
+            && starts.contains(&array.span.start)
+        {
+            subjects.insert(format!("array {}", abridged(&array.name, limits::REPEATED_NAME)));
+        }
+    }
+    subjects
+}
+
+/// Where `entries_differ`, their changes speak for the tables of their interfaces.
+pub(super) fn diff(old: &File, new: &File, entries_differ: bool) -> Result<Vec<Change>> {
+    let mut told = HashSet::new();
+    if entries_differ {
+        told = &interface_tables(old) & &interface_tables(new);
+    }
     let hasher = RandomState::new();
-    let (old, new) = (remainders(old, &hasher)?, remainders(new, &hasher)?);
+    let old = remainders(old, &hasher)?;
+    let new = remainders(new, &hasher)?;
     let pairing = Pairing::new(&old, &new)
         .by(|part| Some((&part.subject, part.hash)))
         .by(|part| Some(&part.subject));
@@ -125,6 +147,7 @@ pub(super) fn diff(old: &File, new: &File) -> Result<Vec<Change>> {
             Pair::Removed(old) => ("data-removed", old, format!("removed{}", size(old, old))),
             Pair::Added(new) => ("data-added", new, format!("added{}", size(new, new))),
             Pair::Both(old, new) if old.hash == new.hash => return None,
+            Pair::Both(_, new) if told.contains(&new.subject) => return None,
             Pair::Both(old, new) => ("data-changed", new, format!("changed{}", size(old, new))),
         };
         Some(Change::new(kind, message).about(&part.subject))

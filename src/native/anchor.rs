@@ -5,6 +5,9 @@ use std::fmt::{self, Display};
 use super::text::Disassembler;
 use crate::Name;
 
+const IMPORT: &str = "the import of label ";
+const RELOCATION: &str = "the relocation for ";
+
 /// A position in some code that something else records. Displays as what that is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -54,6 +57,11 @@ impl Anchor {
         matches!(self.kind, AnchorKind::Import(_) | AnchorKind::Relocation(_))
     }
 
+    /// Whether `text` is how such an anchor displays.
+    pub(super) fn names_linked_jump(text: &str) -> bool {
+        text.starts_with(IMPORT) || text.starts_with(RELOCATION)
+    }
+
     /// The label that stands for it in text. The start of the code needs none, since it stays.
     pub(super) fn label(&self) -> Option<String> {
         match &self.kind {
@@ -85,10 +93,10 @@ impl Display for Anchor {
             AnchorKind::Entry => f.write_str("the entry"),
             AnchorKind::Export(label) => write!(f, "the export of label {label}"),
             AnchorKind::Import(label) | AnchorKind::Need(label) => {
-                write!(f, "the import of label {label}")
+                write!(f, "{IMPORT}{label}")
             }
             AnchorKind::Symbol(name) => write!(f, "the symbol {name}"),
-            AnchorKind::Relocation(name) => write!(f, "the relocation for {name}"),
+            AnchorKind::Relocation(name) => write!(f, "{RELOCATION}{name}"),
             AnchorKind::Unknown => f.write_str("every position"),
         }
     }

@@ -48,8 +48,9 @@ impl<'a> Code<'a> {
 }
 
 /// How alike two instructions must be to pair, from the most to the least.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Likeness {
+    Same,
     ButForTargets,
     ButForMarks,
     SameDestination,
@@ -69,18 +70,20 @@ impl Item<'_> {
     fn key(&self, likeness: Likeness) -> u64 {
         let Some(mut instruction) = self.instruction else {
             return match likeness {
-                Likeness::ButForTargets | Likeness::ButForMarks => hash(self.bytes),
-                _ => hash(self.opcode()),
+                Likeness::SameDestination | Likeness::SameOpcode => hash(self.opcode()),
+                _ => hash(self.bytes),
             };
         };
         instruction.original = None;
         for source in instruction.sources.iter_mut() {
-            if let Operand::Target(distance) = source {
+            if let Operand::Target(distance) = source
+                && likeness != Likeness::Same
+            {
                 *distance = 0;
             }
         }
         match likeness {
-            Likeness::ButForTargets => hash(instruction),
+            Likeness::Same | Likeness::ButForTargets => hash(instruction),
             Likeness::ButForMarks => {
                 instruction.swsb = Swsb::NONE;
                 instruction.options.set(Options::COMPACTED, false);
@@ -97,6 +100,7 @@ fn hash(value: impl Hash) -> u64 {
 }
 
 /// Two versions of some code, with their instructions paired.
+#[derive(Clone)]
 pub(super) struct Lineup {
     /// For each old instruction, the new one that it has become.
     pub heirs: Vec<Option<usize>>,
@@ -104,6 +108,8 @@ pub(super) struct Lineup {
     pub origins: Vec<Option<usize>>,
     /// Whether instructions were only added, or only removed.
     pub is_splice: bool,
+    /// The old and the new index of those that are unchanged and in their old order.
+    pub unchanged: Vec<(usize, usize)>,
 }
 
 /// Some old instructions, and those that took their place.
@@ -117,18 +123,36 @@ impl Lineup {
             heirs: vec![None; old.items.len()],
             origins: vec![None; new.items.len()],
             is_splice: false,
+            unchanged: Vec::new(),
         };
         for &(before, after) in known {
             lineup.pair(before, after);
         }
         let whole = (0..old.items.len(), 0..new.items.len());
+        let mut exact = lineup.clone();
+        let exact_gaps = exact.narrow(old, new, vec![whole.clone()], Likeness::Same);
         let mut gaps = lineup.narrow(old, new, vec![whole], Likeness::ButForTargets);
+        // Where no distance was adjusted, distances tell jumps apart that are otherwise alike.
+        if exact.pairs().count() >= lineup.pairs().count() {
+            lineup = exact;
+            gaps = exact_gaps;
+        }
+        lineup.unchanged = lineup.pairs().collect();
         lineup.is_splice = !lineup.heirs.contains(&None) || !lineup.origins.contains(&None);
         lineup.pair_moved(old, new);
         for likeness in [Likeness::ButForMarks, Likeness::SameDestination, Likeness::SameOpcode] {
             gaps = lineup.narrow(old, new, gaps, likeness);
         }
         lineup
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.heirs.iter().enumerate().filter_map(|(old, heir)| Some((old, (*heir)?)))
+    }
+
+    /// Whether three in four instructions of the shorter version are unchanged.
+    pub fn is_close(&self) -> bool {
+        4 * self.unchanged.len() >= 3 * self.heirs.len().min(self.origins.len())
     }
 
     fn pair(&mut self, old: usize, new: usize) {

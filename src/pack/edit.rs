@@ -1,9 +1,9 @@
 //! Selecting, reading and replacing one member.
 
 use super::content::MemberKind;
-use super::{Names, Pack, Table, ensure_addressable};
+use super::{LinkFile, Names, Pack, Table, ensure_addressable};
 use crate::text::counted;
-use crate::{Blob, Error, Name, Result, parse_integer, printable};
+use crate::{Blob, Error, Result, parse_integer, printable};
 
 impl Pack {
     /// The member that `selector` means: a slot, a name, or either with `.INDEX` for a kernel of the
@@ -66,6 +66,22 @@ impl Pack {
         Ok(true)
     }
 
+    /// The same for the link file, and for the copy of it that `patches` may have.
+    pub(crate) fn set_link_file(
+        &mut self,
+        slot: usize,
+        link: &LinkFile,
+        patches: Option<&mut Self>,
+    ) -> Result<bool> {
+        let bytes = Blob::from(link.to_bytes());
+        if let Some(patches) = patches
+            && patches.members.get(slot) == self.members.get(slot)
+        {
+            patches.set_member(slot, bytes.clone())?;
+        }
+        self.set_member(slot, bytes)
+    }
+
     /// The slot, and the index in its table.
     pub(crate) fn select(&self, selector: &str, names: &Names) -> Result<(usize, Option<usize>)> {
         let selector = selector.trim();
@@ -94,15 +110,8 @@ fn slot_called(name: &str, names: &Names) -> Result<usize> {
         name.get(..*length).is_some_and(|start| start.eq_ignore_ascii_case(&names.prefix))
     };
     let bare = &name.as_bytes()[Some(names.prefix.len()).filter(has_prefix).unwrap_or(0)..];
-    let slots = |matches: &dyn Fn(&Name) -> bool| {
-        Vec::from_iter(names.iter().filter(|(_, name)| matches(name)).map(|(slot, _)| slot))
-    };
-    let mut found = slots(&|name| **name == *bare);
-    if found.is_empty() {
-        found = slots(&|name| name.eq_ignore_ascii_case(bare));
-    }
     let name = printable(name);
-    match found[..] {
+    match names.slots_called(bare)[..] {
         [slot] => Ok(slot),
         [first, second, ..] => Err(Error::refused(format!(
             "`{name}` fits slot {first} and slot {second}; pick one by its number"

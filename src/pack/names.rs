@@ -99,11 +99,13 @@ impl Names {
         self.names.is_empty()
     }
 
-    /// The slot that is called `name`, or else that but for letter case.
-    pub(crate) fn slot_of(&self, name: &str) -> Option<usize> {
-        let exact = self.iter().find(|(_, own)| **own == name);
-        let alike = || self.iter().find(|(_, own)| own.eq_ignore_ascii_case(name.as_bytes()));
-        exact.or_else(alike).map(|(slot, _)| slot)
+    /// The slots with exactly this name, or else with it in another letter case.
+    pub(crate) fn slots_called(&self, name: &[u8]) -> Vec<usize> {
+        let mut found = Vec::from_iter(self.iter().filter(|(_, it)| it.eq_ignore_ascii_case(name)));
+        if found.iter().any(|(_, own)| own.as_bytes() == name) {
+            found.retain(|(_, own)| own.as_bytes() == name);
+        }
+        found.into_iter().map(|(slot, _)| slot).collect()
     }
 
     pub(crate) fn fit(&self, slot_count: usize) -> bool {

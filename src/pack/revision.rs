@@ -111,14 +111,7 @@ impl Revision {
         if old.records == records {
             return Ok(false);
         }
-        let bytes = Blob::from(LinkFile::new(records).to_bytes());
-        if let Some(patches) = &mut self.patches
-            && patches.members.get(slot) == Some(&self.code.members[slot])
-        {
-            patches.set_member(slot, bytes.clone())?;
-        }
-        self.code.set_member(slot, bytes)?;
-        Ok(true)
+        self.code.set_link_file(slot, &LinkFile::new(records), self.patches.as_mut())
     }
 
     /// Says whether the patch pack has changed.

@@ -175,6 +175,6 @@ fn diff_names_the_field() {
     ] {
         sandbox.write("new.cpp", changed(old, new));
         let report = sandbox.exits(1, "isakit diff old.cpp new.cpp").stdout;
-        assert!(report.contains(change), "{report}");
+        assert!(report.contains(change) && !report.contains("array FILL"), "{report}");
     }
 }

@@ -3,6 +3,7 @@
 use isakit::file::{File, NewSource};
 use isakit::native::{Generation, text};
 use isakit::pack::Pack;
+use isakit::visa::{KernelBuilder, Object, Platform, Version};
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
@@ -153,6 +154,23 @@ fn calls_that_change_places_keep_their_callees() {
 }
 
 #[test]
+fn comments_count_where_no_byte_changes() {
+    let sandbox = with_pair();
+    sandbox.ok(&edit_caller("s/for One/for Two/; t; s/for Two/for One/"));
+    let relocations = &sandbox.info(PATCHES)["members"][0]["patch"]["relocations"];
+    assert_eq!(*relocations, json!([{"position": 32, "symbol": 2}, {"position": 16, "symbol": 3}]));
+}
+
+#[test]
+fn a_linked_fragment_must_open_with_a_wait() {
+    let sandbox = with_pair();
+    let warning = "members[0]: at 0x0";
+    assert!(sandbox.ok(&format!("isakit check {CODE}")).stdout.contains(warning));
+    sandbox.ok(&edit_caller("/ mov /s/$/ {@1}/"));
+    assert!(!sandbox.ok(&format!("isakit check {CODE}")).stdout.contains(warning));
+}
+
+#[test]
 fn other_registers_and_tokens_are_recorded() {
     let sandbox = with_pair();
     sandbox.ok(&edit_caller("s/r10\\.0/r13.0/; s/\\$2/$5/"));
@@ -168,6 +186,7 @@ fn what_cannot_follow_changes_no_file() {
     for (script, cause) in [
         ("/for Two/d", "is gone, and the relocation for"),
         ("/for Two/p", "is new and has no relocation"),
+        ("s/for Two/for Three/", "a comment cannot make that the relocation for Three"),
         ("$a call (1) r21.0 4096", "is new and has no relocation"),
         ("$a jmpi -8", "bad-jump"),
     ] {
@@ -188,6 +207,10 @@ fn link_records_follow_and_the_start_stays() {
         source("IGVPKRN_G9", vec![assemble(caller, Generation::Gen9), links])
     };
     sandbox.write("k.c", pack(caller, 16, 48));
+    sandbox.ok("isakit gen dis k.c --member 0 | sed '/ jmpi /p' >k.asm");
+    sandbox.refuses("isakit gen asm k.c --member 0 --with k.asm --in-place", "no relocation");
+    sandbox.write("twice", assemble(&format!("{caller}\njmpi -16"), Generation::Gen9));
+    sandbox.refuses("isakit pack replace k.c --member 0 --with twice --in-place", "no relocation");
     sandbox.ok("isakit gen dis k.c --member 0 | sed '1i nop\n/ add /a nop' >k.asm");
     sandbox.ok("grep -x export_0: k.asm && isakit gen asm k.c --member 0 --with k.asm --in-place");
     let expected = format!("nop\n{}", caller.replace("32:d\njmpi -16", "48:d\nnop\njmpi -32"));
@@ -211,6 +234,77 @@ fn a_jump_that_is_a_number_reaches_the_same_instruction() {
     }
     sandbox.write("k.asm", code(32, "").replace("mov (1) r3.0<1>:d 2:d\n", ""));
     sandbox.refuses(asm, "at 0x20 is gone, and the `jmpi` on line 1 went there");
+}
+
+#[test]
+fn the_number_tells_which_of_two_like_jumps_was_deleted() {
+    let sandbox = Sandbox::new();
+    let moves = "mov (1) r2.0<1>:d 1:d\nmov (1) r3.0<1>:d 2:d\nmov (1) r4.0<1>:d 3:d\n";
+    let old = format!("{moves}(f0.0) jmpi -48\n(f0.0) jmpi -32\n");
+    sandbox.write("k.bin", assemble(&old, Generation::Gen9));
+    sandbox.write("k.asm", format!("{moves}(f0.0) jmpi -32\n"));
+    sandbox.ok("isakit gen asm k.bin -p skl --with k.asm -o out");
+    let expected = format!("{moves}(f0.0) jmpi -16\n");
+    assert_eq!(sandbox.read("out"), assemble(&expected, Generation::Gen9));
+}
+
+/// A kernel for SKL that jumps so far. It has `added` under the jump, and ends with `last` in r9.
+fn jumping_kernel(distance: u32, added: &str, last: u32) -> Vec<u8> {
+    let moves = String::from_iter((2..7).map(|it| format!("mov (1) r{it}.0<1>:d 0:d\n")));
+    let end = "send (8) null r127 0x27 0x02000010 {EOT}";
+    let text = format!("(f0.0) jmpi {distance}\n{added}{moves}mov (1) r9.0<1>:d {last}:d\n{end}");
+    assemble(&text, Generation::Gen9)
+}
+
+#[test]
+fn jumps_in_the_bytes_for_a_gen_binary_follow() {
+    let sandbox = Sandbox::new();
+    let kernel = KernelBuilder::new("k").gen_binary(Platform::SKL, jumping_kernel(64, "", 1));
+    let mut object = Object::new(Version::new(3, 6));
+    object.add_kernel(kernel.build().unwrap()).unwrap();
+    sandbox.write("k.isa", object.to_bytes().unwrap());
+    for (distance, last, result) in [(64, 1, 80), (64, 2, 80), (96, 2, 96)] {
+        sandbox.write("new", jumping_kernel(distance, "nop\n", last));
+        sandbox.ok("isakit gen replace k.isa --with new -o out.isa");
+        sandbox.ok("isakit gen extract out.isa -o out && rm out.isa");
+        assert_eq!(sandbox.read("out"), jumping_kernel(result, "nop\n", last));
+    }
+}
+
+#[test]
+fn jumps_in_the_bytes_for_a_tables_kernel_follow() {
+    let sandbox = Sandbox::new();
+    let pack = |kernel: Vec<u8>| {
+        let mut table = words(&[1, 64]);
+        table.resize(64, 0);
+        table.extend(kernel);
+        let mut members = vec![Vec::new(); 18];
+        members[4] = table;
+        source("IGCODECKRN_G9", members)
+    };
+    sandbox.write("k.c", pack(jumping_kernel(64, "", 1)));
+    sandbox.write("new", jumping_kernel(64, "nop\n", 1));
+    sandbox.ok("isakit pack replace k.c --member 4.0 --with new --in-place");
+    assert_eq!(sandbox.ok("cat k.c").stdout, pack(jumping_kernel(80, "nop\n", 1)));
+}
+
+#[test]
+fn a_fragment_without_patch_information_waits_for_what_is_new_at_its_end() {
+    let sandbox = Sandbox::new();
+    let old = "mov (8) r2.0<1>:d 1:d\n";
+    let load = "send.dc0 (8) r30 r11 null 0x0 0x02100000 {$2}\n";
+    let pack =
+        |code: &str| source("IGVPKRN_G12", vec![assemble(code, Generation::XeLp), link_file(&[])]);
+    for (new, closing) in [
+        (old.replace("1:d", "2:d"), ""),
+        (format!("{old}{load}"), "(W) sync.nop null {$2.dst}"),
+        (format!("{old}mov (8) r3.0<1>:d 1:d\n"), "(W) sync.nop null {@1}"),
+    ] {
+        sandbox.write("k.c", pack(old));
+        sandbox.write("k.asm", &new);
+        sandbox.ok("isakit gen asm k.c --member 0 --with k.asm --in-place");
+        assert_eq!(sandbox.ok("cat k.c").stdout, pack(&(new + closing)));
+    }
 }
 
 #[test]
@@ -316,4 +410,12 @@ fn what_is_put_after_the_entrys_label_is_run() {
     sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/a mov (1) r50.0<1>:d 0:d' >k.asm");
     sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && grep ' 64, // offset' k.cpp");
     assert!(sandbox.ok("isakit gen dis k.cpp | grep -A1 ^entry:").stdout.contains("r50.0"));
+}
+
+#[test]
+fn the_entry_follows_a_label_that_moves_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cpp", raw_kernel(4, 64));
+    sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/d; / r6\\.0/i entry:' >k.asm");
+    sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && grep ' 128, // offset' k.cpp");
 }

@@ -112,6 +112,18 @@ fn a_copy_that_cannot_be_whole_changes_nothing() {
 }
 
 #[test]
+fn a_member_for_another_gpu_is_not_copied() {
+    let sandbox = with_newer_revision(5);
+    let patches = "new/cmfcpatch/igvpkrn_demo_cmfcpatch.c";
+    let mut members = dump(&sandbox, patches)["members"].clone();
+    for member in members.as_array_mut().unwrap() {
+        member["patch"]["platform"] = 16.into();
+    }
+    write_pack(&sandbox, patches, "IGVPKRN_DEMO_CMFCPATCH", members);
+    sandbox.refuses(&format!("{} --in-place", copy("Save")), "and the other for Xe2");
+}
+
+#[test]
 fn an_extracted_folder_gives_the_same_pack() {
     let sandbox = Sandbox::new();
     for file in [CODE, PATCHES, "corpora/pack/vp.bin", "corpora/pack/codec.bin"] {

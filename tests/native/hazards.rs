@@ -146,6 +146,19 @@ fn a_payload_is_followed_through_a0_and_s0() {
 }
 
 #[test]
+fn an_unknown_address_is_compared_with_itself() {
+    let write = "mov (8|M0) r[a0.1,32]<1>:d 1:d";
+    for (rest, expected) in [
+        ("mov (1|M0) r4.0<1>:d r[a0.1,60]<0;1,0>:d", &["1 I@1"][..]),
+        ("mov (1|M0) r4.0<1>:d r[a0.1,64]<0;1,0>:d", &[]),
+        ("mov (1|M0) r4.0<1>:d r[a0.0,60]<0;1,0>:d", &[]),
+        ("mov (1|M0) a0.1<1>:uw r5.0<0;1,0>:uw\nmov (1|M0) r4.0<1>:d r[a0.1,60]<0;1,0>:d", &[]),
+    ] {
+        assert_eq!(missing(Xe2, &format!("{write}\n{rest}")), expected, "{rest}");
+    }
+}
+
+#[test]
 fn tangled_flow_is_refused() {
     // No load is ever waited for, so each block has all earlier ones pending.
     let step = flow(Xe2, "send.ugm (1|M0) null r2 null:0 0x0 0x0200C580\n(W&f0.0) jmpi to\nto:");

@@ -157,3 +157,12 @@ fn the_wait_for_an_earlier_fragment_stays_first() {
     let patch = "+mov (8|M0) r3.0<1>:d r9.0<1;1,0>:d\nmov (8|M0) r2.0<1>:d 1:d {A@1}";
     assert_eq!(repairs(Xe2, patch).unwrap(), ["0 {A@1}"]);
 }
+
+#[test]
+fn that_wait_also_stays_first_behind_opening_syncs() {
+    let first = "mov (8|M0) r2.0<1>:d 1:d {A@1}";
+    let other = "mov (8|M0) r3.0<1>:d 1:d";
+    for patch in [format!("+{other}\n{first}"), format!("-{first}\n{other}")] {
+        assert_eq!(repairs(Xe2, &format!("sync.allwr null\n{patch}")).unwrap(), ["1 {A@1}"]);
+    }
+}

@@ -72,6 +72,7 @@ impl Piece {
         };
         let mut checker = Checker::new(gpu, self.role);
         checker.entries = self.entries();
+        checker.is_linked = self.has_patch_information();
         checker.check_at(&self.bytes, path, findings);
     }
 }

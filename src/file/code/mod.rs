@@ -125,7 +125,20 @@ impl Piece {
             Place::Whole => Padding::Aligned,
             _ => Padding::Kept,
         };
-        Original::new(&self.bytes, generation, self.role, &self.anchors).padding(padding)
+        Original::new(&self.bytes, generation, self.role, &self.anchors)
+            .padding(padding)
+            .settles_at_end(self.is_joined_without_waits())
+    }
+
+    /// Only fragments with patch information wait for those before them.
+    fn is_joined_without_waits(&self) -> bool {
+        let is_member = matches!(self.place, Place::Member(_)) && self.role == Role::Fragment;
+        let is_unknown = self.anchors.iter().any(|anchor| anchor.kind == AnchorKind::Unknown);
+        is_member && !self.has_patch_information() && !is_unknown && !self.entry.is_bare()
+    }
+
+    fn has_patch_information(&self) -> bool {
+        self.anchors.iter().any(|anchor| matches!(anchor.kind, AnchorKind::Symbol(_)))
     }
 
     fn summary(&self, new: &[u8]) -> String {

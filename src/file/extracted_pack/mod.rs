@@ -145,7 +145,8 @@ impl ExtractedPack {
         let mut files = Vec::from_iter(&self.members);
         files.sort_by_key(|file| file.slot.unwrap_or(usize::MAX));
         for file in files {
-            let slot = file.slot.or_else(|| names.slot_of(&file.name)).unwrap_or(end);
+            let named = names.slots_called(file.name.as_bytes()).first().copied();
+            let slot = file.slot.or(named).unwrap_or(end);
             if slot > end {
                 return Err(file.fault(format!("the next free slot is {end}")));
             }

@@ -61,6 +61,8 @@ pub struct Checker {
     pub entries: Vec<usize>,
     /// How many general registers a thread has.
     pub register_count: u32,
+    /// Whether the driver's linker leaves it to this fragment to wait for the one before.
+    pub is_linked: bool,
 }
 
 /// A kind of fault: its code, and what to do about it.
@@ -88,7 +90,7 @@ impl Checker {
     /// For code that starts at its first byte, and may use all the registers that the GPU can give.
     pub fn new(gpu: &Specs, role: Role) -> Self {
         let Specs { generation, register_count, .. } = *gpu;
-        Self { generation, role, entries: vec![0], register_count }
+        Self { generation, role, entries: vec![0], register_count, is_linked: false }
     }
 
     /// What is wrong with `code`. A finding's message starts with the offset of its instruction.
@@ -116,6 +118,7 @@ impl Checker {
             Report { checker: self, code, flow: &flow, must_end, path: &path, findings };
         report.entries();
         report.instructions();
+        report.opening_wait();
         report.hazards();
     }
 }
@@ -220,6 +223,12 @@ impl Report<'_> {
         }
     }
 
+    fn opening_wait(&mut self) {
+        if self.checker.is_linked && hazards::lacks_opening_wait(self.flow) {
+            self.at(0, HAZARD, "may overtake the fragment before: it needs a distance of 1");
+        }
+    }
+
     fn hazards(&mut self) {
         let hazards = match hazards::find(self.flow) {
             Ok(hazards) => hazards,
@@ -242,8 +251,9 @@ impl Report<'_> {
                 Wait::Impossible => write!(f, "that {other} needs a token"),
                 _ => write!(f, "it needs {{{wait}}}"),
             });
+            let place = if span.is_certain { span.to_string() } else { "an address".to_owned() };
             let message = format_args!(
-                "{does} {span}, which the {other} at {offset:#x} may not have {did} yet: {remedy}"
+                "{does} {place}, which the {other} at {offset:#x} may not have {did} yet: {remedy}"
             );
             // Older compilers let a path that has no use for `math` overwrite its registers.
             let is_shipped = other == Opcode::Math && kind != Kind::ReadAfterWrite;

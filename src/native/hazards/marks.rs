@@ -2,8 +2,8 @@
 
 use super::{Hazard, Repair, Wait, pipes};
 use crate::native::{
-    Address, Distance, Function, Instruction, Opcode, Operand, Options, Pipe, Region, Register,
-    RegisterOperand, Swsb, SyncFunction, Token, TokenMode, Type,
+    Address, Distance, Function, Generation, Instruction, Opcode, Operand, Options, Pipe, Region,
+    Register, RegisterOperand, Swsb, SyncFunction, Token, TokenMode, Type,
 };
 
 /// All that an instruction must wait for.
@@ -69,8 +69,19 @@ impl Marks {
         }
         self.tokens.extend(token.filter(|_| swsb.token != token));
         rest.extend(self.tokens.iter().map(|&token| Swsb { distance: None, token: Some(token) }));
-        let syncs = rest.into_iter().map(|swsb| sync(&self.instruction, swsb)).collect();
+        let syncs = rest.into_iter().map(|swsb| sync(self.instruction.generation, swsb)).collect();
         Some(Repair { index, swsb, syncs })
+    }
+}
+
+impl Repair {
+    /// All its waits as `sync`s, for where its instruction is not there to take a mark.
+    pub(in crate::native) fn into_syncs(self, generation: Generation) -> Vec<Instruction> {
+        let Swsb { distance, token } = self.swsb;
+        let own = [Swsb { distance, token: None }, Swsb { distance: None, token }];
+        let mut syncs = self.syncs;
+        syncs.extend(own.into_iter().filter(|&it| it != Swsb::NONE).map(|it| sync(generation, it)));
+        syncs
     }
 }
 
@@ -81,8 +92,8 @@ fn can_encode(instruction: &Instruction, swsb: Swsb) -> bool {
 }
 
 /// A `sync.nop` with these marks, which runs whatever channels are enabled.
-fn sync(beside: &Instruction, swsb: Swsb) -> Instruction {
-    let mut sync = Instruction::new(beside.generation, Opcode::Sync);
+fn sync(generation: Generation, swsb: Swsb) -> Instruction {
+    let mut sync = Instruction::new(generation, Opcode::Sync);
     sync.function = Function::Sync(SyncFunction::Nop);
     sync.no_mask = true;
     sync.swsb = swsb;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::marks::Marks;
 use super::pipes::{self, LONGEST_DISTANCE, PIPES, Unit};
-use super::{Care, Hazard, Kind, Search, has_marks, tokens};
+use super::{Care, Hazard, Kind, Search, has_marks, opening, tokens};
 use crate::native::flow::Flow;
 use crate::native::footprint::Footprints;
 use crate::native::{Distance, Instruction, Opcode, Pipe, Swsb, Token, TokenMode};
@@ -28,7 +28,7 @@ pub struct Repair {
 /// A distance follows the instruction that it waited for. A new send gets a token. Other marks stay,
 /// unless they are needed. An address that is computed at run time is taken to be any register.
 /// Only reachable blocks count, so [reach everything](Flow::reach_everything) in both flows of a
-/// fragment. What is still running where it ends is left to whatever joins it with the next.
+/// fragment. What is still running where the code ends is left to whatever comes next.
 ///
 /// It fails where no mark can close a hazard, and as [`find`](super::find) does.
 ///
@@ -102,13 +102,14 @@ impl Edit<'_> {
         })
     }
 
-    /// A distance on the first instruction waits for the fragment before, so it stays first.
+    /// A distance in the opening waits for the fragment before, so whatever now opens must have it.
     fn keep_first_wait(&self, instructions: &mut [Instruction]) {
-        let first = self.old.instructions().first();
-        if first.is_some_and(|first| first.swsb.distance.is_some()) && self.origins[0] != Some(0) {
-            let generation = instructions[0].generation;
-            instructions[0].swsb.distance = Some(pipes::distance(generation, Pipe::All, 1));
+        let kept: HashSet<_> = waits(opening(instructions)).collect();
+        if waits(opening(self.old.instructions())).all(|wait| kept.contains(&wait)) {
+            return;
         }
+        let first = &mut instructions[opening(instructions).len() - 1];
+        first.swsb.distance = Some(pipes::distance(first.generation, Pipe::All, 1));
     }
 
     /// Taking a token that is in use only waits for its holder, so any will do. A rare one is faster.
@@ -180,6 +181,14 @@ impl Edit<'_> {
         let between = pipe[pipe.partition_point(|&it| it < target)..].iter().take(count.into());
         between.map(|&it| self.new.instructions()[it].opcode).any(|it| it == Opcode::Nop)
     }
+}
+
+/// The pipe and the count of each distance.
+fn waits(instructions: &[Instruction]) -> impl Iterator<Item = (Pipe, u8)> {
+    instructions.iter().filter_map(|instruction| {
+        let distance = instruction.swsb.distance?;
+        Some((pipes::waited_pipe(instruction, distance), distance.count))
+    })
 }
 
 /// The indices of the instructions that each of [`PIPES`] runs.

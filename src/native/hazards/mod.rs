@@ -6,6 +6,7 @@
 //! the marks.
 
 mod distances;
+mod indirect;
 mod marks;
 mod mend;
 mod pipes;
@@ -16,7 +17,7 @@ use std::fmt::{self, Display, Formatter};
 pub use self::mend::{Repair, mend};
 use super::flow::Flow;
 use super::footprint::{Footprints, Span};
-use super::{Distance, Instruction, RegisterFile, Token};
+use super::{Distance, Instruction, Opcode, RegisterFile, Token};
 use crate::{Error, Result};
 
 /// An instruction that may touch a register before an earlier one is done with it.
@@ -57,8 +58,8 @@ pub enum Wait {
     Impossible,
 }
 
-/// The hazards in the reachable blocks of `flow`, in the order of their instructions. Operands whose
-/// registers are chosen at run time are left out. Code from before Gen12 has none.
+/// The hazards in the reachable blocks of `flow`, in the order of their instructions. An address that is
+/// computed at run time is only compared with itself. Code from before Gen12 has none.
 ///
 /// It fails for code whose flow is so tangled that the search would take more than linear time.
 ///
@@ -79,6 +80,23 @@ pub fn find(flow: &Flow) -> Result<Vec<Hazard>> {
     let footprints = Footprints::of(flow);
     let search = Search::new(flow, flow.instructions(), &footprints, Care::Certain);
     search.run(&mut |_| true)
+}
+
+/// Whether a fragment starts without waiting for the pipes. One that ends its thread runs alone.
+pub(super) fn lacks_opening_wait(flow: &Flow) -> bool {
+    let instructions = flow.instructions();
+    if !has_marks(flow) || instructions.iter().any(Instruction::ends_thread) {
+        return false;
+    }
+    opening(instructions)
+        .iter()
+        .all(|it| it.swsb.distance.is_none() && it.opcode != Opcode::Illegal)
+}
+
+/// The first instruction that is no `sync`, with the `sync`s before it.
+fn opening(instructions: &[Instruction]) -> &[Instruction] {
+    let first = instructions.iter().position(|it| it.opcode != Opcode::Sync);
+    first.map_or(instructions, |first| &instructions[..=first])
 }
 
 fn has_marks(flow: &Flow) -> bool {
@@ -113,6 +131,7 @@ struct Search<'a> {
 struct Summary {
     reads: u128,
     writes: u128,
+    has_unknown_address: bool,
 }
 
 impl<'a> Search<'a> {
@@ -156,7 +175,12 @@ impl<'a> Search<'a> {
 
     fn summary(&self, index: usize) -> Summary {
         let footprint = self.footprints.get(index);
-        Summary { reads: self.bits(footprint.reads), writes: self.bits(footprint.writes) }
+        let mut spans = footprint.reads.iter().chain(footprint.writes);
+        Summary {
+            reads: self.bits(footprint.reads),
+            writes: self.bits(footprint.writes),
+            has_unknown_address: spans.any(|span| !span.is_certain),
+        }
     }
 
     fn bits(&self, spans: &[Span]) -> u128 {
@@ -177,7 +201,11 @@ impl<'a> Search<'a> {
             Kind::WriteAfterWrite => first.writes & second.writes,
             Kind::WriteAfterRead => first.reads & second.writes,
         };
-        if bits == 0 { None } else { self.overlap(earlier, later, kind) }
+        let stated = if bits == 0 { None } else { self.overlap(earlier, later, kind) };
+        if stated.is_none() && first.has_unknown_address && second.has_unknown_address {
+            return indirect::shared(self, earlier, later, kind);
+        }
+        stated
     }
 
     fn overlap(&self, earlier: usize, later: usize, kind: Kind) -> Option<Span> {

@@ -1,51 +1,28 @@
 //! Where the anchors of edited code go. This is the one place that moves them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::draft::{Draft, Layout, Target, is_aligned_entry};
-use super::{CACHE_LINE, Edit, Patch};
-use crate::native::lineup::Code;
+use super::links::Claims;
+use super::{CACHE_LINE, Edit, Original, Patch};
 use crate::native::text::Assembly;
-use crate::native::{Anchor, AnchorKind, FULL_SIZE};
+use crate::native::{AnchorKind, FULL_SIZE};
 
-/// The linked jumps that the text still names in the comment of their line, as old and new index.
-/// They may look all alike, so nothing else tells two apart that have changed places.
-pub(super) fn commented(
-    anchors: &[Anchor],
-    old: &Code<'_>,
-    new: &Code<'_>,
-    text: &str,
-    assembly: &Assembly,
-) -> Vec<(usize, usize)> {
-    let mut named = HashMap::<String, (Vec<usize>, Vec<usize>)>::new();
-    for anchor in anchors.iter().filter(|anchor| anchor.is_linked_jump()) {
-        let index = old.index_at(anchor.position as i64).filter(|&it| it < old.items.len());
-        named.entry(anchor.to_string()).or_default().0.extend(index);
-    }
-    if named.is_empty() {
-        return Vec::new();
-    }
-    let text = text.replace("\r\n", "\n");
-    let lines = Vec::from_iter(text.split(['\n', '\r']));
-    for assembled in &assembly.instructions {
-        let index = new.index_at(assembled.offset as i64).filter(|&it| it < new.items.len());
-        let line = lines.get(assembled.line - 1).copied().unwrap_or_default();
-        for comment in line.split("//").skip(1) {
-            if let Some((_, found)) = named.get_mut(comment.trim()) {
-                found.extend(index);
+impl Original<'_> {
+    /// Whether the labels and comments of a text leave every anchor where it is.
+    pub(super) fn has_anchors_in_place(&self, assembly: &Assembly, claims: &Claims) -> bool {
+        let mut positions = HashMap::new();
+        let mut records = HashSet::new();
+        for anchor in self.anchors {
+            if let Some(label) = anchor.label() {
+                positions.entry(label).or_insert(anchor.position);
             }
+            records.insert((anchor.position, anchor.to_string()));
         }
+        let mut labels = assembly.labels.iter();
+        labels.all(|label| positions.get(&*label.name).is_none_or(|&it| it == label.offset))
+            && (records.is_empty() || claims.iter().all(|claim| records.contains(claim)))
     }
-    let mut pairs = Vec::new();
-    for (mut before, after) in named.into_values() {
-        before.sort_unstable();
-        if before.len() == after.len() {
-            pairs.extend(before.into_iter().zip(after));
-        }
-    }
-    pairs.retain(|&(before, after)| old.items[before].opcode() == new.items[after].opcode());
-    pairs.sort_unstable();
-    pairs
 }
 
 impl Edit<'_> {

@@ -17,6 +17,8 @@ pub(super) struct Draft {
     pub lines: Vec<Line>,
     /// Each anchor that has a place in the new code.
     pub anchors: Vec<(Anchor, Target)>,
+    /// The bytes that a thread runs after the last line.
+    pub closing_syncs: Vec<u8>,
 }
 
 #[derive(Clone)]
@@ -53,6 +55,8 @@ pub(super) struct Layout {
     arrivals: Vec<usize>,
     /// Where each line's own instruction starts.
     pub instructions: Vec<usize>,
+    /// Where the last line ends.
+    end: usize,
 }
 
 impl Target {
@@ -78,6 +82,7 @@ impl Layout {
         match target {
             Target::Line(index) => self.arrivals[index] as i64,
             Target::FromStart(offset) => offset,
+            Target::FromEnd(0) => self.end as i64,
             Target::FromEnd(offset) => self.code.len() as i64 + offset,
         }
     }
@@ -95,6 +100,14 @@ impl Line {
 
     pub fn size(&self) -> usize {
         self.bytes.len()
+    }
+
+    pub fn is(&self, opcode: Opcode) -> bool {
+        self.instruction.is_some_and(|instruction| instruction.opcode == opcode)
+    }
+
+    pub fn is_jump(&self) -> bool {
+        self.instruction.is_some_and(|instruction| instruction.opcode.is_jump())
     }
 
     fn is_filler(&self) -> bool {
@@ -121,7 +134,7 @@ impl Draft {
                 syncs: Vec::new(),
             });
         }
-        Self { lines, anchors: Vec::new() }
+        Self { lines, anchors: Vec::new(), closing_syncs: Vec::new() }
     }
 
     /// Gives unchanged lines their old bits, which text from Intel's disassembler leaves out.
@@ -174,7 +187,7 @@ impl Draft {
 
     fn join(&self) -> Layout {
         let mut layout =
-            Layout { code: Vec::new(), arrivals: Vec::new(), instructions: Vec::new() };
+            Layout { code: Vec::new(), arrivals: Vec::new(), instructions: Vec::new(), end: 0 };
         for line in &self.lines {
             layout.code.extend(&line.padding);
             layout.arrivals.push(layout.code.len());
@@ -182,6 +195,8 @@ impl Draft {
             layout.instructions.push(layout.code.len());
             layout.code.extend(&line.bytes);
         }
+        layout.end = layout.code.len();
+        layout.code.extend(&self.closing_syncs);
         layout
     }
 

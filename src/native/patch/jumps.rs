@@ -2,11 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::draft::{Draft, Layout, Line, Target};
+use super::draft::{Draft, Layout, Target};
 use super::{Edit, Patch};
-use crate::native::{Instruction, Opcode, Operand, RegisterFile, Role};
+use crate::native::{Instruction, Opcode, Operand, RegisterFile};
 use crate::text::counted;
 use crate::{Error, Result};
+
+/// A distance that has not followed its target.
+pub(super) struct Stale {
+    /// The index of the new instruction.
+    index: usize,
+    source: usize,
+    old_target: i64,
+    /// Where that is now, unless it is gone.
+    target: Option<Target>,
+}
 
 /// The offsets that an instruction at `offset` names, by source. Older fragments compute the
 /// address to return to by adding a constant to `ip`, which counts too.
@@ -52,48 +62,51 @@ fn adds_to_ip(instruction: &Instruction) -> bool {
 }
 
 impl Edit<'_> {
-    /// Gives each distance that is the same number as before the target that it had before.
-    pub(super) fn follow_jumps(&self, draft: &mut Draft, patch: &mut Patch) {
-        let mut followed = 0;
+    /// The distances that are the same number as before, and so miss the target that they had.
+    pub(super) fn stale_jumps(&self, draft: &Draft) -> Vec<Stale> {
         let mut stale = Vec::new();
-        let mut is_any_adjusted = false;
-        for (index, line) in draft.lines.iter().enumerate() {
+        for (index, line) in draft.lines.iter().enumerate().filter(|(_, line)| !line.is_linked) {
             let Some(origin) = line.origin else { continue };
             let before = &self.old.items[origin];
             let (Some(old), Some(new)) = (&before.instruction, &line.instruction) else { continue };
             for (source, offset) in targets(old, before.offset).into_iter().enumerate() {
-                let Some(offset) = offset.filter(|_| !line.is_linked) else { continue };
-                if old.sources.get(source) != new.sources.get(source) {
-                    is_any_adjusted = true;
-                } else if self.is_number(index, new) {
-                    stale.push((index, source, offset, line.targets[source]));
+                let Some(offset) = offset else { continue };
+                let is_adjusted = old.sources.get(source) != new.sources.get(source);
+                // A tool that adjusted one jump has seen to all.
+                if is_adjusted && self.assembly.is_none() {
+                    return Vec::new();
+                }
+                if is_adjusted || !self.is_number(index, new) {
+                    continue;
+                }
+                let written = line.targets[source];
+                let target = match Target::at(offset, &self.old) {
+                    Some(Target::Line(old)) if self.is_as_good(old, written) => continue,
+                    Some(Target::Line(old)) => self.lineup.successor(old).map(Target::Line),
+                    Some(outside) => Some(outside),
+                    None => continue,
+                };
+                if target.is_none() || target != written {
+                    stale.push(Stale { index, source, old_target: offset, target });
                 }
             }
         }
-        // A tool that adjusted one jump has seen to all.
-        if self.assembly.is_none() && is_any_adjusted {
-            return;
-        }
-        let heirs = self.lineup.heirs.iter().enumerate();
-        let survivors = Vec::from_iter(heirs.filter_map(|(old, heir)| Some((old, (*heir)?))));
-        for (index, source, offset, written) in stale {
-            let target = match Target::at(offset, &self.old) {
-                Some(Target::Line(old)) if self.is_as_good(old, written, &survivors) => continue,
-                Some(Target::Line(old)) => self.lineup.successor(old).map(Target::Line),
-                Some(outside) => Some(outside),
-                None => continue,
-            };
-            let line = &mut draft.lines[index];
-            if target.is_none() {
-                patch.objections.push(format!(
-                    "the instruction at {offset:#x} is gone, and {} went there; give it a label",
-                    self.describe(index)
-                ));
-            } else if line.targets[source] != target {
-                line.targets[source] = target;
-                followed += 1;
+        stale
+    }
+
+    pub(super) fn follow_jumps(&self, stale: &[Stale], draft: &mut Draft, patch: &mut Patch) {
+        for jump in stale {
+            if jump.target.is_some() {
+                draft.lines[jump.index].targets[jump.source] = jump.target;
+                continue;
             }
+            patch.objections.push(format!(
+                "the instruction at {:#x} is gone, and {} went there; give it a label",
+                jump.old_target,
+                self.describe(jump.index)
+            ));
         }
+        let followed = stale.iter().filter(|jump| jump.target.is_some()).count();
         if followed > 0 {
             patch.notes.push(format!("{} followed the code", counted(followed, "numeric target")));
         }
@@ -106,13 +119,9 @@ impl Edit<'_> {
     }
 
     /// Bytes do not say on which side of a label code was added or removed, so either will do.
-    fn is_as_good(
-        &self,
-        old: usize,
-        written: Option<Target>,
-        survivors: &[(usize, usize)],
-    ) -> bool {
+    fn is_as_good(&self, old: usize, written: Option<Target>) -> bool {
         let (Some(Target::Line(new)), None) = (written, self.assembly) else { return false };
+        let survivors = &self.lineup.unchanged;
         let following = survivors.partition_point(|&(before, _)| before < old);
         let previous = survivors[..following].last().map(|(_, heir)| heir);
         let next = survivors.get(following).map(|(_, heir)| heir);
@@ -127,7 +136,7 @@ impl Edit<'_> {
     }
 
     /// A new instruction, as its author knows it.
-    fn describe(&self, index: usize) -> String {
+    pub(super) fn describe(&self, index: usize) -> String {
         let opcode = self.new.items[index].instruction.map_or("jump", |it| it.opcode.name());
         match self.assembly.zip(self.line_of(index)) {
             Some((assembly, at)) => {
@@ -137,38 +146,10 @@ impl Edit<'_> {
         }
     }
 
-    /// Objects to each jump whose target nothing would fill in, or that nothing could follow.
+    /// Objects to each jump that nothing could follow.
     pub(super) fn judge_jumps(&self, draft: &Draft, layout: &Layout, patch: &mut Patch) {
-        let returns =
-            Vec::from_iter((0..draft.lines.len()).filter(|&it| is(&draft.lines[it], Opcode::Ret)));
-        // Only an entry's padding is ever removed, and a fragment has no entry.
-        let is_fragment =
-            self.original.role == Role::Fragment && draft.lines.len() == self.new.items.len();
-        let is_joined = is_fragment && !self.original.anchors.is_empty();
-        for (index, line) in draft.lines.iter().enumerate() {
-            if !is_joined || line.origin.is_some() {
-                continue;
-            }
-            let is_lost = match line.targets[0] {
-                // A subroutine ends in a `ret`, and does not call itself.
-                Some(Target::Line(start)) if is(line, Opcode::Call) => {
-                    let end = returns.get(returns.partition_point(|&it| it < start));
-                    end.is_none_or(|&end| (start..=end).contains(&index))
-                }
-                Some(Target::FromStart(_) | Target::FromEnd(_)) => is(line, Opcode::Call),
-                _ => false,
-            };
-            if is_lost {
-                patch.objections.push(format!(
-                    "{} is new and has no relocation, so the driver would not link it",
-                    self.describe(index)
-                ));
-            }
-        }
-        if self.is_by_hand() {
-            self.judge_computed_jumps(draft, layout, patch);
-            self.judge_stray_jumps(patch);
-        }
+        self.judge_computed_jumps(draft, layout, patch);
+        self.judge_stray_jumps(patch);
     }
 
     /// Such code is for another GPU. That of Ivy Bridge decodes as Haswell's, but counts otherwise.
@@ -208,7 +189,7 @@ impl Edit<'_> {
             table_end[index] = if is_jmpi { table_end[index + 1] } else { index };
         }
         for (line, offset) in draft.lines.iter().zip(&layout.instructions) {
-            let Some(origin) = line.origin.filter(|_| is(line, Opcode::Jmpi)) else { continue };
+            let Some(origin) = line.origin.filter(|_| line.is(Opcode::Jmpi)) else { continue };
             let is_computed = line.instruction.is_some_and(|it| it.targets(0).next().is_none());
             let has_table = table_end[origin + 1] > origin + 1;
             let reach = if has_table { table_end[origin + 1] } else { items.len() };
@@ -220,8 +201,4 @@ impl Edit<'_> {
             }
         }
     }
-}
-
-fn is(line: &Line, opcode: Opcode) -> bool {
-    line.instruction.is_some_and(|instruction| instruction.opcode == opcode)
 }

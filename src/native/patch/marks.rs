@@ -8,12 +8,15 @@ use crate::Result;
 use crate::native::flow::Flow;
 use crate::native::footprint::Footprints;
 use crate::native::{
-    AnchorKind, Function, Generation, Opcode, RegisterFile, Role, SyncFunction, hazards,
+    AnchorKind, Function, Generation, Opcode, RegisterFile, Role, SyncFunction, hazards, text,
 };
 use crate::text::counted;
 
 /// A distance that leaves any code that can be patched.
 const ELSEWHERE: Target = Target::FromStart(-(1 << 24));
+
+/// Stands for the code after a fragment, which may read or write any register.
+const NEXT_FRAGMENT: &str = "(W) mov (1|M0) r[a0.0]<1>:ud r[a0.0]<0;1,0>:ud";
 
 impl Edit<'_> {
     /// Gives `draft` the marks and `sync`s that it needs, and says what that took.
@@ -23,15 +26,24 @@ impl Edit<'_> {
         };
         let old = self.flow(self.old_draft(), generation)?;
         let new = self.flow(draft.clone(), generation)?;
-        let origins = Vec::from_iter(draft.lines.iter().map(|line| line.origin));
+        let mut origins = Vec::from_iter(draft.lines.iter().map(|line| line.origin));
+        if self.original.settles_at_end {
+            origins.push(old.instructions().len().checked_sub(1));
+        }
         // Bytes that are no whole instructions split otherwise once they are joined.
-        if origins.is_empty() || origins.len() != new.instructions().len() {
+        if draft.lines.is_empty() || origins.len() != new.instructions().len() {
             return Ok(Vec::new());
         }
         let mut marks = 0;
         let mut syncs = 0;
         for repair in hazards::mend(&old, &new, &origins)? {
-            let line = &mut draft.lines[repair.index];
+            let Some(line) = draft.lines.get_mut(repair.index) else {
+                for sync in repair.into_syncs(generation) {
+                    draft.closing_syncs.extend_from_slice(&encode(&sync)?);
+                    syncs += 1;
+                }
+                continue;
+            };
             let Some(mut instruction) = line.instruction else { continue };
             if instruction.swsb != repair.swsb {
                 instruction.swsb = repair.swsb;
@@ -75,12 +87,17 @@ impl Edit<'_> {
                 line.targets[0] = Some(ELSEWHERE);
             }
         }
-        let layout = draft.lay_out()?;
+        let mut layout = draft.lay_out()?;
         let mut entries = vec![0];
         for (anchor, target) in &draft.anchors {
             if anchor.kind == AnchorKind::Entry {
                 entries.push(layout.offset(*target) as usize);
             }
+        }
+        if self.original.settles_at_end {
+            // As an entry, it knows no address.
+            entries.push(layout.code.len());
+            layout.code.extend(text::assemble(NEXT_FRAGMENT, generation)?.code);
         }
         let mut flow = Flow::decode(&layout.code, generation, &entries)?;
         if self.original.role == Role::Fragment {

@@ -19,6 +19,7 @@
 mod anchors;
 mod draft;
 mod jumps;
+mod links;
 mod marks;
 mod swizzles;
 
@@ -43,6 +44,7 @@ pub struct Original<'a> {
     role: Role,
     anchors: &'a [Anchor],
     padding: Padding,
+    settles_at_end: bool,
 }
 
 /// What becomes of the padding after edited code.
@@ -89,6 +91,7 @@ struct Edit<'a> {
     lineup: Lineup,
     /// What the text says beyond the bytes, if the new code comes from text.
     assembly: Option<&'a Assembly>,
+    claims: links::Claims,
 }
 
 impl<'a> Original<'a> {
@@ -99,7 +102,7 @@ impl<'a> Original<'a> {
         role: Role,
         anchors: &'a [Anchor],
     ) -> Self {
-        Self { code, generation, role, anchors, padding: Padding::Kept }
+        Self { code, generation, role, anchors, padding: Padding::Kept, settles_at_end: false }
     }
 
     /// Chooses what becomes of its padding.
@@ -108,21 +111,29 @@ impl<'a> Original<'a> {
         Self { padding, ..self }
     }
 
+    /// Says that the code after this fragment will not wait for it. A `sync` at its end then waits
+    /// for whatever an edit leaves running there.
+    #[must_use]
+    pub fn settles_at_end(self, settles_at_end: bool) -> Self {
+        Self { settles_at_end, ..self }
+    }
+
     /// The code for an edited listing, where `assembly` is what `text` assembles to.
     ///
     /// A line that says what it said keeps all its bits, and the padding is the old one, whatever
     /// the text has. An anchor follows its mark in the text, or else its instruction.
     pub fn edit(&self, text: &str, assembly: &Assembly) -> Result<Patch> {
-        if assembly.code == self.code {
+        let claims = links::claims(text, assembly);
+        if assembly.code == self.code && self.has_anchors_in_place(assembly, &claims) {
             return Ok(Patch { code: self.code.to_vec(), ..Patch::default() });
         }
         let (old, new) = self.read(&assembly.code)?;
         if new.items.is_empty() {
             return Err(Error::refused("the text has no instructions"));
         }
-        let known = anchors::commented(self.anchors, &old, &new, text, assembly);
+        let known = links::pairs(self.anchors, &old, &new, &claims);
         let lineup = Lineup::of(&old, &new, &known);
-        let edit = Edit { original: self, old, new, lineup, assembly: Some(assembly) };
+        let edit = Edit { original: self, old, new, lineup, assembly: Some(assembly), claims };
         let mut patch = edit.finish()?;
         self.pad(&mut patch.code, edit.old.padding);
         for line in &assembly.instructions {
@@ -138,12 +149,13 @@ impl<'a> Original<'a> {
         Ok(patch)
     }
 
-    /// The same for bytes. If they only add instructions or only remove some, they are mended as
-    /// text is. Any others may come from a compiler and stay as they are, so only anchors follow.
+    /// The same for bytes. They are mended as text is if they only add or only remove instructions,
+    /// or if code has moved under jumps of which none was adjusted. Any others may come from a
+    /// compiler and stay as they are, so only anchors follow.
     pub fn replace(&self, code: &[u8]) -> Result<Patch> {
         let (old, new) = self.read(code)?;
         let lineup = Lineup::of(&old, &new, &[]);
-        let edit = Edit { original: self, old, new, lineup, assembly: None };
+        let edit = Edit { original: self, old, new, lineup, assembly: None, claims: Vec::new() };
         let mut patch = edit.finish()?;
         if patch.code.len() == edit.new.end {
             patch.code.extend(edit.new.padding);
@@ -178,9 +190,10 @@ impl<'a> Original<'a> {
 
 impl Edit<'_> {
     /// Whether a person made the new code, so that its jumps and marks may be stale.
-    fn is_by_hand(&self) -> bool {
+    fn is_by_hand(&self, has_stale_jumps: bool) -> bool {
         let is_readable = self.original.generation.is_some();
-        is_readable && (self.assembly.is_some() || self.lineup.is_splice)
+        let was_left_stale = has_stale_jumps && self.lineup.is_close();
+        is_readable && (self.assembly.is_some() || self.lineup.is_splice || was_left_stale)
     }
 
     /// The patch, without the padding after its code.
@@ -192,8 +205,11 @@ impl Edit<'_> {
             patch.objections.extend(self.lost_swizzle());
         }
         self.place_anchors(&mut draft, &mut patch.objections);
-        if self.is_by_hand() {
-            self.follow_jumps(&mut draft, &mut patch);
+        self.judge_links(&draft, &mut patch.objections);
+        let stale = self.stale_jumps(&draft);
+        let is_by_hand = self.is_by_hand(!stale.is_empty());
+        if is_by_hand {
+            self.follow_jumps(&stale, &mut draft, &mut patch);
             draft = self.settle(draft, &mut patch)?;
         }
         let layout = draft.lay_out()?;
@@ -201,7 +217,9 @@ impl Edit<'_> {
             patch.moves.extend(line.origin.map(|origin| (self.old.offset(origin), offset)));
         }
         patch.moves.sort_unstable();
-        self.judge_jumps(&draft, &layout, &mut patch);
+        if is_by_hand {
+            self.judge_jumps(&draft, &layout, &mut patch);
+        }
         self.move_anchors(&draft, &layout, &mut patch);
         patch.code = layout.code;
         Ok(patch)

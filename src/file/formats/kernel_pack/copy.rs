@@ -2,6 +2,7 @@
 
 use super::{named, neighbours};
 use crate::file::{Entry, File, Proposal};
+use crate::gpu::Platform;
 use crate::pack::{Pack, Revision};
 use crate::{Choice, Error, Result};
 
@@ -15,11 +16,18 @@ impl Entry {
     /// # Errors
     ///
     /// If the member cannot be found by name in both, if it imports a label that this pack lacks or
-    /// would take one away that is needed, or if only one of the two has its patch pack.
+    /// would take one away that is needed, if only one of the two has its patch pack, or if they
+    /// are for different GPUs.
     pub fn copy_member(&self, selector: &str, other: &Entry) -> Result<(Proposal, Vec<String>)> {
         let mut revision = self.revision()?;
-        let other = other.revision().map_err(|error| error.within("the other pack"))?;
-        let (slot, notes) = revision.copy(selector, &other)?;
+        let theirs = other.revision().map_err(|error| error.within("the other pack"))?;
+        if let (Some(own), Some(foreign)) = (gpu(self), gpu(other))
+            && own != foreign
+        {
+            let message = format!("this pack is for {own}, and the other for {foreign}");
+            return Err(Error::refused(message));
+        }
+        let (slot, notes) = revision.copy(selector, &theirs)?;
         Ok((Proposal::of_revision(revision).settled(slot), notes))
     }
 
@@ -40,6 +48,10 @@ impl Entry {
         }
         Ok(Revision { code, patches })
     }
+}
+
+fn gpu(pack: &Entry) -> Option<Platform> {
+    pack.pieces().ok()?.first()?.platform
 }
 
 impl Proposal {

@@ -85,6 +85,17 @@ impl Entry {
         let calls = source.registrations(*index)?.iter().filter(|call| call.arguments.len() > 2);
         calls.map(interface).collect()
     }
+
+    /// Where the text between the braces starts, for each table that its interfaces are read from.
+    pub(in crate::file) fn interface_tables(&self) -> Vec<usize> {
+        let [Slot::Array { source, index, .. }] = self.location().slots() else {
+            return Vec::new();
+        };
+        let calls = source.registrations(*index).unwrap_or_default();
+        let read = calls.iter().filter(|call| call.arguments.len() > 2 && interface(call).is_ok());
+        let tables = read.flat_map(|call| &call.arguments).filter(|it| it.items.is_some());
+        tables.map(|table| table.span.start + 1).collect()
+    }
 }
 
 fn interface(call: &Registration) -> Result<Interface> {

@@ -1,6 +1,6 @@
 //! Makes everything that is recorded about native code follow an edit of it.
 
-use std::collections::HashSet;
+mod bytes;
 
 use super::{Proposal, Review, code, findings};
 use crate::Result;
@@ -8,8 +8,8 @@ use crate::file::code::entry_offsets;
 use crate::file::code::records::{Records, link_anchor};
 use crate::file::formats::{named_pack, patch_entry};
 use crate::file::{Document, Entry, Piece, Place};
+use crate::native::Role;
 use crate::native::patch::Patch;
-use crate::native::{AnchorKind, Role};
 use crate::pack::Pack;
 use crate::pack::patch_layout::PatchLayout;
 
@@ -35,7 +35,11 @@ pub(super) fn follow(old: &Entry, new: &mut Proposal, review: &mut Review) -> Re
     let mut followers = Followers::default();
     let mut edits = Vec::from_iter(new.patch.take());
     if edits.is_empty() && old.error().is_none() {
-        edits = line_up(old, new, review)?;
+        edits = bytes::line_up(old, new, review)?;
+        for (piece, patch) in &edits {
+            followers.has_changed_document |=
+                bytes::put_kernel(&mut new.document, piece.place, &patch.code)?;
+        }
     }
     for (piece, patch) in &mut edits {
         review.notes.append(&mut patch.notes);
@@ -57,62 +61,13 @@ pub(super) fn follow(old: &Entry, new: &mut Proposal, review: &mut Review) -> Re
         }
         Document::KernelPack(pack) => {
             edits.retain(|(piece, _)| matches!(piece.place, Place::Member(_)));
-            followers = follow_in_pack(old, pack, new.partner.take(), &edits, review)?;
+            let in_pack = follow_in_pack(old, pack, new.partner.take(), &edits, review)?;
+            followers.patches = in_pack.patches;
+            followers.has_changed_document |= in_pack.has_changed_document;
         }
         _ => {}
     }
     Ok(followers)
-}
-
-/// The pieces of `old` that `new` has other bytes for, where something may have to follow.
-fn line_up(old: &Entry, new: &Proposal, review: &mut Review) -> Result<Vec<(Piece, Patch)>> {
-    if !matches!(new.document, Document::Raw(_) | Document::KernelPack(_)) {
-        return Ok(Vec::new());
-    }
-    let mut edits = Vec::new();
-    let mut pieces = old.pieces()?;
-    if let Document::KernelPack(pack) = &new.document {
-        drop_settled(old, pack, &new.settled, &mut pieces)?;
-    }
-    for piece in pieces {
-        let code = match (&new.document, piece.place) {
-            (Document::Raw(raw), _) => &raw.bytes,
-            (Document::KernelPack(pack), Place::Member(slot)) => &pack.members()[slot],
-            _ => continue,
-        };
-        let is_free = piece.anchors.is_empty() && piece.platform.is_none();
-        // What is no code at all has an objection of its own.
-        if *code == piece.bytes || is_free || code::is_foreign(code) {
-            continue;
-        }
-        match piece.original().replace(code) {
-            Ok(patch) => edits.push((piece, patch)),
-            Err(error) => review.object(within(&piece, error.to_string())),
-        }
-    }
-    Ok(edits)
-}
-
-/// Leaves out what the same edit has seen to: whole members, and link records that it rewrites.
-fn drop_settled(old: &Entry, new: &Pack, settled: &[usize], pieces: &mut Vec<Piece>) -> Result<()> {
-    // With another number of slots, a slot's number says nothing of what was there.
-    if old.parse::<Pack>()?.members().len() != new.members().len() {
-        pieces.clear();
-    }
-    pieces.retain(|piece| matches!(piece.place, Place::Member(slot) if !settled.contains(&slot)));
-    let records = new.link_file().map(|(_, link)| link.records).unwrap_or_default();
-    let kept: HashSet<_> =
-        records.iter().map(|it| (usize::from(it.slot), it.label, it.position())).collect();
-    for piece in pieces {
-        let Place::Member(slot) = piece.place else { continue };
-        piece.anchors.retain(|anchor| match anchor.kind {
-            AnchorKind::Export(label) | AnchorKind::Import(label) | AnchorKind::Need(label) => {
-                kept.contains(&(slot, label, anchor.position))
-            }
-            _ => true,
-        });
-    }
-    Ok(())
 }
 
 /// Objects to each kind of fault that the new code has more often. In a pack these are only
@@ -175,13 +130,7 @@ fn follow_in_pack(
         }
     }
     if let Some((slot, link)) = link_file.filter(|_| is_relinked) {
-        // A patch pack may have a copy.
-        if let Some(patches) = &mut patches
-            && patches.members().get(slot) == old.members().get(slot)
-        {
-            patches.set_member(slot, link.to_bytes().into())?;
-        }
-        followers.has_changed_document |= pack.set_member(slot, link.to_bytes().into())?;
+        followers.has_changed_document |= pack.set_link_file(slot, &link, patches.as_mut())?;
     }
     if let (Some((entry, before)), Some(after)) = (old_patches, patches)
         && before.members() != after.members()
@@ -198,7 +147,8 @@ fn follow_patch_information(
     patch: &Patch,
     review: &mut Review,
 ) -> Result<()> {
-    if patches.patch_info(slot).is_none() || *piece.bytes == *patch.code {
+    let is_unchanged = *piece.bytes == *patch.code && patch.moved_anchors.is_empty();
+    if patches.patch_info(slot).is_none() || is_unchanged {
         return Ok(());
     }
     let Some(mut layout) = PatchLayout::parse(&patches.members()[slot]) else {
