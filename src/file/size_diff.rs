@@ -20,10 +20,8 @@ pub(super) fn of_files(old: &File, new: &File) -> Vec<Change> {
     };
     let mut arrays: HashSet<Name> = HashSet::new();
     for (file, source) in [(old, old_source), (new, new_source)] {
-        arrays.extend(file.entries.iter().filter_map(|entry| Some(array_of(entry)?.1.clone())));
-        if file.origin.options.format.is_none() {
-            let large = source.arrays.iter().filter(|array| array.bytes.len() >= SMALLEST_KERNEL);
-            arrays.extend(large.map(|array| array.name.clone()));
+        arrays.extend(kernel_arrays(file));
+        if file.takes_all_formats() {
             arrays.extend(source.extern_arrays());
         }
     }
@@ -32,6 +30,17 @@ pub(super) fn of_files(old: &File, new: &File) -> Vec<Change> {
     }
     let holds_objects = !old.entries.is_empty() || !new.entries.is_empty();
     compare((&old.origin, old_source), (&new.origin, new_source), &arrays, holds_objects)
+}
+
+/// The arrays of a file's entries and, without a format, all others that may be kernels.
+pub(super) fn kernel_arrays(file: &File) -> Vec<Name> {
+    let mut arrays =
+        Vec::from_iter(file.entries.iter().filter_map(|it| Some(array_of(it)?.1.clone())));
+    if let Some(source) = file.source.as_ref().filter(|_| file.takes_all_formats()) {
+        let large = source.arrays.iter().filter(|array| array.bytes.len() >= SMALLEST_KERNEL);
+        arrays.extend(large.map(|array| array.name.clone()));
+    }
+    arrays
 }
 
 pub(super) fn of_entries(old: &Entry, new: &Entry) -> Vec<Change> {
@@ -82,7 +91,12 @@ fn change(pair: Pair<&StatedSize>) -> Option<Change> {
         Pair::Removed(old) => (old, format!("size no longer stated: {}", text(old))),
         Pair::Added(new) => (new, format!("size now stated: {}", text(new))),
         Pair::Both(old, new) if old.terms == new.terms => return None,
-        Pair::Both(old, new) => (new, format!("size changed: {} -> {}", text(old), text(new))),
+        Pair::Both(old, new) => return Some(changed(&new.name, &old.terms, &new.terms)),
     };
     Some(Change::new("size-changed", message).about(&size.name))
+}
+
+pub(super) fn changed(name: &Name, old: &[String], new: &[String]) -> Change {
+    let message = format!("size changed: {} -> {}", old.join(" "), new.join(" "));
+    Change::new("size-changed", message).about(name)
 }

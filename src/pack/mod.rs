@@ -40,6 +40,7 @@ pub(crate) use self::{
     revision::Revision,
 };
 pub use names::Names;
+pub(crate) use names::renumbered_slots;
 pub use table::Table;
 
 use crate::text::counted;

@@ -27,8 +27,7 @@ pub struct Names {
 impl Names {
     /// Reads the `#define IDR_<family>_<name> <slot>` lines of a header.
     pub fn parse(header: impl AsRef<[u8]>) -> Result<Self> {
-        let source = text::decode(header.as_ref());
-        let code = text::without_comments(&source.replace("\\\n", ""), false);
+        let code = code_of(header.as_ref());
         let defines = Vec::from_iter(code.lines().filter_map(define));
         let prefix = defines.iter().find_map(|(name, _)| name.strip_suffix(TOTAL));
         let family = || defines.first().and_then(|(name, _)| name.get(..5 + name[4..].find('_')?));
@@ -59,11 +58,7 @@ impl Names {
         if NOT_SLOTS.contains(&name) {
             return Ok(());
         }
-        let digits =
-            value.trim_matches(['(', ')', ' ', '\t']).trim_end_matches(['u', 'U', 'l', 'L']);
-        // C reads a number with a leading zero as octal.
-        let octal = digits.strip_prefix('0').and_then(|it| usize::from_str_radix(it, 8).ok());
-        let number = octal.or_else(|| parse_integer(digits)).filter(|&it| it <= limits::PACK_SLOTS);
+        let number = number_of(value).filter(|&it| it <= limits::PACK_SLOTS);
         let number =
             number.ok_or_else(|| format!("is not a number up to {}", limits::PACK_SLOTS))?;
         if name == TOTAL {
@@ -120,6 +115,42 @@ impl Names {
     pub(crate) fn label(&self, slot: usize) -> String {
         self.get(slot).map_or_else(|| format!("slot {slot}"), Name::to_string)
     }
+}
+
+/// A line for each slot or total that two headers of names define with other values. A header need
+/// not be sound: two names for one slot are just what a review must see.
+pub(crate) fn renumbered_slots(old: &[u8], new: &[u8]) -> Vec<String> {
+    let old = code_of(old);
+    let new = code_of(new);
+    let earlier = BTreeMap::from_iter(old.lines().filter_map(define));
+    // Windows programs name their resources with `IDR_` too.
+    let is_of_pack = |name: &&str| {
+        name.ends_with(TOTAL) || name.starts_with("IDR_VP_") || name.starts_with("IDR_CODEC_")
+    };
+    if !earlier.keys().any(is_of_pack) {
+        return Vec::new();
+    }
+    let value = |text: &str| {
+        number_of(text).map_or_else(|| printable(text.trim()).to_string(), |it| it.to_string())
+    };
+    let mut lines = Vec::new();
+    for (name, after) in BTreeMap::from_iter(new.lines().filter_map(define)) {
+        if let Some(before) = earlier.get(name).filter(|before| value(before) != value(after)) {
+            lines.push(format!("{}: {} -> {}", printable(name), value(before), value(after)));
+        }
+    }
+    lines
+}
+
+fn code_of(header: &[u8]) -> String {
+    text::without_comments(&text::decode(header).replace("\\\n", ""), false)
+}
+
+fn number_of(value: &str) -> Option<usize> {
+    let digits = value.trim_matches(['(', ')', ' ', '\t']).trim_end_matches(['u', 'U', 'l', 'L']);
+    // C reads a number with a leading zero as octal.
+    let octal = digits.strip_prefix('0').and_then(|it| usize::from_str_radix(it, 8).ok());
+    octal.or_else(|| parse_integer(digits))
 }
 
 /// The name and value of a line that defines an `IDR_` macro.

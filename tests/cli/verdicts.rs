@@ -148,6 +148,58 @@ fn a_size_in_a_header_counts_with_or_without_its_source() {
     assert!(sandbox.exits(1, "isakit diff old new").stdout.starts_with("k.h"));
 }
 
+/// Compares `old` with `new` as folders, and as two commits.
+fn diff_both_ways(sandbox: &Sandbox, status: i32) -> String {
+    let git =
+        "git --git-dir ../repository --work-tree . -c user.name=Ann -c user.email=a@example.org";
+    sandbox.ok("rm -rf repository clone && git init -q --bare repository");
+    for tree in ["old", "new"] {
+        sandbox.ok(&format!("cd {tree} && {git} add -A && {git} commit -qm Change"));
+    }
+    sandbox.ok("git clone -q repository clone");
+    let printed = sandbox.exits(status, "isakit diff old new").stdout;
+    assert_eq!(sandbox.exits(status, "cd clone && isakit diff --rev HEAD").stdout, printed);
+    printed
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_size_counts_wherever_in_the_tree_it_stands() {
+    let sandbox = with_sources("#include <sizes.h>");
+    for (line, status) in [
+        ("#define K_SIZE @", 1),
+        ("unsigned kLength = @;", 1),
+        ("#define BUFFER_SIZE @", 0),
+        ("#define K_SIZE 5 // @", 0),
+    ] {
+        for (tree, value) in [("old", "619"), ("new", "600")] {
+            let line = line.replace('@', value);
+            sandbox.ok(&format!("mkdir -p {tree}/a/b/c && echo '{line}' > {tree}/a/b/c/sizes.h"));
+        }
+        let printed = diff_both_ways(&sandbox, status);
+        assert_eq!(printed.contains("size changed: 619 -> 600"), status == 1, "{printed}");
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn the_slot_numbers_of_a_header_count() {
+    let sandbox = with_trees();
+    sandbox.write("old/names.h", "#define IDR_VP_Blend 1\n#define IDR_VP_Csc 2\n");
+    sandbox.write("new/names.h", "#define IDR_VP_Blend 2\n#define IDR_VP_Csc 2\n");
+    let printed = diff_both_ways(&sandbox, 1);
+    assert!(printed.contains("1 slot number changed"), "{printed}");
+    assert!(printed.contains("IDR_VP_Blend: 1 -> 2"), "{printed}");
+
+    sandbox.write(
+        "new/names.h",
+        "\u{feff}#define IDR_VP_Blend (0x1u)\r\n#define IDR_VP_Csc 2 // 3\r\n",
+    );
+    sandbox.write("old/resource.h", "#define IDR_MENU 128\n");
+    sandbox.write("new/resource.h", "#define IDR_MENU 129\n");
+    diff_both_ways(&sandbox, 0);
+}
+
 #[test]
 fn textconv_takes_a_name_that_starts_with_a_dash() {
     let sandbox = Sandbox::new();

@@ -65,7 +65,8 @@ pub(crate) use initialiser::Initialiser;
 pub(crate) use lengths::Lengths;
 pub(crate) use new_text::NewText;
 pub(crate) use registration::Registration;
-pub(crate) use stated::{StatedSize, stated_sizes};
+pub(crate) use size_name::stem;
+pub(crate) use stated::{StatedSize, array_stems, resized, stated_sizes};
 
 use self::registration::Registrations;
 use self::scan::Scanner;

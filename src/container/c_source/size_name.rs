@@ -21,7 +21,7 @@ pub(super) fn is_plural_size(name: &[u8]) -> bool {
 }
 
 /// What the names of an array and of its size share: `pBlur_isa` and `iBlur_isa_size` give `blurisa`.
-pub(super) fn stem(name: &[u8]) -> String {
+pub(crate) fn stem(name: &[u8]) -> String {
     let prefix = name.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
     let is_hungarian = prefix <= 2 && name.get(prefix).is_some_and(u8::is_ascii_uppercase);
     let name = if is_hungarian { &name[prefix..] } else { name };

@@ -3,10 +3,10 @@
 //! A comparison need not understand a size, only see that it changed. So this takes in more than
 //! `lengths` does: any expression, in any place that may be a size.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::lexer::{Kind, Lexer, Token};
-use super::size_name::{is_size, stem};
+use super::size_name::{is_size, is_size_or_count, stem};
 use super::{Source, literal};
 use crate::{Name, printable};
 
@@ -64,6 +64,48 @@ pub(crate) fn stated_sizes(
     sizes
 }
 
+/// A constant that is named like a size, with the terms that it had and has.
+pub(crate) struct Resized {
+    pub name: Name,
+    /// What its name would share with that of its array.
+    pub stem: String,
+    pub old: Vec<String>,
+    pub new: Vec<String>,
+}
+
+/// The size constants that both sources define, with other values.
+pub(crate) fn resized(old: &Source, new: &Source) -> Vec<Resized> {
+    let mut earlier = HashMap::<Name, Vec<Vec<String>>>::new();
+    for size in old.size_constants() {
+        earlier.entry(size.name).or_default().push(size.terms);
+    }
+    let mut resized = Vec::new();
+    // A name with several definitions, as under `#if`, has them in the same order.
+    for StatedSize { name, terms, .. } in new.size_constants().into_iter().rev() {
+        let old = earlier.get_mut(&name).and_then(Vec::pop);
+        if let Some(old) = old.filter(|old| *old != terms) {
+            resized.push(Resized { stem: stem(&name), name, old, new: terms });
+        }
+    }
+    resized.retain(|size| !size.stem.is_empty());
+    resized.reverse();
+    resized
+}
+
+/// The stem of each name that stands between a type and a `[`. Those include the arrays that a text
+/// defines, and are found without reading it as C.
+pub(crate) fn array_stems(text: &[u8]) -> impl Iterator<Item = String> {
+    let is_letter = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    memchr::memchr_iter(b'[', text).filter_map(move |bracket| {
+        let before = text[..bracket].trim_ascii_end();
+        let length = before.iter().rev().take_while(is_letter).count();
+        let (before, name) = before.split_at(before.len() - length);
+        // An attribute or a comment may stand between the two.
+        before.trim_ascii_end().last().filter(|it| is_letter(it) || b")/>]".contains(it))?;
+        Some(stem(name)).filter(|stem| !stem.is_empty())
+    })
+}
+
 /// Adds the constants that `sizes` are written with.
 fn add_constants_used(sources: &[&Source], sizes: &mut Vec<StatedSize>) {
     for _ in 0..MOST_STEPS {
@@ -102,6 +144,15 @@ impl Source {
     /// The arrays that it declares as `extern`, as a header does.
     pub fn extern_arrays(&self) -> impl Iterator<Item = Name> {
         self.mentions(|_, role| role == Role::ExternLength).into_iter().map(|size| size.name)
+    }
+
+    /// A variable counts if it starts as a plain number.
+    fn size_constants(&self) -> Vec<StatedSize> {
+        let mut sizes = self.mentions(|name, role| {
+            matches!(role, Role::Constant | Role::Variable) && is_size_or_count(name)
+        });
+        sizes.retain(|it| it.role == Role::Constant || it.terms.concat().parse::<u64>().is_ok());
+        sizes
     }
 
     /// Each place outside the values of arrays where a name that `is_wanted` stands in some role.

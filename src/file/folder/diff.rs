@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::constants::Constants;
 use super::includes::{Includes, are_identical};
 use super::open::{extension, is_source};
 use super::{Folder, Unreadable, in_parallel};
@@ -40,6 +41,7 @@ impl Folder {
     ) -> Vec<Result<R, Unreadable>> {
         let paths = Vec::from_iter(self.files.union(&new.files).map(AsRef::as_ref));
         let includes = Includes::default();
+        let constants = Constants::new(new, options);
         let reports = in_parallel(&paths, progress, |path| {
             let full_paths = [self.root.join(path), new.root.join(path)];
             let is_in_both = self.files.contains(path) && new.files.contains(path);
@@ -50,8 +52,8 @@ impl Folder {
             let new_path = new.shown_path(path);
             let old = &self.open(path, options)?;
             let new = &new.open(path, options)?;
-            let comparisons =
-                compare(path, old, new).map_err(|error| Unreadable { path: new_path, error })?;
+            let comparisons = compare(path, old, new, &constants)
+                .map_err(|error| Unreadable { path: new_path, error })?;
             if is_identical && !differ(&comparisons) {
                 return Ok(None);
             }
@@ -63,7 +65,12 @@ impl Folder {
 }
 
 /// Unlike [`File::diff`], this takes a file whose kind or format has changed.
-fn compare<'a>(path: &Path, old: &'a File, new: &'a File) -> Result<Vec<Comparison<'a>>> {
+fn compare<'a>(
+    path: &Path,
+    old: &'a File,
+    new: &'a File,
+    constants: &Constants<'_>,
+) -> Result<Vec<Comparison<'a>>> {
     let mut comparisons = file::diff(old.entries(), new.entries());
     old.diff_rest(new, true, &mut comparisons)?;
     if !differ(&comparisons)
@@ -72,6 +79,9 @@ fn compare<'a>(path: &Path, old: &'a File, new: &'a File) -> Result<Vec<Comparis
     {
         let change = Change::new("data-changed", "text that may be a kernel changed");
         comparisons.extend(Comparison::outside_entries(vec![change]));
+    }
+    if !differ(&comparisons) && is_source(path) {
+        comparisons.extend(Comparison::outside_entries(constants.diff(old, new)?));
     }
     Ok(comparisons)
 }

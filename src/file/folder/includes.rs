@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use memchr::memmem;
 
-use crate::limits;
+use crate::{Blob, limits};
 
 /// The two versions of a file.
 type Paths = [PathBuf; 2];
@@ -55,12 +55,7 @@ impl Includes {
 
 /// The files that the new version names in `#include "…"`, where either tree has them.
 fn includes(paths: &Paths) -> Vec<Paths> {
-    let is_source =
-        |it: std::fs::Metadata| it.is_file() && it.len() <= limits::TEXT_IN_FOLDER as u64;
-    if !paths[1].metadata().is_ok_and(is_source) {
-        return Vec::new();
-    }
-    let text = crate::fs::read(&paths[1]).unwrap_or_default();
+    let text = text_of(&paths[1]);
     let mut includes = Vec::new();
     for name in included_names(&text) {
         let found = paths.each_ref().map(|path| beside(path, name));
@@ -69,6 +64,14 @@ fn includes(paths: &Paths) -> Vec<Paths> {
         }
     }
     includes
+}
+
+/// The content of a plain file. Of any other, or a huge one, nothing.
+pub(super) fn text_of(path: &Path) -> Blob {
+    if !path.metadata().is_ok_and(|it| it.is_file() && it.len() <= limits::TEXT_IN_FOLDER as u64) {
+        return Blob::default();
+    }
+    crate::fs::read(path).unwrap_or_default()
 }
 
 /// The names in each `#include "…"`, and perhaps some more.

@@ -1,5 +1,6 @@
 //! A tree of files, of which some hold objects.
 
+mod constants;
 mod diff;
 pub(super) mod git;
 mod includes;

@@ -8,10 +8,10 @@ use crate::native::RegisterFile;
 use crate::native::flow::Block;
 
 /// `None` if that takes more work than the size of the code allows.
-pub(super) fn trace(code: &Code<'_>, accesses: Accesses) -> Option<Values> {
+pub(super) fn trace(code: &Code<'_>, accesses: &Accesses) -> Option<Values> {
     let mut tracer = Tracer::new(code);
-    for (register, accesses) in accesses {
-        tracer.trace(register, &accesses)?;
+    for (&register, accesses) in accesses {
+        tracer.trace(register, accesses)?;
     }
     Some(tracer.values)
 }

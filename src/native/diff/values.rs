@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::accesses::{self, Slot};
+use super::accesses::{self, Accesses, Slot};
 use super::code::{Code, Kind};
 use super::tracer;
 use crate::native::{Instruction, Opcode, PredicateControl, RegisterFile};
@@ -59,7 +59,14 @@ impl Values {
         if code.flow.has_computed_jump() {
             return None;
         }
-        let mut values = tracer::trace(code, accesses::all(code, &read_across_channels(code)?))?;
+        let mut keeps = read_across_channels(code)?;
+        let accesses = accesses::all(code, &keeps);
+        let mut values = tracer::trace(code, &accesses)?;
+        let over_defaults = written_over_defaults(code, accesses, &values);
+        if !over_defaults.is_empty() {
+            keeps.extend(over_defaults);
+            values = tracer::trace(code, &accesses::all(code, &keeps))?;
+        }
         if code.is_kernel {
             values.forget_undefined(code);
         }
@@ -69,7 +76,8 @@ impl Values {
     /// A thread starts with its payload in the first general registers, and nothing in any other.
     /// Compilers fill only part of a message header, and the rest is the same in any register.
     fn forget_undefined(&mut self, code: &Code<'_>) {
-        let mut payload_end = 0;
+        // Every thread has its header in r0.
+        let mut payload_end = 1;
         for (step, inputs) in self.inputs.iter().enumerate() {
             for input in inputs {
                 if let Origin::Entry { file: RegisterFile::General, number, .. } = input.origin
@@ -109,12 +117,43 @@ impl Values {
 /// the channels does. These are the writes that have such a reader.
 fn read_across_channels(code: &Code<'_>) -> Option<HashSet<(usize, Slot)>> {
     let mut writes = HashSet::new();
-    for input in tracer::trace(code, accesses::across_channels(code))?.inputs.iter().flatten() {
+    for input in tracer::trace(code, &accesses::across_channels(code))?.inputs.iter().flatten() {
         if let Origin::Step { step, slot, .. } = input.origin {
             writes.insert((step, slot));
         }
     }
     Some(writes)
+}
+
+/// A wide `(W) mov` that seems to have no reader gives a default to the channels that the next write
+/// skips, since even a new thread may have some turned off. These are those next writes.
+fn written_over_defaults(
+    code: &Code<'_>,
+    accesses: Accesses,
+    values: &Values,
+) -> Vec<(usize, Slot)> {
+    let read = HashSet::<_>::from_iter(values.inputs.iter().flatten().filter_map(Input::writer));
+    let mut writes = Vec::new();
+    for register in accesses.values() {
+        let mut defaults = 0;
+        for write in register.iter().filter(|access| access.is_write) {
+            let instruction = code.instruction(write.step);
+            if !instruction.no_mask && write.mask & !defaults == 0 {
+                writes.push((write.step, write.slot));
+            }
+            defaults &= !write.mask;
+            let is_vector = instruction.execution_size > 1;
+            if is_copy(instruction) && is_vector && !read.contains(&write.step) {
+                defaults |= write.mask;
+            }
+        }
+    }
+    writes
+}
+
+/// Whether it is a `mov` on all channels.
+fn is_copy(instruction: &Instruction) -> bool {
+    instruction.opcode == Opcode::Mov && instruction.no_mask
 }
 
 /// On Gen12, compilers guard `(W)` with a predicate that holds if any channel is on. What such an
@@ -129,12 +168,11 @@ fn is_guarded(instruction: &Instruction, slot: Slot) -> bool {
 /// Whether `input` is the unwritten part of a register that a step sends or copies whole.
 fn is_rest_of_header(code: &Code<'_>, step: usize, input: &Input, inputs: &[Input]) -> bool {
     let instruction = code.instruction(step);
-    let is_copy = instruction.opcode == Opcode::Mov && instruction.no_mask;
     let Origin::Entry { start, .. } = input.origin else { return false };
     let first = input.start - i32::from(start);
     let register = first..first + instruction.generation.register_size() as i32;
     let is_written = |other: &Input| {
         other.slot == input.slot && other.writer().is_some() && register.contains(&other.start)
     };
-    (is_copy || instruction.opcode.is_send()) && inputs.iter().any(is_written)
+    (is_copy(instruction) || instruction.opcode.is_send()) && inputs.iter().any(is_written)
 }

@@ -1,6 +1,6 @@
 //! Checks each guessed pair, and so decides what is listed. Nothing here trusts the guess.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::accesses::Slot;
 use super::code::{Code, Kind};
@@ -38,21 +38,28 @@ pub(super) struct Verdict {
 }
 
 pub(super) fn judge(codes: [&Code<'_>; 2], values: &[Values; 2], partners: Partners) -> Verdict {
-    let verdict = Verdict {
+    let mut verdict = Verdict {
         reasons: vec![None; partners[0].len()],
         substitutes: codes.map(|code| vec![None; code.steps.len()]),
         partners,
     };
+    let mut misplaced = order::misplaced(codes, &verdict.pairs());
+    // A label is never listed. One that moved is another label, and so its jumps are.
+    for (old, new) in misplaced.extract_if(.., |it| codes[0].steps[it.0].kind == Kind::Label) {
+        verdict.partners[0][old] = None;
+        verdict.partners[1][new] = None;
+    }
     let pairs = verdict.pairs();
     let mut judge = Judge { codes, values, verdict, rewired: Vec::new() };
     for &pair in &pairs {
         judge.check_inputs(pair);
     }
-    for (old, _) in order::misplaced(codes, &pairs) {
+    for (old, _) in misplaced {
         judge.list(old, Reason::Moved);
     }
     judge.check_unseen_readers(&pairs);
     judge.check_indirect(&pairs);
+    judge.check_order_of_writes(&pairs);
     rewirings::explain(&judge.rewired, &mut judge.verdict.reasons);
     judge.verdict
 }
@@ -187,6 +194,35 @@ impl Judge<'_> {
                 self.list_if_displaced(old);
             }
             if exposed[0] != exposed[1] && steady.binary_search(&(old, new)).is_err() {
+                self.list(old, Reason::Moved);
+            }
+        }
+    }
+
+    /// An instruction that picks its registers at run time finds the last write in each, and no
+    /// input shows that. So writes to the same bytes of such a register must keep their order.
+    fn check_order_of_writes(&mut self, pairs: &[Match]) {
+        let code = self.codes[0];
+        let guesses = code.steps.iter().flat_map(|step| code.guesses(step.index));
+        let guesses = HashSet::<_>::from_iter(guesses.map(Span::registers));
+        let registers = guesses.into_iter().flatten();
+        // For each byte, the furthest of the new steps that have written it so far.
+        let mut furthest = HashMap::<_, _>::from_iter(registers.map(|number| (number, [0; 64])));
+        for &(old, new) in pairs {
+            if self.verdict.reasons[old].is_some() || self.writes(0, old) != self.writes(1, new) {
+                continue;
+            }
+            let mut was_overtaken = false;
+            for span in self.writes(0, old).iter().filter(|it| it.file == RegisterFile::General) {
+                for number in span.registers() {
+                    let Some(writers) = furthest.get_mut(&number) else { continue };
+                    for byte in (0..writers.len()).filter(|byte| span.mask >> byte & 1 == 1) {
+                        was_overtaken |= writers[byte] > new;
+                        writers[byte] = writers[byte].max(new);
+                    }
+                }
+            }
+            if was_overtaken {
                 self.list(old, Reason::Moved);
             }
         }

@@ -124,6 +124,41 @@ fn registers_that_unseen_code_may_read_are_not_renamed() {
 }
 
 #[test]
+fn a_label_does_not_move_unseen_past_a_mode() {
+    let mode = "(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x30:uw";
+    for modes in [mode.to_owned(), format!("{mode};; {}", mode.replace("0x30", "0x80"))] {
+        let skipped = format!("(W&f0.0) jmpi on;; {modes};; on:;; mov r30 1:w");
+        let run = format!("(W&f0.0) jmpi on;; on:;; {modes};; mov r30 1:w");
+        assert!(!listed(&skipped, &run).is_empty(), "{modes}");
+        assert!(!listed(&run, &skipped).is_empty(), "{modes}");
+    }
+}
+
+#[test]
+fn writes_that_an_indirect_source_may_find_keep_their_order() {
+    let indirect = "(W) mov (1|M0) a0.0<1>:uw r1.0<0;1,0>:uw;; mov r30 r[a0.0]<1;1,0>:d";
+    let swapped = |first: &str, second: &str| {
+        let old = format!("{first};; {second};; {indirect}");
+        listed(&old, &format!("{second};; {first};; {indirect}"))
+    };
+    assert_eq!(swapped("mov r10 1:w", "mov r10 2:w").len(), 2);
+    assert_eq!(swapped("mov r10 1:w;; mov r11 r10", "mov r10 2:w;; mov r12 r10").len(), 2);
+    assert_eq!(swapped("mov r10 1:w", "mov r11 2:w"), [""; 0]);
+}
+
+#[test]
+fn a_default_for_idle_channels_stays_under_its_value() {
+    let sum = "(W) mov rX 0:w;; mov rY r1;; (W) mov r30 rY";
+    let shuffle = "(W) mov rX 0:w;; (f0.0) goto (16|M0) on on;; mov rY r1;; \
+        mov (8|M0) r30.0<1>:d rY.8<1;1,0>:d;; on:;; join (16|M0) end;; end:";
+    for body in [sum, shuffle] {
+        let with = |default, value| body.replace("rX", default).replace("rY", value);
+        assert!(!listed(&with("r10", "r10"), &with("r11", "r10")).is_empty(), "{body}");
+        assert_eq!(listed(&with("r10", "r10"), &with("r11", "r11")), [""; 0], "{body}");
+    }
+}
+
+#[test]
 fn arguments_that_all_shift_are_listed_once() {
     let body = |first: usize| {
         let opcodes = ["add", "and", "or", "shl", "xor"].into_iter().zip(first..);

@@ -10,6 +10,7 @@ use self::repository::{Repository, Tree, shown};
 use self::snapshot::Snapshot;
 use super::open::is_source;
 use super::{Folder, Unreadable};
+use crate::container::c_source::{self, Source, stem};
 use crate::{Error, Result};
 
 impl Folder {
@@ -50,7 +51,16 @@ impl Folder {
             }
         }
         let unchanged = Vec::from_iter(chosen.difference(&changed).map(|path| path.as_path()));
-        for path in includers(&repository, &commits[1], &includable, &unchanged) {
+        let mut affected = includers(&repository, &commits[1], &includable, &unchanged);
+        let stems = resized_elsewhere(&snapshots, &files);
+        if !stems.is_empty() {
+            for path in trees[1].keys().filter(|it| is_source(it) && !changed.contains(it)) {
+                if snapshots[1].may_define(path, &stems)? {
+                    affected.push(path.clone());
+                }
+            }
+        }
+        for path in affected {
             if add_both(&mut snapshots, &trees, &path)?.is_none() {
                 files.insert(path);
             }
@@ -156,6 +166,19 @@ fn add_both(
         }
     }
     Ok(None)
+}
+
+/// The stems of the sizes that changed in `files`, but for those whose arrays are there too.
+fn resized_elsewhere(snapshots: &[Snapshot<'_>; 2], files: &BTreeSet<PathBuf>) -> HashSet<String> {
+    let mut resized = HashSet::new();
+    let mut defined = HashSet::new();
+    for path in files.iter().filter(|path| is_source(path)) {
+        let [old, new] =
+            snapshots.each_ref().map(|snapshot| Source::read_header(&snapshot.text(path)));
+        resized.extend(c_source::resized(&old, &new).into_iter().map(|size| size.stem));
+        defined.extend(new.arrays.iter().map(|array| stem(&array.name)));
+    }
+    &resized - &defined
 }
 
 fn may_be_included(path: &Path) -> bool {

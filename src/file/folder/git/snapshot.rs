@@ -1,6 +1,6 @@
 //! A few files of one revision in a temporary folder, with the files that they are read with.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -8,7 +8,8 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use super::repository::{Blobs, Item, ItemKind, Repository, Tree, normalised, path_of};
-use crate::file::folder::includes::included_names;
+use crate::container::c_source::array_stems;
+use crate::file::folder::includes::{included_names, text_of};
 use crate::file::folder::open::is_source;
 use crate::file::{Folder, Unreadable};
 use crate::{Error, Result, limits};
@@ -57,9 +58,15 @@ impl<'a> Snapshot<'a> {
 
     /// The text of a file that was added. Of any other, or a huge one, nothing.
     pub fn text(&self, path: &Path) -> crate::Blob {
-        let path = self.folder.path().join(path);
-        let is_small = path.metadata().is_ok_and(|it| it.len() <= limits::TEXT_IN_FOLDER as u64);
-        if is_small { crate::fs::read(&path).unwrap_or_default() } else { Default::default() }
+        text_of(&self.folder.path().join(path))
+    }
+
+    /// Whether a file, which need not have been added, may define an array with one of `stems`.
+    pub fn may_define(&mut self, path: &Path, stems: &HashSet<String>) -> Result<bool> {
+        let Some(item) = self.content(path)? else { return Ok(false) };
+        let mut text = Vec::new();
+        self.blobs.copy(&item.id, &mut text)?;
+        Ok(array_stems(&text).any(|stem| stems.contains(&stem)))
     }
 
     fn includes(&self, path: &Path) -> Vec<PathBuf> {
