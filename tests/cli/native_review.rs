@@ -53,6 +53,21 @@ fn renaming_is_a_difference_that_only_exact_lists() {
 }
 
 #[test]
+fn a_lost_wait_is_called_out() {
+    let sandbox = sandbox();
+    patched(&sandbox, "hasty.isa", |text| {
+        let is_wait = |line: &&str| line.contains("sync.") && line.contains(".dst");
+        Vec::from_iter(text.lines().filter(|line| !is_wait(line))).join("\n")
+    });
+    let printed = sandbox.exits(1, "isakit diff old.isa hasty.isa").stdout;
+    assert!(printed.contains("missing waits: 0 -> "), "{printed}");
+    for arguments in ["hasty.isa old.isa", "old.isa flags.isa"] {
+        let printed = sandbox.exits(1, &format!("isakit diff {arguments}")).stdout;
+        assert!(!printed.contains("missing waits"), "{printed}");
+    }
+}
+
+#[test]
 fn textconv_changes_only_with_what_the_code_does() {
     let sandbox = sandbox();
     let added = |name: &str| {

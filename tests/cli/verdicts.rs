@@ -168,7 +168,9 @@ fn a_size_counts_wherever_in_the_tree_it_stands() {
     let sandbox = with_sources("#include <sizes.h>");
     for (line, status) in [
         ("#define K_SIZE @", 1),
-        ("unsigned kLength = @;", 1),
+        ("unsigned K_LENGTH = @;", 1),
+        ("DEFINE_SIZE(K_SIZE, @);", 1),
+        ("enum { WORD = @, K_SIZE = WORD };", 1),
         ("#define BUFFER_SIZE @", 0),
         ("#define K_SIZE 5 // @", 0),
     ] {

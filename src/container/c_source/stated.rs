@@ -146,12 +146,28 @@ impl Source {
         self.mentions(|_, role| role == Role::ExternLength).into_iter().map(|size| size.name)
     }
 
-    /// A variable counts if it starts as a plain number.
+    /// The constants that are named like sizes, with those that they use written out. A variable or
+    /// a macro's argument counts if a plain number follows it.
     fn size_constants(&self) -> Vec<StatedSize> {
         let mut sizes = self.mentions(|name, role| {
-            matches!(role, Role::Constant | Role::Variable) && is_size_or_count(name)
+            !matches!(role, Role::Length | Role::ExternLength) && is_size_or_count(name)
         });
         sizes.retain(|it| it.role == Role::Constant || it.terms.concat().parse::<u64>().is_ok());
+        if sizes.is_empty() {
+            return sizes;
+        }
+        let mut definitions = HashMap::<String, Vec<String>>::new();
+        for constant in self.mentions(|_, role| role == Role::Constant) {
+            definitions.entry(constant.name.to_string()).or_default().extend(constant.terms);
+        }
+        for size in &mut sizes {
+            for _ in 0..MOST_STEPS {
+                let terms = size.terms.iter().flat_map(|term| {
+                    definitions.get(term).map_or(std::slice::from_ref(term), Vec::as_slice)
+                });
+                size.terms = terms.take(MOST_TERMS).cloned().collect();
+            }
+        }
         sizes
     }
 

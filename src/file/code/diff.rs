@@ -9,7 +9,7 @@ use crate::native::diff::{self, Detail};
 use crate::native::{Role, split_padding};
 use crate::text::listed;
 use crate::visa::Object;
-use crate::{Change, Result};
+use crate::{Change, Finding, Result};
 
 /// How comparisons treat native code. See [`OpenOptions::native_diff`](crate::file::OpenOptions::native_diff).
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +45,7 @@ impl Entry {
         for (old, new) in self.changed_pieces(new, options.platform)? {
             if options.lists_all || !explained.contains(new.subject.as_str()) {
                 native.push(change(&old, &new, options));
+                native.extend(lost_waits(&old, &new));
             }
         }
         let last = HashMap::<_, _>::from_iter(changes.iter().map(|it| it.subject.clone()).zip(0..));
@@ -174,6 +175,27 @@ fn change(old: &Piece, new: &Piece, options: NativeDiff) -> Change {
         }
         Err(_) => with_bytes("only the changed bytes are listed: there is too much code"),
     }
+}
+
+/// Marks are only counted, so a reader must be told when one that was needed has gone.
+fn lost_waits(old: &Piece, new: &Piece) -> Option<Change> {
+    let after = missing_waits(new);
+    if after.is_empty() {
+        return None;
+    }
+    let total = |findings: &[Finding]| findings.iter().map(|it| it.unlisted().unwrap_or(1)).sum();
+    let old_total: usize = total(&missing_waits(old));
+    let new_total: usize = total(&after);
+    if new_total <= old_total {
+        return None;
+    }
+    let message = format!("missing waits: {old_total} -> {new_total}");
+    let change = Change::new("wait-lost", message).about(&new.subject);
+    Some(change.with_details(after.into_iter().take(1).map(|finding| finding.message)))
+}
+
+fn missing_waits(piece: &Piece) -> Vec<Finding> {
+    piece.check().into_iter().filter(|finding| finding.code == "missing-wait").collect()
 }
 
 impl Piece {
