@@ -71,8 +71,10 @@ impl Target for Visa {
         }
         // The GEN binaries that are put in here are noise. An offset that the file had wrong is
         // corrected while its field has moved, and is back when a second edit undoes the first.
+        // An input is moved by writing its field, which only the gate can refuse.
         let is_fault = |it: &&Finding| {
-            it.is_error() && !it.path.contains("gen_binaries") && it.code != "wrong-offset"
+            let is_expected = matches!(it.code, "wrong-offset" | "input-overlap");
+            it.is_error() && !it.path.contains("gen_binaries") && !is_expected
         };
         if let Some(error) = object.check().iter().find(is_fault) {
             assert!(old.check().iter().any(|finding| finding.is_error()), "{error}");
