@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use byteorder::{ByteOrder, LE};
 
-use super::{Encoded, Encoding, FULL_SIZE, kernel_encoding};
+use super::{Encoded, Encoding, FULL_SIZE, Generation, Opcode, kernel_encoding};
 
-const JMPI: u8 = 0x20;
-const RET: u8 = 0x2d;
+// Branches have the same opcodes in every generation.
+const JMPI: u8 = Opcode::Jmpi.number(Generation::Gen8).unwrap();
+const RET: u8 = Opcode::Ret.number(Generation::Gen8).unwrap();
 
 /// The size of the kernel that `bytes` start with: up to the first end of the thread, or return,
 /// that no jump leads past, with the `nop`s after that. Code that never ends stops at zeros.

@@ -1,9 +1,9 @@
 //! The places in native code that a linker cares about.
 
-use super::{Encoding, FULL_SIZE, Instructions};
+use super::{Encoding, FULL_SIZE, Generation, Instructions, Opcode};
 
 /// `call` has this opcode in every generation.
-const CALL: u8 = 0x2c;
+const CALL: u8 = Opcode::Call.number(Generation::Gen8).unwrap();
 
 /// Where some code's instructions are, found without knowing its GPU.
 pub(crate) struct Landmarks {
