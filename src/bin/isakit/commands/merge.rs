@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::{Format, Gate, Proposal};
+use isakit::file::{Document, Format, Gate, Proposal};
 use isakit::visa::{Duplicates, Object};
 
 use crate::edit::{Destination, Force};
@@ -55,8 +55,9 @@ impl Args {
             has_host |= !input.is_bare();
             let choice = if input.is_bare() { &whole_file } else { &self.choice };
             let object: Object = input.parse(input.one(choice)?)?;
-            inherited.extend(Gate::errors_of(&object.clone().into()));
-            anyhow::Ok(object)
+            let document = Document::from(object);
+            inherited.extend(Gate::errors_of(&document));
+            anyhow::Ok(Object::try_from(document)?)
         };
         let duplicates =
             if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
