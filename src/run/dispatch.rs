@@ -90,7 +90,22 @@ impl<'a> Dispatch<'a> {
         match argument {
             Some(Argument::Surface(surface)) if takes_surface => {
                 let index = self.bind(surface, parameter.binding)?;
-                parameter.store(&index.to_le_bytes(), &mut self.registers);
+                let plane = surface.shape().planes()[0];
+                parameter.store(
+                    &index.to_le_bytes(),
+                    [plane.width, plane.height],
+                    &mut self.registers,
+                );
+            }
+            Some(&Argument::Local(size)) if parameter.kind == ParameterKind::Local => {
+                let offset = self.reserve_local(size)?;
+                parameter.store(&offset.to_le_bytes(), [0; 2], &mut self.registers);
+            }
+            Some(Argument::Local(_)) => {
+                return Err(Error::refused(format!("it takes {}", parameter.takes())));
+            }
+            Some(_) if parameter.kind == ParameterKind::Local => {
+                return Err(Error::refused("it takes a size of local memory"));
             }
             Some(Argument::Surface(_)) => {
                 return Err(Error::refused("it takes numbers, not a surface"));
@@ -102,11 +117,28 @@ impl<'a> Dispatch<'a> {
                 let size = counted(parameter.size, "byte");
                 return Err(Error::does_not_fit(format!("it has {size}, not {}", bytes.len())));
             }
-            Some(Argument::Bytes(bytes)) => parameter.store(bytes, &mut self.registers),
+            Some(Argument::Bytes(bytes)) => parameter.store(bytes, [0; 2], &mut self.registers),
             None if parameter.is_required => return Err(Error::not_found("it needs a value")),
+            None if parameter.kind == ParameterKind::Value => {
+                parameter.store(&vec![0; parameter.size], [0; 2], &mut self.registers);
+            }
             None => self.preloads.extend(&parameter.preloads),
         }
         Ok(())
+    }
+
+    /// Adds `size` bytes to local memory, and returns their offset.
+    fn reserve_local(&mut self, size: usize) -> Result<u32> {
+        // The largest vector of OpenCL has this many bytes.
+        let offset = self.local_memory.len().next_multiple_of(128);
+        let most = limits::RUN_LOCAL_KIB as usize;
+        if offset.saturating_add(size) > most * 1024 {
+            return Err(Error::does_not_fit(format!(
+                "a group has at most {most} KiB of local memory"
+            )));
+        }
+        self.local_memory.resize(offset + size, 0);
+        Ok(offset as u32)
     }
 
     /// Adds the launch's next surface to the binding table, and returns its first index there.

@@ -1,6 +1,6 @@
 //! A raw kernel of the media driver, with the launch that the tables beside it describe.
 
-use super::interface::{Content, Field, Filter, Input, Interface, Takes};
+use super::interface::{Channels, Content, Field, Filter, Input, Interface, Resource, Takes};
 use super::{Number, Program};
 use crate::gpu::{Generation, Platform};
 use crate::raw::{self, Addressing, Argument, ArgumentKind, ImplicitPointer};
@@ -55,12 +55,16 @@ impl Program {
             entry: 128,
             local_id_axes: 3,
             inputs: vec![
-                input("LUT", Takes::Buffer),
-                input("COEFFICIENTS", Takes::Buffer),
+                input("LUT", Takes::Buffer(None)),
+                input("COEFFICIENTS", Takes::Buffer(None)),
                 input("LUTSIZE", Takes::Value(Number::U16, 2)),
             ],
-            fields: vec![Field { offset: 24, size: 2, content: Content::Value(2) }],
-            bindings: vec![(1, 0), (2, 1)],
+            fields: vec![Field {
+                offset: 24,
+                size: 2,
+                content: Content::Value { input: 2, from: 0 },
+            }],
+            bindings: vec![(1, Resource::Input(0)), (2, Resource::Input(1))],
             ..Interface::default()
         };
         Self::from_interface(name.clone(), array, Generation::of(platform)?, &interface)
@@ -104,7 +108,7 @@ fn interface(tables: &raw::Interface, generation: Generation) -> Result<Interfac
                 binding.name
             )));
         };
-        interface.bindings.push((index, index_of(&binding.name, &interface)));
+        interface.bindings.push((index, Resource::Input(index_of(&binding.name, &interface))));
     }
     Ok(interface)
 }
@@ -122,24 +126,25 @@ fn bindings(tables: &raw::Interface) -> impl Iterator<Item = &raw::Binding> {
 
 /// They are sorted, so that two builds of a kernel have them in one order.
 fn inputs(tables: &raw::Interface) -> Vec<Input> {
+    let picture = Takes::Image(Channels::Normalised);
     let of_arguments = rows(tables).filter_map(|argument| {
         let size = argument.size.as_offset();
         let takes = match (argument.kind, argument.addressing) {
             _ if implicit(argument).is_some() => return None,
             (ArgumentKind::Sampler, _) => return None,
-            (_, Addressing::Stateless) => Takes::Buffer,
-            (ArgumentKind::Surface, _) | (_, Addressing::Bindless) => Takes::Image,
+            (_, Addressing::Stateless) => Takes::Buffer(None),
+            (ArgumentKind::Surface, _) | (_, Addressing::Bindless) => picture,
             _ if size.is_multiple_of(4) => Takes::Value(Number::U32, size),
             _ => Takes::Value(Number::U16, size),
         };
         Some((&argument.name, takes))
     });
-    let of_bindings = bindings(tables).map(|binding| (&binding.name, Takes::Image));
+    let of_bindings = bindings(tables).map(|binding| (&binding.name, picture));
     // A launch uses only some of a kernel's planes and layers.
     let mut inputs = Vec::from_iter(of_arguments.chain(of_bindings).map(|(name, takes)| Input {
         name: name.clone(),
         takes,
-        is_optional: takes == Takes::Image,
+        is_optional: takes == picture,
     }));
     inputs.sort_by(|a, b| a.name[..].cmp(&b.name));
     inputs.dedup_by(|a, b| a.name == b.name);
@@ -172,9 +177,9 @@ fn content(argument: &Argument, interface: &mut Interface) -> Result<Content> {
     }
     let input = index_of(&argument.name, interface);
     Ok(match argument.addressing {
-        Addressing::Stateless => Content::Address(input),
-        Addressing::Bindless => Content::Handle(input),
-        Addressing::Stateful => Content::Value(input),
+        Addressing::Stateless => Content::Address(Resource::Input(input)),
+        Addressing::Bindless => Content::Handle(Resource::Input(input)),
+        Addressing::Stateful => Content::Value { input, from: 0 },
     })
 }
 

@@ -1,15 +1,16 @@
 //! A plane of a picture as the sampler and typed messages see it: four channels for each pixel.
 
-use super::interface::Filter;
+use super::interface::{Channels, Filter};
 use super::memory::{Binding, Memory};
 use crate::wire::little_endian;
 
-/// Red, green, blue and alpha, each from 0 to 1.
+/// Red, green, blue and alpha.
 pub(super) type Texel = [f64; 4];
 
 #[derive(Clone, Copy)]
 pub(super) struct Image {
     pub binding: Binding,
+    pub channels: Channels,
 }
 
 impl Image {
@@ -25,7 +26,7 @@ impl Image {
         let samples = bytes[start..][..plane.element_size()].chunks_exact(plane.sample_size);
         let mut texel = [0.0, 0.0, 0.0, 1.0];
         for (channel, sample) in texel.iter_mut().zip(samples) {
-            *channel = little_endian(sample) as f64 / self.largest();
+            *channel = little_endian(sample) as f64 / self.unit();
         }
         texel
     }
@@ -55,7 +56,7 @@ impl Image {
         let Binding { surface, plane } = self.binding;
         for (index, value) in texel.into_iter().enumerate().take(plane.samples) {
             if channels >> index & 1 == 1 {
-                let sample = (value * self.largest()).clamp(0.0, self.largest()).round_ties_even();
+                let sample = (value * self.unit()).clamp(0.0, self.largest()).round_ties_even();
                 let bytes = &(sample as u16).to_le_bytes()[..plane.sample_size];
                 memory.put(surface, start + index * plane.sample_size, bytes);
             }
@@ -76,6 +77,14 @@ impl Image {
 
     fn largest(&self) -> f64 {
         f64::from((1_u32 << (8 * self.binding.plane.sample_size)) - 1)
+    }
+
+    /// The sample that is 1 to the code.
+    fn unit(&self) -> f64 {
+        match self.channels {
+            Channels::Normalised => self.largest(),
+            Channels::Unsigned => 1.0,
+        }
     }
 }
 

@@ -22,6 +22,8 @@ pub enum Value {
     Blank(Shape),
     /// A surface with its content. An input that takes numbers gets the bytes of a buffer.
     Surface(Surface),
+    /// This many bytes of local memory.
+    Local(usize),
 }
 
 impl Launch {
@@ -48,7 +50,7 @@ impl Launch {
             }
             match self.stream(index) {
                 // A surface cannot be made up, since its shape is unknown.
-                Some(random) if parameter.kind != ParameterKind::Surface => {
+                Some(random) if parameter.takes_numbers() => {
                     let numbers = random_numbers(parameter, random);
                     self.set(index, Argument::Bytes(parameter.parse(&numbers)?));
                     picked.insert(index, numbers);
@@ -75,6 +77,18 @@ impl Launch {
     fn argument(&self, parameter: &Parameter, index: usize, value: Value) -> Result<Argument> {
         let takes_surface = parameter.kind == ParameterKind::Surface;
         let surface = match value {
+            Value::Local(size) if parameter.kind == ParameterKind::Local => {
+                return Ok(Argument::Local(size));
+            }
+            Value::Local(_) => {
+                return Err(Error::refused(format!(
+                    "it takes {}, not local memory",
+                    parameter.takes()
+                )));
+            }
+            _ if parameter.kind == ParameterKind::Local => {
+                return Err(Error::refused("it takes a size of local memory"));
+            }
             Value::Numbers(_) if takes_surface => {
                 return Err(Error::refused("it takes a surface, not a number"));
             }

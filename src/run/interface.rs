@@ -5,7 +5,8 @@ use crate::Name;
 
 /// All that a driver must know to launch native code in the manner of OpenCL.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Interface {
+#[non_exhaustive]
+pub struct Interface {
     /// The work items of one thread: 1, 8, 16 or 32.
     pub simd_size: usize,
     /// The general registers of one thread.
@@ -26,46 +27,73 @@ pub(super) struct Interface {
     pub inputs: Vec<Input>,
     /// The cross-thread data.
     pub fields: Vec<Field>,
-    /// The binding table: each index with its input.
-    pub bindings: Vec<(u8, usize)>,
+    /// The binding table.
+    pub bindings: Vec<(u8, Resource)>,
     /// The table of samplers. All of them clamp to the edge, and take coordinates from 0 to 1.
     pub samplers: Vec<Option<Filter>>,
+    /// The program's constants, which lie at [`CONSTANTS_ADDRESS`](Self::CONSTANTS_ADDRESS).
+    pub constants: Vec<u8>,
+}
+
+impl Interface {
+    /// What relocations that name the program's constants count from.
+    pub const CONSTANTS_ADDRESS: u64 = super::from_native::CONSTANTS_ADDRESS;
 }
 
 /// One argument.
 #[derive(Clone, Debug)]
-pub(super) struct Input {
+pub struct Input {
     /// Its name, which may be empty.
     pub name: Name,
     /// What a launch gives for it.
     pub takes: Takes,
-    /// Whether a launch may leave it out. To use it is then a fault.
+    /// Whether a launch may leave it out. Numbers are then 0, and to use a surface is a fault.
     pub is_optional: bool,
 }
 
 /// What a launch gives for an [`Input`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Takes {
+pub enum Takes {
     /// This many bytes, which are numbers of this type.
     Value(Number, usize),
-    /// A buffer.
-    Buffer,
+    /// A buffer, with the type of its elements if that is known.
+    Buffer(Option<Number>),
     /// A picture.
-    Image,
+    Image(Channels),
+    /// A size of local memory.
+    Local,
+}
+
+/// What the samples of a picture are to the code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channels {
+    /// Floats from 0 to 1.
+    Normalised,
+    /// Integers without a sign.
+    Unsigned,
 }
 
 /// How a sampler finds the colour between pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Filter {
+pub enum Filter {
     /// It takes the nearest pixel.
     Nearest,
     /// It blends the nearest four.
     Bilinear,
 }
 
+/// Memory that a kernel is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resource {
+    /// The buffer or picture of the input with this index.
+    Input(usize),
+    /// The program's constants.
+    Constants,
+}
+
 /// Some bytes of the cross-thread data.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Field {
+pub struct Field {
     /// Where they start. The inline data comes first.
     pub offset: usize,
     /// How many they are. What does not fit is left out.
@@ -76,13 +104,23 @@ pub(super) struct Field {
 
 /// What a [`Field`] holds. An `usize` is the index of an input, unless it is said otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    /// An input's numbers.
-    Value(usize),
+#[non_exhaustive]
+pub enum Content {
+    /// An input's numbers from this byte on, or the offset of its local memory.
+    Value {
+        /// The input.
+        input: usize,
+        /// The first of its bytes.
+        from: usize,
+    },
     /// The 64-bit address of a buffer.
-    Address(usize),
+    Address(Resource),
     /// The handle of a surface that is not in the binding table.
-    Handle(usize),
+    Handle(Resource),
+    /// A picture's width in pixels.
+    Width(usize),
+    /// Its height.
+    Height(usize),
     /// The handle of the sampler with this index in the table.
     Sampler(usize),
     /// Zeros, as for the offsets of the launch and of a buffer.

@@ -100,6 +100,8 @@ pub enum Argument {
     Bytes(Vec<u8>),
     /// A picture or a buffer, which the run changes in place.
     Surface(Surface),
+    /// This many bytes of each group's local memory.
+    Local(usize),
 }
 
 /// A kernel's threads and arguments. After a run, its surfaces hold the results.
@@ -183,7 +185,7 @@ impl Launch {
     pub fn surface(&self, index: usize) -> Option<&Surface> {
         match self.arguments.get(&index)? {
             Argument::Surface(surface) => Some(surface),
-            Argument::Bytes(_) => None,
+            _ => None,
         }
     }
 
@@ -205,7 +207,7 @@ impl Launch {
             let Some(index) = partner(index) else { continue };
             let argument = match argument {
                 Argument::Surface(surface) => Argument::Surface(surface.try_clone()?),
-                Argument::Bytes(_) => argument.clone(),
+                _ => argument.clone(),
             };
             copy.set(index, argument);
         }

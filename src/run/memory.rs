@@ -8,7 +8,7 @@ use crate::text::counted;
 
 /// The binding index of local memory.
 pub(super) const LOCAL_MEMORY: u32 = 254;
-/// How many binding indices a launch hands out. To native code, the next is flat memory.
+/// How many binding indices a launch hands out. The next is flat memory.
 pub(super) const BINDINGS: usize = 253;
 /// Intel's OpenCL compiler sets this bit in local addresses, and the GPU ignores it.
 const LOCAL_TAG: u64 = 1 << 28;

@@ -33,8 +33,7 @@ mod from_visa;
 
 // What a translator makes.
 mod domain;
-#[cfg_attr(not(feature = "file"), expect(dead_code, reason = "only raw kernels have one"))]
-mod interface;
+pub mod interface;
 mod layout;
 mod obstacles;
 mod op;

@@ -25,10 +25,21 @@ pub struct Parameter {
     pub(super) is_required: bool,
     /// What it holds if it is given no value.
     pub(super) preloads: Vec<Preload>,
-    /// Where the code finds it, each from one of its bytes on.
-    pub(super) places: Vec<(usize, Pointer)>,
+    /// Where the code finds it.
+    pub(super) places: Vec<(Aspect, Pointer)>,
     /// A surface's binding index, if the code counts on one.
     pub(super) binding: Option<u32>,
+    /// The type of a buffer's elements, if the kernel says it.
+    pub(super) unit: Option<Number>,
+}
+
+/// What the code is told of an argument.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Aspect {
+    /// From this byte on: its numbers, its binding index, or the offset of its local memory.
+    Bytes(usize),
+    Width,
+    Height,
 }
 
 /// What a [`Parameter`] takes.
@@ -42,6 +53,8 @@ pub enum ParameterKind {
     /// What a driver fills in. The launch gives a group's size, the number of groups and a
     /// thread's place in its group. Any other needs numbers if the code uses it.
     Implicit,
+    /// A size of local memory.
+    Local,
 }
 
 impl ParameterKind {
@@ -51,6 +64,7 @@ impl ParameterKind {
             Self::Value => "value",
             Self::Surface => "surface",
             Self::Implicit => "implicit",
+            Self::Local => "local",
         }
     }
 }
@@ -67,6 +81,7 @@ impl Parameter {
             preloads: Vec::new(),
             places: Vec::new(),
             binding: None,
+            unit: None,
         }
     }
 
@@ -79,11 +94,16 @@ impl Parameter {
     pub fn takes(&self) -> String {
         match self.kind {
             ParameterKind::Surface => "a surface".to_owned(),
-            _ if self.is_required => {
+            ParameterKind::Local => "a size of local memory".to_owned(),
+            _ if self.is_required || self.kind == ParameterKind::Value => {
                 format!("{} of type {}", counted(self.elements(), "number"), self.element)
             }
             _ => format!("nothing ({})", self.role),
         }
+    }
+
+    pub(super) fn takes_numbers(&self) -> bool {
+        matches!(self.kind, ParameterKind::Value | ParameterKind::Implicit)
     }
 
     /// Integers are passed as their bits, so their sign does not matter.
@@ -123,10 +143,21 @@ impl Parameter {
         })
     }
 
-    pub(super) fn store(&self, value: &[u8], registers: &mut Registers) {
+    /// `sides` are the width and the height of a picture.
+    pub(super) fn store(&self, value: &[u8], sides: [usize; 2], registers: &mut Registers) {
         let value = &value[..value.len().min(self.size)];
-        for &(from, pointer) in &self.places {
-            registers.preload(pointer, value.get(from..).unwrap_or_default());
+        for &(aspect, pointer) in &self.places {
+            match aspect {
+                Aspect::Bytes(from) => {
+                    // A field may be wider than an offset in local memory.
+                    if self.kind == ParameterKind::Local {
+                        registers.preload(pointer, &[0; 8]);
+                    }
+                    registers.preload(pointer, value.get(from..).unwrap_or_default());
+                }
+                Aspect::Width => registers.preload(pointer, &(sides[0] as u64).to_le_bytes()),
+                Aspect::Height => registers.preload(pointer, &(sides[1] as u64).to_le_bytes()),
+            }
         }
     }
 }

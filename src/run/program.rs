@@ -173,7 +173,7 @@ impl Program {
         let order_is_a_guess = self.guesses_order(launch);
         let contents = launch.arguments.values_mut().filter_map(|argument| match argument {
             Argument::Surface(surface) => Some(&mut surface.bytes[..]),
-            Argument::Bytes(_) => None,
+            _ => None,
         });
         let mut surfaces = Surfaces::new(contents.collect());
         launch.reached = vec![false; self.ops.len()];

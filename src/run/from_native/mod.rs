@@ -7,7 +7,6 @@ mod listing;
 mod operands;
 mod results;
 mod send;
-#[cfg(feature = "file")]
 mod work_items;
 
 use std::sync::Arc;
@@ -15,7 +14,7 @@ use std::sync::Arc;
 pub(super) use self::files::{Files, Sizes};
 use self::listing::NativeListing;
 use self::send::Environment;
-pub(super) use self::send::Resources;
+pub(super) use self::send::{CONSTANTS_ADDRESS, Resources};
 use super::FaultKind::{Invalid, Unsupported};
 use super::Program;
 use super::fault::Trap;

@@ -1,12 +1,16 @@
 //! The launch of a kernel of work items, from its interface.
 
 use super::files::{Files, Sizes};
-use super::send::{INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_HANDLE, address_of, handle_of};
+use super::send::{
+    CONSTANTS_BINDING, INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_ADDRESS, SCRATCH_HANDLE,
+    address_of, handle_of,
+};
 use super::{Kernel, Resources, check_code};
 use crate::gpu::Generation;
-use crate::run::interface::{Content, Field, Input, Interface, Takes};
+use crate::run::interface::{Channels, Content, Field, Input, Interface, Resource, Takes};
 use crate::run::layout::{Builtin, Layout, Preload};
 use crate::run::op::Pointer;
+use crate::run::parameter::Aspect;
 use crate::run::work_items::ItemValue;
 use crate::run::{Number, Parameter, ParameterKind, Program};
 use crate::{Error, Name, Result, limits};
@@ -16,7 +20,7 @@ const MOST_SURFACES: usize = 125;
 
 impl Program {
     /// Translates native code that is launched with [work items](crate::run::Grid::work_items).
-    pub(in crate::run) fn from_interface(
+    pub fn from_interface(
         name: Name,
         code: &[u8],
         generation: Generation,
@@ -67,7 +71,7 @@ fn check_interface(interface: &Interface) -> Result<()> {
 }
 
 fn takes_surface(input: &Input) -> bool {
-    matches!(input.takes, Takes::Buffer | Takes::Image)
+    matches!(input.takes, Takes::Buffer(_) | Takes::Image(_))
 }
 
 fn size_of_input(input: &Input) -> usize {
@@ -87,10 +91,15 @@ fn parameters(inputs: &[Input]) -> Vec<Parameter> {
                 (ParameterKind::Value, number)
             }
             Takes::Value(..) => (ParameterKind::Value, Number::U8),
-            Takes::Buffer | Takes::Image => (ParameterKind::Surface, Number::U32),
+            Takes::Local => (ParameterKind::Local, Number::U32),
+            Takes::Buffer(_) | Takes::Image(_) => (ParameterKind::Surface, Number::U32),
         };
         let mut parameter = Parameter::new(&input.name, kind, size, element);
         parameter.is_required = !input.is_optional;
+        parameter.role = "optional".to_owned();
+        if let Takes::Buffer(unit) = input.takes {
+            parameter.unit = unit;
+        }
         if takes_surface(input) {
             parameter.binding = Some(next_binding);
             next_binding += 2;
@@ -178,9 +187,13 @@ impl<'a> Builder<'a> {
     fn fill_part(&mut self, content: Content, skip: usize, place: Pointer) -> Result<()> {
         let axes = |value: fn(usize) -> ItemValue| [0, 1, 2].map(|it| Builtin::Item(value(it)));
         let words = match content {
-            Content::Value(input) => return self.pass(input, skip, place),
-            Content::Address(input) => constant(address_of(self.binding(input)?)),
-            Content::Handle(input) => constant(handle_of(self.binding(input)?).into()),
+            Content::Value { input, from } => {
+                return self.pass(input, Aspect::Bytes(from.saturating_add(skip)), place);
+            }
+            Content::Width(input) => return self.pass(input, Aspect::Width, place),
+            Content::Height(input) => return self.pass(input, Aspect::Height, place),
+            Content::Address(resource) => constant(address_of(self.binding(resource)?)),
+            Content::Handle(resource) => constant(handle_of(self.binding(resource)?).into()),
             Content::Sampler(index) if index < self.interface.samplers.len().min(16) => {
                 constant(handle_of(index as u32 + 1).into())
             }
@@ -205,15 +218,16 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn pass(&mut self, input: usize, from: usize, place: Pointer) -> Result<()> {
+    fn pass(&mut self, input: usize, aspect: Aspect, place: Pointer) -> Result<()> {
         let parameter = self.parameters.get_mut(input);
         let parameter =
             parameter.ok_or_else(|| Error::not_found(format!("there is no input {input}")))?;
-        parameter.places.push((from, place));
+        parameter.places.push((aspect, place));
         Ok(())
     }
 
-    fn binding(&self, input: usize) -> Result<u32> {
+    fn binding(&self, resource: Resource) -> Result<u32> {
+        let Resource::Input(input) = resource else { return Ok(CONSTANTS_BINDING) };
         let binding = self.parameters.get(input).and_then(|parameter| parameter.binding);
         binding.ok_or_else(|| Error::refused(format!("input {input} is no buffer and no picture")))
     }
@@ -221,8 +235,14 @@ impl<'a> Builder<'a> {
     fn resources(&self) -> Result<Resources> {
         let interface = self.interface;
         let mut table = vec![0; 256];
-        for &(index, input) in &interface.bindings {
-            table[usize::from(index)] = self.binding(input)?;
+        for &(index, resource) in &interface.bindings {
+            table[usize::from(index)] = self.binding(resource)?;
+        }
+        let mut unsigned = Vec::new();
+        for (input, parameter) in interface.inputs.iter().zip(&self.parameters) {
+            if input.takes == Takes::Image(Channels::Unsigned) {
+                unsigned.extend(parameter.binding);
+            }
         }
         Ok(Resources {
             table: Some(table),
@@ -231,11 +251,23 @@ impl<'a> Builder<'a> {
                 .iter()
                 .filter_map(|it| Some((it.binding?, it.name.clone())))
                 .collect(),
+            unsigned,
             samplers: interface.samplers.clone(),
+            constants: interface.constants.clone(),
         })
     }
 }
 
 fn constant(value: u64) -> [Builtin; 3] {
     [value as u32, (value >> 32) as u32, 0].map(Builtin::Constant)
+}
+
+impl Files {
+    /// Has `r0` say where the indirect data and scratch space are.
+    pub(in crate::run) fn point_to_memory(&self, layout: &mut Layout) {
+        for (word, address) in [(0, INDIRECT_DATA_ADDRESS), (5, SCRATCH_ADDRESS)] {
+            let value = Builtin::Constant(address);
+            layout.preloads.push(Preload { value, pointer: self.header(word), size: 4 });
+        }
+    }
 }

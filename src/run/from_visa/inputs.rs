@@ -7,6 +7,7 @@ use super::number_of;
 use super::predefined::Shared;
 use crate::run::layout::{Builtin, Preload};
 use crate::run::op::Pointer;
+use crate::run::parameter::Aspect;
 use crate::run::{Number, Parameter, ParameterKind};
 use crate::visa::inst::Reference;
 use crate::visa::{Input, InputKind, Kernel, Table};
@@ -58,7 +59,7 @@ pub(super) fn parameter_at(kernel: &Kernel, input: &Input, pointer: Option<Point
     parameter.role = input.kind.to_string();
     if let Some(pointer) = pointer {
         parameter.preloads = preloads(input, element, pointer);
-        parameter.places.push((0, pointer));
+        parameter.places.push((Aspect::Bytes(0), pointer));
     }
     parameter
 }

@@ -9,7 +9,7 @@ use crate::native::message::{Access, Lookup, Memory, Operation, Sample, Shape};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
 use crate::run::image::{Image, Texel};
-use crate::run::interface::Filter;
+use crate::run::interface::{Channels, Filter};
 use crate::run::number::{LANES, Number, enabled, first_lanes};
 
 /// Two coordinates for each lane, as their bits.
@@ -68,8 +68,9 @@ impl Transfer<'_, '_, '_> {
             };
         }
         let slot = usize::from(sample.result_size);
-        let number = number_of(sample.lookup == Lookup::ResInfo, slot);
-        self.reply_texels(&texels, channels, number, self.pitch(lanes, slot))
+        let kind =
+            if sample.lookup == Lookup::ResInfo { Channels::Unsigned } else { image.channels };
+        self.reply_texels(&texels, channels, number_of(kind, slot), self.pitch(lanes, slot))
     }
 
     pub(super) fn typed(&mut self, access: &Access) -> Result<(), Box<Trap>> {
@@ -88,7 +89,7 @@ impl Transfer<'_, '_, '_> {
         if !matches!(slot, 2 | 4) {
             return Err(Invalid.because("a channel has 16 or 32 bits"));
         }
-        let number = number_of(false, slot);
+        let number = number_of(image.channels, slot);
         let pitch = self.pitch(lanes, slot);
         let is_store = access.operation == Operation::Store;
         let data_size = if is_store { pitch * channels.count_ones() as usize } else { 0 };
@@ -121,7 +122,9 @@ impl Transfer<'_, '_, '_> {
 
     fn image(&self, memory: Memory) -> Result<Image, Box<Trap>> {
         let index = self.picture(memory)?;
-        Ok(Image { binding: self.memory.picture(index)? })
+        let is_unsigned = self.environment.resources.unsigned.contains(&index);
+        let channels = if is_unsigned { Channels::Unsigned } else { Channels::Normalised };
+        Ok(Image { binding: self.memory.picture(index)?, channels })
     }
 
     /// A row that would start at or after `end` is left out of the payload, and is 0.
@@ -179,11 +182,11 @@ impl Transfer<'_, '_, '_> {
     }
 }
 
-fn number_of(is_integer: bool, size: usize) -> Number {
-    match (is_integer, size) {
-        (false, 2) => Number::F16,
-        (false, _) => Number::F32,
-        (true, 2) => Number::U16,
-        (true, _) => Number::U32,
+fn number_of(channels: Channels, size: usize) -> Number {
+    match (channels, size) {
+        (Channels::Normalised, 2) => Number::F16,
+        (Channels::Normalised, _) => Number::F32,
+        (Channels::Unsigned, 2) => Number::U16,
+        (Channels::Unsigned, _) => Number::U32,
     }
 }

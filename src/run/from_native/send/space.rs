@@ -20,6 +20,9 @@ pub(in crate::run) const PRIVATE_ADDRESS: u32 = 0x6000_0000;
 const AREA_MASK: u32 = 0x1fff_ffff;
 /// What the code makes of `r0.5`, where scratch space is a surface.
 pub(in crate::run) const SCRATCH_HANDLE: u32 = SCRATCH_ADDRESS >> 4;
+/// No launch binds this index.
+pub(in crate::run) const CONSTANTS_BINDING: u32 = 253;
+pub(in crate::run) const CONSTANTS_ADDRESS: u64 = address_of(CONSTANTS_BINDING);
 /// An extended descriptor has other fields below this bit.
 const HANDLE_SHIFT: u32 = 12;
 
@@ -27,7 +30,6 @@ pub(in crate::run) const fn address_of(binding: u32) -> u64 {
     (binding as u64) << 32
 }
 
-#[cfg(feature = "file")]
 pub(in crate::run) fn handle_of(binding: u32) -> u32 {
     binding << HANDLE_SHIFT
 }
@@ -43,7 +45,10 @@ pub(in crate::run) struct Resources {
     pub table: Option<Vec<u32>>,
     /// The input that has each binding index, where a launch may leave some out.
     pub inputs: Vec<(u32, Name)>,
+    /// The pictures whose samples are integers.
+    pub unsigned: Vec<u32>,
     pub samplers: Vec<Option<Filter>>,
+    pub constants: Vec<u8>,
 }
 
 /// What the addresses of a message count from.
@@ -60,6 +65,7 @@ pub(super) enum Space {
     /// The same bytes by their address, where nothing guards the end.
     Addressed(u32),
     Local,
+    Constants,
     /// Some of the thread's own bytes.
     Thread(Pointer),
 }
@@ -89,6 +95,7 @@ impl Transfer<'_, '_, '_> {
             }
         };
         Ok(match binding {
+            CONSTANTS_BINDING => Base::Space(Space::Constants),
             LOCAL_MEMORY => Base::Space(Space::Local),
             _ if binding == binding_of(SCRATCH_HANDLE.into()) => scratch,
             _ => {
@@ -128,6 +135,7 @@ impl Transfer<'_, '_, '_> {
             (0, INDIRECT_DATA_ADDRESS) => files.indirect_data,
             (0, SCRATCH_ADDRESS) => files.scratch,
             (0, PRIVATE_ADDRESS) => files.private,
+            (CONSTANTS_BINDING, _) => return Ok((Space::Constants, CONSTANTS_ADDRESS)),
             _ if self.memory.binding(binding).is_ok() => {
                 return Ok((Space::Addressed(binding), address_of(binding)));
             }
@@ -144,6 +152,7 @@ impl Transfer<'_, '_, '_> {
     pub(super) fn view(&mut self, space: Space) -> Result<&[u8], Box<Trap>> {
         Ok(match space {
             Space::Bound(binding) | Space::Addressed(binding) => self.memory.buffer(binding)?,
+            Space::Constants => &self.environment.resources.constants,
             _ if self.registers.written.is_some() => &[],
             Space::Local => &self.memory.local,
             Space::Thread(area) => &self.registers.bytes[area.range_of_all()],
@@ -165,7 +174,7 @@ impl Transfer<'_, '_, '_> {
                 out.copy_from_slice(self.registers.payload(pointer, out.len())?);
                 Ok(())
             }
-            Space::Addressed(_) => {
+            Space::Addressed(_) | Space::Constants => {
                 let bytes = self.view(space)?;
                 if offset >= bytes.len() as u64 {
                     return Err(past_end("reads", offset, out.len(), bytes.len()));
@@ -188,6 +197,7 @@ impl Transfer<'_, '_, '_> {
         match space {
             Space::Bound(binding) => self.memory.store(binding, offset, bytes),
             Space::Local => self.memory.store(LOCAL_MEMORY, offset, bytes),
+            Space::Constants => Err(Invalid.because("it writes to the program's constants")),
             Space::Thread(area) => {
                 self.registers.preload(in_thread(area, offset, bytes.len())?, bytes);
                 Ok(())
