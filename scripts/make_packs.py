@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes corpora/pack/ from the layouts in docs/format.md. It shares no code with the library."""
+"""Writes corpora/pack/ from the layouts in src/pack/mod.rs, sharing no code with the library."""
 
 import struct
 from itertools import accumulate

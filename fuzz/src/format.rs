@@ -1,4 +1,14 @@
 //! The properties that every format has.
+//!
+//! A format's target reads 48 bytes of script and then a file, or the JSON of one. What parses must
+//! come back byte for byte. The script then picks one job:
+//!
+//! - The file comes back through JSON.
+//! - `check`, the outline and the format's queries neither panic nor print a control character.
+//! - Against a copy with a few changed bytes, `diff` is empty exactly when the bytes are equal, and
+//!   the outline shows the change.
+//! - Up to three edits each do what they say, and the result reads back. A refused edit changes
+//!   nothing.
 
 use isakit::{Change, Finding, Result, amdhsa, callable, kpack, pack, raw, rocroller, visa};
 

@@ -2,6 +2,19 @@
 //!
 //! The format has several encodings for most values, and writers differ in their choice. A
 //! [`Value`] remembers the one it was read with. Maps keep their order and any repeated keys.
+//!
+//! # JSON
+//!
+//! In a dump, a value is plain JSON where that is exact, and otherwise tagged:
+//!
+//! | Tag | Value |
+//! |---|---|
+//! | `{"$bin": "07"}`, `{"$str": "ff"}` | Binary data, or a string that is not UTF-8, as hex |
+//! | `{"$f32": "1.5"}`, `{"$f64": "1.5"}` | A float, as text |
+//! | `{"$ext": [1, "07"]}` | An extension's type and bytes |
+//! | `{"$map": [[1, 2]]}` | A map with a key that repeats, starts with `$` or is not a plain string |
+//! | `{"$uint16": 5}`, `{"$str8": "k"}`, `{"$map32": {}}` and the like | A longer encoding than needed, which is used while the value fits it |
+//! | `{"$msgpack": "ca7f800001"}` | The encoded bytes of a NaN, or of a value nested too deep for JSON |
 
 mod diff;
 mod display;

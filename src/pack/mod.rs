@@ -13,6 +13,57 @@
 //! assert_eq!(Pack::parse(bytes)?.members()[2].len(), 16);
 //! # Ok::<(), isakit::Error>(())
 //! ```
+//!
+//! # Layouts
+//!
+//! These were checked against intel/media-driver 950ba8f8c. Integers are little-endian.
+//!
+//! A **pack** is N+1 u32 offsets, then the members. Slot i runs from offset i to offset i+1,
+//! counted from the end of the offsets. They start at 0 and never fall. N is compiled into the
+//! driver, so isakit takes the largest N that fits the length.
+//!
+//! | Pack | Members |
+//! |---|---|
+//! | VP code | Native fragments, the link file in slot 99, and opaque `zzz_*` data from slot 939 |
+//! | VP patch | Patch information for the same slot of the code pack, and perhaps a copy of its link file |
+//! | Codec | A bare kernel in each of slots 0 to 3, and a table in each later one |
+//!
+//! A **table** is a u32 count and a u32 entry for each kernel, padded with zeros to a multiple of
+//! 64. An entry is an offset from the table's start, apart from its low 6 bits, which are equal
+//! throughout the table and are kept. A kernel ends where the next begins. Entries may share a
+//! kernel, and need not ascend.
+//!
+//! A **link file** starts with four u32: the version 0x10000, the size of the records, and the
+//! numbers of imports and exports. A record is a u16 slot, a u16 label and u32 flags: bit 0 marks
+//! an export, bits 2-21 are a position in words, and bit 22 marks an inline import. For other
+//! imports, the driver writes a jump distance into the last word of the 16-byte instruction at that
+//! position.
+//!
+//! **Patch information** starts with `CMPI`, four u16 (version 0, platform, number of sections, 0
+//! programs) and the u32 offsets of the section and program tables. Its platforms differ from
+//! vISA's: 12 Xe_XPM, 13 TGLLP, 14 DG2, 15 PVC, 16 Xe2. A section is four u16 (type, two links, 0),
+//! a u32 offset and a u32 size.
+//!
+//! | Type | Section | Each entry, with widths in bits |
+//! |---|---|---|
+//! | 0, 1 | Null, and code, which is always empty | |
+//! | 2 | Relocations, linked to symbols | Position (32), symbol (32) |
+//! | 3 | Symbols, linked to strings | Name (32), position (32), section or 0 if undefined (16), flags (16) |
+//! | 4 | Strings | Text and a NUL |
+//! | 5, 6 | First and last register accesses | Position (32), register (16), kind and token (16) |
+//! | 7 | Tokens | Token (16) |
+//!
+//! A replaced kernel is padded to a multiple of 64 bytes unless it is a table's last, and entries
+//! that shared the old one share it.
+//!
+//! # JSON
+//!
+//! | Format | Keys |
+//! |---|---|
+//! | `kernel-pack` | `slot_count`, the non-empty `members`, and `padding` if zeros follow |
+//! | Each of `members` | `slot`, and `bytes`, `patch` or, for a valid link file, `links` (`slot`, `label`, `position` in bytes, and `export` and `inline` where true) |
+//! | `patch`, for patch information in the compiler's layout | `version` unless 0, `platform`, `symbols` (`name`, `position` if defined here, `role`: `caller` or `callee`), `relocations` (`position`, `symbol`), `tokens`, any `unused_strings`, and `first_accesses` and `last_accesses` (`position`, `register`, `token`, `kind`: `full-use`, `part-use`, `full-definition` or `part-definition`) |
+//! | `kernel-table` | `entries` as stored, and `body`, which is all that follows them |
 
 mod check;
 mod content;

@@ -1,4 +1,13 @@
 //! Bytes without a header: a native kernel, a firmware image or any other array.
+//!
+//! | [`Content`] | Recognised by |
+//! |---|---|
+//! | `native-kernel` | At least 16 instructions, 98% of them with opcodes of one GPU family, and a send that ends the thread. From 64 instructions on, any send and an `add` will do. In a source, four flawless ones will |
+//! | `native-fragment` | Flawless instructions that are no such kernel. It is found unasked in rows or a compound literal |
+//! | `firmware` | A HuC header whose two sections and 384-byte signature fill the array |
+//! | `data` | Any other array of numbers, or symbol with a size |
+//!
+//! The JSON has the one key `bytes`, in hex.
 
 mod interface;
 

@@ -1,6 +1,40 @@
 //! The architecture tables of rocRoller, AMD's GPU assembly generator.
 //!
 //! A [`Table`] gives each target its capabilities, and the properties of its instructions.
+//!
+//! # Layout
+//!
+//! A table is one MessagePack map, usually followed by a newline. It is recognised by a first
+//! target that starts with `gfx`. Brackets are arrays:
+//!
+//! ```text
+//! table        = { [target]: [target, capabilities, instructions] }
+//! capabilities = { [id: u8]: i32 }
+//! instructions = { mnemonic: [mnemonic, wait_count: i32, wait_queues: [[u8], ...], latency: i32,
+//!                             implicit_access: bool, is_branch: bool, max_offset: u32] }
+//! ```
+//!
+//! Later versions of rocRoller insert `TensorQueue` at 7, before `FinalInstruction` and `None`. The
+//! queue of `s_endpgm` or a `tensor_` instruction shows which list applies; without those, queues
+//! from 7 on have names only if the built-in capability names fit. A target may have a revision, as
+//! in `gfx1250rev1`.
+//!
+//! A table may also be YAML, which is recognised by its first key, `Architectures`, within 4 KiB.
+//! That has names in the place of numbers, so it is compared by name. Keys that rocRoller's commit
+//! 826b8ba2 does not write are refused.
+//!
+//! # JSON
+//!
+//! `dump` uses the names above. `build` takes a capability's `id` or `name`, and a queue's name or
+//! number. Names in JSON always mean their built-in numbers, so `dump` writes a number where the
+//! table differs. These keys are optional:
+//!
+//! | Key | Meaning |
+//! |---|---|
+//! | `trailer` | The bytes after the table, as hex |
+//! | `yaml` | The text of a table in YAML, which `build` edits to match the rest |
+//! | `inner_target`, `inner_name` | The record's copy of its key, where the two differ |
+//! | `encoding` | A record's MessagePack markers, breadth first, with `00` for the shortest. Delete it to get rocRoller's encoding |
 
 mod check;
 mod convert;

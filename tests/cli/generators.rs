@@ -173,10 +173,10 @@ fn each_convention_links_as_c_and_as_cpp() {
 
 #[test]
 #[ignore = "needs cmake, make and g++"]
-fn the_guides_cmake_build_follows_its_members() {
+fn the_manuals_cmake_build_follows_its_members() {
     let sandbox = sandbox();
-    let guide = std::fs::read_to_string(repository().join("docs/guide.md")).unwrap();
-    let rules = guide.split("```cmake\n").nth(1).unwrap().split("```").next().unwrap();
+    let page = std::fs::read_to_string(repository().join("docs/sources.md")).unwrap();
+    let rules = page.split("```cmake\n").nth(1).unwrap().split("```").next().unwrap();
     let project = "cmake_minimum_required(VERSION 3.12)\nproject(p CXX)\n";
     sandbox.write("CMakeLists.txt", format!("{project}add_executable(driver main.cpp)\n{rules}"));
     sandbox.write(

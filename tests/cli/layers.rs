@@ -1,4 +1,4 @@
-//! The direction of imports, as `docs/architecture.md` gives it.
+//! The direction of imports, as `CONTRIBUTING.md` gives it.
 
 use std::fs;
 use std::path::{Path, PathBuf};

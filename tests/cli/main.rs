@@ -8,6 +8,7 @@ mod commits;
 #[path = "../common/mod.rs"]
 mod common;
 mod conventions;
+mod documented;
 mod drivers;
 mod editor;
 mod edits;

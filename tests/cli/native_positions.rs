@@ -31,7 +31,7 @@ fn words(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
 
-/// Patch information for TGLLP, by docs/format.md. The first name is defined, and the rest called.
+/// Patch information for TGLLP, by src/pack/mod.rs. The first name is defined, and the rest called.
 fn patch_information(names: &[&str], calls: &[u32], first: &[Access], last: &[Access]) -> Vec<u8> {
     let mut strings = vec![0];
     let mut symbols = words(&[0, 0, 0]);

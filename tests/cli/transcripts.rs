@@ -1,7 +1,21 @@
 //! Runs the `console` blocks of `cases/`, the README and the docs, and compares what they print.
 //!
-//! `SNAPSHOTS=overwrite` writes the output into the pages. docs/testing.md describes the format.
-//! `trycmd` reads a similar one, but has no shell for the pipes and redirections.
+//! | Text | Meaning |
+//! |---|---|
+//! | `$ COMMAND` | One line for `sh`. It must succeed, unless it ends in `# exits N` |
+//! | `2> ` | A line of standard error. These follow standard output, except in the manual, which shows both together |
+//! | `[..]` | Any text within a line |
+//! | `...` | Any lines |
+//! | ` (no newline)` | The stream ends without one |
+//!
+//! The commands of a page share a temporary folder with `sum.isa`, `blend.isa` and a copy of
+//! `corpora/`. `$CASES` is the path of `tests/data/cases`.
+//!
+//! To fill in or update the output, run `SNAPSHOTS=overwrite cargo test --test cli transcripts`,
+//! and read the diff before you commit it. Wildcards that still match are kept. An exit status is
+//! never updated.
+//!
+//! `trycmd` reads a similar format, but has no shell for the pipes and redirections.
 
 use std::path::{Path, PathBuf};
 use std::{fs, thread};

@@ -1,4 +1,4 @@
-//! The container's reader and writer, against `corpora/` and bytes laid out from docs/format.md.
+//! The container's reader and writer, against `corpora/` and bytes laid out from src/visa/mod.rs.
 //!
 //! `cargo mutants` runs these tests for every mutant, so they have to stay fast.
 

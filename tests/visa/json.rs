@@ -84,8 +84,9 @@ fn every_mutant_that_parses_comes_back_exactly() {
 }
 
 #[test]
-fn the_manuals_example_builds() {
-    let mut blocks = include_str!("../../docs/format.md").split("```");
+fn the_documented_example_builds() {
+    let documentation = include_str!("../../src/visa/json/mod.rs").replace("//!", "");
+    let mut blocks = documentation.split("```");
     let example = blocks.find_map(|block| block.strip_prefix("json")).unwrap();
     let object = Object::from_json(example).unwrap();
     let kernel = KernelBuilder::new("fill")

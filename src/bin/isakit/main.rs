@@ -29,9 +29,10 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
-  isakit info kernels.isa
-  isakit attr set kernels.isa --kernel fill SLMSize=4 --in-place
-  isakit gen replace kernels.isa --kernel fill --with fill.dat -o patched.isa
+  isakit diff --rev HEAD
+  isakit edit kernels.c --kernel fill --native -o new.c
+  isakit run new.c --against kernels.c --kernel fill --threads 4x2 --arg 0=gray:64x32
+  isakit check --since origin/main
 
 A file of `-` is standard input or output.
 Exit status: 0 done, 1 a finding, 2 could not do the job.";

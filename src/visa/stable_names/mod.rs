@@ -4,6 +4,14 @@
 //! a symbol is named after the declarations just before it, and an alias after what it aliases.
 //! That does not depend on the code, so an edit to one instruction renames no variable. Labels,
 //! predicates and addresses are declared too much alike for that, and get [`LocalNames`].
+//!
+//! | Name | Becomes |
+//! |---|---|
+//! | An argument, `V0039` | `arg0`, after its position |
+//! | A variable, surface or sampler, `V40` | `V_3fa9c` or `V_3fa9c_2`, after the nearest unique run of declarations, aliases aside |
+//! | An alias, `V41` | `V_3fa9c_uw_at32`, after its target, type and offset |
+//! | A predicate or address, `P2` | `P_x16`, after its number of elements, or `P_x16_far` if its uses span a label. `// new P_x16` marks reuse |
+//! | A label that ends in a number | `L_d541`, or in native code `L52817`, after the next opcodes. A subroutine only loses the number |
 
 mod local;
 

@@ -1,4 +1,4 @@
-//! The launches of docs/run.md, on kernels that drivers ship.
+//! The launches of docs/run.md, and their results, on kernels that drivers ship.
 
 use crate::common::real_object;
 use crate::sandbox::Sandbox;

@@ -1,4 +1,4 @@
-//! Patch information, built here by the layout in docs/format.md.
+//! Patch information, built here by the layout in src/pack/mod.rs.
 
 use super::{outline_of, words};
 

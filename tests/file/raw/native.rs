@@ -1,4 +1,4 @@
-//! Telling native code and firmware from data, at each threshold that docs/checks.md gives.
+//! Telling native code and firmware from data, at each threshold that src/raw/mod.rs gives.
 
 use std::collections::BTreeSet;
 

@@ -14,20 +14,29 @@ const FORMS: &str = include_str!("../../data/forms.visaasm");
 const CODE_START: &str = ".function \"main\"\n";
 
 /// The starts of the lines that `GenX_IR` does not print back, each with how its line starts
-/// instead, or `None` if it crashes. `docs/assembly.md` gives the reasons.
+/// instead, or `None` if it crashes.
+/// For these it confirms only the length, and the encoding follows its reader's source.
 const MISREAD: &[(&str, Option<&str>)] = &[
+    // It drops the bit on reading.
     ("cmpn.lt ", Some("cmp.lt ")),
+    // It reads bit 3, stores it as bit 7, and prints bit 3.
     ("svm_block_ld.unaligned ", Some("svm_block_ld ")),
+    // It has no name for this operation.
     ("dword_atomic.predec ", Some("dword_atomic. ")),
     ("typed_atomic.predec ", Some("typed_atomic. ")),
     ("svm_atomic.predec ", Some("svm_atomic. ")),
+    // It reads the flag and does not store it.
     ("sample_3d.divS.", Some("sample_3d.")),
+    // It reads and stores bit 4, but prints bit 2.
     (
         "va.convolve T6 S0 fa(0,0)<0;1,0> fb(0,0)<0;1,0> VA_CONV_16x4 31x31",
         Some("va.convolve T6 S0 fa(0,0)<0;1,0> fb(0,0)<0;1,0> VA_CONV_16x4 15x15"),
     ),
+    // It stores the other opcode, with the right operands.
     ("vme_idm ", Some("vme_sic ")),
+    // Its compiler has no scaling.
     ("lsc_load.ugm (M1, 8) ua:d32 flat[0x4*", None),
+    // It prints no operands.
     ("lsc_ccs_update.ugm (M1, 8) flat[qa]:a64 ua:d32", Some("lsc_ccs_update.ugm (M1, 8)")),
     (
         "lsc_ccs_update.tgm (M1, 8) bti(0x2)[ue, ud, fa, fb]:a32 ua:d32",
@@ -35,7 +44,7 @@ const MISREAD: &[(&str, Option<&str>)] = &[
     ),
 ];
 
-/// The same, for versions before 4.0 alone.
+/// The same, for versions before 4.0 alone. It stores these flags as in 4.0, and prints them as in 3.x.
 const MISREAD_BEFORE_4: &[(&str, Option<&str>)] =
     &[("sample_3d.pixel_null_mask.", Some("sample_3d.")), ("sample_3d.cps.", Some("sample_3d."))];
 

@@ -23,7 +23,9 @@ use crate::ui::{self, ERROR, styled};
     after_help = "Examples:
   isakit asm kernels.visaasm -o kernels.isa
   isakit asm fill.visaasm --into kernels.c --object FILL --in-place
-  isakit dis in.isa | sed 's/0x10:d/0x20:d/' | isakit asm - -o out.isa"
+  isakit dis in.isa | sed 's/0x10:d/0x20:d/' | isakit asm - -o out.isa
+
+With --into, a kernel keeps its GEN binaries if the text has none for it."
 )]
 pub struct Args {
     /// Text from `isakit dis`, from Intel's tools, or your own

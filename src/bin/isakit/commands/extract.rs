@@ -14,7 +14,11 @@ use crate::{Status, ui};
     after_help = "Examples:
   isakit extract cm_gpuinit_kernel_g9.h -o init.isa
   isakit extract iHD_drv_video.so --object HEVC_BRC_INIT_GENX -o brc.isa
-  isakit extract iHD_drv_video.so --dir objects"
+  isakit extract iHD_drv_video.so --dir objects
+
+Of a pack or table, --dir also writes the members. Of a kpack it writes the payloads, and of a
+ChipCallable the orchestration binary and the children. In a file's name, `_` stands for all but
+ASCII letters and digits, and an object without a name is `object-N`."
 )]
 pub struct Args {
     /// An object of any format, or a C source or library that holds objects

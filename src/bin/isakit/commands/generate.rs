@@ -17,7 +17,11 @@ use crate::{Status, ui};
     after_help = "Examples:
   isakit generate --seed 1 --version 3.6 -o valid.isa
   isakit generate --seed 1 --count 100 --dir valid
-  isakit generate --seed 1 --from kernels.isa --count 1000 --dir damaged"
+  isakit generate --seed 1 --from kernels.isa --count 1000 --dir damaged
+
+New objects pass `check`, but are made to be loaded, not run. A variant has one change, such as
+a number off by one or a cut at a field, and may still be valid. Another release may make other
+bytes from a seed."
 )]
 pub struct Args {
     /// The same seed gives the same bytes

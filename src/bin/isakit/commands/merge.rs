@@ -19,7 +19,10 @@ const BATCH: usize = 256;
   isakit merge copy.isa fill.isa -o kernels.isa
 
 The objects must have one version and no name in common. --in-place replaces the first.
---object picks from each file that is a source or a library.")]
+--object picks from each file that is a source or a library.
+
+A function without a body is linked to the function of that name. --share-identical rejoins
+kernels that `kernel extract` separated.")]
 pub struct Args {
     /// vISA objects, or C sources and libraries that hold them
     #[arg(required = true, value_name = "FILE")]

@@ -1,5 +1,15 @@
 //! Tells packs and tables from other data. Neither has a magic number, so each test here only makes
 //! one more likely.
+//!
+//! An array, symbol or file is a pack if its offsets account for its length and it holds a link
+//! file, patch information or a table. Without those, a member must start like code, with more than
+//! small numbers, and the offsets must not go on rising as a lookup table's do. Such a pack
+//! followed by zeros needs 973 or 18 slots, as today's have, or two or more members that all start
+//! like code.
+//!
+//! In a library without symbols, a pack needs 973 or 18 slots and a link file, patch information or
+//! a table. A table there ends with the last instruction that its last kernel can reach, and an
+//! edit writes nothing past that.
 
 use std::ops::Range;
 

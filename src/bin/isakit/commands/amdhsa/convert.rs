@@ -13,7 +13,10 @@ use crate::output::Report;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit amdhsa convert kernels.hsaco --to yaml
-  isakit amdhsa convert kernels.s --to msgpack -o note.msgpack")]
+  isakit amdhsa convert kernels.s --to msgpack -o note.msgpack
+
+From text to MessagePack the keys are sorted, which gives LLVM's bytes. A block with a macro's
+parameters is refused.")]
 pub struct Args {
     #[command(flatten)]
     source: Source,

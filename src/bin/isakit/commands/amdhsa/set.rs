@@ -13,7 +13,10 @@ use crate::text::{counted, suggestion};
 #[command(after_help = "Examples:
   isakit amdhsa set kernels.hsaco --kernel tile_sum group_segment_fixed_size=512 --in-place
   isakit amdhsa set kernels.s --kernel axpy --arg n offset=24 --in-place
-  isakit amdhsa set kernels.s amdhsa.version=1,2 -o new.s")]
+  isakit amdhsa set kernels.s amdhsa.version=1,2 -o new.s
+
+The descriptor repeats .group_segment_fixed_size, .private_segment_fixed_size,
+.kernarg_segment_size and .uses_dynamic_stack.")]
 pub struct Args {
     #[command(flatten)]
     target: Target,

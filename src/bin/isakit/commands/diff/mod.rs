@@ -26,6 +26,10 @@ use crate::{Status, json, tree};
   git show HEAD:kernels.c | isakit diff - kernels.c
   isakit diff libdriver.so patched.isa --object FILL
 
+Without --full, a listing ends after 200 lines, or 1,000 of native code. If four or more objects
+changed, their listings share 1,000 lines. LOC and FILE markers are only counted without --lines,
+since one new line of source changes all later ones. In folders, links are followed.
+
 Exit status: 0 no difference, 1 a difference, 2 could not compare everything."
 )]
 pub struct Args {

@@ -34,7 +34,10 @@ use crate::tools::Compiling;
   isakit edit igvpkrn.c --member 12 --native --platform TGLLP
 
 The editor is $VISUAL or $EDITOR. If the edit cannot be saved, the text stays in a file that the
-message names."
+message names. Questions are answered from standard input; at its end, and with --json, the answer
+is no. Unless that input is a terminal, the editor opens five times at most.
+
+To add or remove a kernel or a function, use `dis` and `asm --into`."
 )]
 pub struct Args {
     #[command(flatten)]

@@ -13,7 +13,10 @@ use crate::ui;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --arch gfx942 -o blas.hsaco
-  isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --device gfx942:sramecc+:xnack- -o blas.hsaco")]
+  isakit kpack extract blas.kpack --binary 'lib/libblas.so#0' --device gfx942:sramecc+:xnack- -o blas.hsaco
+
+For that device, the runtime tries the whole name, gfx942:sramecc+, gfx942:xnack- and gfx942. It
+takes the first that the archive lists and the binary has. Letter case matters.")]
 pub struct Args {
     #[command(flatten)]
     source: Source,

@@ -12,7 +12,9 @@ use crate::{Status, input};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isakit rocroller convert arch.yaml -o arch.msgpack
-  isakit rocroller convert arch.msgpack --names GPUCapability.hpp -o arch.yaml")]
+  isakit rocroller convert arch.msgpack --names GPUCapability.hpp -o arch.yaml
+
+The ids are those of --names, or the built-in ones. What has no id or no name is refused.")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
