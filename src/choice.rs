@@ -30,6 +30,10 @@ pub enum Choice {
     Order,
     /// Which code of a kernel a comparison is about.
     Code,
+    /// A value for an input of the other kernel of a comparison.
+    OtherValue,
+    /// To pass a comparison that ran only a part of the code that differs.
+    Unreached,
     /// To write a harmful edit all the same.
     Force,
     /// To compile stale code again, or to write it all the same.

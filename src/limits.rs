@@ -231,6 +231,8 @@ mod run {
     pub const RUN_INTERLACED_PNG: usize = 256 << 20;
     /// The instructions of a kernel and the functions that it calls.
     pub const RUN_INSTRUCTIONS: usize = 250_000;
+    /// The instructions of all the codes that one comparison runs. One pair at the limit fits.
+    pub const RUN_PLAN: usize = 600_000;
     pub const RUN_INPUTS: usize = 1024;
     /// The cross-thread data of a kernel of work items.
     #[cfg(feature = "file")]

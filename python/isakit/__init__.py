@@ -10,7 +10,7 @@ from ._errors import Error, Fault
 from ._file import Entry, File, open, parse
 from ._folder import check_folder, diff_folders
 from ._reports import Change, Edit, Finding
-from ._run import Difference, Surface
+from ._run import Difference, Surface, View
 
 __all__ = [
     "Change",
@@ -22,6 +22,7 @@ __all__ = [
     "File",
     "Finding",
     "Surface",
+    "View",
     "check_folder",
     "diff_folders",
     "open",

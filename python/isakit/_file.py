@@ -414,23 +414,32 @@ class Entry:
         code: str | None = None,
         tolerance: float = 0,
         compare_as: Mapping[Any, str] | None = None,
+        other_args: Mapping[Any, Argument | _run.View] | None = None,
+        allow_unreached: bool = False,
+        save_difference: Mapping[Any, str | os.PathLike[str]] | None = None,
     ) -> list[_run.Difference]:
         """Runs this kernel and another on copies of `args`, and says where their results differ.
 
         No surface changes. Arguments that are not listed here are those of `run`.
 
         Args:
-            other: The entry with the other kernel. Its explicit inputs are paired in order.
+            other: The entry with the other kernel. Inputs are paired in order for vISA kernels,
+                and else by name.
                 `None` holds this kernel's GEN binaries against its vISA code.
             other_kernel: The other kernel's name, where it is not `kernel`.
             seed: Decides the noise that variables start as, and the numbers that `args` lacks.
             code: `visa`, `native` or `both`. The default is whichever code differs.
             tolerance: Samples that differ by at most this count as equal.
             compare_as: For some buffers, the type of their elements, such as `uw` or `f`.
+            other_args: Values that the other kernel gets in place of those in `args`.
+            allow_unreached: Whether it is enough that a part of the code that differs has run.
+                The rest is then a `UserWarning`.
+            save_difference: For some pictures, the path of a PNG that is white where they differ.
 
         Raises:
             Fault: A thread of either kernel could not go on.
-            Error: A launch cannot start, or the results are equal and that proves nothing.
+            Error: A launch cannot start, the results are equal and that proves nothing, or the
+                other kernel has changed a surface that this one does not have.
         """
         if other is not None and not isinstance(other, Entry):
             raise TypeError("an entry is run against another entry")
@@ -448,11 +457,20 @@ class Entry:
             order=order,
         )
         if other is None:
-            if request.code not in (None, "both") or other_kernel is not None:
+            if request.code not in (None, "both") or other_kernel is not None or other_args:
                 raise ValueError("without another entry, both codes of one kernel are compared")
             request = request._replace(code="both")
         entry = None if other is None else other._current()
-        against = _run.against(entry, other_kernel or kernel, seed, tolerance, compare_as)
+        against = _run.against(
+            entry,
+            other_kernel or kernel,
+            seed=seed,
+            tolerance=tolerance,
+            units=compare_as,
+            args=other_args,
+            allow_unreached=allow_unreached,
+            pictures=save_difference,
+        )
         return _run.run(self._current(), request._replace(against=against), args)
 
     def _current(self) -> _native.Entry:

@@ -10,7 +10,7 @@ _Key: TypeAlias = tuple[int, int] | bytes
 _Finding: TypeAlias = tuple[str, str, str, int | None, str, str]
 _Change: TypeAlias = tuple[str, str, str, list[str]]
 _Difference: TypeAlias = tuple[int, str, int, int, float, tuple[int, int, int, int], str]
-_Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes]
+_Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes] | tuple[str, tuple[int, int]]
 _Outcome: TypeAlias = tuple[File, list[_Finding], list[str], list[str]]
 
 VERSION: str

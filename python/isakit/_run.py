@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+import os
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,8 @@ class Surface:
 
     Attributes:
         data: The content, without row padding. A run changes it in place.
-        format: `gray`, `rg`, `nv12`, `p010`, `rgba` or `buffer`.
+        format: `buffer`, `gray`, `rg`, `rgba`, `nv12`, `p010`, `gray16`, `rg16`, `rgba16`,
+            `rgb10a2`, `gray16f`, `rgba16f`, `gray32f` or `rgba32f`.
         size: A picture's width and height. An array of rows needs none, since it has a column for
             each pixel. In `nv12` and `p010`, the rows of chroma follow those of luma.
     """
@@ -37,6 +39,19 @@ class Surface:
 
     def __repr__(self) -> str:
         return f"<isakit.Surface {self.format} of {view_of(self.data).nbytes} bytes>"
+
+
+@dataclass(frozen=True)
+class View:
+    """For the other kernel of a comparison, the first kernel's picture in another format.
+
+    Attributes:
+        format: That of a `Surface` with one plane.
+        size: The width and height. Each row is the start of that row in the first kernel's picture.
+    """
+
+    format: str
+    size: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -70,6 +85,9 @@ class Against(NamedTuple):
     seed: int
     tolerance: float
     units: list[tuple[int | bytes, str]]
+    arguments: list[tuple[int | bytes, _Value]]
+    allows_unreached: bool
+    pictures: list[tuple[int | bytes, str]]
 
 
 class Request(NamedTuple):
@@ -135,15 +153,37 @@ def key_of(input: int | str) -> int | bytes:
 def against(
     entry: _native.Entry | None,
     kernel: str | None,
+    *,
     seed: int,
     tolerance: float,
     units: Mapping[Any, str] | None,
+    args: Mapping[Any, Argument | View] | None,
+    allow_unreached: bool,
+    pictures: Mapping[Any, str | os.PathLike[str]] | None,
 ) -> Against:
     if not 0 <= tolerance < math.inf:
         raise ValueError("a tolerance is a number of at least 0")
     chosen = None if kernel is None else encode(kernel)
     types = [(key_of(input), unit) for input, unit in (units or {}).items()]
-    return Against(entry, chosen, unsigned("seed", seed, 64), float(tolerance), types)
+    values = [(key_of(input), own_value(input, given)) for input, given in (args or {}).items()]
+    paths = [(key_of(input), png_path(path)) for input, path in (pictures or {}).items()]
+    seed = unsigned("seed", seed, 64)
+    return Against(
+        entry, chosen, seed, float(tolerance), types, values, bool(allow_unreached), paths
+    )
+
+
+def own_value(input: int | str, given: Argument | View) -> _Value:
+    if isinstance(given, View):
+        return given.format, pair("size", given.size)
+    return convert(input, given)[0]
+
+
+def png_path(path: str | os.PathLike[str]) -> str:
+    name = os.fsdecode(path)
+    if not name.lower().endswith(".png"):
+        raise ValueError(f"differences are saved as a PNG, and {name!r} does not end in .png")
+    return name
 
 
 class Memory(NamedTuple):

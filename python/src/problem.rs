@@ -79,6 +79,8 @@ fn way_on(choice: Choice) -> &'static str {
         Choice::Platform => "; name the GPU with platform=",
         Choice::Order => "; give it with order=",
         Choice::Code => "; to compare the vISA code alone, give code=\"visa\"",
+        Choice::OtherValue => "; give the other kernel its value with other_args=",
+        Choice::Unreached => ", or pass on what did run with allow_unreached=True",
         Choice::Force => "\n  force=True goes on all the same",
         Choice::Compile => "\n  compile=True makes new GEN code, and force=True keeps the old",
         Choice::Compiler => ", or give the path of GenX_IR with genx_ir=",

@@ -1,5 +1,6 @@
 //! Running and comparing kernels, on copies of the caller's surfaces.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -9,7 +10,7 @@ use std::{panic, thread};
 use isakit::file::{CodeChoice, Runnable};
 use isakit::gpu::Gpu;
 use isakit::run::{
-    self, Failure, Grid, Launch, Order, ParameterKind, Plan, Program, Report, Surface,
+    self, Failure, Grid, Launch, Order, ParameterKind, Plan, Program, Report, Shape, Surface, Trial,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -45,6 +46,11 @@ struct Against {
     seed: u64,
     tolerance: f64,
     units: Vec<(Input, String)>,
+    /// The values that the other kernel has of its own.
+    arguments: Vec<(Input, Value)>,
+    allows_unreached: bool,
+    /// Where to save the pictures of the differences.
+    pictures: Vec<(Input, PathBuf)>,
 }
 
 #[derive(FromPyObject)]
@@ -61,6 +67,8 @@ pub enum Value {
     Bare(PyBackedBytes),
     /// The format, the width and height, and the content.
     Surface(String, [u32; 2], PyBackedBytes),
+    /// The format, and the width and height, of the other kernel's view of a picture.
+    View(String, [u32; 2]),
 }
 
 /// The fields of Python's `Difference`, in its order.
@@ -76,6 +84,8 @@ struct Job {
     launch: Launch,
     /// The index of each argument's input.
     inputs: Vec<usize>,
+    /// The inputs whose differences are saved, each with its path.
+    pictures: Vec<(usize, PathBuf)>,
 }
 
 pub fn run(
@@ -104,10 +114,29 @@ pub fn run(
     if let Some(doubt) = report.doubt.take() {
         return Err(subject.raise(py, doubt.into()));
     }
+    if let Some((other, &index)) = trial.against.as_ref().zip(report.changed_by_other.first()) {
+        let input = other.input_name(index);
+        let message =
+            format!("the results differ: only {} changed its input {input}", other.label());
+        return Err(subject.raise(py, Problem::Refused(message)));
+    }
+    subject.call(py, || job.save_pictures(&report))?;
     let surfaces = job.inputs.iter().filter_map(|&index| report.run.launch.surface(index));
     let results = surfaces.map(|surface| surface.bytes().to_vec()).collect();
-    let assumptions = trial.programs().flat_map(Program::assumptions).cloned().collect();
-    Ok((results, assumptions, differences(&report)))
+    Ok((results, warnings(trial, &report), differences(&report)))
+}
+
+/// What the run took for granted, and the code that differs and was allowed not to run.
+fn warnings(trial: &Trial, report: &Report) -> Vec<String> {
+    let mut warnings = Vec::from_iter(trial.programs().flat_map(Program::assumptions).cloned());
+    let runs = [&report.run].into_iter().chain(&report.against);
+    for (program, run) in trial.programs().zip(runs) {
+        if !run.unreached.is_empty() {
+            let lines = String::from_iter(run.unreached.iter().map(|it| format!("\n  {it}")));
+            warnings.push(format!("{}: no thread ran this changed code:{lines}", program.label()));
+        }
+    }
+    warnings
 }
 
 impl Job {
@@ -120,18 +149,49 @@ impl Job {
         let program = plan.program();
         let mut launch = request.launch()?;
         let mut inputs = Vec::new();
-        for (input, value) in arguments {
+        let trial = &plan.trials()[0];
+        let mut others = Vec::new();
+        for argument @ (input, value) in arguments {
+            if matches!(input, Input::Name(name) if trial.input_of_other(name).is_some()) {
+                others.push(argument);
+                continue;
+            }
             let index = input.index(program)?;
             launch.give(program, index, convert(program, index, value)?)?;
             inputs.push(index);
         }
-        if let Some(against) = &request.against {
+        let mut pictures = Vec::new();
+        if let Some((against, other)) = request.against.as_ref().zip(trial.against.as_ref()) {
             launch.complete(program)?;
+            for (input, value) in against.arguments.iter().chain(others) {
+                let index = input.index(other)?;
+                launch.give_other(other, index, convert(other, index, value)?)?;
+            }
+            for (input, path) in &against.pictures {
+                let index = input.index(program)?;
+                if !matches!(launch.surface(index).map(Surface::shape), Some(Shape::Picture(..))) {
+                    let input = program.input_name(index);
+                    return refuse(format_args!(
+                        "input {input}: only a picture's differences can be saved"
+                    ));
+                }
+                pictures.push((index, path.clone()));
+            }
             for (input, unit) in &against.units {
                 launch.compare_as(input.index(program)?, unit.parse()?)?;
             }
         }
-        Ok(Self { plan, launch, inputs })
+        Ok(Self { plan, launch, inputs, pictures })
+    }
+
+    /// Replaces all of the files, or none.
+    fn save_pictures(&self, report: &Report) -> Result<(), Problem> {
+        let mut pngs = Vec::new();
+        for (index, path) in &self.pictures {
+            pngs.push((path.as_path(), report.picture_of_differences(*index)?.to_png()?));
+        }
+        let files = Vec::from_iter(pngs.iter().map(|(path, png)| (*path, &png[..])));
+        Ok(isakit::fs::write_together(&files)?)
     }
 }
 
@@ -180,6 +240,7 @@ impl Request {
         if let Some(against) = &self.against {
             launch.seed = Some(against.seed);
             launch.tolerance = against.tolerance;
+            launch.allows_unreached = against.allows_unreached;
         }
         Ok(launch)
     }
@@ -195,6 +256,9 @@ fn convert(program: &Program, index: usize, value: &Value) -> Result<run::Value,
             return refuse(format_args!(
                 "input {input}: it takes numbers; give a number or a list"
             ));
+        }
+        Value::View(format, [width, height]) => {
+            return Ok(run::Value::Blank(Shape::Picture(format.parse()?, *width, *height)));
         }
         Value::Bare(bytes) => Ok(Surface::buffer(bytes.to_vec())),
         Value::Surface(format, _, bytes) if format == "buffer" => {

@@ -1,5 +1,6 @@
 //! The kernels of an entry that can be launched, and which of their codes a run takes.
 
+use std::iter::once_with;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -117,12 +118,11 @@ impl Runnable {
                 Ok(Plan::new(self.visa(platform)?, None))
             }
             (Some(CodeChoice::Both), Some(kernel)) => {
-                let mut platforms = platforms(kernel, platform).into_iter();
-                let mut plan = self.native_against_visa(platforms.next().or(platform))?;
-                for platform in platforms {
-                    plan.extend(self.native_against_visa(Some(platform))?);
+                let platforms = platforms(kernel, platform);
+                if platforms.is_empty() {
+                    return self.native_against_visa(platform);
                 }
-                Ok(plan)
+                Plan::join(platforms.into_iter().map(|it| self.native_against_visa(Some(it))))
             }
             (Some(CodeChoice::Both), None) => Err(self.lacks_visa()),
             _ => Ok(Plan::new(self.native(platform)?, None)),
@@ -137,51 +137,39 @@ impl Runnable {
         code: Option<CodeChoice>,
         platform: Option<Platform>,
     ) -> Result<Plan> {
-        let visa = || Ok(Plan::new(self.visa(platform)?, Some(other.visa(platform)?)));
         let (Some(ours), Some(theirs)) = (self.visa_kernel(), other.visa_kernel()) else {
             return match code {
-                Some(CodeChoice::Visa | CodeChoice::Both) => visa(),
-                _ => Ok(Plan::new(self.native(platform)?, Some(other.native(platform)?))),
+                Some(CodeChoice::Visa | CodeChoice::Both) => self.visa_against(other, platform),
+                _ => self.native_against(other, platform),
             };
         };
-        let mut plans = Vec::new();
         match code {
-            Some(CodeChoice::Visa) => {}
-            Some(_) => plans = self.all_binaries_against(other, ours, platform)?,
+            Some(CodeChoice::Visa) => self.visa_against(other, platform),
+            Some(code) => {
+                let platforms = paired_platforms(ours, theirs, platform).into_iter();
+                let binaries = platforms.map(|platform| self.native_against(other, platform));
+                let visa = once_with(|| self.visa_against(other, platform));
+                Plan::join(binaries.chain(visa.take(usize::from(code == CodeChoice::Both))))
+            }
             None => {
-                for platform in differing(ours, theirs, platform) {
+                let platforms = differing(ours, theirs, platform);
+                let needs_visa = platforms.is_empty() || !self.has_visa_of(other);
+                let binaries = platforms.into_iter().map(|platform| {
                     let program = self.what_a_gpu_runs(ours, platform)?;
-                    plans.push(Plan::new(program, Some(other.what_a_gpu_runs(theirs, platform)?)));
-                }
+                    Ok(Plan::new(program, Some(other.what_a_gpu_runs(theirs, platform)?)))
+                });
+                let visa = once_with(|| self.visa_against(other, platform));
+                Plan::join(binaries.chain(visa.take(usize::from(needs_visa))))
             }
         }
-        let needs_visa = match code {
-            Some(code) => code != CodeChoice::Native,
-            None => !self.has_visa_of(other),
-        };
-        let mut plans = plans.into_iter();
-        let Some(mut plan) = plans.next() else { return visa() };
-        plans.for_each(|other| plan.extend(other));
-        if needs_visa {
-            plan.extend(visa()?);
-        }
-        Ok(plan)
     }
 
-    /// A lone binary is held against the other kernel's lone one, whatever their GPUs.
-    fn all_binaries_against(
-        &self,
-        other: &Self,
-        ours: &Kernel,
-        platform: Option<Platform>,
-    ) -> Result<Vec<Plan>> {
-        let mut platforms = Vec::from_iter(platforms(ours, platform).into_iter().map(Some));
-        let has_lone_ones = other.visa_kernel().is_some_and(|it| it.gen_binaries.len() == 1);
-        if platforms.is_empty() || platforms.len() == 1 && has_lone_ones {
-            platforms = vec![platform];
-        }
-        let pair = |platform| Ok(Plan::new(self.native(platform)?, Some(other.native(platform)?)));
-        platforms.into_iter().map(pair).collect()
+    fn visa_against(&self, other: &Self, platform: Option<Platform>) -> Result<Plan> {
+        Ok(Plan::new(self.visa(platform)?, Some(other.visa(platform)?)))
+    }
+
+    fn native_against(&self, other: &Self, platform: Option<Platform>) -> Result<Plan> {
+        Ok(Plan::new(self.native(platform)?, Some(other.native(platform)?)))
     }
 
     /// Without a binary for it, a GPU runs what the driver compiles from the vISA code.
@@ -270,6 +258,19 @@ fn platforms(kernel: &Kernel, chosen: Option<Platform>) -> Vec<Platform> {
         }
     }
     platforms
+}
+
+/// A lone binary is held against the other kernel's lone one, whatever their GPUs.
+fn paired_platforms(
+    ours: &Kernel,
+    theirs: &Kernel,
+    chosen: Option<Platform>,
+) -> Vec<Option<Platform>> {
+    let platforms = platforms(ours, chosen);
+    if platforms.is_empty() || platforms.len() == 1 && theirs.gen_binaries.len() == 1 {
+        return vec![chosen];
+    }
+    platforms.into_iter().map(Some).collect()
 }
 
 fn code_for(kernel: &Kernel, platform: Platform) -> Option<&Blob> {

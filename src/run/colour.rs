@@ -14,15 +14,16 @@ pub(super) fn brightness([red, green, blue]: [f32; 3]) -> f32 {
 
 pub(super) fn to_yuv(rgb: [f32; 3]) -> [f32; 3] {
     let luma = brightness(rgb);
-    let chroma = |colour: f32, weight: f32| 128.0 + 112.0 * (colour - luma) / (1.0 - weight);
-    [16.0 + 219.0 * luma, chroma(rgb[2], BLUE), chroma(rgb[0], RED)]
+    let u = 128.0 + 112.0 * (rgb[2] - luma) / (1.0 - BLUE);
+    let v = 128.0 + 112.0 * (rgb[0] - luma) / (1.0 - RED);
+    [16.0 + 219.0 * luma, u, v]
 }
 
 /// A colour that RGB does not have is clipped.
 pub(super) fn to_rgb([y, u, v]: [f32; 3]) -> [f32; 3] {
     let luma = (y - 16.0) / 219.0;
-    let colour = |chroma: f32, weight: f32| luma + (chroma - 128.0) / 112.0 * (1.0 - weight);
-    let (red, blue) = (colour(v, RED), colour(u, BLUE));
+    let red = luma + (v - 128.0) / 112.0 * (1.0 - RED);
+    let blue = luma + (u - 128.0) / 112.0 * (1.0 - BLUE);
     let green = (luma - RED * red - BLUE * blue) / GREEN;
     [red, green, blue].map(|colour| colour.clamp(0.0, 1.0))
 }

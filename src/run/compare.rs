@@ -1,12 +1,10 @@
 //! What a kernel does to its surfaces, and whether another kernel does the same.
 
-use super::coverage::{Runs, check_differences_ran};
+use super::coverage::{self, Unreached};
 use super::difference::{Results, changed_bytes};
 use super::fault::in_context;
-use super::{
-    Difference, Failure, Fault, Launch, Observer, Parameter, ParameterKind, Program, Shape, Surface,
-};
-use crate::text::counted;
+use super::other_launch::{Counterpart, Sharing};
+use super::{Difference, Failure, Fault, Launch, Number, Observer, Program, Shape, Surface};
 use crate::{Choice, Error, Result};
 
 /// What came of a run, or of two runs on the same input.
@@ -23,6 +21,8 @@ pub struct Report {
     pub against: Option<Run>,
     /// One for each surface.
     pub effects: Vec<Effect>,
+    /// The other kernel's inputs whose surfaces it changed, and which the first kernel does not share.
+    pub changed_by_other: Vec<usize>,
 }
 
 /// One kernel's run.
@@ -33,6 +33,10 @@ pub struct Run {
     pub launch: Launch,
     /// What ended it early.
     pub fault: Option<Box<Fault>>,
+    /// After equal results, how many of its instructions have no equal in the other kernel.
+    pub differing: usize,
+    /// Those of them that no thread ran.
+    pub unreached: Vec<Unreached>,
 }
 
 /// The outcome of a [`Report`].
@@ -65,6 +69,10 @@ pub struct Effect {
     pub changed: usize,
     /// One for each plane in which the other kernel's result differs.
     pub differences: Vec<Difference>,
+    /// The type of a buffer's elements, if it is given or known.
+    unit: Option<Number>,
+    /// `None` if nothing was compared.
+    counterpart: Option<Counterpart>,
 }
 
 impl Verdict {
@@ -86,34 +94,35 @@ impl Program {
     pub fn report(&self, launch: &Launch, observer: &mut dyn Observer) -> Result<Report, Failure> {
         let run =
             self.run_copy(launch.copy(Some)?, observer, &format!("cannot run {}", self.name))?;
-        Ok(Report::of(launch, run))
+        Ok(Report::of(self, launch, run))
     }
 
     /// Runs this kernel and then `other` on copies of `launch`, and compares every surface.
     ///
     /// Variables start as noise, so that a lost initialisation shows; the seed is 0 if the launch
-    /// has none. Explicit inputs are paired in order, and must match in kind and size.
+    /// has none. The inputs of vISA kernels are paired in order, and those of kernels of work items
+    /// by name. One that differs in kind or size needs [a value of its own](Launch::give_other).
     pub fn compare(
         &self,
         other: &Self,
         launch: &Launch,
         observer: &mut dyn Observer,
     ) -> Result<Report, Failure> {
-        let partners = self.partners_in(other)?;
+        let (sharing, theirs) = Sharing::new(self, other, launch)?;
         let mut ours = launch.copy(Some)?;
-        let mut theirs = launch.copy(|index| partners.get(index).copied().flatten())?;
         ours.seed.get_or_insert(0);
-        theirs.seed.get_or_insert(0);
 
-        let mut report = Report::of(launch, self.run_labelled(ours, observer)?);
-        let against = other.run_labelled(theirs, observer)?;
+        let mut report = Report::of(self, launch, self.run_labelled(ours, observer)?);
+        let mut against = other.run_labelled(theirs, observer)?;
         if report.run.fault.is_some() || against.fault.is_some() {
             report.verdict = Verdict::Fault;
         } else {
-            for (effect, results) in report.effects.iter_mut().zip(results(&report.run, &against)) {
-                effect.differences = results.differences();
+            for (effect, (index, before)) in report.effects.iter_mut().zip(launch.surfaces()) {
+                effect.counterpart = Some(sharing.counterpart(index, before, &against.launch)?);
+                effect.differences = effect.results(&report.run, &against)?.differences();
             }
-            report.judge([self, other], &against);
+            report.changed_by_other = sharing.changed_alone(&against.launch);
+            report.judge([self, other], &mut against);
         }
         report.against = Some(against);
         Ok(report)
@@ -130,105 +139,93 @@ impl Program {
         observer: &mut dyn Observer,
         context: &str,
     ) -> Result<Run, Failure> {
-        match self.run_observed(&mut launch, observer) {
-            Ok(()) => Ok(Run { launch, fault: None }),
-            Err(Failure::Fault(fault)) => Ok(Run { launch, fault: Some(fault) }),
-            Err(Failure::Launch(error)) => Err(in_context(error, context).into()),
-            Err(failure) => Err(failure),
-        }
-    }
-
-    /// For each input, the one of `other` that takes its value. Compilers add implicit inputs and
-    /// rename all of them, so the explicit ones are paired in order, as a driver sets them.
-    fn partners_in(&self, other: &Self) -> Result<Vec<Option<usize>>> {
-        let ours = self.explicit_inputs();
-        let theirs = other.explicit_inputs();
-        if ours.len() != theirs.len() {
-            return Err(Error::refused(format!(
-                "the kernels' inputs do not match: {} has {}, and {} has {}",
-                self.label,
-                counted(ours.len(), "input"),
-                other.label,
-                theirs.len()
-            )));
-        }
-        let mut partners = Vec::from_iter(self.parameters.iter().map(|it| other.with_role_of(it)));
-        for (index, partner) in ours.into_iter().zip(theirs) {
-            if !self.parameters[index].takes_same_as(&other.parameters[partner]) {
-                return Err(Error::refused(format!(
-                    "the kernels' inputs do not match: input {} takes {} in {}, and {} in {}",
-                    self.input_name(index),
-                    self.parameters[index].takes(),
-                    self.label,
-                    other.parameters[partner].takes(),
-                    other.label
-                )));
-            }
-            partners[index] = Some(partner);
-        }
-        Ok(partners)
-    }
-
-    fn explicit_inputs(&self) -> Vec<usize> {
-        let indexes = 0..self.parameters.len();
-        indexes.filter(|&index| self.parameters[index].kind != ParameterKind::Implicit).collect()
-    }
-
-    fn with_role_of(&self, parameter: &Parameter) -> Option<usize> {
-        self.parameters.iter().position(|it| it.role == parameter.role)
+        let fault = match self.run_observed(&mut launch, observer) {
+            Ok(()) => None,
+            Err(Failure::Fault(fault)) => Some(fault),
+            Err(Failure::Launch(error)) => return Err(in_context(error, context).into()),
+            Err(failure) => return Err(failure),
+        };
+        Ok(Run { launch, fault, differing: 0, unreached: Vec::new() })
     }
 }
 
+impl Run {
+    /// How many of the instructions that differ no thread ran.
+    pub fn unreached_count(&self) -> usize {
+        self.unreached.iter().map(|stretch| stretch.count).sum()
+    }
+
+    fn note_coverage(&mut self, program: &Program, differing: &[usize]) {
+        self.differing = differing.len();
+        self.unreached = coverage::unreached(program, differing, &self.launch.reached);
+    }
+}
+
+impl Effect {
+    fn results<'a>(&'a self, run: &'a Run, against: &'a Run) -> Result<Results<'a>> {
+        let theirs = match &self.counterpart {
+            Some(Counterpart::Input(index)) => against.launch.surface(*index),
+            Some(Counterpart::Made(surface)) => Some(surface),
+            None => None,
+        };
+        let (ours, theirs) = run.launch.surface(self.index).zip(theirs).ok_or_else(not_compared)?;
+        Ok(Results { ours, theirs, unit: self.unit, tolerance: run.launch.tolerance })
+    }
+}
+
+fn not_compared() -> Error {
+    Error::not_found("it was not compared")
+}
+
 impl Report {
-    fn of(before: &Launch, run: Run) -> Self {
+    fn of(program: &Program, launch: &Launch, run: Run) -> Self {
         let mut effects = Vec::new();
-        for ((index, before), (_, after)) in before.surfaces().zip(run.launch.surfaces()) {
-            let changed = changed_bytes(before.bytes(), after.bytes());
-            effects.push(Effect { index, shape: after.shape(), changed, differences: Vec::new() });
+        for ((index, before), (_, after)) in launch.surfaces().zip(run.launch.surfaces()) {
+            let known = program.parameters.get(index).and_then(|parameter| parameter.unit);
+            effects.push(Effect {
+                index,
+                shape: after.shape(),
+                changed: changed_bytes(before.bytes(), after.bytes()),
+                differences: Vec::new(),
+                unit: launch.units.get(&index).copied().or(known),
+                counterpart: None,
+            });
         }
         let verdict = if run.fault.is_some() { Verdict::Fault } else { Verdict::Done };
-        Self { verdict, doubt: None, run, against: None, effects }
+        Self { verdict, doubt: None, run, against: None, effects, changed_by_other: Vec::new() }
     }
 
     /// A gray picture that is white where the two results of the input at `index` differ.
     pub fn picture_of_differences(&self, index: usize) -> Result<Surface> {
-        let all = self.against.iter().flat_map(|against| results(&self.run, against));
-        let found = self.effects.iter().zip(all).find(|(effect, _)| effect.index == index);
-        let (_, results) = found.ok_or_else(|| Error::not_found("it was not compared"))?;
-        results.picture()
+        let effect = self.effects.iter().find(|effect| effect.index == index);
+        let (effect, against) = effect.zip(self.against.as_ref()).ok_or_else(not_compared)?;
+        effect.results(&self.run, against)?.picture()
     }
 
-    fn judge(&mut self, [ours, theirs]: [&Program; 2], against: &Run) {
-        let runs = [(ours, &self.run.launch), (theirs, &against.launch)];
-        if self.effects.iter().any(|effect| !effect.differences.is_empty()) {
+    fn judge(&mut self, [ours, theirs]: [&Program; 2], against: &mut Run) {
+        let has_differences = self.effects.iter().any(|effect| !effect.differences.is_empty());
+        if has_differences || !self.changed_by_other.is_empty() {
             self.verdict = Verdict::Different;
-        } else if let Err(doubt) = check_both_wrote(runs) {
+            return;
+        }
+        if let Err(doubt) = check_both_wrote([(ours, &self.run), (theirs, against)]) {
             self.verdict = Verdict::NothingWritten;
             self.doubt = Some(doubt);
-        } else if let Err(doubt) =
-            check_none_bypassed(runs).and_then(|()| check_differences_ran(runs))
-        {
-            self.verdict = Verdict::NotRun;
-            self.doubt = Some(doubt);
-        } else {
-            self.verdict = Verdict::Same;
+            return;
         }
+        let differing = coverage::differing(ours, theirs);
+        self.run.note_coverage(ours, &differing[0]);
+        against.note_coverage(theirs, &differing[1]);
+        self.doubt = check_differences_ran([(ours, &self.run), (theirs, against)]).err();
+        self.verdict = if self.doubt.is_some() { Verdict::NotRun } else { Verdict::Same };
     }
 }
 
-/// Surfaces are explicit inputs, so both launches have them in one order.
-fn results<'a>(ours: &'a Run, theirs: &'a Run) -> impl Iterator<Item = Results<'a>> {
-    let launch = &ours.launch;
-    launch.surfaces().zip(theirs.launch.surfaces()).map(|((index, ours), (_, theirs))| Results {
-        ours,
-        theirs,
-        unit: launch.units.get(&index).copied(),
-        tolerance: launch.tolerance,
-    })
-}
+/// Two kernels, each with its run.
+type Runs<'a> = [(&'a Program, &'a Run); 2];
 
 fn check_both_wrote(runs: Runs<'_>) -> Result<()> {
-    let idle = Vec::from_iter(runs.iter().filter(|(_, launch)| !launch.has_written()));
+    let idle = Vec::from_iter(runs.iter().filter(|(_, run)| !run.launch.has_written()));
     let who = match idle[..] {
         [] => return Ok(()),
         [(program, _)] => format!("{}: {} wrote no byte", program.label, program.name),
@@ -239,11 +236,26 @@ fn check_both_wrote(runs: Runs<'_>) -> Result<()> {
     )))
 }
 
-fn check_none_bypassed(runs: Runs<'_>) -> Result<()> {
-    let [(ours, _), (theirs, _)] = runs;
+fn check_differences_ran(runs: Runs<'_>) -> Result<()> {
+    let [(ours, run), (theirs, against)] = runs;
     if ours.bypassed != theirs.bypassed {
         let message = "the GEN binaries differ, and those did not run";
         return Err(Error::refused(message).needing(Choice::Code));
+    }
+    let example = runs.iter().find_map(|(program, run)| Some((program, run.unreached.first()?)));
+    let Some((program, Unreached { first, .. })) = example else { return Ok(()) };
+    let total = run.differing + against.differing;
+    let missed = run.unreached_count() + against.unreached_count();
+    let error = Error::refused(format!(
+        "no thread ran {missed} of the {total} instructions that differ, such as {}[{}] of {}, so \
+         equal results prove nothing of those; check the launch and the numbers",
+        first.body, first.index, program.label
+    ));
+    if missed == total {
+        return Err(error);
+    }
+    if !run.launch.allows_unreached {
+        return Err(error.needing(Choice::Unreached));
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ pub struct Mismatch {
 /// One number of an element, or the distance between two.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Sample {
-    /// Of a picture, or of a buffer that is not compared as floats.
+    /// Of a picture or a buffer whose elements are no floats.
     Integer(i128),
     /// A NaN is infinitely far from any number.
     Float(f64),
@@ -99,10 +99,7 @@ impl Results<'_> {
         for plane in self.planes() {
             let mut found = None;
             self.for_each_mismatch(plane, |position, ours, theirs| {
-                let unit = self.unit_of(plane);
-                found
-                    .get_or_insert_with(|| Difference::new(plane, unit))
-                    .add(position, unit, ours, theirs);
+                found.get_or_insert_with(|| Difference::new(plane)).add(position, ours, theirs);
             });
             differences.extend(found);
         }
@@ -126,21 +123,16 @@ impl Results<'_> {
         Ok(picture)
     }
 
+    /// A buffer that has no whole number of its units is compared as bytes, so that none is left out.
     fn planes(&self) -> Vec<Plane> {
         let mut planes = self.ours.shape().planes();
-        if let (Some(unit), Shape::Buffer(size)) = (self.unit, self.ours.shape()) {
-            planes[0].sample_size = unit.size();
+        if let (Some(unit), Shape::Buffer(size)) = (self.unit, self.ours.shape())
+            && size.is_multiple_of(unit.size())
+        {
+            planes[0].number = unit;
             planes[0].width = size / unit.size();
         }
         planes
-    }
-
-    fn unit_of(&self, plane: Plane) -> Number {
-        match (self.unit, plane.kind, plane.sample_size) {
-            (Some(unit), PlaneKind::Bytes, _) => unit,
-            (_, _, 1) => Number::U8,
-            _ => Number::U16,
-        }
     }
 
     fn for_each_mismatch(&self, plane: Plane, mut visit: impl FnMut([usize; 2], &[u8], &[u8])) {
@@ -149,22 +141,21 @@ impl Results<'_> {
         if ours == theirs {
             return;
         }
-        let unit = self.unit_of(plane);
         let size = plane.element_size();
         let step = if plane.kind == PlaneKind::Bytes { size } else { 1 };
         for (index, (ours, theirs)) in
             ours.chunks_exact(size).zip(theirs.chunks_exact(size)).enumerate()
         {
-            if ours != theirs && !self.tolerates(unit, ours, theirs) {
+            if ours != theirs && !self.tolerates(plane, ours, theirs) {
                 visit([index % plane.width * step, index / plane.width], ours, theirs);
             }
         }
     }
 
     /// Without a tolerance, even the bits of a zero or a NaN must be equal.
-    fn tolerates(&self, unit: Number, ours: &[u8], theirs: &[u8]) -> bool {
+    fn tolerates(&self, plane: Plane, ours: &[u8], theirs: &[u8]) -> bool {
         self.tolerance > 0.0
-            && distances(unit, ours, theirs).all(|distance| distance.to_f64() <= self.tolerance)
+            && distances(plane, ours, theirs).all(|distance| distance.to_f64() <= self.tolerance)
     }
 }
 
@@ -180,25 +171,25 @@ pub(super) fn changed_bytes(before: &[u8], after: &[u8]) -> usize {
 }
 
 impl Difference {
-    fn new(plane: Plane, unit: Number) -> Self {
-        let largest = if unit.is_float() { Sample::Float(0.0) } else { Sample::Integer(0) };
+    fn new(plane: Plane) -> Self {
+        let largest = if plane.number.is_float() { Sample::Float(0.0) } else { Sample::Integer(0) };
         Self { plane, count: 0, from: [usize::MAX; 2], to: [0; 2], largest, first: Vec::new() }
     }
 
-    fn add(&mut self, position: [usize; 2], unit: Number, ours: &[u8], theirs: &[u8]) {
+    fn add(&mut self, position: [usize; 2], ours: &[u8], theirs: &[u8]) {
         self.count += 1;
         for axis in [0, 1] {
             self.from[axis] = self.from[axis].min(position[axis]);
             self.to[axis] = self.to[axis].max(position[axis]);
         }
-        for distance in distances(unit, ours, theirs) {
+        for distance in distances(self.plane, ours, theirs) {
             if distance > self.largest {
                 self.largest = distance;
             }
         }
         if self.first.len() < KEPT {
-            let value = samples(ours, unit).collect();
-            let against = samples(theirs, unit).collect();
+            let value = samples(ours, self.plane).collect();
+            let against = samples(theirs, self.plane).collect();
             self.first.push(Mismatch { position, value, against });
         }
     }
@@ -206,7 +197,7 @@ impl Difference {
     /// `pixels`, `luma`, `chroma`, `bytes` or `elements`.
     pub fn plane(&self) -> &'static str {
         match self.plane.kind {
-            PlaneKind::Bytes if self.plane.sample_size > 1 => "elements",
+            PlaneKind::Bytes if self.plane.element_size() > 1 => "elements",
             PlaneKind::Bytes => "bytes",
             PlaneKind::Pixels => "pixels",
             PlaneKind::Luma => "luma",
@@ -221,7 +212,7 @@ impl Difference {
 
     fn noun(&self) -> &'static str {
         match self.plane.kind {
-            PlaneKind::Bytes if self.plane.sample_size > 1 => "element",
+            PlaneKind::Bytes if self.plane.element_size() > 1 => "element",
             PlaneKind::Bytes => "byte",
             PlaneKind::Pixels => "pixel",
             PlaneKind::Luma => "luma sample",
@@ -237,19 +228,19 @@ impl Difference {
     }
 }
 
-fn samples(element: &[u8], unit: Number) -> impl Iterator<Item = Sample> {
-    element.chunks_exact(unit.size()).map(move |bytes| {
-        let lane = unit.wrap(little_endian(bytes) as i64);
-        if unit.is_float() {
-            Sample::Float(unit.float(lane))
-        } else {
-            Sample::Integer(unit.integer(lane))
+fn samples(element: &[u8], plane: Plane) -> impl Iterator<Item = Sample> {
+    (0..plane.samples).map(move |channel| match plane.number {
+        number if number.is_float() => Sample::Float(plane.sample(element, channel)),
+        // A buffer's integers may have a sign, and more bits than a float.
+        number if plane.kind == PlaneKind::Bytes => {
+            Sample::Integer(number.integer(number.wrap(little_endian(element) as i64)))
         }
+        _ => Sample::Integer(plane.sample(element, channel) as i128),
     })
 }
 
-fn distances(unit: Number, ours: &[u8], theirs: &[u8]) -> impl Iterator<Item = Sample> {
-    samples(ours, unit).zip(samples(theirs, unit)).map(|(a, b)| a.distance(b))
+fn distances(plane: Plane, ours: &[u8], theirs: &[u8]) -> impl Iterator<Item = Sample> {
+    samples(ours, plane).zip(samples(theirs, plane)).map(|(a, b)| a.distance(b))
 }
 
 fn spaced(samples: &[Sample]) -> String {

@@ -34,7 +34,10 @@ impl Program {
     pub fn raw(array: &[u8], tables: &raw::Interface, platform: Platform) -> Result<Self> {
         let generation = Generation::of(platform)?;
         let interface = interface(tables, generation)?;
-        Self::from_interface(tables.name.clone(), tables.code(array), generation, &interface)
+        let code = tables.code(array);
+        let mut program = Self::from_interface(tables.name.clone(), code, generation, &interface)?;
+        program.skipped = interface.entry.min(tables.entry().try_into().unwrap_or(usize::MAX));
+        Ok(program)
     }
 
     /// The same for the array called `name`, if its launch is known without tables.

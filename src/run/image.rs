@@ -2,10 +2,8 @@
 
 use super::interface::{Channels, Filter};
 use super::memory::{Binding, Memory};
-use crate::wire::little_endian;
-
-/// Red, green, blue and alpha.
-pub(super) type Texel = [f64; 4];
+use super::number::{enabled, first_lanes};
+use super::texel::{LARGEST_PIXEL, Texel};
 
 #[derive(Clone, Copy)]
 pub(super) struct Image {
@@ -23,10 +21,10 @@ impl Image {
     pub fn read(&self, bytes: &[u8], pixel: [i64; 2]) -> Texel {
         let Some(start) = self.offset_of(pixel) else { return [0.0; 4] };
         let plane = self.binding.plane;
-        let samples = bytes[start..][..plane.element_size()].chunks_exact(plane.sample_size);
+        let pixel = &bytes[start..][..plane.element_size()];
         let mut texel = [0.0, 0.0, 0.0, 1.0];
-        for (channel, sample) in texel.iter_mut().zip(samples) {
-            *channel = little_endian(sample) as f64 / self.unit();
+        for (channel, value) in texel[..plane.samples].iter_mut().enumerate() {
+            *value = plane.sample(pixel, channel) / self.unit(channel);
         }
         texel
     }
@@ -54,13 +52,20 @@ impl Image {
     pub fn write(&self, memory: &mut Memory<'_, '_>, pixel: [i64; 2], texel: Texel, channels: u8) {
         let Some(start) = self.offset_of(pixel) else { return };
         let Binding { surface, plane } = self.binding;
-        for (index, value) in texel.into_iter().enumerate().take(plane.samples) {
-            if channels >> index & 1 == 1 {
-                let sample = (value * self.unit()).clamp(0.0, self.largest()).round_ties_even();
-                let bytes = &(sample as u16).to_le_bytes()[..plane.sample_size];
-                memory.put(surface, start + index * plane.sample_size, bytes);
-            }
+        let size = plane.element_size();
+        let pixel = &mut [0; LARGEST_PIXEL][..size];
+        let all = first_lanes(plane.samples);
+        let channels = u32::from(channels) & all;
+        if channels == 0 {
+            return;
         }
+        if channels != all {
+            pixel.copy_from_slice(&memory.bytes(surface)[start..][..size]);
+        }
+        for channel in enabled(channels) {
+            plane.set_sample(pixel, channel, texel[channel] * self.unit(channel));
+        }
+        memory.put(surface, start, pixel);
     }
 
     fn nearest(&self, bytes: &[u8], x: f64, y: f64) -> Texel {
@@ -75,19 +80,19 @@ impl Image {
         Some(plane.offset_of(x, y))
     }
 
-    fn largest(&self) -> f64 {
-        f64::from((1_u32 << (8 * self.binding.plane.sample_size)) - 1)
-    }
-
     /// The sample that is 1 to the code.
-    fn unit(&self) -> f64 {
+    fn unit(&self, channel: usize) -> f64 {
         match self.channels {
-            Channels::Normalised => self.largest(),
+            Channels::Normalised => self.binding.plane.full_scale(channel),
             Channels::Unsigned => 1.0,
         }
     }
 }
 
 fn blend(first: Texel, second: Texel, share: f64) -> Texel {
+    // An infinite neighbour that has no share must not make a NaN.
+    if share == 0.0 {
+        return first;
+    }
     std::array::from_fn(|channel| first[channel] + (second[channel] - first[channel]) * share)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::work_items::WorkItems;
-use super::{CodeLocation, Number, Shape, Surface};
+use super::{CodeLocation, Number, Shape, Surface, Value};
 use crate::{Error, Result, limits};
 
 /// The threads of a launch.
@@ -129,6 +129,10 @@ pub struct Launch {
     pub stop: Option<Arc<AtomicBool>>,
     /// In a comparison, samples that differ by at most this count as equal.
     pub tolerance: f64,
+    /// Whether equal results count as the same if only a part of the code that differs has run.
+    pub allows_unreached: bool,
+    /// The values that the other kernel of a comparison has of its own, by its inputs.
+    pub(super) others: BTreeMap<usize, Value>,
     /// The types as which some buffers are compared, by input.
     pub(super) units: BTreeMap<usize, Number>,
     pub(super) arguments: BTreeMap<usize, Argument>,
@@ -150,6 +154,8 @@ impl Launch {
             cores: 0,
             stop: None,
             tolerance: 0.0,
+            allows_unreached: false,
+            others: BTreeMap::new(),
             units: BTreeMap::new(),
             arguments: BTreeMap::new(),
             has_written: false,
@@ -198,7 +204,8 @@ impl Launch {
     pub(super) fn copy(&self, partner: impl Fn(usize) -> Option<usize>) -> Result<Self> {
         let mut copy = Self {
             stop: self.stop.clone(),
-            units: self.units.clone(),
+            others: BTreeMap::new(),
+            units: BTreeMap::new(),
             arguments: BTreeMap::new(),
             reached: Vec::new(),
             ..*self

@@ -49,10 +49,13 @@ mod difference;
 mod fault;
 mod inputs;
 mod launch;
+mod other_launch;
+mod partners;
 mod plan;
 mod png;
 mod shape;
 mod surface;
+mod texel;
 mod work_items;
 
 // Threads and groups.
@@ -79,6 +82,7 @@ mod memory;
 mod messages;
 
 pub use compare::{Effect, Report, Run, Verdict};
+pub use coverage::Unreached;
 pub use difference::{Difference, Mismatch, Sample};
 #[cfg(feature = "file")]
 pub(crate) use fault::in_context;

@@ -1,6 +1,8 @@
 //! Several comparisons that answer one question: whether two kernels do the same.
 
+use super::partners::partners;
 use super::{Failure, Launch, Observer, Program, Report, Verdict};
+use crate::{Choice, Error, Result, limits};
 
 /// The programs that a run or a comparison takes. All take the same launch.
 #[derive(Debug)]
@@ -24,11 +26,29 @@ impl Trial {
         [&self.program].into_iter().chain(&self.against)
     }
 
+    /// The index of the other kernel's input called `name`, if the first kernel has no such input.
+    pub fn input_of_other(&self, name: &[u8]) -> Option<usize> {
+        let other = self.against.as_ref()?;
+        let index = other.input_index(name).ok()?;
+        let is_shared = partners(&self.program, other).ok()?.contains(&Some(index));
+        if is_shared || self.program.input_index(name).is_ok() {
+            return None;
+        }
+        Some(index)
+    }
+
     fn run(&self, launch: &Launch, observer: &mut dyn Observer) -> Result<Report, Failure> {
         match &self.against {
             Some(other) => self.program.compare(other, launch, observer),
             None => self.program.report(launch, observer),
         }
+    }
+}
+
+impl Program {
+    /// Each step of an instruction takes as much memory as a plain one.
+    fn size(&self) -> usize {
+        self.ops.iter().map(|op| op.parts().count()).sum()
     }
 }
 
@@ -38,9 +58,25 @@ impl Plan {
         Self { trials: vec![Trial { program, against }] }
     }
 
-    /// Adds the comparisons of `other`.
-    pub fn extend(&mut self, other: Self) {
-        self.trials.extend(other.trials);
+    /// The comparisons of all `plans`. It stops taking them once their programs are too large.
+    pub fn join(plans: impl IntoIterator<Item = Result<Self>>) -> Result<Self> {
+        let mut trials = Vec::new();
+        let mut size = 0;
+        for plan in plans {
+            for trial in plan?.trials {
+                size += trial.programs().map(Program::size).sum::<usize>();
+                trials.push(trial);
+            }
+            if size > limits::RUN_PLAN {
+                let most = limits::RUN_PLAN;
+                let message = format!("the codes to compare have more than {most} instructions");
+                return Err(Error::does_not_fit(message).needing(Choice::Platform));
+            }
+        }
+        if trials.is_empty() {
+            return Err(Error::refused("there is nothing to run"));
+        }
+        Ok(Self { trials })
     }
 
     /// There is at least one.
@@ -54,7 +90,7 @@ impl Plan {
     }
 
     /// Runs the trials up to the first fault or difference, and returns the one that decides. Without
-    /// any, that is the first whose equal results prove nothing, or else the first of all.
+    /// any, that is the first of those whose equal results prove the least.
     pub fn run(
         &self,
         launch: &Launch,
@@ -66,12 +102,17 @@ impl Plan {
                 break;
             }
             let report = trial.run(launch, observer)?;
-            if is_final(report.verdict) || report.doubt.is_some() && deciding.1.doubt.is_none() {
+            if is_final(report.verdict) || doubtfulness(&report) > doubtfulness(&deciding.1) {
                 deciding = (trial, report);
             }
         }
         Ok(deciding)
     }
+}
+
+fn doubtfulness(report: &Report) -> (bool, bool) {
+    let mut runs = [&report.run].into_iter().chain(&report.against);
+    (report.doubt.is_some(), runs.any(|run| !run.unreached.is_empty()))
 }
 
 fn is_final(verdict: Verdict) -> bool {

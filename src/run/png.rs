@@ -6,7 +6,7 @@ use ::png::{BitDepth, ColorType, Compression, Decoder, Encoder, EncodingError, T
 
 use super::shape::Plane;
 use super::surface::zeros;
-use super::{PixelFormat, Shape, Surface, colour};
+use super::{Number, Shape, Surface, colour};
 use crate::{Error, Result, limits};
 
 /// Deflate cannot make more bytes than this out of one.
@@ -18,15 +18,18 @@ type Pixel = [f32; 4];
 impl Shape {
     /// Refuses a shape that a PNG cannot have.
     pub fn check_png(self) -> Result<()> {
-        self.as_picture().map(|_| ())
+        self.png_size().map(|_| ())
     }
 
-    fn as_picture(self) -> Result<(PixelFormat, u32, u32)> {
+    fn png_size(self) -> Result<(u32, u32)> {
         match self {
-            Self::Picture(PixelFormat::Rg, ..) => {
-                Err(Error::refused("no PNG has the two channels of rg; use a raw file"))
+            Self::Picture(format, ..) if self.planes()[0].samples == 2 => {
+                let format = format.name();
+                Err(Error::refused(format!(
+                    "no PNG has the two channels of {format}; use a raw file"
+                )))
             }
-            Self::Picture(format, width, height) => Ok((format, width, height)),
+            Self::Picture(_, width, height) => Ok((width, height)),
             Self::Buffer(_) => {
                 Err(Error::refused("a buffer is no picture, so it cannot be a PNG; use a raw file"))
             }
@@ -37,29 +40,31 @@ impl Shape {
 impl Surface {
     /// A picture that shows the PNG, which must have its width and height. YUV is by BT.601.
     pub fn from_png(shape: Shape, file: &[u8]) -> Result<Self> {
-        let (format, width, height) = shape.as_picture()?;
+        let (width, height) = shape.png_size()?;
         Shape::check_total([shape])?;
         let mut rows = Rows::open(file, width, height)?;
         let mut surface = Self::zeros(shape)?;
-        match shape.planes()[..] {
+        let planes = shape.planes();
+        match planes[..] {
             [luma, chroma] => read_yuv(&mut rows, luma, chroma, &mut surface.bytes)?,
-            _ => read_pixels(&mut rows, format, &mut surface.bytes)?,
+            _ => read_pixels(&mut rows, planes[0], &mut surface.bytes)?,
         }
         rows.finish()?;
         Ok(surface)
     }
 
-    /// The picture as a PNG. That of a YUV picture has RGB, and so loses bits.
+    /// The picture as a PNG. That of a YUV picture has RGB, and floats become 16 bits from 0 to 1.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let (format, width, height) = self.shape().as_picture()?;
+        let (width, height) = self.shape().png_size()?;
+        let planes = self.shape().planes();
         let mut file = Vec::new();
         let mut encoder = Encoder::new(&mut file, width, height);
-        encoder.set_color(match format {
-            PixelFormat::Gray => ColorType::Grayscale,
-            PixelFormat::Rgba => ColorType::Rgba,
-            _ => ColorType::Rgb,
+        encoder.set_color(match planes[..] {
+            [_, _] => ColorType::Rgb,
+            [Plane { samples: 1, .. }] => ColorType::Grayscale,
+            _ => ColorType::Rgba,
         });
-        if format == PixelFormat::P010 {
+        if planes[0].number != Number::U8 {
             encoder.set_depth(BitDepth::Sixteen);
         }
         encoder.set_compression(Compression::Fast);
@@ -70,12 +75,18 @@ impl Surface {
     fn write_rows(&self, encoder: Encoder<'_, &mut Vec<u8>>) -> Result<(), EncodingError> {
         let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer()?;
-        if let [luma, chroma] = self.shape().planes()[..] {
-            for y in 0..luma.height {
-                stream.write_all(&rgb_row(&self.bytes, luma, chroma, y))?;
+        match self.shape().planes()[..] {
+            [luma, chroma] => {
+                for y in 0..luma.height {
+                    stream.write_all(&rgb_row(&self.bytes, luma, chroma, y))?;
+                }
             }
-        } else {
-            stream.write_all(&self.bytes)?;
+            [plane] if plane.number != Number::U8 => {
+                for row in self.bytes.chunks_exact(plane.row_size()) {
+                    stream.write_all(&deep_row(row, plane))?;
+                }
+            }
+            _ => stream.write_all(&self.bytes)?,
         }
         stream.finish()?;
         writer.finish()
@@ -90,22 +101,39 @@ fn rgb([red, green, blue, _]: Pixel) -> [f32; 3] {
     [red, green, blue]
 }
 
-fn read_pixels(rows: &mut Rows<'_>, format: PixelFormat, bytes: &mut [u8]) -> Result<()> {
-    let size = format.pixel_size();
-    for line in bytes.chunks_exact_mut(rows.width * size) {
-        for (pixel, out) in rows.read()?.into_iter().zip(line.chunks_exact_mut(size)) {
-            match format {
-                PixelFormat::Gray => out[0] = to_byte(colour::brightness(rgb(pixel))),
-                _ => out.copy_from_slice(&pixel.map(to_byte)),
+/// What lies outside 0 to 1 is clipped.
+fn to_word(level: f64) -> [u8; 2] {
+    ((level * 65535.0).round() as u16).to_be_bytes()
+}
+
+fn read_pixels(rows: &mut Rows<'_>, plane: Plane, bytes: &mut [u8]) -> Result<()> {
+    for row in bytes.chunks_exact_mut(plane.row_size()) {
+        let pixels = row.chunks_exact_mut(plane.element_size());
+        for (mut levels, pixel) in rows.read()?.into_iter().zip(pixels) {
+            if plane.samples == 1 {
+                levels[0] = colour::brightness(rgb(levels));
+            }
+            for (channel, &level) in levels[..plane.samples].iter().enumerate() {
+                plane.set_sample(pixel, channel, f64::from(level) * plane.full_scale(channel));
             }
         }
     }
     Ok(())
 }
 
+fn deep_row(row: &[u8], plane: Plane) -> Vec<u8> {
+    let mut words = Vec::new();
+    for pixel in row.chunks_exact(plane.element_size()) {
+        for channel in 0..plane.samples {
+            words.extend(to_word(plane.sample(pixel, channel) / plane.full_scale(channel)));
+        }
+    }
+    words
+}
+
 /// The chroma of 2 by 2 pixels is their mean.
 fn read_yuv(rows: &mut Rows<'_>, luma: Plane, chroma: Plane, bytes: &mut [u8]) -> Result<()> {
-    let size = luma.sample_size;
+    let size = luma.number.size();
     for chroma_y in 0..chroma.height {
         let mut sums = vec![[0.0; 2]; chroma.width];
         for y in [2 * chroma_y, 2 * chroma_y + 1] {
@@ -142,7 +170,7 @@ fn level_of(sample: &[u8]) -> f32 {
 
 /// The four pixels of a block share its chroma.
 fn rgb_row(bytes: &[u8], luma: Plane, chroma: Plane, y: usize) -> Vec<u8> {
-    let size = luma.sample_size;
+    let size = luma.number.size();
     let mut row = Vec::new();
     for x in 0..luma.width {
         let pair = chroma.offset_of(x / 2, y / 2);
@@ -151,7 +179,7 @@ fn rgb_row(bytes: &[u8], luma: Plane, chroma: Plane, y: usize) -> Vec<u8> {
         for level in colour::to_rgb(yuv) {
             match size {
                 1 => row.push(to_byte(level)),
-                _ => row.extend(((level * 65535.0).round() as u16).to_be_bytes()),
+                _ => row.extend(to_word(level.into())),
             }
         }
     }

@@ -23,6 +23,8 @@ pub struct Program {
     pub(super) ops: Vec<Op>,
     /// For each op of native code, where its instruction starts.
     pub(super) offsets: Vec<usize>,
+    /// How many bytes at the start of native code the driver is known to skip.
+    pub(super) skipped: usize,
     /// For each of `ops`, the faster way to run it, if it has one.
     pub(super) shortcuts: Vec<Option<Shortcut>>,
     /// The kernel, then its functions.
@@ -70,7 +72,12 @@ pub(super) trait Listing: Send + Sync {
     /// The instruction of the op at `position`.
     fn location(&self, position: usize) -> CodeLocation;
 
-    /// Text that is equal for two ops if they do the same.
+    /// The bytes of native code. vISA code has none.
+    fn native_code(&self) -> &[u8] {
+        &[]
+    }
+
+    /// Text that is equal for two ops of vISA code if they do the same.
     fn meaning(&self, position: usize, _naming: Naming) -> String {
         self.location(position).text
     }

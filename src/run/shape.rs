@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use super::Number;
 use crate::{Error, Result, limits};
 
 /// How a picture stores its pixels.
@@ -19,7 +20,40 @@ pub enum PixelFormat {
     Rgba,
     /// Two bytes for each pixel, as in the chroma of NV12.
     Rg,
+    /// One sample of 16 bits for each pixel, as in the luma of P010.
+    Gray16,
+    /// Two of them, as in the chroma of P010.
+    Rg16,
+    /// Four of them, as in Y416.
+    Rgba16,
+    /// Three samples of 10 bits and one of 2, from the lowest bit on, as in Y410.
+    Rgb10A2,
+    /// One float of 16 bits for each pixel.
+    Gray16F,
+    /// Four of them.
+    Rgba16F,
+    /// One float of 32 bits for each pixel.
+    Gray32F,
+    /// Four of them.
+    Rgba32F,
 }
+
+/// Each format's name, and the samples of one pixel in its first plane. The order is the enum's.
+const FORMATS: [(PixelFormat, &str, usize, Number); 13] = [
+    (PixelFormat::Gray, "gray", 1, Number::U8),
+    (PixelFormat::Nv12, "nv12", 1, Number::U8),
+    (PixelFormat::P010, "p010", 1, Number::U16),
+    (PixelFormat::Rgba, "rgba", 4, Number::U8),
+    (PixelFormat::Rg, "rg", 2, Number::U8),
+    (PixelFormat::Gray16, "gray16", 1, Number::U16),
+    (PixelFormat::Rg16, "rg16", 2, Number::U16),
+    (PixelFormat::Rgba16, "rgba16", 4, Number::U16),
+    (PixelFormat::Rgb10A2, "rgb10a2", 4, Number::U32),
+    (PixelFormat::Gray16F, "gray16f", 1, Number::F16),
+    (PixelFormat::Rgba16F, "rgba16f", 4, Number::F16),
+    (PixelFormat::Gray32F, "gray32f", 1, Number::F32),
+    (PixelFormat::Rgba32F, "rgba32f", 4, Number::F32),
+];
 
 /// What a surface is, apart from its content. Displays as `nv12:64x32` or `buffer:1024`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +74,10 @@ pub(super) struct Plane {
     pub height: usize,
     /// The samples of one element.
     pub samples: usize,
-    pub sample_size: usize,
+    /// The type of each.
+    pub number: Number,
+    /// Whether they share a single such number, with 10, 10, 10 and 2 of its bits.
+    pub is_packed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,22 +91,19 @@ pub(super) enum PlaneKind {
 impl PixelFormat {
     /// Its name, such as `nv12`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Gray => "gray",
-            Self::Nv12 => "nv12",
-            Self::P010 => "p010",
-            Self::Rgba => "rgba",
-            Self::Rg => "rg",
-        }
+        FORMATS[self as usize].1
     }
 
     /// The bytes of one pixel in the first plane.
     pub fn pixel_size(self) -> usize {
-        match self {
-            Self::Gray | Self::Nv12 => 1,
-            Self::P010 | Self::Rg => 2,
-            Self::Rgba => 4,
-        }
+        self.first_plane(1, 1).element_size()
+    }
+
+    fn first_plane(self, width: usize, height: usize) -> Plane {
+        let (_, _, samples, number) = FORMATS[self as usize];
+        let kind = if self.has_chroma() { PlaneKind::Luma } else { PlaneKind::Pixels };
+        let is_packed = self == Self::Rgb10A2;
+        Plane { kind, start: 0, width, height, samples, number, is_packed }
     }
 
     /// Whether a plane of chroma follows the first.
@@ -96,10 +130,13 @@ impl FromStr for PixelFormat {
 
     /// Reads a [name](Self::name), in any letter case.
     fn from_str(name: &str) -> Result<Self> {
-        let mut formats = [Self::Gray, Self::Nv12, Self::P010, Self::Rgba, Self::Rg].into_iter();
-        formats
-            .find(|format| format.name().eq_ignore_ascii_case(name.trim()))
-            .ok_or_else(|| Error::not_found("a surface is gray, rg, nv12, p010, rgba or buffer"))
+        match FORMATS.iter().find(|row| row.1.eq_ignore_ascii_case(name.trim())) {
+            Some(row) => Ok(row.0),
+            None => {
+                let names = FORMATS.map(|row| row.1).join(", ");
+                Err(Error::not_found(format!("a surface is {names} or buffer")))
+            }
+        }
     }
 }
 
@@ -128,23 +165,24 @@ impl Shape {
 
     /// A buffer is one row of bytes.
     pub(super) fn planes(self) -> Vec<Plane> {
-        let (format, width, height) = match self {
-            Self::Buffer(size) => return vec![Plane::new(PlaneKind::Bytes, size, 1)],
-            Self::Picture(format, width, height) => (format, width as usize, height as usize),
+        let first = match self {
+            Self::Buffer(size) => Plane::of_bytes(size),
+            Self::Picture(format, width, height) => {
+                format.first_plane(width as usize, height as usize)
+            }
         };
-        if !format.has_chroma() {
-            let samples = format.pixel_size();
-            return vec![Plane { samples, ..Plane::new(PlaneKind::Pixels, width, height) }];
+        if first.kind != PlaneKind::Luma {
+            return vec![first];
         }
-        let sample_size = format.pixel_size();
-        let luma = Plane { sample_size, ..Plane::new(PlaneKind::Luma, width, height) };
         let chroma = Plane {
-            start: luma.size(),
+            kind: PlaneKind::Chroma,
+            start: first.size(),
+            width: first.width / 2,
+            height: first.height / 2,
             samples: 2,
-            sample_size,
-            ..Plane::new(PlaneKind::Chroma, width / 2, height / 2)
+            ..first
         };
-        vec![luma, chroma]
+        vec![first, chroma]
     }
 }
 
@@ -160,12 +198,20 @@ impl Display for Shape {
 }
 
 impl Plane {
-    fn new(kind: PlaneKind, width: usize, height: usize) -> Self {
-        Self { kind, start: 0, width, height, samples: 1, sample_size: 1 }
+    fn of_bytes(width: usize) -> Self {
+        Self {
+            kind: PlaneKind::Bytes,
+            start: 0,
+            width,
+            height: 1,
+            samples: 1,
+            number: Number::U8,
+            is_packed: false,
+        }
     }
 
     pub fn element_size(&self) -> usize {
-        self.samples * self.sample_size
+        if self.is_packed { self.number.size() } else { self.samples * self.number.size() }
     }
 
     pub fn row_size(&self) -> usize {
@@ -173,7 +219,7 @@ impl Plane {
     }
 
     pub fn size(&self) -> usize {
-        self.height * self.row_size()
+        self.height.saturating_mul(self.row_size())
     }
 
     /// Where the element at `x` and `y` starts in the surface.

@@ -115,6 +115,8 @@ pub fn way_on(choice: Option<Choice>) -> &'static str {
         Some(Choice::Platform) => "; name the GPU with --platform",
         Some(Choice::Order) => "; give it with --order",
         Some(Choice::Code) => "; to compare the vISA code alone, give --code visa",
+        Some(Choice::OtherValue) => "; give the other kernel its value with --against-arg",
+        Some(Choice::Unreached) => ", or pass on what did run with --allow-unreached",
         Some(Choice::Force) => "\n  nothing was written; --force writes it all the same",
         Some(Choice::Compile) => {
             "\n  nothing was written; --compile makes new GEN code, and --force keeps the old"

@@ -101,6 +101,8 @@ pub struct Difference {
     pub remarked: usize,
     /// Whether values were followed. If not, another register is a change like any other.
     pub follows_values: bool,
+    /// In the old code and in the new, the offsets of the instructions that do something else.
+    pub offsets: [Vec<usize>; 2],
     /// A line for each listed instruction, which starts with `-` or `+`.
     pub details: Vec<String>,
     /// The same under the labels of their blocks, with unchanged instructions around them.
@@ -143,7 +145,22 @@ pub fn compare(
         }
     }
     let (details, listing) = Listing::new(codes, &verdict, detail == Detail::Exact).lines();
-    Ok(Difference { follows_values, details, listing, ..count(codes, &verdict) })
+    let offsets = [0, 1].map(|side| changed_offsets(codes[side], side, &verdict));
+    Ok(Difference { follows_values, offsets, details, listing, ..count(codes, &verdict) })
+}
+
+fn changed_offsets(code: &Code<'_>, side: usize, verdict: &Verdict) -> Vec<usize> {
+    let mut offsets = Vec::new();
+    for (number, step) in code.steps.iter().enumerate() {
+        let has_changed = match verdict.partners[side][number] {
+            Some(partner) => verdict.reasons[[number, partner][side]].is_some(),
+            None => true,
+        };
+        if has_changed && step.kind != Kind::Label {
+            offsets.push(code.flow.offset(step.index));
+        }
+    }
+    offsets
 }
 
 fn count(codes: [&Code<'_>; 2], verdict: &Verdict) -> Difference {

@@ -1,14 +1,15 @@
 //! The native instruction behind a fault or a line of a trace.
 
 use super::{Files, too_many_instructions};
-use crate::native::{self, Fault, Instruction, Operand, Options, Swsb};
+use crate::native::{self, Fault, Instruction};
 use crate::run::CodeLocation;
 use crate::run::op::Pointer;
-use crate::run::program::{Listing, Naming};
+use crate::run::program::Listing;
 use crate::{Name, Result, limits};
 
 pub(super) struct NativeListing {
     name: Name,
+    code: Vec<u8>,
     files: Files,
     /// Without the padding at the end.
     pub instructions: Vec<Result<Instruction, Fault>>,
@@ -26,22 +27,7 @@ impl NativeListing {
         let end = decoded.last().map_or(0, |last| last.offset + last.bytes.len());
         let offsets = decoded.iter().map(|it| it.offset).chain([end]).collect();
         let instructions = decoded.into_iter().map(|it| it.instruction).collect();
-        Ok(Self { name, files, instructions, offsets })
-    }
-
-    /// The instruction without what changes when the code around it moves.
-    fn bare_text(&self, position: usize) -> String {
-        let Some(&Ok(mut instruction)) = self.instructions.get(position) else {
-            return String::new();
-        };
-        instruction.swsb = Swsb::NONE;
-        instruction.options.set(Options::COMPACTED, false);
-        for source in instruction.sources.iter_mut() {
-            if let Operand::Target(distance) = source {
-                *distance = 0;
-            }
-        }
-        instruction.to_string()
+        Ok(Self { name, code: code.to_vec(), files, instructions, offsets })
     }
 }
 
@@ -57,16 +43,8 @@ impl Listing for NativeListing {
         CodeLocation { body, index: position, offset, text, file: None, line: None }
     }
 
-    /// A jump is known by the instructions that it lands on.
-    fn meaning(&self, position: usize, _naming: Naming) -> String {
-        let mut text = self.bare_text(position);
-        let Some(Ok(instruction)) = self.instructions.get(position) else { return text };
-        for target in instruction.targets(self.offsets[position]) {
-            if let Ok(landing) = self.offsets.binary_search(&(target as usize)) {
-                text += &self.bare_text(landing);
-            }
-        }
-        text
+    fn native_code(&self) -> &[u8] {
+        &self.code
     }
 
     fn describe(&self, pointer: Pointer, _position: usize) -> String {

@@ -96,6 +96,7 @@ impl Kernel<'_> {
             assumptions: Vec::new(),
             local_size: 0,
             simd_size: None,
+            skipped: 0,
             bypassed: Vec::new(),
             listing: Box::new(listing),
         })

@@ -229,6 +229,7 @@ impl Linker<'_> {
             parameters: parameters(kernel, &self.listing, &self.shared),
             assumptions: Vec::new(),
             local_size: self.local_size,
+            skipped: 0,
             bypassed: binaries.map(|binary| (binary.platform, binary.bytes.clone())).collect(),
             listing: Box::new(self.listing),
         };

@@ -66,7 +66,7 @@ fn a_launch_that_cannot_start_says_why() {
         ("gray:in.raw", "a size such as"),
         ("rgba:16384x16384", "the limit is 1 GiB"),
         ("buffer:0xffffffffffffffff", "the limit is 1 GiB"),
-        ("yuy2:16x4", "gray, rg, nv12, p010, rgba or buffer"),
+        ("yuy2:16x4", "a surface is gray, nv12, p010, rgba, rg"),
         ("7", "it takes a surface"),
     ] {
         let launch = "--threads 1x1 --arg 1=gray:16x4 --arg 2=1";

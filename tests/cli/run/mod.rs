@@ -2,12 +2,14 @@
 
 mod against;
 mod assumptions;
+mod formats;
 mod instructions;
 mod launches;
 mod native;
 mod opencl;
 mod pictures;
 mod raw;
+mod recompiled;
 mod shipped;
 mod verdicts;
 

@@ -115,9 +115,10 @@ fn a_binary_that_differs_and_cannot_run_never_passes() {
 #[test]
 fn a_native_patch_that_no_thread_reaches_does_not_pass() {
     let sandbox = with_binaries();
-    let skipped = "(W) jmpi on\n mov (8|M0) r9.0<1>:d 1:w\non:\n (W) and";
-    add_native(&sandbox, "old.isa", ["(W) and", skipped], "dead.isa");
-    let line = json(&sandbox, 2, &format!("isakit run dead.isa --against good.isa {LAUNCH}"));
+    let skipped = "(W) cmp (1|M0) (lt)f0.0 null<1>:ud r0.1<0;1,0>:ud 0x10000:ud
+                   (W&f0.0) jmpi on\n mov (8|M0) r9.0<1>:d 1:w\non:\n (W) and";
+    add_native(&sandbox, "old.isa", ["(W) and", skipped], "rare.isa");
+    let line = json(&sandbox, 2, &format!("isakit run rare.isa --against good.isa {LAUNCH}"));
     assert_eq!(line["verdict"], "not-run");
 }
 

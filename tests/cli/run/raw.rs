@@ -41,7 +41,7 @@ pub(super) fn source(code: &[u8]) -> String {
 }
 
 /// Samples at each pixel's centre, where a pixel is `STEP` wide and high.
-fn scaler(sampler: u32) -> String {
+pub(super) fn scaler(sampler: u32) -> String {
     source(&code(&format!(
         "mov (16|M0) r12.0<1>:f r10.0<1;1,0>:d
          mov (16|M0) r13.0<1>:f r11.0<1;1,0>:d

@@ -8,9 +8,10 @@ use crate::gpu::Generation;
 use crate::native::message::{Access, Lookup, Memory, Operation, Sample, Shape};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
-use crate::run::image::{Image, Texel};
+use crate::run::image::Image;
 use crate::run::interface::{Channels, Filter};
 use crate::run::number::{LANES, Number, enabled, first_lanes};
+use crate::run::texel::Texel;
 
 /// Two coordinates for each lane, as their bits.
 struct Coordinates {

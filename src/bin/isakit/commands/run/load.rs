@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use isakit::run::{Launch, ParameterKind, Program, Shape, Surface, Value};
+use isakit::run::{Launch, ParameterKind, Program, Shape, Surface, Trial, Value};
 
 use super::kernel::input_index;
 use super::syntax::{Assignment, Given};
@@ -17,15 +17,36 @@ pub fn is_png(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
 }
 
-pub fn give(program: &Program, given: &[Assignment<Given>], launch: &mut Launch) -> Result<()> {
+/// `others` are for the other kernel of a comparison, as is an input that only that one has.
+pub fn give(
+    trial: &Trial,
+    given: &[Assignment<Given>],
+    others: &[Assignment<Given>],
+    launch: &mut Launch,
+) -> Result<()> {
     Shape::check_total(given.iter().filter_map(|it| it.value.shape()))?;
-    for Assignment { input, value } in given {
-        let index = input_index(program, input)?;
-        let value = load(program, index, value)
-            .with_context(|| format!("input {}", program.input_name(index)))?;
-        launch.give(program, index, value)?;
+    Shape::check_total(others.iter().filter_map(|it| it.value.shape()))?;
+    let mut others = Vec::from_iter(others);
+    for assignment @ Assignment { input, value } in given {
+        if trial.input_of_other(input.as_bytes()).is_some() {
+            others.push(assignment);
+            continue;
+        }
+        let (index, value) = load_input(&trial.program, input, value)?;
+        launch.give(&trial.program, index, value)?;
+    }
+    let Some(other) = &trial.against else { return Ok(()) };
+    for Assignment { input, value } in others {
+        let (index, value) = load_input(other, input, value).context(other.label().to_owned())?;
+        launch.give_other(other, index, value)?;
     }
     Ok(())
+}
+
+fn load_input(program: &Program, input: &str, given: &Given) -> Result<(usize, Value)> {
+    let index = input_index(program, input)?;
+    let context = format!("input {}", program.input_name(index));
+    Ok((index, load(program, index, given).context(context)?))
 }
 
 fn load(program: &Program, index: usize, given: &Given) -> Result<Value> {

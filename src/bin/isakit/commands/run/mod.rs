@@ -35,7 +35,8 @@ use crate::select::{self, KernelChoice, number};
   isakit run kernels.isa --code both --threads 4x2 --arg 0=nv12:128x64 --arg 1=gray:64x32
 
 An INPUT is a name, or an index from 0. A VALUE is a number, a list such as 1,2,3, or a surface:
-  FORMAT:WxH[:PATH], where FORMAT is gray, rg, rgba, nv12 or p010, or buffer:SIZE[:PATH]
+  buffer:SIZE[:PATH], or FORMAT:WxH[:PATH], where FORMAT is gray, rg, rgba, nv12, p010,
+  gray16, rg16, rgba16, rgb10a2, gray16f, rgba16f, gray32f or rgba32f
 Without a path, a surface starts as zeros, or with --against or --seed as random bytes.
 An input that takes numbers can get its bytes from a file, as buffer:SIZE:PATH.
 Files are raw, with no row padding, unless they end in .png.
@@ -53,6 +54,7 @@ pub struct Args {
     #[arg(long, group = "job", conflicts_with_all = [
         "group_size", "arguments", "saves", "against", "against_object", "against_kernel", "seed",
         "trace", "budget", "check_unwritten", "cores", "order", "local", "tolerance", "units", "differences",
+        "other_arguments", "allow_unreached",
     ])]
     list: bool,
 
@@ -95,6 +97,14 @@ pub struct Args {
     /// The kernel in OTHER [default: as --kernel]
     #[arg(long, value_name = "NAME", requires = "against")]
     against_kernel: Option<OsString>,
+
+    /// Give an input of OTHER's kernel a value of its own. A surface without a path is another view of the same memory
+    #[arg(long = "against-arg", value_name = "INPUT=VALUE", requires = "against", value_parser = syntax::argument)]
+    other_arguments: Vec<Assignment<Given>>,
+
+    /// Let equal results pass although only a part of the code that differs has run
+    #[arg(long, requires = "against")]
+    allow_unreached: bool,
 
     /// In a comparison, samples that differ by at most N count as equal
     #[arg(long, value_name = "N", value_parser = syntax::tolerance)]
@@ -162,7 +172,7 @@ impl Args {
         let program = plan.program();
 
         let mut launch = self.launch(program)?;
-        load::give(program, &self.arguments, &mut launch)?;
+        load::give(&plan.trials()[0], &self.arguments, &self.other_arguments, &mut launch)?;
         let picked = launch.complete(program);
         let picked =
             picked.map_err(|error| anyhow!("{error}; give each with --arg INPUT=VALUE"))?;
@@ -239,6 +249,7 @@ impl Args {
         launch.cores = self.cores.map_or(0, usize::from);
         launch.seed = if self.compares() { self.seed.or(Some(0)) } else { self.seed };
         launch.order = self.order;
+        launch.allows_unreached = self.allow_unreached;
         launch.tolerance = self.tolerance.unwrap_or(0.0);
         Ok(launch)
     }

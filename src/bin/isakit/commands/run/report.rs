@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use isakit::run::{
-    CodeLocation, Difference, Effect, Fault, FaultKind, Report, Run, Sample, Verdict,
+    CodeLocation, Difference, Effect, Fault, FaultKind, Report, Run, Sample, Unreached, Verdict,
 };
 use serde_json::{Value, json};
 
@@ -14,6 +14,9 @@ use super::save::Saved;
 use crate::input::{is_standard_stream, label};
 use crate::text::{counted, json_text};
 use crate::{Status, json, output, ui};
+
+/// How many stretches of unreached code the text shows for each kernel. JSON has all.
+const SHOWN_STRETCHES: usize = 10;
 
 pub struct Outcome<'a> {
     pub kernel: &'a LoadedKernel<'a>,
@@ -111,7 +114,7 @@ impl Outcome<'_> {
             Verdict::Same => ui::styled(ui::HEADING, "the results are the same"),
             Verdict::Different => ui::styled(ui::ERROR, "the results differ"),
             Verdict::NothingWritten => ui::styled(ui::WARNING, "a kernel wrote nothing"),
-            _ => ui::styled(ui::WARNING, "what differs did not run"),
+            _ => ui::styled(ui::WARNING, "not all that differs has run"),
         };
         let labels = format!("{} against {}", program.label(), other.program.label());
         writeln!(out, "{labels}: {}: {verdict}", program.name())?;
@@ -126,6 +129,17 @@ impl Outcome<'_> {
                 writeln!(out, "  {difference}")?;
             }
         }
+        for &index in &self.report.changed_by_other {
+            let input = other.program.input_name(index);
+            writeln!(
+                out,
+                "input {input} of {}: only that kernel changed it",
+                other.program.label()
+            )?;
+        }
+        for (kernel, run) in self.runs() {
+            write_unreached(out, kernel, run)?;
+        }
         Ok(())
     }
 
@@ -139,6 +153,9 @@ impl Outcome<'_> {
         line["picked"] = picked.map(|(index, it)| json!({"index": index, "value": it})).collect();
         line["surfaces"] = effects.iter().map(|effect| self.effect_json(effect)).collect();
         line["against"] = self.against().map(|(kernel, run)| run_json(kernel, run)).into();
+        if self.other.is_some() {
+            line["against"]["changed_alone"] = self.report.changed_by_other.clone().into();
+        }
         line["changes"] =
             self.saved.iter().map(|it| output::file_written(it.path, it.size)).collect();
         line
@@ -153,6 +170,22 @@ impl Outcome<'_> {
             "differences": Vec::from_iter(effect.differences.iter().map(difference_json)),
         })
     }
+}
+
+fn write_unreached(out: &mut dyn Write, kernel: &LoadedKernel<'_>, run: &Run) -> Result<()> {
+    if run.unreached.is_empty() {
+        return Ok(());
+    }
+    let label = kernel.program.label();
+    let differing = counted(run.differing, "changed instruction");
+    writeln!(out, "{label}: no thread ran {} of its {differing}:", run.unreached_count())?;
+    for stretch in run.unreached.iter().take(SHOWN_STRETCHES) {
+        writeln!(out, "  {stretch}")?;
+    }
+    if let Some(rest @ 1..) = run.unreached.len().checked_sub(SHOWN_STRETCHES) {
+        writeln!(out, "  and {}; --json lists all", counted(rest, "more place"))?;
+    }
+    Ok(())
 }
 
 fn note_fault(kernel: &LoadedKernel<'_>, run: &Run) {
@@ -176,7 +209,17 @@ fn note_fault(kernel: &LoadedKernel<'_>, run: &Run) {
 fn run_json(kernel: &LoadedKernel<'_>, run: &Run) -> Value {
     let mut keys = kernel.keys.clone();
     keys["fault"] = run.fault.as_deref().map(fault_json).into();
+    keys["differing"] = run.differing.into();
+    keys["unreached"] = run.unreached.iter().map(unreached_json).collect();
     keys
+}
+
+fn unreached_json(stretch: &Unreached) -> Value {
+    json!({
+        "count": stretch.count,
+        "first": location_json(&stretch.first),
+        "last": location_json(&stretch.last),
+    })
 }
 
 fn fault_json(fault: &Fault) -> Value {
