@@ -2,6 +2,16 @@
 //!
 //! Where the specification and Intel's compiler differ, the compiler is followed, since its code is
 //! what a GPU runs.
+//!
+//! | Instruction | As compiled |
+//! |---|---|
+//! | `.any`, `.all` | Cover the predicate's declared elements, whatever the execution size |
+//! | `setp` of a scalar | Stores 16 bits, or 32 for 32 lanes. `M5_NM` takes the high 16 |
+//! | `jmp`, and `goto` or `ret` of one lane | Read bit 0 of the predicate |
+//! | `div` and `mod` of integers | Convert both sources to one type: signed if one is negated, or if all of the largest size are |
+//! | `div` of floats, `pow` | From TGLLP on, `a * inv(b)` and `exp(log(abs(a)) * b)`, so `pow(0, 0)` is NaN there and 1 before |
+//! | Shifts | The count has six bits if the value or the target has 64 |
+//! | `cmpn`, `line`, `lrp` | `cmp`; `a * src1 + d` for `src0`'s elements `a` to `d`; follows its regions |
 
 use std::collections::HashMap;
 

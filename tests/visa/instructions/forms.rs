@@ -1,4 +1,6 @@
 //! One line for each form of the table, including those that no real kernel uses.
+//!
+//! `GenX_IR` prints before it verifies, so it confirms an encoding, not that a GPU has the instruction.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -28,7 +28,7 @@ use crate::{Status, json, tree};
 
 Without --full, a listing ends after 200 lines, or 1,000 of native code. If four or more objects
 changed, their listings share 1,000 lines. LOC and FILE markers are only counted without --lines,
-since one new line of source changes all later ones. In folders, links are followed.
+since one new line of source changes all later ones.
 
 Exit status: 0 no difference, 1 a difference, 2 could not compare everything."
 )]
