@@ -52,6 +52,8 @@ mod choice;
 #[cfg(feature = "file")]
 mod container;
 mod dot;
+#[cfg(feature = "file")]
+mod elf;
 mod error;
 mod field;
 #[cfg(feature = "file")]
@@ -84,6 +86,8 @@ pub mod visa;
 mod wire;
 #[cfg(feature = "file")]
 mod yaml;
+#[cfg(feature = "file")]
+pub mod zebin;
 
 pub use change::Change;
 pub use choice::Choice;

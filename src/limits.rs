@@ -25,6 +25,19 @@ pub(crate) fn unpacked(file_size: u64) -> u64 {
     (file_size - first).saturating_mul(256).saturating_add(16 * first + (64 << 20)).min(FILE)
 }
 
+/// The most bytes in a zebin's `.ze_info`, whose tree is many times as large. A kernel has 3 KiB.
+#[cfg(feature = "file")]
+pub(crate) const ZEBIN_INFO: usize = 16 << 20;
+/// Together, the names in a zebin may be this many times as long as the file.
+#[cfg(feature = "file")]
+pub(crate) const ZEBIN_NAME_BYTES_PER_BYTE: usize = 4;
+/// Findings, changes and listings repeat the names in a zebin, so a longer one is cut.
+#[cfg(feature = "file")]
+pub(crate) const ZEBIN_REPEATED_NAME: usize = 512;
+/// A section of a zebin that has grown or moved is aligned to at most this many bytes.
+#[cfg(feature = "file")]
+pub(crate) const ZEBIN_ALIGNMENT: u64 = 256;
+
 /// Findings of one rule past this many are counted, not listed.
 pub(crate) const FINDINGS_PER_RULE: usize = 100;
 

@@ -1,56 +1,24 @@
-//! Reads the tables of an ELF file. Errors carry the offset of the fault.
+//! What a code object needs of its ELF file.
 
 use std::ops::Range;
 
-use object::elf::{
-    FileHeader64, ProgramHeader64, SHT_DYNSYM, SHT_PROGBITS, SHT_SYMTAB, SectionHeader64,
-};
+use object::LittleEndian as LE;
+use object::elf::{SHT_DYNSYM, SHT_PROGBITS, SHT_SYMTAB};
 use object::read::elf::{FileHeader, SectionHeader, Sym};
-use object::{LittleEndian, LittleEndian as LE};
 
 use super::descriptor::{self, Descriptor, Descriptors};
 use super::processor::Family;
+pub(super) use crate::elf::{Elf, Header, MAGIC, Section, Segment};
 use crate::{Error, Result, limits};
 
-pub(super) const MAGIC: &[u8] = b"\x7fELF";
 pub(super) const FLAGS_AT: usize = 48;
 const EM_AMDGPU: [u8; 2] = 224u16.to_le_bytes();
-
-pub(super) type Header = FileHeader64<LittleEndian>;
-pub(super) type Section = SectionHeader64<LittleEndian>;
-pub(super) type Segment = ProgramHeader64<LittleEndian>;
 
 pub(super) fn is_for_amdgpu(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) && bytes.get(18..20) == Some(&EM_AMDGPU)
 }
 
-pub(super) struct Elf<'a> {
-    pub bytes: &'a [u8],
-    pub header: &'a Header,
-    pub sections: &'a [Section],
-    pub segments: &'a [Segment],
-}
-
 impl<'a> Elf<'a> {
-    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
-        let fault = |path: &'static str, offset: u64| {
-            move |error: object::Error| Error::malformed(error).at(offset as usize).within(path)
-        };
-        let header = Header::parse(bytes).map_err(fault("header", 0))?;
-        header.endian().map_err(fault("header", 5))?;
-        let sections = header.section_headers(LE, bytes);
-        let sections = sections.map_err(fault("sections", header.e_shoff.get(LE)))?;
-        let segments = header.program_headers(LE, bytes);
-        let segments = segments.map_err(fault("segments", header.e_phoff.get(LE)))?;
-        Ok(Self { bytes, header, sections, segments })
-    }
-
-    /// Where a header or table that was borrowed from the file stands in it.
-    pub fn place_of<T: ?Sized>(&self, part: &T) -> Range<usize> {
-        let start = std::ptr::from_ref(part).addr().wrapping_sub(self.bytes.as_ptr().addr());
-        if size_of_val(part) == 0 { 0..0 } else { start..start + size_of_val(part) }
-    }
-
     /// Whether `range` is plain data of one section, and no part of a header or a table as well.
     pub fn is_only_data(&self, range: &Range<usize>) -> bool {
         let overlaps = |other: Range<usize>| other.start < range.end && range.start < other.end;

@@ -36,6 +36,14 @@ pub enum AnchorKind {
     Symbol(Name),
     /// The patch pack makes the call here go to this symbol.
     Relocation(Name),
+    /// A zebin's function starts here.
+    Function(Name),
+    /// Another symbol of a zebin marks this place.
+    Label(Name),
+    /// That function or symbol ends here.
+    End(Name),
+    /// The driver writes this into the immediate of the instruction here.
+    Immediate(String),
     /// Any instruction may be recorded, in a place that cannot be read.
     Unknown,
 }
@@ -57,6 +65,16 @@ impl Anchor {
         matches!(self.kind, AnchorKind::Import(_) | AnchorKind::Relocation(_))
     }
 
+    /// Whether a thread can get here from outside the code, with nothing pending.
+    pub(crate) fn is_entered(&self) -> bool {
+        matches!(self.kind, AnchorKind::Entry | AnchorKind::Function(_))
+    }
+
+    /// Whether the driver writes anything into its instruction.
+    pub(super) fn is_relocated(&self) -> bool {
+        self.is_linked_jump() || matches!(self.kind, AnchorKind::Immediate(_))
+    }
+
     /// Whether `text` is how such an anchor displays.
     pub(super) fn names_linked_jump(text: &str) -> bool {
         text.starts_with(IMPORT) || text.starts_with(RELOCATION)
@@ -69,22 +87,30 @@ impl Anchor {
             AnchorKind::Entry => Some("entry".to_owned()),
             AnchorKind::Export(label) => Some(format!("export_{label}")),
             AnchorKind::Symbol(name) => Some(format!("symbol_{name}")),
+            AnchorKind::Function(name) | AnchorKind::Label(name) => Some(name.to_string()),
             _ => None,
         }
     }
 
     /// Marks it in a listing.
     pub fn mark(&self, disassembler: &mut Disassembler) {
-        if self.is_linked_jump() {
+        if self.is_relocated() {
             disassembler.comment(self.position, &self.to_string());
             return;
         }
         let is_labelled =
             self.label().is_some_and(|label| disassembler.label(self.position, &label).is_ok());
-        if !is_labelled && self.kind != AnchorKind::Unknown {
+        if !is_labelled && !matches!(self.kind, AnchorKind::Unknown | AnchorKind::End(_)) {
             disassembler.note(self.position, &self.to_string());
         }
     }
+}
+
+/// The offsets at which code with these anchors is entered, from 0 on.
+#[cfg(feature = "file")]
+pub(crate) fn entries(anchors: &[Anchor]) -> Vec<usize> {
+    let offsets = anchors.iter().filter(|it| it.is_entered()).map(|anchor| anchor.position);
+    [0].into_iter().chain(offsets.filter(|&offset| offset != 0)).collect()
 }
 
 impl Display for Anchor {
@@ -95,7 +121,10 @@ impl Display for Anchor {
             AnchorKind::Import(label) | AnchorKind::Need(label) => {
                 write!(f, "{IMPORT}{label}")
             }
-            AnchorKind::Symbol(name) => write!(f, "the symbol {name}"),
+            AnchorKind::Symbol(name) | AnchorKind::Label(name) => write!(f, "the symbol {name}"),
+            AnchorKind::Function(name) => write!(f, "the function {name}"),
+            AnchorKind::End(name) => write!(f, "the end of {name}"),
+            AnchorKind::Immediate(value) => write!(f, "{RELOCATION}{value}"),
             AnchorKind::Relocation(name) => write!(f, "{RELOCATION}{name}"),
             AnchorKind::Unknown => f.write_str("every position"),
         }

@@ -67,6 +67,11 @@ impl Item<'_> {
         self.key(Likeness::ButForTargets) == other.key(Likeness::ButForTargets)
     }
 
+    /// What it says apart from its marks, as a number.
+    pub fn key_without_marks(&self) -> u64 {
+        self.key(Likeness::ButForMarks)
+    }
+
     fn key(&self, likeness: Likeness) -> u64 {
         let Some(mut instruction) = self.instruction else {
             return match likeness {

@@ -48,6 +48,8 @@ mod recognise;
 pub mod text;
 mod words;
 
+#[cfg(feature = "file")]
+pub(crate) use anchor::entries;
 pub use anchor::{Anchor, AnchorKind};
 #[cfg(feature = "file")]
 pub(crate) use check::check_for_any_gpu;
@@ -87,7 +89,7 @@ const COMPACTED_SIZE: usize = 8;
 const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 
 /// The offset and the bytes of each instruction, and then of what is left over.
-fn split(code: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+pub(crate) fn split(code: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let mut instructions = Instructions::with_padding(code);
     std::iter::from_fn(move || {
         let offset = instructions.next_offset()?;

@@ -9,7 +9,7 @@ mod tests;
 mod update;
 mod write;
 
-pub(crate) use read::read;
+pub(crate) use read::{read, read_untyped};
 pub(crate) use scalar::boolean;
 pub(crate) use update::comments;
 pub(crate) use update::update;

@@ -21,14 +21,22 @@ pub(crate) fn read(text: &[u8]) -> Result<Value> {
     parse(&comments::without_comments(&text::decode_exact(text)?), |_, _| ())
 }
 
+/// Reads a document whose schema gives the types. Every scalar is a string, even `nan` or `true`.
+pub(crate) fn read_untyped(text: &str) -> Result<Value> {
+    build(Tree { is_untyped: true, ..Tree::default() }, text, |_, _| ())
+}
+
 /// Reads one document, and shows `visit` each of its events.
-pub(super) fn parse(text: &str, mut visit: impl FnMut(&Event<'_>, Span)) -> Result<Value> {
+pub(super) fn parse(text: &str, visit: impl FnMut(&Event<'_>, Span)) -> Result<Value> {
+    build(Tree::default(), text, visit)
+}
+
+fn build(mut tree: Tree, text: &str, mut visit: impl FnMut(&Event<'_>, Span)) -> Result<Value> {
     // The parser would take a NUL for the end of the text.
     if let Some(at) = text.find('\0') {
         let line = 1 + text[..at].matches('\n').count();
         return Err(Error::malformed("the YAML holds a NUL byte").on_line(line));
     }
-    let mut tree = Tree::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| syntax_error(text, &error))?;
         visit(&event, span);
@@ -55,6 +63,7 @@ fn syntax_error(text: &str, error: &ScanError) -> Error {
 struct Tree {
     open: Vec<Open>,
     root: Option<Value>,
+    is_untyped: bool,
 }
 
 impl Tree {
@@ -97,17 +106,19 @@ impl Tree {
     }
 
     fn scalar(&mut self, text: &str, tag: Option<&Tag>) -> Result<()> {
+        let untagged =
+            if self.is_untyped { Data::Str(text.into()) } else { scalar::untagged(text) };
         if let Some(Open::Map { key: key @ None, seen, .. }) = self.open.last_mut() {
             if !seen.insert(text.into()) {
                 return Err(Error::malformed(format!("the key {} appears twice", printable(text))));
             }
-            *key = Some(scalar::untagged(text).into());
+            *key = Some(untagged.into());
             return Ok(());
         }
         // To LLVM, `!!str` is what a scalar has when it has no tag.
         match tag.filter(|tag| !(tag.is_yaml_core_schema() && tag.suffix == "str")) {
             Some(tag) => self.add(scalar::tagged(&tag.to_string(), text)?),
-            None => self.add(scalar::untagged(text)),
+            None => self.add(untagged),
         }
         Ok(())
     }

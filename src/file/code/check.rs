@@ -13,7 +13,7 @@ use crate::native::Checker;
 impl Format {
     /// Whether its objects may have [pieces](Entry::pieces) of native code.
     pub fn has_native_code(self) -> bool {
-        matches!(self, Self::Visa | Self::KernelPack | Self::KernelTable | Self::Raw)
+        matches!(self, Self::Visa | Self::Zebin | Self::KernelPack | Self::KernelTable | Self::Raw)
     }
 }
 
@@ -22,8 +22,9 @@ impl Entry {
     /// [`pieces_on`](Self::pieces_on).
     pub(in crate::file) fn check_object(&self, gpu: Option<Gpu>) -> crate::Result<Vec<Finding>> {
         let handler = self.format().handler();
-        // A vISA object checks its GEN binaries by their tags.
-        if self.format() == Format::Visa || !self.format().has_native_code() {
+        // These say which GPU their code is for, and check it themselves.
+        if matches!(self.format(), Format::Visa | Format::Zebin) || !self.format().has_native_code()
+        {
             return handler.check(self);
         }
         let pieces = self.pieces_on(gpu.map(Gpu::platform))?;
@@ -68,6 +69,7 @@ impl Piece {
                 format!("members[{slot}].entries[{index}]")
             }
             Place::TableKernel { slot: None, index } => format!("entries[{index}]"),
+            Place::Section(index) => format!("sections[{index}]"),
             Place::Whole => String::new(),
         };
         let mut checker = Checker::new(gpu, self.role);

@@ -200,13 +200,13 @@ fn missing_waits(piece: &Piece) -> Vec<Finding> {
 
 impl Piece {
     pub(in crate::file) fn with_version<T>(&self, visit: impl FnOnce(diff::Version<'_>) -> T) -> T {
-        use crate::native::AnchorKind::{Entry, Export, Symbol};
+        use crate::native::AnchorKind::{Entry, Export, Function, Symbol};
         let mut entries = Vec::new();
         let mut exits = Vec::new();
         for anchor in &self.anchors {
             if anchor.is_linked_jump() {
                 exits.push(anchor.position);
-            } else if matches!(anchor.kind, Entry | Export(_) | Symbol(_)) {
+            } else if matches!(anchor.kind, Entry | Export(_) | Function(_) | Symbol(_)) {
                 entries.push(anchor.position);
             }
         }

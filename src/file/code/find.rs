@@ -9,6 +9,7 @@ use crate::native::Role;
 use crate::pack::{CODEC_SLOTS, MemberKind, Names, Pack, Table};
 use crate::raw::{self, Raw};
 use crate::visa::Object;
+use crate::zebin::Program;
 use crate::{Blob, Choice, Error, Result};
 
 /// Which [`Piece`] of an entry is meant.
@@ -25,7 +26,8 @@ impl PieceChoice {
         Self::default()
     }
 
-    /// In a vISA object, the kernel with this name.
+    /// In a vISA object or a zebin, the kernel with this name. A zebin's functions and sections
+    /// can be named too.
     #[must_use]
     pub fn kernel(self, name: impl AsRef<[u8]>) -> Self {
         Self { kernel: Some(name.as_ref().to_vec()), ..self }
@@ -59,6 +61,12 @@ impl Entry {
         let mut stated = None;
         match self.format() {
             Format::Visa => return Ok(self.gen_binaries(&self.parse()?)),
+            Format::Zebin => {
+                let program: Program = self.parse()?;
+                let platform = program.platform().or(platform);
+                let sections = program.code_sections();
+                return Ok(sections.map(|index| self.section(&program, index, platform)).collect());
+            }
             Format::KernelPack => {
                 let pack = named_pack(self)?;
                 let records = Records::of(self, &pack);
@@ -92,9 +100,9 @@ impl Entry {
         self.ensure_valid()?;
         let format = self.format();
         let has_members = matches!(format, Format::KernelPack | Format::KernelTable);
-        if choice.kernel.is_some() && format != Format::Visa {
+        if choice.kernel.is_some() && !matches!(format, Format::Visa | Format::Zebin) {
             return Err(Error::refused(format!(
-                "only vISA has kernels, and the format is {format}"
+                "only vISA and zebins have kernels, and the format is {format}"
             )));
         }
         if choice.member.is_some() && !has_members {
@@ -109,6 +117,16 @@ impl Entry {
                 let chosen = object.kernels[kernel].gen_binary(choice.platform)?;
                 let index = binaries.element_offset(chosen).unwrap_or(0);
                 Ok(self.gen_binary(&object, kernel, index))
+            }
+            Format::Zebin => {
+                let program: Program = self.parse()?;
+                let index = program.pick_code(choice.kernel.as_deref())?;
+                if let (Some(own), Some(asked)) = (program.platform(), choice.platform)
+                    && own.generation() != asked.generation()
+                {
+                    return Err(Error::not_found(format!("its code is for {own}, not {asked}")));
+                }
+                Ok(self.section(&program, index, program.platform().or(choice.platform)))
             }
             Format::Raw => {
                 let mut piece = self.whole(self.parse()?, choice.platform);
@@ -152,6 +170,13 @@ impl Entry {
         let place = Place::GenBinary { kernel, index };
         let piece = self.new_piece(place, &subject, binary.bytes.clone(), Role::Kernel);
         Piece { platform: Some(binary.platform), ..piece }
+    }
+
+    fn section(&self, program: &Program, index: usize, platform: Option<Platform>) -> Piece {
+        let bytes = program.sections()[index].blob().cloned().unwrap_or_default();
+        let subject = program.subject(index);
+        let piece = self.new_piece(Place::Section(index), &subject, bytes, Role::Kernel);
+        Piece { platform, anchors: program.anchors(index), ..piece }
     }
 
     fn in_slot(&self, pack: &Pack, names: &Names, slot: usize, records: &Records) -> Vec<Piece> {

@@ -12,15 +12,19 @@ pub use self::find::PieceChoice;
 use super::{Document, Entry, Members, Proposal};
 use crate::gpu::{Generation, Platform};
 use crate::native::flow::Flow;
-use crate::native::patch::{Original, Padding};
+use crate::native::patch::{Original, Padding, Patch};
 use crate::native::text::{Assembly, Disassembler};
 use crate::native::{Anchor, AnchorKind, Role};
 use crate::raw::Raw;
 use crate::text::counted;
 use crate::visa::Object;
+use crate::zebin::Program;
 use crate::{Blob, Choice, Error, Result};
 
-/// One piece of native code: a GEN binary, a member of a pack or a table, or a raw array.
+const SPIRV_KEPT: &str = "its SPIR-V is unchanged, so a driver that compiles that loses the patch";
+
+/// One piece of native code: a GEN binary, a member of a pack or a table, a section of a zebin,
+/// or a raw array.
 ///
 /// ```
 /// use isakit::file::{File, Gate, PieceChoice};
@@ -73,6 +77,8 @@ pub enum Place {
         /// The first entry of the table that points at it.
         index: usize,
     },
+    /// The section of a zebin with this index.
+    Section(usize),
     /// It is the whole entry.
     Whole,
 }
@@ -84,11 +90,9 @@ impl Piece {
         Generation::of(self.platform.ok_or_else(|| unknown().needing(Choice::Platform))?)
     }
 
-    /// The offsets at which threads start.
+    /// The offsets at which threads and functions start.
     pub fn entries(&self) -> Vec<usize> {
-        let anchors = self.anchors.iter().filter(|anchor| anchor.kind == AnchorKind::Entry);
-        let offsets = anchors.map(|anchor| anchor.position).filter(|&offset| offset != 0);
-        [0].into_iter().chain(offsets).collect()
+        crate::native::entries(&self.anchors)
     }
 
     /// Its text, with its anchors marked.
@@ -112,7 +116,7 @@ impl Piece {
     pub fn patch(&self, text: &str, assembly: &Assembly) -> Result<Proposal> {
         self.generation()?;
         let mut patch = self.original().edit(text, assembly)?;
-        let (document, notes) = self.put_back(patch.code.clone())?;
+        let (document, notes) = self.put_back(&patch)?;
         patch.notes.insert(0, self.summary(&patch.code));
         patch.notes.extend(notes);
         Ok(Proposal::patched(document, self.clone(), patch))
@@ -123,6 +127,7 @@ impl Piece {
         let padding = match self.place {
             Place::Whole if self.entry.has_fixed_room() => Padding::Yielding,
             Place::Whole => Padding::Aligned,
+            Place::Section(_) => Padding::Least,
             _ => Padding::Kept,
         };
         Original::new(&self.bytes, generation, self.role, &self.anchors)
@@ -156,9 +161,18 @@ impl Piece {
         }
     }
 
-    /// The entry's document with `code` in this place, and what a person should know of that.
-    fn put_back(&self, code: Vec<u8>) -> Result<(Document, Vec<String>)> {
+    /// The entry's document with the new code in this place, and what a person should know of that.
+    fn put_back(&self, patch: &Patch) -> Result<(Document, Vec<String>)> {
+        let code = patch.code.clone();
         let selector = match self.place {
+            Place::Section(section) => {
+                let mut program: Program = self.entry.parse()?;
+                program.follow(section, &self.bytes, patch)?;
+                let is_changed = *self.bytes != *code;
+                let note =
+                    Some(SPIRV_KEPT.to_owned()).filter(|_| is_changed && program.has_spirv());
+                return Ok((program.into(), Vec::from_iter(note)));
+            }
             Place::Whole => return Ok((Raw::new(code).into(), Vec::new())),
             Place::GenBinary { kernel, index } => {
                 let mut object: Object = self.entry.parse()?;

@@ -2,8 +2,6 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use object::read::elf::{FileHeader, ProgramHeader, SectionHeader};
-use object::{LittleEndian as LE, ReadCache};
 use serde_json::{Value, json};
 
 use super::{Context, Handler, Identity, Start, Summary};
@@ -11,7 +9,7 @@ use crate::amdhsa::{Argument, Carrier, CodeObject, Kernel, Object};
 use crate::container::View;
 use crate::file::{Description, Document, Entry, Part};
 use crate::text::{Table, counted, json_text, without_bom};
-use crate::{Blob, Error, Result, printable};
+use crate::{Blob, Result, printable};
 
 /// The start of a 64-bit, little-endian ELF file for the HSA runtime.
 const SIGNATURE: &[u8] = b"\x7fELF\x02\x01\x01\x40";
@@ -43,7 +41,7 @@ impl Handler for Amdhsa {
 
     fn measure(&self, view: View<'_>, start: Start) -> Option<Result<usize>> {
         if CodeObject::recognises(&view.head(64)) {
-            return Some(code_object_size(view));
+            return Some(super::elf::size(view));
         }
         let view = (start == Start::Known).then(|| without_padding(view))?;
         self.recognises(view).then(|| Ok(view.size()))
@@ -93,27 +91,6 @@ impl Handler for Amdhsa {
         let names = object.kernels().map(|kernel| format!("kernel {}", printable(kernel.name())));
         Some(Identity { names: names.collect(), variant: target(&object)?.to_owned() })
     }
-}
-
-/// An ELF file does not record its size, so it ends with the last of its tables and their data.
-fn code_object_size(view: View<'_>) -> Result<usize> {
-    let file = &ReadCache::new(view.reader());
-    let end = || {
-        let header = object::elf::FileHeader64::<LE>::parse(file)?;
-        let (sections, segments) =
-            (header.section_headers(LE, file)?, header.program_headers(LE, file)?);
-        let tables = [
-            (0, size_of_val(header) as u64),
-            (header.e_shoff(LE), size_of_val(sections) as u64),
-            (header.e_phoff(LE), size_of_val(segments) as u64),
-        ];
-        let data = sections.iter().filter_map(|section| section.file_range(LE));
-        let ranges =
-            data.chain(segments.iter().map(|segment| segment.file_range(LE))).chain(tables);
-        let ends = ranges.filter(|&(_, size)| size > 0).map(|(at, size)| at.saturating_add(size));
-        object::Result::Ok(ends.max().unwrap_or_default())
-    };
-    Ok(view.span(0, end().map_err(Error::malformed)?)?.end)
 }
 
 /// Text without the zeros that fill up its array. In MessagePack and UTF-16, zeros are data.

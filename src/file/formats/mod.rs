@@ -2,6 +2,7 @@
 
 mod amdhsa;
 mod callable;
+mod elf;
 mod handler;
 mod kernel_pack;
 mod kernel_table;
@@ -9,6 +10,7 @@ mod kpack;
 mod raw;
 mod rocroller;
 mod visa;
+mod zebin;
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -138,6 +140,8 @@ formats! {
     Rocroller(crate::rocroller::Table) = rocroller,
     /// A ChipCallable of PyPTO.
     Callable(crate::callable::Callable) = callable,
+    /// A program from Intel's OpenCL compiler.
+    Zebin(crate::zebin::Program) = zebin,
     /// A kernel pack of Intel's media driver.
     KernelPack(crate::pack::Pack) = kernel_pack,
     /// A kernel table of Intel's media driver.

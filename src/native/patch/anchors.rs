@@ -26,7 +26,7 @@ impl Original<'_> {
 }
 
 impl Edit<'_> {
-    pub(super) fn place_anchors(&self, draft: &mut Draft, objections: &mut Vec<String>) {
+    pub(super) fn place_anchors(&self, draft: &mut Draft, patch: &mut Patch) {
         let labels = self.assembly.iter().flat_map(|assembly| &assembly.labels);
         let mut labels: HashMap<&str, usize> = labels.map(|it| (&*it.name, it.offset)).collect();
         for anchor in self.original.anchors {
@@ -35,7 +35,7 @@ impl Edit<'_> {
             let label = anchor.label().and_then(|label| labels.remove(&*label));
             let target = match (old, label) {
                 (_, Some(offset)) => Target::at(offset as i64, &self.new),
-                (Target::Line(index), _) if anchor.is_linked_jump() => {
+                (Target::Line(index), _) if anchor.is_relocated() => {
                     self.lineup.heirs[index].map(Target::Line)
                 }
                 _ if anchor.position == 0 => Some(Target::FromStart(0)),
@@ -45,14 +45,15 @@ impl Edit<'_> {
                 (past_the_end, _) => Some(past_the_end),
             };
             let Some(target) = target else {
-                objections.push(format!(
+                patch.lost_anchors.insert(anchor.clone());
+                patch.objections.push(format!(
                     "the instruction at {position} ({position:#x}) is gone, and {anchor} points \
                      at it",
                     position = anchor.position
                 ));
                 continue;
             };
-            if let (Target::Line(index), true) = (target, anchor.is_linked_jump()) {
+            if let (Target::Line(index), true) = (target, anchor.is_relocated()) {
                 draft.lines[index].is_linked = true;
                 draft.lines[index].targets = [None; 2];
             }
@@ -64,7 +65,7 @@ impl Edit<'_> {
         for (anchor, target) in &draft.anchors {
             let old = anchor.position;
             let new = match *target {
-                Target::Line(index) if anchor.is_linked_jump() => {
+                Target::Line(index) if anchor.is_relocated() => {
                     if draft.lines[index].size() < FULL_SIZE {
                         patch.objections.push(format!(
                             "the instruction with {anchor} is compacted, and the driver writes \
@@ -94,7 +95,9 @@ impl Edit<'_> {
                      of {CACHE_LINE}; pad the code before it"
                 ));
             } else {
-                patch.notes.push(format!("{anchor} moved from {old} to {new}"));
+                if !matches!(anchor.kind, AnchorKind::End(_) | AnchorKind::Immediate(_)) {
+                    patch.notes.push(format!("{anchor} moved from {old} to {new}"));
+                }
                 patch.moved_anchors.insert(anchor.clone(), new);
             }
         }

@@ -39,7 +39,7 @@ pub(super) fn pairs(
     claims: &Claims,
 ) -> Vec<(usize, usize)> {
     let mut named = HashMap::<String, (Vec<usize>, Vec<usize>)>::new();
-    for anchor in anchors.iter().filter(|anchor| anchor.is_linked_jump()) {
+    for anchor in anchors.iter().filter(|anchor| anchor.is_relocated()) {
         let index = instruction_at(old, anchor.position);
         named.entry(anchor.to_string()).or_default().0.extend(index);
     }

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::native::flow::Flow;
 use crate::native::footprint::Footprints;
 use crate::native::{
-    AnchorKind, Function, Generation, Opcode, RegisterFile, Role, SyncFunction, hazards, text,
+    Function, Generation, Opcode, RegisterFile, Role, SyncFunction, hazards, text,
 };
 use crate::text::counted;
 
@@ -73,7 +73,7 @@ impl Edit<'_> {
         for anchor in self.original.anchors {
             let Some(target) = Target::at(anchor.position as i64, &self.old) else { continue };
             if let Target::Line(index) = target {
-                draft.lines[index].is_linked |= anchor.is_linked_jump();
+                draft.lines[index].is_linked |= anchor.is_relocated();
             }
             draft.anchors.push((anchor.clone(), target));
         }
@@ -90,7 +90,7 @@ impl Edit<'_> {
         let mut layout = draft.lay_out()?;
         let mut entries = vec![0];
         for (anchor, target) in &draft.anchors {
-            if anchor.kind == AnchorKind::Entry {
+            if anchor.is_entered() {
                 entries.push(layout.offset(*target) as usize);
             }
         }

@@ -18,12 +18,13 @@
 
 mod anchors;
 mod draft;
+mod immediates;
 mod jumps;
 mod links;
 mod marks;
 mod swizzles;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use self::draft::Draft;
 use super::lineup::{Code, Lineup};
@@ -57,6 +58,8 @@ pub enum Padding {
     Aligned,
     /// The same, but the code keeps its size while the GPU still has enough to prefetch.
     Yielding,
+    /// As a compiler pads: enough zeros to prefetch, and then up to a whole cache line.
+    Least,
 }
 
 /// Edited code, and where everything in it went.
@@ -67,6 +70,8 @@ pub struct Patch {
     pub code: Vec<u8>,
     /// Each anchor whose record must be rewritten, with its new position.
     pub moved_anchors: HashMap<Anchor, usize>,
+    /// The anchors whose instructions are gone. Each has an objection.
+    pub lost_anchors: HashSet<Anchor>,
     /// What was done beyond the edit itself.
     pub notes: Vec<String>,
     /// Why the new code would not work. Each says the way on.
@@ -174,6 +179,10 @@ impl<'a> Original<'a> {
     }
 
     fn pad(&self, code: &mut Vec<u8>, padding: &[u8]) {
+        if self.padding == Padding::Least && padding.iter().all(|&byte| byte == 0) {
+            code.resize((code.len() + PREFETCH).next_multiple_of(CACHE_LINE), 0);
+            return;
+        }
         let size = self.code.len();
         let fits = code.len() + padding.len().min(PREFETCH) <= size;
         code.extend(padding);
@@ -204,7 +213,8 @@ impl Edit<'_> {
             draft.keep_bits(&self.old);
             patch.objections.extend(self.lost_swizzle());
         }
-        self.place_anchors(&mut draft, &mut patch.objections);
+        self.place_anchors(&mut draft, &mut patch);
+        self.judge_immediates(&mut draft, &mut patch);
         self.judge_links(&draft, &mut patch.objections);
         let stale = self.stale_jumps(&draft);
         let is_by_hand = self.is_by_hand(!stale.is_empty());

@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::within;
 use crate::file::gate::{Proposal, Review, code};
 use crate::file::{Document, Entry, Piece, Place};
-use crate::native::AnchorKind;
 use crate::native::patch::Patch;
+use crate::native::{AnchorKind, split_padding};
 use crate::pack::{MemberKind, Pack, Table};
 use crate::visa::Object;
+use crate::zebin::Program;
 use crate::{Blob, Result};
 
 /// The new bytes for some old places, each with its place in the new document.
@@ -30,6 +31,7 @@ pub(super) fn line_up(
             in_object(&old.parse()?, object, &mut replacements);
         }
         Document::KernelPack(pack) => in_pack(&old.parse()?, pack, &new.settled, &mut replacements),
+        Document::Zebin(program) => in_program(&old.parse()?, program, &mut replacements),
         Document::KernelTable(table) => in_table(&old.parse()?, table, None, &mut replacements),
         _ => {}
     }
@@ -84,6 +86,17 @@ fn in_object(old: &Object, new: &Object, replacements: &mut Replacements) {
     }
 }
 
+/// Code from a compiler comes with its own records. Where it has another length and they are all
+/// as they were, they have been left behind.
+fn in_program(old: &Program, new: &Program, replacements: &mut Replacements) {
+    for index in old.code_sections().filter(|&index| old.records_the_same(new, index)) {
+        let Some(code) = new.sections()[index].blob() else { continue };
+        if split_padding(code).0.len() != split_padding(old.sections()[index].bytes()).0.len() {
+            replacements.insert(Place::Section(index), (Place::Section(index), code.clone()));
+        }
+    }
+}
+
 /// Leaves out the `settled` slots, which the same edit has seen to.
 fn in_pack(old: &Pack, new: &Pack, settled: &[usize], replacements: &mut Replacements) {
     // With another number of slots, a slot's number says nothing of what was there.
@@ -131,10 +144,14 @@ fn drop_rewritten_links(new: &Pack, pieces: &mut [Piece]) {
     }
 }
 
-/// Puts mended `code` in the place of a kernel about which nothing is recorded. Returns whether that
-/// changed the document.
-pub(super) fn put_kernel(document: &mut Document, place: Place, code: &[u8]) -> Result<bool> {
-    match (document, place) {
+/// Puts mended code in the place of a kernel about which no other entry records anything. Returns
+/// whether that changed the document.
+pub(super) fn put_kernel(document: &mut Document, piece: &Piece, patch: &Patch) -> Result<bool> {
+    let code = &patch.code[..];
+    match (document, piece.place) {
+        (Document::Zebin(program), Place::Section(index)) => {
+            program.follow(index, &piece.bytes, patch).map(|()| true)
+        }
         (Document::Visa(object), Place::GenBinary { kernel, index }) => {
             let binary = &mut object.kernels[kernel].gen_binaries[index];
             if *binary.bytes == *code {

@@ -37,8 +37,7 @@ pub(super) fn follow(old: &Entry, new: &mut Proposal, review: &mut Review) -> Re
     if edits.is_empty() && old.error().is_none() {
         edits = bytes::line_up(old, new, review)?;
         for (piece, patch) in &edits {
-            followers.has_changed_document |=
-                bytes::put_kernel(&mut new.document, piece.place, &patch.code)?;
+            followers.has_changed_document |= bytes::put_kernel(&mut new.document, piece, patch)?;
         }
     }
     for (piece, patch) in &mut edits {
@@ -73,7 +72,8 @@ pub(super) fn follow(old: &Entry, new: &mut Proposal, review: &mut Review) -> Re
 /// Objects to each kind of fault that the new code has more often. In a pack these are only
 /// warnings, since shipped packs have them, but no edit should bring one in.
 fn judge(piece: &Piece, patch: &Patch, review: &mut Review) {
-    if matches!(piece.place, Place::GenBinary { .. }) || *piece.bytes == *patch.code {
+    let checks_itself = matches!(piece.place, Place::GenBinary { .. } | Place::Section(_));
+    if checks_itself || *piece.bytes == *patch.code {
         return;
     }
     let before = piece.check();
