@@ -6,22 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::common::files_under;
+use crate::layers;
 use crate::sandbox::{Sandbox, repository};
 
 type Names = BTreeSet<String>;
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            files.extend(files_under(&path));
-        } else {
-            files.push(path);
-        }
-    }
-    files
-}
 
 fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(repository().join(path)).unwrap()
@@ -33,24 +22,17 @@ fn manual() -> Vec<PathBuf> {
     pages
 }
 
-/// The code of the library and the program, without comments and tests.
-fn sources() -> Vec<(PathBuf, String)> {
-    let mut sources = Vec::new();
-    for path in files_under(&repository().join("src")) {
-        if path.ends_with("tests.rs") {
-            continue;
-        }
-        let text = read(&path);
-        let lines = text.lines().map(str::trim).take_while(|&line| line != "mod tests {");
-        let code = lines.filter(|line| !line.starts_with("//")).collect();
-        sources.push((path, code));
+/// Each source's path below `src`, and its code on one line, wherever rustfmt broke it.
+fn sources() -> Vec<(String, String)> {
+    let mut sources = layers::sources();
+    for (_, code) in &mut sources {
+        *code = code.lines().map(str::trim).collect();
     }
     sources
 }
 
-fn is_in(source: &Path, module: &str) -> bool {
-    let modules = source.strip_prefix(repository()).unwrap().with_extension("");
-    modules.iter().any(|part| part == module)
+fn is_in(source: &str, module: &str) -> bool {
+    source.trim_end_matches(".rs").split('/').any(|part| part == module)
 }
 
 /// Each string in `code` that could be a name, with the code before and after it.
@@ -192,7 +174,7 @@ fn every_command_flag_and_argument_is_described_in_the_help() {
     }
     assert!(described > 500, "{described}");
     for (path, code) in sources() {
-        assert!(!code.contains("hide = true"), "{} hides a flag", path.display());
+        assert!(!code.contains("hide = true"), "{path} hides a flag");
     }
 }
 

@@ -1,8 +1,8 @@
 //! The direction of imports, as `CONTRIBUTING.md` gives it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
+use crate::common::files_under;
 use crate::sandbox::repository;
 
 const ENCODINGS: &[&str] = &["json", "msgpack", "yaml"];
@@ -67,24 +67,14 @@ fn first_word(text: &str) -> &str {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            files.extend(files_under(&path));
-        } else if path.extension().is_some_and(|it| it == "rs") && !path.ends_with("tests.rs") {
-            files.push(path);
-        }
-    }
-    files
-}
-
 /// Each file's path below `src`, and its code without comments and tests.
-fn sources() -> Vec<(String, String)> {
+pub fn sources() -> Vec<(String, String)> {
     let root = repository().join("src");
     let mut sources = Vec::new();
     for path in files_under(&root) {
+        if path.ends_with("tests.rs") {
+            continue;
+        }
         let text = fs::read_to_string(&path).unwrap();
         let lines = text.lines().take_while(|line| !["mod tests {", "#[test]"].contains(line));
         let code = Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//")));

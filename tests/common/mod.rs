@@ -35,11 +35,18 @@ pub fn rows(name: &str) -> Vec<Row> {
 
 /// Every file at any depth under `corpora/FOLDER`, sorted.
 pub fn corpora_files(folder: &str) -> Vec<PathBuf> {
-    let (mut files, mut folders) = (Vec::new(), vec![repository_path("corpora").join(folder)]);
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).unwrap() {
-            let path = entry.unwrap().path();
-            if path.is_dir() { &mut folders } else { &mut files }.push(path);
+    files_under(&repository_path("corpora").join(folder))
+}
+
+/// Every file at any depth under `folder`, sorted.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(files_under(&path));
+        } else {
+            files.push(path);
         }
     }
     files.sort();
