@@ -5,11 +5,13 @@ Usage: download_corpus.py [DIR]     (default: $ISAKIT_CORPUS, or ~/.cache/isakit
 
 DIR/hosts/ gets the libraries and DIR/objects/ one .isa file per distinct object. The cuts come
 from tests/data/hosts.tsv and each is checked against objects.tsv, so no vISA parser takes part.
-DIR/amdhsa/ gets a library with kernels for AMD GPUs, and DIR/gen11/ the media driver's assembly.
+DIR/amdhsa/ gets a library with kernels for AMD GPUs, DIR/gen11/ the media driver's assembly, and
+DIR/xe2/ the C++ of its raw kernels.
 Needs apt-get and dpkg-deb (Debian 12) and micromamba. Prints DIR.
 """
 
 import csv
+import fnmatch
 import hashlib
 import os
 import shutil
@@ -18,6 +20,7 @@ import sys
 import tarfile
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 TABLES = Path(__file__).resolve().parent.parent / "tests" / "data"
 PACKAGES = {
@@ -28,9 +31,32 @@ PACKAGES = {
 ROCRAND = "librocrand.so.1.1"
 ROCRAND_SHA256 = "e7a80b47fbc76e22e1052c2c0d6c87f0a4f311e45c1e8649f36120bf5e10fe27"
 
-DRIVER_SOURCE = "intel-media-driver=23.1.1+dfsg1-1"
-GEN11_ASSEMBLY = "agnostic/gen11_icllp/vp/kernel_free/Source"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+
+class Sources(NamedTuple):
+    """Files in the upstream archive of a source package, which a stable release never changes."""
+
+    suite: str
+    package: str
+    sha256: str
+    pattern: str
+
+
+SOURCES = {
+    "gen11": Sources(
+        "bookworm main",
+        "intel-media-driver",
+        "64d0100119aedbae3f6cbc3bed41920daec1effbe3e9ed3d87b9e0f356a5edc1",
+        "*/agnostic/gen11_icllp/vp/kernel_free/Source*.asm",
+    ),
+    "xe2": Sources(
+        "trixie non-free",
+        "intel-media-driver-non-free",
+        "beb6655c11392bedbd2718e1ac5176c130904cb7a647dda3dd091f086e0495c8",
+        "*/Xe2_HPG/vp/kernel/igvp*",
+    ),
+}
 
 
 def run(*command: str, cwd: Path) -> None:
@@ -72,12 +98,12 @@ def library(path: Path, registry: str, package: str) -> bytes:
     return path.read_bytes()
 
 
-def source_archive(package: str, into: Path) -> Path:
+def source_archive(sources: Sources, into: Path) -> Path:
     """Gets a source package from apt's mirror. apt's own lists and sources stay as they are."""
     query = ("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
     mirror = subprocess.run(query, check=True, capture_output=True, text=True).stdout.split()[0]
     (into / "lists" / "partial").mkdir(parents=True)
-    (into / "sources.list").write_text(f"deb-src [signed-by={KEYRING}] {mirror} bookworm main\n")
+    (into / "sources.list").write_text(f"deb-src [signed-by={KEYRING}] {mirror} {sources.suite}\n")
     settings = {
         "Dir::Etc::SourceList": into / "sources.list",
         "Dir::Etc::SourceParts": into / "none",
@@ -86,11 +112,14 @@ def source_archive(package: str, into: Path) -> Path:
     }
     apt = ["apt-get", "-qq", *(f"-o{name}={value}" for name, value in settings.items())]
     run(*apt, "update", cwd=into)
-    run(*apt, "source", "--download-only", package, cwd=into)
-    return next(into.glob("*.orig.tar.*"))
+    run(*apt, "source", "--download-only", sources.package, cwd=into)
+    archive = next(into.glob("*.orig.tar.*"))
+    if hashlib.sha256(archive.read_bytes()).hexdigest() != sources.sha256:
+        sys.exit(f"{archive.name} is not the archive that the tests were written for")
+    return archive
 
 
-def gen11_assembly(folder: Path) -> None:
+def extract(sources: Sources, folder: Path) -> None:
     if folder.exists():
         return
     partial = folder.with_name(f"{folder.name}.partial")
@@ -98,9 +127,9 @@ def gen11_assembly(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         # apt downloads as a user of its own, who must be able to enter the folder.
         Path(scratch).chmod(0o755)
-        with tarfile.open(source_archive(DRIVER_SOURCE, Path(scratch))) as archive:
+        with tarfile.open(source_archive(sources, Path(scratch))) as archive:
             for member in archive:
-                is_wanted = GEN11_ASSEMBLY in member.name and member.name.endswith(".asm")
+                is_wanted = fnmatch.fnmatchcase(member.name, sources.pattern)
                 if is_wanted and (file := archive.extractfile(member)):
                     (partial / Path(member.name).name).write_bytes(file.read())
     partial.replace(folder)
@@ -133,7 +162,8 @@ def main() -> None:
     data = library(rocrand, "debian", "librocrand1=5.3.3-4")
     if hashlib.sha256(data).hexdigest() != ROCRAND_SHA256:
         sys.exit(f"{rocrand}: not the expected library; delete the file and run again")
-    gen11_assembly(root / "gen11")
+    for folder, sources in SOURCES.items():
+        extract(sources, root / folder)
     print(root)
 
 

@@ -5,11 +5,8 @@ use std::ops::Range;
 
 use super::op::Action;
 use super::program::Naming;
-use super::{CodeLocation, Program};
+use super::{CodeLocation, Program, from_native};
 use crate::align::differences;
-use crate::gpu::Generation;
-use crate::native::diff::{self, Detail, Version};
-use crate::native::flow::Flow;
 use crate::text::counted;
 
 /// A stretch of code that no thread ran, from one instruction that differs to another.
@@ -44,7 +41,7 @@ pub(super) fn differing(ours: &Program, theirs: &Program) -> [Vec<usize>; 2] {
         return Default::default();
     }
     if let Some(generation) = ours.generation {
-        return differing_native([ours, theirs], generation);
+        return from_native::differing([ours, theirs], generation);
     }
     // Renaming a variable keeps its number, and declaring another keeps its name.
     let by_name = differing_visa(ours, theirs, Naming::ByName);
@@ -68,43 +65,6 @@ pub(super) fn unreached(
         });
     }
     stretches
-}
-
-/// A recompile renames registers and reorders, so this follows values, as a review does.
-fn differing_native(programs: [&Program; 2], generation: Generation) -> [Vec<usize>; 2] {
-    let codes = programs.map(|program| program.listing.native_code());
-    if codes[0] == codes[1] {
-        return Default::default();
-    }
-    let entries = programs.map(entries);
-    let [ours, theirs] =
-        [0, 1].map(|side| Version { entries: &entries[side], ..Version::new(codes[side]) });
-    let Ok(difference) = diff::compare(theirs, ours, generation, Detail::Real) else {
-        // It is too long to follow, so nothing is known to be the same.
-        return programs.map(|program| instructions(program, 0..program.ops.len()).collect());
-    };
-    let [old, new] = &difference.offsets;
-    [reachable(programs[0], generation, new), reachable(programs[1], generation, old)]
-}
-
-/// The offsets at which a driver starts the code, and at which a run does.
-fn entries(program: &Program) -> [usize; 2] {
-    [program.skipped, program.offsets[program.functions[0].entry]]
-}
-
-/// The positions of the ops at those `offsets` that a thread has a way to.
-fn reachable(program: &Program, generation: Generation, offsets: &[usize]) -> Vec<usize> {
-    let flow = Flow::decode(program.listing.native_code(), generation, &entries(program)).ok();
-    let mut positions = Vec::new();
-    for offset in offsets {
-        let Ok(position) = program.offsets[..program.ops.len() - 1].binary_search(offset) else {
-            continue;
-        };
-        if flow.as_ref().is_none_or(|flow| flow.blocks()[flow.block_of(position)].is_reachable) {
-            positions.push(position);
-        }
-    }
-    positions
 }
 
 fn differing_visa(ours: &Program, theirs: &Program, naming: Naming) -> [Vec<usize>; 2] {

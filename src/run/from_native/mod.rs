@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod branch;
+mod changes;
 mod files;
 mod listing;
 mod operands;
@@ -11,6 +12,7 @@ mod work_items;
 
 use std::sync::Arc;
 
+pub(super) use self::changes::differing;
 pub(super) use self::files::{Files, Sizes};
 use self::listing::NativeListing;
 use self::send::Environment;

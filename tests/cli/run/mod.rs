@@ -2,6 +2,7 @@
 
 mod against;
 mod assumptions;
+mod driver_kernels;
 mod formats;
 mod instructions;
 mod launches;

@@ -2,6 +2,7 @@
 
 use isakit::gpu::Platform;
 use isakit::native::{Generation, text};
+use isakit::run::{Plan, Program};
 use isakit::visa::{GenBinary, Object};
 use serde_json::json;
 
@@ -152,4 +153,20 @@ fn faults_and_traces_name_the_native_instruction() {
     let fault = &json(&sandbox, 1, &command)["fault"];
     assert_eq!(fault["message"], "it reads a byte that was never written, at byte 0 of r7");
     assert_eq!([&fault["location"]["index"], &fault["location"]["offset"]], [7, 7 * 16]);
+}
+
+#[test]
+fn a_plan_stops_taking_programs_at_its_limit() {
+    let sandbox = sandbox();
+    let nop = text::assemble("nop", Generation::XeLp).unwrap().code;
+    let mut object = Object::parse(sandbox.read("old.isa")).unwrap();
+    object.kernels[0].gen_binaries.push(GenBinary::new(Platform::TGLLP, nop.repeat(200_000)));
+    let mut made = 0;
+    let endless = std::iter::repeat_with(|| {
+        made += 1;
+        Ok(Plan::new(Program::native(&object, 0, None)?, None))
+    });
+    let error = Plan::join(endless).unwrap_err();
+    assert!(error.to_string().contains("more than 600000 instructions"), "{error}");
+    assert_eq!(made, 3);
 }

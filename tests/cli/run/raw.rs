@@ -150,3 +150,52 @@ fn a_typed_block_is_a_rectangle_of_bytes() {
     sandbox.ok(&format!("isakit run demo.cpp {DOUBLE} {surfaces} --check-unwritten"));
     assert_eq!(sandbox.read("out.raw"), [84, 88, 92, 0, 148, 152, 156, 0]);
 }
+
+#[test]
+fn what_needs_hardware_that_is_not_public_is_listed_and_stops_the_run() {
+    let sandbox = Sandbox::new();
+    for (generation, instruction, name) in [
+        (Generation::XeLp, "send.vme (8|M0) r20 r10 null 0x0 0x08782000", "motion estimation"),
+        (Generation::XeLp, "send.cre (8|M0) r20 r10 null 0x0 0x08786000", "motion estimation"),
+        (Generation::XeLp, "send.smpl (16|M0) r20 r10 null 0x0 0x044EB000", "sample_8x8"),
+        (Generation::XeLp, "send.smpl (16|M0) r20 r10 null 0x0 0x024EC000", "sample_unorm"),
+        (Generation::Xe2, "dpas.8x8 (16|M0) r20:f r30:f r40:hf r50:hf", "matrix unit"),
+    ] {
+        let code = text::assemble(format!("nop\n{instruction}").as_str(), generation).unwrap().code;
+        sandbox.write("demo.cpp", source(&code));
+        let platform = if generation == Generation::Xe2 { "xe2" } else { "tgllp" };
+        let command = format!("isakit run demo.cpp --object DEMO_XE2 --platform {platform}");
+        let listed = json(&sandbox, 0, &format!("{command} --list"));
+        assert_eq!(listed["can_run"], false);
+        let obstacle = &listed["obstacles"][0];
+        assert!(obstacle["message"].as_str().unwrap().contains(name), "{obstacle}");
+
+        let fault = &json(&sandbox, 1, &format!("{command} {DOUBLE}"))["fault"];
+        assert_eq!(
+            [&fault["kind"], &fault["message"]],
+            ["unsupported", obstacle["message"].as_str().unwrap()]
+        );
+        assert_eq!(fault["location"]["offset"], 16);
+    }
+}
+
+#[test]
+fn a_fault_of_a_wrong_launch_or_of_damaged_code_names_its_instruction() {
+    let sandbox = Sandbox::new();
+    let store = super::instructions::storing("mov (16|M0) r20.0<1>:d 1:w");
+    for (kernel, flags, kind, instruction) in [
+        (scaler(0), "--arg source=buffer:8", "invalid", "send.smpl"),
+        (scaler(0), "--arg source=gray:4x2 --arg target=buffer:8", "invalid", "send.tgm"),
+        (scaler(7), "--arg source=gray:4x2", "unsupported", "send.smpl"),
+        (source(&code(&store)), "", "out-of-bounds", "send.ugm"),
+        (source(&code("again:\n(W) jmpi again")), "--budget 1000", "budget", "jmpi"),
+        (source(&code("illegal")), "", "invalid", "illegal"),
+        (source(&code("mov (16|M0) r200.0<1>:d 1:w")), "", "out-of-bounds", "r200"),
+    ] {
+        sandbox.write("demo.cpp", kernel);
+        let command = format!("isakit run demo.cpp --object DEMO_XE2 {DOUBLE} {flags}");
+        let fault = &json(&sandbox, 1, &command)["fault"];
+        assert_eq!(fault["kind"], kind, "{fault}");
+        assert!(fault["location"]["text"].as_str().unwrap().contains(instruction), "{fault}");
+    }
+}
