@@ -28,15 +28,23 @@ impl Mode {
         self.0 & 1 == 1 && number == Number::F32
     }
 
-    /// The size below which a value counts as zero.
-    fn flush_limit(self, number: Number) -> f64 {
-        let keeps_denormals = match number {
+    /// Whether it rounds to the nearest, and is not the ALT mode.
+    pub fn is_as_on_cpu(self) -> bool {
+        self.rounding() == Rounding::Nearest && !self.is_alternative(Number::F32)
+    }
+
+    pub fn keeps_denormals(self, number: Number) -> bool {
+        match number {
             Number::F64 => self.0 & 1 << 6 != 0,
             Number::F32 | Number::Bf16 => self.0 & 1 << 7 != 0,
             Number::F16 => self.0 & 1 << 10 != 0,
             _ => true,
-        };
-        if keeps_denormals { 0.0 } else { number.smallest_normal() }
+        }
+    }
+
+    /// The size below which a value counts as zero.
+    fn flush_limit(self, number: Number) -> f64 {
+        if self.keeps_denormals(number) { 0.0 } else { number.smallest_normal() }
     }
 
     /// What a register of the type `number` holds, if an instruction computes `value` for it.

@@ -64,6 +64,12 @@ impl Flow {
         self.next - 1
     }
 
+    /// The nearest position at which lanes that are off go on.
+    #[inline]
+    pub fn next_arrival(&self) -> usize {
+        self.frame.waiting.last().map_or(usize::MAX, |&(position, _)| position)
+    }
+
     /// The bits of the execution mask that a branch applies to, and those of them that take it. A
     /// branch of one lane decides for all.
     fn scope(execution: Execution, lanes: u32) -> (u32, u32) {

@@ -88,7 +88,7 @@ pub(super) enum Sequel {
 }
 
 /// Which lanes run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Execution {
     /// The execution size.
     pub size: usize,
@@ -111,7 +111,7 @@ impl Execution {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Predicate {
     pub flag: usize,
     pub control: PredicateControl,

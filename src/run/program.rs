@@ -7,7 +7,7 @@ use super::fault::Trap;
 use super::layout::{Layout, Locals};
 use super::memory::Surfaces;
 use super::op::{Action, Op, Pointer};
-use super::shortcut::Shortcut;
+use super::shortcut::Shortcuts;
 use super::{Argument, CodeLocation, Failure, Launch, Observer, Parameter};
 use crate::gpu::{Generation, Platform};
 use crate::text::listed;
@@ -25,8 +25,7 @@ pub struct Program {
     pub(super) offsets: Vec<usize>,
     /// How many bytes at the start of native code the driver is known to skip.
     pub(super) skipped: usize,
-    /// For each of `ops`, the faster way to run it, if it has one.
-    pub(super) shortcuts: Vec<Option<Shortcut>>,
+    pub(super) shortcuts: Shortcuts,
     /// The kernel, then its functions.
     pub(super) functions: Vec<Function>,
     pub(super) layout: Layout,

@@ -7,6 +7,7 @@ use super::fault::Trap;
 use super::messages::Direction;
 use super::number::{LANES, Lanes, Number, enabled, first_lanes};
 use super::op::{Elements, Execution, Origin, Pointer, Region, Sink, Source, Start, Target};
+use super::shortcut::SPARE_SIZE;
 use crate::text::{counted, hex};
 use crate::wire::little_endian;
 
@@ -36,12 +37,11 @@ macro_rules! for_type {
     };
 }
 
-pub(super) use for_type;
-
 impl Registers {
     /// Copies `start` without allocating, and ends any trace.
     pub fn reset_to(&mut self, start: &Self) {
-        self.bytes.clone_from(&start.bytes);
+        self.bytes.resize(start.bytes.len() + SPARE_SIZE, 0);
+        self.bytes[..start.bytes.len()].copy_from_slice(&start.bytes);
         self.flags.clone_from(&start.flags);
         self.addresses.clone_from(&start.addresses);
         self.written.clone_from(&start.written);
@@ -72,7 +72,7 @@ impl Registers {
             Origin::Elements(Elements { start: Start::Checked(start), region })
                 if self.written.is_none() =>
             {
-                for_type!(source.number, gather(&self.bytes[*start..], *region, out, |lane| lane));
+                for_type!(source.number, gather(&self.bytes[*start..], *region, out));
             }
             Origin::Elements(elements) => {
                 for lane in enabled(mask) {
@@ -186,14 +186,12 @@ impl Registers {
 }
 
 #[inline(always)]
-pub(super) fn gather<const N: usize, T: Copy>(
+fn gather<const N: usize>(
     bytes: &[u8],
     region: Region,
-    out: &mut [T],
-    narrow: impl Fn(i64) -> T,
-    decode: impl Fn([u8; N]) -> i64,
+    out: &mut [i64],
+    convert: impl Fn([u8; N]) -> i64,
 ) {
-    let convert = |element| narrow(decode(element));
     let at =
         |offset: usize| convert(*bytes[offset..].first_chunk().expect("the region was checked"));
     if region.horizontal_stride == 0 && region.width >= out.len() {
@@ -213,28 +211,18 @@ pub(super) fn gather<const N: usize, T: Copy>(
 }
 
 #[inline(always)]
-pub(super) fn scatter(
-    bytes: &mut [u8],
-    size: usize,
-    stride: usize,
-    values: &[impl Copy + Into<i64>],
-) {
+fn scatter(bytes: &mut [u8], size: usize, stride: usize, values: &[i64]) {
     match size {
-        1 => scatter_sized::<1, _>(bytes, stride, values),
-        2 => scatter_sized::<2, _>(bytes, stride, values),
-        4 => scatter_sized::<4, _>(bytes, stride, values),
-        _ => scatter_sized::<8, _>(bytes, stride, values),
+        1 => scatter_sized::<1>(bytes, stride, values),
+        2 => scatter_sized::<2>(bytes, stride, values),
+        4 => scatter_sized::<4>(bytes, stride, values),
+        _ => scatter_sized::<8>(bytes, stride, values),
     }
 }
 
 #[inline(always)]
-fn scatter_sized<const N: usize, T: Copy + Into<i64>>(
-    bytes: &mut [u8],
-    stride: usize,
-    values: &[T],
-) {
-    let low =
-        |&value: &T| -> [u8; N] { std::array::from_fn(|byte| (value.into() >> (8 * byte)) as u8) };
+fn scatter_sized<const N: usize>(bytes: &mut [u8], stride: usize, values: &[i64]) {
+    let low = |&value: &i64| -> [u8; N] { std::array::from_fn(|byte| (value >> (8 * byte)) as u8) };
     if stride == N {
         return bytes
             .as_chunks_mut()

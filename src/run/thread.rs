@@ -13,6 +13,7 @@ use super::op::{
     Source, Stage, Target,
 };
 use super::registers::Registers;
+use super::shortcut::is_predicated;
 use super::stack::CallStack;
 use super::{Observer, Program, Step, ThreadId};
 use crate::arithmetic::Arithmetic;
@@ -87,17 +88,15 @@ impl Thread {
         // A shortcut neither traces its writes nor marks them as written.
         let is_watched = self.registers.trace.is_some() || self.registers.written.is_some();
         loop {
+            if !is_watched {
+                self.run_stretch(core);
+            }
             self.current = self.flow.advance();
             self.spend(1)?;
-            if let Some(shortcut) = &program.shortcuts[self.current]
-                && !is_watched
-                && shortcut.needs & !self.flow.active == 0
-                && shortcut.run(&mut self.registers.bytes, program.layout.control_register)
-            {
-                core.reached[self.current] = true;
+            let op = &program.ops[self.current];
+            if !is_watched && program.shortcuts.has(self.current) && self.run_shortcut(op, core) {
                 continue;
             }
-            let op = &program.ops[self.current];
             core.charge(op.cost)?;
             let pause = self.step(op, core)?;
             if let Some(written) = &mut self.registers.trace {
@@ -114,6 +113,39 @@ impl Thread {
     }
 
     #[inline]
+    fn run_stretch(&mut self, core: &mut Core<'_, '_>) {
+        let first = self.flow.next;
+        let budget = usize::try_from(self.budget).unwrap_or(usize::MAX);
+        let limit = self.flow.next_arrival().min(first.saturating_add(budget));
+        let shortcuts = &core.program.shortcuts;
+        let end = shortcuts.run_stretch(first, limit, self.flow.active, &mut self.registers);
+        if end > first {
+            core.reached[first..end].fill(true);
+            self.budget -= (end - first) as u64;
+            self.flow.next = end;
+        }
+    }
+
+    /// Returns whether the current op has run.
+    fn run_shortcut(&mut self, op: &Op, core: &mut Core<'_, '_>) -> bool {
+        let mut mask = self.active(op.execution);
+        core.reached[self.current] |= !op.action.needs_a_lane();
+        if is_predicated(op) {
+            mask &= self.predicated(op.execution);
+        }
+        core.reached[self.current] |= mask != 0;
+        let off = first_lanes(op.execution.size) & !mask;
+        mask == 0 || core.program.shortcuts.run_one(self.current, off, &mut self.registers)
+    }
+
+    /// The lanes that the execution mask has on.
+    #[inline]
+    fn active(&self, execution: Execution) -> u32 {
+        let all = first_lanes(execution.size);
+        if execution.no_mask { all } else { self.flow.active >> execution.mask_offset & all }
+    }
+
+    #[inline]
     fn spend(&mut self, instructions: u64) -> Result<(), Box<Trap>> {
         let left = self.budget.checked_sub(instructions);
         self.budget =
@@ -124,9 +156,7 @@ impl Thread {
     #[inline(always)]
     fn step(&mut self, op: &Op, core: &mut Core<'_, '_>) -> Result<Option<Pause>, Box<Trap>> {
         let Op { execution, ref action, .. } = *op;
-        let all = first_lanes(execution.size);
-        let active =
-            if execution.no_mask { all } else { self.flow.active >> execution.mask_offset & all };
+        let active = self.active(execution);
         let predicated = self.predicated(execution);
         let mask = active & predicated;
         core.reached[self.current] |= mask != 0 || !action.needs_a_lane();

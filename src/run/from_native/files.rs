@@ -75,6 +75,8 @@ impl Files {
         let temporary = layout.allocate(8 * LANES)?;
         let gathered = layout.allocate(gathered)?;
         let indirect_data = layout.allocate(sizes.indirect_data)?;
+        // Shortcuts load whole vectors, which is faster where they are aligned.
+        layout.allocate(layout.bytes.next_multiple_of(64) - layout.bytes)?;
         let header = layout.allocate(register)?;
         layout.control_register = control.base as usize;
         layout.written_end = layout.bytes;

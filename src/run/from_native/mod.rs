@@ -24,7 +24,7 @@ use super::layout::Layout;
 use super::number::{LANES, first_lanes};
 use super::op::{Action, Execution, Op, Predicate, PredicateControl};
 use super::program::Function;
-use super::shortcut::Shortcut;
+use super::shortcut::Shortcuts;
 use crate::gpu::Generation;
 use crate::native::message::Addresses;
 use crate::native::{self, Instruction, Opcode, Options, SyncFunction};
@@ -89,7 +89,7 @@ impl Kernel<'_> {
             label: self.name.to_string(),
             name: self.name,
             generation: Some(self.files.generation),
-            shortcuts: ops.iter().map(Shortcut::of).collect(),
+            shortcuts: Shortcuts::new(&ops, &self.layout),
             ops,
             offsets,
             functions: vec![Function { entry, locals: self.layout.extent() }],

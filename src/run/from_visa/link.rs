@@ -15,7 +15,7 @@ use crate::run::fault::Trap;
 use crate::run::layout::Layout;
 use crate::run::op::{Action, Execution, Op};
 use crate::run::program::Function;
-use crate::run::shortcut::Shortcut;
+use crate::run::shortcut::Shortcuts;
 use crate::run::{ParameterKind, Program};
 use crate::visa::calls::{Callee, Directory};
 use crate::visa::inst::behaviour::{Behaviour, Marker};
@@ -219,7 +219,7 @@ impl Linker<'_> {
         let mut program = Program {
             name: kernel.name.clone(),
             label: kernel.name.to_string(),
-            shortcuts: self.ops.iter().map(Shortcut::of).collect(),
+            shortcuts: Shortcuts::new(&self.ops, &self.layout),
             ops: self.ops,
             generation: None,
             offsets: Vec::new(),
