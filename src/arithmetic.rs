@@ -22,6 +22,9 @@ pub(crate) enum Arithmetic {
     ConvertFormat,
     Cosine,
     Divide,
+    /// A quotient, or a guess at the divisor's reciprocal. The carry says which.
+    #[cfg_attr(not(feature = "run"), expect(dead_code, reason = "only native code has it"))]
+    DivideFirstStep,
     /// Keeps denormals in any mode.
     DivideIeee,
     /// Each four lanes get the dot product of their first two, three or four.
@@ -60,6 +63,9 @@ pub(crate) enum Arithmetic {
     Reciprocal,
     ReciprocalRoot,
     Root,
+    /// A root, or a guess at its reciprocal. The carry says which.
+    #[cfg_attr(not(feature = "run"), expect(dead_code, reason = "only native code has it"))]
+    RootFirstStep,
     /// Keeps denormals in any mode.
     RootIeee,
     RotateLeft,

@@ -250,6 +250,9 @@ mod run {
     /// The cross-thread data of a kernel of work items.
     #[cfg(feature = "file")]
     pub const RUN_ARGUMENT_BYTES: usize = 64 << 10;
+    /// The bytes of a zebin's constants, and those of its variables.
+    #[cfg(feature = "file")]
+    pub const RUN_PROGRAM_DATA: usize = 64 << 20;
     /// Inputs may share one long name, so each keeps this much of it.
     pub const RUN_NAME: usize = 1024;
     /// The bytes of one thread's variables, and of those that its recursive calls put aside.

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::{Document, Entry};
 use crate::choice::pick_kernel;
-use crate::gpu::Platform;
+use crate::gpu::{Generation, Platform};
 use crate::run::{Plan, Program};
 use crate::visa::{GenBinary, Kernel, Object};
-use crate::{Blob, Choice, Error, Name, Result, printable, raw};
+use crate::{Blob, Choice, Error, Name, Result, printable, raw, zebin};
 
-/// A vISA kernel or a raw kernel, before it is translated.
+/// A kernel of a vISA object, a raw array or a zebin, before it is translated.
 #[derive(Clone, Debug)]
 pub struct Runnable {
     /// What messages call it. At first this is its name.
@@ -24,6 +24,7 @@ pub struct Runnable {
 enum Source {
     Visa { object: Arc<Object>, index: usize },
     Raw { array: Blob, tables: Option<Box<raw::Interface>>, platform: Option<Platform> },
+    Zebin { program: Arc<zebin::Program>, section: usize },
 }
 
 /// Which code of a vISA kernel runs.
@@ -52,7 +53,7 @@ impl FromStr for CodeChoice {
 }
 
 impl Entry {
-    /// Each kernel of a vISA object or a raw array.
+    /// Each kernel of a vISA object, a raw array or a zebin.
     pub fn runnables(&self) -> Result<Vec<Runnable>> {
         let mut kernels = Vec::new();
         match self.document()? {
@@ -75,9 +76,19 @@ impl Entry {
                     kernels.push(Runnable::new(name, source(None)));
                 }
             }
+            Document::Zebin(program) => {
+                let program = Arc::new(program);
+                for kernel in program.kernels() {
+                    let source =
+                        Source::Zebin { program: Arc::clone(&program), section: kernel.section };
+                    kernels.push(Runnable::new(kernel.name.clone(), source));
+                }
+            }
             other => {
-                let message =
-                    format!("only vISA and raw kernels run, and the format is {}", other.format());
+                let message = format!(
+                    "only vISA, raw and zebin kernels run, and the format is {}",
+                    other.format()
+                );
                 return Err(Error::unsupported(message));
             }
         }
@@ -190,7 +201,7 @@ impl Runnable {
     fn visa_kernel(&self) -> Option<&Kernel> {
         match &self.source {
             Source::Visa { object, index } => Some(&object.kernels[*index]),
-            Source::Raw { .. } => None,
+            Source::Raw { .. } | Source::Zebin { .. } => None,
         }
     }
 
@@ -230,6 +241,7 @@ impl Runnable {
                 (Some(platform), None) => Program::raw_without_tables(&self.name, array, platform),
                 (None, _) => Err(Error::refused("its name gives no GPU").needing(Choice::Platform)),
             },
+            Source::Zebin { program, section } => from_zebin(program, *section, chosen),
         };
         let mut program = program.map_err(|error| self.refusal(error))?;
         let only = self.visa_kernel().and_then(|kernel| kernel.gen_binaries.first());
@@ -241,12 +253,26 @@ impl Runnable {
     }
 
     fn lacks_visa(&self) -> Error {
-        self.refusal(Error::refused("a raw kernel has no vISA code"))
+        self.refusal(Error::refused("it has no vISA code"))
     }
 
     fn refusal(&self, error: Error) -> Error {
         crate::run::in_context(error, format!("{}: cannot run {}", self.label, self.name))
     }
+}
+
+fn from_zebin(zebin: &zebin::Program, section: usize, chosen: Option<Platform>) -> Result<Program> {
+    let platform = match (zebin.platform(), chosen) {
+        (Some(own), Some(chosen)) if Generation::of(own)? != Generation::of(chosen)? => {
+            return Err(Error::refused(format!("its code is for {own}, not {chosen}")));
+        }
+        (Some(platform), _) | (None, Some(platform)) => platform,
+        (None, None) => {
+            return Err(Error::refused("its notes name no known GPU").needing(Choice::Platform));
+        }
+    };
+    let kernel = zebin.kernel_in(section).expect("the section was that of a kernel");
+    Program::zebin(zebin, &kernel, platform)
 }
 
 /// The GPUs of the kernel's binaries, or only the chosen one of them.

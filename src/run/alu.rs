@@ -226,6 +226,9 @@ impl Work<'_> {
 
     /// For each lane, the carry, the borrow, the overflow or the high half.
     fn carries(&self, carries: &mut Lanes) {
+        if matches!(self.op.arithmetic, DivideFirstStep | RootFirstStep) {
+            return self.early_outs(carries);
+        }
         for (lane, carry) in carries.iter_mut().enumerate().take(self.result.len()) {
             let [a, b, c] = [0, 1, 2].map(|index| self.integer_at(index, lane));
             *carry = match self.op.arithmetic {

@@ -8,7 +8,7 @@ use super::layout::{Builtin, NoiseKey, Preload};
 use super::memory::{BINDINGS, Binding};
 use super::registers::Registers;
 use super::thread::Thread;
-use super::{Argument, Grid, Launch, Order, Parameter, ParameterKind, Program, Surface, ThreadId};
+use super::{Argument, Grid, Launch, Order, Parameter, ParameterKind, Program, Shape, ThreadId};
 use crate::text::counted;
 use crate::{Choice, Error, Result, limits};
 
@@ -89,17 +89,17 @@ impl<'a> Dispatch<'a> {
         let takes_surface = parameter.kind == ParameterKind::Surface;
         match argument {
             Some(Argument::Surface(surface)) if takes_surface => {
-                let index = self.bind(surface, parameter.binding)?;
-                let plane = surface.shape().planes()[0];
-                parameter.store(
-                    &index.to_le_bytes(),
-                    [plane.width, plane.height],
-                    &mut self.registers,
-                );
+                let mut shape = surface.shape();
+                if parameter.is_buffer {
+                    shape = Shape::Buffer(surface.bytes().len());
+                }
+                let index = self.bind(shape, parameter.binding)?;
+                parameter.store(&index.to_le_bytes(), &mut self.registers);
+                parameter.describe(shape.planes()[0], &mut self.registers);
             }
             Some(&Argument::Local(size)) if parameter.kind == ParameterKind::Local => {
                 let offset = self.reserve_local(size)?;
-                parameter.store(&offset.to_le_bytes(), [0; 2], &mut self.registers);
+                parameter.store(&offset.to_le_bytes(), &mut self.registers);
             }
             Some(Argument::Local(_)) => {
                 return Err(Error::refused(format!("it takes {}", parameter.takes())));
@@ -117,10 +117,10 @@ impl<'a> Dispatch<'a> {
                 let size = counted(parameter.size, "byte");
                 return Err(Error::does_not_fit(format!("it has {size}, not {}", bytes.len())));
             }
-            Some(Argument::Bytes(bytes)) => parameter.store(bytes, [0; 2], &mut self.registers),
+            Some(Argument::Bytes(bytes)) => parameter.store(bytes, &mut self.registers),
             None if parameter.is_required => return Err(Error::not_found("it needs a value")),
             None if parameter.kind == ParameterKind::Value => {
-                parameter.store(&vec![0; parameter.size], [0; 2], &mut self.registers);
+                parameter.store(&vec![0; parameter.size], &mut self.registers);
             }
             None => self.preloads.extend(&parameter.preloads),
         }
@@ -142,14 +142,14 @@ impl<'a> Dispatch<'a> {
     }
 
     /// Adds the launch's next surface to the binding table, and returns its first index there.
-    fn bind(&mut self, surface: &Surface, index: Option<u32>) -> Result<u32> {
+    fn bind(&mut self, shape: Shape, index: Option<u32>) -> Result<u32> {
         let position = match self.bindings.last() {
             Some(Some(last)) => last.surface + 1,
             _ => 0,
         };
         let index = index.unwrap_or(self.bindings.len() as u32);
         self.bindings.resize(index as usize, None);
-        for plane in surface.shape().planes() {
+        for plane in shape.planes() {
             self.bindings.push(Some(Binding { surface: position, plane }));
         }
         if self.bindings.len() > BINDINGS {
@@ -182,8 +182,8 @@ impl<'a> Dispatch<'a> {
             preload.store(self.value_of(preload.value, &place), registers);
         }
         if let Some(ids) = self.local_ids.get(local[0] as usize) {
-            for (&pointer, ids) in self.program.layout.local_ids.iter().zip(ids) {
-                registers.preload(pointer, ids);
+            for &(axis, pointer) in &self.program.layout.local_ids {
+                registers.preload(pointer, &ids[axis]);
             }
         }
         if self.trace == Some(id) {

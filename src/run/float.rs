@@ -62,7 +62,10 @@ impl Work<'_> {
         let op = self.op;
         let rounding = self.mode.rounding();
         let is_double = op.sources.iter().any(|source| source.number == Number::F64);
-        if matches!(op.arithmetic, Move | Select | DivideIeee | RootIeee) {
+        if matches!(
+            op.arithmetic,
+            Move | Select | DivideIeee | RootIeee | DivideFirstStep | RootFirstStep
+        ) {
             self.mode.0 |= 1 << 6 | 1 << 7 | 1 << 10;
         }
         let is_alternative = self.mode.is_alternative(op.sources[0].number);
@@ -87,6 +90,7 @@ impl Work<'_> {
             MultiplyAdd | LineEquation => self.map_floats(|[a, b, c, _]| rounding.sum(a * b, c)),
             Interpolate => self.map_floats(|[a, b, c, _]| a * b + (1.0 - a) * c),
             Divide | Power => return self.divide_or_raise(),
+            DivideFirstStep | RootFirstStep => self.map_lanes(Self::first_step),
             DivideIeee => self.map_floats(|[a, b, ..]| a / b),
             Reciprocal => self.map_floats(|[a, ..]| 1.0 / a),
             Root | RootIeee => self.map_floats(|[a, ..]| positive(a).sqrt()),
@@ -200,7 +204,7 @@ impl Work<'_> {
     }
 
     #[inline(always)]
-    fn float_at(&self, index: usize, lane: usize) -> f64 {
+    pub fn float_at(&self, index: usize, lane: usize) -> f64 {
         let bits = self.sources[index][lane];
         let Some(source) = self.op.sources.get(index) else { return bits as f64 };
         let value = flushed(source.number.float(bits), self.mode.flush_limit(source.number));

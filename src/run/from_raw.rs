@@ -1,6 +1,8 @@
 //! A raw kernel of the media driver, with the launch that the tables beside it describe.
 
 use super::interface::{Channels, Content, Field, Filter, Input, Interface, Resource, Takes};
+use super::parameter::Aspect;
+use super::sampler::Sampler;
 use super::{Number, Program};
 use crate::gpu::{Generation, Platform};
 use crate::raw::{self, Addressing, Argument, ArgumentKind, ImplicitPointer};
@@ -23,7 +25,6 @@ const SAMPLERS: [(&str, Filter); 4] = [
     ("_HDR_MANDATORY_SAMPLE0", Filter::Bilinear),
     ("_HDR_MANDATORY_SAMPLE1", Filter::Nearest),
 ];
-const MOST_SAMPLERS: usize = 16;
 
 /// The one kernel that has no tables, since the driver's code fills its arguments.
 const WITHOUT_TABLES: &str = "IGVP3DLUT_GENERATION_XE2_HPG";
@@ -65,7 +66,7 @@ impl Program {
             fields: vec![Field {
                 offset: 24,
                 size: 2,
-                content: Content::Value { input: 2, from: 0 },
+                content: Content::Input(2, Aspect::Bytes(0)),
             }],
             bindings: vec![(1, Resource::Input(0)), (2, Resource::Input(1))],
             ..Interface::default()
@@ -182,7 +183,7 @@ fn content(argument: &Argument, interface: &mut Interface) -> Result<Content> {
     Ok(match argument.addressing {
         Addressing::Stateless => Content::Address(Resource::Input(input)),
         Addressing::Bindless => Content::Handle(Resource::Input(input)),
-        Addressing::Stateful => Content::Value { input, from: 0 },
+        Addressing::Stateful => Content::Input(input, Aspect::Bytes(0)),
     })
 }
 
@@ -195,10 +196,13 @@ fn add_sampler(argument: &Argument, interface: &mut Interface) -> Result<usize> 
         Addressing::Stateful => argument.offset.as_offset(),
         _ => interface.samplers.len(),
     };
-    if index >= MOST_SAMPLERS {
-        return Err(Error::does_not_fit(format!("a kernel has at most {MOST_SAMPLERS} samplers")));
+    if index >= Sampler::MOST {
+        return Err(Error::does_not_fit(format!(
+            "a kernel has at most {} samplers",
+            Sampler::MOST
+        )));
     }
     interface.samplers.resize(interface.samplers.len().max(index + 1), None);
-    interface.samplers[index] = Some(filter);
+    interface.samplers[index] = Some(filter.into());
     Ok(index)
 }

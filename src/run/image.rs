@@ -3,7 +3,11 @@
 use super::interface::{Channels, Filter};
 use super::memory::{Binding, Memory};
 use super::number::{enabled, first_lanes};
+use super::sampler::{Edge, Sampler};
 use super::texel::{LARGEST_PIXEL, Texel};
+
+/// From here on, a single float cannot tell one pixel from the next.
+const FARTHEST: f64 = (1 << 24) as f64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Image {
@@ -29,21 +33,33 @@ impl Image {
         texel
     }
 
-    /// The picture reaches from 0 to 1 along both axes, and its edges repeat.
-    pub fn sample(&self, bytes: &[u8], place: [f64; 2], offsets: [i8; 2], filter: Filter) -> Texel {
-        let sides = self.size();
+    /// The colour at `place`, to which `offsets` add pixels.
+    pub fn sample(
+        &self,
+        bytes: &[u8],
+        place: [f64; 2],
+        offsets: [i8; 2],
+        sampler: Sampler,
+    ) -> Texel {
+        let sides = if sampler.is_normalised { self.size() } else { [1.0; 4] };
         let [x, y] = [0, 1].map(|axis| {
-            let place = if place[axis].is_nan() { 0.0 } else { place[axis].clamp(-2.0, 3.0) };
+            let place =
+                if place[axis].is_nan() { 0.0 } else { place[axis].clamp(-FARTHEST, FARTHEST) };
             place * sides[axis] + f64::from(offsets[axis])
         });
-        if filter == Filter::Nearest {
-            return self.nearest(bytes, x.floor(), y.floor());
+        let edge = sampler.edge;
+        if sampler.filter == Filter::Nearest {
+            return self.nearest(bytes, x.floor(), y.floor(), edge);
         }
         // A pixel's colour is that of its centre.
         let left = (x - 0.5).floor();
         let top = (y - 0.5).floor();
         let [upper, lower] = [top, top + 1.0].map(|y| {
-            blend(self.nearest(bytes, left, y), self.nearest(bytes, left + 1.0, y), x - 0.5 - left)
+            blend(
+                self.nearest(bytes, left, y, edge),
+                self.nearest(bytes, left + 1.0, y, edge),
+                x - 0.5 - left,
+            )
         });
         blend(upper, lower, y - 0.5 - top)
     }
@@ -68,9 +84,16 @@ impl Image {
         memory.put(surface, start, pixel);
     }
 
-    fn nearest(&self, bytes: &[u8], x: f64, y: f64) -> Texel {
-        let [width, height, ..] = self.size();
-        self.read(bytes, [x.clamp(0.0, width - 1.0) as i64, y.clamp(0.0, height - 1.0) as i64])
+    /// A border is black, and opaque unless the picture has alpha.
+    fn nearest(&self, bytes: &[u8], x: f64, y: f64, edge: Edge) -> Texel {
+        let plane = self.binding.plane;
+        let pixel =
+            [edge.wrap(x as i64, plane.width as i64), edge.wrap(y as i64, plane.height as i64)];
+        let mut texel = self.read(bytes, pixel);
+        if plane.samples < 4 {
+            texel[3] = 1.0;
+        }
+        texel
     }
 
     fn offset_of(&self, [x, y]: [i64; 2]) -> Option<usize> {

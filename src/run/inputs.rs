@@ -42,6 +42,7 @@ impl Launch {
     /// Picks random numbers for the inputs that lack them, if the launch has a [seed](Self::seed),
     /// and returns them by index. The error names all inputs that are still without a value.
     pub fn complete(&mut self, program: &Program) -> Result<BTreeMap<usize, String>> {
+        self.give_contents(program);
         let mut picked = BTreeMap::new();
         let mut missing = Vec::new();
         for (index, parameter) in program.parameters.iter().enumerate() {
@@ -66,6 +67,16 @@ impl Launch {
             return Err(Error::not_found(message));
         }
         Ok(picked)
+    }
+
+    /// Gives each buffer that is left out the content that `program` has for it, if any.
+    pub(super) fn give_contents(&mut self, program: &Program) {
+        for (index, parameter) in program.parameters.iter().enumerate() {
+            if let Some(content) = &parameter.content {
+                let argument = self.arguments.entry(index);
+                argument.or_insert_with(|| Argument::Surface(Surface::buffer(content.clone())));
+            }
+        }
     }
 
     /// Each input has its own stream, so that giving one a value leaves the others as they were.

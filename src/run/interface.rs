@@ -1,12 +1,13 @@
 //! How a kernel of work items takes its arguments, whichever file describes it.
 
 use super::Number;
+use super::parameter::Aspect;
+use super::sampler::Sampler;
 use crate::Name;
 
 /// All that a driver must know to launch native code in the manner of OpenCL.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Interface {
+pub(super) struct Interface {
     /// The work items of one thread: 1, 8, 16 or 32.
     pub simd_size: usize,
     /// The general registers of one thread.
@@ -21,6 +22,8 @@ pub struct Interface {
     pub local_size: usize,
     /// The bytes of scratch space for each thread.
     pub scratch_size: usize,
+    /// Those of a second one, if spills are kept apart.
+    pub second_scratch_size: usize,
     /// The bytes of private memory for each thread, for all of its lanes together.
     pub private_size: usize,
     /// The arguments, in their order.
@@ -29,31 +32,32 @@ pub struct Interface {
     pub fields: Vec<Field>,
     /// The binding table.
     pub bindings: Vec<(u8, Resource)>,
-    /// The table of samplers. All of them clamp to the edge, and take coordinates from 0 to 1.
-    pub samplers: Vec<Option<Filter>>,
-    /// The program's constants, which lie at [`CONSTANTS_ADDRESS`](Self::CONSTANTS_ADDRESS).
+    /// The table of samplers, but for those that are inputs.
+    pub samplers: Vec<Option<Sampler>>,
+    /// The program's constants.
     pub constants: Vec<u8>,
-}
-
-impl Interface {
-    /// What relocations that name the program's constants count from.
-    pub const CONSTANTS_ADDRESS: u64 = super::from_native::CONSTANTS_ADDRESS;
+    /// The input that holds the program's variables, with their first values.
+    pub variables: Option<(usize, Vec<u8>)>,
+    /// Whether the indirect data starts with what called functions know of the launch.
+    pub has_implicit_arguments: bool,
+    /// The only work items of a group that it is right for.
+    pub required_group: Option<[u32; 3]>,
 }
 
 /// One argument.
 #[derive(Clone, Debug)]
-pub struct Input {
+pub(super) struct Input {
     /// Its name, which may be empty.
     pub name: Name,
     /// What a launch gives for it.
     pub takes: Takes,
-    /// Whether a launch may leave it out. Numbers are then 0, and to use a surface is a fault.
+    /// Whether a launch may leave it out. To use a surface is then a fault.
     pub is_optional: bool,
 }
 
 /// What a launch gives for an [`Input`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Takes {
+pub(super) enum Takes {
     /// This many bytes, which are numbers of this type.
     Value(Number, usize),
     /// A buffer, with the type of its elements if that is known.
@@ -62,11 +66,13 @@ pub enum Takes {
     Image(Channels),
     /// A size of local memory.
     Local,
+    /// A sampler, with its index in the table if the code uses it.
+    Sampler(Option<usize>),
 }
 
 /// What the samples of a picture are to the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channels {
+pub(super) enum Channels {
     /// Floats from 0 to 1.
     Normalised,
     /// Integers without a sign.
@@ -75,7 +81,7 @@ pub enum Channels {
 
 /// How a sampler finds the colour between pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Filter {
+pub(super) enum Filter {
     /// It takes the nearest pixel.
     Nearest,
     /// It blends the nearest four.
@@ -84,7 +90,7 @@ pub enum Filter {
 
 /// Memory that a kernel is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Resource {
+pub(super) enum Resource {
     /// The buffer or picture of the input with this index.
     Input(usize),
     /// The program's constants.
@@ -93,7 +99,7 @@ pub enum Resource {
 
 /// Some bytes of the cross-thread data.
 #[derive(Clone, Copy, Debug)]
-pub struct Field {
+pub(super) struct Field {
     /// Where they start. The inline data comes first.
     pub offset: usize,
     /// How many they are. What does not fit is left out.
@@ -104,23 +110,13 @@ pub struct Field {
 
 /// What a [`Field`] holds. An `usize` is the index of an input, unless it is said otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Content {
-    /// An input's numbers from this byte on, or the offset of its local memory.
-    Value {
-        /// The input.
-        input: usize,
-        /// The first of its bytes.
-        from: usize,
-    },
+pub(super) enum Content {
+    /// What the launch gives for an input, or something about that.
+    Input(usize, Aspect),
     /// The 64-bit address of a buffer.
     Address(Resource),
     /// The handle of a surface that is not in the binding table.
     Handle(Resource),
-    /// A picture's width in pixels.
-    Width(usize),
-    /// Its height.
-    Height(usize),
     /// The handle of the sampler with this index in the table.
     Sampler(usize),
     /// Zeros, as for the offsets of the launch and of a buffer.

@@ -25,8 +25,8 @@ pub(super) struct Layout {
     pub control_register: usize,
     /// What the launch writes into each thread.
     pub preloads: Vec<Preload>,
-    /// For each axis, where the local ids of a thread's work items go.
-    pub local_ids: Vec<Pointer>,
+    /// Where the local ids of a thread's work items go, each with their axis.
+    pub local_ids: Vec<(usize, Pointer)>,
 }
 
 /// Picks a variable's noise. It comes from the name, so that a patch which adds a variable leaves
@@ -83,10 +83,7 @@ pub(super) enum Builtin {
     ThreadPlace {
         row_shift: u32,
     },
-    #[cfg_attr(
-        not(feature = "file"),
-        allow(dead_code, reason = "only raw kernels have work items")
-    )]
+    #[cfg_attr(not(feature = "file"), allow(dead_code, reason = "only files describe work items"))]
     Item(ItemValue),
 }
 

@@ -30,10 +30,13 @@ mod from_native;
 #[cfg(feature = "file")]
 mod from_raw;
 mod from_visa;
+#[cfg(feature = "file")]
+mod from_zebin;
 
 // What a translator makes.
 mod domain;
-pub mod interface;
+#[cfg_attr(not(feature = "file"), expect(dead_code, reason = "only files describe one"))]
+mod interface;
 mod layout;
 mod obstacles;
 mod op;
@@ -70,6 +73,7 @@ mod thread;
 // Arithmetic.
 mod alu;
 mod double;
+mod first_step;
 mod float;
 mod integer;
 mod number;
@@ -80,6 +84,7 @@ mod atomic;
 mod image;
 mod memory;
 mod messages;
+mod sampler;
 
 pub use compare::{Effect, Report, Run, Verdict};
 pub use coverage::Unreached;

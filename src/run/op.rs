@@ -206,8 +206,6 @@ pub(super) enum Action {
     Wait,
     /// It cannot run. That is a fault only if a thread gets here.
     Trap(Box<Trap>),
-    /// The same, if any of its lanes is on.
-    TrapLanes(Box<Trap>),
     /// It follows the last instruction of a function.
     PastEnd(Box<Trap>),
     /// Several steps, or none.
@@ -220,7 +218,6 @@ impl Action {
         match self {
             Self::Compute(compute) => compute.arithmetic != Arithmetic::Select,
             Self::AddAddress { .. } | Self::Scattered(_) | Self::Send(_) => true,
-            Self::TrapLanes(_) => true,
             Self::Sequence(stages) => !stages.is_empty(),
             _ => false,
         }

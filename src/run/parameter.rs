@@ -4,8 +4,14 @@ use super::layout::Preload;
 use super::number::Number;
 use super::op::Pointer;
 use super::registers::Registers;
+use super::sampler::Sampler;
+use super::shape::Plane;
 use crate::text::counted;
 use crate::{Error, Name, Result, limits, parse_integer, printable};
+
+const CL_R: usize = 0x10b0;
+const CL_RG: usize = 0x10b2;
+const CL_RGBA: usize = 0x10b5;
 
 /// One input of a kernel.
 #[derive(Clone, Debug)]
@@ -31,15 +37,23 @@ pub struct Parameter {
     pub(super) binding: Option<u32>,
     /// The type of a buffer's elements, if the kernel says it.
     pub(super) unit: Option<Number>,
+    /// Whether the code takes even a picture as plain bytes.
+    pub(super) is_buffer: bool,
+    /// What a buffer holds if it is given no value.
+    pub(super) content: Option<Vec<u8>>,
 }
 
 /// What the code is told of an argument.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "file"), expect(dead_code, reason = "only zebins ask about pictures"))]
 pub(super) enum Aspect {
     /// From this byte on: its numbers, its binding index, or the offset of its local memory.
     Bytes(usize),
+    /// The pixels of a picture's row, or the bytes of a buffer.
     Width,
     Height,
+    /// OpenCL's number for a picture's channels.
+    ChannelOrder,
 }
 
 /// What a [`Parameter`] takes.
@@ -55,6 +69,8 @@ pub enum ParameterKind {
     Implicit,
     /// A size of local memory.
     Local,
+    /// A sampler, which is given as words, such as `linear,repeat,normalized`.
+    Sampler,
 }
 
 impl ParameterKind {
@@ -65,6 +81,7 @@ impl ParameterKind {
             Self::Surface => "surface",
             Self::Implicit => "implicit",
             Self::Local => "local",
+            Self::Sampler => "sampler",
         }
     }
 }
@@ -82,6 +99,8 @@ impl Parameter {
             places: Vec::new(),
             binding: None,
             unit: None,
+            is_buffer: false,
+            content: None,
         }
     }
 
@@ -93,7 +112,12 @@ impl Parameter {
     /// What a person must give for it, such as `2 numbers of type uw`.
     pub fn takes(&self) -> String {
         match self.kind {
-            ParameterKind::Surface => "a surface".to_owned(),
+            ParameterKind::Surface if self.content.is_some() => "nothing, or a buffer".to_owned(),
+            ParameterKind::Surface => match self.unit {
+                Some(unit) => format!("a buffer of type {unit}"),
+                None => "a surface".to_owned(),
+            },
+            ParameterKind::Sampler => "a sampler, such as linear,repeat,normalized".to_owned(),
             ParameterKind::Local => "a size of local memory".to_owned(),
             _ if self.is_required || self.kind == ParameterKind::Value => {
                 format!("{} of type {}", counted(self.elements(), "number"), self.element)
@@ -117,6 +141,9 @@ impl Parameter {
 
     /// The bytes for a list such as `1,-2,0x10`. A single number stands for every element.
     pub fn parse(&self, text: &str) -> Result<Vec<u8>> {
+        if self.kind == ParameterKind::Sampler {
+            return text.parse().map(Sampler::to_bytes);
+        }
         let elements = self.elements();
         let lanes: Vec<i64> =
             text.split(',').map(|word| self.parse_element(word.trim())).collect::<Result<_>>()?;
@@ -143,21 +170,31 @@ impl Parameter {
         })
     }
 
-    /// `sides` are the width and the height of a picture.
-    pub(super) fn store(&self, value: &[u8], sides: [usize; 2], registers: &mut Registers) {
+    pub(super) fn store(&self, value: &[u8], registers: &mut Registers) {
         let value = &value[..value.len().min(self.size)];
         for &(aspect, pointer) in &self.places {
-            match aspect {
-                Aspect::Bytes(from) => {
-                    // A field may be wider than an offset in local memory.
-                    if self.kind == ParameterKind::Local {
-                        registers.preload(pointer, &[0; 8]);
-                    }
-                    registers.preload(pointer, value.get(from..).unwrap_or_default());
-                }
-                Aspect::Width => registers.preload(pointer, &(sides[0] as u64).to_le_bytes()),
-                Aspect::Height => registers.preload(pointer, &(sides[1] as u64).to_le_bytes()),
+            // A field may be wider than an offset in local memory.
+            if self.kind == ParameterKind::Local {
+                registers.preload(pointer, &[0; 8]);
             }
+            if let Aspect::Bytes(from) = aspect {
+                registers.preload(pointer, value.get(from..).unwrap_or_default());
+            }
+        }
+    }
+
+    /// Tells the code what it asks about its surface.
+    pub(super) fn describe(&self, plane: Plane, registers: &mut Registers) {
+        for &(aspect, pointer) in &self.places {
+            let answer = match (aspect, plane.samples) {
+                (Aspect::Bytes(_), _) => continue,
+                (Aspect::Width, _) => plane.width,
+                (Aspect::Height, _) => plane.height,
+                (Aspect::ChannelOrder, 1) => CL_R,
+                (Aspect::ChannelOrder, 2) => CL_RG,
+                (Aspect::ChannelOrder, _) => CL_RGBA,
+            };
+            registers.preload(pointer, &(answer as u64).to_le_bytes());
         }
     }
 }

@@ -35,6 +35,8 @@ pub struct Program {
     pub(super) local_size: usize,
     /// The work items of one thread, if it is launched with those.
     pub(super) simd_size: Option<u32>,
+    /// The work items that a group must have.
+    pub(super) required_group: Option<[u32; 3]>,
     /// The native code that a GPU would run in place of the code that was translated.
     pub(super) bypassed: Vec<(Platform, Blob)>,
     pub(super) listing: Box<dyn Listing>,
@@ -174,6 +176,7 @@ impl Program {
         observer: &mut dyn Observer,
     ) -> Result<(), Failure> {
         launch.grid = self.threads_for(launch.grid)?;
+        launch.give_contents(self);
         let dispatch = Dispatch::new(self, launch)?;
         let cores = launch.usable_cores();
         let order_is_a_guess = self.guesses_order(launch);

@@ -241,8 +241,7 @@ impl Thread {
                 let meeting = awaited(registers.read_scalar(barrier)?, &mut self.meetings)?;
                 return Ok(Some(Pause::Named(meeting)));
             }
-            Action::TrapLanes(_) if mask == 0 => {}
-            Action::Trap(trap) | Action::TrapLanes(trap) | Action::PastEnd(trap) => {
+            Action::Trap(trap) | Action::PastEnd(trap) => {
                 return Err(trap.clone());
             }
         }

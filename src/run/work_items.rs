@@ -18,7 +18,7 @@ pub(super) struct WorkItems {
 
 /// What a launch of work items knows of a thread. An axis is 0, 1 or 2.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "file"), allow(dead_code, reason = "only raw kernels have work items"))]
+#[cfg_attr(not(feature = "file"), allow(dead_code, reason = "only files describe work items"))]
 pub(super) enum ItemValue {
     GroupId(usize),
     GlobalSize(usize),
@@ -28,6 +28,11 @@ pub(super) enum ItemValue {
     /// Its index in its group in the low byte, and the group's threads in the high one.
     ThreadInGroup,
     DispatchMask,
+    /// The address of a table with a row for each thread of the group, given that of its own row.
+    TableOfThreads {
+        own_row: u32,
+        row_size: u32,
+    },
 }
 
 impl Grid {
@@ -64,6 +69,12 @@ impl Program {
 
     /// The grid as this kernel runs it. Only the kernel knows how many work items a thread has.
     pub fn threads_for(&self, grid: Grid) -> Result<Grid> {
+        if let (Some(items), Some([x, y, z])) = (grid.items, self.required_group)
+            && items.local != [x, y, z]
+        {
+            let message = format!("{} is compiled for groups of {x}x{y}x{z} work items", self.name);
+            return Err(Error::refused(message));
+        }
         match (grid.items, self.simd_size) {
             (Some(items), Some(simd_size)) => Ok(WorkItems { simd_size, ..items }.grid()),
             (None, None) => Ok(grid),
@@ -125,6 +136,7 @@ impl WorkItems {
             ItemValue::GroupCount(axis) => self.group_count(axis),
             ItemValue::Dimensions => self.dimensions,
             ItemValue::ThreadInGroup => thread & 0xff | self.threads() << 24,
+            ItemValue::TableOfThreads { own_row, row_size } => own_row - (thread & 0xff) * row_size,
             ItemValue::DispatchMask => self.dispatch_mask(thread),
         }
     }

@@ -55,7 +55,7 @@ impl Context<'_> {
             Opcode::Math => return self.math(),
             Opcode::Sel => (self.selection()?, &[0, 1]),
             Opcode::Csel => (Select, &[0, 1]),
-            Opcode::Mad => (MultiplyAdd, &[1, 2, 0]),
+            Opcode::Mad | Opcode::Madm => (MultiplyAdd, &[1, 2, 0]),
             Opcode::Mac => (MultiplyAdd, &[0, 1]),
             Opcode::Mach | Opcode::Macl => (FinishMultiply, &[0, 1]),
             Opcode::Mullh => (MultiplyAddWide, &[0, 1]),
@@ -145,9 +145,8 @@ impl Context<'_> {
             Math::Fdiv | Math::Quotient => Divide,
             Math::Pow => Power,
             Math::Remainder => Modulo,
-            // A macro's first step takes the early out in every lane, so it gives the final result.
-            Math::Invm => DivideIeee,
-            Math::Rsqrtm => RootIeee,
+            Math::Invm => DivideFirstStep,
+            Math::Rsqrtm => RootFirstStep,
             _ => return Err(Unsupported.because(format!("`math.{math}` does not run"))),
         };
         Ok(Formula::new(arithmetic, self.sources(&[0, 1][..math.source_count()])?))

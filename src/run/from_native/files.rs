@@ -1,8 +1,9 @@
 //! Where each register file, and the memory that a thread has to itself, lies in its bytes.
 
+use super::send::{INDIRECT_DATA_ADDRESS, SCRATCH_ADDRESS};
 use crate::gpu::Generation;
 use crate::native::RegisterFile;
-use crate::run::layout::{Layout, NoiseKey};
+use crate::run::layout::{Builtin, Layout, NoiseKey, Preload};
 use crate::run::number::LANES;
 use crate::run::op::Pointer;
 use crate::{Error, Result};
@@ -109,6 +110,14 @@ impl Files {
     /// A word of `r0`.
     pub fn header(&self, word: i64) -> Pointer {
         self.general.plus(4 * word)
+    }
+
+    /// Has `r0` say where the indirect data and scratch space are.
+    pub fn point_to_memory(&self, layout: &mut Layout) {
+        for (word, address) in [(0, INDIRECT_DATA_ADDRESS), (5, SCRATCH_ADDRESS)] {
+            let value = Builtin::Constant(address);
+            layout.preloads.push(Preload { value, pointer: self.header(word), size: 4 });
+        }
     }
 
     /// Says where `pointer` points.

@@ -6,8 +6,11 @@ mod changes;
 mod files;
 mod listing;
 mod operands;
+#[cfg(feature = "file")]
+mod parameters;
 mod results;
 mod send;
+#[cfg(feature = "file")]
 mod work_items;
 
 use std::sync::Arc;
@@ -16,7 +19,7 @@ pub(super) use self::changes::differing;
 pub(super) use self::files::{Files, Sizes};
 use self::listing::NativeListing;
 use self::send::Environment;
-pub(super) use self::send::{CONSTANTS_ADDRESS, Resources};
+pub(super) use self::send::Resources;
 use super::FaultKind::{Invalid, Unsupported};
 use super::Program;
 use super::fault::Trap;
@@ -98,6 +101,7 @@ impl Kernel<'_> {
             assumptions: Vec::new(),
             local_size: 0,
             simd_size: None,
+            required_group: None,
             skipped: 0,
             bypassed: Vec::new(),
             listing: Box::new(listing),
@@ -116,7 +120,7 @@ pub(super) fn check_code(code: &[u8], generation: Generation) -> Result<()> {
     Ok(())
 }
 
-fn too_many_instructions() -> Error {
+pub(super) fn too_many_instructions() -> Error {
     let most = limits::RUN_INSTRUCTIONS;
     Error::does_not_fit(format!("the kernel has more than {most} instructions"))
 }

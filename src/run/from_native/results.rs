@@ -19,11 +19,6 @@ const WHOLE_FLAG: Execution = Execution { size: LANES, ..Execution::ALWAYS };
 
 impl Context<'_> {
     pub(super) fn arithmetic(&self) -> Result<Op, Box<Trap>> {
-        if self.instruction.opcode == Opcode::Madm {
-            let message = "`madm` runs only in lanes that `math.invm` or `math.rsqtm` has settled";
-            let trap = Unsupported.because(message);
-            return Ok(Op::new(self.execution, Action::TrapLanes(trap)));
-        }
         let mut stages = self.copy_state()?;
         self.compute(&mut stages)?;
         if file_of(self.destination()?) == Some(RegisterFile::Flag) {
@@ -45,6 +40,14 @@ impl Context<'_> {
         let target = self.target()?;
         if instruction.opcode == Opcode::Cmp && matches!(target.sink, Sink::Null) {
             stages.push(shown(execution, formula, flag_target(flag_of(instruction)?), None)?);
+            return Ok(());
+        }
+        if matches!(formula.arithmetic, DivideFirstStep | RootFirstStep) {
+            if condition != Some(Condition::EarlyOut) {
+                return Err(Invalid.because("it has no flag for its early out"));
+            }
+            let early_out = flag_target(flag_of(instruction)?);
+            stages.push(shown(execution, formula, target, Some(early_out))?);
             return Ok(());
         }
         let second = self.second_target(&target)?;
@@ -163,9 +166,6 @@ impl Context<'_> {
             let origin = Origin::Elements(self.temporary(number));
             let byte = Source { number: Number::U8, modifier: Modifier::None, origin };
             return Ok(Formula::new(Move, vec![byte]));
-        }
-        if condition == Condition::EarlyOut {
-            return Ok(Formula::new(Move, vec![one_bit(1)]));
         }
         Formula::compare_with_zero(condition, self.temporary_source(number))
     }

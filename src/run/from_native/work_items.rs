@@ -1,26 +1,35 @@
 //! The launch of a kernel of work items, from its interface.
 
 use super::files::{Files, Sizes};
-use super::send::{
-    CONSTANTS_BINDING, INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_ADDRESS, SCRATCH_HANDLE,
-    address_of, handle_of,
-};
+use super::parameters::MOST_SURFACES;
+use super::send::{INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_HANDLE, handle_of};
 use super::{Kernel, Resources, check_code};
 use crate::gpu::Generation;
-use crate::run::interface::{Channels, Content, Field, Input, Interface, Resource, Takes};
+use crate::run::interface::{Channels, Content, Field, Interface, Takes};
 use crate::run::layout::{Builtin, Layout, Preload};
+use crate::run::number::LANES;
 use crate::run::op::Pointer;
 use crate::run::parameter::Aspect;
+use crate::run::sampler::Sampler;
 use crate::run::work_items::ItemValue;
-use crate::run::{Number, Parameter, ParameterKind, Program};
+use crate::run::{Parameter, Program};
 use crate::{Error, Name, Result, limits};
 
-/// Each input has two binding indices, for a picture with chroma.
-const MOST_SURFACES: usize = 125;
+/// The bytes that the implicit arguments take at the start of the indirect data.
+const IMPLICIT_SIZE: usize = 128;
+/// Those of a thread's row in their table of local ids, which is at its end.
+const IDS_SIZE: usize = 3 * 2 * LANES;
+
+impl Interface {
+    /// Where the arguments that are not inline start in the indirect data.
+    pub(in crate::run) fn arguments_offset(&self) -> usize {
+        if self.has_implicit_arguments { IMPLICIT_SIZE } else { 0 }
+    }
+}
 
 impl Program {
     /// Translates native code that is launched with [work items](crate::run::Grid::work_items).
-    pub fn from_interface(
+    pub(in crate::run) fn from_interface(
         name: Name,
         code: &[u8],
         generation: Generation,
@@ -33,6 +42,9 @@ impl Program {
         for field in &interface.fields {
             builder.fill(field)?;
         }
+        if interface.has_implicit_arguments {
+            builder.fill_implicit_arguments();
+        }
         let resources = builder.resources()?;
         let Builder { layout, files, parameters, .. } = builder;
         let kernel = Kernel { name, code, entry: interface.entry, layout, files, resources };
@@ -40,13 +52,14 @@ impl Program {
         program.parameters = parameters;
         program.local_size = interface.local_size;
         program.simd_size = Some(interface.simd_size as u32);
+        program.required_group = interface.required_group;
         Ok(program)
     }
 }
 
 fn check_interface(interface: &Interface) -> Result<()> {
-    let surfaces = interface.inputs.iter().filter(|input| takes_surface(input)).count();
-    let sizes = interface.inputs.iter().map(size_of_input);
+    let surfaces = interface.inputs.iter().filter(|input| input.takes_surface()).count();
+    let sizes = interface.inputs.iter().map(|input| input.size());
     let ends = interface.fields.iter().map(|field| field.offset.saturating_add(field.size));
     let problem = if ![1, 8, 16, 32].contains(&interface.simd_size) {
         format!("a thread has 1, 8, 16 or 32 work items, not {}", interface.simd_size)
@@ -62,51 +75,14 @@ fn check_interface(interface: &Interface) -> Result<()> {
         format!("the arguments have more than {} bytes", limits::RUN_ARGUMENT_BYTES)
     } else if interface.local_size > limits::RUN_LOCAL_KIB as usize * 1024 {
         format!("the kernel asks for more than {} KiB of local memory", limits::RUN_LOCAL_KIB)
-    } else if interface.scratch_size.max(interface.private_size) > limits::RUN_REGISTERS {
+    } else if interface.scratch_size.max(interface.second_scratch_size).max(interface.private_size)
+        > limits::RUN_REGISTERS
+    {
         format!("a thread needs more than {} MiB of its own", limits::RUN_REGISTERS >> 20)
     } else {
         return Ok(());
     };
     Err(Error::does_not_fit(problem))
-}
-
-fn takes_surface(input: &Input) -> bool {
-    matches!(input.takes, Takes::Buffer(_) | Takes::Image(_))
-}
-
-fn size_of_input(input: &Input) -> usize {
-    match input.takes {
-        Takes::Value(_, size) => size,
-        _ => 4,
-    }
-}
-
-fn parameters(inputs: &[Input]) -> Vec<Parameter> {
-    let mut next_binding = 1;
-    let mut parameters = Vec::new();
-    for input in inputs {
-        let size = size_of_input(input);
-        let (kind, element) = match input.takes {
-            Takes::Value(number, _) if size.is_multiple_of(number.size()) => {
-                (ParameterKind::Value, number)
-            }
-            Takes::Value(..) => (ParameterKind::Value, Number::U8),
-            Takes::Local => (ParameterKind::Local, Number::U32),
-            Takes::Buffer(_) | Takes::Image(_) => (ParameterKind::Surface, Number::U32),
-        };
-        let mut parameter = Parameter::new(&input.name, kind, size, element);
-        parameter.is_required = !input.is_optional;
-        parameter.role = "optional".to_owned();
-        if let Takes::Buffer(unit) = input.takes {
-            parameter.unit = unit;
-        }
-        if takes_surface(input) {
-            parameter.binding = Some(next_binding);
-            next_binding += 2;
-        }
-        parameters.push(parameter);
-    }
-    parameters
 }
 
 struct Builder<'a> {
@@ -124,10 +100,12 @@ impl<'a> Builder<'a> {
     fn new(generation: Generation, interface: &'a Interface) -> Result<Self> {
         let size = interface.fields.iter().map(|it| it.offset + it.size).max().unwrap_or(0);
         let inline_size = if generation < Generation::XeHp { size } else { interface.inline_size };
+        // The code loads whole registers.
+        let loaded_size = size.saturating_sub(inline_size).next_multiple_of(64) + 64;
+        let ids_size = if interface.has_implicit_arguments { IDS_SIZE } else { 0 };
         let sizes = Sizes {
             registers: interface.register_count,
-            // The code loads whole registers.
-            indirect_data: size.saturating_sub(inline_size).next_multiple_of(64) + 64,
+            indirect_data: interface.arguments_offset() + loaded_size + ids_size,
             scratch: interface.scratch_size,
             private: interface.private_size,
         };
@@ -139,14 +117,15 @@ impl<'a> Builder<'a> {
             1 => 2,
             lanes => (2 * lanes).next_multiple_of(register),
         };
-        let rows = (0..interface.local_id_axes).map(|axis| register + axis * row);
-        layout.local_ids = rows.map(|offset| files.general.plus(offset as i64)).collect();
+        for axis in 0..interface.local_id_axes {
+            layout.local_ids.push((axis, files.general.plus((register + axis * row) as i64)));
+        }
         let start = register + (interface.local_id_axes * row).next_multiple_of(register);
         let in_registers = files.general.plus(start as i64);
         if in_registers.range(inline_size.min(size)).is_none() {
             return Err(Error::does_not_fit("the arguments do not fit the thread's registers"));
         }
-        let parameters = parameters(&interface.inputs);
+        let parameters = interface.parameters();
         Ok(Self { interface, layout, files, parameters, in_registers, inline_size })
     }
 
@@ -166,7 +145,60 @@ impl<'a> Builder<'a> {
             let value = Builtin::Item(ItemValue::ThreadInGroup);
             self.layout.preloads.push(Preload { value, pointer: files.header(2), size: 4 });
         }
+        if files.generation >= Generation::Xe3P {
+            self.preload(files.header(14).part(8), &constant(INDIRECT_DATA_ADDRESS.into()));
+        }
         files.point_to_memory(&mut self.layout);
+    }
+
+    /// A function that is called through the stack reads the launch from this structure.
+    fn fill_implicit_arguments(&mut self) {
+        let data = self.files.indirect_data;
+        let lanes = self.interface.simd_size;
+        // Each thread has only its own row of the table of local ids.
+        let row = (2 * lanes).max(32);
+        let ids = data.size as usize - IDS_SIZE;
+        for axis in 0..3 {
+            self.layout.local_ids.push((axis, data.plus((ids + axis * row) as i64)));
+        }
+        let own_row = INDIRECT_DATA_ADDRESS + ids as u32;
+        let table = ItemValue::TableOfThreads { own_row, row_size: 3 * row as u32 };
+
+        // Each has its offset and its size.
+        let mut fields = vec![
+            (0, 2, Builtin::Constant(IMPLICIT_SIZE as u32)),
+            (2, 1, Builtin::Item(ItemValue::Dimensions)),
+            (3, 1, Builtin::Constant(lanes as u32)),
+            (72, 8, Builtin::Item(table)),
+        ];
+        for axis in 0..3 {
+            fields.push((4 + 4 * axis, 4, Builtin::Item(ItemValue::LocalSize(axis))));
+            fields.push((16 + 8 * axis, 8, Builtin::Item(ItemValue::GlobalSize(axis))));
+            fields.push((80 + 4 * axis, 4, Builtin::Item(ItemValue::GroupCount(axis))));
+        }
+        for (offset, size, value) in fields {
+            self.layout.preloads.push(Preload { value, pointer: data.plus(offset as i64), size });
+        }
+    }
+
+    /// The table lies in the thread's bytes, since a launch may give some of its samplers.
+    fn fill_samplers(&mut self) -> Result<Pointer> {
+        let table = self.layout.allocate(Sampler::MOST * Sampler::SIZE)?;
+        let entries = Vec::from_iter(
+            (0..Sampler::MOST)
+                .map(|index| table.plus((index * Sampler::SIZE) as i64).part(Sampler::SIZE)),
+        );
+        for (&entry, sampler) in entries.iter().zip(&self.interface.samplers) {
+            if let Some(sampler) = sampler {
+                self.preload(entry, &sampler.words().map(Builtin::Constant));
+            }
+        }
+        for (input, parameter) in self.interface.inputs.iter().zip(&mut self.parameters) {
+            if let Takes::Sampler(Some(index)) = input.takes {
+                parameter.places.push((Aspect::Bytes(0), entries[index]));
+            }
+        }
+        Ok(table)
     }
 
     fn fill(&mut self, field: &Field) -> Result<()> {
@@ -177,7 +209,8 @@ impl<'a> Builder<'a> {
             self.fill_part(content, 0, self.in_registers.plus(offset as i64).part(inline))?;
         }
         if inline < size {
-            let first = self.files.indirect_data.plus((offset + inline - self.inline_size) as i64);
+            let start = self.interface.arguments_offset() + offset + inline - self.inline_size;
+            let first = self.files.indirect_data.plus(start as i64);
             self.fill_part(content, inline, first.part(size - inline))?;
         }
         Ok(())
@@ -187,19 +220,15 @@ impl<'a> Builder<'a> {
     fn fill_part(&mut self, content: Content, skip: usize, place: Pointer) -> Result<()> {
         let axes = |value: fn(usize) -> ItemValue| [0, 1, 2].map(|it| Builtin::Item(value(it)));
         let words = match content {
-            Content::Value { input, from } => {
+            Content::Input(input, Aspect::Bytes(from)) => {
                 return self.pass(input, Aspect::Bytes(from.saturating_add(skip)), place);
             }
-            Content::Width(input) => return self.pass(input, Aspect::Width, place),
-            Content::Height(input) => return self.pass(input, Aspect::Height, place),
-            Content::Address(resource) => constant(address_of(self.binding(resource)?)),
-            Content::Handle(resource) => constant(handle_of(self.binding(resource)?).into()),
-            Content::Sampler(index) if index < self.interface.samplers.len().min(16) => {
-                constant(handle_of(index as u32 + 1).into())
+            Content::Input(input, aspect) => return self.pass(input, aspect, place),
+            Content::Address(resource) => constant(self.interface.address_of(resource)?),
+            Content::Handle(resource) => {
+                constant(handle_of(self.interface.binding_of(resource)?).into())
             }
-            Content::Sampler(index) => {
-                return Err(Error::not_found(format!("there is no sampler {index}")));
-            }
+            Content::Sampler(index) => constant(handle_of(index as u32 + 1).into()),
             Content::Zero => constant(0),
             Content::Private => constant(PRIVATE_ADDRESS.into()),
             Content::Scratch => constant(SCRATCH_HANDLE.into()),
@@ -209,13 +238,18 @@ impl<'a> Builder<'a> {
             Content::GroupCount => axes(ItemValue::GroupCount),
             Content::Dimensions => [Builtin::Item(ItemValue::Dimensions); 3],
         };
-        for (index, &value) in words.iter().skip(skip / 4).enumerate() {
+        self.preload(place, words.get(skip / 4..).unwrap_or_default());
+        Ok(())
+    }
+
+    /// Those that `place` has no room for are left out.
+    fn preload(&mut self, place: Pointer, words: &[Builtin]) {
+        for (index, &value) in words.iter().enumerate() {
             let pointer = place.plus(4 * index as i64);
             if pointer.range(1).is_some() {
                 self.layout.preloads.push(Preload { value, pointer, size: 4 });
             }
         }
-        Ok(())
     }
 
     fn pass(&mut self, input: usize, aspect: Aspect, place: Pointer) -> Result<()> {
@@ -226,17 +260,11 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn binding(&self, resource: Resource) -> Result<u32> {
-        let Resource::Input(input) = resource else { return Ok(CONSTANTS_BINDING) };
-        let binding = self.parameters.get(input).and_then(|parameter| parameter.binding);
-        binding.ok_or_else(|| Error::refused(format!("input {input} is no buffer and no picture")))
-    }
-
-    fn resources(&self) -> Result<Resources> {
+    fn resources(&mut self) -> Result<Resources> {
         let interface = self.interface;
         let mut table = vec![0; 256];
         for &(index, resource) in &interface.bindings {
-            table[usize::from(index)] = self.binding(resource)?;
+            table[usize::from(index)] = interface.binding_of(resource)?;
         }
         let mut unsigned = Vec::new();
         for (input, parameter) in interface.inputs.iter().zip(&self.parameters) {
@@ -252,7 +280,10 @@ impl<'a> Builder<'a> {
                 .filter_map(|it| Some((it.binding?, it.name.clone())))
                 .collect(),
             unsigned,
-            samplers: interface.samplers.clone(),
+            samplers: self.fill_samplers()?,
+            second_scratch: self
+                .layout
+                .allocate_undefined(interface.second_scratch_size, b"spills")?,
             constants: interface.constants.clone(),
         })
     }
@@ -260,14 +291,4 @@ impl<'a> Builder<'a> {
 
 fn constant(value: u64) -> [Builtin; 3] {
     [value as u32, (value >> 32) as u32, 0].map(Builtin::Constant)
-}
-
-impl Files {
-    /// Has `r0` say where the indirect data and scratch space are.
-    pub(in crate::run) fn point_to_memory(&self, layout: &mut Layout) {
-        for (word, address) in [(0, INDIRECT_DATA_ADDRESS), (5, SCRATCH_ADDRESS)] {
-            let value = Builtin::Constant(address);
-            layout.preloads.push(Preload { value, pointer: self.header(word), size: 4 });
-        }
-    }
 }

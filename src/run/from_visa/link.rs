@@ -224,6 +224,7 @@ impl Linker<'_> {
             generation: None,
             offsets: Vec::new(),
             simd_size: None,
+            required_group: None,
             functions: self.functions,
             layout: self.layout,
             parameters: parameters(kernel, &self.listing, &self.shared),

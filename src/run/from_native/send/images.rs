@@ -9,8 +9,9 @@ use crate::native::message::{Access, Lookup, Memory, Operation, Sample, Shape};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
 use crate::run::image::Image;
-use crate::run::interface::{Channels, Filter};
+use crate::run::interface::Channels;
 use crate::run::number::{LANES, Number, enabled, first_lanes};
+use crate::run::sampler::Sampler;
 use crate::run::texel::Texel;
 
 /// Two coordinates for each lane, as their bits.
@@ -56,14 +57,14 @@ impl Transfer<'_, '_, '_> {
         let coordinates = self.coordinates(starts, self.parcel.size(), size, offsets)?;
 
         let mut texels = [Texel::default(); LANES];
-        let filter = match sample.lookup {
-            Lookup::Sample | Lookup::SampleL | Lookup::SampleLz => Some(self.filter(sample)?),
+        let sampler = match sample.lookup {
+            Lookup::Sample | Lookup::SampleL | Lookup::SampleLz => Some(self.sampler(sample)?),
             _ => None,
         };
         let bytes = self.memory.bytes(image.binding.surface);
         for lane in enabled(self.mask) {
-            texels[lane] = match filter {
-                Some(filter) => image.sample(bytes, coordinates.fraction(lane), offsets, filter),
+            texels[lane] = match sampler {
+                Some(sampler) => image.sample(bytes, coordinates.fraction(lane), offsets, sampler),
                 None if sample.lookup == Lookup::ResInfo => image.size(),
                 None => image.read(bytes, coordinates.pixel(lane)),
             };
@@ -155,11 +156,15 @@ impl Transfer<'_, '_, '_> {
         Ok((!(word >> 12) as u8 & 0xf, offsets))
     }
 
-    fn filter(&self, sample: &Sample) -> Result<Filter, Box<Trap>> {
+    fn sampler(&self, sample: &Sample) -> Result<Sampler, Box<Trap>> {
         let handle = if sample.has_header { self.word(3)?.into() } else { self.scalars[1] };
         let index = binding_of(handle).saturating_sub(1) as usize + usize::from(sample.sampler);
-        let filter = self.environment.resources.samplers.get(index).copied().flatten();
-        filter.ok_or_else(|| Unsupported.because(format!("the launch has no sampler {index}")))
+        let entry = self.environment.resources.samplers.plus((index * Sampler::SIZE) as i64);
+        let bytes = self.registers.payload(entry, Sampler::SIZE);
+        bytes
+            .ok()
+            .and_then(Sampler::from_bytes)
+            .ok_or_else(|| Unsupported.because(format!("the launch has no sampler {index}")))
     }
 
     /// A short reply has only the first channels.

@@ -9,11 +9,12 @@ mod space;
 use std::sync::Arc;
 
 use self::payload::Parcel;
-pub(in crate::run) use self::space::{CONSTANTS_ADDRESS, Resources};
+pub(in crate::run) use self::space::Resources;
+#[cfg(feature = "file")]
 pub(super) use self::space::{
-    CONSTANTS_BINDING, INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_ADDRESS, SCRATCH_HANDLE,
-    address_of, handle_of,
+    CONSTANTS_BINDING, PRIVATE_ADDRESS, SCRATCH_HANDLE, address_of, handle_of,
 };
+pub(super) use self::space::{INDIRECT_DATA_ADDRESS, SCRATCH_ADDRESS};
 use super::{Context, Files};
 use crate::gpu::Generation;
 use crate::native::message::{Addresses, Lookup, Message, Operation, Shape};

@@ -8,7 +8,6 @@ use crate::Name;
 use crate::native::message;
 use crate::run::FaultKind::{Invalid, OutOfBounds};
 use crate::run::fault::Trap;
-use crate::run::interface::Filter;
 use crate::run::memory::LOCAL_MEMORY;
 use crate::run::op::Pointer;
 use crate::text::counted;
@@ -22,7 +21,9 @@ const AREA_MASK: u32 = 0x1fff_ffff;
 pub(in crate::run) const SCRATCH_HANDLE: u32 = SCRATCH_ADDRESS >> 4;
 /// No launch binds this index.
 pub(in crate::run) const CONSTANTS_BINDING: u32 = 253;
-pub(in crate::run) const CONSTANTS_ADDRESS: u64 = address_of(CONSTANTS_BINDING);
+const CONSTANTS_ADDRESS: u64 = address_of(CONSTANTS_BINDING);
+/// The state of the second scratch space follows that of the first.
+const SECOND_SCRATCH_HANDLE: u32 = SCRATCH_HANDLE + 64;
 /// An extended descriptor has other fields below this bit.
 const HANDLE_SHIFT: u32 = 12;
 
@@ -30,6 +31,7 @@ pub(in crate::run) const fn address_of(binding: u32) -> u64 {
     (binding as u64) << 32
 }
 
+#[cfg(feature = "file")]
 pub(in crate::run) fn handle_of(binding: u32) -> u32 {
     binding << HANDLE_SHIFT
 }
@@ -47,7 +49,10 @@ pub(in crate::run) struct Resources {
     pub inputs: Vec<(u32, Name)>,
     /// The pictures whose samples are integers.
     pub unsigned: Vec<u32>,
-    pub samplers: Vec<Option<Filter>>,
+    /// The thread's bytes that hold the table of samplers.
+    pub samplers: Pointer,
+    /// Scratch space for spills, where private arrays have the first to themselves.
+    pub second_scratch: Pointer,
     pub constants: Vec<u8>,
 }
 
@@ -74,6 +79,7 @@ impl Transfer<'_, '_, '_> {
     pub(super) fn base(&self, memory: message::Memory) -> Result<Base, Box<Trap>> {
         let environment = self.environment;
         let scratch = Base::Space(Space::Thread(environment.files.scratch));
+        let second_scratch = Base::Space(Space::Thread(environment.resources.second_scratch));
         let binding = match memory {
             message::Memory::Flat | message::Memory::Binding(253 | 255) => return Ok(Base::Flat),
             message::Memory::Local => return Ok(Base::Space(Space::Local)),
@@ -87,6 +93,12 @@ impl Transfer<'_, '_, '_> {
                 Some(table) => table[usize::from(index)],
                 None => index.into(),
             },
+            message::Memory::SurfaceState(handle) if handle & !0x3f == SECOND_SCRATCH_HANDLE => {
+                return Ok(second_scratch);
+            }
+            message::Memory::Handle(1) if self.scalars[0] == u64::from(SCRATCH_HANDLE) => {
+                return Ok(second_scratch);
+            }
             message::Memory::Bindless(handle) | message::Memory::SurfaceState(handle) => {
                 binding_of(handle.into())
             }

@@ -11,7 +11,8 @@ use crate::input::{Input, ObjectChoice};
 use crate::select;
 use crate::text::json_text;
 
-/// Opens a file for its vISA objects. With `wants_raw`, or without any, it is for its raw kernels.
+/// Opens a file for its vISA objects. With `wants_raw`, or without any, it is for its raw kernels
+/// or its zebins.
 pub fn open(path: &Path, wants_raw: bool) -> Result<Input> {
     let mut input = Input::open(path, &OpenOptions::new().format(Format::Visa))?;
     if !wants_raw && !input.file.entries().is_empty() {
@@ -21,8 +22,12 @@ pub fn open(path: &Path, wants_raw: bool) -> Result<Input> {
     let formats = Vec::from_iter(input.file.entries().iter().map(Entry::format));
     let format = match formats.first() {
         _ if formats.contains(&Format::Raw) => Format::Raw,
+        _ if formats.contains(&Format::Zebin) => Format::Zebin,
         Some(other) if !formats.contains(&Format::Visa) => {
-            bail!("{}: only vISA and raw kernels run, and the format is {other}", input.label)
+            bail!(
+                "{}: only vISA, raw and zebin kernels run, and the format is {other}",
+                input.label
+            )
         }
         // Only its name picks an array that does not look like a kernel.
         None if wants_raw => Format::Raw,
@@ -32,9 +37,9 @@ pub fn open(path: &Path, wants_raw: bool) -> Result<Input> {
     Ok(input)
 }
 
-/// Turns to the raw kernels, if only one of those is the chosen object.
+/// Turns to the raw kernels or the zebins, if only one of those is the chosen object.
 pub fn look_among_raw(input: &mut Input, choice: &ObjectChoice) -> Result<()> {
-    for format in [Format::Raw, Format::Visa] {
+    for format in [Format::Raw, Format::Zebin, Format::Visa] {
         if input.chosen(choice).is_ok() {
             break;
         }

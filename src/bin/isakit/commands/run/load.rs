@@ -54,6 +54,10 @@ fn load(program: &Program, index: usize, given: &Given) -> Result<Value> {
     let takes_surface = parameter.kind == ParameterKind::Surface;
     let size = parameter.size;
     Ok(match given {
+        Given::Local(size) => Value::Local(*size),
+        _ if parameter.kind == ParameterKind::Local => {
+            bail!("it takes a size of local memory, such as local:1024")
+        }
         Given::Numbers(_) if takes_surface => {
             bail!("it takes a surface, such as gray:64x32:in.raw or buffer:1024")
         }

@@ -33,12 +33,15 @@ use crate::select::{self, KernelChoice, number};
       --arg 1=gray:64x32 --save 1=out.png
   isakit run new.isa --against old.isa --threads 4x2 --arg 0=nv12:128x64 --arg 1=gray:64x32
   isakit run kernels.isa --code both --threads 4x2 --arg 0=nv12:128x64 --arg 1=gray:64x32
+  isakit run blur.zebin --global 64x32 --local 16x4 --arg in=gray:64x32:in.png \\
+      --arg out=gray:64x32 --arg tile=local:256 --save out=out.png
 
 An INPUT is a name, or an index from 0. A VALUE is a number, a list such as 1,2,3, or a surface:
   buffer:SIZE[:PATH], or FORMAT:WxH[:PATH], where FORMAT is gray, rg, rgba, nv12, p010,
   gray16, rg16, rgba16, rgb10a2, gray16f, rgba16f, gray32f or rgba32f
 Without a path, a surface starts as zeros, or with --against or --seed as random bytes.
 An input that takes numbers can get its bytes from a file, as buffer:SIZE:PATH.
+An OpenCL argument in local memory takes local:SIZE, and a sampler words such as linear,repeat,normalized.
 Files are raw, with no row padding, unless they end in .png.
 
 Exit status: 0 done, 1 a fault in the kernel or a difference, 2 the launch cannot start, or
@@ -70,7 +73,7 @@ pub struct Args {
     #[arg(long, value_name = "XxY", conflicts_with = "threads", value_parser = syntax::size)]
     group_size: Option<[u32; 2]>,
 
-    /// Launch a raw kernel with this many work items
+    /// Launch a raw kernel or that of a zebin with this many work items
     #[arg(long, value_name = "X[xY[xZ]]", group = "job", requires = "local", value_parser = syntax::sides)]
     global: Option<Sides>,
 

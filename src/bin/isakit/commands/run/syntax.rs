@@ -19,12 +19,14 @@ pub enum Given {
     /// Only the input's type can say what these mean.
     Numbers(String),
     Surface(Shape, Option<PathBuf>),
+    /// This many bytes of local memory.
+    Local(usize),
 }
 
 impl Given {
     pub fn shape(&self) -> Option<Shape> {
         match self {
-            Self::Numbers(_) => None,
+            Self::Numbers(_) | Self::Local(_) => None,
             Self::Surface(shape, _) => Some(*shape),
         }
     }
@@ -76,6 +78,11 @@ pub fn argument(text: &str) -> Result<Assignment<Given>> {
     let Some((kind, rest)) = value.split_once(':') else {
         return Ok(Assignment { input, value: Given::Numbers(value.to_owned()) });
     };
+    if kind.trim().eq_ignore_ascii_case("local") {
+        let size = isakit::parse_integer(rest.trim()).filter(|&size| size > 0);
+        let size = size.context("expected a size in bytes, such as local:1024")?;
+        return Ok(Assignment { input, value: Given::Local(size) });
+    }
     // A Windows path may have another `:`, after its drive.
     let (extent, path) =
         rest.split_once(':').map_or((rest, None), |(it, path)| (it, Some(path.trim())));
