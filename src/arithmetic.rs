@@ -41,6 +41,8 @@ pub(crate) enum Arithmetic {
     FirstBitHigh,
     FirstBitLow,
     Fraction,
+    #[cfg_attr(not(feature = "run"), expect(dead_code, reason = "only native code has it"))]
+    HyperbolicTangent,
     Interpolate,
     LeadingZeros,
     LineEquation,

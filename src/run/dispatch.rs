@@ -98,7 +98,7 @@ impl<'a> Dispatch<'a> {
                 parameter.describe(shape.planes()[0], &mut self.registers);
             }
             Some(&Argument::Local(size)) if parameter.kind == ParameterKind::Local => {
-                let offset = self.reserve_local(size)?;
+                let offset = self.reserve_local(size, parameter.local_base)?;
                 parameter.store(&offset.to_le_bytes(), &mut self.registers);
             }
             Some(Argument::Local(_)) => {
@@ -127,17 +127,17 @@ impl<'a> Dispatch<'a> {
         Ok(())
     }
 
-    /// Adds `size` bytes to local memory, and returns their offset.
-    fn reserve_local(&mut self, size: usize) -> Result<u32> {
+    /// Adds `size` bytes to local memory, and returns their offset from `base`.
+    fn reserve_local(&mut self, size: usize, base: usize) -> Result<u32> {
         // The largest vector of OpenCL has this many bytes.
-        let offset = self.local_memory.len().next_multiple_of(128);
+        let offset = (self.local_memory.len() - base).next_multiple_of(128);
         let most = limits::RUN_LOCAL_KIB as usize;
-        if offset.saturating_add(size) > most * 1024 {
+        if (base + offset).saturating_add(size) > most * 1024 {
             return Err(Error::does_not_fit(format!(
                 "a group has at most {most} KiB of local memory"
             )));
         }
-        self.local_memory.resize(offset + size, 0);
+        self.local_memory.resize(base + offset + size, 0);
         Ok(offset as u32)
     }
 

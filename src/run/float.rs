@@ -99,6 +99,7 @@ impl Work<'_> {
             Log2 => self.map_floats(|[a, ..]| positive(a).log2()),
             Sine => self.map_floats(|[a, ..]| a.sin()),
             Cosine => self.map_floats(|[a, ..]| a.cos()),
+            HyperbolicTangent => self.map_floats(|[a, ..]| a.tanh()),
             Fraction => self.map_floats(|[a, ..]| rounding.sum(a, -a.floor())),
             RoundDown => self.map_floats(|[a, ..]| a.floor()),
             RoundUp => self.map_floats(|[a, ..]| a.ceil()),

@@ -20,6 +20,8 @@ pub(super) struct Interface {
     pub inline_size: usize,
     /// The bytes of local memory that the code itself declares.
     pub local_size: usize,
+    /// Whether the code adds that size to the offsets of its arguments in local memory.
+    pub adds_local_size: bool,
     /// The bytes of scratch space for each thread.
     pub scratch_size: usize,
     /// Those of a second one, if spills are kept apart.

@@ -228,7 +228,7 @@ impl Memory<'_, '_> {
             let size = counted(size, "byte");
             let whole = self.local.len();
             return Err(OutOfBounds.because(format!(
-                "it uses {size} at offset {offset} of local memory, and SLMSize gives it {whole}"
+                "it uses {size} at offset {offset} of local memory, and its group has {whole}"
             )));
         }
         Ok(offset as usize..offset as usize + size)

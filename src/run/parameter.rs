@@ -39,6 +39,8 @@ pub struct Parameter {
     pub(super) unit: Option<Number>,
     /// Whether the code takes even a picture as plain bytes.
     pub(super) is_buffer: bool,
+    /// The bytes of local memory that the code skips by itself, before it counts this offset.
+    pub(super) local_base: usize,
     /// What a buffer holds if it is given no value.
     pub(super) content: Option<Vec<u8>>,
 }
@@ -100,6 +102,7 @@ impl Parameter {
             binding: None,
             unit: None,
             is_buffer: false,
+            local_base: 0,
             content: None,
         }
     }

@@ -54,7 +54,9 @@ impl Context<'_> {
             }
             Opcode::Math => return self.math(),
             Opcode::Sel => (self.selection()?, &[0, 1]),
+            Opcode::Csel if self.chooses_nothing() => (Move, &[0]),
             Opcode::Csel => (Select, &[0, 1]),
+            Opcode::Smov => (Move, &[0]),
             Opcode::Mad | Opcode::Madm => (MultiplyAdd, &[1, 2, 0]),
             Opcode::Mac => (MultiplyAdd, &[0, 1]),
             Opcode::Mach | Opcode::Macl => (FinishMultiply, &[0, 1]),
@@ -89,6 +91,12 @@ impl Context<'_> {
         let has_choice = (Generation::Gen10..Generation::XeHpc).contains(&instruction.generation);
         let writes_accumulator = instruction.options.contains(Options::ACCUMULATOR_WRITE);
         instruction.opcode == Opcode::Mach && (writes_accumulator || !has_choice)
+    }
+
+    /// Compilers put a `csel` of equal sources, without a condition, where the GPU needs a pause.
+    pub(super) fn chooses_nothing(&self) -> bool {
+        let sources = &self.instruction.sources;
+        self.instruction.condition.is_none() && sources.first() == sources.get(1)
     }
 
     fn sources(&self, order: &[usize]) -> Result<Vec<Source>, Box<Trap>> {
@@ -142,6 +150,7 @@ impl Context<'_> {
             Math::Rsqrt => ReciprocalRoot,
             Math::Sin => Sine,
             Math::Cos => Cosine,
+            Math::Tanh => HyperbolicTangent,
             Math::Fdiv | Math::Quotient => Divide,
             Math::Pow => Power,
             Math::Remainder => Modulo,

@@ -63,7 +63,8 @@ impl Files {
         let accumulators = usize::from(generation.register_count(RegisterFile::Accumulator)).min(8);
         let gathered = if generation >= Generation::Xe3 { MOST_GATHERED * register } else { 0 };
 
-        let address = layout.allocate_undefined(32, b"a0")?;
+        let address_size = if generation >= Generation::Xe3P { 64 } else { 32 };
+        let address = layout.allocate_undefined(address_size, b"a0")?;
         let accumulator =
             layout.allocate_undefined(accumulators * register * ACCUMULATOR_SCALE, b"acc")?;
         let flags = layout.allocate(4 * FLAGS)?;

@@ -29,6 +29,7 @@ impl Interface {
         for (index, input) in self.inputs.iter().enumerate() {
             let mut parameter = input.parameter();
             parameter.binding = self.binding_of(Resource::Input(index)).ok();
+            parameter.local_base = if self.adds_local_size { self.local_size } else { 0 };
             parameters.push(parameter);
         }
         if let Some((index, content)) = &self.variables {

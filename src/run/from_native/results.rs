@@ -5,7 +5,7 @@ use super::files::{FLAGS, SPARE_FLAG};
 use super::operands::{accumulator_target, file_of, line, number_of};
 use super::{Context, flag_of};
 use crate::arithmetic::Arithmetic::*;
-use crate::native::{Condition, Opcode, Operand, Options, RegisterFile};
+use crate::native::{Condition, Opcode, Operand, Options, RegisterFile, RegisterOperand};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
 use crate::run::number::{LANES, Number};
@@ -16,15 +16,31 @@ use crate::run::op::{
 
 /// Every bit of a flag.
 const WHOLE_FLAG: Execution = Execution { size: LANES, ..Execution::ALWAYS };
+const BY_SPARE_FLAG: Predicate =
+    Predicate { flag: SPARE_FLAG, control: PredicateControl::Sequential, is_inverted: false };
 
 impl Context<'_> {
     pub(super) fn arithmetic(&self) -> Result<Op, Box<Trap>> {
+        if self.is_filler() {
+            return Ok(Op::new(Execution::ALWAYS, Action::Sequence(Vec::new())));
+        }
         let mut stages = self.copy_state()?;
         self.compute(&mut stages)?;
         if file_of(self.destination()?) == Some(RegisterFile::Flag) {
             stages.extend((0..FLAGS).map(|flag| self.restore_flag(flag)));
         }
         Ok(Op::sequence(self.execution, stages))
+    }
+
+    /// Compilers add `null` to something, and keep nothing, where the GPU needs a pause.
+    fn is_filler(&self) -> bool {
+        let instruction = self.instruction;
+        let first = instruction.sources.first().and_then(Operand::as_register);
+        instruction.opcode == Opcode::Add
+            && first.is_some_and(RegisterOperand::is_null)
+            && instruction.destination.is_some_and(|it| it.is_null())
+            && instruction.condition.is_none()
+            && !instruction.options.contains(Options::ACCUMULATOR_WRITE)
     }
 
     fn compute(&self, stages: &mut Vec<Stage>) -> Result<(), Box<Trap>> {
@@ -34,6 +50,8 @@ impl Context<'_> {
         let mut condition = instruction.condition;
         match instruction.opcode {
             Opcode::Sel => condition = None,
+            Opcode::Csel if self.chooses_nothing() => {}
+            Opcode::Smov => execution.predicate = Some(self.scatter_lanes(stages)?),
             Opcode::Csel => execution.predicate = Some(self.choose(condition.take(), stages)?),
             _ => {}
         }
@@ -152,11 +170,17 @@ impl Context<'_> {
         let condition = condition.ok_or_else(|| Invalid.because("it has no condition"))?;
         let test = Formula::compare_with_zero(condition, self.source(2)?)?;
         stages.push(hidden(shown(self.execution, test, flag_target(SPARE_FLAG), None)?));
-        Ok(Predicate {
-            flag: SPARE_FLAG,
-            control: PredicateControl::Sequential,
-            is_inverted: false,
-        })
+        Ok(BY_SPARE_FLAG)
+    }
+
+    /// The second source of an `smov` has a bit for each lane that it writes.
+    fn scatter_lanes(&self, stages: &mut Vec<Stage>) -> Result<Predicate, Box<Trap>> {
+        if self.execution.predicate.is_some() {
+            return Err(Unsupported.because("`smov` does not run with a predicate"));
+        }
+        let action = Action::SetFlag { target: flag_target(SPARE_FLAG), source: self.source(1)? };
+        stages.push(Stage { op: Op::new(self.execution, action), is_traced: false });
+        Ok(BY_SPARE_FLAG)
     }
 
     /// What a condition modifier gives its flag.

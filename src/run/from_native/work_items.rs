@@ -120,7 +120,11 @@ impl<'a> Builder<'a> {
         for axis in 0..interface.local_id_axes {
             layout.local_ids.push((axis, files.general.plus((register + axis * row) as i64)));
         }
-        let start = register + (interface.local_id_axes * row).next_multiple_of(register);
+        let mut start = register + (interface.local_id_axes * row).next_multiple_of(register);
+        // Where the GPU loads them, it skips a register even if there are none.
+        if generation < Generation::XeHp {
+            start = start.max(2 * register);
+        }
         let in_registers = files.general.plus(start as i64);
         if in_registers.range(inline_size.min(size)).is_none() {
             return Err(Error::does_not_fit("the arguments do not fit the thread's registers"));

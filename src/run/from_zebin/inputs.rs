@@ -97,13 +97,12 @@ impl Argument<'_> {
         }
     }
 
-    /// A structure is passed field by field, without its padding.
+    /// The rows say less: they leave out what is not used, and the older compiler rounds them up.
     fn value_size(&self) -> usize {
-        let mut size = self.declared.and_then(|declared| declared.type_size).unwrap_or(0);
-        for row in self.rows.iter().filter(|row| row.arg_type == "arg_byvalue") {
-            size = size.max(row.source_offset.unwrap_or(0).saturating_add(row.size));
-        }
-        size.max(1) as usize
+        let rows = self.rows.iter().filter(|row| row.arg_type == "arg_byvalue");
+        let end = rows.map(|row| row.source_offset.unwrap_or(0).saturating_add(row.size)).max();
+        let declared = self.declared.and_then(|declared| declared.type_size);
+        declared.or(end).unwrap_or(0).max(1) as usize
     }
 }
 

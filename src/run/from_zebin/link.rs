@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::gpu::Generation;
 use crate::native;
 use crate::run::interface::{Interface, Resource};
+use crate::wire::little_endian;
 use crate::zebin::{self, Kernel, Relocation, RelocationKind, Section, Symbol};
 use crate::{Error, Result, limits};
 
@@ -143,11 +144,8 @@ impl<'a> Linker<'a> {
                         return Err(Error::not_found(message));
                     }
                 };
-                write(
-                    relocation,
-                    value,
-                    &mut self.segments[place.segment][place.start..][..place.size],
-                )?;
+                let section = &mut self.segments[place.segment][place.start..][..place.size];
+                write(relocation, value, section, place.segment != CODE)?;
             }
         }
         let [code, constants, variables] = self.segments;
@@ -166,7 +164,8 @@ fn symbol_of<'a>(zebin: &'a zebin::Program, relocation: &Relocation) -> Result<&
     })
 }
 
-fn write(relocation: &Relocation, value: u64, section: &mut [u8]) -> Result<()> {
+/// A pointer in data already holds its distance from the symbol.
+fn write(relocation: &Relocation, value: u64, section: &mut [u8], is_data: bool) -> Result<()> {
     let Relocation { offset, kind, addend, .. } = *relocation;
     let Some(size) = kind.size() else {
         return Err(Error::unsupported(format!("it has a relocation of the type {}", kind.0)));
@@ -181,6 +180,9 @@ fn write(relocation: &Relocation, value: u64, section: &mut [u8]) -> Result<()> 
     let mut value = value.wrapping_add_signed(addend.unwrap_or(0));
     if kind == RelocationKind::HIGH {
         value >>= 32;
+    }
+    if is_data {
+        value = value.wrapping_add(little_endian(place));
     }
     place.copy_from_slice(&value.to_le_bytes()[..size]);
     Ok(())

@@ -57,6 +57,7 @@ fn interface(info: &KernelInfo, generation: Generation) -> Result<Interface> {
         entry: settings.offset_to_skip_per_thread_data_load as usize,
         inline_size: settings.inline_data_payload_size as usize,
         local_size: settings.slm_size as usize,
+        adds_local_size: settings.slm_alloc_mode == 0,
         has_implicit_arguments: settings.has_stack_calls
             || settings.get("require_iab") == Some("true"),
         required_group: Some(settings.required_work_group_size).filter(|sides| *sides != [0; 3]),

@@ -2,10 +2,12 @@
 
 use super::Transfer;
 use super::lanes::address_size;
+use super::space::Space;
 use crate::native::message::{Access, AddressType, Memory, Operation, Shape};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
 use crate::run::messages::{Direction, Rectangle, check_alignment};
+use crate::run::number::first_lanes;
 use crate::wire::little_endian;
 
 /// The LSC moves up to 64 quadwords.
@@ -34,6 +36,9 @@ impl Transfer<'_, '_, '_> {
             (Direction::Store, _) => {
                 let (space, start) = self.locate(base, address)?;
                 bytes.copy_from_slice(self.bytes(self.register_size() + skip, size)?);
+                if access.memory == Memory::Scratch && self.mask != first_lanes(self.lanes) {
+                    return self.spill_lanes(space, address - start, bytes);
+                }
                 self.store(space, address - start, bytes)
             }
             (Direction::Load, Some(reply)) => {
@@ -44,6 +49,16 @@ impl Transfer<'_, '_, '_> {
             // It only fills the cache.
             (Direction::Load, None) => Ok(()),
         }
+    }
+
+    /// A store to scratch space takes only the words of the lanes that are on.
+    fn spill_lanes(&mut self, space: Space, start: u64, bytes: &[u8]) -> Result<(), Box<Trap>> {
+        for (index, word) in bytes.chunks(4).enumerate() {
+            if self.mask >> (index % self.lanes) & 1 == 1 {
+                self.store(space, start + 4 * index as u64, word)?;
+            }
+        }
+        Ok(())
     }
 
     fn block_address(&self, access: &Access) -> Result<u64, Box<Trap>> {

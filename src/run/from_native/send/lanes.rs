@@ -43,6 +43,14 @@ impl Transfer<'_, '_, '_> {
         let address_size = address_size(access.address);
         let data = match access.lanes {
             None if self.parcel.list.is_none() => self.parcel.sources[0].size as usize,
+            // PVC keeps the older messages, whose addresses may fill less than their registers.
+            Some(_)
+                if self.register_size() == 64
+                    && !access.has_header
+                    && self.parcel.sources[1].size > 0 =>
+            {
+                self.parcel.sources[0].size as usize
+            }
             _ => header + self.pitch(lanes, address_size),
         };
         let elements = self.elements(access, lanes, data)?;
