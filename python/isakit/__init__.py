@@ -8,7 +8,7 @@ file.save()
 from . import _native
 from ._errors import Error, Fault
 from ._file import Entry, File, open, parse
-from ._folder import check_folder, diff_folders
+from ._folder import check_folder, check_since, diff_commit, diff_folders
 from ._reports import Change, Edit, Finding
 from ._run import Difference, Surface, View
 
@@ -24,6 +24,8 @@ __all__ = [
     "Surface",
     "View",
     "check_folder",
+    "check_since",
+    "diff_commit",
     "diff_folders",
     "open",
     "parse",

@@ -2,21 +2,26 @@ from typing import TypeAlias, final
 
 from ._errors import Error
 from ._file import Choice, Options
+from ._folder import Comparing
 from ._run import Request
 
-__all__ = ["VERSION", "Entry", "File", "check_folder", "diff_folders"]
+__all__ = ["VERSION", "Entry", "File", "check_folder", "check_since", "diff_commit", "diff_folders"]
 
 _Key: TypeAlias = tuple[int, int] | bytes
 _Finding: TypeAlias = tuple[str, str, str, int | None, str, str]
 _Change: TypeAlias = tuple[str, str, str, list[str]]
+_Verdicts: TypeAlias = list[tuple[str, list[_Finding]]]
+_Changes: TypeAlias = list[tuple[str, list[_Change]]]
 _Difference: TypeAlias = tuple[int, str, int, int, float, tuple[int, int, int, int], str]
 _Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes] | tuple[str, tuple[int, int]]
 _Outcome: TypeAlias = tuple[File, list[_Finding], list[str], list[str]]
 
 VERSION: str
 
-def check_folder(root: str, format: str | None) -> list[tuple[str, list[_Finding]]]: ...
-def diff_folders(old: str, new: str, format: str | None) -> list[tuple[str, list[_Change]]]: ...
+def check_folder(root: str, format: str | None) -> _Verdicts: ...
+def check_since(folder: str, revision: str, paths: list[str], format: str | None) -> _Verdicts: ...
+def diff_folders(old: str, new: str, comparing: Comparing) -> _Changes: ...
+def diff_commit(folder: str, revision: str, paths: list[str], comparing: Comparing) -> _Changes: ...
 
 @final
 class File:

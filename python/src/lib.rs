@@ -13,7 +13,9 @@ mod run;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{entry::Entry, file::File, folder::check_folder, folder::diff_folders};
+    use super::folder::{check_folder, check_since, diff_commit, diff_folders};
+    #[pymodule_export]
+    use super::{entry::Entry, file::File};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
