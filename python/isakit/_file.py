@@ -232,6 +232,8 @@ class Entry:
     ) -> Edit:
         """Puts an object of the same format in its place.
 
+        A raw kernel also takes the code of a zebin, if that has the interface of its tables.
+
         In a binary, the object must fit the size of its symbol. Where there is none, it must fit
         `capacity`, or else the old object's size.
 

@@ -36,6 +36,8 @@ SAMPLES = [
     "pack/igvpkrn_demo.c",
     "pack/table.bin",
     "rocroller/four-targets.msgpack",
+    "zebin/lookup_dg2.zebin",
+    "zebin/scale_fat.ar",
 ]
 
 

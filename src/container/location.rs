@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::binary::Room;
+use super::binary::{Room, grow_member};
 use super::bundle::Compressed;
 use super::c_source::{HeaderEdit, Lengths, Source};
 use super::{EditedBytes, View};
@@ -94,6 +94,12 @@ impl Location {
                 }
                 Slot::Span { span, room } => {
                     let mut binary = outer()?;
+                    let mut room = *room;
+                    if matches!(room, Room::Symbol(size) if size < new.len() && capacity.is_none())
+                    {
+                        room = grow_member(&mut binary, span.start, new.len())
+                            .map_or(room, Room::Symbol);
+                    }
                     result.notes.extend(room.write(&mut binary, span.clone(), &new, capacity)?);
                     EditedBytes::whole(binary)
                 }

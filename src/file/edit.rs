@@ -45,6 +45,7 @@ impl File {
 
     /// The file with `bytes`, an object of the same format, in the place of `entry`. An unchanged
     /// object changes no byte, and an edit that would end in a broken file is refused: see [`Gate`].
+    /// A raw kernel also takes a zebin, as [`Entry::with_compiled_code`] says.
     ///
     /// A source keeps its style, and the array's lengths and size constant follow. In a binary the
     /// object must fit its room: the size of its symbol, or else of the old object. `capacity` gives

@@ -165,7 +165,7 @@ impl Program {
                 found.report(SYMBOL, &path, message);
             }
         }
-        if let Some(gpu) = gpu.filter(|_| !code.is_empty()) {
+        if let Some(gpu) = gpu.filter(|_| !code.is_empty() || self.info_of(index).is_some()) {
             self.checker(index, gpu).check_at(code, &path, found);
         }
     }

@@ -10,25 +10,12 @@ use super::{ExecutionEnv, Program, shown};
 use crate::msgpack::Value;
 use crate::native::patch::Patch;
 use crate::native::{self, Anchor, AnchorKind};
-use crate::{Blob, Error, Name, Result, yaml};
+use crate::{Error, Name, Result, yaml};
 
 const DEBUG: &str = "the debug information records positions in it; compile it without `-g`";
 const POINTED_INTO: &str = "a relocation points into it by a distance from a symbol";
 
 impl Program {
-    /// Puts `code` in the section with this index, and changes nothing else. Symbols, relocations
-    /// and entries follow when the program passes the [gate](crate::file::Gate).
-    pub fn set_code(&mut self, section: usize, code: impl Into<Blob>) -> Result<()> {
-        let Some(section) = self.sections.get_mut(section).filter(|it| it.is_code()) else {
-            return Err(Error::not_found(format!("section {section} holds no code")));
-        };
-        if matches!(section.placement, Placement::Stated(_)) {
-            return Err(Error::refused("the section has no place in the file"));
-        }
-        section.content = Content::Bytes(code.into());
-        Ok(())
-    }
-
     /// The section of the kernel or function called `name`, or else that of the only kernel.
     /// A section of code may be named too.
     pub(crate) fn pick_code(&self, name: Option<&[u8]>) -> Result<usize> {
@@ -93,7 +80,10 @@ impl Program {
 
     /// Puts a `patch` of the `old` code in a section whose records are still those of that code.
     pub(crate) fn follow(&mut self, section: usize, old: &[u8], patch: &Patch) -> Result<()> {
-        self.set_code(section, patch.code.clone())?;
+        if matches!(self.sections[section].placement, Placement::Stated(_)) {
+            return Err(Error::refused("the section has no place in the file"));
+        }
+        self.sections[section].content = Content::Bytes(patch.code.clone().into());
         self.follow_relocations(section, old, patch);
         self.follow_symbols(section, patch);
         self.follow_entries(section, patch)

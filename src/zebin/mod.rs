@@ -27,6 +27,7 @@
 mod check;
 mod code;
 mod diff;
+mod explain;
 mod info;
 mod json;
 mod kernel;
@@ -39,6 +40,7 @@ mod write;
 
 use std::sync::Arc;
 
+pub use explain::explain;
 pub use info::{
     ArgumentInfo, Binding, ExecutionEnv, Function, InlineSampler, KernelInfo, MemoryBuffer,
     PayloadArgument,

@@ -220,7 +220,7 @@ fn what_cannot_be_edited_is_refused_before_the_editor_opens() {
     for (arguments, cause) in [
         ("k.isa", "fill"),
         ("- <k.isa", "must be a file"),
-        ("corpora/pack/vp.bin", "--native edits packs"),
+        ("corpora/pack/vp.bin", "--native edits zebins, packs"),
         ("k.isa --member 1", "--native"),
         ("k.isa --function fill", "no function called `fill`"),
         ("k.isa -k fill --native --compile", "--compile"),

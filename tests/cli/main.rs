@@ -41,3 +41,4 @@ mod together;
 mod transcripts;
 mod verdicts;
 mod writes;
+mod zebin;

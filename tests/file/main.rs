@@ -9,3 +9,4 @@ mod hosts;
 mod nesting;
 mod packs;
 mod raw;
+mod zebin;

@@ -6,12 +6,13 @@ use isakit::file::{Document, File, FileKind, Format, OpenOptions, Word};
 
 use crate::common::{read, repository_path};
 
-const SAMPLES: [(Format, &str); 5] = [
+const SAMPLES: [(Format, &str); 6] = [
     (Format::Visa, "corpora/valid/version_3_6.isa"),
     (Format::Kpack, "corpora/kpack/plain.kpack"),
     (Format::Amdhsa, "corpora/amdhsa/three-gfx90a-v5.hsaco"),
     (Format::Rocroller, "corpora/rocroller/four-targets.msgpack"),
     (Format::Callable, "corpora/callable/three-children.bin"),
+    (Format::Zebin, "corpora/zebin/lookup_dg2.zebin"),
 ];
 
 fn bytes(path: &str) -> Vec<u8> {
@@ -61,6 +62,10 @@ fn change(document: &mut Document) {
         }
         Document::Rocroller(table) => table.architectures.swap(0, 1),
         Document::Callable(callable) => callable.func_name = "other".into(),
+        Document::Zebin(program) => {
+            let json = program.to_json().replace("rounds", "ROUNDS");
+            *program = isakit::zebin::Program::from_json(json).unwrap();
+        }
         other => panic!("{other:?}"),
     }
 }

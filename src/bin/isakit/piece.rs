@@ -1,7 +1,7 @@
 //! The options that pick native code, and assembling text for it.
 
 use anyhow::{Context, Result, anyhow};
-use isakit::file::{Entry, Format, OpenOptions, Piece, PieceChoice, Proposal};
+use isakit::file::{Entry, Format, OpenOptions, Piece, Proposal};
 use isakit::gpu::{Generation, Platform};
 use isakit::native::text::{self, Assembly};
 
@@ -38,7 +38,7 @@ impl Selection {
             return self.names.open_pack(source);
         }
         if self.kernel.is_given() {
-            let input = Input::open_as(&source.file, Format::Visa)?;
+            let input = Input::open_with_kernels(source)?;
             let entry = input.one(&source.choice)?.clone();
             return Ok((input, entry));
         }
@@ -53,10 +53,7 @@ impl Selection {
 
     /// The code in an entry from [`open`](Self::open). Its GPU is known.
     pub fn piece(&self, input: &Input, entry: &Entry) -> Result<Piece> {
-        let mut choice = PieceChoice::new().platform(self.platform);
-        if let Some(name) = self.kernel.name() {
-            choice = choice.kernel(name);
-        }
+        let mut choice = self.kernel.piece(self.platform);
         if let Some(selector) = &self.member {
             choice = choice.member(selector);
         }

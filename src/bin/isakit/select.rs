@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValue, TypedValueParser};
+use isakit::file::PieceChoice;
 use isakit::visa::{Gpu, Kernel, Object, Platform};
 use isakit::{ErrorKind, Name, parse_integer};
 
@@ -25,6 +26,11 @@ impl KernelChoice {
 
     pub fn name(&self) -> Option<&[u8]> {
         self.kernel.as_deref().map(OsStr::as_encoded_bytes)
+    }
+
+    /// The choice of that kernel's native code.
+    pub fn piece(&self, platform: Option<Platform>) -> PieceChoice {
+        self.name().into_iter().fold(PieceChoice::new().platform(platform), PieceChoice::kernel)
     }
 
     pub fn index(&self, object: &Object) -> Result<usize> {

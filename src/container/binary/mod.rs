@@ -3,12 +3,14 @@
 //! Objects lie anywhere in a binary, with or without a symbol, so they are found by searching. The
 //! tables of the file, if it has any, then give them names and room.
 
+mod archive;
 mod finder;
 mod pointers;
 mod room;
 mod scout;
 mod tables;
 
+pub(crate) use archive::grow_member;
 pub(crate) use finder::Finder;
 pub(crate) use pointers::described_arrays;
 pub(crate) use room::Room;

@@ -48,7 +48,7 @@ fn trusted(name: &[u8], code: &[&[u8]]) -> Option<Platform> {
 }
 
 /// Another GPU's instruction may decode too, but seldom with every bit explained.
-fn suits(code: &[u8], generation: Generation) -> bool {
+pub(super) fn suits(code: &[u8], generation: Generation) -> bool {
     let mut count = 0;
     let mut explained = 0;
     for decoded in native::decode(code, generation).filter(|it| !it.is_padding()).take(SAMPLE) {

@@ -4,6 +4,7 @@ mod check;
 mod diff;
 pub(super) mod entry_offsets;
 mod find;
+mod from_zebin;
 mod gpu;
 pub(super) mod records;
 
@@ -118,6 +119,14 @@ impl Piece {
         let mut patch = self.original().edit(text, assembly)?;
         let (document, notes) = self.put_back(&patch)?;
         patch.notes.insert(0, self.summary(&patch.code));
+        patch.notes.extend(notes);
+        Ok(Proposal::patched(document, self.clone(), patch))
+    }
+
+    /// The same for new bytes. See [`Original::replace`] for what follows them.
+    pub fn replace(&self, code: &[u8]) -> Result<Proposal> {
+        let mut patch = self.original().replace(code)?;
+        let (document, notes) = self.put_back(&patch)?;
         patch.notes.extend(notes);
         Ok(Proposal::patched(document, self.clone(), patch))
     }

@@ -7,17 +7,17 @@ use crate::file::{File, FileKind, Format, OpenOptions};
 use crate::{Blob, Error, Result, limits};
 
 /// The extensions of files that are one object.
-const OBJECTS: [(&str, Format); 4] = [
+const OBJECTS: [(&str, Format); 5] = [
     ("isa", Format::Visa),
     ("kpack", Format::Kpack),
     ("hsaco", Format::Amdhsa),
+    ("zebin", Format::Zebin),
     ("krn", Format::Raw),
 ];
 const SOURCES: [&str; 9] = ["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "inc", "inl"];
 /// Of other files that often hold objects. A link without an extension may have led to a folder.
-const BINARIES: [&str; 14] = [
-    "", "a", "bin", "co", "dat", "dll", "hex", "hipfb", "lib", "msgpack", "o", "obj", "so", "zebin",
-];
+const BINARIES: [&str; 13] =
+    ["", "a", "bin", "co", "dat", "dll", "hex", "hipfb", "lib", "msgpack", "o", "obj", "so"];
 
 impl Folder {
     /// The file at `path`, or an empty one if the folder has none. It is an error of the kind

@@ -16,6 +16,7 @@ pub use self::proposal::Proposal;
 pub(super) use self::review::Review;
 use super::{Document, Edited, Entry, File, HeaderUpdate};
 use crate::visa::compile::Compiler;
+use crate::zebin::Program;
 use crate::{Blob, Finding, Result, printable};
 
 /// Makes edits, and refuses those that would end in a broken file.
@@ -25,6 +26,7 @@ use crate::{Blob, Finding, Result, printable};
 /// - bring in an error that `check` finds, or put what is not code where code was;
 /// - leave a GEN binary that was compiled from other instructions, inputs or declarations;
 /// - move native code under a recorded position that cannot [follow](crate::native::patch);
+/// - give a raw kernel the code of a zebin that has another interface;
 /// - leave a size or a length wrong in a source;
 /// - drop a kernel or a GEN binary only because some text does not mention it;
 /// - as a copy, take the place of hand-written code, or of a file with other objects.
@@ -122,6 +124,13 @@ impl Gate {
     /// As [`File::replace`].
     pub fn replace(&self, file: &File, entry: &Entry, bytes: impl Into<Blob>) -> Result<Edited> {
         let mut bytes = bytes.into();
+        if Program::recognises(&bytes) && entry.is_raw_kernel() {
+            return self.update(
+                file,
+                entry,
+                entry.with_compiled_code(&Program::parse(bytes)?, None)?,
+            );
+        }
         let document = entry.format().handler().parse(bytes.clone(), &entry.context())?;
         let mut new = Proposal::untouched(document);
         let mut review = self.prepare(Some(entry), &mut new)?;
@@ -177,6 +186,7 @@ impl Gate {
     fn prepare(&self, old: Option<&Entry>, new: &mut Proposal) -> Result<Review> {
         let mut review = Review::default();
         review.settled.clone_from(&new.settled);
+        review.notes.append(&mut new.notes);
         for hazard in new.hazards.drain(..) {
             review.object(hazard);
         }

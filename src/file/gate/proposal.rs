@@ -29,6 +29,10 @@ pub struct Proposal {
     pub(super) hazards: Vec<String>,
     /// Whether it comes from assembly text, which need not mention all that an object has.
     pub(super) is_from_text: bool,
+    /// What a person should know of how it was made.
+    pub(super) notes: Vec<String>,
+    /// Whether its native code comes from a compiler, so that nothing in it needs mending.
+    pub(super) is_compiled: bool,
     /// The native code that was edited as text, and what became of it.
     pub(super) patch: Option<(Piece, Patch)>,
     /// The new patch pack of a code pack.
@@ -103,6 +107,14 @@ impl Proposal {
         Self { patch: Some((piece, patch)), ..Self::from(document) }
     }
 
+    pub(in crate::file) fn compiled(
+        document: Document,
+        hazards: Vec<String>,
+        notes: Vec<String>,
+    ) -> Self {
+        Self { is_compiled: true, hazards, notes, ..Self::from(document) }
+    }
+
     pub(super) fn untouched(document: Document) -> Self {
         Self { is_untouched: true, ..Self::from(document) }
     }
@@ -121,6 +133,8 @@ impl<T: Into<Document>> From<T> for Proposal {
             stale_kernels: Vec::new(),
             hazards: Vec::new(),
             is_from_text: false,
+            notes: Vec::new(),
+            is_compiled: false,
             patch: None,
             partner: None,
             settled: Vec::new(),

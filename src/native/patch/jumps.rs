@@ -183,6 +183,7 @@ impl Edit<'_> {
             rigid_until[index - 1] =
                 if shifts[index - 1] == shifts[index] { rigid_until[index] } else { index };
         }
+        self.judge_calls_by_ip(&rigid_until, patch);
         let mut table_end = vec![items.len(); items.len() + 1];
         for (index, item) in items.iter().enumerate().rev() {
             let is_jmpi = item.instruction.is_some_and(|it| it.opcode == Opcode::Jmpi);
@@ -197,6 +198,30 @@ impl Edit<'_> {
                 return patch.objections.push(format!(
                     "the `jmpi` at {offset:#x} takes its distance from a register, which cannot \
                      follow; keep the size of the code that it jumps over"
+                ));
+            }
+        }
+    }
+
+    /// Up to Gen11 a call by address subtracts `ip`, and then a constant for the way from there to
+    /// its jump.
+    fn judge_calls_by_ip(&self, rigid_until: &[usize], patch: &mut Patch) {
+        let mut reader = None;
+        for (index, item) in self.old.items.iter().enumerate() {
+            let Some(instruction) = &item.instruction else { continue };
+            let has_target = targets(instruction, item.offset) != [None; 2];
+            if adds_to_ip(instruction) && !has_target {
+                reader = Some(index);
+            } else if instruction.opcode.is_jump()
+                && let Some(start) = reader.take()
+                && !has_target
+                && rigid_until[start] <= index
+            {
+                return patch.objections.push(format!(
+                    "the instruction at {:#x} reads `ip` for the jump at {:#x}; keep the size of \
+                     the code between them",
+                    self.old.offset(start),
+                    item.offset
                 ));
             }
         }

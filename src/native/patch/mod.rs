@@ -162,7 +162,8 @@ impl<'a> Original<'a> {
         let lineup = Lineup::of(&old, &new, &[]);
         let edit = Edit { original: self, old, new, lineup, assembly: None, claims: Vec::new() };
         let mut patch = edit.finish()?;
-        if patch.code.len() == edit.new.end {
+        let lacks_padding = self.padding == Padding::Least && edit.new.padding.len() < PREFETCH;
+        if patch.code.len() == edit.new.end && !lacks_padding {
             patch.code.extend(edit.new.padding);
         } else {
             self.pad(&mut patch.code, edit.new.padding);

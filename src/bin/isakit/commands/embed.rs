@@ -1,7 +1,9 @@
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use isakit::file::{Edited, Entry, FileKind, Format, OpenOptions};
+use isakit::zebin::Program;
 
 use super::new_source::{NewSource, extracted};
 use crate::Status;
@@ -18,9 +20,11 @@ use crate::tools::Compiling;
     after_help = "Examples:
   isakit embed init.isa --into cm_gpuinit_kernel_g9.h --in-place
   isakit embed brc.isa --into iHD_drv_video.so --object HEVC_BRC_INIT_GENX -o patched.so
+  isakit embed fc_fp.zebin --into igvpfc_fp_xe2.cpp --in-place
   isakit embed fill.isa --name FILL_GENX --word u32 -o fill_genx.c
 
---object picks from HOST with --into, and from OBJECT with --name."
+--object picks from HOST with --into, and from OBJECT with --name.
+A raw kernel takes the code of a zebin's kernel, if the tables beside it state that kernel's interface."
 )]
 pub struct Args {
     /// The object to embed, or a folder with the members of a pack
@@ -34,6 +38,11 @@ pub struct Args {
     /// Write a new C source, with an array of this name
     #[arg(long, value_name = "SYMBOL", group = "how", conflicts_with_all = ["in_place", "capacity", "compile"])]
     name: Option<String>,
+
+    /// The kernel of a zebin whose code a raw kernel takes; by default the only one, or the one that
+    /// the source names
+    #[arg(short, long, value_name = "NAME", conflicts_with = "name")]
+    kernel: Option<OsString>,
 
     #[command(flatten)]
     new_source: NewSource,
@@ -80,6 +89,10 @@ impl Args {
         // Without --format, raw bytes say nothing of which array is meant.
         let format = object.as_ref().map(|(format, _)| *format).filter(|&it| it != Format::Raw);
         let (host, old) = find_target(host, &self.choice, self.format.format().or(format))?;
+        if format == Some(Format::Zebin) && old.is_raw_kernel() {
+            return self.embed_code(&input, &host, &old, &output);
+        }
+        ensure!(self.kernel.is_none(), "--kernel is only for a zebin that goes into a raw kernel");
         let is_in_source = object.is_some() && input.file.kind() == FileKind::Source;
         let is_any_array = old.format() == Format::Raw && !is_in_source;
         let bytes = match object {
@@ -90,6 +103,21 @@ impl Args {
         let gate = self.saving.gate().compiler(self.compiling.compiler()?);
         let edited = gate.replace(&host.file, &old, bytes).with_context(|| host.label_of(&old))?;
         save_replacement(&host, edited, &output)
+    }
+
+    /// Gives a raw kernel the code of a zebin's kernel.
+    fn embed_code(
+        &self,
+        zebin: &Input,
+        host: &Input,
+        old: &Entry,
+        output: &Output,
+    ) -> Result<Status> {
+        let program: Program = zebin.parse(zebin.one(&ObjectChoice::default())?)?;
+        let kernel = self.kernel.as_deref().map(OsStr::as_encoded_bytes);
+        let new = old.with_compiled_code(&program, kernel).with_context(|| host.label_of(old))?;
+        let edited = self.saving.gate().update(&host.file, old, new);
+        save_replacement(host, edited.with_context(|| host.label_of(old))?, output)
     }
 
     /// Gives the pack in `host` the members that were extracted from it.
@@ -106,7 +134,8 @@ impl Args {
     }
 }
 
-/// Opens `host`, and picks an object of `format` in it, or else a raw array that is named.
+/// Opens `host`, and picks an object of `format` in it, or else a raw array that is named. A zebin
+/// finds the only raw kernel too.
 pub fn find_target(
     host: &Path,
     choice: &ObjectChoice,
@@ -123,8 +152,18 @@ pub fn find_target(
         anyhow::Ok((input, entry))
     };
     find(format).or_else(|error| {
-        let named = (format.is_some() && choice.is_given()).then(|| find(None).ok()).flatten();
-        named.filter(|(_, entry)| entry.format() == Format::Raw).ok_or(error)
+        let is_named = format.is_some() && choice.is_given();
+        if !is_named && format != Some(Format::Zebin) {
+            return Err(error);
+        }
+        match find(None) {
+            Ok((input, entry))
+                if is_named && entry.format() == Format::Raw || entry.is_raw_kernel() =>
+            {
+                Ok((input, entry))
+            }
+            _ => Err(error),
+        }
     })
 }
 

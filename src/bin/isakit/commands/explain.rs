@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use anstyle::Style;
 use anyhow::{Context, Result, anyhow, bail};
 use isakit::file::{Format, OpenOptions};
-use isakit::{Field, visa};
+use isakit::{Field, visa, zebin};
 
 use crate::input::{Input, NamesChoice, Source};
 use crate::text::counted;
@@ -44,12 +44,18 @@ impl Args {
         let mut input = Input::open(file, &OpenOptions::new().format(Format::Visa))?;
         // Beside vISA objects, an index counts only those.
         let no_visa = match input.chosen(choice) {
-            Ok(_) if self.member.is_none() => return self.explain_visa(input),
+            Ok(_) if self.member.is_none() => return self.explain_object(input),
             Ok(_) => anyhow!("{}: --member is only for a pack", input.label),
             Err(error) => error,
         };
         let has_visa = !input.file.entries().is_empty();
         input.reopen(&self.names.options()?)?;
+        if self.member.is_none()
+            && let Ok(chosen) = input.chosen(choice)
+            && chosen.iter().all(|entry| entry.format() == Format::Zebin)
+        {
+            return self.explain_object(input);
+        }
         let entries = input.file.entries();
         let mut packs = entries
             .iter()
@@ -59,7 +65,7 @@ impl Args {
             (Some(_), _) => input.one(choice)?,
             (None, Some(other)) => {
                 bail!(
-                    "{}: this is only for vISA and packs, and the format is {}",
+                    "{}: this is only for vISA, zebins and packs, and the format is {}",
                     input.label,
                     other.format()
                 )
@@ -72,12 +78,16 @@ impl Args {
         Ok(Status::Done)
     }
 
-    fn explain_visa(&self, input: Input) -> Result<Status> {
+    fn explain_object(&self, input: Input) -> Result<Status> {
         let entry = input.one(&self.source.choice)?;
         let (bytes, error, label) = (entry.bytes()?, entry.error().cloned(), input.label_of(entry));
+        let format = entry.format();
         // It may hold the object's tree, and explaining builds another.
         drop(input);
-        let verdict = self.print(|visit| visa::explain(bytes, visit))?;
+        let verdict = self.print(|visit| match format {
+            Format::Zebin => zebin::explain(bytes, visit),
+            _ => visa::explain(bytes, visit),
+        })?;
         // The host may know more, such as the line at which an array stops making sense.
         error.map_or(verdict, Err).context(label)?;
         Ok(Status::Done)

@@ -1,13 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use isakit::file::Format;
+use anyhow::{Context, Result};
+use isakit::Blob;
+use isakit::file::{Entry, Format, Piece};
 use isakit::visa::{Object, Platform};
 
 use super::gen_compile::Compile;
 use super::gen_text::{Asm, Dis};
 use crate::edit::Target;
-use crate::input::Source;
+use crate::input::{Input, Source};
 use crate::output::Report;
 use crate::select::{KernelChoice, platform};
 use crate::text::counted;
@@ -20,7 +21,7 @@ pub enum Command {
         after_help = "Example:\n  isakit gen compile kernels.isa --platform tgllp --in-place"
     )]
     Compile(Compile),
-    /// Show a GEN binary, a pack member or a raw kernel as assembly
+    /// Show a GEN binary, a kernel of a zebin, a pack member or a raw kernel as assembly
     #[command(after_help = "Examples:
   isakit gen dis kernels.isa --kernel fill
   isakit gen dis igvpkrn_xe_hpg.c --member CSC_444_16 -o csc.asm
@@ -32,7 +33,7 @@ pub enum Command {
   isakit gen asm igvpkrn_xe_hpg.c --member CSC_444_16 --with csc.asm --in-place
   isakit gen asm --platform lnl --with new.asm -o new.dat")]
     Asm(Asm),
-    /// Write one GEN binary to a file
+    /// Write one GEN binary, or the code of a zebin's kernel, to a file
     #[command(after_help = "Example:\n  isakit gen extract kernels.isa --kernel fill -o fill.dat")]
     Extract {
         #[command(flatten)]
@@ -61,7 +62,7 @@ pub enum Command {
         #[arg(long, value_name = "BIN")]
         with: PathBuf,
     },
-    /// Swap a GEN binary for one of any size
+    /// Swap a GEN binary, or the code of a zebin's kernel, for one of any size
     #[command(
         after_help = "Example:\n  isakit gen replace kernels.isa --kernel fill --with fill.dat --in-place"
     )]
@@ -117,10 +118,9 @@ impl Command {
             Self::Dis(dis) => dis.run(),
             Self::Asm(asm) => asm.run(),
             Self::Extract { source, choice, output, report } => {
-                let bytes = source.with(Format::Visa, |object: Object| {
-                    Ok(choice.kernel.of(&object)?.gen_binary(choice.platform)?.bytes.clone())
-                })?;
-                report.write(&output, &bytes, "")
+                let input = Input::open_with_kernels(&source)?;
+                let piece = choice.piece(&input, input.one(&source.choice)?)?;
+                report.write(&output, &piece.bytes, "")
             }
             Self::Add { target, kernel, platform, with } => {
                 let code = input::read(&with)?;
@@ -131,20 +131,7 @@ impl Command {
                     Ok(format!("{}: added a GEN binary for {platform}, {size}", kernel.name))
                 })
             }
-            Self::Replace { target, choice, with } => {
-                let code = input::read(&with)?;
-                target.edit_visa(|object| {
-                    let kernel = choice.kernel.of_mut(object)?;
-                    let platform = kernel.gen_binary(choice.platform)?.platform;
-                    let old = kernel.replace_gen_binary(choice.platform, code.clone())?;
-                    Ok(format!(
-                        "{}: replaced the GEN binary for {platform}, {} -> {} bytes",
-                        kernel.name,
-                        old.len(),
-                        code.len()
-                    ))
-                })
-            }
+            Self::Replace { target, choice, with } => replace(&target, &choice, &with),
             Self::Remove { target, choice } => target.edit_visa(|object| {
                 let kernel = choice.kernel.of_mut(object)?;
                 let old = kernel.remove_gen_binary(choice.platform)?;
@@ -162,4 +149,42 @@ impl Command {
             }),
         }
     }
+}
+
+impl BinaryChoice {
+    fn piece(&self, input: &Input, entry: &Entry) -> Result<Piece> {
+        entry.piece(&self.kernel.piece(self.platform)).with_context(|| input.label_of(entry))
+    }
+}
+
+fn replace(target: &Target, choice: &BinaryChoice, with: &Path) -> Result<Status> {
+    let code = input::read(with)?;
+    let output = target.saving.begin(&target.source.file)?;
+    let input = Input::open_with_kernels(&target.source)?;
+    let entry = input.one(&target.source.choice)?;
+    let (new, summary) = if entry.format() == Format::Zebin {
+        let piece = choice.piece(&input, entry)?;
+        let sizes = format!("{} -> {} bytes", piece.bytes.len(), code.len());
+        let new = piece.replace(&code).with_context(|| input.label_of(entry))?;
+        (new, format!("{}: replaced the code, {sizes}", piece.subject))
+    } else {
+        let mut object = input.parse(entry)?;
+        let summary =
+            replace_binary(&mut object, choice, code).with_context(|| input.label_of(entry))?;
+        (object.into(), summary)
+    };
+    let edited = target.saving.gate().update(&input.file, entry, new);
+    output.save(&input, edited.with_context(|| input.label_of(entry))?, vec![summary])
+}
+
+fn replace_binary(object: &mut Object, choice: &BinaryChoice, code: Blob) -> Result<String> {
+    let kernel = choice.kernel.of_mut(object)?;
+    let platform = kernel.gen_binary(choice.platform)?.platform;
+    let size = code.len();
+    let old = kernel.replace_gen_binary(choice.platform, code)?;
+    Ok(format!(
+        "{}: replaced the GEN binary for {platform}, {} -> {size} bytes",
+        kernel.name,
+        old.len()
+    ))
 }

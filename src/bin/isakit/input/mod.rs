@@ -71,12 +71,31 @@ impl Input {
     /// Opens a file for a verb of one format.
     pub fn open_as(path: &Path, format: Format) -> Result<Self> {
         let input = Self::open(path, &OpenOptions::new().format(format))?;
-        if input.file.entries().is_empty()
-            && let Some(other) = File::parse(input.file.to_bytes()?)?.entries().first()
-        {
-            bail!("{}: this is only for vISA, and the format is {}", input.label, other.format());
+        input.refuse_other_formats()?;
+        Ok(input)
+    }
+
+    /// Opens a file for a verb that takes kernels of vISA objects, or else of zebins.
+    pub fn open_with_kernels(source: &Source) -> Result<Self> {
+        let mut input = Self::open(&source.file, &OpenOptions::new().format(Format::Visa))?;
+        if input.chosen(&source.choice).is_ok() {
+            return Ok(input);
+        }
+        input.reopen(&OpenOptions::new().format(Format::Zebin).only_recognised(true))?;
+        if input.file.entries().is_empty() {
+            input.reopen(&OpenOptions::new().format(Format::Visa))?;
+            input.refuse_other_formats()?;
         }
         Ok(input)
+    }
+
+    fn refuse_other_formats(&self) -> Result<()> {
+        if self.file.entries().is_empty()
+            && let Some(other) = File::parse(self.file.to_bytes()?)?.entries().first()
+        {
+            bail!("{}: this is only for vISA, and the format is {}", self.label, other.format());
+        }
+        Ok(())
     }
 
     /// Reads the same file again, with other options.

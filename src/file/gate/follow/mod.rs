@@ -34,7 +34,7 @@ impl Followers {
 pub(super) fn follow(old: &Entry, new: &mut Proposal, review: &mut Review) -> Result<Followers> {
     let mut followers = Followers::default();
     let mut edits = Vec::from_iter(new.patch.take());
-    if edits.is_empty() && old.error().is_none() {
+    if edits.is_empty() && old.error().is_none() && !new.is_compiled {
         edits = bytes::line_up(old, new, review)?;
         for (piece, patch) in &edits {
             followers.has_changed_document |= bytes::put_kernel(&mut new.document, piece, patch)?;

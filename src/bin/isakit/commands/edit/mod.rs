@@ -103,7 +103,7 @@ impl Args {
         let input = Input::open(&self.source.file, &OpenOptions::new().format(Format::Visa))?;
         ensure!(
             !input.file.entries().is_empty(),
-            "{}: it has no vISA object; --native edits packs, tables and raw kernels",
+            "{}: it has no vISA object; --native edits zebins, packs, tables and raw kernels",
             input.label
         );
         let entry = input.one(&self.source.choice)?.clone();

@@ -1,0 +1,62 @@
+// The code of scale_nvl.zebin, as Intel's media driver would have it.
+
+void AddScale(vp::VpPlatformInterface &vpPlatformInterface)
+{
+    vp::KRN_ARG SCALE_CURBE[] =
+    {
+        {DEMO_SCALE_SOURCE, 40, 0, 8, vp::ARG_KIND_INLINE, false, vp::AddressingModeStateless},
+        {DEMO_SCALE_TARGET, 48, 0, 8, vp::ARG_KIND_INLINE, false, vp::AddressingModeStateless},
+        {DEMO_SCALE_FACTOR, 56, 0, 4, vp::ARG_KIND_INLINE},
+        {DEMO_SCALE_GLOBAL_ID_OFFSET, 16, 0, 12, vp::ARG_KIND_INLINE},
+        {DEMO_SCALE_ENQUEUED_LOCAL_SIZE, 28, 0, 12, vp::ARG_KIND_INLINE},
+        {DEMO_SCALE_INDIRECT_DATA_POINTER, 0, 0, 8, vp::ARG_KIND_INLINE, false, 0, vp::IndirectDataPtr},
+        {DEMO_SCALE_SCRATCH_POINTER, 8, 0, 8, vp::ARG_KIND_INLINE, false, 0, vp::ScratchPtr},
+    };
+
+    vp::KRN_EXECUTE_ENV SCALE_PARAM =
+    {
+        0,      //barrier_count
+        true,   //disable_mid_thread_preemption
+        64,     //grf_count
+        false,  //has_global_atomics
+        true,   //has_no_stateless_write
+        64,     //inline_data_payload_size
+        128,    //offset_to_skip_per_thread_data_load
+        32,     //simd_size
+        true,   //subgroup_independent_forward_progress
+        10,     //eu_thread_count
+        false,  //has_fence_for_image_access
+        false,  //has_sample
+        true    //has_4gb_buffers
+    };
+
+    vp::KRN_PER_THREAD_ARG_INFO SCALE_PER_THREAD_PARAM = {0, 0, 0, 64};
+
+    vp::KRN_BTI* SCALE_BTI = nullptr;
+
+    vpPlatformInterface.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)IGVPSCALE_XE3P + 0),
+        576, SCALE_CURBE, 7, 0, SCALE_PARAM, SCALE_BTI, 0, "scale_demo", SCALE_PER_THREAD_PARAM);
+}
+
+DEFINE_SHARED_ARRAY_SIZE_UINT32(IGVPSCALE_XE3P_SIZE, 576);
+extern const unsigned int IGVPSCALE_XE3P[] =
+{
+    0x80000065, 0x20018120, 0x01000024, 0x00ff00ff, 0x80000061, 0x60410330, 0x000000e4, 0x00000000,
+    0x8000005b, 0x2002c120, 0x02010000, 0x00402000, 0x80100061, 0x02050220, 0x00100104, 0x00000000,
+    0x80000040, 0x3f058220, 0x02002000, 0x00000000, 0x80012033, 0x01001006, 0xf0283f0c, 0x16800000,
+    0x00000060, 0x00000000, 0x00000000, 0x00000000, 0x00000060, 0x00000000, 0x00000000, 0x00000000,
+    0x80000061, 0x60614330, 0x00000000, 0x00000000, 0x80100061, 0x04050220, 0x00100004, 0x00000000,
+    0x80000966, 0x80018220, 0x02008000, 0x400004c0, 0x80000941, 0x03050270, 0x02000274, 0x00100414,
+    0x00108061, 0x06050170, 0x00100104, 0x00000000, 0x02100061, 0x08050170, 0x00100184, 0x00000000,
+    0x00141940, 0x0b050770, 0x07000304, 0x00000604, 0x80000061, 0x60410770, 0x000002a4, 0x00000000,
+    0x00141a40, 0x0f050770, 0x02100b04, 0x00100244, 0x00172133, 0x13001106, 0xf0000f24, 0x90000000,
+    0x80003161, 0x60610770, 0x000002c4, 0x00000000, 0x00148141, 0x150502a0, 0x0a101304, 0x001002e4,
+    0x00152233, 0x00001904, 0xf0000f24, 0x90041514, 0x8000c333, 0x00000001, 0x3000000c, 0x00000000,
+    0x80100061, 0x00014220, 0x00000000, 0x051f8145, 0x80100061, 0x00014220, 0x00000000, 0x0e2cdb30,
+    0x80100061, 0x00014220, 0x00000000, 0x00000000, 0x80100061, 0x00014220, 0x00000000, 0x00000001,
+    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
+    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
+    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
+    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
+    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
+};

@@ -1,0 +1,218 @@
+//! Zebins, held against what `readelf`, PyYAML and the `object` crate read in them.
+
+use std::ops::ControlFlow;
+
+use isakit::file::{File, Gate, Piece, Proposal};
+use isakit::native::text::assemble;
+use isakit::zebin::{self, Program};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationTarget};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use crate::common::{read, repository_path};
+
+const ENTRY: &str = "offset_to_skip_per_thread_data_load";
+
+fn sample(name: &str) -> Vec<u8> {
+    read(&repository_path(&format!("corpora/zebin/{name}")))
+}
+
+fn samples() -> Vec<(Vec<u8>, Value)> {
+    let all: serde_json::Map<_, _> = serde_json::from_slice(&sample("expected.json")).unwrap();
+    assert_eq!(all.len(), 6);
+    all.into_iter().map(|(name, expected)| (sample(&name), expected)).collect()
+}
+
+#[test]
+fn tables_are_those_of_readelf() {
+    for (bytes, expected) in samples() {
+        let program = Program::parse(bytes).unwrap();
+        let sizes = program.sections()[1..].iter().map(|it| (it.name.to_string(), it.size()));
+        assert_eq!(Value::from_iter(sizes), expected["sections"]);
+        let symbols = program.symbols();
+        let rows = symbols[1..]
+            .iter()
+            .map(|it| json!([it.name.to_string(), it.section, it.value, it.size]));
+        assert_eq!(Value::from_iter(rows), expected["symbols"]);
+        let relocations = (0..program.sections().len()).flat_map(|it| program.relocations(it));
+        let rows = relocations
+            .map(|it| json!([it.offset, it.kind.0, symbols[it.symbol as usize].name.to_string()]));
+        assert_eq!(Value::from_iter(rows), expected["relocations"]);
+        assert_eq!(program.check(), []);
+    }
+}
+
+#[test]
+fn kernels_are_those_of_pyyaml() {
+    for (bytes, expected) in samples() {
+        let program = Program::parse(bytes).unwrap();
+        let named = |list: &str, name: &str| {
+            let mut items = expected["ze_info"][list].as_array().unwrap().iter();
+            items.find(|it| it["name"] == name).unwrap().clone()
+        };
+        assert!(program.kernels().next().is_some());
+        for kernel in program.kernels() {
+            let info = named("kernels", &kernel.name.to_string());
+            let env = &kernel.info.execution_env;
+            assert_eq!(info["execution_env"]["simd_size"], env.simd_size);
+            let entry = info["execution_env"][ENTRY].as_u64().unwrap_or(0);
+            assert_eq!(entry, u64::from(env.offset_to_skip_per_thread_data_load));
+            let rows = info["payload_arguments"].as_array().unwrap().iter();
+            let rows =
+                rows.map(|it| json!([it["arg_type"], it["offset"], it["size"], it["arg_index"]]));
+            let found = kernel.info.payload_arguments.iter();
+            let found = found.map(|it| json!([it.arg_type, it.offset, it.size, it.arg_index]));
+            assert_eq!(Value::from_iter(found), Value::from_iter(rows));
+            let declared = named("kernels_misc_info", &kernel.name.to_string());
+            let names =
+                declared["args_info"].as_array().unwrap().iter().map(|it| it["name"].clone());
+            assert_eq!(
+                Value::from_iter(kernel.info.args_info.iter().map(|it| &*it.name)),
+                Value::from_iter(names)
+            );
+        }
+    }
+}
+
+fn assert_comes_back(bytes: &[u8]) {
+    let mut explained: Vec<u8> = Vec::new();
+    let mut faults = 0;
+    let verdict = zebin::explain(bytes, |field| {
+        explained.extend(field.bytes);
+        faults += usize::from(field.fault.is_some());
+        ControlFlow::Continue(())
+    });
+    assert!(explained == bytes);
+    assert_eq!(faults, usize::from(verdict.is_err()));
+    let Ok(program) = Program::parse(bytes) else { return };
+    assert!(program.to_bytes().unwrap() == bytes);
+    assert!(Program::from_json(program.to_json()).unwrap().to_bytes().unwrap() == bytes);
+}
+
+#[test]
+fn samples_come_back() {
+    for (bytes, _) in samples() {
+        assert_comes_back(&bytes);
+    }
+}
+
+/// A piece's text with `count` more instructions before one of its own.
+fn lengthened(piece: &Piece, before: prop::sample::Index, count: usize) -> Proposal {
+    let text = piece.disassemble().unwrap();
+    let mut lines = Vec::from_iter(text.lines().filter(|line| line.trim() != "illegal"));
+    let at = before.index(lines.len());
+    lines.splice(at..at, vec!["(W) mov (1|M0) null<1>:ud 0x777:ud"; count]);
+    let text = lines.join("\n");
+    piece.patch(&text, &assemble(&text, piece.generation().unwrap()).unwrap()).unwrap()
+}
+
+/// Each relocation with its instruction, apart from the marks in the first four bytes.
+fn relocated(file: &object::File<'_>) -> Vec<(String, Vec<u8>)> {
+    let mut found = Vec::new();
+    for section in file.sections() {
+        for (offset, relocation) in section.relocations() {
+            let RelocationTarget::Symbol(symbol) = relocation.target() else { panic!() };
+            let name = file.symbol_by_index(symbol).unwrap().name().unwrap().to_owned();
+            let word = offset as usize / 8 * 8;
+            found.push((name, section.data().unwrap()[word - 4..word + 8].to_vec()));
+        }
+    }
+    found
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn damaged_files_come_back_or_are_refused(which in 0..6usize, back in 1..1400usize, value: u8) {
+        let (old, _) = samples().swap_remove(which);
+        let mut bytes = old.clone();
+        // The tables are at the end, and the header follows when counting back past the start.
+        let at = if back % 8 == 0 { back / 8 % 64 } else { bytes.len() - back };
+        bytes[at] = value;
+        assert_comes_back(&bytes);
+        if let Ok(new) = Program::parse(&bytes) {
+            new.check();
+            prop_assert_eq!(Program::parse(&old).unwrap().diff(&new).is_empty(), old == bytes);
+        }
+    }
+
+    #[test]
+    fn records_follow_an_insertion(
+        name in prop::sample::select(&["scale_bmg.zebin", "scale_nvl.zebin", "linked_bmg.zebin", "lookup_dg2.zebin"][..]),
+        piece: prop::sample::Index,
+        before: prop::sample::Index,
+        count in 1..12usize,
+    ) {
+        let bytes = sample(name);
+        let file = File::parse(bytes.clone()).unwrap();
+        let pieces = file.only().unwrap().pieces().unwrap();
+        let new = lengthened(piece.get(&pieces), before, count);
+        let edited = Vec::from(Gate::new().update(&file, file.only().unwrap(), new).unwrap().bytes);
+        let old = object::File::parse(&*bytes).unwrap();
+        let new = object::File::parse(&*edited).unwrap();
+        prop_assert_eq!(relocated(&old), relocated(&new));
+        for symbol in new.symbols().filter(|it| it.size() > 0 && it.address() == 0) {
+            let section = new.section_by_index(symbol.section_index().unwrap()).unwrap();
+            if section.name().unwrap().starts_with(".text") {
+                let (code, padding) = section.data().unwrap().split_at(symbol.size() as usize);
+                prop_assert!(code[code.len() - 16..].iter().any(|&byte| byte != 0));
+                prop_assert!(padding.iter().all(|&byte| byte == 0));
+                prop_assert_eq!(section.size(), (symbol.size() + 128).next_multiple_of(64));
+            }
+        }
+    }
+}
+
+/// The code of each finding, once `edit` has changed the dump of a sample.
+fn findings_after(edit: impl FnOnce(&mut Value)) -> Vec<&'static str> {
+    let json = Program::parse(sample("lookup_skl.zebin")).unwrap().to_json();
+    let mut json: Value = serde_json::from_str(&json).unwrap();
+    edit(&mut json);
+    Program::from_json(json.to_string()).unwrap().check().iter().map(|it| it.code).collect()
+}
+
+fn section<'a>(json: &'a mut Value, name: &str) -> &'a mut Value {
+    json["sections"].as_array_mut().unwrap().iter_mut().find(|it| it["name"] == name).unwrap()
+}
+
+/// Replaces the first line of `.ze_info` that says `old`.
+fn restate(json: &mut Value, key: &str, old: &str, new: &str) {
+    let mut lines = section(json, ".ze_info")["lines"].as_array_mut().unwrap().iter_mut();
+    let is_meant =
+        |line: &str| line.contains(&format!(" {key}:")) && line.ends_with(&format!(" {old}"));
+    let line = lines.find(|line| is_meant(line.as_str().unwrap())).unwrap();
+    *line = format!("{}{new}", line.as_str().unwrap().strip_suffix(old).unwrap()).into();
+}
+
+#[test]
+fn each_fault_has_its_finding() {
+    for (key, old, new, expected) in [
+        ("simd_size", "32", "12", &["bad-setting"][..]),
+        ("grf_count", "128", "256", &["bad-setting"]),
+        ("offset", "12", "8", &["argument-overlap"]),
+        ("name", "lookup", "other", &["kernel-without-code", "unlisted-kernel"]),
+        ("name", "infinity", "lookup", &["duplicate-kernel", "unlisted-kernel"]),
+        ("arg_index", "0", "7", &["bad-binding"]),
+    ] {
+        assert_eq!(findings_after(|json| restate(json, key, old, new)), expected, "{key}");
+    }
+    assert!(
+        findings_after(|json| restate(json, "grf_count", "128", "32"))
+            .contains(&"no-such-register")
+    );
+    for size in [8, 100_000] {
+        let found =
+            findings_after(|json| section(json, ".symtab")["symbols"][1]["size"] = size.into());
+        assert_eq!(found, ["bad-symbol"]);
+    }
+    for (key, value) in [("offset", 0), ("offset", 100_000), ("symbol", 99)] {
+        let found = findings_after(|json| {
+            section(json, ".rel.text.lookup")["relocations"][0][key] = value.into()
+        });
+        assert_eq!(found, ["bad-relocation"]);
+    }
+    let found = findings_after(|json| section(json, ".note.intelgt.compat")["bytes"] = "".into());
+    assert_eq!(found, ["unknown-gpu"]);
+    assert_eq!(findings_after(|json| json["trailer"] = "01".into()), ["trailing-bytes"]);
+}
