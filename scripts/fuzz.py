@@ -148,6 +148,7 @@ TARGETS = {
     "run_native": Target(1024, [], [lambda: dumped("bytes"), stored("raw/gen*.bin")]),
     "table": Target(1280, ["pack"], with_dumps("pack/table.bin")),
     "visa": Target(4096, ["json", "object"], [objects, printed("dump", stored("valid/*.isa"))]),
+    "zebin": Target(10752, ["json"], with_dumps("*.zebin")),
 }
 
 

@@ -10,7 +10,7 @@
 //! - Up to three edits each do what they say, and the result reads back. A refused edit changes
 //!   nothing.
 
-use isakit::{Change, Finding, Result, amdhsa, callable, kpack, pack, raw, rocroller, visa};
+use isakit::{Change, Finding, Result, amdhsa, callable, kpack, pack, raw, rocroller, visa, zebin};
 
 use crate::{Script, assert_plain, assert_plain_changes};
 
@@ -48,6 +48,7 @@ formats! {
     raw::Raw = |bytes| Ok(Self::new(bytes)),
     rocroller::Table = Self::parse,
     visa::Object = Self::parse,
+    zebin::Program = Self::parse,
 }
 
 /// What is particular to one format.

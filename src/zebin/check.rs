@@ -230,7 +230,8 @@ fn check_payload(kernel: &KernelInfo, path: &str, found: &mut Findings) {
 }
 
 fn check_bindings(kernel: &KernelInfo, path: &str, found: &mut Findings) {
-    let arguments = HashSet::<_>::from_iter(kernel.payload_arguments.iter().map(|it| it.arg_index));
+    let pointers = kernel.payload_arguments.iter().filter(|it| it.arg_type == "arg_bypointer");
+    let arguments = HashSet::<_>::from_iter(pointers.map(|it| it.arg_index));
     let mut owners = HashMap::new();
     for (index, binding) in kernel.binding_table_indices.iter().enumerate() {
         let path = format_args!("{path}.binding_table_indices[{index}]");

@@ -19,7 +19,7 @@ pub(super) const EM_INTELGT: u16 = 205;
 /// The type of the ELF files in which older compilers wrap their patch tokens.
 const ET_OPENCL_EXECUTABLE: u16 = 0xff04;
 const PATCH_TOKENS: &str = "this is an OpenCL binary of patch tokens, the format before zebin; \
-    compile it again with `ocloc --format zebin`";
+    have `ocloc` compile it again in the format `zebin`";
 
 /// The bytes of the file that something takes.
 type Extent = Range<usize>;

@@ -80,7 +80,7 @@ fn a_changed_kernel_is_found_in_any_file() {
             "k.rows",
         ),
         (
-            "for t in old new; do { printf '\\177ELF\\2\\1\\1\\0\\0\\0\\0\\0\\0\\0\\0\\0\\1\\0\\315\\0'; \
+            "for t in old new; do { printf '\\177ELF\\2\\1\\1\\0\\0\\0\\0\\0\\0\\0\\0\\0\\1\\0\\76\\0'; \
           echo $t; } > $t/k.o; done",
             "k.o",
         ),

@@ -206,6 +206,7 @@ fn row_keys(Row { argument, binding, .. }: Row<'_>) -> Value {
         "offset": argument.offset,
         "size": argument.size,
         "arg_index": argument.arg_index,
+        "source_offset": argument.source_offset,
         "addrmode": Some(&argument.addrmode).filter(|word| !word.is_empty()),
         "addrspace": Some(&argument.addrspace).filter(|word| !word.is_empty()),
         "bti_value": binding,

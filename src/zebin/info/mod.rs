@@ -194,13 +194,19 @@ impl Display for PayloadArgument {
                 write!(f, " {}", super::shown(word.as_bytes()))?;
             }
         }
-        Ok(())
+        match self.source_offset {
+            Some(offset @ 1..) => write!(f, " from byte {offset}"),
+            _ => Ok(()),
+        }
     }
 }
 
 impl Display for ArgumentInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for word in [&self.access_qualifier, &self.address_qualifier, &self.type_qualifiers] {
+        // Only images have an access qualifier, and a source gives them no address space.
+        let is_plain = self.access_qualifier == "NONE";
+        let qualifier = if is_plain { &self.address_qualifier } else { &self.access_qualifier };
+        for word in [qualifier, &self.type_qualifiers] {
             if !["", "NONE", "__private"].contains(&word.as_str()) {
                 write!(f, "{} ", super::shown(word.as_bytes()))?;
             }

@@ -42,6 +42,8 @@ enum Place {
     },
     Binding(u64),
     Sampler(u64),
+    /// The members of a structure do not lie as they do in it, which no row can say.
+    Scattered,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,7 +57,7 @@ enum Holds {
 }
 
 pub(super) fn compare(kernel: Kernel<'_>, tables: &Interface, report: &mut Report) {
-    let arguments = arguments(kernel.info, report);
+    let arguments = arguments(kernel.info);
     let mut rows = rows(tables);
     shorten_keys(&mut rows, &arguments);
     let pairing = Pairing::new(&rows, &arguments)
@@ -95,7 +97,7 @@ impl Slot {
     }
 }
 
-fn arguments(info: &KernelInfo, report: &mut Report) -> Vec<Slot> {
+fn arguments(info: &KernelInfo) -> Vec<Slot> {
     let declared = HashMap::<_, _>::from_iter(info.args_info.iter().map(|it| (it.index, it)));
     let name_of = |index: u32| match declared.get(&index) {
         Some(argument) => argument.name.clone(),
@@ -121,13 +123,8 @@ fn arguments(info: &KernelInfo, report: &mut Report) -> Vec<Slot> {
         }
     }
     for (index, parts) in values {
-        match whole_value(&parts, declared.get(&index).and_then(|it| it.type_size)) {
-            Some(place) => slots.push(Slot::new(&name_of(index), true, place)),
-            None => report.differences.push(format!(
-                "the kernel takes {} in scattered parts, and a row passes it whole",
-                shown(name_of(index).as_bytes())
-            )),
-        }
+        let place = whole_value(&parts, declared.get(&index).and_then(|it| it.type_size));
+        slots.push(Slot::new(&name_of(index), true, place.unwrap_or(Place::Scattered)));
     }
     for binding in &info.binding_table_indices {
         let place = Place::Binding(binding.bti_value.into());
@@ -142,6 +139,8 @@ fn arguments(info: &KernelInfo, report: &mut Report) -> Vec<Slot> {
             place.unwrap_or(Place::Sampler(sampler.sampler_index.into())),
         ));
     }
+    // An argument that the kernel never uses may have no bytes.
+    slots.retain(|slot| !matches!(slot.place, Place::Payload { size: 0, .. }));
     slots
 }
 
@@ -245,6 +244,7 @@ impl Place {
             },
             Self::Binding(index) => format!("binding index {index}"),
             Self::Sampler(index) => format!("sampler {index}"),
+            Self::Scattered => "in scattered parts".to_owned(),
         }
     }
 }
