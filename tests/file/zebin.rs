@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::common::{read, repository_path};
 
 const ENTRY: &str = "offset_to_skip_per_thread_data_load";
+const LOOKUP: &str = "lookup_skl.zebin";
 
 fn sample(name: &str) -> Vec<u8> {
     read(&repository_path(&format!("corpora/zebin/{name}")))
@@ -165,8 +166,8 @@ proptest! {
 }
 
 /// The code of each finding, once `edit` has changed the dump of a sample.
-fn findings_after(edit: impl FnOnce(&mut Value)) -> Vec<&'static str> {
-    let json = Program::parse(sample("lookup_skl.zebin")).unwrap().to_json();
+fn findings_after(name: &str, edit: impl FnOnce(&mut Value)) -> Vec<&'static str> {
+    let json = Program::parse(sample(name)).unwrap().to_json();
     let mut json: Value = serde_json::from_str(&json).unwrap();
     edit(&mut json);
     Program::from_json(json.to_string()).unwrap().check().iter().map(|it| it.code).collect()
@@ -195,24 +196,26 @@ fn each_fault_has_its_finding() {
         ("name", "infinity", "lookup", &["duplicate-kernel", "unlisted-kernel"]),
         ("arg_index", "0", "7", &["bad-binding"]),
     ] {
-        assert_eq!(findings_after(|json| restate(json, key, old, new)), expected, "{key}");
+        assert_eq!(findings_after(LOOKUP, |json| restate(json, key, old, new)), expected, "{key}");
     }
     assert!(
-        findings_after(|json| restate(json, "grf_count", "128", "32"))
+        findings_after(LOOKUP, |json| restate(json, "grf_count", "128", "32"))
             .contains(&"no-such-register")
     );
     for size in [8, 100_000] {
-        let found =
-            findings_after(|json| section(json, ".symtab")["symbols"][1]["size"] = size.into());
+        let found = findings_after(LOOKUP, |json| {
+            section(json, ".symtab")["symbols"][1]["size"] = size.into()
+        });
         assert_eq!(found, ["bad-symbol"]);
     }
     for (key, value) in [("offset", 0), ("offset", 100_000), ("symbol", 99)] {
-        let found = findings_after(|json| {
-            section(json, ".rel.text.lookup")["relocations"][0][key] = value.into()
+        let found = findings_after("linked_skl.zebin", |json| {
+            section(json, ".rel.text.linked")["relocations"][0][key] = value.into()
         });
         assert_eq!(found, ["bad-relocation"]);
     }
-    let found = findings_after(|json| section(json, ".note.intelgt.compat")["bytes"] = "".into());
+    let found =
+        findings_after(LOOKUP, |json| section(json, ".note.intelgt.compat")["bytes"] = "".into());
     assert_eq!(found, ["unknown-gpu"]);
-    assert_eq!(findings_after(|json| json["trailer"] = "01".into()), ["trailing-bytes"]);
+    assert_eq!(findings_after(LOOKUP, |json| json["trailer"] = "01".into()), ["trailing-bytes"]);
 }
