@@ -5,6 +5,7 @@ mod choices;
 mod comments;
 mod count;
 mod encoding;
+mod hex;
 mod json_text;
 #[cfg(feature = "file")]
 mod lines;
@@ -20,6 +21,9 @@ pub use self::count::{counted, some_of};
 pub use self::encoding::decode;
 #[allow(unused_imports, reason = "only formats behind features use the rest")]
 pub(crate) use self::encoding::*;
+#[cfg(feature = "file")]
+pub(crate) use self::hex::{DIGIT_VALUES, hex_value};
+pub(crate) use self::hex::{hex, parse_hex};
 pub use self::json_text::json_text;
 #[cfg(feature = "file")]
 pub(crate) use self::lines::{line_end, lines};
@@ -106,13 +110,9 @@ pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
             bytes.iter().try_for_each(|byte| write!(f, "\\x{byte:02x}"))
         };
         for chunk in bytes.utf8_chunks() {
-            for c in chunk.valid().chars() {
-                if steers_terminal(c) {
-                    escape(f, c.encode_utf8(&mut [0; 4]).as_bytes())?;
-                } else {
-                    f.write_char(c)?;
-                }
-            }
+            write_harmless(f, chunk.valid(), |f, c| {
+                escape(f, c.encode_utf8(&mut [0; 4]).as_bytes())
+            })?;
             escape(f, chunk.invalid())?;
         }
         Ok(())
@@ -126,6 +126,26 @@ pub(crate) fn abridged(bytes: &[u8], most: usize) -> impl Display + '_ {
     fmt::from_fn(move |f| {
         write!(f, "{}{}", printable(shown), if rest.is_empty() { "" } else { "..." })
     })
+}
+
+/// Writes `text`, and leaves each character that would steer a terminal to `escape`.
+pub(crate) fn write_harmless<W: Write>(
+    out: &mut W,
+    text: &str,
+    escape: impl Fn(&mut W, char) -> fmt::Result,
+) -> fmt::Result {
+    // Nearly all text is plain ASCII, and a test without branches takes vector instructions.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return out.write_str(text);
+    }
+    for c in text.chars() {
+        if steers_terminal(c) {
+            escape(out, c)?;
+        } else {
+            out.write_char(c)?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn steers_terminal(c: char) -> bool {
@@ -162,40 +182,6 @@ pub fn parse_integer<T: TryFrom<u64>>(text: &str) -> Option<T> {
         value.checked_mul(radix.into())?.checked_add(c.to_digit(radix)?.into())
     })?;
     value.try_into().ok()
-}
-
-/// Reads pairs of hex digits, in either case, with any white space between them.
-pub(crate) fn parse_hex(text: &str) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::with_capacity(text.len() / 2);
-    let mut high: Option<u32> = None;
-    for c in text.chars().filter(|c| !c.is_whitespace()) {
-        let digit = c.to_digit(16).ok_or_else(|| format!("{c:?} is not a hex digit"))?;
-        match high.take() {
-            Some(high) => bytes.push((high << 4 | digit) as u8),
-            None => high = Some(digit),
-        }
-    }
-    match high {
-        Some(_) => Err("hex digits come in pairs, and one is left over".into()),
-        None => Ok(bytes),
-    }
-}
-
-/// Shows bytes as lower-case hex digits.
-pub(crate) fn hex(bytes: &[u8]) -> impl Display + '_ {
-    const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    fmt::from_fn(move |f| {
-        bytes.chunks(64).try_for_each(|chunk| {
-            let mut digits = [0; 128];
-            for (pair, byte) in digits.chunks_exact_mut(2).zip(chunk) {
-                pair.copy_from_slice(&[
-                    DIGITS[usize::from(byte >> 4)],
-                    DIGITS[usize::from(byte & 15)],
-                ]);
-            }
-            f.write_str(str::from_utf8(&digits[..2 * chunk.len()]).map_err(|_| fmt::Error)?)
-        })
-    })
 }
 
 /// How much of a file decides whether it is text.

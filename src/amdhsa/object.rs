@@ -243,9 +243,12 @@ impl Object {
 /// Every mark has `amd` in some letter case. This spares most sources of a tree from being split
 /// into lines. It has no branch, so that the compiler uses vector instructions.
 fn mentions_amd(text: &[u8]) -> bool {
-    let from = |start| text.get(start..).unwrap_or_default().iter().map(|byte| byte | 0x20);
-    let triples = from(0).zip(from(1)).zip(from(2));
-    triples.fold(false, |found, ((a, m), d)| found | (a == b'a') & (m == b'm') & (d == b'd'))
+    let mut found = 0;
+    for &[a, m, d] in text.array_windows() {
+        found |=
+            u8::from(a | 0x20 == b'a') & u8::from(m | 0x20 == b'm') & u8::from(d | 0x20 == b'd');
+    }
+    found != 0
 }
 
 /// Whether a line starts with a directive or a root key that only this format has.

@@ -46,6 +46,10 @@ fn starts_cleanly(head: &[u8], layout: Layout) -> bool {
 
 /// Whether the header is not empty and its sizes match the file. Its padding may hold anything.
 fn adds_up(head: &[u8], size: usize, layout: Layout) -> bool {
+    // Every file is asked, and this spares most the copying of a header and the making of an error.
+    if head.get(layout.at(FUNC_NAME)..).and_then(name_in).is_none() {
+        return false;
+    }
     Parent::read(head, layout).is_ok_and(|Parent { callable, binary_size, table }| {
         let (room, is_named) =
             (size.checked_sub(layout.header_size()), !callable.func_name.is_empty());

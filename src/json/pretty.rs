@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::tokens::{Token, tokens};
-use crate::text::steers_terminal;
+use crate::text::write_harmless;
 
 /// A record whose compact text is no longer than this takes one line.
 const SMALL: usize = 200;
@@ -66,11 +66,5 @@ fn new_line(out: &mut String, depth: usize) {
 
 /// JSON lets DEL, C1 controls and direction overrides stand as they are; a terminal obeys them.
 fn push_escaped(out: &mut String, literal: &str) {
-    for c in literal.chars() {
-        if steers_terminal(c) {
-            let _ = write!(out, "\\u{:04x}", u32::from(c));
-        } else {
-            out.push(c);
-        }
-    }
+    _ = write_harmless(out, literal, |out, c| write!(out, "\\u{:04x}", u32::from(c)));
 }

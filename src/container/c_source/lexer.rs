@@ -41,8 +41,11 @@ impl<'a> Token<'a> {
     }
 
     /// The text of a word or a number, without line continuations.
+    #[inline]
+    #[allow(clippy::manual_contains)]
     pub fn spelling(&self) -> Cow<'a, [u8]> {
-        if self.text.contains(&b'\\') {
+        // Tokens are too short to repay the call that `contains` makes.
+        if self.text.iter().any(|byte| *byte == b'\\') {
             self.text.iter().copied().filter(|byte| !b"\\\r\n".contains(byte)).collect()
         } else {
             self.text.into()
@@ -95,6 +98,21 @@ impl<'a> Lexer<'a> {
 
     pub fn skip_to(&mut self, offset: usize) {
         self.at = offset;
+    }
+
+    /// The next comment, directive, literal, brace or semicolon. Most tokens are none of these, and
+    /// are passed over without being made.
+    #[inline(always)]
+    pub fn next_landmark(&mut self) -> Option<Token<'a>> {
+        loop {
+            self.at += plain_code_length(self.rest());
+            let token = self.next()?;
+            match token.kind {
+                Kind::Mark(b'{' | b'}' | b';') => return Some(token),
+                Kind::Mark(_) | Kind::Word => {}
+                _ => return Some(token),
+            }
+        }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -161,6 +179,41 @@ impl<'a> Iterator for Lexer<'a> {
     }
 }
 
+/// A length of `text` that holds no landmark, and ends between two tokens.
+#[inline(always)]
+fn plain_code_length(text: &[u8]) -> usize {
+    if text.first().is_none_or(|&first| may_start_landmark(b' ', first)) {
+        return 0;
+    }
+    let mut length = 1;
+    while let Some(block) = text[length - 1..].first_chunk::<17>() {
+        let mut flags = [0; 16];
+        for (index, flag) in flags.iter_mut().enumerate() {
+            *flag = u8::from(may_start_landmark(block[index], block[index + 1]));
+        }
+        let flags = u128::from_le_bytes(flags);
+        if flags != 0 {
+            length += flags.trailing_zeros() as usize / 8;
+            break;
+        }
+        length += 16;
+    }
+    if let Some(b'{' | b'}' | b';') = text.get(length) {
+        return length;
+    }
+    // It may be inside a token, such as a word with a continuation, or `R"(`.
+    length - text[..length].iter().rev().take_while(|&&byte| is_word(byte)).count()
+}
+
+/// It has no branch, so that sixteen bytes are tested at once.
+#[inline(always)]
+fn may_start_landmark(before: u8, byte: u8) -> bool {
+    let follows_letter = (before | 0x20).wrapping_sub(b'a') < 26;
+    let follows_word = follows_letter | before.is_ascii_digit() | (before == b'_');
+    let is_mark = b"{};/\"'#\\".iter().fold(false, |found, &mark| found | (byte == mark));
+    is_mark | byte.is_ascii_digit() & !follows_word
+}
+
 /// Half of a typical source is indentation and alignment, so this counts eight blanks at a time.
 #[inline(always)]
 fn leading_blanks(text: &[u8]) -> usize {
@@ -175,7 +228,7 @@ fn leading_blanks(text: &[u8]) -> usize {
     count + text[count..].iter().take_while(|&&byte| byte == b' ').count()
 }
 
-fn is_word(byte: u8) -> bool {
+pub(super) fn is_word(byte: u8) -> bool {
     const IS_WORD: [bool; 256] = {
         let mut table = [true; 256];
         let mut byte = 0u8;
@@ -265,5 +318,60 @@ impl<'a> Lines<'a> {
         self.line = if offset < self.at { self.line - count } else { self.line + count };
         self.at = offset;
         self.line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::{Kind, Lexer};
+
+    const PIECES: [&str; 26] = [
+        "{",
+        "}",
+        ";",
+        "/",
+        "*",
+        "\"",
+        "'",
+        "#",
+        "\\",
+        "\n",
+        "\r",
+        "R",
+        "u8",
+        "(",
+        ")",
+        "1",
+        "0x4",
+        ".",
+        "_",
+        "$",
+        "é",
+        "\u{feff}",
+        "[",
+        " ",
+        "long_word_of_many_letters",
+        "a + b = c , d - e",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4000, failure_persistence: None, ..<_>::default() })]
+
+        #[test]
+        fn landmarks_are_the_same_tokens(pieces in prop::collection::vec(select(&PIECES[..]), 0..60)) {
+            let text = pieces.concat();
+            let mut lexer = Lexer::new(text.as_bytes(), 0);
+            for token in lexer.clone() {
+                match token.kind {
+                    Kind::Mark(mark) if !b"{};".contains(&mark) => {}
+                    Kind::Word => {}
+                    _ => prop_assert_eq!(lexer.next_landmark().map(|it| it.span()), Some(token.span())),
+                }
+            }
+            prop_assert!(lexer.next_landmark().is_none());
+        }
     }
 }

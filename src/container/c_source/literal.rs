@@ -100,6 +100,16 @@ fn write_character(value: u64, out: &mut Vec<u8>) {
 
 /// The value and the notation of a literal.
 pub(super) fn read(token: &Token) -> Option<(u64, Notation)> {
+    read_inlined(token)
+}
+
+/// The value alone. Every number of a source is asked for it, so the notation is optimised away.
+pub(super) fn value(token: &Token) -> Option<u64> {
+    Some(read_inlined(token)?.0)
+}
+
+#[inline(always)]
+fn read_inlined(token: &Token) -> Option<(u64, Notation)> {
     match token.kind {
         Kind::Number => integer(&token.spelling()),
         Kind::Character => {
@@ -110,6 +120,7 @@ pub(super) fn read(token: &Token) -> Option<(u64, Notation)> {
     }
 }
 
+#[inline(always)]
 fn integer(text: &[u8]) -> Option<(u64, Notation)> {
     let suffix = text.iter().rev().take(3).take_while(|byte| b"uUlL".contains(byte)).count();
     let (number, suffix) = text.split_at(text.len() - suffix);
@@ -141,6 +152,7 @@ pub(super) fn character(body: &[u8]) -> Option<u8> {
     }
 }
 
+#[inline]
 fn in_radix(digits: &[u8], radix: u32) -> Option<u64> {
     digits.first()?;
     digits.iter().filter(|&&digit| digit != b'\'').try_fold(0u64, |value, &digit| {

@@ -68,6 +68,7 @@ pub(crate) use registration::Registration;
 pub(crate) use size_name::stem;
 pub(crate) use stated::{StatedSize, array_stems, resized, stated_sizes};
 
+use self::expression::Expression;
 use self::registration::Registrations;
 use self::scan::Scanner;
 use self::size_facts::SizeFacts;
@@ -163,8 +164,14 @@ impl Source {
 
     /// Adds the zeros that a compiler puts after the last value of an array with a length.
     fn add_implied_zeros(&mut self) {
+        let lengths = self.arrays.iter().filter(|array| array.fault.is_none());
+        let names = lengths.flat_map(|array| &array.length).flat_map(Expression::names);
+        let may_have_constants = size_facts::may_define_any(&self.text, names.collect());
         let declared_length = |array: &Array| {
             let value_of = |name: &Name| {
+                if !may_have_constants {
+                    return None;
+                }
                 let constant = self.size_facts().constants.definition_of(name, array, None)?;
                 (!constant.is_redefined).then_some(constant.value)
             };

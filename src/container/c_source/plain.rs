@@ -6,18 +6,7 @@
 
 use std::ops::Range;
 
-/// The value of each hex digit, and 16 for any other byte.
-const DIGIT_VALUES: [u8; 256] = {
-    let mut values = [16; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
-        }
-        byte += 1;
-    }
-    values
-};
+use crate::text::{DIGIT_VALUES, hex_value};
 
 /// The plain value that follows any blanks at `at`, and its span. The comma is at the span's end.
 #[inline(always)]
@@ -25,12 +14,12 @@ pub(super) fn value(text: &[u8], mut at: usize) -> Option<(u64, Range<usize>)> {
     // Nearly every value is a whole byte or word in hex, after one blank. These need no loop.
     if let Some([b' ', b'0', b'x', rest @ ..]) = text.get(at..)?.first_chunk::<12>() {
         if let [high, low, b',', ..] = *rest
-            && let Some(byte) = hex([high, low])
+            && let Some(byte) = hex_value([high, low])
         {
             return Some((byte, at + 1..at + 5));
         }
         if let [digits @ .., b','] = *rest
-            && let Some(word) = hex(digits)
+            && let Some(word) = hex_value(digits)
         {
             return Some((word, at + 1..at + 11));
         }
@@ -126,17 +115,6 @@ pub(super) fn spell<const WIDTH: usize>(
     for (pair, &byte) in pairs[1..].iter_mut().zip(word.iter().rev()) {
         *pair = [alphabet[usize::from(byte >> 4)], alphabet[usize::from(byte & 15)]];
     }
-}
-
-#[inline(always)]
-fn hex<const COUNT: usize>(digits: [u8; COUNT]) -> Option<u64> {
-    let (mut value, mut all_bits) = (0, 0);
-    for digit in digits {
-        let digit = DIGIT_VALUES[usize::from(digit)];
-        value = value << 4 | u64::from(digit);
-        all_bits |= digit;
-    }
-    (all_bits < 16).then_some(value)
 }
 
 /// The value and the number of up to `most` digits, which must be too few to overflow.

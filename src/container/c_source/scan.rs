@@ -25,7 +25,10 @@ pub(super) struct Scanner<'a> {
     lexer: Lexer<'a>,
     lines: Lines<'a>,
     branches: Branches,
+    /// Few statements matter, so their tokens are made only by `read_statement`.
     statement: Statement<'a>,
+    /// Where the tokens start that the statement still lacks.
+    unread: usize,
     /// Where each open brace ends, from that of the outermost array.
     braces: Vec<usize>,
     /// The name of the outermost array, and the number of compound literals in it so far.
@@ -49,6 +52,7 @@ impl<'a> Scanner<'a> {
             lines: Lines::new(text),
             branches: Branches::default(),
             statement: Statement::default(),
+            unread: 0,
             braces: Vec::new(),
             outer: Default::default(),
             values_end: 0,
@@ -64,22 +68,13 @@ impl<'a> Scanner<'a> {
             self.arrays.push(list);
             self.lexer.skip_to(self.text.len());
         }
-        while let Some(token) = self.lexer.next() {
+        while let Some(token) = self.lexer.next_landmark() {
             match token.kind {
                 Kind::Comment => {}
                 Kind::Directive => self.directive(token),
                 _ if token.start < self.values_end => {}
-                Kind::Mark(b'{') => self.open_brace(token.end()),
-                Kind::Mark(b'}') => {
-                    self.braces.pop();
-                    self.statement.clear();
-                }
-                Kind::Mark(b';') => {
-                    self.braces.clear();
-                    self.statement.clear();
-                }
-                Kind::Number | Kind::Character | Kind::String => self.literal(token),
-                _ => self.statement.push(token),
+                Kind::Mark(mark) => self.end_statement(mark, token.start),
+                _ => self.literal(token),
             }
         }
         let Self { text, arrays, mut includes, .. } = self;
@@ -95,11 +90,39 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    fn end_statement(&mut self, mark: u8, offset: usize) {
+        match mark {
+            b'{' => {
+                self.read_statement(offset);
+                self.open_brace(offset + 1);
+            }
+            b'}' => _ = self.braces.pop(),
+            _ => self.braces.clear(),
+        }
+        self.statement.clear();
+        self.unread = self.lexer.offset();
+    }
+
+    /// Gives the statement its tokens before `end`.
+    fn read_statement(&mut self, end: usize) {
+        let start = self.unread.max(self.values_end);
+        if start >= end {
+            return;
+        }
+        for token in Lexer::new(&self.text[..end], start) {
+            if !matches!(token.kind, Kind::Comment | Kind::Directive) {
+                self.statement.push(token);
+            }
+        }
+        self.unread = end;
+    }
+
     fn literal(&mut self, token: Token<'a>) {
-        self.find_string_array(&token);
+        if token.kind == Kind::String {
+            self.find_string_array(&token);
+        }
         self.find_stray_data(&token, self.lexer.clone().code());
         self.find_loose_strings(&token);
-        self.statement.push(token);
     }
 
     fn directive(&mut self, directive: Token<'a>) {
@@ -107,6 +130,7 @@ impl<'a> Scanner<'a> {
         if let Some((name, mut tokens)) = directive.macro_definition() {
             // Data in a macro is reported under the macro's name.
             let outer = std::mem::take(&mut self.statement);
+            let unread = std::mem::replace(&mut self.unread, directive.end());
             self.statement.push(name);
             let earlier = self.arrays.len();
             let mut numbers = 0;
@@ -119,6 +143,7 @@ impl<'a> Scanner<'a> {
                 self.add_loose(name.end()..directive.end(), Vec::new());
             }
             self.statement = outer;
+            self.unread = unread;
         } else if directive.start >= self.values_end {
             self.includes.extend(included::quoted_name(&directive));
         }
@@ -145,7 +170,6 @@ impl<'a> Scanner<'a> {
         }
         self.arrays.extend(array);
         self.statement = statement;
-        self.statement.clear();
     }
 
     fn is_in_array(&self) -> bool {
@@ -175,7 +199,7 @@ impl<'a> Scanner<'a> {
     /// Reads the list that starts at `start`, if it is the initialiser of an array.
     fn array(&mut self, statement: &[Token<'a>], start: usize) -> Option<Array> {
         let is_initialiser = !self.is_in_array() && declaration::starts_initialiser(statement);
-        if !is_initialiser && opens_block(statement) {
+        if !is_initialiser && (opens_block(statement) || self.starts_statement(start)) {
             return None;
         }
         let declaration = Declaration::read(statement)?;
@@ -191,6 +215,13 @@ impl<'a> Scanner<'a> {
         let mut array = self.list(&declaration, start, is_initialiser)?;
         array.is_floating = declaration::is_floating(statement);
         Some(array)
+    }
+
+    /// Whether a semicolon comes before any literal, as it does in most functions.
+    fn starts_statement(&self, start: usize) -> bool {
+        let mut lexer = Lexer::new(self.text, start);
+        let mut landmarks = std::iter::from_fn(|| lexer.next_landmark());
+        landmarks.find(|token| token.kind != Kind::Comment).is_some_and(|token| token.is(b';'))
     }
 
     /// An array without values, as `declaration` describes it.
@@ -278,9 +309,10 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Whether the brace after `statement` plainly opens a block of code.
+/// Whether the brace after `statement` plainly opens a block of code, or the body of a type.
 fn opens_block(statement: &[Token]) -> bool {
-    statement.first().is_none_or(|first| {
-        matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
-    })
+    let Some(first) = statement.first() else { return true };
+    let mut last_two = statement.iter().rev().take(2);
+    matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
+        || last_two.any(|token| matches!(token.text, b"struct" | b"union" | b"enum" | b"class"))
 }

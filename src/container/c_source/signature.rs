@@ -59,7 +59,7 @@ pub(super) fn of_literals<'a>(
     if first.text.starts_with(b"\"") {
         return of_string(signatures, first);
     }
-    let (value, _) = literal::read(first)?;
+    let value = literal::value(first)?;
     signatures.iter().find(|signature| signature.first() == Some(&(value as u8)))?;
     let width = match value {
         ..=0xff => 1,
@@ -67,7 +67,7 @@ pub(super) fn of_literals<'a>(
         _ => 8,
     };
     let rest = rest.take(DATA_VALUES).filter(|token| !token.is(b','));
-    let rest = rest.map_while(|token| literal::read(&token)).map(|(value, _)| value);
+    let rest = rest.map_while(|token| literal::value(&token));
     let values = [value].into_iter().chain(rest);
     let bytes: Vec<u8> =
         values.flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();

@@ -2,7 +2,9 @@
 //!
 //! Most files of a tree are only searched for arrays, so this pass waits until it is needed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use memchr::{memchr_iter, memmem};
 
 use super::Source;
 use super::array::Form;
@@ -11,7 +13,7 @@ use super::call::SizeArgument;
 use super::constant::Constants;
 use super::declaration::ForwardDeclaration;
 use super::expression::Expression;
-use super::lexer::{Kind, Lexer, Lines, Token};
+use super::lexer::{Kind, Lexer, Lines, Token, continuation, is_word};
 use super::statement::Statement;
 use crate::{Name, limits};
 
@@ -104,6 +106,36 @@ impl SizeFacts {
             }
         }
     }
+}
+
+/// Whether the pass is needed to learn the values of `names`. Most come from a header.
+pub(super) fn may_define_any(text: &[u8], names: HashSet<&Name>) -> bool {
+    /// Searching for more names would take longer than the pass.
+    const MOST_SOUGHT: usize = 16;
+
+    if names.is_empty() {
+        return false;
+    }
+    // A continuation may split a name, and hide it from a search.
+    let mut backslashes = memchr_iter(b'\\', text);
+    names.len() > MOST_SOUGHT
+        || backslashes.any(|at| continuation(&text[at..]).is_some() && ends_in_word(&text[..at]))
+        || names.iter().any(|name| may_define(text, name))
+}
+
+fn ends_in_word(text: &[u8]) -> bool {
+    text.last().is_some_and(|&byte| is_word(byte))
+}
+
+/// What may be a comment, a continuation or a directive beside the name could hide a definition.
+fn may_define(text: &[u8], name: &Name) -> bool {
+    memmem::find_iter(text, name).any(|at| {
+        let before = text[..at].trim_ascii_end();
+        let after = text[at + name.len()..].trim_ascii_start();
+        before.ends_with(b"define")
+            || matches!(before.last(), Some(b'/' | b'\\' | 0x0b))
+            || matches!(after.first(), Some(b'=' | b',' | b'{' | b'/' | b'\\' | b'#' | 0x0b))
+    })
 }
 
 /// Whether a `mark` after a name can start its value: it is no `==`, and no comma of a call with

@@ -140,10 +140,10 @@ fn add_numbers<'a>(
             marker_end = token.start + memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len());
             continue;
         }
-        match literal::read(&token) {
+        match literal::value(&token) {
             _ if is_other_side || token.is(b',') || token.is(b'{') => {}
             _ if token.is(b'}') => bytes.resize(bytes.len().next_multiple_of(array.item_size()), 0),
-            Some((value, _)) if value <= element.max() => {
+            Some(value) if value <= element.max() => {
                 bytes.extend(&value.to_le_bytes()[..element.width]);
             }
             _ => stray += 1,

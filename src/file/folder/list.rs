@@ -23,20 +23,27 @@ impl Folder {
     pub fn list(root: impl Into<PathBuf>, links: Links) -> Self {
         let folder = Self::of(root, Vec::<PathBuf>::new());
         let root = folder.root.clone();
-        let mut listing =
-            Listing { folder, links, visits: HashMap::new(), link_folders: Vec::new() };
+        let mut listing = Listing {
+            folder,
+            files: Vec::new(),
+            links,
+            visits: HashMap::new(),
+            link_folders: Vec::new(),
+        };
         match root.read_dir() {
             Ok(_) => listing.walk(&root),
             Err(error) => {
                 listing.folder.unlisted.push(Unreadable { path: root, error: Error::io(error) })
             }
         }
-        listing.folder
+        Self { files: listing.files.into_iter().collect(), ..listing.folder }
     }
 }
 
 struct Listing {
     folder: Folder,
+    /// They come in order, so making the set at the end takes few comparisons.
+    files: Vec<PathBuf>,
     links: Links,
     /// How often links have led to each folder.
     visits: HashMap<PathBuf, usize>,
@@ -62,7 +69,7 @@ impl Listing {
     }
 
     fn add_file(&mut self, path: &Path) {
-        self.folder.files.extend(path.strip_prefix(&self.folder.root).map(Path::to_owned));
+        self.files.extend(path.strip_prefix(&self.folder.root).map(Path::to_owned));
     }
 
     fn add_link(&mut self, link: &Path) {

@@ -6,6 +6,8 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::{update, write};
 
+use memchr::memmem;
+
 use super::Numbering;
 use crate::{Blob, text};
 
@@ -32,6 +34,10 @@ pub(super) struct Source {
 
 /// Whether the first key of `head` is that of a table.
 pub(super) fn recognises(head: &[u8]) -> bool {
+    // Every file and every symbol is asked, and decoding them would be most of a search.
+    if !text::is_utf16(head) && memmem::find(head, ROOT.as_bytes()).is_none() {
+        return false;
+    }
     let decoded = text::decode(head);
     let mut lines = decoded.split(['\n', '\r']).map(|line| line.trim_start_matches("---").trim());
     let first = lines.find(|line| !matches!(*line, "" | "{") && !line.starts_with(['#', '%']));

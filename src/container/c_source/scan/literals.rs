@@ -16,9 +16,9 @@ const NOT_AN_ARRAY: &str =
 impl<'a> Scanner<'a> {
     /// Lists an array that is initialised with strings, and reads it if they are data.
     pub(super) fn find_string_array(&mut self, token: &Token) {
+        self.read_statement(token.start);
         let [.., before, equals] = self.statement[..] else { return };
-        if token.kind != Kind::String
-            || self.is_in_array()
+        if self.is_in_array()
             || !equals.is(b'=')
             || !declaration::starts_initialiser(&self.statement)
         {
@@ -114,6 +114,7 @@ impl<'a> Scanner<'a> {
         if self.is_in_array() || span.start < self.values_end {
             return;
         }
+        self.read_statement(span.start);
         let declarator = self.statement.split(|token| token.is(b'=') || token.is(b'[')).next();
         let name = declarator.unwrap_or_default().iter().rfind(|token| token.kind == Kind::Word);
         let name = name.map(Token::name).unwrap_or_default();
@@ -127,6 +128,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn add_unreadable(&mut self, span: Range<usize>, resembles: Option<usize>) {
+        self.read_statement(span.start);
         let name = Declaration::read(&self.statement).map(|declaration| declaration.name.name());
         let line = self.lines.of(span.start);
         self.statement.clear();
