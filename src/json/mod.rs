@@ -4,6 +4,7 @@ mod locate;
 mod origin;
 mod pretty;
 mod relax;
+mod root_key;
 mod scalar;
 mod tokens;
 
@@ -46,8 +47,11 @@ impl Envelope {
 
 /// The `format` that a `dump` document states, such as `visa`.
 pub(crate) fn dump_format(json: impl AsRef<[u8]>) -> Result<String> {
-    let json = relax::to_strict(&text::decode_exact(json.as_ref())?)?;
-    deserialize::<Envelope>(&json).map(|envelope| envelope.format)
+    #[derive(Deserialize)]
+    struct Dump {
+        format: String,
+    }
+    root_key::read::<Dump>(json.as_ref(), "format").map(|dump| dump.format)
 }
 
 /// The text of `document`, ending in a newline.

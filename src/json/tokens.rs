@@ -23,16 +23,30 @@ pub(super) enum Token {
 }
 
 /// Each token of `json` from the offset `at` on, with its position. White space is skipped.
-pub(super) fn tokens(json: &[u8], mut at: usize) -> impl Iterator<Item = (Token, Range<usize>)> {
-    std::iter::from_fn(move || {
-        let start = at + json[at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
-        let (token, length) = first_token(&json[start..]);
-        at = start + length;
-        Some((token, start..at))
-    })
+pub(super) fn tokens(json: &[u8], at: usize) -> Tokens<'_> {
+    Tokens { json, at }
 }
 
-#[inline]
+pub(super) struct Tokens<'a> {
+    json: &'a [u8],
+    at: usize,
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = (Token, Range<usize>);
+
+    // A token that is returned through memory costs as much again as finding it.
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let blanks = self.json[self.at..].iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let start = self.at + blanks;
+        let (token, length) = first_token(&self.json[start..]);
+        self.at = start + length;
+        Some((token, start..self.at))
+    }
+}
+
+#[inline(always)]
 fn first_token(json: &[u8]) -> (Token, usize) {
     match json {
         [b'[' | b'{', ..] => (Token::Open, 1),
@@ -55,7 +69,12 @@ fn first_token(json: &[u8]) -> (Token, usize) {
 }
 
 fn string_length(json: &[u8]) -> usize {
-    let mut at = 1;
+    // Most strings are keys or names, which end before a call of `memchr2` would pay.
+    let is_plain = |byte: &&u8| !matches!(byte, b'"' | b'\\');
+    let mut at = 1 + json[1..].iter().take(16).take_while(is_plain).count();
+    if json.get(at) == Some(&b'"') {
+        return at + 1;
+    }
     while let Some(found) = json.get(at..).and_then(|rest| memchr2(b'"', b'\\', rest)) {
         if json[at + found] == b'"' {
             return at + found + 1;
