@@ -8,18 +8,26 @@ use crate::file::{Document, Entry};
 /// The first finding of each rule that `new` breaks more often than `old` did. `place` is the entry
 /// whose surroundings `new` will have.
 pub(crate) fn brought_in(old: &Entry, place: &Entry, new: &Document) -> Vec<Finding> {
-    let handler = old.format().handler();
-    let mut after = handler.check_replacement(place, new);
+    let earlier = old.document().ok();
+    let mut after = check_beside(place, new, earlier.as_ref());
     // Whoever strips an object has asked for this one.
     after.retain(|finding| finding.code != "stripped");
     if after.is_empty() {
         return after;
     }
-    let before = match old.document() {
-        Ok(document) => handler.check_replacement(old, &document),
-        Err(_) => Vec::new(),
+    let before = match &earlier {
+        Some(earlier) => check_beside(old, earlier, Some(new)),
+        None => Vec::new(),
     };
     surplus(&before, after)
+}
+
+/// The findings of `document` in `place`. It may leave out those that `other` is sure to have too.
+fn check_beside(place: &Entry, document: &Document, other: Option<&Document>) -> Vec<Finding> {
+    match (document, other) {
+        (Document::Visa(object), Some(Document::Visa(other))) => object.check_beside(other),
+        _ => place.format().handler().check_replacement(place, document),
+    }
 }
 
 /// The first finding of each rule that `after` has more often than `before`.

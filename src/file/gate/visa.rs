@@ -1,5 +1,6 @@
 //! The gate's rules for vISA objects, whose GEN binaries must go with their vISA code.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Proposal, Review, code, findings};
@@ -46,7 +47,7 @@ pub(crate) fn review(old: Option<&Object>, new: &Object, review: &mut Review) {
     // Without an earlier object nothing is replaced, and `check` is the only judge.
     let Some(old) = old else { return };
     let earlier = by_name(old);
-    let kept = binaries(old);
+    let kept = LazyCell::new(|| binaries(old));
     let is_real = has_real_code(old);
     for kernel in &new.kernels {
         let before = earlier.get(&kernel.name);
@@ -55,7 +56,7 @@ pub(crate) fn review(old: Option<&Object>, new: &Object, review: &mut Review) {
             let name = format_args!("the GEN binary of `{}` for {platform}", kernel.name);
             let replaced = before.and_then(|it| it.gen_binary(Some(platform)).ok());
             let replaced = replaced.map(|it| &*it.bytes);
-            let is_new = !kept.contains(&*binary.bytes);
+            let is_new = replaced != Some(&binary.bytes) && !kept.contains(&*binary.bytes);
             if code::is_stand_in(&binary.bytes) && replaced.is_none_or(code::is_stand_in) {
                 // `check` only warns of these. A kernel from elsewhere brings what it has.
                 if before.is_some()
@@ -86,7 +87,8 @@ pub(crate) fn review(old: Option<&Object>, new: &Object, review: &mut Review) {
 
 /// Whether a GPU could run it. Objects for tests have a few bytes in the place of each GEN binary.
 fn has_real_code(object: &Object) -> bool {
-    binaries(object).iter().any(|code| !code.is_empty() && !code::is_stand_in(code))
+    let mut binaries = object.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+    binaries.any(|binary| !binary.bytes.is_empty() && !code::is_stand_in(&binary.bytes))
 }
 
 /// What the loader of the object's GPUs would find. Without real GEN code an object is on its way
@@ -205,7 +207,7 @@ fn stale_kernels(old: Option<&Object>, new: &Object, suspects: &[usize]) -> BTre
     let Some(old) = old else { return suspects.iter().copied().collect() };
     let compared = new.stale_kernels(old).filter_map(|kernel| new.kernels.element_offset(kernel));
     // A hash also changes with a line marker, so it counts only where nothing can be compared.
-    let kept = binaries(old);
+    let kept = LazyCell::new(|| binaries(old));
     let is_from_elsewhere = |&index: &usize| {
         new.kernels[index].gen_binaries.iter().all(|binary| !kept.contains(&*binary.bytes))
     };

@@ -7,6 +7,8 @@ mod platforms;
 mod pool;
 mod structure;
 
+use std::collections::HashMap;
+
 pub use loader::Loader;
 pub use pool::KernelPool;
 
@@ -30,10 +32,16 @@ impl Object {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn check(&self) -> Vec<Finding> {
+        self.check_beside(&Self::new(self.version))
+    }
+
+    /// As [`check`](Self::check), without the GEN binaries that `other` has too. They have the same
+    /// faults there, and decoding them is most of the work.
+    pub(crate) fn check_beside(&self, other: &Self) -> Vec<Finding> {
         let mut findings = Findings::default();
         structure::check(self, &mut findings);
         code::check(self, &mut findings);
-        self.check_gen_binaries(&mut findings);
+        self.check_gen_binaries(other, &mut findings);
         findings.finish()
     }
 
@@ -44,9 +52,18 @@ impl Object {
         findings.finish()
     }
 
-    fn check_gen_binaries(&self, findings: &mut Findings) {
+    fn check_gen_binaries(&self, other: &Self, findings: &mut Findings) {
+        // They are counted, because one more copy of a faulty binary is one more fault.
+        let mut shared = HashMap::<_, usize>::new();
+        for binary in other.kernels.iter().flat_map(|kernel| &kernel.gen_binaries) {
+            *shared.entry((binary.platform, &binary.bytes)).or_default() += 1;
+        }
         for (kernel, entry) in self.kernels.iter().enumerate() {
             for (index, binary) in entry.gen_binaries.iter().enumerate() {
+                if let Some(left @ 1..) = shared.get_mut(&(binary.platform, &binary.bytes)) {
+                    *left -= 1;
+                    continue;
+                }
                 // The loader's rules speak of an empty one, and an unknown GPU may have other opcodes.
                 let Some(gpu) = binary.platform.specs().filter(|_| !binary.bytes.is_empty()) else {
                     continue;
