@@ -45,6 +45,7 @@ mod operand;
 pub mod patch;
 #[cfg(feature = "file")]
 mod recognise;
+mod repeats;
 pub mod text;
 mod words;
 

@@ -5,6 +5,7 @@ mod returns;
 
 use std::ops::Range;
 
+use super::repeats::Repeats;
 use super::{Generation, Instruction, Opcode, Operand, RegisterFile};
 use crate::{Error, Result, limits};
 
@@ -85,10 +86,19 @@ impl Flow {
         }
         let mut instructions = Vec::with_capacity(code.len() / 14);
         let mut offsets = Vec::with_capacity(code.len() / 14);
-        for decoded in super::decode(code, generation) {
-            offsets.push(decoded.offset);
-            let illegal = Instruction::new(generation, Opcode::Illegal);
-            instructions.push(decoded.instruction.unwrap_or(illegal));
+        let mut repeats = Repeats::new(code.len() / 16);
+        let mut decoder = super::decode(code, generation);
+        while let Some((offset, bytes)) = decoder.next_bytes() {
+            offsets.push(offset);
+            if let Some(earlier) = repeats.get(bytes) {
+                instructions.extend_from_within(earlier..=earlier);
+                continue;
+            }
+            repeats.insert(bytes, instructions.len());
+            match Instruction::decode(bytes, generation) {
+                Ok(instruction) => instructions.push(instruction),
+                Err(_) => instructions.push(Instruction::new(generation, Opcode::Illegal)),
+            }
         }
         offsets.push(code.len());
         Ok(Self::with_offsets(instructions, offsets, entries))

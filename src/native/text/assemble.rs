@@ -7,9 +7,9 @@ use super::MEANING_COMMENT;
 use super::cursor::{Cursor, Mistake, Parsed, line_ends, mistake, starts_word};
 use super::names::is_label_name;
 use super::parse::Parser;
-use super::repeats::Repeats;
 use crate::Error;
 use crate::native::encode::size_of_bits;
+use crate::native::repeats::Repeats;
 use crate::native::{COMPACTED_SIZE, FULL_SIZE, Generation, Instruction, Operand, Options};
 
 /// Lengthening one jump can put another out of reach. After this many rounds, all take 16 bytes.

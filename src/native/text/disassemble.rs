@@ -5,9 +5,9 @@ use std::io::Write;
 use super::line::Line;
 use super::names::is_label_name;
 use super::print::print;
-use super::repeats::Repeats;
 use super::{BITS_COMMENT, BYTES_COMMENT, MEANING_COMMENT};
 use crate::native::message::Addresses;
+use crate::native::repeats::Repeats;
 use crate::native::{
     COMPACTED_SIZE, Decoded, FULL_SIZE, Fault, Generation, Instruction, Instructions, Opcode,
     Options, Swsb, TokenMode, decode,

@@ -39,7 +39,6 @@ mod names;
 mod operands;
 mod parse;
 mod print;
-mod repeats;
 mod send;
 
 pub use self::assemble::{Assembled, Assembly, AssemblyError, Label, assemble};
