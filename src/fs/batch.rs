@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::staged::{Staged, folder_of, temporary_in};
+use super::staged::{Flush, Staged, folder_of, temporary_in};
 use super::{HeldSignals, Lock};
 use crate::{Error, ErrorKind, Result, printable};
 
@@ -43,10 +43,13 @@ impl Batch {
     }
 
     /// As [`add`](Self::add), but a link is replaced. It is for a name that came from the input.
+    ///
+    /// There may be thousands of such files, so it waits for the disk only where one replaces another.
     pub fn add_without_following(&mut self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
         let path = path.as_ref();
         let old = path.symlink_metadata().ok().filter(Metadata::is_file);
-        let staged = Staged::beside(path.to_owned(), old, |out| out.write_all(bytes));
+        let flush = if old.is_some() { Flush::Now } else { Flush::Later };
+        let staged = Staged::beside(path.to_owned(), old, flush, |out| out.write_all(bytes));
         self.files.push(staged.map_err(Error::io)?);
         Ok(())
     }

@@ -15,6 +15,13 @@ pub(super) struct Staged {
     pub target: PathBuf,
 }
 
+/// When the content must have reached the disk.
+pub(super) enum Flush {
+    Now,
+    /// Whenever the system likes. A power cut before that can only lose the new file.
+    Later,
+}
+
 impl Staged {
     pub fn new(
         path: &Path,
@@ -27,12 +34,13 @@ impl Staged {
             Err(error) => return Err(error),
         };
         // Renaming over a link would cut it. A ring of links has failed above.
-        Self::beside(links(path).last().unwrap_or_default(), old, fill)
+        Self::beside(links(path).last().unwrap_or_default(), old, Flush::Now, fill)
     }
 
     pub fn beside(
         target: PathBuf,
         old: Option<Metadata>,
+        flush: Flush,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<Self> {
         let mut temporary = temporary_in(folder_of(&target), |path| File::create_new(path))?;
@@ -40,9 +48,24 @@ impl Staged {
         inherit(temporary.as_file(), old.as_ref())?;
         fill(temporary.as_file_mut())?;
         inherit(temporary.as_file(), old.as_ref())?;
-        temporary.as_file().sync_all()?;
-        Ok(Self { temporary: temporary.into_temp_path(), target })
+        let (file, temporary) = temporary.into_parts();
+        match flush {
+            Flush::Now => file.sync_all()?,
+            Flush::Later => close(file)?,
+        }
+        Ok(Self { temporary, target })
     }
+}
+
+/// NFS reports a full disk only now, and dropping the file would hide that.
+#[cfg(unix)]
+fn close(file: File) -> io::Result<()> {
+    Ok(nix::unistd::close(file)?)
+}
+
+#[cfg(not(unix))]
+fn close(file: File) -> io::Result<()> {
+    file.sync_all()
 }
 
 /// Has `make` make a file under a free name. The file is removed when the result is dropped.

@@ -90,9 +90,17 @@ fn a_signal_waits_for_the_last_rename() {
 fn a_signal_while_a_folder_is_filled_leaves_it_as_it_was() {
     let sandbox = sources(1);
     let script = format!(
-        "{FAULTY} SIGNAL_AT_FLUSH=15 isakit generate --seed 0 --count 9 --dir work; exit $?"
+        "{FAULTY} SIGNAL_AT_CLOSE=15 isakit generate --seed 0 --count 9 --dir work; exit $?"
     );
     sandbox.exits(128 + 15, &script);
+    sandbox.ok("diff -r old work");
+}
+
+#[test]
+fn a_write_that_fails_only_at_its_close_leaves_the_folder_as_it_was() {
+    let sandbox = sources(1);
+    sandbox
+        .exits(2, &format!("{FAULTY} FAIL_CLOSE=1 isakit generate --seed 0 --count 9 --dir work"));
     sandbox.ok("diff -r old work");
 }
 

@@ -34,6 +34,13 @@ int fsync(int file) {
   return syscall(SYS_fsync, file);
 }
 
+int close(int file) {
+  int is_written = (fcntl(file, F_GETFL) & O_ACCMODE) == O_WRONLY;
+  if (is_written && setting("SIGNAL_AT_CLOSE")) kill(getpid(), setting("SIGNAL_AT_CLOSE"));
+  if (is_written && setting("FAIL_CLOSE")) return fail(ENOSPC);
+  return syscall(SYS_close, file);
+}
+
 int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
   if (setting("NO_HARD_LINKS") && access(from, F_OK) == 0) return fail(EPERM);
   return syscall(SYS_linkat, from_folder, from, to_folder, to, flags);
