@@ -26,7 +26,8 @@ fn parse(bytes: &Blob) -> Object {
     Object::parse(bytes.clone()).unwrap()
 }
 
-/// Reads every field and the ends of every string, to show that parsing puts off no work.
+/// Reads every field and the ends of every string. That includes indexing the strings, which parsing
+/// leaves to the first look at them.
 fn visit(object: &Object) -> usize {
     let bytes = |bytes: &[u8]| {
         bytes.len() + usize::from(*bytes.first().unwrap_or(&0) ^ *bytes.last().unwrap_or(&0))

@@ -31,9 +31,13 @@ impl Blob {
     }
 
     /// A blob that shares this one's buffer. `part` must be a slice of this blob.
+    #[inline]
     pub(crate) fn share(&self, part: &[u8]) -> Self {
+        if part.is_empty() {
+            return Self::default();
+        }
         let start = part.as_ptr().addr().wrapping_sub(self.as_ptr().addr());
-        if part.is_empty() || start >= self.len() {
+        if start >= self.len() {
             return part.into();
         }
         let start = self.range.start + start;

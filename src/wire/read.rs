@@ -263,6 +263,10 @@ pub(crate) fn table_in_runs<'a, T, W: Trace, const N: usize>(
     const LONGEST_RUN: usize = 64;
     move |input| {
         let (mut input, count) = count(width, least).parse(input)?;
+        // Most tables are empty.
+        if count == 0 {
+            return Ok((input, Vec::new()));
+        }
         let mut entries = Vec::with_capacity(count);
         while entries.len() < count {
             let records = input.rest.as_chunks::<N>().0;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::{self, Debug};
+use std::sync::OnceLock;
 
 use nom::Parser;
 
@@ -24,12 +25,14 @@ use crate::{Blob, Error, Name, Result, printable};
 /// assert_eq!(strings.get(index), Some(&b"new"[..]));
 /// # Ok::<(), isakit::Error>(())
 /// ```
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct StringPool {
     /// Every string, each followed by its NUL.
     bytes: Blob,
-    /// Where each NUL is.
-    ends: Vec<u32>,
+    count: usize,
+    /// Where each NUL is. A search or an edit looks into few of a file's bodies, so it is filled
+    /// at the first look.
+    ends: OnceLock<Vec<u32>>,
 }
 
 impl StringPool {
@@ -40,12 +43,12 @@ impl StringPool {
 
     /// The number of strings.
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.count
     }
 
     /// Whether there are no strings.
     pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
+        self.count == 0
     }
 
     /// The string at `index`.
@@ -57,7 +60,7 @@ impl StringPool {
     /// Every string, in order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         let (bytes, mut start): (&[u8], usize) = (&self.bytes, 0);
-        self.ends
+        self.ends()
             .iter()
             .map(move |&end| &bytes[std::mem::replace(&mut start, end as usize + 1)..end as usize])
     }
@@ -75,8 +78,11 @@ impl StringPool {
             bytes.extend_from_slice(string);
             bytes.push(0);
         });
-        self.ends.push(self.bytes.len() as u32 - 1);
-        Ok(self.ends.len() as u32 - 1)
+        if let Some(ends) = self.ends.get_mut() {
+            ends.push(self.bytes.len() as u32 - 1);
+        }
+        self.count += 1;
+        Ok(self.count as u32 - 1)
     }
 
     /// The index of `string`, which is added if it is not there.
@@ -91,8 +97,10 @@ impl StringPool {
         let old = self
             .range(index as usize)
             .ok_or_else(|| Error::not_found(format_args!("there is no string {index}")))?;
-        for end in &mut self.ends[index as usize..] {
-            *end = *end - old.len() as u32 + string.len() as u32;
+        if let Some(ends) = self.ends.get_mut() {
+            for end in &mut ends[index as usize..] {
+                *end = *end - old.len() as u32 + string.len() as u32;
+            }
         }
         self.bytes.edit(|bytes| drop(bytes.splice(old, string.iter().copied())));
         Ok(())
@@ -112,13 +120,14 @@ impl StringPool {
 
     /// A pool of parts of another pool's strings, which therefore have no NUL and fit.
     pub(crate) fn from_parts<'a>(strings: impl Iterator<Item = &'a [u8]>) -> Self {
-        let (mut bytes, mut ends) = (Vec::new(), Vec::new());
+        let mut bytes = Vec::new();
+        let mut count = 0;
         for string in strings {
             bytes.extend_from_slice(string);
-            ends.push(bytes.len() as u32);
             bytes.push(0);
+            count += 1;
         }
-        Self { bytes: bytes.into(), ends }
+        Self { bytes: bytes.into(), count, ends: OnceLock::new() }
     }
 
     /// The [`position`](Self::position) of every string.
@@ -137,8 +146,14 @@ impl StringPool {
 
     #[inline]
     fn range(&self, index: usize) -> Option<std::ops::Range<usize>> {
-        let end = *self.ends.get(index)? as usize;
-        Some(index.checked_sub(1).map_or(0, |previous| self.ends[previous] as usize + 1)..end)
+        let ends = self.ends();
+        let end = *ends.get(index)? as usize;
+        Some(index.checked_sub(1).map_or(0, |previous| ends[previous] as usize + 1)..end)
+    }
+
+    #[inline]
+    fn ends(&self) -> &[u32] {
+        self.ends.get_or_init(|| find_nuls(&self.bytes, self.count))
     }
 
     fn admit(&self, string: &[u8]) -> Result<()> {
@@ -157,23 +172,26 @@ impl StringPool {
     pub(crate) fn reader<'a, W: Trace>(source: &Blob, widths: Widths) -> impl Reads<'a, Self, W> {
         field("strings", move |input: Input<'a, W>| {
             let (input, count) = count(widths.index, 1).parse(input)?;
-            let ends = find_nuls(input.rest, count);
+            let (found, size) = measure(input.rest, count);
+            let pool = Self {
+                bytes: source.share(&input.rest[..size]),
+                count: found,
+                ends: OnceLock::new(),
+            };
             if W::IS_ACTIVE {
                 let mut at = input;
-                for (index, &end) in ends.iter().enumerate() {
-                    let length = input.offset() + end as usize + 1 - at.offset();
-                    (at, _) = item(index, at, &mut bytes(length))?;
+                for (index, string) in pool.iter().enumerate() {
+                    (at, _) = item(index, at, &mut bytes(string.len() + 1))?;
                 }
             }
-            let size = ends.last().map_or(0, |&end| end as usize + 1);
             let rest = input.skip(size);
-            if ends.len() < count {
+            if found < count {
                 let left = counted(rest.rest.len(), "byte");
                 let mut unterminated =
                     |at: Input<'a, W>| Err(at.fail(format_args!("no NUL in the {left} left")));
-                return item(ends.len(), rest, &mut unterminated);
+                return item(found, rest, &mut unterminated);
             }
-            Ok((rest, Self { bytes: source.share(&input.rest[..size]), ends }))
+            Ok((rest, pool))
         })
     }
 
@@ -184,38 +202,59 @@ impl StringPool {
     }
 }
 
+impl PartialEq for StringPool {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl Eq for StringPool {}
+
 impl Debug for StringPool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter().map(Name::from)).finish()
     }
 }
 
-/// The positions of the first `count` NULs, or of as many as there are.
+/// How many of `count` strings `bytes` start with, and the size of those.
+fn measure(bytes: &[u8], count: usize) -> (usize, usize) {
+    let mut found = 0;
+    let mut start = 0;
+    for block in bytes.as_chunks::<64>().0 {
+        let in_block: u8 = block.iter().map(|&byte| u8::from(byte == 0)).sum();
+        if found + usize::from(in_block) >= count {
+            break;
+        }
+        found += usize::from(in_block);
+        start += block.len();
+    }
+    let mut last = None;
+    for position in memchr::memchr_iter(0, &bytes[start..]).take(count - found) {
+        found += 1;
+        last = Some(start + position);
+    }
+    let last = last.or_else(|| memchr::memrchr(0, &bytes[..start]));
+    (found, last.map_or(0, |position| position + 1))
+}
+
+/// The positions of the `count` NULs in `bytes`.
 ///
 /// Names average five bytes, too short to repay a call to `memchr` each. So whole blocks become a
 /// bit mask, and `memchr` takes the last few.
 fn find_nuls(bytes: &[u8], count: usize) -> Vec<u32> {
     let mut ends = Vec::with_capacity(count);
     let mut start = 0;
-    for block in bytes.as_chunks::<64>().0 {
+    let (blocks, rest) = bytes.as_chunks::<64>();
+    for block in blocks {
         let mut mask = nul_mask(block);
-        let found = mask.count_ones() as usize;
-        if ends.len() + found >= count {
-            break;
-        }
-        ends.extend((0..found).map(|_| {
-            let position = start as u32 + mask.trailing_zeros();
+        ends.extend((0..mask.count_ones()).map(|_| {
+            let position = start + mask.trailing_zeros();
             mask &= mask - 1;
             position
         }));
-        start += block.len();
+        start += block.len() as u32;
     }
-    let missing = count - ends.len();
-    ends.extend(
-        memchr::memchr_iter(0, &bytes[start..])
-            .take(missing)
-            .map(|position| (start + position) as u32),
-    );
+    ends.extend(memchr::memchr_iter(0, rest).map(|position| start + position as u32));
     ends
 }
 
