@@ -1,6 +1,6 @@
 //! The reads and writes of each register, in the order of the code.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::code::{Code, Kind, holds_values};
 use crate::native::flow::{Block, EdgeKind};
@@ -46,19 +46,22 @@ pub(super) enum Reach {
 
 pub(super) type Accesses = BTreeMap<(RegisterFile, u16), Vec<Access>>;
 
+/// For each step, the slots that it writes in a way that keeps what they held.
+pub(super) type Keeping = Vec<Vec<Slot>>;
+
 /// All accesses. `crossed` has the writes that are read across channels.
-pub(super) fn all(code: &Code<'_>, crossed: &HashSet<(usize, Slot)>) -> Accesses {
+pub(super) fn all(code: &Code<'_>, crossed: &Keeping) -> Accesses {
     let mut accesses = Accesses::new();
     for (read, footprint, instruction) in instructions(code) {
         let size = instruction.generation.register_size();
-        let is_crossed = |span: &Span| crossed.contains(&(read.step, slot(span)));
-        add(&mut accesses, footprint.reads, size, read, slot);
-        let mut kept = footprint.writes.to_vec();
-        kept.retain(|span| is_predicated(instruction) || is_crossed(span));
-        add(&mut accesses, &kept, size, read, |span| Slot::Kept(span.file));
+        let is_crossed = |span: &Span| crossed[read.step].contains(&slot(span));
+        let writes = footprint.writes.iter();
+        add(&mut accesses, footprint.reads.iter(), size, read, slot);
+        let kept = writes.clone().filter(|span| is_predicated(instruction) || is_crossed(span));
+        add(&mut accesses, kept, size, read, |span| Slot::Kept(span.file));
         let is_shared = instruction.no_mask || footprint.writes.iter().any(is_crossed);
         let reach = if is_shared { Reach::Thread } else { Reach::Channel };
-        add(&mut accesses, footprint.writes, size, Access { is_write: true, reach, ..read }, slot);
+        add(&mut accesses, writes, size, Access { is_write: true, reach, ..read }, slot);
     }
     accesses
 }
@@ -67,14 +70,17 @@ pub(super) fn all(code: &Code<'_>, crossed: &HashSet<(usize, Slot)>) -> Accesses
 pub(super) fn across_channels(code: &Code<'_>) -> Accesses {
     let divergent = divergent(code);
     let mut accesses = Accesses::new();
+    if !divergent.contains(&true) {
+        return accesses;
+    }
     for (read, footprint, instruction) in instructions(code) {
         let size = instruction.generation.register_size();
-        let mut reads = footprint.reads.to_vec();
-        reads.retain(|span| crosses_channels(instruction, slot(span)));
-        add(&mut accesses, &reads, size, read, slot);
+        let reads = footprint.reads.iter().filter(|span| crosses_channels(instruction, slot(span)));
+        add(&mut accesses, reads, size, read, slot);
         let may_skip = divergent[code.steps[read.step].index] && !instruction.no_mask;
         let reach = if may_skip { Reach::Thread } else { Reach::Nowhere };
-        add(&mut accesses, footprint.writes, size, Access { is_write: true, reach, ..read }, slot);
+        let write = Access { is_write: true, reach, ..read };
+        add(&mut accesses, footprint.writes.iter(), size, write, slot);
     }
     accesses.retain(|_, register| register.iter().any(|access| access.reach == Reach::Thread));
     accesses
@@ -99,22 +105,21 @@ fn instructions<'a>(
     })
 }
 
-fn add(
+fn add<'a>(
     accesses: &mut Accesses,
-    spans: &[Span],
+    spans: impl Iterator<Item = &'a Span> + Clone,
     register_size: usize,
     access: Access,
-    slot: fn(&Span) -> Slot,
+    slot_of: impl Fn(&Span) -> Slot,
 ) {
-    let mut starts = Vec::new();
-    for span in spans.iter().filter(|span| span.is_certain && holds_values(span.file)) {
-        let slot = slot(span);
-        let size = if span.file == RegisterFile::Flag { 32 } else { register_size as i32 };
-        let start = match starts.iter().find(|(known, _)| *known == slot) {
-            Some(&(_, start)) => start,
-            None => i32::from(span.first) * size + span.mask.trailing_zeros() as i32,
-        };
-        starts.push((slot, start));
+    let size_of =
+        |span: &Span| if span.file == RegisterFile::Flag { 32 } else { register_size as i32 };
+    let spans = spans.filter(|span| span.is_certain && holds_values(span.file));
+    for span in spans.clone() {
+        let slot = slot_of(span);
+        let size = size_of(span);
+        let first = spans.clone().find(|other| slot_of(other) == slot).unwrap_or(span);
+        let start = i32::from(first.first) * size_of(first) + first.mask.trailing_zeros() as i32;
         for number in span.registers() {
             let origin = i32::from(number) * size - start;
             let register = accesses.entry((span.file, number)).or_default();

@@ -10,8 +10,8 @@ use crate::native::flow::Flow;
 use crate::native::footprint::{Footprints, Span};
 use crate::native::message::{Addresses, Message, Operation, Sent};
 use crate::native::{
-    Address, Decoded, Descriptor, Flag, Function, Generation, Instruction, Opcode, Operand,
-    Options, Register, RegisterFile, RegisterOperand, Swsb, SyncFunction, decode,
+    Address, Descriptor, Flag, Function, Generation, Instruction, Opcode, Operand, Options,
+    Register, RegisterFile, RegisterOperand, Swsb, SyncFunction, decode,
 };
 
 /// The options that say only how an instruction is stored, or what it waits for.
@@ -268,8 +268,8 @@ impl<'a> Code<'a> {
             *number = target.map(&label);
         }
         fmt::from_fn(move |f| {
-            let decoded = decode(bytes, instruction.generation).next();
-            if let Some(Decoded { instruction: Ok(instruction), .. }) = decoded {
+            // What does not decode stands in the flow as an instruction without bits.
+            if instruction.original.is_some() {
                 return f.write_str(&instruction.with_labels(labels));
             }
             f.write_str(".byte")?;

@@ -5,7 +5,6 @@ use super::code::Code;
 use super::values::{Input, Origin, Values};
 use crate::limits;
 use crate::native::RegisterFile;
-use crate::native::flow::Block;
 
 /// `None` if that takes more work than the size of the code allows.
 pub(super) fn trace(code: &Code<'_>, accesses: &Accesses) -> Option<Values> {
@@ -31,13 +30,16 @@ struct Use {
     reaching: Vec<Reaching>,
     /// The write that was last spread to it.
     latest: Reaching,
+    /// The block that a write comes to next, past those that only hand it on. One is for the ways of
+    /// a channel, and one for those of the thread.
+    shortcuts: [usize; 2],
 }
 
 struct Tracer<'a> {
-    blocks: &'a [Block],
     is_entered: &'a [bool],
     predecessors: Vec<Vec<usize>>,
-    channel_successors: Vec<Vec<usize>>,
+    /// For a channel, and for the thread.
+    successors: [Vec<Vec<usize>>; 2],
     leaves: &'a [bool],
     uses: Vec<Use>,
     values: Values,
@@ -54,11 +56,12 @@ impl<'a> Tracer<'a> {
                 predecessors[edge.to].push(number);
             }
         }
+        let of_channel = blocks.iter().map(|block| channel_successors(code, block));
+        let of_thread = blocks.iter().map(|block| block.edges.iter().map(|it| it.to).collect());
         Self {
-            blocks,
             is_entered: &code.is_entered,
             predecessors,
-            channel_successors: blocks.iter().map(|it| channel_successors(code, it)).collect(),
+            successors: [of_channel.collect(), of_thread.collect()],
             leaves: &code.leaves,
             uses: vec![Use::default(); blocks.len()],
             values: Values::of_jumps(code),
@@ -72,7 +75,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn trace(&mut self, register: (RegisterFile, u16), accesses: &[Access]) -> Option<()> {
-        self.spend(self.blocks.len())?;
+        self.spend(self.uses.len())?;
         self.uses.fill(Use::default());
         for access in accesses {
             let block = &mut self.uses[access.block];
@@ -83,8 +86,9 @@ impl<'a> Tracer<'a> {
             }
         }
         self.find_live_bytes()?;
-        let entered = (0..self.blocks.len()).filter(|&block| self.is_entered[block]);
-        self.spread(None, entered.map(|block| (block, u64::MAX)).collect())?;
+        self.find_shortcuts();
+        let entered = (0..self.uses.len()).filter(|&block| self.is_entered[block]);
+        self.spread(None, &mut entered.map(|block| (block, u64::MAX)).collect())?;
         self.spread_writes(accesses)?;
         self.connect(register, accesses)
     }
@@ -93,7 +97,9 @@ impl<'a> Tracer<'a> {
         let mut waiting = Vec::new();
         for (number, block) in self.uses.iter().enumerate() {
             let exposed = if self.leaves[number] { !block.written } else { 0 };
-            waiting.push((number, block.read | exposed));
+            if block.read | exposed != 0 {
+                waiting.push((number, block.read | exposed));
+            }
         }
         while let Some((number, mask)) = waiting.pop() {
             let fresh = mask & !self.uses[number].live;
@@ -109,17 +115,38 @@ impl<'a> Tracer<'a> {
         Some(())
     }
 
+    fn find_shortcuts(&mut self) {
+        for number in (0..self.uses.len()).rev() {
+            let Use { read, written, live, .. } = self.uses[number];
+            let hands_on = live != 0 && read | written == 0 && !self.leaves[number];
+            for way in 0..2 {
+                let next = if hands_on { self.only_next(number, way) } else { None };
+                self.uses[number].shortcuts[way] = next.unwrap_or(number);
+            }
+        }
+    }
+
+    /// The block that all ways from this one lead to, as those of an "if" and its "else" do.
+    fn only_next(&self, number: usize, way: usize) -> Option<usize> {
+        let successors = self.successors[way][number].iter().copied();
+        let mut ends = successors
+            .filter(|&next| next != number && self.uses[next].live != 0)
+            .map(|next| if next > number { self.uses[next].shortcuts[way] } else { next });
+        let first = ends.next()?;
+        ends.all(|end| end == first).then_some(first)
+    }
+
     /// Takes what is left of each write at the end of its block to the blocks that follow.
     fn spread_writes(&mut self, accesses: &[Access]) -> Option<()> {
         let mut overwritten = (usize::MAX, 0);
+        let mut waiting = Vec::new();
         for (index, access) in accesses.iter().enumerate().rev().filter(|(_, it)| it.is_write) {
             if overwritten.0 != access.block {
                 overwritten = (access.block, 0);
             }
             if access.reach != Reach::Nowhere {
-                let mut waiting = Vec::new();
                 self.leave(access.block, Some(access), access.mask & !overwritten.1, &mut waiting);
-                self.spread(Some((index, access)), waiting)?;
+                self.spread(Some((index, access)), &mut waiting)?;
             }
             overwritten.1 |= access.mask;
         }
@@ -129,7 +156,7 @@ impl<'a> Tracer<'a> {
     fn spread(
         &mut self,
         write: Option<(usize, &Access)>,
-        mut waiting: Vec<(usize, u64)>,
+        waiting: &mut Vec<(usize, u64)>,
     ) -> Option<()> {
         let (index, access) = write.unzip();
         while let Some((number, mask)) = waiting.pop() {
@@ -151,7 +178,7 @@ impl<'a> Tracer<'a> {
                 }
                 self.spend(limits::NATIVE_TRACED_INPUT)?;
             }
-            self.leave(number, access, passing, &mut waiting);
+            self.leave(number, access, passing, waiting);
         }
         Some(())
     }
@@ -170,10 +197,12 @@ impl<'a> Tracer<'a> {
             let exposed = &mut self.values.exposed[write.step];
             *exposed = exposed.saturating_add(mask.count_ones());
         }
-        if write.is_none_or(|write| write.reach == Reach::Channel) {
-            waiting.extend(self.channel_successors[block].iter().map(|&next| (next, mask)));
-        } else {
-            waiting.extend(self.blocks[block].edges.iter().map(|edge| (edge.to, mask)));
+        let way = usize::from(write.is_some_and(|write| write.reach != Reach::Channel));
+        for &next in &self.successors[way][block] {
+            let next = &self.uses[next];
+            if mask & next.live != 0 {
+                waiting.push((next.shortcuts[way], mask));
+            }
         }
     }
 

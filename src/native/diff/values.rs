@@ -3,9 +3,7 @@
 //! A read takes, byte by byte, the latest of the writes that reach it. So two versions compute the
 //! same if their paired reads are reached by paired writes, whatever registers lie between.
 
-use std::collections::HashSet;
-
-use super::accesses::{self, Accesses, Slot};
+use super::accesses::{self, Accesses, Keeping, Slot};
 use super::code::{Code, Kind};
 use super::tracer;
 use crate::native::{Instruction, Opcode, PredicateControl, RegisterFile};
@@ -64,7 +62,9 @@ impl Values {
         let mut values = tracer::trace(code, &accesses)?;
         let over_defaults = written_over_defaults(code, accesses, &values);
         if !over_defaults.is_empty() {
-            keeps.extend(over_defaults);
+            for (step, slot) in over_defaults {
+                keeps[step].push(slot);
+            }
             values = tracer::trace(code, &accesses::all(code, &keeps))?;
         }
         if code.is_kernel {
@@ -115,11 +115,13 @@ impl Values {
 
 /// A channel that is turned off does not miss what it did not write, but a reader that looks across
 /// the channels does. These are the writes that have such a reader.
-fn read_across_channels(code: &Code<'_>) -> Option<HashSet<(usize, Slot)>> {
-    let mut writes = HashSet::new();
+fn read_across_channels(code: &Code<'_>) -> Option<Keeping> {
+    let mut writes = vec![Vec::new(); code.steps.len()];
     for input in tracer::trace(code, &accesses::across_channels(code))?.inputs.iter().flatten() {
-        if let Origin::Step { step, slot, .. } = input.origin {
-            writes.insert((step, slot));
+        if let Origin::Step { step, slot, .. } = input.origin
+            && !writes[step].contains(&slot)
+        {
+            writes[step].push(slot);
         }
     }
     Some(writes)
@@ -132,7 +134,10 @@ fn written_over_defaults(
     accesses: Accesses,
     values: &Values,
 ) -> Vec<(usize, Slot)> {
-    let read = HashSet::<_>::from_iter(values.inputs.iter().flatten().filter_map(Input::writer));
+    let mut is_read = vec![false; code.steps.len()];
+    for writer in values.inputs.iter().flatten().filter_map(Input::writer) {
+        is_read[writer] = true;
+    }
     let mut writes = Vec::new();
     for register in accesses.values() {
         let mut defaults = 0;
@@ -143,7 +148,7 @@ fn written_over_defaults(
             }
             defaults &= !write.mask;
             let is_vector = instruction.execution_size > 1;
-            if is_copy(instruction) && is_vector && !read.contains(&write.step) {
+            if is_copy(instruction) && is_vector && !is_read[write.step] {
                 defaults |= write.mask;
             }
         }

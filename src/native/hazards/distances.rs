@@ -95,6 +95,9 @@ fn dependency(
     {
         return Some((Kind::ReadAfterWrite, span));
     }
+    if !search.may_share(earlier, later) {
+        return None;
+    }
     // A pipe reads and writes in order, so it can only be too early for a result.
     let kinds: &[Kind] = if is_own_pipe {
         &[Kind::ReadAfterWrite]

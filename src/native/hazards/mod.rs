@@ -191,6 +191,15 @@ impl<'a> Search<'a> {
         bits
     }
 
+    /// Whether `later` may depend on `earlier` in any way. Few pairs do, and this is one quick test.
+    #[inline]
+    fn may_share(&self, earlier: usize, later: usize) -> bool {
+        let first = &self.summaries[earlier];
+        let second = &self.summaries[later];
+        first.writes & (second.reads | second.writes) | first.reads & second.writes != 0
+            || first.has_unknown_address && second.has_unknown_address
+    }
+
     /// The registers through which instruction `later` depends on `earlier` in this way.
     #[inline]
     fn shared(&self, earlier: usize, later: usize, kind: Kind) -> Option<Span> {

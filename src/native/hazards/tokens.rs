@@ -162,6 +162,9 @@ impl Walk<'_, '_> {
                 _ => Some((Kind::WriteAfterRead, *footprint.reads.first()?)),
             };
         }
+        if !search.may_share(first, index) {
+            return None;
+        }
         let kinds = [
             (Kind::ReadAfterWrite, earlier.is_writing && earlier.has_readers),
             (Kind::WriteAfterWrite, earlier.is_writing),

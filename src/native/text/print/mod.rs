@@ -25,8 +25,9 @@ impl Instruction {
     pub(in crate::native) fn with_labels(&self, labels: [Option<u64>; 2]) -> String {
         let mut line = Line::new();
         print(self, labels, &mut line);
-        let text = String::from_utf8_lossy(line.as_bytes());
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+        let mut text = line.as_bytes().trim_ascii().to_vec();
+        text.dedup_by(|byte, before| *byte == b' ' && *before == b' ');
+        String::from_utf8(text).unwrap_or_default()
     }
 }
 
