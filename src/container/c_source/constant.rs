@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Array;
 use super::branch::Branch;
 use super::declaration::Element;
-use super::expression::Expression;
+use super::expression::{Expression, may_be_arithmetic};
 use super::lexer::{Kind, Lines, Token};
 use super::size_name::{is_size, is_size_or_count, stem};
 use crate::{Name, limits};
@@ -87,8 +87,12 @@ impl Constants {
             return;
         }
         let tokens = arithmetic(definition);
-        let Some(definition) = Expression::read(&tokens) else { return };
         let is_size_or_count = is_size_or_count(name.text);
+        // Most assignments are code, which is not worth making an expression of.
+        if !is_size_or_count && !tokens.iter().all(may_be_arithmetic) {
+            return;
+        }
+        let Some(definition) = Expression::read(&tokens) else { return };
         let Some(value) = definition.evaluate(&|name| self.plain_value(name)) else {
             if is_size_or_count {
                 self.add_unknown(name, &tokens, lines);
@@ -183,7 +187,7 @@ impl Constants {
 
 /// The tokens of a definition without its casts and braces, up to a bracket that it did not open.
 fn arithmetic<'a>(definition: impl Iterator<Item = Token<'a>>) -> Vec<Token<'a>> {
-    let mut tokens: Vec<Token> = Vec::new();
+    let mut tokens: Vec<Token> = Vec::with_capacity(16);
     let mut depth = 0;
     for token in definition.take(limits::C_VALUE_TOKENS) {
         depth += i32::from(matches!(token.text, b"(" | b"{"));

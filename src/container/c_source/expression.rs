@@ -67,6 +67,11 @@ impl Expression {
     }
 }
 
+/// Whether an expression with `token` can have a value.
+pub(super) fn may_be_arithmetic(token: &Token) -> bool {
+    !matches!(token.kind, Kind::Mark(mark) if !b"()+-*/".contains(&mark))
+}
+
 /// Evaluates `terms` up to an operator whose precedence is `lowest` or less.
 fn evaluate_prefix(terms: &mut &[Term], value_of: Lookup, lowest: u8) -> Option<u64> {
     let mut value = match terms.split_off_first()? {

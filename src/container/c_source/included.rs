@@ -34,8 +34,9 @@ pub(super) struct Part {
 /// The name in a line `#include "name"`.
 pub(super) fn quoted_name(directive: &Token) -> Option<Name> {
     let mut tokens = directive.arguments();
-    match (tokens.next()?.text, tokens.next()?.text) {
-        (b"include", [b'"', name @ .., b'"']) => Some(name.into()),
+    tokens.next().filter(|word| word.text == b"include")?;
+    match tokens.next()?.text {
+        [b'"', name @ .., b'"'] => Some(name.into()),
         _ => None,
     }
 }

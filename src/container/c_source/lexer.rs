@@ -198,11 +198,11 @@ fn plain_code_length(text: &[u8]) -> usize {
         }
         length += 16;
     }
-    if let Some(b'{' | b'}' | b';') = text.get(length) {
-        return length;
+    // It may be inside a word: one with a continuation, the `R"` of a raw string, or the last one.
+    if text.get(length).is_some_and(|&byte| is_word(byte) | (byte == b'\\') | (byte == b'"')) {
+        length -= text[..length].iter().rev().take_while(|&&byte| is_word(byte)).count();
     }
-    // It may be inside a token, such as a word with a continuation, or `R"(`.
-    length - text[..length].iter().rev().take_while(|&&byte| is_word(byte)).count()
+    length
 }
 
 /// It has no branch, so that sixteen bytes are tested at once.

@@ -12,7 +12,7 @@ use super::branch::Branches;
 use super::declaration::{self, Declaration, Element};
 use super::expression::Expression;
 use super::included::{self, Includes, Opener};
-use super::lexer::{Kind, Lexer, Lines, Token};
+use super::lexer::{Kind, Lexer, Lines, Token, is_word};
 use super::signature::{self, DATA_VALUES};
 use super::statement::Statement;
 use super::values::{Value, Values};
@@ -68,14 +68,17 @@ impl<'a> Scanner<'a> {
             self.arrays.push(list);
             self.lexer.skip_to(self.text.len());
         }
+        let mut start = self.lexer.offset();
         while let Some(token) = self.lexer.next_landmark() {
+            let before = &self.text[start..token.start];
             match token.kind {
                 Kind::Comment => {}
                 Kind::Directive => self.directive(token),
                 _ if token.start < self.values_end => {}
-                Kind::Mark(mark) => self.end_statement(mark, token.start),
-                _ => self.literal(token),
+                Kind::Mark(mark) => self.end_statement(mark, token.start, before),
+                _ => self.literal(token, before),
             }
+            start = self.lexer.offset();
         }
         let Self { text, arrays, mut includes, .. } = self;
         let mut seen = HashSet::new();
@@ -90,8 +93,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn end_statement(&mut self, mark: u8, offset: usize) {
+    /// `before` is the code since the last landmark.
+    fn end_statement(&mut self, mark: u8, offset: usize, before: &[u8]) {
         match mark {
+            b'{' if !self.is_in_array()
+                && ends_heading(before)
+                && self.starts_statement(offset + 1) => {}
             b'{' => {
                 self.read_statement(offset);
                 self.open_brace(offset + 1);
@@ -117,8 +124,9 @@ impl<'a> Scanner<'a> {
         self.unread = end;
     }
 
-    fn literal(&mut self, token: Token<'a>) {
-        if token.kind == Kind::String {
+    fn literal(&mut self, token: Token<'a>, before: &[u8]) {
+        let is_argument = matches!(before.trim_ascii_end(), [.., b'(' | b',']);
+        if token.kind == Kind::String && !is_argument {
             self.find_string_array(&token);
         }
         self.find_stray_data(&token, self.lexer.clone().code());
@@ -126,8 +134,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn directive(&mut self, directive: Token<'a>) {
-        self.branches.follow(&directive);
-        if let Some((name, mut tokens)) = directive.macro_definition() {
+        if let Some(name) = included::quoted_name(&directive) {
+            if directive.start >= self.values_end {
+                self.includes.push(name);
+            }
+        } else if let Some((name, mut tokens)) = directive.macro_definition() {
             // Data in a macro is reported under the macro's name.
             let outer = std::mem::take(&mut self.statement);
             let unread = std::mem::replace(&mut self.unread, directive.end());
@@ -144,8 +155,8 @@ impl<'a> Scanner<'a> {
             }
             self.statement = outer;
             self.unread = unread;
-        } else if directive.start >= self.values_end {
-            self.includes.extend(included::quoted_name(&directive));
+        } else {
+            self.branches.follow(&directive);
         }
     }
 
@@ -307,6 +318,12 @@ impl<'a> Scanner<'a> {
             ..array
         })
     }
+}
+
+/// Whether `code` ends as the heading of a function or an `if` does, and not as `(const T[])`.
+fn ends_heading(code: &[u8]) -> bool {
+    let Some(inside) = code.trim_ascii_end().strip_suffix(b")") else { return false };
+    inside.trim_ascii_end().last().is_some_and(|&last| is_word(last) || b"()*&".contains(&last))
 }
 
 /// Whether the brace after `statement` plainly opens a block of code, or the body of a type.

@@ -109,7 +109,7 @@ impl Args {
         if self.json {
             let line = |entry| json::write_line(&mut listing.text, json_line(&input, entry));
             valid.into_iter().try_for_each(line)?;
-        } else {
+        } else if !valid.is_empty() {
             writeln!(listing.text, "{}", ui::styled(ui::HEADING, &input.label))?;
             let headings = [">#", ">at", ">size", "name", "contents"];
             write!(
