@@ -10,6 +10,8 @@ use std::path::{self, Path};
 use std::process::Command;
 use std::time::Duration;
 
+use isakit::file::File;
+use isakit::pack::Pack;
 use isakit::visa::Object;
 
 const ROUNDS: usize = 11;
@@ -34,17 +36,21 @@ fn main() {
     for (job, ours, baseline, aim) in jobs {
         compare(job, [ours, baseline].map(|line| command(folder, line)), aim);
     }
+    fs::write(folder.join("pack.bin"), pack_of_many()).unwrap();
+    run(&mut command(folder, "isakit extract pack.bin --dir members"));
+    let copies = ["isakit extract pack.bin --dir out", "cp -r members out"];
+    compare("extract --dir", copies.map(|line| command(folder, line)), 1.5);
     if let Some(tree) = common::arguments().first() {
         let mut scans = ["isakit scan", "grep -rlF 0x41534943"].map(|line| command(folder, line));
         scans.iter_mut().for_each(|scan| _ = scan.arg(path::absolute(tree).unwrap()));
-        compare("scan of the tree", scans, 6.0);
+        compare("scan of the tree", scans, 3.0);
     } else {
         println!("  scan of the tree: not measured, since no tree was named");
     }
 
     println!("Peak memory of an edit");
-    run(&mut command(folder, "isakit extract a.so --object IGVPKRN_G9 -o pack.bin"));
-    run(&mut command(folder, "isakit pack extract pack.bin --member 0 -o member"));
+    run(&mut command(folder, "isakit extract a.so --object IGVPKRN_G9 -o g9.bin"));
+    run(&mut command(folder, "isakit pack extract g9.bin --member 0 -o member"));
     let replace = "isakit pack replace a.so --object IGVPKRN_G9 --member 0 --with member -o out";
     let edits = [
         ("attr set in the source", "a.c", &*set_attribute("a.c")),
@@ -58,6 +64,14 @@ fn main() {
     }
     let idle = usage(&command(folder, "isakit --version")).peak_bytes as f64 / 1e6;
     println!("  {:<26}{idle:>7.1} MB", "the program alone");
+}
+
+/// A pack of 4,000 members, which are those of a real one over and over.
+fn pack_of_many() -> Vec<u8> {
+    let driver = File::open(common::driver_path()).unwrap();
+    let real: Pack = driver.find("IGVPKRN_XE_HPG").unwrap().parse().unwrap();
+    let members = real.members().iter().filter(|member| !member.is_empty()).cycle().take(4000);
+    Pack::new(members.cloned().collect()).unwrap().to_bytes().unwrap()
 }
 
 /// Runs the two commands in turn, so that a drift in the machine's speed affects both alike.
@@ -104,7 +118,9 @@ fn usage(command: &Command) -> common::Usage {
 /// Each run makes a new file, so none pays for replacing what another wrote.
 fn remove_output(command: &Command) {
     let path = command.get_current_dir().unwrap().join("out");
-    if path.exists() {
+    if path.is_dir() {
+        fs::remove_dir_all(path).unwrap();
+    } else if path.exists() {
         fs::remove_file(path).unwrap();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use isakit::file::Word;
 
@@ -12,6 +13,11 @@ pub fn shapes() -> Vec<Shape> {
         Shape::new("tree", tree, COMMANDS),
         Shape::new("flat", flat, COMMANDS),
         Shape::new("moved", moved, &["diff a b"]),
+        Shape::new(
+            "commits",
+            commits,
+            &["diff --rev HEAD", "diff --rev HEAD~", "check --since HEAD~"],
+        ),
     ]
 }
 
@@ -30,6 +36,16 @@ fn flat(folder: &Path, tenths: usize) {
 /// No path is on both sides.
 fn moved(folder: &Path, tenths: usize) {
     write_sources(folder, tenths, |side, index| format!("{}/{side}{index}", index / 30).into());
+}
+
+/// A repository in which `a` is added, one file of it is changed, and then all are.
+fn commits(folder: &Path, tenths: usize) {
+    tree(folder, tenths);
+    let script = "commit() { git add a && git -c user.name=a -c user.email=a@b commit -qm a; }
+        git init -q && commit && cp b/0/kernel2.c a/0 && commit && cp -R b/. a && commit && rm -r b";
+    assert!(
+        Command::new("sh").args(["-c", script]).current_dir(folder).status().unwrap().success()
+    );
 }
 
 /// Writes sources of objects, packs and raw kernels in turn, each with a header.

@@ -16,11 +16,12 @@ use crate::{Shape, common};
 
 pub fn shapes() -> Vec<Shape> {
     let single = [in_files(&["", ".c", ".so"], &[ON_ANY, ON_MEMBERS]), owned(ON_BARE)].concat();
+    let packs = [single.clone(), owned(ON_PACKS)].concat();
     let embedded = |lists| in_files(&[".c", ".so"], lists);
     vec![
-        Shape::new("pack", pack, &single),
+        Shape::new("pack", pack, &packs),
         Shape::new("patches", patches, &single),
-        Shape::new("slots", slots, &single),
+        Shape::new("slots", slots, &packs),
         Shape::new("table", table, &single),
         Shape::new("raw", raw, &embedded(&[ON_ANY, ON_EMBEDDED])),
         Shape::new("many-packs", many_packs, &embedded(&[ON_ANY, ON_EMBEDDED])),
@@ -33,6 +34,7 @@ pub fn shapes() -> Vec<Shape> {
 const ON_ANY: &[&str] = &["info a{}", "check a{}", "scan a{}", "diff a{} b{}", "textconv a{}"];
 const ON_MEMBERS: &[&str] =
     &["pack extract a{} --member 0 -o -", "pack replace a{} --member 0 --with member -o -"];
+const ON_PACKS: &[&str] = &["pack copy a.c --member 0 --from b.c --force -o -"];
 const ON_BARE: &[&str] = &["dump a", "build a.json -o -"];
 const ON_EMBEDDED: &[&str] =
     &["extract a{} --object A0 -o -", "embed b --into a{} --object A0 -o -"];
