@@ -35,7 +35,7 @@ int fsync(int file) {
 }
 
 int close(int file) {
-  int is_written = (fcntl(file, F_GETFL) & O_ACCMODE) == O_WRONLY;
+  int is_written = (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY;
   if (is_written && setting("SIGNAL_AT_CLOSE")) kill(getpid(), setting("SIGNAL_AT_CLOSE"));
   if (is_written && setting("FAIL_CLOSE")) return fail(ENOSPC);
   return syscall(SYS_close, file);
