@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use crate::limits;
 use crate::text::{DIGIT_VALUES, hex_value};
 
 /// The plain value that follows any blanks at `at`, and its span. The comma is at the span's end.
@@ -52,6 +53,31 @@ pub(super) fn read_run<const WIDTH: usize>(
         at = literal.end + 1;
     }
     at
+}
+
+/// Adds a row of `length` values, if one such as `{ 0x01, 0x02 }` follows any blanks at `at`, with
+/// all the digits of `WIDTH` bytes. Returns its span.
+pub(super) fn read_row<const WIDTH: usize>(
+    text: &[u8],
+    at: usize,
+    length: usize,
+    bytes: &mut Vec<u8>,
+) -> Option<Range<usize>> {
+    let row = text.get(at..)?.trim_ascii_start();
+    let mut rest = row;
+    let mut values = [0; limits::C_ROW_SIZE];
+    let values = values.get_mut(..length * WIDTH)?;
+    for (index, value) in values.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
+        rest = rest.strip_prefix(if index == 0 { b"{" } else { b"," })?.trim_ascii_start();
+        let digits;
+        (digits, rest) = rest.strip_prefix(b"0x")?.split_at_checked(2 * WIDTH)?;
+        for (byte, &pair) in value.iter_mut().rev().zip(digits.as_chunks::<2>().0) {
+            *byte = hex_value(pair)? as u8;
+        }
+    }
+    rest = rest.trim_ascii_start().strip_prefix(b"}")?;
+    bytes.extend_from_slice(values);
+    Some(text.len() - row.len()..text.len() - rest.len())
 }
 
 /// The offset after the plain values at `at`.

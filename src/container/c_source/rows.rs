@@ -13,7 +13,7 @@ use crate::wire::little_endian;
 /// Follows the inner braces of a list while its values are read.
 pub(super) struct Rows {
     /// The number of values that each row must have.
-    length: usize,
+    pub length: usize,
     /// Where the open row starts, and how many values it has so far.
     open: Option<(usize, usize)>,
     /// The number of values outside any row. C lets a list leave out all its inner braces.
@@ -54,12 +54,15 @@ impl Rows {
 
     pub fn close(&mut self, end: usize) -> Result<(), String> {
         let Some((start, count)) = self.open.take() else { return Ok(()) };
-        let span = start..end;
-        self.closed.push(Position { literal: span.clone(), span, comma: None, bits: None });
+        self.add_whole(start..end);
         if count != self.length {
             return Err(format!("a row has {}, not {}", counted(count, "value"), self.length));
         }
         Ok(())
+    }
+
+    pub fn add_whole(&mut self, span: Range<usize>) {
+        self.closed.push(Position { literal: span.clone(), span, comma: None, bits: None });
     }
 
     pub fn add_comma(&mut self, offset: usize) {

@@ -116,6 +116,7 @@ impl<'a> Values<'a> {
         let mut bytes = Vec::new();
         while self.fault.is_none() {
             self.read_plain_run(element, &mut bytes);
+            self.read_plain_rows(element, &mut bytes);
             let Some(Value { span, number, comma }) = self.next() else { break };
             self.shape.has_trailing_comma = comma.is_some();
             let is_short =
@@ -155,6 +156,30 @@ impl<'a> Values<'a> {
         let end = read_run(self.text, start, bytes);
         self.shape.has_trailing_comma |= end > start;
         self.lexer.skip_to(end);
+    }
+
+    /// Assemblers write rows of four words.
+    fn read_plain_rows(&mut self, element: Element, bytes: &mut Vec<u8>) {
+        if self.end.is_some() || !self.is_active() || element.width != 4 {
+            return;
+        }
+        let Some(rows) = self.rows.as_mut().filter(|rows| !rows.is_open()) else { return };
+        loop {
+            let mut at = self.lexer.offset();
+            let comma = Some(at).filter(|_| rows.awaits_comma());
+            if comma.is_some() {
+                if self.text.get(at) != Some(&b',') {
+                    return;
+                }
+                at += 1;
+            }
+            let Some(row) = plain::read_row::<4>(self.text, at, rows.length, bytes) else { return };
+            if let Some(comma) = comma {
+                rows.add_comma(comma);
+            }
+            self.lexer.skip_to(row.end);
+            rows.add_whole(row);
+        }
     }
 
     /// Where a plain value may come next, unless the list has ended, has rows or is in an `#if 0`.

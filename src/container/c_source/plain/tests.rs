@@ -112,6 +112,29 @@ proptest! {
     }
 
     #[test]
+    fn both_paths_read_rows_alike(
+        rows in prop::collection::vec(
+            (any::<[u32; 2]>(), exception(SPELLINGS), exception(GAPS.len()), exception(4)),
+            1..20,
+        ),
+    ) {
+        let mut template = "unsigned a[][2] = {".to_owned();
+        for ([first, second], spelling, gap, flaw) in rows {
+            let first = spell(first.into(), 4, 0);
+            let second = spell(second.into(), 4, spelling.unwrap_or(0));
+            let gap = GAPS[gap.unwrap_or(0)];
+            let end = flaw.map_or(" }@", |flaw| ["}", "@}@", "@ 0x00000000}@", "}@@"][flaw]);
+            template += &format!("\n{{{gap}{first}@{gap}{second}{end}");
+        }
+        template += "};";
+        let (fast, general) = (read(&template, ","), read(&template, " ,"));
+        let [array, expected] = [&fast.arrays[0], &general.arrays[0]];
+        prop_assert_eq!(&array.bytes, &expected.bytes);
+        prop_assert_eq!(&array.fault, &expected.fault);
+        prop_assert_eq!(array.shape, expected.shape);
+    }
+
+    #[test]
     fn both_paths_read_and_rewrite_a_list_alike(
         template in source(),
         (at, removed) in (0..500usize, prop_oneof![0..4usize, 0..500usize]),
