@@ -38,7 +38,8 @@ void Add(vp::VpPlatformInterface &platform) {
     };
     vp::KRN_EXECUTE_ENV PARAM = {0, false, 128, false, true, 32, 0, 16};
     vp::KRN_BTI BTI[] = {{DEMO_SOURCE, 0}, {DEMO_TARGET, 1}};
-    platform.InitVpDelayedNativeAdvKernel(DEMO_XE2, sizeof(DEMO_XE2), CURBE, 2, 0, PARAM, BTI, 2, "demo");
+    platform.InitVpDelayedNativeAdvKernel(
+        DEMO_XE2, sizeof(DEMO_XE2), CURBE, 2, 0, PARAM, BTI, 2, "demo");
 }
 """
 ROW = {"global_size": [16], "local_size": [16]}
