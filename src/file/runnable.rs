@@ -4,7 +4,7 @@ use std::iter::once_with;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Document, Entry};
+use super::{Document, Entry, PieceChoice};
 use crate::choice::pick_kernel;
 use crate::gpu::{Generation, Platform};
 use crate::run::{Plan, Program};
@@ -65,7 +65,8 @@ impl Entry {
                 }
             }
             Document::Raw(raw) => {
-                let platform = self.pieces()?.first().and_then(|piece| piece.platform);
+                // Damaged code may not look like code, and its name still gives its GPU.
+                let platform = self.piece(&PieceChoice::new())?.platform;
                 let source = |tables| Source::Raw { array: raw.bytes.clone(), tables, platform };
                 for tables in self.interfaces()? {
                     kernels

@@ -189,6 +189,7 @@ fn a_fault_of_a_wrong_launch_or_of_damaged_code_names_its_instruction() {
         (scaler(7), "--arg source=gray:4x2", "unsupported", "send.smpl"),
         (source(&code(&store)), "", "out-of-bounds", "send.ugm"),
         (source(&code("again:\n(W) jmpi again")), "--budget 1000", "budget", "jmpi"),
+        (source(&[0xff; 64]), "", "invalid", "bytes that do not decode"),
         (source(&code("illegal")), "", "invalid", "illegal"),
         (source(&code("mov (16|M0) r200.0<1>:d 1:w")), "", "out-of-bounds", "r200"),
     ] {
