@@ -105,6 +105,19 @@ def native_code() -> Iterator[bytes]:
         yield bytes([GENERATIONS[path.stem]]) + (assembly or sys.exit(f"cannot assemble {path}"))
 
 
+def native_lines() -> Iterator[bytes]:
+    return (text[:1] + line for text in native_texts() for line in text[1:].splitlines())
+
+
+def native_instructions() -> Iterator[bytes]:
+    """Each instruction of that code, alone and with a script that changes it."""
+    for code in native_code():
+        for offset in range(1, len(code), 8):
+            instruction = code[:1] + code[offset : offset + 16]
+            yield instruction
+            yield instruction + random.Random(offset).randbytes(8)
+
+
 @dataclass(frozen=True)
 class Target:
     longest: int
@@ -138,8 +151,10 @@ TARGETS = {
     "kpack": Target(2560, ["kpack", "msgpack"], [*with_dumps("*.kpack"), stored("*.kpack.json")]),
     "msgpack": Target(256, ["msgpack"], [stored("*.msgpack")]),
     "names": Target(512, ["c", "pack"], [stored("*.h", "*.hpp")], False),
-    "native_code": Target(512, [], [native_code, noise], False),
-    "native_text": Target(1024, ["native"], [native_texts], False),
+    "native_code": Target(320, [], [native_code]),
+    "native_instruction": Target(32, [], [native_instructions], False),
+    "native_patch": Target(320, [], [native_code]),
+    "native_text": Target(256, ["native"], [native_texts, native_lines], False),
     "pack": Target(2048, ["pack"], with_dumps(*PACKS)),
     "parse": Target(1024, ["object"], [objects], False),
     "raw": Target(640, [], [lambda: dumped("bytes"), *with_dumps("raw/*")]),

@@ -3,6 +3,7 @@
 pub mod containers;
 pub mod format;
 pub mod mutate;
+pub mod native;
 mod script;
 pub mod values;
 

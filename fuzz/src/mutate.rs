@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
+use isakit::native::{Generation, decode};
 use isakit::visa::generate::Mutator;
 use libfuzzer_sys::fuzzer_mutate;
 
@@ -40,6 +41,46 @@ pub fn scripted(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
     size.min(most)
 }
 
+/// For a [`Script`], a byte that picks the GPU, and native code. Instructions stay whole.
+pub fn instructions(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    const START: usize = Script::SIZE + 1;
+    if size <= START || size > most || seed % 8 < 3 {
+        return scripted(data, size, most, seed);
+    }
+    let mut random = Rng::with_seed(seed.into());
+    // Where an instruction ends is the same on every GPU.
+    let items = decode(&data[START..size], Generation::Gen9);
+    let mut code = Vec::from_iter(items.map(|item| item.bytes.to_vec()));
+    let index = random.usize(..code.len());
+    match random.u8(..8) {
+        0 => _ = code.remove(index),
+        1 => code.insert(random.usize(..=code.len()), code[index].clone()),
+        2 => code[index..].rotate_left(1),
+        _ => {
+            let bit = random.usize(..8 * code[index].len());
+            code[index][bit / 8] ^= 1 << (bit % 8);
+        }
+    }
+    replace(data, START, &code.concat(), most).unwrap_or(size)
+}
+
+/// For a byte that picks the GPU, and text.
+pub fn assembly(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
+    let random = &mut Rng::with_seed(seed.into());
+    if size < 2 || size > most || random.u8(..4) > 0 {
+        return fuzzer_mutate(data, size, most);
+    }
+    let text = change_text(&data[1..size], random);
+    replace(data, 1, &text, most).unwrap_or(size)
+}
+
+/// Puts `new` in the place of everything from `start` on, if it fits. Returns the new size.
+fn replace(data: &mut [u8], start: usize, new: &[u8], most: usize) -> Option<usize> {
+    let end = start + new.len();
+    data[..most].get_mut(start..end)?.copy_from_slice(new);
+    Some(end)
+}
+
 /// For a file of any format, binary or text.
 pub fn document(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
     let random = &mut Rng::with_seed(seed.into());
@@ -57,9 +98,7 @@ pub fn document(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
         overwrite(old, random);
         None
     };
-    let Some(new) = new.filter(|new| new.len() <= most) else { return size };
-    data[..new.len()].copy_from_slice(&new);
-    new.len()
+    new.and_then(|new| replace(data, 0, &new, most)).unwrap_or(size)
 }
 
 /// Nothing moves, so the offsets in a binary stay right.

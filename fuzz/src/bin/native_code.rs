@@ -1,63 +1,58 @@
-//! Any bytes come back through their text and through their instructions, and can be checked.
-//! The first byte picks the GPU.
+//! Any bytes come back through their text, and can be checked, followed and compared.
+//! The script picks one of these jobs, and a byte before the code picks the GPU.
 
 #![no_main]
 
 use isakit::gpu::{Platform, Specs};
 use isakit::native::diff::{self, Detail, Version};
 use isakit::native::flow::Flow;
-use isakit::native::text::{assemble, disassemble};
-use isakit::native::{Checker, Generation, Instruction, Operand, Options, Role, decode, hazards};
-use isakit_fuzz::{assert_plain, survives};
-use libfuzzer_sys::fuzz_target;
+use isakit::native::text::Disassembler;
+use isakit::native::{Checker, Generation, Role, hazards};
+use isakit_fuzz::native::{code_of, comes_back_through_text, split};
+use isakit_fuzz::{Script, assert_plain, survives};
 
-fuzz_target!(|input: &[u8]| {
-    let Some((&choice, code)) = input.split_first() else { return };
-    let generation = Generation::ALL[usize::from(choice) % Generation::ALL.len()];
-    comes_back_through_text(code, generation);
-    for decoded in decode(code, generation) {
-        if let Ok(instruction) = decoded.instruction {
-            assert_eq!(*instruction.encode().unwrap(), *decoded.bytes);
-            comes_back_through_fields(instruction);
+isakit_fuzz::mutator!(instructions);
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let (mut script, rest) = Script::split(input);
+    let Some((generation, code)) = split(rest) else { return };
+    match script.index(8) {
+        0 => assert_plain(comes_back_through_text(code, generation)),
+        1 => comes_back_with_remarks(code, generation, &mut script),
+        2 => check(code, generation, Role::Kernel),
+        3 => check(code, generation, Role::Fragment),
+        4 => follow(code, generation),
+        5 => compare(code, &script.damaged(code), generation, &mut script),
+        6 => {
+            let (old, new) = code.split_at(code.len() / 32 * 16);
+            compare(old, new, generation, &mut script);
         }
+        _ => assert_plain(diff::outline(Version::new(code), generation).unwrap().join("\n")),
     }
-    check(code, generation);
-    follow(code, generation);
-    compare_halves(code, generation);
 });
 
-fn comes_back_through_text(code: &[u8], generation: Generation) {
-    let text = disassemble(code, generation);
-    assert_plain(&text);
-    let again = assemble(&text, generation).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    assert!(again.code == code, "{text}");
-}
-
-/// Without the bits that it came from, it is refused or says the same, perhaps in 16 bytes.
-fn comes_back_through_fields(mut instruction: Instruction) {
-    instruction.original = None;
-    let Ok(bytes) = instruction.encode() else { return };
-    let again = Instruction::decode(&bytes, instruction.generation).unwrap();
-    instruction.options.set(Options::COMPACTED, again.options.contains(Options::COMPACTED));
-    for (source, new) in instruction.sources.iter_mut().zip(&*again.sources) {
-        // The same elements have several spellings.
-        if let (Operand::Register(source), Operand::Register(new)) = (source, new)
-            && (0..usize::from(again.execution_size))
-                .all(|channel| source.region.element(channel) == new.region.element(channel))
-        {
-            source.region = new.region;
+fn comes_back_with_remarks(code: &[u8], generation: Generation, script: &mut Script) {
+    let mut disassembler = Disassembler::new(generation);
+    disassembler.show_offsets(script.flag());
+    for _ in 0..3 {
+        let offset = 4 * script.index(code.len() / 4 + 2);
+        let text = script.text(&["entry", "L16", "r2", "*/ nop", ".byte 1", "/*.bits 1 */"]);
+        match script.index(3) {
+            0 => survives(disassembler.label(offset, &text).map_err(assert_plain)),
+            1 => survives(disassembler.note(offset, &text)),
+            _ => survives(disassembler.comment(offset, &text)),
         }
     }
-    assert!(again.says_the_same(&instruction), "{instruction}\n{again}");
+    let text = disassembler.disassemble(code);
+    assert_plain(&text);
+    assert!(code_of(&text, generation) == code, "{text}");
 }
 
-fn check(code: &[u8], generation: Generation) {
+fn check(code: &[u8], generation: Generation, role: Role) {
     let mut gpus = Platform::known().filter_map(Platform::specs);
     let gpu: &Specs = gpus.find(|gpu| gpu.generation == generation).unwrap();
-    for role in [Role::Kernel, Role::Fragment] {
-        for finding in Checker::new(gpu, role).check(code) {
-            assert_plain(finding.message);
-        }
+    for finding in Checker::new(gpu, role).check(code) {
+        assert_plain(finding.message);
     }
 }
 
@@ -71,11 +66,8 @@ fn follow(code: &[u8], generation: Generation) {
     survives(hazards::mend(&flow, &flow, &all_new).ok());
 }
 
-fn compare_halves(code: &[u8], generation: Generation) {
-    let (old, new) = code.split_at(code.len() / 32 * 16);
-    for detail in [Detail::Real, Detail::Exact] {
-        let difference = diff::compare(Version::new(old), Version::new(new), generation, detail);
-        assert_plain(difference.unwrap().listing.join("\n"));
-    }
-    assert_plain(diff::outline(Version::new(code), generation).unwrap().join("\n"));
+fn compare(old: &[u8], new: &[u8], generation: Generation, script: &mut Script) {
+    let detail = script.pick(&[Detail::Real, Detail::Exact]);
+    let difference = diff::compare(Version::new(old), Version::new(new), generation, detail);
+    assert_plain(difference.unwrap().listing.join("\n"));
 }

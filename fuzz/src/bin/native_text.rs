@@ -3,14 +3,15 @@
 
 #![no_main]
 
-use isakit::native::text::{assemble, disassemble};
-use isakit::native::{Generation, Instruction};
+use isakit::native::Instruction;
+use isakit::native::text::assemble;
 use isakit_fuzz::assert_plain;
-use libfuzzer_sys::fuzz_target;
+use isakit_fuzz::native::{comes_back_through_text, split};
 
-fuzz_target!(|input: &[u8]| {
-    let Some((&choice, text)) = input.split_first() else { return };
-    let generation = Generation::ALL[usize::from(choice) % Generation::ALL.len()];
+isakit_fuzz::mutator!(assembly);
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let Some((generation, text)) = split(input) else { return };
     let text = String::from_utf8_lossy(text);
     let assembly = match assemble(&text, generation) {
         Ok(assembly) => assembly,
@@ -27,7 +28,5 @@ fuzz_target!(|input: &[u8]| {
             Instruction::decode(&assembly.code[assembled.offset..], generation).unwrap();
         }
     }
-    let printed = disassemble(&assembly.code, generation);
-    let again = assemble(&printed, generation).unwrap_or_else(|error| panic!("{error}\n{printed}"));
-    assert!(again.code == assembly.code, "{printed}");
+    comes_back_through_text(&assembly.code, generation);
 });
