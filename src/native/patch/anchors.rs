@@ -17,7 +17,12 @@ impl Original<'_> {
             if let Some(label) = anchor.label() {
                 positions.entry(label).or_insert(anchor.position);
             }
-            records.insert((anchor.position, anchor.to_string()));
+            // A record that points into an instruction is named on that instruction's line.
+            let lines = &assembly.instructions;
+            let following = lines.partition_point(|line| line.offset <= anchor.position);
+            if let Some(line) = lines[..following].last() {
+                records.insert((line.offset, anchor.to_string()));
+            }
         }
         let mut labels = assembly.labels.iter();
         labels.all(|label| positions.get(&*label.name).is_none_or(|&it| it == label.offset))
