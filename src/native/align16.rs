@@ -5,7 +5,7 @@
 
 use super::opcode::Form;
 use super::{
-    Address, Generation, Instruction, Operand, Options, PredicateControl, Region, Register,
+    Address, Fault, Generation, Instruction, Operand, Options, PredicateControl, Region, Register,
     RegisterFile, RegisterOperand, Selector, Type,
 };
 
@@ -88,9 +88,25 @@ pub(super) fn is_needed(instruction: &Instruction) -> bool {
     }
 }
 
+/// The bits of an instruction for which Align16 [is needed](is_needed).
+pub(super) fn encode(align1: &Instruction) -> Result<u128, Fault> {
+    let align16 = from_align1(align1);
+    let bits = align16.plain_bits()?;
+    if align1.opcode.form() == Form::Ternary {
+        return Ok(bits);
+    }
+    // Every selector of `mme0` names a register, and none that a destination can have names `mme0`.
+    match to_align1(&align16) {
+        Some(again) if again.addresses().eq(align1.addresses()) => Ok(bits),
+        _ => Err(Fault::whole(
+            "this GPU needs Align16 for these `mme` registers, which lacks this form",
+        )),
+    }
+}
+
 /// The Align16 instruction that does the same as `align1`. An operand that has no such form is left
 /// as it is, for the encoder to refuse.
-pub(super) fn from_align1(align1: &Instruction) -> Instruction {
+fn from_align1(align1: &Instruction) -> Instruction {
     let mut align16 = *align1;
     align16.options.set(Options::ALIGN16, true);
     let is_ternary = align1.opcode.form() == Form::Ternary;

@@ -2,7 +2,7 @@
 
 use super::layout::compact::Compact;
 use super::layout::{Layout, join, words};
-use super::{Function, Generation, Instruction, Opcode, Operand, Type};
+use super::{Address, Function, Generation, Instruction, Opcode, Operand, Type};
 
 /// The bit that is set in a compact instruction.
 pub(super) const COMPACTED: u64 = 1 << 29;
@@ -68,10 +68,8 @@ fn widen(short: u32, data_type: Type, generation: Generation) -> Option<u32> {
 /// Whether it names a register from r256 on. Some compact bits expand to such a number by chance, but
 /// no compact instruction can have one.
 pub(super) fn has_high_register(instruction: &Instruction) -> bool {
-    let sources = instruction.sources.iter().filter_map(Operand::as_register);
-    let mut registers =
-        instruction.destination.iter().chain(sources).filter_map(|it| it.register());
-    instruction.generation >= Generation::Xe3P && registers.any(|register| register.number >= 256)
+    instruction.generation >= Generation::Xe3P
+        && instruction.addresses().any(|it| matches!(it, Address::Direct(at) if at.number >= 256))
 }
 
 /// The compact form of `full`, which is the encoding of `instruction`, if it has one. Of several,

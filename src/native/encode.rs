@@ -62,7 +62,7 @@ impl Instruction {
     /// The bits that the fields alone give.
     pub(super) fn plain_bits(&self) -> Result<u128, Fault> {
         if align16::is_needed(self) {
-            return align16::from_align1(self).plain_bits();
+            return align16::encode(self);
         }
         let full = coder::write(self)?;
         if !self.options.contains(Options::COMPACTED) {

@@ -5,7 +5,7 @@ use super::layout::codes::GEN_SFIDS;
 use super::opcode::Form;
 use super::words::words;
 use super::{
-    COMPACTED_SIZE, FULL_SIZE, Function, Generation, Math, Opcode, Operand, Region,
+    Address, COMPACTED_SIZE, FULL_SIZE, Function, Generation, Math, Opcode, Operand, Region,
     RegisterOperand, Sfid, Sources,
 };
 
@@ -108,6 +108,12 @@ impl Instruction {
             _ if self.is_math_macro() => Some(macro_region(self.execution_size)),
             _ => None,
         }
+    }
+
+    /// Where each of its register operands starts, the destination first.
+    pub(super) fn addresses(&self) -> impl Iterator<Item = Address> {
+        let sources = self.sources.iter().filter_map(Operand::as_register);
+        self.destination.iter().chain(sources).map(|operand| operand.address)
     }
 
     /// Whether every field is equal, whatever bits the two came from.

@@ -1,6 +1,6 @@
 //! Assembly as people write and edit it.
 
-use isakit::native::Generation::{self, Gen9, Xe2};
+use isakit::native::Generation::{self, Gen7_5, Gen9, Xe2};
 use isakit::native::patch::Original;
 use isakit::native::text::{Disassembler, assemble, disassemble};
 use isakit::native::{Instruction, Role, decode};
@@ -86,6 +86,21 @@ fn a_mistake_has_its_line_and_column() {
         let error = assemble(&format!("start: // é\r\nnop\n{line}"), Gen9).unwrap_err();
         assert_eq!((error.line, error.column), (3, column), "{error}");
         assert!(error.message.contains(message), "{error}");
+    }
+}
+
+/// Each would assemble to bits that say something else. `iga64` refuses it too, or misreads its own.
+#[test]
+fn fields_that_would_collide_are_refused() {
+    for (generation, line, message) in [
+        (Gen7_5, "(f1.1) brc (4|M0) 16 32", "takes the bits of the flag"),
+        (Gen9, "mov (8|M0) mme0.0<1>:ud mme4.0<8;8,1>:ud", "needs Align16"),
+        (Gen9, "mov (8|M0) mme7.0<1>.y:ud r2.0<8;8,1>:ud", "needs Align16"),
+        (Xe2, "math.log (1|M0) r2.0<1>:df 2.5:df", "those of the subfunction"),
+        (Xe2, "mov (1|M0) acc16.0<1>:f r2.0<0;1,0>:f", "no such architecture register"),
+    ] {
+        let error = assemble(line, generation).unwrap_err();
+        assert!(error.message.contains(message), "{line}: {error}");
     }
 }
 

@@ -200,6 +200,9 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         } else {
             self.choice(field, codes, wanted.data_type)
         };
+        if WRITES && data_type.bits() == 64 && self.is_xe() && self.found.opcode == Opcode::Math {
+            self.refuse("an immediate of 64 bits would take those of the subfunction");
+        }
         let bits = match data_type.bits() {
             64 if is_alone => self.number(&LONG_IMMEDIATE[usize::from(self.is_xe())], wanted.bits),
             // A word is stored twice.

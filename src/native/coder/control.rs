@@ -151,6 +151,10 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
                 let invert = wanted.predicate.is_some_and(|predicate| predicate.invert);
                 let invert = self.flag(&control.predicate_inversion, invert);
                 self.found.predicate = Some(Predicate { control: kind, invert });
+                let is_long_branch = opcode == Opcode::Brc && self.found.sources.len() == 2;
+                if is_long_branch && self.generation == Generation::Gen7_5 {
+                    self.refuse("on this GPU its second target takes the bits of the flag");
+                }
             }
         }
         self.found.condition = self.condition();

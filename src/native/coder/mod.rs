@@ -18,7 +18,7 @@ use super::layout::{Field, Layout, Words, join, words};
 use super::opcode::Form;
 use super::{Generation, Instruction, Options};
 
-pub(super) use self::registers::{macro_region, subregister_bits};
+pub(super) use self::registers::{first_macro_register, macro_region, subregister_bits};
 
 /// The instruction in `bits`. `blank` has its generation, its opcode and its size.
 #[inline]

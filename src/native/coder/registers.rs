@@ -40,7 +40,7 @@ pub(in crate::native) fn macro_region(execution_size: u8) -> Region {
 }
 
 /// The number of the accumulator that is `mme0`.
-fn first_macro_register(generation: Generation) -> u16 {
+pub(in crate::native) fn first_macro_register(generation: Generation) -> u16 {
     if generation >= Generation::XeLp { 8 } else { 2 }
 }
 

@@ -2,7 +2,7 @@
 //! mirror kernels, once assembled, no longer mirrors.
 
 use super::Edit;
-use crate::native::{Address, Instruction, Operand, Options};
+use crate::native::{Instruction, Options};
 
 impl Edit<'_> {
     /// An objection, if an instruction is what it was but for its swizzles, and now has none.
@@ -10,7 +10,7 @@ impl Edit<'_> {
         for (item, origin) in self.new.items.iter().zip(&self.lineup.origins) {
             let old = origin.and_then(|origin| self.old.items[origin].instruction);
             let (Some(old), Some(new)) = (old, item.instruction) else { continue };
-            if is_align16(&old) && !is_align16(&new) && addresses(&old).eq(addresses(&new)) {
+            if is_align16(&old) && !is_align16(&new) && old.addresses().eq(new.addresses()) {
                 return Some(format!(
                     "`{old}` would lose its swizzles, which the text of iga64 leaves out; edit a \
                      new disassembly"
@@ -23,9 +23,4 @@ impl Edit<'_> {
 
 fn is_align16(instruction: &Instruction) -> bool {
     instruction.options.contains(Options::ALIGN16)
-}
-
-fn addresses(instruction: &Instruction) -> impl Iterator<Item = Address> {
-    let sources = instruction.sources.iter().filter_map(Operand::as_register);
-    instruction.destination.iter().chain(sources).map(|operand| operand.address)
 }

@@ -3,6 +3,7 @@
 use super::CHANNEL_NAMES;
 use super::constant::is_constant_name;
 use super::cursor::{in_any_case, is_in_word, starts_word};
+use crate::native::coder::first_macro_register;
 use crate::native::{Generation, Register, RegisterFile, Selector, Type};
 
 /// Whether a jump could name a label that is called `name`.
@@ -26,7 +27,7 @@ pub fn register(word: &str, generation: Generation) -> Option<Register> {
         0 => None,
         // Older sources call the math macro registers by the accumulators that they are.
         count if file == RegisterFile::Accumulator && number >= count => {
-            Some(Register::new(RegisterFile::MathMacro, number - count))
+            Some(Register::new(RegisterFile::MathMacro, number - first_macro_register(generation)))
         }
         _ => Some(Register::new(file, number)),
     }
