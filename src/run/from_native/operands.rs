@@ -66,7 +66,7 @@ impl Context<'_> {
     pub(super) fn source(&self, index: usize) -> Result<Source, Box<Trap>> {
         let operand = match self.instruction.sources.get(index) {
             Some(Operand::Register(operand)) => operand,
-            Some(Operand::Immediate(immediate)) => return constant(*immediate),
+            Some(Operand::Immediate(immediate)) => return constant(self.packed(*immediate)),
             _ => return Err(Invalid.because(format!("it lacks its source {index}"))),
         };
         let mut number = number_of(operand.data_type)?;
@@ -81,6 +81,19 @@ impl Context<'_> {
             number = in_accumulator(number);
         }
         Ok(Source { number, modifier: self.modifier(operand.modifier), origin })
+    }
+
+    /// The integers of a vector lie on the destination's words, so a lane of 32 bits takes every
+    /// second. Compilers spread up to four for that.
+    fn packed(&self, mut immediate: native::Immediate) -> native::Immediate {
+        let Some(destination) = &self.instruction.destination else { return immediate };
+        let size = number_of(destination.data_type).map_or(0, Number::size);
+        let is_spread = size * destination.region.element(1) == 4 && self.execution.size < 8;
+        if is_spread && matches!(immediate.data_type, Type::V | Type::Uv) {
+            let nibbles = (0..4).map(|lane| (immediate.bits >> (8 * lane) & 15) << (4 * lane));
+            immediate.bits = nibbles.sum();
+        }
+        immediate
     }
 
     pub(super) fn destination(&self) -> Result<&RegisterOperand, Box<Trap>> {

@@ -41,10 +41,10 @@ fn the_documented_launches_give_the_documented_results() {
     check("12f38c2ed921", launch, (0..=255).flat_map(|level| count(level).to_le_bytes()).collect());
 }
 
-/// The vISA code has 10, 5, 2 and 1 in fields of five bits. The binary has 10, 0, 5 and 0.
+/// The vISA code has 10, 5, 2 and 1 in fields of five bits. The binary spreads them over a vector.
 #[test]
 #[ignore = "needs the real corpus"]
-fn both_codes_find_the_miscompiled_kernel() {
+fn a_vector_gives_every_second_integer_to_lanes_of_32_bits() {
     let sandbox = Sandbox::new();
     sandbox.write("real.isa", real_object("f976ebe14a7d"));
     let numbers = (1..=22).map(|input| format!(" --arg {input}={}", u32::from(input > 2)));
@@ -52,10 +52,10 @@ fn both_codes_find_the_miscompiled_kernel() {
         "isakit run real.isa --threads 1x1 --arg 0=buffer:256{}",
         String::from_iter(numbers)
     );
-    for (code, expected) in [("visa", [10, 5, 2, 1]), ("native", [10, 0, 5, 0])] {
+    for code in ["visa", "native"] {
         sandbox.ok(&format!("{command} --code {code} --save 0=out.raw"));
         let word = u32::from_le_bytes(sandbox.read("out.raw").as_chunks().0[23]);
-        assert_eq!([10, 15, 20, 25].map(|first| word >> first & 31), expected);
+        assert_eq!([10, 15, 20, 25].map(|first| word >> first & 31), [10, 5, 2, 1]);
     }
-    sandbox.exits(1, &format!("{command} --code both"));
+    sandbox.ok(&format!("{command} --code both"));
 }

@@ -32,21 +32,11 @@ struct Build {
     binaries: Vec<(Platform, Program)>,
 }
 
-/// Its vISA code has a vector of 10, 5, 2 and 1. Its GEN binary has those as bytes, not as nibbles.
-const MISCOMPILED: &str = "f976ebe14a7d";
-
-fn mended(mut bytes: Vec<u8>) -> Vec<u8> {
-    let places = Vec::from_iter(memchr::memmem::find_iter(&bytes, &[10, 5, 2, 1]));
-    assert_eq!(places.len(), 1);
-    bytes[places[0]..][..4].copy_from_slice(&0x125a_u32.to_le_bytes());
-    bytes
-}
-
 /// Every kernel of the corpus that has code.
 static BUILDS: LazyLock<Vec<Build>> = LazyLock::new(|| {
     let mut builds = Vec::new();
     for (id, bytes) in real_objects() {
-        let object = Object::parse(if id == MISCOMPILED { mended(bytes) } else { bytes }).unwrap();
+        let object = Object::parse(bytes).unwrap();
         for (index, kernel) in object.kernels.iter().enumerate() {
             if !kernel.body.code.is_empty() {
                 let program = Program::new(&object, index).unwrap();
