@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Records what this version is the first to promise in tests/released/VERSION."""
 
+import csv
 import json
 import re
 import shutil
@@ -44,7 +45,7 @@ def store_files(folder: Path) -> None:
     for source in matching(samples.OBJECTS):
         write(folder / source.name, "rewrite", source)
     for source in matching(samples.ASSEMBLY):
-        write(folder / f"{source.stem}.isa", "asm", source)
+        write(folder / f"{source.stem}.isa", "asm", source, "--platform", "skl")
     for source in matching(samples.DUMPS):
         write(folder / source.stem, "build", source)
     for path in list(folder.iterdir()):
@@ -63,6 +64,28 @@ def store_files(folder: Path) -> None:
     for source in matching(samples.COPIES):
         if not is_stored(source):
             shutil.copy(source, folder)
+
+
+def native_samples() -> dict[str, bytes]:
+    """Bare native code, by a name that ends in its platform."""
+    codes = {f"compiled.{path.stem}": path.read_bytes() for path in matching(samples.NATIVE_CODE)}
+    with open(ROOT / samples.NATIVE_INSTRUCTIONS, newline="") as table:
+        for row in csv.DictReader(table, delimiter="\t"):
+            name = f"rare.{samples.PLATFORMS[row['generation']]}"
+            codes[name] = codes.get(name, b"") + bytes.fromhex(row["bytes"])
+    return codes
+
+
+def store_native_text(folder: Path) -> None:
+    """Each piece of code with its `gen dis`."""
+    for name, content in native_samples().items():
+        code = folder / f"{name}.code"
+        text = folder / f"{name}.code.asm"
+        code.write_bytes(content)
+        write(text, "gen", "dis", code, "--platform", name.rpartition(".")[2])
+        if is_stored(code) and is_stored(text):
+            code.unlink()
+            text.unlink()
 
 
 def earlier_copies(path: Path) -> list[Path]:
@@ -154,7 +177,7 @@ def stable_names() -> Iterator[str]:
         text = path.read_text().partition("#[cfg(test)]")[0]
         yield from re.findall(r'Rule::\w+\(\s*"([a-z-]+)"', text)
         yield from re.findall(r'Change::new\(\s*"([a-z-]+)"', text)
-        if "diff" in (path.stem, path.parent.name) or path.match("native/check.rs"):
+        if "diff" in (path.stem, path.parent.name) or path.match("native/check/*.rs"):
             yield from re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)
         yield from re.findall(r'"(data-[a-z]+ed)"', text)
 
@@ -171,9 +194,10 @@ def main() -> None:
     subprocess.run(["cargo", "build", "--quiet", "--locked"], cwd=ROOT, check=True)
     try:
         store_files(release / "files")
+        store_native_text(release / "files")
         write_lines(release / "commands.txt", new_flags())
         write_lines(release / "outputs.jsonl", new_outputs(release))
-        names = set(stable_names()) - set(earlier_lines("names.txt")) - samples.NOT_PROVOKED
+        names = set(stable_names()) - set(earlier_lines("names.txt"))
         write_lines(release / "names.txt", sorted(names))
     except BaseException:
         shutil.rmtree(release)

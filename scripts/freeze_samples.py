@@ -4,6 +4,7 @@
 # A name that a release has stored means that stored file, so give a new sample a new name.
 OBJECTS = [
     "corpora/samples/blend_tgllp.isa",
+    "corpora/samples/sum_dg2.isa",
     "corpora/valid/*.isa",
     "corpora/unsound/*.isa",
     "corpora/amdhsa/three-gfx90a-v5.hsaco",
@@ -14,19 +15,35 @@ OBJECTS = [
     "corpora/kpack/zstd.kpack",
     "corpora/pack/*.bin",
     "corpora/rocroller/four-targets.msgpack",
-    "corpora/zebin/linked_bmg.zebin",
-    "corpora/zebin/lookup_dg2.zebin",
+    "corpora/zebin/*.zebin",
     "tests/data/cases/attribute-ends-file.isa",
     "tests/data/cases/stale-size.isa",
     "tests/data/cases/zeroed-entry.isa",
 ]
 ASSEMBLY = ["tests/data/*.visaasm", "tests/data/unusual/*.visaasm", "corpora/run/brighten.visaasm"]
 DUMPS = ["tests/data/unusual/*.json"]
+# Compiled code, named after its platform, and single instructions in each generation's rarer forms.
+NATIVE_CODE = ["tests/data/native-text/*.bin"]
+NATIVE_INSTRUCTIONS = "tests/data/native-instructions.tsv"
+PLATFORMS = {
+    "Gen7_5": "hsw",
+    "Gen8": "bdw",
+    "Gen9": "skl",
+    "Gen10": "cnl",
+    "Gen11": "icllp",
+    "XeLp": "tgllp",
+    "XeHpg": "dg2",
+    "XeHpc": "pvc",
+    "Xe2": "xe2",
+    "Xe3": "xe3",
+    "Xe3P": "xe3p",
+}
 # Inputs of the commands below and of `provoke.sh`, stored as they are.
 COPIES = [
     "corpora/pack/igvpkrn_demo.c",
     "corpora/pack/vpkrnheader.h",
     "tests/data/cases/macro-metadata.s",
+    "tests/data/cases/raw-kernel.cpp",
     "tests/data/cases/too-few-vgprs.o",
 ]
 
@@ -47,6 +64,9 @@ JSON_COMMANDS = [
     "info codec.bin",
     "info table.bin",
     "info data.raw --format raw",
+    "info raw-kernel.cpp",
+    "info linked_bmg.zebin",
+    "info lookup_skl.zebin",
     "check dangling_input.isa",
     "check cut.bin",
     "diff version_3_6.isa linked_3_6.isa",
@@ -60,6 +80,8 @@ JSON_COMMANDS = [
     f"{LAUNCH} --budget 2",
     f"{LAUNCH} --against glare.isa",
     "run brighten.isa --threads 1x1 --arg 0=gray:8x2 --arg 1=gray:8x2 --against brighten.isa",
+    "run scale_bmg.zebin --list",
+    "run sum_dg2.isa --list",
     "rewrite gaps.isa --compact -o out",
     "dump linked_3_6.isa -o out",
     "build linked_3_6.isa.json -o out",
@@ -70,19 +92,22 @@ JSON_COMMANDS = [
     "man --dir out",
     f"attr set {FILL} SLMSize=4 -o out",
     f"attr remove {FILL} Target -o out",
-    f"input set {FILL} 0 --offset 34 -o out",
+    f"input set {FILL} 0 --offset 34 --force -o out",
     f"kernel rename {FILL} --to pour -o out",
     f"kernel remove {FILL} -o out",
     f"kernel extract {FILL} -o out",
-    "merge version_3_6.isa brighten.isa -o out",
+    "merge version_3_6.isa brighten.isa --force -o out",
     "strip build_path.isa --paths -o out",
     f"gen extract {FILL} -o out",
     f"gen add {FILL} --platform bxt --with cut.bin -o out",
     f"gen replace {FILL} --with cut.bin -o out",
     f"gen remove {FILL} -o out",
     f"gen retag {FILL} --to bxt -o out",
+    "gen dis sum_dg2.isa -o out",
+    "gen asm -p skl --with compiled.skl.code.asm -o out",
+    "pack copy vp.bin --member 1 --from vp.bin -o out",
     "pack extract igvpkrn_demo.c --member Csc -o out",
-    "pack replace igvpkrn_demo.c --member Csc --with cut.bin -o out",
+    "pack replace igvpkrn_demo.c --member Csc --with cut.bin --force -o out",
     "amdhsa convert three-gfx90a-v5.hsaco --to yaml -o out",
     "amdhsa set three-gfx90a-v5.hsaco --kernel tile_sum group_segment_fixed_size=512 -o out",
     "kpack list zstd.kpack",
@@ -97,6 +122,7 @@ JSON_COMMANDS = [
     "kpack compress zstd.kpack --scheme none -o out",
     "rocroller show four-targets.msgpack --target gfx942",
     "rocroller compare four-targets.msgpack gfx942 gfx942:xnack+",
+    "rocroller convert four-targets.msgpack --to yaml -o out",
     "rocroller set four-targets.msgpack --target gfx942 MaxVmcnt=31 -o out",
     "rocroller remove four-targets.msgpack --target gfx942 HasMFMA -o out",
     "rocroller filter four-targets.msgpack --target gfx942 -o out",
@@ -109,7 +135,5 @@ JSON_COMMANDS = [
 ]
 # A command that fails, for the keys of an error.
 FAILING = "dis cut.bin"
-# These need Intel's tools or an editor. They print the lines of `gen replace` and `gen extract`.
-NOT_RUN = {"edit", "gen asm", "gen compile", "gen dis"}
-# This kind of change needs `iga64`, so tests/cli/folders.rs holds it.
-NOT_PROVOKED = {"native-changed"}
+# These need Intel's compiler or an editor. They print the lines of `gen replace`.
+NOT_RUN = {"edit", "gen compile"}

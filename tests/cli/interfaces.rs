@@ -1,48 +1,16 @@
 //! The C++ beside a raw kernel: how it is read, shown, checked and compared.
 
-use isakit::file::{File, NewSource};
-use isakit::native::{Generation, text};
+use isakit::file::File;
 use isakit::raw::Interface;
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
-const REGISTRATION: &str = r#"
-void Add(vp::VpPlatformInterface &vp)
-{
-    vp::KRN_ARG FILL_CURBE[] =
-    {
-        {FILL_COLOUR, 0, 0, 16, vp::ARG_KIND_GENERAL, false, vp::AddressingModeStateful},
-        {FILL_NEAREST, 1, 0, 4, vp::ARG_KIND_SAMPLER, false, vp::AddressingModeStateful},
-        {FILL_TARGET, 16, 0, 8, vp::ARG_KIND_SURFACE, true, vp::AddressingModeBindless},
-        {FILL_SCRATCH, 8, 0, 8, vp::ARG_KIND_INLINE, false, vp::AddressingModeStateful, vp::ScratchPtr},
-        {FILL_LOCAL_SIZE, 16, 0, 12, vp::ARG_KIND_INLINE},
-    };
-    vp::KRN_EXECUTE_ENV FILL_PARAM =
-    {
-        0, true, 128, false, true, 32,
-        64, //offset_to_skip_per_thread_data_load
-        16, true, 8, false, true, true, { 0, 1, 2 }, 0, 1024
-    };
-    vp::KRN_BTI FILL_BTI[] = { {FILL_INPUT, 0}, {FILL_MASK, 3} };
-    vp.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)K + 0), 336, FILL_CURBE, 5, 24, FILL_PARAM, FILL_BTI, 2, "fill");
-}
-"#;
-
-/// A source with 21 instructions of 16 bytes, and `registration`.
-fn source(registration: &str) -> String {
-    let adds =
-        (10..30).map(|number| format!("add (16|M0) r{number}.0<1>:d r1.0<1;1,0>:d 70000:d\n"));
-    let end = "(W) send.gtwy (1|M0) null r127 null:0 0x0 0x02000010 {EOT,$0}\n";
-    let listing = String::from_iter(adds) + end;
-    let code = text::assemble(&listing, Generation::Xe2).unwrap().code;
-    assert_eq!(code.len(), 336);
-    [NewSource::new("K").source(&code).unwrap().text(), registration].concat()
-}
+const SOURCE: &str = include_str!("../data/cases/raw-kernel.cpp");
 
 fn changed(old: &str, new: &str) -> String {
-    assert_eq!(REGISTRATION.matches(old).count(), 1, "{old}");
-    source(&REGISTRATION.replace(old, new))
+    assert_eq!(SOURCE.matches(old).count(), 1, "{old}");
+    SOURCE.replace(old, new)
 }
 
 fn read(source: &str) -> isakit::Result<Vec<Interface>> {
@@ -52,7 +20,7 @@ fn read(source: &str) -> isakit::Result<Vec<Interface>> {
 #[test]
 fn info_shows_every_table() {
     let sandbox = Sandbox::new();
-    sandbox.write("k.cpp", source(REGISTRATION));
+    sandbox.write("k.cpp", SOURCE);
     let interface = &sandbox.info("k.cpp")["interfaces"][0];
     assert_eq!(interface["name"], "fill");
     assert_eq!(interface["entry"], 64);
@@ -78,7 +46,7 @@ fn info_shows_every_table() {
 
 #[test]
 fn the_way_it_is_written_makes_no_difference() {
-    let plain = read(&source(REGISTRATION)).unwrap();
+    let plain = read(SOURCE).unwrap();
     let designated = "{ .bDisableMidThreadPreemption = true, .uGrfCount = 128,
         .bHasNoStatelessWrite = true, .uInlineDataPayloadSize = 32,
         .uOffsetToSkipPerThreadDataLoad = 64, .uSimdSize = 16,
@@ -86,9 +54,9 @@ fn the_way_it_is_written_makes_no_difference() {
         .bHas4GBBuffers = true, .uiWorkGroupWalkOrderDimensions{0, 1, 2}, .uiSlmSize = 1024, };
         int unused[] =";
     for text in [
-        source(REGISTRATION).replace('\n', "\r\n"),
-        format!("\u{feff}{}", source(REGISTRATION)),
-        source(&REGISTRATION.replace("vp::", "").replace(", ", " /* , 7 */\t,\n")),
+        SOURCE.replace('\n', "\r\n"),
+        format!("\u{feff}{SOURCE}"),
+        SOURCE.replace("vp::", "").replace(", ", " /* , 7 */\t,\n"),
         changed("64, //", "(uint32_t)0x40u, //"),
         changed("64, //", "4 * 16, //"),
         format!("#define SKIP 64\n{}", changed("64, //", "SKIP, //")),
@@ -165,7 +133,7 @@ fn what_only_a_compiler_knows_is_said_to_be_unread() {
 #[test]
 fn diff_names_the_field() {
     let sandbox = Sandbox::new();
-    sandbox.write("old.cpp", source(REGISTRATION));
+    sandbox.write("old.cpp", SOURCE);
     for (old, new, change) in [
         ("0, true, 128", "0, false, 128", "disable_mid_thread_preemption: true -> false"),
         ("FILL_SCRATCH, 8", "FILL_SCRATCH, 0", "8 bytes at 8 -> inline, scratch, 8 bytes at 0"),

@@ -11,6 +11,9 @@ hsaco=three-gfx90a-v5.hsaco
 table=four-targets.msgpack
 callable=three-children.bin
 pack=vp.bin
+native=sum_dg2.isa
+raw=raw-kernel.cpp
+zebin=linked_bmg.zebin
 
 # The inputs are faulty on purpose, so a release that refuses to write such files is forced to.
 isakit() {
@@ -25,6 +28,7 @@ edit_text() { sed -E "$2" "$1" >new; }
 edit_json() { sed -E "$2" "$1.json" | isakit build - -o new; }
 edit_assembly() { sed -E "$2" "$1.visaasm" | isakit asm - -o new; }
 edit_byte() { cp "$1" new && printf %b "$3" | dd of=new bs=1 seek="$2" conv=notrunc 2>/dev/null; }
+edit_native() { isakit gen dis "$1" | sed -E "$2" | isakit gen asm -p dg2 --with - -o old && isakit gen replace "$1" --with old -o new; }
 append() { (cat "$1" && echo more) >new; }
 assemble() { printf '%s\n' '.version 3.6' "$@" | isakit asm - -o new; }
 # Usage: build_pack SLOT_COUNT MEMBERS, with the members as JSON.
@@ -65,6 +69,12 @@ unreadable)
     (cat kernels.c && isakit embed $visa --name OTHER -o -) >old
     edit_text old '0,/0x41, *0x03, *0x06/s//0x41, 0x03, 0x01/' && compare old new
     ;;
+size-changed) edit_text kernels.c 's/= 682/= 600/' && compare kernels.c new ;;
+slots-changed)
+    mkdir -p before after && cp igvpkrn_demo.c vpkrnheader.h before && cp igvpkrn_demo.c after
+    edit_text vpkrnheader.h 's/Blend 0/Blend 1/; s/Csc 1/Csc 0/' && mv new after/vpkrnheader.h
+    compare before after
+    ;;
 
 # Findings in vISA objects.
 alias-cycle) check alias_of_itself.isa ;;
@@ -96,8 +106,49 @@ cut-native-code | no-end-of-thread)
     isakit pack extract $pack --member 0 -o - | head -c "$([[ $1 = cut-* ]] && echo 56 || echo 48)" >old
     isakit gen replace $visa --with old -o new && check new
     ;;
+bad-instruction) edit_native $native '0,/.* shl .*/s//.byte 0x7f, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0/' && check new ;;
+bad-jump) edit_native $native '0,/ (L[0-9]+) +\1/s// 4096 4096/' && check new ;;
+no-such-register) edit_native $native 's/ r12 +r5 / r255 r5 /' && check new ;;
+bad-operand) edit_native $native 's/r16.0<1>:d +r1.0<1;1,0>/r16.0<1>:d r1.0<8;8,4>/' && check new ;;
+low-end-of-thread) edit_native $native '/EOT/s/r1[12][0-9]/r3/' && check new ;;
+missing-wait) edit_native $native 's/,\$7.dst//' && check new ;;
+wait-lost) edit_native $native 's/,\$7.dst//' && compare $native new ;;
+native-changed) edit_native $native 's/ 128:w/ 64:w/' && compare $native new ;;
+native-code-unchecked)
+    isakit gen extract $native -o - | head -c 128 >old
+    for _ in {1..15}; do cat old old >new && mv new old; done
+    isakit gen extract $native -o - >>old && check old --platform dg2
+    ;;
+
+# A raw kernel's interface.
+interface-count) edit_text $raw 's/CURBE, 5/CURBE, 4/' && check new ;;
+interface-entry) edit_text $raw 's|64, //|48, //|' && check new ;;
+interface-repeat) edit_text $raw 's/MASK, 3/MASK, 0/' && check new ;;
+interface-unread) edit_text $raw 's/COLOUR, 0/COLOUR, where()/' && check new ;;
+setting-changed) edit_text $raw 's/, 1024/, 2048/' && compare $raw new ;;
+binding-changed) edit_text $raw 's/MASK, 3/MASK, 4/' && compare $raw new ;;
+
+# Zebins.
+unknown-gpu) edit_json $zebin 's/496e74656c475400/4f74686572000000/g' && check new ;;
+gpu-changed) compare scale_bmg.zebin scale_nvl.zebin ;;
+kernel-without-code | unlisted-kernel) edit_json $zebin 's/(name: +)linked/\1other/' && check new ;;
+bad-setting) edit_json $zebin 's/(simd_size: +)16/\112/' && check new ;;
+bad-binding) edit_json lookup_skl.zebin 's/(bti_value: +0",)/\1 "        arg_index: 9", "      - bti_value: 1",/' && check new ;;
+bad-symbol) edit_json $zebin 's/"value": 1040/"value": 9040/' && check new ;;
+bad-entry) edit_json $zebin 's/(data_load: +)192/\16400/' && check new ;;
+bad-relocation) edit_json $zebin 's/"offset": 588/"offset": 578/' && check new ;;
+short-padding) edit_json $zebin '0,/0{256}"/s//"/' && check new ;;
+symbol-changed) edit_json $zebin 's/"name": "twice"/"name": "wice"/' && compare $zebin new ;;
+relocation-changed) edit_json $zebin 's/(732, "type": 2, "symbol": )6/\17/' && compare $zebin new ;;
+section-added | section-removed) edit_json $zebin 's/"\.spv"/".spx"/' && compare $zebin new ;;
 
 # The rules of the two loaders.
+high-input-offset) edit_assembly $visa s/offset=40/offset=5000/ && check new --platform skl ;;
+input-size) edit_assembly $visa 's/40 size=4/40 size=0/' && check new --loader cm ;;
+input-kind) check implicit_and_vme_inputs.isa --loader cm ;;
+gen-binary-too-large)
+    head -c 1100000 /dev/zero >old && isakit gen replace $visa --with old -o new && check new --platform skl
+    ;;
 bodiless-function) check extern_without_body.isa --loader cm ;;
 attribute-ends-file) check attribute-ends-file.isa --loader cm ;;
 no-cm-runtime) check $visa --loader cm --platform mtl ;;
@@ -154,6 +205,7 @@ code-renumbered) swap $visa edit_assembly '^.decl seven' '^.decl eight' ;;
 gen-added) isakit gen remove $visa -o new && compare new $visa ;;
 gen-removed) isakit gen remove $visa -o new && compare $visa new ;;
 gen-changed) isakit gen replace $visa --with cut.bin -o new && compare $visa new ;;
+gen-stale) edit_assembly $visa s/0x7:d/0x8:d/ && compare $visa new ;;
 gen-retagged) isakit gen retag $visa --to bxt -o new && compare $visa new ;;
 gen-reordered)
     assemble '.kernel "k"' '.gen SKL size=1' '.data 01' '.gen BXT size=1' '.data 02' && mv new old
@@ -176,6 +228,7 @@ link-exports)
     exports=$(seq -f '{"slot": 4, "label": %g, "position": 0, "export": true}, ' 2 70 | tr -d '\n')
     edit_json $pack "s/\"links\": \[/&$exports/" && check new
     ;;
+link-label) edit_json $pack 's/"label": 1/"label": 9/' && check new ;;
 link-slot) edit_json $pack 's/"slot": 0, "label"/"slot": 9, "label"/' && check new ;;
 link-empty-slot) edit_json $pack 's/"slot": 0, "label"/"slot": 5, "label"/' && check new ;;
 link-unresolved) edit_json $pack 's/1, "position": 32/2, "position": 32/' && check new ;;
@@ -186,6 +239,12 @@ link-fragment-size)
 patch-version) edit_byte patch.bin 32 '\01' && check new ;;
 patch-platform) edit_byte patch.bin 34 '\05' && check new ;;
 patch-name) edit_text vpkrnheader.h s/Blend/Other/ && check patch.bin --names new ;;
+patch-sections) edit_byte patch.bin 160 '\04' && check new ;;
+patch-missing)
+    isakit embed $pack --name IGVPKRN_A -o - >old && edit_json patch.bin 's/"slot": 1,/"slot": 5,/'
+    isakit embed new --name IGVPKRN_A_CMFCPATCH -o - >>old && check old
+    ;;
+patch-unresolved) edit_json patch.bin '0,/426c656e640053617665/s//426c656e640053617666/' && check new ;;
 patch-slot-count | patch-no-code | patch-position)
     build_pack "$([[ $1 = *-count ]] && echo 7 || echo 6)" '{"slot": 0, "bytes": "317b86019ca7b2bdc8d3dee9f4ff0b82"}'
     isakit embed new --name IGVPKRN_A -o - >old && isakit embed patch.bin --name IGVPKRN_A_CMFCPATCH -o - >>old
