@@ -42,6 +42,7 @@ PLATFORMS = {
 COPIES = [
     "corpora/pack/igvpkrn_demo.c",
     "corpora/pack/vpkrnheader.h",
+    "corpora/run/brighten.c",
     "tests/data/cases/macro-metadata.s",
     "tests/data/cases/raw-kernel.cpp",
     "tests/data/cases/too-few-vgprs.o",

@@ -188,7 +188,7 @@ fn anchor(heading: &str) -> String {
 #[test]
 fn every_link_leads_somewhere() {
     let mut pages = manual();
-    for page in ["CONTRIBUTING.md", "corpora/README.md", "fuzz/README.md"] {
+    for page in ["CHANGELOG.md", "CONTRIBUTING.md", "corpora/README.md", "fuzz/README.md"] {
         pages.push(repository().join(page));
     }
     let mut broken = Vec::new();
