@@ -2,13 +2,7 @@
 
 use std::ops::Range;
 
-use byteorder::{ByteOrder, LE};
-
-use super::{Encoded, Encoding, FULL_SIZE, Generation, Opcode, kernel_encoding};
-
-// Branches have the same opcodes in every generation.
-const JMPI: u8 = Opcode::Jmpi.number(Generation::Gen8).unwrap();
-const RET: u8 = Opcode::Ret.number(Generation::Gen8).unwrap();
+use super::{Encoded, Encoding, FULL_SIZE, Generation, Instruction, Opcode, kernel_encoding};
 
 /// The size of the kernel that `bytes` start with: up to the first end of the thread, or return,
 /// that no jump leads past, with the `nop`s after that. Code that never ends stops at zeros.
@@ -66,11 +60,14 @@ fn walk(bytes: &[u8], encoding: Encoding) -> Option<(usize, bool)> {
         } else if !encoding.has(instruction.opcode()) {
             return None;
         }
-        if let Some(distance) = forward_jump(instruction, encoding) {
-            furthest_target = furthest_target.max(at.saturating_add(distance));
+        let jump = jump_opcode(instruction);
+        if jump.is_some()
+            && let Some(target) = last_target(instruction, at, encoding)
+        {
+            furthest_target = furthest_target.max(target);
         }
         ends_thread |= instruction.ends_thread(encoding);
-        let is_exit = instruction.ends_thread(encoding) || instruction.opcode() == RET;
+        let is_exit = instruction.ends_thread(encoding) || jump == Some(Opcode::Ret);
         if is_exit && ends_thread && furthest_target < end {
             return Some((end + nops(&bytes[end..]), true));
         }
@@ -78,25 +75,19 @@ fn walk(bytes: &[u8], encoding: Encoding) -> Option<(usize, bool)> {
     }
 }
 
-/// How far a branch may lead on from its own start. From Gen8 on, distances count bytes.
-fn forward_jump(instruction: Encoded<'_>, encoding: Encoding) -> Option<usize> {
-    let bytes = instruction.0;
-    let opcode = instruction.opcode();
-    if !(JMPI..=0x2f).contains(&opcode) || opcode == RET {
-        return None;
-    }
-    let distance = if bytes.len() == FULL_SIZE {
-        let has_second_target = matches!(opcode, 0x22..=0x24 | 0x28..=0x2a | 0x2e);
-        let second = if has_second_target { LE::read_i32(&bytes[8..]) } else { 0 };
-        LE::read_i32(&bytes[12..]).max(second)
-    } else {
-        // The 13 bits of a compacted immediate: five from bit 35 on, and the last byte.
-        let high = i32::from(bytes[4] as i8 >> 3);
-        high << 8 | i32::from(bytes[7])
-    };
-    // Up to Gen11, `jmpi` counts from the next instruction.
-    let is_from_next = encoding == Encoding::Gen && opcode == JMPI;
-    Some(usize::try_from(distance).ok()? + if is_from_next { bytes.len() } else { 0 })
+/// Jumps have the same numbers in every generation, and Gen8 has them all.
+fn jump_opcode(instruction: Encoded<'_>) -> Option<Opcode> {
+    Opcode::from_number(instruction.opcode(), Generation::Gen8).filter(|opcode| opcode.is_jump())
+}
+
+/// The furthest offset that the jump at `at` names. Its GPU is not known, so it is read as by the
+/// latest one for which it has a target.
+fn last_target(jump: Encoded<'_>, at: usize, encoding: Encoding) -> Option<usize> {
+    let target = encoding
+        .generations()
+        .rev()
+        .find_map(|generation| Instruction::decode(jump.0, generation).ok()?.targets(at).max())?;
+    usize::try_from(target).ok()
 }
 
 /// The size of the padding instructions that `bytes` start with.

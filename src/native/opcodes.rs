@@ -21,6 +21,12 @@ impl Encoding {
         if generation >= Generation::XeLp { Self::Xe } else { Self::Gen }
     }
 
+    /// The generations that have it, oldest first.
+    #[cfg(feature = "file")]
+    pub(super) fn generations(self) -> impl DoubleEndedIterator<Item = Generation> {
+        Generation::ALL.iter().copied().filter(move |&generation| Self::of(generation) == self)
+    }
+
     /// Whether any GPU of the family has this opcode.
     pub(super) fn has(self, opcode: u8) -> bool {
         const NUMBERS: [u128; 2] = {

@@ -49,6 +49,16 @@ fn a_kernel_goes_on_past_its_end_of_thread_where_a_call_leads() {
 }
 
 #[test]
+fn the_register_of_a_jump_is_no_distance() {
+    // `jmpi r20.0`, whose register lies where a distance of 640 would.
+    let jump = [0x20, 0x3400_0004, 0x0a00_1400, 20 << 5];
+    let table = bytes(&table(&[&jump[..], &kernel(4, 0)].concat()));
+    let sandbox = Sandbox::new();
+    sandbox.write("lib.so", [&[0xff; 64][..], &table, &bytes(&kernel(50, 0))].concat());
+    assert_eq!(sizes(&sandbox, "lib.so"), [table.len() as u64]);
+}
+
+#[test]
 #[ignore = "needs gcc and g++"]
 fn a_kernel_is_found_by_the_pointer_and_size_that_describe_it() {
     let sandbox = Sandbox::new();
