@@ -16,6 +16,7 @@ mod iga;
 mod messages;
 mod opencl;
 mod oracle;
+mod patches;
 mod repairs;
 mod samples;
 mod support;

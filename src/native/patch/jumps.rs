@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::draft::{Draft, Layout, Target};
 use super::{Edit, Patch};
-use crate::native::{Instruction, Opcode, Operand, RegisterFile};
+use crate::native::{Immediate, Instruction, Opcode, Operand, RegisterFile, Type};
 use crate::text::counted;
 use crate::{Error, Result};
 
@@ -24,7 +24,7 @@ pub(super) fn targets(instruction: &Instruction, offset: usize) -> [Option<i64>;
     let base = instruction.target_base(offset);
     [0, 1].map(|source| match instruction.sources.get(source)? {
         Operand::Target(distance) => Some(base + i64::from(*distance)),
-        Operand::Immediate(distance) if adds_to_ip(instruction) => Some(base + distance.integer()),
+        Operand::Immediate(distance) if adds_to_ip(instruction) => Some(base + addend(*distance)),
         _ => None,
     })
 }
@@ -40,7 +40,7 @@ pub(super) fn set_target(
     let fits = match &mut instruction.sources[source] {
         Operand::Immediate(constant) => {
             constant.bits = distance.cast_unsigned() & u64::MAX >> (64 - constant.data_type.bits());
-            constant.integer() == distance
+            addend(*constant) == distance
         }
         operand => {
             *operand = Operand::Target(distance as i32);
@@ -53,6 +53,12 @@ pub(super) fn set_target(
         )));
     }
     Ok(())
+}
+
+/// What a constant adds to `ip`. That has 32 bits, so a large `ud` goes backwards.
+fn addend(constant: Immediate) -> i64 {
+    let data_type = if constant.data_type == Type::Ud { Type::D } else { constant.data_type };
+    Immediate { data_type, ..constant }.integer()
 }
 
 fn adds_to_ip(instruction: &Instruction) -> bool {

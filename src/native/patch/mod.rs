@@ -29,7 +29,7 @@ use std::collections::{HashMap, HashSet};
 use self::draft::Draft;
 use super::lineup::{Code, Lineup};
 use super::text::Assembly;
-use super::{Anchor, Generation, Role};
+use super::{Anchor, Generation, Role, split, split_padding};
 use crate::{Error, Result, limits};
 
 /// Threads start at multiples of this, and the driver's raw kernels are whole cache lines.
@@ -81,6 +81,12 @@ pub struct Patch {
 }
 
 impl Patch {
+    fn unchanged(code: &[u8]) -> Self {
+        let (instructions, _) = split_padding(code);
+        let moves = split(instructions).map(|(offset, _)| (offset, offset)).collect();
+        Self { code: code.to_vec(), moves, ..Self::default() }
+    }
+
     /// Where the instruction is now that started at `offset`, changed or not.
     pub fn moved(&self, offset: usize) -> Option<usize> {
         let index = self.moves.binary_search_by_key(&offset, |&(old, _)| old).ok()?;
@@ -130,7 +136,7 @@ impl<'a> Original<'a> {
     pub fn edit(&self, text: &str, assembly: &Assembly) -> Result<Patch> {
         let claims = links::claims(text, assembly);
         if assembly.code == self.code && self.has_anchors_in_place(assembly, &claims) {
-            return Ok(Patch { code: self.code.to_vec(), ..Patch::default() });
+            return Ok(Patch::unchanged(self.code));
         }
         let (old, new) = self.read(&assembly.code)?;
         if new.items.is_empty() {

@@ -7,8 +7,8 @@ use super::parse::Parser;
 use crate::native::coder::subregister_bits;
 use crate::native::opcode::Form;
 use crate::native::{
-    Address, Generation, Immediate, Modifier, Opcode, Operand, Region, Register, RegisterFile,
-    RegisterOperand, Selector, Type,
+    Address, Generation, Immediate, Instruction, Modifier, Opcode, Operand, Region, Register,
+    RegisterFile, RegisterOperand, Selector, Type,
 };
 
 /// A register operand as it was written, before what was left out is filled in.
@@ -60,6 +60,7 @@ impl Parser<'_> {
 
     fn source(&mut self, index: usize) -> Parsed<Operand> {
         let start = self.cursor;
+        let sign = self.cursor.peek();
         let negate = self.cursor.eat(b'-') || self.cursor.eat(b'~');
         let has_bars = self.cursor.eat(b'|');
         let absolute = has_bars || self.cursor.peek() == b'(' && self.cursor.eat_token("(abs)");
@@ -70,11 +71,29 @@ impl Parser<'_> {
         if has_bars {
             self.cursor.expect(b'|')?;
         }
+        if negate && let Some(reason) = self.misleading_sign(sign) {
+            return mistake(start.at, reason);
+        }
         let region = self.instruction.implied_region().or(written.region);
         let region = region.unwrap_or_else(|| self.default_region(&written, index));
         let mut source = self.complete(&written, region)?;
         source.modifier = Modifier { absolute, negate };
         Ok(Operand::Register(source))
+    }
+
+    /// `-` and `~` set the same bit, and the opcode decides what that does.
+    #[inline]
+    fn misleading_sign(&self, sign: u8) -> Option<&'static str> {
+        let Instruction { opcode, generation, .. } = self.instruction;
+        match sign {
+            b'~' if !opcode.is_logic() => {
+                Some("this opcode can negate a register with `-`, but not invert its bits")
+            }
+            b'-' if opcode.is_logic() && generation >= Generation::Gen8 => {
+                Some("this opcode cannot negate a register; `~` inverts its bits")
+            }
+            _ => None,
+        }
     }
 
     /// A source with a subregister is a scalar, and one without is a packed vector.
