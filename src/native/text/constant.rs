@@ -1,6 +1,7 @@
 //! Constant expressions, and the bits that they give an immediate.
 
 use super::cursor::{Cursor, Parsed, mistake, starts_word};
+use super::float::{FloatFormat, float_length, parse_float};
 use crate::limits::NATIVE_EXPRESSION_DEPTH;
 use crate::native::{Immediate, Type};
 
@@ -60,99 +61,36 @@ impl Constant {
     }
 
     pub fn immediate(&self, data_type: Type) -> Parsed<Immediate> {
-        let width = data_type.bits();
-        let mask = u64::MAX >> (64 - width);
-        let mantissa_bits = match data_type {
-            Type::Hf => Some(10),
-            Type::F => Some(23),
-            Type::Df => Some(52),
-            _ => None,
-        };
-        let bits = match (self.value, mantissa_bits) {
+        let bits = match (self.value, FloatFormat::of(data_type)) {
+            (Value::Integer(integer), None) => self.integer_bits(integer, data_type),
+            (_, None) => Err(format!("the type {data_type} takes an integer")),
             (Value::Integer(integer), Some(_))
                 if integer < 0 || integer > 0 && !self.is_pattern =>
             {
-                return mistake(
-                    self.at,
-                    format_args!("write a float as {integer}.0, or its bits in hex"),
-                );
+                Err(format!("write a float as {integer}.0, or its bits in hex"))
             }
-            (Value::Integer(integer), _) => {
-                let largest = if !self.is_pattern && data_type.is_signed() && data_type != Type::V {
-                    mask / 2
-                } else {
-                    mask
-                };
-                if !(-(1 << (width - 1))..=i128::from(largest)).contains(&integer) {
-                    return mistake(
-                        self.at,
-                        format_args!("{integer} does not fit the type {data_type}"),
-                    );
-                }
-                integer as u64 & mask
-            }
-            (_, None) => {
-                return mistake(self.at, format_args!("the type {data_type} takes an integer"));
-            }
-            (Value::Float(float), Some(mantissa_bits)) => {
-                let bits = match data_type {
-                    Type::Hf => float_to_half(float as f32).into(),
-                    Type::F => (float as f32).to_bits().into(),
-                    _ => float.to_bits(),
-                };
-                let magnitude = bits & (mask >> 1);
-                let overflows = float.is_finite() && magnitude == infinity(width, mantissa_bits);
-                if overflows || float != 0.0 && magnitude == 0 {
-                    return mistake(
-                        self.at,
-                        format_args!("{float:?} does not fit the type {data_type}"),
-                    );
-                }
-                bits
-            }
-            (Value::Nan { is_negative, is_quiet, payload }, Some(mantissa_bits)) => {
-                let quiet_bit = 1 << (mantissa_bits - 1);
-                if payload >= quiet_bit || payload == 0 && !is_quiet {
-                    return mistake(
-                        self.at,
-                        format_args!("no NaN of the type {data_type} has this payload"),
-                    );
-                }
-                let sign = u64::from(is_negative) << (width - 1);
-                sign | infinity(width, mantissa_bits)
-                    | if is_quiet { quiet_bit } else { 0 }
-                    | payload
+            (Value::Integer(pattern), Some(_)) => self.integer_bits(pattern, data_type),
+            (Value::Float(float), Some(format)) => format.number(float),
+            (Value::Nan { is_negative, is_quiet, payload }, Some(format)) => {
+                format.nan(is_negative, is_quiet, payload)
             }
         };
-        Ok(Immediate { bits, data_type })
+        match bits {
+            Ok(bits) => Ok(Immediate { bits, data_type }),
+            Err(message) => mistake(self.at, message),
+        }
     }
-}
 
-fn infinity(width: u32, mantissa_bits: u32) -> u64 {
-    u64::MAX >> (65 - width) >> mantissa_bits << mantissa_bits
-}
-
-/// A half's exponent is this much below a float's.
-const HALF_SCALE: f32 = f32::from_bits((127 + 112) << 23);
-
-/// Infinities and NaNs all become NaN.
-pub fn half_to_float(half: u16) -> f32 {
-    if half & 0x7c00 == 0x7c00 {
-        return f32::NAN;
+    fn integer_bits(&self, integer: i128, data_type: Type) -> Result<u64, String> {
+        let width = data_type.bits();
+        let mask = u64::MAX >> (64 - width);
+        let keeps_sign_bit = !self.is_pattern && data_type.is_signed() && data_type != Type::V;
+        let largest = if keeps_sign_bit { mask / 2 } else { mask };
+        if !(-(1 << (width - 1))..=i128::from(largest)).contains(&integer) {
+            return Err(format!("{integer} does not fit the type {data_type}"));
+        }
+        Ok(integer as u64 & mask)
     }
-    f32::from_bits(u32::from(half & 0x8000) << 16 | u32::from(half & 0x7fff) << 13) * HALF_SCALE
-}
-
-/// Rounds to the nearest half, and to the even one of two.
-fn float_to_half(float: f32) -> u16 {
-    let sign = (float.to_bits() >> 16) as u16 & 0x8000;
-    let exponent = (float.abs().to_bits() >> 23).cast_signed() - 127;
-    if exponent > 15 {
-        return sign | 0x7c00;
-    }
-    let exponent = exponent.max(-14);
-    let steps = (float.abs() * 2_f32.powi(10 - exponent)).round_ties_even() as u16;
-    sign | ((((exponent + 14) as u16) << 10) + steps)
 }
 
 struct Expression<'a, 'b> {
@@ -270,46 +208,11 @@ impl Expression<'_, '_> {
         };
         let literal = self.cursor.slice(length);
         self.cursor.advance(length);
-        match hex_float(literal).or_else(|| literal.parse().ok()) {
-            Some(float) if float.is_finite() && (float != 0.0 || is_zero(literal)) => {
-                Ok(Value::Float(float))
-            }
-            _ => mistake(at, "no float has this value"),
+        match parse_float(literal) {
+            Some(float) => Ok(Value::Float(float)),
+            None => mistake(at, "no float has this value"),
         }
     }
-}
-
-/// The length of the float that `text` starts with, if the number there has a point or an exponent.
-fn float_length(text: &[u8]) -> Option<usize> {
-    let is_hex = matches!(text, [b'0', b'x' | b'X', ..]);
-    let is_digit =
-        |byte: &&u8| if is_hex { byte.is_ascii_hexdigit() } else { byte.is_ascii_digit() };
-    let after_digits = |start: usize| start + text[start..].iter().take_while(is_digit).count();
-    let whole = after_digits(if is_hex { 2 } else { 0 });
-    let mut end = if text.get(whole) == Some(&b'.') { after_digits(whole + 1) } else { whole };
-    if text.get(end).map(u8::to_ascii_lowercase) == Some(if is_hex { b'p' } else { b'e' }) {
-        end += if matches!(text.get(end + 1), Some(b'+' | b'-')) { 2 } else { 1 };
-        end += text[end..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    }
-    if end > whole { Some(end) } else { None }
-}
-
-/// Whether all digits before the exponent are zeros.
-fn is_zero(literal: &str) -> bool {
-    let exponent = if literal.contains(['x', 'X']) { ['p', 'P'] } else { ['e', 'E'] };
-    let rest = literal.trim_start_matches(['0', '.', 'x', 'X']);
-    rest.is_empty() || rest.starts_with(exponent)
-}
-
-fn hex_float(literal: &str) -> Option<f64> {
-    let (_, rest) = literal.split_once(['x', 'X'])?;
-    let (digits, exponent) = rest.split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mantissa = u64::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
-    let exponent =
-        exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(4 * fraction.len()).ok()?)?;
-    // In two steps, since the power alone may be out of range.
-    Some(mantissa as f64 * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
 }
 
 fn apply(operator: u8, left: Value, right: Value) -> Result<Value, &'static str> {

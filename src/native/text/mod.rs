@@ -34,6 +34,7 @@ mod assemble;
 mod constant;
 mod cursor;
 mod disassemble;
+mod float;
 mod line;
 mod names;
 mod operands;

@@ -6,7 +6,7 @@ use super::Printer;
 use crate::native::coder::subregister_bits;
 use crate::native::opcode::Form;
 use crate::native::text::CHANNEL_NAMES;
-use crate::native::text::constant::half_to_float;
+use crate::native::text::float::half_to_float;
 use crate::native::{
     Address, Function, Immediate, Opcode, Operand, Region, RegisterFile, RegisterOperand, Selector,
     SyncFunction, Type,
