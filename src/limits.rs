@@ -1,6 +1,7 @@
 //! The bounds on size and nesting that keep time and memory in proportion to the input.
 
-// docs/limits.md states each of these. What a format or a driver limits stays with that format.
+// docs/limits.md states those that real files may meet. What a format or a driver limits stays with
+// that format.
 
 #[cfg(feature = "file")]
 pub(crate) use self::amdhsa::*;
@@ -156,16 +157,16 @@ mod pack {
     pub const PACK_SLOTS: usize = 1 << 16;
     /// The most kernels in a table. Real ones have under a hundred.
     pub const TABLE_KERNELS: usize = 1024;
+
+    /// Entries may come to share one large kernel. Its code is compared with this many of theirs.
+    pub const SHARED_KERNEL_COMPARISONS: usize = 4;
     /// The longest name of a member or a symbol, which every line about it repeats.
     pub const PACK_NAME: usize = 256;
     /// For this many packs of a file, a header and the other pack of a pair are looked for.
-    #[cfg(feature = "file")]
     pub const PACKS_WITH_NEIGHBOURS: usize = 64;
     /// The largest folder that is listed to find the header of a pack in it.
-    #[cfg(feature = "file")]
     pub const LISTED_FOLDER: usize = 1000;
     /// How far the end of a table's last kernel is looked for, where no symbol records it.
-    #[cfg(feature = "file")]
     pub const UNNAMED_KERNEL: usize = 4 << 20;
 }
 
@@ -204,7 +205,6 @@ mod amdhsa {
     /// The longest id of an entry of an offload bundle.
     pub const BUNDLE_ID: u64 = 4096;
     /// How many bundles of a small file stay unpacked. Of a large file, one does.
-    #[cfg(feature = "file")]
     pub const UNPACKED_BUNDLES: usize = 64;
     /// Writing a section of notes looks at every other section, so their number is bounded.
     pub const AMDHSA_NOTE_SECTIONS: usize = 64;

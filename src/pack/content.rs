@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use super::link::LinkFile;
 use super::patch::PatchInfo;
 use super::{Names, Pack, Table, VP_LINK_SLOT, VP_SLOTS};
+use crate::Error;
 use crate::text::counted;
-use crate::{Error, Result};
 
 /// A full VP pack has more slots than this, and ends with `zzz_` members, which the driver does not link.
 const VP_FULL_SLOTS: usize = 900;
@@ -25,20 +25,18 @@ pub(crate) enum MemberKind {
 impl Pack {
     pub(crate) fn content(&self, slot: usize) -> MemberKind {
         let member = &self.members[slot];
-        let or_damaged = |what, read: Result<MemberKind>| {
-            read.unwrap_or_else(|error| MemberKind::Damaged(what, error))
-        };
-        if member.is_empty() {
-            MemberKind::Opaque
+        let (what, read) = if member.is_empty() {
+            return MemberKind::Opaque;
         } else if PatchInfo::recognises(member) {
-            or_damaged("patch information", PatchInfo::parse(member).map(MemberKind::Patch))
+            ("patch information", PatchInfo::parse(member).map(MemberKind::Patch))
         } else if self.link_slot() == Some(slot) || LinkFile::recognises(member, member.len()) {
-            or_damaged("link file", LinkFile::parse(member).map(MemberKind::Link))
+            ("link file", LinkFile::parse(member).map(MemberKind::Link))
         } else if Table::first_offset(member).is_some() {
-            or_damaged("kernel table", Table::parse(member.clone()).map(MemberKind::Table))
+            ("kernel table", Table::parse(member.clone()).map(MemberKind::Table))
         } else {
-            MemberKind::Opaque
-        }
+            return MemberKind::Opaque;
+        };
+        read.unwrap_or_else(|error| MemberKind::Damaged(what, error))
     }
 
     /// Whether an opaque member is native code. The `zzz_` members are encrypted.

@@ -1,13 +1,15 @@
 //! What changed between two packs or two tables.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::iter::zip;
 
 use super::content::MemberKind;
 use super::{Names, Pack, Table};
 use crate::change::{byte_difference, transition};
 use crate::pairing::{Pair, Pairing};
 use crate::text::counted;
-use crate::{Blob, Change, Name};
+use crate::{Blob, Change, Name, limits};
 
 /// A member, with what its side of the comparison knows about it.
 struct Member<'a> {
@@ -29,24 +31,25 @@ impl Pack {
     /// The subject, old bytes and new bytes of each member or table kernel that may be code and differs.
     pub(crate) fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
         self.with_pairs(new, |pairs| {
-            let changed = pairs.into_iter().flat_map(|pair| match pair {
-                Pair::Both(old, new) if old.bytes != new.bytes => old.changed_code(new),
-                _ => Vec::new(),
-            });
-            changed.collect()
+            let mut changed = Vec::new();
+            for (old, new) in pairs.into_iter().filter_map(Pair::both) {
+                if old.bytes != new.bytes {
+                    changed.extend(old.changed_code(new));
+                }
+            }
+            changed
         })
     }
 
     fn with_pairs<T>(&self, new: &Self, visit: impl FnOnce(Vec<Pair<&Member<'_>>>) -> T) -> T {
+        let old_names = self.names_beside(new);
+        let new_names = new.names_beside(self);
+        let before = self.side(&old_names);
+        let after = new.side(&new_names);
         let is_resized = self.members.len() != new.members.len();
-        // One header serves both sides where it fits both.
-        let [old_names, new_names] = [(self, new), (new, self)].map(|(own, other)| {
-            let borrows = own.header.is_none() && other.header.is_some() && !is_resized;
-            if borrows { other.names() } else { own.names() }
-        });
-        let (before, after) = (self.side(&old_names), new.side(&new_names));
-        let both_have_headers = self.header.is_some() && new.header.is_some();
-        let is_open = |member: &Member<'_>| !both_have_headers || member.name().is_none();
+        // Where two headers name the members, one with another name is another member.
+        let names_decide = self.header.is_some() && new.header.is_some();
+        let is_open = |member: &Member<'_>| !names_decide || member.name().is_none();
         let pairing = Pairing::new(&before, &after)
             .by(|it| Some((it.name()?, it.slot)))
             .by(Member::name)
@@ -56,9 +59,19 @@ impl Pack {
         visit(pairing.pairs().collect())
     }
 
+    /// One header serves both sides where it fits both.
+    fn names_beside<'a>(&'a self, other: &'a Self) -> Cow<'a, Names> {
+        let has_same_slots = self.members.len() == other.members.len();
+        if self.header.is_none() && other.header.is_some() && has_same_slots {
+            return other.names();
+        }
+        self.names()
+    }
+
     fn describe_pairs(&self, new: &Self, pairs: Vec<Pair<&Member<'_>>>) -> Vec<Change> {
         let counts = [self.members.len(), new.members.len()];
-        let (mut changes, mut moves) = (Vec::new(), Vec::new());
+        let mut changes = Vec::new();
+        let mut moves = Vec::new();
         if counts[0] != counts[1] {
             let message = format!("{} slots", transition(counts[0], counts[1]));
             changes.push(Change::new("slot-count-changed", message));
@@ -103,8 +116,7 @@ impl<'a> Member<'a> {
     }
 
     fn event(&self, kind: &'static str, verb: &str) -> Change {
-        let size = counted(self.bytes.len(), "byte");
-        Change::new(kind, format!("{verb}, {size}")).about(self.label())
+        Change::new(kind, with_size(verb, self.bytes)).about(self.label())
     }
 
     fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
@@ -122,71 +134,86 @@ impl<'a> Member<'a> {
 
     fn diff(&self, new: &Self) -> Option<Change> {
         let difference = byte_difference(self.bytes, new.bytes)?;
-        let details = match (self.pack.content(self.slot), new.pack.content(new.slot)) {
-            (MemberKind::Table(old), MemberKind::Table(new)) => {
-                old.diff(&new).iter().map(Change::to_string).collect()
+        let before = self.pack.content(self.slot);
+        let after = new.pack.content(new.slot);
+        let details = match (&before, &after) {
+            (MemberKind::Table(before), MemberKind::Table(after)) => {
+                before.diff(after).iter().map(Change::to_string).collect()
             }
-            (before, after) => {
-                let (old_lines, new_lines) = (before.lines(self.names), after.lines(new.names));
-                if matches!((&before, &after), (MemberKind::Link(_), MemberKind::Link(_)))
-                    && old_lines == new_lines
-                {
-                    return None;
-                }
-                let summaries = [before.to_string(), after.to_string()];
-                let [old, new] = summaries.map(|it| Vec::from_iter((!it.is_empty()).then_some(it)));
-                line_changes(&[old, old_lines].concat(), &[new, new_lines].concat())
+            // Only the numbers of the slots differ.
+            (MemberKind::Link(_), MemberKind::Link(_))
+                if before.lines(self.names) == after.lines(new.names) =>
+            {
+                return None;
             }
+            _ => line_changes(&self.lines(&before), &new.lines(&after)),
         };
         let change = Change::new("member-changed", format!("changed, {difference}"));
         Some(change.about(new.label()).with_details(details))
+    }
+
+    /// What its `content` is, and then what is in that.
+    fn lines(&self, content: &MemberKind) -> Vec<String> {
+        let mut lines = content.lines(self.names);
+        if !matches!(content, MemberKind::Opaque) {
+            lines.insert(0, content.to_string());
+        }
+        lines
     }
 }
 
 /// The lines that only one side has.
 fn line_changes(old: &[String], new: &[String]) -> Vec<String> {
-    let only = |sign: char, own: &[String], other: &[String]| {
+    let mut lines = Vec::new();
+    for (sign, own, other) in [('-', old, new), ('+', new, old)] {
         let other: HashSet<&String> = other.iter().collect();
-        let own = own.iter().filter(|line| !other.contains(line));
-        Vec::from_iter(own.map(|line| format!("{sign} {line}")))
-    };
-    [only('-', old, new), only('+', new, old)].concat()
+        for line in own.iter().filter(|line| !other.contains(line)) {
+            lines.push(format!("{sign} {line}"));
+        }
+    }
+    lines
+}
+
+/// An entry of a table.
+struct Entry {
+    kernel: Blob,
+    /// The first entry that has the same kernel, which may be this one.
+    owner: usize,
 }
 
 impl Table {
-    /// As [`Pack::changed_code`]. A shared kernel is given once, for its first entry.
+    /// As [`Pack::changed_code`]. A kernel that the same entries share on both sides is given once.
     pub(crate) fn changed_code(&self, new: &Self) -> Vec<(String, Blob, Blob)> {
-        let owners = self.owners().into_iter().zip(new.owners());
-        let kernels = self.kernels().into_iter().zip(new.kernels());
-        (owners.zip(kernels).enumerate())
-            .filter(|(index, ((was, is), (old, new)))| (was == index || is == index) && old != new)
-            .map(|(index, (_, (old, new)))| (format!("kernel {index}"), old, new))
-            .collect()
+        let mut old_uses = vec![0; self.entries.len()];
+        let mut new_uses = vec![0; new.entries.len()];
+        let mut changed = Vec::new();
+        for (index, (old, new)) in zip(self.side(), new.side()).enumerate() {
+            if old.owner != index && new.owner != index || old.kernel == new.kernel {
+                continue;
+            }
+            old_uses[old.owner] += 1;
+            new_uses[new.owner] += 1;
+            if old_uses[old.owner].max(new_uses[new.owner]) <= limits::SHARED_KERNEL_COMPARISONS {
+                changed.push((format!("kernel {index}"), old.kernel, new.kernel));
+            }
+        }
+        changed
     }
 
     /// What changed from this table to `new`. The driver picks kernels by index, so they pair by it.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let (before, after) = (self.kernels(), new.kernels());
-        let (old_owners, new_owners) = (self.owners(), new.owners());
+        let before = self.side();
+        let after = new.side();
         let mut changes = Vec::new();
         for index in 0..before.len().max(after.len()) {
-            let sized = |verb, kernel: &Blob| format!("{verb}, {}", counted(kernel.len(), "byte"));
-            let change = match (before.get(index), after.get(index)) {
-                (Some(old), None) => Some(Change::new("member-removed", sized("removed", old))),
-                (None, Some(new)) => Some(Change::new("member-added", sized("added", new))),
-                (Some(old), Some(new)) => match (old_owners[index], new_owners[index]) {
-                    (was, is) if was == index && is == index => {
-                        byte_difference(old, new).map(|difference| format!("changed, {difference}"))
-                    }
-                    // A change to a shared kernel is reported once, for its first entry.
-                    (was, is) if was == is => None,
-                    (_, is) if is == index => Some(sized("has code of its own now", new)),
-                    (_, is) => Some(format!("is the same as kernel {is} now")),
-                }
-                .map(|message| Change::new("member-changed", message)),
-                (None, None) => None,
+            let (kind, message) = match (before.get(index), after.get(index)) {
+                (Some(old), Some(new)) => ("member-changed", old.diff(new, index)),
+                (Some(old), None) => ("member-removed", Some(with_size("removed", &old.kernel))),
+                (None, new) => ("member-added", new.map(|new| with_size("added", &new.kernel))),
             };
-            changes.extend(change.map(|change| change.about(format_args!("kernel {index}"))));
+            if let Some(message) = message {
+                changes.push(Change::new(kind, message).about(format_args!("kernel {index}")));
+            }
         }
         let layout = line_changes(&self.layout(), &new.layout());
         if !layout.is_empty() {
@@ -194,4 +221,28 @@ impl Table {
         }
         changes
     }
+
+    fn side(&self) -> Vec<Entry> {
+        zip(self.kernels(), self.owners()).map(|(kernel, owner)| Entry { kernel, owner }).collect()
+    }
+}
+
+impl Entry {
+    /// What happened to the entry with this index. A change to a shared kernel is its owner's alone.
+    fn diff(&self, new: &Self, index: usize) -> Option<String> {
+        if self.owner == index && new.owner == index {
+            let difference = byte_difference(&self.kernel, &new.kernel)?;
+            Some(format!("changed, {difference}"))
+        } else if self.owner == new.owner {
+            None
+        } else if new.owner == index {
+            Some(with_size("has code of its own now", &new.kernel))
+        } else {
+            Some(format!("is the same as kernel {} now", new.owner))
+        }
+    }
+}
+
+fn with_size(event: &str, bytes: &[u8]) -> String {
+    format!("{event}, {}", counted(bytes.len(), "byte"))
 }

@@ -39,18 +39,19 @@ impl Pack {
     /// Puts `bytes` in the place of a [member](Self::member), or into an empty slot, and returns
     /// lines that say what was done. The link file follows only when the pack passes the gate.
     pub fn replace(&mut self, selector: &str, bytes: impl Into<Blob>) -> Result<Vec<String>> {
-        let (names, mut bytes) = (self.names().into_owned(), bytes.into());
+        let bytes = bytes.into();
+        let names = self.names().into_owned();
         let (slot, index) = self.select(selector, &names)?;
-        let (old, label) = (&self.members[slot], names.label(slot));
-        let notes = if let Some(index) = index {
-            let mut table = self.table(slot, &names)?;
-            let notes = table.replace_noting(index, &bytes, &format!(" of {label}"))?;
-            bytes = table.to_bytes()?.into();
-            notes
-        } else {
-            vec![format!("replaced {label}, {} -> {} bytes", old.len(), bytes.len())]
+        let label = names.label(slot);
+        let Some(index) = index else {
+            let note =
+                format!("replaced {label}, {} -> {} bytes", self.members[slot].len(), bytes.len());
+            self.set_member(slot, bytes)?;
+            return Ok(vec![note]);
         };
-        self.set_member(slot, bytes)?;
+        let mut table = self.table(slot, &names)?;
+        let notes = table.replace_noting(index, &bytes, &format!(" of {label}"))?;
+        self.set_member(slot, table.to_bytes()?.into())?;
         Ok(notes)
     }
 
@@ -84,11 +85,11 @@ impl Pack {
 
     /// The slot, and the index in its table.
     pub(crate) fn select(&self, selector: &str, names: &Names) -> Result<(usize, Option<usize>)> {
-        let selector = selector.trim();
-        let split =
-            selector.rsplit_once('.').and_then(|(it, index)| Some((it, parse_integer(index)?)));
-        let (member, index) = split.map_or((selector, None), |(it, index)| (it, Some(index)));
-        let slot = parse_integer(member).map_or_else(|| slot_called(member, names), Ok)?;
+        let (member, index) = split_index(selector.trim());
+        let slot = match parse_integer(member) {
+            Some(slot) => slot,
+            None => slot_called(member, names)?,
+        };
         if slot >= self.members.len() {
             let slots = counted(self.members.len(), "slot");
             return Err(Error::not_found(format!("there is no slot {slot}: the pack has {slots}")));
@@ -105,18 +106,28 @@ impl Pack {
     }
 }
 
+/// The two parts of `MEMBER.INDEX`.
+fn split_index(selector: &str) -> (&str, Option<usize>) {
+    if let Some((member, index)) = selector.rsplit_once('.')
+        && let Some(index) = parse_integer(index)
+    {
+        return (member, Some(index));
+    }
+    (selector, None)
+}
+
 fn slot_called(name: &str, names: &Names) -> Result<usize> {
-    let has_prefix = |length: &usize| {
-        name.get(..*length).is_some_and(|start| start.eq_ignore_ascii_case(&names.prefix))
+    let bare = match name.split_at_checked(names.prefix.len()) {
+        Some((prefix, rest)) if prefix.eq_ignore_ascii_case(&names.prefix) => rest.as_bytes(),
+        _ => name.as_bytes(),
     };
-    let bare = &name.as_bytes()[Some(names.prefix.len()).filter(has_prefix).unwrap_or(0)..];
     let name = printable(name);
     match names.slots_called(bare)[..] {
         [slot] => Ok(slot),
         [first, second, ..] => Err(Error::refused(format!(
             "`{name}` fits slot {first} and slot {second}; pick one by its number"
         ))),
-        [] if names.iter().next().is_none() => Err(Error::not_found(format!(
+        [] if names.is_empty() => Err(Error::not_found(format!(
             "`{name}` is not a slot number, and the members have no names"
         ))
         .needing(crate::Choice::Names)),
@@ -139,7 +150,8 @@ impl Table {
         code: &[u8],
         place: &str,
     ) -> Result<Vec<String>> {
-        let (old, owners) = (self.span(index)?.len(), self.owners());
+        let old = self.span(index)?.len();
+        let owners = self.owners();
         self.replace(index, code)?;
         let new = self.span(index)?.len();
         let padded = if new == code.len() { "" } else { " with its padding" };

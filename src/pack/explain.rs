@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use byteorder::{ByteOrder, LE};
 
-use super::patch::{self, Platform, Section};
+use super::patch::{self, PatchPlatform, Section};
 use super::patch_layout::RegisterAccess;
 use super::{LinkFile, MemberKind, Names, Pack, PatchInfo, Table};
 use crate::text::counted;
@@ -35,6 +35,10 @@ impl Pack {
     pub fn explain(&self, member: Option<&str>, visit: Visit<'_>) -> Result<()> {
         let names = self.names();
         let only = member.map(|selector| self.select(selector, &names)).transpose()?;
+        if let Some((slot, Some(index))) = only {
+            // A kernel is shown with its whole table, but it must be there.
+            self.table(slot, &names)?.span(index)?;
+        }
         let bytes = self.to_bytes()?;
         let mut explainer = Explainer::new(&bytes, visit);
         let _ = explainer.pack(self, &names, only.map(|(slot, _)| slot));
@@ -133,14 +137,14 @@ impl<'a, 'v> Explainer<'a, 'v> {
         let table_offset = LE::read_u32(&member[12..]) as usize;
         self.field(4, "magic", "CMPI")?;
         self.number(2, "version")?;
-        let Platform(id) = info.platform;
+        let PatchPlatform(id) = info.platform;
         self.field(2, "platform", format_args!("{id} ({})", info.platform))?;
         self.number(2, "section_count")?;
         self.number(2, "program_count")?;
         self.number(4, "section_table")?;
         self.number(4, "program_table")?;
 
-        let sections = patch::sections(member, member).unwrap_or_default();
+        let sections = patch::sections(member).unwrap_or_default();
         let filled = sections.iter().filter(|section| !section.data.is_empty());
         let mut places = Vec::from_iter(filled.map(|section| (section.offset, Some(section))));
         places.push((table_offset, None));

@@ -94,17 +94,17 @@ impl Pack {
 
 /// The records of a link file, if they give back all its bytes.
 fn links(file: &LinkFile) -> Option<Vec<Link>> {
-    let link = |record: &Record| {
-        (record.other_flags() == 0).then(|| Link {
-            slot: record.slot,
-            label: record.label,
-            position: record.position() as u32,
-            export: record.is_export(),
-            inline: record.is_inline(),
-        })
-    };
-    let is_derived = file.header() == LinkFile::new(file.records.clone()).header();
-    is_derived.then(|| file.records.iter().map(link).collect())?
+    if !file.has_derived_header() || file.records.iter().any(|it| it.other_flags() != 0) {
+        return None;
+    }
+    let links = file.records.iter().map(|record| Link {
+        slot: record.slot,
+        label: record.label,
+        position: record.position() as u32,
+        export: record.is_export(),
+        inline: record.is_inline(),
+    });
+    Some(links.collect())
 }
 
 impl Member {

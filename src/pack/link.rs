@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use super::words;
+use byteorder::{ByteOrder, LE};
+
+use super::{too_short, words};
+use crate::native::FULL_SIZE;
 use crate::{Error, Result};
 
 const VERSION: u32 = 0x0001_0000;
@@ -34,41 +37,40 @@ impl LinkFile {
     /// Whether a member is a link file, by its content alone.
     pub fn recognises(head: &[u8], size: usize) -> bool {
         let [version, stated, imports, exports] = header(head);
-        let records_size = size.checked_sub(HEADER_SIZE).map(|size| size as u64);
+        let Some(found) = (size as u64).checked_sub(HEADER_SIZE as u64) else { return false };
         let counted = (u64::from(imports) + u64::from(exports)) * RECORD_SIZE as u64;
-        version == VERSION && [Some(stated.into()), Some(counted)].contains(&records_size)
+        version == VERSION && (found == u64::from(stated) || found == counted)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let cut = |offset: usize, size| {
-            let left = bytes.len() - offset;
-            Error::malformed(format!("needs {size} bytes, {left} left")).at(offset)
+        let Some(records) = bytes.get(HEADER_SIZE..) else {
+            return Err(too_short(HEADER_SIZE, bytes.len()).at(0));
         };
-        let records = bytes.get(HEADER_SIZE..).ok_or_else(|| cut(0, HEADER_SIZE))?;
-        let (records, rest) = records.as_chunks::<RECORD_SIZE>();
+        let (records, rest) = records.as_chunks();
         if !rest.is_empty() {
-            let error = cut(bytes.len() - rest.len(), RECORD_SIZE);
+            let error = too_short(RECORD_SIZE, rest.len()).at(bytes.len() - rest.len());
             return Err(error.within_item(records.len()).within("records"));
         }
-        let record = |&[a, b, c, d, flags @ ..]: &[u8; RECORD_SIZE]| Record {
-            slot: u16::from_le_bytes([a, b]),
-            label: u16::from_le_bytes([c, d]),
-            flags: u32::from_le_bytes(flags),
-        };
         let [version, records_size, imports, exports] = header(bytes);
-        let records = records.iter().map(record).collect();
+        let records = records.iter().map(Record::read).collect();
         Ok(Self { version, records_size, imports, exports, records })
     }
 
     /// A link file of `records`, with the header that follows from them.
     pub fn new(records: Vec<Record>) -> Self {
         let exports = records.iter().filter(|record| record.is_export()).count() as u32;
-        let (imports, records_size) = (records.len() as u32 - exports, records.len() * RECORD_SIZE);
-        Self { version: VERSION, records_size: records_size as u32, imports, exports, records }
+        let imports = records.len() as u32 - exports;
+        let records_size = (records.len() * RECORD_SIZE) as u32;
+        Self { version: VERSION, records_size, imports, exports, records }
     }
 
     pub fn header(&self) -> [u32; 4] {
         [self.version, self.records_size, self.imports, self.exports]
+    }
+
+    /// Whether its header is the one that follows from its records.
+    pub fn has_derived_header(&self) -> bool {
+        self.header() == Self::new(self.records.clone()).header()
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -85,6 +87,14 @@ fn header(bytes: &[u8]) -> [u32; 4] {
 }
 
 impl Record {
+    fn read(bytes: &[u8; RECORD_SIZE]) -> Self {
+        Self {
+            slot: LE::read_u16(bytes),
+            label: LE::read_u16(&bytes[2..]),
+            flags: LE::read_u32(&bytes[4..]),
+        }
+    }
+
     pub fn flags(is_export: bool, is_inline: bool, position: u32) -> Result<u32> {
         if position & !POSITION != 0 {
             let message = format!("{position} is not a multiple of 4 up to {POSITION}");
@@ -121,7 +131,8 @@ impl Record {
     /// Whether it lies in a member of `size` bytes. The driver writes a jump distance into the last
     /// word of a plain import's instruction, so all 16 bytes of that must be there.
     pub fn lies_within(self, size: usize) -> bool {
-        self.position() + if self.is_export() || self.is_inline() { 1 } else { 16 } <= size
+        let needed = if self.is_export() || self.is_inline() { 1 } else { FULL_SIZE };
+        self.position() + needed <= size
     }
 }
 

@@ -126,11 +126,12 @@ impl Pack {
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes = bytes.into();
         let starts = Starts::read(&bytes, bytes.len())?;
-        let (count, padding) = (starts.slot_count(), &bytes[starts.pack_size()..]);
+        let padding = &bytes[starts.pack_size()..];
         if padding.iter().any(|&byte| byte != 0) {
             return Err(starts.fault(&bytes));
         }
-        let members = (0..count).map(|slot| bytes.share(&bytes[starts.span(slot)])).collect();
+        let slots = 0..starts.slot_count();
+        let members = slots.map(|slot| bytes.share(&bytes[starts.span(slot)])).collect();
         Ok(Self { members, padding: bytes.share(padding), header: None })
     }
 
@@ -183,8 +184,8 @@ impl Pack {
     }
 
     fn misfit(&self, names: &Names) -> String {
-        let (own, stated) = (counted(self.members.len(), "slot"), names.slot_count());
-        format!("the pack has {own}, and the header has {stated}")
+        let slots = counted(self.members.len(), "slot");
+        format!("the pack has {slots}, and the header has {}", names.slot_count())
     }
 }
 
@@ -197,8 +198,14 @@ fn ensure_slot_count(count: usize) -> Result<()> {
 }
 
 fn ensure_addressable(size: u64) -> Result<()> {
-    let fault = |_| Error::does_not_fit(format!("{size} bytes are more than 32 bits can address"));
-    u32::try_from(size).map(drop).map_err(fault)
+    if size > u64::from(u32::MAX) {
+        return Err(Error::does_not_fit(format!("{size} bytes are more than 32 bits can address")));
+    }
+    Ok(())
+}
+
+fn too_short(needed: usize, left: usize) -> Error {
+    Error::malformed(format!("needs {needed} bytes, {left} left"))
 }
 
 /// The little-endian words of `bytes`.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::Pack;
 use crate::{Error, Name, Result, limits, parse_integer, printable, text};
 
+const START: &str = "IDR_";
 const TOTAL: &str = "TOTAL_NUM_KERNELS";
 const NOT_SLOTS: [&str; 3] = ["KERNEL_NAMES", "LINKFILE_VERSION", "LINKFILE_HEADER"];
 
@@ -29,9 +30,7 @@ impl Names {
     pub fn parse(header: impl AsRef<[u8]>) -> Result<Self> {
         let code = code_of(header.as_ref());
         let defines = Vec::from_iter(code.lines().filter_map(define));
-        let prefix = defines.iter().find_map(|(name, _)| name.strip_suffix(TOTAL));
-        let family = || defines.first().and_then(|(name, _)| name.get(..5 + name[4..].find('_')?));
-        let prefix = prefix.or_else(family).unwrap_or("IDR_");
+        let prefix = prefix(&defines).unwrap_or(START);
         let mut names = Self { prefix: prefix.to_owned(), ..Self::default() };
         for &(full_name, value) in &defines {
             names.add(full_name, value).map_err(|problem| {
@@ -62,8 +61,12 @@ impl Names {
         let number =
             number.ok_or_else(|| format!("is not a number up to {}", limits::PACK_SLOTS))?;
         if name == TOTAL {
-            let earlier = self.total.replace(number).filter(|&earlier| earlier != number);
-            return earlier.map_or(Ok(()), |it| Err(format!("is both {it} and {number}")));
+            return match self.total.replace(number) {
+                Some(earlier) if earlier != number => {
+                    Err(format!("is both {earlier} and {number}"))
+                }
+                _ => Ok(()),
+            };
         }
         if name.len() > limits::PACK_NAME {
             return Err(format!("is longer than {} bytes", limits::PACK_NAME));
@@ -71,8 +74,10 @@ impl Names {
         if name == "LinkFile" && self.prefix == "IDR_VP_" {
             self.link_slot = Some(number);
         }
-        let earlier = self.names.insert(number, name.into()).filter(|earlier| *earlier != name);
-        earlier.map_or(Ok(()), |it| Err(format!("is slot {number}, and so is `{it}`")))
+        match self.names.insert(number, name.into()) {
+            Some(other) if other != name => Err(format!("is slot {number}, and so is `{other}`")),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn of_symbols(pack: &Pack) -> Self {
@@ -142,6 +147,16 @@ pub(crate) fn renumbered_slots(old: &[u8], new: &[u8]) -> Vec<String> {
     lines
 }
 
+/// What stands before the name of the total, or else the first two words of the first name.
+fn prefix<'a>(defines: &[(&'a str, &str)]) -> Option<&'a str> {
+    if let Some(prefix) = defines.iter().find_map(|(name, _)| name.strip_suffix(TOTAL)) {
+        return Some(prefix);
+    }
+    let (name, _) = defines.first()?;
+    let family_end = START.len() + name[START.len()..].find('_')?;
+    Some(&name[..=family_end])
+}
+
 fn code_of(header: &[u8]) -> String {
     text::without_comments(&text::decode(header).replace("\\\n", ""), false)
 }
@@ -156,5 +171,5 @@ fn number_of(value: &str) -> Option<usize> {
 /// The name and value of a line that defines an `IDR_` macro.
 fn define(line: &str) -> Option<(&str, &str)> {
     let rest = line.trim().strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start();
-    rest.split_once([' ', '\t']).filter(|(name, _)| name.starts_with("IDR_"))
+    rest.split_once([' ', '\t']).filter(|(name, _)| name.starts_with(START))
 }

@@ -14,7 +14,8 @@ impl Pack {
     pub fn outline(&self) -> impl Display + '_ {
         fmt::from_fn(move |out| {
             writeln!(out, "{}", self.headline())?;
-            let (own, unnamed) = (self.names(), Names::default());
+            let own = self.names();
+            let unnamed = Names::default();
             let header = self.header.as_ref().unwrap_or(&unnamed);
             for (slot, member) in self.filled() {
                 write!(out, "  {}", header.label(slot))?;
@@ -60,14 +61,17 @@ impl MemberKind {
 
 impl LinkFile {
     fn lines(&self, names: &Names) -> Vec<String> {
-        let [version, size, imports, exports] = self.header();
-        let odd_header = (self.header() != Self::new(self.records.clone()).header()).then(|| {
-            format!(
+        let mut lines = Vec::new();
+        if !self.has_derived_header() {
+            let [version, size, imports, exports] = self.header();
+            lines.push(format!(
                 "header: version {version:#x}, size {size}, imports {imports}, exports {exports}"
-            )
-        });
-        let records = self.records.iter().map(|it| format!("{} {it}", names.label(it.slot.into())));
-        odd_header.into_iter().chain(records).collect()
+            ));
+        }
+        for record in &self.records {
+            lines.push(format!("{} {record}", names.label(record.slot.into())));
+        }
+        lines
     }
 }
 
@@ -85,17 +89,23 @@ impl Table {
     }
 
     fn lines(&self) -> Vec<String> {
-        let (kernels, owners) = (self.kernels(), self.owners());
-        let line = |(index, &owner): (usize, &usize)| match owner == index {
-            true => format!("kernel {index}: {}", size_and_hash(&kernels[index])),
-            false => format!("kernel {index}: the same as kernel {owner}"),
-        };
-        owners.iter().enumerate().map(line).chain(self.layout()).collect()
+        let kernels = self.kernels();
+        let mut lines = Vec::new();
+        for (index, owner) in self.owners().into_iter().enumerate() {
+            if owner == index {
+                lines.push(format!("kernel {index}: {}", size_and_hash(&kernels[index])));
+            } else {
+                lines.push(format!("kernel {index}: the same as kernel {owner}"));
+            }
+        }
+        lines.extend(self.layout());
+        lines
     }
 
     /// What the kernels' bytes do not say about the table, where it is not the usual.
     pub(super) fn layout(&self) -> Vec<String> {
-        let (mut lines, spans) = (Vec::new(), self.spans());
+        let mut lines = Vec::new();
+        let spans = self.spans();
         let low_bits = Vec::from_iter((0..spans.len()).map(|index| self.low_bits(index)));
         if low_bits.iter().any(|&bits| bits != low_bits[0]) {
             lines.push(format!("low bits of the entries: {low_bits:?}"));

@@ -5,14 +5,16 @@ use std::fmt::{self, Display};
 
 use byteorder::{ByteOrder, LittleEndian};
 
+use super::too_short;
+use crate::gpu::Platform;
 use crate::text::{abridged, counted};
 use crate::{Error, Name, Result, limits};
 
 pub(super) const MAGIC: &[u8] = b"CMPI";
-const HEADER_SIZE: usize = 20;
+pub(super) const HEADER_SIZE: usize = 20;
 const SECTION_SIZE: usize = 16;
 
-const CODE: u16 = 1;
+pub(super) const CODE: u16 = 1;
 pub(super) const RELOCATIONS: u16 = 2;
 pub(super) const SYMBOLS: u16 = 3;
 pub(super) const STRINGS: u16 = 4;
@@ -24,7 +26,7 @@ pub(super) const TOKENS: u16 = 7;
 #[derive(Default)]
 pub(crate) struct PatchInfo {
     pub version: u16,
-    pub platform: Platform,
+    pub platform: PatchPlatform,
     pub symbols: Vec<Symbol>,
     pub relocations: Vec<Relocation>,
     /// The position of each first or last access to a register.
@@ -36,7 +38,7 @@ pub(crate) struct PatchInfo {
 
 /// These ids are not vISA's.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Platform(pub u16);
+pub(crate) struct PatchPlatform(pub u16);
 
 pub(crate) struct Symbol {
     pub name: Name,
@@ -68,9 +70,9 @@ impl PatchInfo {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let header = part(bytes, 0, HEADER_SIZE).map_err(|error| error.at(0))?;
-        let sections = sections(bytes, header)?;
-        let (version, platform) = (half(header, 4), Platform(half(header, 6)));
+        let sections = sections(bytes)?;
+        let version = half(bytes, 4);
+        let platform = PatchPlatform(half(bytes, 6));
         let mut info = Self { version, platform, ..Self::default() };
         // Relocations refer to symbols, wherever those stand in the table.
         let mut symbols_of = vec![0..0; sections.len()];
@@ -182,18 +184,19 @@ impl PatchInfo {
 impl Display for PatchInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let relocations = counted(self.relocations.len(), "relocation");
-        let (accesses, tokens) = (self.accesses.len(), counted(self.token_count, "token"));
+        let tokens = counted(self.token_count, "token");
+        let accesses = self.accesses.len();
         let ending = if accesses == 1 { "" } else { "es" };
         write!(f, "patch information for {}, {relocations}, ", self.platform)?;
         write!(f, "{accesses} register access{ending}, {tokens}")
     }
 }
 
-impl Platform {
+impl PatchPlatform {
     /// The tag that vISA has for the same GPU.
-    pub fn gpu(self) -> Option<crate::gpu::Platform> {
-        use crate::gpu::Platform as Tag;
-        let tags = [Tag::XEHP_SDV, Tag::TGLLP, Tag::DG2, Tag::PVCXT, Tag::XE2];
+    pub fn gpu(self) -> Option<Platform> {
+        let tags =
+            [Platform::XEHP_SDV, Platform::TGLLP, Platform::DG2, Platform::PVCXT, Platform::XE2];
         tags.get(usize::from(self.0).checked_sub(12)?).copied()
     }
 
@@ -203,7 +206,7 @@ impl Platform {
     }
 }
 
-impl Display for Platform {
+impl Display for PatchPlatform {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             12 => f.write_str("Xe_XPM"),
@@ -216,7 +219,19 @@ impl Display for Platform {
     }
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    /// Takes its size from what is `left`, since sections that shared their bytes would cost
+    /// quadratic time.
+    fn read(member: &'a [u8], entry: &[u8], left: &mut usize) -> Result<Self> {
+        let offset = word(entry, 8) as usize;
+        let data = part(member, offset, word(entry, 12) as usize)?;
+        *left =
+            left.checked_sub(data.len()).ok_or_else(|| Error::malformed("the sections overlap"))?;
+        let link = half(entry, 2).into();
+        let second_link = half(entry, 4).into();
+        Ok(Self { kind: half(entry, 0), link, second_link, offset, data })
+    }
+
     fn for_each<const N: usize>(self, mut read: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         self.data.chunks(N).enumerate().try_for_each(|(index, entry)| {
             let read = part(entry, 0, N).and_then(&mut read);
@@ -225,25 +240,21 @@ impl Section<'_> {
     }
 }
 
-pub(super) fn sections<'a>(bytes: &'a [u8], header: &[u8]) -> Result<Vec<Section<'a>>> {
-    let (count, start) = (usize::from(half(header, 8)), word(header, 12) as usize);
+pub(super) fn sections(bytes: &[u8]) -> Result<Vec<Section<'_>>> {
+    let header = part(bytes, 0, HEADER_SIZE).map_err(|error| error.at(0))?;
+    let count = usize::from(half(header, 8));
+    let start = word(header, 12) as usize;
     let table = part(bytes, start, count * SECTION_SIZE);
     let table = table.map_err(|error| error.at(12).within("sections"))?;
-    // Sections that shared their bytes would cost quadratic time.
     let mut left = bytes.len();
-    let section = |(index, entry): (usize, &[u8])| {
-        let locate = |error: Error| {
+    let mut sections = Vec::new();
+    for (index, entry) in table.chunks(SECTION_SIZE).enumerate() {
+        let section = Section::read(bytes, entry, &mut left).map_err(|error| {
             error.at(start + index * SECTION_SIZE).within_item(index).within("sections")
-        };
-        let offset = word(entry, 8) as usize;
-        let data = part(bytes, offset, word(entry, 12) as usize).map_err(locate)?;
-        let overlap = || locate(Error::malformed("the sections overlap"));
-        left = left.checked_sub(data.len()).ok_or_else(overlap)?;
-        let link = half(entry, 2).into();
-        let second_link = half(entry, 4).into();
-        Ok(Section { kind: half(entry, 0), link, second_link, offset, data })
-    };
-    table.chunks(SECTION_SIZE).enumerate().map(section).collect()
+        })?;
+        sections.push(section);
+    }
+    Ok(sections)
 }
 
 pub(super) fn name_at(strings: &[u8], offset: u32) -> Result<Name> {
@@ -256,10 +267,8 @@ pub(super) fn name_at(strings: &[u8], offset: u32) -> Result<Name> {
 }
 
 fn part(bytes: &[u8], offset: usize, size: usize) -> Result<&[u8]> {
-    bytes.get(offset..).and_then(|rest| rest.get(..size)).ok_or_else(|| {
-        let left = bytes.len().saturating_sub(offset);
-        Error::malformed(format!("needs {size} bytes, {left} left"))
-    })
+    let part = bytes.get(offset..).and_then(|rest| rest.get(..size));
+    part.ok_or_else(|| too_short(size, bytes.len().saturating_sub(offset)))
 }
 
 fn half(record: &[u8], offset: usize) -> u16 {

@@ -2,13 +2,23 @@
 
 use byteorder::{ByteOrder, LE};
 
-use super::patch::{MAGIC, Section, sections};
+use super::patch::{
+    CODE, FIRST_ACCESSES, HEADER_SIZE, LAST_ACCESSES, MAGIC, RELOCATIONS, STRINGS, SYMBOLS,
+    Section, TOKENS, sections,
+};
 use crate::{Name, limits};
 
-const HEADER_SIZE: usize = 20;
-/// The table of sections: each one's type, link and second link.
-const TABLE: [[u16; 3]; 8] =
-    [[0, 0, 0], [1, 0, 0], [2, 3, 1], [3, 4, 0], [4, 0, 0], [5, 0, 1], [6, 0, 1], [7, 0, 1]];
+/// The table of sections: each one's type, link and second link. Its index is its type.
+const TABLE: [[u16; 3]; 8] = [
+    [0, 0, 0],
+    [CODE, 0, 0],
+    [RELOCATIONS, SYMBOLS, CODE],
+    [SYMBOLS, STRINGS, 0],
+    [STRINGS, 0, 0],
+    [FIRST_ACCESSES, 0, CODE],
+    [LAST_ACCESSES, 0, CODE],
+    [TOKENS, 0, CODE],
+];
 /// The order of the sections' data, in which the symbols come before the relocations.
 const DATA_ORDER: [usize; 8] = [0, 1, 3, 2, 4, 5, 6, 7];
 
@@ -71,7 +81,7 @@ impl PatchLayout {
     /// `None` unless [`to_bytes`](Self::to_bytes) gives back `bytes`.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let header = bytes.get(..HEADER_SIZE)?;
-        let sections: [Section<'_>; 8] = sections(bytes, header).ok()?.try_into().ok()?;
+        let sections: [Section<'_>; 8] = sections(bytes).ok()?.try_into().ok()?;
         let [_, _, relocations, symbols, strings, first, last, tokens] = sections.map(|it| it.data);
         // Each symbol has the next string, so that no name can be held many times.
         let names = strings.split(|&byte| byte == 0).take_while(|it| it.len() <= limits::PACK_NAME);

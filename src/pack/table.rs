@@ -24,7 +24,9 @@ impl Table {
     /// A table of `kernels`, each but the last padded with zeros to a multiple of 64 bytes.
     pub fn new(kernels: Vec<Blob>) -> Result<Self> {
         ensure_count(kernels.len())?;
-        let (header_size, mut entries, mut body) = (4 + 4 * kernels.len(), Vec::new(), Vec::new());
+        let header_size = header_size(kernels.len());
+        let mut entries = Vec::new();
+        let mut body = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
             ensure_filled(kernel).map_err(|error| error.within_item(index).within("kernels"))?;
             let offset = (header_size + body.len()).next_multiple_of(ALIGNMENT);
@@ -40,7 +42,7 @@ impl Table {
     pub fn parse(bytes: impl Into<Blob>) -> Result<Self> {
         let bytes = bytes.into();
         let entries = Self::read_entries(&bytes, bytes.len())?;
-        Ok(Self { body: bytes.share(&bytes[4 + 4 * entries.len()..]), entries })
+        Ok(Self { body: bytes.share(&bytes[header_size(entries.len())..]), entries })
     }
 
     /// Writes it. An unchanged table gives the bytes that it was parsed from.
@@ -80,47 +82,41 @@ impl Table {
 
     /// Where the first kernel must start, if `head` begins as a table does.
     pub(crate) fn first_offset(head: &[u8]) -> Option<usize> {
-        let (count, first) = (words(head).next()? as usize, words(head).nth(1)?);
-        let expected = || (4 + 4 * count).next_multiple_of(ALIGNMENT);
-        ((1..=limits::TABLE_KERNELS).contains(&count) && offset_of(first) == expected())
-            .then(expected)
+        let mut words = words(head);
+        let count = words.next()? as usize;
+        if !(1..=limits::TABLE_KERNELS).contains(&count) {
+            return None;
+        }
+        let first = offset_of(words.next()?);
+        if first == header_size(count).next_multiple_of(ALIGNMENT) { Some(first) } else { None }
     }
 
     /// The entries of a table of `size` bytes that starts with `head`.
     pub(crate) fn read_entries(head: &[u8], size: usize) -> Result<Vec<u32>> {
-        let at_count = |error: Error| error.at(0).within("count");
-        let count = words(head).next().ok_or_else(|| Error::malformed("needs 4 bytes"));
-        let count = count.map_err(at_count)? as usize;
-        ensure_count(count).map_err(at_count)?;
-        if words(head).len() <= count {
-            let (entries, left) = (counted(count, "entry"), head.len() - 4);
-            return Err(at_count(Error::malformed(format!("{entries} in {left} bytes"))));
-        }
+        let count = read_count(head).map_err(|error| error.at(0).within("count"))?;
         let entries = Vec::from_iter(words(head).skip(1).take(count));
-        match entries.iter().position(|&entry| !(4 + 4 * count..=size).contains(&offset_of(entry)))
-        {
-            None => Ok(entries),
-            Some(index) => {
-                let offset = offset_of(entries[index]);
+        for (index, &entry) in entries.iter().enumerate() {
+            let offset = offset_of(entry);
+            if !(header_size(count)..=size).contains(&offset) {
                 let message = format!("offset {offset} is outside the body, which ends at {size}");
-                Err(Error::malformed(message)
-                    .at(4 + 4 * index)
-                    .within_item(index)
-                    .within("entries"))
+                let error = Error::malformed(message).at(header_size(index));
+                return Err(error.within_item(index).within("entries"));
             }
         }
+        Ok(entries)
     }
 
     /// Where each entry's kernel lies in the table.
     pub(crate) fn spans(&self) -> Vec<Range<usize>> {
         let mut offsets = Vec::from_iter(self.entries.iter().copied().map(offset_of));
         offsets.sort_unstable();
-        let span = |&entry: &u32| {
+        let mut spans = Vec::new();
+        for &entry in &self.entries {
             let start = offset_of(entry);
             let next = offsets.get(offsets.partition_point(|&offset| offset <= start));
-            start..next.copied().unwrap_or(self.size())
-        };
-        self.entries.iter().map(span).collect()
+            spans.push(start..next.copied().unwrap_or(self.size()));
+        }
+        spans
     }
 
     /// For each entry, the first entry that has the same kernel. Work on a shared kernel is done once.
@@ -158,8 +154,24 @@ impl Table {
     }
 
     fn header_size(&self) -> usize {
-        4 + 4 * self.entries.len()
+        header_size(self.entries.len())
     }
+}
+
+/// The bytes that the count and `count` entries take.
+fn header_size(count: usize) -> usize {
+    4 + 4 * count
+}
+
+/// The number of entries, all of which are in `head`.
+fn read_count(head: &[u8]) -> Result<usize> {
+    let count = words(head).next().ok_or_else(|| Error::malformed("needs 4 bytes"))? as usize;
+    ensure_count(count)?;
+    if head.len() < header_size(count) {
+        let entries = counted(count, "entry");
+        return Err(Error::malformed(format!("{entries} in {} bytes", head.len() - 4)));
+    }
+    Ok(count)
 }
 
 fn offset_of(entry: u32) -> usize {

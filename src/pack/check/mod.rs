@@ -4,7 +4,6 @@
 mod links;
 mod patches;
 
-use std::collections::HashSet;
 use std::fmt::Display;
 
 use super::content::MemberKind;
@@ -131,22 +130,15 @@ impl Table {
             let message = "more than padding lies before the first kernel";
             findings.report(TABLE_START, format_args!("{parent}entries"), message);
         }
-        // Entries may share a kernel, which is read once.
-        let mut seen = HashSet::new();
-        for (index, kernel) in self.kernels().iter().enumerate() {
-            if !kernel.is_empty() && seen.insert(kernel.as_ptr()) {
-                native::check(
-                    kernel,
-                    None,
-                    Role::PackedKernel,
-                    format_args!("{parent}entries[{index}]"),
-                    findings,
-                );
+        let owners = self.owners();
+        let kernels = self.kernels();
+        for (index, kernel) in kernels.iter().enumerate() {
+            let path = format_args!("{parent}entries[{index}]");
+            if kernel.is_empty() {
+                findings.report(TABLE_EMPTY, path, "it points at the end of the table");
+            } else if owners[index] == index {
+                native::check(kernel, None, Role::PackedKernel, path, findings);
             }
-        }
-        for (index, _) in self.spans().iter().enumerate().filter(|(_, span)| span.is_empty()) {
-            let message = "it points at the end of the table";
-            findings.report(TABLE_EMPTY, format_args!("{parent}entries[{index}]"), message);
         }
     }
 }

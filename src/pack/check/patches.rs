@@ -4,13 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::{Check, REBUILD};
 use crate::finding::Rule;
-use crate::native::{Encoding, Landmarks};
+use crate::native::{Encoding, FULL_SIZE, Landmarks};
 use crate::pack::Pack;
-use crate::pack::patch::{PatchInfo, Platform};
+use crate::pack::patch::{PatchInfo, PatchPlatform};
 use crate::text::counted;
-
-/// The linker writes a call's distance into the last word of this many bytes.
-const CALL_SIZE: usize = 16;
 
 const REBUILD_PAIR: &str = "rebuild the code pack and its patch pack together";
 const VERSION: Rule = Rule::error("patch-version", REBUILD);
@@ -59,7 +56,7 @@ impl Check<'_> {
 
     /// The driver refuses a platform that it does not list, and to join members whose platforms differ.
     fn platforms(&mut self, patches: &[(usize, PatchInfo)]) {
-        let mut platforms = BTreeMap::<Platform, Vec<usize>>::new();
+        let mut platforms = BTreeMap::<PatchPlatform, Vec<usize>>::new();
         for (slot, info) in patches {
             platforms.entry(info.platform).or_default().push(*slot);
         }
@@ -135,7 +132,7 @@ fn misplaced(info: &PatchInfo, code: &[u8]) -> Option<String> {
     let landmarks = Landmarks::of(code, Encoding::Xe);
     for relocation in &info.relocations {
         let at = relocation.position as usize;
-        if at + CALL_SIZE > size {
+        if at + FULL_SIZE > size {
             return Some(format!("a relocation is at {at:#x}, and the code ends at {size:#x}"));
         }
         if !landmarks.has_call_at(at) {

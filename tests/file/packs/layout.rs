@@ -1,6 +1,6 @@
 //! The starts of a pack and the entries of a table, at their limits.
 
-use isakit::file::File;
+use isakit::file::{File, Format, OpenOptions};
 use isakit::pack::{Pack, Table};
 use isakit::{Blob, ErrorKind};
 
@@ -174,5 +174,30 @@ fn only_code_is_handed_to_a_disassembler() {
     assert_eq!(code("vp.bin", "1").unwrap(), members("vp.bin")[1]);
     for (name, selector) in [("codec.bin", "4"), ("vp.bin", "3"), ("patch.bin", "0")] {
         assert_eq!(code(name, selector).unwrap_err().kind(), ErrorKind::Refused, "{name}");
+    }
+}
+
+#[test]
+fn a_kernel_that_many_entries_come_to_share_is_not_compared_with_them_all() {
+    let members = |bytes: Vec<u8>| {
+        let options = OpenOptions::default().format(Format::KernelTable);
+        options.parse(bytes).unwrap().only().unwrap().members().unwrap()
+    };
+    let own = Table::new((1..=15).map(|byte| vec![byte; 64].into()).collect()).unwrap();
+    let shared = table(&[64; 15], 64, &[99; 640]);
+    let before = members(own.to_bytes().unwrap());
+    assert_eq!(before.changed_code(&members(shared.clone())).len(), 4);
+    assert_eq!(members(shared.clone()).changed_code(&before).len(), 4);
+    assert_eq!(own.diff(&Table::parse(shared).unwrap()).len(), 15);
+}
+
+#[test]
+fn a_kernel_that_is_not_there_is_not_explained() {
+    let pack = Pack::parse(sample("codec.bin")).unwrap();
+    let explain =
+        |selector| pack.explain(Some(selector), &mut |_| std::ops::ControlFlow::Continue(()));
+    assert!(explain("4.1").is_ok());
+    for selector in ["4.999", "0.0"] {
+        assert_eq!(explain(selector).unwrap_err().kind(), ErrorKind::NotFound, "{selector}");
     }
 }
