@@ -18,7 +18,8 @@ pub type Match = (usize, usize);
 
 /// The positions of equal items, rising on both sides.
 pub fn align<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Match> {
-    let (mut matches, mut from) = (Vec::new(), (0, 0));
+    let mut matches = Vec::new();
+    let mut from = (0, 0);
     for (x, y) in anchors(old, new) {
         fill(&old[..x], &new[..y], from, &mut matches);
         matches.push((x, y));
@@ -49,14 +50,17 @@ fn anchors<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Match> {
         }
         runs
     }
-    let (in_old, in_new) = (unique_runs(old), unique_runs(new));
+    let in_old = unique_runs(old);
+    let in_new = unique_runs(new);
     let shared = old.windows(RUN).filter_map(|run| in_old[run].zip(*in_new.get(run)?));
     longest_rising(&shared.collect::<Vec<_>>())
 }
 
 /// The longest subsequence whose new positions rise.
 pub(crate) fn longest_rising(matches: &[Match]) -> Vec<Match> {
-    let (mut tails, mut previous) = (Vec::<usize>::new(), Vec::new());
+    // For each length, the match that ends the best subsequence of that length.
+    let mut tails = Vec::<usize>::new();
+    let mut previous = Vec::new();
     for (index, &(_, y)) in matches.iter().enumerate() {
         let length = tails.partition_point(|&tail| matches[tail].1 < y);
         previous.push(tails[..length].last().copied());
@@ -91,31 +95,42 @@ struct Step {
     parent: usize,
 }
 
+impl Step {
+    fn new<T: Eq>(old: &[T], new: &[T], (x, y): Match, parent: usize) -> Self {
+        let equal = zip(&old[x..], &new[y..]).take_while(|(old, new)| old == new).count();
+        Self { end: (x + equal, y + equal), equal, parent }
+    }
+
+    /// The furthest step with this many `removals` that one more edit leads to from `row`.
+    fn after<T: Eq>(old: &[T], new: &[T], row: &[Option<Self>], removals: usize) -> Option<Self> {
+        let mut furthest = None;
+        if removals > 0
+            && let Some(Self { end: (x, y), .. }) = row[removals - 1]
+            && x < old.len()
+        {
+            furthest = Some(((x + 1, y), removals - 1));
+        }
+        if let Some(&Some(Self { end: (x, y), .. })) = row.get(removals)
+            && y < new.len()
+        {
+            furthest = furthest.max(Some(((x, y + 1), removals)));
+        }
+        let (start, parent) = furthest?;
+        Some(Self::new(old, new, start, parent))
+    }
+}
+
 /// Adds the matches on the path that gets furthest with [`DEPTH`] edits, and returns its end.
 fn search<T: Eq>(old: &[T], new: &[T], from: Match, matches: &mut Vec<Match>) -> Match {
-    let step = |((x, y), parent): (Match, usize)| {
-        let equal = zip(&old[x..], &new[y..]).take_while(|(old, new)| old == new).count();
-        Step { end: (x + equal, y + equal), equal, parent }
-    };
     // Row `d` holds the furthest step for each number of removals among `d` edits.
-    let mut rows = vec![vec![Some(step((from, 0)))]];
+    let mut rows = vec![vec![Some(Step::new(old, new, from, 0))]];
     for edits in 1..=DEPTH {
         let last = &rows[edits - 1];
         if last.iter().flatten().any(|step| step.end == (old.len(), new.len())) {
             break;
         }
-        let after = |parent: usize, (right, down): Match| {
-            let (x, y) = (*last.get(parent)?)?.end;
-            (x + right <= old.len() && y + down <= new.len())
-                .then_some(((x + right, y + down), parent))
-        };
-        let row = (0..=edits).map(|removals| {
-            let removal = removals.checked_sub(1).and_then(|parent| after(parent, (1, 0)));
-            removal.max(after(removals, (0, 1))).map(step)
-        });
-        rows.push(row.collect());
+        rows.push((0..=edits).map(|removals| Step::after(old, new, last, removals)).collect());
     }
-
     let reach = |step: &Option<Step>| step.map(|step| step.end.0 + step.end.1);
     let last = &rows[rows.len() - 1];
     let mut index = (0..last.len()).max_by_key(|&index| reach(&last[index])).unwrap_or(0);

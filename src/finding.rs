@@ -101,6 +101,11 @@ impl Rule {
         Self { severity: Severity::Warning, code, help }
     }
 
+    /// The same rule, where breaking it is less serious.
+    pub const fn as_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     pub fn at(self, path: impl Display, message: impl Display) -> Finding {
         let Self { severity, code, help } = self;
         Finding {

@@ -1,4 +1,4 @@
-//! Read, check, patch and rewrite GPU kernel containers.
+//! Read, check, compare, patch and run GPU kernels.
 //!
 //! What parses comes back byte for byte, no input causes a panic, a hang or runaway memory, and a
 //! failed write loses nothing.
@@ -8,6 +8,7 @@
 //! - With a file of any kind, such as a driver's C source or library: `file::File`. It finds the
 //!   objects, parses each to its format's type, compares files and writes an edit back.
 //! - With the bytes of one vISA object: [`visa::Object`].
+//! - With the native code of an Intel GPU: [`native`].
 //!
 //! ```
 //! use isakit::visa::{AttributeValue, Object};
@@ -28,14 +29,15 @@
 //!
 //! # Features
 //!
-//! Without any, the crate has [`visa`] and depends on nom, byteorder, thiserror and memchr alone.
+//! Without any, the crate has [`visa`] and [`native`], and depends on nom, byteorder, thiserror
+//! and memchr alone.
 //!
 //! | Feature | What it adds |
 //! |---|---|
 //! | `cli` (default) | The `isakit` program, and all the features below |
 //! | `file` | Every other format, `file::File` over them all, `to_json` and `from_json`, and safe writing. `amdhsa`, `callable`, `kpack` and `rocroller` turn it on too |
 //! | `arbitrary` | Generated vISA objects and variants, for fuzzing |
-//! | `run` | The module `run`, which runs vISA kernels on the CPU |
+//! | `run` | The module `run`, which runs kernels on the CPU |
 
 #![forbid(unsafe_code)]
 

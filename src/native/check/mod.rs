@@ -13,7 +13,7 @@ pub(crate) use self::any_gpu::check_for_any_gpu;
 use super::flow::Flow;
 use super::hazards::{self, Hazard, Kind, Wait};
 use super::{Generation, Opcode};
-use crate::finding::{Finding, Findings, Rule, Severity};
+use crate::finding::{Finding, Findings, Rule};
 use crate::gpu::Specs;
 
 /// What some native code is for.
@@ -65,25 +65,12 @@ pub struct Checker {
     pub is_linked: bool,
 }
 
-/// A kind of fault: its code, and what to do about it.
-#[derive(Clone, Copy)]
-struct Fault {
-    code: &'static str,
-    help: &'static str,
-    /// What it is in a kernel that is launched as it is.
-    severity: Severity,
-}
-
-const fn error(code: &'static str, help: &'static str) -> Fault {
-    Fault { code, help, severity: Severity::Error }
-}
-
 const AGAIN: &str = "compile or assemble it again, and check that the right file was put in";
-const UNDECODABLE: Fault = error("bad-instruction", AGAIN);
-const NO_END: Fault = error("no-end-of-thread", "end every path with a send that has EOT");
-const BAD_JUMP: Fault = error("bad-jump", "jump to a label");
-const BAD_ENTRY: Fault = error("bad-entry", "make the entry the offset of an instruction");
-const HAZARD: Fault = error("missing-wait", "add the mark, or a sync.nop with it just before");
+const UNDECODABLE: Rule = Rule::error("bad-instruction", AGAIN);
+const NO_END: Rule = Rule::error("no-end-of-thread", "end every path with a send that has EOT");
+const BAD_JUMP: Rule = Rule::error("bad-jump", "jump to a label");
+const BAD_ENTRY: Rule = Rule::error("bad-entry", "make the entry the offset of an instruction");
+const HAZARD: Rule = Rule::error("missing-wait", "add the mark, or a sync.nop with it just before");
 const UNCHECKED: Rule = Rule::warning("native-code-unchecked", "split the kernel");
 
 impl Checker {
@@ -134,21 +121,16 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
-    fn add(&mut self, fault: Fault, message: impl Display) {
-        let Fault { code, help, severity } = fault;
-        let is_error = severity == Severity::Error && self.checker.role.has_errors(self.code);
-        let rule = if is_error { Rule::error(code, help) } else { Rule::warning(code, help) };
+    fn add(&mut self, rule: Rule, message: impl Display) {
+        let rule = if self.checker.role.has_errors(self.code) { rule } else { rule.as_warning() };
         self.findings.report(rule, self.path, message);
     }
 
-    fn at(&mut self, index: usize, fault: Fault, message: impl Display) {
+    fn at(&mut self, index: usize, rule: Rule, message: impl Display) {
         let offset = self.flow.offset(index);
         let instruction = &self.flow.instructions()[index];
-        let text = fmt::from_fn(|f| {
-            let text = instruction.to_string();
-            f.write_str(&text.split_whitespace().collect::<Vec<_>>().join(" "))
-        });
-        self.add(fault, format_args!("at {offset:#x}, `{text}` {message}"));
+
+        self.add(rule, format_args!("at {offset:#x}, `{instruction}` {message}"));
     }
 
     fn entries(&mut self) {
@@ -257,8 +239,8 @@ impl Report<'_> {
             );
             // Older compilers let a path that has no use for `math` overwrite its registers.
             let is_shipped = other == Opcode::Math && kind != Kind::ReadAfterWrite;
-            let severity = if is_shipped { Severity::Warning } else { Severity::Error };
-            self.at(instruction, Fault { severity, ..HAZARD }, message);
+            let rule = if is_shipped { HAZARD.as_warning() } else { HAZARD };
+            self.at(instruction, rule, message);
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The rules for an instruction's operands. Those of regions are the "general restrictions" of
 //! Intel's programmer's reference, as its assembler enforces them.
 
-use super::{Fault, Report, error};
+use super::Report;
+use crate::finding::Rule;
 use crate::native::message::Addresses;
 use crate::native::{
     Generation, Instruction, Opcode, Operand, Options, Region, RegisterFile, RegisterOperand,
 };
 
-const NO_REGISTER: Fault = error("no-such-register", "use a register that the thread has");
-const BAD_OPERAND: Fault = error("bad-operand", "change the operand, or split the instruction");
-const LOW_END: Fault = error("low-end-of-thread", "copy the payload to r112 or above first");
+const NO_REGISTER: Rule = Rule::error("no-such-register", "use a register that the thread has");
+const BAD_OPERAND: Rule =
+    Rule::error("bad-operand", "change the operand, or split the instruction");
+const LOW_END: Rule = Rule::error("low-end-of-thread", "copy the payload to r112 or above first");
 
 /// A thread's first registers are given to the next while its last message is still being read.
 const FIRST_FOR_ENDING: u16 = 112;

@@ -6,9 +6,9 @@ use super::{AGAIN, PLACEHOLDER_SIZE, Role};
 use crate::finding::{Findings, Rule};
 use crate::native::{Encoding, Instructions};
 
-const CUT: &str = "cut-native-code";
-const NOT_CODE: &str = "not-native-code";
-const NO_END: &str = "no-end-of-thread";
+const CUT: Rule = Rule::error("cut-native-code", AGAIN);
+const NOT_CODE: Rule = Rule::error("not-native-code", AGAIN);
+const NO_END: Rule = Rule::error("no-end-of-thread", AGAIN);
 
 /// Checks `code`. Without an encoding, it is judged by the one that fits it best. The result
 /// tells whether its instructions are worth a closer look.
@@ -28,7 +28,7 @@ pub(crate) fn check(
         return false;
     };
     let Survey { count, unknown, ends_thread, cut_at } = survey;
-    let (code_name, message) = if unknown * 10 > count {
+    let (rule, message) = if unknown * 10 > count {
         (NOT_CODE, format!("{unknown} of its {count} instructions have no opcode of its GPU"))
     } else if let Some(at) = cut_at {
         (CUT, format!("its {} bytes end inside the instruction at {at:#x}", code.len()))
@@ -38,9 +38,7 @@ pub(crate) fn check(
         return true;
     };
     // A driver runs these bytes, wherever they lie.
-    let is_error = code.len() > PLACEHOLDER_SIZE;
-    let rule =
-        if is_error { Rule::error(code_name, AGAIN) } else { Rule::warning(code_name, AGAIN) };
+    let rule = if code.len() > PLACEHOLDER_SIZE { rule } else { rule.as_warning() };
     findings.report(rule, path, message);
     false
 }

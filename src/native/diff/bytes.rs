@@ -1,5 +1,7 @@
 //! What can be said of code that cannot be read.
 
+use std::ops::Range;
+
 use crate::align::differences;
 use crate::native::split;
 
@@ -9,11 +11,15 @@ pub fn byte_ranges(old: &[u8], new: &[u8]) -> Vec<String> {
     let (new_offsets, new_items): (Vec<_>, Vec<_>) = split(new).unzip();
     let mut ranges = Vec::new();
     for (before, after) in differences(&old_items, &new_items) {
-        let [from, to] =
-            [before.start, before.end].map(|it| old_offsets.get(it).map_or(old.len(), |&at| at));
-        let [start, end] =
-            [after.start, after.end].map(|it| new_offsets.get(it).map_or(new.len(), |&at| at));
-        ranges.push(format!("{from:#x}..{to:#x} -> {start:#x}..{end:#x}"));
+        let before = byte_range(before, &old_offsets, old.len());
+        let after = byte_range(after, &new_offsets, new.len());
+        ranges.push(format!("{before} -> {after}"));
     }
     ranges
+}
+
+fn byte_range(items: Range<usize>, offsets: &[usize], size: usize) -> String {
+    let start = offsets.get(items.start).unwrap_or(&size);
+    let end = offsets.get(items.end).unwrap_or(&size);
+    format!("{start:#x}..{end:#x}")
 }
