@@ -33,6 +33,8 @@ fn flags_and_accumulators_count_without_an_operand() {
     let high = "mach (2|M0) r3.0<1>:d r2.0<0;1,0>:d r2.1<0;1,0>:d {AccWrEn}";
     assert_eq!(touched(Gen9, high), ["r2:f r2:f0 acc0:ff", "r3:ff acc0:ff"]);
     assert_eq!(touched(Gen9, "top:\n(W&f0.1.any16h) jmpi top"), ["f0:ffff0000", ""]);
+    let vertical = "(f0.1.allv) mov (8|M0) null<1>:d 0:d";
+    assert_eq!(touched(Gen9, vertical), ["f0:ff0000 f1:ff0000", ""]);
 }
 
 #[test]

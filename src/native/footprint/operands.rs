@@ -45,7 +45,12 @@ impl<'a> Operands<'a> {
             self.address(spans, destination, Extent::Region);
         }
         if let Some(predicate) = instruction.predicate {
-            spans.push(self.flag(group_size(predicate.control)));
+            let flag = self.flag(group_size(predicate.control));
+            spans.push(flag);
+            // These combine the same bits of `f0` and `f1`.
+            if matches!(predicate.control, PredicateControl::AnyV | PredicateControl::AllV) {
+                spans.push(Span { first: flag.first ^ 1, ..flag });
+            }
         }
         if matches!(instruction.opcode, Opcode::Mac | Opcode::Mach | Opcode::Macl | Opcode::Sada2) {
             self.accumulator(spans);
@@ -338,13 +343,12 @@ impl<'a> Operands<'a> {
 fn group_size(control: PredicateControl) -> usize {
     use PredicateControl::*;
     match control {
-        Sequential => 1,
+        Sequential | Any | All | AnyV | AllV => 1,
         Any2h | All2h => 2,
         Any4h | All4h | X | Y | Z | W => 4,
         Any8h | All8h => 8,
         Any16h | All16h => 16,
-        Any | All => 1,
-        Any32h | All32h | AnyV | AllV => 32,
+        Any32h | All32h => 32,
     }
 }
 

@@ -198,3 +198,19 @@ fn any_bytes_can_be_compared() {
         outline(Version::new(new), generation).unwrap();
     }
 }
+
+#[test]
+fn a_vertical_predicate_depends_on_both_flags() {
+    let [old, new] = ["f1.0", "f1.1"].map(|flag| {
+        let source = format!(
+            "cmp (8|M0) (lt)f0.0 null<1>:d r1.0<8;8,1>:d 1:w
+             cmp (8|M0) (gt){flag} null<1>:d r1.0<8;8,1>:d 2:w
+             (f0.0.anyv) mov (8|M0) r127.0<1>:d 3:w
+             send (8|M0) null r127 0x27 0x02000010 {{EOT}}"
+        );
+        crate::support::assemble(Generation::Gen9, &source)
+    });
+    let difference =
+        compare(Version::new(&old), Version::new(&new), Generation::Gen9, Detail::Real).unwrap();
+    assert_eq!(difference.offsets[1], [0x10, 0x20], "{difference}");
+}
