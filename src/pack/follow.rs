@@ -94,13 +94,13 @@ impl PatchLayout {
     }
 }
 
-/// Where the linker must wait for everything: at the old place, unless a new reason comes before it.
+/// Where the linker must wait for everything: at the old place, or at the first reason that the
+/// compiler did not pass over, whichever comes first.
 fn new_barrier(old: Option<u32>, before: &Usage, after: &Usage, patch: &Patch) -> Option<u32> {
-    let known = before.branches.iter().chain(&before.computed);
-    let known: HashSet<u32> = known.filter_map(|&position| moved(patch, position)).collect();
-    let reasons = after.branches.iter().chain(&after.computed).copied();
-    let kept = old.and_then(|position| moved(patch, position).or(after.branches.first().copied()));
-    reasons.filter(|position| !known.contains(position)).chain(kept).min()
+    let passed = before.reasons_to_wait().filter(|&position| old.is_none_or(|old| position < old));
+    let passed: HashSet<u32> = passed.filter_map(|position| moved(patch, position)).collect();
+    let kept = old.and_then(|position| moved(patch, position));
+    after.reasons_to_wait().filter(|position| !passed.contains(position)).chain(kept).min()
 }
 
 /// The `recorded` accesses in their new places. A register whose accesses are not in `new` what
@@ -172,6 +172,10 @@ impl Usage {
             }
         }
         Ok(usage)
+    }
+
+    fn reasons_to_wait(&self) -> impl Iterator<Item = u32> {
+        self.branches.iter().chain(&self.computed).copied()
     }
 
     /// For each register its first access before the `barrier`, and its first definition.

@@ -11,6 +11,7 @@ use crate::sandbox::Sandbox;
 const CODE: &str = "k/igvpkrn_own.c";
 const PATCHES: &str = "k/cmfcpatch/igvpkrn_own_cmfcpatch.c";
 const NO_TOKEN: u16 = 0x3fff;
+const NO_REGISTER: u16 = 0xffff;
 const DEFINES: u16 = 0x8000;
 
 const CALLER: &str = "
@@ -178,6 +179,23 @@ fn other_registers_and_tokens_are_recorded() {
     let last = [accesses[1], accesses[0], accesses[2]];
     let expected = patch_information(&["Caller", "One", "Two"], &[16, 32], &accesses, &last);
     assert_eq!(caller_information(&sandbox), expected);
+}
+
+#[test]
+fn the_wait_for_everything_passes_to_the_next_computed_address() {
+    let sandbox = with_pair();
+    let fragment = "
+        mov (8) r9.0<1>:d 1:d {@1}
+        mov (1) r10.0<1>:d r[a0.0]<0;1,0>:d {@1}
+        mov (1) r11.0<1>:d r[a0.1]<0;1,0>:d {@1}";
+    let first = [(0, 9, DEFINES | NO_TOKEN), (16, NO_REGISTER, 0)];
+    let information = patch_information(&["Caller"], &[], &first, &[]);
+    sandbox.write(CODE, source("IGVPKRN_OWN", vec![assemble(fragment, Generation::XeLp), vec![]]));
+    sandbox.write(PATCHES, source("IGVPKRN_OWN_CMFCPATCH", vec![information.clone(), vec![]]));
+    sandbox.ok(&format!("isakit gen dis {CODE} --member 0 -o k.asm"));
+    sandbox.ok(&edit_caller("/r10/d"));
+    assert_eq!(member(&sandbox, CODE, "IGVPKRN_OWN", 0).len(), 32);
+    assert_eq!(caller_information(&sandbox), information);
 }
 
 #[test]
