@@ -39,6 +39,11 @@ impl<'a> Code<'a> {
         if offset == self.end {
             return Some(self.items.len());
         }
+        self.instruction_at(offset)
+    }
+
+    /// The same, but there is none at the end.
+    pub fn instruction_at(&self, offset: usize) -> Option<usize> {
         self.items.binary_search_by_key(&offset, |item| item.offset).ok()
     }
 

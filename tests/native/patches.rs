@@ -1,6 +1,6 @@
 //! What follows an edit of the text.
 
-use isakit::native::Generation::{self, Gen7_5, Gen9};
+use isakit::native::Generation::{self, Gen7_5, Gen9, XeLp};
 use isakit::native::Role;
 use isakit::native::patch::{Original, Patch};
 use isakit::native::text;
@@ -44,4 +44,16 @@ fn a_sign_must_say_what_the_opcode_does_with_it() {
         assemble(Gen7_5, &line("and", '-'))[..12],
         assemble(Gen7_5, &line("and", '~'))[..12]
     );
+}
+
+#[test]
+fn the_offset_of_a_label_counts_an_added_sync() {
+    let loads = "
+        send.dc0 (8) r30 r11 null 0x0 0x02100000 {$1}
+        send.dc0 (8) r31 r11 null 0x0 0x02100000 {$2}";
+    let label = |offset| format!("mov (1) r2.0<1>:ud {offset}:ud");
+    let sum = "add (8) r4.0<1>:d r30.0<8;8,1>:d r31.0<8;8,1>:d";
+    let patch = edit(XeLp, loads, &format!("{}{loads}\n{sum}\nend: nop", label("end")));
+    assert_eq!(patch.code.len(), 96);
+    assert_eq!(patch.code[..16], assemble(XeLp, &label("80")));
 }

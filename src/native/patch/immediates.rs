@@ -47,8 +47,9 @@ impl Edit<'_> {
             true
         });
         for claim @ (offset, record) in &self.claims {
-            let index = self.new.index_at(*offset as i64).filter(|&it| it < self.new.items.len());
-            if let Some(index) = index.filter(|_| unused.contains(claim)) {
+            if unused.contains(claim)
+                && let Some(index) = self.new.instruction_at(*offset)
+            {
                 patch.objections.push(format!(
                     "{} is new, and a comment cannot give it {}; copy the value from a register",
                     self.describe(index),

@@ -36,7 +36,8 @@ pub(super) fn set_target(
     offset: usize,
     target: i64,
 ) -> Result<()> {
-    let distance = target - instruction.target_base(offset);
+    let is_label = instruction.opcode == Opcode::Mov;
+    let distance = if is_label { target } else { target - instruction.target_base(offset) };
     let fits = match &mut instruction.sources[source] {
         Operand::Immediate(constant) => {
             constant.bits = distance.cast_unsigned() & u64::MAX >> (64 - constant.data_type.bits());
@@ -68,6 +69,20 @@ fn adds_to_ip(instruction: &Instruction) -> bool {
 }
 
 impl Edit<'_> {
+    /// Makes each `mov` of a label follow that, since `sync`s and padding may yet come before it.
+    pub(super) fn follow_moved_labels(&self, draft: &mut Draft) {
+        let lines = self.assembly.iter().flat_map(|assembly| &assembly.instructions);
+        for assembled in lines.filter(|assembled| assembled.moves_label) {
+            let Some(index) = self.new.instruction_at(assembled.offset) else { continue };
+            let line = &mut draft.lines[index];
+            if let Some(instruction) = &line.instruction
+                && let [Operand::Immediate(label)] = instruction.sources[..]
+            {
+                line.targets[0] = Target::at(label.integer(), &self.new);
+            }
+        }
+    }
+
     /// The distances that are the same number as before, and so miss the target that they had.
     pub(super) fn stale_jumps(&self, draft: &Draft) -> Vec<Stale> {
         let mut stale = Vec::new();

@@ -27,10 +27,6 @@ pub(super) fn claims(text: &str, assembly: &Assembly) -> Claims {
     claims
 }
 
-fn instruction_at(code: &Code<'_>, offset: usize) -> Option<usize> {
-    code.index_at(offset as i64).filter(|&index| index < code.items.len())
-}
-
 /// The old and the new index of each linked jump that is claimed as often as it is recorded.
 pub(super) fn pairs(
     anchors: &[Anchor],
@@ -40,12 +36,12 @@ pub(super) fn pairs(
 ) -> Vec<(usize, usize)> {
     let mut named = HashMap::<String, (Vec<usize>, Vec<usize>)>::new();
     for anchor in anchors.iter().filter(|anchor| anchor.is_relocated()) {
-        let index = instruction_at(old, anchor.position);
+        let index = old.instruction_at(anchor.position);
         named.entry(anchor.to_string()).or_default().0.extend(index);
     }
     for (offset, claim) in claims {
         if let Some((_, found)) = named.get_mut(claim) {
-            found.extend(instruction_at(new, *offset));
+            found.extend(new.instruction_at(*offset));
         }
     }
     let mut pairs = Vec::new();
@@ -74,7 +70,7 @@ impl Edit<'_> {
         }
         let mut unlinked = self.unlinked_jumps(draft);
         for (offset, claim) in &self.claims {
-            let Some(index) = instruction_at(&self.new, *offset) else { continue };
+            let Some(index) = self.new.instruction_at(*offset) else { continue };
             match records.get(&index) {
                 Some(own) if !own.contains(claim) => objections.push(format!(
                     "{} has another record, and a comment cannot make that {}",

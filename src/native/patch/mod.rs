@@ -218,6 +218,7 @@ impl Edit<'_> {
         let mut draft = Draft::of(&self.new, &self.lineup.origins);
         if self.assembly.is_some() {
             draft.keep_bits(&self.old);
+            self.follow_moved_labels(&mut draft);
             patch.objections.extend(self.lost_swizzle());
         }
         self.place_anchors(&mut draft, &mut patch);

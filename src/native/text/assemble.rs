@@ -45,6 +45,8 @@ pub struct Assembled {
     pub line: usize,
     /// Whether a target was written as a number, which does not follow code that moves.
     pub has_numeric_target: bool,
+    /// Whether it is a `mov` whose constant is the offset of a label.
+    pub moves_label: bool,
     /// Whether it was marked `Compacted`, but needed 16 bytes.
     pub is_lengthened: bool,
     /// Whether its `/*.bits */` comment was left out, since the line now says something else.
@@ -171,6 +173,7 @@ impl Assembler<'_> {
             offset: self.assembly.code.len(),
             line: cursor.line,
             has_numeric_target: false,
+            moves_label: false,
             is_lengthened: false,
             ignores_bits: false,
         };
@@ -291,6 +294,7 @@ impl Assembler<'_> {
         };
         push_instruction(&mut self.assembly.code, bits);
         assembled.has_numeric_target = parser.has_numeric_target;
+        assembled.moves_label = names_labels && !parser.instruction.opcode.is_jump();
         assembled.is_lengthened = wants_compact && size_of_bits(bits) == FULL_SIZE;
         let is_special =
             assembled.has_numeric_target || assembled.is_lengthened || assembled.ignores_bits;
