@@ -1,7 +1,7 @@
 //! The bounds on size and nesting that keep time and memory in proportion to the input.
-
-// docs/limits.md states those that real files may meet. What a format or a driver limits stays with
-// that format.
+//!
+//! `docs/limits.md` states those that real files may meet. A limit that a format or a driver sets
+//! stays with that format.
 
 #[cfg(feature = "file")]
 pub(crate) use self::amdhsa::*;
@@ -157,7 +157,6 @@ mod pack {
     pub const PACK_SLOTS: usize = 1 << 16;
     /// The most kernels in a table. Real ones have under a hundred.
     pub const TABLE_KERNELS: usize = 1024;
-
     /// Entries may come to share one large kernel. Its code is compared with this many of theirs.
     pub const SHARED_KERNEL_COMPARISONS: usize = 4;
     /// The longest name of a member or a symbol, which every line about it repeats.

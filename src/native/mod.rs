@@ -86,6 +86,14 @@ pub use crate::gpu::Generation;
 pub(crate) const FULL_SIZE: usize = 16;
 const COMPACTED_SIZE: usize = 8;
 
+/// Threads start at multiples of this, and the driver's raw kernels are whole cache lines.
+pub(crate) const CACHE_LINE: usize = 64;
+/// The GPU fetches this far past the last instruction.
+pub(crate) const PREFETCH: usize = 128;
+
+/// Lengthening one jump can put another out of reach. After this many rounds, all take 16 bytes.
+const LENGTHENING_ROUNDS: usize = 4;
+
 /// Gen12 codec kernels are padded with this, eight bytes at a time, so half a `nop` may end one.
 const HALF_NOP: [u8; 8] = [0x60, 0, 0, 0, 0, 0, 0, 0];
 
@@ -103,6 +111,11 @@ pub(crate) fn split(code: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
 pub(crate) fn split_padding(code: &[u8]) -> (&[u8], &[u8]) {
     let last = split(code).filter(|(_, bytes)| !Encoded(bytes).is_filler()).last();
     code.split_at(last.map_or(0, |(offset, bytes)| offset + bytes.len()))
+}
+
+/// Where each instruction before the padding starts.
+pub(crate) fn instruction_offsets(code: &[u8]) -> Vec<usize> {
+    split(split_padding(code).0).map(|(offset, _)| offset).collect()
 }
 
 /// `jmpi` has one opcode in every generation.
@@ -199,7 +212,7 @@ impl<'a> Instructions<'a> {
     }
 
     fn next_offset(&self) -> Option<usize> {
-        (self.at < self.padding).then_some(self.at)
+        if self.at < self.padding { Some(self.at) } else { None }
     }
 }
 

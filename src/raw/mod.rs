@@ -176,8 +176,11 @@ impl Raw {
 
     /// The JSON of `isakit dump`.
     pub fn to_json(&self) -> String {
-        let (format, bytes) = (FORMAT.to_owned(), Hex(self.bytes.clone()));
-        json::write(&Record { format, format_version: json::FORMAT_VERSION, bytes })
+        json::write(&Record {
+            format: FORMAT.into(),
+            format_version: json::FORMAT_VERSION,
+            bytes: Hex(self.bytes.clone()),
+        })
     }
 
     /// Reads the JSON of [`to_json`](Self::to_json).

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
-use super::code::instruction_offsets;
 use super::section::{Content, SHN_LORESERVE};
 use super::{KernelInfo, Program, Relocation, shown};
 use crate::Finding;
 use crate::finding::{Findings, Rule};
 use crate::gpu::{Platform, Specs};
-use crate::native::{self, Checker, FULL_SIZE, Instruction, Operand, Role};
+use crate::native::{
+    self, Checker, FULL_SIZE, Instruction, Operand, PREFETCH, Role, instruction_offsets,
+};
 use crate::text::counted;
 
 const AGAIN: &str = "compile it again, or edit its code with `isakit gen asm`";
@@ -24,9 +25,6 @@ const SYMBOL: Rule = Rule::error("bad-symbol", AGAIN);
 const RELOCATION: Rule = Rule::error("bad-relocation", AGAIN);
 const PADDING: Rule = Rule::warning("short-padding", "end the section with 128 zero bytes");
 const TRAILING: Rule = Rule::warning("trailing-bytes", "cut the file after its last part");
-
-/// The GPU fetches this far past the last instruction.
-const PREFETCH: usize = 128;
 
 impl Program {
     /// Everything wrong or unusual about the program, its instructions too.

@@ -49,7 +49,7 @@ impl Program {
                 anchors.push(end_anchor(symbol));
             }
         }
-        let instructions = instruction_offsets(self.sections[section].bytes());
+        let instructions = native::instruction_offsets(self.sections[section].bytes());
         for relocation in self.relocations(section) {
             anchors.extend(self.relocation_anchor(relocation, &instructions));
         }
@@ -90,7 +90,7 @@ impl Program {
     }
 
     fn follow_relocations(&mut self, section: usize, old: &[u8], patch: &Patch) {
-        let instructions = instruction_offsets(old);
+        let instructions = native::instruction_offsets(old);
         let index = self.index.clone();
         for &table in index.relocation_tables.get(&section).into_iter().flatten() {
             let mut kept = Vec::new();
@@ -193,8 +193,4 @@ fn offset(value: u64) -> usize {
 /// Where `anchor` is after the patch.
 fn position(anchor: &Anchor, patch: &Patch) -> u64 {
     patch.moved_anchors.get(anchor).copied().unwrap_or(anchor.position) as u64
-}
-
-pub(super) fn instruction_offsets(code: &[u8]) -> Vec<usize> {
-    native::split(native::split_padding(code).0).map(|(offset, _)| offset).collect()
 }

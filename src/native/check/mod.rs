@@ -129,7 +129,6 @@ impl Report<'_> {
     fn at(&mut self, index: usize, rule: Rule, message: impl Display) {
         let offset = self.flow.offset(index);
         let instruction = &self.flow.instructions()[index];
-
         self.add(rule, format_args!("at {offset:#x}, `{instruction}` {message}"));
     }
 

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::draft::{Draft, Layout, Target, is_aligned_entry};
 use super::links::Claims;
-use super::{CACHE_LINE, Edit, Original, Patch};
+use super::{Edit, Original, Patch};
 use crate::native::text::Assembly;
-use crate::native::{AnchorKind, FULL_SIZE};
+use crate::native::{AnchorKind, CACHE_LINE, FULL_SIZE};
 
 impl Original<'_> {
     /// Whether the labels and comments of a text leave every anchor where it is.
@@ -58,7 +58,9 @@ impl Edit<'_> {
                 ));
                 continue;
             };
-            if let (Target::Line(index), true) = (target, anchor.is_relocated()) {
+            if let Target::Line(index) = target
+                && anchor.is_relocated()
+            {
                 draft.lines[index].is_linked = true;
                 draft.lines[index].targets = [None; 2];
             }

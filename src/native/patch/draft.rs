@@ -1,16 +1,12 @@
 //! Code whose positions are still open: lines that name each other, and then their bytes.
 
-use super::CACHE_LINE;
 use super::jumps::{set_target, targets};
 use crate::native::lineup::Code;
 use crate::native::{
-    Anchor, AnchorKind, Bytes, COMPACTED_SIZE, FULL_SIZE, Function, Generation, Instruction,
-    Opcode, Options, Swsb, SyncFunction, text,
+    Anchor, AnchorKind, Bytes, CACHE_LINE, COMPACTED_SIZE, FULL_SIZE, Function, Generation,
+    Instruction, LENGTHENING_ROUNDS, Opcode, Options, Swsb, SyncFunction, text,
 };
 use crate::{Error, Result};
-
-/// Lengthening one jump can put another out of reach. After this many rounds, all take 16 bytes.
-const ROUNDS: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct Draft {
@@ -170,7 +166,7 @@ impl Draft {
                         set_target(&mut new, source, offset, layout.offset(target))?;
                     }
                 }
-                if round > ROUNDS {
+                if round > LENGTHENING_ROUNDS {
                     new.options.set(Options::COMPACTED, false);
                 }
                 if new != old {

@@ -19,7 +19,10 @@ impl Edit<'_> {
         let old_counts = counts(&self.old);
         let new_counts = counts(&self.new);
         draft.anchors.retain(|(anchor, target)| {
-            let (true, Target::Line(index)) = (is_immediate(anchor), *target) else { return true };
+            if !is_immediate(anchor) {
+                return true;
+            }
+            let Target::Line(index) = *target else { return true };
             let Some(origin) = self.lineup.origins[index] else { return true };
             let old = &self.old.items[origin];
             let new = &self.new.items[index];

@@ -29,13 +29,8 @@ use std::collections::{HashMap, HashSet};
 use self::draft::Draft;
 use super::lineup::{Code, Lineup};
 use super::text::Assembly;
-use super::{Anchor, Generation, Role, split, split_padding};
+use super::{Anchor, CACHE_LINE, Generation, PREFETCH, Role, instruction_offsets};
 use crate::{Error, Result, limits};
-
-/// Threads start at multiples of this, and the driver's raw kernels are whole cache lines.
-const CACHE_LINE: usize = 64;
-/// The GPU fetches this far past the last instruction.
-const PREFETCH: usize = 128;
 
 /// Code that is about to be edited.
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +77,7 @@ pub struct Patch {
 
 impl Patch {
     fn unchanged(code: &[u8]) -> Self {
-        let (instructions, _) = split_padding(code);
-        let moves = split(instructions).map(|(offset, _)| (offset, offset)).collect();
+        let moves = instruction_offsets(code).into_iter().map(|offset| (offset, offset)).collect();
         Self { code: code.to_vec(), moves, ..Self::default() }
     }
 

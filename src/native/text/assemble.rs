@@ -10,10 +10,10 @@ use super::parse::Parser;
 use crate::Error;
 use crate::native::encode::size_of_bits;
 use crate::native::repeats::Repeats;
-use crate::native::{COMPACTED_SIZE, FULL_SIZE, Generation, Instruction, Operand, Options};
+use crate::native::{
+    COMPACTED_SIZE, FULL_SIZE, Generation, Instruction, LENGTHENING_ROUNDS, Operand, Options,
+};
 
-/// Lengthening one jump can put another out of reach. After this many rounds, all take 16 bytes.
-const ROUNDS: usize = 4;
 const USUAL_LINE_LENGTH: usize = 80;
 
 /// Code, and where each line of its text went.
@@ -114,7 +114,7 @@ pub fn assemble(text: &str, generation: Generation) -> Result<Assembly, Assembly
             references: Vec::new(),
             known_lines: Repeats::new(text.len() / USUAL_LINE_LENGTH),
             lengthened: &lengthened,
-            lengthens_all: round == ROUNDS,
+            lengthens_all: round == LENGTHENING_ROUNDS,
         };
         let too_short = assembler.run().map_err(|mistake| AssemblyError::new(text, *mistake))?;
         if too_short.is_empty() {

@@ -5,11 +5,8 @@ use std::fmt::Display;
 
 use super::{Argument, ArgumentKind, Interface, Stated};
 use crate::finding::{Findings, Rule};
-use crate::native::Instructions;
+use crate::native::{CACHE_LINE, instruction_offsets};
 use crate::text::counted;
-
-/// The hardware keeps no lower bits of the address at which it starts a thread.
-const ENTRY_ALIGNMENT: u64 = 64;
 
 const COUNT: Rule = Rule::error("interface-count", "pass the number of rows that the table has");
 const ENTRY: Rule =
@@ -21,7 +18,7 @@ const REPEATED: Rule = Rule::error("interface-repeat", "remove or correct one of
 
 /// Reports what is wrong with the `interfaces` of the kernels in `array`.
 pub(crate) fn check(interfaces: &[Interface], array: &[u8], findings: &mut Findings) {
-    let starts = instruction_starts(array);
+    let starts = instruction_offsets(array);
     for interface in interfaces {
         interface.check(array, &starts, findings);
     }
@@ -39,7 +36,7 @@ pub(in crate::raw) fn entries(interfaces: &[Interface], array: &[u8]) -> Vec<usi
         entries.extend(places.into_iter().filter_map(|place| usize::try_from(place).ok()));
     }
     // The others have a finding of their own.
-    let starts = instruction_starts(array);
+    let starts = instruction_offsets(array);
     entries.retain(|entry| *entry == 0 || starts.binary_search(entry).is_ok());
     entries.sort_unstable();
     entries.dedup();
@@ -58,16 +55,6 @@ impl Interface {
         check.layout("inline", inline, self.inline_size());
         check.layout("cross-thread", others, self.cross_thread_size.value);
     }
-}
-
-fn instruction_starts(code: &[u8]) -> Vec<usize> {
-    let mut starts = Vec::new();
-    let mut offset = 0;
-    for instruction in Instructions::of(code) {
-        starts.push(offset);
-        offset += instruction.0.len();
-    }
-    starts
 }
 
 struct Check<'a> {
@@ -105,7 +92,7 @@ impl Check<'_> {
         } else if starts.binary_search(&(interface.start.as_offset() + stated.as_offset())).is_err()
         {
             "is not the start of an instruction"
-        } else if !interface.entry().is_multiple_of(ENTRY_ALIGNMENT) {
+        } else if !interface.entry().is_multiple_of(CACHE_LINE as u64) {
             "is not a multiple of 64"
         } else {
             return;
