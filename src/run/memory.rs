@@ -1,9 +1,11 @@
 //! The surfaces and the local memory, as one group of threads sees them.
 
+use std::ops::Range;
+
 use super::FaultKind::{Invalid, OutOfBounds, Unwritten};
 use super::fault::Trap;
+use super::log::Log;
 use super::shape::{Plane, PlaneKind};
-use crate::limits;
 use crate::text::counted;
 
 /// The binding index of local memory.
@@ -28,8 +30,8 @@ pub(super) struct Surfaces<'a> {
 
 /// Which surfaces have been read, and which written.
 pub(super) struct Usage {
-    was_read: Vec<bool>,
-    was_written: Vec<bool>,
+    pub was_read: Vec<bool>,
+    pub was_written: Vec<bool>,
 }
 
 impl Usage {
@@ -64,7 +66,13 @@ impl<'a> Surfaces<'a> {
     }
 
     #[inline]
-    fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
+    fn read(&mut self, surface: usize) -> &[u8] {
+        self.usage.was_read[surface] = true;
+        self.bytes[surface]
+    }
+
+    #[inline]
+    pub fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
         self.bytes[surface][offset..][..bytes.len()].copy_from_slice(bytes);
         self.usage.was_written[surface] = true;
     }
@@ -76,31 +84,6 @@ pub(super) enum Route<'a, 's> {
     Direct(&'a mut Surfaces<'s>),
     /// Other groups run at the same time, so writes are logged and land later, in order.
     Logged(&'a Surfaces<'s>, &'a mut Log),
-}
-
-/// What some groups did to the surfaces.
-pub(super) struct Log {
-    /// The surface, offset and size of each write. Their bytes follow one another in `bytes`.
-    writes: Vec<(usize, usize, usize)>,
-    bytes: Vec<u8>,
-    pub usage: Usage,
-    /// Whether writes were dropped to bound its size, so that the groups must run again.
-    pub has_overflowed: bool,
-}
-
-impl Log {
-    pub fn new(surfaces: usize) -> Self {
-        Self { writes: vec![], bytes: vec![], usage: Usage::new(surfaces), has_overflowed: false }
-    }
-
-    pub fn apply(&self, surfaces: &mut Surfaces<'_>) {
-        surfaces.usage.add(&self.usage);
-        let mut bytes = &self.bytes[..];
-        for &(surface, offset, size) in &self.writes {
-            surfaces.write(surface, offset, &bytes[..size]);
-            bytes = &bytes[size..];
-        }
-    }
 }
 
 pub(super) struct Memory<'a, 's> {
@@ -134,19 +117,28 @@ impl Memory<'_, '_> {
         Ok(binding)
     }
 
-    pub fn buffer(&mut self, index: u32) -> Result<&[u8], Box<Trap>> {
+    /// A whole buffer, of which only `ranges` may be read.
+    #[inline]
+    pub fn buffer(
+        &mut self,
+        index: u32,
+        ranges: impl IntoIterator<Item = Range<usize>>,
+    ) -> Result<&[u8], Box<Trap>> {
         let (surface, _) = self.locate(index, 0)?;
-        Ok(self.bytes(surface))
+        Ok(match &mut self.route {
+            Route::Direct(surfaces) => surfaces.read(surface),
+            Route::Logged(surfaces, log) => {
+                log.read(surface, ranges);
+                surfaces.bytes[surface]
+            }
+        })
     }
 
     pub fn bytes(&mut self, surface: usize) -> &[u8] {
         match &mut self.route {
-            Route::Direct(surfaces) => {
-                surfaces.usage.was_read[surface] = true;
-                surfaces.bytes[surface]
-            }
+            Route::Direct(surfaces) => surfaces.read(surface),
             Route::Logged(surfaces, log) => {
-                log.usage.was_read[surface] = true;
+                log.read_anywhere(surface);
                 surfaces.bytes[surface]
             }
         }
@@ -164,15 +156,7 @@ impl Memory<'_, '_> {
         let bytes = &bytes[..bytes.len().min(size - offset)];
         match &mut self.route {
             Route::Direct(surfaces) => surfaces.write(surface, offset, bytes),
-            Route::Logged(_, log) => {
-                log.usage.was_written[surface] = true;
-                log.has_overflowed |=
-                    log.bytes.len() + size_of_val(&log.writes[..]) > limits::RUN_LOG;
-                if !log.has_overflowed {
-                    log.writes.push((surface, offset, bytes.len()));
-                    log.bytes.extend_from_slice(bytes);
-                }
-            }
+            Route::Logged(_, log) => log.write(surface, offset, bytes),
         }
     }
 
@@ -190,8 +174,8 @@ impl Memory<'_, '_> {
             out.copy_from_slice(&self.local[range]);
             return Ok(());
         }
-        let (surface, offset) = self.locate(index, offset)?;
-        let bytes = self.bytes(surface).get(offset..).unwrap_or_default();
+        let range = range_at(offset, out.len());
+        let bytes = self.buffer(index, [range.clone()])?.get(range.start..).unwrap_or_default();
         let (inside, past) = out.split_at_mut(out.len().min(bytes.len()));
         inside.copy_from_slice(&bytes[..inside.len()]);
         past.fill(0);
@@ -222,7 +206,7 @@ impl Memory<'_, '_> {
         }
     }
 
-    fn local_range(&self, offset: u64, size: usize) -> Result<std::ops::Range<usize>, Box<Trap>> {
+    fn local_range(&self, offset: u64, size: usize) -> Result<Range<usize>, Box<Trap>> {
         let offset = offset & !LOCAL_TAG;
         if offset.saturating_add(size as u64) > self.local.len() as u64 {
             let size = counted(size, "byte");
@@ -233,4 +217,11 @@ impl Memory<'_, '_> {
         }
         Ok(offset as usize..offset as usize + size)
     }
+}
+
+/// No surface reaches the place where it saturates.
+#[inline]
+pub(super) fn range_at(offset: u64, size: usize) -> Range<usize> {
+    let start = usize::try_from(offset).unwrap_or(usize::MAX);
+    start..start.saturating_add(size)
 }

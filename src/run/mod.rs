@@ -82,6 +82,7 @@ mod rounding;
 // Memory.
 mod atomic;
 mod image;
+mod log;
 mod memory;
 mod messages;
 mod sampler;

@@ -1,16 +1,17 @@
 //! Running the groups of a launch. The result is that of running them one after another.
 //!
 //! To use several cores, a wave of groups runs against the surfaces as they were before it, and
-//! logs its writes. If no surface was both read and written, no group could have seen another's
-//! work, and the logs are applied in order. Otherwise the wave is dropped, and all that is left
-//! runs on one core.
+//! logs its writes. If no byte was read after it was written, no group has missed another's work,
+//! and the logs are applied in order. Otherwise the wave is dropped, and all that is left runs on
+//! one core.
 
 use std::ops::Range;
 use std::{panic, thread};
 
 use super::dispatch::Dispatch;
 use super::fault::Trap;
-use super::memory::{Log, Memory, Route, Surfaces, Usage};
+use super::log::{Log, are_independent};
+use super::memory::{Memory, Route, Surfaces};
 use super::thread::{Core, Pause, Thread};
 use super::{Failure, Fault, FaultKind, Observer, Order};
 use crate::{Choice, Error, limits};
@@ -44,8 +45,10 @@ impl Dispatch<'_> {
         let share = (SHARE / group_size).clamp(1, groups.div_ceil(cores));
         let mut done = 0;
         while done < groups && !self.is_stopped() {
-            let wave = done..groups.min(done + share * cores);
-            if cores == 1 {
+            // The first of many groups runs alone, which shows the surfaces whose reads matter.
+            let is_first = done == 0 && groups >= 8 * cores;
+            let wave = done..if is_first { 1 } else { groups.min(done + share * cores) };
+            if cores == 1 || is_first {
                 self.run_groups(wave.clone(), Route::Direct(surfaces), reached, observer)?;
             } else if let Some(parts) = self.try_in_parallel(wave.clone(), share, surfaces) {
                 commit(parts, surfaces, reached)?;
@@ -91,18 +94,12 @@ impl Dispatch<'_> {
             }
             Some(parts)
         })?;
-        let mut usage = Usage::new(surfaces.count());
-        for part in &parts {
-            usage.add(&part.log.usage);
-        }
-        if usage.has_feedback() || parts.iter().any(|part| part.log.has_overflowed) {
-            return None;
-        }
-        Some(parts)
+        let logs = Vec::from_iter(parts.iter().map(|part| &part.log));
+        if are_independent(&logs, surfaces.count()) { Some(parts) } else { None }
     }
 
     fn run_part(&self, groups: Range<u64>, surfaces: &Surfaces<'_>) -> Part {
-        let mut log = Log::new(surfaces.count());
+        let mut log = Log::new(&surfaces.usage);
         let mut reached = vec![false; self.program.ops.len()];
         let route = Route::Logged(surfaces, &mut log);
         let outcome = self.run_groups(groups, route, &mut reached, &mut ());

@@ -26,7 +26,7 @@ impl Transfer<'_, '_, '_> {
         };
         let base = self.base(access.memory)?;
         let own = self.block_address(access)?;
-        let address = self.start(access, base)?.wrapping_add(self.scaled(access, own));
+        let address = self.start(access, base)?.wrapping_add(self.scaling(access).apply(own));
         check_alignment(address, element_size.min(4))?;
         let mut buffer = [0; LONGEST_BLOCK];
         let Some(bytes) = buffer.get_mut(..size) else {

@@ -1,12 +1,13 @@
 //! The messages in which each lane has an address of its own.
 
 use super::Transfer;
-use super::payload::{EMPTY_ROW, Row, element, set_element};
+use super::payload::{EMPTY_ROW, Row, element, elements_of, set_element};
 use super::space::{Base, Space};
 use crate::native::message::{Access, AddressType, Atomic, Memory, Operation, Shape};
 use crate::run::FaultKind::Unsupported;
 use crate::run::atomic;
 use crate::run::fault::Trap;
+use crate::run::memory::range_at;
 use crate::run::messages::check_alignment;
 use crate::run::number::{LANES, enabled, first_lanes};
 
@@ -33,6 +34,23 @@ struct Elements {
     pitch: usize,
     /// Where the first row is in the payload.
     data: usize,
+}
+
+/// What an address of the payload stands for.
+pub(super) struct Scaling {
+    is_signed: bool,
+    scale: u64,
+    offset: i64,
+    kept_bits: u64,
+}
+
+impl Scaling {
+    #[inline]
+    pub fn apply(&self, own: u64) -> u64 {
+        let own = if self.is_signed { own as i32 as u64 } else { own };
+        let bytes = if self.scale == 1 { own } else { own.wrapping_mul(self.scale) };
+        bytes.wrapping_add_signed(self.offset) & self.kept_bits
+    }
 }
 
 impl Transfer<'_, '_, '_> {
@@ -66,7 +84,10 @@ impl Transfer<'_, '_, '_> {
                 // Without a reply, a load only fills the cache.
                 Operation::Load if self.parcel.reply.is_none() => {}
                 Operation::Load => self.load_lanes(&lanes, &elements)?,
-                Operation::Store => self.store_lanes(&lanes, &elements)?,
+                Operation::Store if elements.rows == 1 => {
+                    self.store_lanes::<1>(&lanes, &elements)?
+                }
+                Operation::Store => self.store_lanes::<MOST_ROWS>(&lanes, &elements)?,
                 Operation::Atomic(atomic) => self.change_lanes(atomic, &lanes, &elements)?,
             }
         }
@@ -103,22 +124,23 @@ impl Transfer<'_, '_, '_> {
         self.read_row(at, size, &mut row)?;
         let common = if has_global_offset(access) { self.word(2)? } else { 0 };
         let start = self.start(access, base)?;
-        let mut addresses = [0; LANES];
-        for (lane, address) in addresses.iter_mut().enumerate().take(self.lanes) {
-            let own = element(&row, size, lane).wrapping_add(common.into());
-            *address = start.wrapping_add(self.scaled(access, own));
+        let mut addresses = elements_of(&row, size);
+        let scaling = self.scaling(access);
+        for address in &mut addresses {
+            *address = start.wrapping_add(scaling.apply(address.wrapping_add(common.into())));
         }
         Ok(addresses)
     }
 
-    /// What an address of the payload stands for.
-    #[inline]
-    pub(super) fn scaled(&self, access: &Access, own: u64) -> u64 {
-        let own = if access.address == AddressType::A32Signed { own as i32 as u64 } else { own };
-        let bytes = own.wrapping_mul(access.scale.into()).wrapping_add_signed(access.offset.into());
+    pub(super) fn scaling(&self, access: &Access) -> Scaling {
         let is_wide = access.address == AddressType::A64
             || access.memory == Memory::Flat && self.scalars[0] != 0;
-        if is_wide { bytes } else { bytes & u64::from(u32::MAX) }
+        Scaling {
+            is_signed: access.address == AddressType::A32Signed,
+            scale: access.scale.into(),
+            offset: access.offset.into(),
+            kept_bits: if is_wide { u64::MAX } else { u32::MAX.into() },
+        }
     }
 
     /// What is added to every address: a scalar operand, or the base in a data port's header.
@@ -141,19 +163,24 @@ impl Transfer<'_, '_, '_> {
         const SPACE_BITS: u32 = 29;
         let first = addresses[mask.trailing_zeros() as usize];
         let (space, start) = self.locate(base, first)?;
-        let mut near = 0;
-        for (lane, address) in addresses.iter().enumerate() {
-            near |= u32::from((address ^ first) >> SPACE_BITS == 0) << lane;
+        let mut near = mask;
+        let used = &addresses[..LANES - mask.leading_zeros() as usize];
+        if used.iter().fold(0, |bits, address| bits | address ^ first) >> SPACE_BITS != 0 {
+            for (lane, address) in used.iter().enumerate() {
+                near &= !(u32::from((address ^ first) >> SPACE_BITS != 0) << lane);
+            }
         }
         let offsets = addresses.map(|address| address.wrapping_sub(start));
-        Ok(Lanes { space, mask: mask & near, offsets })
+        Ok(Lanes { space, mask: near, offsets })
     }
 
     fn load_lanes(&mut self, lanes: &Lanes, elements: &Elements) -> Result<(), Box<Trap>> {
         let Elements { size, slot, .. } = *elements;
         for (index, &distance) in elements.distances[..elements.rows].iter().enumerate() {
             let mut row = EMPTY_ROW;
-            let bytes = self.view(lanes.space)?;
+            let offsets =
+                enabled(lanes.mask).map(|lane| lanes.offsets[lane].saturating_add(distance));
+            let bytes = self.view(lanes.space, offsets.map(|offset| range_at(offset, size)))?;
             let missed = match size {
                 1 => copy_inside::<1>(bytes, lanes, distance, slot, &mut row),
                 2 => copy_inside::<2>(bytes, lanes, distance, slot, &mut row),
@@ -173,12 +200,18 @@ impl Transfer<'_, '_, '_> {
         Ok(())
     }
 
-    fn store_lanes(&mut self, lanes: &Lanes, elements: &Elements) -> Result<(), Box<Trap>> {
+    fn store_lanes<const ROWS: usize>(
+        &mut self,
+        lanes: &Lanes,
+        elements: &Elements,
+    ) -> Result<(), Box<Trap>> {
         let Elements { size, slot, .. } = *elements;
-        let mut rows = [EMPTY_ROW; MOST_ROWS];
-        let rows = &mut rows[..elements.rows];
-        for (index, row) in rows.iter_mut().enumerate() {
-            self.read_row(elements.data + index * elements.pitch, slot, row)?;
+        let mut rows = [[0; LANES]; ROWS];
+        let rows = &mut rows[..if ROWS == 1 { 1 } else { elements.rows }];
+        for (index, values) in rows.iter_mut().enumerate() {
+            let mut row = EMPTY_ROW;
+            self.read_row(elements.data + index * elements.pitch, slot, &mut row)?;
+            *values = elements_of(&row, slot);
         }
         let mut run = [0; LONGEST_RUN + 8];
         let mut start: u64 = 0;
@@ -191,7 +224,7 @@ impl Transfer<'_, '_, '_> {
                     start = offset;
                     length = 0;
                 }
-                run[length..][..8].copy_from_slice(&element(row, slot, lane).to_le_bytes());
+                run[length..][..8].copy_from_slice(&row[lane].to_le_bytes());
                 length += size;
             }
         }

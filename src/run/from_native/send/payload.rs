@@ -1,5 +1,7 @@
 //! The registers that a message is read from, and those that get its reply.
 
+use std::array;
+
 use super::Transfer;
 use crate::native::{Address, Instruction, Operand, RegisterFile, RegisterOperand};
 use crate::run::FaultKind::{Invalid, OutOfBounds, Unsupported};
@@ -172,11 +174,22 @@ impl Transfer<'_, '_, '_> {
 }
 
 /// The element of `lane`.
+#[inline]
 pub(super) fn element(row: &Row, slot: usize, lane: usize) -> u64 {
     match slot {
         4 => u32::from_le_bytes(row.as_chunks().0[lane]).into(),
         8 => u64::from_le_bytes(row.as_chunks().0[lane]),
         _ => little_endian(&row[lane * slot..][..slot]),
+    }
+}
+
+/// Those of all lanes, which is faster than to take each.
+#[inline]
+pub(super) fn elements_of(row: &Row, slot: usize) -> [u64; LANES] {
+    match slot {
+        4 => array::from_fn(|lane| element(row, 4, lane)),
+        8 => array::from_fn(|lane| element(row, 8, lane)),
+        _ => array::from_fn(|lane| element(row, slot, lane)),
     }
 }
 

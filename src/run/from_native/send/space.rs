@@ -3,12 +3,14 @@
 //! The surface with the binding index N lies at N times 4 GiB. Below the first is the memory that
 //! each thread has to itself, at the same addresses for all.
 
+use std::ops::Range;
+
 use super::Transfer;
 use crate::Name;
 use crate::native::message;
 use crate::run::FaultKind::{Invalid, OutOfBounds};
 use crate::run::fault::Trap;
-use crate::run::memory::LOCAL_MEMORY;
+use crate::run::memory::{LOCAL_MEMORY, range_at};
 use crate::run::op::Pointer;
 use crate::text::counted;
 
@@ -160,10 +162,17 @@ impl Transfer<'_, '_, '_> {
         Ok((Space::Thread(thread), area.into()))
     }
 
-    /// All bytes of `space`, unless reads of it have to be checked one by one.
-    pub(super) fn view(&mut self, space: Space) -> Result<&[u8], Box<Trap>> {
+    /// All bytes of `space`, of which `ranges` are read, unless those must be checked one by one.
+    #[inline]
+    pub(super) fn view(
+        &mut self,
+        space: Space,
+        ranges: impl IntoIterator<Item = Range<usize>>,
+    ) -> Result<&[u8], Box<Trap>> {
         Ok(match space {
-            Space::Bound(binding) | Space::Addressed(binding) => self.memory.buffer(binding)?,
+            Space::Bound(binding) | Space::Addressed(binding) => {
+                self.memory.buffer(binding, ranges)?
+            }
             Space::Constants => &self.environment.resources.constants,
             _ if self.registers.written.is_some() => &[],
             Space::Local => &self.memory.local,
@@ -187,7 +196,7 @@ impl Transfer<'_, '_, '_> {
                 Ok(())
             }
             Space::Addressed(_) | Space::Constants => {
-                let bytes = self.view(space)?;
+                let bytes = self.view(space, [range_at(offset, out.len())])?;
                 if offset >= bytes.len() as u64 {
                     return Err(past_end("reads", offset, out.len(), bytes.len()));
                 }
