@@ -13,6 +13,7 @@ mod raw;
 mod recompiled;
 mod shipped;
 mod verdicts;
+mod zebin;
 
 use isakit::gpu::Platform;
 use isakit::visa::{GenBinary, Object};

@@ -3,21 +3,185 @@
 use crate::common::{corpus_folder, repository_path};
 use crate::sandbox::Sandbox;
 
+const KERNELS: usize = 38;
+
+/// The one that knows TGLLP to Xe3P. Debian 12's knows SKL to PVC.
+fn new_ocloc() -> String {
+    format!("'{}'", corpus_folder().join("iga/ocloc").display())
+}
+
+/// `flags` leave out `left_out` of the kernels.
+fn check_all(ocloc: &str, flags: &str, left_out: usize) {
+    let script = repository_path("tests/data/opencl/check.py");
+    let command = format!("python3 -B '{}' {ocloc} {flags}", script.display());
+    assert_eq!(Sandbox::new().ok(&command).stdout.lines().count(), KERNELS - left_out);
+}
+
+/// Compiles `source` into `k.bin`.
+fn compiled(source: &str, device: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cl", source);
+    let ocloc = new_ocloc();
+    sandbox.ok(&format!("{ocloc} compile -q -device {device} -file k.cl -options -cl-std=CL2.0"));
+    sandbox.ok("mv k_*.bin k.bin");
+    sandbox
+}
+
 #[test]
-#[ignore = "needs both versions of ocloc"]
-fn compiled_kernels_give_their_known_results() {
-    let script = repository_path("tests/data/opencl/as_raw.py");
-    let new = corpus_folder().join("iga/ocloc").display().to_string();
-    for (ocloc, device, platform, count) in [
-        ("ocloc", "skl", "skl", 14),
-        (&new, "tgllp", "tgllp", 14),
-        (&new, "dg2", "dg2", 14),
-        ("ocloc", "pvc", "pvcxt", 14),
-        (&new, "bmg", "xe2", 15),
-        (&new, "ptl", "xe3", 15),
-        (&new, "nvl-p", "xe3p", 15),
-    ] {
-        let command = format!("python3 -B '{}' '{ocloc}' {device} {platform}", script.display());
-        assert_eq!(Sandbox::new().ok(&command).stdout.lines().count(), count, "{device}");
+#[ignore = "needs Debian's ocloc"]
+fn kernels_give_their_known_results_on_skl() {
+    // The compiler crashes on recursion.
+    check_all("ocloc", "skl --without stack_calls", 1);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn kernels_give_their_known_results_on_tgllp() {
+    check_all(&new_ocloc(), "tgllp --without fp64", 2);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn kernels_give_their_known_results_on_dg2() {
+    check_all(&new_ocloc(), "dg2 --without fp64", 2);
+}
+
+#[test]
+#[ignore = "needs Debian's ocloc"]
+fn kernels_give_their_known_results_on_pvc() {
+    check_all("ocloc", "pvc --without images", 3);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn kernels_give_their_known_results_on_bmg() {
+    check_all(&new_ocloc(), "bmg", 0);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn kernels_give_their_known_results_on_ptl() {
+    check_all(&new_ocloc(), "ptl", 0);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn kernels_give_their_known_results_on_nvl() {
+    check_all(&new_ocloc(), "nvl-p", 0);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn kernels_give_their_known_results_without_optimisation() {
+    check_all(&new_ocloc(), "bmg --options=-cl-opt-disable", 0);
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn builtins_are_as_exact_as_opencl_demands() {
+    let source = "kernel void k(global const float *in, global float8 *out) {
+        float x = in[get_global_id(0)];
+        out[get_global_id(0)] = (float8)(sin(x * 4096), tan(x), exp(x), log(fabs(x)), tanh(x),
+                                         atan(x), cbrt(x), pow(fabs(x), 2.5f));
+    }";
+    let inputs = Vec::from_iter((0..64_u8).map(|step| f32::from(step) * 0.37 - 11.0));
+    for device in ["tgllp", "bmg", "nvl-p"] {
+        let sandbox = compiled(source, device);
+        sandbox.write("in", Vec::from_iter(inputs.iter().flat_map(|x| x.to_le_bytes())));
+        sandbox.ok("isakit run k.bin --global 64 --local 32 --arg in=buffer:256:in \
+                    --arg out=buffer:2048 --save out=out");
+        let out = sandbox.read("out");
+        for (&x, results) in inputs.iter().zip(out.as_chunks::<4>().0.chunks(8)) {
+            let x = f64::from(x);
+            let size = x.abs();
+            let exact = [
+                (x * 4096.0).sin(),
+                x.tan(),
+                x.exp(),
+                size.ln(),
+                x.tanh(),
+                x.atan(),
+                x.cbrt(),
+                size.powf(2.5),
+            ];
+            let last_places = [4.0, 5.0, 3.0, 3.0, 5.0, 5.0, 2.0, 16.0];
+            for ((&result, exact), last_places) in results.iter().zip(exact).zip(last_places) {
+                let error = (f64::from(f32::from_le_bytes(result)) / exact - 1.0).abs();
+                assert!(
+                    error <= last_places * f64::from(f32::EPSILON),
+                    "{device}: {exact} for {x}"
+                );
+            }
+        }
     }
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn the_launch_gives_a_sampler() {
+    let source = "kernel void k(read_only image2d_t picture, sampler_t how, global uchar *out) {
+        float2 place = (float2)(get_global_id(0) * 0.5f - 0.75f, 0.5f);
+        out[get_global_id(0)] = rint(255 * read_imagef(picture, how, place).x);
+    }";
+    for device in ["tgllp", "bmg", "nvl-p"] {
+        let sandbox = compiled(source, device);
+        sandbox.write("in", [40, 80]);
+        let run = "isakit run k.bin --global 6 --local 6 --arg picture=gray:2x1:in \
+                   --arg out=buffer:6 --save out=out --arg";
+        for (sampler, expected) in [
+            ("nearest,clamp_edge", [40, 40, 40, 40, 80, 80]),
+            ("Clamp_Border, nearest", [0, 0, 40, 40, 80, 80]),
+            ("linear,clamp_edge", [40, 40, 40, 50, 70, 80]),
+            ("nearest,repeat,normalized", [40, 80, 40, 80, 40, 80]),
+            ("nearest,mirror,normalized", [80, 40, 40, 80, 80, 40]),
+        ] {
+            sandbox.ok(&format!("{run} 'how={sampler}'"));
+            assert_eq!(sandbox.read("out"), expected, "{device}: {sampler}");
+        }
+        assert!(sandbox.exits(2, &format!("{run} how=linear")).stderr.contains("is no sampler"));
+    }
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn what_cannot_run_is_named() {
+    let source = r#"
+        kernel void prints(int x) { printf("%d\n", x); }
+        kernel void deep(read_only image3d_t in, global float4 *out) { *out = read_imagef(in, (int4)0); }
+        __attribute__((reqd_work_group_size(8, 2, 1))) kernel void fixed(global int *out) { *out = 1; }"#;
+    let sandbox = compiled(source, "bmg");
+    let list = sandbox.ok("isakit run k.bin --list").stdout;
+    assert!(list.contains("prints: cannot run: it calls `printf`"), "{list}");
+    assert!(list.contains("deep: cannot run: it takes an `image_3d`"), "{list}");
+    let run = "isakit run k.bin --kernel fixed --arg out=buffer:4 --global 16x2";
+    sandbox.ok(&format!("{run} --local 8x2"));
+    assert!(sandbox.exits(2, &format!("{run} --local 16")).stderr.contains("groups of 8x2x1"));
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn a_comparison_sees_the_variables_of_the_program() {
+    let source = "global int total = 5; kernel void k(global int *out) { *out = 1; total += 2; }";
+    let sandbox = compiled(source, "bmg");
+    sandbox.write("other.bin", compiled(&source.replace('2', "3"), "bmg").read("k.bin"));
+    let run = "isakit run k.bin --global 1 --local 1 --arg out=buffer:4";
+    sandbox.ok(&format!("{run} --save program_variables=total"));
+    assert_eq!(sandbox.read("total"), 7_i32.to_le_bytes());
+    sandbox.exits(1, &format!("{run} --against other.bin"));
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn a_patch_to_the_steps_of_a_division_is_tested() {
+    let source =
+        "kernel void k(global double *x) { x[get_global_id(0)] = 7 / (get_global_id(0) + x[16]); }";
+    let sandbox = compiled(source, "bmg");
+    sandbox.write("in", [3.0_f64; 17].map(f64::to_le_bytes).concat());
+    let launch = "--global 16 --local 16 --arg x=buffer:136:in";
+    sandbox.ok(&format!("isakit run k.bin {launch} --save x=out"));
+    let quotients = (3..19).flat_map(|divisor| (7.0 / f64::from(divisor)).to_le_bytes());
+    assert_eq!(sandbox.read("out")[..128], Vec::from_iter(quotients));
+    sandbox.ok("isakit gen dis k.bin | sed '/madm/s/ -r/ r/' > patched.asm");
+    sandbox.ok("isakit gen asm k.bin --with patched.asm -o patched.bin");
+    sandbox.exits(1, &format!("isakit run patched.bin --against k.bin {launch}"));
 }
