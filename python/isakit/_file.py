@@ -361,12 +361,13 @@ class Entry:
 
         Args:
             args: A value for each input, by its name or its index from 0. It is a number, a list
-                of numbers, a `Surface`, or an array or other bytes-like object for a buffer.
+                of numbers, a `Surface`, a `Local`, a `Sampler`, or an array or other bytes-like
+                object for a buffer or a structure.
             kernel: Its name, which may be left out where there is only one.
             threads: The threads of a media kernel, across and down.
             groups: In place of `threads`, the groups of threads, across and down.
             group_size: The threads of each group, across and down.
-            global_size: The work items of a raw kernel, along one to three axes.
+            global_size: The work items of a raw or OpenCL kernel, along one to three axes.
             local_size: The work items of each group.
             code: `visa`, which is the default, or `native` for a vISA kernel's GEN binary.
             budget: The most instructions that one thread may run.

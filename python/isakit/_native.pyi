@@ -13,7 +13,9 @@ _Change: TypeAlias = tuple[str, str, str, list[str]]
 _Verdicts: TypeAlias = list[tuple[str, list[_Finding]]]
 _Changes: TypeAlias = list[tuple[str, list[_Change]]]
 _Difference: TypeAlias = tuple[int, str, int, int, float, tuple[int, int, int, int], str]
-_Value: TypeAlias = str | bytes | tuple[str, tuple[int, int], bytes] | tuple[str, tuple[int, int]]
+_Value: TypeAlias = (
+    str | int | bytes | tuple[str, tuple[int, int], bytes] | tuple[str, tuple[int, int]]
+)
 _Outcome: TypeAlias = tuple[File, list[_Finding], list[str], list[str]]
 
 VERSION: str
@@ -76,4 +78,4 @@ class Entry:
     def disassemble_native(self, choice: Choice) -> str: ...
     def run(
         self, request: Request, arguments: list[tuple[int | bytes, _Value]]
-    ) -> tuple[list[bytes], list[str], list[_Difference]]: ...
+    ) -> tuple[list[bytes | None], list[str], list[_Difference]]: ...

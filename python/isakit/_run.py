@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from ._native import _Value
     from ._values import BytesLike
 
-    Argument: TypeAlias = "SupportsFloat | Sequence[SupportsFloat] | BytesLike | Surface"
+    Argument: TypeAlias = (
+        "SupportsFloat | Sequence[SupportsFloat] | BytesLike | Surface | Local | Sampler"
+    )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +41,32 @@ class Surface:
 
     def __repr__(self) -> str:
         return f"<isakit.Surface {self.format} of {view_of(self.data).nbytes} bytes>"
+
+
+@dataclass(frozen=True)
+class Local:
+    """An argument of an OpenCL kernel that points to local memory.
+
+    Attributes:
+        size: The bytes that each group gets.
+    """
+
+    size: int
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """A `sampler_t` argument of an OpenCL kernel.
+
+    Attributes:
+        filter: `nearest` or `linear`.
+        edge: `none`, `clamp_border`, `clamp_edge`, `repeat` or `mirror`.
+        normalized: Whether a picture reaches from 0 to 1. If not, coordinates count pixels.
+    """
+
+    filter: str
+    edge: str
+    normalized: bool = False
 
 
 @dataclass(frozen=True)
@@ -208,19 +236,24 @@ def run(entry: _native.Entry, request: Request, args: Mapping[Any, Argument]) ->
         except (TypeError, ValueError) as error:
             raise type(error)(f"input {input!r}: {error}") from None
         arguments.append((key, value))
-        memories += [memory] if memory else []
+        memories.append(memory)
     results, assumptions, differences = entry.run(request, arguments)
     # Where warnings are errors, no surface changes.
     for assumption in assumptions:
         warnings.warn(assumption, stacklevel=3)
     if request.against is None:
-        write_back(memories, results)
+        pairs = zip(memories, results, strict=True)
+        write_back([(memory, result) for memory, result in pairs if memory and result is not None])
     return [Difference(*fields) for fields in differences]
 
 
 def convert(input: int | str, given: Argument) -> tuple[_Value, Memory | None]:
     if isinstance(given, numbers.Number | list | tuple | range):
         return as_text(given), None
+    if isinstance(given, Local):
+        return unsigned("size", given.size, 32), None
+    if isinstance(given, Sampler):
+        return f"{given.filter},{given.edge}{',normalized' if given.normalized else ''}", None
     view = view_of(given.data if isinstance(given, Surface) else given)
     memory = Memory(input, view, view.tobytes())
     if not isinstance(given, Surface):
@@ -256,9 +289,8 @@ def size_of(view: memoryview, format: str, size: tuple[int, int] | None) -> tupl
     return shape
 
 
-def write_back(memories: list[Memory], results: list[bytes]) -> None:
+def write_back(pairs: list[tuple[Memory, bytes]]) -> None:
     """Puts every result in its place, or none."""
-    pairs = list(zip(memories, results, strict=True))
     changed = [(memory, result) for memory, result in pairs if result != memory.before]
     for memory, _ in changed:
         if memory.view.readonly or not memory.view.c_contiguous:

@@ -63,6 +63,8 @@ pub enum Input {
 pub enum Value {
     /// As `--arg` takes them.
     Numbers(String),
+    /// The bytes of local memory.
+    Local(usize),
     /// A buffer that was not wrapped in a `Surface`.
     Bare(PyBackedBytes),
     /// The format, the width and height, and the content.
@@ -74,9 +76,9 @@ pub enum Value {
 /// The fields of Python's `Difference`, in its order.
 type Difference = (usize, &'static str, usize, usize, f64, (usize, usize, usize, usize), String);
 
-/// What each surface among the arguments holds after the run, what the run took for granted, and
+/// What each argument holds after the run if it is a surface, what the run took for granted, and
 /// where the other kernel's results differ.
-pub type Outcome = (Vec<Vec<u8>>, Vec<String>, Vec<Difference>);
+pub type Outcome = (Vec<Option<Vec<u8>>>, Vec<String>, Vec<Difference>);
 
 /// All that a run needs.
 struct Job {
@@ -121,8 +123,8 @@ pub fn run(
         return Err(subject.raise(py, Problem::Refused(message)));
     }
     subject.call(py, || job.save_pictures(&report))?;
-    let surfaces = job.inputs.iter().filter_map(|&index| report.run.launch.surface(index));
-    let results = surfaces.map(|surface| surface.bytes().to_vec()).collect();
+    let surfaces = job.inputs.iter().map(|&index| report.run.launch.surface(index));
+    let results = surfaces.map(|surface| Some(surface?.bytes().to_vec())).collect();
     Ok((results, warnings(trial, &report), differences(&report)))
 }
 
@@ -251,6 +253,14 @@ fn convert(program: &Program, index: usize, value: &Value) -> Result<run::Value,
     let parameter = program.parameters().get(index);
     let surface = match value {
         Value::Numbers(text) => return Ok(run::Value::Numbers(text.clone())),
+        Value::Local(size) => return Ok(run::Value::Local(*size)),
+        _ if parameter.is_some_and(|it| it.kind == ParameterKind::Local) => {
+            return refuse(format_args!("input {input}: it takes local memory; give a `Local`"));
+        }
+        // A structure is only bytes.
+        Value::Bare(bytes) if program.takes_work_items() && parameter.is_some_and(|it| it.element == run::Number::U8) => {
+            Ok(Surface::buffer(bytes.to_vec()))
+        }
         // An array's own type would be ignored, so its bytes are not taken for numbers.
         _ if parameter.is_some_and(|it| it.kind != ParameterKind::Surface) => {
             return refuse(format_args!(
