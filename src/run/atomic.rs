@@ -31,6 +31,21 @@ pub(super) enum Operation {
     FloatCompareExchange,
 }
 
+/// An atomic that returns nothing, so that its thread need not see the value.
+#[derive(Clone, Copy)]
+pub(super) struct Update {
+    operation: Operation,
+    pub size: u8,
+    operand: u64,
+}
+
+impl Update {
+    pub fn apply(self, old: u64) -> u64 {
+        let outcome = self.operation.apply(self.size.into(), old, |_| Ok(self.operand));
+        outcome.map_or(old, |(new, _)| new)
+    }
+}
+
 use Operation::*;
 
 impl Operation {
@@ -58,6 +73,20 @@ impl Operation {
             And, Or, Xor,
         ];
         FROM_8.get(code.checked_sub(8)? as usize).copied()
+    }
+
+    /// What it comes to if nothing takes its result. `None` if it needs two operands.
+    pub fn without_result(
+        self,
+        size: usize,
+        operand: impl Fn(usize) -> Result<u64, Box<Trap>>,
+    ) -> Result<Option<Update>, Box<Trap>> {
+        let operand = match self {
+            CompareExchange | FloatCompareExchange => return Ok(None),
+            Load | Increment | Decrement | Predecrement => 0,
+            _ => operand(0)?,
+        };
+        Ok(Some(Update { operation: self, size: size as u8, operand }))
     }
 
     /// The value of `size` bytes that it stores, and the one that it returns.

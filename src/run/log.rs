@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::atomic::Update;
 use super::memory::{Surfaces, Usage};
 use crate::limits;
 
 /// What some groups did to the surfaces.
 pub(super) struct Log {
-    /// In their order. The bytes of the writes follow one another in `bytes`.
+    /// In their order, which is also that of `bytes` for the writes, and of `updates`.
     accesses: Vec<Access>,
     bytes: Vec<u8>,
-    pub usage: Usage,
+    updates: Vec<Update>,
+    usage: Usage,
     /// For each surface, whether all of its reads are listed.
     lists_reads: Vec<bool>,
     /// Whether accesses were dropped to bound its size, so that the groups must run again.
@@ -20,8 +22,15 @@ pub(super) struct Log {
 
 struct Access {
     surface: u32,
-    is_write: bool,
+    kind: Kind,
     range: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Read,
+    Write,
+    Update,
 }
 
 impl Log {
@@ -30,6 +39,7 @@ impl Log {
         Self {
             accesses: Vec::new(),
             bytes: Vec::new(),
+            updates: Vec::new(),
             usage: Usage::new(before.was_written.len()),
             lists_reads: before.was_written.clone(),
             has_overflowed: false,
@@ -41,7 +51,7 @@ impl Log {
         self.usage.was_read[surface] = true;
         if self.lists_reads[surface] {
             for range in ranges {
-                self.add(Access { surface: surface as u32, is_write: false, range });
+                self.add(surface, Kind::Read, range);
             }
         }
     }
@@ -53,41 +63,58 @@ impl Log {
 
     pub fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
         self.usage.was_written[surface] = true;
-        self.add(Access {
-            surface: surface as u32,
-            is_write: true,
-            range: offset..offset + bytes.len(),
-        });
+        self.add(surface, Kind::Write, offset..offset + bytes.len());
         if !self.has_overflowed {
             self.bytes.extend_from_slice(bytes);
         }
     }
 
+    pub fn update(&mut self, surface: usize, range: Range<usize>, update: Update) {
+        self.usage.was_written[surface] = true;
+        self.add(surface, Kind::Update, range);
+        if !self.has_overflowed {
+            self.updates.push(update);
+        }
+    }
+
     #[inline]
-    fn add(&mut self, access: Access) {
-        self.has_overflowed |= self.bytes.len() + size_of_val(&self.accesses[..]) > limits::RUN_LOG;
-        if self.has_overflowed {
+    fn add(&mut self, surface: usize, kind: Kind, range: Range<usize>) {
+        if self.size() > limits::RUN_LOG {
+            self.has_overflowed = true;
             return;
         }
-        match self.accesses.last_mut() {
-            Some(last)
-                if last.surface == access.surface
-                    && last.is_write == access.is_write
-                    && last.range.end == access.range.start =>
-            {
-                last.range.end = access.range.end;
-            }
-            _ => self.accesses.push(access),
+        let surface = surface as u32;
+        if let Some(last) = self.accesses.last_mut()
+            && (last.surface, last.kind, last.range.end) == (surface, kind, range.start)
+            && kind != Kind::Update
+        {
+            last.range.end = range.end;
+        } else {
+            self.accesses.push(Access { surface, kind, range });
         }
+    }
+
+    fn size(&self) -> usize {
+        size_of_val(&self.accesses[..]) + self.bytes.len() + size_of_val(&self.updates[..])
     }
 
     pub fn apply(&self, surfaces: &mut Surfaces<'_>) {
         surfaces.usage.add(&self.usage);
         let mut bytes = &self.bytes[..];
-        for access in self.accesses.iter().filter(|access| access.is_write) {
-            let (written, rest) = bytes.split_at(access.range.len());
-            surfaces.write(access.surface as usize, access.range.start, written);
-            bytes = rest;
+        let mut updates = self.updates.iter();
+        for Access { surface, kind, range } in &self.accesses {
+            match kind {
+                Kind::Read => {}
+                Kind::Write => {
+                    let (written, rest) = bytes.split_at(range.len());
+                    surfaces.write(*surface as usize, range.start, written);
+                    bytes = rest;
+                }
+                Kind::Update => {
+                    let update = updates.next().expect("each update was kept with its access");
+                    surfaces.update(*surface as usize, range.start, *update);
+                }
+            }
         }
     }
 }
@@ -118,16 +145,54 @@ fn reads_come_first(logs: &[&Log], surface: usize) -> bool {
         while let Some((&other_start, &other_end)) = written.range(..end).next_back()
             && other_end > start
         {
-            if !access.is_write {
+            if access.kind == Kind::Read {
                 return false;
             }
             written.remove(&other_start);
             start = start.min(other_start);
             end = end.max(other_end);
         }
-        if access.is_write {
+        if access.kind != Kind::Read {
             written.insert(start, end);
         }
     }
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Kind::{Read, Write};
+    use super::*;
+    use crate::run::atomic::Operation;
+
+    /// Each access is that of another core. The surface has been written before.
+    fn is_kept(accesses: &[(Kind, Range<usize>)]) -> bool {
+        let before = Usage { was_read: vec![false], was_written: vec![true] };
+        let increment = Operation::Increment.without_result(4, |_| Ok(0)).unwrap().unwrap();
+        let mut logs = Vec::new();
+        for (kind, range) in accesses.iter().cloned() {
+            let mut log = Log::new(&before);
+            match kind {
+                Read => log.read(0, [range]),
+                Write => log.write(0, range.start, &vec![1; range.len()]),
+                Kind::Update => log.update(0, range, increment),
+            }
+            logs.push(log);
+        }
+        are_independent(&Vec::from_iter(&logs), 1)
+    }
+
+    #[test]
+    fn a_wave_is_dropped_only_if_a_written_byte_is_read() {
+        assert!(is_kept(&[(Read, 0..8), (Write, 0..8), (Read, 8..16), (Write, 4..16)]));
+        assert!(is_kept(&[(Write, 0..4), (Write, 8..12), (Read, 4..8)]));
+        assert!(!is_kept(&[(Write, 0..8), (Read, 7..9)]));
+        assert!(!is_kept(&[(Write, 0..64), (Write, 8..12), (Read, 32..33)]));
+    }
+
+    #[test]
+    fn atomics_without_a_result_read_nothing() {
+        assert!(is_kept(&[(Write, 0..4), (Kind::Update, 0..4), (Kind::Update, 0..4)]));
+        assert!(!is_kept(&[(Kind::Update, 0..4), (Read, 3..4)]));
+    }
 }

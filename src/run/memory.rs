@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use super::FaultKind::{Invalid, OutOfBounds, Unwritten};
+use super::atomic::Update;
 use super::fault::Trap;
 use super::log::Log;
 use super::shape::{Plane, PlaneKind};
 use crate::text::counted;
+use crate::wire::little_endian;
 
 /// The binding index of local memory.
 pub(super) const LOCAL_MEMORY: u32 = 254;
@@ -75,6 +77,12 @@ impl<'a> Surfaces<'a> {
     pub fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
         self.bytes[surface][offset..][..bytes.len()].copy_from_slice(bytes);
         self.usage.was_written[surface] = true;
+    }
+
+    pub fn update(&mut self, surface: usize, offset: usize, update: Update) {
+        let size = usize::from(update.size);
+        let old = little_endian(&self.read(surface)[offset..][..size]);
+        self.write(surface, offset, &update.apply(old).to_le_bytes()[..size]);
     }
 }
 
@@ -176,9 +184,7 @@ impl Memory<'_, '_> {
         }
         let range = range_at(offset, out.len());
         let bytes = self.buffer(index, [range.clone()])?.get(range.start..).unwrap_or_default();
-        let (inside, past) = out.split_at_mut(out.len().min(bytes.len()));
-        inside.copy_from_slice(&bytes[..inside.len()]);
-        past.fill(0);
+        copy_padded(bytes, out);
         Ok(())
     }
 
@@ -195,6 +201,20 @@ impl Memory<'_, '_> {
         let (surface, offset) = self.locate(index, offset)?;
         self.put(surface, offset, bytes);
         Ok(())
+    }
+
+    /// Leaves an update inside a buffer to the log, if there is one. Returns whether it has.
+    pub fn defer(&mut self, index: u32, offset: u64, update: Update) -> bool {
+        let Route::Logged(_, log) = &mut self.route else { return false };
+        let Some(&Some(Binding { surface, plane })) = self.bindings.get(index as usize) else {
+            return false;
+        };
+        let range = range_at(offset, update.size.into());
+        let is_inside = plane.kind == PlaneKind::Bytes && range.end <= plane.size();
+        if is_inside {
+            log.update(surface, range, update);
+        }
+        is_inside
     }
 
     fn locate(&self, index: u32, offset: u64) -> Result<(usize, usize), Box<Trap>> {
@@ -219,7 +239,15 @@ impl Memory<'_, '_> {
     }
 }
 
-/// No surface reaches the place where it saturates.
+/// Fills `out` with the start of `bytes`, and then with zeros.
+#[inline]
+pub(super) fn copy_padded(bytes: &[u8], out: &mut [u8]) {
+    let (inside, past) = out.split_at_mut(out.len().min(bytes.len()));
+    inside.copy_from_slice(&bytes[..inside.len()]);
+    past.fill(0);
+}
+
+/// The `size` bytes at `offset`. No surface reaches the place where the range saturates.
 #[inline]
 pub(super) fn range_at(offset: u64, size: usize) -> Range<usize> {
     let start = usize::try_from(offset).unwrap_or(usize::MAX);

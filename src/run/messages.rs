@@ -262,15 +262,22 @@ impl Scattered {
             }
             Access::Atomic { operation, operands, old } => {
                 check_alignment(offset, self.size)?;
-                memory.load(surface, offset, &mut value[..self.size])?;
-                let before = u64::from_le_bytes(value);
-                let (new, result) = operation.apply(self.size, before, |index| {
+                let operand = |index: usize| {
                     let Some(payload) = operands[index] else {
                         return Err(Invalid.because("its operation needs an operand that is null"));
                     };
                     let pointer = self.in_payload(payload, piece, lane);
                     registers.payload(pointer, self.size).map(little_endian)
-                })?;
+                };
+                if old.is_none()
+                    && let Some(update) = operation.without_result(self.size, operand)?
+                    && memory.defer(surface, offset, update)
+                {
+                    return Ok(());
+                }
+                memory.load(surface, offset, &mut value[..self.size])?;
+                let before = u64::from_le_bytes(value);
+                let (new, result) = operation.apply(self.size, before, operand)?;
                 memory.store(surface, offset, &new.to_le_bytes()[..self.size])?;
                 let Some(old) = old else { return Ok(()) };
                 let bytes = &result.to_le_bytes()[..self.lane_size];

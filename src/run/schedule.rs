@@ -1,9 +1,9 @@
 //! Running the groups of a launch. The result is that of running them one after another.
 //!
 //! To use several cores, a wave of groups runs against the surfaces as they were before it, and
-//! logs its writes. If no byte was read after it was written, no group has missed another's work,
-//! and the logs are applied in order. Otherwise the wave is dropped, and all that is left runs on
-//! one core.
+//! logs its writes and those atomics that return nothing. If no byte was read after it was written,
+//! no group has missed another's work, and the logs are applied in order. Otherwise the wave is
+//! dropped, and all that is left runs on one core.
 
 use std::ops::Range;
 use std::{panic, thread};

@@ -160,6 +160,35 @@ fn what_cannot_run_is_named() {
 
 #[test]
 #[ignore = "needs a current ocloc"]
+fn atomics_come_in_one_order_on_any_number_of_cores() {
+    let source = "
+        kernel void blind(global uint *out) {
+            uint id = get_global_id(0);
+            atomic_add(out + id % 3, id);
+            atomic_xchg(out + 3, id);
+        }
+        kernel void tickets(global uint *out) { out[1 + get_global_id(0)] = atomic_inc(out); }";
+    let sums = [0, 1, 2].map(|first| (first..2048).step_by(3).sum::<u32>());
+    let blind = [&sums[..], &[2047]].concat();
+    let tickets = Vec::from_iter([2048].into_iter().chain(0..2048));
+    for device in ["tgllp", "bmg"] {
+        let sandbox = compiled(source, device);
+        for (kernel, expected) in [("blind", &blind), ("tickets", &tickets)] {
+            let expected = Vec::from_iter(expected.iter().flat_map(|word| word.to_le_bytes()));
+            for cores in [1, 2, 5] {
+                sandbox.ok(&format!(
+                    "isakit run k.bin --kernel {kernel} --global 2048 --local 32 --cores {cores} \
+                     --arg out=buffer:{} --save out=out",
+                    expected.len()
+                ));
+                assert!(sandbox.read("out") == expected, "{kernel} for {device} on {cores}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
 fn a_comparison_sees_the_variables_of_the_program() {
     let source = "global int total = 5; kernel void k(global int *out) { *out = 1; total += 2; }";
     let sandbox = compiled(source, "bmg");

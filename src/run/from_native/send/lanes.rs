@@ -249,16 +249,23 @@ impl Transfer<'_, '_, '_> {
         for (index, row) in operands[..atomic.operands()].iter_mut().enumerate() {
             self.read_row(elements.data + index * elements.pitch, slot, row)?;
         }
+        let operation = operation(atomic);
+        let kept_bits = u64::MAX >> (64 - 8 * size);
         let mut results = EMPTY_ROW;
         for lane in enabled(lanes.mask) {
             let offset = lanes.offsets[lane];
             check_alignment(offset, size)?;
+            let operand = |index: usize| Ok(element(&operands[index], slot, lane) & kept_bits);
+            if let (None, Space::Bound(binding) | Space::Addressed(binding)) =
+                (self.parcel.reply, lanes.space)
+                && let Some(update) = operation.without_result(size, operand)?
+                && self.memory.defer(binding, offset, update)
+            {
+                continue;
+            }
             let mut old = [0; 8];
             self.load(lanes.space, offset, &mut old[..size])?;
-            let (new, result) =
-                operation(atomic).apply(size, u64::from_le_bytes(old), |index| {
-                    Ok(element(&operands[index], slot, lane) & u64::MAX >> (64 - 8 * size))
-                })?;
+            let (new, result) = operation.apply(size, u64::from_le_bytes(old), operand)?;
             self.store(lanes.space, offset, &new.to_le_bytes()[..size])?;
             set_element(&mut results, slot, lane, result);
         }

@@ -10,7 +10,7 @@ use crate::Name;
 use crate::native::message;
 use crate::run::FaultKind::{Invalid, OutOfBounds};
 use crate::run::fault::Trap;
-use crate::run::memory::{LOCAL_MEMORY, range_at};
+use crate::run::memory::{LOCAL_MEMORY, copy_padded, range_at};
 use crate::run::op::Pointer;
 use crate::text::counted;
 
@@ -200,10 +200,7 @@ impl Transfer<'_, '_, '_> {
                 if offset >= bytes.len() as u64 {
                     return Err(past_end("reads", offset, out.len(), bytes.len()));
                 }
-                let bytes = &bytes[offset as usize..];
-                let (inside, past) = out.split_at_mut(out.len().min(bytes.len()));
-                inside.copy_from_slice(&bytes[..inside.len()]);
-                past.fill(0);
+                copy_padded(&bytes[offset as usize..], out);
                 Ok(())
             }
         }
