@@ -92,6 +92,7 @@ impl Verdict {
 impl Program {
     /// Runs a copy of `launch`, and says what that changed. A fault is part of the report.
     pub fn report(&self, launch: &Launch, observer: &mut dyn Observer) -> Result<Report, Failure> {
+        let launch = &*launch.with_variables(self);
         let run =
             self.run_copy(launch.copy(Some)?, observer, &format!("cannot run {}", self.name))?;
         Ok(Report::of(self, launch, run))
@@ -108,6 +109,7 @@ impl Program {
         launch: &Launch,
         observer: &mut dyn Observer,
     ) -> Result<Report, Failure> {
+        let launch = &*launch.with_variables(self);
         let (sharing, theirs) = Sharing::new(self, other, launch)?;
         let mut ours = launch.copy(Some)?;
         ours.seed.get_or_insert(0);

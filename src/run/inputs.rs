@@ -1,5 +1,6 @@
 //! The value of each input: as a person gives it, or at random.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
@@ -42,7 +43,7 @@ impl Launch {
     /// Picks random numbers for the inputs that lack them, if the launch has a [seed](Self::seed),
     /// and returns them by index. The error names all inputs that are still without a value.
     pub fn complete(&mut self, program: &Program) -> Result<BTreeMap<usize, String>> {
-        self.give_contents(program);
+        self.give_variables(program);
         let mut picked = BTreeMap::new();
         let mut missing = Vec::new();
         for (index, parameter) in program.parameters.iter().enumerate() {
@@ -69,14 +70,20 @@ impl Launch {
         Ok(picked)
     }
 
-    /// Gives each buffer that is left out the content that `program` has for it, if any.
-    pub(super) fn give_contents(&mut self, program: &Program) {
-        for (index, parameter) in program.parameters.iter().enumerate() {
-            if let Some(content) = &parameter.content {
-                let argument = self.arguments.entry(index);
-                argument.or_insert_with(|| Argument::Surface(Surface::buffer(content.clone())));
-            }
+    /// Gives the variables of `program` their first values, if they have no others.
+    pub(super) fn give_variables(&mut self, program: &Program) {
+        if let Some((index, values)) = program.variables() {
+            self.arguments.entry(index).or_insert_with(|| Argument::Surface(values.clone()));
         }
+    }
+
+    /// The same on a copy, if one is needed.
+    pub(super) fn with_variables(&self, program: &Program) -> Cow<'_, Self> {
+        let mut launch = Cow::Borrowed(self);
+        if program.variables().is_some_and(|(index, _)| !self.arguments.contains_key(&index)) {
+            launch.to_mut().give_variables(program);
+        }
+        launch
     }
 
     /// Each input has its own stream, so that giving one a value leaves the others as they were.
@@ -128,6 +135,12 @@ impl Launch {
 }
 
 impl Program {
+    /// The input that holds its global variables, with their first values.
+    pub(super) fn variables(&self) -> Option<(usize, &Surface)> {
+        let mut parameters = self.parameters.iter().enumerate();
+        parameters.find_map(|(index, parameter)| Some((index, parameter.content.as_ref()?)))
+    }
+
     pub(super) fn parameter(&self, index: usize) -> Result<&Parameter> {
         self.parameters.get(index).ok_or_else(|| {
             let inputs = counted(self.parameters.len(), "input");

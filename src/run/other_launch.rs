@@ -70,7 +70,28 @@ impl Sharing {
                 alone.insert(index, surface.try_clone()?);
             }
         }
-        Ok((Self { partners, alone }, other))
+        let mut sharing = Self { partners, alone };
+        sharing.give_variables([ours, theirs], launch, &mut other);
+        Ok((sharing, other))
+    }
+
+    /// Each program's variables start with its own values, unless the launch gives others.
+    fn give_variables(&mut self, [ours, theirs]: [&Program; 2], launch: &Launch, other: &mut Launch) {
+        let Some((index, own)) = theirs.variables() else { return };
+        if launch.others.contains_key(&index) {
+            return;
+        }
+        let paired = ours.variables().filter(|&(first, _)| self.partners[first] == Some(index));
+        if paired.is_some_and(|(first, values)| launch.surface(first) != Some(values)) {
+            return;
+        }
+        other.set(index, Argument::Surface(own.clone()));
+        if paired.is_none_or(|(_, values)| values.shape() != own.shape()) {
+            for partner in &mut self.partners {
+                partner.take_if(|partner| *partner == index);
+            }
+            self.alone.insert(index, own.clone());
+        }
     }
 
     /// For the first kernel's input at `index`, which was `before`, once `other` has run.

@@ -6,6 +6,7 @@ use super::op::Pointer;
 use super::registers::Registers;
 use super::sampler::Sampler;
 use super::shape::Plane;
+use super::surface::Surface;
 use crate::text::counted;
 use crate::{Error, Name, Result, limits, parse_integer, printable};
 
@@ -41,8 +42,8 @@ pub struct Parameter {
     pub(super) is_buffer: bool,
     /// The bytes of local memory that the code skips by itself, before it counts this offset.
     pub(super) local_base: usize,
-    /// What a buffer holds if it is given no value.
-    pub(super) content: Option<Vec<u8>>,
+    /// For the program's variables, what they hold if they are given no value.
+    pub(super) content: Option<Surface>,
 }
 
 /// What the code is told of an argument.

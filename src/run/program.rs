@@ -176,7 +176,7 @@ impl Program {
         observer: &mut dyn Observer,
     ) -> Result<(), Failure> {
         launch.grid = self.threads_for(launch.grid)?;
-        launch.give_contents(self);
+        launch.give_variables(self);
         let dispatch = Dispatch::new(self, launch)?;
         let cores = launch.usable_cores();
         let order_is_a_guess = self.guesses_order(launch);

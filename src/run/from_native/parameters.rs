@@ -3,7 +3,7 @@
 use super::send::{CONSTANTS_BINDING, address_of};
 use crate::run::interface::{Input, Interface, Resource, Takes};
 use crate::run::sampler::Sampler;
-use crate::run::{Number, Parameter, ParameterKind};
+use crate::run::{Number, Parameter, ParameterKind, Surface};
 use crate::{Error, Result};
 
 /// Each input has two binding indices, for a picture with chroma.
@@ -33,7 +33,7 @@ impl Interface {
             parameters.push(parameter);
         }
         if let Some((index, content)) = &self.variables {
-            parameters[*index].content = Some(content.clone());
+            parameters[*index].content = Some(Surface::buffer(content.clone()));
         }
         parameters
     }

@@ -201,6 +201,23 @@ fn a_comparison_sees_the_variables_of_the_program() {
 
 #[test]
 #[ignore = "needs a current ocloc"]
+fn each_program_of_a_comparison_has_its_own_variables() {
+    let source = "global int level = 5; kernel void k(global int *out) { *out = level++; }";
+    let sandbox = compiled(source, "bmg");
+    sandbox.write("other.bin", compiled(&source.replace('5', "6"), "bmg").read("k.bin"));
+    let plain = "kernel void k(global int *out) { *out = 5; }";
+    sandbox.write("plain.bin", compiled(plain, "bmg").read("k.bin"));
+    let launch = "--global 1 --local 1 --arg out=buffer:4";
+    let run = format!("isakit run k.bin --against other.bin {launch}");
+    assert!(sandbox.exits(1, &run).stdout.contains("5 against 6"));
+    sandbox.ok(&format!("{run} --arg program_variables=buffer:4"));
+    sandbox.ok(&format!("isakit run k.bin --against k.bin {launch}"));
+    sandbox.exits(1, &format!("isakit run k.bin --against plain.bin {launch}"));
+    sandbox.exits(1, &format!("isakit run plain.bin --against k.bin {launch}"));
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
 fn a_patch_to_the_steps_of_a_division_is_tested() {
     let source =
         "kernel void k(global double *x) { x[get_global_id(0)] = 7 / (get_global_id(0) + x[16]); }";
