@@ -93,9 +93,14 @@ impl<'a> Dispatch<'a> {
                 if parameter.is_buffer {
                     shape = Shape::Buffer(surface.bytes().len());
                 }
+                let plane = shape.planes()[0];
+                if !parameter.suits(plane) {
+                    let message = format!("it takes {}, not {shape}", parameter.takes());
+                    return Err(Error::refused(message));
+                }
                 let index = self.bind(shape, parameter.binding)?;
                 parameter.store(&index.to_le_bytes(), &mut self.registers);
-                parameter.describe(shape.planes()[0], &mut self.registers);
+                parameter.describe(plane, &mut self.registers);
             }
             Some(&Argument::Local(size)) if parameter.kind == ParameterKind::Local => {
                 let offset = self.reserve_local(size, parameter.local_base)?;

@@ -1,6 +1,6 @@
 //! A raw kernel of the media driver, with the launch that the tables beside it describe.
 
-use super::interface::{Channels, Content, Field, Filter, Input, Interface, Resource, Takes};
+use super::interface::{Content, Field, Filter, Input, Interface, Resource, Takes};
 use super::parameter::Aspect;
 use super::sampler::Sampler;
 use super::{Number, Program};
@@ -130,25 +130,24 @@ fn bindings(tables: &raw::Interface) -> impl Iterator<Item = &raw::Binding> {
 
 /// They are sorted, so that two builds of a kernel have them in one order.
 fn inputs(tables: &raw::Interface) -> Vec<Input> {
-    let picture = Takes::Image(Channels::Normalised);
     let of_arguments = rows(tables).filter_map(|argument| {
         let size = argument.size.as_offset();
         let takes = match (argument.kind, argument.addressing) {
             _ if implicit(argument).is_some() => return None,
             (ArgumentKind::Sampler, _) => return None,
             (_, Addressing::Stateless) => Takes::Buffer(None),
-            (ArgumentKind::Surface, _) | (_, Addressing::Bindless) => picture,
+            (ArgumentKind::Surface, _) | (_, Addressing::Bindless) => Takes::Surface,
             _ if size.is_multiple_of(4) => Takes::Value(Number::U32, size),
             _ => Takes::Value(Number::U16, size),
         };
         Some((&argument.name, takes))
     });
-    let of_bindings = bindings(tables).map(|binding| (&binding.name, picture));
+    let of_bindings = bindings(tables).map(|binding| (&binding.name, Takes::Surface));
     // A launch uses only some of a kernel's planes and layers.
     let mut inputs = Vec::from_iter(of_arguments.chain(of_bindings).map(|(name, takes)| Input {
         name: name.clone(),
         takes,
-        is_optional: takes == picture,
+        is_optional: takes == Takes::Surface,
     }));
     inputs.sort_by(|a, b| a.name[..].cmp(&b.name));
     inputs.dedup_by(|a, b| a.name == b.name);
@@ -202,7 +201,6 @@ fn add_sampler(argument: &Argument, interface: &mut Interface) -> Result<usize> 
             Sampler::MOST
         )));
     }
-    interface.samplers.resize(interface.samplers.len().max(index + 1), None);
-    interface.samplers[index] = Some(filter.into());
+    interface.set_sampler(index, filter.into());
     Ok(index)
 }

@@ -46,6 +46,13 @@ pub(super) struct Interface {
     pub required_group: Option<[u32; 3]>,
 }
 
+impl Interface {
+    pub fn set_sampler(&mut self, index: usize, sampler: Sampler) {
+        self.samplers.resize(self.samplers.len().max(index + 1), None);
+        self.samplers[index] = Some(sampler);
+    }
+}
+
 /// One argument.
 #[derive(Clone, Debug)]
 pub(super) struct Input {
@@ -66,6 +73,8 @@ pub(super) enum Takes {
     Buffer(Option<Number>),
     /// A picture.
     Image(Channels),
+    /// A picture of floats or a buffer: only the code says which.
+    Surface,
     /// A size of local memory.
     Local,
     /// A sampler, with its index in the table if the code uses it.

@@ -76,7 +76,12 @@ impl Sharing {
     }
 
     /// Each program's variables start with its own values, unless the launch gives others.
-    fn give_variables(&mut self, [ours, theirs]: [&Program; 2], launch: &Launch, other: &mut Launch) {
+    fn give_variables(
+        &mut self,
+        [ours, theirs]: [&Program; 2],
+        launch: &Launch,
+        other: &mut Launch,
+    ) {
         let Some((index, own)) = theirs.variables() else { return };
         if launch.others.contains_key(&index) {
             return;

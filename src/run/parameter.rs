@@ -1,11 +1,12 @@
 //! A kernel's inputs, and numbers for them.
 
+use super::interface::Channels;
 use super::layout::Preload;
 use super::number::Number;
 use super::op::Pointer;
 use super::registers::Registers;
 use super::sampler::Sampler;
-use super::shape::Plane;
+use super::shape::{Plane, PlaneKind};
 use super::surface::Surface;
 use crate::text::counted;
 use crate::{Error, Name, Result, limits, parse_integer, printable};
@@ -37,7 +38,9 @@ pub struct Parameter {
     /// A surface's binding index, if the code counts on one.
     pub(super) binding: Option<u32>,
     /// The type of a buffer's elements, if the kernel says it.
-    pub(super) unit: Option<Number>,
+    pub unit: Option<Number>,
+    /// What the code makes of a picture's samples, if it is known to take a picture.
+    pub(super) channels: Option<Channels>,
     /// Whether the code takes even a picture as plain bytes.
     pub(super) is_buffer: bool,
     /// The bytes of local memory that the code skips by itself, before it counts this offset.
@@ -102,6 +105,7 @@ impl Parameter {
             places: Vec::new(),
             binding: None,
             unit: None,
+            channels: None,
             is_buffer: false,
             local_base: 0,
             content: None,
@@ -117,9 +121,12 @@ impl Parameter {
     pub fn takes(&self) -> String {
         match self.kind {
             ParameterKind::Surface if self.content.is_some() => "nothing, or a buffer".to_owned(),
-            ParameterKind::Surface => match self.unit {
-                Some(unit) => format!("a buffer of type {unit}"),
-                None => "a surface".to_owned(),
+            ParameterKind::Surface => match (self.unit, self.channels) {
+                (Some(unit), _) => format!("a buffer of type {unit}"),
+                (_, Some(Channels::Unsigned)) => "a picture of integers".to_owned(),
+                (_, Some(Channels::Normalised)) => "a picture".to_owned(),
+                _ if self.is_buffer => "a buffer".to_owned(),
+                _ => "a surface".to_owned(),
             },
             ParameterKind::Sampler => "a sampler, such as linear,repeat,normalized".to_owned(),
             ParameterKind::Local => "a size of local memory".to_owned(),
@@ -132,6 +139,15 @@ impl Parameter {
 
     pub(super) fn takes_numbers(&self) -> bool {
         matches!(self.kind, ParameterKind::Value | ParameterKind::Implicit)
+    }
+
+    /// Whether the code can use a surface that starts with `plane`.
+    pub(super) fn suits(&self, plane: Plane) -> bool {
+        match self.channels {
+            Some(_) if plane.kind == PlaneKind::Bytes => false,
+            Some(Channels::Unsigned) => !plane.number.is_float(),
+            _ => true,
+        }
     }
 
     /// Integers are passed as their bits, so their sign does not matter.

@@ -67,6 +67,11 @@ impl Program {
         self.simd_size.is_some()
     }
 
+    /// The work items that a group must have along each axis, if it was compiled for one size.
+    pub fn required_group(&self) -> Option<[u32; 3]> {
+        self.required_group
+    }
+
     /// The grid as this kernel runs it. Only the kernel knows how many work items a thread has.
     pub fn threads_for(&self, grid: Grid) -> Result<Grid> {
         if let (Some(items), Some([x, y, z])) = (grid.items, self.required_group)

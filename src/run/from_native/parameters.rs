@@ -41,7 +41,7 @@ impl Interface {
 
 impl Input {
     pub(super) fn takes_surface(&self) -> bool {
-        matches!(self.takes, Takes::Buffer(_) | Takes::Image(_))
+        matches!(self.takes, Takes::Buffer(_) | Takes::Image(_) | Takes::Surface)
     }
 
     pub(super) fn size(&self) -> usize {
@@ -60,14 +60,20 @@ impl Input {
             Takes::Value(..) => (ParameterKind::Value, Number::U8),
             Takes::Local => (ParameterKind::Local, Number::U32),
             Takes::Sampler(_) => (ParameterKind::Sampler, Number::U32),
-            Takes::Buffer(_) | Takes::Image(_) => (ParameterKind::Surface, Number::U32),
+            Takes::Buffer(_) | Takes::Image(_) | Takes::Surface => {
+                (ParameterKind::Surface, Number::U32)
+            }
         };
         let mut parameter = Parameter::new(&self.name, kind, self.size(), element);
         parameter.is_required = !self.is_optional;
         parameter.role = "optional".to_owned();
-        if let Takes::Buffer(unit) = self.takes {
-            parameter.is_buffer = true;
-            parameter.unit = unit;
+        match self.takes {
+            Takes::Buffer(unit) => {
+                parameter.is_buffer = true;
+                parameter.unit = unit;
+            }
+            Takes::Image(channels) => parameter.channels = Some(channels),
+            _ => {}
         }
         parameter
     }

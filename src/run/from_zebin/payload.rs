@@ -13,9 +13,7 @@ pub(super) fn describe(info: &KernelInfo, interface: &mut Interface) -> Result<(
         let mut sampler: Sampler =
             format!("{},{}", declared.filtermode, declared.addrmode).parse()?;
         sampler.is_normalised = declared.normalized;
-        let index = sampler_index(Some(declared.sampler_index))?;
-        interface.samplers.resize(interface.samplers.len().max(index + 1), None);
-        interface.samplers[index] = Some(sampler);
+        interface.set_sampler(sampler_index(Some(declared.sampler_index))?, sampler);
     }
     for row in &info.payload_arguments {
         if let Some(index) = row.bti_value {

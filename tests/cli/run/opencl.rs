@@ -144,6 +144,23 @@ fn the_launch_gives_a_sampler() {
 
 #[test]
 #[ignore = "needs a current ocloc"]
+fn an_image_takes_only_a_picture_of_its_kind() {
+    let source = "kernel void k(read_only image2d_t in, write_only image2d_t out) {
+        write_imagef(out, (int2)0, convert_float4(read_imageui(in, (int2)0)));
+    }";
+    let sandbox = compiled(source, "bmg");
+    let list = sandbox.ok("isakit run k.bin --list").stdout;
+    assert!(list.contains("in    a picture of integers\n"), "{list}");
+    assert!(list.contains("out   a picture\n"), "{list}");
+    let run = "isakit run k.bin --global 1 --local 1";
+    sandbox.ok(&format!("{run} --arg in=gray:1x1 --arg out=gray32f:1x1"));
+    sandbox.refuses(&format!("{run} --arg in=gray32f:1x1 --arg out=gray:1x1"), "not gray32f:1x1");
+    sandbox
+        .refuses(&format!("{run} --arg in=gray:1x1 --arg out=buffer:4"), "a picture, not buffer");
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
 fn what_cannot_run_is_named() {
     let source = r#"
         kernel void prints(int x) { printf("%d\n", x); }
@@ -153,6 +170,7 @@ fn what_cannot_run_is_named() {
     let list = sandbox.ok("isakit run k.bin --list").stdout;
     assert!(list.contains("prints: cannot run: it calls `printf`"), "{list}");
     assert!(list.contains("deep: cannot run: it takes an `image_3d`"), "{list}");
+    assert!(list.contains("launched with --global and --local 8x2x1"), "{list}");
     let run = "isakit run k.bin --kernel fixed --arg out=buffer:4 --global 16x2";
     sandbox.ok(&format!("{run} --local 8x2"));
     assert!(sandbox.exits(2, &format!("{run} --local 16")).stderr.contains("groups of 8x2x1"));

@@ -41,10 +41,7 @@ fn the_launch_sizes_local_memory() {
         assert_eq!(sandbox.read("out"), bytes_of([10, 10, 10, 10, 14, 14, 14, 14]));
     }
     let short = sandbox.exits(1, &format!("{run} --arg shared=local:12"));
-    assert!(
-        short.stdout.contains("fault[out-of-bounds]")
-            || short.stderr.contains("fault[out-of-bounds]")
-    );
+    assert!(short.stderr.contains("fault[out-of-bounds]"), "{}", short.stdout);
     for (wrong, message) in [
         ("", "a size of local memory for input 1 (shared)"),
         ("--arg shared=16", "such as local:1024"),
@@ -58,7 +55,10 @@ fn the_launch_sizes_local_memory() {
 
 #[test]
 fn a_list_has_the_arguments_with_their_types() {
-    let list = with_sample("scale_bmg", []).ok("isakit run k.zebin --list").stdout;
+    let sandbox = with_sample("scale_bmg", []);
+    let json = super::json(&sandbox, 0, "isakit run k.zebin --list");
+    assert_eq!(json["inputs"][0]["type"], "f");
+    let list = sandbox.ok("isakit run k.zebin --list").stdout;
     for line in ["scale: can run", "0  source  a buffer of type f", "2  factor  1 number of type f"]
     {
         assert!(list.contains(line), "{list}");

@@ -103,7 +103,9 @@ fn write_text(out: &mut dyn Write, program: &Result<&Program, String>) -> Result
     for Obstacle { message, location, .. } in obstacles {
         writeln!(out, "  {message}\n    {}", ui::styled(ui::FAINT, location))?;
     }
-    if program.takes_work_items() {
+    if let Some([x, y, z]) = program.required_group() {
+        writeln!(out, "  launched with --global and --local {x}x{y}x{z}")?;
+    } else if program.takes_work_items() {
         writeln!(out, "  launched with --global and --local")?;
     }
     for assumption in program.assumptions() {
@@ -124,7 +126,7 @@ fn to_json(name: &Name, program: &Result<&Program, String>) -> Value {
                 "index": index,
                 "name": json_text(&it.name),
                 "kind": it.kind.name(),
-                "type": it.element.to_string(),
+                "type": it.unit.unwrap_or(it.element).to_string(),
                 "elements": it.elements(),
             })
         });
@@ -133,6 +135,7 @@ fn to_json(name: &Name, program: &Result<&Program, String>) -> Value {
         "code": program.as_ref().ok().map(|it| it.code().name()),
         "can_run": program.is_ok() && obstacles.is_empty(),
         "refusal": program.as_ref().err(),
+        "local": program.as_ref().ok().and_then(|it| it.required_group()),
         "obstacles": obstacles,
         "assumptions": program.as_ref().map_or(&[][..], |it| it.assumptions()),
         "inputs": Vec::from_iter(inputs),

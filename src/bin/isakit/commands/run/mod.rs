@@ -113,7 +113,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = syntax::tolerance)]
     tolerance: Option<f64>,
 
-    /// Compare a buffer as elements of a type, such as uw or f [default: bytes]
+    /// Compare a buffer as elements of a type, such as uw or f [default: its type in a zebin, or bytes]
     #[arg(long = "compare-as", value_name = "INPUT=TYPE", value_parser = syntax::unit)]
     units: Vec<Assignment<Number>>,
 
@@ -137,7 +137,7 @@ pub struct Args {
     #[arg(long)]
     check_unwritten: bool,
 
-    /// The GPU that the code is for, or whose GEN binary runs [default: the GEN binary's, or by the array's name]
+    /// The GPU that the code is for, or whose GEN binary runs [default: that of the binary, or by the array's name]
     #[arg(long, value_name = "P", value_parser = select::platform())]
     platform: Option<Platform>,
 
