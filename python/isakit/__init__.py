@@ -10,7 +10,7 @@ from ._errors import Error, Fault
 from ._file import Entry, File, open, parse
 from ._folder import check_folder, check_since, diff_commit, diff_folders
 from ._reports import Change, Edit, Finding
-from ._run import Difference, Local, Sampler, Surface, View
+from ._run import Difference, Input, Kernel, Local, Sampler, Surface, View
 
 __all__ = [
     "Change",
@@ -21,6 +21,8 @@ __all__ = [
     "Fault",
     "File",
     "Finding",
+    "Input",
+    "Kernel",
     "Local",
     "Sampler",
     "Surface",

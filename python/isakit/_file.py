@@ -339,6 +339,10 @@ class Entry:
             lambda state: state.set_attribute(self._key, chosen, name, given, options)
         )
 
+    def kernels(self, *, code: str | None = None, platform: str | None = None) -> list[_run.Kernel]:
+        """Says whether each kernel can run, and what it takes. The arguments are those of `run`."""
+        return _run.kernels(self._current(), code, platform)
+
     def run(
         self,
         args: Mapping[Any, Argument],
@@ -351,6 +355,7 @@ class Entry:
         local_size: Sequence[int] | None = None,
         budget: int | None = None,
         check_unwritten: bool = False,
+        cores: int | None = None,
         platform: str | None = None,
         order: str | None = None,
         code: str | None = None,
@@ -372,6 +377,7 @@ class Entry:
             code: `visa`, which is the default, or `native` for a vISA kernel's GEN binary.
             budget: The most instructions that one thread may run.
             check_unwritten: Whether reading what was never written is a fault.
+            cores: The most cores to use. The default is all, and the result is the same.
             platform: The GPU that the code is for, or whose GEN binary runs.
             order: `rows` or `columns`, for a kernel whose `wait` makes the order of threads matter.
 
@@ -390,6 +396,7 @@ class Entry:
             code=code,
             budget=budget,
             check_unwritten=check_unwritten,
+            cores=cores,
             platform=platform,
             order=order,
         )
@@ -411,6 +418,7 @@ class Entry:
         local_size: Sequence[int] | None = None,
         budget: int | None = None,
         check_unwritten: bool = False,
+        cores: int | None = None,
         platform: str | None = None,
         order: str | None = None,
         seed: int = 0,
@@ -456,6 +464,7 @@ class Entry:
             code=code,
             budget=budget,
             check_unwritten=check_unwritten,
+            cores=cores,
             platform=platform,
             order=order,
         )

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
         "SupportsFloat | Sequence[SupportsFloat] | BytesLike | Surface | Local | Sampler"
     )
 
+MOST_CORES = 1024
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Surface:
@@ -105,6 +107,49 @@ class Difference:
     message: str
 
 
+@dataclass(frozen=True)
+class Input:
+    """One input of a kernel.
+
+    Attributes:
+        name: Its name, which may be empty.
+        kind: `value`, `surface`, `local`, `sampler` or `implicit`.
+        takes: What to give for it, in words.
+    """
+
+    name: str
+    kind: str
+    takes: str
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """One code of a kernel, as a run sees it.
+
+    Attributes:
+        name: The kernel's name.
+        code: `visa` or `native`, or `None` if no launch can start.
+        obstacles: Why it cannot start, or the instructions that stop it. Empty if it can run.
+        inputs: Its inputs, in their order.
+        local_size: The work items that a group must have, if it was compiled for one size.
+    """
+
+    name: str
+    code: str | None
+    obstacles: tuple[str, ...]
+    inputs: tuple[Input, ...]
+    local_size: tuple[int, ...] | None
+
+
+def kernels(entry: _native.Entry, code: str | None, platform: str | None) -> list[Kernel]:
+    found = []
+    for name, kind, obstacles, fields, group in entry.kernels(code, platform):
+        inputs = tuple(Input(*input) for input in fields)
+        local_size = None if group is None else tuple(group)
+        found.append(Kernel(name, kind, tuple(obstacles), inputs, local_size))
+    return found
+
+
 class Against(NamedTuple):
     """The other kernel of a comparison, as the native module reads it."""
 
@@ -128,6 +173,7 @@ class Request(NamedTuple):
     code: str | None
     budget: int | None
     check_unwritten: bool
+    cores: int | None
     platform: str | None
     order: str | None
     against: Against | None = None
@@ -144,6 +190,7 @@ def request(
     code: str | None,
     budget: int | None,
     check_unwritten: bool,
+    cores: int | None,
     platform: str | None,
     order: str | None,
 ) -> Request:
@@ -166,8 +213,12 @@ def request(
             raise ValueError('the code is "visa", "native" or "both"')
     chosen = None if kernel is None else encode(kernel)
     budget = None if budget is None else unsigned("budget", budget, 64)
+    if cores is not None and not 1 <= unsigned("cores", cores, 32) <= MOST_CORES:
+        raise ValueError(f"a run has 1 to {MOST_CORES} cores")
     checks = bool(check_unwritten)
-    return Request(chosen, threads, in_groups, work_items, code, budget, checks, platform, order)
+    return Request(
+        chosen, threads, in_groups, work_items, code, budget, checks, cores, platform, order
+    )
 
 
 def sides(name: str, values: Sequence[int]) -> list[int]:

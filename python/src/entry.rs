@@ -2,6 +2,7 @@
 
 use pyo3::prelude::*;
 
+use crate::kernels::{self, Kernel};
 use crate::native::Choice;
 use crate::problem::Subject;
 use crate::run::{self, Input, Request, Value};
@@ -67,6 +68,15 @@ impl Entry {
 
     fn disassemble_native(&self, py: Python<'_>, choice: Choice) -> PyResult<String> {
         self.subject.call(py, || Ok(choice.piece(&self.entry)?.disassemble()?))
+    }
+
+    fn kernels(
+        &self,
+        py: Python<'_>,
+        code: Option<&str>,
+        platform: Option<&str>,
+    ) -> PyResult<Vec<Kernel>> {
+        self.subject.call(py, || Ok(kernels::list(&self.entry, code, platform)?))
     }
 
     fn run(

@@ -6,6 +6,7 @@ mod entry;
 mod file;
 mod folder;
 mod gate;
+mod kernels;
 mod native;
 mod problem;
 mod run;

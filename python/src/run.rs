@@ -32,6 +32,7 @@ pub struct Request {
     code: Option<String>,
     budget: Option<u64>,
     check_unwritten: bool,
+    cores: Option<usize>,
     platform: Option<String>,
     order: Option<String>,
     against: Option<Against>,
@@ -238,6 +239,7 @@ impl Request {
         });
         launch.budget = self.budget.unwrap_or(launch.budget);
         launch.check_unwritten = self.check_unwritten;
+        launch.cores = self.cores.unwrap_or(0);
         launch.order = self.order.as_deref().map(str::parse::<Order>).transpose()?;
         if let Some(against) = &self.against {
             launch.seed = Some(against.seed);
@@ -251,15 +253,18 @@ impl Request {
 fn convert(program: &Program, index: usize, value: &Value) -> Result<run::Value, Problem> {
     let input = program.input_name(index);
     let parameter = program.parameters().get(index);
+    // A zebin gives only the size of a structure, which makes it bytes.
+    let is_structure =
+        program.takes_work_items() && parameter.is_some_and(|it| it.element == run::Number::U8);
     let surface = match value {
         Value::Numbers(text) => return Ok(run::Value::Numbers(text.clone())),
         Value::Local(size) => return Ok(run::Value::Local(*size)),
         _ if parameter.is_some_and(|it| it.kind == ParameterKind::Local) => {
             return refuse(format_args!("input {input}: it takes local memory; give a `Local`"));
         }
-        // A structure is only bytes.
-        Value::Bare(bytes) if program.takes_work_items() && parameter.is_some_and(|it| it.element == run::Number::U8) => {
-            Ok(Surface::buffer(bytes.to_vec()))
+        Value::Bare(bytes) if is_structure => Ok(Surface::buffer(bytes.to_vec())),
+        _ if parameter.is_some_and(|it| it.kind == ParameterKind::Sampler) => {
+            return refuse(format_args!("input {input}: it takes a sampler; give a `Sampler`"));
         }
         // An array's own type would be ignored, so its bytes are not taken for numbers.
         _ if parameter.is_some_and(|it| it.kind != ParameterKind::Surface) => {

@@ -32,6 +32,29 @@ def test_the_launch_sizes_local_memory() -> None:
         entry.run({0: values, 1: 16}, kernel="infinity", global_size=[8], local_size=[4])
 
 
+def test_a_list_says_what_each_kernel_takes() -> None:
+    kernels = {kernel.name: kernel for kernel in sample("lookup_dg2").kernels()}
+    assert kernels.keys() == {"lookup", "infinity"}
+    assert (kernels["infinity"].code, kernels["infinity"].obstacles) == ("native", ())
+    assert kernels["infinity"].inputs[1] == isakit.Input(
+        "shared", "local", "a size of local memory"
+    )
+    [refused] = sample("scale_bmg").kernels(platform="SKL")
+    assert refused.code is None
+    assert "its code is for" in refused.obstacles[0]
+
+
+@pytest.mark.parametrize("cores", [1, 3])
+def test_any_number_of_cores_gives_one_result(cores: int) -> None:
+    values = np.arange(4096, dtype=np.uint32)
+    expected = values + (values & 7) ** 2
+    entry, args = sample("lookup_skl"), {"values": values, "rounds": 1}
+    entry.run(args, kernel="lookup", global_size=[4096], local_size=[32], cores=cores)
+    assert values.tolist() == expected.tolist()
+    with pytest.raises(ValueError, match="cores"):
+        entry.run(args, kernel="lookup", global_size=[32], local_size=[32], cores=0)
+
+
 def test_builds_for_two_gpus_agree() -> None:
     args = {"source": np.arange(32, dtype=np.float32), "target": np.zeros(32, np.float32)}
     differences = sample("scale_bmg").run_against(
