@@ -160,7 +160,7 @@ TARGETS = {
     "raw": Target(640, [], [lambda: dumped("bytes"), *with_dumps("raw/*")]),
     "rocroller": Target(2048, ["msgpack"], [*with_dumps(*ROCROLLER), stored("*.msgpack.json")]),
     "run": Target(2048, ["object"], [kernels, noise, assembled]),
-    "run_native": Target(1024, [], [lambda: dumped("bytes"), stored("raw/gen*.bin")]),
+    "run_native": Target(10752, [], [lambda: dumped("bytes"), stored("raw/gen*.bin", "*.zebin")]),
     "table": Target(1280, ["pack"], with_dumps("pack/table.bin")),
     "visa": Target(4096, ["json", "object"], [objects, printed("dump", stored("valid/*.isa"))]),
     "zebin": Target(10752, ["json"], with_dumps("*.zebin")),
