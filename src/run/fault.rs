@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 
 use super::ThreadId;
 use super::op::Pointer;
-use crate::{Error, Name};
+use crate::{Error, Name, limits};
 
 /// Why [`Program::run`](super::Program::run) did not finish.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -155,6 +155,19 @@ pub(crate) fn in_context(error: Error, context: impl Display) -> Error {
         Some(choice) => placed.needing(choice),
         None => placed,
     }
+}
+
+pub(super) fn too_many_instructions() -> Error {
+    let most = limits::RUN_INSTRUCTIONS;
+    Error::does_not_fit(format!("the kernel has more than {most} instructions"))
+}
+
+pub(super) fn check_input_count(count: usize) -> Result<(), Error> {
+    let most = limits::RUN_INPUTS;
+    if count > most {
+        return Err(Error::does_not_fit(format!("the kernel has more than {most} inputs")));
+    }
+    Ok(())
 }
 
 // Split barriers and named barriers are misused in the same two ways.

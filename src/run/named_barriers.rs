@@ -46,9 +46,11 @@ impl NamedBarriers {
             return Err(Barrier.because(message));
         }
         pending.push(Meeting { barrier, number: state.meetings });
-        (state.arrived, state.expected) = (state.arrived + 1, threads);
+        state.arrived += 1;
+        state.expected = threads;
         if state.arrived == threads {
-            (state.meetings, state.arrived) = (state.meetings + 1, 0);
+            state.meetings += 1;
+            state.arrived = 0;
         }
         Ok(())
     }

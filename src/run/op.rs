@@ -326,6 +326,18 @@ pub(super) struct Elements {
     pub region: Region,
 }
 
+impl Elements {
+    /// Those of a region that starts at a known place.
+    pub fn at(first: Pointer, region: Region, number: Number, lanes: usize) -> Self {
+        let last = (0..lanes).map(|lane| region.offset_of(lane)).max().unwrap_or(0);
+        let start = match first.range(last + number.size()) {
+            Some(range) => Start::Checked(range.start),
+            None => Start::Partial(first),
+        };
+        Self { start, region }
+    }
+}
+
 /// Where the first element of a region is.
 pub(super) enum Start {
     /// The offset of the first element in the registers. Every lane lies inside the variable.

@@ -1,8 +1,9 @@
 //! The native instruction behind a fault or a line of a trace.
 
-use super::{Files, too_many_instructions};
+use super::Files;
 use crate::native::{self, Fault, Instruction};
 use crate::run::CodeLocation;
+use crate::run::fault::too_many_instructions;
 use crate::run::op::Pointer;
 use crate::run::program::Listing;
 use crate::{Name, Result, limits};

@@ -22,7 +22,7 @@ use self::send::Environment;
 pub(super) use self::send::Resources;
 use super::FaultKind::{Invalid, Unsupported};
 use super::Program;
-use super::fault::Trap;
+use super::fault::{Trap, too_many_instructions};
 use super::layout::Layout;
 use super::number::{LANES, first_lanes};
 use super::op::{Action, Execution, Op, Predicate, PredicateControl};
@@ -118,11 +118,6 @@ pub(super) fn check_code(code: &[u8], generation: Generation) -> Result<()> {
         return Err(too_many_instructions());
     }
     Ok(())
-}
-
-pub(super) fn too_many_instructions() -> Error {
-    let most = limits::RUN_INSTRUCTIONS;
-    Error::does_not_fit(format!("the kernel has more than {most} instructions"))
 }
 
 impl<'a> Context<'a> {

@@ -32,16 +32,7 @@ pub(super) fn file_of(operand: &RegisterOperand) -> Option<RegisterFile> {
 
 /// The elements that lie `stride` bytes apart from `first` on.
 pub(super) fn line(first: Pointer, stride: usize, number: Number, lanes: usize) -> Elements {
-    place(first, Region::line(stride), number, lanes)
-}
-
-fn place(first: Pointer, region: Region, number: Number, lanes: usize) -> Elements {
-    let last = (0..lanes).map(|lane| region.offset_of(lane)).max().unwrap_or(0);
-    let start = match first.range(last + number.size()) {
-        Some(range) => Start::Checked(range.start),
-        None => Start::Partial(first),
-    };
-    Elements { start, region }
+    Elements::at(first, Region::line(stride), number, lanes)
 }
 
 /// `unit` is the bytes from one element to the next. Evenly spaced elements are read faster.
@@ -151,13 +142,13 @@ impl Context<'_> {
         }
         if register.file != RegisterFile::Accumulator {
             let region = region_of(operand.region, number.size(), lanes)?;
-            return Ok(place(self.pointer(register)?, region, number, lanes));
+            return Ok(Elements::at(self.pointer(register)?, region, number, lanes));
         }
         if number.size() == 1 {
             return Err(Invalid.because("an accumulator holds no bytes"));
         }
         let region = region_of(operand.region, number.size() * ACCUMULATOR_SCALE, lanes)?;
-        Ok(place(self.pointer(register)?, region, Number::I64, lanes))
+        Ok(Elements::at(self.pointer(register)?, region, Number::I64, lanes))
     }
 
     fn addressed(

@@ -91,12 +91,8 @@ impl Context<'_> {
         if copies_to_accumulator {
             let (_, elements) = self.implied_accumulator()?;
             let accumulator = accumulator_target(number, elements);
-            stages.push(hidden(shown(
-                execution,
-                self.copy_of_temporary(number),
-                accumulator,
-                None,
-            )?));
+            let copy = shown(execution, self.copy_of_temporary(number), accumulator, None)?;
+            stages.push(hidden(copy));
         }
         // The flag comes last, since it may also be the predicate.
         if let Some(condition) = condition {

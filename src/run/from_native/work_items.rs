@@ -1,10 +1,13 @@
 //! The launch of a kernel of work items, from its interface.
 
+use std::array;
+
 use super::files::{Files, Sizes};
 use super::parameters::MOST_SURFACES;
 use super::send::{INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_HANDLE, handle_of};
 use super::{Kernel, Resources, check_code};
 use crate::gpu::Generation;
+use crate::run::fault::check_input_count;
 use crate::run::interface::{Channels, Content, Field, Interface, Takes};
 use crate::run::layout::{Builtin, Layout, Preload};
 use crate::run::number::LANES;
@@ -58,6 +61,7 @@ impl Program {
 }
 
 fn check_interface(interface: &Interface) -> Result<()> {
+    check_input_count(interface.inputs.len())?;
     let surfaces = interface.inputs.iter().filter(|input| input.takes_surface()).count();
     let sizes = interface.inputs.iter().map(|input| input.size());
     let ends = interface.fields.iter().map(|field| field.offset.saturating_add(field.size));
@@ -65,8 +69,6 @@ fn check_interface(interface: &Interface) -> Result<()> {
         format!("a thread has 1, 8, 16 or 32 work items, not {}", interface.simd_size)
     } else if interface.local_id_axes > 3 {
         "local ids have at most three axes".to_owned()
-    } else if interface.inputs.len() > limits::RUN_INPUTS {
-        format!("the kernel has more than {} inputs", limits::RUN_INPUTS)
     } else if surfaces > MOST_SURFACES {
         format!("the kernel has more than {MOST_SURFACES} surfaces")
     } else if sizes.chain(ends).any(|end| end > limits::RUN_ARGUMENT_BYTES)
@@ -188,10 +190,8 @@ impl<'a> Builder<'a> {
     /// The table lies in the thread's bytes, since a launch may give some of its samplers.
     fn fill_samplers(&mut self) -> Result<Pointer> {
         let table = self.layout.allocate(Sampler::MOST * Sampler::SIZE)?;
-        let entries = Vec::from_iter(
-            (0..Sampler::MOST)
-                .map(|index| table.plus((index * Sampler::SIZE) as i64).part(Sampler::SIZE)),
-        );
+        let entries: [Pointer; Sampler::MOST] =
+            array::from_fn(|index| table.plus((index * Sampler::SIZE) as i64).part(Sampler::SIZE));
         for (&entry, sampler) in entries.iter().zip(&self.interface.samplers) {
             if let Some(sampler) = sampler {
                 self.preload(entry, &sampler.words().map(Builtin::Constant));
@@ -271,23 +271,23 @@ impl<'a> Builder<'a> {
             table[usize::from(index)] = interface.binding_of(resource)?;
         }
         let mut unsigned = Vec::new();
-        for (input, parameter) in interface.inputs.iter().zip(&self.parameters) {
-            if input.takes == Takes::Image(Channels::Unsigned) {
-                unsigned.extend(parameter.binding);
+        let mut inputs = Vec::new();
+        for parameter in &self.parameters {
+            let Some(binding) = parameter.binding else { continue };
+            inputs.push((binding, parameter.name.clone()));
+            if parameter.channels == Some(Channels::Unsigned) {
+                unsigned.push(binding);
             }
         }
+        let samplers = self.fill_samplers()?;
+        let second_scratch =
+            self.layout.allocate_undefined(interface.second_scratch_size, b"spills")?;
         Ok(Resources {
             table: Some(table),
-            inputs: self
-                .parameters
-                .iter()
-                .filter_map(|it| Some((it.binding?, it.name.clone())))
-                .collect(),
+            inputs,
             unsigned,
-            samplers: self.fill_samplers()?,
-            second_scratch: self
-                .layout
-                .allocate_undefined(interface.second_scratch_size, b"spills")?,
+            samplers,
+            second_scratch,
             constants: interface.constants.clone(),
         })
     }

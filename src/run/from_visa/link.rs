@@ -11,7 +11,7 @@ use super::surfaces::SurfaceUse;
 use super::symbols::Symbols;
 use crate::gpu::Platform;
 use crate::run::FaultKind::{Invalid, Unsupported};
-use crate::run::fault::Trap;
+use crate::run::fault::{Trap, check_input_count, too_many_instructions};
 use crate::run::layout::Layout;
 use crate::run::op::{Action, Execution, Op};
 use crate::run::program::Function;
@@ -49,10 +49,7 @@ pub(super) fn kernel_of(object: &Object, index: usize) -> Result<&Kernel> {
     let Some(kernel) = object.kernels.get(index) else {
         return Err(Error::not_found(format!("there is no kernel {index}")));
     };
-    if kernel.inputs.len() > limits::RUN_INPUTS {
-        let most = limits::RUN_INPUTS;
-        return Err(Error::does_not_fit(format!("the kernel has more than {most} inputs")));
-    }
+    check_input_count(kernel.inputs.len())?;
     Ok(kernel)
 }
 
@@ -203,10 +200,7 @@ impl Linker<'_> {
                 _ => sites.push(Site { instruction: Some(instruction), ..site.clone() }),
             }
             if sites.len() > limits::RUN_INSTRUCTIONS {
-                let most = limits::RUN_INSTRUCTIONS;
-                return Err(Error::does_not_fit(format!(
-                    "the kernel has more than {most} instructions"
-                )));
+                return Err(too_many_instructions());
             }
             site.index += 1;
         }

@@ -175,12 +175,7 @@ impl Context<'_> {
         };
         let pointer = pointer.plus(view.skip as i64);
         let region = view.in_bytes(number).unwrap_or(region);
-        let extent =
-            (0..lanes).map(|lane| region.offset_of(lane)).max().unwrap_or(0) + number.size();
-        let start = pointer
-            .range(extent)
-            .map_or(Start::Partial(pointer), |range| Start::Checked(range.start));
-        Ok((number, Elements { start, region }))
+        Ok((number, Elements::at(pointer, region, number, lanes)))
     }
 }
 

@@ -3,10 +3,11 @@
 use super::spirv;
 use crate::gpu::Generation;
 use crate::run::Number;
+use crate::run::fault::check_input_count;
 use crate::run::interface::{Channels, Input, Takes};
 use crate::run::sampler::Sampler;
 use crate::zebin::{self, ArgumentInfo, Kernel, PayloadArgument};
-use crate::{Error, Result, limits, printable};
+use crate::{Error, Result, printable};
 
 /// All that `.ze_info` says of one argument. The compiler leaves out what the code does not use.
 #[derive(Default)]
@@ -46,10 +47,7 @@ fn argument_at<'a, 'z>(
     index: u32,
 ) -> Result<&'a mut Argument<'z>> {
     let index = index as usize;
-    if index >= limits::RUN_INPUTS {
-        let message = format!("the kernel has more than {} inputs", limits::RUN_INPUTS);
-        return Err(Error::does_not_fit(message));
-    }
+    check_input_count(index.saturating_add(1))?;
     arguments.resize_with(arguments.len().max(index + 1), Argument::default);
     Ok(&mut arguments[index])
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::gpu::Generation;
 use crate::native;
+use crate::run::fault::too_many_instructions;
 use crate::run::interface::{Interface, Resource};
 use crate::wire::little_endian;
 use crate::zebin::{self, Kernel, Relocation, RelocationKind, Section, Symbol};
@@ -90,7 +91,7 @@ impl<'a> Linker<'a> {
         let bytes = self.zebin.sections()[index].bytes();
         let code = &mut self.segments[CODE];
         if code.len() + bytes.len() > limits::RUN_INSTRUCTIONS * native::FULL_SIZE {
-            return Err(crate::run::from_native::too_many_instructions());
+            return Err(too_many_instructions());
         }
         let last = native::decode(bytes, self.generation).filter(|it| !it.is_padding()).last();
         let size = last.map_or(0, |last| last.offset + last.bytes.len());

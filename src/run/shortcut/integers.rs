@@ -60,21 +60,12 @@ impl Builder<'_> {
         let mut operands = Vec::new();
         for source in sources {
             let operand = self.load(source, number)?;
-            let sum = match source.modifier {
-                Modifier::None => None,
-                Modifier::Not => Some(0),
-                Modifier::Negate => Some(1),
+            let invert = by_type!(number, inverter(self.lanes));
+            operands.push(match source.modifier {
+                Modifier::None => operand,
+                Modifier::Not => self.apply(invert, &[operand], 0, number, None)?,
+                Modifier::Negate => self.apply(invert, &[operand], 1, number, None)?,
                 Modifier::Abs | Modifier::NegateAbs => return None,
-            };
-            operands.push(match sum {
-                Some(sum) => self.apply(
-                    by_type!(number, inverter(self.lanes)),
-                    &[operand],
-                    sum,
-                    number,
-                    None,
-                )?,
-                None => operand,
             });
         }
         Some(operands)
