@@ -437,3 +437,15 @@ fn the_entry_follows_a_label_that_moves_alone() {
     sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/d; / r6\\.0/i entry:' >k.asm");
     sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && grep ' 128, // offset' k.cpp");
 }
+
+#[test]
+fn an_edit_that_is_taken_back_leaves_no_padding_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cpp", raw_kernel(4, 64));
+    sandbox.ok("cp k.cpp old.cpp && isakit gen dis k.cpp -o k.asm");
+    for nops in ["nop", "nop;nop;nop;nop;nop"] {
+        sandbox.ok(&format!("sed '/^entry:/a {nops}' k.asm >new.asm"));
+        sandbox.ok("isakit gen asm k.cpp --with new.asm --in-place && ! cmp k.cpp old.cpp");
+        sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && cmp k.cpp old.cpp");
+    }
+}

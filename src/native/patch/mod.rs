@@ -49,7 +49,7 @@ pub struct Original<'a> {
 pub enum Padding {
     /// It stays as it is.
     Kept,
-    /// Zeros are added, so that code of whole cache lines stays so.
+    /// Zeros come and go, so that code of whole cache lines stays so.
     Aligned,
     /// The same, but the code keeps its size while the GPU still has enough to prefetch.
     Yielding,
@@ -180,16 +180,21 @@ impl<'a> Original<'a> {
     }
 
     fn pad(&self, code: &mut Vec<u8>, padding: &[u8]) {
-        if self.padding == Padding::Least && padding.iter().all(|&byte| byte == 0) {
+        let is_zeros = padding.iter().all(|&byte| byte == 0);
+        if self.padding == Padding::Least && is_zeros {
             code.resize((code.len() + PREFETCH).next_multiple_of(CACHE_LINE), 0);
             return;
         }
         let size = self.code.len();
-        let fits = code.len() + padding.len().min(PREFETCH) <= size;
-        code.extend(padding);
         if self.padding == Padding::Kept || padding.is_empty() || !size.is_multiple_of(CACHE_LINE) {
+            code.extend(padding);
             return;
         }
+        let fits = code.len() + padding.len().min(PREFETCH) <= size;
+        // The zeros that only filled a cache line would pile up, edit after edit.
+        let has_spare = is_zeros && padding.len() >= PREFETCH;
+        let spare = if has_spare { padding.len() % CACHE_LINE } else { 0 };
+        code.extend(&padding[spare..]);
         if self.padding == Padding::Yielding && fits {
             code.resize(size, 0);
         } else {
