@@ -117,6 +117,8 @@ pub struct Descriptor {
     /// The vector registers that it allocates, if the processor is known.
     pub(super) vgprs: Option<u32>,
     pub(super) sgprs: Option<Sgprs>,
+    /// Whether, in assembly, a condition or a macro decides which of its directives count.
+    pub(super) is_conditional: bool,
 }
 
 impl Descriptor {
@@ -126,7 +128,17 @@ impl Descriptor {
         let vgprs = family.map(|family| blocks * family.vgpr_block(is_wave32));
         let sgprs = family.map(|family| Sgprs::read(bytes, family));
         let values = SharedField::ALL.map(|field| Some(field.read(bytes)));
-        Self { offset, values, vgprs, sgprs }
+        Self { offset, values, vgprs, sgprs, is_conditional: false }
+    }
+
+    /// Keeps only what `other` says too, where either of the two may be the one that is assembled.
+    pub(super) fn narrow_to(&mut self, other: &Self) {
+        for (own, other) in self.values.iter_mut().zip(other.values) {
+            *own = own.filter(|&own| Some(own) == other);
+        }
+        self.vgprs = self.vgprs.filter(|&own| Some(own) == other.vgprs);
+        self.sgprs = self.sgprs.filter(|&own| Some(own) == other.sgprs);
+        self.is_conditional = true;
     }
 
     /// What it holds besides the [`SharedField`]s, from the `image` of its code object.

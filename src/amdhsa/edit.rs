@@ -131,6 +131,12 @@ impl Object {
         }
         match &mut self.0 {
             _ if old == Some(new) => return Ok(false),
+            _ if descriptor.is_conditional => {
+                return Err(Error::refused(format_args!(
+                    "a condition or a macro decides the descriptor's {}; edit the assembly",
+                    field.directive()
+                )));
+            }
             Body::Code(code) => code.set_field(descriptor.offset, field, new)?,
             Body::Text(source) => source.set_field(descriptor.offset, field, new),
             Body::Packed { .. } => {}

@@ -92,12 +92,11 @@ impl TextFile {
             } else if statement.is(".amdhsa_kernel")
                 && let Some(new) = self.descriptor(statement.line.start, &mut statements, target)
             {
-                // Branches of an `.if` may each describe the kernel, and either may be the one taken.
-                let old = descriptors.entry(descriptor_symbol(operand).into()).or_insert(new);
-                let agreed = |old: Option<u32>, new| old.filter(|_| old == new);
-                old.values = std::array::from_fn(|at| agreed(old.values[at], new.values[at]));
-                old.vgprs = agreed(old.vgprs, new.vgprs);
-                old.sgprs = old.sgprs.filter(|_| old.sgprs == new.sgprs);
+                // Branches of an `.if` may each describe the kernel.
+                descriptors
+                    .entry(descriptor_symbol(operand).into())
+                    .and_modify(|old| old.narrow_to(&new))
+                    .or_insert(new);
             }
         }
         descriptors
@@ -110,42 +109,13 @@ impl TextFile {
         statements: impl Iterator<Item = Statement<'a>>,
         target: &[u8],
     ) -> Option<Descriptor> {
-        let family = Family::of_target(target);
-        let mut operands = HashMap::new();
-        let mut values = SharedField::ALL.map(|field| match field {
-            SharedField::Wave32 => family.map(|family| family.defaults_to_wave32().into()),
-            _ => Some(0),
-        });
-        let (mut used, mut is_plain) = (None, true);
+        let mut directives = Directives::default();
         for statement in statements {
-            let operand = number(&self.text[statement.operand.clone()]);
-            operands.insert(statement.word.to_ascii_lowercase(), operand);
             if statement.is(END) {
-                let values = values.map(|value| value.filter(|_| is_plain));
-                let block = family.zip(values[SharedField::Wave32 as usize]);
-                let block = block.map(|(family, is_wave32)| family.vgpr_block(is_wave32 != 0));
-                let vgprs = used.zip(block).and_then(|(used, block): (u32, u32)| {
-                    used.max(1).checked_next_multiple_of(block)
-                });
-                let sgprs = Sgprs::assemble(target, |directive, default| {
-                    operands.get(directive.as_bytes()).copied().unwrap_or(Some(default))
-                });
-                return Some(Descriptor {
-                    offset,
-                    values,
-                    vgprs,
-                    sgprs: sgprs.filter(|_| is_plain),
-                });
-            } else if statement.is(".amdhsa_next_free_vgpr") {
-                used = operand;
-            } else if let Some(&field) =
-                SharedField::ALL.iter().find(|f| statement.is(f.directive()))
-            {
-                values[field as usize] = operand;
-            } else {
-                // A condition or a macro hides which directives count.
-                is_plain &= statement.word.to_ascii_lowercase().starts_with(b".amdhsa_");
+                return Some(directives.descriptor(offset, target));
             }
+            let operand = number(&self.text[statement.operand]);
+            directives.0.insert(statement.word.to_ascii_lowercase(), operand);
         }
         None
     }
@@ -175,6 +145,41 @@ impl TextFile {
 }
 
 const END: &str = ".end_amdhsa_kernel";
+
+/// The statements of one `.amdhsa_kernel` block, in lower case, each with its number if it has one.
+#[derive(Default)]
+struct Directives(HashMap<Vec<u8>, Option<u32>>);
+
+impl Directives {
+    /// `None` for an expression, and where neither the directive nor a `default` is there.
+    fn number(&self, directive: &str, default: Option<u32>) -> Option<u32> {
+        self.0.get(directive.as_bytes()).copied().unwrap_or(default)
+    }
+
+    fn descriptor(&self, offset: usize, target: &[u8]) -> Descriptor {
+        if self.0.keys().any(|word| !word.starts_with(b".amdhsa_")) {
+            let values = [None; SharedField::ALL.len()];
+            return Descriptor { offset, values, vgprs: None, sgprs: None, is_conditional: true };
+        }
+        let family = Family::of_target(target);
+        let values = SharedField::ALL.map(|field| {
+            let default = match field {
+                SharedField::Wave32 => family.map(|family| family.defaults_to_wave32().into()),
+                _ => Some(0),
+            };
+            self.number(field.directive(), default)
+        });
+        let vgprs = self.vgprs(family, values[SharedField::Wave32 as usize]);
+        let sgprs =
+            Sgprs::assemble(target, |directive, default| self.number(directive, Some(default)));
+        Descriptor { offset, values, vgprs, sgprs, is_conditional: false }
+    }
+
+    fn vgprs(&self, family: Option<Family>, is_wave32: Option<u32>) -> Option<u32> {
+        let used = self.number(".amdhsa_next_free_vgpr", None)?;
+        used.max(1).checked_next_multiple_of(family?.vgpr_block(is_wave32? != 0))
+    }
+}
 
 /// The symbol that `.amdhsa_kernel` defines. In a macro, `\()` separates a parameter from the suffix.
 fn descriptor_symbol(operand: &[u8]) -> Vec<u8> {

@@ -174,6 +174,20 @@ fn a_size_changes_in_the_directives_whatever_the_line_ends() {
 }
 
 #[test]
+fn a_directive_under_a_condition_is_not_set() {
+    let text = String::from_utf8(sample(ROCROLLER_S)).unwrap();
+    let end = ".end_amdhsa_kernel";
+    let block = &text[text.find(".amdhsa_kernel").unwrap()..text.find(end).unwrap() + end.len()];
+    let directive = ".amdhsa_group_segment_fixed_size 512";
+    for part in [block, directive] {
+        let branches = format!(".if FAST\n{part}\n.else\n{part}\n.endif");
+        let mut object = Object::parse(text.replace(part, &branches).into_bytes()).unwrap();
+        let error = object.set(Place::Kernel(0), LDS, 1024u64.into()).unwrap_err();
+        assert!(error.message().contains("a condition or a macro"), "{error}");
+    }
+}
+
+#[test]
 fn an_escaped_quote_does_not_hide_the_descriptors() {
     let text = [br#".ascii "\"/*\\""#, &b"\n"[..], &sample(ROCROLLER_S)].concat();
     assert_eq!(Object::parse(text).unwrap().check(), []);
