@@ -22,16 +22,24 @@ impl Table {
         Ok(yaml::write(self, numbering)?.into_bytes())
     }
 
-    /// The table as MessagePack. One from YAML gets the ids of `header`, which is rocRoller's
-    /// `GPUCapability.hpp`, or else the built-in ones.
+    /// The table as MessagePack. One from YAML needs `header`, the `GPUCapability.hpp` of the
+    /// rocRoller that is to read it, since YAML has no ids and versions differ in them.
     pub fn to_msgpack(&self, header: Option<&[u8]>) -> Result<Vec<u8>> {
         let Some(source) = &self.yaml else { return self.to_bytes() };
-        let mut wanted = source.numbering.clone();
-        wanted.capabilities = match header {
-            Some(header) => header::capability_names(header)?,
-            None => BUILT_IN.capabilities.clone(),
+        let Some(header) = header else {
+            return Err(Error::refused(
+                "YAML has no ids, and each version of rocRoller has its own in GPUCapability.hpp",
+            ));
         };
-        wanted.queues = queues_of(header.unwrap_or_default(), &wanted);
+        let mut wanted = source.numbering.clone();
+        wanted.capabilities = header::capability_names(header)?;
+        wanted.queues = match header::queue_names(header) {
+            Some(queues) => queues,
+            None if wanted.capabilities == BUILT_IN.capabilities => &QUEUES,
+            None if source.numbering.has_tensor_queue() => &QUEUES_WITH_TENSOR,
+            None => SHARED_QUEUES,
+        };
+
         let mut table = Self { yaml: None, trailer: b"\n".into(), ..self.clone() };
         for architecture in &mut table.architectures {
             for capability in &mut architecture.capabilities {
@@ -93,18 +101,4 @@ fn unknown_queue(name: &str) -> Error {
         "the number of the queue `{name}` is not known; give the names of GPUCapability.hpp with \
          GPUInstructionInfo.hpp appended"
     ))
-}
-
-/// The queues whose numbers are certain in the version that `header` and `names` come from.
-fn queues_of(header: &[u8], names: &Numbering) -> &'static [&'static str] {
-    let header = crate::text::decode(header);
-    if header.contains("TensorQueue") {
-        &QUEUES_WITH_TENSOR
-    } else if header.contains("FinalInstruction") || names.capabilities == BUILT_IN.capabilities {
-        &QUEUES
-    } else if names.has_tensor_queue() {
-        &QUEUES_WITH_TENSOR
-    } else {
-        SHARED_QUEUES
-    }
 }

@@ -2,13 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use super::numbering::BUILT_IN;
 use super::{Architecture, Field, Instruction, Numbering, Table};
 use crate::change::{Changes, byte_difference};
 use crate::msgpack::unambiguous;
 use crate::pairing::{Pair, Pairing};
-use crate::text::abridged;
-use crate::text::{counted, hex, listed};
+use crate::text::{abridged, counted, hex, listed};
 use crate::{Change, Name};
 
 impl Table {
@@ -91,11 +89,6 @@ impl Table {
 }
 
 impl Architecture {
-    /// As [`Numbering::diff`], with the built-in names.
-    pub fn diff(&self, new: &Self) -> Vec<Change> {
-        BUILT_IN.diff(self, new)
-    }
-
     fn is_reordered_in(&self, new: &Self) -> bool {
         let capabilities = Pairing::new(&self.capabilities, &new.capabilities);
         let instructions = Pairing::new(&self.instructions, &new.instructions);

@@ -4,7 +4,6 @@ use std::any::type_name;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::numbering::BUILT_IN;
 use super::{CapabilityId, Instruction, Numbering, Queue};
 use crate::text::listed;
 use crate::{Error, Result, parse_integer, printable};
@@ -63,25 +62,6 @@ impl FromStr for Field {
             let (text, names) = (printable(text), listed(Self::ALL));
             Error::not_found(format!("`{text}` is not a field; the fields are {names}"))
         })
-    }
-}
-
-impl Instruction {
-    /// As [`Numbering::field`], with the built-in names.
-    pub fn field(&self, field: Field) -> String {
-        BUILT_IN.field(self, field)
-    }
-
-    /// As [`Numbering::set_field`], with the built-in names.
-    pub fn set_field(&mut self, field: Field, text: &str) -> Result<()> {
-        BUILT_IN.set_field(self, field, text)
-    }
-}
-
-impl CapabilityId {
-    /// As [`Numbering::parse_value`], with the built-in names.
-    pub fn parse_value(self, text: Option<&str>) -> Result<i32> {
-        BUILT_IN.parse_value(self, text)
     }
 }
 

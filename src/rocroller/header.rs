@@ -1,7 +1,8 @@
-//! Reads the names of capabilities from rocRoller's `GPUCapability.hpp`.
+//! Reads the names of capabilities and queues from rocRoller's `GPUCapability.hpp`.
 
 use std::collections::BTreeMap;
 
+use super::names::{QUEUES, QUEUES_WITH_TENSOR};
 use crate::{Error, Result, parse_integer, printable, text};
 
 /// The enumerators of `enum Value` by number, up to `Count`.
@@ -29,6 +30,18 @@ pub(super) fn capability_names(header: &[u8]) -> Result<BTreeMap<u8, String>> {
         next = id.checked_add(1);
     }
     Ok(names)
+}
+
+/// The list of queues, if `GPUInstructionInfo.hpp` is appended to the header.
+pub(super) fn queue_names(header: &[u8]) -> Option<&'static [&'static str]> {
+    let code = text::without_comments(&text::decode(header), false);
+    if code.contains("TensorQueue") {
+        Some(&QUEUES_WITH_TENSOR)
+    } else if code.contains("FinalInstruction") {
+        Some(&QUEUES)
+    } else {
+        None
+    }
 }
 
 fn is_word_character(c: char) -> bool {

@@ -31,10 +31,12 @@ impl Table {
     /// Reads what [`to_json`](Self::to_json) wrote, edited or not.
     pub fn from_json(text: impl AsRef<[u8]>) -> Result<Self> {
         json::read(text.as_ref(), FORMAT, |record: TableRecord| {
-            let mut capabilities = record.architectures.iter().flat_map(|it| &it.capabilities);
-            let by_name = capabilities
-                .find_map(|it| it.name.as_ref().filter(|_| it.id.is_none()))
-                .map(|name| name.0);
+            let capabilities = || record.architectures.iter().flat_map(|it| &it.capabilities);
+            let has_ids = capabilities().any(|it| it.id.is_some());
+            let by_name = capabilities().filter(|it| it.id.is_none());
+            let named_ids = by_name.filter_map(|it| Some(it.name.as_ref()?.0));
+            let last_by_name = named_ids.filter(|id| id.name().is_some()).max();
+
             let table = Self {
                 architectures: build_each(
                     "architectures",
@@ -50,8 +52,13 @@ impl Table {
                     None => None,
                 },
             };
-            // A name without an id is a guess, which the rest of the table must not contradict.
-            by_name.map(|id| table.numbering().capability(&id.to_string())).transpose()?;
+            // A name without an id is a guess, which the ids of the others must bear out.
+            if let Some(id) = last_by_name {
+                let numbering =
+                    if has_ids { table.confirmed_numbering() } else { table.numbering() };
+                numbering.capability(&id.to_string())?;
+            }
+
             Ok(table)
         })
     }

@@ -1,7 +1,7 @@
 //! Works out which names go with a table's numbers, since a table does not record its rocRoller
 //! version.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use super::names::{QUEUES, QUEUES_WITH_TENSOR, SHARED_QUEUES};
@@ -38,23 +38,31 @@ impl Table {
         }
         let misfit = BUILT_IN.misfit_in(self);
         let capabilities = if misfit.is_none() { BUILT_IN.capabilities.clone() } else { [].into() };
-        Numbering { capabilities, queues: self.queue_names(misfit.is_none()), misfit }
+        let queues = self.shown_queues().unwrap_or(assumed_queues(misfit.is_none()));
+        Numbering { capabilities, queues, misfit }
     }
 
-    /// As [`numbering`](Self::numbering), for a caller that writes what a name stands for. A small
-    /// table fits any names, so this one must bear them out with the limits that every GPU has.
+    /// As [`numbering`](Self::numbering), for a caller that writes what a name stands for.
+    ///
+    /// A small table fits any names, so this one must bear them out with the limits that every GPU
+    /// has. A version that adds a capability moves all later ones, so the names end with the last
+    /// capability that holds a value here.
     pub fn confirmed_numbering(&self) -> Numbering {
         let mut numbering = self.numbering();
         if self.is_yaml() || numbering.misfit.is_some() {
             return numbering;
         }
         let capabilities = self.architectures.iter().flat_map(|target| &target.capabilities);
-        let stated = Vec::from_iter(capabilities.filter(|it| it.value != 0).map(|it| it.id));
+        let stated = BTreeSet::from_iter(capabilities.filter(|it| it.value != 0).map(|it| it.id));
         for name in ["DefaultWavefrontSize", "MaxLdsSize"] {
             if !BUILT_IN.capability_called(name).is_some_and(|id| stated.contains(&id)) {
                 numbering.capabilities.clear();
                 numbering.misfit = Some(format!("it has no value under the id of {name}"));
+                return numbering;
             }
+        }
+        if let Some(&CapabilityId(last)) = stated.last() {
+            numbering.capabilities.retain(|&id, _| id <= last);
         }
         numbering
     }
@@ -66,7 +74,9 @@ impl Table {
         if self.is_yaml() {
             return Ok(self.numbering());
         }
-        let queues = self.queue_names(capabilities == BUILT_IN.capabilities);
+        let stated = header::queue_names(header.as_ref());
+        let has_built_in_names = capabilities == BUILT_IN.capabilities;
+        let queues = self.shown_queues().or(stated).unwrap_or(assumed_queues(has_built_in_names));
         let numbering = Numbering { capabilities, queues, misfit: None };
         match numbering.misfit_in(self) {
             Some(why) => Err(Error::refused(format_args!("its names do not fit the table: {why}"))),
@@ -76,34 +86,56 @@ impl Table {
 
     /// `TensorQueue` moved the queues from 7 on. The instructions that wait in those tell which
     /// list a table has.
-    fn queue_names(&self, has_built_in_capabilities: bool) -> &'static [&'static str] {
+    fn shown_queues(&self) -> Option<&'static [&'static str]> {
         let mut instructions = self.architectures.iter().flat_map(|target| &target.instructions);
-        let shown = instructions.find_map(|it| match (it.name.as_bytes(), &it.wait_queues[..]) {
+        instructions.find_map(|it| match (it.name.as_bytes(), &it.wait_queues[..]) {
             (b"s_endpgm", [Queue(7)]) => Some(&QUEUES[..]),
             (b"s_endpgm", [Queue(8)]) => Some(&QUEUES_WITH_TENSOR[..]),
             (name, [Queue(7)]) if name.starts_with(b"tensor_") => Some(&QUEUES_WITH_TENSOR[..]),
             _ => None,
-        });
-        shown.unwrap_or(if has_built_in_capabilities { &QUEUES } else { SHARED_QUEUES })
+        })
     }
+}
+
+/// The queues of a version of which only the capabilities are known.
+fn assumed_queues(has_built_in_capabilities: bool) -> &'static [&'static str] {
+    if has_built_in_capabilities { &QUEUES } else { SHARED_QUEUES }
 }
 
 impl Numbering {
     /// The capability with this name, in any letter case, or this number.
     pub fn capability(&self, text: &str) -> Result<CapabilityId> {
-        let named =
-            self.capabilities.iter().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
-        let exact = self.capability_called(text).map(|id| id.0);
-        let id = exact.or(named.map(|(&id, _)| id)).or_else(|| parse_integer(text));
-        let text = printable(text);
-        id.map(CapabilityId).ok_or_else(|| match &self.misfit {
-            Some(why) => Error::refused(format_args!(
-                "the id of `{text}` is not known, since the built-in names do not fit the table: {why}"
-            )),
-            None => Error::not_found(format_args!(
-                "`{text}` is not a capability's name or a number up to 255"
-            )),
-        })
+        let found = self.capability_called(text).or_else(|| self.capability_in_any_case(text));
+        if let Some(id) = found.or_else(|| parse_integer(text).map(CapabilityId)) {
+            return Ok(id);
+        }
+        let why = match &self.misfit {
+            Some(why) => format!("the built-in names do not fit the table: {why}"),
+            None if self.is_cut_short() && BUILT_IN.capability_in_any_case(text).is_some() => {
+                "no value in the table shows that the built-in names hold so far".to_owned()
+            }
+            None => {
+                return Err(Error::not_found(format_args!(
+                    "`{}` is not a capability's name or a number up to 255",
+                    printable(text)
+                )));
+            }
+        };
+        Err(Error::refused(format_args!(
+            "the id of `{}` is not known, since {why}",
+            printable(text)
+        )))
+    }
+
+    fn capability_in_any_case(&self, text: &str) -> Option<CapabilityId> {
+        let mut names = self.capabilities.iter();
+        let (&id, _) = names.find(|(_, name)| name.eq_ignore_ascii_case(text.trim()))?;
+        Some(CapabilityId(id))
+    }
+
+    /// Whether these are the first of the built-in names.
+    fn is_cut_short(&self) -> bool {
+        self.capabilities.iter().eq(BUILT_IN.capabilities.iter().take(self.capabilities.len()))
     }
 
     /// The name of a capability, if it is known.
@@ -168,11 +200,7 @@ impl Numbering {
 
     /// A name keeps its meaning from version to version, though its number moves.
     fn built_in_namesake(&self, id: CapabilityId) -> Option<CapabilityId> {
-        let name = self.capability_name(id)?;
-        (0..)
-            .zip(CapabilityId::names())
-            .find(|(_, known)| *known == name)
-            .map(|(id, _)| CapabilityId(id))
+        BUILT_IN.capability_called(self.capability_name(id)?)
     }
 
     /// `MaxVmcnt (58)`, or just the number.
@@ -183,14 +211,12 @@ impl Numbering {
 
     pub(super) fn queue(&self, text: &str) -> Result<Queue> {
         let named = (0..).zip(self.queues).find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
-        named.map(|(number, _)| number).or_else(|| parse_integer(text)).map(Queue).ok_or_else(
-            || {
-                let (text, names) = (printable(text), self.queues.join(", "));
-                Error::not_found(format!(
-                    "`{text}` is not a queue: use {names}, or a number up to 255"
-                ))
-            },
-        )
+        let number = named.map(|(number, _)| number).or_else(|| parse_integer(text));
+        number.map(Queue).ok_or_else(|| {
+            let text = printable(text);
+            let names = self.queues.join(", ");
+            Error::not_found(format!("`{text}` is not a queue: use {names}, or a number up to 255"))
+        })
     }
 
     pub(super) fn queue_name(&self, queue: Queue) -> Option<&'static str> {

@@ -10,6 +10,11 @@ fn sandbox() -> (Sandbox, String) {
     (sandbox, text)
 }
 
+fn write_built_in_names(sandbox: &Sandbox) {
+    let names = "tail -n +2 corpora/rocroller/capabilities.tsv | cut -f 2 | paste -s -d ,";
+    sandbox.ok(&format!("echo \"enum Value {{ $({names}) }};\" > names.hpp"));
+}
+
 #[test]
 fn a_table_comes_back_however_it_was_saved() {
     let (sandbox, text) = sandbox();
@@ -55,7 +60,9 @@ fn an_edit_changes_only_its_own_lines() {
 #[test]
 fn a_table_is_converted_both_ways() {
     let (sandbox, _) = sandbox();
-    sandbox.ok("isakit rocroller convert arch.yaml -o arch.msgpack");
+    sandbox.refuses("isakit rocroller convert arch.yaml -o arch.msgpack", "give --names");
+    write_built_in_names(&sandbox);
+    sandbox.ok("isakit rocroller convert arch.yaml --names names.hpp -o arch.msgpack");
     let expected: &[&[u8]] = &[
         b"\x81\x91\xa6gfx908\x93\xa6gfx908",
         b"\x82\x91\x00\x00\x91\x3a\x15",
@@ -64,8 +71,9 @@ fn a_table_is_converted_both_ways() {
     assert_eq!(sandbox.read("arch.msgpack"), expected.concat());
 
     sandbox.ok("cp corpora/rocroller/four-targets.msgpack four.msgpack");
-    sandbox.ok("isakit rocroller convert four.msgpack -o four.yaml");
-    sandbox.ok("isakit rocroller convert four.yaml | cmp - four.msgpack");
+    sandbox.refuses("isakit rocroller convert four.msgpack -o four.yaml", "capability 95");
+    sandbox.ok("isakit rocroller convert four.msgpack --names names.hpp -o four.yaml");
+    sandbox.ok("isakit rocroller convert four.yaml --names names.hpp | cmp - four.msgpack");
 
     // Nothing in this table shows which version numbered it.
     sandbox.ok("isakit rocroller remove corpora/rocroller/one-target.msgpack 69 79 -o few.msgpack");
@@ -87,7 +95,8 @@ fn names_from_another_version_are_compared_by_name_and_never_given_a_guessed_id(
     let changes = sandbox.exits(1, "isakit diff old.yaml new.yaml").stdout;
     assert!(changes.contains("HasOld") && changes.contains("HasNew"), "{changes}");
     sandbox.ok("isakit dump new.yaml | isakit build - -o - | cmp - new.yaml");
-    sandbox.refuses("isakit rocroller convert new.yaml -o new.msgpack", "id of `HasNew`");
+    write_built_in_names(&sandbox);
+    sandbox.refuses("isakit rocroller convert new.yaml --names names.hpp", "id of `HasNew`");
 
     sandbox.write("names.hpp", "enum Value { Spare, MaxVmcnt, HasNew, Count };");
     sandbox.ok("isakit rocroller convert new.yaml --names names.hpp -o new.msgpack");
@@ -122,4 +131,27 @@ fn a_queue_that_versions_number_differently_is_not_guessed() {
     sandbox.refuses(convert, "queue `FinalInstruction` is not known");
     sandbox.ok(&format!("echo 'enum Value {{ TensorQueue }};' >> names.hpp && {convert}"));
     assert!(sandbox.read("arch.msgpack").ends_with(b"\x91\x91\x08\x03\xc2\xc2\x00\n"));
+}
+
+#[test]
+fn a_name_is_written_only_as_far_as_the_values_of_a_table_bear_it_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp corpora/rocroller/one-target.msgpack one.msgpack");
+    sandbox.ok("isakit rocroller set one.msgpack HasXnack --in-place");
+    sandbox.refuses("isakit rocroller set one.msgpack HasXCC --in-place", "--names");
+    let add = r#"sed 's/"capabilities": \[/&{"name": "HasXCC", "value": 0},/'"#;
+    sandbox.refuses(&format!("isakit dump one.msgpack | {add} | isakit build - -o x"), "HasXCC");
+    sandbox.ok("isakit rocroller set one.msgpack 96=8 --in-place");
+    sandbox.ok("isakit rocroller set one.msgpack HasXCC --in-place");
+}
+
+#[test]
+fn a_header_names_the_queues_that_a_table_does_not_show() {
+    let (sandbox, _) = sandbox();
+    sandbox.write("names.hpp", "enum Value { SupportedISA, MaxVmcnt }; enum Q { TensorQueue };");
+    sandbox.ok("isakit rocroller convert arch.yaml --names names.hpp -o arch.msgpack");
+    sandbox.ok(
+        "isakit rocroller set arch.msgpack --names names.hpp -i s_nop wait_queues=None --in-place",
+    );
+    assert!(sandbox.read("arch.msgpack").ends_with(b"\x91\x91\x09\x03\xc2\xc2\x00\n"));
 }

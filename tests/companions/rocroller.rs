@@ -111,9 +111,10 @@ fn oddities_pass_through_and_are_reported() {
 #[test]
 fn an_edit_keeps_the_encodings_around_it() {
     let mut table = Table::parse(ODD).unwrap();
+    let numbering = table.numbering();
     let instruction = &mut table.architectures[0].instructions[0];
-    instruction.set_field(Field::WaitQueues, "").unwrap();
-    instruction.set_field(Field::Latency, " -0x2 ").unwrap();
+    numbering.set_field(instruction, Field::WaitQueues, "").unwrap();
+    numbering.set_field(instruction, Field::Latency, " -0x2 ").unwrap();
     let old = b"\x91\x91\xcc\x09\xd1\0\x02";
     let at = ODD.windows(old.len()).position(|bytes| bytes == old).unwrap();
     assert_exact(&table, &[&ODD[..at], b"\x90\xd1\xff\xfe", &ODD[at + old.len()..]].concat());
@@ -131,7 +132,7 @@ fn ambiguous_edits_are_refused() {
     assert_eq!(table.architecture("gfx9999").unwrap_err().kind(), ErrorKind::Refused);
     assert!(table.check().iter().any(|finding| finding.code == "duplicate-target"));
     for (name, value) in [("HasMFMA", Some("0")), ("HasMFMA", Some("False")), ("MaxVmcnt", None)] {
-        assert!(name.parse::<CapabilityId>().unwrap().parse_value(value).is_err());
+        assert!(four_targets().numbering().parse_value(name.parse().unwrap(), value).is_err());
     }
 }
 
@@ -159,7 +160,8 @@ fn a_diff_names_each_change() {
     new.architectures.remove(0);
     let gfx942 = new.architecture_mut("gfx942").unwrap();
     gfx942.set_capability(CapabilityId(58), 15).unwrap();
-    gfx942.instruction_mut("s_endpgm").unwrap().set_field(Field::WaitQueues, "dsqueue, 9").unwrap();
+    let end = gfx942.instruction_mut("s_endpgm").unwrap();
+    old.numbering().set_field(end, Field::WaitQueues, "dsqueue, 9").unwrap();
     gfx942.instructions.remove(0);
     assert_eq!(
         lines(old.diff(&new)),

@@ -30,8 +30,8 @@ impl Target for RocRoller {
         assert_eq!(id.to_string().parse(), Ok(id));
         let targets = &table.architectures;
         if let (Some(old), Some(new)) = (script.choose(targets), script.choose(targets)) {
-            assert_plain_changes(&old.diff(new));
-            assert_eq!(old.diff(old), []);
+            assert_plain_changes(&numbering.diff(old, new));
+            assert_eq!(numbering.diff(old, old), []);
         }
         survives(table.architecture(script.text(TARGETS)).map_err(assert_plain));
     }
@@ -57,12 +57,12 @@ impl Target for RocRoller {
         if table.is_yaml() {
             // The ids of names that are not built in depend on which others the text has.
             let tables = [table, &read].map(|table| (table, table.numbering()));
-            let ([table, again], _) = Table::comparable(tables);
+            let ([table, again], numbering) = Table::comparable(tables);
             assert_eq!(table.architectures.len(), again.architectures.len());
             for (old, new) in table.architectures.iter().zip(&again.architectures) {
                 assert_eq!(old.target, new.target);
                 assert_eq!(old.capabilities, new.capabilities);
-                let changes = old.diff(new);
+                let changes = numbering.diff(old, new);
                 assert!(changes.iter().all(|change| change.kind == "inner-name-changed"));
             }
             return read;
@@ -81,13 +81,14 @@ impl Target for RocRoller {
 }
 
 fn edit_architecture(target: &mut Architecture, script: &mut Script) -> Result<()> {
+    let numbering = Table::default().numbering();
     let existing = script.choose(&target.capabilities).filter(|_| script.flag());
     let id = existing.map_or_else(|| CapabilityId(script.byte()), |it| it.id);
     let old = target.capability(id);
     match script.index(8) {
         0 | 1 => {
             let text = script.flag().then(|| script.text(VALUES));
-            let value = id.parse_value(text.as_deref())?;
+            let value = numbering.parse_value(id, text.as_deref())?;
             assert_eq!(target.set_capability(id, value)?, old);
             assert_eq!(target.capability(id), Some(value));
         }
@@ -103,9 +104,9 @@ fn edit_architecture(target: &mut Architecture, script: &mut Script) -> Result<(
             let instruction = target.instruction_mut(name)?;
             let field: Field = script.pick(Field::ALL).to_string().parse().unwrap();
             let mut copy = instruction.clone();
-            instruction.set_field(field, &script.text(VALUES))?;
+            numbering.set_field(instruction, field, &script.text(VALUES))?;
             // What a field shows can be typed in again.
-            copy.set_field(field, &instruction.field(field)).unwrap();
+            numbering.set_field(&mut copy, field, &numbering.field(instruction, field)).unwrap();
             assert_eq!(copy, *instruction);
         }
     }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use isakit::ErrorKind;
 
 use super::{NamesChoice, read};
 use crate::commands::encoding::{Encoding, EncodingChoice};
@@ -11,10 +12,10 @@ use crate::{Status, input};
 /// Write a table as YAML or as MessagePack
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  isakit rocroller convert arch.yaml -o arch.msgpack
-  isakit rocroller convert arch.msgpack --names GPUCapability.hpp -o arch.yaml
+  isakit rocroller convert arch.yaml --names GPUCapability.hpp -o arch.msgpack
+  isakit rocroller convert arch.msgpack -o arch.yaml
 
-The ids are those of --names, or the built-in ones. What has no id or no name is refused.")]
+YAML has no ids, so they come from --names. What has no id or no name is refused.")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
@@ -39,6 +40,12 @@ impl Args {
                 table.to_msgpack(header.as_deref())
             }
         };
+        let bytes = bytes.map_err(|error| match self.names.names {
+            None if error.kind() == ErrorKind::Refused => {
+                anyhow!("{error}; give --names GPUCapability.hpp")
+            }
+            _ => error.into(),
+        });
         let bytes = bytes.with_context(|| input::label(&self.source.file))?;
         self.report.write(&self.output, &bytes, "")
     }

@@ -12,7 +12,7 @@ use crate::text::counted;
 /// Set a target's capabilities, or the fields of one of its instructions
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  isakit rocroller set arch.msgpack --target gfx942 MaxVmcnt=63 HasXCC --in-place
+  isakit rocroller set arch.msgpack --target gfx942 MaxVmcnt=63 HasMFMA --in-place
   isakit rocroller set arch.msgpack --target gfx942 --instruction s_branch latency=4 --in-place")]
 pub struct Set {
     #[command(flatten)]
