@@ -1,5 +1,6 @@
 //! What a comparison reports.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 /// One difference between two files, of any format. Text from the files is escaped.
@@ -91,6 +92,36 @@ pub(crate) fn joined_difference(old: &[&[u8]], new: &[&[u8]]) -> Option<String> 
     let mut differing = pairs.enumerate().filter(|(_, (old, new))| old != new);
     let (first, _) = differing.next()?;
     Some(format!("{} of {size} bytes, the first at {first:#x}", 1 + differing.count()))
+}
+
+/// Counts the changes of each kind, so that a flood of one kind hides no other.
+pub(crate) struct KindCounts {
+    most: usize,
+    counts: BTreeMap<&'static str, usize>,
+}
+
+impl KindCounts {
+    pub fn up_to(most: usize) -> Self {
+        Self { most, counts: BTreeMap::new() }
+    }
+
+    /// Counts a change of this kind, and returns whether it is among those to list.
+    pub fn admit(&mut self, kind: &'static str) -> bool {
+        let count = self.counts.entry(kind).or_default();
+        *count += 1;
+        *count <= self.most
+    }
+
+    /// One change for each kind that had too many to list, which says how many are left out.
+    pub fn unlisted(&self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for (&kind, &count) in &self.counts {
+            if let Some(rest @ 1..) = count.checked_sub(self.most) {
+                changes.push(Change::new(kind, format!("and {rest} more of the kind {kind}")));
+            }
+        }
+        changes
+    }
 }
 
 /// Collects the changes between two files. A change is many times the size of the bytes that

@@ -1,6 +1,5 @@
 //! What changed between two objects, kernel by kernel.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::descriptor::SharedField;
@@ -9,7 +8,7 @@ use super::object::Body;
 use super::outline::without;
 use super::text_file::TextFile;
 use super::{Argument, CodeObject, Descriptor, Kernel, Object};
-use crate::change::joined_difference;
+use crate::change::{KindCounts, joined_difference};
 use crate::msgpack::{self, Value};
 use crate::pairing::{Pair, Pairing};
 use crate::text::{abridged, counted};
@@ -20,7 +19,7 @@ impl Object {
     ///
     /// Objects with different carriers are compared by content, so assembly equals its code object.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
-        let mut diff = Diff::default();
+        let mut diff = Diff::new();
         diff.roots(self, new);
         diff.kernels(self, new);
         if self.carrier() != new.carrier() {
@@ -54,11 +53,9 @@ impl Object {
     }
 }
 
-#[derive(Default)]
 struct Diff {
     changes: Vec<Change>,
-    /// For each kind, how many changes were found.
-    counts: BTreeMap<&'static str, usize>,
+    counts: KindCounts,
     /// The subject of the changes that are reported next.
     subject: String,
     /// On each side, the offsets of the descriptors that were compared field by field.
@@ -66,21 +63,23 @@ struct Diff {
 }
 
 impl Diff {
+    fn new() -> Self {
+        Self {
+            changes: Vec::new(),
+            counts: KindCounts::up_to(limits::AMDHSA_CHANGES_PER_KIND),
+            subject: String::new(),
+            compared: Default::default(),
+        }
+    }
+
     fn add(&mut self, kind: &'static str, message: impl Display) {
-        let count = self.counts.entry(kind).or_default();
-        *count += 1;
-        if *count <= limits::AMDHSA_CHANGES_PER_KIND {
+        if self.counts.admit(kind) {
             self.changes.push(Change::new(kind, message).about(&self.subject));
         }
     }
 
     fn finish(mut self) -> Vec<Change> {
-        for (kind, count) in self.counts {
-            if let Some(rest @ 1..) = count.checked_sub(limits::AMDHSA_CHANGES_PER_KIND) {
-                self.changes
-                    .push(Change::new(kind, format_args!("and {rest} more of the kind {kind}")));
-            }
-        }
+        self.changes.extend(self.counts.unlisted());
         self.changes
     }
 

@@ -9,12 +9,10 @@ mod stale;
 mod strings;
 mod symbols;
 
-use std::collections::BTreeMap;
-
 use self::code::{Renumbering, Side};
 use super::describe::{self, short};
 use super::{Body, Function, Kernel, Object, Relocations};
-use crate::change::{byte_difference, transition};
+use crate::change::{KindCounts, byte_difference, transition};
 use crate::limits::VISA_CHANGES_PER_KIND;
 use crate::pairing::{Pair, Pairing};
 use crate::text::counted;
@@ -45,7 +43,7 @@ impl Object {
         comparison.kernels();
         comparison.functions();
         comparison.changes.append(&mut comparison.postponed);
-        comparison.count_unlisted();
+        comparison.changes.extend(comparison.counts.unlisted());
         comparison.layout();
         comparison.changes
     }
@@ -84,13 +82,13 @@ struct Comparison<'a> {
     changes: Vec<Change>,
     /// The changes of kernels and functions that have only [`SIDE_EFFECTS`].
     postponed: Vec<Change>,
-    /// How many changes of each kind were found, listed or not.
-    counts: BTreeMap<&'static str, usize>,
+    counts: KindCounts,
 }
 
 impl<'a> Comparison<'a> {
     fn new(old: &'a Object, new: &'a Object) -> Self {
-        Self { old, new, changes: Vec::new(), postponed: Vec::new(), counts: BTreeMap::new() }
+        let counts = KindCounts::up_to(VISA_CHANGES_PER_KIND);
+        Self { old, new, changes: Vec::new(), postponed: Vec::new(), counts }
     }
 
     fn version(&mut self) {
@@ -239,19 +237,8 @@ impl<'a> Comparison<'a> {
             if change.lists_markers && !has_code_change {
                 change.kind = "code-changed";
             }
-            let count = self.counts.entry(change.kind).or_default();
-            *count += 1;
-            if *count <= VISA_CHANGES_PER_KIND {
+            if self.counts.admit(change.kind) {
                 list.push(change.about(&subject));
-            }
-        }
-    }
-
-    /// Adds one change for each kind that had too many to list, which says how many are left out.
-    fn count_unlisted(&mut self) {
-        for (&kind, &count) in &self.counts {
-            if let Some(rest @ 1..) = count.checked_sub(VISA_CHANGES_PER_KIND) {
-                self.changes.push(Change::new(kind, format!("and {rest} more of the kind {kind}")));
             }
         }
     }
