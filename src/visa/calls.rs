@@ -87,6 +87,23 @@ impl<'a> Directory<'a> {
         }
     }
 
+    /// Each callee operand of `body` at its first use, as far as the code decodes, and what it means.
+    pub fn callees(&self, body: &Body, relocations: &Relocations) -> Vec<(u32, Callee)> {
+        let mut callee_of = self.resolver(body, relocations);
+        let mut seen = HashSet::new();
+        let mut callees = Vec::new();
+        let mut instructions = body.instructions(self.object.version);
+        while let Some(Ok(instruction)) = instructions.advance() {
+            if let Some(operand) = callee_operand(instruction)
+                && seen.insert(operand)
+                && let Some(callee) = callee_of(instruction)
+            {
+                callees.push((operand, callee));
+            }
+        }
+        callees
+    }
+
     /// What `body` itself calls. `None` if its code is stripped, does not decode, or is ambiguous.
     fn calls(&self, body: &Body, relocations: &Relocations) -> Option<Calls> {
         if body.code.is_empty() {
@@ -210,6 +227,11 @@ impl<'a> Directory<'a> {
 }
 
 fn callee_operand(instruction: &Instruction) -> Option<u32> {
+    // This spares most instructions the search by name.
+    let behaviour = instruction.form.behaviour;
+    if !matches!(behaviour, Behaviour::FunctionAddress | Behaviour::Branch(Branch::CallFunction)) {
+        return None;
+    }
     match instruction.operand("callee")? {
         &Operand::String(index) => Some(index),
         _ => None,

@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 
 use super::calls::Directory;
+#[cfg(feature = "file")]
+use super::externals::Externals;
+use super::externals::Uses;
 use super::{Body, Input, Object, Table};
 use crate::fingerprint::Fingerprint;
 
@@ -18,8 +21,9 @@ pub(super) fn code_hash(body: &Body) -> String {
     Fingerprint::of(&body.code).and(&[0]).and(&shapes).to_string()
 }
 
-/// The hash of the inputs, and of what [`code_hash`] leaves out of the declarations.
-pub(super) fn declarations_hash(body: &Body, inputs: &[Input]) -> String {
+/// The hash of the inputs, of what [`code_hash`] leaves out of the declarations, and of what the
+/// body `uses` outside itself.
+pub(super) fn declarations_hash(body: &Body, inputs: &[Input], uses: &Uses) -> String {
     let mut bytes = Vec::new();
     for input in inputs {
         bytes.push(input.kind.0);
@@ -32,6 +36,7 @@ pub(super) fn declarations_hash(body: &Body, inputs: &[Input]) -> String {
         bytes.push(u8::MAX);
         bytes.extend(body.symbols(table).iter().flat_map(|symbol| symbol.elements.to_le_bytes()));
     }
+    uses.write(&mut bytes);
     Fingerprint::of_bulk(&bytes).to_string()
 }
 
@@ -56,16 +61,16 @@ pub(crate) struct CompiledFrom(pub Vec<String>);
 #[cfg(feature = "file")]
 impl CompiledFrom {
     pub fn of(object: &Object) -> Self {
+        let externals = Externals::of(object);
         let mut hashes = Vec::new();
         for kernel in &object.kernels {
-            let source = body_hash(&kernel.body, &kernel.inputs);
+            let source = kernel_hash(kernel, &externals);
             for binary in &kernel.gen_binaries {
                 hashes.push(format!("{}:{source}", Fingerprint::of_bulk(&binary.bytes)));
             }
         }
         if !hashes.is_empty() {
-            let bodies = object.functions.iter().filter_map(|function| function.body.as_ref());
-            hashes.extend(bodies.map(|body| body_hash(body, &[])));
+            hashes.extend(object.functions.iter().filter_map(|it| function_hash(it, &externals)));
         }
         Self(hashes)
     }
@@ -75,10 +80,11 @@ impl CompiledFrom {
         let known: HashSet<&str> = self.0.iter().map(String::as_str).collect();
         let binaries: HashSet<&str> =
             known.iter().filter_map(|it| Some(it.split_once(':')?.0)).collect();
+        let externals = Externals::of(object);
         let mut keeping = HashSet::new();
         let mut edited = HashSet::new();
         for (index, kernel) in object.kernels.iter().enumerate() {
-            let source = body_hash(&kernel.body, &kernel.inputs);
+            let source = kernel_hash(kernel, &externals);
             for binary in &kernel.gen_binaries {
                 let binary = Fingerprint::of_bulk(&binary.bytes).to_string();
                 if binaries.contains(&*binary) {
@@ -91,7 +97,7 @@ impl CompiledFrom {
         }
         let mut functions = HashSet::new();
         for (index, function) in object.functions.iter().enumerate() {
-            if function.body.as_ref().is_some_and(|it| !known.contains(&*body_hash(it, &[]))) {
+            if function_hash(function, &externals).is_some_and(|hash| !known.contains(&*hash)) {
                 functions.insert(index);
             }
         }
@@ -102,7 +108,19 @@ impl CompiledFrom {
 }
 
 #[cfg(feature = "file")]
-fn body_hash(body: &Body, inputs: &[Input]) -> String {
+fn kernel_hash(kernel: &super::Kernel, externals: &Externals<'_>) -> String {
+    let uses = externals.used_by(&kernel.body, &kernel.relocations);
+    body_hash(&kernel.body, &kernel.inputs, &uses)
+}
+
+#[cfg(feature = "file")]
+fn function_hash(function: &super::Function, externals: &Externals<'_>) -> Option<String> {
+    let body = function.body.as_ref()?;
+    Some(body_hash(body, &[], &externals.used_by(body, &function.relocations)))
+}
+
+#[cfg(feature = "file")]
+fn body_hash(body: &Body, inputs: &[Input], uses: &Uses) -> String {
     let code = Fingerprint::of(code_hash(body).as_bytes());
-    code.and(declarations_hash(body, inputs).as_bytes()).to_string()
+    code.and(declarations_hash(body, inputs, uses).as_bytes()).to_string()
 }

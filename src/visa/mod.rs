@@ -104,6 +104,7 @@ mod describe;
 mod diff;
 mod edit;
 mod explain;
+mod externals;
 pub mod footprint;
 #[cfg(feature = "arbitrary")]
 pub mod generate;

@@ -12,6 +12,7 @@ mod explain;
 mod generate;
 mod instructions;
 mod json;
+mod links;
 mod loaders;
 mod long_names;
 mod properties;

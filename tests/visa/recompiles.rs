@@ -235,7 +235,7 @@ fn variables_that_share_a_name_are_compared_in_their_order() {
              .global \"g\" type=ub num_elts={first} align=byte linkage=global
              .global \"g\" type=ub num_elts={second} align=byte linkage=global
              .kernel \"k\"
-             .relocation variable 0 1
+             .relocation variable 0 0
              ret (M1, 1)
              .gen SKL size=1
              .data 01"
@@ -243,4 +243,5 @@ fn variables_that_share_a_name_are_compared_in_their_order() {
     };
     assert_eq!(with_sizes(32, 16).stale_kernels(&with_sizes(32, 16)).count(), 0);
     assert_eq!(with_sizes(16, 16).stale_kernels(&with_sizes(32, 16)).count(), 1);
+    assert_eq!(with_sizes(32, 32).stale_kernels(&with_sizes(32, 16)).count(), 0);
 }

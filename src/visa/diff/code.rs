@@ -76,21 +76,9 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> D
     }
 
     let mut fixed = arguments;
-    let strings = new.body.strings.positions();
-    fixed.extend(old.body.strings.positions().into_iter().filter_map(|(string, index)| {
-        Some((Reference::String(index), Reference::String(*strings.get(string)?)))
-    }));
+    fixed.extend(equal_strings(old.body, new.body));
     let paths = elect(fixed.clone(), same_ids(&before.markers));
-    // An edit by hand leaves every id as it was, and voting cannot improve on that pairing.
-    let pairings = [same_ids(&before.lines).collect(), candidates(&before.lines, &after.lines)];
-    let [kept, voted] = pairings.map(|candidates| {
-        let renumbering = elect(fixed.clone(), candidates);
-        let (old, new) = keys_under(&before.lines, &after.lines, &renumbering);
-        (align(&old, &new), renumbering)
-    });
-    // With the same declarations, the ids win unless the vote matches two more instructions.
-    let slack = usize::from(has_same_symbols(old.body, new.body));
-    let (matches, renumbering) = if kept.0.len() + slack >= voted.0.len() { kept } else { voted };
+    let (matches, renumbering) = line_up(&before, &after, fixed);
 
     let markers = changed_markers(&before, &after, &matches, &paths);
     let (removed, added) = (before.lines.len() - matches.len(), after.lines.len() - matches.len());
@@ -106,6 +94,39 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> D
         Some(Change::new("code-renumbered", "vISA code is the same but for its numbering"))
     };
     Difference { instructions, markers, renumbering }
+}
+
+/// Each string of `old` with the first equal one of `new`.
+fn equal_strings(old: &Body, new: &Body) -> Renumbering {
+    let positions = new.strings.positions();
+    let mut pairs = Renumbering::new();
+    for (string, index) in old.strings.positions() {
+        if let Some(&equal) = positions.get(string) {
+            pairs.insert(Reference::String(index), Reference::String(equal));
+        }
+    }
+    pairs
+}
+
+/// The instructions that match, under the better of two pairings that extend the `fixed` one.
+fn line_up(old: &Code<'_>, new: &Code<'_>, fixed: Renumbering) -> (Vec<Match>, Renumbering) {
+    // An edit by hand leaves every id as it was, and voting cannot improve on that pairing.
+    let kept = elect(fixed.clone(), same_ids(&old.lines));
+    let voted = elect(fixed, candidates(&old.lines, &new.lines));
+    let kept_matches = matches_under(old, new, &kept);
+    let voted_matches = matches_under(old, new, &voted);
+    // With the same declarations, the ids win unless the vote matches two more instructions.
+    let slack = usize::from(has_same_symbols(old.side.body, new.side.body));
+    if kept_matches.len() + slack >= voted_matches.len() {
+        (kept_matches, kept)
+    } else {
+        (voted_matches, voted)
+    }
+}
+
+fn matches_under(old: &Code<'_>, new: &Code<'_>, renumbering: &Renumbering) -> Vec<Match> {
+    let (old_keys, new_keys) = keys_under(&old.lines, &new.lines, renumbering);
+    align(&old_keys, &new_keys)
 }
 
 /// A marker is unchanged if it says the same, between the same two `matches` of instructions.

@@ -2,32 +2,28 @@
 
 use std::collections::HashSet;
 
-use super::{Comparison, pair_kernels};
-use crate::Change;
+use super::code::{self, Side};
+use super::{arguments, pair_kernels, symbols};
 use crate::pairing::{Pair, Pairing};
 use crate::visa::calls::Directory;
-use crate::visa::{Body, Global, Kernel, Object, Table};
+use crate::visa::externals::Externals;
+use crate::visa::{Body, Function, Kernel, Object, Relocations, describe};
 
 impl Object {
     /// The kernels that differ from those in `earlier` in their instructions, inputs or
     /// declarations, and still have a GEN binary from there. Drivers run that binary.
     ///
-    /// The functions that a kernel may call count as its code, since they are compiled into its GEN
-    /// binary. Names, attributes and `LOC` and `FILE` markers do not.
+    /// The functions that a kernel may call and the file-scope variables that it uses count as its
+    /// code, since they are compiled into its GEN binary. Names, attributes and `LOC` and `FILE`
+    /// markers do not.
     pub fn stale_kernels<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Kernel> {
-        let comparison = Comparison::new(earlier, self);
-        let calls_edited = Directory::of(self).may_reach(comparison.edited_functions());
-        let called_removed = Directory::of(earlier).may_reach(comparison.removed_functions());
-        let has_edited_globals = comparison.has_edited_globals();
-        let pairing = pair_kernels(earlier, self);
+        let edit = Edit { old: Revision::of(earlier), new: Revision::of(self) };
+        let calls_edited = Directory::of(self).may_reach(edit.edited_functions());
+        let called_removed = Directory::of(earlier).may_reach(edit.removed_functions());
         let mut stale = Vec::new();
-        for pair in pairing.pairs() {
-            let Pair::Both(old, new) = pair else { continue };
+        for (old, new) in pair_kernels(earlier, self).pairs().filter_map(Pair::both) {
             if keeps_a_binary(old, new)
-                && (comparison.is_edited(old, new)
-                    || calls_edited(new)
-                    || called_removed(old)
-                    || has_edited_globals && !new.relocations.variables.is_empty())
+                && (edit.changes_kernel(old, new) || calls_edited(new) || called_removed(old))
             {
                 stale.push(new);
             }
@@ -36,28 +32,67 @@ impl Object {
     }
 }
 
-impl Comparison<'_> {
-    fn is_edited(&self, old: &Kernel, new: &Kernel) -> bool {
-        let is_same = old.inputs == new.inputs && old.body == new.body;
-        !is_same && has_edit(&old.body, &new.body, &self.kernel(old, new))
+struct Revision<'a> {
+    object: &'a Object,
+    externals: Externals<'a>,
+}
+
+impl<'a> Revision<'a> {
+    fn of(object: &'a Object) -> Self {
+        Self { object, externals: Externals::of(object) }
     }
 
-    /// The positions in the new object of the functions whose code or declarations changed.
+    fn side(&self, body: &'a Body, relocations: &'a Relocations) -> Side<'a> {
+        Side { body, relocations, version: self.object.version }
+    }
+}
+
+/// Tells what the compiler would see of the step from one object to another.
+struct Edit<'a> {
+    old: Revision<'a>,
+    new: Revision<'a>,
+}
+
+impl<'a> Edit<'a> {
+    fn changes_kernel(&self, old: &'a Kernel, new: &'a Kernel) -> bool {
+        let before = self.old.side(&old.body, &old.relocations);
+        let after = self.new.side(&new.body, &new.relocations);
+        if self.redirects(before, after) {
+            return true;
+        }
+        if old.inputs == new.inputs && old.body == new.body {
+            return false;
+        }
+        !arguments::compare(old, new).is_empty()
+            || changes_body(before, after, arguments::symbols(old, new))
+    }
+
+    fn changes_function(&self, old: &'a Function, new: &'a Function) -> bool {
+        let (Some(before), Some(after)) = (&old.body, &new.body) else {
+            return old.body.is_some() != new.body.is_some();
+        };
+        let before = self.old.side(before, &old.relocations);
+        let after = self.new.side(after, &new.relocations);
+        if describe::signature(old) != describe::signature(new) || self.redirects(before, after) {
+            return true;
+        }
+        before.body != after.body && changes_body(before, after, code::Renumbering::new())
+    }
+
+    /// Whether a body now reaches another function or file-scope variable.
+    fn redirects(&self, old: Side<'_>, new: Side<'_>) -> bool {
+        let before = self.old.externals.used_by(old.body, old.relocations);
+        let after = self.new.externals.used_by(new.body, new.relocations);
+        self.new.externals.is_redirected(&before, &after)
+    }
+
+    /// The positions in the new object of the functions that changed.
     fn edited_functions(&self) -> HashSet<usize> {
-        let pairing =
-            Pairing::new(&self.old.functions, &self.new.functions).by(|it| Some(&it.name));
+        let functions = &self.new.object.functions;
         let mut edited = HashSet::new();
-        for pair in pairing.pairs() {
-            let Pair::Both(old, new) = pair else { continue };
-            if old == new {
-                continue;
-            }
-            let is_edited = match (&old.body, &new.body) {
-                (Some(before), Some(after)) => has_edit(before, after, &self.function(old, new)),
-                (before, after) => before.is_some() != after.is_some(),
-            };
-            if is_edited {
-                edited.extend(self.new.functions.element_offset(new));
+        for (old, new) in self.pair_functions().pairs().filter_map(Pair::both) {
+            if self.changes_function(old, new) {
+                edited.extend(functions.element_offset(new));
             }
         }
         edited
@@ -65,27 +100,20 @@ impl Comparison<'_> {
 
     /// The positions in the old object of the functions that are gone.
     fn removed_functions(&self) -> HashSet<usize> {
-        let pairing = Pairing::new(&self.old.functions, &self.new.functions)
+        let mut removed = HashSet::new();
+        for pair in self.pair_functions().pairs() {
+            if let Pair::Removed(old) = pair {
+                removed.extend(self.old.object.functions.element_offset(old));
+            }
+        }
+        removed
+    }
+
+    fn pair_functions(&self) -> Pairing<'a, Function> {
+        Pairing::new(&self.old.object.functions, &self.new.object.functions)
             .by(|function| Some(&function.name))
-            .by(|function| Some(&function.body.as_ref()?.code));
-        let removed = pairing.pairs().filter_map(|pair| match pair {
-            Pair::Removed(old) => self.old.functions.element_offset(old),
-            _ => None,
-        });
-        removed.collect()
+            .by(|function| Some(&function.body.as_ref()?.code))
     }
-
-    fn has_edited_globals(&self) -> bool {
-        // Shipped objects have several of one name, which pair in their order.
-        let pairing = Pairing::new(&self.old.globals, &self.new.globals).by(|it| Some(&it.name));
-        pairing
-            .pairs()
-            .any(|pair| matches!(pair, Pair::Both(old, new) if !has_same_shape(old, new)))
-    }
-}
-
-fn has_same_shape(old: &Global, new: &Global) -> bool {
-    old.ty == new.ty && old.elements == new.elements && old.alignment == new.alignment
 }
 
 fn keeps_a_binary(old: &Kernel, new: &Kernel) -> bool {
@@ -93,19 +121,11 @@ fn keeps_a_binary(old: &Kernel, new: &Kernel) -> bool {
     binaries.any(|binary| old.gen_binaries.contains(binary))
 }
 
-/// Whether the compiler would see one of the `changes` between two bodies.
-fn has_edit(old: &Body, new: &Body, changes: &[Change]) -> bool {
+/// Whether an instruction or a declaration differs. `arguments` pairs the symbols of the inputs.
+fn changes_body(old: Side<'_>, new: Side<'_>, arguments: code::Renumbering) -> bool {
+    let code = code::compare(old, new, arguments);
     // Stripping a body's code is no edit: its GEN binary is still the one that was compiled from it.
-    let has_code = !old.code.is_empty() && !new.code.is_empty();
-    let labels = Table::Labels.to_string();
-    changes.iter().any(|change| match change.kind {
-        "code-changed" => has_code,
-        // The code shows whether a declaration that came or went is in use.
-        "symbols-changed" if !change.message.starts_with(&labels) => change
-            .details
-            .iter()
-            .any(|it| !it.starts_with("added: ") && !it.starts_with("removed: ")),
-        "function-changed" => true,
-        kind => kind.starts_with("argument"),
-    })
+    let has_code = !old.body.code.is_empty() && !new.body.code.is_empty();
+    let is_recoded = code.instructions.is_some_and(|change| change.kind == "code-changed");
+    (has_code && is_recoded) || symbols::is_any_redeclared(old.body, new.body, &code.renumbering)
 }

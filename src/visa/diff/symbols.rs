@@ -15,30 +15,80 @@ use crate::visa::stable_names::is_generated_name;
 use crate::visa::{Body, Table, describe};
 
 pub(super) fn compare(old: &Body, new: &Body, renumbering: &Renumbering) -> Vec<Change> {
-    let paired: HashSet<Reference> = renumbering.values().copied().collect();
-    let compare_table = |table: Table| {
-        let exact = |body| describe::declarations(body, table, |id| id.to_string());
-        let (before, after) = (old.count(table), new.count(table));
-        let moved = exact(old).zip(exact(new)).map(|(old, new)| old != new);
-        let differing = Vec::from_iter((0..).zip(moved).filter_map(|(at, it)| it.then_some(at)));
-        if before == after && differing.is_empty() {
-            return None;
-        }
-        let was = Declaration::all(old, table, |symbol| renumbering.get(&symbol).copied());
-        let is = Declaration::all(new, table, |symbol| paired.get(&symbol).copied());
-        let mut details = by_use(&was, &is);
-        // Under the same code, a symbol that has another position is another operand.
-        if before == after && (old.code == new.code || differing.len() <= details.len()) {
-            details = differing.iter().map(|&at: &usize| was[at].change_to(&is[at])).collect();
-        }
-        let message = match details.len() {
+    let mut changes = Vec::new();
+    for table in Table::ALL {
+        let Some(differences) = compare_table(old, new, table, renumbering) else { continue };
+        let before = old.count(table);
+        let after = new.count(table);
+        let message = match differences.len() {
             _ if before != after => format!("{table}: {before} -> {after}"),
             0 => format!("{table}: declared in another order"),
             count => format!("{table}: {} of {after} declared differently", count.min(after)),
         };
-        Some(Change::new("symbols-changed", message).with_details(details))
-    };
-    Table::ALL.into_iter().filter_map(compare_table).collect()
+        let details = differences.into_iter().map(|difference| difference.text);
+        changes.push(Change::new("symbols-changed", message).with_details(details));
+    }
+    changes
+}
+
+/// Whether a symbol that both bodies have, other than a label, is declared differently. The code
+/// shows whether one that came or went is in use.
+pub(super) fn is_any_redeclared(old: &Body, new: &Body, renumbering: &Renumbering) -> bool {
+    let tables = Table::ALL.into_iter().filter(|&table| table != Table::Labels);
+    let differences = tables.filter_map(|table| compare_table(old, new, table, renumbering));
+    differences.flatten().any(|difference| difference.is_in_both)
+}
+
+/// `None` if the table is the same in both.
+fn compare_table(
+    old: &Body,
+    new: &Body,
+    table: Table,
+    renumbering: &Renumbering,
+) -> Option<Vec<Difference>> {
+    let differing = differing_positions(old, new, table);
+    let has_same_length = old.count(table) == new.count(table);
+    if has_same_length && differing.is_empty() {
+        return None;
+    }
+    let paired: HashSet<Reference> = renumbering.values().copied().collect();
+    let was = Declaration::all(old, table, |symbol| renumbering.get(&symbol).copied());
+    let is = Declaration::all(new, table, |symbol| paired.get(&symbol).copied());
+    // Under the same code, a symbol that has another position is another operand.
+    if old.code == new.code && (has_same_length || !old.code.is_empty()) {
+        return Some(by_position(&was, &is, &differing));
+    }
+    let differences = by_use(&was, &is);
+    if has_same_length && differing.len() <= differences.len() {
+        return Some(by_position(&was, &is, &differing));
+    }
+    Some(differences)
+}
+
+/// The positions that both tables have, and at which they differ.
+fn differing_positions(old: &Body, new: &Body, table: Table) -> Vec<usize> {
+    let before = describe::declarations(old, table, |id| id.to_string());
+    let after = describe::declarations(new, table, |id| id.to_string());
+    let pairs = before.zip(after).enumerate();
+    pairs.filter(|(_, (old, new))| old != new).map(|(position, _)| position).collect()
+}
+
+/// A symbol that was removed, added or declared differently.
+struct Difference {
+    text: String,
+    is_in_both: bool,
+}
+
+impl Difference {
+    fn lone(verb: &str, declaration: &Declaration) -> Self {
+        let text = format!("{verb}: {} {}", declaration.name, declaration.text);
+        Self { text, is_in_both: false }
+    }
+
+    fn between(old: &Declaration, new: &Declaration) -> Self {
+        let text = format!("{}: {}", new.name, transition(&old.text, &new.text));
+        Self { text, is_in_both: true }
+    }
 }
 
 struct Declaration {
@@ -77,14 +127,18 @@ impl Declaration {
     fn has_given_name(&self) -> bool {
         !is_generated_name(self.name.as_bytes())
     }
+}
 
-    fn change_to(&self, new: &Self) -> String {
-        format!("{}: {}", new.name, transition(&self.text, &new.text))
-    }
+/// The `differing` positions, and what only the longer table has.
+fn by_position(old: &[Declaration], new: &[Declaration], differing: &[usize]) -> Vec<Difference> {
+    let changed = differing.iter().map(|&at| Difference::between(&old[at], &new[at]));
+    let removed = old.iter().skip(new.len()).map(|it| Difference::lone("removed", it));
+    let added = new.iter().skip(old.len()).map(|it| Difference::lone("added", it));
+    changed.chain(removed).chain(added).collect()
 }
 
 /// What was removed, added or changed, whatever the order of the declarations.
-fn by_use(old: &[Declaration], new: &[Declaration]) -> Vec<String> {
+fn by_use(old: &[Declaration], new: &[Declaration]) -> Vec<Difference> {
     let pairing = Pairing::new(old, new)
         .by(|it| it.storage.filter(|_| !it.is_alias))
         .by(|it| Some((&it.name, &it.shape, it.storage)).filter(|_| it.has_given_name()))
@@ -93,13 +147,13 @@ fn by_use(old: &[Declaration], new: &[Declaration]) -> Vec<String> {
         .by(|it| Some(&it.name).filter(|_| it.has_given_name()))
         .by(|it| Some(&it.shape).filter(|_| !it.is_alias));
     let lines = pairing.pairs().filter_map(|pair| match pair {
-        Pair::Removed(old) => Some(format!("removed: {} {}", old.name, old.text)),
-        Pair::Added(new) => Some(format!("added: {} {}", new.name, new.text)),
+        Pair::Removed(old) => Some(Difference::lone("removed", old)),
+        Pair::Added(new) => Some(Difference::lone("added", new)),
         Pair::Both(old, new) => {
             // Where the code does not tell what an alias refers to, the name has to.
             let is_same_storage = old.storage.is_some() && old.storage == new.storage;
             let is_redirected = !is_same_storage && old.text != new.text;
-            (old.shape != new.shape || is_redirected).then(|| old.change_to(new))
+            (old.shape != new.shape || is_redirected).then(|| Difference::between(old, new))
         }
     });
     lines.collect()

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use super::source::{Line, directive};
 use super::unit::UnitKind;
 use crate::visa::compiled_from::{code_hash, declarations_hash};
+use crate::visa::externals::Externals;
 use crate::visa::layout::{Misstated, Placement, Stale, Stripped};
 use crate::visa::text::Diagnostics;
 use crate::visa::text::cursor::{Cursor, Scanned};
@@ -24,12 +25,35 @@ pub(super) struct Extras<'a> {
     linkage: Linkage,
     input_size: Option<u8>,
     return_size: Option<u8>,
-    /// The hashes of the body that the GEN binaries were compiled from.
-    code_hashes: Vec<String>,
-    declarations_hashes: Vec<String>,
+    pub hashes: StatedHashes,
     placement: Placement,
     stale: Stale,
     binaries: Vec<Binary<'a>>,
+}
+
+/// The hashes of the body that the GEN binaries were compiled from.
+#[derive(Default)]
+pub(super) struct StatedHashes {
+    code: Vec<String>,
+    declarations: Vec<String>,
+}
+
+impl StatedHashes {
+    /// Whether one of them is that of another body than this.
+    pub fn show_edit(
+        &self,
+        body: &Body,
+        inputs: &[Input],
+        relocations: &Relocations,
+        externals: &Externals<'_>,
+    ) -> bool {
+        let code = LazyCell::new(|| code_hash(body));
+        let declarations = LazyCell::new(|| {
+            declarations_hash(body, inputs, &externals.used_by(body, relocations))
+        });
+        self.code.iter().any(|stated| *stated != *code)
+            || self.declarations.iter().any(|stated| *stated != *declarations)
+    }
 }
 
 enum BodyName {
@@ -95,11 +119,14 @@ impl<'a> Extras<'a> {
     }
 
     fn relocation(&mut self, cursor: &mut Cursor<'_>) -> Scanned<()> {
-        let table = match () {
-            () if cursor.eat("variable") => &mut self.relocations.variables,
-            () if cursor.eat("function") => &mut self.relocations.functions,
-            () => return Err(cursor.mistake("expected `variable` or `function`")),
+        let table = if cursor.eat("variable") {
+            &mut self.relocations.variables
+        } else if cursor.eat("function") {
+            &mut self.relocations.functions
+        } else {
+            return Err(cursor.mistake("expected `variable` or `function`"));
         };
+
         table.push(Relocation { symbolic: cursor.number()?, resolved: cursor.number()? });
         Ok(())
     }
@@ -116,8 +143,8 @@ impl<'a> Extras<'a> {
 
     fn hash(&mut self, key: &str, cursor: &mut Cursor<'_>) -> bool {
         let hashes = match key {
-            "code_hash" => &mut self.code_hashes,
-            "decl_hash" => &mut self.declarations_hashes,
+            "code_hash" => &mut self.hashes.code,
+            "decl_hash" => &mut self.hashes.declarations,
             _ => return false,
         };
         hashes.push(cursor.word().to_ascii_lowercase());
@@ -166,13 +193,6 @@ impl<'a> Extras<'a> {
                 );
             }
         }
-    }
-
-    pub fn was_compiled_from_other(&self, body: &Body, inputs: &[Input]) -> bool {
-        let code = LazyCell::new(|| code_hash(body));
-        let declarations = LazyCell::new(|| declarations_hash(body, inputs));
-        self.code_hashes.iter().any(|stated| *stated != *code)
-            || self.declarations_hashes.iter().any(|stated| *stated != *declarations)
     }
 
     pub fn kernel(self, name: Name, body: Body, inputs: Vec<Input>) -> Kernel {

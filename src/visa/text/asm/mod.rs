@@ -8,6 +8,7 @@ mod unit;
 
 use std::collections::HashSet;
 
+use self::extras::StatedHashes;
 use self::source::Line;
 use self::unit::{Assembled, Unit, UnitKind};
 use super::attribute::attributes;
@@ -18,6 +19,7 @@ use super::{Diagnostic, Diagnostics};
 use crate::Name;
 use crate::gpu::register_size;
 use crate::visa::compiled_from::stale_kernels;
+use crate::visa::externals::Externals;
 use crate::visa::{Function, Global, Object, Platform, Type, Version};
 
 /// An object made from text.
@@ -30,7 +32,7 @@ pub struct Assembly {
     pub is_untouched: bool,
     /// The code of each error in the structure of the object that the text was listed from.
     pub known_errors: Vec<String>,
-    /// The positions of kernels whose code, inputs or declarations, or those of a function they may
+    /// The positions of kernels whose code, inputs, declarations or links, or those of a function they may
     /// call, were edited while a GEN binary stayed. Drivers run that binary.
     pub stale_kernels: Vec<usize>,
     /// The first twenty places where the bytes probably do not mean what the text says, such as a
@@ -67,68 +69,27 @@ pub fn assemble_for(text: impl AsRef<[u8]>, platform: Platform) -> Result<Assemb
 fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnostics> {
     let mut diagnostics = Diagnostics::default();
     let text = source::prepare(text, &mut diagnostics);
-    let mut file = File {
-        object: Object::new(Version::LATEST),
-        version_line: None,
-        link_order: None,
-        object_hash: None,
-        known_errors: Vec::new(),
-        units: Vec::new(),
-        declared: Vec::new(),
-        trailer: Vec::new(),
-    };
+    let mut file = File::new();
     for line in source::lines(&text) {
         line.attempt(&mut diagnostics, |cursor| file.line(line, cursor));
     }
-
-    let File {
-        mut object,
-        version_line,
-        link_order,
-        object_hash: stated_hash,
-        known_errors,
-        units,
-        declared,
-        trailer,
-    } = file;
-    let Some(version_line) = version_line else {
+    let Some(version_line) = file.version_line else {
         let first = source::lines(&text).next().unwrap_or_default();
-        if diagnostics.total() == 0 || !units.is_empty() {
+        if diagnostics.total() == 0 || !file.units.is_empty() {
             first.report(&mut diagnostics, "the text needs a version, such as `.version 3.6`");
         }
         return Err(diagnostics);
     };
-    let mut remarks = Remarks::default();
-    let (mut edited_kernels, mut edited_functions) = (HashSet::new(), HashSet::new());
-    for unit in units {
-        match unit.assemble(object.version, register, &mut diagnostics, &mut remarks) {
-            Assembled::Kernel { kernel, is_edited } => {
-                edited_kernels.extend(is_edited.then_some(object.kernels.len()));
-                object.kernels.push(kernel);
-            }
-            Assembled::Function { function, is_edited } => {
-                edited_functions.extend(is_edited.then_some(object.functions.len()));
-                object.functions.push(function);
-            }
-        }
-    }
-    let mut defined: HashSet<Name> =
-        object.functions.iter().map(|function| function.name.clone()).collect();
-    object.functions.extend(
-        declared
-            .into_iter()
-            .filter(|name| defined.insert(name.clone()))
-            .map(|name| Function::new(name, None)),
-    );
-    object.trailer = trailer.into();
-    if let Some((line, _)) = link_order.filter(|(_, hash)| *hash != links_hash(&object)) {
-        remarks.is_renumbered = true;
-        line.report(&mut remarks.hazards, "the file-scope variables or functions changed, and `.relocation` lines and aliases with `alias_scope` give their positions; check those, then delete this line");
-    }
 
+    let mut remarks = Remarks::default();
+    let hashes = file.assemble_units(register, &mut diagnostics, &mut remarks);
     if diagnostics.total() > 0 {
         return Err(diagnostics);
     }
+    file.add_declared_functions();
+    file.review_link_order(&mut remarks);
+    let File { mut object, object_hash: stated_hash, known_errors, trailer, .. } = file;
+    object.trailer = trailer.into();
     let hash = match object.to_bytes() {
         Ok(bytes) => object_hash(&bytes),
         Err(error) => {
@@ -136,7 +97,8 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
             return Err(diagnostics);
         }
     };
-    let stale_kernels = stale_kernels(&object, &edited_kernels, edited_functions);
+
+    let stale_kernels = hashes.stale_kernels(&object);
     let is_untouched = match stated_hash {
         Some(stated) => stated == hash,
         // Listings of release 1.1.0 have no such hash, and must build whatever their faults are.
@@ -150,6 +112,38 @@ fn assemble_with(text: &[u8], register: Option<u32>) -> Result<Assembly, Diagnos
     }
     Ok(Assembly { object, is_untouched, known_errors, stale_kernels, hazards, warnings })
 }
+
+/// The hashes that the text states for each kernel and function, by its position.
+#[derive(Default)]
+struct Hashes {
+    kernels: Vec<StatedHashes>,
+    functions: Vec<StatedHashes>,
+}
+
+impl Hashes {
+    fn stale_kernels(&self, object: &Object) -> Vec<usize> {
+        let externals = Externals::of(object);
+        let mut kernels = HashSet::new();
+        for (index, (kernel, hashes)) in object.kernels.iter().zip(&self.kernels).enumerate() {
+            if hashes.show_edit(&kernel.body, &kernel.inputs, &kernel.relocations, &externals) {
+                kernels.insert(index);
+            }
+        }
+        let mut functions = HashSet::new();
+        for (index, (function, hashes)) in object.functions.iter().zip(&self.functions).enumerate()
+        {
+            if let Some(body) = &function.body
+                && hashes.show_edit(body, &[], &function.relocations, &externals)
+            {
+                functions.insert(index);
+            }
+        }
+        stale_kernels(object, &kernels, functions)
+    }
+}
+
+const RELINKED: &str = "the file-scope variables or functions changed, and `.relocation` lines and \
+    aliases with `alias_scope` give their positions; check those, then delete this line";
 
 /// The first pass, which reads what belongs to the file and sorts the other lines into units.
 struct File<'a> {
@@ -165,22 +159,79 @@ struct File<'a> {
 }
 
 impl<'a> File<'a> {
+    fn new() -> Self {
+        Self {
+            object: Object::new(Version::LATEST),
+            version_line: None,
+            link_order: None,
+            object_hash: None,
+            known_errors: Vec::new(),
+            units: Vec::new(),
+            declared: Vec::new(),
+            trailer: Vec::new(),
+        }
+    }
+
+    fn assemble_units(
+        &mut self,
+        register: Option<u32>,
+        diagnostics: &mut Diagnostics,
+        remarks: &mut Remarks,
+    ) -> Hashes {
+        let mut hashes = Hashes::default();
+        for unit in self.units.drain(..) {
+            match unit.assemble(self.object.version, register, diagnostics, remarks) {
+                (Assembled::Kernel(kernel), stated) => {
+                    self.object.kernels.push(kernel);
+                    hashes.kernels.push(stated);
+                }
+                (Assembled::Function(function), stated) => {
+                    self.object.functions.push(function);
+                    hashes.functions.push(stated);
+                }
+            }
+        }
+        hashes
+    }
+
+    fn add_declared_functions(&mut self) {
+        let functions = &mut self.object.functions;
+        let mut known: HashSet<Name> = functions.iter().map(|it| it.name.clone()).collect();
+        for name in self.declared.drain(..) {
+            if known.insert(name.clone()) {
+                functions.push(Function::new(name, None));
+            }
+        }
+    }
+
+    fn review_link_order(&self, remarks: &mut Remarks) {
+        if let Some((line, stated)) = &self.link_order
+            && *stated != links_hash(&self.object)
+        {
+            remarks.is_renumbered = true;
+            line.report(&mut remarks.hazards, RELINKED);
+        }
+    }
+
+    /// Even with a mistake in its name, the unit takes the lines that follow.
+    fn start_unit(
+        &mut self,
+        kind: UnitKind,
+        line: Line<'a>,
+        cursor: &mut Cursor<'_>,
+    ) -> Scanned<()> {
+        let read = cursor.text();
+        let name = read.clone().unwrap_or_default().into();
+        self.units.push(Unit { kind, name, heading: line, lines: Vec::new() });
+        read.map(drop)
+    }
+
     fn line(&mut self, line: Line<'a>, cursor: &mut Cursor<'a>) -> Scanned<()> {
         let start = *cursor;
-        let mut unit = |kind, cursor: &mut Cursor<'_>| {
-            let name = cursor.text();
-            self.units.push(Unit {
-                kind,
-                name: name.clone().unwrap_or_default().into(),
-                heading: line,
-                lines: Vec::new(),
-            });
-            name.map(drop)
-        };
         match &*source::directive(cursor) {
-            "kernel" => unit(UnitKind::Kernel, cursor)?,
-            "global_function" => unit(UnitKind::Function, cursor)?,
-            "extern_function" => unit(UnitKind::Extern, cursor)?,
+            "kernel" => self.start_unit(UnitKind::Kernel, line, cursor)?,
+            "global_function" => self.start_unit(UnitKind::Function, line, cursor)?,
+            "extern_function" => self.start_unit(UnitKind::Extern, line, cursor)?,
             "version" => self.version(line, cursor)?,
             "global" => self.object.globals.push(global(cursor)?),
             "funcdecl" => self.declared.push(cursor.text()?.into()),

@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use super::Remarks;
 use super::code::Code;
 use super::declarations::Tables;
-use super::extras::Extras;
+use super::extras::{Extras, StatedHashes};
 use super::source::{Line, directive};
 use crate::Name;
 use crate::visa::text::attribute::{ParsedAttribute, attribute};
+use crate::visa::text::cursor::{Cursor, Scanned};
 use crate::visa::text::numbering::{has_raw_ids, symbols_hash};
 use crate::visa::text::{Diagnostics, Scope};
-use crate::visa::{Body, Function, Kernel, Version};
+use crate::visa::{Body, Function, Input, Kernel, Version};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum UnitKind {
@@ -28,113 +29,168 @@ pub(super) struct Unit<'a> {
     pub lines: Vec<Line<'a>>,
 }
 
-/// A unit `is_edited` if its hash shows that GEN code was compiled from other instructions.
 pub(super) enum Assembled {
-    Kernel { kernel: Kernel, is_edited: bool },
-    Function { function: Function, is_edited: bool },
+    Kernel(Kernel),
+    Function(Function),
 }
 
-impl Unit<'_> {
+const RENUMBERED: &str = "the declarations, strings or version changed, so raw ids from here on \
+    may now mean something else; check them, then delete this body's `.numbering` line";
+
+impl<'a> Unit<'a> {
     pub fn assemble(
         self,
         version: Version,
         register: Option<u32>,
         diagnostics: &mut Diagnostics,
         remarks: &mut Remarks,
-    ) -> Assembled {
+    ) -> (Assembled, StatedHashes) {
+        let mut scope = Scope::default();
+        scope.register = register;
+        // These come first, since the order of strings and labels decides every index.
+        let (mut extras, mut rest) = self.read_extras(&mut scope, diagnostics);
+        let hashes = std::mem::take(&mut extras.hashes);
         let Self { kind, name, heading, lines } = self;
-        let (mut scope, mut extras) = (Scope::default(), Extras::default());
+        drop(lines);
+        if kind == UnitKind::Extern {
+            for line in rest {
+                line.report(
+                    diagnostics,
+                    "an external function has no body; use `.global_function`",
+                );
+            }
+            return (Assembled::Function(extras.function(name, None)), hashes);
+        }
+        remarks.has_typed_body |= !scope.is_listing;
 
-        // Read the extra directives first, since the order of strings and labels decides every index.
-        let mut rest: Vec<Line<'_>> = Vec::with_capacity(lines.len());
-        for line in lines {
+        let mut body = Body::default();
+        heading.attempt(diagnostics, |cursor| {
+            body.name =
+                extras.body_name(&name, &mut scope.strings).map_err(|error| cursor.blame(error))?;
+            Ok(())
+        });
+        let first_raw = match extras.numbering {
+            Some(_) => rest.iter().copied().find(|line| has_raw_ids(line.cursor().rest())),
+            None => None,
+        };
+
+        let mut tables = Tables::default();
+        rest.retain(|&line| !tables.declare(line, &mut scope, diagnostics));
+        tables.report_open_braces(diagnostics);
+        tables.resolve_aliases(&mut scope, diagnostics);
+
+        let mut statements = Statements::new(kind, body, version);
+        statements.read_all(rest, &mut scope, diagnostics, remarks);
+        let Statements { mut body, inputs, code, .. } = statements;
+        body.code = code.finish(&scope, &tables.placements, diagnostics).into();
+        if let Some(line) = first_raw
+            && extras.numbering != Some(symbols_hash(&scope, version))
+        {
+            remarks.is_renumbered = true;
+            line.report(&mut remarks.hazards, RENUMBERED);
+        }
+        heading.attempt(diagnostics, |cursor| {
+            tables.finish(scope, &mut body).map_err(|error| cursor.blame(error))
+        });
+
+        if kind == UnitKind::Kernel {
+            (Assembled::Kernel(extras.kernel(name, body, inputs)), hashes)
+        } else {
+            (Assembled::Function(extras.function(name, Some(body))), hashes)
+        }
+    }
+
+    /// Reads the directives that Intel's syntax lacks, and returns them with the other lines.
+    fn read_extras(
+        &self,
+        scope: &mut Scope,
+        diagnostics: &mut Diagnostics,
+    ) -> (Extras<'a>, Vec<Line<'a>>) {
+        let mut extras = Extras::default();
+        let mut rest = Vec::with_capacity(self.lines.len());
+        for &line in &self.lines {
             scope.is_listing |= line.cursor().sees(".strings");
             line.attempt(diagnostics, |cursor| {
-                if !extras.line(line, cursor, kind, &mut scope.strings)? {
+                if !extras.line(line, cursor, self.kind, &mut scope.strings)? {
                     rest.push(line);
                 }
                 Ok(())
             });
         }
         extras.check_sizes(diagnostics);
-        (scope.strings.listed, scope.register) = (scope.strings.pool.len(), register);
-        let mut body = Body::default();
-        if kind == UnitKind::Extern {
-            rest.iter().for_each(|line| {
-                line.report(diagnostics, "an external function has no body; use `.global_function`")
-            });
-            return Assembled::Function { function: extras.function(name, None), is_edited: false };
-        }
-        remarks.has_typed_body |= !scope.is_listing;
+        scope.strings.listed = scope.strings.pool.len();
         scope.calls_by_index = !extras.relocations.functions.is_empty();
-        heading.attempt(diagnostics, |cursor| {
-            body.name =
-                extras.body_name(&name, &mut scope.strings).map_err(|error| cursor.blame(error))?;
-            Ok(())
-        });
+        (extras, rest)
+    }
+}
 
-        let first_raw = extras
-            .numbering
-            .as_ref()
-            .and_then(|_| rest.iter().copied().find(|line| has_raw_ids(line.cursor().rest())));
-        let mut tables = Tables::default();
-        rest.retain(|&line| !tables.declare(line, &mut scope, diagnostics));
-        tables.report_open_braces(diagnostics);
-        tables.resolve_aliases(&mut scope, diagnostics);
+/// The last pass, over the lines that use declared names: attributes, inputs and code.
+struct Statements<'a> {
+    kind: UnitKind,
+    body: Body,
+    inputs: Vec<Input>,
+    code: Code<'a>,
+    attribute_names: HashSet<u32>,
+}
 
-        let (mut code, mut inputs) = (Code::new(version), Vec::new());
-        let (mut attribute_names, mut doubts) = (HashSet::new(), HashSet::new());
-        for line in rest {
+impl<'a> Statements<'a> {
+    fn new(kind: UnitKind, body: Body, version: Version) -> Self {
+        let code = Code::new(version);
+        Self { kind, body, inputs: Vec::new(), code, attribute_names: HashSet::new() }
+    }
+
+    fn read_all(
+        &mut self,
+        lines: Vec<Line<'a>>,
+        scope: &mut Scope,
+        diagnostics: &mut Diagnostics,
+        remarks: &mut Remarks,
+    ) {
+        // Each remark is made once for a body.
+        let mut made = HashSet::new();
+        for line in lines {
             scope.line = line.number;
-            line.attempt(diagnostics, |cursor| {
-                let start = *cursor;
-                match &*directive(cursor) {
-                    "kernel_attr" => {
-                        let written = attribute(cursor, &mut scope.strings)?;
-                        let is_repeat = !attribute_names.insert(written.attribute.name);
-                        review_attribute(line, &written, is_repeat, &mut remarks.hazards);
-                        body.attributes.push(written.attribute);
-                    }
-                    name if name == "input" || name.starts_with("implicit") => {
-                        if kind != UnitKind::Kernel {
-                            return Err(start.mistake("only a kernel has inputs"));
-                        }
-                        inputs.push(super::declarations::input(name, start, cursor, &scope)?);
-                    }
-                    _ => {
-                        *cursor = start;
-                        code.line(line, cursor, &mut scope)?;
-                    }
-                }
-                cursor.end()
-            });
-            if let Some(doubt) = scope.doubt.take().filter(|&doubt| doubts.insert(doubt)) {
+            line.attempt(diagnostics, |cursor| self.read(line, cursor, scope, remarks));
+            if let Some(doubt) = scope.doubt.take()
+                && made.insert(doubt)
+            {
                 line.report(&mut remarks.warnings, doubt);
             }
-            if let Some(hazard) = scope.hazard.take().filter(|&hazard| doubts.insert(hazard)) {
+            if let Some(hazard) = scope.hazard.take()
+                && made.insert(hazard)
+            {
                 line.report(&mut remarks.hazards, hazard);
             }
         }
-        body.code = code.finish(&scope, &tables.placements, diagnostics).into();
-        if let Some(line) = first_raw
-            && extras.numbering != Some(symbols_hash(&scope, version))
-        {
-            remarks.is_renumbered = true;
-            line.report(&mut remarks.hazards, "the declarations, strings or version changed, so raw ids from here on may now mean something else; check them, then delete this body's `.numbering` line");
-        }
-        heading.attempt(diagnostics, |cursor| {
-            tables.finish(scope, &mut body).map_err(|error| cursor.blame(error))
-        });
+    }
 
-        let is_edited = extras.was_compiled_from_other(&body, &inputs);
-        match kind {
-            UnitKind::Kernel => {
-                Assembled::Kernel { kernel: extras.kernel(name, body, inputs), is_edited }
+    fn read(
+        &mut self,
+        line: Line<'a>,
+        cursor: &mut Cursor<'a>,
+        scope: &mut Scope,
+        remarks: &mut Remarks,
+    ) -> Scanned<()> {
+        let start = *cursor;
+        match &*directive(cursor) {
+            "kernel_attr" => {
+                let written = attribute(cursor, &mut scope.strings)?;
+                let is_repeat = !self.attribute_names.insert(written.attribute.name);
+                review_attribute(line, &written, is_repeat, &mut remarks.hazards);
+                self.body.attributes.push(written.attribute);
             }
-            UnitKind::Function | UnitKind::Extern => {
-                Assembled::Function { function: extras.function(name, Some(body)), is_edited }
+            name if name == "input" || name.starts_with("implicit") => {
+                if self.kind != UnitKind::Kernel {
+                    return Err(start.mistake("only a kernel has inputs"));
+                }
+                self.inputs.push(super::declarations::input(name, start, cursor, scope)?);
+            }
+            _ => {
+                *cursor = start;
+                self.code.line(line, cursor, scope)?;
             }
         }
+        cursor.end()
     }
 }
 

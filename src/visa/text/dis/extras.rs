@@ -60,7 +60,7 @@ impl Printer<'_> {
         if kernel.gen_binaries.is_empty() {
             return;
         }
-        let hashes = hashes(&kernel.body, &kernel.inputs);
+        let hashes = self.hashes(&kernel.body, &kernel.inputs, &kernel.relocations);
         for binary in &kernel.gen_binaries {
             put!(
                 self.out,
@@ -72,11 +72,17 @@ impl Printer<'_> {
             self.data(".data", &binary.bytes);
         }
     }
-}
-
-/// The keys that say what a GEN binary was compiled from.
-pub(super) fn hashes(body: &Body, inputs: &[Input]) -> String {
-    format!("code_hash={} decl_hash={}", code_hash(body), declarations_hash(body, inputs))
+    /// The keys that say what a GEN binary was compiled from.
+    pub(super) fn hashes(
+        &self,
+        body: &Body,
+        inputs: &[Input],
+        relocations: &Relocations,
+    ) -> String {
+        let uses = self.externals.used_by(body, relocations);
+        let declarations = declarations_hash(body, inputs, &uses);
+        format!("code_hash={} decl_hash={declarations}", code_hash(body))
+    }
 }
 
 fn placement(placement: &Placement) -> String {

@@ -13,6 +13,7 @@ use super::cursor::put_string;
 use super::numbering::{has_raw_ids, links_hash, object_hash, symbols_hash};
 use super::{Scope, put};
 use crate::text::hex;
+use crate::visa::externals::Externals;
 use crate::visa::layout::Stale;
 use crate::visa::{Body, Function, Input, Kernel, Object, Relocations};
 use crate::{Error, Result};
@@ -75,6 +76,7 @@ const PIECE: usize = 32 << 10;
 
 struct Printer<'a> {
     object: &'a Object,
+    externals: Externals<'a>,
     /// Whether to add what makes the text assemble to the same bytes.
     is_exact: bool,
     /// Whether a body refers to a file-scope variable or a function by its position.
@@ -105,6 +107,7 @@ impl<'a> Printer<'a> {
     ) -> Vec<Error> {
         let mut printer = Self {
             register: object.register_size(),
+            externals: Externals::of(object),
             object,
             is_exact,
             has_links: false,
@@ -205,7 +208,8 @@ impl<'a> Printer<'a> {
             ".signature linkage={linkage} input_size={input_size} return_size={return_size}"
         );
         if let Some(body) = function.body.as_ref().filter(|_| is_compiled) {
-            put!(self.out, " {}", extras::hashes(body, &[]));
+            let hashes = self.hashes(body, &[], relocations);
+            put!(self.out, " {hashes}");
         }
         self.out.push('\n');
         self.links(
