@@ -1,7 +1,7 @@
 //! The same code means something else once its strings, relocations or declarations change.
 
-use isakit::visa::Object;
 use isakit::visa::text::{assemble, disassemble};
+use isakit::visa::{Duplicates, Object};
 
 const CALLER: &str = r#"
     .version 3.6
@@ -73,4 +73,35 @@ fn a_new_declaration_does_not_stand_in_for_one_that_changed() {
 
     let unused = String::from_iter((35..45).map(|id| format!("\n.decl V{id} type=w")));
     assert!(!is_stale(&listing().replace(old, &format!("{old}{unused}")))[1]);
+}
+
+#[test]
+fn a_merge_does_not_move_a_function_that_is_called_by_position() {
+    let part = |number: u32, callee: &str| {
+        object(&format!(
+            ".version 3.6\n.kernel k{number}\nfcall (M1, 1) {callee} 0 0\nret (M1, 1)\n\
+             .global_function f{number}\nfret (M1, 1)"
+        ))
+    };
+    let error = part(1, "0").merge(part(2, "0"), Duplicates::Refuse).unwrap_err();
+    assert!(error.message().contains("by its position"), "{error}");
+    part(1, "0").merge(part(2, "f2"), Duplicates::Refuse).unwrap();
+}
+
+#[test]
+fn a_merge_keeps_variables_of_one_name_apart() {
+    let text = CALLER.replace("right", "left");
+    let mut merged = object(&text);
+    merged.merge(object(&text.replace("\"k\"", "\"l\"")), Duplicates::ShareIdentical).unwrap();
+    assert_eq!(merged.globals.len(), 2);
+    assert_eq!(merged.kernels[1].relocations.variables, []);
+}
+
+#[test]
+fn a_renamed_kernel_still_calls_the_function_that_had_its_name() {
+    let mut object = object(&CALLER.replace("second", "k").replace(") first", ") k"));
+    object.rename_kernel("k", "new").unwrap();
+    let text = disassemble(&object).text;
+    assert!(text.contains("fcall (M1, 1) k 0 0"), "{text}");
+    assert!(object.check().iter().all(|finding| finding.code != "name-mismatch"));
 }

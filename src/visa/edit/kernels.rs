@@ -38,7 +38,12 @@ impl Object {
             self.ensure_unused(&to)?;
         }
         self.ensure_fits(&to)?;
-        self.kernels[index].rename(to)
+        let kernel = &mut self.kernels[index];
+        // The kernel may call a function of its own name by the same string, which must then stay.
+        if !to.is_empty() && self.functions.iter().any(|function| function.name == kernel.name) {
+            kernel.body.name = kernel.body.strings.push(&to)?;
+        }
+        kernel.rename(to)
     }
 
     /// Removes a kernel, and returns it. Functions and file-scope variables stay.

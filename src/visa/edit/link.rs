@@ -1,9 +1,10 @@
 //! Taking objects apart and putting them together, with their relocations kept right.
 
 use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
 
-use crate::visa::calls::Directory;
-use crate::visa::{Body, Function, Object, Relocation, Relocations};
+use crate::visa::calls::{Callee, Directory};
+use crate::visa::{Body, Function, Global, Object, Relocation, Relocations};
 use crate::{Error, Name, Result};
 
 /// What [`Object::merge`] does with a function or file-scope variable whose name both objects use.
@@ -37,8 +38,9 @@ impl Object {
 
     /// Appends the kernels, file-scope variables and functions of `other`.
     ///
-    /// Fails if the versions differ or names clash. A function without a body does not clash: it is
-    /// linked to the other object's function of that name.
+    /// Fails if the versions differ, if names clash, or if `other` may call a function by a position
+    /// that it would lose. A function without a body does not clash: it is linked to the other
+    /// object's function of that name.
     ///
     /// ```
     /// use isakit::visa::{Duplicates, Object};
@@ -65,8 +67,8 @@ impl Object {
             return Err(clash("kernel", &other.kernels[index].name));
         }
         let globals = Places::new(
-            self.globals.iter().map(|global| &global.name),
-            other.globals.iter().map(|global| &global.name),
+            numbered_names(&self.globals).into_iter(),
+            numbered_names(&other.globals).into_iter(),
             "file-scope variables",
         )?;
         let functions = Places::new(
@@ -74,6 +76,7 @@ impl Object {
             other.functions.iter().map(|function| &function.name),
             "functions",
         )?;
+        other.ensure_calls_follow(&functions.places)?;
         other.relink(&globals.places, &functions.places)?;
 
         let may_share = duplicates == Duplicates::ShareIdentical;
@@ -136,6 +139,33 @@ impl Object {
         self.placements_mut().for_each(|placement| placement.rank = None);
     }
 
+    /// A call by name or through a relocation follows its function to a new place. One by position
+    /// does not, and since it may be a name too, no relocation can be added for it.
+    fn ensure_calls_follow(&self, places: &[u16]) -> Result<()> {
+        let moves = |position: u32| {
+            places.get(position as usize).is_some_and(|&place| u32::from(place) != position)
+        };
+        if !(0..places.len() as u32).any(moves) {
+            return Ok(());
+        }
+        let directory = Directory::of(self);
+        let kernels = self.kernels.iter().map(|it| (&it.name, &it.body, &it.relocations));
+        let functions = self
+            .functions
+            .iter()
+            .filter_map(|it| Some((&it.name, it.body.as_ref()?, &it.relocations)));
+        for (name, body, relocations) in kernels.chain(functions) {
+            for (operand, callee) in directory.callees(body, relocations) {
+                if callee == Callee::Doubtful && moves(operand) {
+                    return Err(Error::refused(format_args!(
+                        "`{name}` may call function {operand} by its position, which would change"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Points every relocation at the new places of the file-scope variables and functions.
     fn relink(&mut self, globals: &[u16], functions: &[u16]) -> Result<()> {
         let kernels = self
@@ -168,6 +198,19 @@ impl Object {
     }
 }
 
+/// Each name, and how many earlier variables have it. Shipped objects have several of one name,
+/// which must stay apart.
+fn numbered_names(globals: &[Global]) -> Vec<(&Name, usize)> {
+    let mut counts: HashMap<&Name, usize> = HashMap::new();
+    let mut names = Vec::new();
+    for global in globals {
+        let count = counts.entry(&global.name).or_default();
+        names.push((&global.name, *count));
+        *count += 1;
+    }
+    names
+}
+
 /// An alias without a relocation stands for itself, so it needs one before its target moves.
 fn spell_out_moved(relocations: &mut Relocations, body: &Body, places: &[u16]) -> Option<()> {
     let mut unlisted: BTreeSet<u32> =
@@ -191,17 +234,17 @@ struct Places {
 }
 
 impl Places {
-    fn new<'a>(
-        ours: impl ExactSizeIterator<Item = &'a Name>,
-        theirs: impl Iterator<Item = &'a Name>,
+    fn new<N: Eq + Hash>(
+        ours: impl ExactSizeIterator<Item = N>,
+        theirs: impl Iterator<Item = N>,
         what: &str,
     ) -> Result<Self> {
         let count = ours.len();
-        let known: HashMap<&Name, usize> = ours.zip(0..).collect();
+        let known: HashMap<N, usize> = ours.zip(0..).collect();
         let mut next = count;
         let mut places = Vec::new();
         for name in theirs {
-            let place = known.get(name).copied().unwrap_or(next);
+            let place = known.get(&name).copied().unwrap_or(next);
             next = next.max(place + 1);
             if next > u16::MAX.into() {
                 return Err(Error::does_not_fit(format_args!(
