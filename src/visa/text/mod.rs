@@ -53,7 +53,7 @@
 //! |---|---|
 //! | `raw_sends_eot`, `raw_sendsc_eot`, `.aligned`, `:d8u32`, `:d16u32`, `:d16u32h` | Reads them as their older spellings |
 //! | `&x[64]` | Splits the offset into a register and an element. Registers have 64 bytes from PVC on, so an offset from 32 on needs `--platform`, or a GEN binary in the object of `--into` |
-//! | `%null.0` between a 3D sampler's result and its parameters, in version 4.1 | Takes it for the paired surface and leaves it out, with a warning. Any other operand there could be either; it is read as a parameter, also with a warning |
+//! | `%null.0` between a 3D sampler's result and its parameters, in version 4.1 | Takes it for the paired surface and leaves it out, with a warning. Refuses a body in which only some samplers have it, and a real paired surface: an integer variable of at most 8 bytes |
 //! | `svm_block_ld` or `svm_block_st` without a suffix | Reads it as aligned, which is what the compilers that print it mean |
 //! | `ifcall.uniform`, `.cc`, `nbarrier.signal` with four operands, a predicate on `dpas`, `hf8`, `breakpoint`, `invm` and other additions | Says that the binary form cannot hold them |
 //!

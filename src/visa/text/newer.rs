@@ -4,6 +4,7 @@
 
 use super::Scope;
 use super::cursor::{Cursor, Mistake, Scanned};
+use crate::visa::Type;
 use crate::visa::inst::form::Kind;
 use crate::visa::inst::{Instruction, Operand};
 
@@ -97,6 +98,16 @@ pub(super) fn refuse_newer_type(start: Cursor<'_>) -> Scanned<()> {
     }
 }
 
+const DROPPED: &str = "`%null` after a sampler's result is taken for the paired surface that newer \
+    compilers print, and left out; if it is a parameter, write `%null.0` twice";
+const PAIRED: &str = "the operand after the sampler's result is too small for a parameter, and the \
+    binary form cannot hold the paired surface that newer compilers print there";
+const MIXED: &str = "only some samplers have `%null` after their result, so it may be a parameter \
+    or the paired surface that newer compilers print; write a paired surface, `%null.0`, in all";
+
+/// The most bytes that the handle of a paired surface has. A parameter has at least twice as many.
+const HANDLE_SIZE: u32 = 8;
+
 impl Scope {
     /// Newer compilers print a 3D sampler's paired surface before its parameters, and it is almost
     /// always `%null`. Taken for the first parameter, it would shift all the others.
@@ -107,19 +118,28 @@ impl Scope {
             return;
         };
         let (fixed, parameters) = instruction.operands().split_at(form.fields.len() - 1);
-        if let [Operand::NULL, rest @ ..] = parameters
-            && !rest.is_empty()
-        {
+        let [first, rest @ ..] = parameters else { return };
+        if !rest.is_empty() && self.is_handle(*first) {
+            self.hazard = Some(PAIRED);
+            return;
+        }
+        let is_paired = !rest.is_empty() && *first == Operand::NULL;
+        // One compiler wrote all of a body.
+        if *self.has_paired_surfaces.get_or_insert(is_paired) != is_paired {
+            self.hazard = Some(MIXED);
+        }
+        if is_paired {
             let mut operands = [fixed, rest].concat();
             operands[count] = Operand::Number(rest.len() as u32);
             *instruction = Instruction::from_parts(form, &operands);
-            self.doubt = Some(
-                "`%null` after a sampler's result is taken for the paired surface that newer compilers print, and left out; if it is a parameter, write `%null.0` twice",
-            );
-        } else if parameters.len() > 1 {
-            self.doubt = Some(
-                "the operand after a sampler's result is taken for a parameter; if it is the paired surface that newer compilers print, the binary form cannot hold it",
-            );
+            self.doubt = Some(DROPPED);
         }
+    }
+
+    fn is_handle(&self, operand: Operand) -> bool {
+        let Operand::Raw { id, .. } = operand else { return false };
+        let Some((ty, elements)) = self.declared_variable(id) else { return false };
+        matches!(ty, Type::UD | Type::D | Type::UQ | Type::Q)
+            && self.element_size(id) * u32::from(elements) <= HANDLE_SIZE
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Index;
 use super::blocks::Blocks;
 use super::lookup::Lookup;
 use super::put;
-use super::spelling::{SURFACES, is_reserved, numbered, put_identifier, put_undeclared};
+use super::spelling::{is_reserved, numbered, put_identifier, put_undeclared, undeclared};
 use super::strings::Strings;
 use crate::gpu::USUAL_REGISTER_SIZE;
 use crate::visa::predefined::VARIABLES;
@@ -52,7 +52,8 @@ pub(crate) struct Scope {
     spellings: [Spellings; Table::ALL.len()],
     symbols: Lookup<Declared>,
     labels: Lookup<Declared>,
-    pub(super) variable_types: Vec<Type>,
+    /// The type of each declared variable, and the number of its elements.
+    pub(super) variables: Vec<(Type, u16)>,
     pub(super) label_kinds: Vec<LabelKind>,
     /// Whether `fcall` goes through the function relocations, and not through a string.
     pub(super) calls_by_index: bool,
@@ -64,6 +65,8 @@ pub(crate) struct Scope {
     pub(super) blocks: Blocks,
     /// The number of the line being read, which decides what a name from a block means.
     pub(super) line: usize,
+    /// Whether the first 3D sampler had a paired surface, once there is one.
+    pub(super) has_paired_surfaces: Option<bool>,
     /// A guess that was made while parsing an instruction, which the assembler warns about.
     pub(super) doubt: Option<&'static str>,
     /// Why the bytes of the instruction being read do not mean what its text says.
@@ -77,7 +80,7 @@ impl Scope {
             strings: Strings::of(&body.strings),
             symbols: Lookup::with_capacity(body.variables.len()),
             labels: Lookup::with_capacity(body.labels.len()),
-            variable_types: body.variables.iter().map(|variable| variable.ty).collect(),
+            variables: body.variables.iter().map(|it| (it.ty, it.elements)).collect(),
             label_kinds: body.labels.iter().map(|label| label.kind).collect(),
             calls_by_index: !relocations.functions.is_empty(),
             is_listing: true,
@@ -128,28 +131,10 @@ impl Scope {
 
     /// The declared or predefined symbol, other than a label, that `name` means.
     pub(super) fn resolve(&self, name: &str) -> Option<(Table, u32)> {
-        let named = |table, position: Option<usize>| position.map(|id| (table, id as u32));
         self.blocks
             .resolve(name, self.line)
             .or_else(|| self.declared(Table::Variables, name))
-            .or_else(|| {
-                named(
-                    Table::Variables,
-                    VARIABLES.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)),
-                )
-            })
-            .or_else(|| {
-                named(
-                    Table::Surfaces,
-                    SURFACES.iter().position(|known| known.eq_ignore_ascii_case(name)),
-                )
-            })
-            .or_else(|| {
-                // `v1` is a person's own variable, left undeclared, and not Intel's `V1`.
-                numbered(name).filter(|_| !name.starts_with('v')).filter(|&(table, id)| {
-                    table != Table::Labels && (name.starts_with('%') || table.is_predefined(id))
-                })
-            })
+            .or_else(|| undeclared(name))
     }
 
     /// The id of a label, which is declared by its first use.
@@ -182,11 +167,17 @@ impl Scope {
         }
     }
 
+    /// The type and the number of elements of the declared variable with this id.
+    pub(super) fn declared_variable(&self, id: u32) -> Option<(Type, u16)> {
+        let index = id.checked_sub(Table::Variables.first_id())?;
+        self.variables.get(index as usize).copied()
+    }
+
     /// The size of a variable's elements, which the address of one of them depends on.
     pub(super) fn element_size(&self, id: u32) -> u32 {
-        let ty = match id.checked_sub(Table::Variables.first_id()) {
-            Some(index) => self.variable_types.get(index as usize).copied(),
-            None => VARIABLES.get(id as usize).map(|&(_, ty)| ty),
+        let ty = match VARIABLES.get(id as usize) {
+            Some(&(_, ty)) => Some(ty),
+            None => self.declared_variable(id).map(|(ty, _)| ty),
         };
         ty.and_then(Type::size).unwrap_or(1).into()
     }

@@ -6,7 +6,7 @@ use crate::visa::Table;
 use crate::visa::predefined::VARIABLES;
 
 /// The predefined surfaces, by id.
-pub(super) const SURFACES: [&str; 6] = ["%slm", "T1", "T2", "TSS", "%bss", "%scratch"];
+const SURFACES: [&str; 6] = ["%slm", "T1", "T2", "TSS", "%bss", "%scratch"];
 const BINDLESS_SAMPLER: &str = "S31";
 
 /// The names that Intel's text gives to implicit inputs, by the upper five bits of their kind.
@@ -39,6 +39,23 @@ pub(super) fn put_undeclared(out: &mut String, table: Table, id: u32) {
         Some(name) => out.push_str(name),
         None => put!(out, "%{}{id}", letter(table)),
     }
+}
+
+/// The symbol, other than a label, that `name` means without a declaration.
+pub(super) fn undeclared(name: &str) -> Option<(Table, u32)> {
+    if let Some(id) = VARIABLES.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        return Some((Table::Variables, id as u32));
+    }
+    if let Some(id) = SURFACES.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+        return Some((Table::Surfaces, id as u32));
+    }
+    // `v1` is a person's own variable, left undeclared, and not Intel's `V1`.
+    if name.starts_with('v') {
+        return None;
+    }
+    let (table, id) = numbered(name)?;
+    let is_meant = table != Table::Labels && (name.starts_with('%') || table.is_predefined(id));
+    is_meant.then_some((table, id))
 }
 
 /// `V7` or `%V7`: a symbol by its id.

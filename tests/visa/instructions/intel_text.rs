@@ -170,3 +170,22 @@ fn odd_attributes_of_an_older_listing_keep_their_bytes_with_a_warning() {
     let again = assemble(disassemble(&old.object).text).unwrap();
     assert_eq!((again.object, again.warnings), (old.object, Vec::new()));
 }
+
+#[test]
+fn a_paired_surface_is_told_from_a_parameter_or_refused() {
+    let samplers = |operands: &[&str]| {
+        let lines = operands.iter().map(|it| format!("load_3d.R (M1, 8) 0x0:uw T1 x.0 {it}\n"));
+        let text = format!(".decl handle type=ud\n{}", String::from_iter(lines));
+        assemble(kernel(&text)).unwrap()
+    };
+    let older = samplers(&["x.0 x.32", "x.0"]);
+    let newer = samplers(&["%null.0 x.0 x.32", "%null.0 x.0"]);
+    assert_eq!(older.object, newer.object);
+    assert!(older.hazards.is_empty() && older.warnings.is_empty() && newer.hazards.is_empty());
+
+    let mixed = samplers(&["%null.0 x.0", "x.0 x.32"]);
+    assert!(mixed.hazards[0].message.contains("only some samplers"));
+    let paired = samplers(&["handle.0 x.0"]);
+    assert!(paired.hazards[0].message.contains("too small for a parameter"));
+    assert!(samplers(&["%null.0 handle.0 x.0"]).hazards.is_empty());
+}

@@ -139,39 +139,33 @@ impl<'a> Tables<'a> {
     }
 
     fn add(&mut self, line: Line<'a>, table: Table, name: u32, keys: Keys<'a>, scope: &mut Scope) {
-        let (Keys { attributes, alias_scope, .. }, elements) = (&keys, keys.elements.unwrap_or(1));
-        let symbol = || Symbol { name, elements, attributes: attributes.clone() };
+        let elements = keys.elements.unwrap_or(1);
+        let attributes = keys.attributes;
         match table {
             Table::Variables => {
-                let natural = Variable::new(name, keys.ty.unwrap_or_default(), elements);
-                let (alignment, alias_offset) = (
-                    keys.alignment.unwrap_or(natural.alignment),
-                    keys.alias.map_or(0, |(_, offset)| offset),
-                );
-                self.aliases.extend(
-                    keys.alias.map(|(target, _)| (self.body.variables.len(), line, target)),
-                );
-                scope.variable_types.push(natural.ty);
-                self.body.variables.push(Variable {
-                    alignment,
-                    alias_offset,
-                    alias_scope: *alias_scope,
-                    attributes: attributes.clone(),
-                    ..natural
-                });
+                let mut variable = Variable::new(name, keys.ty.unwrap_or_default(), elements);
+                variable.alignment = keys.alignment.unwrap_or(variable.alignment);
+                variable.alias_scope = keys.alias_scope;
+                variable.attributes = attributes;
+                if let Some((target, offset)) = keys.alias {
+                    variable.alias_offset = offset;
+                    self.aliases.push((self.body.variables.len(), line, target));
+                }
+                scope.variables.push((variable.ty, elements));
+                self.body.variables.push(variable);
             }
             Table::Labels => {
                 let kind = keys.kind.unwrap_or(LabelKind::BLOCK);
                 self.open_kinds.extend(keys.kind.is_none().then_some(self.body.labels.len()));
                 scope.label_kinds.push(kind);
                 self.placements.push(keys.placed.unwrap_or(1));
-                self.body.labels.push(Label { name, kind, attributes: attributes.clone() });
+                self.body.labels.push(Label { name, kind, attributes });
             }
-            Table::Addresses => self.body.addresses.push(symbol()),
-            Table::Predicates => self.body.predicates.push(symbol()),
-            Table::Samplers => self.body.samplers.push(symbol()),
-            Table::Surfaces => self.body.surfaces.push(symbol()),
-            Table::Vmes => self.body.vmes.push(symbol()),
+            Table::Addresses => self.body.addresses.push(Symbol { name, elements, attributes }),
+            Table::Predicates => self.body.predicates.push(Symbol { name, elements, attributes }),
+            Table::Samplers => self.body.samplers.push(Symbol { name, elements, attributes }),
+            Table::Surfaces => self.body.surfaces.push(Symbol { name, elements, attributes }),
+            Table::Vmes => self.body.vmes.push(Symbol { name, elements, attributes }),
         }
     }
 
@@ -271,6 +265,18 @@ pub(super) fn alignment(cursor: &mut Cursor<'_>) -> Scanned<Alignment> {
     })
 }
 
+/// The upper five bits of the kind of input that a directive declares.
+fn implicit_bits(directive: &str) -> Option<u8> {
+    if directive == "input" {
+        return Some(0);
+    }
+    let name = directive.strip_prefix("implicit_")?;
+    match IMPLICIT.iter().find(|(_, known)| known.eq_ignore_ascii_case(name)) {
+        Some(&(bits, _)) => Some(bits),
+        None => parse_integer(name.strip_prefix("undefined_")?).filter(|&bits| bits < 32),
+    }
+}
+
 /// `.input x offset=32 size=4`, or the same after `.implicit_LOCAL_ID` and the like.
 pub(super) fn input(
     directive: &str,
@@ -278,18 +284,8 @@ pub(super) fn input(
     cursor: &mut Cursor<'_>,
     scope: &Scope,
 ) -> Scanned<Input> {
-    let implicit =
-        directive.strip_prefix("implicit_").map_or((directive == "input").then_some(0), |name| {
-            let known = IMPLICIT
-                .iter()
-                .find(|(_, known)| known.eq_ignore_ascii_case(name))
-                .map(|&(value, _)| value);
-            known
-                .or_else(|| parse_integer(name.strip_prefix("undefined_")?))
-                .filter(|&value| value < 32)
-        });
-    let implicit: u8 =
-        implicit.ok_or_else(|| start.mistake("this kind of implicit input is unknown"))?;
+    let implicit = implicit_bits(directive)
+        .ok_or_else(|| start.mistake("this kind of implicit input is unknown"))?;
 
     let named = *cursor;
     let (table, id) = scope.symbol(cursor)?;
