@@ -6,11 +6,11 @@ use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
+use super::CleanCopy;
 use super::tool::{Run, Tool, quoted, read_output};
-use super::{CleanCopy, check_gen_size, genx_ir_platform};
-use crate::text::{counted, some_of};
+use crate::text::{counted, listed, some_of};
 use crate::visa::{Gpu, Kernel, Object, Platform};
-use crate::{Choice, Error, ErrorKind, Name, Result};
+use crate::{Choice, Error, Name, Result};
 
 const INPUT: &str = "input.isa";
 
@@ -106,8 +106,27 @@ impl Compiler {
     }
 }
 
+/// The value of `GenX_IR -platform` for a GPU. Fails if `GenX_IR` does not support the platform.
+fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
+    let name = |platform: Platform| platform.specs()?.genx_ir_name;
+    name(platform).ok_or_else(|| {
+        let known = listed(Platform::known().filter(|&known| name(known).is_some()));
+        Error::unsupported(format_args!("GenX_IR does not support {platform}, only {known}"))
+    })
+}
+
+/// Fails if `code` is empty, or if its size cannot be that of whole GEN instructions, which have 8
+/// or 16 bytes.
+fn check_gen_size(code: &[u8]) -> Result<()> {
+    match code.len() {
+        0 => Err(Error::malformed("it is empty")),
+        size if size.is_multiple_of(8) => Ok(()),
+        size => Err(Error::malformed(format_args!("its {size} bytes end inside an instruction"))),
+    }
+}
+
 fn failed(how: String) -> Error {
-    Error::new(ErrorKind::Unsupported, format_args!("GenX_IR {how}"))
+    Error::unsupported(format_args!("GenX_IR {how}"))
 }
 
 /// Faults in the vISA code go to a file, and are not printed.

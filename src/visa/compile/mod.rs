@@ -7,7 +7,7 @@
 mod compiler;
 mod hardware;
 #[cfg(feature = "file")]
-pub mod tool;
+mod tool;
 
 use std::collections::BTreeSet;
 
@@ -16,44 +16,12 @@ pub use self::compiler::Compiler;
 use super::calls::{Callee, Directory};
 use super::inst::behaviour::{Behaviour, Branch};
 use super::inst::{Operand, Reference};
-use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Platform, Relocations};
+use super::{Attribute, AttributeType, Attributes, Body, Kernel, Object, Relocations};
 use super::{Gpu, StringPool, Version, predefined};
-use crate::native::Instructions;
-use crate::text::listed;
 use crate::{Error, Name, Result, printable};
 
 /// `GenX_IR` reads each string into a buffer of 1,024 bytes.
 const LONGEST_STRING: usize = 1023;
-
-/// The value of `GenX_IR -platform` for a GPU. Fails if `GenX_IR` does not support the platform.
-pub fn genx_ir_platform(platform: Platform) -> Result<&'static str> {
-    let name = |platform: Platform| platform.specs()?.genx_ir_name;
-    name(platform).ok_or_else(|| {
-        let known = listed(Platform::known().filter(|&known| name(known).is_some()));
-        Error::unsupported(format_args!("GenX_IR does not support {platform}, only {known}"))
-    })
-}
-
-/// Fails if `code` is empty, or if its size cannot be that of whole GEN instructions, which have 8
-/// or 16 bytes.
-pub fn check_gen_size(code: &[u8]) -> Result<()> {
-    match code.len() {
-        0 => Err(Error::malformed("it is empty")),
-        size if size.is_multiple_of(8) => Ok(()),
-        size => Err(Error::malformed(format_args!("its {size} bytes end inside an instruction"))),
-    }
-}
-
-/// The bytes of each instruction of `code`, up to the zeros that pad it or an instruction that is cut.
-pub fn instructions(code: &[u8]) -> impl Iterator<Item = &[u8]> {
-    Instructions::of(code).map(|instruction| instruction.0)
-}
-
-/// The offset of the instruction that `code` ends inside, if it is not whole. Half of a Gen12
-/// `nop` counts as padding.
-pub fn truncated_at(code: &[u8]) -> Option<usize> {
-    Instructions::of(code).cut_at()
-}
 
 /// One kernel and the functions that it calls, as an object that is safe to give to `GenX_IR`.
 ///

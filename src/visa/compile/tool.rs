@@ -19,7 +19,7 @@ const STDERR: &str = "stderr";
 
 /// A program that was found.
 #[derive(Clone, Debug)]
-pub struct Tool {
+pub(super) struct Tool {
     name: &'static str,
     path: PathBuf,
     timeout: Duration,
@@ -27,7 +27,7 @@ pub struct Tool {
 
 /// A run that has ended. Its folder is removed with it.
 #[derive(Debug)]
-pub struct Run {
+pub(super) struct Run {
     status: ExitStatus,
     /// What it printed.
     pub stdout: Vec<u8>,
@@ -135,7 +135,7 @@ impl Run {
 }
 
 /// Reads a file that a program wrote.
-pub(crate) fn read_output(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn read_output(path: &Path) -> Result<Vec<u8>> {
     if !fs::symlink_metadata(path).map_err(Error::io)?.is_file() {
         return Err(Error::malformed("it is not a plain file"));
     }
@@ -148,16 +148,12 @@ pub(crate) fn read_output(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The lines of a program's output, without trailing blanks.
-pub fn lines(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    output.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end)
-}
-
 /// The start of what a program said, escaped and indented, to follow a message.
-pub(crate) fn quoted(output: &[u8]) -> String {
+pub(super) fn quoted(output: &[u8]) -> String {
     const LINES: usize = 12;
     const WIDTH: usize = 200;
-    let mut said = lines(output).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let lines = output.split(|&byte| byte == b'\n');
+    let mut said = lines.map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     let quote = |line: &[u8]| format!("\n  | {}", printable(&line[..line.len().min(WIDTH)]));
     let mut text: String = said.by_ref().take(LINES).map(quote).collect();
     text.extend(said.next().map(|_| "\n  | ..."));
