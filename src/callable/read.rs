@@ -4,7 +4,7 @@ use byteorder::{ByteOrder, LE};
 
 use super::layout::*;
 use super::{Callable, Child, Direction, Placement, Unused, unsupported_layouts};
-use crate::{Blob, Error, Name, Result};
+use crate::{Blob, Error, Name, Result, wire};
 
 impl Callable {
     /// Reads a buffer in the layout that fits it best.
@@ -104,10 +104,7 @@ fn part(bytes: &Blob, start: usize, length: usize) -> Result<Blob> {
 }
 
 fn span(bytes: &[u8], start: usize, length: usize) -> Result<&[u8]> {
-    let rest = bytes.get(start..).unwrap_or_default();
-    rest.get(..length).ok_or_else(|| {
-        Error::malformed(format!("needs {length} bytes, {} left", rest.len())).at(start)
-    })
+    Ok(&bytes[wire::span(start as u64, length as u64, bytes.len())?])
 }
 
 pub(super) fn is_zero(bytes: &[u8]) -> bool {

@@ -1,8 +1,5 @@
-//! Shows values as lines of text, and finds where two values differ.
+//! Finds where two values differ.
 
-use std::fmt::{self, Display};
-
-use super::display::unambiguous;
 use super::{Data, Value};
 use crate::limits;
 use crate::pairing::{Pair, Pairing};
@@ -10,18 +7,6 @@ use crate::pairing::{Pair, Pairing};
 /// Calls `each` with the path of each difference and what changed there. Encodings are not compared.
 pub(crate) fn diff(old: &Value, new: &Value, mut each: impl FnMut(String, String)) {
     Walk { path: String::new(), each: &mut each }.compare(old, new);
-}
-
-impl Value {
-    /// A line for each entry of a map.
-    pub(crate) fn key_lines<'a>(&'a self, indent: &'a str) -> impl Display + 'a {
-        fmt::from_fn(move |f| {
-            self.as_map().into_iter().flatten().try_for_each(|(key, value)| match &key.data {
-                Data::Str(key) => writeln!(f, "{indent}{}: {value}", unambiguous(key)),
-                _ => writeln!(f, "{indent}( {key} ): {value}"),
-            })
-        })
-    }
 }
 
 struct Walk<'a> {

@@ -1,4 +1,4 @@
-//! A value as one line of text.
+//! Values as text.
 
 use std::fmt::{self, Display};
 
@@ -39,6 +39,19 @@ impl Display for Value {
 }
 
 impl Value {
+    /// A line for each entry of a map.
+    pub(crate) fn key_lines<'a>(&'a self, indent: &'a str) -> impl Display + 'a {
+        fmt::from_fn(move |f| {
+            for (key, value) in self.as_map().unwrap_or_default() {
+                match &key.data {
+                    Data::Str(key) => writeln!(f, "{indent}{}: {value}", unambiguous(key))?,
+                    _ => writeln!(f, "{indent}( {key} ): {value}")?,
+                }
+            }
+            Ok(())
+        })
+    }
+
     /// The value for a message, cut short if it is long.
     pub(crate) fn brief(&self) -> String {
         shorten(self.to_string())

@@ -11,6 +11,5 @@ mod write;
 
 pub(crate) use read::{read, read_untyped};
 pub(crate) use scalar::boolean;
-pub(crate) use update::comments;
-pub(crate) use update::update;
+pub(crate) use update::{comments, update};
 pub(crate) use write::write;

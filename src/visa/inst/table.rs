@@ -84,7 +84,7 @@ const UNARY: &[FieldSpec] = &[EXEC, PRED, DST, SRC0];
 const BINARY: &[FieldSpec] = &[EXEC, PRED, DST, SRC0, SRC1];
 const TERNARY: &[FieldSpec] = &[EXEC, PRED, DST, SRC0, SRC1, SRC2];
 const WITH_CARRY: &[FieldSpec] = &[EXEC, PRED, DST, dst("carry"), SRC0, SRC1];
-const UNGUARDED: &[FieldSpec] = &[EXEC, DST, SRC0];
+const UNPREDICATED: &[FieldSpec] = &[EXEC, DST, SRC0];
 const COMPARISON: &[FieldSpec] = &[EXEC, OP, DST, SRC0, SRC1];
 const BRANCH: &[FieldSpec] = &[EXEC, PRED, TARGET];
 const DPAS: &[FieldSpec] = &[EXEC, raw("dst"), raw("src0"), raw("src1"), SRC2, dword("shape")];
@@ -402,7 +402,7 @@ pub(crate) static FORMS: &[Form] = &[
     alu(0x1a, "rsqrt", UNARY).computes(ReciprocalRoot),
     alu(0x1b, "inv", UNARY).computes(Reciprocal),
     op(0x1c, "dpasw", DPAS, DPAS_TEXT),
-    alu(0x1d, "fcvt", UNGUARDED).computes(ConvertFormat),
+    alu(0x1d, "fcvt", UNPREDICATED).computes(ConvertFormat),
     alu(0x1e, "srnd", &[EXEC, DST, SRC0, SRC1]),
     alu(0x1f, "lzd", UNARY).computes(LeadingZeros),
     alu(0x20, "and", BINARY).computes(And),
@@ -416,10 +416,10 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x28, "addr_add", &[EXEC, DST, SRC0, SRC1], "{sat} {exec} {dst} {src0:address} {src1}").does(AddAddress),
     alu(0x29, "mov", UNARY).computes(Move),
     alu(0x2a, "sel", BINARY).computes(Select),
-    alu(0x2b, "setp", UNGUARDED).does(SetPredicate),
+    alu(0x2b, "setp", UNPREDICATED).does(SetPredicate),
     op(0x2c, "cmp", COMPARISON, ".{op&7:@relation}{sat} {*}").when(1, 0x80, 0).computes(Compare),
     op(0x2c, "cmpn", COMPARISON, ".{op&7:@relation}{sat} {*}").when(1, 0x80, 0x80).computes(Compare),
-    alu(0x2d, "movs", UNGUARDED).computes(Move),
+    alu(0x2d, "movs", UNPREDICATED).computes(Move),
     alu(0x2e, "fbl", UNARY).computes(FirstBitLow),
     alu(0x2f, "fbh", UNARY).computes(FirstBitHigh),
     plain(FUNC, "func", &[TARGET]).does(Marker(Label)),
@@ -587,7 +587,7 @@ pub(crate) static FORMS: &[Form] = &[
     op(0x85, "bfn", &[EXEC, PRED, DST, SRC0, SRC1, SRC2, byte("function")], ".x{function:digits}{sat} {*}").computes(Boolean),
     op(0x86, "qw_gather", QWORD, BLOCKS_TEXT).does(Load(Qwords)),
     op(0x87, "qw_scatter", QWORD, BLOCKS_TEXT).does(Store(Qwords)),
-    alu(0x88, "bf_cvt", UNGUARDED).since(Era::V3_8).until(Era::V3_8),
+    alu(0x88, "bf_cvt", UNPREDICATED).since(Era::V3_8).until(Era::V3_8),
     lsc(0x00, "lsc_load", LSC, LSC_LOAD).does(Load(Vectors)),
     lsc(0x01, "lsc_load_strided", LSC_STRIDED, "{@untyped} {dst:bare}{@shape} {@strided}"),
     lsc(0x02, "lsc_load_quad", LSC, "{@untyped} {dst:bare}{@quad} {@address}").does(Load(Quads)),

@@ -20,7 +20,7 @@ use std::collections::{HashMap, HashSet};
 pub(super) use self::local::LocalNames;
 use super::describe::storage;
 use super::long_names::{ReviewNames, fits};
-use super::{Body, Input, Table};
+use super::{Body, Input, Table, Variable};
 use crate::Result;
 use crate::fingerprint::Fingerprint;
 use crate::limits::VISA_REVIEW_NAME;
@@ -40,45 +40,71 @@ pub(super) fn is_generated_name(name: &[u8]) -> bool {
 /// A copy of `body` with stable names in place of those that the compiler generated.
 pub(super) fn renamed(body: &Body, inputs: &[Input]) -> Result<Body> {
     let mut renamed = body.clone();
-    let mut arguments = HashMap::new();
-    for (position, input) in inputs.iter().enumerate() {
-        arguments.entry((input.table(), input.id)).or_insert(position);
-    }
     for table in [Table::Variables, Table::Samplers, Table::Surfaces, Table::Vmes] {
-        let id = |index: usize| table.first_id() + index as u32;
-        let argument = |index| arguments.get(&(Some(table), id(index)));
+        let arguments = argument_positions(inputs, table);
         // A compiler declares an alias where the code first needs it, so aliases make poor landmarks.
         let (aliases, owners): (Vec<_>, Vec<_>) = (0..body.count(table)).partition(|&index| {
+            let id = id_at(table, index);
             table == Table::Variables
-                && argument(index).is_none()
-                && storage(body, id(index)).1.is_some()
+                && !arguments.contains_key(&id)
+                && storage(body, id).1.is_some()
         });
         for (&index, (hash, number)) in owners.iter().zip(landmarks(body, table, &owners)) {
-            let Some(old) = generated_name(body, table, id(index)) else { continue };
-            let name = match argument(index) {
+            let id = id_at(table, index);
+            let Some(old) = generated_name(body, table, id) else { continue };
+            let name = match arguments.get(&id) {
                 Some(position) => format!("arg{position}"),
                 None => numbered(format!("{}_{hash}", char::from(old[0])), number),
             };
             set_name(&mut renamed, table, index, name)?;
         }
-        let mut repeats = HashMap::new();
-        for index in aliases.into_iter().filter(|&it| generated_name(body, table, id(it)).is_some())
-        {
-            let name = alias_name(&renamed, index);
-            let repeat = *repeats.entry(name.clone()).and_modify(|it| *it += 1).or_insert(0);
-            set_name(&mut renamed, table, index, numbered(name, repeat))?;
+        rename_aliases(body, &aliases, &mut renamed)?;
+    }
+    cut_wide_names(body, &mut renamed)?;
+    Ok(renamed)
+}
+
+fn id_at(table: Table, index: usize) -> u32 {
+    table.first_id() + index as u32
+}
+
+/// The position of the first input that fills a symbol of `table`, by the symbol's id.
+fn argument_positions(inputs: &[Input], table: Table) -> HashMap<u32, usize> {
+    let mut positions = HashMap::new();
+    for (position, input) in inputs.iter().enumerate() {
+        if input.table() == Some(table) {
+            positions.entry(input.id).or_insert(position);
         }
     }
-    // Every instruction that uses a symbol repeats its name, so wide names are cut.
+    positions
+}
+
+/// Names the variables at `aliases` after their targets, which have their names in `renamed`.
+fn rename_aliases(body: &Body, aliases: &[usize], renamed: &mut Body) -> Result<()> {
+    let table = Table::Variables;
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for &index in aliases {
+        if generated_name(body, table, id_at(table, index)).is_some() {
+            let name = alias_name(renamed, index);
+            let count = counts.entry(name.clone()).or_default();
+            set_name(renamed, table, index, numbered(name, *count))?;
+            *count += 1;
+        }
+    }
+    Ok(())
+}
+
+/// Every instruction that uses a symbol repeats its name.
+fn cut_wide_names(body: &Body, renamed: &mut Body) -> Result<()> {
     let mut review_names = ReviewNames::new(&body.strings);
     for table in Table::ALL {
         for (index, (name, _)) in body.declarations(table).enumerate() {
             if body.strings.get(name).is_some_and(|text| !fits(text, VISA_REVIEW_NAME)) {
-                set_name(&mut renamed, table, index, review_names.get(name))?;
+                set_name(renamed, table, index, review_names.get(name))?;
             }
         }
     }
-    Ok(renamed)
+    Ok(())
 }
 
 fn name_of(body: &Body, table: Table, id: u32) -> Option<&[u8]> {
@@ -101,7 +127,7 @@ fn stem(name: &[u8]) -> String {
 
 /// Such as `V_3fa9c_uw`, or `V_3fa9c_uw_at32` for an alias that starts at byte 32.
 fn alias_name(body: &Body, index: usize) -> String {
-    let (owner, offset) = storage(body, Table::Variables.first_id() + index as u32);
+    let (owner, offset) = storage(body, id_at(Table::Variables, index));
     let owner = name_of(body, Table::Variables, owner).map_or_else(|| format!("V{owner}"), stem);
     let ty = body.variables[index].ty;
     match offset {
@@ -128,38 +154,51 @@ fn set_name(body: &mut Body, table: Table, index: usize, name: String) -> Result
 /// it. If there is none, it stands for the last landmark and the symbol's own declaration, and the
 /// number counts the like declarations since that landmark.
 fn landmarks(body: &Body, table: Table, indexes: &[usize]) -> Vec<(String, usize)> {
-    let shape = |&index: &usize| match body.variables.get(index) {
-        Some(it) if table == Table::Variables => {
-            format!("{} {} {} {}", it.ty, it.elements, it.alias != 0, it.alias_offset)
-        }
-        _ => body.symbols(table)[index].elements.to_string(),
-    };
-    let shapes: Vec<String> = indexes.iter().map(shape).collect();
-    // The shorter the run, the less likely it is that a new declaration lands in it.
-    let runs = |at: usize| -> [u32; CONTEXT] {
-        let mut hash = Fingerprint::of(&[]);
-        std::array::from_fn(|back| {
-            let shape = at.checked_sub(back).map_or("", |at| &shapes[at]);
-            hash = hash.and(shape.as_bytes()).and(b"\n");
-            hash.short()
-        })
-    };
-    let runs: Vec<_> = (0..shapes.len()).map(runs).collect();
-    let mut counts: HashMap<u32, usize> = HashMap::new();
-    runs.iter().flatten().for_each(|&run| *counts.entry(run).or_default() += 1);
-    let (mut landmark, mut seen) = (0, HashMap::new());
-    let name = |(at, runs): (usize, &[u32; CONTEXT])| {
-        let shape = runs[0];
-        let number = *seen.entry((landmark, shape)).and_modify(|it| *it += 1).or_insert(0);
-        let Some(&unique) = runs.iter().find(|run| counts[run] == 1) else {
-            return (format!("{:05x}", landmark ^ shape), number);
+    let shapes = Vec::from_iter(indexes.iter().map(|&index| shape(body, table, index)));
+    let runs = Vec::from_iter((0..shapes.len()).map(|at| runs_ending_at(&shapes, at)));
+    let mut run_counts: HashMap<u32, usize> = HashMap::new();
+    for &run in runs.iter().flatten() {
+        *run_counts.entry(run).or_default() += 1;
+    }
+
+    let mut landmark = 0;
+    let mut like_counts: HashMap<(u32, u32), usize> = HashMap::new();
+    let mut names = Vec::new();
+    for (at, runs) in runs.iter().enumerate() {
+        let own = runs[0];
+        let like_count = like_counts.entry((landmark, own)).or_default();
+        let number = *like_count;
+        *like_count += 1;
+        // The shorter the run, the less likely it is that a new declaration lands in it.
+        let Some(&unique) = runs.iter().find(|run| run_counts[run] == 1) else {
+            names.push((format!("{:05x}", landmark ^ own), number));
+            continue;
         };
         // One new declaration among like ones must not become a landmark for all that follow.
-        let run = &shapes[at.saturating_sub(CONTEXT - 1)..=at];
-        if HashSet::<&String>::from_iter(run).len() > 2 {
+        let context = &shapes[at.saturating_sub(CONTEXT - 1)..=at];
+        if HashSet::<&String>::from_iter(context).len() > 2 {
             landmark = unique;
         }
-        (format!("{unique:05x}"), 0)
-    };
-    runs.iter().enumerate().map(name).collect()
+        names.push((format!("{unique:05x}"), 0));
+    }
+    names
+}
+
+/// A symbol's declaration, without its name and what it aliases.
+fn shape(body: &Body, table: Table, index: usize) -> String {
+    if table != Table::Variables {
+        return body.symbols(table)[index].elements.to_string();
+    }
+    let Variable { ty, elements, alias, alias_offset, .. } = body.variables[index];
+    format!("{ty} {elements} {} {alias_offset}", alias != 0)
+}
+
+/// The hash of each run of `shapes` that ends at `at`, shortest first.
+fn runs_ending_at(shapes: &[String], at: usize) -> [u32; CONTEXT] {
+    let mut hash = Fingerprint::of(&[]);
+    std::array::from_fn(|back| {
+        let shape = at.checked_sub(back).map_or("", |at| &shapes[at]);
+        hash = hash.and(shape.as_bytes()).and(b"\n");
+        hash.short()
+    })
 }

@@ -155,26 +155,19 @@ impl<'a> Cursor<'a> {
             [b'0', b'x' | b'X', digit, ..] if digit.is_ascii_hexdigit() => (2, 16),
             _ => (0, 10),
         };
-        let digits = self.line.as_bytes()[self.at + prefix..]
-            .iter()
-            .map_while(|&byte| char::from(byte).to_digit(radix));
-        let (length, value) = digits.fold((0, Some(0u64)), |(length, value), digit| {
-            (
-                length + 1,
-                value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into())),
-            )
-        });
-        let wrong = || {
-            self.mistake(if length == 0 {
-                "expected a number"
-            } else {
-                "this number is too large here"
-            })
-        };
-        let value = value
-            .filter(|_| length > 0)
-            .and_then(|value| value.try_into().ok())
-            .ok_or_else(wrong)?;
+        let too_large = || self.mistake("this number is too large here");
+        let mut length = 0;
+        let mut value: u64 = 0;
+        for &byte in &self.line.as_bytes()[self.at + prefix..] {
+            let Some(digit) = char::from(byte).to_digit(radix) else { break };
+            let shifted = value.checked_mul(radix.into());
+            value = shifted.and_then(|it| it.checked_add(digit.into())).ok_or_else(too_large)?;
+            length += 1;
+        }
+        if length == 0 {
+            return Err(self.mistake("expected a number"));
+        }
+        let value = T::try_from(value).map_err(|_| too_large())?;
         self.advance(prefix + length);
         Ok(value)
     }
@@ -208,40 +201,19 @@ impl<'a> Cursor<'a> {
             .rest()
             .strip_prefix('"')
             .ok_or_else(|| self.mistake("expected a string in double quotes"))?;
-        let (mut bytes, mut rest): (Vec<u8>, &[u8]) = (Vec::new(), text.as_bytes());
-        loop {
-            let wrong = |message: &'static str| Mistake {
-                at: self.line.len() - rest.len(),
-                message: message.into(),
-            };
-            let (byte, length) = match *rest {
-                [] | [b'\\'] => return Err(self.mistake("this string has no closing quote")),
-                [b'"', ..] => break,
-                [0xef, 0xbf, 0xbd, ..] => {
-                    return Err(wrong(
-                        "this is not UTF-8; save the file as UTF-8, or write the bytes as \\xNN",
-                    ));
-                }
-                [b'\\', b'x', ..] => {
-                    let digits = rest
-                        .get(2..4)
-                        .and_then(|digits| parse_hex(str::from_utf8(digits).ok()?).ok()?.pop());
-                    (digits.ok_or_else(|| wrong("`\\x` takes two hex digits"))?, 4)
-                }
-                [b'\\', letter, ..] => {
-                    let known = ESCAPES.iter().find(|&&(known, _)| known == letter);
-                    (
-                        known
-                            .ok_or_else(|| wrong("unknown escape; a backslash is written `\\\\`"))?
-                            .1,
-                        2,
-                    )
-                }
-                [byte, ..] => (byte, 1),
-            };
+        let mut bytes = Vec::new();
+        let mut rest = text.as_bytes();
+        while !rest.starts_with(b"\"") {
+            if matches!(rest, [] | [b'\\']) {
+                return Err(self.mistake("this string has no closing quote"));
+            }
+            let at = self.line.len() - rest.len();
+            let (byte, length) =
+                string_byte(rest).map_err(|message| Mistake { at, message: message.into() })?;
             bytes.push(byte);
             rest = &rest[length..];
         }
+
         self.advance(self.rest().len() - rest.len() + 1);
         Ok(bytes)
     }
@@ -252,10 +224,10 @@ impl<'a> Cursor<'a> {
             return self.string();
         }
         let start = *self;
-        Some(self.label())
-            .filter(|name| !name.is_empty())
-            .map(Into::into)
-            .ok_or_else(|| start.mistake("expected a name"))
+        match self.label() {
+            "" => Err(start.mistake("expected a name")),
+            name => Ok(name.into()),
+        }
     }
 
     /// Reads `key=value` pairs to the end of the line. `read` gets each key in lower case, and
@@ -280,6 +252,27 @@ impl<'a> Cursor<'a> {
             seen.push(key);
         }
         Ok(())
+    }
+}
+
+/// The byte that the rest of a string starts with, and the length of its spelling.
+#[inline]
+fn string_byte(rest: &[u8]) -> Result<(u8, usize), &'static str> {
+    match *rest {
+        // Decoding has put U+FFFD there.
+        [0xef, 0xbf, 0xbd, ..] => {
+            Err("this is not UTF-8; save the file as UTF-8, or write the bytes as \\xNN")
+        }
+        [b'\\', b'x', ..] => {
+            let digit = |at: usize| char::from(*rest.get(at)?).to_digit(16);
+            let (high, low) = digit(2).zip(digit(3)).ok_or("`\\x` takes two hex digits")?;
+            Ok(((high << 4 | low) as u8, 4))
+        }
+        [b'\\', letter, ..] => match ESCAPES.iter().find(|&&(known, _)| known == letter) {
+            Some(&(_, byte)) => Ok((byte, 2)),
+            None => Err("unknown escape; a backslash is written `\\\\`"),
+        },
+        _ => Ok((rest[0], 1)),
     }
 }
 

@@ -41,7 +41,7 @@ fn hides_nothing(instruction: &Instruction) -> bool {
     for piece in pieces(instruction.form) {
         match *piece {
             Piece::Literal(_) | Piece::Saturate | Piece::Group { shown: Shown::Always, .. } => {}
-            Piece::FieldSpec { index, style: Style::Usual }
+            Piece::Field { index, style: Style::Usual }
                 if is_plain(operands[index], fields[index].kind) =>
             {
                 shown[index] = u32::MAX;

@@ -22,11 +22,21 @@ impl Scope {
         let predication =
             if cursor.eat("(") { self.predication(cursor)? } else { Predication::NONE };
         let is_composite = cursor.sees("fccall") && cursor.eat("fc");
+        let draft = self.first_fitting_form(cursor)?;
+        let instruction = draft.finish(predication).map_err(|message| line.mistake(message))?;
+        if is_composite && let Some(&Operand::Symbol { id, .. }) = instruction.operand("label") {
+            self.set_label_kind(id, LabelKind::FAST_COMPOSITE);
+        }
+        Ok(instruction)
+    }
+
+    /// Tries each form that has the mnemonic at `cursor`.
+    #[inline]
+    fn first_fitting_form(&mut self, cursor: &mut Cursor<'_>) -> Scanned<Draft> {
         let word = { *cursor }.word();
         let ends_thread =
             ["raw_sends_eot", "raw_sendsc_eot"].iter().any(|name| name.eq_ignore_ascii_case(word));
         let stem = if ends_thread { &word[..word.len() - EOT_SUFFIX.len()] } else { word };
-
         let mut furthest: Option<Mistake> = None;
         for &form in forms_called(stem) {
             let mut ahead = *cursor;
@@ -38,23 +48,15 @@ impl Scope {
                 continue;
             }
             let mut draft = Draft::new(form);
-            match self.pieces(pieces(form), &mut ahead, &mut draft) {
-                Ok(()) => {
-                    *cursor = ahead;
-                    if ends_thread && let Some(op) = draft.instruction.operand_mut("op") {
-                        *op = Operand::Number(op.number() | EOT_BIT);
-                    }
-                    let instruction =
-                        draft.finish(predication).map_err(|message| line.mistake(message))?;
-                    if let (true, Some(&Operand::Symbol { id, .. })) =
-                        (is_composite, instruction.operand("label"))
-                    {
-                        self.set_label_kind(id, LabelKind::FAST_COMPOSITE);
-                    }
-                    return Ok(instruction);
-                }
-                Err(mistake) => furthest = Some(further(furthest, mistake)),
+            if let Err(mistake) = self.pieces(pieces(form), &mut ahead, &mut draft) {
+                furthest = Some(further(furthest, mistake));
+                continue;
             }
+            *cursor = ahead;
+            if ends_thread && let Some(op) = draft.instruction.operand_mut("op") {
+                *op = Operand::Number(op.number() | EOT_BIT);
+            }
+            return Ok(draft);
         }
         let mistake = furthest.unwrap_or_else(|| match word {
             "" => cursor.mistake("expected an instruction, a label or a directive"),
@@ -102,9 +104,7 @@ impl Scope {
                     let operands = draft.instruction.operands_mut();
                     operands[index] = operands[original];
                 }
-                &Piece::FieldSpec { index, style } => {
-                    self.parse_field(cursor, draft, index, style)?
-                }
+                &Piece::Field { index, style } => self.parse_field(cursor, draft, index, style)?,
                 Piece::Group { length, shown: Shown::IfOneOf { index, values } } => {
                     if !values.contains(&draft.instruction.operands()[*index].number()) {
                         rest = &after[*length..];

@@ -307,49 +307,56 @@ fn ty(cursor: &mut Cursor<'_>) -> Scanned<Type> {
 fn immediate(cursor: &mut Cursor<'_>, style: Style) -> Scanned<Operand> {
     let start = *cursor;
     let literal = cursor.run(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
-    let ty = match cursor.eat(":") {
-        true => ty(cursor)?,
-        false if style == Style::Bare => Type::UD,
-        false => return Err(cursor.mistake("a constant needs a type, such as `:d`")),
+    let ty = if cursor.eat(":") {
+        ty(cursor)?
+    } else if style == Style::Bare {
+        Type::UD
+    } else {
+        return Err(cursor.mistake("a constant needs a type, such as `:d`"));
     };
-    let is_bits = start.sees("0x");
-    let unreadable = || start.mistake(format!("this is not a value of type {ty}"));
-    let whole = literal.parse::<i128>().ok();
+    let is_hex = start.sees("0x");
+    if !is_hex && let Some(message) = misreading(literal, ty) {
+        return Err(start.mistake(message));
+    }
     let bits = match ty {
-        Type::F | Type::DF if whole.is_some_and(|value| value != 0) => {
-            return Err(start.mistake(format!(
-                "Intel's tools take a whole number of type {ty} for its bits; write `{literal}.0:{ty}` for the value, or the bits in hex"
-            )));
-        }
-        Type::Q | Type::UQ if whole.is_some_and(|value| i32::try_from(value).is_err()) => {
-            return Err(start
-                .mistake("Intel's tools cut a decimal number to 32 bits; write this one in hex"));
-        }
-        // Intel's parser rounds twice, by way of a double.
-        Type::F if !is_bits => literal
-            .parse::<f64>()
-            .ok()
-            .map(|value| value as f32)
-            .filter(|value| value.is_finite())
-            .ok_or_else(unreadable)?
-            .to_bits()
-            .into(),
-        Type::DF if !is_bits => literal
-            .parse::<f64>()
-            .ok()
-            .filter(|value| value.is_finite())
-            .ok_or_else(unreadable)?
-            .to_bits(),
-        Type::HF | Type::BF | Type::VF if !is_bits && literal != "0" => {
-            return Err(start.mistake(format!("write a constant of type {ty} as its bits, in hex")));
-        }
-        _ => {
-            let mut digits = Cursor::new(literal);
-            let value = digits.signed::<i128>().ok().filter(|_| digits.is_done());
-            value.and_then(|value| integer_bits(ty, value)).ok_or_else(unreadable)?
-        }
+        Type::F | Type::DF if !is_hex => float_bits(ty, literal),
+        _ => whole_number(literal).and_then(|value| integer_bits(ty, value)),
     };
+    let bits = bits.ok_or_else(|| start.mistake(format!("this is not a value of type {ty}")))?;
     Ok(Operand::immediate(ty, bits))
+}
+
+/// Why Intel's tools would not read a decimal `literal` as it is meant, if they would not.
+fn misreading(literal: &str, ty: Type) -> Option<String> {
+    let whole = literal.parse::<i128>().ok();
+    match ty {
+        Type::F | Type::DF if whole.is_some_and(|value| value != 0) => Some(format!(
+            "Intel's tools take a whole number of type {ty} for its bits; \
+             write `{literal}.0:{ty}` for the value, or the bits in hex"
+        )),
+        Type::Q | Type::UQ if whole.is_some_and(|value| i32::try_from(value).is_err()) => {
+            Some("Intel's tools cut a decimal number to 32 bits; write this one in hex".into())
+        }
+        Type::HF | Type::BF | Type::VF if literal != "0" => {
+            Some(format!("write a constant of type {ty} as its bits, in hex"))
+        }
+        _ => None,
+    }
+}
+
+fn float_bits(ty: Type, literal: &str) -> Option<u64> {
+    let double: f64 = literal.parse().ok()?;
+    if ty == Type::DF {
+        return double.is_finite().then_some(double.to_bits());
+    }
+    // Intel's parser rounds twice, by way of a double.
+    let single = double as f32;
+    single.is_finite().then_some(single.to_bits().into())
+}
+
+fn whole_number(literal: &str) -> Option<i128> {
+    let mut digits = Cursor::new(literal);
+    digits.signed().ok().filter(|_| digits.is_done())
 }
 
 /// The stored bits, if `value` fits `ty` as a signed or an unsigned number, or already is those bits.

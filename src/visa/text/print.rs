@@ -45,7 +45,7 @@ impl Scope {
                         (value, None) => put!(out, "{value}"),
                     }
                 }
-                &Piece::FieldSpec { index, style } => self.field(out, instruction, index, style),
+                &Piece::Field { index, style } => self.field(out, instruction, index, style),
                 Piece::Group { length, shown }
                     if !is_shown(instruction, shown, &after[..*length]) =>
                 {
@@ -187,7 +187,7 @@ fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
         Shown::Always => true,
         Shown::IfOneOf { index, values } => values.contains(&operands[*index].number()),
         Shown::IfChanged => group.iter().any(|piece| match *piece {
-            Piece::FieldSpec { index, .. } => operands[index] != fields[index].default,
+            Piece::Field { index, .. } => operands[index] != fields[index].default,
             Piece::Bits { index, mask, .. } => {
                 (operands[index].number() ^ fields[index].default.number()) & mask != 0
             }

@@ -28,7 +28,7 @@ use crate::visa::inst::table::{FORMS, SHARED_TEXT};
 pub(super) enum Piece {
     Literal(&'static str),
     Saturate,
-    FieldSpec {
+    Field {
         index: usize,
         style: Style,
     },
@@ -127,7 +127,7 @@ fn compile(form: &'static Form) -> Vec<Piece> {
         first
             .pieces
             .iter()
-            .any(|piece| matches!(piece, Piece::FieldSpec { index, .. } if *index == field))
+            .any(|piece| matches!(piece, Piece::Field { index, .. } if *index == field))
     };
     let is_operand = |kind| {
         !matches!(
@@ -203,7 +203,7 @@ impl Compiler {
             "*" => {
                 for (position, &index) in self.others.iter().enumerate() {
                     self.pieces.extend((position > 0).then_some(Piece::Literal(" ")));
-                    self.pieces.push(Piece::FieldSpec { index, style: Style::Usual });
+                    self.pieces.push(Piece::Field { index, style: Style::Usual });
                 }
             }
             _ if placeholder.starts_with('@') => self.template(shared(placeholder)),
@@ -241,7 +241,7 @@ impl Compiler {
                 return Piece::Bits { index, mask: mask.unwrap_or(0xff), choices };
             }
         };
-        Piece::FieldSpec { index, style }
+        Piece::Field { index, style }
     }
 
     fn index(&self, name: &str) -> usize {
@@ -265,7 +265,7 @@ mod tests {
         for form in FORMS {
             let mut named: Vec<usize> = Vec::new();
             for piece in pieces(form) {
-                if let Piece::FieldSpec { index, .. } = piece {
+                if let Piece::Field { index, .. } = piece {
                     assert!(
                         !named.contains(index),
                         "{}: {}",

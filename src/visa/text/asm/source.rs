@@ -67,34 +67,39 @@ pub(super) fn prepare<'a>(bytes: &'a [u8], diagnostics: &mut Diagnostics) -> Cow
     if text.contains("/*") { without_block_comments(&text, diagnostics).into() } else { text }
 }
 
+/// Each character of a comment becomes a space, so that lines and columns stay.
 fn without_block_comments(text: &str, diagnostics: &mut Diagnostics) -> String {
     let mut out = String::with_capacity(text.len());
+    // Where the comment starts that has not ended yet.
     let mut open: Option<(Line<'_>, usize)> = None;
     for (number, line) in (1..).zip(text.lines()) {
         let mut rest = line;
-        while !rest.is_empty() {
-            let length = if open.is_some() {
-                let end = rest.find("*/").map(|end| end + 2);
-                open = open.filter(|_| end.is_none());
-                let comment = &rest[..end.unwrap_or(rest.len())];
+        loop {
+            if open.is_some() {
+                let Some((comment, after)) = rest.split_once("*/") else {
+                    out.extend(rest.chars().map(|_| ' '));
+                    break;
+                };
                 out.extend(comment.chars().map(|_| ' '));
-                comment.len()
+                open = None;
+                rest = after;
             } else {
-                let start = comment_start(rest);
-                out.push_str(&rest[..start.unwrap_or(rest.len())]);
-                out.push_str(if start.is_some() { "  " } else { "" });
-                open = start
-                    .map(|start| (Line { number, text: line }, line.len() - rest.len() + start));
-                start.map_or(rest.len(), |start| start + 2)
-            };
-            rest = &rest[length..];
+                let Some(start) = comment_start(rest) else {
+                    out.push_str(rest);
+                    break;
+                };
+                out.push_str(&rest[..start]);
+                open = Some((Line { number, text: line }, line.len() - rest.len() + start));
+                rest = &rest[start + 2..];
+            }
+            // In the place of `/*` or `*/`.
+            out.push_str("  ");
         }
         out.push('\n');
     }
     if let Some((line, at)) = open {
-        line.attempt(diagnostics, |_| {
-            Err(Mistake { at, message: "this comment is never closed".into() })
-        });
+        let mistake = Mistake { at, message: "this comment is never closed".into() };
+        diagnostics.add(line.number, line.text, mistake);
     }
     out
 }
