@@ -154,7 +154,8 @@ impl Check {
     }
 
     fn kernel(&mut self, kernel: Kernel<'_>, path: &str) {
-        let is_rocroller = kernel.kernel_dimensions().is_some() || kernel.command().is_some();
+        let has_command = kernel.value().get(".command").is_some();
+        let is_rocroller = kernel.kernel_dimensions().is_some() || has_command;
         self.keys(kernel.value(), schema::KERNEL, is_rocroller, &path);
         for (index, argument) in kernel.arguments().enumerate() {
             let path = format_args!("{path}.args[{index}]");

@@ -1,7 +1,5 @@
 //! An ELF file for an AMD GPU.
 
-use std::ops::Range;
-
 use byteorder::{ByteOrder, LE};
 
 use super::Metadata;
@@ -72,12 +70,6 @@ impl CodeObject {
     /// The ELF header's flags, whose low byte is the processor.
     pub fn flags(&self) -> u32 {
         LE::read_u32(&self.image[FLAGS_AT..])
-    }
-
-    /// Where the content of each note stood when the file was read.
-    pub fn note_ranges(&self) -> impl Iterator<Item = Range<usize>> {
-        let notes = self.areas.iter().flat_map(|area| &area.notes);
-        notes.map(|note| note.value.start..note.content_end)
     }
 
     pub(super) fn elf(&self) -> Result<Elf<'_>> {

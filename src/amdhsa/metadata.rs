@@ -125,8 +125,6 @@ impl<'a> Kernel<'a> {
     getters! {
         /// The symbol of the kernel's descriptor.
         symbol: &'a [u8] = Value::as_bytes, ".symbol";
-        /// The source language.
-        language: &'a str = Value::as_str, ".language";
         /// The size in bytes of the kernarg segment, in which the arguments are passed.
         kernarg_segment_size: u64 = Value::as_u64, ".kernarg_segment_size";
         /// The alignment of the kernarg segment.
@@ -153,14 +151,6 @@ impl<'a> Kernel<'a> {
         workgroup_size: [u64; 3] = numbers, ".workgroup_size";
         /// rocRoller's number of grid dimensions.
         kernel_dimensions: u64 = Value::as_u64, ".kernel_dimensions";
-        /// rocRoller's three expressions for the size of the grid.
-        workitem_count: &'a Value = Some, ".workitem_count";
-        /// rocRoller's expression for the LDS that a launch adds.
-        dynamic_sharedmemory_bytes: &'a Value = Some, ".dynamic_sharedmemory_bytes";
-        /// The rocRoller command that the kernel carries out.
-        command: &'a Value = Some, ".command";
-        /// rocRoller's graph of the kernel.
-        kernel_graph: &'a Value = Some, ".kernel_graph";
     }
 }
 
@@ -184,11 +174,6 @@ impl<'a> Argument<'a> {
         self.0.get(".variableType")?.get("dataType")?.as_str()
     }
 
-    /// rocRoller's kind of pointer, such as `PointerGlobal`, or `Value`.
-    pub fn pointer_type(&self) -> Option<&'a str> {
-        self.0.get(".variableType")?.get("pointerType")?.as_str()
-    }
-
     getters! {
         /// The name in the source.
         name: &'a [u8] = Value::as_bytes, ".name";
@@ -200,11 +185,5 @@ impl<'a> Argument<'a> {
         size: u64 = Value::as_u64, ".size";
         /// How it is passed, such as `by_value` or `global_buffer`.
         value_kind: &'a str = Value::as_str, ".value_kind";
-        /// The address space of a pointer.
-        address_space: &'a str = Value::as_str, ".address_space";
-        /// What the kernel does with the memory behind a pointer, such as `read_only`.
-        actual_access: &'a str = Value::as_str, ".actual_access";
-        /// rocRoller's expression for the value.
-        expression: &'a Value = Some, ".expression";
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct Note {
     start: usize,
     /// The MessagePack value, which starts the note's content.
     pub value: Range<usize>,
-    pub content_end: usize,
+    content_end: usize,
     padded_end: usize,
 }
 

@@ -19,7 +19,6 @@ impl Target for Amdhsa {
         survives(Object::recognises(bytes));
         if let Some(code) = object.code_object() {
             survives((code.version(), code.flags()));
-            assert!(code.note_ranges().all(|note| note.end <= bytes.len()));
         }
         if let Some(kernel) = script.choose(object.kernels()) {
             assert!(object.kernel(kernel.name()).ok().is_none_or(|found| found == kernel));
@@ -59,7 +58,7 @@ impl Target for Amdhsa {
 
 fn inspect_kernel(kernel: Kernel) {
     for (index, argument) in kernel.arguments().enumerate() {
-        survives((argument.is_hidden(), argument.data_type(), argument.pointer_type()));
+        survives((argument.is_hidden(), argument.data_type()));
         match kernel.argument_index(Argument::name(&argument).unwrap_or_default()) {
             Ok(found) => assert!(found == index || argument.name().is_none()),
             Err(error) => assert_plain(error),
