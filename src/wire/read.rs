@@ -47,25 +47,25 @@ impl<W: Trace> Input<'_, W> {
 
     /// A parse error at the current position.
     #[cold]
-    pub fn fail(self, message: impl Display) -> nom::Err<Fault> {
+    pub fn fail(self, message: impl Display) -> nom::Err<ParseFailure> {
         self.fail_with(Error::malformed(message))
     }
 
     #[cold]
-    pub fn fail_with(self, error: Error) -> nom::Err<Fault> {
-        nom::Err::Failure(Fault(error.at(self.offset())))
+    pub fn fail_with(self, error: Error) -> nom::Err<ParseFailure> {
+        nom::Err::Failure(ParseFailure(error.at(self.offset())))
     }
 
     #[cold]
-    fn too_short(self, needed: usize) -> nom::Err<Fault> {
+    fn too_short(self, needed: usize) -> nom::Err<ParseFailure> {
         self.fail(format_args!("needs {}, {} left", counted(needed, "byte"), self.rest.len()))
     }
 }
 
 /// An [`Error`] on its way through nom. The wrapper keeps nom's traits out of the public API.
-pub(crate) struct Fault(Error);
+pub(crate) struct ParseFailure(Error);
 
-impl<W: Trace> ParseError<Input<'_, W>> for Fault {
+impl<W: Trace> ParseError<Input<'_, W>> for ParseFailure {
     fn from_error_kind(input: Input<'_, W>, kind: nom::error::ErrorKind) -> Self {
         Self(Error::malformed(kind.description()).at(input.offset()))
     }
@@ -75,21 +75,23 @@ impl<W: Trace> ParseError<Input<'_, W>> for Fault {
     }
 }
 
-pub(crate) type Parsed<'a, T, W = ()> = IResult<Input<'a, W>, T, Fault>;
+pub(crate) type Parsed<'a, T, W = ()> = IResult<Input<'a, W>, T, ParseFailure>;
 
 /// A parser of a `T`.
 pub(crate) trait Reads<'a, T, W = ()>:
-    Parser<Input<'a, W>, Output = T, Error = Fault>
+    Parser<Input<'a, W>, Output = T, Error = ParseFailure>
 {
 }
 
-impl<'a, T, W, P: Parser<Input<'a, W>, Output = T, Error = Fault>> Reads<'a, T, W> for P {}
+impl<'a, T, W, P: Parser<Input<'a, W>, Output = T, Error = ParseFailure>> Reads<'a, T, W> for P {}
 
 /// Converts nom's result into ours: the value and the offset after it, or the error.
 pub(crate) fn finish<T, W: Trace>(parsed: Parsed<'_, T, W>) -> Result<(T, usize)> {
     match parsed {
         Ok((rest, value)) => Ok((value, rest.offset())),
-        Err(nom::Err::Error(Fault(error)) | nom::Err::Failure(Fault(error))) => Err(error),
+        Err(nom::Err::Error(ParseFailure(error)) | nom::Err::Failure(ParseFailure(error))) => {
+            Err(error)
+        }
         Err(nom::Err::Incomplete(_)) => Err(Error::malformed("the input ends too early")),
     }
 }
@@ -193,7 +195,7 @@ pub(crate) fn field<'a, T, W: Trace>(
 ) -> impl Reads<'a, T, W> {
     move |input| {
         descend(Step::Field(name), input, &mut parser)
-            .map_err(|fault| fault.map(|Fault(error)| Fault(error.within(name))))
+            .map_err(|failure| failure.map(|ParseFailure(error)| ParseFailure(error.within(name))))
     }
 }
 
@@ -204,8 +206,9 @@ pub(crate) fn item<'a, T, W: Trace>(
     input: Input<'a, W>,
     parser: &mut impl Reads<'a, T, W>,
 ) -> Parsed<'a, T, W> {
-    descend(Step::Item(index), input, parser)
-        .map_err(|fault| fault.map(|Fault(error)| Fault(error.within_item(index))))
+    descend(Step::Item(index), input, parser).map_err(|failure| {
+        failure.map(|ParseFailure(error)| ParseFailure(error.within_item(index)))
+    })
 }
 
 /// A count of entries that take at least `least` bytes each, refused unless they can all be there.
