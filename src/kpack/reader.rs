@@ -224,6 +224,10 @@ fn read(source: &mut (impl Read + Seek), span: Range<u64>) -> Result<Vec<u8>> {
     bytes.try_reserve_exact(size as usize).map_err(|error| Error::io(error.into()))?;
     source.seek(SeekFrom::Start(span.start)).map_err(Error::io)?;
     source.take(size).read_to_end(&mut bytes).map_err(Error::io)?;
+    // The file may have been cut since it was opened.
+    if (bytes.len() as u64) < size {
+        return Err(too_short(size, bytes.len() as u64).at(span.start as usize));
+    }
     Ok(bytes)
 }
 

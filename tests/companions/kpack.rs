@@ -438,3 +438,13 @@ fn a_check_does_not_hold_the_records() {
     let memory = allocation_counter::measure(|| drop(Archive::parse(bytes).unwrap().check()));
     assert!(memory.bytes_max < 12 * size, "{} for {size}", memory.bytes_max);
 }
+
+#[test]
+fn a_file_that_is_cut_after_it_was_opened_is_refused() {
+    let file = tempfile::tempfile().unwrap();
+    io::Write::write_all(&mut &file, &sample("plain.kpack")).unwrap();
+    let mut reader = ArchiveReader::new(&file).unwrap();
+    file.set_len(100).unwrap();
+    let error = reader.load().unwrap_err();
+    assert!(error.message().ends_with("100 left"), "{error}");
+}
