@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::num::ParseFloatError;
+use std::str::FromStr;
 
 use rmp::Marker;
 use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -203,14 +205,8 @@ fn read_tagged<'de, A: MapAccess<'de>>(tag: &str, map: &mut A) -> Result<Value, 
     use de::Error;
 
     let data = match tag {
-        "$f32" => {
-            let number = map.next_value::<String>()?.trim().parse().map_err(Error::custom)?;
-            Data::F32(f32::to_bits(number))
-        }
-        "$f64" => {
-            let number = map.next_value::<String>()?.trim().parse().map_err(Error::custom)?;
-            Data::F64(f64::to_bits(number))
-        }
+        "$f32" => Data::F32(f32::to_bits(float(&map.next_value::<String>()?)?)),
+        "$f64" => Data::F64(f64::to_bits(float(&map.next_value::<String>()?)?)),
         "$str" => Data::Str(map.next_value::<Hex>()?.0.to_vec().into()),
         "$bin" => Data::Bin(map.next_value::<Hex>()?.0.to_vec()),
         "$ext" => {
@@ -232,6 +228,19 @@ fn read_tagged<'de, A: MapAccess<'de>>(tag: &str, map: &mut A) -> Result<Value, 
         }
     };
     Ok(data.into())
+}
+
+/// Rust reads a number that is too large as infinity, which only `inf` may mean.
+fn float<F, E>(text: &str) -> Result<F, E>
+where
+    F: FromStr<Err = ParseFloatError> + Into<f64> + Copy,
+    E: de::Error,
+{
+    let number: F = text.trim().parse().map_err(E::custom)?;
+    if number.into().is_infinite() && text.contains(|c: char| c.is_ascii_digit()) {
+        return Err(E::custom(format_args!("{text} is too large for this float")));
+    }
+    Ok(number)
 }
 
 #[cfg(test)]

@@ -79,3 +79,18 @@ fn nesting_ends_at_256_in_both_directions() {
     assert_eq!(Value::parse(nested(100_000)).unwrap_err().offset(), Some(256));
     assert!(Value::from(vec![deepest]).to_bytes().is_err());
 }
+
+#[test]
+fn a_float_that_is_too_large_does_not_become_infinite() {
+    let build = |tag: &str, text: &str| {
+        let metadata = serde_json::json!([{"k": {tag: text}}]);
+        let dump =
+            serde_json::json!({"format": "amdhsa", "format_version": 1, "metadata": metadata});
+        isakit::amdhsa::Object::from_json(dump.to_string())?.to_bytes()
+    };
+    assert_eq!(build("$f32", "-inf").unwrap(), b"\x81\xa1k\xca\xff\x80\0\0");
+    assert!(build("$f64", "1e39").is_ok());
+    for (tag, text) in [("$f32", "1e39"), ("$f64", "-1e309")] {
+        assert!(build(tag, text).unwrap_err().message().contains("too large"));
+    }
+}
