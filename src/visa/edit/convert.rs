@@ -2,7 +2,8 @@
 
 use crate::visa::inst::form::Dialect;
 use crate::visa::inst::{Instruction, Operand, encode};
-use crate::visa::{Body, Object, Table, Version, predefined};
+use crate::visa::layout::Section;
+use crate::visa::{Body, Input, Object, Table, Version, predefined};
 use crate::wire::Writer;
 use crate::{Blob, Error, Result};
 
@@ -29,6 +30,10 @@ impl Object {
             for ((section, _), new) in self.bodies().zip(converted.bodies_mut()) {
                 new.convert(self.version, version).map_err(|error| error.within(section))?;
             }
+        }
+        for (index, kernel) in converted.kernels.iter_mut().enumerate() {
+            renumber_inputs(&mut kernel.inputs, self.version, version)
+                .map_err(|error| error.within(Section::Kernel(index)))?;
         }
         // Write the object once to find values that do not fit: only the writer knows every width.
         converted.to_bytes()?;
@@ -89,6 +94,16 @@ fn renumber_aliases(body: &mut Body, from: Version, to: Version) -> Result<()> {
     for (index, variable) in variables.filter(|(_, variable)| variable.alias_scope == 0) {
         renumber(&mut variable.alias, from, to)
             .map_err(|error| error.within("alias").within_item(index).within("variables"))?;
+    }
+    Ok(())
+}
+
+fn renumber_inputs(inputs: &mut [Input], from: Version, to: Version) -> Result<()> {
+    for (index, input) in inputs.iter_mut().enumerate() {
+        if input.table() == Some(Table::Variables) {
+            renumber(&mut input.id, from, to)
+                .map_err(|error| error.within("id").within_item(index).within("inputs"))?;
+        }
     }
     Ok(())
 }

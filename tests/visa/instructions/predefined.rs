@@ -3,7 +3,7 @@
 
 use isakit::visa::compile::CleanCopy;
 use isakit::visa::text::{Assembly, assemble, disassemble};
-use isakit::visa::{Object, Version};
+use isakit::visa::{Input, InputKind, Object, Version};
 
 /// A kernel with the variable `id` in an alias, a region and a payload.
 fn kernel(version: &str, id: u32) -> Assembly {
@@ -33,6 +33,15 @@ fn a_conversion_keeps_their_meaning() {
         assert_eq!(error.path(), "kernels[0].code[0].src0");
         assert!(error.message().contains(name), "{error}");
     }
+}
+
+#[test]
+fn an_input_keeps_its_variable_too() {
+    // `%arg`.
+    let mut object = kernel("3.3", 13).object;
+    object.kernels[0].inputs.push(Input::new(InputKind::GENERAL, 13, 32, 4));
+    object.convert(Version::new(3, 6)).unwrap();
+    assert_eq!(object.kernels[0].inputs[0].id, 8);
 }
 
 #[test]
