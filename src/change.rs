@@ -27,7 +27,8 @@ pub struct Change {
 impl Change {
     /// A change of the object as a whole, without details.
     pub(crate) fn new(kind: &'static str, message: impl Display) -> Self {
-        let (subject, message) = (String::new(), message.to_string());
+        let subject = String::new();
+        let message = message.to_string();
         Self {
             kind,
             subject,

@@ -124,7 +124,8 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        let (location, message) = (Location::default(), message.to_string());
+        let location = Location::default();
+        let message = message.to_string();
         Self(Box::new(Detail { kind, location, message, os_error: None, needs: None }))
     }
 

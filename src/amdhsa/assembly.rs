@@ -14,7 +14,9 @@ pub(super) fn blocks(assembly: &[u8]) -> Result<Vec<Range<usize>>> {
         return Err(Error::unsupported("the assembly is UTF-16; save it as UTF-8"));
     }
     let mut end = assembly.len() - without_bom(assembly).len();
-    let (mut found, mut open, mut in_comment) = (Vec::new(), None, false);
+    let mut found = Vec::new();
+    let mut open = None;
+    let mut in_comment = false;
     for (line, number) in lines(&assembly[end..]).zip(1..) {
         let start = end;
         end += line.len();
@@ -43,7 +45,8 @@ pub(super) fn blocks(assembly: &[u8]) -> Result<Vec<Range<usize>>> {
 
 /// The start offset of each metadata block that is inside a macro or a repetition.
 pub(super) fn blocks_in_macros(assembly: &[u8]) -> Vec<usize> {
-    let (mut found, mut depth) = (Vec::new(), 0_usize);
+    let mut found = Vec::new();
+    let mut depth = 0_usize;
     for statement in statements(assembly, 0) {
         let is_one_of = |directives: &[&str]| directives.iter().any(|name| statement.is(name));
         if is_one_of(&[".macro", ".irp", ".irpc", ".rept"]) {
@@ -108,7 +111,8 @@ fn code_of<'a>(line: &'a [u8], in_comment: &mut bool) -> &'a [u8] {
             let Some(end) = memchr::memmem::find(rest, b"*/") else { return code };
             rest = &rest[end + 2..];
         }
-        let (mut in_string, mut is_escaped) = (false, false);
+        let mut in_string = false;
+        let mut is_escaped = false;
         let comment = (0..rest.len()).find(|&at| {
             in_string ^= rest[at] == b'"' && !is_escaped;
             is_escaped = in_string && rest[at] == b'\\' && !is_escaped;

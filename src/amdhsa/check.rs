@@ -61,7 +61,8 @@ impl Object {
         if self.metadata().is_empty() {
             check.add(NO_METADATA, "", "the code object has no metadata note");
         }
-        let (mut symbols, mut first) = (HashSet::new(), 0);
+        let mut symbols = HashSet::new();
+        let mut first = 0;
         for (index, metadata) in self.metadata().iter().enumerate() {
             let path = format_args!("metadata[{index}]");
             check.is_template = self.is_template(index);
@@ -114,7 +115,8 @@ impl Check {
             }
             return;
         };
-        let (mut missing, mut missed_by_rocroller) = (Vec::new(), Vec::new());
+        let mut missing = Vec::new();
+        let mut missed_by_rocroller = Vec::new();
         for &(key, ty, need) in keys {
             let path = member(path, key);
             let mut values = pairs.iter().filter(|(k, _)| k.as_bytes() == Some(key.as_bytes()));
@@ -194,7 +196,8 @@ impl Check {
             .collect();
         spans.sort_unstable();
         let segment = kernel.kernarg_segment_size();
-        let (mut reach, mut furthest) = (0, 0);
+        let mut reach = 0;
+        let mut furthest = 0;
         for (start, end, index) in spans {
             let path = format_args!("{path}.args[{index}]");
             if let Some(size) = segment.filter(|&size| end > size.into()) {

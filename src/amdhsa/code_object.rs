@@ -47,7 +47,8 @@ impl CodeObject {
     /// Fails if a note of a linked object has outgrown its room.
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
         let elf = Elf::parse(&self.image)?;
-        let (mut out, mut documents) = (self.image.to_vec(), self.metadata.iter());
+        let mut out = self.image.to_vec();
+        let mut documents = self.metadata.iter();
         for area in &self.areas {
             let values = documents.by_ref().take(area.notes.len()).map(Metadata::to_msgpack);
             area.write(&elf, &values.collect::<Result<Vec<_>>>()?, &mut out)?;

@@ -96,7 +96,8 @@ impl Diff {
     }
 
     fn roots(&mut self, old: &Object, new: &Object) {
-        let (old, new) = (old.metadata(), new.metadata());
+        let old = old.metadata();
+        let new = new.metadata();
         if old.len() != new.len() {
             self.add("metadata-changed", format_args!("{} -> {} documents", old.len(), new.len()));
         }
@@ -107,7 +108,8 @@ impl Diff {
     }
 
     fn kernels(&mut self, old: &Object, new: &Object) {
-        let (old_kernels, new_kernels) = (old.described(), new.described());
+        let old_kernels = old.described();
+        let new_kernels = new.described();
         let pairing = Pairing::new(&old_kernels, &new_kernels).by(|(k, _)| Some(k.name()));
         if pairing.is_reordered() {
             self.add("kernels-reordered", "kernels are in another order");
@@ -144,7 +146,9 @@ impl Diff {
             if let (Some(old), Some(new)) = (old.get(field), new.get(field))
                 && old != new
             {
-                let (key, old, new) = (field.key(), field.show(old), field.show(new));
+                let key = field.key();
+                let old = field.show(old);
+                let new = field.show(new);
                 self.add(KIND, format_args!("descriptor's {key}: {old} -> {new}"));
             }
         }
@@ -206,7 +210,8 @@ impl Diff {
                 format_args!("flags: {:#x} -> {:#x}", old.flags(), new.flags()),
             );
         }
-        let (old, new) = (old.parts(&self.compared[0]), new.parts(&self.compared[1]));
+        let old = old.parts(&self.compared[0]);
+        let new = new.parts(&self.compared[1]);
         for pair in
             Pairing::new(&old.sections, &new.sections).by(|section| Some(section.name)).pairs()
         {
@@ -217,7 +222,8 @@ impl Diff {
                 Pair::Added(_) => self.add("section-changed", format_args!("{name}: added")),
                 Pair::Both(old, new) => {
                     if old.flags != new.flags {
-                        let (old, new) = (old.flags, new.flags);
+                        let old = old.flags;
+                        let new = new.flags;
                         self.add(
                             "section-changed",
                             format_args!("{name}: flags {old:#x} -> {new:#x}"),
@@ -234,7 +240,8 @@ impl Diff {
     }
 
     fn texts(&mut self, old: &TextFile, new: &TextFile) {
-        let (old, new) = (old.other_lines(), new.other_lines());
+        let old = old.other_lines();
+        let new = new.other_lines();
         if old == new {
             return;
         }

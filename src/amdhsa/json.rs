@@ -63,7 +63,8 @@ impl Object {
                 }
                 _ => return Err(Error::malformed("give only one of `elf`, `text` and `trailer`")),
             };
-            let (places, given) = (object.metadata().len(), metadata.len());
+            let places = object.metadata().len();
+            let given = metadata.len();
             if places != given {
                 let message = format_args!("has {given} items, but the carrier takes {places}");
                 return Err(Error::malformed(message).within("metadata"));

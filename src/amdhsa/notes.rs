@@ -93,7 +93,8 @@ impl Area {
         documents: &mut Vec<Metadata>,
         budget: &mut Budget,
     ) -> Result<()> {
-        let (base, align) = (self.range.start, self.align);
+        let base = self.range.start;
+        let align = self.align;
         let padded = |end: usize| base + (end - base).next_multiple_of(align);
         let mut notes = NoteIterator::<Header>::new(LE, align as u64, &bytes[base..])
             .map_err(|error| Error::malformed(error).at(base))?;
@@ -123,7 +124,8 @@ impl Area {
 
     /// Puts one encoded value in each note. `out` starts as a copy of the file.
     pub fn write(&self, elf: &Elf<'_>, values: &[Vec<u8>], out: &mut Vec<u8>) -> Result<()> {
-        let (start, old_size) = (self.range.start, self.range.len());
+        let start = self.range.start;
+        let old_size = self.range.len();
         let mut content = self.lay_out(elf.bytes, values, 0)?;
         let is_followed =
             self.segments(elf).any(|segment| end_of(segment) != self.range.end as u64);
@@ -153,7 +155,8 @@ impl Area {
 
     /// The area's bytes with new values, and `slack` more zeros in the last note.
     fn lay_out(&self, bytes: &[u8], values: &[Vec<u8>], slack: usize) -> Result<Vec<u8>> {
-        let (mut out, mut copied) = (Vec::with_capacity(self.range.len()), self.range.start);
+        let mut out = Vec::with_capacity(self.range.len());
+        let mut copied = self.range.start;
         for (index, (note, value)) in self.notes.iter().zip(values).enumerate() {
             let size_at = out.len() + (note.start - copied) + 4;
             out.extend_from_slice(&bytes[copied..note.value.start]);
@@ -187,7 +190,8 @@ impl Area {
 
     /// The space that the area can grow into: its size, plus the unused zeros after it.
     fn room(&self, elf: &Elf<'_>) -> usize {
-        let (start, end) = (self.range.start as u64, self.range.end as u64);
+        let start = self.range.start as u64;
+        let end = self.range.end as u64;
         if self.section.is_none() {
             return self.range.len();
         }

@@ -38,7 +38,8 @@ impl Object {
             }
             writeln!(f)?;
             for section in self.code_object().iter().flat_map(|code| code.parts(&[]).sections) {
-                let (name, flags) = (printable(section.name), section.flags);
+                let name = printable(section.name);
+                let flags = section.flags;
                 let size = counted(section.content.iter().map(|piece| piece.len()).sum(), "byte");
                 let hash = section.content.into_iter().fold(Fingerprint::of(&[]), Fingerprint::and);
                 writeln!(f, "section {name}: flags {flags:#x}, {size}, hash {hash}")?;

@@ -38,7 +38,8 @@ impl CodeObject {
         holes.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
         let cut = |range| around(&self.image, range, &holes);
 
-        let (mut parts, mut taken) = (Parts { sections: Vec::new(), rest: Vec::new() }, 0);
+        let mut parts = Parts { sections: Vec::new(), rest: Vec::new() };
+        let mut taken = 0;
         for (range, name, flags) in self.sections_in_file_order() {
             let start = range.start.max(taken);
             if start < range.end {
@@ -71,7 +72,8 @@ impl CodeObject {
 /// The `range` of `image`, without the `holes`, which are sorted and do not overlap.
 fn around<'a>(image: &'a [u8], range: Range<usize>, holes: &[Hole]) -> Pieces<'a> {
     let first = holes.partition_point(|(hole, _)| hole.end <= range.start);
-    let (mut pieces, mut at) = (Vec::new(), range.start);
+    let mut pieces = Vec::new();
+    let mut at = range.start;
     for (hole, is_blanked) in holes[first..].iter().take_while(|(hole, _)| hole.start < range.end) {
         let start = hole.start.max(at);
         pieces.push(&image[at..start]);

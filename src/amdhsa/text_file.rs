@@ -43,7 +43,8 @@ impl TextFile {
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (mut out, mut copied) = (Vec::with_capacity(self.text.len()), 0);
+        let mut out = Vec::with_capacity(self.text.len());
+        let mut copied = 0;
         for (block, metadata) in self.blocks()?.into_iter().zip(&self.metadata) {
             out.extend_from_slice(&self.text[copied..block.start]);
             copied = block.end;
@@ -55,7 +56,8 @@ impl TextFile {
 
     /// The lines around the metadata, and the comments inside it.
     pub fn other_lines(&self) -> Vec<Cow<'_, [u8]>> {
-        let (mut lines, mut passed) = (Vec::new(), 0);
+        let mut lines = Vec::new();
+        let mut passed = 0;
         let around = |range: Range<usize>| text::lines(&self.text[range]).map(Cow::from);
         for block in self.blocks().unwrap_or_default() {
             lines.extend(around(passed..block.start));

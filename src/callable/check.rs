@@ -36,7 +36,8 @@ impl Callable {
         }
         let mut ids = HashSet::new();
         for (index, (child, offset)) in self.children.iter().zip(self.child_offsets()).enumerate() {
-            let (path, id) = (format!("children[{index}]"), child.func_id);
+            let path = format!("children[{index}]");
+            let id = child.func_id;
             if !child.has_usable_id() {
                 found.report(ID_RANGE, &path, format!("the runtime refuses func id {id}"));
             }

@@ -51,8 +51,8 @@ fn adds_up(head: &[u8], size: usize, layout: Layout) -> bool {
         return false;
     }
     Parent::read(head, layout).is_ok_and(|Parent { callable, binary_size, table }| {
-        let (room, is_named) =
-            (size.checked_sub(layout.header_size()), !callable.func_name.is_empty());
+        let room = size.checked_sub(layout.header_size());
+        let is_named = !callable.func_name.is_empty();
         let offsets = || table.iter().map(|&(_, offset)| offset);
         let fits = match offsets().min().zip(offsets().max()) {
             None => {

@@ -34,7 +34,8 @@ impl Callable {
     /// What changed between this and `new`. Children are paired by func id.
     pub fn diff(&self, new: &Self) -> Vec<Change> {
         let mut changes = compare((&self.fields(), &self.binary), (&new.fields(), &new.binary));
-        let (before, after) = (self.child_fields(), new.child_fields());
+        let before = self.child_fields();
+        let after = new.child_fields();
         let pairing = Pairing::new(&before, &after).by(|(child, _)| Some(child.func_id));
         for pair in pairing.pairs() {
             let whole = |kind, verb, child: &Child| {

@@ -40,9 +40,11 @@ impl Callable {
 
         let mut order: Vec<usize> = (0..table.len()).collect();
         order.sort_by_key(|&index| table[index].1);
-        let (mut end, mut is_usual) = (binary_size, order.is_sorted());
+        let mut end = binary_size;
+        let mut is_usual = order.is_sorted();
         for index in order {
-            let (child, offset) = (&mut callable.children[index], table[index].1);
+            let child = &mut callable.children[index];
+            let offset = table[index].1;
             let gap = bytes.slice(storage + end..storage + offset).ok_or_else(|| {
                 Error::malformed(format!("starts at {offset}, inside a part that ends at {end}"))
                     .at(layout.at(CHILD_OFFSETS) + 4 * index)
@@ -166,7 +168,8 @@ impl Header {
     }
 
     fn unused(self) -> Unused {
-        let (mut runs, mut at) = (Unused::new(), 0);
+        let mut runs = Unused::new();
+        let mut at = 0;
         for run in self.bytes.split(|&byte| byte == 0) {
             if !run.is_empty() {
                 runs.push((at, run.into()));

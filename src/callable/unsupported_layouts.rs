@@ -60,7 +60,8 @@ impl ChildShape {
         let storage = &bytes[Layout::Slots128.header_size()..];
         let end = table.iter().try_fold(binary_size, |end, &(_, offset)| {
             let header = storage.get(offset..)?.get(..self.code_at)?;
-            let (count, size) = (word(header, self.count_at)?, word(header, self.count_at + 4)?);
+            let count = word(header, self.count_at)?;
+            let size = word(header, self.count_at + 4)?;
             let is_valid = Some(offset) == end.checked_next_multiple_of(CHILD_ALIGNMENT)
                 && size > 0
                 && count <= self.slots
@@ -73,7 +74,8 @@ impl ChildShape {
 }
 
 fn size_with_2048_children(bytes: &[u8]) -> Option<usize> {
-    let (layout, added) = (Layout::Slots256, 4 * CHILD_SLOTS);
+    let layout = Layout::Slots256;
+    let added = 4 * CHILD_SLOTS;
     let storage = layout.header_size() + 2 * added;
     name_in(bytes.get(layout.at(CONFIG_NAME) + 2 * added..)?)?;
     let Some(last) = word(bytes, layout.at(CHILD_COUNT) + 2 * added)?.checked_sub(1) else {

@@ -49,7 +49,9 @@ impl Callable {
     /// Writes the buffer. Fails if a name, a signature or the table of children is too long.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         self.ensure_fits()?;
-        let (layout, storage, total) = (self.layout, self.header_size(), self.total_size());
+        let layout = self.layout;
+        let storage = self.header_size();
+        let total = self.total_size();
         let mut out = vec![0; total + self.trailer.len()];
         put_unused(&mut out, &self.unused);
         put_signature(&mut out, &self.signature, layout.signature_slots());

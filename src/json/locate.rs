@@ -23,8 +23,11 @@ fn child(json: &[u8], start: usize, step: &str) -> Option<usize> {
         b"{" => false,
         _ => return None,
     };
-    let (key, wanted) = (format!("\"{step}\""), step.parse::<usize>().ok());
-    let (mut depth, mut index, mut starts_child) = (0, 0, true);
+    let key = format!("\"{step}\"");
+    let wanted = step.parse::<usize>().ok();
+    let mut depth = 0;
+    let mut index = 0;
+    let mut starts_child = true;
     while let Some((token, range)) = tokens.next() {
         if starts_child && is_list && wanted == Some(index) {
             return Some(range.start);

@@ -112,7 +112,9 @@ fn deserialize<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
 fn to_error(error: &serde_json::Error) -> Error {
     // A message quotes the value at fault, which may be a whole GEN binary.
     const KEPT_AT_EACH_END: usize = 300;
-    let (line, column, full) = (error.line(), error.column(), error.to_string());
+    let line = error.line();
+    let column = error.column();
+    let full = error.to_string();
     let suffix = format!(" at line {line} column {column}");
     let mut message = full.strip_suffix(&suffix).unwrap_or(&full).to_owned();
     if message.len() > 3 * KEPT_AT_EACH_END {

@@ -12,9 +12,11 @@ const SMALL: usize = 200;
 pub(super) fn lay_out(compact: &str) -> String {
     let mut out = String::with_capacity(compact.len() * 3 / 2);
     // `depth` counts the open containers that are spread over lines, and `inline` the others.
-    let (mut depth, mut inline) = (0, 0);
+    let mut depth = 0;
+    let mut inline = 0;
     for (kind, range) in tokens(compact.as_bytes(), 0) {
-        let (token, rest) = (&compact[range.clone()], &compact[range.start..]);
+        let token = &compact[range.clone()];
+        let rest = &compact[range.start..];
         match kind {
             Token::String => push_escaped(&mut out, token),
             Token::Colon => out.push_str(": "),

@@ -9,7 +9,9 @@ use crate::{Error, Result, limits};
 pub(super) fn to_strict(text: &str) -> Result<Vec<u8>> {
     let text = text.as_bytes();
     let mut json = text.to_vec();
-    let (mut depth, mut follows_value, mut last_comma) = (0_usize, false, None);
+    let mut depth = 0_usize;
+    let mut follows_value = false;
+    let mut last_comma = None;
     for (token, range) in tokens(text, 0) {
         let start = range.start;
         let refuse = |why: &str| Err(Error::malformed(why).on_line(line_number(text, start)));

@@ -150,7 +150,8 @@ impl<R: BufRead> Read for Payload<R> {
             },
         };
         self.produced += length as u64;
-        let (size, produced) = (self.entry.size(), self.produced);
+        let size = self.entry.size();
+        let produced = self.produced;
         if produced > size {
             Err(self
                 .fault(format_args!("the frame expands past its declared size of {size} bytes")))

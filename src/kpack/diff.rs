@@ -29,7 +29,8 @@ impl Archive {
         fmt::from_fn(|f| {
             write!(f, "kpack archive\n{}", self.labels().key_lines(""))?;
             for DigestedEntry { entry, digest, details } in self.contents() {
-                let (binary, arch) = (unambiguous(entry.binary()), unambiguous(entry.arch()));
+                let binary = unambiguous(entry.binary());
+                let arch = unambiguous(entry.arch());
                 write!(f, "entry {binary} for {arch}: {digest}\n{}", details.key_lines("  "))?;
             }
             write!(f, "{}", self.leftovers().key_lines("also "))
@@ -49,7 +50,8 @@ impl Archive {
         };
         let mut changes = Changes::default();
         changes.extend(differences("key-changed", &self.labels(), &new.labels()));
-        let (before, after) = (self.contents(), new.contents());
+        let before = self.contents();
+        let after = new.contents();
         let pairing = Pairing::new(&before, &after).by(|content| Some(content.entry.key()));
         for pair in pairing.pairs() {
             let (Pair::Removed(content) | Pair::Added(content) | Pair::Both(_, content)) = pair;
@@ -124,7 +126,8 @@ impl Archive {
 
     fn contents<'a>(&'a self) -> Vec<DigestedEntry<'a>> {
         // A block is read once, however many entries share it.
-        let (mut hashes, mut quota) = (HashMap::new(), self.quota());
+        let mut hashes = HashMap::new();
+        let mut quota = self.quota();
         let content = |(entry, block): (&'a Entry, usize)| {
             let hash = hashes.entry(block).or_insert_with(|| self.hash(entry, block, &mut quota));
             let implied: &[&str] =

@@ -55,7 +55,8 @@ impl Archive {
         arch: impl AsRef<[u8]>,
         payload: impl Into<Blob>,
     ) -> Result<()> {
-        let (entry, payload) = (self.toc.entry(binary, arch)?, payload.into());
+        let entry = self.toc.entry(binary, arch)?;
+        let payload = payload.into();
         let (mut toc, mut store) = self.draft();
         let record = record_mut(rows_mut(&mut toc), entry);
         set_number(record, "original_size", payload.len() as u64);
@@ -89,7 +90,8 @@ impl Archive {
         for &Entry { place: (row, column), .. } in gone.iter().copied() {
             gone_from.entry(row).or_default().insert(column);
         }
-        let (rows, mut emptied) = (rows_mut(&mut toc), HashSet::new());
+        let rows = rows_mut(&mut toc);
+        let mut emptied = HashSet::new();
         for (row, columns) in gone_from {
             let arches = map_mut(&mut rows[row].1);
             retain_at(arches, |column| !columns.contains(&column));
@@ -110,7 +112,8 @@ impl Archive {
         let known: HashSet<&[u8]> = self.all_arches().flat_map(|a| [a, processor(a)]).collect();
         let wanted: BTreeSet<&[u8]> = arches.iter().map(AsRef::as_ref).collect();
         if let Some(arch) = wanted.iter().find(|arch| !known.contains(**arch)) {
-            let (arch, known) = (printable(arch), distinct(self.all_arches()));
+            let arch = printable(arch);
+            let known = distinct(self.all_arches());
             return Err(Error::not_found(format!(
                 "no entry is for `{arch}`; the archive has {known}"
             )));
@@ -143,7 +146,8 @@ impl Archive {
         families: BTreeSet<&'a [u8]>,
         family_of: fn(&[u8]) -> &[u8],
     ) -> Result<impl Iterator<Item = Result<Self>>> {
-        let (count, most) = (families.len(), limits::KPACK_SPLIT);
+        let count = families.len();
+        let most = limits::KPACK_SPLIT;
         if count > most {
             return Err(Error::refused(format!("{count} parts is over the limit of {most}")));
         }
@@ -168,7 +172,8 @@ impl Archive {
     /// refused. A payload is converted only if its archive has another scheme than this one.
     pub fn merge(&mut self, others: impl IntoIterator<Item = Self>) -> Result<()> {
         let (mut toc, mut store) = self.draft();
-        let (mut new_entries, mut arches) = (Vec::new(), Vec::new());
+        let mut new_entries = Vec::new();
+        let mut arches = Vec::new();
         for mut other in others {
             other.recompress(self.toc.scheme(), None, |_| ())?;
             // Take them in stored order, so that the result is the same as adding them one by one.
@@ -178,7 +183,8 @@ impl Archive {
             for (entry, block) in other.placed_entries() {
                 let mut record = other.toc.record(entry).cloned().unwrap_or_else(empty_map);
                 set_number(&mut record, "ordinal", ordinals[&block] as u64);
-                let (binary, arch) = (entry.binary().clone(), entry.arch().clone());
+                let binary = entry.binary().clone();
+                let arch = entry.arch().clone();
                 new_entries.push(NewEntry { binary, arch, record });
             }
             arches.extend(other.toc.arches().map(Name::from));

@@ -100,7 +100,8 @@ impl<R: Read + Seek> ArchiveReader<R> {
         &mut self,
         mut visit: impl FnMut(&Entry, Blob) -> std::result::Result<(), E>,
     ) -> std::result::Result<(), E> {
-        let (toc, mut quota) = (self.toc.clone(), Quota::for_file(self.size));
+        let toc = self.toc.clone();
+        let mut quota = Quota::for_file(self.size);
         toc.entries().iter().try_for_each(|entry| quota.spend(entry.size()))?;
         toc.entries().iter().try_for_each(|entry| visit(entry, self.payload(entry)?))
     }
@@ -131,7 +132,8 @@ impl<R: Read + Seek> ArchiveReader<R> {
             let at = self.spans.last().map_or(self.area.start + WORD, |frame| frame.end);
             let within = |error: Error| error.within_item(ordinal).within("frames");
             let length = word(&mut self.source, at..self.area.end).map_err(within)?;
-            let (start, left) = (at + WORD, self.area.end - at - WORD);
+            let start = at + WORD;
+            let left = self.area.end - at - WORD;
             if length > left {
                 return Err(within(too_short(length, left).at(at as usize)));
             }
@@ -183,7 +185,8 @@ fn blob_spans(toc: &Value, area: &Range<u64>) -> Result<Vec<Range<u64>>> {
 
 /// The range that two keys of `map` give, which must lie within `area`.
 fn span(map: &Value, [offset_key, size_key]: [&str; 2], area: &Range<u64>) -> Result<Range<u64>> {
-    let (offset, size) = (number(map, offset_key)?, number(map, size_key)?);
+    let offset = number(map, offset_key)?;
+    let size = number(map, size_key)?;
     let Range { start, end } = *area;
     if !(start..=end).contains(&offset) {
         let message = format!("{offset:#x} is outside the payload area, {start:#x} to {end:#x}");
@@ -197,7 +200,8 @@ fn span(map: &Value, [offset_key, size_key]: [&str; 2], area: &Range<u64>) -> Re
 
 fn frame_count(source: &mut (impl Read + Seek), block: &Range<u64>) -> Result<usize> {
     let count = word(source, block.clone()).map_err(|error| error.within("frame_count"))?;
-    let (most, room) = (limits::KPACK_FRAMES, (block.end - block.start) / WORD - 1);
+    let most = limits::KPACK_FRAMES;
+    let room = (block.end - block.start) / WORD - 1;
     let error = if count > room {
         Error::malformed(format_args!("is {count}, but the block has room for {room} frames"))
     } else if count > most {
@@ -220,7 +224,8 @@ fn word(source: &mut (impl Read + Seek), rest: Range<u64>) -> Result<u64> {
 }
 
 fn read(source: &mut (impl Read + Seek), span: Range<u64>) -> Result<Vec<u8>> {
-    let (mut bytes, size) = (Vec::new(), span.end - span.start);
+    let mut bytes = Vec::new();
+    let size = span.end - span.start;
     bytes.try_reserve_exact(size as usize).map_err(|error| Error::io(error.into()))?;
     source.seek(SeekFrom::Start(span.start)).map_err(Error::io)?;
     source.take(size).read_to_end(&mut bytes).map_err(Error::io)?;

@@ -25,7 +25,8 @@ pub(super) fn skim(bytes: &[u8], offset: usize) -> Result<Skimmed> {
     let mut reader = ValueReader::new(bytes, offset, &mut budget);
     let count = reader.enter_map()?;
     let count = count.ok_or_else(|| Error::malformed("the table of contents is not a map"))?;
-    let (mut labels, mut rows) = (Vec::new(), None);
+    let mut labels = Vec::new();
+    let mut rows = None;
     for _ in 0..count {
         let key = reader.kept_value(1)?;
         if rows.is_none() && key.as_str() == Some("toc") {
@@ -36,12 +37,14 @@ pub(super) fn skim(bytes: &[u8], offset: usize) -> Result<Skimmed> {
         }
     }
     let (rows_at, entries) = rows.ok_or_else(|| Error::malformed("is missing").within("toc"))?;
-    let (labels, length) = (Data::Map(labels).into(), reader.offset() - offset);
+    let labels = Data::Map(labels).into();
+    let length = reader.offset() - offset;
     Ok(Skimmed { labels, entries, rows_at, length })
 }
 
 fn entries(reader: &mut ValueReader<'_>) -> Result<Vec<Entry>> {
-    let (mut entries, mut name_bytes) = (Vec::new(), 0);
+    let mut entries = Vec::new();
+    let mut name_bytes = 0;
     for row in 0..enter_map(reader).map_err(|error| error.within("toc"))? {
         let binary = Arc::new(name(reader).map_err(|error| error.within("toc"))?);
         let within = |error: Error| error.within(format_args!("toc[\"{binary}\"]"));

@@ -51,7 +51,8 @@ impl Store {
         let mut in_file_order: Vec<_> = spans.iter().enumerate().collect();
         in_file_order.sort_by_key(|(_, span)| (span.start, span.end));
         let mut end = PAYLOAD_START.min(in_file_order.first().map_or(area.end, |(_, s)| s.start));
-        let (padding, ordinals) = (cut(HEADER_SIZE..end), vec![0; spans.len()]);
+        let padding = cut(HEADER_SIZE..end);
+        let ordinals = vec![0; spans.len()];
         let mut store = Self { padding, ordinals, ..Self::default() };
         let mut previous = None;
         for (ordinal, span) in in_file_order {

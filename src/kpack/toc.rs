@@ -129,10 +129,12 @@ impl Toc {
 
     /// The entry with exactly these names. The error lists the names that exist.
     pub fn entry(&self, binary: impl AsRef<[u8]>, arch: impl AsRef<[u8]>) -> Result<&Entry> {
-        let (binary, arch) = (binary.as_ref(), arch.as_ref());
+        let binary = binary.as_ref();
+        let arch = arch.as_ref();
         let of_binary = || self.entries().iter().filter(|entry| entry.key().0 == binary);
         of_binary().find(|entry| entry.key().1 == arch).ok_or_else(|| {
-            let (binary, arch) = (printable(binary), printable(arch));
+            let binary = printable(binary);
+            let arch = printable(arch);
             Error::not_found(if of_binary().next().is_some() {
                 let arches = distinct(of_binary().map(|entry| entry.key().1));
                 format!("`{binary}` has no payload for `{arch}`; it has {arches}")

@@ -57,7 +57,8 @@ impl Walk<'_> {
     }
 
     fn report(&mut self, what: String) {
-        let (path, half) = (&self.path, limits::MSGPACK_REPEATED_PATH / 2);
+        let path = &self.path;
+        let half = limits::MSGPACK_REPEATED_PATH / 2;
         let shown = if path.len() <= 2 * half {
             path.clone()
         } else {

@@ -70,9 +70,12 @@ impl Value {
 /// A name as it is, or in quotes if it could be taken for another name or for the text around it.
 pub(crate) fn unambiguous(name: &[u8]) -> impl Display + '_ {
     let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"\"\\".contains(byte);
-    fmt::from_fn(move |f| match !name.is_empty() && name.iter().all(is_plain) {
-        true => printable(name).fmt(f),
-        false => write_quoted(f, name),
+    fmt::from_fn(move |f| {
+        if !name.is_empty() && name.iter().all(is_plain) {
+            printable(name).fmt(f)
+        } else {
+            write_quoted(f, name)
+        }
     })
 }
 

@@ -83,7 +83,8 @@ impl<'a> ValueReader<'a> {
     fn take(&mut self, length: u64) -> Result<&'a [u8]> {
         let length = usize::try_from(length).unwrap_or(usize::MAX);
         self.rest.split_off(..length).ok_or_else(|| {
-            let (needed, left) = (counted(length, "byte"), self.rest.len());
+            let needed = counted(length, "byte");
+            let left = self.rest.len();
             Error::malformed(format_args!("needs {needed}, {left} left")).at(self.offset())
         })
     }
@@ -181,7 +182,8 @@ impl<'a> ValueReader<'a> {
 #[test]
 fn trees_share_one_budget() {
     // {1: [nil, nil]} is five values.
-    let (tree, mut budget) = (b"\x81\x01\x92\xc0\xc0", Budget::of(14));
+    let tree = b"\x81\x01\x92\xc0\xc0";
+    let mut budget = Budget::of(14);
     assert!(Value::read_within(tree, 0, &mut budget).is_ok());
     assert!(Value::read_within(tree, 0, &mut budget).is_ok());
     let error = Value::read_within(tree, 0, &mut budget).unwrap_err();

@@ -39,7 +39,8 @@ const TRAILING_BYTES: Rule = Rule::warning("trailing-bytes", "rocRoller ignores 
 impl Table {
     /// The table's faults and oddities.
     pub fn check(&self) -> Vec<Finding> {
-        let (mut findings, mut seen) = (Findings::default(), HashSet::new());
+        let mut findings = Findings::default();
+        let mut seen = HashSet::new();
         let numbering = self.numbering();
         if let Some(why) = numbering.misfit() {
             findings.report(
@@ -49,7 +50,8 @@ impl Table {
             );
         }
         for (index, architecture) in self.architectures.iter().enumerate() {
-            let (path, target) = (format!("architectures[{index}]"), &architecture.target);
+            let path = format!("architectures[{index}]");
+            let target = &architecture.target;
             if !seen.insert(Target::parse(target)) {
                 findings.report(
                     DUPLICATE_TARGET,

@@ -142,7 +142,8 @@ impl Numbering {
 
     fn field_changes(&self, old: &Instruction, new: &Instruction) -> Vec<Change> {
         let changed = Field::ALL.iter().filter_map(|&field| {
-            let (old, new) = (self.field(old, field), self.field(new, field));
+            let old = self.field(old, field);
+            let new = self.field(new, field);
             (old != new)
                 .then(|| Change::new("instruction-changed", format_args!("{field} {old} -> {new}")))
         });

@@ -19,7 +19,9 @@ pub(super) struct Encoding(pub Vec<u8>);
 
 impl Encoding {
     pub fn of<const N: usize>(values: [&Value; N]) -> Self {
-        let (mut waiting, mut markers, mut place) = (VecDeque::from(values), Vec::new(), 0);
+        let mut waiting = VecDeque::from(values);
+        let mut markers = Vec::new();
+        let mut place = 0;
         while let Some(value) = waiting.pop_front() {
             // rocRoller's reader takes binary data for a string.
             let binary = matches!(value.data, Data::Bin(_)).then_some(Marker::Bin8);

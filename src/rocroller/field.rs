@@ -59,7 +59,8 @@ impl FromStr for Field {
         let folded = |name: &str| name.trim().replace(['_', '-'], "").to_ascii_lowercase();
         let found = Self::ALL.iter().find(|field| folded(&field.to_string()) == folded(text));
         found.copied().ok_or_else(|| {
-            let (text, names) = (printable(text), listed(Self::ALL));
+            let text = printable(text);
+            let names = listed(Self::ALL);
             Error::not_found(format!("`{text}` is not a field; the fields are {names}"))
         })
     }
@@ -126,7 +127,8 @@ fn number<T: TryFrom<i64>>(text: &str) -> Result<T> {
         None => parse_integer(text.strip_prefix('+').unwrap_or(text)),
     };
     number.and_then(|number| number.try_into().ok()).ok_or_else(|| {
-        let (text, ty) = (printable(text), type_name::<T>());
+        let text = printable(text);
+        let ty = type_name::<T>();
         Error::does_not_fit(format_args!("`{text}` is not a whole number that fits {ty}"))
     })
 }

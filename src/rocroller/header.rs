@@ -10,7 +10,8 @@ pub(super) fn capability_names(header: &[u8]) -> Result<BTreeMap<u8, String>> {
     let code = text::without_comments(&text::decode(header), false);
     let body = enum_body(&code)
         .ok_or_else(|| Error::not_found("there is no `enum Value`, as GPUCapability.hpp has"))?;
-    let (mut names, mut next) = (BTreeMap::new(), Some(0_u8));
+    let mut names = BTreeMap::new();
+    let mut next = Some(0_u8);
     for item in body.split(',').map(str::trim).filter(|item| !item.is_empty()) {
         let (name, id) = match item.split_once('=') {
             Some((name, number)) => (name.trim(), parse_integer(number)),

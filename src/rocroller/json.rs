@@ -196,9 +196,12 @@ impl CapabilityRecord {
 
 impl InstructionRecord {
     fn of(instruction: &Instruction, numbering: &Numbering) -> Self {
-        let record = |&queue: &Queue| match numbering.queue_name(queue) == queue.name() {
-            true => QueueRecord::Name(Named(queue)),
-            false => QueueRecord::Number(queue.0),
+        let record = |&queue: &Queue| {
+            if numbering.queue_name(queue) == queue.name() {
+                QueueRecord::Name(Named(queue))
+            } else {
+                QueueRecord::Number(queue.0)
+            }
         };
         Self {
             name: Text(instruction.name.clone()),

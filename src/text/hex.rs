@@ -18,7 +18,8 @@ pub(crate) const DIGIT_VALUES: [u8; 256] = {
 /// The number that hex `digits` spell, unless one of them is something else.
 #[inline(always)]
 pub(crate) fn hex_value<const COUNT: usize>(digits: [u8; COUNT]) -> Option<u64> {
-    let (mut value, mut all_bits) = (0, 0);
+    let mut value = 0;
+    let mut all_bits = 0;
     for digit in digits {
         let digit = DIGIT_VALUES[usize::from(digit)];
         value = value << 4 | u64::from(digit);

@@ -42,7 +42,8 @@ impl<const N: usize> Table<N> {
 
     fn line(&self, row: &[String; N], widths: [usize; N]) -> String {
         let cells: [String; N] = std::array::from_fn(|column| {
-            let (cell, width) = (&row[column], widths[column]);
+            let cell = &row[column];
+            let width = widths[column];
             if self.headings[column].starts_with('>') {
                 format!("{cell:>width$}")
             } else {

@@ -134,8 +134,9 @@ pub(super) fn declarations(
         let mut text = match table {
             Table::Variables => {
                 let variable = &body.variables[index];
-                let (ty, elements, alignment) =
-                    (variable.ty, variable.elements, variable.alignment);
+                let ty = variable.ty;
+                let elements = variable.elements;
+                let alignment = variable.alignment;
                 let alias = match (variable.alias, variable.alias_offset, variable.alias_scope) {
                     (0, 0, 0) => String::new(),
                     (id, offset, 0) => format!(" alias=<{}, {offset}>", aliased(id)),

@@ -81,7 +81,8 @@ impl Object {
         let count_size = self.version.widths()?.index.bytes();
         let starts = header.section_starts();
         let split = |body: &Body, extent: Extent| {
-            let (strings, code) = (count_size + body.strings.size(), body.code.len());
+            let strings = count_size + body.strings.size();
+            let code = body.code.len();
             let tables = starts.clip(extent).size as usize - strings - code - body.slack().len();
             [(Section::Strings, strings), (Section::Tables, tables), (Section::Code, code)]
         };

@@ -158,7 +158,8 @@ pub(crate) fn survey(header: &Header, source: &Blob) -> Result<(Vec<Placement>, 
     sections.sort_by_key(|(_, (_, extent))| (extent.offset, extent.size > 0));
 
     let last_byte = header.object_size();
-    let (mut end, mut previous): (usize, Option<Section>) = (header.size, None);
+    let mut end: usize = header.size;
+    let mut previous: Option<Section> = None;
     let mut order: Vec<usize> = Vec::with_capacity(sections.len());
     for (usual, (section, extent)) in sections {
         let start = extent.offset as usize;

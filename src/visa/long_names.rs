@@ -22,7 +22,8 @@ pub(super) fn fitting_prefix(name: &[u8], width: usize) -> &[u8] {
     if name.len() <= width / ESCAPE_WIDTH {
         return name;
     }
-    let (mut length, mut left) = (0, width);
+    let mut length = 0;
+    let mut left = width;
     // A few spare bytes keep a character that straddles the limit from looking invalid.
     for chunk in name[..name.len().min(width + char::MAX.len_utf8())].utf8_chunks() {
         let valid = chunk.valid().chars().map(|c| (c.len_utf8(), printed_width(c)));

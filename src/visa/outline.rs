@@ -137,7 +137,8 @@ fn write_code(
 
 /// One line for all `LOC` and `FILE` markers, since a new line of source changes all that follow.
 fn write_markers(f: &mut Formatter<'_>, body: &Body, version: Version) -> fmt::Result {
-    let (mut count, mut hash) = (0usize, Fingerprint::of(&[]));
+    let mut count = 0usize;
+    let mut hash = Fingerprint::of(&[]);
     let instructions = (0u64..).zip(body.instructions(version).flatten());
     for (position, marker) in instructions.filter(|(_, it)| is_line_marker(it)) {
         count += 1;

@@ -61,9 +61,10 @@ pub(crate) fn misnamed(instruction: &Instruction, version: Version) -> Option<u3
 
 /// The name of the predefined variable that has this id in `version`.
 pub(crate) fn name(id: u32, version: Version) -> Option<&'static str> {
-    match has_old_ids(version) {
-        true => BEFORE_3_4.get(id as usize).copied(),
-        false => VARIABLES.get(id as usize).map(|&(name, _)| name),
+    if has_old_ids(version) {
+        BEFORE_3_4.get(id as usize).copied()
+    } else {
+        VARIABLES.get(id as usize).map(|&(name, _)| name)
     }
 }
 

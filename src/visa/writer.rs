@@ -166,7 +166,8 @@ fn blank_header(object: &Object) -> Header {
         body: blank,
         relocations: function.relocations.clone(),
     });
-    let (version, globals) = (object.version, object.globals.clone());
+    let version = object.version;
+    let globals = object.globals.clone();
     Header { version, kernels: kernels.collect(), globals, functions: functions.collect(), size: 0 }
 }
 

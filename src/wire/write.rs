@@ -111,7 +111,8 @@ impl Writer {
         write: impl Fn(&T, &mut Self) -> Result<()>,
     ) -> Result<()> {
         self.count(field, width, entries.len())?;
-        let (mut records, mut index) = ([[0; N]; 64], 0);
+        let mut records = [[0; N]; 64];
+        let mut index = 0;
         while let rest @ [first, ..] = &entries[index..] {
             let run = rest
                 .iter()

@@ -28,7 +28,8 @@ fn comment_start(line: &[u8]) -> Option<usize> {
 
 /// The length of the quoted scalar that `text` starts with, quotes included.
 pub(super) fn quoted_length(text: &[u8]) -> Option<usize> {
-    let (quote, mut at) = (*text.first()?, 1);
+    let quote = *text.first()?;
+    let mut at = 1;
     loop {
         at += match (quote, text.get(at..)?) {
             (b'"', [b'\\', ..]) | (b'\'', [b'\'', b'\'', ..]) => 2,

@@ -94,7 +94,8 @@ fn what_is_written_reads_back() {
 #[test]
 fn what_would_not_read_back_is_refused() {
     let map = |keys: &[&str]| Data::Map(keys.iter().map(|&k| (k.into(), true.into())).collect());
-    let (long, raw) = (map(&[&"k".repeat(2000)]), Data::Str(vec![0xff].into()));
+    let long = map(&[&"k".repeat(2000)]);
+    let raw = Data::Str(vec![0xff].into());
     for data in [Data::Bin(vec![1]), raw, map(&["true"]), map(&["a", "a"]), long] {
         assert_eq!(write(&vec![data.into()].into()).unwrap_err().path(), "[0]");
     }

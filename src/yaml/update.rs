@@ -189,7 +189,8 @@ impl Patch<'_> {
 
     fn apply(&mut self) -> Option<String> {
         self.edits.sort_by_key(|(range, _)| range.start);
-        let (mut out, mut copied) = (String::new(), 0);
+        let mut out = String::new();
+        let mut copied = 0;
         for (range, text) in &self.edits {
             out.extend([self.source.get(copied..range.start)?, text]);
             copied = range.end;

@@ -185,7 +185,8 @@ impl<'a> Checker<'a> {
     }
 
     fn label(&mut self, at: usize, id: usize, places_it: bool) {
-        let (body, label) = (self.body, &mut self.labels[id]);
+        let body = self.body;
+        let label = &mut self.labels[id];
         if !places_it {
             label.first_branch.get_or_insert(at);
         } else if let Some(first) = label.placed_at {

@@ -279,10 +279,11 @@ impl<'a> Checker<'a> {
         let mut by_offset: Vec<usize> =
             (0..kernel.inputs.len()).filter(|&index| kernel.inputs[index].size > 0).collect();
         by_offset.sort_by_key(|&index| kernel.inputs[index].offset);
-        let (mut reach, mut furthest): (u32, usize) = (0, 0);
+        let mut reach: u32 = 0;
+        let mut furthest: usize = 0;
         for index in by_offset {
-            let (offset, size) =
-                (u32::from(kernel.inputs[index].offset), u32::from(kernel.inputs[index].size));
+            let offset = u32::from(kernel.inputs[index].offset);
+            let size = u32::from(kernel.inputs[index].size);
             if offset < reach {
                 let message =
                     format_args!("{offset} lies inside input {furthest}, which ends at {reach}");

@@ -90,7 +90,8 @@ impl CleanCopy {
 ///
 /// `GenX_IR` takes every callee for a name, whichever compiler wrote it.
 fn called_functions(object: &Object, kernel: &Kernel, gpu: Gpu) -> Result<BTreeSet<usize>> {
-    let (directory, mut called) = (Directory::of(object), BTreeSet::new());
+    let directory = Directory::of(object);
+    let mut called = BTreeSet::new();
     let mut pending = vec![("the kernel".to_owned(), &kernel.body, &kernel.relocations)];
     while let Some((caller, body, relocations)) = pending.pop() {
         let refuse = |why: &str| Error::unsupported(format_args!("{caller} {why}"));

@@ -23,7 +23,8 @@ fn pair<'a>(before: &'a [Argument], after: &'a [Argument]) -> Pairing<'a, Argume
 
 /// The symbol that each argument filled, and the one that it fills now.
 pub(super) fn symbols(old: &Kernel, new: &Kernel) -> Renumbering {
-    let (before, after) = (Argument::all(old), Argument::all(new));
+    let before = Argument::all(old);
+    let after = Argument::all(new);
     let symbol = |it: &Argument| Some(Reference::Symbol(it.input.table()?, it.input.id));
     let pairing = pair(&before, &after);
     let symbols = pairing.pairs().filter_map(|pair| match pair {
@@ -34,7 +35,8 @@ pub(super) fn symbols(old: &Kernel, new: &Kernel) -> Renumbering {
 }
 
 pub(super) fn compare(old: &Kernel, new: &Kernel) -> Vec<Change> {
-    let (before, after) = (Argument::all(old), Argument::all(new));
+    let before = Argument::all(old);
+    let after = Argument::all(new);
     let pairing = pair(&before, &after);
     let same_ids = old.body.variables.len() == new.body.variables.len()
         && old.inputs.len() == new.inputs.len()
@@ -78,7 +80,8 @@ fn given_name(argument: &Argument) -> Option<&str> {
 /// A recompile renumbers symbols, so a changed id is reported only if the two kernels have the
 /// `same_ids`.
 fn compare_one(old: &Argument, new: &Argument, same_ids: bool) -> Vec<Change> {
-    let (before, after) = (old.input, new.input);
+    let before = old.input;
+    let after = new.input;
     let mut changes = Vec::new();
     let mut report = |kind, message| changes.push(change(kind, new, message));
     if before.offset != after.offset {

@@ -21,7 +21,8 @@ pub(super) fn attribute_texts(body: &Body, naming_files: bool) -> Vec<(String, S
 }
 
 pub(super) fn compare(old: &Body, new: &Body) -> Vec<Change> {
-    let (old, new) = (attribute_texts(old, false), attribute_texts(new, false));
+    let old = attribute_texts(old, false);
+    let new = attribute_texts(new, false);
     let pairing = Pairing::new(&old, &new).by(|(name, _)| Some(name));
     let changes = pairing.pairs().filter_map(|pair| match pair {
         Pair::Removed((name, value)) => {

@@ -81,7 +81,8 @@ pub(super) fn compare(old: Side<'_>, new: Side<'_>, arguments: Renumbering) -> D
     let (matches, renumbering) = line_up(&before, &after, fixed);
 
     let markers = changed_markers(&before, &after, &matches, &paths);
-    let (removed, added) = (before.lines.len() - matches.len(), after.lines.len() - matches.len());
+    let removed = before.lines.len() - matches.len();
+    let added = after.lines.len() - matches.len();
     let instructions = if removed + added > 0 {
         let removed = counted(removed, "instruction");
         let message = format!("vISA code changed: {removed} removed, {added} added");
@@ -138,13 +139,15 @@ fn changed_markers(
 ) -> Option<Change> {
     let keys = keys_under(&old.markers, &new.markers, paths);
     let ends = matches.iter().map(|&(x, y)| (old.markers_before(x), new.markers_before(y)));
-    let (mut kept, mut from) = (Vec::new(), (0, 0));
+    let mut kept = Vec::new();
+    let mut from = (0, 0);
     for end in ends.chain([(old.markers.len(), new.markers.len())]) {
         let between = align(&keys.0[from.0..end.0], &keys.1[from.1..end.1]);
         kept.extend(between.into_iter().map(|(x, y)| (from.0 + x, from.1 + y)));
         from = end;
     }
-    let (removed, added) = (old.markers.len() - kept.len(), new.markers.len() - kept.len());
+    let removed = old.markers.len() - kept.len();
+    let added = new.markers.len() - kept.len();
     (removed + added > 0).then(|| {
         let message = format!("LOC and FILE markers changed: {removed} removed, {added} added");
         let details = listing::lines((old.side, &old.markers), (new.side, &new.markers), &kept, 0);
@@ -182,10 +185,12 @@ impl<'a> Code<'a> {
         let Side { body, relocations, version } = side;
         let first = body.strings.positions();
         let strings: Vec<u32> = body.strings.iter().map(|string| first[string]).collect();
-        let (mut lines, mut markers) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut markers = Vec::new();
         for (position, instruction) in body.instructions(version).enumerate() {
             let instruction = instruction.ok()?;
-            let (mut operands, mut mentions) = (instruction.operands().to_vec(), Vec::new());
+            let mut operands = instruction.operands().to_vec();
+            let mut mentions = Vec::new();
             // A relocated callee is an index into the relocations, and not a string.
             let is_relocated =
                 !relocations.functions.is_empty() && instruction.operand("callee").is_some();
@@ -272,7 +277,8 @@ fn same_ids(lines: &[Line]) -> impl Iterator<Item = (Reference, Reference)> {
 
 /// The pairs of symbols that stand in the same place, most frequent first.
 fn candidates(old: &[Line], new: &[Line]) -> Vec<(Reference, Reference)> {
-    let (mut numbers, shape) = (Numbers::default(), |mention: &Mention| (mention.ty, mention.view));
+    let mut numbers = Numbers::default();
+    let shape = |mention: &Mention| (mention.ty, mention.view);
     let mut votes = HashMap::new();
     for (x, y) in align(&keys(old, &mut numbers, shape), &keys(new, &mut numbers, shape)) {
         for (old, new) in zip(&old[x].mentions, &new[y].mentions) {

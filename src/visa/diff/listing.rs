@@ -12,10 +12,12 @@ pub(super) fn lines(
     matches: &[Match],
     context: usize,
 ) -> Vec<String> {
-    let (mut print_old, mut print_new) = (printer(old_side), printer(new_side));
+    let mut print_old = printer(old_side);
+    let mut print_new = printer(new_side);
     let mut lines = Vec::new();
     // The new side has been listed or skipped up to `listed`, and is unchanged from there to `from`.
-    let (mut from, mut listed) = ((0, 0), 0);
+    let mut from = (0, 0);
+    let mut listed = 0;
     for &(x, y) in matches.iter().chain(&[(old.len(), new.len())]) {
         let is_change = (x, y) != from;
         let is_end = (x, y) == (old.len(), new.len());

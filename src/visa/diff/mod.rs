@@ -92,7 +92,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn version(&mut self) {
-        let (old, new) = (self.old.version, self.new.version);
+        let old = self.old.version;
+        let new = self.new.version;
         if old != new {
             self.changes.push(Change::new("version-changed", format!("version {old} -> {new}")));
         }
@@ -178,7 +179,8 @@ impl<'a> Comparison<'a> {
 
     fn function(&self, old: &Function, new: &Function) -> Vec<Change> {
         let mut changes = Vec::from_iter(renamed("function-renamed", &old.name, &new.name));
-        let (before, after) = (describe::signature(old), describe::signature(new));
+        let before = describe::signature(old);
+        let after = describe::signature(new);
         if before != after {
             changes.push(Change::new("function-changed", transition(before, after)));
         }
@@ -199,8 +201,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn relocations(&self, old: &Relocations, new: &Relocations) -> Option<Change> {
-        let (old, new) =
-            (describe::relocations(self.old, old), describe::relocations(self.new, new));
+        let old = describe::relocations(self.old, old);
+        let new = describe::relocations(self.new, new);
         let details = removed_and_added(&old, &new);
         (old != new).then(|| {
             Change::new("relocations-changed", "relocations changed").with_details(details)

@@ -30,7 +30,8 @@ pub(super) fn compare(old: NamedBody<'_>, new: NamedBody<'_>, changes: &mut Vec<
 }
 
 fn file_attributes(old: &Body, new: &Body) -> Vec<String> {
-    let (old, new) = (attribute_texts(old, true), attribute_texts(new, true));
+    let old = attribute_texts(old, true);
+    let new = attribute_texts(new, true);
     let pairing = Pairing::new(&old, &new).by(|(name, _)| Some(name));
     let lines = pairing.pairs().filter_map(|pair| match pair {
         Pair::Removed((name, value)) => Some(format!("{name} removed: {value}")),

@@ -60,7 +60,8 @@ impl Body {
     /// Refuses a value that a driver would misread: text for a well-known number, a number for
     /// well-known text, and 0 for a flag such as `NoBarrier`, which counts by its presence.
     pub fn set_attribute(&mut self, name: impl AsRef<[u8]>, value: AttributeValue) -> Result<()> {
-        let (name, bytes) = (name.as_ref(), value.to_bytes());
+        let name = name.as_ref();
+        let bytes = value.to_bytes();
         if name.is_empty() {
             return Err(Error::refused("an attribute needs a name"));
         }

@@ -52,7 +52,8 @@ impl Kernel {
     }
 
     fn gen_binary_index(&self, platform: Option<Platform>) -> Result<usize> {
-        let (name, binaries) = (&self.name, &self.gen_binaries);
+        let name = &self.name;
+        let binaries = &self.gen_binaries;
         let present = || listed(binaries.iter().map(|binary| binary.platform));
         match (platform, binaries.len()) {
             (_, 0) => Err(Error::not_found(format_args!("kernel `{name}` has no GEN binary"))),

@@ -6,7 +6,8 @@ use crate::{Error, Name, Result};
 impl Kernel {
     /// Changes the name in the header and in the body. Symbols that shared the old name keep it.
     pub fn rename(&mut self, name: impl Into<Name>) -> Result<()> {
-        let (name, body) = (name.into(), &mut self.body);
+        let name = name.into();
+        let body = &mut self.body;
         if name.is_empty() {
             return Err(Error::refused("a kernel needs a name"));
         }
@@ -33,7 +34,8 @@ impl Object {
 
     /// [Renames](Kernel::rename) a kernel. Fails if the new name is taken, or too long for this version.
     pub fn rename_kernel(&mut self, name: impl AsRef<[u8]>, to: impl Into<Name>) -> Result<()> {
-        let (index, to) = (self.kernel_index(name)?, to.into());
+        let index = self.kernel_index(name)?;
+        let to = to.into();
         if self.kernels[index].name != to {
             self.ensure_unused(&to)?;
         }
@@ -52,7 +54,8 @@ impl Object {
     }
 
     fn ensure_fits(&self, name: &Name) -> Result<()> {
-        let (version, longest) = (self.version, self.version.widths()?.name_length.max());
+        let version = self.version;
+        let longest = self.version.widths()?.name_length.max();
         if name.len() as u64 > longest {
             return Err(Error::does_not_fit(format_args!(
                 "the name has {} bytes, and version {version} allows {longest}",

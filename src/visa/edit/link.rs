@@ -26,7 +26,8 @@ impl Object {
     pub fn extract_kernel(&self, name: impl AsRef<[u8]>) -> Result<Self> {
         let kernel = self.kernel(name)?;
         let kernels = vec![kernel.clone()];
-        let (globals, functions) = (self.globals.clone(), self.functions.clone());
+        let globals = self.globals.clone();
+        let functions = self.functions.clone();
         let mut object = Self { kernels, globals, functions, ..Self::new(self.version) };
         if let Some(reached) = Directory::of(self).reached_from(kernel) {
             object.retain_functions(&reached);
@@ -88,8 +89,8 @@ impl Object {
         }
         let mut defined = BTreeSet::new();
         for index in functions.shared() {
-            let (ours, theirs) =
-                (&self.functions[usize::from(functions.places[index])], &other.functions[index]);
+            let ours = &self.functions[usize::from(functions.places[index])];
+            let theirs = &other.functions[index];
             if ours.body.is_some() && theirs.body.is_some() && !(may_share && ours == theirs) {
                 return Err(clash("function", &theirs.name));
             }

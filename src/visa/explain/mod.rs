@@ -161,7 +161,8 @@ impl Trace for &Explainer<'_> {
     }
 
     fn read(self, offset: usize, length: usize) {
-        let (path, mut output) = (self.path.borrow(), self.output.borrow_mut());
+        let path = self.path.borrow();
+        let mut output = self.output.borrow_mut();
         if output.visit.is_none() {
             return;
         }

@@ -29,7 +29,8 @@ pub(super) fn write(
     let labels_of = |kind| -> Vec<u32> {
         (0..).zip(&body.labels).filter(|(_, label)| label.kind == kind).map(|(id, _)| id).collect()
     };
-    let (blocks, subroutines) = (labels_of(LabelKind::BLOCK), labels_of(LabelKind::SUBROUTINE));
+    let blocks = labels_of(LabelKind::BLOCK);
+    let subroutines = labels_of(LabelKind::SUBROUTINE);
     let label =
         |mnemonic, id| Instruction::new(mnemonic, [Operand::Symbol { table: Table::Labels, id }]);
     let leave = |mnemonic| {
@@ -38,7 +39,8 @@ pub(super) fn write(
             [Operand::Exec(Exec(0)), Operand::Predication(Predication::NONE)],
         )
     };
-    let (entry, subroutine) = (subroutines[0], subroutines.get(1).copied());
+    let entry = subroutines[0];
+    let subroutine = subroutines.get(1).copied();
     let mut coder =
         Coder { choices, body, object, variables, blocks: &blocks, subroutine, exec: Exec(0) };
 
@@ -90,7 +92,8 @@ impl Coder<'_, '_> {
         self.exec = Exec(if is_scalar { 0 } else { self.choices.pick(lanes) });
 
         let mut instruction = Instruction::empty(form);
-        let (mut mode, mut repeats) = (0, 1);
+        let mut mode = 0;
+        let mut repeats = 1;
         for (index, field) in form.fields.iter().enumerate() {
             for _ in 0..if index + 1 == form.fields.len() { repeats } else { 1 } {
                 let operand = match form.selector.filter(|selector| selector.field == index) {

@@ -128,7 +128,8 @@ fn fill(
         let resolved = choices.index(object.globals.len());
         let name = body.strings.push("shared")?;
         let mut variable = Variable::new(name, object.globals[resolved].ty, GLOBAL_ELEMENTS);
-        let (symbolic, file_scope) = (1, 1);
+        let symbolic = 1;
+        let file_scope = 1;
         (variable.alias, variable.alias_scope) = (u32::from(symbolic), file_scope);
         body.variables.push(variable);
         kernel.relocations.variables.push(Relocation { symbolic, resolved: resolved as u16 });

@@ -88,7 +88,8 @@ fn is_text_or_data(group: &str) -> bool {
 
 fn change_number(choices: &mut Choices, field: &mut [u8], site: &Site, file_size: usize) -> String {
     let old = LittleEndian::read_uint(field, field.len());
-    let (max, end) = ((1 << (8 * field.len())) - 1, file_size as u64);
+    let max = (1 << (8 * field.len())) - 1;
+    let end = file_size as u64;
     let mut values = vec![
         (old + 1, "one more"),
         (old.wrapping_sub(1), "one less"),

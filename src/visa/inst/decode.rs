@@ -130,7 +130,8 @@ impl Instructions {
 
     #[cold]
     fn unknown_form(&mut self) -> Error {
-        let (offset, opcode) = (self.offset, self.code[self.offset]);
+        let offset = self.offset;
+        let opcode = self.code[self.offset];
         let Some(selector) =
             self.forms.0[usize::from(opcode)].first().and_then(|form| form.selector)
         else {
@@ -209,8 +210,10 @@ fn operands(
     rest: &mut &[u8],
     dialect: Dialect,
 ) -> Result<(), usize> {
-    let (form, slots) = (instruction.form, instruction.operands_mut());
-    let (mut mode, mut repeats): (u32, Option<u32>) = (0, None);
+    let form = instruction.form;
+    let slots = instruction.operands_mut();
+    let mut mode: u32 = 0;
+    let mut repeats: Option<u32> = None;
     for (index, (field, slot)) in form.fields.iter().zip(slots).enumerate() {
         if repeats.is_some() && index + 1 == form.fields.len() {
             break;
@@ -236,7 +239,8 @@ fn repeated_operands(
     rest: &mut &[u8],
     dialect: Dialect,
 ) -> Result<(), usize> {
-    let (form, last) = (instruction.form, instruction.form.fields.len() - 1);
+    let form = instruction.form;
+    let last = instruction.form.fields.len() - 1;
     let mut list = instruction.operands()[..last].to_vec();
     list.resize(last + repeats as usize, Operand::Absent);
     list[last..]
@@ -322,7 +326,8 @@ fn vector(slot: &mut Operand, rest: &mut &[u8], dialect: Dialect) -> Option<()> 
         }
         3 => {
             let [_, i0, i1, element, o0, o1, ty, r0, r1] = take(rest)?;
-            let (offset, region) = (word(o0, o1).cast_signed(), Region(word(r0, r1)));
+            let offset = word(o0, o1).cast_signed();
+            let region = Region(word(r0, r1));
             *slot = Operand::Indirect {
                 modifier,
                 id: word(i0, i1),

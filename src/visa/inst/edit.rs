@@ -25,7 +25,8 @@ impl Body {
         if range.start > range.end {
             return Err(Error::refused(format_args!("the range {range:?} is reversed")));
         }
-        let (mut instructions, mut start) = (self.instructions(version), 0);
+        let mut instructions = self.instructions(version);
+        let mut start = 0;
         for index in 0..range.end {
             let missing = || {
                 Error::not_found(format_args!(

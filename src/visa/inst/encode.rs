@@ -14,7 +14,8 @@ pub(crate) fn instruction(
     dialect: Dialect,
     out: &mut Writer,
 ) -> Result<()> {
-    let (form, operands) = (instruction.form, instruction.operands());
+    let form = instruction.form;
+    let operands = instruction.operands();
     let number_of = |kind| {
         form.position(kind).and_then(|index| operands.get(index)).map(|operand| operand.number())
     };

@@ -47,9 +47,8 @@ impl AttributeRecord {
     }
 
     fn build(self, names: &mut Resolver) -> Result<Attribute> {
-        let spelled = self.name.map(|Text(name)| match names.is_listed(&name) {
-            true => Text(name),
-            false => Text(known_spelling(&name).into()),
+        let spelled = self.name.map(|Text(name)| {
+            if names.is_listed(&name) { Text(name) } else { Text(known_spelling(&name).into()) }
         });
         let index = names.resolve(spelled, self.name_index)?;
         let name = names.strings.get(index).unwrap_or_default();

@@ -60,7 +60,8 @@ macro_rules! record_with_body {
         impl $record {
             /// A record with just the keys for a body, which the header calls `name`.
             fn describe_body(name: &[u8], body: &Body, placement: &Placement) -> Self {
-                let (names, own) = (Speller::new(&body.strings), body.strings.get(body.name));
+                let names = Speller::new(&body.strings);
+                let own = body.strings.get(body.name);
                 Self {
                     name: Text(name.into()),
                     name_index: own.and_then(|own| names.unless_first(own, body.name)),

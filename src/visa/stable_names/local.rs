@@ -79,7 +79,8 @@ impl LocalNames {
     pub fn assign(body: &Body, version: Version, renamed: &mut Body) -> Result<Self> {
         let (spans, opcodes) = spans(body, version);
         let mut pools: HashMap<_, Pool> = HashMap::new();
-        let (mut symbols, mut locals) = (Vec::new(), HashMap::new());
+        let mut symbols = Vec::new();
+        let mut locals = HashMap::new();
         for span in spans {
             let Some(stem) = pool_name(body, &span, &opcodes) else { continue };
             let (table, id) = span.symbol;
@@ -87,7 +88,8 @@ impl LocalNames {
             let kind = (table == Table::Labels).then(|| body.labels[id as usize].kind);
             let pool = pools.entry((table, kind, stem.clone())).or_default();
             let number = pool.take(&span);
-            let (stand_in, name) = (pool.stand_ins[number], numbered(stem, number));
+            let stand_in = pool.stand_ins[number];
+            let name = numbered(stem, number);
             if stand_in == id {
                 set_name(renamed, table, (id - table.first_id()) as usize, name.clone())?;
             }
@@ -141,8 +143,10 @@ fn set_id(operand: &mut Operand, new: u32) {
 
 /// The span of each symbol, in the order of first mentions, and the opcode at each position.
 fn spans(body: &Body, version: Version) -> (Vec<Span>, Vec<u8>) {
-    let (mut spans, mut opcodes) = (Vec::new(), Vec::new());
-    let (mut indexes, mut last_label) = (HashMap::new(), 0);
+    let mut spans = Vec::new();
+    let mut opcodes = Vec::new();
+    let mut indexes = HashMap::new();
+    let mut last_label = 0;
     let instructions = body.instructions(version).flatten().filter(|it| !is_line_marker(it));
     for (position, instruction) in instructions.enumerate() {
         opcodes.push(instruction.opcode());
@@ -152,7 +156,8 @@ fn spans(body: &Body, version: Version) -> (Vec<Span>, Vec<u8>) {
         }
         for symbol in instruction.operands().iter().filter_map(symbol) {
             let index = *indexes.entry(symbol).or_insert_with(|| {
-                let (first, last) = (position, position);
+                let first = position;
+                let last = position;
                 spans.push(Span { symbol, first, last, crosses_label: false, place: None });
                 spans.len() - 1
             });

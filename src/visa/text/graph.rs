@@ -28,7 +28,8 @@ use crate::visa::{Body, Relocations, Table, Version};
 pub fn graph(body: &Body, relocations: &Relocations, version: Version) -> Result<String> {
     let scope = Scope::linked(body, relocations);
     let mut graph = Graph { body, blocks: Vec::new(), places: HashMap::new() };
-    let (mut open, mut subroutine) = (None::<Block>, 0);
+    let mut open = None::<Block>;
+    let mut subroutine = 0;
     for instruction in body.instructions(version) {
         let instruction = instruction?;
         if instruction.form.behaviour == Behaviour::Marker(Marker::Label) {
@@ -86,7 +87,8 @@ impl Exit {
             // Another body has a graph of its own.
             Branch::CallFunction | Branch::CallAddress => return None,
         };
-        let (mnemonic, labels) = (instruction.mnemonic(), labels(instruction).collect());
+        let mnemonic = instruction.mnemonic();
+        let labels = labels(instruction).collect();
         Some(Self { branch, mnemonic, labels, runs_on })
     }
 }

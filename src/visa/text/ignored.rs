@@ -29,7 +29,8 @@ fn exclusive_or(a: &[u8], b: &[u8]) -> Option<Vec<u8>> {
 
 /// Whether each field is either at its default or shown in the usual way, with every bit.
 fn hides_nothing(instruction: &Instruction) -> bool {
-    let (fields, operands) = (instruction.form.fields, instruction.operands());
+    let fields = instruction.form.fields;
+    let operands = instruction.operands();
     if operands.len() != fields.len() || fields.len() > Instruction::FEW {
         return false;
     }
@@ -162,7 +163,8 @@ impl Scope {
             let difference = cursor.quoted_hex()?;
             let with_bits = || {
                 let index = instruction.form.fields.iter().position(|field| field.name == name)?;
-                let (field, mut changed) = (&instruction.form.fields[index], instruction.clone());
+                let field = &instruction.form.fields[index];
+                let mut changed = instruction.clone();
                 let operand = changed.operands_mut().get_mut(index)?;
                 let bytes = exclusive_or(&encoded(field, *operand, dialect)?, &difference)?;
                 decode::operand(field.kind, operand, &mut &bytes[..], dialect)?;
@@ -186,7 +188,8 @@ mod tests {
     use crate::visa::inst::table::FORMS;
 
     fn read_back(instruction: &Instruction) -> Option<Instruction> {
-        let (mut scope, mut line) = (Scope::default(), String::new());
+        let mut scope = Scope::default();
+        let mut line = String::new();
         scope.write_instruction(&mut line, instruction);
         scope.parse_instruction(&mut Cursor::new(&line)).ok()
     }

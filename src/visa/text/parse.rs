@@ -146,14 +146,13 @@ impl Scope {
         }
         let mode =
             form.position(Kind::Mode).map_or(0, |mode| draft.instruction.operands()[mode].number());
-        let operand = match field.is_present(mode) {
-            false => Operand::Absent,
-            true if is_at_end(cursor) => {
-                return Err(
-                    cursor.mistake(format!("`{}` needs its {} operand", form.mnemonic, field.name))
-                );
-            }
-            true => self.parse_operand(cursor, field, style)?,
+        let operand = if !field.is_present(mode) {
+            Operand::Absent
+        } else if is_at_end(cursor) {
+            let message = format!("`{}` needs its {} operand", form.mnemonic, field.name);
+            return Err(cursor.mistake(message));
+        } else {
+            self.parse_operand(cursor, field, style)?
         };
         draft.instruction.operands_mut()[index] = operand;
         Ok(())

@@ -103,10 +103,12 @@ impl Scope {
     }
 
     fn named(&self, cursor: &mut Cursor<'_>, kind: Kind, style: Style) -> Scanned<Operand> {
-        let (start, modifier) = (*cursor, Modifier::NONE);
+        let start = *cursor;
+        let modifier = Modifier::NONE;
         Ok(match self.symbol(cursor)? {
             (Table::Variables, id) => {
-                let (mut row, mut column) = (0, 0);
+                let mut row = 0;
+                let mut column = 0;
                 if cursor.eat("(") {
                     row = cursor.number()?;
                     cursor.expect(",")?;
@@ -124,7 +126,8 @@ impl Scope {
                 }
             }
             (Table::Addresses, id) => {
-                let (id, offset) = (narrow(id, &start)?, element(cursor)?);
+                let id = narrow(id, &start)?;
+                let offset = element(cursor)?;
                 let mut width = 0;
                 if cursor.eat("<") {
                     width = log2(cursor)?;
@@ -170,7 +173,8 @@ impl Scope {
     /// `&V1`, `&V1[32]` or `&V1+32`.
     fn address_of(&mut self, cursor: &mut Cursor<'_>) -> Scanned<Operand> {
         cursor.expect("&")?;
-        let (start, modifier) = (*cursor, Modifier::NONE);
+        let start = *cursor;
+        let modifier = Modifier::NONE;
         let (table, id) = self.symbol(cursor)?;
         let mut offset: u32 = 0;
         if cursor.eat("[") {
@@ -188,12 +192,13 @@ impl Scope {
         match table {
             Table::Variables => {
                 let register = self.register_for(offset, &start)?;
-                let (row, column) =
-                    (narrow(offset / register, &start)?, (offset % register / size) as u8);
+                let row = narrow(offset / register, &start)?;
+                let column = (offset % register / size) as u8;
                 Ok(Operand::General { modifier, id, row, column, region: Region::SCALAR })
             }
             Table::Surfaces | Table::Samplers => {
-                let (id, offset) = (narrow(id, &start)?, narrow(offset / size, &start)?);
+                let id = narrow(id, &start)?;
+                let offset = narrow(offset / size, &start)?;
                 Ok(Operand::State { modifier, kind: (table == Table::Samplers).into(), id, offset })
             }
             _ => Err(start.mistake(format!("{table} have no address"))),
@@ -225,7 +230,8 @@ fn exec(cursor: &mut Cursor<'_>) -> Scanned<Exec> {
     if !cursor.eat("(") {
         return Err(cursor.mistake("expected an execution size, such as `(M1, 16)`"));
     }
-    let (start, mut mask) = (*cursor, 0);
+    let start = *cursor;
+    let mut mask = 0;
     if cursor.eat_all(&["NoMask", ","]) {
         mask = 8;
     } else if cursor.eat("M") {
@@ -269,7 +275,8 @@ fn element(cursor: &mut Cursor<'_>) -> Scanned<u8> {
 }
 
 fn region(cursor: &mut Cursor<'_>, kind: Kind) -> Scanned<Region> {
-    let (start, is_destination) = (*cursor, kind == Kind::Destination);
+    let start = *cursor;
+    let is_destination = kind == Kind::Destination;
     let expected = || {
         start.mistake(if is_destination {
             "expected a destination's stride, such as `<1>`"
@@ -281,8 +288,9 @@ fn region(cursor: &mut Cursor<'_>, kind: Kind) -> Scanned<Region> {
         return Err(expected());
     }
     cursor.eat(";");
-    let (mut vertical, mut width, mut last): (Option<u8>, Option<u8>, u8) =
-        (None, None, cursor.number()?);
+    let mut vertical: Option<u8> = None;
+    let mut width: Option<u8> = None;
+    let mut last: u8 = cursor.number()?;
     if cursor.eat(";") {
         vertical = Some(std::mem::replace(&mut last, cursor.number()?));
     }

@@ -63,7 +63,8 @@ impl Scope {
     }
 
     fn field(&self, out: &mut String, instruction: &Instruction, index: usize, style: Style) {
-        let (field, operands) = (&instruction.form.fields[index], instruction.operands());
+        let field = &instruction.form.fields[index];
+        let operands = instruction.operands();
         let is_last = index + 1 == instruction.form.fields.len();
         for (repeat, &operand) in
             operands[index..if is_last { operands.len() } else { index + 1 }].iter().enumerate()
@@ -182,7 +183,8 @@ fn saturates(instruction: &Instruction) -> bool {
 }
 
 fn is_shown(instruction: &Instruction, shown: &Shown, group: &[Piece]) -> bool {
-    let (fields, operands) = (instruction.form.fields, instruction.operands());
+    let fields = instruction.form.fields;
+    let operands = instruction.operands();
     match shown {
         Shown::Always => true,
         Shown::IfOneOf { index, values } => values.contains(&operands[*index].number()),

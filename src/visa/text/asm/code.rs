@@ -42,7 +42,8 @@ impl<'a> Code<'a> {
         cursor: &mut Cursor<'_>,
         scope: &mut Scope,
     ) -> Scanned<()> {
-        let (start, opened) = (*cursor, self.opened.take());
+        let start = *cursor;
+        let opened = self.opened.take();
         match &*directive(cursor) {
             "bytes" => self.out.bytes(&cursor.hex()?),
             "function" => {

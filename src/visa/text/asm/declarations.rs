@@ -109,9 +109,10 @@ impl<'a> Tables<'a> {
         let read = cursor.properties(|key, cursor| keys.read(key, cursor, scope));
         let table = keys.table.unwrap_or(Table::Variables);
         let is_local = scope.blocks.is_open() && !is_label;
-        let is_taken = match is_local {
-            true => scope.blocks.declares(spelling),
-            false => scope.declared(table, spelling).is_some(),
+        let is_taken = if is_local {
+            scope.blocks.declares(spelling)
+        } else {
+            scope.declared(table, spelling).is_some()
         };
         if is_taken {
             return Err(start.mistake(format!("`{spelling}` is already declared")));
@@ -234,7 +235,8 @@ impl<'a> Keys<'a> {
 }
 
 fn table(cursor: &mut Cursor<'_>) -> Scanned<Table> {
-    let (start, word) = (*cursor, cursor.word());
+    let start = *cursor;
+    let word = cursor.word();
     let is_named = |table: &Table| {
         word.eq_ignore_ascii_case(if *table == Table::Variables { "G" } else { letter(*table) })
     };
@@ -247,7 +249,8 @@ fn table(cursor: &mut Cursor<'_>) -> Scanned<Table> {
 
 /// A name, or a number of bytes. The stored values 10 to 15 have no name, and stand for themselves.
 pub(super) fn alignment(cursor: &mut Cursor<'_>) -> Scanned<Alignment> {
-    let (start, word) = (*cursor, cursor.word());
+    let start = *cursor;
+    let word = cursor.word();
     Ok(match (parse_integer::<u64>(word), &*word.to_ascii_lowercase()) {
         (Some(1), _) => Alignment::BYTE,
         (Some(2), _) => Alignment::WORD,
@@ -296,7 +299,8 @@ pub(super) fn input(
         Table::Vmes => InputKind::VME.0,
         _ => return Err(named.mistake(format!("{table} cannot be inputs"))),
     };
-    let (mut offset, mut size): (Option<u16>, Option<u16>) = (None, None);
+    let mut offset: Option<u16> = None;
+    let mut size: Option<u16> = None;
     cursor.properties(|key, cursor| {
         match key {
             "offset" => offset = Some(cursor.number()?),

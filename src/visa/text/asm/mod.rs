@@ -251,7 +251,8 @@ impl<'a> File<'a> {
     }
 
     fn version(&mut self, line: Line<'a>, cursor: &mut Cursor<'_>) -> Scanned<()> {
-        let (start, earlier) = (*cursor, self.version_line.replace(line));
+        let start = *cursor;
+        let earlier = self.version_line.replace(line);
         let version: Version = cursor.parsed()?;
         version.widths().map_err(|error| start.blame(error))?;
         if earlier.is_some() && version != self.object.version {

@@ -106,7 +106,9 @@ fn without_block_comments(text: &str, diagnostics: &mut Diagnostics) -> String {
 
 /// The first `/*` that is outside strings and before any `//`.
 fn comment_start(line: &str) -> Option<usize> {
-    let (bytes, mut at, mut in_string) = (line.as_bytes(), 0, false);
+    let bytes = line.as_bytes();
+    let mut at = 0;
+    let mut in_string = false;
     while at < bytes.len() {
         match (&bytes[at..], in_string) {
             ([b'"', ..], _) => in_string = !in_string,

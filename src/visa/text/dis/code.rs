@@ -13,7 +13,8 @@ impl Printer<'_> {
     pub(super) fn code(&mut self, body: &Body) -> Vec<(u32, bool)> {
         let mut placed = vec![(0, false); body.labels.len()];
         let mut instructions = body.instructions(self.object.version);
-        let (mut line, mut start) = (String::new(), 0);
+        let mut line = String::new();
+        let mut start = 0;
         while let Some(decoded) = instructions.advance() {
             let instruction = match decoded {
                 Ok(instruction) => instruction,
@@ -39,13 +40,10 @@ impl Printer<'_> {
                 }
             } else {
                 self.scope.write_instruction(&mut line, instruction);
-                let ignored = match self.is_exact {
-                    true => self.scope.ignored_bits(
-                        &line,
-                        instruction,
-                        Dialect::of(self.object.version),
-                    ),
-                    false => Some(String::new()),
+                let ignored = if self.is_exact {
+                    self.scope.ignored_bits(&line, instruction, Dialect::of(self.object.version))
+                } else {
+                    Some(String::new())
                 };
                 if let Some(ignored) = ignored {
                     self.out.push_str("    ");
