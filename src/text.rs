@@ -5,6 +5,8 @@ mod choices;
 mod comments;
 mod count;
 mod encoding;
+#[cfg(feature = "file")]
+mod file_name;
 mod hex;
 mod json_text;
 #[cfg(feature = "file")]
@@ -21,6 +23,8 @@ pub use self::count::{counted, some_of};
 pub use self::encoding::decode;
 #[allow(unused_imports, reason = "only formats behind features use the rest")]
 pub(crate) use self::encoding::*;
+#[cfg(feature = "file")]
+pub(crate) use self::file_name::harmless;
 #[cfg(feature = "file")]
 pub(crate) use self::hex::{DIGIT_VALUES, hex_value};
 pub(crate) use self::hex::{hex, parse_hex};

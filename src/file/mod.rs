@@ -34,6 +34,7 @@ mod draft;
 mod edit;
 mod entry;
 mod extracted_pack;
+mod extraction;
 mod folder;
 mod followers;
 mod formats;
@@ -48,6 +49,7 @@ mod pack_folder;
 #[cfg(feature = "run")]
 mod runnable;
 mod save;
+mod scan;
 mod search;
 mod select;
 mod size_diff;
@@ -64,14 +66,15 @@ pub use draft::Draft;
 pub use edit::Edited;
 pub use entry::{Description, Entry, Part};
 pub use extracted_pack::{ExtractedPack, Rebuilt};
+pub use extraction::Extraction;
 pub use folder::{FileComparison, Folder, Links, Unreadable};
-pub use formats::{ChangedCode, Members};
-pub use formats::{Document, Format};
+pub use formats::{ChangedCode, Document, Format, Members};
 pub use gate::{Created, Gate, Inventory, Proposal};
 pub use open::OpenOptions;
 #[cfg(feature = "run")]
 pub use runnable::{CodeChoice, Runnable};
 pub use save::HeaderUpdate;
+pub use scan::scan;
 
 pub use self::pack_folder::PackFolder;
 pub use crate::container::EditedBytes;

@@ -82,7 +82,7 @@ impl OpenOptions {
 
     /// Refuses a text file of more than `size` bytes. Unlike a binary, text is read whole.
     #[must_use]
-    pub fn text_limit(self, size: usize) -> Self {
+    pub(super) fn text_limit(self, size: usize) -> Self {
         Self { text_limit: Some(size), ..self }
     }
 

@@ -30,6 +30,7 @@ mod codec;
 mod device;
 mod diff;
 mod edit;
+mod file_name;
 mod json;
 mod quota;
 mod reader;

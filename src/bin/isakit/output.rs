@@ -239,7 +239,7 @@ pub struct Folder<'a> {
     report: &'a Report,
     path: PathBuf,
     batch: Batch,
-    pub written: usize,
+    written: usize,
     changes: Vec<Value>,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use crate::text::some_of;
+use crate::text::{self, some_of};
 use crate::{Choice, Error, Result};
 
 /// The names of the `.bin` files, in order.
@@ -69,5 +69,5 @@ pub(super) fn stem_of(file_name: &str) -> String {
 
 /// A name as it is in the name of a file.
 pub(super) fn harmless(name: &str) -> String {
-    name.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
+    text::harmless(name.as_bytes(), b"")
 }

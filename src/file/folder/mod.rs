@@ -51,9 +51,6 @@ pub struct Unreadable {
 }
 
 impl Folder {
-    /// The size in bytes of the largest text file that is read.
-    pub const LARGEST_TEXT: usize = crate::limits::TEXT_IN_FOLDER;
-
     /// Just these `files`, whose paths start below `root`.
     pub fn of(
         root: impl Into<PathBuf>,
@@ -91,6 +88,10 @@ pub(super) fn in_parallel<R: Send>(
     progress: impl Fn(usize, usize) + Sync,
     work: impl Fn(&Path) -> R + Sync,
 ) -> Vec<R> {
+    // One file is not worth starting the threads for.
+    if let [only] = paths {
+        return vec![work(only)];
+    }
     let done = AtomicUsize::new(0);
     // A few files are most of a tree, so each file is a task of its own.
     let results = paths.par_iter().with_max_len(1).map(|path| {

@@ -6,6 +6,7 @@ mod gen_binaries;
 mod inputs;
 mod kernels;
 mod link;
+mod merge_all;
 mod strip;
 
 pub use link::Duplicates;

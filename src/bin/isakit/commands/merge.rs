@@ -5,14 +5,10 @@ use isakit::file::{Document, Format, Gate, Proposal};
 use isakit::visa::{Duplicates, Object};
 
 use crate::edit::{Destination, Force};
-use crate::input::{self, Input, ObjectChoice};
+use crate::input::{Input, ObjectChoice};
 use crate::output::Report;
 use crate::text::counted;
 use crate::{Status, guard};
-
-/// Each merge looks at every name so far, so many files are first joined in batches. This is the
-/// square root of the most kernels that an object holds.
-const BATCH: usize = 256;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -50,7 +46,8 @@ impl Args {
         let mut has_host = false;
         let mut inherited = Vec::new();
         let whole_file = ObjectChoice::default();
-        let mut read = |file: &PathBuf| {
+        let mut objects = Vec::new();
+        for file in &self.files {
             let input = Input::open_as(file, Format::Visa)?;
             if input.is_bare() {
                 guard::allow_replacing(file);
@@ -60,31 +57,16 @@ impl Args {
             let object: Object = input.parse(input.one(choice)?)?;
             let document = Document::from(object);
             inherited.extend(Gate::errors_of(&document));
-            anyhow::Ok(Object::try_from(document)?)
-        };
-        let duplicates =
-            if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
-        let mut merge_batch = |batch: &[PathBuf]| -> Result<Object> {
-            let mut merged = read(&batch[0])?;
-            for other in &batch[1..] {
-                merged
-                    .merge(read(other)?, duplicates)
-                    .with_context(|| format!("cannot merge {}", input::label(other)))?;
-            }
-            Ok(merged)
-        };
-        let (head, tail) = self.files.split_at(self.files.len().min(BATCH));
-        let mut merged = merge_batch(head)?;
-        for batch in tail.chunks(BATCH) {
-            merged.merge(merge_batch(batch)?, duplicates).with_context(|| {
-                let [from, to] = [0, batch.len() - 1].map(|index| input::label(&batch[index]));
-                format!("cannot merge the files from {from} to {to}")
-            })?;
+            objects.push((input.label, Object::try_from(document)?));
         }
         ensure!(
             has_host || !self.choice.is_given(),
             "--object picks from a source or a library, and every file is a bare object"
         );
+
+        let duplicates =
+            if self.share_identical { Duplicates::ShareIdentical } else { Duplicates::Refuse };
+        let merged = Object::merge_all(objects, duplicates)?;
         let objects = counted(self.files.len(), "object");
         let kernels = counted(merged.kernels.len(), "kernel");
         let merged = Proposal::from(merged).inheriting(&inherited);

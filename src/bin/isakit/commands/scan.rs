@@ -1,15 +1,13 @@
-use std::collections::HashSet;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use isakit::file::{Entry, FileKind, OpenOptions};
+use isakit::file::{self, Entry, FileKind};
 use serde_json::{Value, json};
 
-use crate::input::{FormatChoice, Input};
+use crate::input::{FormatChoice, Input, is_standard_stream};
 use crate::text::{Table, counted};
-use crate::tree::{self, Links};
-use crate::{Status, json, output, ui};
+use crate::{Status, json, output, tree, ui};
 
 /// An array of this many bytes could be a kernel of a kind that is not recognised.
 const LARGE_ARRAY: usize = 4096;
@@ -50,29 +48,18 @@ struct Listing {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let mut status = Status::Done;
-        let mut files = Vec::new();
-        for file in self.paths.iter().flat_map(|path| tree::files(path, Links::Skip)) {
-            match file {
-                Ok(file) => files.push(file),
-                Err(error) => status = ui::fail(&error),
-            }
-        }
-        let options = self.format.options().all(self.all).text_limit(tree::LARGEST_TEXT);
-        // A file that is named is read as --format says, and one in a folder only if it looks so.
-        let in_folder = options.clone().only_recognised(true);
-        let named = HashSet::<_>::from_iter(&self.paths);
-        let scan = |path: &PathBuf| {
-            self.scan(path, if named.contains(path) { &options } else { &in_folder })
-        };
-        let results = tree::map("scanning", &files, |path| tree::size_of_file(path), scan);
-
-        let (mut listings, mut large_arrays) = (Vec::new(), 0);
-        for result in results {
+        let mut listings = Vec::new();
+        let mut files = 0;
+        let mut large_arrays = 0;
+        for result in self.scan() {
             match result {
                 Ok(listing) => {
                     listing.warnings.iter().for_each(ui::warn);
+                    files += 1;
                     large_arrays += listing.large_arrays;
-                    listings.extend((listing.objects > 0).then_some(listing));
+                    if listing.objects > 0 {
+                        listings.push(listing);
+                    }
                 }
                 Err(error) => status = ui::fail(&error),
             }
@@ -82,7 +69,7 @@ impl Args {
         output::print_verdict(|out| Ok(out.write_all(&texts.join(gap))?))?;
         if !self.json {
             let objects = counted(listings.iter().map(|listing| listing.objects).sum(), "object");
-            ui::note(format_args!("{objects} in {}", counted(files.len(), "file")));
+            ui::note(format_args!("{objects} in {}", counted(files, "file")));
             if large_arrays > 0 {
                 let arrays = counted(large_arrays, "other large array");
                 ui::note(format_args!("--all would also show {arrays}, and the smaller ones"));
@@ -91,8 +78,24 @@ impl Args {
         Ok(status)
     }
 
-    fn scan(&self, path: &Path, options: &OpenOptions) -> Result<Listing> {
-        let input = Input::open(path, options)?;
+    fn scan(&self) -> Vec<Result<Listing>> {
+        let options = self.format.options().all(self.all);
+        let mut listings = Vec::new();
+        for paths in self.paths.chunk_by(|a, b| !is_standard_stream(a) && !is_standard_stream(b)) {
+            if is_standard_stream(&paths[0]) {
+                let input = Input::open(&paths[0], &options);
+                listings.push(input.and_then(|input| self.list(input)));
+                continue;
+            }
+            let results = file::scan(paths, &options, tree::progress("scanning"), |path, file| {
+                self.list(Input::of(path, file))
+            });
+            listings.extend(results.into_iter().map(|result| result?));
+        }
+        listings
+    }
+
+    fn list(&self, input: Input) -> Result<Listing> {
         let mut listing = Listing::default();
         let mut valid = Vec::new();
         for entry in input.file.entries() {
@@ -112,11 +115,8 @@ impl Args {
         } else if !valid.is_empty() {
             writeln!(listing.text, "{}", ui::styled(ui::HEADING, &input.label))?;
             let headings = [">#", ">at", ">size", "name", "contents"];
-            write!(
-                listing.text,
-                "{}",
-                Table::new(headings, valid.into_iter().map(row)).indented()
-            )?;
+            let table = Table::new(headings, valid.into_iter().map(row)).indented();
+            write!(listing.text, "{table}")?;
         }
         Ok(listing)
     }
@@ -134,11 +134,13 @@ fn json_line(input: &Input, entry: &Entry) -> Value {
 }
 
 fn row(entry: &Entry) -> [String; 5] {
+    let place = match entry.line() {
+        Some(line) => format!("line {line}"),
+        None => format!("{:#x}", entry.offset()),
+    };
     [
         entry.index().unwrap_or_default().to_string(),
-        entry
-            .line()
-            .map_or_else(|| format!("{:#x}", entry.offset()), |line| format!("line {line}")),
+        place,
         entry.size().to_string(),
         entry.name().map_or("-".to_owned(), ToString::to_string),
         entry.summary().unwrap_or_default().to_owned(),

@@ -65,7 +65,12 @@ impl Input {
 
     fn new(path: &Path, file: isakit::Result<File>) -> Result<Self> {
         let file = file.with_context(|| format!("cannot read {}", label(path)))?;
-        Ok(Self { file, path: path.to_owned(), label: label(path) })
+        Ok(Self::of(path, file))
+    }
+
+    /// A file that the library has opened.
+    pub fn of(path: &Path, file: File) -> Self {
+        Self { file, path: path.to_owned(), label: label(path) }
     }
 
     /// Opens a file for a verb of one format.

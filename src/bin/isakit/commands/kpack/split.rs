@@ -32,10 +32,12 @@ impl Args {
     }
 
     fn split(&self, archive: &Archive) -> Result<Status> {
-        let (mut names, mut taken) = (Vec::new(), HashSet::new());
+        let mut names = Vec::new();
+        let mut taken = HashSet::new();
         // Every name is settled before anything is written.
         for part in self.parts(archive)? {
-            let name = self.file_name(&part?);
+            let part = part?;
+            let name = if self.runtime_names { part.runtime_file_name() } else { part.file_name() };
             ensure!(taken.insert(name.to_lowercase()), "two parts would be called {name}");
             guard::refuse_overwriting(&self.dir.join(&name), None, crate::output::EMBED)?;
             names.push(name);
@@ -49,26 +51,10 @@ impl Args {
     }
 
     fn parts<'a>(&self, archive: &'a Archive) -> isakit::Result<Parts<'a>> {
-        Ok(match self.runtime_names {
-            true => Box::new(archive.split_by_arch()?),
-            false => Box::new(archive.split()?),
-        })
-    }
-
-    /// A name with nothing in it that leads out of the folder. The runtime's has `:` and `+`.
-    fn file_name(&self, part: &Archive) -> String {
-        const LONGEST: usize = 100;
-        let (joint, kept): (char, &[u8]) = match self.runtime_names {
-            true if cfg!(windows) => ('_', b"-+."),
-            true => ('_', b"-+.:"),
-            false => ('-', b"-"),
-        };
-        let harmless = |label: Option<&[u8]>| -> String {
-            let is_kept = |byte: u8| byte.is_ascii_alphanumeric() || kept.contains(&byte);
-            let bytes = label.unwrap_or(b"archive").iter().take(LONGEST);
-            bytes.map(|&byte| if is_kept(byte) { char::from(byte) } else { '_' }).collect()
-        };
-        format!("{}{joint}{}.kpack", harmless(part.toc().group()), harmless(part.toc().family()))
+        if self.runtime_names {
+            return Ok(Box::new(archive.split_by_arch()?));
+        }
+        Ok(Box::new(archive.split()?))
     }
 }
 
