@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Gives the fuzz targets their seeds and dictionaries. See docs/fuzzing.md."""
+"""Gives the fuzz targets their seeds and dictionaries. See "Fuzzing" in CONTRIBUTING.md."""
 
 import argparse
+import json
 import random
 import re
 import subprocess
@@ -18,7 +19,11 @@ PROGRAM = ROOT / "target/debug/isakit"
 SCRIPT_SIZE = 48
 JOBS = 8
 # Indices into `Generation::ALL`.
-GENERATIONS = {"skl": 2, "tgllp": 5, "xe2": 9, "xe3p": 11}
+GENERATIONS = {"skl": 2, "tgllp": 5, "dg2": 7, "xe2": 9, "xe3p": 11}
+# The bit that is set in a native instruction of 8 bytes.
+COMPACTED = 1 << 29
+# The instructions in a piece of a compiled kernel.
+PIECE = 12
 
 Seeds = Callable[[], Iterator[bytes]]
 
@@ -100,9 +105,23 @@ def native_texts() -> Iterator[bytes]:
 
 
 def native_code() -> Iterator[bytes]:
+    """The code of those texts, and pieces of compiled kernels."""
     for path in files(FUZZ / "seeds/native"):
         assembly = isakit("gen", "asm", "--platform", path.stem, "--with", str(path), "-o", "-")
         yield bytes([GENERATIONS[path.stem]]) + (assembly or sys.exit(f"cannot assemble {path}"))
+    for path in files(ROOT / "tests/data/native-text", "*.bin"):
+        code = instructions(path.read_bytes())
+        for start in range(0, len(code), PIECE):
+            yield bytes([GENERATIONS[path.stem]]) + b"".join(code[start : start + PIECE])
+
+
+def instructions(code: bytes) -> list[bytes]:
+    found = []
+    while code:
+        size = 8 if int.from_bytes(code[:4], "little") & COMPACTED else 16
+        found.append(code[:size])
+        code = code[size:]
+    return found
 
 
 def native_lines() -> Iterator[bytes]:
@@ -112,10 +131,22 @@ def native_lines() -> Iterator[bytes]:
 def native_instructions() -> Iterator[bytes]:
     """Each instruction of that code, alone and with a script that changes it."""
     for code in native_code():
-        for offset in range(1, len(code), 8):
-            instruction = code[:1] + code[offset : offset + 16]
-            yield instruction
-            yield instruction + random.Random(offset).randbytes(8)
+        for instruction in instructions(code[1:]):
+            plain = code[:1] + instruction.ljust(16, b"\0")
+            yield plain
+            yield plain + random.Random(plain).randbytes(8)
+
+
+def lean_zebins() -> Iterator[bytes]:
+    """Dumps without the SPIR-V, which is long and seldom read, and the files that they build."""
+    for text in printed("dump", stored("*.zebin"))():
+        dump = json.loads(text)
+        for section in dump["sections"]:
+            if section["name"] == ".spv":
+                section["bytes"] = ""
+        lean = json.dumps(dump, indent=0).encode()
+        yield lean
+        yield isakit("build", "-", "-o", "-", given=lean) or sys.exit("cannot build a zebin")
 
 
 @dataclass(frozen=True)
@@ -163,7 +194,7 @@ TARGETS = {
     "run_native": Target(10752, [], [lambda: dumped("bytes"), stored("raw/gen*.bin", "*.zebin")]),
     "table": Target(1280, ["pack"], with_dumps("pack/table.bin")),
     "visa": Target(4096, ["json", "object"], [objects, printed("dump", stored("valid/*.isa"))]),
-    "zebin": Target(10752, ["json"], with_dumps("*.zebin")),
+    "zebin": Target(16384, ["zebin"], [stored("*.zebin"), lean_zebins]),
 }
 
 

@@ -1,4 +1,4 @@
-//! What the targets share. docs/fuzzing.md describes them.
+//! What the targets share. See "Fuzzing" in CONTRIBUTING.md.
 
 pub mod containers;
 pub mod format;

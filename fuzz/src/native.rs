@@ -1,5 +1,6 @@
 //! What the targets for native code share.
 
+use isakit::gpu::{Platform, Specs};
 use isakit::native::Generation;
 use isakit::native::text::{assemble, disassemble};
 
@@ -7,6 +8,12 @@ use isakit::native::text::{assemble, disassemble};
 pub fn split(input: &[u8]) -> Option<(Generation, &[u8])> {
     let (&choice, rest) = input.split_first()?;
     Some((Generation::ALL[usize::from(choice) % Generation::ALL.len()], rest))
+}
+
+/// The first GPU that has this instruction set.
+pub fn gpu_of(generation: Generation) -> &'static Specs {
+    let mut gpus = Platform::known().filter_map(Platform::specs);
+    gpus.find(|gpu| gpu.generation == generation).unwrap()
 }
 
 /// The code of a text that must assemble.

@@ -3,12 +3,11 @@
 
 #![no_main]
 
-use isakit::gpu::{Platform, Specs};
 use isakit::native::diff::{self, Detail, Version};
 use isakit::native::flow::Flow;
 use isakit::native::text::Disassembler;
 use isakit::native::{Checker, Generation, Role, hazards};
-use isakit_fuzz::native::{code_of, comes_back_through_text, split};
+use isakit_fuzz::native::{code_of, comes_back_through_text, gpu_of, split};
 use isakit_fuzz::{Script, assert_plain, survives};
 
 isakit_fuzz::mutator!(instructions);
@@ -49,9 +48,7 @@ fn comes_back_with_remarks(code: &[u8], generation: Generation, script: &mut Scr
 }
 
 fn check(code: &[u8], generation: Generation, role: Role) {
-    let mut gpus = Platform::known().filter_map(Platform::specs);
-    let gpu: &Specs = gpus.find(|gpu| gpu.generation == generation).unwrap();
-    for finding in Checker::new(gpu, role).check(code) {
+    for finding in Checker::new(gpu_of(generation), role).check(code) {
         assert_plain(finding.message);
     }
 }

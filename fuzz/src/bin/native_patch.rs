@@ -16,6 +16,8 @@ const ADDED: [&str; 2] = [
     "(W) mov (8|M0) r99.0<1>:ud r98.0<1;1,0>:ud {Compacted}",
 ];
 
+const PADDINGS: [Padding; 4] = [Padding::Kept, Padding::Aligned, Padding::Yielding, Padding::Least];
+
 isakit_fuzz::mutator!(instructions);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -26,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let role = script.pick(&[Role::Kernel, Role::Fragment]);
     let known = Some(generation).filter(|_| job < 7);
     let original = Original::new(code, known, role, &anchors)
-        .padding(script.pick(&[Padding::Kept, Padding::Aligned, Padding::Yielding]))
+        .padding(script.pick(&PADDINGS))
         .settles_at_end(script.flag());
     let case = Case { code, generation, anchors: &anchors, original };
     match job {
@@ -41,13 +43,18 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 fn anchors(code: &[u8], script: &mut Script) -> Vec<Anchor> {
     let mut anchors = Vec::<Anchor>::new();
     for label in 0..script.index(4) as u16 {
-        let kind = match script.index(7) {
+        let name = format!("s{label}");
+        let kind = match script.index(11) {
             0 | 1 if label == 0 => AnchorKind::Entry,
             2 => AnchorKind::Import(label),
             3 => AnchorKind::Need(label),
-            4 => AnchorKind::Relocation(format!("s{label}").as_str().into()),
-            5 => AnchorKind::Symbol(format!("s{label}").as_str().into()),
+            4 => AnchorKind::Relocation(name.as_str().into()),
+            5 => AnchorKind::Symbol(name.as_str().into()),
             6 => AnchorKind::Unknown,
+            7 => AnchorKind::Function(name.as_str().into()),
+            8 => AnchorKind::Label(name.as_str().into()),
+            9 => AnchorKind::End(name.as_str().into()),
+            10 => AnchorKind::Immediate(name),
             _ => AnchorKind::Export(label),
         };
         let mut anchor = Anchor::new(8 * script.index(code.len() / 8 + 2), kind);
@@ -142,7 +149,7 @@ impl Case<'_> {
             };
             let new = Instruction::decode(&patch.code[new_offset..], self.generation).unwrap();
             assert_eq!(new.opcode, instruction.opcode, "{}", story());
-            if self.anchors.iter().any(|it| it.position == offset && it.is_linked_jump()) {
+            if self.anchors.iter().any(|it| it.position == offset && is_relocated(it)) {
                 continue;
             }
             for (target, old_target) in new.targets(new_offset).zip(instruction.targets(offset)) {
@@ -171,6 +178,11 @@ impl Case<'_> {
         decode(between, self.generation)
             .all(|item| item.instruction.is_ok_and(|it| is_filler(&it) || is_added(&it)))
     }
+}
+
+/// Whether the driver writes into its instruction, so that a distance there means nothing.
+fn is_relocated(anchor: &Anchor) -> bool {
+    anchor.is_linked_jump() || matches!(anchor.kind, AnchorKind::Immediate(_))
 }
 
 fn is_filler(instruction: &Instruction) -> bool {

@@ -3,6 +3,7 @@
 #![no_main]
 
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
 use isakit::Result;
 use isakit::file::{File, Format, Gate, OpenOptions, Piece, Proposal};
@@ -14,7 +15,9 @@ use isakit_fuzz::{Script, assert_plain};
 isakit_fuzz::mutator!(scripted);
 libfuzzer_sys::fuzz_target!(|input: &[u8]| exercise::<Zebin>(input));
 
-const RAW_KERNEL: &str = include_str!("../../../corpora/zebin/igvpscale_xe3p.cpp");
+static RAW_KERNEL: LazyLock<File> = LazyLock::new(|| {
+    File::parse(&include_bytes!("../../../corpora/zebin/igvpscale_xe3p.cpp")[..]).unwrap()
+});
 
 struct Zebin;
 
@@ -30,13 +33,10 @@ impl Target for Zebin {
                 assert_plain(description.text);
                 file.only().unwrap().describe_json().unwrap();
             }
-            _ => {
-                let source = File::parse(RAW_KERNEL.as_bytes()).unwrap();
-                match source.replace(source.only().unwrap(), bytes, None) {
-                    Ok(edited) => edited.notes.iter().for_each(assert_plain),
-                    Err(error) => assert_plain(error),
-                }
-            }
+            _ => match RAW_KERNEL.replace(RAW_KERNEL.only().unwrap(), bytes, None) {
+                Ok(edited) => edited.notes.iter().for_each(assert_plain),
+                Err(error) => assert_plain(error),
+            },
         }
     }
 
