@@ -1,7 +1,7 @@
 //! How the time and memory of every command grow, from a tenth of an input to all of it.
 //!
 //! `cargo bench --bench scaling -- packs frame` runs one group of shapes and one more shape.
-//! The group `packs` needs `cc`, and the shape `commits` needs `git`.
+//! The groups `packs` and `zebins` need `cc`, and the shape `commits` needs `git`.
 //!
 //! | Variable | Meaning |
 //! |---|---|
@@ -16,6 +16,7 @@ mod launches;
 mod native;
 mod objects;
 mod packs;
+mod zebins;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -86,6 +87,7 @@ fn main() {
         ("objects", objects::shapes()),
         ("packs", packs::shapes()),
         ("native", native::shapes()),
+        ("zebins", zebins::shapes()),
         ("folders", folders::shapes()),
         ("run", launches::shapes()),
     ];

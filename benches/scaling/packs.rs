@@ -17,16 +17,15 @@ use crate::{Shape, common};
 pub fn shapes() -> Vec<Shape> {
     let single = [in_files(&["", ".c", ".so"], &[ON_ANY, ON_MEMBERS]), owned(ON_BARE)].concat();
     let packs = [single.clone(), owned(ON_PACKS)].concat();
-    let embedded = |lists| in_files(&[".c", ".so"], lists);
     vec![
         Shape::new("pack", pack, &packs),
         Shape::new("patches", patches, &single),
         Shape::new("slots", slots, &packs),
         Shape::new("table", table, &single),
-        Shape::new("raw", raw, &embedded(&[ON_ANY, ON_EMBEDDED])),
-        Shape::new("many-packs", many_packs, &embedded(&[ON_ANY, ON_EMBEDDED])),
-        Shape::new("many-tables", many_tables, &embedded(&[ON_ANY, ON_EMBEDDED])),
-        Shape::new("many-raw", many_raw, &embedded(&[ON_ANY, ON_EMBEDDED])),
+        Shape::new("raw", raw, &on_arrays()),
+        Shape::new("many-packs", many_packs, &on_arrays()),
+        Shape::new("many-tables", many_tables, &on_arrays()),
+        Shape::new("many-raw", many_raw, &on_arrays()),
     ]
 }
 
@@ -38,6 +37,11 @@ const ON_PACKS: &[&str] = &["pack copy a.c --member 0 --from b.c --force -o -"];
 const ON_BARE: &[&str] = &["dump a", "build a.json -o -"];
 const ON_EMBEDDED: &[&str] =
     &["extract a{} --object A0 -o -", "embed b --into a{} --object A0 -o -"];
+
+/// The commands for the files of [`write_arrays`].
+pub fn on_arrays() -> Vec<String> {
+    in_files(&[".c", ".so"], &[ON_ANY, ON_EMBEDDED])
+}
 
 fn in_files(endings: &[&str], lists: &[&[&str]]) -> Vec<String> {
     let commands = lists.concat();
@@ -162,7 +166,7 @@ fn write_pack(folder: &Path, members: &[Blob]) {
 }
 
 /// Writes `a` and `b`, and for each a source and a library with `count` arrays of its bytes.
-fn write_arrays(folder: &Path, sides: [Vec<u8>; 2], count: usize) {
+pub fn write_arrays(folder: &Path, sides: [Vec<u8>; 2], count: usize) {
     for (name, bytes) in ["a", "b"].into_iter().zip(sides) {
         fs::write(folder.join(name), &bytes).unwrap();
 
