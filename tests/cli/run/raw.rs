@@ -98,7 +98,7 @@ fn a_launch_must_suit_the_kernel() {
         ("old.isa --global 8 --local 8", "launched with --threads or --groups"),
         ("demo.cpp --global 9 --local 4", "9 work items do not make whole groups of 4"),
         ("demo.cpp --global 1x1x1x1 --local 1", "one to three sides"),
-        ("demo.cpp --global 8 --local 8", "needs a surface for input 0 (DEMO_OUT)"),
+        ("demo.cpp --global 8 --local 8", "needs a buffer for input 0 (DEMO_OUT)"),
         ("demo.cpp --global 8 --local 8 --arg t=1", "are all called `t`"),
         ("demo.cpp --global 8 --local 8 --code visa", "has no vISA code"),
     ] {

@@ -84,7 +84,7 @@ pub enum Command {
     Asm(asm::Args),
     /// Open a kernel's code in your editor, and put the result back
     Edit(edit::Args),
-    /// Run a kernel's native or vISA code on the CPU, or compare two kernels by their results
+    /// Run a kernel on the CPU, or compare two kernels by their results
     Run(run::Args),
     /// Write valid objects, or damaged variants of a real one, to test a loader with
     Generate(generate::Args),
