@@ -109,7 +109,6 @@ impl Error {
 
     /// Puts what was being done in front of the message.
     #[cold]
-    #[cfg(feature = "file")]
     pub(crate) fn after(mut self, context: impl Display) -> Self {
         self.0.message = format!("{context}: {self}");
         self.0.location = Location::default();

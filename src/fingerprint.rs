@@ -36,7 +36,6 @@ impl Fingerprint {
         self.0 as u32 & 0xf_ffff
     }
 
-    #[cfg(feature = "file")]
     pub fn value(self) -> u64 {
         self.0
     }
