@@ -19,14 +19,12 @@ fn main() {
     println!("{:<40} {:>22} {:>22}", "", "isakit info", "llvm-readelf --notes");
     for entry in library.entries() {
         fs::write(&path, entry.bytes().unwrap()).unwrap();
-        let [ours, theirs] =
-            [(env!("CARGO_BIN_EXE_isakit"), "info"), ("llvm-readelf-19", "--notes")].map(
-                |(program, job)| {
-                    let mut command = Command::new(program);
-                    assert!(command.arg(job).arg(&path).output().unwrap().status.success());
-                    common::measure(&mut command, RUNS)
-                },
-            );
+        let [ours, theirs] = [(common::program(), "info"), ("llvm-readelf-19".into(), "--notes")]
+            .map(|(program, job)| {
+                let mut command = Command::new(program);
+                assert!(command.arg(job).arg(&path).output().unwrap().status.success());
+                common::measure(&mut command, RUNS)
+            });
         println!("{:<40} {ours} {theirs}", entry.selector());
         our_total += ours.time;
         their_total += theirs.time;

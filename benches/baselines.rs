@@ -96,8 +96,8 @@ fn compare(job: &str, mut commands: [Command; 2], aim: f64) {
 fn command(folder: &Path, line: &str) -> Command {
     let mut words = line.split(' ');
     let mut command = Command::new(match words.next().unwrap() {
-        "isakit" => env!("CARGO_BIN_EXE_isakit"),
-        program => program,
+        "isakit" => common::program(),
+        program => program.into(),
     });
     command.args(words).current_dir(folder);
     command

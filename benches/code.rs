@@ -5,6 +5,7 @@
 mod common;
 
 use std::hint::black_box;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{fs, iter};
@@ -63,13 +64,14 @@ fn dis(objects: &[Object]) {
             Platform::ICL => Platform::ICLLP,
             platform => platform,
         };
-        let time = |program: &str, arguments: &[&str]| {
+        let time = |program: &Path, arguments: &[&str]| {
             let mut command = Command::new(program);
             command.args(arguments).current_dir(&folder).stdout(Stdio::null());
             common::best_of(3, || assert!(command.status().unwrap().success(), "{command:?}"))
         };
-        ours += time(env!("CARGO_BIN_EXE_isakit"), &["dis", "a.isa"]);
-        theirs += time("GenX_IR", &["a.isa", "-dumpcommonisa", "-platform", &platform.to_string()]);
+        ours += time(&common::program(), &["dis", "a.isa"]);
+        let arguments = ["a.isa", "-dumpcommonisa", "-platform", &platform.to_string()];
+        theirs += time(Path::new("GenX_IR"), &arguments);
         count += 1;
     }
     println!(
@@ -84,7 +86,7 @@ fn asm(objects: &[Object]) {
         let object = common::largest_kernel_times(objects, times);
         let text = disassemble(&object).text;
         fs::write(folder.path().join("a.visaasm"), &text).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
+        let mut command = Command::new(common::program());
         let cost =
             common::measure(command.args(["asm", "a.visaasm", "-o", "-"]).current_dir(&folder), 5);
         println!(

@@ -23,7 +23,7 @@ fn main() {
 
         let extract = ["extract", "--binary", &names[count - 1], "--arch", "gfx942"];
         for arguments in [&["list"][..], &extract] {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
+            let mut command = Command::new(common::program());
             let cost = common::measure(command.arg("kpack").args(arguments).arg(&path), 3);
             println!("  {:<8}{cost}", arguments[0]);
             assert!(cost.peak_bytes < MOST_MEMORY);

@@ -10,7 +10,6 @@ use std::process::Command;
 
 use isakit::file::{File, Piece};
 
-const ISAKIT: &str = env!("CARGO_BIN_EXE_isakit");
 /// One run takes only a few milliseconds, which is the unit of the clock.
 const REPEATS: u32 = 20;
 
@@ -48,7 +47,7 @@ fn compare(array: &str, piece: &Piece, folder: &Path) {
 
     let iga = common::corpus_folder().join("iga/iga64");
     for (job, ours, theirs) in JOBS {
-        let ours = command(ISAKIT, &format!("gen {job} -p {platform} {ours}"), folder);
+        let ours = command(common::program(), &format!("gen {job} -p {platform} {ours}"), folder);
         let ours = common::mean_usage(&ours, REPEATS);
         let theirs = command(&iga, &format!("-p={iga_name} {theirs}"), folder);
         let theirs = common::mean_usage(&theirs, REPEATS);
@@ -69,7 +68,7 @@ fn weigh_ten_copies(piece: &Piece, folder: &Path) {
     let platform = piece.platform.unwrap();
     let size = write_inputs(piece, 10, folder).len() as f64;
     for (job, ours, _) in JOBS {
-        let ours = command(ISAKIT, &format!("gen {job} -p {platform} {ours}"), folder);
+        let ours = command(common::program(), &format!("gen {job} -p {platform} {ours}"), folder);
         let peak = common::usage(&ours).peak_bytes as f64;
         println!("  {job} of ten copies: {:.1} times the text", peak / size);
     }

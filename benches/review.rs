@@ -29,7 +29,7 @@ fn main() {
 }
 
 fn cpu_time(folder: &Path, arguments: &[&str]) -> Duration {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
+    let mut command = Command::new(common::program());
     common::usage(command.args(arguments).current_dir(folder)).cpu_time
 }
 
@@ -49,7 +49,7 @@ fn history(clone: &Path) {
     log.args(["log", "--since=3.years", "--format=%h", "--", "*/kernel/*", "*/kernel_free/*"]);
     let commits = String::from_utf8(log.current_dir(clone).output().unwrap().stdout).unwrap();
     for commit in commits.lines() {
-        let mut review = Command::new(env!("CARGO_BIN_EXE_isakit"));
+        let mut review = Command::new(common::program());
         let output = review.args(["diff", "--rev", commit]).current_dir(clone).output().unwrap();
         if output.status.code() == Some(2) {
             println!("{commit}: not all of it can be compared");

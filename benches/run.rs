@@ -151,7 +151,7 @@ fn group_of(item: usize) -> usize {
 }
 
 fn isakit(folder: &Path, file: &Path, flags: &str) -> Duration {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_isakit"));
+    let mut command = Command::new(common::program());
     command.current_dir(folder).arg("run").arg(file).args(flags.split_whitespace());
     common::mean_usage(&command, REPEATS).cpu_time
 }

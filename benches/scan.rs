@@ -19,10 +19,8 @@ fn main() {
     file.sync_all().unwrap();
 
     let read = common::measure(Command::new("cat").arg(&library), 10);
-    let scan = common::measure(
-        Command::new(env!("CARGO_BIN_EXE_isakit")).args(["scan", "--json"]).arg(&library),
-        10,
-    );
+    let scan =
+        common::measure(Command::new(common::program()).args(["scan", "--json"]).arg(&library), 10);
     println!(
         "cat   {read}\nscan  {scan}, {:.2} times the read",
         scan.time.div_duration_f64(read.time)

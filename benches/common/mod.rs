@@ -18,6 +18,12 @@ pub fn corpus_folder() -> PathBuf {
     env::var_os("ISAKIT_CORPUS").map_or_else(default, PathBuf::from)
 }
 
+/// The build to measure: `$ISAKIT_PROGRAM`, such as a release, or else that of this tree.
+#[cfg(feature = "cli")]
+pub fn program() -> PathBuf {
+    env::var_os("ISAKIT_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_isakit").into()).into()
+}
+
 pub fn real_objects() -> Vec<Blob> {
     let entries = fs::read_dir(corpus_folder().join("objects"))
         .expect("run scripts/download_corpus.py first");

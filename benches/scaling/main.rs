@@ -49,7 +49,7 @@ impl Shape {
             (self.make)(&folder, tenths);
             folder
         });
-        let program = env::var_os("ISAKIT_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_isakit").into());
+        let program = common::program().into_os_string();
         println!("{:<16}{:>22}{:>28}", self.name, "CPU time, ms", "peak memory, MB");
         for command in &self.commands {
             let small = common::usage(&shell(&program, &small_folder, 1, command));
