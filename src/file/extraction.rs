@@ -1,6 +1,6 @@
 //! The files that `isakit extract --dir` writes, and their names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Entry, Format, Part};
 use crate::Error;
@@ -28,6 +28,7 @@ const LONGEST_STEM: usize = 200;
 pub struct Extraction {
     /// The stems so far, in lower case.
     taken: HashSet<String>,
+    entries: HashMap<Format, usize>,
     parts: usize,
     /// The parts, and the members of packs and tables.
     files: usize,
@@ -46,11 +47,15 @@ impl Extraction {
         entry: &Entry,
         mut write: impl FnMut(&str, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
-        // Counts on from the object's index, so that one chosen object is named as among all.
-        let skipped = entry.index().unwrap_or_default().saturating_sub(self.parts);
+        let index = entry.index().unwrap_or_default();
+        let count = self.entries.entry(entry.format()).or_default();
+        let earlier = *count;
+        *count += 1;
         let mut stem = String::new();
         entry.for_each_part(|Part { name, extension, bytes }| {
-            stem = self.new_stem(name.as_deref(), skipped + self.parts);
+            // An object is numbered by its index, whichever others of its format came before it.
+            let number = (self.parts + index).saturating_sub(earlier);
+            stem = self.new_stem(name.as_deref(), number);
             self.parts += 1;
             write(&format!("{stem}.{extension}"), &bytes)
         })?;
@@ -65,16 +70,20 @@ impl Extraction {
         Ok(())
     }
 
-    fn new_stem(&mut self, name: Option<&[u8]>, index: usize) -> String {
+    fn new_stem(&mut self, name: Option<&[u8]>, mut number: usize) -> String {
         self.files += 1;
-        let Some(name) = name else { return format!("object-{index}") };
-        let stem = harmless(&name[..name.len().min(LONGEST_STEM)], b"");
+        let stem = match name {
+            Some(name) => harmless(&name[..name.len().min(LONGEST_STEM)], b""),
+            None => "object".to_owned(),
+        };
         let folded = stem.to_ascii_lowercase();
-        if !is_device(&folded) && self.taken.insert(folded) {
+        if name.is_some() && !is_device(&folded) && self.taken.insert(folded.clone()) {
             return stem;
         }
-        // Other stems have no `-`, so this clashes with none.
-        format!("{stem}-{index}")
+        while !self.taken.insert(format!("{folded}-{number}")) {
+            number += 1;
+        }
+        format!("{stem}-{number}")
     }
 }
 
