@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// How many bytes may take the place of the old ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Room {
-    /// Up to the size of their symbol.
+    /// Up to the size of their symbol, or to other data in it.
     Symbol(usize),
     /// No symbol says. Up to the old size, or to a capacity that the user vouches for.
     Unrecorded,
@@ -48,13 +48,21 @@ impl Room {
             )));
         }
         let claimed = binary.get(old.end..old.start + new.len()).unwrap_or_default();
-        if self.is_unrecorded()
-            && let Some(zeros) = claimed.iter().position(|&byte| byte != 0)
-        {
-            return Err(Error::refused(format_args!(
-                "the capacity is {room}, but other data starts after {}",
-                counted(old.len() + zeros, "byte")
-            )));
+        if let Some(zeros) = claimed.iter().position(|&byte| byte != 0) {
+            let free = counted(old.len() + zeros, "byte");
+            if self.is_unrecorded() {
+                return Err(Error::refused(format_args!(
+                    "the capacity is {room}, but other data starts after {free}"
+                )));
+            }
+            // A symbol may be a structure, of which the object is only the first member.
+            if capacity.is_none() {
+                return Err(Error::does_not_fit(format_args!(
+                    "the object has {}, and other data of its symbol starts after {free}; a \
+                     capacity of {room} writes over that",
+                    counted(new.len(), "byte")
+                )));
+            }
         }
         if let (Self::Guessed(certain), None) = (self, capacity)
             && new.iter().skip(certain).any(|&byte| byte != 0)
