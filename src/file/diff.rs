@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hasher, RandomState};
 
 use super::formats::Identity;
-use super::{Entry, File, FileKind, other_data, size_diff};
+use super::{Entry, File, FileKind, Format, other_data, size_diff};
 use crate::pairing::{Pair, Pairing};
 use crate::{Change, Error, Result, limits};
 
@@ -156,7 +156,7 @@ struct Side<'h, 'a> {
 
 impl Side<'_, '_> {
     /// Keeps a rule of pairing within one format.
-    fn key<K>(&self, key: Option<K>) -> Option<(super::Format, K)> {
+    fn key<K>(&self, key: Option<K>) -> Option<(Format, K)> {
         Some((self.entry.format(), key?))
     }
 
@@ -184,7 +184,9 @@ impl Side<'_, '_> {
             |(old, _)| Change::new("object-renamed", format!("object renamed from {old}"));
         let handler = self.entry.format().handler();
         let is_same = self.hash.get().is_some_and(|hash| hash.is_some() && *hash == new.hash());
-        let changes = if is_same {
+        // The source of a raw kernel states its interface, which is not among its bytes.
+        let may_have_interface = self.entry.format() == Format::Raw && self.entry.line().is_some();
+        let changes = if is_same && !may_have_interface {
             Vec::new()
         } else {
             let changes = handler.diff(self.entry, new.entry);
