@@ -15,6 +15,7 @@ mod table;
 
 use std::fmt::{self, Debug, Display, Write};
 use std::ops::Deref;
+use std::path::Path;
 
 pub use self::choices::suggestion;
 #[cfg(feature = "file")]
@@ -121,6 +122,11 @@ pub fn printable<T: AsRef<[u8]> + ?Sized>(bytes: &T) -> impl Display + '_ {
         }
         Ok(())
     })
+}
+
+/// As [`printable`], for a path.
+pub fn printable_path(path: &Path) -> impl Display + '_ {
+    printable(path.as_os_str().as_encoded_bytes())
 }
 
 /// As [`printable`], but at most `most` bytes and then `...`, for a name that many lines repeat.

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::folder::in_parallel;
 use super::{Entry, File, FileKind, Folder, Format, OpenOptions, Unreadable};
+use crate::text::printable_path;
 use crate::visa::{Gpu, KernelPool, Loader, Object};
-use crate::{Blob, Error, ErrorKind, Finding, Name, printable};
+use crate::{Blob, Error, ErrorKind, Finding, Name};
 
 /// Checks any number of files. It remembers their kernels, which for the VP loader must have
 /// different names across them all.
@@ -51,7 +52,7 @@ impl Verdict {
     pub fn without_entry(path: &Path, error: Error) -> Self {
         Self {
             path: path.to_owned(),
-            label: label(path),
+            label: printable_path(path).to_string(),
             format: None,
             index: None,
             name: None,
@@ -141,7 +142,7 @@ impl Checker {
     fn judge(&self, path: &Path, file: &File, entry: &Entry) -> Verdict {
         let mut verdict = Verdict {
             path: path.to_owned(),
-            label: label(path),
+            label: printable_path(path).to_string(),
             format: Some(entry.format()),
             index: entry.index(),
             name: entry.name().cloned(),
@@ -171,8 +172,4 @@ impl Checker {
             verdict.findings.extend(self.pool.add(&verdict.label, &object));
         }
     }
-}
-
-fn label(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes()).to_string()
 }

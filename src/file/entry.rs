@@ -221,7 +221,6 @@ impl Entry {
     }
 
     /// The valid entries of the same file and format, this one among them.
-    #[allow(dead_code, reason = "only some formats look at their neighbours")]
     pub(super) fn siblings(&self) -> impl Iterator<Item = Self> {
         let all = self.0.origin.found.get().into_iter().flatten();
         let valid = all.filter(|found| found.format == self.format() && found.summary.is_ok());

@@ -17,7 +17,7 @@ pub struct HeaderUpdate {
     pub path: PathBuf,
     /// Its whole new text.
     pub bytes: Vec<u8>,
-    /// Each changed line, such as `line 3: the length of ramp, 142 -> 156`.
+    /// Each changed line, such as `line 3: changed the length of ramp from 142 to 156`.
     pub notes: Vec<String>,
     pub(super) old: Blob,
 }

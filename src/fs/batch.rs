@@ -9,7 +9,8 @@ use tempfile::TempPath;
 
 use super::staged::{Flush, Staged, folder_of, temporary_in};
 use super::{HeldSignals, Lock};
-use crate::{Error, ErrorKind, Result, printable};
+use crate::text::printable_path;
+use crate::{Error, ErrorKind, Result};
 
 /// Files that belong together. Each goes to disk under a temporary name as it is added, and none
 /// is replaced before [`commit`](Self::commit). Dropping the batch changes nothing.
@@ -141,7 +142,7 @@ impl Backup {
 
     /// The error says what is left changed.
     fn restore(self) -> Result<(), String> {
-        let name = shown(&self.target);
+        let name = printable_path(&self.target);
         let Some(mut old) = self.old else {
             return fs::remove_file(&self.target).map_err(|_| format!("{name} is left behind"));
         };
@@ -150,15 +151,14 @@ impl Backup {
             return Ok(());
         }
         old.disable_cleanup(true);
-        Err(format!("{name} could not be put back, and its old content is in {}", shown(&old)))
+        Err(format!(
+            "{name} could not be put back, and its old content is in {}",
+            printable_path(&old)
+        ))
     }
 }
 
 /// `error`, with the file that it is about.
 pub(crate) fn about(path: &Path, error: Error) -> Error {
-    error.within(shown(path))
-}
-
-fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes()).to_string()
+    error.within(printable_path(path))
 }

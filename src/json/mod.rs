@@ -11,7 +11,6 @@ mod tokens;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "file")]
 pub(crate) use origin::{read_origin, with_origin};
 pub(crate) use scalar::{Hex, Named, Scalar, Text};
 

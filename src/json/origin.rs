@@ -3,7 +3,6 @@
 const KEY: &str = "dumped_from";
 
 /// Adds `origin` as the last key of a document.
-#[cfg(feature = "file")]
 pub(crate) fn with_origin(mut json: String, origin: &impl serde::Serialize) -> String {
     let end = json.rfind('}').unwrap_or_default();
     json.truncate(json[..end].trim_end().len());
@@ -12,7 +11,6 @@ pub(crate) fn with_origin(mut json: String, origin: &impl serde::Serialize) -> S
 }
 
 /// The origin that a document records, if it has one.
-#[cfg(feature = "file")]
 pub(crate) fn read_origin<T>(json: &[u8]) -> crate::Result<Option<T>>
 where
     T: serde::de::DeserializeOwned,

@@ -116,3 +116,16 @@ fn git_names_a_packs_members_alike_on_both_sides() {
     assert!(patch.contains("\n-  Csc: ") && patch.contains("\n+  Csc: "), "{patch}");
     assert!(!patch.contains("\n-  slot") && !patch.contains("\n+  Blend"), "{patch}");
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_length_in_a_header_is_compared_whatever_its_name() {
+    let sandbox = repository();
+    commit(
+        &sandbox,
+        "isakit embed sum.isa --name K --convention media-sdk -o k.c \
+        && sed -i 's/6927/N/; 1i #include \"k.h\"' k.c && echo '#define N 6927' > k.h",
+    );
+    commit(&sandbox, "echo '#define N 6000' > k.h");
+    assert!(sandbox.exits(1, "isakit diff --rev HEAD").stdout.contains("6927 -> 6000"));
+}

@@ -87,3 +87,13 @@ fn git_difftool_reviews_the_working_tree_and_a_commit() {
         assert!(outcome.stderr.contains("compared: notes"), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn a_header_is_found_through_backslashes() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("mkdir -p old/sub && isakit embed sum.isa --name K --convention media-sdk -o k.c");
+    sandbox.write("old/k.c", [&b"#include \"sub\\k.h\"\n"[..], &sandbox.read("k.c")].concat());
+    sandbox.ok("echo '#define K_SIZE 6927' > old/sub/k.h && cp -R old new \
+        && echo '#define K_SIZE 12' > new/sub/k.h");
+    assert!(sandbox.exits(1, "isakit diff old new").stdout.contains("6927 -> 12"));
+}

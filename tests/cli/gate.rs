@@ -332,3 +332,31 @@ fn json_never_mixes_with_the_output_file() {
     }
     sandbox.ok("isakit asm k.visaasm --json -o /dev/null >/dev/null");
 }
+
+#[test]
+fn a_whole_file_that_is_no_code_is_not_replaced_by_code() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("isakit gen dis $CASES/raw-kernel.cpp -p lnl -o k.asm \
+        && isakit extract $CASES/raw-kernel.cpp -o k.bin");
+    sandbox.write("k.h", "extern const unsigned int K[];\nint add_kernel(void);\n");
+    sandbox.write("k.png", [&b"\x89PNG\r\n\x1a\n"[..], &[0xff, 0].repeat(60)].concat());
+    for file in ["k.h", "k.asm", "k.png"] {
+        for command in ["gen asm -p lnl --with k.asm", "embed k.bin --format raw --into"] {
+            needs_force(&sandbox, &format!("isakit {command} {file}"), "not native code");
+        }
+    }
+    sandbox.ok("head -c 32 k.bin > fragment.bin && isakit gen asm fragment.bin -p lnl --with k.asm --in-place");
+}
+
+#[test]
+fn the_text_of_a_source_is_not_taken_for_its_array() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.c", "unsigned char gamma[] = {1, 2, 3};\n");
+    sandbox.write("new.c", "unsigned char gamma[] = {4, 5, 6, 7};\n");
+    let embed = "isakit embed new.c --into old.c --object gamma";
+    sandbox.refuses(&format!("{embed} --in-place"), "it is a C source");
+    sandbox.ok(&format!(
+        "{embed} --force -o text.c && isakit extract text.c --object gamma -o - | cmp - new.c"
+    ));
+    sandbox.ok(&format!("{embed} --format raw --in-place && cmp old.c new.c"));
+}

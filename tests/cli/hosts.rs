@@ -158,3 +158,35 @@ fn an_edited_source_still_compiles_with_its_header() {
         assert!(sandbox.exits(1, "isakit check ramp.cpp").stdout.contains("declared-length"));
     }
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn an_object_does_not_grow_over_the_other_data_of_its_symbol() {
+    let sandbox = Sandbox::new();
+    let members = ".incbin \"sum.isa\"\n.ascii \"the next member of the structure\"";
+    sandbox.write("lib.s", format!(".section .rodata\nboth: {members}\n.size both, . - both\n"));
+    sandbox.ok("gcc -c lib.s");
+    let edit = "isakit attr set lib.o SLMSize=4 --in-place";
+    sandbox.refuses(edit, "other data of its symbol starts after 6927 bytes");
+    sandbox.ok(&format!("{edit} --capacity 6959"));
+}
+
+#[test]
+fn an_extracted_object_has_the_number_that_picks_it() {
+    let sandbox = Sandbox::new();
+    // The object in the bundle comes first in the file, and is numbered after the other two.
+    let member = [&[0][..], &sandbox.read("corpora/samples/sum_dg2.isa")].concat();
+    let table = [1, 64, member.len() as u64, 8].map(u64::to_le_bytes).concat();
+    let bundle = [b"__CLANG_OFFLOAD_BUNDLE__", &table[..], b"a-target", &member].concat();
+    sandbox.write("lib.bin", [bundle, sandbox.read("sum.isa"), sandbox.read("blend.isa")].concat());
+    sandbox.ok("isakit extract lib.bin --dir out && cmp out/object-0.isa sum.isa \
+        && cmp out/object-1.isa blend.isa && cmp out/object-2.isa corpora/samples/sum_dg2.isa");
+}
+
+#[test]
+fn a_note_of_embed_is_json_when_that_is_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("table.bin", [0, 1, 0, 2, 0, 3]);
+    let said = sandbox.ok("isakit embed table.bin --name T -o t.c --json").stderr;
+    assert!(lines(&said)[0]["note"]["message"].as_str().unwrap().contains("found no object"));
+}

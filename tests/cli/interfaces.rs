@@ -146,3 +146,36 @@ fn diff_names_the_field() {
         assert!(report.contains(change) && !report.contains("array FILL"), "{report}");
     }
 }
+
+#[test]
+fn diff_names_the_field_of_a_kernel_that_has_a_neighbour() {
+    let sandbox = Sandbox::new();
+    let neighbour = SOURCE.replace("K[", "L[").replace("K_SIZE", "L_SIZE").replace(")K", ")L");
+    let neighbour = neighbour.replace("FILL", "POUR");
+    sandbox.write("old.cpp", SOURCE.to_owned() + &neighbour);
+    let changed_neighbour = neighbour.replacen("0x40,", "0x41,", 1);
+    assert_ne!(changed_neighbour, neighbour);
+    sandbox.write("new.cpp", changed("FILL_MASK, 3", "FILL_MASK, 4") + &changed_neighbour);
+    let report = sandbox.exits(1, "isakit diff old.cpp new.cpp").stdout;
+    assert!(report.contains("surface FILL_MASK: index 3 -> 4"), "{report}");
+}
+
+#[test]
+fn the_kernel_of_another_source_needs_the_same_tables() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.cpp", SOURCE);
+    // An instruction before the entry moves that, and the embedding follows it.
+    sandbox.ok("isakit gen dis old.cpp -p lnl | sed '/^entry:/i mov (1) r40:ud 1:ud' > new.asm \
+        && isakit gen asm old.cpp -p lnl --with new.asm -o new.cpp \
+        && isakit embed new.cpp --into old.cpp -o same.cpp && cmp same.cpp new.cpp");
+    let new = String::from_utf8(sandbox.read("new.cpp")).unwrap();
+    for (from, to, cause) in [
+        ("FILL_MASK, 3", "FILL_MASK, 4", "FILL_MASK: index 3 -> 4"),
+        ("128, //", "192, //", "per_thread_data_load: 128 -> 192"),
+        ("128, //", "SKIP, //", "cannot be compared"),
+    ] {
+        sandbox.write("other.cpp", new.replace(from, to));
+        sandbox.refuses("isakit embed other.cpp --into old.cpp --in-place", cause);
+    }
+    assert_eq!(sandbox.read("old.cpp"), SOURCE.as_bytes());
+}

@@ -66,7 +66,7 @@ pub(crate) use lengths::Lengths;
 pub(crate) use new_text::NewText;
 pub(crate) use registration::Registration;
 pub(crate) use size_name::stem;
-pub(crate) use stated::{StatedSize, array_stems, resized, stated_sizes};
+pub(crate) use stated::{StatedSize, array_stems, redefines_a_constant, resized, stated_sizes};
 
 use self::expression::Expression;
 use self::registration::Registrations;

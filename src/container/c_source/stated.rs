@@ -92,6 +92,15 @@ pub(crate) fn resized(old: &Source, new: &Source) -> Vec<Resized> {
     resized
 }
 
+/// Whether a constant that both sources define has another value. Whatever its name, it may be the
+/// length of an array elsewhere.
+pub(crate) fn redefines_a_constant(old: &Source, new: &Source) -> bool {
+    let [old, new] = [old, new].map(|source| source.mentions(|_, role| role == Role::Constant));
+    let names = HashSet::<&Name>::from_iter(new.iter().map(|constant| &constant.name));
+    let kept = HashSet::<&StatedSize>::from_iter(&new);
+    old.iter().any(|constant| names.contains(&constant.name) && !kept.contains(constant))
+}
+
 /// The stem of each name that stands between a type and a `[`. Those include the arrays that a text
 /// defines, and are found without reading it as C.
 pub(crate) fn array_stems(text: &[u8]) -> impl Iterator<Item = String> {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use memchr::memmem;
 
+use crate::file::search::files_named;
 use crate::{Blob, limits};
 
 /// The two versions of a file.
@@ -79,13 +80,10 @@ pub(super) fn included_names(text: &[u8]) -> impl Iterator<Item = &str> {
     memmem::find_iter(text, "include").filter_map(|start| quoted(&text[start + "include".len()..]))
 }
 
-/// The real path of the file `name`, beside `source` or beside what that is a link to.
+/// The real path of the file that `name` means in `source`.
 fn beside(source: &Path, name: &str) -> Option<PathBuf> {
-    let mut path = source.with_file_name(name);
-    if source.is_symlink() && !path.is_file() {
-        path = source.canonicalize().ok()?.with_file_name(name);
-    }
-    path.is_file().then(|| path.canonicalize().ok())?
+    let (path, _) = files_named(source, name.as_bytes()).into_iter().next()?;
+    path.canonicalize().ok()
 }
 
 fn quoted(text: &[u8]) -> Option<&str> {

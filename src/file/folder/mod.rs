@@ -16,7 +16,8 @@ pub use diff::FileComparison;
 pub use list::Links;
 use rayon::prelude::*;
 
-use crate::{Error, printable};
+use crate::Error;
+use crate::text::printable_path;
 
 /// Files under one root, to [check](super::Checker::folder) or to [compare](Self::diff).
 ///
@@ -41,7 +42,7 @@ pub struct Folder {
 
 /// A file or a folder that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("cannot read {}: {error}", printable(path.as_os_str().as_encoded_bytes()))]
+#[error("cannot read {}: {error}", printable_path(path))]
 #[non_exhaustive]
 pub struct Unreadable {
     /// Its path, with the root.

@@ -129,7 +129,6 @@ pub(crate) struct Identity {
 
 /// What a parser needs to know of the file around an object.
 pub(crate) struct Context<'a> {
-    #[allow(dead_code, reason = "only some formats have options")]
     pub options: &'a OpenOptions,
     /// All the MessagePack of one file draws on this.
     pub values: std::cell::RefCell<crate::msgpack::Budget>,
@@ -138,7 +137,6 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    #[allow(unused_variables, reason = "only some formats have a budget")]
     pub fn new(options: &'a OpenOptions, file_size: usize) -> Self {
         Self {
             options,

@@ -4,12 +4,15 @@ use std::fmt::Display;
 
 use super::Review;
 use crate::Finding;
+use crate::file::Entry;
 use crate::finding::Findings;
 use crate::gpu::Platform;
 use crate::native::{self, Encoding, Role};
+use crate::raw::{Content, Raw};
 
+const NOT_CODE: &str = "not-native-code";
 const NO_END: &str = "no-end-of-thread";
-const NATIVE_RULES: [&str; 3] = ["not-native-code", "cut-native-code", NO_END];
+const NATIVE_RULES: [&str; 3] = [NOT_CODE, "cut-native-code", NO_END];
 
 /// Files that are easily mistaken for the code that they hold or describe.
 const SIGNATURES: [(&[u8], &str); 3] = [
@@ -104,6 +107,21 @@ pub(crate) fn review(
     }
 }
 
+/// Objects if `old` is a whole file, and no code. Any bytes pass for `raw`, so it may be a slip.
+pub(super) fn review_whole_file(old: &Entry, review: &mut Review) {
+    let Some(raw) = old.parse::<Raw>().ok().filter(|raw| raw.content() == Content::Data) else {
+        return;
+    };
+    if matches!(
+        Flaw::of(&raw.bytes, None),
+        Some(Flaw::Foreign(_) | Flaw::Found { rule: NOT_CODE, .. })
+    ) {
+        review.object(
+            "the file is not native code, and the result would replace all of it".to_owned(),
+        );
+    }
+}
+
 /// No compiler makes a whole kernel this small, so test objects may hold any such bytes.
 pub(super) fn is_stand_in(code: &[u8]) -> bool {
     (1..=64).contains(&code.len())
@@ -120,7 +138,7 @@ pub(super) fn is_foreign(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn is_about_decoding(finding: &Finding) -> bool {
-    ["not-native-code", "bad-instruction"].contains(&finding.code)
+    [NOT_CODE, "bad-instruction"].contains(&finding.code)
 }
 
 pub(super) fn is_about_code(finding: &Finding) -> bool {

@@ -3,6 +3,7 @@
 pub(super) mod code;
 mod findings;
 mod follow;
+mod interface;
 mod linked_code;
 mod overwrite;
 mod proposal;
@@ -15,9 +16,10 @@ pub use self::overwrite::Inventory;
 pub use self::proposal::Proposal;
 pub(super) use self::review::Review;
 use super::{Document, Edited, Entry, File, HeaderUpdate};
+use crate::text::printable_path;
 use crate::visa::compile::Compiler;
 use crate::zebin::Program;
-use crate::{Blob, Finding, Result, printable};
+use crate::{Blob, Finding, Result};
 
 /// Makes edits, and refuses those that would end in a broken file.
 ///
@@ -26,9 +28,10 @@ use crate::{Blob, Finding, Result, printable};
 /// - bring in an error that `check` finds, or put what is not code where code was;
 /// - leave a GEN binary that was compiled from other instructions, inputs or declarations;
 /// - move native code under a recorded position that cannot [follow](crate::native::patch);
-/// - give a raw kernel the code of a zebin that has another interface;
+/// - give a raw kernel the code of a zebin or a source that has another interface;
 /// - leave a size or a length wrong in a source;
 /// - drop a kernel or a GEN binary only because some text does not mention it;
+/// - take a whole file for native code that is none;
 /// - as a copy, take the place of hand-written code, or of a file with other objects.
 ///
 /// [`File::update`] and [`File::replace`] use the default gate.
@@ -123,18 +126,37 @@ impl Gate {
 
     /// As [`File::replace`].
     pub fn replace(&self, file: &File, entry: &Entry, bytes: impl Into<Blob>) -> Result<Edited> {
-        let mut bytes = bytes.into();
+        self.put_bytes(file, entry, bytes.into(), None)
+    }
+
+    /// As [`replace`](Self::replace), with the object of an `other` entry. If both are raw kernels
+    /// in sources, these must state the same interface.
+    pub fn copy(&self, file: &File, entry: &Entry, other: &Entry) -> Result<Edited> {
+        other.ensure_valid()?;
+        let bytes = other.bytes()?;
+        let is_same = entry.with_view(|view| view.equals(&bytes))?;
+        self.put_bytes(file, entry, bytes, Some(other).filter(|_| !is_same))
+    }
+
+    /// `donor` is the entry that `bytes` come from.
+    fn put_bytes(
+        &self,
+        file: &File,
+        entry: &Entry,
+        mut bytes: Blob,
+        donor: Option<&Entry>,
+    ) -> Result<Edited> {
         if Program::recognises(&bytes) && entry.is_raw_kernel() {
-            return self.update(
-                file,
-                entry,
-                entry.with_compiled_code(&Program::parse(bytes)?, None)?,
-            );
+            let compiled = entry.with_compiled_code(&Program::parse(bytes)?, None)?;
+            return self.update(file, entry, compiled);
         }
         let document = entry.format().handler().parse(bytes.clone(), &entry.context())?;
         let mut new = Proposal::untouched(document);
         let mut review = self.prepare(Some(entry), &mut new)?;
         let followers = follow::follow(entry, &mut new, &mut review)?;
+        if let Some(donor) = donor {
+            interface::review(entry, donor, followers.entry_offset, &mut review);
+        }
         if !review.compiled.is_empty() || followers.has_changed_document {
             bytes = new.document.to_bytes()?.into();
         }
@@ -173,10 +195,10 @@ impl Gate {
             review.object(format!("{loss}; edit that file in place, or remove it first"));
         }
         for header in headers {
-            let name = printable(header.path.as_os_str().as_encoded_bytes());
-            let changes = header.notes.join("; ").replace("changed ", "change ");
+            let name = printable_path(&header.path);
+            let notes = header.notes.join("; ");
             review.object(format!(
-                "{name} must change too, and only an edit in place changes it: {changes}"
+                "{name} must change too; only an edit in place does that, and would report \"{notes}\""
             ));
         }
         self.decide(review)

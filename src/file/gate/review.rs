@@ -1,6 +1,6 @@
 //! What speaks against an edit.
 
-use crate::file::{Document, Entry};
+use crate::file::{Document, Entry, Format};
 use crate::{Choice, Error, Finding};
 
 /// More objections than these are counted, and not listed.
@@ -44,6 +44,9 @@ impl Review {
 
     /// Holds `new`, which brings in `findings`, to the rules of its format.
     pub fn inspect(&mut self, old: Option<&Entry>, new: &Document, findings: &[Finding]) {
+        if let Some(old) = old.filter(|old| old.is_bare() && old.format() == Format::Raw) {
+            super::code::review_whole_file(old, self);
+        }
         let count = self.listed.len();
         new.format().handler().review(old, new, self);
         let has_objected = self.listed.len() > count;

@@ -241,7 +241,6 @@ impl Search<'_> {
 impl Hit {
     pub(super) fn name_after(&mut self, symbol: Symbol, next_start: usize) {
         let Self { span, kind } = self;
-        #[allow(irrefutable_let_patterns, reason = "bundles depend on a feature")]
         let HitKind::Object { summary, name, room, .. } = kind else { return };
         let size = symbol.span.end.min(next_start) - span.start;
         if summary.is_err() && size > 0 {

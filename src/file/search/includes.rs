@@ -82,7 +82,7 @@ impl Includes<'_> {
 }
 
 /// The plain files that `name` may mean in `includer`. A link may be compiled by either of its paths.
-fn files_named(includer: &Path, name: &Name) -> Vec<(PathBuf, Metadata)> {
+pub(in crate::file) fn files_named(includer: &Path, name: &[u8]) -> Vec<(PathBuf, Metadata)> {
     let Ok(name) = str::from_utf8(name) else { return Vec::new() };
     let name = name.replace('\\', "/");
     let mut includers = vec![includer.to_owned()];

@@ -11,7 +11,7 @@ use std::fs;
 use std::sync::Arc;
 
 use self::budget::Budget;
-pub(super) use self::includes::{HeaderCache, Includes};
+pub(super) use self::includes::{HeaderCache, Includes, files_named};
 use super::formats::{Context, Summary};
 use super::origin::Origin;
 use super::other_data::Region;

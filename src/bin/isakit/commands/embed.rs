@@ -9,7 +9,7 @@ use super::new_source::{NewSource, extracted};
 use crate::Status;
 use crate::edit::{Output, Saving};
 use crate::input::{
-    self, FormatChoice, Input, NamesChoice, ObjectChoice, Source, is_standard_stream, label,
+    FormatChoice, Input, NamesChoice, ObjectChoice, Source, is_standard_stream, label,
 };
 use crate::tools::Compiling;
 
@@ -24,7 +24,8 @@ use crate::tools::Compiling;
   isakit embed fill.isa --name FILL_GENX --word u32 -o fill_genx.c
 
 --object picks from HOST with --into, and from OBJECT with --name.
-A raw kernel takes the code of a zebin's kernel, if the tables beside it state that kernel's interface."
+A raw kernel takes the code of a zebin's kernel, or of another source, if the tables beside it state
+that kernel's interface."
 )]
 pub struct Args {
     /// The object to embed, or a folder with the members of a pack
@@ -75,34 +76,42 @@ impl Args {
             let host = Source { file: host.clone(), choice: self.choice.clone() };
             return self.embed_folder(&host);
         }
-        let whole = input::read(&self.file)?;
-        let input = Input::parse_bytes(&self.file, whole.clone(), &self.format.options())?;
-        let object = match input.file.require_entries() {
-            Err(_) => None,
-            Ok([entry]) => Some((entry.format(), input.bytes(entry)?)),
-            Ok(_) => bail!(
+        self.embed_file(host)
+    }
+
+    fn embed_file(&self, host: &Path) -> Result<Status> {
+        let input = Input::open(&self.file, &self.format.options())?;
+        let object = match input.file.entries() {
+            [] => None,
+            [entry] => input.ensure_valid(entry).map(|()| Some(entry))?,
+            _ => bail!(
                 "{}: it holds several objects; pick a format with --format, or take one out with `isakit extract`",
                 input.label
             ),
         };
         let output = self.saving.begin(host)?;
         // Without --format, raw bytes say nothing of which array is meant.
-        let format = object.as_ref().map(|(format, _)| *format).filter(|&it| it != Format::Raw);
+        let format = object.map(Entry::format).filter(|&it| it != Format::Raw);
         let (host, old) = find_target(host, &self.choice, self.format.format().or(format))?;
         if format == Some(Format::Zebin) && old.is_raw_kernel() {
             return self.embed_code(&input, &host, &old, &output);
         }
         ensure!(self.kernel.is_none(), "--kernel is only for a zebin that goes into a raw kernel");
-        let is_in_source = object.is_some() && input.file.kind() == FileKind::Source;
-        let is_any_array = old.format() == Format::Raw && !is_in_source;
-        let bytes = match object {
-            Some((_, bytes)) if !is_any_array => bytes,
-            None if !is_any_array => input.bytes(input.one(&ObjectChoice::default())?)?,
-            _ => whole,
-        };
         let gate = self.saving.gate().compiler(self.compiling.compiler()?);
-        let edited = gate.replace(&host.file, &old, bytes).with_context(|| host.label_of(&old))?;
-        save_replacement(&host, edited, &output)
+        let is_source = input.file.kind() == FileKind::Source;
+        let takes_whole_file = old.format() == Format::Raw && !(is_source && object.is_some());
+        let edited = if takes_whole_file {
+            let has_arrays = is_source && !input.file.unlisted().is_empty();
+            ensure!(
+                !has_arrays || gate.is_forced(),
+                "{}: it is a C source; --format raw takes its array, and --force the text itself",
+                input.label
+            );
+            gate.replace(&host.file, &old, input.file.to_bytes()?)
+        } else {
+            gate.copy(&host.file, &old, input.one(&ObjectChoice::default())?)
+        };
+        save_replacement(&host, edited.with_context(|| host.label_of(&old))?, &output)
     }
 
     /// Gives a raw kernel the code of a zebin's kernel.

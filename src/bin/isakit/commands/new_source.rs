@@ -140,7 +140,7 @@ impl NewSource {
                     .one(choice)
                     .map_err(|error| anyhow!("{error:#}; --whole embeds the text itself"))?;
             }
-            ui::note(format_args!(
+            ui::inform(format_args!(
                 "{}: found no object, so the array holds the whole file",
                 input.label
             ));

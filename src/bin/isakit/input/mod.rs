@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail, ensure};
+use isakit::Blob;
 use isakit::file::{Document, Entry, File, FileKind, Format, OpenOptions};
-use isakit::{Blob, printable};
+use isakit::text::printable_path;
 use serde_json::Value;
 
 pub use self::arguments::{FormatChoice, NamesChoice, ObjectChoice, Reading, Source};
@@ -20,11 +21,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 
 /// What to call a file in messages.
 pub fn label(path: &Path) -> String {
-    if is_standard_stream(path) {
-        "<stdin>".to_owned()
-    } else {
-        printable(path.as_os_str().as_encoded_bytes()).to_string()
-    }
+    if is_standard_stream(path) { "<stdin>".to_owned() } else { printable_path(path).to_string() }
 }
 
 /// Reads a whole file, or standard input.
@@ -52,15 +49,10 @@ pub struct Input {
 impl Input {
     pub fn open(path: &Path, options: &OpenOptions) -> Result<Self> {
         if is_standard_stream(path) {
-            return Self::parse_bytes(path, read(path)?, options);
+            return Self::new(path, options.parse(read(path)?));
         }
         guard::note_input(path);
         Self::new(path, options.open(path))
-    }
-
-    /// A file that has been read already.
-    pub fn parse_bytes(path: &Path, bytes: Blob, options: &OpenOptions) -> Result<Self> {
-        Self::new(path, options.parse(bytes))
     }
 
     fn new(path: &Path, file: isakit::Result<File>) -> Result<Self> {

@@ -6,11 +6,12 @@ mod snapshot;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use self::repository::{Repository, Tree, shown};
+use self::repository::{Repository, Tree};
 use self::snapshot::Snapshot;
 use super::open::is_source;
 use super::{Folder, Unreadable};
 use crate::container::c_source::{self, Source, stem};
+use crate::text::printable_path;
 use crate::{Error, Result};
 
 impl Folder {
@@ -147,7 +148,7 @@ fn choose<'a>(
         let start = repository.locate(path)?;
         let mut below = files.clone().filter(|file| file.starts_with(&start)).peekable();
         if below.peek().is_none() {
-            return Err(Error::not_found(format!("git has no file at {}", shown(path))));
+            return Err(Error::not_found(format!("git has no file at {}", printable_path(path))));
         }
         chosen.extend(below);
     }
@@ -186,21 +187,27 @@ fn may_be_included(path: &Path) -> bool {
     !["c", "cc", "cpp", "cxx", "cmake", "md", "txt", ""].contains(&extension.as_str())
 }
 
-/// Whether a line came or went that may hold an array's values or its size. Searching for what
+/// Whether a change to `path` may be one to an array's values or its size. Searching for what
 /// includes a file is slow, and most headers change in other ways.
 fn may_change_includers(snapshots: &mut [Snapshot<'_>; 2], path: &Path) -> Result<bool> {
-    let mut texts = Vec::new();
-    for snapshot in snapshots {
+    for snapshot in snapshots.iter_mut() {
         snapshot.add(path)?;
-        texts.push(String::from_utf8_lossy(&snapshot.text(path)).to_ascii_lowercase());
     }
-    let [old, new] = [0, 1].map(|side| HashSet::<&str>::from_iter(texts[side].lines()));
-    let may_matter = |line: &&str| {
+    let [old, new] = snapshots.each_ref().map(|snapshot| snapshot.text(path));
+    Ok(!is_source(path)
+        || differ_in_values_or_sizes(&old, &new)
+        || c_source::redefines_a_constant(&Source::read_header(&old), &Source::read_header(&new)))
+}
+
+/// Whether a line came or went that may hold an array's values or its size.
+fn differ_in_values_or_sizes(old: &[u8], new: &[u8]) -> bool {
+    let texts = [old, new].map(|text| String::from_utf8_lossy(text).to_ascii_lowercase());
+    let [old, new] = texts.each_ref().map(|text| HashSet::<&str>::from_iter(text.lines()));
+    old.symmetric_difference(&new).any(|line| {
         let is_values = line.trim_start_matches([' ', '\t', '{']).starts_with(char::is_numeric);
         let is_size = ["size", "sz", "len", "["].iter().any(|word| line.contains(word));
         is_values || is_size && line.contains(char::is_numeric)
-    };
-    Ok(!is_source(path) || old.symmetric_difference(&new).any(may_matter))
+    })
 }
 
 /// Those of the `unchanged` sources that name one of `files`, and lie near it: in a folder above it,

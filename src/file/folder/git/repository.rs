@@ -6,6 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use crate::text::printable_path;
 use crate::{Error, Result, printable};
 
 pub(super) struct Repository {
@@ -50,9 +51,9 @@ impl Repository {
         let real = path.canonicalize().ok().filter(|_| path.is_absolute());
         let below = [Some(whole), real].into_iter().flatten();
         let mut below = below.filter_map(|it| Some(it.strip_prefix(&self.root).ok()?.to_owned()));
-        below
-            .next()
-            .ok_or_else(|| Error::not_found(format!("{} is outside the work tree", shown(path))))
+        below.next().ok_or_else(|| {
+            Error::not_found(format!("{} is outside the work tree", printable_path(path)))
+        })
     }
 
     fn line<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> Result<String> {
@@ -241,10 +242,6 @@ pub(super) fn path_of(bytes: &[u8]) -> PathBuf {
     return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
     #[cfg(not(unix))]
     return String::from_utf8_lossy(bytes).into_owned().into();
-}
-
-pub(super) fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes()).to_string()
 }
 
 /// Without `.` and `..`, unless those lead out of where it starts.
