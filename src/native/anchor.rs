@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::text::Disassembler;
+use super::text::{Disassembler, is_target_label};
 use crate::Name;
 
 const IMPORT: &str = "the import of label ";
@@ -87,7 +87,9 @@ impl Anchor {
             AnchorKind::Entry => Some("entry".to_owned()),
             AnchorKind::Export(label) => Some(format!("export_{label}")),
             AnchorKind::Symbol(name) => Some(format!("symbol_{name}")),
-            AnchorKind::Function(name) | AnchorKind::Label(name) => Some(name.to_string()),
+            AnchorKind::Function(name) | AnchorKind::Label(name) => {
+                Some(name.to_string()).filter(|name| !is_target_label(name))
+            }
             _ => None,
         }
     }

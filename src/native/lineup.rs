@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
-use super::{Encoded, Generation, Instruction, Operand, Options, Swsb, split_padding};
+use super::{Encoded, Generation, Instruction, Opcode, Operand, Options, Swsb, split_padding};
 use crate::align::align;
 
 /// Code, an instruction at a time.
@@ -65,6 +65,10 @@ enum Likeness {
 impl Item<'_> {
     pub fn opcode(&self) -> u8 {
         Encoded(self.bytes).opcode()
+    }
+
+    pub fn is(&self, opcode: Opcode) -> bool {
+        self.instruction.is_some_and(|instruction| instruction.opcode == opcode)
     }
 
     /// Whether both say the same, wherever they jump.

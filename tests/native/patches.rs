@@ -7,12 +7,41 @@ use isakit::native::text;
 
 use crate::support::assemble;
 
-fn edit(generation: Generation, old: &str, new: &str) -> Patch {
+const MOV: &str = "mov (8) r2.0<1>:d 1:d";
+const NEW: &str = "mov (8) r9.0<1>:d 9:d";
+
+fn attempt(generation: Generation, old: &str, new: &str) -> Patch {
     let code = assemble(generation, old);
     let original = Original::new(&code, Some(generation), Role::Fragment, &[]);
-    let patch = original.edit(new, &text::assemble(new, generation).unwrap()).unwrap();
+    original.edit(new, &text::assemble(new, generation).unwrap()).unwrap()
+}
+
+fn edit(generation: Generation, old: &str, new: &str) -> Patch {
+    let patch = attempt(generation, old, new);
     assert_eq!(patch.objections, [""; 0]);
     patch
+}
+
+fn replace(generation: Generation, old: &str, new: &[u8]) -> Patch {
+    let code = assemble(generation, old);
+    Original::new(&code, Some(generation), Role::Fragment, &[]).replace(new).unwrap()
+}
+
+fn assert_objects(patch: &Patch, cause: &str) {
+    assert!(
+        matches!(&patch.objections[..], [only] if only.contains(cause)),
+        "{:?}",
+        patch.objections
+    );
+}
+
+/// The code with a `nop` before each of these instructions, and no distance adjusted.
+fn spliced(text: &str, before: &[usize]) -> Vec<u8> {
+    let mut code = assemble(Gen9, text);
+    for &index in before.iter().rev() {
+        code.splice(16 * index..16 * index, assemble(Gen9, "nop"));
+    }
+    code
 }
 
 #[test]
@@ -56,4 +85,107 @@ fn the_offset_of_a_label_counts_an_added_sync() {
     let patch = edit(XeLp, loads, &format!("{}{loads}\n{sum}\nend: nop", label("end")));
     assert_eq!(patch.code.len(), 96);
     assert_eq!(patch.code[..16], assemble(XeLp, &label("80")));
+}
+
+#[test]
+fn a_break_keeps_its_while() {
+    let code = |before: &str, after: &str| {
+        format!(
+            "top: {MOV}\n(f0.0) break (8) skip end\n{MOV}\nskip: {before}\nend: {after}\nwhile (8) top"
+        )
+    };
+    for new in ["nop", NEW] {
+        assert_eq!(edit(Gen9, &code("", ""), &code("", new)).code, assemble(Gen9, &code(new, "")));
+    }
+}
+
+#[test]
+fn what_is_put_behind_an_else_is_part_of_its_branch() {
+    let code = |before: &str, after: &str| {
+        format!(
+            "(f0.0) if (8) other end\n{MOV}\nelse (8) end end\n{before}\nother: {after}\n{MOV}
+             end: endif (8) next\nnext: {MOV}"
+        )
+    };
+    let old = code("", "");
+    for new in ["nop", NEW] {
+        assert_eq!(edit(Gen9, &old, &code(new, "")).code, assemble(Gen9, &code("", new)));
+    }
+    assert_eq!(replace(Gen9, &old, &spliced(&old, &[3])).code, assemble(Gen9, &code("", "nop")));
+    let inside = code(&format!("inner: {MOV}"), "").replace("if (8) other", "if (8) top");
+    assert_objects(&attempt(Gen9, &old, &format!("top: nop\n{inside}")), "behind its `else`");
+}
+
+#[test]
+fn channels_keep_waiting_at_a_join() {
+    let code = |before: &str, after: &str| {
+        format!("(f0.0) goto (8) end end\n{MOV}\n{before}\nend: {after}\njoin (8) end\n{MOV}")
+    };
+    let old = code("", "");
+    assert_eq!(edit(Gen9, &old, &code("", "nop")).code, assemble(Gen9, &code("nop", "")));
+    assert_objects(&attempt(Gen9, &old, &code("", NEW)), "must go to a `join` itself");
+    assert_eq!(replace(Gen9, &old, &spliced(&old, &[2])).code, assemble(Gen9, &code("nop", "")));
+
+    let old = format!("top: {MOV}\n(f0.0) goto.b (8) end top\nend: join (8) next\nnext: {MOV}");
+    assert_objects(&attempt(Gen9, &old, &old.replace("end:", "nop\nend:")), "must come next");
+}
+
+#[test]
+fn a_stale_distance_follows_though_it_meets_a_like_instruction() {
+    let code = |added: &str| {
+        format!("(f0.0) jmpi last\n{added}{MOV}\nnop\nmov (8) r3.0<1>:d 2:d\nlast: {MOV}")
+    };
+    let new = spliced(&code(""), &[1, 1, 1]);
+    assert_eq!(replace(Gen9, &code(""), &new).code, assemble(Gen9, &code("nop\nnop\nnop\n")));
+}
+
+#[test]
+fn a_subroutine_returns_to_what_is_put_behind_its_call() {
+    let code = |distance: u32, before: &str, after: &str| {
+        format!(
+            "add (1) r8.0<1>:d ip<0;1,0>:ud {distance}:d\n{before}\njmpi callee\n{after}\n{MOV}
+             callee: mov (1) ip<1>:ud r8.0<0;1,0>:d"
+        )
+    };
+    let old = code(32, "", "");
+    for distance in [32, 48] {
+        let new = code(distance, "", NEW);
+        assert_eq!(edit(Gen9, &old, &new).code, assemble(Gen9, &new));
+    }
+    // An assembler adjusts the jump, and not the constant.
+    let new = assemble(Gen9, &code(32, "nop", "nop"));
+    assert_eq!(replace(Gen9, &old, &new).code, assemble(Gen9, &code(48, "nop", "nop")));
+}
+
+/// As for TGLLP, where each of two fused threads has a call of its own.
+#[test]
+fn a_call_by_address_must_still_add_up() {
+    let code = |first: i32, second: i32, between: &str, after: &str| {
+        format!(
+            "add (1) r2.1<1>:d -ip<0;1,0>:d r4.1<0;1,0>:d
+             add (1) r2.0<1>:d -ip<0;1,0>:d r4.0<0;1,0>:d
+             add (1) r3.1<1>:d r2.1<0;1,0>:d {second}:d
+             add (1) r3.0<1>:d r2.0<0;1,0>:d {first}:d
+             (f0.0) jmpi other
+             call (8) r9.0 r3.0
+             other: {between}
+             call (8) r9.0 r3.1
+             {after}
+             {MOV}"
+        )
+    };
+    let old = code(-64, -96, "", "");
+    let stale = code(-64, -96, "nop", "");
+    assert_objects(&attempt(Gen9, &old, &stale), "at 0x0 reads `ip`");
+    let rewritten = assemble(Gen9, &stale.replace("r9.0", "r10.0").replace(MOV, NEW));
+    assert_objects(&replace(Gen9, &old, &rewritten), "at 0x0 reads `ip`");
+    edit(Gen9, &old, &code(-64, -112, "nop", ""));
+    edit(Gen9, &old, &code(-64, -96, "", "nop"));
+}
+
+#[test]
+fn code_keeps_its_size_behind_any_other_read_of_ip() {
+    let old = format!("{MOV}\nmov (1) r3.0<1>:ud ip<0;1,0>:ud\nmov (8) r4.0<1>:d 2:d");
+    edit(Gen9, &old, &format!("nop\n{old}"));
+    assert_objects(&attempt(Gen9, &old, &old.replace("mov (8) r4", "nop\nmov (8) r4")), "`ip`");
 }

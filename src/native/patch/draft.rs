@@ -1,6 +1,7 @@
 //! Code whose positions are still open: lines that name each other, and then their bytes.
 
 use super::jumps::{set_target, targets};
+use super::ties::UIP;
 use crate::native::lineup::Code;
 use crate::native::{
     Anchor, AnchorKind, Bytes, CACHE_LINE, COMPACTED_SIZE, FULL_SIZE, Function, Generation,
@@ -162,9 +163,15 @@ impl Draft {
                 };
                 let mut new = old;
                 for (source, target) in line.targets.into_iter().enumerate() {
-                    if let Some(target) = target {
-                        set_target(&mut new, source, offset, layout.offset(target))?;
-                    }
+                    let place = match target {
+                        // Its channels go on behind what it names, so that cannot be a `sync`.
+                        Some(Target::Line(end)) if (old.opcode, source) == (Opcode::Break, UIP) => {
+                            layout.instructions[end] as i64
+                        }
+                        Some(target) => layout.offset(target),
+                        None => continue,
+                    };
+                    set_target(&mut new, source, offset, place)?;
                 }
                 if round > LENGTHENING_ROUNDS {
                     new.options.set(Options::COMPACTED, false);

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::draft::{Draft, Layout, Target};
+use super::draft::{Draft, Target};
 use super::{Edit, Patch};
+use crate::native::lineup::Item;
 use crate::native::{Immediate, Instruction, Opcode, Operand, RegisterFile, Type};
 use crate::text::counted;
 use crate::{Error, Result};
@@ -57,15 +58,18 @@ pub(super) fn set_target(
 }
 
 /// What a constant adds to `ip`. That has 32 bits, so a large `ud` goes backwards.
-fn addend(constant: Immediate) -> i64 {
+pub(super) fn addend(constant: Immediate) -> i64 {
     let data_type = if constant.data_type == Type::Ud { Type::D } else { constant.data_type };
     Immediate { data_type, ..constant }.integer()
 }
 
 fn adds_to_ip(instruction: &Instruction) -> bool {
-    let first = instruction.sources.first().and_then(Operand::as_register);
-    let file = first.and_then(|operand| operand.register()).map(|register| register.file);
-    instruction.opcode == Opcode::Add && file == Some(RegisterFile::InstructionPointer)
+    instruction.opcode == Opcode::Add && instruction.sources.first().is_some_and(is_ip)
+}
+
+pub(super) fn is_ip(operand: &Operand) -> bool {
+    let register = operand.as_register().and_then(|operand| operand.register());
+    register.is_some_and(|register| register.file == RegisterFile::InstructionPointer)
 }
 
 impl Edit<'_> {
@@ -85,34 +89,52 @@ impl Edit<'_> {
 
     /// The distances that are the same number as before, and so miss the target that they had.
     pub(super) fn stale_jumps(&self, draft: &Draft) -> Vec<Stale> {
+        // An assembler sees to the jumps, but not to what is added to `ip`.
+        let (sums, jumps): (Vec<_>, Vec<_>) =
+            (0..draft.lines.len()).partition(|&index| draft.lines[index].is(Opcode::Add));
+        let mut stale = self.stale_among(&jumps, draft);
+        stale.extend(self.stale_among(&sums, draft));
+        stale
+    }
+
+    /// In bytes, either all of these lines were adjusted or none was.
+    fn stale_among(&self, indexes: &[usize], draft: &Draft) -> Vec<Stale> {
         let mut stale = Vec::new();
-        for (index, line) in draft.lines.iter().enumerate().filter(|(_, line)| !line.is_linked) {
-            let Some(origin) = line.origin else { continue };
+        for &index in indexes {
+            let line = &draft.lines[index];
+            let Some(origin) = line.origin.filter(|_| !line.is_linked) else { continue };
             let before = &self.old.items[origin];
             let (Some(old), Some(new)) = (&before.instruction, &line.instruction) else { continue };
             for (source, offset) in targets(old, before.offset).into_iter().enumerate() {
-                let Some(offset) = offset else { continue };
-                let is_adjusted = old.sources.get(source) != new.sources.get(source);
-                // A tool that adjusted one jump has seen to all.
+                let Some(old_target) = offset else { continue };
+                let is_adjusted = self.has_new_number(index, source);
                 if is_adjusted && self.assembly.is_none() {
                     return Vec::new();
                 }
                 if is_adjusted || !self.is_number(index, new) {
                     continue;
                 }
-                let written = line.targets[source];
-                let target = match Target::at(offset, &self.old) {
-                    Some(Target::Line(old)) if self.is_as_good(old, written) => continue,
+                let target = match Target::at(old_target, &self.old) {
                     Some(Target::Line(old)) => self.lineup.successor(old).map(Target::Line),
                     Some(outside) => Some(outside),
                     None => continue,
                 };
-                if target.is_none() || target != written {
-                    stale.push(Stale { index, source, old_target: offset, target });
+                if target.is_none() || target != line.targets[source] {
+                    stale.push(Stale { index, source, old_target, target });
                 }
             }
         }
+        if self.assembly.is_none() && stale.iter().all(|jump| self.may_be_meant(jump, draft)) {
+            stale.clear();
+        }
         stale
+    }
+
+    /// Whether a source of the new instruction `index` differs from the one that it had.
+    pub(super) fn has_new_number(&self, index: usize, source: usize) -> bool {
+        let operand = |item: &Item<'_>| item.instruction?.sources.get(source).copied();
+        let old = self.lineup.origins[index].and_then(|origin| operand(&self.old.items[origin]));
+        old != operand(&self.new.items[index])
     }
 
     pub(super) fn follow_jumps(&self, stale: &[Stale], draft: &mut Draft, patch: &mut Patch) {
@@ -139,15 +161,29 @@ impl Edit<'_> {
         adds_to_ip(instruction) || line.is_some_and(|line| line.has_numeric_target)
     }
 
-    /// Bytes do not say on which side of a label code was added or removed, so either will do.
-    fn is_as_good(&self, old: usize, written: Option<Target>) -> bool {
-        let (Some(Target::Line(new)), None) = (written, self.assembly) else { return false };
+    /// Bytes do not say on which side of a label code was added or removed, or which of two like
+    /// stretches is the new one. So an old distance may be right as it stands.
+    fn may_be_meant(&self, jump: &Stale, draft: &Draft) -> bool {
+        /// How many instructions show that the way to a target is the same.
+        const WITNESSES: usize = 16;
+        let line = &draft.lines[jump.index];
+        let (Some(origin), Some(Target::Line(old)), Some(Target::Line(new))) =
+            (line.origin, Target::at(jump.old_target, &self.old), line.targets[jump.source])
+        else {
+            return false;
+        };
+        let is_same_way = (0..=old.abs_diff(origin).min(WITNESSES)).all(|steps| {
+            let step = if old > origin { -(steps as isize) } else { steps as isize };
+            let before = self.old.items.get(old.wrapping_add_signed(step));
+            let after = self.new.items.get(new.wrapping_add_signed(step));
+            before.zip(after).is_some_and(|(before, after)| before.is_like(after))
+        });
         let survivors = &self.lineup.unchanged;
         let following = survivors.partition_point(|&(before, _)| before < old);
         let previous = survivors[..following].last().map(|(_, heir)| heir);
         let next = survivors.get(following).map(|(_, heir)| heir);
         let is_between = previous.is_none_or(|&it| it < new) && next.is_none_or(|&it| new <= it);
-        is_between || self.old.items[old].is_like(&self.new.items[new])
+        is_same_way || is_between && self.tie(origin, jump.source).is_none()
     }
 
     /// Where a new instruction is among the lines of the assembly.
@@ -167,14 +203,9 @@ impl Edit<'_> {
         }
     }
 
-    /// Objects to each jump that nothing could follow.
-    pub(super) fn judge_jumps(&self, draft: &Draft, layout: &Layout, patch: &mut Patch) {
-        self.judge_computed_jumps(draft, layout, patch);
-        self.judge_stray_jumps(patch);
-    }
-
-    /// Such code is for another GPU. That of Ivy Bridge decodes as Haswell's, but counts otherwise.
-    fn judge_stray_jumps(&self, patch: &mut Patch) {
+    /// Code that jumps into an instruction is for another GPU, and must not move. That of Ivy Bridge
+    /// decodes as Haswell's, but counts otherwise.
+    pub(super) fn judge_stray_jumps(&self, patch: &mut Patch) {
         let linked = self.original.anchors.iter().filter(|anchor| anchor.is_linked_jump());
         let linked: HashSet<usize> = linked.map(|anchor| anchor.position).collect();
         let stray = self.old.items.iter().filter(|it| !linked.contains(&it.offset)).find(|item| {
@@ -187,64 +218,6 @@ impl Edit<'_> {
                  for another GPU",
                 stray.offset
             ));
-        }
-    }
-
-    /// A `jmpi` by a register goes into the table of jumps behind it, or else anywhere after it.
-    fn judge_computed_jumps(&self, draft: &Draft, layout: &Layout, patch: &mut Patch) {
-        let items = &self.old.items;
-        let mut shifts = Vec::new();
-        for item in items {
-            let shift = patch.moved(item.offset).map(|new| new as i64 - item.offset as i64);
-            shifts.push(shift.or(shifts.last().copied()).unwrap_or(0));
-        }
-        // For each old instruction, how far the code after it has kept its distances.
-        let mut rigid_until = vec![items.len(); items.len()];
-        for index in (1..items.len()).rev() {
-            rigid_until[index - 1] =
-                if shifts[index - 1] == shifts[index] { rigid_until[index] } else { index };
-        }
-        self.judge_calls_by_ip(&rigid_until, patch);
-        let mut table_end = vec![items.len(); items.len() + 1];
-        for (index, item) in items.iter().enumerate().rev() {
-            let is_jmpi = item.instruction.is_some_and(|it| it.opcode == Opcode::Jmpi);
-            table_end[index] = if is_jmpi { table_end[index + 1] } else { index };
-        }
-        for (line, offset) in draft.lines.iter().zip(&layout.instructions) {
-            let Some(origin) = line.origin.filter(|_| line.is(Opcode::Jmpi)) else { continue };
-            let is_computed = line.instruction.is_some_and(|it| it.targets(0).next().is_none());
-            let has_table = table_end[origin + 1] > origin + 1;
-            let reach = if has_table { table_end[origin + 1] } else { items.len() };
-            if is_computed && rigid_until[origin] < reach {
-                return patch.objections.push(format!(
-                    "the `jmpi` at {offset:#x} takes its distance from a register, which cannot \
-                     follow; keep the size of the code that it jumps over"
-                ));
-            }
-        }
-    }
-
-    /// Up to Gen11 a call by address subtracts `ip`, and then a constant for the way from there to
-    /// its jump.
-    fn judge_calls_by_ip(&self, rigid_until: &[usize], patch: &mut Patch) {
-        let mut reader = None;
-        for (index, item) in self.old.items.iter().enumerate() {
-            let Some(instruction) = &item.instruction else { continue };
-            let has_target = targets(instruction, item.offset) != [None; 2];
-            if adds_to_ip(instruction) && !has_target {
-                reader = Some(index);
-            } else if instruction.opcode.is_jump()
-                && let Some(start) = reader.take()
-                && !has_target
-                && rigid_until[start] <= index
-            {
-                return patch.objections.push(format!(
-                    "the instruction at {:#x} reads `ip` for the jump at {:#x}; keep the size of \
-                     the code between them",
-                    self.old.offset(start),
-                    item.offset
-                ));
-            }
         }
     }
 }

@@ -17,12 +17,14 @@
 //! ```
 
 mod anchors;
+mod computed;
 mod draft;
 mod immediates;
 mod jumps;
 mod links;
 mod marks;
 mod swizzles;
+mod ties;
 
 use std::collections::{HashMap, HashSet};
 
@@ -162,7 +164,8 @@ impl<'a> Original<'a> {
         let lineup = Lineup::of(&old, &new, &[]);
         let edit = Edit { original: self, old, new, lineup, assembly: None, claims: Vec::new() };
         let mut patch = edit.finish()?;
-        let lacks_padding = self.padding == Padding::Least && edit.new.padding.len() < PREFETCH;
+        let is_padded = edit.new.padding.len() >= PREFETCH && code.len().is_multiple_of(CACHE_LINE);
+        let lacks_padding = self.padding == Padding::Least && !is_padded && code != self.code;
         if patch.code.len() == edit.new.end && !lacks_padding {
             patch.code.extend(edit.new.padding);
         } else {
@@ -227,6 +230,10 @@ impl Edit<'_> {
         let is_by_hand = self.is_by_hand(!stale.is_empty());
         if is_by_hand {
             self.follow_jumps(&stale, &mut draft, &mut patch);
+            self.follow_ties(&mut draft);
+        }
+        self.judge_ties(&draft, &mut patch);
+        if is_by_hand {
             draft = self.settle(draft, &mut patch)?;
         }
         let layout = draft.lay_out()?;
@@ -235,8 +242,10 @@ impl Edit<'_> {
         }
         patch.moves.sort_unstable();
         if is_by_hand {
-            self.judge_jumps(&draft, &layout, &mut patch);
+            self.judge_computed_jumps(&draft, &layout, &mut patch);
+            self.judge_stray_jumps(&mut patch);
         }
+        self.judge_calls_by_ip(&layout, &mut patch);
         self.move_anchors(&draft, &layout, &mut patch);
         patch.code = layout.code;
         Ok(patch)

@@ -81,8 +81,7 @@ impl Disassembler {
     /// The name must be a C identifier that is used once, and is no register's. `L` with a number is
     /// kept for the targets of jumps.
     pub fn label(&mut self, offset: usize, name: &str) -> Result<&mut Self> {
-        let is_for_target = name.strip_prefix('L').is_some_and(|rest| rest.parse::<u64>().is_ok());
-        if is_for_target
+        if is_target_label(name)
             || !is_label_name(name, self.generation)
             || !self.label_names.insert(name.to_owned())
         {
@@ -345,4 +344,9 @@ impl<'a> Listing<'a> {
             _ = write!(self.text, " // {fault}");
         }
     }
+}
+
+/// Whether it has the form of the labels that jumps get, such as `L64`.
+pub(in crate::native) fn is_target_label(name: &str) -> bool {
+    name.strip_prefix('L').is_some_and(|rest| rest.parse::<u64>().is_ok())
 }

@@ -43,6 +43,7 @@ mod print;
 mod send;
 
 pub use self::assemble::{Assembled, Assembly, AssemblyError, Label, assemble};
+pub(super) use self::disassemble::is_target_label;
 pub use self::disassemble::{Disassembler, disassemble};
 
 const BITS_COMMENT: &str = "/*.bits";
