@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 
+use super::code::instruction_holding;
 use super::section::{Content, SHN_LORESERVE};
-use super::{KernelInfo, Program, Relocation, shown};
+use super::{KernelInfo, Program, Section, shown};
 use crate::Finding;
 use crate::finding::{Findings, Rule};
 use crate::gpu::{Platform, Specs};
@@ -77,6 +78,17 @@ impl Program {
     }
 
     fn check_symbols(&self, found: &mut Findings) {
+        // A variable that starts as zeros has its symbol in `.data.X`, and lies in the `.bss.X` behind.
+        let mut zeros = HashMap::new();
+        for section in &self.sections {
+            if let Some(suffix) = section.name.strip_prefix(b".bss") {
+                zeros.insert(suffix, section.size());
+            }
+        }
+        let room = |section: &Section| {
+            let behind = section.name.strip_prefix(b".data").and_then(|suffix| zeros.get(suffix));
+            section.size().saturating_add(behind.copied().unwrap_or(0))
+        };
         for (index, symbol) in self.symbols().iter().enumerate() {
             let number = usize::from(symbol.section);
             if number == 0 || number >= SHN_LORESERVE {
@@ -86,7 +98,7 @@ impl Program {
             let name = shown(&symbol.name);
             match self.sections.get(number) {
                 None => found.report(SYMBOL, path, format_args!("{name} is in no section")),
-                Some(section) if symbol.end() > section.size() => {
+                Some(section) if symbol.end() > room(section) => {
                     found.report(SYMBOL, path, format_args!("{name} ends past its section"));
                 }
                 Some(_) => {}
@@ -103,20 +115,23 @@ impl Program {
                 continue;
             };
             for (number, relocation) in relocations.iter().enumerate() {
-                let size = relocation.kind.size().unwrap_or(1);
+                let size = relocation.kind.size();
+                let end = relocation.offset.saturating_add(size.unwrap_or(1) as u64);
                 let fault = if relocation.symbol as usize >= self.symbols().len() {
-                    Some("has no symbol")
-                } else if relocation.offset.saturating_add(size as u64) > target.size() {
-                    Some("lies outside its section")
-                } else if let Some(gpu) = gpu.filter(|_| target.is_code()) {
+                    "has no symbol"
+                } else if end > target.size() {
+                    "lies outside its section"
+                } else if let (Some(gpu), Some(size), true) = (gpu, size, target.is_code()) {
                     let code = target.bytes();
                     let starts =
                         instructions.entry(table.info).or_insert_with(|| instruction_offsets(code));
-                    misplacement(relocation, code, starts, gpu)
+                    if is_immediate(relocation.offset as usize, size, code, starts, gpu) {
+                        continue;
+                    }
+                    "is not at the immediate of an instruction"
                 } else {
-                    None
+                    continue;
                 };
-                let Some(fault) = fault else { continue };
                 let path = format_args!("sections[{index}].relocations[{number}]");
                 let offset = relocation.offset;
                 let target = relocation.target(self.symbols());
@@ -131,7 +146,6 @@ impl Program {
         let path = format!("sections[{}]", shown(&section.name));
         let code = section.bytes();
         let (instructions, padding) = native::split_padding(code);
-        let end = instructions.len();
         if section.kernel_name().is_some() && self.info_of(index).is_none() {
             found.report(UNLISTED, &path, "`.ze_info` has no kernel for this section");
         }
@@ -143,57 +157,49 @@ impl Program {
                 format_args!("the GPU fetches past its {size} of padding"),
             );
         }
-        let starts = instruction_offsets(code);
-        for symbol in self.symbols_in(index).filter(|symbol| symbol.end() <= section.size()) {
-            let name = shown(&symbol.name);
-            let is_inside = [symbol.value as usize, symbol.end() as usize]
-                .into_iter()
-                .any(|offset| offset < end && starts.binary_search(&offset).is_err());
-            let is_kernel = section.kernel_name() == Some(&symbol.name) && symbol.size > 0;
-            if is_inside {
-                found.report(
-                    SYMBOL,
-                    &path,
-                    format_args!("{name} starts or ends in an instruction"),
-                );
-            } else if is_kernel && symbol.end() != end as u64 && symbol.size != section.size() {
-                let stated = symbol.end();
-                let message =
-                    format_args!("{name} ends at {stated}, and its instructions at {end}");
-                found.report(SYMBOL, &path, message);
-            }
-        }
+        self.check_code_symbols(index, instructions.len(), &path, found);
         if let Some(gpu) = gpu.filter(|_| !code.is_empty() || self.info_of(index).is_some()) {
             self.checker(index, gpu).check_at(code, &path, found);
         }
     }
+
+    /// Holds the symbols of a section against its instructions, which reach to `end`.
+    fn check_code_symbols(&self, index: usize, end: usize, path: &str, found: &mut Findings) {
+        let section = &self.sections[index];
+        let starts = instruction_offsets(section.bytes());
+        let is_inside =
+            |offset: u64| offset < end as u64 && starts.binary_search(&(offset as usize)).is_err();
+        let function_starts = self.symbols_in(index).filter(|it| it.is_function());
+        let function_starts = HashSet::<_>::from_iter(function_starts.map(|it| it.value));
+        for symbol in self.symbols_in(index).filter(|symbol| symbol.end() <= section.size()) {
+            let name = shown(&symbol.name);
+            let stated = symbol.end();
+            let is_routine = symbol.is_function() || section.kernel_name() == Some(&symbol.name);
+            let ends_well =
+                [end as u64, section.size()].contains(&stated) || function_starts.contains(&stated);
+            if is_inside(symbol.value) || is_inside(stated) {
+                found.report(SYMBOL, path, format_args!("{name} starts or ends in an instruction"));
+            } else if is_routine && symbol.size > 0 && !ends_well {
+                let message = format_args!(
+                    "{name} ends at {stated}, where no function starts, and the instructions at {end}"
+                );
+                found.report(SYMBOL, path, message);
+            }
+        }
+    }
 }
 
-/// Why a relocation would damage the code, in which instructions begin at `starts`.
-fn misplacement(
-    relocation: &Relocation,
-    code: &[u8],
-    starts: &[usize],
-    gpu: &Specs,
-) -> Option<&'static str> {
-    const ASTRAY: &str = "is not at the immediate of an instruction";
-    let size = relocation.kind.size()?;
-    let offset = relocation.offset as usize;
-    let Some(&start) = starts[..starts.partition_point(|&start| start <= offset)].last() else {
-        return Some(ASTRAY);
-    };
-    let Some(bytes) = code[start..].get(..FULL_SIZE) else { return Some(ASTRAY) };
+/// Whether `size` bytes at `offset` are an immediate of `code`, whose instructions have these `starts`.
+fn is_immediate(offset: usize, size: usize, code: &[u8], starts: &[usize], gpu: &Specs) -> bool {
+    let Some(start) = instruction_holding(offset as u64, starts) else { return false };
+    let Some(bytes) = code[start..].get(..FULL_SIZE) else { return false };
     // What does not decode has a finding of its own.
-    let instruction = Instruction::decode(bytes, gpu.generation).ok()?;
+    let Ok(instruction) = Instruction::decode(bytes, gpu.generation) else { return true };
     let within = offset - start;
     let has_constant = instruction.sources.iter().any(|it| !matches!(it, Operand::Register(_)));
     // Immediates lie in the second half.
     let is_placed = within >= FULL_SIZE / 2 && within + size <= instruction.size();
-    if is_placed && (has_constant || instruction.descriptors.is_some()) {
-        None
-    } else {
-        Some(ASTRAY)
-    }
+    is_placed && (has_constant || instruction.descriptors.is_some())
 }
 
 fn check_settings(kernel: &KernelInfo, gpu: Option<&Specs>, path: &str, found: &mut Findings) {

@@ -62,9 +62,8 @@ impl Program {
     }
 
     fn relocation_anchor(&self, relocation: &Relocation, instructions: &[usize]) -> Option<Anchor> {
-        let after = instructions.partition_point(|&start| start as u64 <= relocation.offset);
-        let kind = AnchorKind::Immediate(relocation.target(self.symbols()));
-        Some(Anchor::new(instructions[after.checked_sub(1)?], kind))
+        let start = instruction_holding(relocation.offset, instructions)?;
+        Some(Anchor::new(start, AnchorKind::Immediate(relocation.target(self.symbols()))))
     }
 
     /// Whether `other` says all the same about the positions in its section of that index.
@@ -161,6 +160,11 @@ impl ExecutionEnv {
         let stated = offsets.into_iter().filter(|&(_, offset)| offset > 0);
         stated.map(|(key, offset)| (key, Anchor::new(offset as usize, AnchorKind::Entry)))
     }
+}
+
+/// Of the `starts` of instructions, the last one up to `offset`.
+pub(super) fn instruction_holding(offset: u64, starts: &[usize]) -> Option<usize> {
+    starts[..starts.partition_point(|&start| start as u64 <= offset)].last().copied()
 }
 
 fn execution_env_in(tree: &mut Value, kernel: usize) -> Option<&mut Value> {

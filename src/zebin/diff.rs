@@ -17,10 +17,14 @@ impl Program {
         for pair in Pairing::new(&before, &after).by(|&(name, _)| Some(name)).pairs() {
             match pair {
                 Pair::Removed(&(_, old)) => {
-                    changes.push(self.whole(old, "removed", ["kernel-removed", "section-removed"]));
+                    let is_kernel = self.kernel_in(old).is_some();
+                    let kind = if is_kernel { "kernel-removed" } else { "section-removed" };
+                    changes.push(self.whole_section(old, kind, "removed"));
                 }
                 Pair::Added(&(_, added)) => {
-                    changes.push(new.whole(added, "added", ["kernel-added", "section-added"]));
+                    let is_kernel = new.kernel_in(added).is_some();
+                    let kind = if is_kernel { "kernel-added" } else { "section-added" };
+                    changes.push(new.whole_section(added, kind, "added"));
                 }
                 Pair::Both(&(_, old), &(_, index)) => {
                     let subject = new.subject(index);
@@ -46,9 +50,8 @@ impl Program {
         self.reviewed_sections().map(|index| (&*self.sections[index].name, index)).collect()
     }
 
-    /// The change of a section that only one side has. `kinds` are for a kernel and for any other.
-    fn whole(&self, index: usize, verb: &str, kinds: [&'static str; 2]) -> Change {
-        let kind = if self.kernel_in(index).is_some() { kinds[0] } else { kinds[1] };
+    /// The change of a section that only one side has.
+    fn whole_section(&self, index: usize, kind: &'static str, verb: &str) -> Change {
         let size = counted(self.sections[index].size() as usize, "byte");
         Change::new(kind, format!("{verb}, {size}")).about(self.subject(index))
     }
@@ -58,11 +61,13 @@ impl Program {
         let section = &new.sections[index];
         match byte_difference(self.sections[old].bytes(), section.bytes()) {
             Some(how) if section.is_code() => {
+                let before = self.relocation_targets(old);
+                changes.extend(reordering(before, new.relocation_targets(index)));
                 changes.push(Change::new("code-changed", format!("code changed: {how}")));
             }
             Some(how) => changes.push(Change::new("section-changed", format!("changed: {how}"))),
             // Positions are expected to change with the code, but not without it.
-            None => {
+            None if section.is_code() => {
                 let before = self.positions(old);
                 let after = new.positions(index);
                 for pair in Pairing::new(&before, &after).by(|fact| Some(&fact.key)).pairs() {
@@ -70,9 +75,20 @@ impl Program {
                     changes.extend(moved.map(|(old, new)| changed(old, new)));
                 }
             }
+            None => {}
         }
         changes
     }
+}
+
+/// Two calls look alike in the code, so only this shows that they have swapped their callees.
+fn reordering(mut old: Vec<String>, mut new: Vec<String>) -> Option<Change> {
+    let (before, after) = old.iter().zip(&new).find(|(before, after)| before != after)?;
+    let message = format!("relocations are in another order, first {after} in place of {before}");
+    old.sort_unstable();
+    new.sort_unstable();
+    // Otherwise some have come or gone, which is a change of its own.
+    if old == new { Some(Change::new("relocation-changed", message)) } else { None }
 }
 
 fn compare(old: &[Fact], new: &[Fact]) -> Vec<Change> {
@@ -105,6 +121,7 @@ fn kind(topic: Topic, of_argument: &'static str) -> &'static str {
         Topic::Binding => "binding-changed",
         Topic::Gpu => "gpu-changed",
         Topic::Relocation => "relocation-changed",
+        Topic::Section => "section-changed",
         Topic::Setting => "setting-changed",
         Topic::Symbol => "symbol-changed",
     }

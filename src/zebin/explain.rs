@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, Range};
 use byteorder::{ByteOrder, LE as Le};
 use object::LittleEndian as LE;
 
+use super::read::section_names;
 use super::section::*;
 use super::{Program, shown};
 use crate::elf::{self, Elf};
@@ -81,7 +82,7 @@ impl<'a> Explainer<'a> {
 
     /// The section with this index, or else the table of sections.
     fn part(&mut self, elf: &Elf<'a>, index: usize, end: usize) -> ControlFlow<()> {
-        let names = strings(elf, Le::read_u16(&elf.bytes[62..]).into());
+        let names = strings(elf, section_names(elf).into());
         let Some(header) = elf.sections.get(index) else {
             return self.records("section_headers", SECTION_HEADER, end, names);
         };
@@ -215,7 +216,7 @@ fn parts(elf: &Elf<'_>) -> Vec<(Range<usize>, usize)> {
 }
 
 fn extent(elf: &Elf<'_>, header: &elf::Section) -> Range<usize> {
-    if matches!(header.sh_type.get(LE).0, SHT_NULL | SHT_NOBITS) {
+    if is_absent(header.sh_type.get(LE).0) {
         return 0..0;
     }
     span(header.sh_offset.get(LE), header.sh_size.get(LE), elf.bytes.len()).unwrap_or_default()

@@ -46,6 +46,7 @@ pub use info::{
     PayloadArgument,
 };
 pub use kernel::Kernel;
+pub(crate) use section::HEADER_SIZE;
 pub use section::{Relocation, RelocationKind, Section, Symbol};
 
 use self::info::Info;
@@ -132,6 +133,6 @@ impl Program {
 }
 
 /// A name from a zebin, as messages show it.
-pub(crate) fn shown(name: &[u8]) -> impl std::fmt::Display + '_ {
-    crate::text::abridged(name, limits::ZEBIN_REPEATED_NAME)
+pub(crate) fn shown<T: AsRef<[u8]> + ?Sized>(name: &T) -> impl std::fmt::Display + '_ {
+    crate::text::abridged(name.as_ref(), limits::ZEBIN_REPEATED_NAME)
 }

@@ -1,6 +1,5 @@
 //! A program as a list of facts, which `diff` compares and `textconv` prints.
 
-use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use super::info::as_text;
@@ -26,6 +25,7 @@ pub(super) enum Topic {
     Binding,
     Gpu,
     Relocation,
+    Section,
     Setting,
     Symbol,
 }
@@ -42,7 +42,7 @@ const RETOLD: [&str; 6] = [
 
 impl Fact {
     fn new(topic: Topic, key: impl Display, value: impl Display) -> Self {
-        let key = shown(key.to_string().as_bytes()).to_string();
+        let key = shown(&key.to_string()).to_string();
         let value = crate::printable(&value.to_string()).to_string();
         Self { topic, key, name: None, value }
     }
@@ -106,40 +106,63 @@ impl Program {
             let trees = self.info.tree.get("kernels").and_then(Value::as_array).unwrap_or_default();
             facts = kernel_facts(&self.info.kernels[position], &trees[position]);
         }
+        let header = format_args!("type {:#x}, flags {:#x}", section.kind, section.flags);
+        facts.push(Fact::new(Topic::Section, "header", header));
         if let Content::Absent(size) = section.content {
-            facts.push(Fact::new(Topic::Setting, "size", size));
+            facts.push(Fact::new(Topic::Section, "size", size));
         }
         for symbol in self.symbols_in(index) {
-            let key = format_args!("symbol {}", shown(&symbol.name));
+            let mut value = symbol.nature();
             if !section.is_code() {
-                facts.push(Fact::new(Topic::Symbol, key, place(symbol)));
-            } else if section.kernel_name() != Some(&symbol.name) {
-                facts.push(Fact::new(Topic::Symbol, key, "defined"));
+                value += &format!(", {}", place(symbol));
             }
+            facts.push(symbol_fact(symbol, value));
         }
-        let mut targets =
-            Vec::from_iter(self.relocations(index).map(|it| it.target(self.symbols())));
+        facts.extend(self.relocation_facts(index));
+        facts
+    }
+
+    /// For code these are only counts, and for data the places too.
+    fn relocation_facts(&self, index: usize) -> Vec<Fact> {
+        if !self.sections[index].is_code() {
+            return self.relocation_places(index).collect();
+        }
+        let mut facts = Vec::new();
+        let mut targets = self.relocation_targets(index);
         targets.sort_unstable();
         for same in targets.chunk_by(PartialEq::eq) {
-            let key = format_args!("relocation for {}", same[0]);
-            facts.push(Fact::new(Topic::Relocation, key, counted(same.len(), "place")));
+            facts.push(relocation_fact(&same[0], counted(same.len(), "place")));
         }
         facts
     }
 
-    /// The positions that [`facts`](Self::facts) leaves out.
-    pub(super) fn positions(&self, index: usize) -> Vec<Fact> {
-        let mut facts = Vec::new();
-        for symbol in self.symbols_in(index).filter(|_| self.sections[index].is_code()) {
-            let key = format_args!("symbol {}", shown(&symbol.name));
-            facts.push(Fact::new(Topic::Symbol, key, place(symbol)));
-        }
-        for relocation in self.relocations(index) {
-            let key = format!("relocation for {}", relocation.target(self.symbols()));
-            facts.push(Fact::new(Topic::Relocation, key, format_args!("at {}", relocation.offset)));
-        }
-        facts
+    /// What the driver writes into a section, from its start to its end.
+    pub(super) fn relocation_targets(&self, index: usize) -> Vec<String> {
+        let mut relocations = Vec::from_iter(self.relocations(index));
+        relocations.sort_by_key(|relocation| relocation.offset);
+        relocations.iter().map(|relocation| relocation.target(self.symbols())).collect()
     }
+
+    /// The positions that [`facts`](Self::facts) leaves out of a section of code.
+    pub(super) fn positions(&self, index: usize) -> Vec<Fact> {
+        let symbols = self.symbols_in(index).map(|symbol| symbol_fact(symbol, place(symbol)));
+        symbols.chain(self.relocation_places(index)).collect()
+    }
+
+    fn relocation_places(&self, index: usize) -> impl Iterator<Item = Fact> {
+        self.relocations(index).map(|relocation| {
+            let target = relocation.target(self.symbols());
+            relocation_fact(&target, format_args!("at {}", relocation.offset))
+        })
+    }
+}
+
+fn symbol_fact(symbol: &Symbol, value: impl Display) -> Fact {
+    Fact::new(Topic::Symbol, format_args!("symbol {}", shown(&symbol.name)), value)
+}
+
+fn relocation_fact(target: &str, value: impl Display) -> Fact {
+    Fact::new(Topic::Relocation, format_args!("relocation for {target}"), value)
 }
 
 fn place(symbol: &Symbol) -> String {
@@ -158,8 +181,8 @@ fn kernel_facts(kernel: &KernelInfo, tree: &Value) -> Vec<Fact> {
         let key = format_args!("argument {}", declared.index);
         facts.push(Fact::new(Topic::Argument, key, declared));
     }
-    let names = HashMap::<_, _>::from_iter(kernel.args_info.iter().map(|it| (it.index, &it.name)));
-    let name_of = |index: Option<u32>| Some(shown(names.get(&index?)?.as_bytes()).to_string());
+    let declared = kernel.declared_arguments();
+    let name_of = |index: Option<u32>| Some(shown(&declared.get(&index?)?.name).to_string());
     let trees = tree.get("payload_arguments").and_then(Value::as_array).unwrap_or_default();
     for (argument, tree) in kernel.payload_arguments.iter().zip(trees) {
         facts.push(Fact { name: name_of(argument.arg_index), ..payload_fact(argument, tree) });

@@ -20,6 +20,7 @@ pub(super) const EM_INTELGT: u16 = 205;
 const ET_OPENCL_EXECUTABLE: u16 = 0xff04;
 const PATCH_TOKENS: &str = "this is an OpenCL binary of patch tokens, the format before zebin; \
     have `ocloc` compile it again in the format `zebin`";
+const OVERLAP: &str = "it overlaps another part of the file";
 
 /// The bytes of the file that something takes.
 type Extent = Range<usize>;
@@ -76,8 +77,7 @@ impl Program {
             } else if extents[index].is_empty() {
                 Placement::Stated(offset)
             } else {
-                let error = Error::malformed("it overlaps another part of the file");
-                let error = error.at(offset as usize);
+                let error = Error::malformed(OVERLAP).at(offset as usize);
                 let error = if section.is_some() { error.within_item(index) } else { error };
                 return Err(error.within("sections"));
             };
@@ -124,7 +124,7 @@ fn header(elf: &Elf<'_>) -> Header {
         abi_version: elf.header.e_ident.abi_version,
         file_type: Le::read_u16(&elf.bytes[16..]),
         flags: Le::read_u32(&elf.bytes[48..]),
-        section_names: Le::read_u16(&elf.bytes[62..]),
+        section_names: section_names(elf),
         unusual: None,
     };
     let bytes = &elf.bytes[..HEADER_SIZE];
@@ -132,6 +132,11 @@ fn header(elf: &Elf<'_>) -> Header {
         header.unusual = Some(bytes.into());
     }
     header
+}
+
+/// The index of the section that names the sections.
+pub(super) fn section_names(elf: &Elf<'_>) -> u16 {
+    Le::read_u16(&elf.bytes[62..])
 }
 
 fn in_section(error: Error, index: usize) -> Error {
@@ -144,7 +149,7 @@ fn extents(elf: &Elf<'_>) -> Result<Vec<Extent>> {
     let mut total = 0;
     for (index, header) in elf.sections.iter().enumerate() {
         let size = header.sh_size.get(LE);
-        if size == 0 || matches!(header.sh_type.get(LE).0, SHT_NULL | SHT_NOBITS) {
+        if size == 0 || is_absent(header.sh_type.get(LE).0) {
             extents.push(0..0);
             continue;
         }
@@ -152,8 +157,7 @@ fn extents(elf: &Elf<'_>) -> Result<Vec<Extent>> {
         let extent = extent.map_err(|error| in_section(error, index))?;
         total += extent.len();
         if total > elf.bytes.len() {
-            let error = Error::malformed("it overlaps another part of the file");
-            return Err(in_section(error.at(extent.start), index));
+            return Err(in_section(Error::malformed(OVERLAP).at(extent.start), index));
         }
         extents.push(extent);
     }
@@ -218,7 +222,7 @@ fn relocation(bytes: &[u8]) -> Relocation {
 /// Gives every section and symbol its name.
 fn name_all(elf: &Elf<'_>, extents: &[Extent], sections: &mut [Section]) -> Result<()> {
     let mut budget = elf.bytes.len().saturating_mul(limits::ZEBIN_NAME_BYTES_PER_BYTE);
-    let table = usize::from(Le::read_u16(&elf.bytes[62..]));
+    let table = usize::from(section_names(elf));
     require_strings(sections, table).map_err(|error| error.at(62).within("header"))?;
     let names = Strings::new(&elf.bytes[extents[table].clone()]);
     for (index, section) in sections.iter_mut().enumerate() {

@@ -18,7 +18,8 @@ pub(super) const SHT_ZE_INFO: u32 = 0xff00_0011;
 
 /// Higher indexes stand for something other than a section.
 pub(super) const SHN_LORESERVE: usize = 0xff00;
-pub(super) const HEADER_SIZE: usize = 64;
+pub(crate) const HEADER_SIZE: usize = 64;
+pub(super) const SECTION_HEADER_SIZE: usize = 64;
 pub(super) const SYMBOL_SIZE: usize = 24;
 
 const STT_FUNC: u8 = 2;
@@ -155,6 +156,20 @@ impl Symbol {
     pub fn is_function(&self) -> bool {
         self.info & 0xf == STT_FUNC
     }
+
+    /// Its binding and type, such as `global function`, and a visibility other than the default.
+    pub(super) fn nature(&self) -> String {
+        let word = |words: &[&str], noun: &str, value: u8| match words.get(usize::from(value)) {
+            Some(&word) => word.to_owned(),
+            None => format!("{noun} {value}"),
+        };
+        let binding = word(&["local", "global", "weak"], "binding", self.info >> 4);
+        let kind = word(&["label", "object", "function"], "type", self.info & 0xf);
+        match self.other {
+            0 => format!("{binding} {kind}"),
+            other => format!("{binding} {kind}, visibility {other}"),
+        }
+    }
 }
 
 impl Section {
@@ -222,6 +237,11 @@ impl Placement {
         let is_padding = (gap.len() as u64) < alignment && gap.iter().all(|&byte| byte == 0);
         Self::After { gap: if is_padding { Blob::default() } else { gap }, alignment }
     }
+}
+
+/// Whether a section of this type has a size, and no bytes in the file.
+pub(super) fn is_absent(section_kind: u32) -> bool {
+    matches!(section_kind, SHT_NULL | SHT_NOBITS)
 }
 
 pub(super) fn relocation_size(section_kind: u32) -> usize {

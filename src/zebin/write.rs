@@ -35,7 +35,7 @@ impl Program {
         for &index in &self.order {
             let Some(section) = self.sections.get(index) else {
                 offsets[index] = self.table_placement.start(&mut out);
-                out.resize(out.len() + count * HEADER_SIZE, 0);
+                out.resize(out.len() + count * SECTION_HEADER_SIZE, 0);
                 continue;
             };
             let added = names.tables.get(&index).map_or(&[][..], Strings::added);
@@ -47,7 +47,7 @@ impl Program {
         }
         out.extend(&*self.trailer);
         out[..HEADER_SIZE].copy_from_slice(&self.header.to_bytes(offsets[count], count));
-        let headers = out[offsets[count] as usize..].chunks_exact_mut(HEADER_SIZE);
+        let headers = out[offsets[count] as usize..].chunks_exact_mut(SECTION_HEADER_SIZE);
         for (index, (header, section)) in headers.zip(&self.sections).enumerate() {
             section.write_header(header, name_offsets[index], offsets[index], sizes[index]);
         }
@@ -78,7 +78,7 @@ impl Header {
         LE::write_u16(&mut bytes[18..], EM_INTELGT);
         LE::write_u64(&mut bytes[40..], table_offset);
         LE::write_u32(&mut bytes[48..], self.flags);
-        LE::write_u16(&mut bytes[58..], HEADER_SIZE as u16);
+        LE::write_u16(&mut bytes[58..], SECTION_HEADER_SIZE as u16);
         LE::write_u16(&mut bytes[60..], count as u16);
         LE::write_u16(&mut bytes[62..], self.section_names);
         bytes

@@ -42,3 +42,4 @@ mod transcripts;
 mod verdicts;
 mod writes;
 mod zebin;
+mod zebin_patches;

@@ -118,11 +118,28 @@ fn functions_are_picked_by_name_and_keep_their_bounds() {
 }
 
 #[test]
+fn a_function_that_is_called_like_a_label_stays_apart_from_that() {
+    let sandbox = sandbox();
+    let text = sandbox.ok("isakit gen dis linked_bmg.zebin -k twice").stdout;
+    let label =
+        text.lines().find_map(|line| line.strip_suffix(':').filter(|it| it.starts_with('L')));
+    let label = label.unwrap();
+    sandbox.ok(&format!(
+        r#"isakit dump linked_bmg.zebin | sed 's/"twice"/"{label}"/' | isakit build - -o old.zebin
+        isakit gen dis old.zebin -k fibonacci | sed 's/^fibonacci:/&\nnop/' > new.asm
+        isakit gen asm old.zebin -k fibonacci --with new.asm -o new.zebin"#
+    ));
+    assert_eq!(sandbox.info("new.zebin")["symbols"][0]["offset"], 1040 + 16);
+}
+
+#[test]
 fn code_does_not_move_under_what_cannot_follow() {
     let sandbox = sandbox();
     sandbox.ok("isakit gen dis linked_skl.zebin -o skl.asm");
     edit(&sandbox, "skl.asm", "new.asm", "-64:d", "-64:d\nnop");
     sandbox.refuses("isakit gen asm linked_skl.zebin --with new.asm -o new.zebin", "reads `ip`");
+    edit(&sandbox, "skl.asm", "new.asm", "\n(W)      send ", "\nnop\n(W)      send ");
+    sandbox.ok("isakit gen asm linked_skl.zebin --with new.asm -o behind.zebin");
     sandbox.ok("isakit dump scale_bmg.zebin | sed '0,/\"\\.spv\"/s//\".debug_line\"/' | isakit build - -o scale_bmg.zebin");
     edit(&sandbox, "old.asm", "new.asm", "_entry:", "_entry:\nnop");
     sandbox.refuses(PATCH, "debug information");
@@ -134,6 +151,8 @@ fn bytes_are_followed_as_text_is() {
     edit(&sandbox, "old.asm", "new.asm", "\n(W)", "\nnop\nnop\nnop\nnop\n(W)");
     sandbox.ok(&format!("{PATCH} && isakit gen extract new.zebin -o new.bin"));
     sandbox.ok("isakit gen replace scale_bmg.zebin --with new.bin -o - | cmp - new.zebin");
+    sandbox.ok("head -c 16 /dev/zero >> new.bin
+        isakit gen replace scale_bmg.zebin --with new.bin -o - | cmp - new.zebin");
     sandbox.ok("isakit embed scale_bmg.zebin --name K -o k.c && isakit embed new.zebin --into k.c --in-place
         isakit extract k.c -o - | cmp - new.zebin");
 }
@@ -153,6 +172,10 @@ fn a_member_of_oclocs_archive_can_grow() {
     let mut expected = members("scale_fat.ar");
     expected[1] = sandbox.read("new.zebin");
     assert!(members("new.ar") == expected);
+    sandbox.refuses(
+        "isakit embed scale_nvl.zebin --into scale_fat.ar --object 64.bmg --in-place",
+        "the zebin is for NVL, and the one that it replaces for Xe2",
+    );
 }
 
 #[test]
@@ -213,6 +236,10 @@ fn another_interface_is_refused_and_named() {
         "the relocation for twice",
     );
     sandbox.refuses("isakit embed lookup_dg2.zebin --into new.cpp --in-place", "--kernel");
+    sandbox.ok(r#"isakit dump scale_nvl.zebin |
+        sed 's/"    payload_arguments:",/"    inline_samplers:", "      - sampler_index: 0", &/' |
+        isakit build - -o pixels.zebin && cp igvpscale_xe3p.cpp new.cpp"#);
+    sandbox.refuses("isakit embed pixels.zebin --into new.cpp --in-place", "counts in pixels");
     // Another name alone changes nothing for the driver.
     edit(&sandbox, "igvpscale_xe3p.cpp", "new.cpp", "_FACTOR", "_GAIN");
     assert!(sandbox.ok(EMBED).stderr.contains("took DEMO_SCALE_GAIN for the argument factor"));

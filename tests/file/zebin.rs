@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use crate::common::{read, repository_path};
 
 const ENTRY: &str = "offset_to_skip_per_thread_data_load";
+const LINKED: &str = "linked_bmg.zebin";
 const LOOKUP: &str = "lookup_skl.zebin";
 
 fn sample(name: &str) -> Vec<u8> {
@@ -165,12 +166,21 @@ proptest! {
     }
 }
 
-/// The code of each finding, once `edit` has changed the dump of a sample.
-fn findings_after(name: &str, edit: impl FnOnce(&mut Value)) -> Vec<&'static str> {
+/// A sample, once `edit` has changed its dump.
+fn edited(name: &str, edit: impl FnOnce(&mut Value)) -> Program {
     let json = Program::parse(sample(name)).unwrap().to_json();
     let mut json: Value = serde_json::from_str(&json).unwrap();
     edit(&mut json);
-    Program::from_json(json.to_string()).unwrap().check().iter().map(|it| it.code).collect()
+    Program::from_json(json.to_string()).unwrap()
+}
+
+fn findings_after(name: &str, edit: impl FnOnce(&mut Value)) -> Vec<&'static str> {
+    edited(name, edit).check().iter().map(|it| it.code).collect()
+}
+
+fn symbol<'a>(json: &'a mut Value, name: &str) -> &'a mut Value {
+    let symbols = section(json, ".symtab")["symbols"].as_array_mut().unwrap();
+    symbols.iter_mut().find(|it| it["name"] == name).unwrap()
 }
 
 fn section<'a>(json: &'a mut Value, name: &str) -> &'a mut Value {
@@ -218,4 +228,41 @@ fn each_fault_has_its_finding() {
         findings_after(LOOKUP, |json| section(json, ".note.intelgt.compat")["bytes"] = "".into());
     assert_eq!(found, ["unknown-gpu"]);
     assert_eq!(findings_after(LOOKUP, |json| json["trailer"] = "01".into()), ["trailing-bytes"]);
+}
+
+#[test]
+fn a_function_must_end_with_the_code_or_at_another() {
+    let found = findings_after(LINKED, |json| symbol(json, "twice")["size"] = (272 - 16).into());
+    assert_eq!(found, ["bad-symbol"]);
+}
+
+#[test]
+fn no_change_of_a_table_hides_behind_a_change_of_code() {
+    let changes_after = |edit: fn(&mut Value)| {
+        let old = edited(LINKED, |json| {
+            let code = &mut section(json, ".text.linked")["bytes"];
+            match code {
+                Value::Array(rows) => rows.push("00".into()),
+                hex => *hex = format!("{}00", hex.as_str().unwrap()).into(),
+            }
+        });
+        let changes = old.diff(&edited(LINKED, edit));
+        let others = changes.iter().filter(|it| it.kind != "code-changed");
+        Vec::from_iter(others.map(|it| format!("{}: {}", it.kind, it.message)))
+    };
+    assert_eq!(
+        changes_after(|json| symbol(json, "twice")["info"] = 0x22.into()),
+        ["symbol-changed: symbol twice: global function -> weak function"]
+    );
+    assert_eq!(
+        changes_after(|json| section(json, ".text.linked")["flags"] = 7.into()),
+        ["section-changed: header: type 0x1, flags 0x6 -> type 0x1, flags 0x7"]
+    );
+    let swapped = changes_after(|json| {
+        let relocations = &mut section(json, ".rel.text.linked")["relocations"];
+        let [first, second] = [0, 1].map(|index| relocations[index]["offset"].clone());
+        relocations[0]["offset"] = second;
+        relocations[1]["offset"] = first;
+    });
+    assert!(matches!(&swapped[..], [only] if only.contains("in another order")), "{swapped:?}");
 }

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::{Context, Handler, Identity, Start, Summary};
 use crate::container::View;
+use crate::file::gate::Review;
 use crate::file::{Description, Document, Entry, Part};
 use crate::text::{Table, counted, json_text, listed};
-use crate::zebin::{Kernel, PayloadArgument, Program, Symbol, shown};
+use crate::zebin::{HEADER_SIZE, Kernel, PayloadArgument, Program, Symbol, shown};
 use crate::{Blob, Result};
 
 /// The start of a 64-bit, little-endian ELF file for no system in particular.
 const SIGNATURE: &[u8] = b"\x7fELF\x02\x01\x01\x00";
-const HEADER_SIZE: usize = 64;
 
 pub(super) struct Zebin;
 
@@ -66,6 +66,20 @@ impl Handler for Zebin {
         visit(entry.as_part("zebin")?)
     }
 
+    /// Whatever holds a zebin hands it to one GPU, as an archive does by the member's name.
+    fn review(&self, old: Option<&Entry>, new: &Document, review: &mut Review) {
+        let (Some(entry), Document::Zebin(new)) = (old, new) else { return };
+        let Ok(old) = entry.parse::<Program>() else { return };
+        if !entry.is_bare() && old.platform().is_some() && old.platform() != new.platform() {
+            let message = format!(
+                "the zebin is for {}, and the one that it replaces for {}",
+                new.gpu_name(),
+                old.gpu_name()
+            );
+            review.object(message);
+        }
+    }
+
     fn identity(&self, entry: &Entry) -> Option<Identity> {
         let program: Program = entry.parse().ok()?;
         let names = program.kernels().map(|kernel| program.subject(kernel.section));
@@ -75,7 +89,7 @@ impl Handler for Zebin {
 
 fn headline(program: &Program) -> String {
     let kernels = counted(program.kernels().count(), "kernel");
-    format!("zebin {} for {}, {kernels}", shown(program.version().as_bytes()), program.gpu_name())
+    format!("zebin {} for {}, {kernels}", shown(program.version()), program.gpu_name())
 }
 
 /// The functions and data that the program defines.
@@ -128,7 +142,7 @@ fn describe_kernel(program: &Program, kernel: Kernel<'_>, out: &mut Formatter<'_
     for buffer in &info.per_thread_memory_buffers {
         let size = counted(buffer.size as usize, "byte");
         let owner = if buffer.is_simt_thread { "work item" } else { "thread" };
-        facts.push(format!("{size} of {} memory per {owner}", shown(buffer.kind.as_bytes())));
+        facts.push(format!("{size} of {} memory per {owner}", shown(&buffer.kind)));
     }
     let relocations = program.relocations(kernel.section).count();
     for (count, noun) in [(env.barrier_count as usize, "barrier"), (relocations, "relocation")] {
@@ -146,7 +160,7 @@ fn describe_kernel(program: &Program, kernel: Kernel<'_>, out: &mut Formatter<'_
             row.argument.offset.to_string(),
             row.argument.size.to_string(),
             row.binding.map(|binding| binding.to_string()).unwrap_or_default(),
-            row.name.map(|name| shown(name.as_bytes()).to_string()).or(index).unwrap_or_default(),
+            row.name.map(|name| shown(name).to_string()).or(index).unwrap_or_default(),
             row.argument.to_string(),
         ]
     });
@@ -166,13 +180,12 @@ struct Row<'a> {
 
 fn payload(kernel: Kernel<'_>) -> impl Iterator<Item = Row<'_>> {
     let info = kernel.info;
-    let names = info.args_info.iter().map(|it| (Some(it.index), it.name.as_str()));
-    let names = HashMap::<_, _>::from_iter(names);
+    let declared = info.declared_arguments();
     let bindings = info.binding_table_indices.iter().map(|it| (Some(it.arg_index), it.bti_value));
     let bindings = HashMap::<_, _>::from_iter(bindings);
     info.payload_arguments.iter().map(move |argument| {
         let binding = bindings.get(&argument.arg_index).filter(|_| argument.addrmode == "stateful");
-        let name = names.get(&argument.arg_index).copied();
+        let name = argument.arg_index.and_then(|index| Some(declared.get(&index)?.name.as_str()));
         Row { argument, name, binding: binding.copied().or(argument.bti_value) }
     })
 }

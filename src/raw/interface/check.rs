@@ -87,10 +87,10 @@ impl Check<'_> {
         let Some(stated) = interface.setting(Interface::ENTRY_OFFSET) else { return };
         let offset = stated.value;
         let code = interface.code(array);
+        let position = interface.start.as_offset().saturating_add(stated.as_offset());
         let fault = if offset >= code.len() as u64 {
             "is past the end of the kernel"
-        } else if starts.binary_search(&(interface.start.as_offset() + stated.as_offset())).is_err()
-        {
+        } else if starts.binary_search(&position).is_err() {
             "is not the start of an instruction"
         } else if !interface.entry().is_multiple_of(CACHE_LINE as u64) {
             "is not a multiple of 64"

@@ -145,6 +145,16 @@ impl Interface {
         self.value("grf_count")
     }
 
+    /// How many rows of arguments the driver reads.
+    pub(crate) fn arguments_passed(&self) -> usize {
+        self.argument_count.as_ref().map_or(self.arguments.len(), Stated::as_offset)
+    }
+
+    /// How many rows of bindings the driver reads.
+    pub(crate) fn bindings_passed(&self) -> usize {
+        self.binding_count.as_ref().map_or(self.bindings.len(), Stated::as_offset)
+    }
+
     /// The size of the inline data.
     pub(crate) fn inline_size(&self) -> u64 {
         self.value("inline_data_payload_size")

@@ -56,13 +56,10 @@ impl Interface {
 
     /// What the call states, and the settings. The size is compared with the source's other sizes.
     pub(super) fn numbers(&self) -> Vec<(&'static str, String)> {
-        let arguments =
-            self.argument_count.as_ref().map_or(self.arguments.len(), |it| it.as_offset());
-        let bindings = self.binding_count.as_ref().map_or(self.bindings.len(), |it| it.as_offset());
         let mut numbers = vec![
             ("start", self.start.value.to_string()),
-            ("argument count", arguments.to_string()),
-            ("binding count", bindings.to_string()),
+            ("argument count", self.arguments_passed().to_string()),
+            ("binding count", self.bindings_passed().to_string()),
             ("cross-thread size", self.cross_thread_size.value.to_string()),
         ];
         numbers.extend(self.settings.iter().map(|setting| (setting.name, setting.to_string())));

@@ -2,8 +2,10 @@
 
 mod read;
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
+use super::shown;
 use crate::Name;
 use crate::msgpack::Value;
 use crate::text::listed;
@@ -173,6 +175,13 @@ pub struct Function {
     pub execution_env: ExecutionEnv,
 }
 
+impl KernelInfo {
+    /// The arguments of the source, by their index.
+    pub(crate) fn declared_arguments(&self) -> HashMap<u32, &ArgumentInfo> {
+        self.args_info.iter().map(|argument| (argument.index, argument)).collect()
+    }
+}
+
 impl ExecutionEnv {
     /// Every key that is stated, with its value as text. A list looks like `8, 8, 1`.
     pub fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -188,10 +197,10 @@ impl ExecutionEnv {
 impl Display for PayloadArgument {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let space = if self.image_type.is_empty() { &self.addrspace } else { &self.image_type };
-        write!(f, "{}", super::shown(self.arg_type.as_bytes()))?;
+        write!(f, "{}", shown(&self.arg_type))?;
         for word in [&self.addrmode, space, &self.access_type] {
             if !word.is_empty() {
-                write!(f, " {}", super::shown(word.as_bytes()))?;
+                write!(f, " {}", shown(word))?;
             }
         }
         match self.source_offset {
@@ -208,15 +217,10 @@ impl Display for ArgumentInfo {
         let qualifier = if is_plain { &self.address_qualifier } else { &self.access_qualifier };
         for word in [qualifier, &self.type_qualifiers] {
             if !["", "NONE", "__private"].contains(&word.as_str()) {
-                write!(f, "{} ", super::shown(word.as_bytes()))?;
+                write!(f, "{} ", shown(word))?;
             }
         }
-        write!(
-            f,
-            "{} {}",
-            super::shown(self.type_name.as_bytes()),
-            super::shown(self.name.as_bytes())
-        )
+        write!(f, "{} {}", shown(&self.type_name), shown(&self.name))
     }
 }
 

@@ -1,12 +1,9 @@
 //! YAML to [`Info`]. Keys that are not known are passed over, as drivers do.
 
-use std::collections::HashMap;
-
 use super::*;
 use crate::msgpack::Data;
 use crate::zebin::read::only;
 use crate::zebin::section::{SHT_ZE_INFO, Section};
-use crate::zebin::shown;
 use crate::{Error, Result, limits, parse_integer, yaml};
 
 /// A map of the document. An error says which of its keys is at fault.
@@ -113,9 +110,8 @@ impl<'a> Map<'a> {
 }
 
 fn number(text: &str) -> Result<u32> {
-    parse_integer(text).ok_or_else(|| {
-        Error::malformed(format!("`{}` is not a number of 32 bits", shown(text.as_bytes())))
-    })
+    parse_integer(text)
+        .ok_or_else(|| Error::malformed(format!("`{}` is not a number of 32 bits", shown(text))))
 }
 
 fn kernel(map: Map<'_>) -> Result<KernelInfo> {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use super::Report;
 use crate::pairing::{Pair, Pairing};
-use crate::raw::{Addressing, Argument, ArgumentKind, ImplicitPointer, Interface, Stated};
+use crate::raw::{Addressing, Argument, ArgumentKind, ImplicitPointer, Interface};
 use crate::zebin::{Kernel, KernelInfo, PayloadArgument, shown};
 
 /// What the driver fills in by itself. A row is named after the compiler's word.
@@ -92,13 +92,13 @@ pub(super) fn compare(kernel: Kernel<'_>, tables: &Interface, report: &mut Repor
 
 impl Slot {
     fn new(name: &str, is_explicit: bool, place: Place) -> Self {
-        let name = shown(name.as_bytes()).to_string();
+        let name = shown(name).to_string();
         Self { key: name.to_ascii_uppercase(), name, is_explicit, place }
     }
 }
 
 fn arguments(info: &KernelInfo) -> Vec<Slot> {
-    let declared = HashMap::<_, _>::from_iter(info.args_info.iter().map(|it| (it.index, it)));
+    let declared = info.declared_arguments();
     let name_of = |index: u32| match declared.get(&index) {
         Some(argument) => argument.name.clone(),
         None => format!("argument {index}"),
@@ -187,12 +187,11 @@ fn whole_value(parts: &[&PayloadArgument], declared_size: Option<u32>) -> Option
 
 /// The rows that the driver is told to read.
 fn rows(tables: &Interface) -> Vec<Slot> {
-    let count = |stated: &Option<Stated>| stated.as_ref().map_or(usize::MAX, Stated::as_offset);
     let mut rows = Vec::new();
-    for row in tables.arguments.iter().take(count(&tables.argument_count)) {
+    for row in tables.arguments.iter().take(tables.arguments_passed()) {
         rows.push(Slot::new(&row.name.to_string(), true, row_place(row, tables)));
     }
-    for row in tables.bindings.iter().take(count(&tables.binding_count)) {
+    for row in tables.bindings.iter().take(tables.bindings_passed()) {
         rows.push(Slot::new(&row.name.to_string(), true, Place::Binding(row.index.value)));
     }
     rows

@@ -115,11 +115,17 @@ impl Report {
                 self.differences.push(format!("nothing would resolve the relocation for {target}"));
             }
         }
+        for sampler in kernel.info.inline_samplers.iter().filter(|it| !it.normalized) {
+            self.differences.push(format!(
+                "sampler {} counts in pixels, and the driver's samplers count from 0 to 1",
+                sampler.sampler_index
+            ));
+        }
         for buffer in &kernel.info.per_thread_memory_buffers {
             self.differences.push(format!(
                 "the kernel needs {} of {} memory, and the driver gives it none",
                 counted(buffer.size as usize, "byte"),
-                shown(buffer.kind.as_bytes()),
+                shown(&buffer.kind),
             ));
         }
     }
@@ -132,7 +138,7 @@ impl Report {
             let default = if setting.is_flag { "false" } else { &zeros };
             let compiled = kernel.info.execution_env.get(setting.name).unwrap_or(default);
             if compiled != stated {
-                self.differs(setting.name, shown(compiled.as_bytes()), stated);
+                self.differs(setting.name, shown(compiled), stated);
             }
         }
     }
