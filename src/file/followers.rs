@@ -58,7 +58,8 @@ impl Written {
         text.splice(span, number.into_bytes());
         self.bytes = EditedBytes::whole(text);
         let name = Interface::ENTRY_OFFSET;
-        let line = stated.line;
+        // As in the other notes, it is the line from before the array changed its size.
+        let line = entry_offsets::stated(old).map_or(stated.line, |before| before.line);
         self.notes.push(format!("line {line}: changed {name} from {} to {offset}", stated.value));
         Ok(())
     }

@@ -161,6 +161,17 @@ fn diff_names_the_field_of_a_kernel_that_has_a_neighbour() {
 }
 
 #[test]
+fn a_moved_entry_is_reported_on_its_old_line() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cpp", SOURCE);
+    let line = 1 + SOURCE.lines().position(|line| line.contains("64, //")).unwrap();
+    let said = sandbox
+        .ok("VISUAL=\"sed -i '/^entry:/i mov (1) r40:ud 1:ud'\" isakit edit k.cpp --native -p lnl")
+        .stderr;
+    assert!(said.contains(&format!("line {line}: changed offset_to_skip")), "{said}");
+}
+
+#[test]
 fn the_kernel_of_another_source_needs_the_same_tables() {
     let sandbox = Sandbox::new();
     sandbox.write("old.cpp", SOURCE);
