@@ -83,7 +83,8 @@ impl Location {
         let mut result = Rewritten { bytes: EditedBytes::whole(new), ..Rewritten::default() };
         for (depth, slot) in self.0.iter().enumerate().rev() {
             let outer = || read(&self.0[..depth], file, |view| Ok(view.read()?.into_vec()));
-            let (new, capacity) = (Vec::from(result.bytes), capacity.take());
+            let new = Vec::from(result.bytes);
+            let capacity = capacity.take();
             result.bytes = match slot {
                 Slot::Array { source, index, size } => {
                     let edit = lengths(source).replace(*index, *size, &new)?;

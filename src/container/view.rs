@@ -106,7 +106,8 @@ impl<'a> View<'a> {
     }
 
     pub fn leading_zeros(self) -> Result<usize> {
-        let (mut zeros, mut step) = (0, 64);
+        let mut zeros = 0;
+        let mut step = 64;
         loop {
             let piece = self.after(zeros).slice(0..step).read()?;
             let run = piece.iter().take_while(|&&byte| byte == 0).count();

@@ -114,9 +114,10 @@ impl OpenOptions {
         let is_huge = metadata.len() > limits::SCOUTED_FILE;
         let second_handle = is_huge.then(|| open_again(path, &file)).flatten();
         let file = Seekable::new(file).map_err(Error::io)?;
-        let storage: SharedStorage = match self.will_read_whole(View::of(&file)) {
-            true => Box::new(View::of(&file).read()?),
-            false => Box::new(file),
+        let storage: SharedStorage = if self.will_read_whole(View::of(&file)) {
+            Box::new(View::of(&file).read()?)
+        } else {
+            Box::new(file)
         };
         let origin = self.origin(storage, Some(path.to_owned()));
         let results = search(&origin, second_handle)?;
@@ -186,7 +187,8 @@ fn open_again(path: &Path, file: &std::fs::File) -> Option<Seekable<std::fs::Fil
 fn indexes(found: &[Found]) -> Vec<Option<usize>> {
     let mut order = Vec::from_iter((0..found.len()).filter(|&at| found[at].summary.is_ok()));
     order.sort_by_key(|&at| !found[at].is_in_usual_place);
-    let (mut counts, mut indexes) = (HashMap::<Format, usize>::new(), vec![None; found.len()]);
+    let mut counts = HashMap::<Format, usize>::new();
+    let mut indexes = vec![None; found.len()];
     for at in order {
         let count = counts.entry(found[at].format).or_default();
         indexes[at] = Some(*count);

@@ -64,7 +64,8 @@ impl Region {
         };
         let mut remainders = Vec::new();
         for (subject, span) in parts {
-            let (mut state, mut size) = (hasher.build_hasher(), 0);
+            let mut state = hasher.build_hasher();
+            let mut size = 0;
             for stretch in self.free(view, span)? {
                 size += stretch.len();
                 view.slice(stretch).for_each_piece(|piece| state.write(piece))?;

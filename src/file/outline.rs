@@ -52,7 +52,8 @@ impl File {
             }
             _ => None,
         });
-        let (arrays, text): (HashMap<_, _>, _) = (arrays.collect(), self.origin.view());
+        let arrays: HashMap<_, _> = arrays.collect();
+        let text = self.origin.view();
         let mut copied = 0;
         for in_array in entries.chunk_by(|a, b| a.offset() == b.offset()) {
             let span = in_array[0].span();
@@ -75,7 +76,8 @@ impl File {
     }
 
     fn write_binary(&self, entries: &[&Entry], out: &mut dyn Write) -> io::Result<()> {
-        let (mut free, mut start) = (Vec::new(), 0);
+        let mut free = Vec::new();
+        let mut start = 0;
         for entry in entries {
             let name = entry.name().map(|name| format!(" {name}")).unwrap_or_default();
             writeln!(out, "object{name}")?;

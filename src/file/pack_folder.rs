@@ -86,7 +86,9 @@ impl PackFolder {
 pub(super) fn names_header(prefix: &str, all_names: &[String]) -> Result<GeneratedFile> {
     let prefix = prefix.strip_suffix('_').unwrap_or(prefix);
     check_identifier(prefix)?;
-    let (mut slots, mut names, mut numbers) = (String::new(), String::new(), String::new());
+    let mut slots = String::new();
+    let mut names = String::new();
+    let mut numbers = String::new();
     for (slot, name) in all_names.iter().enumerate() {
         let _ = writeln!(slots, "#define {prefix}_{name} {slot}");
         let _ = writeln!(names, "    _T(\"{name}\"),\\");
@@ -94,7 +96,8 @@ pub(super) fn names_header(prefix: &str, all_names: &[String]) -> Result<Generat
     }
     let count = all_names.len();
     let link_header = LinkFile::new(Vec::new()).header();
-    let (version, header_size) = (link_header[0], size_of_val(&link_header));
+    let version = link_header[0];
+    let header_size = size_of_val(&link_header);
     // A release build of the driver has numbers in the place of the names.
     let body = format!(
         r#"#define {prefix}_LINKFILE_VERSION {version}
@@ -124,7 +127,8 @@ fn extension(file_name: &str) -> String {
 
 /// The file name of each slot, and that of the link file's text if there is one.
 fn list(folder: &Path) -> Result<(Vec<String>, Option<String>)> {
-    let (mut members, mut link_text) = (Vec::new(), None);
+    let mut members = Vec::new();
+    let mut link_text = None;
     for entry in folder.read_dir().map_err(Error::io)? {
         let name = entry.map_err(Error::io)?.file_name().to_string_lossy().into_owned();
         if matches!(extension(&name).as_str(), "krn" | "hex") {

@@ -50,7 +50,8 @@ fn find(file: View<'_>, regions: &[Region]) -> Vec<Found> {
                 found.push(raw(source.arrays[*index].name.clone(), region.location.clone(), *size));
             }
             [] => found.extend(free_symbols(file, region).map(|binary::Symbol { name, span }| {
-                let (size, room) = (span.len(), Room::Symbol(span.len()));
+                let size = span.len();
+                let room = Room::Symbol(span.len());
                 raw(name, Location::default().join(Slot::Span { span, room }), size)
             })),
             _ => {}

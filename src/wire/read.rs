@@ -278,7 +278,8 @@ pub(crate) fn table_in_runs<'a, T, W: Trace, const N: usize>(
                 (&plain, W::IS_ACTIVE, records.first().map(|record| &record[..]))
             {
                 // Convert first and validate afterwards, so that the usual case takes only one pass.
-                let (start, mut counts) = (entries.len(), 0);
+                let start = entries.len();
+                let mut counts = 0;
                 entries.extend(records.iter().map(|record| {
                     counts |= record[N - 1];
                     plain(record)

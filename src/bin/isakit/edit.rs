@@ -140,7 +140,8 @@ impl Output<'_> {
         summary: Vec<String>,
     ) -> Result<Status> {
         let Self { path, is_in_place, .. } = *self;
-        let (findings, entry) = (edited.new_findings(), edited.old());
+        let findings = edited.new_findings();
+        let entry = edited.old();
         let label = label(if is_standard_stream(path) { &input.path } else { path });
         let mut notes = [summary, edited.compiled.clone(), edited.notes.clone()].concat();
         for header in edited.headers.iter().filter(|_| is_in_place) {

@@ -31,13 +31,14 @@ pub fn allow_replacing(path: &Path) {
 
 /// Whether `input`, which may be standard input, is the plain file `output`.
 pub fn is_same_file(input: &Path, output: &Path) -> bool {
-    let input = || match is_standard_stream(input) {
-        true => Handle::stdin().ok(),
-        false => input.is_file().then(|| Handle::from_path(input).ok())?,
-    };
-    !is_standard_stream(output)
-        && output.is_file()
-        && Handle::from_path(output).is_ok_and(|output| input() == Some(output))
+    if is_standard_stream(output) || !output.is_file() {
+        return false;
+    }
+    let Ok(output) = Handle::from_path(output) else { return false };
+    if is_standard_stream(input) {
+        return Handle::stdin().is_ok_and(|input| input == output);
+    }
+    input.is_file() && Handle::from_path(input).is_ok_and(|input| input == output)
 }
 
 /// Whether what is written to `output` comes out on standard output, as with `/dev/stdout`.

@@ -35,7 +35,11 @@ pub fn change(kind: &str, subject: &str, message: &str, details: &[String]) -> V
 }
 
 pub fn changes(changes: &[Change]) -> Value {
-    changes.iter().map(|it| change(it.kind, &it.subject, &it.message, &it.details)).collect()
+    changes.iter().map(of_change).collect()
+}
+
+pub fn of_change(it: &Change) -> Value {
+    change(it.kind, &it.subject, &it.message, &it.details)
 }
 
 pub fn findings(findings: &[Finding]) -> Value {

@@ -210,9 +210,9 @@ impl Report {
             let compared = isakit::file::diff(old.iter().flat_map(File::entries), new.entries());
             Some(Vec::from_iter(compared.into_iter().flat_map(|pair| pair.changes)))
         };
-        match self.json.then(compare).flatten().map(|changes| json::changes(&changes)) {
-            Some(Value::Array(changes)) => changes,
-            _ => vec![file_written(path, bytes.len())],
+        match self.json.then(compare).flatten() {
+            Some(changes) => changes.iter().map(json::of_change).collect(),
+            None => vec![file_written(path, bytes.len())],
         }
     }
 

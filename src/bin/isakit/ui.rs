@@ -51,10 +51,10 @@ pub fn note_json(line: Value) {
 
 /// Prints a message that is neither a warning nor an error, as JSON if that is wanted.
 pub fn inform(message: impl Display) {
-    match speaks_json() {
-        true => note_json(json!({"note": {"message": message.to_string()}})),
-        false => note(message),
+    if speaks_json() {
+        return note_json(json!({"note": {"message": message.to_string()}}));
     }
+    note(message);
 }
 
 /// Says why nothing is happening.

@@ -100,7 +100,8 @@ mod tests {
 
     #[test]
     fn a_signature_at_any_border_is_found_once() {
-        let (finder, size) = (Finder::shared(vec![SIGNATURE]), SIGNATURE.len());
+        let finder = Finder::shared(vec![SIGNATURE]);
+        let size = SIGNATURE.len();
         for offset in (3 * STRIDE - size - 1..3 * STRIDE + size).chain([0, 5 * STRIDE - 1 - size]) {
             let (file, scout) = scouted(offset);
             let mut matches = finder.matches(View::of(&file), Some(scout));

@@ -101,7 +101,8 @@ pub(crate) fn sections(view: View<'_>) -> Vec<Section> {
 
 /// The data sections, or the whole of a file that has no sections.
 pub(crate) fn data_spans(view: View<'_>) -> Vec<Range<usize>> {
-    let (sections, whole) = (sections(view), 0..view.size());
+    let sections = sections(view);
+    let whole = 0..view.size();
     if sections.is_empty() {
         return vec![whole];
     }
@@ -110,7 +111,8 @@ pub(crate) fn data_spans(view: View<'_>) -> Vec<Range<usize>> {
 
 /// The members of an archive, or else the file itself, without a name.
 fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
-    let (cache, whole) = (ReadCache::new(view.reader()), 0..view.size());
+    let cache = ReadCache::new(view.reader());
+    let whole = 0..view.size();
     let Ok(archive) = ArchiveFile::parse(&cache) else { return vec![(None, whole)] };
     let members = archive.members().map_while(Result::ok).filter(|member| !member.is_thin());
     let located = members.filter_map(|member| {

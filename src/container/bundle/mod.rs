@@ -87,7 +87,9 @@ impl Fields<'_> {
     }
 
     fn member(&mut self, bundle_start: usize, values: &mut Budget) -> Result<Member> {
-        let (offset, size, id_size) = (self.number(8)?, self.number(8)?, self.number(8)?);
+        let offset = self.number(8)?;
+        let size = self.number(8)?;
+        let id_size = self.number(8)?;
         if id_size > limits::BUNDLE_ID {
             let message =
                 format_args!("has {id_size} bytes, over the limit of {}", limits::BUNDLE_ID);

@@ -44,7 +44,8 @@ impl Wrapper {
     pub fn expand(file: View<'_>, start: usize, budget: &mut u64) -> Result<(Self, Blob, usize)> {
         let mut header = Fields { view: file, at: start + COMPRESSED_MAGIC.len() };
         let mut field = |name: &str, width| header.number(width).map_err(|e| e.within(name));
-        let (version, method) = (field("version", 2)? as u16, field("method", 2)? as u16);
+        let version = field("version", 2)? as u16;
+        let method = field("method", 2)? as u16;
         if !(1..=3).contains(&version) || ![ZLIB, ZSTD].contains(&method) {
             let message = format_args!("compression version {version}, method {method} is unknown");
             return Err(Error::unsupported(message).at(start + COMPRESSED_MAGIC.len()));

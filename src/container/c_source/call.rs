@@ -49,7 +49,9 @@ impl SizeArgument {
             [.., name, open] if name.kind == Kind::Word && open.is(b'(') => Some(name.name()),
             _ => None,
         };
-        let (line, span, branch) = (lines.of(number.start), number.span(), branch.clone());
+        let line = lines.of(number.start);
+        let span = number.span();
+        let branch = branch.clone();
         Some(Self { array, function, has_offset, line, span, value, notation, branch })
     }
 
@@ -62,7 +64,8 @@ impl SizeArgument {
 /// Reads `name` or `name + 64`, within any casts. Gives the name, and whether more than 0 is added.
 fn pointer(argument: &[Token]) -> Option<(Name, bool)> {
     let mut tokens = argument.iter().rev().filter(|token| !token.is(b')'));
-    let (mut name, mut has_offset) = (tokens.next()?, false);
+    let mut name = tokens.next()?;
+    let mut has_offset = false;
     if name.kind == Kind::Number {
         tokens.next().filter(|token| token.is(b'+'))?;
         has_offset = literal::read(name)?.0 != 0;

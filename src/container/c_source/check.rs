@@ -58,7 +58,8 @@ impl Lengths {
         for constant in sizes.named.iter().filter(|it| !it.is_ambiguous() && is_size(&it.name)) {
             if sizes.resized(constant, extent, extent).is_none() {
                 let Constant { name, value, .. } = constant;
-                let (place, Extent { object, array }) = (self.place_of(constant), extent);
+                let Extent { object, array } = extent;
+                let place = self.place_of(constant);
                 let message = format_args!(
                     "{place}: {name} is {value}, but the object has {object} bytes and the array {array}"
                 );

@@ -283,7 +283,8 @@ impl ForwardDeclaration {
             let before = tokens.partition_point(|token: &Token| token.start < name.start);
             let is_parameter = !is_balanced(&tokens[..before]);
             let length = Expression::read(length).filter(|_| fault.is_none() && !is_parameter)?;
-            let (line, branch) = (lines.of(name.start), branch.clone());
+            let line = lines.of(name.start);
+            let branch = branch.clone();
             Some(Self { name: name.name(), header: None, line, element, length, branch })
         };
         declarators.filter_map(read).collect()

@@ -279,7 +279,8 @@ fn line_comment_length(text: &[u8]) -> usize {
 
 /// The length of a string or a character with its quotes, or else up to the end of the line.
 fn quoted_length(text: &[u8]) -> usize {
-    let (quote, mut at) = (text[0], 1);
+    let quote = text[0];
+    let mut at = 1;
     while let Some(&byte) = text.get(at) {
         at += match byte {
             b'\r' | b'\n' => return at,

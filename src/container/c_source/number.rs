@@ -53,10 +53,14 @@ impl Number {
 
     /// The bits that an element stores, if the number fits it.
     pub fn stored_as(&self, element: Element) -> Option<u64> {
-        let (limit, bits) = match self.negative {
-            true => (element.max() / 2 + 1, self.magnitude.wrapping_neg() & element.max()),
-            false => (element.max(), self.magnitude),
-        };
-        (self.magnitude <= limit && self.cast >= element.width).then_some(bits)
+        let limit = if self.negative { element.max() / 2 + 1 } else { element.max() };
+        if self.magnitude > limit || self.cast < element.width {
+            return None;
+        }
+        Some(if self.negative {
+            self.magnitude.wrapping_neg() & element.max()
+        } else {
+            self.magnitude
+        })
     }
 }

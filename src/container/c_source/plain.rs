@@ -146,7 +146,8 @@ pub(super) fn spell<const WIDTH: usize>(
 /// The value and the number of up to `most` digits, which must be too few to overflow.
 #[inline(always)]
 fn leading_digits<const RADIX: u8>(text: &[u8], most: usize) -> Option<(u64, usize)> {
-    let (mut value, mut length) = (0, 0);
+    let mut value = 0;
+    let mut length = 0;
     for &byte in text.iter().take(most) {
         let digit = DIGIT_VALUES[usize::from(byte)];
         if digit >= RADIX {

@@ -196,7 +196,8 @@ impl<'a> Reader<'a> {
 
 /// Reads what is added to the array in `(char *)ARRAY + 64`, `ARRAY + 16` or `&ARRAY[16]`.
 fn start(array: &Array, code: &[Token], at: usize, reader: &mut InitialiserReader) -> Initialiser {
-    let (before, after) = (&code[..at], &code[at + 1..]);
+    let before = &code[..at];
+    let after = &code[at + 1..];
     let Some(operator) = after.iter().position(|token| !token.is(b')')) else {
         return Initialiser { number: Some(0), ..Initialiser::default() };
     };

@@ -41,7 +41,8 @@ impl Resize<'_> {
         }
         let room = self.new_value(length);
         if room.map_or(self.new.array > self.old.array, |room| room < count) {
-            let (name, cause) = (&array.name, self.why_not_updated(in_length));
+            let name = &array.name;
+            let cause = self.why_not_updated(in_length);
             let message = format!(
                 "cannot update the declared length of {name}{cause}; write it as a number, or leave it out"
             );

@@ -164,7 +164,8 @@ impl<'a> List<'a> {
     }
 
     pub fn change(&self, value: &Position, bits: u64, output: &mut Output) {
-        let (text, literal) = (self.text, &value.literal);
+        let text = self.text;
+        let literal = &value.literal;
         // Literals in columns take from, or give to, the blanks before them.
         let padding = self.style.column.saturating_sub(literal.len());
         let before = text[..literal.start].iter().rev().take(padding);

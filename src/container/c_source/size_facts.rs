@@ -30,8 +30,10 @@ pub(super) struct SizeFacts {
 
 impl SizeFacts {
     pub fn read(source: &Source) -> Self {
-        let (mut lexer, mut lines) = (Lexer::new(&source.text, 0), Lines::new(&source.text));
-        let (mut facts, mut branches) = (Self::default(), Branches::default());
+        let mut lexer = Lexer::new(&source.text, 0);
+        let mut lines = Lines::new(&source.text);
+        let mut facts = Self::default();
+        let mut branches = Branches::default();
         let mut statement = Statement::default();
         let lists =
             source.arrays.iter().filter(|it| matches!(it.form, Form::List | Form::Included(_)));

@@ -31,7 +31,8 @@ pub(super) struct Extent {
 impl Sizes<'_> {
     /// The constants that may belong to this array, so that an edit of another must not change them.
     pub fn claimed(&self) -> impl Iterator<Item = &Constant> {
-        let (size, width) = (self.array.bytes.len() as u64, self.array.item_size() as u64);
+        let size = self.array.bytes.len() as u64;
+        let width = self.array.item_size() as u64;
         let fitting = self.nearby.iter().filter(move |it| it.value.abs_diff(size) < width);
         self.named.iter().chain(&self.in_length).chain(fitting)
     }

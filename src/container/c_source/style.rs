@@ -48,7 +48,8 @@ impl<'a> Style<'a> {
         let cell = cells.next().filter(|first| is_padded && cells.all(|cell| cell == *first));
         let column = cell.map_or(0, |cell| cell - separator.len()).min(limits::C_STYLE_PATTERN);
 
-        let (mut longest, mut on_last_line) = (0, 1);
+        let mut longest = 0;
+        let mut on_last_line = 1;
         for (gap, _) in gaps.clone() {
             if has_line_end(gap) {
                 longest = longest.max(std::mem::take(&mut on_last_line));

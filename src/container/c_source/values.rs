@@ -199,7 +199,8 @@ impl<'a> Values<'a> {
             self.plain_offset().and_then(|at| plain::value(self.text, at))
         {
             self.lexer.skip_to(literal.end + 1);
-            let (span, comma) = (literal.clone(), Some(literal.end));
+            let span = literal.clone();
+            let comma = Some(literal.end);
             return Some(Position { span, literal, comma, bits: Some(bits) });
         }
         let Value { span, comma, number } = self.next()?;
@@ -298,9 +299,11 @@ impl Iterator for Values<'_> {
 
     fn next(&mut self) -> Option<Value> {
         self.tokens.clear();
-        let (mut comma, mut follows_directive) = (None, false);
+        let mut comma = None;
+        let mut follows_directive = false;
         // The braces of `std::byte{1}` belong to the value.
-        let (mut last_word, mut in_braces) = (None, false);
+        let mut last_word = None;
+        let mut in_braces = false;
         let mut ends_row = false;
         while self.end.is_none() && comma.is_none() && !ends_row {
             let Some(token) = self.lexer.next() else {

@@ -11,8 +11,8 @@ pub(super) fn size(view: View<'_>) -> Result<usize> {
     let file = &ReadCache::new(view.reader());
     let end = || {
         let header = object::elf::FileHeader64::<LE>::parse(file)?;
-        let (sections, segments) =
-            (header.section_headers(LE, file)?, header.program_headers(LE, file)?);
+        let sections = header.section_headers(LE, file)?;
+        let segments = header.program_headers(LE, file)?;
         let tables = [
             (0, size_of_val(header) as u64),
             (header.e_shoff(LE), size_of_val(sections) as u64),

@@ -170,7 +170,8 @@ impl FromStr for Format {
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name.trim()));
         found.copied().ok_or_else(|| {
-            let (name, known) = (printable(name), listed(Self::ALL));
+            let name = printable(name);
+            let known = listed(Self::ALL);
             Error::not_found(format!("unknown format `{name}`; use one of {known}"))
         })
     }
@@ -186,7 +187,8 @@ impl Document {
     }
 
     pub(super) fn is_not(&self, wanted: Format) -> Error {
-        let (wanted, found) = (wanted.handler().title(), self.format());
+        let wanted = wanted.handler().title();
+        let found = self.format();
         Error::refused(format!("this is only for {wanted}, and the format is {found}"))
     }
 }

@@ -65,7 +65,8 @@ impl Handler for Rocroller {
     }
 
     fn diff(&self, old: &Entry, new: &Entry) -> Result<Vec<Change>> {
-        let ((old, before), (new, after)) = (with_names(old)?, with_names(new)?);
+        let (old, before) = with_names(old)?;
+        let (new, after) = with_names(new)?;
         Ok(old.diff_with(&new, before, after))
     }
 }

@@ -71,7 +71,8 @@ impl Search<'_> {
         for Hit { span, kind } in hits.into_values() {
             match kind {
                 HitKind::Object { format, summary, name, room } => {
-                    let (size, location) = (span.len(), location.join(Slot::Span { span, room }));
+                    let size = span.len();
+                    let location = location.join(Slot::Span { span, room });
                     found.push(Found { name, ..Found::new(format, location, size, summary) });
                 }
                 HitKind::Bundle(members) => found.extend(members),
@@ -92,14 +93,14 @@ impl Search<'_> {
 
     fn by_signature(&mut self, view: View<'_>, location: &Location) -> Result<Hits> {
         let (formats, signatures) = self.signatures();
-        let (signatures, mut bundles) = (
-            [&signatures[..], &super::bundle::SIGNATURES].concat(),
-            super::bundle::Bundles::new(view, location),
-        );
+        let signatures = [&signatures[..], &super::bundle::SIGNATURES].concat();
+        let mut bundles = super::bundle::Bundles::new(view, location);
         let finder = Finder::shared(signatures);
         let scout = self.second_handle.take().map(|file| Scout::start(finder.clone(), file));
         let mut matches = finder.matches(view, scout);
-        let (mut hits, mut damaged, mut from) = (Vec::<Hit>::new(), 0, 0);
+        let mut hits = Vec::<Hit>::new();
+        let mut damaged = 0;
+        let mut from = 0;
         while let Some((start, signature)) = matches.next_from(from)? {
             from = start + 1;
             let mut hit = match formats.get(signature) {

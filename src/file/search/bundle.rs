@@ -64,7 +64,8 @@ impl<'a> Bundles<'a> {
 impl Search<'_> {
     /// The bundle at `start`, unless its magic is there by chance, as it is in clang itself.
     pub(super) fn bundle(&mut self, outer: &mut Bundles<'_>, start: usize) -> Result<Option<Hit>> {
-        let (head, area) = (outer.view.after(start).head(32), outer.area_around(start));
+        let head = outer.view.after(start).head(32);
+        let area = outer.area_around(start);
         let is_expected = area.is_some() || Wrapper::is_plausible(&head);
         if !bundle::starts(&head) {
             return Ok(None);
@@ -121,8 +122,8 @@ impl Search<'_> {
             let is_last = area.is_whole && !bundle::starts(&outer.view.after(next).head(32));
             bundle.limit = (!is_last).then_some(next);
         }
-        let (view, location) =
-            (View::of(&bytes), outer.location.join(Slot::Compressed(bundle.into())));
+        let view = View::of(&bytes);
+        let location = outer.location.join(Slot::Compressed(bundle.into()));
         let (members, _) = bundle::members(view, 0, self.context.values.get_mut())
             .map_err(|error| error.within("expanded"))?;
         self.members(view, &location, members).map(|()| end)

@@ -56,10 +56,8 @@ impl Command {
                 let set = value.and_then(|value| {
                     kernel.body.set_attribute(&name, value.clone()).map(|()| value)
                 });
-                let (value, name) = (
-                    set.with_context(|| format!("cannot set {assignment}"))?,
-                    isakit::printable(&name),
-                );
+                let value = set.with_context(|| format!("cannot set {assignment}"))?;
+                let name = isakit::printable(&name);
                 Ok(match old {
                     Some(old) => format!("{}: set {name}, {old} -> {value}", kernel.name),
                     None => format!("{}: added {name} = {value} ({})", kernel.name, value.ty()),

@@ -68,7 +68,8 @@ impl Args {
 
     /// Half a graph would mislead, so code that does not decode gets none.
     fn graphs(&self, object: &Object) -> Result<String> {
-        let (mut graphs, mut faults) = (String::new(), Vec::new());
+        let mut graphs = String::new();
+        let mut faults = Vec::new();
         for (_, body, relocations) in bodies(object, self.chosen(object)?) {
             match graph(body, relocations, object.version) {
                 Ok(graph) => graphs.push_str(&graph),
@@ -115,7 +116,8 @@ fn write_text(out: &mut dyn Write, object: &Object, chosen: Option<usize>) -> Wr
 fn write_json(out: &mut dyn Write, object: &Object, chosen: Option<usize>) -> Written {
     // The name is repeated on every line, so one of 64 KB would multiply the output.
     const LONGEST_NAME: usize = 512;
-    let (mut out, mut faults) = (BufWriter::with_capacity(1 << 16, out), Vec::new());
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let mut faults = Vec::new();
     for (name, body, relocations) in bodies(object, chosen) {
         let name = json_text(&name[..name.len().min(LONGEST_NAME)]);
         for listed in list(body, relocations, object.version) {

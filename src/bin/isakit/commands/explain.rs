@@ -80,7 +80,9 @@ impl Args {
 
     fn explain_object(&self, input: Input) -> Result<Status> {
         let entry = input.one(&self.source.choice)?;
-        let (bytes, error, label) = (entry.bytes()?, entry.error().cloned(), input.label_of(entry));
+        let bytes = entry.bytes()?;
+        let error = entry.error().cloned();
+        let label = input.label_of(entry);
         let format = entry.format();
         // It may hold the object's tree, and explaining builds another.
         drop(input);
@@ -108,8 +110,8 @@ impl Args {
     }
 
     fn write(&self, out: &mut impl Write, field: Field<'_>, styles: [Style; 3]) -> io::Result<()> {
-        let (Field { offset, bytes, path, value, fault, .. }, [faint, name, error]) =
-            (field, styles);
+        let Field { offset, bytes, path, value, fault, .. } = field;
+        let [faint, name, error] = styles;
         // The last line that would say what is left out may as well show it.
         let is_whole = self.full || bytes.len() <= (LINES_PER_FIELD + 1) * BYTES_PER_LINE;
         let shown = if is_whole { bytes } else { &bytes[..LINES_PER_FIELD * BYTES_PER_LINE] };
@@ -117,9 +119,10 @@ impl Args {
         let mut lines = shown.chunks(BYTES_PER_LINE);
         write_address(out, offset, faint)?;
         out.write_all(&hex_line(lines.next().unwrap_or_default()))?;
-        match name.is_plain() {
-            true => writeln!(out, " {path} = {value}")?,
-            false => writeln!(out, " {} = {value}", styled(name, path))?,
+        if name.is_plain() {
+            writeln!(out, " {path} = {value}")?;
+        } else {
+            writeln!(out, " {} = {value}", styled(name, path))?;
         }
         for (index, line) in (1..).zip(lines) {
             write_address(out, offset + index * BYTES_PER_LINE, faint)?;

@@ -57,8 +57,8 @@ impl Command {
     pub fn run(self) -> Result<Status> {
         match self {
             Self::Rename { target, kernel, to } => target.edit_visa(|object| {
-                let (old, new) =
-                    (kernel.of(object)?.name.clone(), Name::from(to.as_encoded_bytes()));
+                let old = kernel.of(object)?.name.clone();
+                let new = Name::from(to.as_encoded_bytes());
                 object.rename_kernel(&old, new.clone())?;
                 Ok(format!("renamed kernel {old} -> {new}"))
             }),

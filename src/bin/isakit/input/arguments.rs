@@ -83,8 +83,12 @@ pub struct NamesChoice {
 
 impl NamesChoice {
     pub fn options(&self) -> Result<OpenOptions> {
-        let names = self.names.as_deref().map(read).transpose()?;
-        Ok(names.into_iter().fold(OpenOptions::new(), OpenOptions::names))
+        self.added_to(OpenOptions::new())
+    }
+
+    fn added_to(&self, options: OpenOptions) -> Result<OpenOptions> {
+        let Some(path) = &self.names else { return Ok(options) };
+        Ok(options.names(read(path)?))
     }
 
     /// Opens a file for its packs or its tables alone, so that an index counts only those.
@@ -126,8 +130,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn options(&self) -> Result<OpenOptions> {
-        let names = self.names.names.as_deref().map(read).transpose()?;
-        Ok(names.into_iter().fold(self.format.options(), OpenOptions::names))
+        self.names.added_to(self.format.options())
     }
 
     pub fn open(&self, path: &Path) -> Result<Input> {
@@ -140,7 +143,8 @@ impl Reading {
         paths: &[PathBuf],
         mut visit: impl FnMut(&Input) -> Result<Status>,
     ) -> Result<Status> {
-        let (options, mut status) = (self.options()?, Status::Done);
+        let options = self.options()?;
+        let mut status = Status::Done;
         for path in paths {
             status =
                 status.max(match Input::open(path, &options).and_then(|input| visit(&input)) {

@@ -97,10 +97,12 @@ impl Input {
 
     /// Reads the same file again, with other options.
     pub fn reopen(&mut self, options: &OpenOptions) -> Result<()> {
-        self.file = match isakit::fs::is_plain_file(&self.path) && !is_standard_stream(&self.path) {
-            true => options.open(&self.path),
-            false => options.parse(self.file.to_bytes()?),
-        }?;
+        let is_on_disk = isakit::fs::is_plain_file(&self.path) && !is_standard_stream(&self.path);
+        self.file = if is_on_disk {
+            options.open(&self.path)?
+        } else {
+            options.parse(self.file.to_bytes()?)?
+        };
         Ok(())
     }
 

@@ -79,7 +79,8 @@ impl Repository {
         let since_fork = to.strip_prefix('.');
         let [from, to] = [from, since_fork.unwrap_or(to)]
             .map(|end| self.commit(if end.is_empty() { "HEAD" } else { end }));
-        let (mut from, to) = (from?, to?);
+        let mut from = from?;
+        let to = to?;
         if since_fork.is_some() {
             let fork = self.line(["merge-base", &from, &to]);
             from = fork.map_err(|_| Error::not_found("the two commits share no history here"))?;

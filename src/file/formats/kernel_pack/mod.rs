@@ -50,7 +50,8 @@ impl Handler for KernelPack {
     fn describe(&self, entry: &Entry) -> Result<Description> {
         let mut warnings = Vec::new();
         let pack = named(entry, &mut warnings)?;
-        let (names, mut links) = (pack.names(), String::new());
+        let names = pack.names();
+        let mut links = String::new();
         let rows = pack.filled().map(|(slot, member)| {
             let content = pack.content(slot);
             if let MemberKind::Link(_) = content {

@@ -142,7 +142,8 @@ pub(crate) fn patch_entry(entry: &Entry) -> Option<Entry> {
     let name = [own.strip_suffix(b"_CMFC").unwrap_or(own), b"_CMFCPATCH"].concat();
     sibling(entry, &name).or_else(|| {
         let source = source_path(entry)?;
-        let (stem, extension) = (source.file_stem()?.to_str()?, source.extension()?.to_str()?);
+        let stem = source.file_stem()?.to_str()?;
+        let extension = source.extension()?.to_str()?;
         let file = format!("{}_cmfcpatch.{extension}", stem.strip_suffix("_cmfc").unwrap_or(stem));
         let folder = source.parent()?;
         let folders =
@@ -156,7 +157,8 @@ pub(crate) fn patch_entry(entry: &Entry) -> Option<Entry> {
 /// Where the driver's tree has the code for the patch pack in `patch_source`.
 fn code_source(patch_source: &Path) -> Option<PathBuf> {
     let stem = patch_source.file_stem()?.to_str()?.strip_suffix("_cmfcpatch")?;
-    let (folder, extension) = (patch_source.parent()?, patch_source.extension()?.to_str()?);
+    let folder = patch_source.parent()?;
+    let extension = patch_source.extension()?.to_str()?;
     let folder = if folder.ends_with("cmfcpatch") { folder.parent()? } else { folder };
     let cmfc = format!("{stem}_cmfc.{extension}");
     // Beside a `cmfc` folder, the plain name is an older pack that needs no patch information.

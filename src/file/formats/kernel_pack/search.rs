@@ -59,12 +59,10 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     let is_ramp = words(&head).zip(words(&head).skip(1)).all(is_step);
     // An exact length is strong evidence. With zeros after it, any sparse table has one that fits.
     let is_code = |span: &Range<usize>| may_be_code(view.slice(span.clone()));
-    let is_convincing = match padding < 4 || [VP_SLOTS, CODEC_SLOTS].contains(&starts.slot_count())
-    {
-        true => members.iter().any(is_code),
-        false => {
-            members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it))
-        }
+    let is_convincing = if padding < 4 || [VP_SLOTS, CODEC_SLOTS].contains(&starts.slot_count()) {
+        members.iter().any(is_code)
+    } else {
+        members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it))
     };
     (is_convincing && !is_ramp).then_some(size)
 }
@@ -112,7 +110,8 @@ pub(in crate::file) const UNNAMED: [Format; 2] = [Format::KernelPack, Format::Ke
 
 /// The packs, and the tables outside them, in the data of a binary that has no symbols.
 pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Vec<(Format, Range<usize>, Room)>> {
-    let (mut found, mut from) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut from = 0;
     let mut buffer = Blob::default();
     for base in (0..data.size()).step_by(PIECE) {
         if from >= base + PIECE {
@@ -127,7 +126,8 @@ pub(in crate::file) fn unnamed(data: View<'_>) -> Result<Vec<(Format, Range<usiz
         }
         for (index, line) in piece.as_chunks::<ARRAY_ALIGNMENT>().0.iter().enumerate() {
             // Both start with a small number, which rules out most data at once.
-            let (&[low, high, 0, 0, ..], at) = (line, index * ARRAY_ALIGNMENT) else { continue };
+            let &[low, high, 0, 0, ..] = line else { continue };
+            let at = index * ARRAY_ALIGNMENT;
             let start = base + at;
             if start < from || at >= PIECE {
                 continue;

@@ -20,8 +20,10 @@ pub(super) fn kernel_names(
     let mut warn = |error: Error| warnings.push(error.to_string());
     // About what a short name takes on top of its bytes, in a row of a listing.
     const NAME_COST: usize = 1024;
-    let (toc, mut known) = (reader.toc().clone(), HashMap::new());
-    let (mut quota, mut budget) = (Quota::for_file(size as u64), Budget::for_file(size));
+    let toc = reader.toc().clone();
+    let mut known = HashMap::new();
+    let mut quota = Quota::for_file(size as u64);
+    let mut budget = Budget::for_file(size);
     let mut lists = Vec::new();
     for entry in toc.entries() {
         let (names, size) = known.entry(reader.stored_range(entry)?).or_insert_with(|| {

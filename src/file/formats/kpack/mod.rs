@@ -65,12 +65,14 @@ impl Handler for Kpack {
     }
 
     fn describe(&self, entry: &Entry) -> Result<Description> {
-        let (mut reader, mut warnings) = (ArchiveReader::new(entry.reader())?, Vec::new());
+        let mut reader = ArchiveReader::new(entry.reader())?;
+        let mut warnings = Vec::new();
         let kernels = kernel_names(&mut reader, entry.size(), &mut warnings)?;
         let mut rows = Vec::new();
         for (entry, kernels) in reader.toc().entries().iter().zip(kernels) {
             let mut names = kernels.iter().map(Name::to_string);
-            let (binary, arch) = (entry.binary().to_string(), entry.arch().to_string());
+            let binary = entry.binary().to_string();
+            let arch = entry.arch().to_string();
             rows.push([binary, arch, entry.size().to_string(), names.next().unwrap_or("-".into())]);
             rows.extend(names.map(|name| [String::new(), String::new(), String::new(), name]));
         }

@@ -125,7 +125,8 @@ fn input_role(input: &Input) -> String {
 pub(super) fn keys(object: &Object, size: usize) -> Value {
     let kernels = object.kernels.iter().map(|kernel| {
         let inputs = kernel.inputs.iter().map(|input| {
-            let (name, ty) = (input_name(kernel, input), input_type(kernel, input));
+let name = input_name(kernel, input);
+let ty = input_type(kernel, input);
             json!({"name": name, "type": ty, "kind": input.kind.0, "offset": input.offset, "size": input.size})
         });
         let binaries = kernel.gen_binaries.iter().map(|binary| {
@@ -155,7 +156,8 @@ pub(super) fn keys(object: &Object, size: usize) -> Value {
 }
 
 fn attributes(body: &Body) -> Map<String, Value> {
-    let (mut names, mut entries) = (HashMap::new(), Map::new());
+    let mut names = HashMap::new();
+    let mut entries = Map::new();
     for attribute in body.attributes.iter() {
         let value = match body.attribute_value(attribute) {
             AttributeValue::Flag => true.into(),

@@ -129,7 +129,8 @@ impl Handler for Visa {
             strip(&mut stripped);
             stripped.to_bytes().map_or(0, |bytes| size.saturating_sub(bytes.len()))
         };
-        let (paths, code) = (saving(Object::strip_paths), saving(Object::strip_instructions));
+        let paths = saving(Object::strip_paths);
+        let code = saving(Object::strip_instructions);
         Some(format!("stripping paths would save {paths}, and stripping instructions {code}"))
     }
 }

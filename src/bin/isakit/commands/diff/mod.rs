@@ -176,12 +176,11 @@ fn json_line([old, new]: [&Input; 2], pair: &Comparison<'_>) -> Value {
     let side = |input: &Input, side: Option<&Entry>| {
         (side.is_some() || entry.is_none()).then(|| input.json_line(side, json!({})))
     };
-    let changes =
-        pair.changes.iter().map(|it| json::change(it.kind, &it.subject, &it.message, &it.details));
+
     json!({
         "format": entry.map(|entry| entry.format().name()),
         "old": side(old, pair.old),
         "new": side(new, pair.new),
-        "changes": Value::from_iter(changes),
+        "changes": json::changes(&pair.changes),
     })
 }

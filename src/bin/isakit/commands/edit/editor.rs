@@ -42,9 +42,10 @@ impl Draft {
             if *text == *self.original.as_bytes() {
                 return Ok(None);
             }
-            let accepted = match text.trim_ascii().is_empty() {
-                true => Err(anyhow::anyhow!("the text is empty")),
-                false => accept(&isakit::text::decode(&text)),
+            let accepted = if text.trim_ascii().is_empty() {
+                Err(anyhow::anyhow!("the text is empty"))
+            } else {
+                accept(&isakit::text::decode(&text))
             };
             match accepted {
                 Ok(result) => return Ok(Some(result)),

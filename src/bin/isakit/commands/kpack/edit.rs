@@ -22,12 +22,14 @@ pub struct Put {
 
 impl Put {
     pub fn add(self) -> Result<Status> {
-        let (Key { binary, arch }, payload) = (self.key, input::read(&self.with)?);
+        let Key { binary, arch } = self.key;
+        let payload = input::read(&self.with)?;
         edit(&self.target, |archive| Ok(archive.add(&binary, &arch, payload)?))
     }
 
     pub fn replace(self) -> Result<Status> {
-        let (Key { binary, arch }, payload) = (self.key, input::read(&self.with)?);
+        let Key { binary, arch } = self.key;
+        let payload = input::read(&self.with)?;
         edit(&self.target, |archive| Ok(archive.replace(binary, arch, payload)?))
     }
 }

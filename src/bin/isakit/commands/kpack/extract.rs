@@ -40,7 +40,8 @@ impl Args {
     pub fn run(self) -> Result<Status> {
         let (input, archive, mut reader) = open(&self.source)?;
         let label = input.label_of(&archive);
-        let (toc, binary) = (reader.toc(), &self.binary);
+        let toc = reader.toc();
+        let binary = &self.binary;
         let entry = match (&self.arch, &self.device) {
             (Some(arch), _) => toc
                 .entry(binary, arch)

@@ -83,7 +83,8 @@ pub struct Replace {
 
 impl Replace {
     fn run(self) -> Result<Status> {
-        let (Target { source, saving }, bytes) = (&self.target, input::read(&self.with)?);
+        let Target { source, saving } = &self.target;
+        let bytes = input::read(&self.with)?;
         let output = saving.begin(&source.file)?;
         let (input, entry) = self.choice.names.open_pack(source)?;
         let edited = entry.members().and_then(|mut members| {

@@ -108,7 +108,8 @@ fn set_capability(
 ) -> Result<String> {
     ensure!(name.parse::<Field>().is_err(), "that is an instruction's field; add --instruction");
     let id = capability_id(numbering, name)?;
-    let (name, value) = (numbering.name_or_id(id), numbering.parse_value(id, text)?);
+    let name = numbering.name_or_id(id);
+    let value = numbering.parse_value(id, text)?;
     Ok(match architecture.set_capability(id, value)? {
         Some(old) if old == value => format!("{name} was already set"),
         Some(old) => format!("set {name}, {old} -> {value}"),

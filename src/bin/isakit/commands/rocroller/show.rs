@@ -54,9 +54,12 @@ impl Args {
         let answer =
             self.target.of(&table).and_then(|architecture| self.ask(architecture, &numbering));
         let answer = answer.with_context(|| input::label(&self.source.file))?;
-        output::print_verdict(|out| match self.json {
-            true => Ok(json::write_line(out, answer.summary())?),
-            false => answer.describe(out),
+        output::print_verdict(|out| {
+            if self.json {
+                Ok(json::write_line(out, answer.summary())?)
+            } else {
+                answer.describe(out)
+            }
         })?;
         let are_on = answer.capabilities.iter().all(|(_, value)| value.is_some());
         Ok(if are_on { Status::Done } else { Status::Finding })
