@@ -88,6 +88,16 @@ def store_native_text(folder: Path) -> None:
             text.unlink()
 
 
+def store_listings(folder: Path) -> None:
+    """The `gen dis` of kernels in stored files."""
+    for name, kernel in samples.LISTINGS.items():
+        text = folder / f"{name}.{kernel}.listing"
+        source = [*earlier_copies(folder / name), folder / name][0]
+        write(text, "gen", "dis", source, "--kernel", kernel)
+        if is_stored(text):
+            text.unlink()
+
+
 def earlier_copies(path: Path) -> list[Path]:
     return [copy for release in EARLIER if (copy := release / "files" / path.name).exists()]
 
@@ -195,6 +205,7 @@ def main() -> None:
     try:
         store_files(release / "files")
         store_native_text(release / "files")
+        store_listings(release / "files")
         write_lines(release / "commands.txt", new_flags())
         write_lines(release / "outputs.jsonl", new_outputs(release))
         names = set(stable_names()) - set(earlier_lines("names.txt"))

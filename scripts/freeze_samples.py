@@ -26,6 +26,8 @@ DUMPS = ["tests/data/unusual/*.json"]
 # Compiled code, named after its platform, and single instructions in each generation's rarer forms.
 NATIVE_CODE = ["tests/data/native-text/*.bin"]
 NATIVE_INSTRUCTIONS = "tests/data/native-instructions.tsv"
+# Kernels whose `gen dis` names an entry, symbols or relocations.
+LISTINGS = {"linked_bmg.zebin": "linked", "linked_skl.zebin": "linked", "sum_dg2.isa": "sum"}
 PLATFORMS = {
     "Gen7_5": "hsw",
     "Gen8": "bdw",

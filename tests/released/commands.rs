@@ -120,7 +120,8 @@ fn every_json_key_and_exit_status_is_still_there() {
         for record in fs::read_to_string(release.join("outputs.jsonl")).unwrap().lines() {
             let record: Value = serde_json::from_str(record).unwrap();
             let command = record["command"].as_str().unwrap();
-            let force = NOW_REFUSED.iter().filter(|it| command.starts_with(*it)).map(|_| "--force");
+            let is_refused = NOW_REFUSED.iter().any(|it| command.starts_with(it));
+            let force = (is_refused && !command.contains("--force")).then_some("--force");
             let output =
                 isakit(samples().path(), command.split(' ').chain(force).chain(["--json"]));
             let (old, printed) = match record.get("errors") {

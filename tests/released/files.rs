@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use isakit::visa::text::assemble;
 
-use crate::support::{entries, isakit, releases};
+use crate::support::{entries, isakit, releases, samples};
 
 fn stored(extension: &str) -> Vec<PathBuf> {
     let paths = releases().into_iter().flat_map(|release| entries(release.join("files")));
@@ -20,9 +20,13 @@ fn assert_writes(command: &str, input: &Path, expected: &Path) {
     if input.extension().unwrap() == "raw" {
         arguments.extend(["--format", "raw"]);
     }
-    let output = isakit(Path::new("."), arguments);
+    assert_prints(&arguments, expected);
+}
+
+fn assert_prints(arguments: &[&str], expected: &Path) {
+    let output = isakit(Path::new("."), arguments.iter().copied());
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    assert!(output.stdout == fs::read(expected).unwrap(), "{command} {}", input.display());
+    assert!(output.stdout == fs::read(expected).unwrap(), "{}", arguments.join(" "));
 }
 
 #[test]
@@ -45,5 +49,32 @@ fn stored_assembly_text_gives_the_same_bytes() {
             "{}",
             text.display()
         );
+    }
+}
+
+/// The two parts of a name like `FIRST.SECOND.extension`.
+fn split_name(path: &Path) -> (&str, &str) {
+    path.file_stem().unwrap().to_str().unwrap().rsplit_once('.').unwrap()
+}
+
+#[test]
+fn stored_native_text_gives_the_same_bytes() {
+    for text in stored("asm") {
+        let code = text.with_extension("");
+        let (_, platform) = split_name(&code);
+        let text = text.to_str().unwrap();
+        assert_prints(&["gen", "asm", "-p", platform, "--with", text, "-o", "-"], &code);
+    }
+}
+
+#[test]
+fn a_stored_listing_goes_back_into_its_file() {
+    let samples = samples();
+    for text in stored("listing") {
+        let (name, kernel) = split_name(&text);
+        let file = samples.path().join(name);
+        let choice = [file.to_str().unwrap(), "--kernel", kernel];
+        let patch = ["--with", text.to_str().unwrap(), "-o", "-"];
+        assert_prints(&[&["gen", "asm"], &choice[..], &patch].concat(), &file);
     }
 }

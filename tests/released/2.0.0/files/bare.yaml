@@ -1,0 +1,5 @@
+---
+# No kernels.
+amdhsa.version: [1, 2]
+amdhsa.kernels: []
+...
