@@ -291,8 +291,8 @@ class Entry:
     ) -> str:
         """Its native code as text, as `isakit gen dis` prints it.
 
-        `kernel` picks one of a vISA object, and `member` one of a pack or a table. `platform` is
-        needed where no tag, patch pack or name says which GPU the code is for.
+        `kernel` picks one of a vISA object or a zebin, and `member` one of a pack or a table.
+        `platform` is needed where no tag, patch pack or name says which GPU the code is for.
         """
         return self._current().disassemble_native(choose(kernel, member, platform))
 
