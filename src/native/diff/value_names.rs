@@ -53,7 +53,7 @@ impl<'a> ValueNames<'a> {
         let mut rest = text[..options_start].trim_ascii_end();
         let mut line = String::with_capacity(2 * text.len());
         while !rest.is_empty() {
-            let separator = rest.bytes().position(|byte| is_separator(byte));
+            let separator = rest.bytes().position(is_separator);
             let (piece, after) = rest.split_at(separator.map_or(rest.len(), |at| at + 1));
             let end = piece.bytes().rposition(|byte| byte.is_ascii_alphanumeric());
             let (word, punctuation) = piece.split_at(end.map_or(0, |at| at + 1));

@@ -77,7 +77,9 @@ impl<'a> Builder<'a> {
         let output = self.output(&compute.target)?;
         match compute.domain {
             Domain::Float => self.floats(compute, output),
-            Domain::Wide if compute.target.number.is_float() => self.to_float(compute, output),
+            Domain::Wide if compute.target.number.is_float() => {
+                self.floats_from_integers(compute, output)
+            }
             Domain::Narrow | Domain::Wide => self.integers(compute, output),
         }
     }

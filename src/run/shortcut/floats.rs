@@ -61,7 +61,7 @@ impl Builder<'_> {
         self.store(result, output)
     }
 
-    pub fn to_float(&mut self, compute: &Compute, output: Output) -> Option<()> {
+    pub fn floats_from_integers(&mut self, compute: &Compute, output: Output) -> Option<()> {
         let [source] = &compute.sources[..] else { return None };
         let is_plain = source.modifier == Modifier::None && !compute.target.saturates;
         let fits = source.number.size() <= 4 && compute.target.number == F32;
