@@ -102,7 +102,10 @@ fn samples_come_back() {
 fn lengthened(piece: &Piece, before: prop::sample::Index, count: usize) -> Proposal {
     let text = piece.disassemble().unwrap();
     let mut lines = Vec::from_iter(text.lines().filter(|line| line.trim() != "illegal"));
-    let at = before.index(lines.len());
+    // Channels wait at a `join` or an `endif`, so nothing may come between it and its label.
+    let is_free = |line: &str| !["join", "endif"].iter().any(|it| line.contains(it));
+    let places = (0..lines.len()).filter(|&at| is_free(lines[at]) && !lines[at].ends_with(':'));
+    let at = *before.get(&Vec::from_iter(places));
     lines.splice(at..at, vec!["(W) mov (1|M0) null<1>:ud 0x777:ud"; count]);
     let text = lines.join("\n");
     piece.patch(&text, &assemble(&text, piece.generation().unwrap()).unwrap()).unwrap()
