@@ -5,7 +5,7 @@ kernel void longs(global const ulong *a, global const ulong *b, global ulong *ou
     global ulong *o = out + 14 * i;
     o[0] = x + y;
     o[1] = x - y;
-    o[2] = x * y;
+    o[2] = x * (y + 3);
     o[3] = mul_hi(x, y);
     o[4] = mad_hi(~x, y, x) + hadd((long)x, (long)y);
     o[5] = x << i ^ y >> i;
