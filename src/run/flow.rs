@@ -25,6 +25,8 @@ struct Frame {
     remaining: Option<u32>,
     /// Lanes that a `goto` has turned off, by the position at which they go on. The nearest is last.
     waiting: Vec<(usize, u32)>,
+    /// Those whose position a jump has passed. They stay off until the thread comes back.
+    passed: Vec<(usize, u32)>,
     /// Where the caller goes on, and with which lanes.
     resume: (usize, u32),
 }
@@ -44,6 +46,7 @@ impl Flow {
         self.frame.remaining = None;
         self.has_signalled = false;
         self.frame.waiting.clear();
+        self.frame.passed.clear();
         self.callers.clear();
     }
 
@@ -55,13 +58,26 @@ impl Flow {
     #[inline]
     pub fn advance(&mut self) -> usize {
         if let Some(&(position, lanes)) = self.frame.waiting.last()
-            && position <= self.next
+            && position == self.next
         {
             self.active |= lanes;
             self.frame.waiting.pop();
         }
         self.next += 1;
         self.next - 1
+    }
+
+    /// Moves the thread without changing which lanes are on.
+    #[inline]
+    pub fn jump(&mut self, target: usize) {
+        let Frame { waiting, passed, .. } = &mut self.frame;
+        while let Some(entry) = waiting.pop_if(|(position, _)| *position < target) {
+            passed.push(entry);
+        }
+        while let Some(entry) = passed.pop_if(|(position, _)| *position >= target) {
+            waiting.push(entry);
+        }
+        self.next = target;
     }
 
     /// The nearest position at which lanes that are off go on.
@@ -91,7 +107,7 @@ impl Flow {
             }
         } else if taken != 0 {
             self.park(self.next, staying);
-            self.next = target;
+            self.jump(target);
         }
     }
 
@@ -103,10 +119,10 @@ impl Flow {
 
     /// Goes to `onward` if none of the branch's lanes is on at the next instruction.
     pub fn join(&mut self, onward: usize, execution: Execution) {
-        let arriving = self.frame.waiting.last().filter(|(position, _)| *position <= self.next);
+        let arriving = self.frame.waiting.last().filter(|(position, _)| *position == self.next);
         let lanes = self.active | arriving.map_or(0, |&(_, lanes)| lanes);
         if lanes & Self::scope(execution, 0).0 == 0 {
-            self.next = onward;
+            self.jump(onward);
         }
     }
 
@@ -152,7 +168,7 @@ impl Flow {
             );
         }
         let remaining = if execution.size > 1 { Some(called) } else { None };
-        let frame = Frame { remaining, waiting: Vec::new(), resume: (self.next, self.active) };
+        let frame = Frame { remaining, resume: (self.next, self.active), ..Frame::default() };
         self.callers.push(std::mem::replace(&mut self.frame, frame));
         self.next = target;
         self.active = called;
@@ -163,7 +179,8 @@ impl Flow {
     pub fn leave(&mut self, execution: Execution, lanes: u32) -> Returned {
         let (scope, leaving) = Self::scope(execution, lanes);
         let leaving = self.active & leaving;
-        let parked = self.frame.waiting.iter().fold(0, |all, (_, lanes)| all | lanes);
+        let parked = self.frame.waiting.iter().chain(&self.frame.passed);
+        let parked = parked.fold(0, |all, (_, lanes)| all | lanes);
         let remaining = self.frame.remaining.unwrap_or((self.active | parked) & scope) & !leaving;
         // One lane returns for all, even for those that a `goto` has turned off.
         if remaining != 0 && (execution.size > 1 || lanes == 0) {

@@ -172,7 +172,7 @@ impl Thread {
             Action::AddAddress { first, base, offset } => {
                 self.add_address(*first, base, offset, execution, mask)?
             }
-            Action::Jump(target) if predicated & 1 == 1 => self.flow.next = *target,
+            Action::Jump(target) if predicated & 1 == 1 => self.flow.jump(*target),
             Action::Jump(_) | Action::Wait => {}
             Action::Goto(target) => self.flow.goto(*target, execution, predicated),
             Action::Fork { resume, onward } => {
@@ -181,7 +181,7 @@ impl Thread {
             Action::Join(onward) => self.flow.join(*onward, execution),
             Action::JumpBy { distance, base } if predicated & 1 == 1 => {
                 let offset = *base as i64 + registers.read_scalar(distance)?;
-                self.flow.next = position_at(offset, core.program)?;
+                self.flow.jump(position_at(offset, core.program)?);
             }
             Action::JumpBy { .. } => {}
             Action::CallBy { .. } if self.flow.calling(execution, predicated) == 0 => {}
@@ -198,7 +198,7 @@ impl Thread {
             }
             Action::Switch { index, targets } => {
                 let index = registers.read_scalar(index)?;
-                self.flow.next = switch_target(index, targets)?;
+                self.flow.jump(switch_target(index, targets)?);
             }
             Action::Call(target) => _ = self.flow.call(*target, execution, predicated)?,
             Action::CallFunction(function) => {

@@ -47,6 +47,8 @@ pub enum Lookup {
     LdLz,
     /// `resinfo` returns the size of a level.
     ResInfo,
+    /// `cache_flush` reads nothing, and answers once the sampler has forgotten what it has read.
+    CacheFlush,
     /// Any other, by Intel's name.
     Other(&'static str),
 }
@@ -62,6 +64,7 @@ impl Lookup {
             Self::LdL => "ld_l",
             Self::LdLz => "ld_lz",
             Self::ResInfo => "resinfo",
+            Self::CacheFlush => "cache_flush",
             Self::Other(name) => name,
         }
     }
@@ -76,6 +79,7 @@ impl Lookup {
             0x18 => return Some(Self::SampleLz),
             0x1A => return Some(Self::LdLz),
             0x1B if is_xe2 => return Some(Self::LdL),
+            0x1F if is_xe2 => return Some(Self::CacheFlush),
             0x01 => "sample_b",
             0x03 => "sample_c",
             0x04 => "sample_d",
@@ -103,7 +107,6 @@ impl Lookup {
             0x1C => "ld2dms_w",
             0x1D => "ld_mcs",
             0x1E if !is_xe2 => "ld2dms",
-            0x1F if is_xe2 => "cache_flush",
             0x1F => "ld2dss",
             0x20..=0x26 | 0x34 | 0x38 | 0x39 if is_xe2 => "sample_po",
             0x28 | 0x2D..=0x30 | 0x35 | 0x37 if is_xe2 => "gather4_po",
@@ -118,7 +121,7 @@ impl Lookup {
             0x02 | 0x0A => "sample_unorm_killpix",
             0x08 => "deinterlace",
             0x0B => "sample_8x8",
-            0x1F => "cache_flush",
+            0x1F => return Some(Self::CacheFlush),
             _ => return None,
         }))
     }

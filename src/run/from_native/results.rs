@@ -5,7 +5,7 @@ use super::files::{FLAGS, SPARE_FLAG};
 use super::operands::{accumulator_target, file_of, line, number_of};
 use super::{Context, flag_of};
 use crate::arithmetic::Arithmetic::*;
-use crate::native::{Condition, Opcode, Operand, Options, RegisterFile, RegisterOperand};
+use crate::native::{Condition, Opcode, Operand, Options, Register, RegisterFile};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
 use crate::run::number::{LANES, Number};
@@ -18,10 +18,13 @@ use crate::run::op::{
 const WHOLE_FLAG: Execution = Execution { size: LANES, ..Execution::ALWAYS };
 const BY_SPARE_FLAG: Predicate =
     Predicate { flag: SPARE_FLAG, control: PredicateControl::Sequential, is_inverted: false };
+/// `tm0.4`.
+const PAUSE_COUNTER: Register =
+    Register { offset: 16, ..Register::new(RegisterFile::Timestamp, 0) };
 
 impl Context<'_> {
     pub(super) fn arithmetic(&self) -> Result<Op, Box<Trap>> {
-        if self.is_filler() {
+        if self.is_pause() {
             return Ok(Op::new(Execution::ALWAYS, Action::Sequence(Vec::new())));
         }
         let mut stages = self.copy_state()?;
@@ -32,15 +35,23 @@ impl Context<'_> {
         Ok(Op::sequence(self.execution, stages))
     }
 
-    /// Compilers add `null` to something, and keep nothing, where the GPU needs a pause.
-    fn is_filler(&self) -> bool {
+    /// Where the GPU needs a pause, compilers add `null` to something or read the clock, and keep
+    /// nothing. Between two tries for a lock they set the pause counter.
+    fn is_pause(&self) -> bool {
         let instruction = self.instruction;
-        let first = instruction.sources.first().and_then(Operand::as_register);
-        instruction.opcode == Opcode::Add
-            && first.is_some_and(RegisterOperand::is_null)
-            && instruction.destination.is_some_and(|it| it.is_null())
-            && instruction.condition.is_none()
-            && !instruction.options.contains(Options::ACCUMULATOR_WRITE)
+        if instruction.condition.is_some()
+            || instruction.options.contains(Options::ACCUMULATOR_WRITE)
+        {
+            return false;
+        }
+        let source = instruction.sources.first().and_then(Operand::as_register).and_then(file_of);
+        let Some(destination) = instruction.destination else { return false };
+        match (instruction.opcode, source) {
+            (Opcode::Add, Some(RegisterFile::Null)) => destination.is_null(),
+            (Opcode::Mov, Some(RegisterFile::Timestamp)) => destination.is_null(),
+            (Opcode::Mov, _) => destination.register() == Some(PAUSE_COUNTER),
+            _ => false,
+        }
     }
 
     fn compute(&self, stages: &mut Vec<Stage>) -> Result<(), Box<Trap>> {

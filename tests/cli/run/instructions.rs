@@ -105,6 +105,37 @@ fn lanes_loop_and_call_on_their_own() {
     check(LOOP, |x| x * (x + 1) / 2);
 }
 
+/// Before Gen11, compilers call a function by jumping to it and back.
+#[test]
+fn lanes_that_wait_stay_off_while_a_jump_is_past_their_place() {
+    let body = "
+            mov (16|M0) r20.0<1>:d 1:w
+            and (16|M0) (ne)f0.0 null<1>:d r10.0<1;1,0>:d 1:w
+            (f0.0) goto (16|M0) done done
+            (W) jmpi far
+        back:
+            add (16|M0) r20.0<1>:d r20.0<1;1,0>:d 10:w
+        done:
+            join (16|M0) last
+        last:
+            add (16|M0) r20.0<1>:d r20.0<1;1,0>:d 100:w
+            (W) jmpi store
+        far:
+            add (16|M0) r20.0<1>:d r20.0<1;1,0>:d 1000:w
+            (W) jmpi back
+        store:";
+    check(body, |x| if x % 2 == 1 { 101 } else { 1111 });
+}
+
+#[test]
+fn pauses_and_flushes_change_nothing() {
+    let body = "(W) mov (1|M0) tm0.4<1>:ud 0x3E0:uw
+                (W) mov (1|M0) null<1>:ud tm0.0<0;1,0>:ud
+                (W) send.smpl (16|M0) r12 r0 null:0 0x0 0x021BF000
+                mov (16|M0) r20.0<1>:d r10.0<1;1,0>:d";
+    check(body, |x| x);
+}
+
 /// Each item adds its x to one word of local memory, and reads the sum behind a barrier.
 const SUM: &str = "
     mov (16|M0) r12.0<1>:d 0:w
@@ -140,6 +171,7 @@ fn what_cannot_run_is_a_fault_that_names_it() {
         ("dpas.8x8 (16|M0) r20:f r20:f r30:hf r40.0:hf", Unsupported, "matrix unit"),
         ("send.smpl (16|M0) r20 r12 null:0 0x0 0x04428000", Unsupported, "gather4"),
         ("mov (1|M0) r20.0<1>:ud tm0.0<0;1,0>:ud", Unsupported, "`tm0`"),
+        ("mov (1|M0) (ne)f0.0 null<1>:ud tm0.0<0;1,0>:ud", Unsupported, "`tm0`"),
         ("add (16|M0) r10.0<1>:d r10.0<1;1,0>:d 1:w", OutOfBounds, "a buffer that has 128"),
         ("(W) mov (1|M0) r4.3<1>:q 8:w", OutOfBounds, "nothing lies at the address 0x8"),
         ("mov (16|M0) r130.0<1>:d 0:w", OutOfBounds, "byte 0 of r130"),

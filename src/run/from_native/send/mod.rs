@@ -172,6 +172,9 @@ impl Sender for Send {
                 Shape::Typed { .. } => transfer.typed(&access)?,
                 _ => transfer.rectangle(&access)?,
             },
+            Message::Sample(sample) if sample.lookup == Lookup::CacheFlush => {
+                transfer.acknowledge()?
+            }
             Message::Sample(sample) => transfer.sample(&sample)?,
             Message::Fence => transfer.acknowledge()?,
             Message::Barrier => return transfer.barrier(),
@@ -197,7 +200,7 @@ impl Transfer<'_, '_, '_> {
         self.environment.files.register_size()
     }
 
-    /// A fence answers with a register, whose content means nothing.
+    /// A fence or a flush answers with a register, whose content means nothing.
     fn acknowledge(&mut self) -> Result<(), Box<Trap>> {
         let size = self.register_size();
         match self.parcel.reply {
