@@ -128,7 +128,8 @@ fn a_tolerance_lets_small_differences_pass_and_a_picture_shows_the_rest() {
     let sandbox = with_binaries();
     let command = format!("isakit run wraps.isa --against good.isa {LAUNCH}");
     // 216 + 40 wraps to 0, and each later pixel comes 4 closer to 255.
-    sandbox.ok(&format!("{command} --tolerance 255"));
+    let stdout = sandbox.ok(&format!("{command} --tolerance 255")).stdout;
+    assert!(stdout.ends_with("bytes changed, within the tolerance\n"), "{stdout}");
     sandbox.exits(1, &format!("{command} --tolerance 250 --save-difference target=where.raw"));
     let expected =
         pixels().into_iter().map(|pixel| if matches!(pixel, 216 | 220) { 255 } else { 0 });

@@ -180,6 +180,18 @@ fn what_needs_hardware_that_is_not_public_is_listed_and_stops_the_run() {
 }
 
 #[test]
+fn a_list_of_visa_objects_names_the_raw_kernel_beside_them() {
+    let sandbox = super::sandbox();
+    let object = c_source("BRIGHTEN", Word::U32, &sandbox.read("old.isa"));
+    sandbox.write("both.cpp", object + &scaler(0));
+    let output = sandbox.ok("isakit run both.cpp --list");
+    assert!(output.stdout.contains("brighten: can run"), "{}", output.stdout);
+    assert!(output.stderr.ends_with("add --object DEMO_XE2\n"), "{}", output.stderr);
+    let output = sandbox.ok("isakit run both.cpp --list --object DEMO_XE2");
+    assert!(output.stdout.contains("demo: can run"), "{}", output.stdout);
+}
+
+#[test]
 fn a_fault_of_a_wrong_launch_or_of_damaged_code_names_its_instruction() {
     let sandbox = Sandbox::new();
     let store = super::instructions::storing("mov (16|M0) r20.0<1>:d 1:w");

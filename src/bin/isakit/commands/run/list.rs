@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use isakit::file::{CodeChoice, Entry, Runnable};
+use isakit::file::{CodeChoice, Entry, FileKind, Format, OpenOptions, Runnable};
 use isakit::gpu::Platform;
 use isakit::run::{Obstacle, Plan, Program, Trial};
 use isakit::{Name, printable};
@@ -13,7 +13,7 @@ use super::report::location_json;
 use crate::input::{Input, ObjectChoice};
 use crate::select::KernelChoice;
 use crate::text::{Table, json_text};
-use crate::{Status, json, output, ui};
+use crate::{json, output, ui};
 
 pub fn print(
     input: &Input,
@@ -22,7 +22,7 @@ pub fn print(
     code: Option<CodeChoice>,
     platform: Option<Platform>,
     as_json: bool,
-) -> Result<Status> {
+) -> Result<()> {
     output::print(|out| {
         // A kernel need only be in one of a library's objects.
         let mut has_listed = false;
@@ -54,13 +54,33 @@ pub fn print(
             }
         }
         match not_found.filter(|_| !has_listed) {
-            None => Ok(Status::Done),
+            None => Ok(()),
             Some(error) if entries.len() == 1 => Err(error),
             Some(error) => {
                 Err(error.context(format!("none of the {} objects has the kernel", entries.len())))
             }
         }
     })
+}
+
+/// A list of a source's vISA objects leaves out the raw kernels beside them.
+pub fn note_raw_kernels(mut input: Input) -> Result<()> {
+    let has_visa = input.file.entries().iter().any(|entry| entry.format() == Format::Visa);
+    if input.file.kind() != FileKind::Source || !has_visa {
+        return Ok(());
+    }
+    input.reopen(&OpenOptions::new())?;
+    for entry in input.file.entries().iter().filter(|entry| entry.format() == Format::Raw) {
+        let kernels = entry.runnables().unwrap_or_default();
+        if kernels.iter().any(|kernel| kernel.plan(None, None).is_ok()) {
+            let name = entry.selector();
+            ui::note(format_args!(
+                "{}: it also has a raw kernel; add --object {name}",
+                input.label
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// The chosen kernel, or without a choice all.

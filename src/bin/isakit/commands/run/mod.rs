@@ -164,7 +164,11 @@ impl Args {
         if self.list {
             let objects = &self.source.choice;
             kernel::look_among_raw(&mut input, objects)?;
-            return list::print(&input, objects, &self.kernel, self.code, self.platform, self.json);
+            list::print(&input, objects, &self.kernel, self.code, self.platform, self.json)?;
+            if !objects.is_given() && !self.json {
+                list::note_raw_kernels(input)?;
+            }
+            return Ok(Status::Done);
         }
         let ours = Chosen::new(&input, input.one(&self.source.choice)?, self.kernel.name())?;
         let theirs = self.load_other(&ours)?;

@@ -107,8 +107,9 @@ impl Outcome<'_> {
 
     fn write_comparison(&self, out: &mut dyn Write, other: &LoadedKernel<'_>) -> Result<()> {
         let program = &self.kernel.program;
+        let is_tolerant = self.report.run.launch.tolerance > 0.0;
         let verdict = match self.report.verdict {
-            Verdict::Same if self.report.run.launch.tolerance > 0.0 => {
+            Verdict::Same if is_tolerant => {
                 ui::styled(ui::HEADING, "the results are within the tolerance")
             }
             Verdict::Same => ui::styled(ui::HEADING, "the results are the same"),
@@ -121,6 +122,9 @@ impl Outcome<'_> {
         for Effect { index, shape, changed, differences, .. } in &self.report.effects {
             write!(out, "input {}, {shape}:", program.input_name(*index))?;
             match (&differences[..], *changed) {
+                ([], _) if is_tolerant => {
+                    writeln!(out, " {} changed, within the tolerance", counted(*changed, "byte"))?
+                }
                 ([], 0) => writeln!(out, " neither changed it")?,
                 ([], _) => writeln!(out, " both changed {} alike", counted(*changed, "byte"))?,
                 _ => writeln!(out)?,
