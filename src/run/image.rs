@@ -28,7 +28,7 @@ impl Image {
         let pixel = &bytes[start..][..plane.element_size()];
         let mut texel = [0.0, 0.0, 0.0, 1.0];
         for (channel, value) in texel[..plane.samples].iter_mut().enumerate() {
-            *value = plane.sample(pixel, channel) / self.unit(channel);
+            *value = self.value_of(plane.sample(pixel, channel), channel);
         }
         texel
     }
@@ -79,7 +79,7 @@ impl Image {
             pixel.copy_from_slice(&memory.bytes(surface)[start..][..size]);
         }
         for channel in enabled(channels) {
-            plane.set_sample(pixel, channel, texel[channel] * self.unit(channel));
+            plane.set_sample(pixel, channel, self.sample_of(texel[channel], channel));
         }
         memory.put(surface, start, pixel);
     }
@@ -103,11 +103,26 @@ impl Image {
         Some(plane.offset_of(x, y))
     }
 
-    /// The sample that is 1 to the code.
-    fn unit(&self, channel: usize) -> f64 {
+    /// What the code sees of a stored `sample`.
+    fn value_of(&self, sample: f64, channel: usize) -> f64 {
+        let full = self.binding.plane.full_scale(channel);
         match self.channels {
-            Channels::Normalised => self.binding.plane.full_scale(channel),
-            Channels::Unsigned => 1.0,
+            Channels::Normalised => sample / full,
+            Channels::Signed if sample > full / 2.0 => sample - (full + 1.0),
+            Channels::Signed | Channels::Unsigned => sample,
+        }
+    }
+
+    /// What is stored for the code's `value`. One that does not fit saturates.
+    fn sample_of(&self, value: f64, channel: usize) -> f64 {
+        let full = self.binding.plane.full_scale(channel);
+        match self.channels {
+            Channels::Normalised => value * full,
+            Channels::Unsigned => value,
+            Channels::Signed => {
+                let half = (full + 1.0) / 2.0;
+                value.clamp(-half, half - 1.0).rem_euclid(full + 1.0)
+            }
         }
     }
 }

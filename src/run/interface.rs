@@ -88,6 +88,8 @@ pub(super) enum Channels {
     Normalised,
     /// Integers without a sign.
     Unsigned,
+    /// Integers in two's complement.
+    Signed,
 }
 
 /// How a sampler finds the colour between pixels.

@@ -50,6 +50,7 @@ mod compare;
 mod coverage;
 mod difference;
 mod fault;
+mod image_format;
 mod inputs;
 mod launch;
 mod other_launch;

@@ -11,10 +11,6 @@ use super::surface::Surface;
 use crate::text::counted;
 use crate::{Error, Name, Result, limits, parse_integer, printable};
 
-const CL_R: usize = 0x10b0;
-const CL_RG: usize = 0x10b2;
-const CL_RGBA: usize = 0x10b5;
-
 /// One input of a kernel.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -60,6 +56,8 @@ pub(super) enum Aspect {
     Height,
     /// OpenCL's number for a picture's channels.
     ChannelOrder,
+    /// Its number for the type of their samples.
+    ChannelType,
 }
 
 /// What a [`Parameter`] takes.
@@ -124,6 +122,7 @@ impl Parameter {
             ParameterKind::Surface => match (self.unit, self.channels) {
                 (Some(unit), _) => format!("a buffer of type {unit}"),
                 (_, Some(Channels::Unsigned)) => "a picture of integers".to_owned(),
+                (_, Some(Channels::Signed)) => "a picture of signed integers".to_owned(),
                 (_, Some(Channels::Normalised)) => "a picture".to_owned(),
                 _ if self.is_buffer => "a buffer".to_owned(),
                 _ => "a surface".to_owned(),
@@ -145,7 +144,7 @@ impl Parameter {
     pub(super) fn suits(&self, plane: Plane) -> bool {
         match self.channels {
             Some(_) if plane.kind == PlaneKind::Bytes => false,
-            Some(Channels::Unsigned) => !plane.number.is_float(),
+            Some(Channels::Unsigned | Channels::Signed) => !plane.number.is_float(),
             _ => true,
         }
     }
@@ -206,13 +205,14 @@ impl Parameter {
     /// Tells the code what it asks about its surface.
     pub(super) fn describe(&self, plane: Plane, registers: &mut Registers) {
         for &(aspect, pointer) in &self.places {
-            let answer = match (aspect, plane.samples) {
-                (Aspect::Bytes(_), _) => continue,
-                (Aspect::Width, _) => plane.width,
-                (Aspect::Height, _) => plane.height,
-                (Aspect::ChannelOrder, 1) => CL_R,
-                (Aspect::ChannelOrder, 2) => CL_RG,
-                (Aspect::ChannelOrder, _) => CL_RGBA,
+            let answer = match aspect {
+                Aspect::Bytes(_) => continue,
+                Aspect::Width => plane.width,
+                Aspect::Height => plane.height,
+                Aspect::ChannelOrder => plane.channel_order(),
+                Aspect::ChannelType => {
+                    plane.channel_type(self.channels.unwrap_or(Channels::Normalised))
+                }
             };
             registers.preload(pointer, &(answer as u64).to_le_bytes());
         }

@@ -8,7 +8,7 @@ use super::send::{INDIRECT_DATA_ADDRESS, PRIVATE_ADDRESS, SCRATCH_HANDLE, handle
 use super::{Kernel, Resources, check_code};
 use crate::gpu::Generation;
 use crate::run::fault::check_input_count;
-use crate::run::interface::{Channels, Content, Field, Interface, Takes};
+use crate::run::interface::{Content, Field, Interface, Takes};
 use crate::run::layout::{Builtin, Layout, Preload};
 use crate::run::number::LANES;
 use crate::run::op::Pointer;
@@ -270,14 +270,12 @@ impl<'a> Builder<'a> {
         for &(index, resource) in &interface.bindings {
             table[usize::from(index)] = interface.binding_of(resource)?;
         }
-        let mut unsigned = Vec::new();
+        let mut channels = Vec::new();
         let mut inputs = Vec::new();
         for parameter in &self.parameters {
             let Some(binding) = parameter.binding else { continue };
             inputs.push((binding, parameter.name.clone()));
-            if parameter.channels == Some(Channels::Unsigned) {
-                unsigned.push(binding);
-            }
+            channels.extend(parameter.channels.map(|channels| (binding, channels)));
         }
         let samplers = self.fill_samplers()?;
         let second_scratch =
@@ -285,7 +283,7 @@ impl<'a> Builder<'a> {
         Ok(Resources {
             table: Some(table),
             inputs,
-            unsigned,
+            channels,
             samplers,
             second_scratch,
             constants: interface.constants.clone(),

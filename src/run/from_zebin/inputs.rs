@@ -33,9 +33,9 @@ pub(super) fn inputs(
     let mut inputs = Vec::from_iter(arguments.iter().map(Argument::input));
     if inputs.iter().any(|input| matches!(input.takes, Takes::Image(_))) {
         check_images(&kernel.info.payload_arguments, generation)?;
-        for index in spirv::integer_images(zebin, kernel.name)? {
+        for (index, integers) in spirv::integer_images(zebin, kernel.name)? {
             if let Some(Input { takes: Takes::Image(channels), .. }) = inputs.get_mut(index) {
-                *channels = Channels::Unsigned;
+                *channels = integers;
             }
         }
     }

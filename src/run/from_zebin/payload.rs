@@ -47,6 +47,7 @@ fn content(row: &PayloadArgument, interface: &Interface) -> Result<Content> {
         "image_width" => told(row, Aspect::Width)?,
         "image_height" => told(row, Aspect::Height)?,
         "image_channel_order" => told(row, Aspect::ChannelOrder)?,
+        "image_channel_data_type" => told(row, Aspect::ChannelType)?,
         "buffer_size" => told(row, Aspect::Width)?,
         "sampler_address" => told(row, Aspect::Bytes(Sampler::EDGE_OFFSET))?,
         "sampler_normalized" => told(row, Aspect::Bytes(Sampler::NORMALISED_OFFSET))?,

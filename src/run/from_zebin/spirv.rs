@@ -1,10 +1,12 @@
 //! Which images a kernel takes as integers.
 //!
 //! Native code does not say so: on a GPU, the picture's format decides. The SPIR-V beside it has the
-//! type of each read and write, whose image is followed back to an argument.
+//! type of each read and write, whose image is followed back to an argument. Only newer
+//! compilers also say whether the integers have a sign.
 
 use std::collections::{HashMap, HashSet};
 
+use crate::run::interface::Channels;
 use crate::zebin;
 use crate::{Error, Result};
 
@@ -26,6 +28,9 @@ const IMAGE_READ: u32 = 98;
 const IMAGE_WRITE: u32 = 99;
 const IMAGE: u32 = 100;
 
+/// A bit of the operand that follows the coordinate of a read, or the texel of a write.
+const SIGN_EXTEND: u32 = 0x1000;
+
 type Id = u32;
 
 #[derive(Default)]
@@ -41,12 +46,21 @@ struct Module<'a> {
     calls: Vec<(Id, &'a [Id])>,
     /// For a value or a variable, those that it may be a copy of.
     origins: HashMap<Id, Vec<Id>>,
-    /// Each image that is read or written, with the texel.
-    uses: Vec<(Id, Id)>,
+    uses: Vec<Use>,
 }
 
-/// The indices of the arguments that `kernel` reads or writes as integers.
-pub(super) fn integer_images(zebin: &zebin::Program, kernel: &[u8]) -> Result<Vec<usize>> {
+/// A read or a write.
+struct Use {
+    image: Id,
+    texel: Id,
+    is_signed: bool,
+}
+
+/// The arguments that `kernel` reads or writes as integers, by their indices.
+pub(super) fn integer_images(
+    zebin: &zebin::Program,
+    kernel: &[u8],
+) -> Result<Vec<(usize, Channels)>> {
     let section = zebin.sections().iter().find(|section| section.name == ".spv");
     let bytes = section.map_or(&[][..], |section| section.bytes());
     let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
@@ -95,29 +109,46 @@ impl<'a> Module<'a> {
             }
             (LOAD | COPY_OBJECT | SAMPLED_IMAGE | IMAGE, &[_, copy, origin, ..])
             | (STORE, &[copy, origin, ..]) => self.origins.entry(copy).or_default().push(origin),
-            (IMAGE_READ | IMAGE_SAMPLE_EXPLICIT_LOD, &[_, texel, image, ..])
-            | (IMAGE_WRITE, &[image, _, texel, ..]) => self.uses.push((image, texel)),
+            (IMAGE_READ | IMAGE_SAMPLE_EXPLICIT_LOD, &[_, texel, image, _, ref rest @ ..])
+            | (IMAGE_WRITE, &[image, _, texel, ref rest @ ..]) => {
+                let is_signed = rest.first().is_some_and(|bits| bits & SIGN_EXTEND != 0);
+                self.uses.push(Use { image, texel, is_signed });
+            }
             _ => {}
         }
     }
 
-    fn integer_arguments(mut self) -> Option<Vec<usize>> {
+    fn integer_arguments(mut self) -> Option<Vec<(usize, Channels)>> {
         for (function, arguments) in &self.calls {
             let parameters = self.parameters.get(function).into_iter().flatten();
             for (&parameter, &argument) in parameters.zip(*arguments) {
                 self.origins.entry(parameter).or_default().push(argument);
             }
         }
-        self.uses.retain(|(_, texel)| self.integers.contains(texel));
-        let mut pending = Vec::from_iter(self.uses.iter().map(|&(image, _)| image));
+        let [unsigned, signed] = [false, true].map(|is_signed| self.images(is_signed));
+        let mut arguments = Vec::new();
+        for (index, argument) in self.parameters.get(&self.kernel?)?.iter().enumerate() {
+            // A kernel that takes an image both ways chooses by its format, so either will do.
+            if unsigned.contains(argument) {
+                arguments.push((index, Channels::Unsigned));
+            } else if signed.contains(argument) {
+                arguments.push((index, Channels::Signed));
+            }
+        }
+        Some(arguments)
+    }
+
+    /// All that may be an image of such integers.
+    fn images(&self, is_signed: bool) -> HashSet<Id> {
+        let uses = self.uses.iter().filter(|it| self.integers.contains(&it.texel));
+        let uses = uses.filter(|it| it.is_signed == is_signed);
+        let mut pending = Vec::from_iter(uses.map(|it| it.image));
         let mut images = HashSet::new();
         while let Some(image) = pending.pop() {
-            images.insert(image);
-            pending.extend(self.origins.remove(&image).unwrap_or_default());
+            if images.insert(image) {
+                pending.extend(self.origins.get(&image).into_iter().flatten());
+            }
         }
-        let arguments = self.parameters.get(&self.kernel?)?;
-        Some(Vec::from_iter(
-            (0..arguments.len()).filter(|&index| images.contains(&arguments[index])),
-        ))
+        images
     }
 }

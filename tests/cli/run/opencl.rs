@@ -161,6 +161,59 @@ fn an_image_takes_only_a_picture_of_its_kind() {
 
 #[test]
 #[ignore = "needs a current ocloc"]
+fn an_image_of_signed_integers_keeps_their_sign_and_saturates() {
+    let source = "kernel void k(read_only image2d_t in, write_only image2d_t out) {
+        int2 place = (int2)(get_global_id(0), 0);
+        write_imagei(out, place, read_imagei(in, place) * 2 - 300);
+    }";
+    let samples = [-32768_i16, -1, 0, 100, 150, 213, 214, 32767];
+    let expected = samples.map(|it| (i32::from(it) * 2 - 300).clamp(-128, 127) as u8);
+    for device in ["tgllp", "bmg", "nvl-p"] {
+        let sandbox = compiled(source, device);
+        sandbox.write("in", samples.map(i16::to_le_bytes).concat());
+        sandbox.ok("isakit run k.bin --global 8 --local 8 --arg in=gray16:8x1:in \
+                    --arg out=gray:8x1 --save out=out");
+        assert_eq!(sandbox.read("out"), expected, "{device}");
+    }
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn a_kernel_can_ask_for_the_format_of_an_image() {
+    let source = "kernel void k(read_only image2d_t in, global char *out) {
+        int type = get_image_channel_data_type(in);
+        out[0] = type == CLK_UNORM_INT8 ? 8 : type == CLK_UNORM_INT16 ? 16 : type == CLK_FLOAT ? 32 : 0;
+        out[1] = get_image_channel_order(in) == CLK_RGBA;
+    }";
+    let sandbox = compiled(source, "bmg");
+    for (format, expected) in [("rgba", [8, 1]), ("gray16", [16, 0]), ("rgba32f", [32, 1])] {
+        sandbox.ok(&format!(
+            "isakit run k.bin --global 1 --local 1 --arg in={format}:1x1 --arg out=buffer:2 \
+             --save out=out"
+        ));
+        assert_eq!(sandbox.read("out"), expected, "{format}");
+    }
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
+fn an_image_is_read_after_it_was_written() {
+    let source = "kernel void k(read_write image2d_t picture) {
+        int2 place = (int2)(get_global_id(0), 0);
+        write_imagef(picture, place, 1 - read_imagef(picture, place));
+        atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
+        write_imagef(picture, place, read_imagef(picture, place).yzwx);
+    }";
+    for device in ["tgllp", "bmg"] {
+        let sandbox = compiled(source, device);
+        sandbox.write("in", [0, 5, 55, 255]);
+        sandbox.ok("isakit run k.bin --global 1 --local 1 --arg 0=rgba:1x1:in --save 0=out");
+        assert_eq!(sandbox.read("out"), [250, 200, 0, 255], "{device}");
+    }
+}
+
+#[test]
+#[ignore = "needs a current ocloc"]
 fn what_cannot_run_is_named() {
     let source = r#"
         kernel void prints(int x) { printf("%d\n", x); }

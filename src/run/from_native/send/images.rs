@@ -113,7 +113,8 @@ impl Transfer<'_, '_, '_> {
         for (index, channel) in enabled(channels.into()).enumerate() {
             self.read_row(data + index * pitch, slot, &mut row)?;
             for lane in enabled(self.mask) {
-                texels[lane][channel] = number.float(element(&row, slot, lane) as i64);
+                let bits = number.wrap(element(&row, slot, lane) as i64);
+                texels[lane][channel] = number.float(bits);
             }
         }
         for lane in enabled(self.mask) {
@@ -124,8 +125,8 @@ impl Transfer<'_, '_, '_> {
 
     fn image(&self, memory: Memory) -> Result<Image, Box<Trap>> {
         let index = self.picture(memory)?;
-        let is_unsigned = self.environment.resources.unsigned.contains(&index);
-        let channels = if is_unsigned { Channels::Unsigned } else { Channels::Normalised };
+        let known = self.environment.resources.channels.iter().find(|(other, _)| *other == index);
+        let channels = known.map_or(Channels::Normalised, |&(_, channels)| channels);
         Ok(Image { binding: self.memory.picture(index)?, channels })
     }
 
@@ -194,5 +195,7 @@ fn number_of(channels: Channels, size: usize) -> Number {
         (Channels::Normalised, _) => Number::F32,
         (Channels::Unsigned, 2) => Number::U16,
         (Channels::Unsigned, _) => Number::U32,
+        (Channels::Signed, 2) => Number::I16,
+        (Channels::Signed, _) => Number::I32,
     }
 }

@@ -10,6 +10,7 @@ use crate::Name;
 use crate::native::message;
 use crate::run::FaultKind::{Invalid, OutOfBounds};
 use crate::run::fault::Trap;
+use crate::run::interface::Channels;
 use crate::run::memory::{LOCAL_MEMORY, copy_padded, range_at};
 use crate::run::op::Pointer;
 use crate::text::counted;
@@ -49,8 +50,8 @@ pub(in crate::run) struct Resources {
     pub table: Option<Vec<u32>>,
     /// The input that has each binding index, where a launch may leave some out.
     pub inputs: Vec<(u32, Name)>,
-    /// The pictures whose samples are integers.
-    pub unsigned: Vec<u32>,
+    /// What the samples of the picture with each binding index are, where the kernel says it.
+    pub channels: Vec<(u32, Channels)>,
     /// The thread's bytes that hold the table of samplers.
     pub samplers: Pointer,
     /// Scratch space for spills, where private arrays have the first to themselves.
