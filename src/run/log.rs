@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::alarm::Alarm;
 use super::atomic::Update;
 use super::memory::{Surfaces, Usage};
 use crate::limits;
@@ -14,10 +16,10 @@ pub(super) struct Log {
     bytes: Vec<u8>,
     updates: Vec<Update>,
     usage: Usage,
-    /// For each surface, whether all of its reads are listed.
+    /// For each surface, whether the reads of its buffers are listed.
     lists_reads: Vec<bool>,
-    /// Whether accesses were dropped to bound its size, so that the groups must run again.
-    has_overflowed: bool,
+    /// It rings if the log is full, or cannot show that no group has missed a write.
+    pub alarm: Arc<Alarm>,
 }
 
 struct Access {
@@ -35,21 +37,24 @@ enum Kind {
 
 impl Log {
     /// To list reads takes time, so it is done only for surfaces that have been written before.
-    pub fn new(before: &Usage) -> Self {
+    pub fn new(before: &Usage, alarm: &Arc<Alarm>) -> Self {
         Self {
             accesses: Vec::new(),
             bytes: Vec::new(),
             updates: Vec::new(),
             usage: Usage::new(before.was_written.len()),
             lists_reads: before.was_written.clone(),
-            has_overflowed: false,
+            alarm: Arc::clone(alarm),
         }
     }
 
     #[inline]
     pub fn read(&mut self, surface: usize, ranges: impl IntoIterator<Item = Range<usize>>) {
+        if !self.lists_reads[surface] {
+            return self.read_anywhere(surface);
+        }
         self.usage.was_read[surface] = true;
-        if self.lists_reads[surface] {
+        if self.has_room() {
             for range in ranges {
                 self.add(surface, Kind::Read, range);
             }
@@ -58,31 +63,41 @@ impl Log {
 
     pub fn read_anywhere(&mut self, surface: usize) {
         self.usage.was_read[surface] = true;
-        self.lists_reads[surface] = false;
+        self.alarm.note_unlisted_read(surface);
     }
 
     pub fn write(&mut self, surface: usize, offset: usize, bytes: &[u8]) {
-        self.usage.was_written[surface] = true;
-        self.add(surface, Kind::Write, offset..offset + bytes.len());
-        if !self.has_overflowed {
+        self.note_write(surface);
+        if self.has_room() {
+            self.add(surface, Kind::Write, offset..offset + bytes.len());
             self.bytes.extend_from_slice(bytes);
         }
     }
 
     pub fn update(&mut self, surface: usize, range: Range<usize>, update: Update) {
-        self.usage.was_written[surface] = true;
-        self.add(surface, Kind::Update, range);
-        if !self.has_overflowed {
+        self.note_write(surface);
+        if self.has_room() {
+            self.add(surface, Kind::Update, range);
             self.updates.push(update);
         }
     }
 
+    fn note_write(&mut self, surface: usize) {
+        self.usage.was_written[surface] = true;
+        self.alarm.note_write(surface);
+    }
+
+    #[inline]
+    fn has_room(&self) -> bool {
+        let has_room = self.size() <= limits::RUN_LOG;
+        if !has_room {
+            self.alarm.ring();
+        }
+        has_room
+    }
+
     #[inline]
     fn add(&mut self, surface: usize, kind: Kind, range: Range<usize>) {
-        if self.size() > limits::RUN_LOG {
-            self.has_overflowed = true;
-            return;
-        }
         let surface = surface as u32;
         if let Some(last) = self.accesses.last_mut()
             && (last.surface, last.kind, last.range.end) == (surface, kind, range.start)
@@ -121,16 +136,13 @@ impl Log {
 
 /// Whether no group has read a byte that it, or one before it in `logs`, had written.
 pub(super) fn are_independent(logs: &[&Log], surfaces: usize) -> bool {
-    if logs.iter().any(|log| log.has_overflowed) {
+    if logs.iter().any(|log| log.alarm.has_rung()) {
         return false;
     }
     (0..surfaces).all(|surface| {
         let is_written = logs.iter().any(|log| log.usage.was_written[surface]);
-        let readers = Vec::from_iter(logs.iter().filter(|log| log.usage.was_read[surface]));
-        if !is_written || readers.is_empty() {
-            return true;
-        }
-        readers.iter().all(|log| log.lists_reads[surface]) && reads_come_first(logs, surface)
+        let is_read = logs.iter().any(|log| log.usage.was_read[surface]);
+        !is_written || !is_read || reads_come_first(logs, surface)
     })
 }
 
@@ -169,9 +181,10 @@ mod tests {
     fn is_kept(accesses: &[(Kind, Range<usize>)]) -> bool {
         let before = Usage { was_read: vec![false], was_written: vec![true] };
         let increment = Operation::Increment.without_result(4, |_| Ok(0)).unwrap().unwrap();
+        let alarm = Arc::new(Alarm::new(1));
         let mut logs = Vec::new();
         for (kind, range) in accesses.iter().cloned() {
-            let mut log = Log::new(&before);
+            let mut log = Log::new(&before, &alarm);
             match kind {
                 Read => log.read(0, [range]),
                 Write => log.write(0, range.start, &vec![1; range.len()]),

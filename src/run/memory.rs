@@ -112,6 +112,12 @@ impl Memory<'_, '_> {
         }
     }
 
+    /// Whether the group's work will be dropped, and done again on one core.
+    #[inline]
+    pub fn is_in_vain(&self) -> bool {
+        matches!(&self.route, Route::Logged(_, log) if log.alarm.has_rung())
+    }
+
     pub fn binding(&self, index: u32) -> Result<Binding, Box<Trap>> {
         let binding = self.bindings.get(index as usize).copied().flatten();
         binding.ok_or_else(|| Invalid.because(format!("no surface has the binding index {index}")))

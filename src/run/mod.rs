@@ -81,6 +81,7 @@ mod number;
 mod rounding;
 
 // Memory.
+mod alarm;
 mod atomic;
 mod image;
 mod log;

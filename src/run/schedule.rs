@@ -6,8 +6,10 @@
 //! dropped, and all that is left runs on one core.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::{panic, thread};
 
+use super::alarm::Alarm;
 use super::dispatch::Dispatch;
 use super::fault::Trap;
 use super::log::{Log, are_independent};
@@ -82,13 +84,14 @@ impl Dispatch<'_> {
         let starts = wave.clone().step_by(share as usize);
         let mut shares = starts.map(|first| first..wave.end.min(first + share));
         let own = shares.next()?;
+        let alarm = Arc::new(Alarm::new(surfaces.count()));
         let parts = thread::scope(|scope| {
             let mut cores = Vec::new();
             for groups in shares {
-                let builder = thread::Builder::new();
-                cores.push(builder.spawn_scoped(scope, || self.run_part(groups, surfaces)).ok()?);
+                let run = || self.run_part(groups, surfaces, &alarm);
+                cores.push(thread::Builder::new().spawn_scoped(scope, run).ok()?);
             }
-            let mut parts = vec![self.run_part(own, surfaces)];
+            let mut parts = vec![self.run_part(own, surfaces, &alarm)];
             for core in cores {
                 parts.push(core.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
             }
@@ -98,8 +101,8 @@ impl Dispatch<'_> {
         if are_independent(&logs, surfaces.count()) { Some(parts) } else { None }
     }
 
-    fn run_part(&self, groups: Range<u64>, surfaces: &Surfaces<'_>) -> Part {
-        let mut log = Log::new(&surfaces.usage);
+    fn run_part(&self, groups: Range<u64>, surfaces: &Surfaces<'_>, alarm: &Arc<Alarm>) -> Part {
+        let mut log = Log::new(&surfaces.usage, alarm);
         let mut reached = vec![false; self.program.ops.len()];
         let route = Route::Logged(surfaces, &mut log);
         let outcome = self.run_groups(groups, route, &mut reached, &mut ());

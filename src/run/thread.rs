@@ -99,6 +99,9 @@ impl Thread {
             }
             core.charge(op.cost)?;
             let pause = self.step(op, core)?;
+            if core.memory.is_in_vain() {
+                return Err(Invalid.because("its wave was dropped"));
+            }
             if let Some(written) = &mut self.registers.trace {
                 core.charge(TRACE_COST)?;
                 observer.step(Step {

@@ -258,6 +258,65 @@ fn atomics_come_in_one_order_on_any_number_of_cores() {
     }
 }
 
+/// Beside other groups, each would wait for a write that is still in a log.
+#[test]
+#[ignore = "needs a current ocloc"]
+fn a_group_that_waits_for_an_earlier_one_ends_on_any_budget() {
+    let source = "kernel void k(global volatile uint *out) {
+        uint group = get_group_id(0);
+        while (group > 0 && out[group - 1] == 0) {}
+        out[group] = group + 1;
+    }";
+    let sandbox = compiled(source, "bmg");
+    // Of many groups the first runs alone, after which reads are listed.
+    for groups in [4_u32, 64] {
+        sandbox.ok(&format!(
+            "isakit run k.bin --global {} --local 256 --cores 2 --budget 0xffffffffffff \
+             --arg out=buffer:{} --save out=out",
+            256 * groups,
+            4 * groups
+        ));
+        assert_eq!(sandbox.read("out"), Vec::from_iter((1..=groups).flat_map(u32::to_le_bytes)));
+    }
+}
+
+/// Before PVC they take a lock.
+#[test]
+#[ignore = "needs a current ocloc"]
+fn local_atomics_have_64_bits() {
+    let source = "
+        #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+        kernel void k(global ulong *out) {
+            local ulong sum;
+            sum = 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            atom_add(&sum, get_local_id(0) << 28);
+            barrier(CLK_LOCAL_MEM_FENCE);
+            *out = sum;
+        }";
+    for device in ["tgllp", "dg2", "bmg"] {
+        let sandbox = compiled(source, device);
+        sandbox.ok("isakit run k.bin --global 48 --local 48 --arg out=buffer:8 --save out=out");
+        assert_eq!(sandbox.read("out"), ((0..48).sum::<u64>() << 28).to_le_bytes(), "{device}");
+    }
+}
+
+/// Unoptimised, each atomic calls a function, which the compiler does with jumps.
+#[test]
+#[ignore = "needs Debian's ocloc"]
+fn lanes_that_have_left_a_loop_make_none_of_its_calls_on_skl() {
+    let source = "kernel void k(global atomic_uint *sum) {
+        uint seen = atomic_load(sum);
+        while (!atomic_compare_exchange_weak(sum, &seen, seen + get_global_id(0))) {}
+    }";
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cl", source);
+    sandbox.ok("ocloc compile -q -device skl --format zebin -file k.cl \
+                -options '-cl-std=CL2.0 -cl-opt-disable'");
+    sandbox.ok("isakit run k_*.bin --global 16 --local 16 --arg sum=buffer:4 --save sum=out");
+    assert_eq!(sandbox.read("out"), (0..16).sum::<u32>().to_le_bytes());
+}
+
 #[test]
 #[ignore = "needs a current ocloc"]
 fn a_comparison_sees_the_variables_of_the_program() {
