@@ -68,6 +68,8 @@ fn a_sign_must_say_what_the_opcode_does_with_it() {
         let error = text::assemble(&line(opcode, sign), Gen9).unwrap_err();
         assert_eq!(error.column, 19, "{error}");
     }
+    let both_bits = "and (8) r2.0<1>:d -(abs)r3.0<8;8,1>:d 1:w";
+    assert_eq!(assemble(Gen9, both_bits), assemble(Gen9, &both_bits.replace('-', "~")));
     // Haswell's `and` does negate, though Intel's disassembler prints `~`.
     assert_eq!(
         assemble(Gen7_5, &line("and", '-'))[..12],

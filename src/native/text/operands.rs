@@ -71,7 +71,12 @@ impl Parser<'_> {
         if has_bars {
             self.cursor.expect(b'|')?;
         }
-        if negate && let Some(reason) = self.misleading_sign(sign) {
+        // `-(abs)` is how both bits are printed for any opcode.
+        let is_printed = absolute && sign == b'-';
+        if negate
+            && !is_printed
+            && let Some(reason) = self.misleading_sign(sign)
+        {
             return mistake(start.at, reason);
         }
         let region = self.instruction.implied_region().or(written.region);
