@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::code::{Code, Kind, holds_values};
 use crate::native::flow::{Block, EdgeKind};
 use crate::native::footprint::{Footprint, Purpose, Span};
-use crate::native::{Function, Instruction, Opcode, Region, RegisterFile};
+use crate::native::{Function, Instruction, Opcode, Predicate, Region, RegisterFile};
 
 /// Which part of an instruction reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,7 +57,8 @@ pub(super) fn all(code: &Code<'_>, crossed: &Keeping) -> Accesses {
         let is_crossed = |span: &Span| crossed[read.step].contains(&slot(span));
         let writes = footprint.writes.iter();
         add(&mut accesses, footprint.reads.iter(), size, read, slot);
-        let kept = writes.clone().filter(|span| is_predicated(instruction) || is_crossed(span));
+        let has_gaps = is_predicated(instruction) && !is_completed(code, read.step);
+        let kept = writes.clone().filter(|span| has_gaps || is_crossed(span));
         add(&mut accesses, kept, size, read, |span| Slot::Kept(span.file));
         let is_shared = instruction.no_mask || footprint.writes.iter().any(is_crossed);
         let reach = if is_shared { Reach::Thread } else { Reach::Channel };
@@ -157,6 +158,46 @@ fn crosses_channels(instruction: &Instruction, slot: Slot) -> bool {
 /// Whether its predicate leaves channels unwritten. That of `sel` only chooses a source.
 fn is_predicated(instruction: &Instruction) -> bool {
     instruction.predicate.is_some() && instruction.opcode != Opcode::Sel
+}
+
+/// Whether the channels that a predicate skips are written under its opposite before anything can
+/// read them. That is how compilers write a short `if` and its `else`.
+fn is_completed(code: &Code<'_>, step: usize) -> bool {
+    const LONGEST_BRANCH: usize = 16;
+    let first = code.instruction(step);
+    let footprint = code.footprints.get(code.steps[step].index);
+    let flags = footprint.reads.iter().filter(|span| span.purpose == Purpose::Flag);
+    let results = footprint.writes;
+    let is_plain = |span: &Span| span.is_certain && span.file == RegisterFile::General;
+    if code.steps[step].kind != Kind::Arithmetic || !results.iter().all(is_plain) {
+        return false;
+    }
+    for (step, next) in code.steps.iter().enumerate().skip(step + 1).take(LONGEST_BRANCH) {
+        if next.kind != Kind::Arithmetic {
+            return false;
+        }
+        let Footprint { reads, writes } = code.footprints.get(next.index);
+        if results.iter().any(|result| touches(reads, result)) {
+            return false;
+        }
+        if writes == results && has_opposite_channels(first, code.instruction(step)) {
+            return true;
+        }
+        if flags.clone().any(|flag| touches(writes, flag)) {
+            return false;
+        }
+    }
+    false
+}
+
+fn touches(spans: &[Span], other: &Span) -> bool {
+    spans.iter().any(|span| span.overlap(other).is_some())
+}
+
+fn has_opposite_channels(first: &Instruction, second: &Instruction) -> bool {
+    let channels = |it: &Instruction| (it.execution_size, it.channel_offset, it.no_mask, it.flag);
+    let opposite = first.predicate.map(|it| Predicate { invert: !it.invert, ..it });
+    is_predicated(second) && second.predicate == opposite && channels(first) == channels(second)
 }
 
 /// For each instruction, whether it lies where a jump may have turned channels off.

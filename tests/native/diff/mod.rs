@@ -57,6 +57,19 @@ fn renaming_order_and_marks_are_counted_and_listed_only_when_asked() {
 }
 
 #[test]
+fn an_if_with_its_else_keeps_nothing_of_their_register() {
+    let is_renaming = |between: &str, otherwise: &str| {
+        let old = format!("(f1.0) mov r10 1:w;; {between};; {otherwise} r10 r1 2:w;; mov r30 r10");
+        listed(&old, &old.replace("r10", "r20")).is_empty()
+    };
+    assert!(is_renaming("(~f1.0) mul r1 r1 3:w", "(~f1.0) add"));
+    assert!(!is_renaming("nop", "(f1.0) add"));
+    assert!(!is_renaming("nop", "(~f0.0) add"));
+    assert!(!is_renaming("mov r1 r10", "(~f1.0) add"));
+    assert!(!is_renaming("(W) mov (1|M0) f1.0<1>:uw 5:uw", "(~f1.0) add"));
+}
+
+#[test]
 fn a_changed_instruction_is_listed_without_its_readers() {
     let old = "mov r10 1:w;; add r11 r10 r1;; add r30 r10 r11";
     let new = "mov r20 2:w;; add r11 r20 r1;; add r30 r20 r11";

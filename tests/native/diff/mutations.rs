@@ -87,7 +87,11 @@ impl Kernel {
         let mut arguments = 0;
         for index in 0..self.0.len() {
             let footprint = footprints.get(index);
-            for number in general(footprint.reads).filter(|it| !written.contains(it)) {
+            let Instruction { predicate, opcode, no_mask, .. } = self.0[index];
+            // A predicate lets some channels keep what they held.
+            let keeps = predicate.is_some() && opcode != Opcode::Sel && !no_mask;
+            let kept = general(footprint.writes).filter(|_| keeps);
+            for number in general(footprint.reads).chain(kept).filter(|it| !written.contains(it)) {
                 arguments = arguments.max(number + 1);
             }
             written.extend(general(footprint.writes));
