@@ -264,4 +264,6 @@ mod run {
     pub const RUN_GROUP_BYTES: u64 = 256 << 20;
     /// The bytes of writes that one core holds back. Past this, the launch goes on with one core.
     pub const RUN_LOG: usize = 32 << 20;
+    /// Those that all cores hold back together.
+    pub const RUN_LOGS: usize = 512 << 20;
 }

@@ -18,6 +18,8 @@ pub(super) struct Log {
     usage: Usage,
     /// For each surface, whether the reads of its buffers are listed.
     lists_reads: Vec<bool>,
+    /// The most bytes that it may take.
+    room: usize,
     /// It rings if the log is full, or cannot show that no group has missed a write.
     pub alarm: Arc<Alarm>,
 }
@@ -37,13 +39,14 @@ enum Kind {
 
 impl Log {
     /// To list reads takes time, so it is done only for surfaces that have been written before.
-    pub fn new(before: &Usage, alarm: &Arc<Alarm>) -> Self {
+    pub fn new(before: &Usage, cores: usize, alarm: &Arc<Alarm>) -> Self {
         Self {
             accesses: Vec::new(),
             bytes: Vec::new(),
             updates: Vec::new(),
             usage: Usage::new(before.was_written.len()),
             lists_reads: before.was_written.clone(),
+            room: limits::RUN_LOG.min(limits::RUN_LOGS / cores),
             alarm: Arc::clone(alarm),
         }
     }
@@ -89,7 +92,7 @@ impl Log {
 
     #[inline]
     fn has_room(&self) -> bool {
-        let has_room = self.size() <= limits::RUN_LOG;
+        let has_room = self.size() <= self.room;
         if !has_room {
             self.alarm.ring();
         }
@@ -184,7 +187,7 @@ mod tests {
         let alarm = Arc::new(Alarm::new(1));
         let mut logs = Vec::new();
         for (kind, range) in accesses.iter().cloned() {
-            let mut log = Log::new(&before, &alarm);
+            let mut log = Log::new(&before, accesses.len(), &alarm);
             match kind {
                 Read => log.read(0, [range]),
                 Write => log.write(0, range.start, &vec![1; range.len()]),
@@ -201,6 +204,17 @@ mod tests {
         assert!(is_kept(&[(Write, 0..4), (Write, 8..12), (Read, 4..8)]));
         assert!(!is_kept(&[(Write, 0..8), (Read, 7..9)]));
         assert!(!is_kept(&[(Write, 0..64), (Write, 8..12), (Read, 32..33)]));
+    }
+
+    #[test]
+    fn many_cores_share_the_room_for_logs() {
+        for (cores, is_full) in [(2, false), (1024, true)] {
+            let alarm = Arc::new(Alarm::new(1));
+            let mut log = Log::new(&Usage::new(1), cores, &alarm);
+            log.write(0, 0, &vec![1; 1 << 20]);
+            log.write(0, 0, &[1]);
+            assert_eq!(alarm.has_rung(), is_full);
+        }
     }
 
     #[test]

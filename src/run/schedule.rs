@@ -83,15 +83,17 @@ impl Dispatch<'_> {
     ) -> Option<Vec<Part>> {
         let starts = wave.clone().step_by(share as usize);
         let mut shares = starts.map(|first| first..wave.end.min(first + share));
-        let own = shares.next()?;
+        let count = (wave.end - wave.start).div_ceil(share) as usize;
         let alarm = Arc::new(Alarm::new(surfaces.count()));
+        let new_log = || Log::new(&surfaces.usage, count, &alarm);
+        let own = shares.next()?;
         let parts = thread::scope(|scope| {
             let mut cores = Vec::new();
             for groups in shares {
-                let run = || self.run_part(groups, surfaces, &alarm);
+                let run = || self.run_part(groups, surfaces, new_log());
                 cores.push(thread::Builder::new().spawn_scoped(scope, run).ok()?);
             }
-            let mut parts = vec![self.run_part(own, surfaces, &alarm)];
+            let mut parts = vec![self.run_part(own, surfaces, new_log())];
             for core in cores {
                 parts.push(core.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
             }
@@ -101,8 +103,7 @@ impl Dispatch<'_> {
         if are_independent(&logs, surfaces.count()) { Some(parts) } else { None }
     }
 
-    fn run_part(&self, groups: Range<u64>, surfaces: &Surfaces<'_>, alarm: &Arc<Alarm>) -> Part {
-        let mut log = Log::new(&surfaces.usage, alarm);
+    fn run_part(&self, groups: Range<u64>, surfaces: &Surfaces<'_>, mut log: Log) -> Part {
         let mut reached = vec![false; self.program.ops.len()];
         let route = Route::Logged(surfaces, &mut log);
         let outcome = self.run_groups(groups, route, &mut reached, &mut ());
