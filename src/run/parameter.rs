@@ -121,7 +121,7 @@ impl Parameter {
             ParameterKind::Surface if self.content.is_some() => "nothing, or a buffer".to_owned(),
             ParameterKind::Surface => match (self.unit, self.channels) {
                 (Some(unit), _) => format!("a buffer of type {unit}"),
-                (_, Some(Channels::Unsigned)) => "a picture of integers".to_owned(),
+                (_, Some(Channels::Unsigned)) => "a picture of unsigned integers".to_owned(),
                 (_, Some(Channels::Signed)) => "a picture of signed integers".to_owned(),
                 (_, Some(Channels::Normalised)) => "a picture".to_owned(),
                 _ if self.is_buffer => "a buffer".to_owned(),

@@ -150,7 +150,7 @@ fn an_image_takes_only_a_picture_of_its_kind() {
     }";
     let sandbox = compiled(source, "bmg");
     let list = sandbox.ok("isakit run k.bin --list").stdout;
-    assert!(list.contains("in    a picture of integers\n"), "{list}");
+    assert!(list.contains("in    a picture of unsigned integers\n"), "{list}");
     assert!(list.contains("out   a picture\n"), "{list}");
     let run = "isakit run k.bin --global 1 --local 1";
     sandbox.ok(&format!("{run} --arg in=gray:1x1 --arg out=gray32f:1x1"));
