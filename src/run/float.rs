@@ -13,6 +13,10 @@ use crate::arithmetic::Arithmetic::*;
 pub(super) struct Mode(u16);
 
 impl Mode {
+    const KEEPS_DOUBLE_DENORMALS: u16 = 1 << 6;
+    const KEEPS_SINGLE_DENORMALS: u16 = 1 << 7;
+    const KEEPS_HALF_DENORMALS: u16 = 1 << 10;
+
     #[inline]
     pub fn read(bytes: &[u8]) -> Self {
         Self(u16::from_le_bytes([bytes[0], bytes[1]]))
@@ -35,11 +39,17 @@ impl Mode {
 
     pub fn keeps_denormals(self, number: Number) -> bool {
         match number {
-            Number::F64 => self.0 & 1 << 6 != 0,
-            Number::F32 | Number::Bf16 => self.0 & 1 << 7 != 0,
-            Number::F16 => self.0 & 1 << 10 != 0,
+            Number::F64 => self.0 & Self::KEEPS_DOUBLE_DENORMALS != 0,
+            Number::F32 | Number::Bf16 => self.0 & Self::KEEPS_SINGLE_DENORMALS != 0,
+            Number::F16 => self.0 & Self::KEEPS_HALF_DENORMALS != 0,
             _ => true,
         }
+    }
+
+    fn keep_denormals(&mut self) {
+        self.0 |= Self::KEEPS_DOUBLE_DENORMALS
+            | Self::KEEPS_SINGLE_DENORMALS
+            | Self::KEEPS_HALF_DENORMALS;
     }
 
     /// The size below which a value counts as zero.
@@ -66,7 +76,7 @@ impl Work<'_> {
             op.arithmetic,
             Move | Select | DivideIeee | RootIeee | DivideFirstStep | RootFirstStep
         ) {
-            self.mode.0 |= 1 << 6 | 1 << 7 | 1 << 10;
+            self.mode.keep_denormals();
         }
         let is_alternative = self.mode.is_alternative(op.sources[0].number);
         let positive = move |a: f64| if is_alternative { a.abs() } else { a };

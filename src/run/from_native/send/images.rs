@@ -85,7 +85,8 @@ impl Transfer<'_, '_, '_> {
         if self.lanes > lanes {
             self.mask >>= first_lane;
         }
-        self.mask &= first_lanes(lanes) & self.pixel_mask(access)? >> first_lane;
+        self.mask &= first_lanes(lanes);
+        self.mask &= self.pixel_mask(access)? >> first_lane;
         let image = self.image(access.memory)?;
         let slot = usize::from(access.slot_size);
         if !matches!(slot, 2 | 4) {

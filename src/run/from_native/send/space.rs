@@ -22,6 +22,8 @@ pub(in crate::run) const PRIVATE_ADDRESS: u32 = 0x6000_0000;
 const AREA_MASK: u32 = 0x1fff_ffff;
 /// What the code makes of `r0.5`, where scratch space is a surface.
 pub(in crate::run) const SCRATCH_HANDLE: u32 = SCRATCH_ADDRESS >> 4;
+/// The code's binding indices for flat memory, without and with coherence.
+const STATELESS: [u8; 2] = [253, 255];
 /// No launch binds this index.
 pub(in crate::run) const CONSTANTS_BINDING: u32 = 253;
 const CONSTANTS_ADDRESS: u64 = address_of(CONSTANTS_BINDING);
@@ -84,7 +86,8 @@ impl Transfer<'_, '_, '_> {
         let scratch = Base::Space(Space::Thread(environment.files.scratch));
         let second_scratch = Base::Space(Space::Thread(environment.resources.second_scratch));
         let binding = match memory {
-            message::Memory::Flat | message::Memory::Binding(253 | 255) => return Ok(Base::Flat),
+            message::Memory::Flat => return Ok(Base::Flat),
+            message::Memory::Binding(index) if STATELESS.contains(&index) => return Ok(Base::Flat),
             message::Memory::Local => return Ok(Base::Space(Space::Local)),
             message::Memory::Scratch => return Ok(scratch),
             message::Memory::Binding(index) => match &environment.resources.table {
