@@ -170,6 +170,21 @@ impl Instruction {
         Some((self.descriptors?.descriptor.immediate()? >> 20 & 0x1f) as u8)
     }
 
+    /// The byte of the accumulators at which one that the instruction does not name starts.
+    ///
+    /// It lies in its register as the destination does. The channels of floats, and from Xe3P on
+    /// those of integers too, take turns between `acc0` and `acc1`.
+    pub(crate) fn implied_accumulator_start(&self) -> usize {
+        let Some(destination) = &self.destination else { return 0 };
+        let offset = destination.register().map_or(0, |register| usize::from(register.offset));
+        if !destination.data_type.is_float() && self.generation < Generation::Xe3P {
+            return offset;
+        }
+        let register_size = self.generation.register_size();
+        let earlier = usize::from(self.channel_offset) * destination.data_type.size();
+        earlier / register_size % 2 * register_size + offset
+    }
+
     /// How many registers a send reads from its first source, if the instruction says so.
     pub fn source0_length(&self) -> Option<u8> {
         let descriptors = self.descriptors?;

@@ -37,6 +37,23 @@ fn flags_and_accumulators_count_without_an_operand() {
     assert_eq!(touched(Gen9, vertical), ["f0:ff0000 f1:ff0000", ""]);
 }
 
+/// Intel's compiler names these accumulators in the instruction before a `mac`, or behind an `addc`.
+#[test]
+fn the_channels_choose_the_implied_accumulator() {
+    use Generation::{Gen11, Xe2, Xe3P};
+    for (generation, line, accumulators) in [
+        (Gen11, "mac (16|M0) r4.0<1>:hf r2.0<16;16,1>:hf r3.0<16;16,1>:hf", "acc0"),
+        (Gen11, "mac (16|M16) r4.0<1>:hf r2.0<16;16,1>:hf r3.0<16;16,1>:hf", "acc1"),
+        (Gen11, "mac (16|M16) r6.0<1>:f r2.0<8;8,1>:f r4.0<8;8,1>:f", "acc0 acc1"),
+        (Xe2, "addc (16|M16) r4.0<1>:ud r2.0<1;1,0>:ud r3.0<1;1,0>:ud", "acc0"),
+        (Xe3P, "addc (16|M16) r4.0<1>:ud r2.0<1;1,0>:ud r3.0<1;1,0>:ud", "acc1"),
+    ] {
+        let spans = touched(generation, line).join(" ");
+        let names = spans.split([' ', ':']).filter(|name| name.starts_with("acc"));
+        assert_eq!(Vec::from_iter(names).join(" "), accumulators, "{line}");
+    }
+}
+
 #[test]
 fn an_indirect_operand_is_certain_after_a_constant() {
     let read = "mov (2|M0) r3.0<1>:d r[a0.1,4]<1;1,0>:d";

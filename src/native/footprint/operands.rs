@@ -331,10 +331,9 @@ impl<'a> Operands<'a> {
         Span { mask, ..self.whole(File::Flag, flag.number.into(), 1, Purpose::Flag) }
     }
 
-    /// The implicit accumulator lies as the destination does, from `acc0` on.
     fn accumulator(&self, spans: &mut Vec<Span>) {
         let Some(destination) = &self.instruction.destination else { return };
-        let start = destination.register().map_or(0, |register| register.offset.into());
+        let start = self.instruction.implied_accumulator_start();
         self.region(spans, File::Accumulator, start, destination, Purpose::Accumulator);
     }
 }

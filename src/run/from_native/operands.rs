@@ -111,7 +111,7 @@ impl Context<'_> {
     pub(super) fn implied_accumulator(&self) -> Result<(Number, Elements), Box<Trap>> {
         let destination = self.destination()?;
         let number = number_of(destination.data_type)?;
-        let offset = destination.register().map_or(0, |register| usize::from(register.offset));
+        let offset = self.instruction.implied_accumulator_start();
         let stride = (destination.region.element(1) * number.size()).max(2);
         let first = self.files.accumulator.plus((offset * ACCUMULATOR_SCALE) as i64);
         let size = self.execution.size;

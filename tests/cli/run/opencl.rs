@@ -301,6 +301,29 @@ fn local_atomics_have_64_bits() {
     }
 }
 
+/// The compiler sums the upper 16 lanes in `acc1`, which its `mac` does not name.
+#[test]
+#[ignore = "needs Debian's ocloc"]
+fn halves_are_summed_in_both_accumulators_on_icl() {
+    let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        __attribute__((intel_reqd_sub_group_size(32)))
+        kernel void k(global const char4 *in, global short *out) {
+            uint id = get_global_id(0);
+            out[id] = dot(convert_half4(in[id]), convert_half4(in[id + 32]));
+        }";
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cl", source);
+    sandbox.ok("ocloc compile -q -device icllp --format zebin -file k.cl");
+    let code = sandbox.ok("isakit gen dis k_*.bin").stdout;
+    assert!(code.contains("mac (16|M16)"), "{code}");
+    let sample = |at: i16| at * 7 % 19;
+    sandbox.write("in", Vec::from_iter((0..256).map(|at| sample(at) as u8)));
+    sandbox.ok("isakit run k_*.bin --global 32 --local 32 --arg in=buffer:256:in \
+                --arg out=buffer:64 --save out=out");
+    let dot = |id: i16| (4 * id..4 * id + 4).map(|at| sample(at) * sample(at + 128)).sum::<i16>();
+    assert_eq!(sandbox.read("out"), Vec::from_iter((0..32).map(dot).flat_map(i16::to_le_bytes)));
+}
+
 /// Unoptimised, each atomic calls a function, which the compiler does with jumps.
 #[test]
 #[ignore = "needs Debian's ocloc"]
