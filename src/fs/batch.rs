@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::new_folder::NewFolder;
 use super::staged::{Flush, Staged, folder_of, temporary_in};
 use super::{HeldSignals, Lock};
 use crate::text::printable_path;
@@ -30,12 +31,24 @@ use crate::{Error, ErrorKind, Result};
 #[must_use = "no file is changed until the batch is committed"]
 pub struct Batch {
     files: Vec<Staged>,
+    new_folder: Option<NewFolder>,
 }
 
 impl Batch {
     /// A batch of no files.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A batch to fill `folder` through [`add_without_following`](Self::add_without_following).
+    /// A missing folder appears with all its files in one step, which is faster than to rename each.
+    pub fn for_folder(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        let new_folder = NewFolder::if_missing(folder);
+        if new_folder.is_none() {
+            fs::create_dir_all(folder).map_err(Error::io)?;
+        }
+        Ok(Self { files: Vec::new(), new_folder })
     }
 
     /// Adds new content for the plain file at `path`, which need not exist. Links are followed.
@@ -48,6 +61,11 @@ impl Batch {
     /// There may be thousands of such files, so it waits for the disk only where one replaces another.
     pub fn add_without_following(&mut self, path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
         let path = path.as_ref();
+        if let Some(folder) = &mut self.new_folder
+            && let Some(name) = folder.name_of(path)
+        {
+            return folder.add(name, bytes).map_err(Error::io);
+        }
         let old = path.symlink_metadata().ok().filter(Metadata::is_file);
         let flush = if old.is_some() { Flush::Now } else { Flush::Later };
         let staged = Staged::beside(path.to_owned(), old, flush, |out| out.write_all(bytes));
@@ -73,17 +91,33 @@ impl Batch {
     ///
     /// A signal waits until this is over. That holds for the calling thread, so any other thread of
     /// the process must block or handle the signals that would end it.
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
         let _signals = HeldSignals::new();
+        if let Some(folder) = &mut self.new_folder {
+            if self.files.is_empty() && folder.rename().is_ok() {
+                sync_folder(&folder.target);
+                sync_folder(folder_of(&folder.target));
+                return Ok(());
+            }
+            fs::create_dir_all(&folder.target).map_err(Error::io)?;
+            for (temporary, target) in folder.files() {
+                let temporary = TempPath::try_from_path(temporary).map_err(Error::io)?;
+                self.files.push(Staged { temporary, target });
+            }
+        }
         let folders: HashSet<PathBuf> =
             self.files.iter().map(|file| folder_of(&file.target).to_owned()).collect();
         let renamed = rename_all(self.files);
         for folder in folders {
-            // This makes the renames survive a power cut, where the system can open a folder.
-            let _ = File::open(folder).and_then(|folder| folder.sync_all());
+            sync_folder(&folder);
         }
         renamed
     }
+}
+
+/// Makes renames survive a power cut, where the system can open a folder.
+fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 fn rename_all(files: Vec<Staged>) -> Result<()> {

@@ -15,6 +15,7 @@
 
 mod batch;
 mod lock;
+mod new_folder;
 mod read;
 mod signals;
 mod staged;

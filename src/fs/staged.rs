@@ -8,6 +8,8 @@ use tempfile::{NamedTempFile, TempPath};
 
 /// As many links as Linux follows.
 const MOST_LINKS: usize = 40;
+/// How the names of temporary files start.
+pub(super) const PREFIX: &str = ".isakit-";
 
 #[derive(Debug)]
 pub(super) struct Staged {
@@ -59,12 +61,12 @@ impl Staged {
 
 /// NFS reports a full disk only now, and dropping the file would hide that.
 #[cfg(unix)]
-fn close(file: File) -> io::Result<()> {
+pub(super) fn close(file: File) -> io::Result<()> {
     Ok(nix::unistd::close(file)?)
 }
 
 #[cfg(not(unix))]
-fn close(file: File) -> io::Result<()> {
+pub(super) fn close(file: File) -> io::Result<()> {
     file.sync_all()
 }
 
@@ -73,7 +75,7 @@ pub(super) fn temporary_in<T>(
     folder: &Path,
     make: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<NamedTempFile<T>> {
-    tempfile::Builder::new().prefix(".isakit-").make_in(folder, make)
+    tempfile::Builder::new().prefix(PREFIX).make_in(folder, make)
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

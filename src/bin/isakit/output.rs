@@ -191,15 +191,10 @@ impl Report {
     /// Makes the folder of a `--dir` option.
     pub fn folder(&self, path: &Path) -> Result<Folder<'_>> {
         ensure!(!is_standard_stream(path), "--dir needs a folder, and `-` is standard output");
-        std::fs::create_dir_all(path).with_context(|| format!("cannot create {}", label(path)))?;
         signals::catch_stop();
-        Ok(Folder {
-            report: self,
-            path: path.to_owned(),
-            batch: Batch::new(),
-            written: 0,
-            changes: Vec::new(),
-        })
+        let batch =
+            Batch::for_folder(path).with_context(|| format!("cannot create {}", label(path)))?;
+        Ok(Folder { report: self, path: path.to_owned(), batch, written: 0, changes: Vec::new() })
     }
 
     /// How the objects in `bytes` differ from those that are at `path` now.
