@@ -87,6 +87,7 @@ use std::borrow::Cow;
 pub(crate) use self::{
     content::MemberKind,
     link::{LinkFile, Record},
+    outline::headline,
     patch::PatchInfo,
     revision::Revision,
 };

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::content::MemberKind;
 use super::link::LinkFile;
-use super::{Names, Pack, Table};
+use super::{Names, Pack, PatchInfo, Table};
 use crate::fingerprint::size_and_hash;
 use crate::text::counted;
 
@@ -39,11 +39,22 @@ impl Pack {
     }
 
     pub(crate) fn headline(&self) -> String {
-        let what =
-            if self.is_patch_pack() { "kernel pack of patch information" } else { "kernel pack" };
-        let members = counted(self.filled().count(), "member");
-        format!("{what}, {members} in {}", counted(self.members.len(), "slot"))
+        headline(&self.members, |member| member.is_empty(), |member| PatchInfo::recognises(member))
     }
+}
+
+/// Only the first few members are looked into, so a search need not read the pack.
+pub(crate) fn headline<T>(
+    slots: &[T],
+    is_empty: impl Fn(&T) -> bool,
+    is_patch: impl Fn(&T) -> bool,
+) -> String {
+    const SAMPLED_MEMBERS: usize = 4;
+
+    let members = slots.iter().filter(|slot| !is_empty(slot));
+    let has_patches = members.clone().take(SAMPLED_MEMBERS).any(is_patch);
+    let what = if has_patches { "kernel pack of patch information" } else { "kernel pack" };
+    format!("{what}, {} in {}", counted(members.count(), "member"), counted(slots.len(), "slot"))
 }
 
 impl MemberKind {

@@ -48,6 +48,11 @@ pub(crate) trait Handler {
     /// Finds out whether an object is valid. If that takes parsing it, the document is returned too.
     fn open(&self, view: View<'_>, context: &Context<'_>) -> Result<(Summary, Option<Document>)>;
 
+    /// As [`open`](Self::open), for a search, which keeps no document.
+    fn summarise(&self, view: View<'_>, context: &Context<'_>) -> Result<Summary> {
+        Ok(self.open(view, context)?.0)
+    }
+
     /// The text of `info`, after a first line that is its headline.
     fn describe(&self, entry: &Entry) -> Result<Description>;
 

@@ -127,9 +127,9 @@ impl Search<'_> {
         Results::bare(format, file.size(), summary, document)
     }
 
-    /// Parses an object, to learn whether it is valid, and keeps only its summary.
+    /// Learns whether an object is valid, and keeps only its summary.
     fn summarise(&self, format: Format, object: View<'_>) -> Result<Summary> {
-        Ok(format.handler().open(object, &self.context)?.0)
+        format.handler().summarise(object, &self.context)
     }
 
     /// The formats that have a signature to search for.

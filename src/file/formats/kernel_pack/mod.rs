@@ -47,6 +47,13 @@ impl Handler for KernelPack {
         Ok((Summary::new(pack.headline()), Some(pack.into())))
     }
 
+    fn summarise(&self, view: View<'_>, context: &Context<'_>) -> Result<Summary> {
+        match search::headline(view) {
+            Some(headline) => Ok(Summary::new(headline)),
+            None => Ok(self.open(view, context)?.0),
+        }
+    }
+
     fn describe(&self, entry: &Entry) -> Result<Description> {
         let mut warnings = Vec::new();
         let pack = named(entry, &mut warnings)?;

@@ -17,8 +17,8 @@ use crate::container::View;
 use crate::container::binary::Room;
 use crate::file::Format;
 use crate::pack::{
-    CODEC_FIRST_TABLE, CODEC_SLOTS, LinkFile, PatchInfo, Starts, Table, VP_LINK_SLOT, VP_SLOTS,
-    words,
+    self, CODEC_FIRST_TABLE, CODEC_SLOTS, LinkFile, PatchInfo, Starts, Table, VP_LINK_SLOT,
+    VP_SLOTS, words,
 };
 use crate::{Blob, Error, Result, limits, native};
 
@@ -65,6 +65,14 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
         members.len() >= 2 && members.iter().all(|it| it.len() >= INSTRUCTION && is_code(it))
     };
     (is_convincing && !is_ramp).then_some(size)
+}
+
+/// The headline of a pack whose starts account for all of `view`, which makes it valid.
+pub(super) fn headline(view: View<'_>) -> Option<String> {
+    let starts = read_starts(view).filter(|starts| starts.pack_size() == view.size())?;
+    let slots = Vec::from_iter((0..starts.slot_count()).map(|slot| view.slice(starts.span(slot))));
+    let is_patch = |member: &View<'_>| PatchInfo::recognises(&member.head(4));
+    Some(pack::headline(&slots, |member| member.size() == 0, is_patch))
 }
 
 /// The table of starts that `view` begins with. Most packs have few slots, so short heads are
