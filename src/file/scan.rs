@@ -1,6 +1,7 @@
 //! Opens many files, as `isakit scan` does.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::folder::in_parallel;
@@ -39,12 +40,12 @@ pub fn scan<R: Send>(
         }
     }
 
-    let named: HashSet<&Path> = paths.iter().map(PathBuf::as_path).collect();
+    let named: HashSet<&OsStr> = paths.iter().map(|path| path.as_os_str()).collect();
     let as_named = options.clone().text_limit(limits::TEXT_IN_FOLDER);
     let as_in_folder = as_named.clone().only_recognised(true);
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
     results.extend(in_parallel(&files, progress, |path| {
-        let options = if named.contains(path) { &as_named } else { &as_in_folder };
+        let options = if named.contains(path.as_os_str()) { &as_named } else { &as_in_folder };
         match options.open(path) {
             Ok(file) => Ok(report(path, file)),
             Err(error) => Err(Unreadable { path: path.to_owned(), error }),

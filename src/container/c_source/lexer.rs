@@ -106,6 +106,9 @@ impl<'a> Lexer<'a> {
     pub fn next_landmark(&mut self) -> Option<Token<'a>> {
         loop {
             self.at += plain_code_length(self.rest());
+            if let [mark @ (b'{' | b'}' | b';'), ..] = *self.rest() {
+                return Some(self.take_token(Kind::Mark(mark), 1));
+            }
             let token = self.next()?;
             match token.kind {
                 Kind::Mark(b'{' | b'}' | b';') => return Some(token),
@@ -113,6 +116,13 @@ impl<'a> Lexer<'a> {
                 _ => return Some(token),
             }
         }
+    }
+
+    #[inline(always)]
+    fn take_token(&mut self, kind: Kind, length: usize) -> Token<'a> {
+        let token = Token { kind, start: self.at, text: &self.rest()[..length] };
+        self.at += length;
+        token
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -137,10 +147,11 @@ impl<'a> Lexer<'a> {
 
     fn directive_length(&self) -> usize {
         let rest = self.rest();
-        // Only a comment, a string or a continuation can carry a directive past its line end.
-        let stop = rest.iter().position(|byte| matches!(byte, b'\r' | b'\n' | b'/' | b'"' | b'\\'));
-        if let Some(end) = stop.filter(|&end| matches!(rest[end], b'\r' | b'\n')) {
-            return rest[..end].trim_ascii_end().len();
+        let line = &rest[..memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len())];
+        // Only a comment, a continuation or a raw string can carry a directive past its line end.
+        let mut marks = memchr::memchr3_iter(b'/', b'\\', b'"', line);
+        if marks.all(|at| line[at] == b'"' && line[at - 1] != b'R') {
+            return line.trim_ascii_end().len();
         }
         let line = Self { text: rest, at: 1, in_directive: true };
         line.last().map_or(1, |token| token.end())
@@ -173,9 +184,7 @@ impl<'a> Iterator for Lexer<'a> {
             [first, ..] if is_word(*first) => (Kind::Word, word_length(rest, false)),
             [mark, ..] => (Kind::Mark(*mark), 1),
         };
-        let token = Token { kind, start: self.at, text: &rest[..length] };
-        self.at += length;
-        Some(token)
+        Some(self.take_token(kind, length))
     }
 }
 

@@ -96,9 +96,7 @@ impl<'a> Scanner<'a> {
     /// `before` is the code since the last landmark.
     fn end_statement(&mut self, mark: u8, offset: usize, before: &[u8]) {
         match mark {
-            b'{' if !self.is_in_array()
-                && ends_heading(before)
-                && self.starts_statement(offset + 1) => {}
+            b'{' if !self.is_in_array() && self.opens_plain_block(before, offset + 1) => {}
             b'{' => {
                 self.read_statement(offset);
                 self.open_brace(offset + 1);
@@ -108,6 +106,11 @@ impl<'a> Scanner<'a> {
         }
         self.statement.clear();
         self.unread = self.lexer.offset();
+    }
+
+    /// Whether the brace between `before` and `start` needs no tokens to show that it opens no list.
+    fn opens_plain_block(&self, before: &[u8], start: usize) -> bool {
+        ends_with_keyword(before) || ends_heading(before) && self.starts_statement(start)
     }
 
     /// Gives the statement its tokens before `end`.
@@ -125,6 +128,12 @@ impl<'a> Scanner<'a> {
     }
 
     fn literal(&mut self, token: Token<'a>, before: &[u8]) {
+        // Most numbers of a program end an argument or a statement, and so start no data.
+        if token.kind == Kind::Number
+            && matches!(self.text.get(token.end()), Some(b')' | b']' | b';'))
+        {
+            return;
+        }
         let is_argument = matches!(before.trim_ascii_end(), [.., b'(' | b',']);
         if token.kind == Kind::String && !is_argument {
             self.find_string_array(&token);
@@ -228,11 +237,16 @@ impl<'a> Scanner<'a> {
         Some(array)
     }
 
-    /// Whether a semicolon comes before any literal, as it does in most functions.
+    /// Whether a semicolon follows within a few literals, as it does in most functions.
     fn starts_statement(&self, start: usize) -> bool {
+        const MOST_LITERALS: usize = 2;
+
         let mut lexer = Lexer::new(self.text, start);
-        let mut landmarks = std::iter::from_fn(|| lexer.next_landmark());
-        landmarks.find(|token| token.kind != Kind::Comment).is_some_and(|token| token.is(b';'))
+        let landmarks = std::iter::from_fn(|| lexer.next_landmark());
+        let mut code =
+            landmarks.filter(|token| token.kind != Kind::Comment).take(MOST_LITERALS + 1);
+        let end = code.find(|token| matches!(token.kind, Kind::Mark(_) | Kind::Directive));
+        end.is_some_and(|token| token.is(b';'))
     }
 
     /// An array without values, as `declaration` describes it.
@@ -326,10 +340,26 @@ fn ends_heading(code: &[u8]) -> bool {
     inside.trim_ascii_end().last().is_some_and(|&last| is_word(last) || b"()*&".contains(&last))
 }
 
+/// Whether `code` ends with `else`, or as the heading of a type does.
+fn ends_with_keyword(code: &[u8]) -> bool {
+    let (rest, last) = split_last_word(code);
+    last == b"else" || names_type(last) || !last.is_empty() && names_type(split_last_word(rest).1)
+}
+
+fn split_last_word(code: &[u8]) -> (&[u8], &[u8]) {
+    let code = code.trim_ascii_end();
+    let length = code.iter().rev().take_while(|&&byte| is_word(byte)).count();
+    code.split_at(code.len() - length)
+}
+
+fn names_type(word: &[u8]) -> bool {
+    matches!(word, b"struct" | b"union" | b"enum" | b"class")
+}
+
 /// Whether the brace after `statement` plainly opens a block of code, or the body of a type.
 fn opens_block(statement: &[Token]) -> bool {
     let Some(first) = statement.first() else { return true };
     let mut last_two = statement.iter().rev().take(2);
     matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
-        || last_two.any(|token| matches!(token.text, b"struct" | b"union" | b"enum" | b"class"))
+        || last_two.any(|token| names_type(token.text))
 }

@@ -136,8 +136,22 @@ fn may_define(text: &[u8], name: &Name) -> bool {
         let after = text[at + name.len()..].trim_ascii_start();
         before.ends_with(b"define")
             || matches!(before.last(), Some(b'/' | b'\\' | 0x0b))
-            || matches!(after.first(), Some(b'=' | b',' | b'{' | b'/' | b'\\' | b'#' | 0x0b))
+            || may_start_value(after)
     })
+}
+
+/// As [`is_definition`], from the text after a name.
+fn may_start_value(text: &[u8]) -> bool {
+    let may_hide = |byte| matches!(byte, b'/' | b'\\' | b'#' | 0x0b);
+    match *text {
+        [] | [b'=', b'=', ..] => false,
+        [b'=' | b'{', ..] => true,
+        [b',', ref value @ ..] => match *value.trim_ascii_start() {
+            [] => false,
+            [first, ..] => first.is_ascii_digit() || first == b'(' || may_hide(first),
+        },
+        [first, ..] => may_hide(first),
+    }
 }
 
 /// Whether a `mark` after a name can start its value: it is no `==`, and no comma of a call with
