@@ -137,6 +137,7 @@ impl Registers {
     }
 
     /// The bytes of a message's payload, or of one element.
+    #[inline]
     pub fn payload(&self, pointer: Pointer, size: usize) -> Result<&[u8], Box<Trap>> {
         let range = pointer.range(size).ok_or_else(|| outside(pointer, size, "reads"))?;
         if let Some(written) = &self.written
@@ -249,6 +250,7 @@ pub(super) fn check_bounds(
     }
 }
 
+#[cold]
 fn outside(pointer: Pointer, size: usize, verb: &str) -> Box<Trap> {
     if pointer.size == 0 {
         return OutOfBounds.because(format!("it {verb} through an address that was never set"));

@@ -6,7 +6,7 @@ mod lanes;
 mod payload;
 mod space;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::payload::Parcel;
 pub(in crate::run) use self::space::Resources;
@@ -36,11 +36,20 @@ struct Send {
     instruction: Instruction,
     descriptors: Descriptors,
     sfid: Sfid,
-    /// The message and its registers, if the instruction says all of that.
-    fixed: Option<(Message, Parcel)>,
+    /// What it sent first. A descriptor in a register is nearly always the same again.
+    first: OnceLock<Decoded>,
     /// Why the message that the code before it seems to pick cannot run.
     obstacle: Option<Box<Trap>>,
     environment: Arc<Environment>,
+}
+
+/// A message and its registers.
+#[derive(Clone, Copy)]
+struct Decoded {
+    /// The descriptor and the extended one.
+    descriptors: (u64, u32),
+    message: Message,
+    parcel: Parcel,
 }
 
 /// One message on its way.
@@ -70,11 +79,12 @@ impl Context<'_> {
         let likely = addresses.send(&instruction).and_then(|sent| sent.message);
         let obstacle = likely.and_then(|message| check_supported(&message).err());
         let environment = Arc::clone(environment);
-        let mut send = Send { instruction, descriptors, sfid, fixed: None, obstacle, environment };
+        let first = OnceLock::new();
+        let mut send = Send { instruction, descriptors, sfid, first, obstacle, environment };
         if let (Descriptor::Immediate(descriptor), Descriptor::Immediate(extended)) =
             (descriptors.descriptor, descriptors.extended)
         {
-            send.fixed = Some(send.decode(descriptor, extended as u32)?);
+            send.first = send.decode(descriptor, extended as u32)?.into();
         } else if matches!(sfid, Sfid::Vme | Sfid::Cre) {
             return Err(Unsupported.because("its message does not run: motion estimation"));
         }
@@ -106,7 +116,7 @@ fn check_supported(message: &Message) -> Result<(), Box<Trap>> {
 }
 
 impl Send {
-    fn decode(&self, descriptor: u64, extended: u32) -> Result<(Message, Parcel), Box<Trap>> {
+    fn decode(&self, descriptor: u64, extended: u32) -> Result<Decoded, Box<Trap>> {
         let instruction = &self.instruction;
         let message = if instruction.opcode.is_sendg() {
             Message::decode_generalised(self.sfid, descriptor)
@@ -116,9 +126,10 @@ impl Send {
         };
         check_supported(&message)?;
         let parcel = Parcel::of(instruction, descriptor as u32, extended, &self.environment.files)?;
-        Ok((message, parcel))
+        Ok(Decoded { descriptors: (descriptor, extended), message, parcel })
     }
 
+    #[inline]
     fn descriptor(&self, descriptor: Descriptor, registers: &Registers) -> Result<u64, Box<Trap>> {
         match descriptor {
             Descriptor::Immediate(bits) => Ok(bits),
@@ -136,6 +147,7 @@ impl Send {
     }
 }
 
+#[inline]
 fn read(registers: &Registers, pointer: Pointer, size: usize) -> Result<u64, Box<Trap>> {
     registers.payload(pointer, size).map(little_endian)
 }
@@ -151,12 +163,15 @@ impl Sender for Send {
         if mask == 0 {
             return Ok(Sequel::GoOn);
         }
-        let (message, parcel) = match self.fixed {
-            Some(fixed) => fixed,
-            None => {
-                let descriptor = self.descriptor(self.descriptors.descriptor, registers)?;
-                let extended = self.descriptor(self.descriptors.extended, registers)?;
-                self.decode(descriptor, extended as u32)?
+        let descriptor = self.descriptor(self.descriptors.descriptor, registers)?;
+        let extended = self.descriptor(self.descriptors.extended, registers)? as u32;
+        let other;
+        let &Decoded { ref message, parcel, .. } = match self.first.get() {
+            Some(first) if first.descriptors == (descriptor, extended) => first,
+            _ => {
+                other = self.decode(descriptor, extended)?;
+                self.first.get_or_init(|| other);
+                &other
             }
         };
         let environment = &*self.environment;
@@ -167,15 +182,15 @@ impl Sender for Send {
             Transfer { environment, registers, memory, parcel, lanes, mask, scalars };
         match message {
             Message::Access(access) => match access.shape {
-                Shape::Scattered(_) | Shape::Channels(_) => transfer.scattered(&access)?,
-                Shape::Block(_) | Shape::UpperOword => transfer.block(&access)?,
-                Shape::Typed { .. } => transfer.typed(&access)?,
-                _ => transfer.rectangle(&access)?,
+                Shape::Scattered(_) | Shape::Channels(_) => transfer.scattered(access)?,
+                Shape::Block(_) | Shape::UpperOword => transfer.block(access)?,
+                Shape::Typed { .. } => transfer.typed(access)?,
+                _ => transfer.rectangle(access)?,
             },
             Message::Sample(sample) if sample.lookup == Lookup::CacheFlush => {
                 transfer.acknowledge()?
             }
-            Message::Sample(sample) => transfer.sample(&sample)?,
+            Message::Sample(sample) => transfer.sample(sample)?,
             Message::Fence => transfer.acknowledge()?,
             Message::Barrier => return transfer.barrier(),
             Message::EndOfThread if !self.instruction.ends_thread() => {
