@@ -99,12 +99,7 @@ impl Gate {
     /// The errors that `document` has already, its loader's too. An object that is made from it
     /// may [inherit](Proposal::inheriting) them.
     pub fn errors_of(document: &Document) -> Vec<Finding> {
-        let mut errors = document.check();
-        if let Document::Visa(object) = document {
-            errors.extend(visa::loader_findings(object));
-        }
-        errors.retain(Finding::is_error);
-        errors
+        with_loader_errors(document, &document.check())
     }
 
     /// Whether it lets a harmful edit through.
@@ -169,6 +164,11 @@ impl Gate {
         let mut new = new.into();
         let mut review = self.prepare(None, &mut new)?;
         let mut inherited = new.document.check();
+        if !new.sources.is_empty() && !with_loader_errors(&new.document, &inherited).is_empty() {
+            for source in std::mem::take(&mut new.sources) {
+                new = new.inheriting(&Self::errors_of(&source));
+            }
+        }
         if !new.is_untouched {
             review.inspect(None, &new.document, &findings::beyond(&inherited, &new.known_errors));
             if let Document::Visa(object) = &new.document {
@@ -226,4 +226,14 @@ impl Gate {
             _ => Ok(review.lines()),
         }
     }
+}
+
+/// The errors among the `findings` of `document`, and those that its loader would meet.
+fn with_loader_errors(document: &Document, findings: &[Finding]) -> Vec<Finding> {
+    let mut errors = findings.to_vec();
+    if let Document::Visa(object) = document {
+        errors.extend(visa::loader_findings(object));
+    }
+    errors.retain(Finding::is_error);
+    errors
 }

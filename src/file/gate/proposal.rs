@@ -23,6 +23,8 @@ pub struct Proposal {
     pub(super) is_untouched: bool,
     /// The code of each error in what it was made from.
     pub(super) known_errors: Vec<String>,
+    /// What it was made from, where that has not been checked for errors yet.
+    pub(super) sources: Vec<Document>,
     /// The positions of the kernels that have changed since their GEN binaries were compiled.
     pub(super) stale_kernels: Vec<usize>,
     /// Places where its text probably does not mean what its author meant.
@@ -85,6 +87,13 @@ impl Proposal {
         self
     }
 
+    /// As [`inheriting`](Self::inheriting) the errors of `source`, which is checked only if the
+    /// new object has any.
+    pub fn made_from(mut self, source: impl Into<Document>) -> Self {
+        self.sources.push(source.into());
+        self
+    }
+
     /// For a code pack, gives what its patch pack becomes. Both are written, or neither.
     #[must_use]
     pub(crate) fn with_partner(self, patches: Pack) -> Self {
@@ -130,6 +139,7 @@ impl<T: Into<Document>> From<T> for Proposal {
             document: document.into(),
             is_untouched: false,
             known_errors: Vec::new(),
+            sources: Vec::new(),
             stale_kernels: Vec::new(),
             hazards: Vec::new(),
             is_from_text: false,

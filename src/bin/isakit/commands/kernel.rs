@@ -2,7 +2,7 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result};
 use isakit::Name;
-use isakit::file::{Format, Gate, Proposal};
+use isakit::file::{Format, Proposal};
 use isakit::visa::Object;
 
 use crate::edit::{Destination, Force, Target};
@@ -85,7 +85,7 @@ impl Command {
                 let globals = counted(object.globals.len(), "file-scope variable");
                 let name = &object.kernels[0].name;
                 let summary = format!("extracted kernel {name}, with {functions} and {globals}");
-                let object = Proposal::from(object).inheriting(&Gate::errors_of(&whole.into()));
+                let object = Proposal::from(object).made_from(whole);
                 report.create(&force.gate(), path, object, |_| summary)
             }
         }

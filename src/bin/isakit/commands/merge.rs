@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use isakit::file::{Document, Format, Gate, Proposal};
+use isakit::file::{Format, Proposal};
 use isakit::visa::{Duplicates, Object};
 
 use crate::edit::{Destination, Force};
@@ -44,7 +44,7 @@ impl Args {
         let first = self.files.first().context("no files")?;
         let (path, _lock) = self.destination.lock(first)?;
         let mut has_host = false;
-        let mut inherited = Vec::new();
+        let mut sources = Vec::new();
         let whole_file = ObjectChoice::default();
         let mut objects = Vec::new();
         for file in &self.files {
@@ -55,9 +55,8 @@ impl Args {
             has_host |= !input.is_bare();
             let choice = if input.is_bare() { &whole_file } else { &self.choice };
             let object: Object = input.parse(input.one(choice)?)?;
-            let document = Document::from(object);
-            inherited.extend(Gate::errors_of(&document));
-            objects.push((input.label, Object::try_from(document)?));
+            sources.push(object.clone());
+            objects.push((input.label, object));
         }
         ensure!(
             has_host || !self.choice.is_given(),
@@ -69,7 +68,7 @@ impl Args {
         let merged = Object::merge_all(objects, duplicates)?;
         let objects = counted(self.files.len(), "object");
         let kernels = counted(merged.kernels.len(), "kernel");
-        let merged = Proposal::from(merged).inheriting(&inherited);
+        let merged = sources.into_iter().fold(Proposal::from(merged), Proposal::made_from);
         let summary = |_| format!("merged {objects} into one with {kernels}");
         self.report.create(&self.force.gate(), path, merged, summary)
     }
