@@ -1,6 +1,5 @@
 //! Describes the parts of an object in words, with names in place of indexes, for `diff` and `outline`.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::inst::Instruction;
@@ -171,11 +170,16 @@ pub(super) fn inner_name(body: &Body, outer_name: &[u8]) -> Option<String> {
 /// The strings that appear in full nowhere else: paths, callees, names that had to be cut, and
 /// the body's name if it is not `outer_name`, its name in the header.
 pub(super) fn other_strings<'a>(body: &'a Body, outer_name: &[u8]) -> Vec<&'a [u8]> {
-    let names: HashSet<u32> = body.names_in_use().collect();
+    let mut is_name = vec![false; body.strings.len()];
+    for name in body.names_in_use() {
+        if let Some(is_name) = is_name.get_mut(name as usize) {
+            *is_name = true;
+        }
+    }
     let is_shown = |index: u32, string: &[u8]| {
         string.is_empty()
             || (index == body.name && string == outer_name)
-            || (names.contains(&index) && fits(string, VISA_REVIEW_NAME))
+            || (is_name[index as usize] && fits(string, VISA_REVIEW_NAME))
     };
     let strings = (0..).zip(body.strings.iter());
     strings.filter(|&(index, string)| !is_shown(index, string)).map(|(_, string)| string).collect()

@@ -1,5 +1,6 @@
 //! The native instructions that differ between two entries.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use super::Piece;
@@ -8,7 +9,7 @@ use crate::gpu::Platform;
 use crate::native::diff::{self, Detail};
 use crate::native::{Role, split_padding};
 use crate::text::listed;
-use crate::visa::Object;
+use crate::visa::{Kernel, Object};
 use crate::{Change, Finding, Result};
 
 /// How comparisons treat native code. See [`OpenOptions::native_diff`](crate::file::OpenOptions::native_diff).
@@ -38,11 +39,22 @@ impl Entry {
         let options = new.origin().options.native_diff;
         let mut native = Vec::new();
         let mut explained = HashSet::new();
+        let mut pairs = Vec::new();
         if new.format() == Format::Visa {
-            native = stale_binaries(&self.parse()?, &new.parse()?);
+            let before: Object = self.parse()?;
+            let after: Object = new.parse()?;
+            native = stale_binaries(&before, &after);
             explained.extend(changes.iter().filter(|it| is_edit(it)).map(|it| it.subject.as_str()));
+            let kernels = before.kernel_pairs(&after);
+            if kernels.iter().any(|(old, new)| old.gen_binaries != new.gen_binaries) {
+                let renamed = old_subjects(&kernels);
+                pairs = by_subject(&self.gen_binaries(&before), new.gen_binaries(&after), &renamed);
+            }
+        } else {
+            pairs = self.paired_pieces(new, options.platform)?;
         }
-        for (old, new) in self.changed_pieces(new, options.platform)? {
+        pairs.retain(|(old, new)| old.bytes != new.bytes);
+        for (old, new) in pairs {
             if options.lists_all || !explained.contains(new.subject.as_str()) {
                 native.push(change(&old, &new, options));
                 native.extend(lost_waits(&old, &new));
@@ -60,15 +72,10 @@ impl Entry {
         Ok(placed.into_iter().map(|(_, change)| change).collect())
     }
 
-    /// The pieces that both entries have, and that differ.
-    fn changed_pieces(
-        &self,
-        new: &Self,
-        platform: Option<Platform>,
-    ) -> Result<Vec<(Piece, Piece)>> {
+    /// The pieces that both entries have. Those that are the same may be left out.
+    fn paired_pieces(&self, new: &Self, platform: Option<Platform>) -> Result<Vec<(Piece, Piece)>> {
         let before = self.pieces_on(platform)?;
         let after = new.pieces_on(platform)?;
-        let old_pieces = HashMap::<_, _>::from_iter(before.iter().map(|it| (key(it), it)));
         let mut pairs = Vec::new();
         match new.format() {
             Format::KernelPack | Format::KernelTable => {
@@ -95,29 +102,34 @@ impl Entry {
                     pairs.push((old, Piece { bytes: new.bytes()?, ..piece.clone() }));
                 }
             }
-            _ => {
-                let renamed = self.old_subjects(new)?;
-                for piece in &after {
-                    let subject = renamed.get(&piece.subject).unwrap_or(&piece.subject);
-                    let old = old_pieces.get(&(subject.as_str(), piece.platform));
-                    pairs.extend(old.map(|&old| (old.clone(), piece.clone())));
-                }
-            }
+            _ => pairs = by_subject(&before, after, &HashMap::new()),
         }
-        pairs.retain(|(old, new)| old.bytes != new.bytes);
         Ok(pairs)
     }
+}
 
-    /// For the subject of each vISA kernel in `new`, the one that it had.
-    fn old_subjects(&self, new: &Self) -> Result<HashMap<String, String>> {
-        let mut subjects = HashMap::new();
-        if new.format() == Format::Visa {
-            for (old, new) in self.parse::<Object>()?.kernel_pairs(&new.parse()?) {
-                subjects.insert(format!("kernel {}", new.name), format!("kernel {}", old.name));
-            }
+/// For the subject of each new vISA kernel, the one that it had.
+fn old_subjects(kernels: &[(&Kernel, &Kernel)]) -> HashMap<String, String> {
+    let subject = |kernel: &Kernel| format!("kernel {}", kernel.name);
+    kernels.iter().map(|(old, new)| (subject(new), subject(old))).collect()
+}
+
+/// Pairs the pieces that have the same subject and platform.
+fn by_subject(
+    before: &[Piece],
+    after: Vec<Piece>,
+    renamed: &HashMap<String, String>,
+) -> Vec<(Piece, Piece)> {
+    let old_pieces = HashMap::<_, _>::from_iter(before.iter().map(|it| (key(it), it)));
+    let mut pairs = Vec::new();
+    for piece in after {
+        let subject = renamed.get(&piece.subject).unwrap_or(&piece.subject);
+        let old = old_pieces.get(&(subject.as_str(), piece.platform));
+        if let Some(old) = old.map(|&old| old.clone()) {
+            pairs.push((old, piece));
         }
-        Ok(subjects)
     }
+    pairs
 }
 
 fn key(piece: &Piece) -> (&str, Option<Platform>) {
@@ -130,9 +142,10 @@ fn is_edit(change: &Change) -> bool {
 }
 
 fn stale_binaries(old: &Object, new: &Object) -> Vec<Change> {
-    let kept = HashSet::<_>::from_iter(old.kernels.iter().flat_map(|kernel| {
-        kernel.gen_binaries.iter().map(|binary| (binary.platform, &*binary.bytes))
-    }));
+    let kept = LazyCell::new(|| {
+        let binaries = old.kernels.iter().flat_map(|kernel| &kernel.gen_binaries);
+        HashSet::<_>::from_iter(binaries.map(|binary| (binary.platform, &*binary.bytes)))
+    });
     let mut changes = Vec::new();
     for kernel in new.stale_kernels(old) {
         let binaries =

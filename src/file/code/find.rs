@@ -155,7 +155,7 @@ impl Entry {
         Ok(Piece { platform, ..piece })
     }
 
-    fn gen_binaries(&self, object: &Object) -> Vec<Piece> {
+    pub(super) fn gen_binaries(&self, object: &Object) -> Vec<Piece> {
         let mut pieces = Vec::new();
         for (kernel, entry) in object.kernels.iter().enumerate() {
             let indexes = 0..entry.gen_binaries.len();

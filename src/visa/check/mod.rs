@@ -53,12 +53,18 @@ impl Object {
     }
 
     fn check_gen_binaries(&self, other: &Self, findings: &mut Findings) {
+        // Most stay in their place, and to compare those is faster than to hash them.
+        let has_stayed = |kernel: usize| {
+            let both = self.kernels.get(kernel).zip(other.kernels.get(kernel));
+            both.is_some_and(|(ours, theirs)| ours.gen_binaries == theirs.gen_binaries)
+        };
+        let theirs = other.kernels.iter().enumerate().filter(|&(kernel, _)| !has_stayed(kernel));
         // They are counted, because one more copy of a faulty binary is one more fault.
         let mut shared = HashMap::<_, usize>::new();
-        for binary in other.kernels.iter().flat_map(|kernel| &kernel.gen_binaries) {
+        for binary in theirs.flat_map(|(_, kernel)| &kernel.gen_binaries) {
             *shared.entry((binary.platform, &binary.bytes)).or_default() += 1;
         }
-        for (kernel, entry) in self.kernels.iter().enumerate() {
+        for (kernel, entry) in self.kernels.iter().enumerate().filter(|&(it, _)| !has_stayed(it)) {
             for (index, binary) in entry.gen_binaries.iter().enumerate() {
                 if let Some(left @ 1..) = shared.get_mut(&(binary.platform, &binary.bytes)) {
                     *left -= 1;

@@ -63,13 +63,20 @@ fn other_strings((old_name, old): NamedBody<'_>, (new_name, new): NamedBody<'_>)
     lines.collect()
 }
 
+/// A name that has no string is shown by its index.
+fn stored_names(body: &Body, table: Table) -> impl Iterator<Item = Result<&[u8], u32>> {
+    body.declarations(table).map(|(name, _)| body.strings.get(name).ok_or(name))
+}
+
 /// Only in tables that kept their length: in the others, positions no longer correspond.
 fn symbol_names(old: &Body, new: &Body) -> impl Iterator<Item = String> {
     let tables = Table::ALL.into_iter().filter(|&table| old.count(table) == new.count(table));
-    tables.flat_map(|table| {
-        let names = describe::symbol_names(old, table).zip(describe::symbol_names(new, table));
-        names
-            .filter(|(old, new)| old != new)
-            .map(move |(old, new)| format!("{} {old} -> {new}", table.noun()))
-    })
+    tables.filter(|&table| !stored_names(old, table).eq(stored_names(new, table))).flat_map(
+        |table| {
+            let names = describe::symbol_names(old, table).zip(describe::symbol_names(new, table));
+            names
+                .filter(|(old, new)| old != new)
+                .map(move |(old, new)| format!("{} {old} -> {new}", table.noun()))
+        },
+    )
 }

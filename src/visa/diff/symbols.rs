@@ -67,10 +67,24 @@ fn compare_table(
 
 /// The positions that both tables have, and at which they differ.
 fn differing_positions(old: &Body, new: &Body, table: Table) -> Vec<usize> {
+    if is_plainly_same(old, new, table) {
+        return Vec::new();
+    }
     let before = describe::declarations(old, table, |id| id.to_string());
     let after = describe::declarations(new, table, |id| id.to_string());
     let pairs = before.zip(after).enumerate();
     pairs.filter(|(_, (old, new))| old != new).map(|(position, _)| position).collect()
+}
+
+/// Whether the table has the same fields in both, so that no text is needed to compare them.
+fn is_plainly_same(old: &Body, new: &Body, table: Table) -> bool {
+    let has_same_fields = match table {
+        Table::Variables => old.variables == new.variables,
+        Table::Labels => old.labels == new.labels,
+        _ => old.symbols(table) == new.symbols(table),
+    };
+    let mut attributes = old.declarations(table).flat_map(|(_, attributes)| attributes);
+    has_same_fields && attributes.all(|it| old.strings.get(it.name) == new.strings.get(it.name))
 }
 
 /// A symbol that was removed, added or declared differently.
