@@ -5,7 +5,7 @@ use std::path::Path;
 
 use isakit::file::Word;
 use isakit::visa::text::disassemble;
-use isakit::visa::{Body, KernelBuilder, Object, Platform, Type, Version};
+use isakit::visa::{AttributeValue, Body, KernelBuilder, Object, Platform, Type, Version};
 
 use crate::{Shape, common};
 
@@ -171,7 +171,7 @@ pub fn small_object(kernels: usize) -> Object {
     let build = |index| {
         KernelBuilder::new(if index == 0 { "k".to_owned() } else { format!("k{index}") })
             .input("value", Type::UD, 1)
-            .attribute("SLMSize", isakit::visa::AttributeValue::U8(0))
+            .attribute("SLMSize", AttributeValue::U8(0))
             .code(&[0x34, 0, 0, 0])
             .gen_binary(Platform::TGLLP, vec![0; 16])
             .build()
@@ -202,7 +202,9 @@ fn write_objects(folder: &Path, object: &Object) {
 
 fn write_hosts(folder: &Path, mut object: Object, wrap: impl Fn(&[u8]) -> Vec<u8>) {
     fs::write(folder.join("a"), wrap(&object.to_bytes().unwrap())).unwrap();
-    object.kernels[0].inputs[0].offset += 32;
+    // The gate lets an attribute change, and not an input, without a new GEN binary.
+    object.kernels[0].body.set_attribute("SLMSize", AttributeValue::U8(4)).unwrap();
     fs::write(folder.join("object"), object.to_bytes().unwrap()).unwrap();
+    object.kernels[0].inputs[0].offset += 32;
     fs::write(folder.join("b"), wrap(&object.to_bytes().unwrap())).unwrap();
 }

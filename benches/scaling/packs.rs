@@ -87,9 +87,9 @@ fn table(folder: &Path, tenths: usize) {
     write_arrays(folder, [a, b].map(|table| table.to_bytes().unwrap()), 1);
 }
 
-/// A native kernel of 1 MB, and ten times it.
+/// A native kernel of up to 1.9 MB. Code of over 2 MiB cannot be patched.
 fn raw(folder: &Path, tenths: usize) {
-    let code = real_array("IGVP3DLUT_GENERATION_XE2_HPG").repeat(27 * tenths);
+    let code = real_array("IGVP3DLUT_GENERATION_XE2_HPG").repeat(5 * tenths);
     write_arrays(folder, [code.clone(), patched(&code).to_vec()], 1);
 }
 
@@ -145,10 +145,10 @@ fn repeated(parts: &[Blob], times: usize) -> Vec<Blob> {
     copies.skip_while(|part| part.is_empty()).cloned().collect()
 }
 
-/// The bytes with one bit changed, which in native code is part of an operand.
+/// The bytes with one bit changed, which in native code picks another destination register.
 fn patched(bytes: &[u8]) -> Blob {
     let mut bytes = bytes.to_vec();
-    if let Some(byte) = bytes.get_mut(6) {
+    if let Some(byte) = bytes.get_mut(7) {
         *byte ^= 1;
     }
     bytes.into()
