@@ -1,7 +1,6 @@
 //! What each arithmetic opcode computes, and from which sources.
 
 use super::Context;
-use super::operands::in_accumulator;
 use crate::arithmetic::Arithmetic::{self, *};
 use crate::gpu::Generation;
 use crate::native::{Condition, Function, Math, Opcode, Options};
@@ -113,7 +112,7 @@ impl Context<'_> {
             Opcode::Mac | Opcode::Sada2 | Opcode::Mach | Opcode::Macl => {
                 let (number, elements) = self.implied_accumulator()?;
                 let is_whole = self.gives_high_half();
-                let number = if is_whole { Number::I64 } else { in_accumulator(number) };
+                let number = if is_whole { Number::I64 } else { self.in_accumulator(number) };
                 let origin = Origin::Elements(elements);
                 vec![Source { number, modifier: Modifier::None, origin }]
             }

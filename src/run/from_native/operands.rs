@@ -2,6 +2,7 @@
 
 use super::Context;
 use super::files::ACCUMULATOR_SCALE;
+use crate::gpu::Generation;
 use crate::native::{self, Address, Operand, Register, RegisterFile, RegisterOperand, Type};
 use crate::run::FaultKind::{Invalid, Unsupported};
 use crate::run::fault::Trap;
@@ -69,7 +70,7 @@ impl Context<'_> {
             _ => Origin::Elements(self.elements(operand, number)?),
         };
         if file_of(operand) == Some(RegisterFile::Accumulator) {
-            number = in_accumulator(number);
+            number = self.in_accumulator(number);
         }
         Ok(Source { number, modifier: self.modifier(operand.modifier), origin })
     }
@@ -116,6 +117,13 @@ impl Context<'_> {
         let first = self.files.accumulator.plus((offset * ACCUMULATOR_SCALE) as i64);
         let size = self.execution.size;
         Ok((number, line(first, stride * ACCUMULATOR_SCALE, Number::I64, size)))
+    }
+
+    /// The type as which an accumulator is read. That of a word keeps its upper bits for `mac`.
+    /// Xe3P has no `mac`, and its compiler takes an accumulator for any other register.
+    pub(super) fn in_accumulator(&self, number: Number) -> Number {
+        let is_word = number.size() <= 2 && !number.is_float();
+        if is_word && self.instruction.generation < Generation::Xe3P { Number::I32 } else { number }
     }
 
     fn modifier(&self, modifier: native::Modifier) -> Modifier {
@@ -195,11 +203,6 @@ impl Context<'_> {
         };
         Ok(file.plus(offset as i64))
     }
-}
-
-/// The type as which an accumulator is read. That of a word keeps its upper bits.
-pub(super) fn in_accumulator(number: Number) -> Number {
-    if number.size() <= 2 && !number.is_float() { Number::I32 } else { number }
 }
 
 /// An accumulator keeps 64 bits of an integer.

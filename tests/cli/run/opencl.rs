@@ -301,6 +301,23 @@ fn local_atomics_have_64_bits() {
     }
 }
 
+#[test]
+#[ignore = "needs a current ocloc"]
+fn a_product_of_words_wraps_in_an_accumulator_of_xe3p() {
+    let source = "kernel void k(global ushort2 *values) {
+        ushort2 value = values[get_global_id(0)];
+        values[get_global_id(0)] = as_ushort2(as_short2(value * value.yx) >> (short)2) ^ value;
+    }";
+    let sandbox = compiled(source, "nvl-p");
+    let code = sandbox.ok("isakit gen dis k.bin").stdout;
+    assert!(code.lines().any(|line| line.contains("asr") && line.contains("acc")), "{code}");
+    let values = Vec::from_iter((0..64_i16).map(|at| at * 500));
+    sandbox.write("in", Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes())));
+    sandbox.ok("isakit run k.bin --global 32 --local 32 --arg 0=buffer:128:in --save 0=out");
+    let expected = (0..64).map(|at| values[at].wrapping_mul(values[at ^ 1]) >> 2 ^ values[at]);
+    assert_eq!(sandbox.read("out"), Vec::from_iter(expected.flat_map(i16::to_le_bytes)));
+}
+
 /// The compiler sums the upper 16 lanes in `acc1`, which its `mac` does not name.
 #[test]
 #[ignore = "needs Debian's ocloc"]
