@@ -163,7 +163,7 @@ def test_a_source_and_its_header_are_saved_together(source: Path) -> None:
     assert "kernels.h" in file.entries[0].set_attribute("B").notes[-1]
     assert file.check() == []
     pytest.raises(isakit.Error, file.save, source.with_name("copy.c"))
-    with pytest.warns(UserWarning, match="only an edit in place changes it"):
+    with pytest.warns(UserWarning, match="only an edit in place does that"):
         file.save(source.with_name("copy.c"), force=True)
     assert "[334]" in header.read_text()
     file.save()

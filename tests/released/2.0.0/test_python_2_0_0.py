@@ -83,7 +83,7 @@ def test_compile() -> None:
 
 def test_copy_a_member() -> None:
     entry = first(EARLIER / "vp.bin")
-    edit = entry.copy_member(1, first(EARLIER / "igvpkrn_demo.c"), capacity=None, force=False)
+    edit = entry.copy_member(1, first(EARLIER / "vp.bin"), capacity=None, force=False)
     assert isinstance(edit, isakit.Edit)
     assert entry.to_bytes() == (EARLIER / "vp.bin").read_bytes()
 
