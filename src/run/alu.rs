@@ -46,7 +46,7 @@ impl Alu {
         for (index, (source, lanes)) in op.sources.iter().zip(&mut self.sources).enumerate() {
             registers.read(source, execution, needed_lanes(op.arithmetic, index, mask), lanes)?;
             if op.domain == Domain::Narrow && source.modifier != Modifier::None {
-                lanes.iter_mut().for_each(|lane| *lane = modified(*lane, source.modifier));
+                lanes.iter_mut().for_each(|lane| *lane = source.modified_lane(*lane));
             }
         }
         if op.arithmetic == Select {
@@ -63,20 +63,6 @@ impl Alu {
             Some(target) => registers.write(target, execution, mask, &self.carries),
             None => Ok(()),
         }
-    }
-}
-
-pub(super) fn modified(lane: i64, modifier: Modifier) -> i64 {
-    modified_integer(lane.into(), modifier) as i64
-}
-
-pub(super) fn modified_integer(value: i128, modifier: Modifier) -> i128 {
-    match modifier {
-        Modifier::Abs => value.abs(),
-        Modifier::Negate => -value,
-        Modifier::NegateAbs => -value.abs(),
-        Modifier::Not => !value,
-        Modifier::None => value,
     }
 }
 

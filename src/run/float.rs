@@ -220,8 +220,8 @@ impl Work<'_> {
         let Some(source) = self.op.sources.get(index) else { return bits as f64 };
         let value = flushed(source.number.float(bits), self.mode.flush_limit(source.number));
         match source.modifier {
-            Modifier::Abs => value.abs(),
-            Modifier::Negate => -value,
+            Modifier::Abs | Modifier::WrappingAbs => value.abs(),
+            Modifier::Negate | Modifier::WrappingNegate => -value,
             Modifier::NegateAbs => -value.abs(),
             _ => value,
         }

@@ -1,12 +1,32 @@
 //! What each arithmetic instruction does with integers.
 
 use super::FaultKind::Invalid;
-use super::alu::{SOURCES, Work, holds, modified_integer};
+use super::alu::{SOURCES, Work, holds};
 use super::fault::Trap;
 use super::float::convert_format;
 use super::number::{LANES, Lanes, Number};
 use super::op::{Compute, Domain, Modifier, Source, Target};
 use crate::arithmetic::Arithmetic::*;
+
+impl Source {
+    #[inline]
+    pub fn modified_lane(&self, lane: i64) -> i64 {
+        self.modified(lane.into()) as i64
+    }
+
+    #[inline]
+    fn modified(&self, value: i128) -> i128 {
+        match self.modifier {
+            Modifier::Abs => value.abs(),
+            Modifier::Negate => -value,
+            Modifier::NegateAbs => -value.abs(),
+            Modifier::WrappingAbs => self.number.wrap(value.abs() as i64).into(),
+            Modifier::WrappingNegate => self.number.wrap(-value as i64).into(),
+            Modifier::Not => !value,
+            Modifier::None => value,
+        }
+    }
+}
 
 impl Work<'_> {
     /// Results are exact in 128 bits, and are then cut or clamped to the target's type.
@@ -133,7 +153,7 @@ impl Work<'_> {
     fn integer_at(&self, index: usize, lane: usize) -> i128 {
         let bits = self.sources[index][lane];
         let Some(source) = self.op.sources.get(index) else { return bits.into() };
-        modified_integer(source.number.integer(bits), source.modifier)
+        source.modified(source.number.integer(bits))
     }
 
     /// For each lane, the carry, the borrow, the overflow or the high half.

@@ -139,6 +139,9 @@ pub(super) enum Modifier {
     Abs,
     Negate,
     NegateAbs,
+    /// These two leave the most negative integer of the source's type as it is.
+    WrappingAbs,
+    WrappingNegate,
     Not,
 }
 

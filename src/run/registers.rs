@@ -92,7 +92,7 @@ impl Registers {
     pub fn read_scalar(&self, source: &Source) -> Result<i64, Box<Trap>> {
         let mut lanes = [0; LANES];
         self.read(source, Execution::ALWAYS, 1, &mut lanes)?;
-        Ok(super::alu::modified(lanes[0], source.modifier))
+        Ok(source.modified_lane(lanes[0]))
     }
 
     /// Writes the low bits of the lanes in `mask`.

@@ -327,7 +327,7 @@ impl Thread {
                 }
             };
             // Addresses have 16 bits, so adding a large number subtracts.
-            let step = super::alu::modified(offsets[lane], offset.modifier) as i16;
+            let step = offset.modified_lane(offsets[lane]) as i16;
             sums[lane] = base.plus(step.into());
         }
         enabled(mask).for_each(|lane| self.registers.addresses[first + lane] = sums[lane]);

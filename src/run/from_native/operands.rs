@@ -72,7 +72,7 @@ impl Context<'_> {
         if file_of(operand) == Some(RegisterFile::Accumulator) {
             number = self.in_accumulator(number);
         }
-        Ok(Source { number, modifier: self.modifier(operand.modifier), origin })
+        Ok(Source { number, modifier: self.modifier(operand), origin })
     }
 
     /// The integers of a vector lie on the destination's words, so a lane of 32 bits takes every
@@ -120,17 +120,27 @@ impl Context<'_> {
     }
 
     /// The type as which an accumulator is read. That of a word keeps its upper bits for `mac`.
-    /// Xe3P has no `mac`, and its compiler takes an accumulator for any other register.
     pub(super) fn in_accumulator(&self, number: Number) -> Number {
         let is_word = number.size() <= 2 && !number.is_float();
-        if is_word && self.instruction.generation < Generation::Xe3P { Number::I32 } else { number }
+        if is_word && self.has_wide_accumulators() { Number::I32 } else { number }
     }
 
-    fn modifier(&self, modifier: native::Modifier) -> Modifier {
-        match (modifier.negate, modifier.absolute) {
+    /// Xe3P has no `mac`, and its compiler takes an accumulator for any other register.
+    fn has_wide_accumulators(&self) -> bool {
+        self.instruction.generation < Generation::Xe3P
+    }
+
+    /// A GPU changes the sign of a `d` or a `q` within its bits.
+    fn modifier(&self, operand: &RegisterOperand) -> Modifier {
+        let has_spare_bit =
+            file_of(operand) == Some(RegisterFile::Accumulator) && self.has_wide_accumulators();
+        let wraps = matches!(operand.data_type, Type::D | Type::Q) && !has_spare_bit;
+        match (operand.modifier.negate, operand.modifier.absolute) {
             (true, _) if self.instruction.opcode.is_logic() => Modifier::Not,
             (true, true) => Modifier::NegateAbs,
+            (true, false) if wraps => Modifier::WrappingNegate,
             (true, false) => Modifier::Negate,
+            (false, true) if wraps => Modifier::WrappingAbs,
             (false, true) => Modifier::Abs,
             (false, false) => Modifier::None,
         }

@@ -82,6 +82,7 @@ impl Builder<'_> {
         let operand = self.load(source, F32)?;
         let run = match source.modifier {
             Modifier::None | Modifier::Not => return Some(operand),
+            Modifier::WrappingAbs | Modifier::WrappingNegate => return None,
             Modifier::Abs => lanewise!(self.lanes, u32 => u32, |[a], _| a & !SIGN),
             Modifier::Negate => lanewise!(self.lanes, u32 => u32, |[a], _| a ^ SIGN),
             Modifier::NegateAbs => lanewise!(self.lanes, u32 => u32, |[a], _| a | SIGN),

@@ -64,8 +64,11 @@ impl Builder<'_> {
             operands.push(match source.modifier {
                 Modifier::None => operand,
                 Modifier::Not => self.apply(invert, &[operand], 0, number, None)?,
-                Modifier::Negate => self.apply(invert, &[operand], 1, number, None)?,
-                Modifier::Abs | Modifier::NegateAbs => return None,
+                Modifier::WrappingNegate if number.size() > source.number.size() => return None,
+                Modifier::Negate | Modifier::WrappingNegate => {
+                    self.apply(invert, &[operand], 1, number, None)?
+                }
+                Modifier::Abs | Modifier::WrappingAbs | Modifier::NegateAbs => return None,
             });
         }
         Some(operands)

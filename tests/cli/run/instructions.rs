@@ -74,6 +74,22 @@ fn a_carry_goes_to_the_accumulator() {
 }
 
 #[test]
+fn the_most_negative_dword_keeps_its_sign() {
+    let value = |x| i32::MIN + x as i32;
+    let after =
+        |line: &str| format!("add (16|M0) r12.0<1>:ud r10.0<1;1,0>:ud 0x80000000:ud\n{line}");
+    let shift = "asr (16|M0) r20.0<1>:d -r12.0<1;1,0>:d 4:w";
+    check(&after(shift), |x| (value(x).wrapping_neg() >> 4) as u32);
+    let convert = "mov (16|M0) r20.0<1>:f (abs)r12.0<1;1,0>:d";
+    check(&after(convert), |x| (value(x).wrapping_abs() as f32).to_bits());
+    let saturate = "add (16|M0) (sat)r20.0<1>:d -r12.0<1;1,0>:d -5:w";
+    check(&after(saturate), |x| value(x).wrapping_neg().saturating_sub(5) as u32);
+    let widen = "mov (16|M0) r14.0<1>:q -r12.0<1;1,0>:d
+                 mov (16|M0) r20.0<1>:d r14.1<2;1,0>:d";
+    check(&after(widen), |x| (value(x).wrapping_neg() >> 31) as u32);
+}
+
+#[test]
 fn a_condition_sets_a_flag_that_is_also_an_operand() {
     let body = "(W) mov (1|M0) f1.0<1>:ud 0x1234:ud
                 and (16|M0) (ne)f1.1 r12.0<1>:d r10.0<1;1,0>:d 1:w
