@@ -17,9 +17,11 @@ use crate::{Shape, common};
 pub fn shapes() -> Vec<Shape> {
     let single = [in_files(&["", ".c", ".so"], &[ON_ANY, ON_MEMBERS]), owned(ON_BARE)].concat();
     let packs = [single.clone(), owned(ON_PACKS)].concat();
+    // The changed member is for another GPU than the rest.
+    let forced = Vec::from_iter(single.iter().map(|it| it.replace("--with", "--force --with")));
     vec![
         Shape::new("pack", pack, &packs),
-        Shape::new("patches", patches, &single),
+        Shape::new("patches", patches, &forced),
         Shape::new("slots", slots, &packs),
         Shape::new("table", table, &single),
         Shape::new("raw", raw, &on_arrays()),

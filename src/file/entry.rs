@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 use std::io::{Read, Seek};
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::formats::Context;
 use super::origin::Origin;
@@ -11,6 +11,7 @@ use super::search::Found;
 use super::{Document, Format};
 use crate::container::{Location, Slot, Storage, StorageReader, View};
 use crate::gpu::Gpu;
+use crate::pack::Names;
 use crate::text::json_text;
 use crate::{Blob, Error, Finding, Name, Result, limits};
 
@@ -27,7 +28,11 @@ struct Inner {
     index: Option<usize>,
     /// A bare file was parsed in order to open it, and the first caller gets that document.
     document: Mutex<Option<Box<Document>>>,
+    pack_header: OnceLock<Box<PackHeader>>,
 }
+
+/// A number of slots, and the names that were found on disk for a pack with so many.
+type PackHeader = (usize, Option<Names>);
 
 /// What [`Entry::describe`] and [`Entry::describe_json`] say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,7 +73,8 @@ impl Entry {
         index: Option<usize>,
         document: Option<Box<Document>>,
     ) -> Self {
-        Self(Arc::new(Inner { origin, found, index, document: document.into() }))
+        let pack_header = OnceLock::new();
+        Self(Arc::new(Inner { origin, found, index, document: document.into(), pack_header }))
     }
 
     /// Its format.
@@ -250,6 +256,10 @@ impl Entry {
 
     pub(super) fn context(&self) -> Context<'_> {
         Context::new(&self.0.origin.options, self.0.origin.storage.size())
+    }
+
+    pub(super) fn pack_header(&self) -> &OnceLock<Box<PackHeader>> {
+        &self.0.pack_header
     }
 
     pub(super) fn with_view<T>(&self, visit: impl FnOnce(View<'_>) -> Result<T>) -> Result<T> {

@@ -6,8 +6,10 @@ use crate::file::{Entry, Format, OpenOptions};
 use crate::pack::{Names, Pack};
 use crate::{Result, fs, limits};
 
-/// For each family, the prefix of its names, the start of its arrays' names, and its headers.
-const FAMILIES: [(&str, &str, &[&str]); 2] = [
+/// The prefix of a family's names, the start of its arrays' names, and its headers.
+type Family = (&'static str, &'static str, &'static [&'static str]);
+
+const FAMILIES: [Family; 2] = [
     (
         "IDR_VP_",
         "IGVPKRN",
@@ -41,10 +43,17 @@ pub(super) fn header(entry: &Entry, slot_count: usize) -> Result<Option<Names>> 
             return Ok(Some(names));
         }
     }
-    let Some(source) = source_path(entry) else { return Ok(None) };
+    // One comparison asks several times, and each search tries dozens of paths.
+    let search = || nearest_header(entry, family, slot_count);
+    let (count, names) = &**entry.pack_header().get_or_init(|| Box::new((slot_count, search())));
+    Ok(if *count == slot_count { names.clone() } else { search() })
+}
+
+fn nearest_header(entry: &Entry, family: Option<&Family>, slot_count: usize) -> Option<Names> {
+    let source = source_path(entry)?;
     let mut beside = headers_beside(&source).into_iter().filter_map(|path| read_names(&path));
     if let Some(names) = beside.find(|names| names.slot_count() == slot_count) {
-        return Ok(Some(names));
+        return Some(names);
     }
     for folder in source.ancestors().skip(1) {
         let families = FAMILIES.iter().filter(|it| family.is_none_or(|family| family == *it));
@@ -53,14 +62,14 @@ pub(super) fn header(entry: &Entry, slot_count: usize) -> Result<Option<Names>> 
         if let Some(names) =
             found.find(|names| family.is_some() || names.slot_count() == slot_count)
         {
-            return Ok(Some(names));
+            return Some(names);
         }
         // A checkout inside another one has its own header, or none.
         if folder.join(".git").exists() {
             break;
         }
     }
-    Ok(None)
+    None
 }
 
 /// A header with this few slots more or less than a pack is another revision of its own.
