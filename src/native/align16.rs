@@ -90,6 +90,10 @@ pub(super) fn is_needed(instruction: &Instruction) -> bool {
 
 /// The bits of an instruction for which Align16 [is needed](is_needed).
 pub(super) fn encode(align1: &Instruction) -> Result<u128, Fault> {
+    // Restating it chooses the channels, and may move an operand to suit them.
+    if align1.register_operands().any(selects_channels) {
+        return Err(Fault::whole("a choice of channels needs Align16 among the options"));
+    }
     let align16 = from_align1(align1);
     let bits = align16.plain_bits()?;
     if align1.opcode.form() == Form::Ternary {
@@ -146,6 +150,10 @@ fn from_align1(align1: &Instruction) -> Instruction {
         source.selector.get_or_insert(Selector::Swizzle(swizzle));
     }
     align16
+}
+
+fn selects_channels(operand: &RegisterOperand) -> bool {
+    matches!(operand.selector, Some(Selector::ChannelEnable(_) | Selector::Swizzle(_)))
 }
 
 fn is_packed(region: Region, channel_count: u8) -> bool {

@@ -110,10 +110,15 @@ impl Instruction {
         }
     }
 
-    /// Where each of its register operands starts, the destination first.
-    pub(super) fn addresses(&self) -> impl Iterator<Item = Address> {
+    /// Its operands that lie in registers, the destination first.
+    pub(super) fn register_operands(&self) -> impl Iterator<Item = &RegisterOperand> {
         let sources = self.sources.iter().filter_map(Operand::as_register);
-        self.destination.iter().chain(sources).map(|operand| operand.address)
+        self.destination.iter().chain(sources)
+    }
+
+    /// Where each of those starts.
+    pub(super) fn addresses(&self) -> impl Iterator<Item = Address> {
+        self.register_operands().map(|operand| operand.address)
     }
 
     /// Whether every field is equal, whatever bits the two came from.

@@ -96,6 +96,9 @@ fn fields_that_would_collide_are_refused() {
         (Gen7_5, "(f1.1) brc (4|M0) 16 32", "takes the bits of the flag"),
         (Gen9, "mov (8|M0) mme0.0<1>:ud mme4.0<8;8,1>:ud", "needs Align16"),
         (Gen9, "mov (8|M0) mme7.0<1>.y:ud r2.0<8;8,1>:ud", "needs Align16"),
+        (Gen9, "mov (8|M0) mme0.0<1>.none:f mme4.0<8;8,1>:f", "needs Align16"),
+        (Gen9, "mad (1) r2.1<1>.xy:f r3.0<0;0>:f r4.0<0;0>:f r5.0<0>:f", "needs Align16"),
+        (Gen9, "mad (8) r2.0<1>:f r3.0<4;4,1>.wzyx:f r4.0<2;1>:f r5.0<1>:f", "needs Align16"),
         (Xe2, "math.log (1|M0) r2.0<1>:df 2.5:df", "those of the subfunction"),
         (Xe2, "mov (1|M0) acc16.0<1>:f r2.0<0;1,0>:f", "no such architecture register"),
     ] {
