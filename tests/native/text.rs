@@ -94,6 +94,8 @@ fn a_mistake_has_its_line_and_column() {
 fn fields_that_would_collide_are_refused() {
     for (generation, line, message) in [
         (Gen7_5, "(f1.1) brc (4|M0) 16 32", "takes the bits of the flag"),
+        (Gen7_5, "(f1.1) dim (1|M0) r2.0<1>:df 1.0:df", "takes the bits of the flag"),
+        (Gen7_5, "dim (1|M0) (le)f0.0 r2.0<1>:df 0x3FF0000006000000:df", "bits of the flag"),
         (Gen9, "mov (8|M0) mme0.0<1>:ud mme4.0<8;8,1>:ud", "needs Align16"),
         (Gen9, "mov (8|M0) mme7.0<1>.y:ud r2.0<8;8,1>:ud", "needs Align16"),
         (Gen9, "mov (8|M0) mme0.0<1>.none:f mme4.0<8;8,1>:f", "needs Align16"),
@@ -104,6 +106,18 @@ fn fields_that_would_collide_are_refused() {
     ] {
         let error = assemble(line, generation).unwrap_err();
         assert!(error.message.contains(message), "{line}: {error}");
+    }
+}
+
+/// `iga64` refuses these too, and takes them for the GPUs in `native-instructions.tsv`.
+#[test]
+fn some_gpus_lack_the_source_modifiers_of_others() {
+    for (generation, line) in [
+        (Gen7_5, "math.inv (8|M0) r2.0<1>:f -r3.0<8;8,1>:f"),
+        (Xe2, "lzd (8|M0) r2.0<1>:ud -r3.0<1;1,0>:d"),
+    ] {
+        let error = assemble(line, generation).unwrap_err();
+        assert!(error.message.contains("takes no source modifiers"), "{line}: {error}");
     }
 }
 

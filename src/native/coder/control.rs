@@ -6,7 +6,7 @@ use crate::native::layout::codes::*;
 use crate::native::layout::positions::{BREAKPOINT, Control, FUNCTIONS};
 use crate::native::opcode::Form;
 use crate::native::{
-    Condition, Function, Generation, Lfsr, Math, Opcode, Operand, Options, Predicate, Sfid,
+    Condition, Flag, Function, Generation, Lfsr, Math, Opcode, Operand, Options, Predicate, Sfid,
     SyncFunction, Type,
 };
 
@@ -159,6 +159,9 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
         }
         self.found.condition = self.condition();
         if self.found.predicate.is_some() || self.found.condition.is_some() {
+            if WRITES && self.has_other_flag_in_immediate() {
+                self.refuse("on this GPU an immediate of 64 bits takes the bits of the flag");
+            }
             self.found.flag.number = self.byte(&control.flag_register, wanted.flag.number);
             self.found.flag.subregister =
                 self.byte(&control.flag_subregister, wanted.flag.subregister);
@@ -179,6 +182,16 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             _ if self.is_xe() && self.has_long_immediate() => None,
             _ => self.optional(&self.control().condition_modifier, CONDITIONS, wanted),
         }
+    }
+
+    /// Gen7.5 has the flag among the bits of a long immediate, so the two must agree.
+    fn has_other_flag_in_immediate(&self) -> bool {
+        if self.generation != Generation::Gen7_5 || !self.has_long_immediate() {
+            return false;
+        }
+        let number = self.control().flag_register.read(&self.words) as u8;
+        let subregister = self.control().flag_subregister.read(&self.words) as u8;
+        self.wanted.flag != Flag { number, subregister }
     }
 
     fn has_long_immediate(&self) -> bool {
