@@ -309,7 +309,8 @@ fn hand_written_code_is_never_written_over() {
     }
     sandbox.ok("isakit embed k.isa --name OTHER -o k.c");
     sandbox.write("mine.cl", "kernel void fill(global int *to) { *to = 1; }\n");
-    sandbox.refuses("isakit embed k.isa --name K -o mine.cl", "would replace a C source");
+    let said = sandbox.exits(2, "isakit embed k.isa --name K -o mine.cl").stderr;
+    assert!(said.contains("would replace a C source") && !said.contains("names"), "{said}");
 }
 
 #[test]
@@ -359,4 +360,15 @@ fn the_text_of_a_source_is_not_taken_for_its_array() {
         "{embed} --force -o text.c && isakit extract text.c --object gamma -o - | cmp - new.c"
     ));
     sandbox.ok(&format!("{embed} --format raw --in-place && cmp old.c new.c"));
+}
+
+#[test]
+fn a_kernel_keeps_the_relocations_that_its_text_leaves_out() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp corpora/valid/linked_3_6.isa k.isa && isakit dis k.isa -o k.visaasm");
+    sandbox.ok(r"sed '1,/^\.data/ { /^\.\(relocation\|gen\|data\) /d }' k.visaasm >less.visaasm");
+    sandbox.ok("isakit asm less.visaasm --into k.isa -o out");
+    let [old, new] = ["k.isa", "out"].map(|file| Object::parse(sandbox.read(file)).unwrap());
+    assert_eq!(old.kernels[0].relocations.variables.len(), 1);
+    assert_eq!(new.kernels[0].relocations, old.kernels[0].relocations);
 }

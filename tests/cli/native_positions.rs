@@ -196,6 +196,24 @@ fn the_wait_for_everything_passes_to_the_next_computed_address() {
     sandbox.ok(&edit_caller("/r10/d"));
     assert_eq!(member(&sandbox, CODE, "IGVPKRN_OWN", 0).len(), 32);
     assert_eq!(caller_information(&sandbox), information);
+
+    sandbox.ok(&edit_caller("/r10/d; /r9/a nop"));
+    let first = [first[0], (32, NO_REGISTER, 0)];
+    assert_eq!(caller_information(&sandbox), patch_information(&["Caller"], &[], &first, &[]));
+}
+
+#[test]
+fn patch_information_that_came_ahead_of_its_code_does_not_move_again() {
+    let sandbox = with_pair();
+    let fragment = assemble(&format!("{CALLER}\nnop"), Generation::XeLp);
+    let ahead = of_caller([16, 32, 48, 64]);
+    let [one, two] = ["One", "Two"].map(|name| patch_information(&[name], &[], &[], &[]));
+    sandbox.write("longer", &fragment);
+    sandbox.ok(&format!("isakit pack replace {CODE} --member 0 --with longer --in-place"));
+    sandbox.write(PATCHES, source("IGVPKRN_OWN_CMFCPATCH", vec![ahead.clone(), one, two, vec![]]));
+    sandbox.write("new", [assemble("nop", Generation::XeLp), fragment].concat());
+    sandbox.ok(&format!("isakit pack replace {CODE} --member 0 --with new --in-place --force"));
+    assert_eq!(caller_information(&sandbox), ahead);
 }
 
 #[test]
@@ -448,4 +466,33 @@ fn an_edit_that_is_taken_back_leaves_no_padding_behind() {
         sandbox.ok("isakit gen asm k.cpp --with new.asm --in-place && ! cmp k.cpp old.cpp");
         sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && cmp k.cpp old.cpp");
     }
+}
+
+#[test]
+fn bytes_for_a_raw_kernel_are_padded_as_text_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.cpp", raw_kernel(4, 64));
+    sandbox.ok("isakit extract k.cpp -o old.bin");
+    let mut code = sandbox.read("old.bin");
+    code.splice(64..64, assemble("mov (1) r44.0<1>:d 0:d", Generation::Xe2));
+    sandbox.write("new.bin", code);
+    sandbox.ok("isakit embed new.bin --into k.cpp --in-place");
+    assert_eq!(sandbox.ok("cat k.cpp").stdout, raw_kernel(5, 128));
+}
+
+#[test]
+fn an_entry_stays_where_an_array_holds_several_kernels() {
+    let sandbox = Sandbox::new();
+    let kernel = raw_kernel(4, 64);
+    let (_, function) = kernel.split_once("void Add").unwrap();
+    let second = function.replace("K_PARAM", "L_PARAM").replace("\"k\"", "\"l\"");
+    sandbox.write("k.cpp", format!("{kernel}void AddOther{second}"));
+    sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/i mov (1) r44.0<1>:d 0:d' >k.asm");
+    sandbox.refuses("isakit gen asm k.cpp --with k.asm --in-place", "where each kernel");
+}
+
+#[test]
+fn threads_start_at_the_prologue_and_at_the_entry() {
+    let file = File::parse(raw_kernel(4, 64).into_bytes()).unwrap();
+    assert_eq!(file.only().unwrap().pieces().unwrap()[0].entries(), [0, 64]);
 }

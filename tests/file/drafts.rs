@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use isakit::ErrorKind;
-use isakit::file::{Draft, Edited, OpenOptions};
+use isakit::file::{Draft, Edited, Gate, OpenOptions};
 use isakit::visa::Object;
 use tempfile::TempDir;
 
@@ -72,4 +72,21 @@ fn an_edit_of_an_earlier_draft_is_refused() {
 fn an_error_of_the_system_keeps_its_number() {
     let error = Draft::open("no such file", &OpenOptions::new()).unwrap_err();
     assert_eq!(error.raw_os_error(), fs::read("no such file").unwrap_err().raw_os_error());
+}
+
+#[test]
+fn a_copy_replaces_a_generated_source_but_no_hand_written_code() {
+    let (folder, source, _) = source_with_header();
+    let draft = Draft::open(&source, &OpenOptions::new()).unwrap();
+    let copy = folder.path().join("copy.c");
+    let tables = "const unsigned char first[] = {1};\nconst unsigned char second[] = {2};\n";
+
+    let program = format!("{tables}int main(void) {{ return first[0]; }}\n");
+    fs::write(&copy, &program).unwrap();
+    assert!(draft.save_copy(&copy, &Gate::new(), |_| {}).is_err());
+    assert_eq!(fs::read_to_string(&copy).unwrap(), program);
+
+    fs::write(&copy, tables).unwrap();
+    draft.save_copy(&copy, &Gate::new(), |_| {}).unwrap();
+    assert_eq!(fs::read(&copy).unwrap(), fs::read(&source).unwrap());
 }

@@ -1,9 +1,8 @@
 //! What follows an edit of the text.
 
-use isakit::native::Generation::{self, Gen7_5, Gen9, XeLp};
-use isakit::native::Role;
+use isakit::native::Generation::{self, Gen7_5, Gen9, Xe2, XeLp};
 use isakit::native::patch::{Original, Patch};
-use isakit::native::text;
+use isakit::native::{Anchor, AnchorKind, Role, text};
 
 use crate::support::assemble;
 
@@ -11,8 +10,12 @@ const MOV: &str = "mov (8) r2.0<1>:d 1:d";
 const NEW: &str = "mov (8) r9.0<1>:d 9:d";
 
 fn attempt(generation: Generation, old: &str, new: &str) -> Patch {
+    attempt_with(&[], generation, old, new)
+}
+
+fn attempt_with(anchors: &[Anchor], generation: Generation, old: &str, new: &str) -> Patch {
     let code = assemble(generation, old);
-    let original = Original::new(&code, Some(generation), Role::Fragment, &[]);
+    let original = Original::new(&code, Some(generation), Role::Fragment, anchors);
     original.edit(new, &text::assemble(new, generation).unwrap()).unwrap()
 }
 
@@ -190,4 +193,79 @@ fn code_keeps_its_size_behind_any_other_read_of_ip() {
     let old = format!("{MOV}\nmov (1) r3.0<1>:ud ip<0;1,0>:ud\nmov (8) r4.0<1>:d 2:d");
     edit(Gen9, &old, &format!("nop\n{old}"));
     assert_objects(&attempt(Gen9, &old, &old.replace("mov (8) r4", "nop\nmov (8) r4")), "`ip`");
+}
+
+#[test]
+fn half_an_instruction_of_padding_comes_and_goes_before_an_entry() {
+    let entry = [Anchor::new(64, AnchorKind::Entry)];
+    let short = |number| format!("mov (16) r{number}.0<1>:f 0.5:f {{Compacted}}\n");
+    let rest = |filler| format!("nop\nnop\nnop\n{filler}\nentry: {MOV}");
+    let one = short(4) + &rest("sync.nop null {Compacted}");
+    let two = short(6) + &short(4) + &rest("");
+    for (old, new, expected) in
+        [(&one, short(6) + &one, &two), (&two, two.replace(&short(6), ""), &one)]
+    {
+        let patch = attempt_with(&entry, Xe2, old, &new);
+        assert_eq!(patch.code, assemble(Xe2, expected), "{new}");
+        assert!(patch.objections.is_empty() && patch.moved_anchors.is_empty(), "{patch:?}");
+    }
+}
+
+#[test]
+fn an_entry_that_no_filler_can_align_is_an_objection() {
+    let entry = [Anchor::new(64, AnchorKind::Entry)];
+    let old = format!("{NEW}\nnop\nnop\nnop\nentry: {MOV}");
+    let new = format!("mov (8) r4.0<1>:ud 5:ud {{Compacted}}\n{old}");
+    assert_objects(&attempt_with(&entry, Gen9, &old, &new), "only at multiples of 64");
+}
+
+#[test]
+fn a_symbol_follows_its_label() {
+    let symbol = [Anchor::new(16, AnchorKind::Symbol("Loop".into()))];
+    let old = format!("nop\n{MOV}\n{NEW}");
+    let patch = attempt_with(&symbol, Gen9, &old, &format!("nop\n{MOV}\nsymbol_Loop: {NEW}"));
+    assert_eq!(patch.moved_anchors[&symbol[0]], 32);
+}
+
+#[test]
+fn a_call_needs_a_relocation_only_in_a_fragment_with_records() {
+    let new = format!("{MOV}\ncall (1) r21.0 4096");
+    edit(Gen9, MOV, &new);
+    let export = [Anchor::new(0, AnchorKind::Export(1))];
+    assert_objects(&attempt_with(&export, Gen9, MOV, &new), "has no relocation");
+}
+
+#[test]
+fn an_unchanged_line_keeps_bits_that_its_text_leaves_out() {
+    let line = "mov (8) r2.0<1>:d r3.0<8;8,1>:d";
+    let mut odd = assemble(Gen9, line);
+    odd[15] = 0xff;
+    let new = format!("nop\n{line}");
+    let original = Original::new(&odd, Some(Gen9), Role::Fragment, &[]);
+    let patch = original.edit(&new, &text::assemble(&new, Gen9).unwrap()).unwrap();
+    assert_eq!(patch.code[16..], odd);
+}
+
+#[test]
+fn marks_are_mended_in_text_and_not_in_bytes_that_a_compiler_may_have_made() {
+    let code = |source: &str| {
+        format!(
+            "send.dc0 (8) r30 r11 null 0x0 0x02100000 {{$2}}\n{MOV}\n{NEW}
+             mov (8) r4.0<1>:d {source}"
+        )
+    };
+    let old = code("r20.0<8;8,1>:d");
+    let new = code("r30.0<8;8,1>:d");
+    let patch = edit(XeLp, &old, &new);
+    assert_eq!(patch.code, assemble(XeLp, &code("r30.0<8;8,1>:d {$2.dst}")));
+    assert_eq!(patch.notes, ["set the dependency marks of 1 instruction"]);
+    let bytes = assemble(XeLp, &new);
+    assert_eq!(replace(XeLp, &old, &bytes).code, bytes);
+}
+
+#[test]
+fn an_old_distance_stays_if_it_reaches_an_instruction_that_was_added_at_its_target() {
+    let old = format!("(f0.0) jmpi last\nmov (8) r3.0<1>:d 2:d\nlast: {MOV}");
+    let new = spliced(&old, &[2]);
+    assert_eq!(replace(Gen9, &old, &new).code, new);
 }
