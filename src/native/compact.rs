@@ -58,8 +58,7 @@ fn widen(short: u32, data_type: Type, generation: Generation) -> Option<u32> {
         Type::D => extend(12),
         Type::W => (extend(12) & 0xffff) * 0x1_0001,
         Type::Uw => short * 0x1_0001,
-        // A float keeps its upper bits.
-        Type::Hf => (short << 4) * 0x1_0001,
+        // A float keeps its upper bits. No table has an entry for a half.
         Type::F => short << 20,
         _ => short,
     })
@@ -86,7 +85,6 @@ pub(super) fn compact(full: u128, instruction: &Instruction) -> Option<u64> {
         let value = (full >> 96) as u32;
         let short = match data_type? {
             Type::F if generation >= Generation::XeLp => value >> 20,
-            Type::Hf if generation >= Generation::XeLp => value >> 4,
             _ => value,
         };
         form.immediate.write(short.into(), &mut compact);
