@@ -372,3 +372,10 @@ fn a_kernel_keeps_the_relocations_that_its_text_leaves_out() {
     assert_eq!(old.kernels[0].relocations.variables.len(), 1);
     assert_eq!(new.kernels[0].relocations, old.kernels[0].relocations);
 }
+
+#[test]
+fn a_gen_binary_is_not_added_for_a_gpu_whose_header_covers_an_input() {
+    let sandbox = with_kernel();
+    let add = "isakit gen add k.isa -p xe2 --with $CASES/../native-text/xe2.bin";
+    needs_force(&sandbox, add, "the first 64 bytes are the thread's header");
+}

@@ -254,6 +254,20 @@ fn link_records_follow_and_the_start_stays() {
 }
 
 #[test]
+fn code_may_not_move_under_an_export_in_a_dump() {
+    let sandbox = Sandbox::new();
+    let code = assemble("mov (1) r2.0<1>:d 1:d\nmov (1) r3.0<1>:d 2:d", Generation::Gen9);
+    let links = link_file(&[(0, 0, 0, true), (0, 1, 16, true)]);
+    sandbox.write("k.c", source("IGVPKRN_G9", vec![code, links]));
+    let dump = sandbox.ok("isakit dump k.c").stdout;
+    let mut dump: serde_json::Value = serde_json::from_str(&dump).unwrap();
+    let old = dump["members"][0]["bytes"].as_str().unwrap();
+    dump["members"][0]["bytes"] = format!("7e{}{old}", "00".repeat(15)).into();
+    sandbox.write("k.json", dump.to_string());
+    sandbox.refuses("isakit build k.json -o out", "the instruction at 16 (0x10) would move");
+}
+
+#[test]
 fn a_jump_that_is_a_number_reaches_the_same_instruction() {
     let sandbox = Sandbox::new();
     let code = |distance: u32, added: &str| {

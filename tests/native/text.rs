@@ -1,6 +1,6 @@
 //! Assembly as people write and edit it.
 
-use isakit::native::Generation::{self, Gen7_5, Gen9, Xe2};
+use isakit::native::Generation::{self, Gen7_5, Gen9, Xe2, XeLp};
 use isakit::native::patch::Original;
 use isakit::native::text::{Disassembler, assemble, disassemble};
 use isakit::native::{Instruction, Role, decode};
@@ -101,6 +101,8 @@ fn fields_that_would_collide_are_refused() {
         (Gen9, "mov (8|M0) mme0.0<1>.none:f mme4.0<8;8,1>:f", "needs Align16"),
         (Gen9, "mad (1) r2.1<1>.xy:f r3.0<0;0>:f r4.0<0;0>:f r5.0<0>:f", "needs Align16"),
         (Gen9, "mad (8) r2.0<1>:f r3.0<4;4,1>.wzyx:f r4.0<2;1>:f r5.0<1>:f", "needs Align16"),
+        (XeLp, "mov (1|M0) r2.0<1>:ud fc4.0<0;1,0>:ud", "no such architecture register"),
+        (XeLp, "send.dc0 (8|M0) r30 r11 acc0 0x0 0x02100000 {$2}", "such a source"),
         (Xe2, "math.log (1|M0) r2.0<1>:df 2.5:df", "those of the subfunction"),
         (Xe2, "mov (1|M0) acc16.0<1>:f r2.0<0;1,0>:f", "no such architecture register"),
     ] {
