@@ -96,11 +96,10 @@ fn main() {
     }
     for (object, kernel, launch) in SHIPPED {
         let path = common::corpus_folder().join(format!("objects/{object}.isa"));
-        let launch = format!("--kernel {kernel} {launch} --save 1=out");
-        let visa = isakit(folder, &path, &format!("{launch} --code visa"));
-        let result = fs::read(folder.join("out")).unwrap();
-        let native = isakit(folder, &path, &format!("{launch} --code native"));
-        assert!(result == fs::read(folder.join("out")).unwrap(), "the codes of {kernel} differ");
+        let launch = format!("--kernel {kernel} {launch}");
+        let (visa, expected) = isakit(folder, &path, &format!("{launch} --code visa"), "1");
+        let (native, result) = isakit(folder, &path, &format!("{launch} --code native"), "1");
+        assert!(!result.is_empty() && result == expected, "the codes of {kernel} differ");
         let ratio = native.div_duration_f64(visa);
         println!(
             "{kernel}: vISA code {visa:.1?}, GEN binary {native:.1?}: {ratio:.2} times as long"
@@ -150,23 +149,25 @@ fn group_of(item: usize) -> usize {
     item / row / 16 * (row / 16) + item % row / 16
 }
 
-fn isakit(folder: &Path, file: &Path, flags: &str) -> Duration {
+/// The time of a run, and what it leaves in the input `result`. That goes to standard output, since
+/// Oclgrind writes no file either.
+fn isakit(folder: &Path, file: &Path, flags: &str, result: &str) -> (Duration, Vec<u8>) {
     let mut command = Command::new(common::program());
     command.current_dir(folder).arg("run").arg(file).args(flags.split_whitespace());
-    common::mean_usage(&command, REPEATS).cpu_time
+    command.args(["--save", &format!("{result}=-")]);
+    (common::mean_usage(&command, REPEATS).cpu_time, command.output().unwrap().stdout)
 }
 
 fn zebin(folder: &Path, case: &Case) -> Duration {
     fs::write(folder.join("in"), &case.input).unwrap();
     let flags = format!(
-        "--kernel {} --global 960x544 --local 16x16 --arg in=buffer:{}:in --arg out=buffer:{} \
-         --save out=out",
+        "--kernel {} --global 960x544 --local 16x16 --arg in=buffer:{}:in --arg out=buffer:{}",
         case.name,
         case.input.len(),
         case.expected.len()
     );
-    let time = isakit(folder, Path::new("k_bmg.bin"), &flags);
-    assert!(case.expected == fs::read(folder.join("out")).unwrap(), "{} is wrong", case.name);
+    let (time, result) = isakit(folder, Path::new("k_bmg.bin"), &flags, "out");
+    assert!(result == case.expected, "{} is wrong", case.name);
     time
 }
 
