@@ -55,7 +55,10 @@ impl Subject {
             Problem::Refused(message) => return Error::new_err(format!("{label}: {message}")),
             Problem::Library(error) => error,
         };
-        let message = format!("{label}: {error}{}", error.needs().map_or("", way_on));
+        // An error about one of two kernels already says whose it is.
+        let text = error.to_string();
+        let text = text.strip_prefix(&format!("{label}: ")).unwrap_or(&text);
+        let message = format!("{label}: {text}{}", error.needs().map_or("", way_on));
         let field = Some(error.path().to_owned()).filter(|path| !path.is_empty());
         match (error.kind(), error.raw_os_error()) {
             // Where a header beside the file is at fault, the error has its name.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{panic, thread};
 
-use isakit::file::{CodeChoice, Runnable};
+use isakit::file::{CodeChoice, Format, Runnable};
 use isakit::gpu::Gpu;
 use isakit::run::{
     self, Failure, Grid, Launch, Order, ParameterKind, Plan, Program, Report, Shape, Surface, Trial,
@@ -160,15 +160,16 @@ impl Job {
                 continue;
             }
             let index = input.index(program)?;
-            launch.give(program, index, convert(program, index, value)?)?;
+            launch.give(program, index, convert(entry, program, index, value)?)?;
             inputs.push(index);
         }
         let mut pictures = Vec::new();
         if let Some((against, other)) = request.against.as_ref().zip(trial.against.as_ref()) {
             launch.complete(program)?;
+            let other_entry = against.entry.as_ref().map_or(entry, |other| other.get());
             for (input, value) in against.arguments.iter().chain(others) {
                 let index = input.index(other)?;
-                launch.give_other(other, index, convert(other, index, value)?)?;
+                launch.give_other(other, index, convert(other_entry, other, index, value)?)?;
             }
             for (input, path) in &against.pictures {
                 let index = input.index(program)?;
@@ -250,22 +251,29 @@ impl Request {
     }
 }
 
-fn convert(program: &Program, index: usize, value: &Value) -> Result<run::Value, Problem> {
+fn convert(
+    entry: &Entry,
+    program: &Program,
+    index: usize,
+    value: &Value,
+) -> Result<run::Value, Problem> {
     let input = program.input_name(index);
     let parameter = program.parameters().get(index);
-    // A zebin gives only the size of a structure, which makes it bytes.
-    let is_structure =
-        program.takes_work_items() && parameter.is_some_and(|it| it.element == run::Number::U8);
+    // A zebin gives only the size of a structure, and a raw kernel that of any value.
+    let is_structure = match entry.entry.format() {
+        Format::Zebin => parameter.is_some_and(|it| it.element == run::Number::U8),
+        format => format == Format::Raw,
+    };
     let surface = match value {
         Value::Numbers(text) => return Ok(run::Value::Numbers(text.clone())),
         Value::Local(size) => return Ok(run::Value::Local(*size)),
         _ if parameter.is_some_and(|it| it.kind == ParameterKind::Local) => {
             return refuse(format_args!("input {input}: it takes local memory; give a `Local`"));
         }
-        Value::Bare(bytes) if is_structure => Ok(Surface::buffer(bytes.to_vec())),
         _ if parameter.is_some_and(|it| it.kind == ParameterKind::Sampler) => {
             return refuse(format_args!("input {input}: it takes a sampler; give a `Sampler`"));
         }
+        Value::Bare(bytes) if is_structure => Ok(Surface::buffer(bytes.to_vec())),
         // An array's own type would be ignored, so its bytes are not taken for numbers.
         _ if parameter.is_some_and(|it| it.kind != ParameterKind::Surface) => {
             return refuse(format_args!(

@@ -75,6 +75,19 @@ def test_a_raw_kernel_runs_on_pictures_of_16_bits() -> None:
         raw(CODE).run(args, **ROW, code="visa")
 
 
+def test_a_raw_kernel_takes_a_value_as_bytes() -> None:
+    args = arguments(1) | {"gain": struct.pack("<f", 3)}
+    raw(CODE).run(args, **ROW)
+    assert np.array_equal(args["target"].data, 3 * args["source"].data)
+    with pytest.raises(Error, match="1 number"):
+        raw(CODE).run(args | {"gain": bytes(8)}, **ROW)
+
+
+def test_an_error_names_its_file_once() -> None:
+    with pytest.raises(Error, match="^<bytes>: cannot run"):
+        raw(CODE).run(arguments(1), **ROW, code="visa")
+
+
 def test_results_are_compared_in_their_units_and_drawn(tmp_path: Path) -> None:
     old, new = raw(CODE), raw(CODE.replace("0.0:f", "0.001:f"))
     options = {**ROW, "compare_as": {"out": "f"}}

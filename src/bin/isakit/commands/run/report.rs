@@ -5,7 +5,8 @@ use std::io::Write;
 
 use anyhow::Result;
 use isakit::run::{
-    CodeLocation, Difference, Effect, Fault, FaultKind, Report, Run, Sample, Unreached, Verdict,
+    Code, CodeLocation, Difference, Effect, Fault, FaultKind, Report, Run, Sample, Unreached,
+    Verdict,
 };
 use serde_json::{Value, json};
 
@@ -102,7 +103,10 @@ impl Outcome<'_> {
             changes.push("nothing".to_owned());
         }
         let threads = counted(self.report.run.launch.grid.thread_count() as usize, "thread");
-        ui::note(format_args!("{}: {threads} changed {}", self.kernel.title(), changes.join(", ")));
+        // Whoever has just patched a GEN binary must see that it did not run.
+        let code = if self.kernel.program.code() == Code::Visa { " of vISA code" } else { "" };
+        let title = self.kernel.title();
+        ui::note(format_args!("{title}: {threads}{code} changed {}", changes.join(", ")));
     }
 
     fn write_comparison(&self, out: &mut dyn Write, other: &LoadedKernel<'_>) -> Result<()> {
