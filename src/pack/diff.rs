@@ -53,7 +53,7 @@ impl Pack {
         let pairing = Pairing::new(&before, &after)
             .by(|it| Some((it.name()?, it.slot)))
             .by(Member::name)
-            .by(|it| is_open(it).then_some((it.slot, it.bytes)))
+            .by(|it| (is_open(it) && is_resized).then_some((it.slot, it.bytes)))
             .by(|it| (is_open(it) && is_resized).then_some(it.bytes))
             .by(|it| is_open(it).then_some(it.slot));
         visit(pairing.pairs().collect())
