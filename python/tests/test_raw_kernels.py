@@ -84,7 +84,7 @@ def test_a_raw_kernel_takes_a_value_as_bytes() -> None:
 
 
 def test_an_error_names_its_file_once() -> None:
-    with pytest.raises(Error, match="^<bytes>: cannot run"):
+    with pytest.raises(Error, match=r"^<bytes>\[DEMO_XE2\]: cannot run"):
         raw(CODE).run(arguments(1), **ROW, code="visa")
 
 
