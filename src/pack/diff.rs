@@ -50,11 +50,12 @@ impl Pack {
         // Where two headers name the members, one with another name is another member.
         let names_decide = self.header.is_some() && new.header.is_some();
         let is_open = |member: &Member<'_>| !names_decide || member.name().is_none();
+        let may_have_moved = |member: &Member<'_>| is_resized && is_open(member);
         let pairing = Pairing::new(&before, &after)
             .by(|it| Some((it.name()?, it.slot)))
             .by(Member::name)
-            .by(|it| (is_open(it) && is_resized).then_some((it.slot, it.bytes)))
-            .by(|it| (is_open(it) && is_resized).then_some(it.bytes))
+            .by(|it| may_have_moved(it).then_some((it.slot, it.bytes)))
+            .by(|it| may_have_moved(it).then_some(it.bytes))
             .by(|it| is_open(it).then_some(it.slot));
         visit(pairing.pairs().collect())
     }

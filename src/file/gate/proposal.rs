@@ -89,6 +89,7 @@ impl Proposal {
 
     /// As [`inheriting`](Self::inheriting) the errors of `source`, which is checked only if the
     /// new object has any.
+    #[must_use]
     pub fn made_from(mut self, source: impl Into<Document>) -> Self {
         self.sources.push(source.into());
         self

@@ -71,12 +71,7 @@ impl Parser<'_> {
         if has_bars {
             self.cursor.expect(b'|')?;
         }
-        // `-(abs)` is how both bits are printed for any opcode.
-        let is_printed = absolute && sign == b'-';
-        if negate
-            && !is_printed
-            && let Some(reason) = self.misleading_sign(sign)
-        {
+        if negate && let Some(reason) = self.misleading_sign(sign, absolute) {
             return mistake(start.at, reason);
         }
         let region = self.instruction.implied_region().or(written.region);
@@ -88,13 +83,14 @@ impl Parser<'_> {
 
     /// `-` and `~` set the same bit, and the opcode decides what that does.
     #[inline]
-    fn misleading_sign(&self, sign: u8) -> Option<&'static str> {
+    fn misleading_sign(&self, sign: u8, absolute: bool) -> Option<&'static str> {
         let Instruction { opcode, generation, .. } = self.instruction;
         match sign {
             b'~' if !opcode.is_logic() => {
                 Some("this opcode can negate a register with `-`, but not invert its bits")
             }
-            b'-' if opcode.is_logic() && generation >= Generation::Gen8 => {
+            // `-(abs)` is how both bits are printed for any opcode.
+            b'-' if !absolute && opcode.is_logic() && generation >= Generation::Gen8 => {
                 Some("this opcode cannot negate a register; `~` inverts its bits")
             }
             _ => None,

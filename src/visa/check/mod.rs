@@ -54,10 +54,10 @@ impl Object {
 
     fn check_gen_binaries(&self, other: &Self, findings: &mut Findings) {
         // Most stay in their place, and to compare those is faster than to hash them.
-        let has_stayed = |kernel: usize| {
-            let both = self.kernels.get(kernel).zip(other.kernels.get(kernel));
-            both.is_some_and(|(ours, theirs)| ours.gen_binaries == theirs.gen_binaries)
-        };
+        let both = self.kernels.iter().zip(&other.kernels);
+        let stayed =
+            Vec::from_iter(both.map(|(ours, theirs)| ours.gen_binaries == theirs.gen_binaries));
+        let has_stayed = |kernel: usize| stayed.get(kernel) == Some(&true);
         let theirs = other.kernels.iter().enumerate().filter(|&(kernel, _)| !has_stayed(kernel));
         // They are counted, because one more copy of a faulty binary is one more fault.
         let mut shared = HashMap::<_, usize>::new();

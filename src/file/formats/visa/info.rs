@@ -125,8 +125,8 @@ fn input_role(input: &Input) -> String {
 pub(super) fn keys(object: &Object, size: usize) -> Value {
     let kernels = object.kernels.iter().map(|kernel| {
         let inputs = kernel.inputs.iter().map(|input| {
-let name = input_name(kernel, input);
-let ty = input_type(kernel, input);
+            let name = input_name(kernel, input);
+            let ty = input_type(kernel, input);
             json!({"name": name, "type": ty, "kind": input.kind.0, "offset": input.offset, "size": input.size})
         });
         let binaries = kernel.gen_binaries.iter().map(|binary| {
