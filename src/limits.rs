@@ -87,8 +87,8 @@ mod file {
     pub const STREAM: u64 = 1 << 30;
     /// A file up to this size is read whole. A larger one is read a piece at a time, unless it is text.
     pub const SMALL_FILE: usize = 1 << 20;
-    /// A larger file is searched on two threads.
-    pub const SCOUTED_FILE: u64 = 32 << 20;
+    /// A larger file is searched on two threads. Below it, the second saves a few milliseconds at most.
+    pub const SCOUTED_FILE: u64 = 64 << 20;
     /// Several files of a folder are open at once, and text is read whole.
     pub const TEXT_IN_FOLDER: usize = 256 << 20;
     /// How often links may lead to one folder. Each level of such links would double the work.
@@ -103,6 +103,8 @@ mod file {
     pub const REPEATED_NAME: usize = 512;
     /// Sections may share one long name, so this much of each is kept.
     pub const SECTION_NAME: usize = 128;
+    /// The same for symbols. It is more than a name that is used can have.
+    pub const SYMBOL_NAME: usize = 1024;
     /// Once a comparison has this many changes, each further entry lists one and counts the rest.
     pub const LISTED_CHANGES: usize = 10_000;
     /// How many `#include` lines of a source and its headers are followed.

@@ -84,6 +84,45 @@ fn symbols_give_names_and_room_but_never_a_path() {
     }
 }
 
+fn names_of_objects(sandbox: &Sandbox, host: &str) -> Vec<Value> {
+    let listed = lines(&sandbox.ok(&format!("isakit scan --json {host}")).stdout);
+    listed.iter().map(|line| line["name"].clone()).collect()
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn symbols_are_read_in_each_kind_of_object_file() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("lib.s", ".data\n.byte 1\nsum: .incbin \"sum.isa\"\nblend: .incbin \"blend.isa\"\n");
+    for target in ["i386-linux", "armv7-linux", "powerpc-linux", "s390x-linux", "x86_64-windows"] {
+        sandbox.ok(&format!("clang-19 --target={target} -c lib.s -o lib.o"));
+        assert_eq!(names_of_objects(&sandbox, "lib.o"), ["sum", "blend"], "{target}");
+    }
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_symbol_is_found_behind_more_sections_than_16_bits_count() {
+    let sandbox = Sandbox::new();
+    let mut source = String::new();
+    for index in 0..70_000 {
+        source += &format!(".section .rodata.{index}\ns{index}: .byte 1\n.size s{index}, 1\n");
+    }
+    sandbox.write("lib.s", source + ".section .rodata.last\nlast: .incbin \"sum.isa\"\n");
+    sandbox.ok("gcc -c lib.s");
+    assert_eq!(names_of_objects(&sandbox, "lib.o"), ["last"]);
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn a_very_long_symbol_is_cut() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lib.s", format!(".data\n{}: .incbin \"sum.isa\"\n", "k".repeat(100_000)));
+    sandbox.ok("gcc -c lib.s");
+    assert_eq!(names_of_objects(&sandbox, "lib.o"), ["k".repeat(1024)]);
+}
+
 #[test]
 fn a_damaged_object_without_a_name_is_picked_by_its_offset() {
     let sandbox = Sandbox::new();

@@ -156,7 +156,7 @@ fn a_large_binary_on_disk_gives_what_it_gives_in_memory() {
     let bundle = bytes("corpora/amdhsa/three-zstd.hipfb");
     let folder = tempfile::tempdir().unwrap();
     // The larger one is searched on two threads.
-    for zeros in [3 << 20, 33 << 20] {
+    for zeros in [3 << 20, 65 << 20] {
         let parts = [vec![0; zeros], bytes(SAMPLES[0].1), vec![1; 600_000], bundle.clone()];
         let all = [&parts.concat()[..], &[2; 9]].concat();
         std::fs::write(folder.path().join("lib"), &all).unwrap();

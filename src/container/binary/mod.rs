@@ -8,6 +8,7 @@ mod finder;
 mod pointers;
 mod room;
 mod scout;
+mod symbols;
 mod tables;
 
 pub(crate) use archive::grow_member;
@@ -15,5 +16,5 @@ pub(crate) use finder::Finder;
 pub(crate) use pointers::described_arrays;
 pub(crate) use room::Room;
 pub(crate) use scout::Scout;
-pub(crate) use tables::data_spans;
-pub(crate) use tables::{Symbol, sections, symbols};
+pub(crate) use symbols::{Symbol, symbols};
+pub(crate) use tables::{data_spans, sections};

@@ -1,4 +1,4 @@
-//! The sections and symbols of object files, libraries and static archives.
+//! The sections of object files and libraries, and the members of static archives.
 //!
 //! A file whose tables are broken simply has none. Its objects are found all the same.
 
@@ -6,21 +6,11 @@ use std::ops::Range;
 
 use object::read::archive::ArchiveFile;
 use object::read::{File, ReadCache};
-use object::{Object, ObjectSection, ObjectSymbol, ReadRef, SectionKind, SymbolKind};
+use object::{Object, ObjectSection, SectionKind};
 
 use crate::container::View;
 use crate::text::abridged;
 use crate::{Name, limits};
-
-/// The most symbols that are held and sorted at a time.
-const SORTED_SYMBOLS: usize = 16 << 10;
-
-/// A symbol, or a member of an archive.
-pub(crate) struct Symbol {
-    pub name: Name,
-    /// Empty where the file records no size, as COFF does not.
-    pub span: Range<usize>,
-}
 
 pub(crate) struct Section {
     /// The name of the section, after that of its member if it is in an archive.
@@ -28,42 +18,6 @@ pub(crate) struct Section {
     pub span: Range<usize>,
     /// Whether it holds the program's constants or variables, and not code or tables.
     pub is_data: bool,
-}
-
-/// The symbols whose spans are `wanted`. Only their names are read.
-pub(crate) fn symbols(
-    view: View<'_>,
-    mut wanted: impl FnMut(&Range<usize>) -> bool,
-) -> Vec<Symbol> {
-    let mut symbols = Vec::new();
-    for (member, span) in members(view) {
-        if let Some(name) = member.filter(|_| wanted(&span)) {
-            symbols.push(Symbol { name, span: span.clone() });
-        }
-        let cache = ReadCache::new(view.slice(span.clone()).reader());
-        let Ok(file) = File::parse(&cache) else { continue };
-        let table = file.symbols().chain(file.dynamic_symbols());
-        let mut table =
-            table.filter_map(|it| Some((symbol_span(&file, &it, &span)?, it))).peekable();
-        let mut keep_if_wanted = |(span, symbol): (Range<usize>, object::Symbol<'_, '_, _>)| {
-            match wanted(&span).then(|| symbol.name_bytes()) {
-                // `$d` and the like are Arm's marks for the start of data.
-                Some(Ok([b'$', ..])) if span.is_empty() => {}
-                Some(Ok(name @ [_, ..])) => symbols.push(Symbol { name: name.into(), span }),
-                _ => {}
-            }
-        };
-        while table.peek().is_some() {
-            let mut sized = Vec::new();
-            for located in table.by_ref().take(SORTED_SYMBOLS) {
-                if located.0.is_empty() { keep_if_wanted(located) } else { sized.push(located) }
-            }
-            // `wanted` may read each span, which is much faster in the order of the file.
-            sized.sort_by_key(|(span, _)| span.start);
-            sized.into_iter().for_each(&mut keep_if_wanted);
-        }
-    }
-    symbols
 }
 
 /// The sections in the order of the file. Where two overlap, the later one loses the shared bytes.
@@ -110,7 +64,7 @@ pub(crate) fn data_spans(view: View<'_>) -> Vec<Range<usize>> {
 }
 
 /// The members of an archive, or else the file itself, without a name.
-fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
+pub(super) fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
     let cache = ReadCache::new(view.reader());
     let whole = 0..view.size();
     let Ok(archive) = ArchiveFile::parse(&cache) else { return vec![(None, whole)] };
@@ -126,24 +80,8 @@ fn members(view: View<'_>) -> Vec<(Option<Name>, Range<usize>)> {
     located.take(view.size() / HEADER_SIZE).collect()
 }
 
-fn symbol_span<'a, R: ReadRef<'a>>(
-    file: &File<'a, R>,
-    symbol: &object::Symbol<'a, '_, R>,
-    member: &Range<usize>,
-) -> Option<Range<usize>> {
-    if matches!(symbol.kind(), SymbolKind::Section | SymbolKind::File) {
-        return None;
-    }
-    let section = file.section_by_index(symbol.section_index()?).ok()?;
-    let (section_start, section_size) = section.file_range()?;
-    let offset = symbol.address().checked_sub(section.address())?;
-    // A function is never an object, so its size would only make it a candidate for one.
-    let size = if symbol.kind() == SymbolKind::Text { 0 } else { symbol.size() };
-    inside(member, section_start.checked_add(offset)?, size.min(section_size.checked_sub(offset)?))
-}
-
 /// As many of the `size` bytes at `offset` in `outer` as it has.
-fn inside(outer: &Range<usize>, offset: u64, size: u64) -> Option<Range<usize>> {
+pub(super) fn inside(outer: &Range<usize>, offset: u64, size: u64) -> Option<Range<usize>> {
     let start = outer.start.checked_add(offset.try_into().ok()?)?;
     let left = outer.end.checked_sub(start)?;
     Some(start..start + usize::try_from(size).map_or(left, |size| size.min(left)))

@@ -6,6 +6,8 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::{update, write};
 
+use std::sync::LazyLock;
+
 use memchr::memmem;
 
 use super::Numbering;
@@ -35,7 +37,8 @@ pub(super) struct Source {
 /// Whether the first key of `head` is that of a table.
 pub(super) fn recognises(head: &[u8]) -> bool {
     // Every file and every symbol is asked, and decoding them would be most of a search.
-    if !text::is_utf16(head) && memmem::find(head, ROOT.as_bytes()).is_none() {
+    static FINDER: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(ROOT));
+    if !text::is_utf16(head) && FINDER.find(head).is_none() {
         return false;
     }
     let decoded = text::decode(head);

@@ -48,7 +48,9 @@ pub(super) fn pack_size(view: View<'_>) -> Option<usize> {
     {
         return None;
     }
-    if members.iter().any(|span| is_known_member(view.slice(span.clone()))) {
+    // Each look is a read, and a VP pack has no other known member than its link file.
+    let link = (starts.slot_count() == VP_SLOTS).then(|| starts.span(VP_LINK_SLOT));
+    if link.iter().chain(&members).any(|span| is_known_member(view.slice(span.clone()))) {
         return Some(size);
     }
     // The start of an ascending lookup table often passes for a table of starts. Unlike a pack, it
