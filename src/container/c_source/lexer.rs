@@ -1,10 +1,13 @@
 //! Splits a source into tokens. Nothing fails: what is not C becomes punctuation.
 
+mod landmarks;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
 use memchr::memmem;
 
+pub(super) use self::landmarks::{Ends, SMALLEST_LANDMARK};
 use crate::Name;
 use crate::text::without_bom;
 
@@ -59,7 +62,7 @@ impl<'a> Token<'a> {
     /// The tokens of a directive, after its `#`.
     pub fn arguments(&self) -> impl Iterator<Item = Token<'a>> + Clone + use<'a> {
         let start = self.start;
-        Lexer { text: self.text, at: 1, in_directive: true }
+        Lexer::of_directive(self.text)
             .code()
             .map(move |token| Token { start: start + token.start, ..token })
     }
@@ -79,12 +82,18 @@ pub(super) struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
     in_directive: bool,
+    statement_start: usize,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8], at: usize) -> Self {
         let bom = if at == 0 { text.len() - without_bom(text).len() } else { 0 };
-        Self { text, at: at + bom, in_directive: false }
+        Self { text, at: at + bom, in_directive: false, statement_start: 0 }
+    }
+
+    /// For the directive that `text` starts with, after its `#`.
+    fn of_directive(text: &'a [u8]) -> Self {
+        Self { text, at: 1, in_directive: true, statement_start: 0 }
     }
 
     /// The tokens that are not comments.
@@ -98,24 +107,6 @@ impl<'a> Lexer<'a> {
 
     pub fn skip_to(&mut self, offset: usize) {
         self.at = offset;
-    }
-
-    /// The next comment, directive, literal, brace or semicolon. Most tokens are none of these, and
-    /// are passed over without being made.
-    #[inline(always)]
-    pub fn next_landmark(&mut self) -> Option<Token<'a>> {
-        loop {
-            self.at += plain_code_length(self.rest());
-            if let [mark @ (b'{' | b'}' | b';'), ..] = *self.rest() {
-                return Some(self.take_token(Kind::Mark(mark), 1));
-            }
-            let token = self.next()?;
-            match token.kind {
-                Kind::Mark(b'{' | b'}' | b';') => return Some(token),
-                Kind::Mark(_) | Kind::Word => {}
-                _ => return Some(token),
-            }
-        }
     }
 
     #[inline(always)]
@@ -153,8 +144,7 @@ impl<'a> Lexer<'a> {
         if marks.all(|at| line[at] == b'"' && line[at - 1] != b'R') {
             return line.trim_ascii_end().len();
         }
-        let line = Self { text: rest, at: 1, in_directive: true };
-        line.last().map_or(1, |token| token.end())
+        Self::of_directive(rest).last().map_or(1, |token| token.end())
     }
 }
 
@@ -186,41 +176,6 @@ impl<'a> Iterator for Lexer<'a> {
         };
         Some(self.take_token(kind, length))
     }
-}
-
-/// A length of `text` that holds no landmark, and ends between two tokens.
-#[inline(always)]
-fn plain_code_length(text: &[u8]) -> usize {
-    if text.first().is_none_or(|&first| may_start_landmark(b' ', first)) {
-        return 0;
-    }
-    let mut length = 1;
-    while let Some(block) = text[length - 1..].first_chunk::<17>() {
-        let mut flags = [0; 16];
-        for (index, flag) in flags.iter_mut().enumerate() {
-            *flag = u8::from(may_start_landmark(block[index], block[index + 1]));
-        }
-        let flags = u128::from_le_bytes(flags);
-        if flags != 0 {
-            length += flags.trailing_zeros() as usize / 8;
-            break;
-        }
-        length += 16;
-    }
-    // It may be inside a word: one with a continuation, the `R"` of a raw string, or the last one.
-    if text.get(length).is_some_and(|&byte| is_word(byte) | (byte == b'\\') | (byte == b'"')) {
-        length -= text[..length].iter().rev().take_while(|&&byte| is_word(byte)).count();
-    }
-    length
-}
-
-/// It has no branch, so that sixteen bytes are tested at once.
-#[inline(always)]
-fn may_start_landmark(before: u8, byte: u8) -> bool {
-    let follows_letter = (before | 0x20).wrapping_sub(b'a') < 26;
-    let follows_word = follows_letter | before.is_ascii_digit() | (before == b'_');
-    let is_mark = b"{};/\"'#\\".iter().fold(false, |found, &mark| found | (byte == mark));
-    is_mark | byte.is_ascii_digit() & !follows_word
 }
 
 /// Half of a typical source is indentation and alignment, so this counts eight blanks at a time.
@@ -328,60 +283,5 @@ impl<'a> Lines<'a> {
         self.line = if offset < self.at { self.line - count } else { self.line + count };
         self.at = offset;
         self.line
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::sample::select;
-
-    use super::{Kind, Lexer};
-
-    const PIECES: [&str; 26] = [
-        "{",
-        "}",
-        ";",
-        "/",
-        "*",
-        "\"",
-        "'",
-        "#",
-        "\\",
-        "\n",
-        "\r",
-        "R",
-        "u8",
-        "(",
-        ")",
-        "1",
-        "0x4",
-        ".",
-        "_",
-        "$",
-        "é",
-        "\u{feff}",
-        "[",
-        " ",
-        "long_word_of_many_letters",
-        "a + b = c , d - e",
-    ];
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 4000, failure_persistence: None, ..<_>::default() })]
-
-        #[test]
-        fn landmarks_are_the_same_tokens(pieces in prop::collection::vec(select(&PIECES[..]), 0..60)) {
-            let text = pieces.concat();
-            let mut lexer = Lexer::new(text.as_bytes(), 0);
-            for token in lexer.clone() {
-                match token.kind {
-                    Kind::Mark(mark) if !b"{};".contains(&mark) => {}
-                    Kind::Word => {}
-                    _ => prop_assert_eq!(lexer.next_landmark().map(|it| it.span()), Some(token.span())),
-                }
-            }
-            prop_assert!(lexer.next_landmark().is_none());
-        }
     }
 }

@@ -12,21 +12,14 @@ use crate::text::{DIGIT_VALUES, hex_value};
 /// The plain value that follows any blanks at `at`, and its span. The comma is at the span's end.
 #[inline(always)]
 pub(super) fn value(text: &[u8], mut at: usize) -> Option<(u64, Range<usize>)> {
-    // Nearly every value is a whole byte or word in hex, after one blank. These need no loop.
-    if let Some([b' ', b'0', b'x', rest @ ..]) = text.get(at..)?.first_chunk::<12>() {
-        if let [high, low, b',', ..] = *rest
-            && let Some(byte) = hex_value([high, low])
-        {
-            return Some((byte, at + 1..at + 5));
-        }
-        if let [digits @ .., b','] = *rest
-            && let Some(word) = hex_value(digits)
-        {
-            return Some((word, at + 1..at + 11));
-        }
+    if let Some(found) = full_hex(text, at) {
+        return Some(found);
     }
     while text.get(at)?.is_ascii_whitespace() {
         at += 1;
+    }
+    if let Some(found) = at.checked_sub(1).and_then(|blank| full_hex(text, blank)) {
+        return Some(found);
     }
     let (value, length) = match &text[at..] {
         [b'0', b'x' | b'X', digits @ ..] => {
@@ -37,6 +30,31 @@ pub(super) fn value(text: &[u8], mut at: usize) -> Option<(u64, Range<usize>)> {
         digits => leading_digits::<10>(digits, 19)?,
     };
     (text.get(at + length) == Some(&b',')).then_some((value, at..at + length))
+}
+
+/// Nearly every value is a whole byte or word in hex, after one blank. These need no loop.
+#[inline(always)]
+fn full_hex(text: &[u8], at: usize) -> Option<(u64, Range<usize>)> {
+    match *text.get(at..)?.first_chunk::<12>()? {
+        [b' ', b'0', b'x', high, low, b',', ..] => Some((hex_value([high, low])?, at + 1..at + 5)),
+        [b' ', b'0', b'x', digits @ .., b','] => Some((hex_word(digits)?.into(), at + 1..at + 11)),
+        _ => None,
+    }
+}
+
+/// As [`hex_value`], with all eight digits in one register.
+#[inline(always)]
+fn hex_word(digits: [u8; 8]) -> Option<u32> {
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let digits = u64::from_be_bytes(digits);
+    let is_letter = digits >> 6 & EACH;
+    let values = (digits & (0xf * EACH)) + 9 * is_letter;
+    // Only a hex digit comes out again when its value is spelled.
+    let is_above_9 = (values + 6 * EACH) >> 4 & EACH;
+    let spelled = (values & (0xf * EACH)) + 0x30 * EACH + 0x27 * is_above_9;
+    let bytes = (values | values >> 4) & 0x00ff_00ff_00ff_00ff;
+    let halves = (bytes | bytes >> 8) & 0x0000_ffff_0000_ffff;
+    (spelled == digits | is_letter << 5).then_some((halves | halves >> 16) as u32)
 }
 
 /// Adds the plain values at `at` to `bytes`, for as long as they fit `WIDTH` bytes. Returns the

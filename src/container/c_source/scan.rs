@@ -12,7 +12,7 @@ use super::branch::Branches;
 use super::declaration::{self, Declaration, Element};
 use super::expression::Expression;
 use super::included::{self, Includes, Opener};
-use super::lexer::{Kind, Lexer, Lines, Token, is_word};
+use super::lexer::{Ends, Kind, Lexer, Lines, SMALLEST_LANDMARK, Token, is_word};
 use super::signature::{self, DATA_VALUES};
 use super::statement::Statement;
 use super::values::{Value, Values};
@@ -44,6 +44,7 @@ pub(super) struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     /// Without `open`, arrays that include their values are not read.
     pub fn new(text: &'a Blob, signatures: &'a [&'a [u8]], open: Option<Opener<'a>>) -> Self {
+        debug_assert!(signatures.iter().all(|signature| signature[0] >= SMALLEST_LANDMARK));
         Self {
             text,
             signatures,
@@ -69,7 +70,7 @@ impl<'a> Scanner<'a> {
             self.lexer.skip_to(self.text.len());
         }
         let mut start = self.lexer.offset();
-        while let Some(token) = self.lexer.next_landmark() {
+        while let Some(token) = self.next_landmark() {
             let before = &self.text[start..token.start];
             match token.kind {
                 Kind::Comment => {}
@@ -93,6 +94,12 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Outside an array, no brace needs to be matched.
+    #[inline(always)]
+    fn next_landmark(&mut self) -> Option<Token<'a>> {
+        self.lexer.next_landmark(if self.is_in_array() { Ends::Stop } else { Ends::Pass })
+    }
+
     /// `before` is the code since the last landmark.
     fn end_statement(&mut self, mark: u8, offset: usize, before: &[u8]) {
         match mark {
@@ -110,11 +117,23 @@ impl<'a> Scanner<'a> {
 
     /// Whether the brace between `before` and `start` needs no tokens to show that it opens no list.
     fn opens_plain_block(&self, before: &[u8], start: usize) -> bool {
-        ends_with_keyword(before) || ends_heading(before) && self.starts_statement(start)
+        ends_with_keyword(before)
+            || ends_heading(before) && (self.is_in_control_flow() || self.starts_statement(start))
+    }
+
+    /// Whether the statement starts with `if` or the like.
+    fn is_in_control_flow(&self) -> bool {
+        let start = self.unread.max(self.values_end).max(self.lexer.statement_start());
+        let first = Lexer::new(self.text, start).find(|token| token.kind != Kind::Comment);
+        self.statement.is_empty() && first.is_some_and(|first| is_control_flow(&first))
     }
 
     /// Gives the statement its tokens before `end`.
     fn read_statement(&mut self, end: usize) {
+        if self.lexer.statement_start() > self.unread {
+            self.statement.clear();
+            self.unread = self.lexer.statement_start();
+        }
         let start = self.unread.max(self.values_end);
         if start >= end {
             return;
@@ -143,29 +162,12 @@ impl<'a> Scanner<'a> {
     }
 
     fn directive(&mut self, directive: Token<'a>) {
-        if let Some(name) = included::quoted_name(&directive) {
-            if directive.start >= self.values_end {
-                self.includes.push(name);
+        match directive.arguments().next().map(|word| word.text) {
+            Some(b"include") if directive.start >= self.values_end => {
+                self.includes.extend(included::quoted_name(&directive));
             }
-        } else if let Some((name, mut tokens)) = directive.macro_definition() {
-            // Data in a macro is reported under the macro's name.
-            let outer = std::mem::take(&mut self.statement);
-            let unread = std::mem::replace(&mut self.unread, directive.end());
-            self.statement.push(name);
-            let earlier = self.arrays.len();
-            let mut numbers = 0;
-            while let Some(token) = tokens.next() {
-                self.find_stray_data(&token, tokens.clone());
-                self.find_loose_strings(&token);
-                numbers += usize::from(token.kind == Kind::Number);
-            }
-            if numbers >= DATA_VALUES && self.arrays.len() == earlier {
-                self.add_loose(name.end()..directive.end(), Vec::new());
-            }
-            self.statement = outer;
-            self.unread = unread;
-        } else {
-            self.branches.follow(&directive);
+            Some(b"define") => self.find_data_in_macro(&directive),
+            _ => self.branches.follow(&directive),
         }
     }
 
@@ -242,7 +244,7 @@ impl<'a> Scanner<'a> {
         const MOST_LITERALS: usize = 2;
 
         let mut lexer = Lexer::new(self.text, start);
-        let landmarks = std::iter::from_fn(|| lexer.next_landmark());
+        let landmarks = std::iter::from_fn(|| lexer.next_landmark(Ends::Stop));
         let mut code =
             landmarks.filter(|token| token.kind != Kind::Comment).take(MOST_LITERALS + 1);
         let end = code.find(|token| matches!(token.kind, Kind::Mark(_) | Kind::Directive));
@@ -289,8 +291,8 @@ impl<'a> Scanner<'a> {
             return Some(array);
         }
         let mut values = Values::new(self.text, start, declaration.row);
-        let head: Vec<Value> = values.by_ref().take(DATA_VALUES).collect();
-        let agreement = signature::best_agreement(self.signatures, &head, declaration.element);
+        let (head, agreement) =
+            signature::read_head(self.signatures, &mut values, declaration.element);
         let is_unreadable = values.fault.is_some() || head.iter().any(|it| it.number.is_none());
         let is_hex_word =
             |value: &&Value| value.number.as_ref().is_some_and(|it| it.notation.digits >= 8);
@@ -360,6 +362,9 @@ fn names_type(word: &[u8]) -> bool {
 fn opens_block(statement: &[Token]) -> bool {
     let Some(first) = statement.first() else { return true };
     let mut last_two = statement.iter().rev().take(2);
-    matches!(first.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
-        || last_two.any(|token| names_type(token.text))
+    is_control_flow(first) || last_two.any(|token| names_type(token.text))
+}
+
+fn is_control_flow(word: &Token) -> bool {
+    matches!(word.text, b"if" | b"else" | b"for" | b"while" | b"do" | b"switch" | b"case")
 }

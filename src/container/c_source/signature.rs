@@ -3,7 +3,7 @@
 use super::declaration::Element;
 use super::lexer::Token;
 use super::literal;
-use super::values::Value;
+use super::values::{Value, Values};
 
 /// With this many literals, a list looks like data rather than like a table.
 pub(super) const DATA_VALUES: usize = 16;
@@ -18,8 +18,27 @@ pub(super) struct Agreement {
     pub known: usize,
 }
 
-/// The signature that `head` agrees with best. Without a declared type, each width is tried.
-pub(super) fn best_agreement(
+/// The first values of a list, and the signature that they agree with best. They are only a few
+/// if those leave no doubt.
+pub(super) fn read_head(
+    signatures: &[&[u8]],
+    values: &mut Values,
+    declared: Option<Element>,
+) -> (Vec<Value>, Option<Agreement>) {
+    const FEW: usize = 4;
+
+    let mut head = Vec::from_iter(values.by_ref().take(FEW));
+    let agreement = best_agreement(signatures, &head, declared);
+    if agreement.is_none_or(|it| it.known == signatures[it.signature].len()) {
+        return (head, agreement);
+    }
+    head.extend(values.take(DATA_VALUES - FEW));
+    let agreement = best_agreement(signatures, &head, declared);
+    (head, agreement)
+}
+
+/// Without a declared type, each width is tried.
+fn best_agreement(
     signatures: &[&[u8]],
     head: &[Value],
     declared: Option<Element>,

@@ -35,8 +35,8 @@ impl Handler for Amdhsa {
         let head = view.head(SNIFFED);
         // Assembly has its metadata last.
         let tail = || view.after(view.size() - SNIFFED).head(SNIFFED);
-        Object::recognises(&head)
-            || view.size() > SNIFFED && !head.contains(&0) && Object::recognises(&tail())
+        let is_long_text = view.size() > SNIFFED && memchr::memchr(0, &head).is_none();
+        Object::recognises(&head) || is_long_text && Object::recognises(&tail())
     }
 
     fn measure(&self, view: View<'_>, start: Start) -> Option<Result<usize>> {

@@ -156,3 +156,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_word_in_one_register_is_read_as_digit_by_digit() {
+    for place in 0..8 {
+        for byte in 0..=u8::MAX {
+            for mut digits in [*b"09afAF5c", [b'0'; 8], [b'f'; 8]] {
+                digits[place] = byte;
+                let expected = digits.iter().try_fold(0, |value, &digit| {
+                    Some(value << 4 | char::from(digit).to_digit(16)?)
+                });
+                assert_eq!(super::hex_word(digits), expected, "{digits:?}");
+            }
+        }
+    }
+}

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::container::c_source::array::{Array, Form};
 use crate::container::c_source::declaration::{self, Declaration};
 use crate::container::c_source::lexer::{Kind, Lexer, Token};
-use crate::container::c_source::signature;
+use crate::container::c_source::signature::{self, DATA_VALUES};
 use crate::container::c_source::strings::Strings;
 
 const NOT_AN_ARRAY: &str =
@@ -78,6 +78,29 @@ impl<'a> Scanner<'a> {
         Some(array)
     }
 
+    /// Lists the data in a `#define`, under the macro's name.
+    pub(super) fn find_data_in_macro(&mut self, directive: &Token<'a>) {
+        if !may_hold_data(directive.text) {
+            return;
+        }
+        let Some((name, mut tokens)) = directive.macro_definition() else { return };
+        let outer = std::mem::take(&mut self.statement);
+        let unread = std::mem::replace(&mut self.unread, directive.end());
+        self.statement.push(name);
+        let earlier = self.arrays.len();
+        let mut numbers = 0;
+        while let Some(token) = tokens.next() {
+            self.find_stray_data(&token, tokens.clone());
+            self.find_loose_strings(&token);
+            numbers += usize::from(token.kind == Kind::Number);
+        }
+        if numbers >= DATA_VALUES && self.arrays.len() == earlier {
+            self.add_loose(name.end()..directive.end(), Vec::new());
+        }
+        self.statement = outer;
+        self.unread = unread;
+    }
+
     /// Reports a signature that starts data outside any array that is read: in a macro, a
     /// structure, or a string that is no array.
     pub(super) fn find_stray_data(
@@ -142,4 +165,10 @@ impl<'a> Scanner<'a> {
             ..Array::new(name.unwrap_or_default(), line, span, Form::Stray)
         });
     }
+}
+
+/// Data is a string or many literals, and each literal has a digit or a quote.
+fn may_hold_data(text: &[u8]) -> bool {
+    let marks = text.iter().filter(|&&byte| byte.is_ascii_digit() || byte == b'\'');
+    text.contains(&b'"') || marks.count() >= DATA_VALUES / 2
 }
