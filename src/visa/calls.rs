@@ -111,12 +111,13 @@ impl<'a> Directory<'a> {
         }
         let mut callee_of = self.resolver(body, relocations);
         let mut calls = Calls::default();
-        for instruction in body.instructions(self.object.version) {
+        let mut instructions = body.instructions(self.object.version);
+        while let Some(instruction) = instructions.advance() {
             let instruction = instruction.ok()?;
             let behaviour = instruction.form.behaviour;
             calls.takes_address |= behaviour == Behaviour::FunctionAddress;
             calls.calls_address |= behaviour == Behaviour::Branch(Branch::CallAddress);
-            match callee_of(&instruction) {
+            match callee_of(instruction) {
                 Some(Callee::Function(index)) => calls.functions.extend([index]),
                 Some(Callee::Doubtful | Callee::Dangling) => return None,
                 Some(Callee::Elsewhere) | None => {}

@@ -11,14 +11,14 @@ use crate::fingerprint::Fingerprint;
 
 /// The hash of a body's instructions, which take their types from the variables.
 pub(super) fn code_hash(body: &Body) -> String {
-    let mut shapes = Vec::new();
+    let mut hash = Fingerprint::of(&body.code).and(&[0]);
     for variable in &body.variables {
-        shapes.push(variable.ty.0);
-        shapes.extend(variable.elements.to_le_bytes());
-        shapes.extend(variable.alias.to_le_bytes());
-        shapes.extend(variable.alias_offset.to_le_bytes());
+        hash = hash.and(&[variable.ty.0]);
+        hash = hash.and(&variable.elements.to_le_bytes());
+        hash = hash.and(&variable.alias.to_le_bytes());
+        hash = hash.and(&variable.alias_offset.to_le_bytes());
     }
-    Fingerprint::of(&body.code).and(&[0]).and(&shapes).to_string()
+    hash.to_string()
 }
 
 /// The hash of the inputs, of what [`code_hash`] leaves out of the declarations, and of what the

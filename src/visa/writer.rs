@@ -6,15 +6,26 @@ use super::{Body, Extent, FunctionEntry, GenEntry, Header, KernelEntry, Object};
 use crate::Result;
 use crate::wire::Writer;
 
-/// An object's bytes, and the derived fields in them that kept a wrong value from its file.
-pub(crate) struct Written {
-    pub bytes: Vec<u8>,
-    pub misstated: Vec<(Section, &'static str, Misstated)>,
+/// The derived fields that keep a wrong value from the object's file.
+pub(crate) type MisstatedFields = Vec<(Section, &'static str, Misstated)>;
+
+pub(crate) fn write(object: &Object) -> Result<Vec<u8>> {
+    let (out, _) = lay_out(object, |widths| Writer::with_capacity(size_hint(object, widths)))?;
+    Ok(out.into_bytes())
 }
 
-pub(crate) fn write(object: &Object) -> Result<Written> {
+/// It fails just where [`write`] would.
+pub(crate) fn misstated_fields(object: &Object) -> Result<MisstatedFields> {
+    let (_, misstated) = lay_out(object, |_| Writer::measuring())?;
+    Ok(misstated)
+}
+
+fn lay_out(
+    object: &Object,
+    writer: impl FnOnce(Widths) -> Writer,
+) -> Result<(Writer, MisstatedFields)> {
     let widths = object.version.widths().map_err(|error| error.within("version"))?;
-    let out = Writer::with_capacity(size_hint(object, widths));
+    let out = writer(widths);
     let mut job = Job {
         object,
         widths,
@@ -30,10 +41,10 @@ pub(crate) fn write(object: &Object) -> Result<Written> {
     for (section, placement) in object.sections_in_file_order() {
         job.section(section, placement).map_err(|error| error.within(section))?;
     }
-    job.out.bytes(&object.trailer);
+    job.out.bulk(&object.trailer);
     job.header.write(&mut header, widths)?;
     job.out.overwrite(0, &header.into_bytes());
-    Ok(Written { bytes: job.out.into_bytes(), misstated: job.misstated })
+    Ok((job.out, job.misstated))
 }
 
 struct Job<'a> {
@@ -41,7 +52,7 @@ struct Job<'a> {
     widths: Widths,
     out: Writer,
     header: Header,
-    misstated: Vec<(Section, &'static str, Misstated)>,
+    misstated: MisstatedFields,
     /// The latest section with bytes, if it is a body whose stale size needs a section to follow.
     awaits_next: Option<(Section, Misstated)>,
 }
@@ -49,7 +60,7 @@ struct Job<'a> {
 impl Job<'_> {
     /// Writes one section, and enters its extent in the header.
     fn section(&mut self, section: Section, placement: &Placement) -> Result<()> {
-        self.out.bytes(&placement.gap);
+        self.out.bulk(&placement.gap);
         let start = self.out.position();
         let mut offset_if_empty = placement.stray_offset;
         let mut stale_size = None;
@@ -75,7 +86,7 @@ impl Job<'_> {
                 is_stripped = kernel.body.is_stripped();
             }
             Section::GenBinary { kernel, index } => {
-                self.out.bytes(&self.object.kernels[kernel].gen_binaries[index].bytes);
+                self.out.bulk(&self.object.kernels[kernel].gen_binaries[index].bytes);
             }
             Section::Function(index) => {
                 let function = &self.object.functions[index];

@@ -10,11 +10,18 @@ use crate::{Error, Result};
 #[derive(Default)]
 pub(crate) struct Writer {
     out: Vec<u8>,
+    /// If it only measures, how many bytes it has left out.
+    left_out: Option<usize>,
 }
 
 impl Writer {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { out: Vec::with_capacity(capacity) }
+        Self { out: Vec::with_capacity(capacity), left_out: None }
+    }
+
+    /// A writer whose positions and errors are right, but which does not keep its bytes.
+    pub fn measuring() -> Self {
+        Self { out: Vec::new(), left_out: Some(0) }
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
@@ -22,7 +29,14 @@ impl Writer {
     }
 
     pub fn position(&self) -> usize {
-        self.out.len()
+        self.out.len() + self.left_out.unwrap_or(0)
+    }
+
+    /// As [`bytes`](Self::bytes), for what may be long.
+    pub fn bulk(&mut self, bytes: &[u8]) {
+        let Some(left_out) = &mut self.left_out else { return self.bytes(bytes) };
+        *left_out += self.out.len() + bytes.len();
+        self.out.clear();
     }
 
     #[inline]
@@ -130,7 +144,9 @@ impl Writer {
 
     /// Replaces bytes that were written as a placeholder.
     pub fn overwrite(&mut self, position: usize, bytes: &[u8]) {
-        self.out[position..][..bytes.len()].copy_from_slice(bytes);
+        if self.left_out.is_none() {
+            self.out[position..][..bytes.len()].copy_from_slice(bytes);
+        }
     }
 }
 

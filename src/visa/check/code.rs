@@ -81,17 +81,19 @@ impl Survey {
         let mut survey = Self::default();
         let mut checker = Checker::new(section, body, object.version, findings);
         let mut callee_of = directory.resolver(body, relocations);
-        for (at, instruction) in body.instructions(object.version).enumerate() {
-            let instruction = match instruction {
-                Ok(instruction) => instruction,
-                Err(error) => {
+        let mut instructions = body.instructions(object.version);
+        for at in 0.. {
+            let instruction = match instructions.advance() {
+                None => break,
+                Some(Ok(instruction)) => instruction,
+                Some(Err(error)) => {
                     let error = error.within(section);
                     findings.report(UNDECODABLE, error.path(), error.message());
                     return Self::default();
                 }
             };
-            let callee = callee_of(&instruction);
-            checker.operands(at, &instruction, callee);
+            let callee = callee_of(instruction);
+            checker.operands(at, instruction, callee);
             match (instruction.form.behaviour, callee) {
                 (Barrier | SplitBarrier | NamedBarrier, _) => _ = survey.barrier.get_or_insert(at),
                 (Branch(CallFunction), Some(Callee::Function(callee))) => {
@@ -165,11 +167,12 @@ impl<'a> Checker<'a> {
             Some(callee) => callee == Callee::Dangling,
             None => body.strings.get(index).is_none(),
         };
-        for (field, operand) in instruction.fields() {
+        for (position, operand) in instruction.operands().iter().enumerate() {
+            let field = || instruction.fields().nth(position).map_or("", |(field, _)| field);
             match operand.reference() {
                 Some(Reference::Symbol(table, id)) if !body.defines(table, id) => {
                     let message = format_args!("{} {id} is not declared", table.noun());
-                    self.report(DANGLING_OPERAND, at, field, message);
+                    self.report(DANGLING_OPERAND, at, field(), message);
                 }
                 Some(Reference::Symbol(Table::Labels, id)) => {
                     self.label(at, id as usize, matches!(instruction.opcode(), FUNC | LABEL));
@@ -177,7 +180,7 @@ impl<'a> Checker<'a> {
                 Some(Reference::String(index)) if is_dangling(index) => {
                     let strings = counted(body.strings.len(), "string");
                     let message = format_args!("is string {index}, but the body has {strings}");
-                    self.report(DANGLING_OPERAND, at, field, message);
+                    self.report(DANGLING_OPERAND, at, field(), message);
                 }
                 _ => {}
             }

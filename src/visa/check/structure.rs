@@ -112,10 +112,10 @@ impl<'a> Checker<'a> {
     }
 
     fn derived_fields(&mut self) {
-        match writer::write(self.object) {
+        match writer::misstated_fields(self.object) {
             Err(error) => self.findings.push(error.into()),
-            Ok(written) => {
-                for (section, field, Misstated { stated, actual }) in written.misstated {
+            Ok(misstated) => {
+                for (section, field, Misstated { stated, actual }) in misstated {
                     self.report(
                         if field == "size" { STALE_SIZE } else { WRONG_OFFSET },
                         format_args!("{section}.{field}"),

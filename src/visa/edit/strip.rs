@@ -39,6 +39,10 @@ impl Body {
     /// The strings that are build paths. A name with a slash in it is only one if it is absolute,
     /// and never if it is that of one of the `functions`, which the code may call by it.
     pub(in crate::visa) fn path_strings(&self, functions: &Directory<'_>) -> Vec<u32> {
+        // Few bodies have any, and this spares them an index of their strings.
+        if !has_folder(self.strings.as_bytes()) {
+            return Vec::new();
+        }
         let mut paths: Vec<u32> = (0..)
             .zip(self.strings.iter())
             .filter(|(_, string)| has_folder(string) && functions.named(string).is_none())

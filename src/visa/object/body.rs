@@ -314,8 +314,8 @@ impl Body {
         out.overwrite(entry_at, &entry.to_le_bytes());
 
         if stripped.is_none() {
-            out.bytes(&self.code);
-            out.bytes(&self.stale.slack);
+            out.bulk(&self.code);
+            out.bulk(&self.stale.slack);
         }
         Ok((before, actual))
     }

@@ -84,7 +84,7 @@ impl Object {
 
     /// Writes the object. Fails if a value is too wide for its field in this version.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        writer::write(self).map(|written| written.bytes)
+        writer::write(self)
     }
 
     /// The position of the kernel called `name`. Of two with one name it is the first, as in the driver.

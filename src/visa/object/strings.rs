@@ -195,9 +195,14 @@ impl StringPool {
         })
     }
 
+    /// All the strings, each with its NUL.
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     pub(crate) fn write(&self, out: &mut Writer, widths: Widths) -> Result<()> {
         out.count("strings", widths.index, self.len())?;
-        out.bytes(&self.bytes);
+        out.bulk(&self.bytes);
         Ok(())
     }
 }
