@@ -14,26 +14,35 @@ impl Instruction {
 
     /// The same for bytes as a little-endian number. The upper half of a compact one must be 0.
     pub(super) fn from_bits(bits: u128, generation: Generation) -> Result<Self, Fault> {
+        let mut instruction = Self::new(generation, Opcode::Illegal);
+        instruction.read(bits).map(|()| instruction)
+    }
+
+    /// Decodes `bits` into a [new](Self::new) instruction, which is too large to copy for nothing.
+    pub(super) fn read(&mut self, bits: u128) -> Result<(), Fault> {
         const NO_FORM: Fault = Fault::whole("this opcode has no such compact form");
-        let opcode = Opcode::from_number(bits as u8 & 0x7f, generation).ok_or(Fault::NO_OPCODE)?;
+        let generation = self.generation;
+        self.opcode = Opcode::from_number(bits as u8 & 0x7f, generation).ok_or(Fault::NO_OPCODE)?;
         let is_compact = bits as u64 & compact::COMPACTED != 0;
-        let mut blank = Self::new(generation, opcode);
+        let mut blank = Self::new(generation, self.opcode);
         let mut full = bits;
         if is_compact {
             let short = u64::try_from(bits).map_err(|_| NO_FORM)?;
-            full = compact::expand(short, opcode, generation).ok_or(NO_FORM)?;
+            full = compact::expand(short, self.opcode, generation).ok_or(NO_FORM)?;
             blank.options = Options::COMPACTED;
         }
-        let mut instruction = coder::read(full, &blank)?;
-        if is_compact && compact::has_high_register(&instruction) {
+        coder::read(full, &blank, self)?;
+        if is_compact && compact::has_high_register(self) {
             return Err(NO_FORM);
         }
-        instruction.options.set(Options::COMPACTED, is_compact);
-        instruction.original = Some(bits);
-        if instruction.options.contains(Options::ALIGN16) {
-            return Ok(align16::to_align1(&instruction).unwrap_or(instruction));
+        self.options.set(Options::COMPACTED, is_compact);
+        self.original = Some(bits);
+        if self.options.contains(Options::ALIGN16)
+            && let Some(plain) = align16::to_align1(self)
+        {
+            *self = plain;
         }
-        Ok(instruction)
+        Ok(())
     }
 }
 

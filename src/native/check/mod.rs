@@ -10,6 +10,7 @@ use std::fmt::{self, Display};
 
 #[cfg(feature = "file")]
 pub(crate) use self::any_gpu::check_for_any_gpu;
+use self::operands::Sound;
 use super::flow::Flow;
 use super::hazards::{self, Hazard, Kind, Wait};
 use super::{Generation, Opcode};
@@ -102,7 +103,7 @@ impl Checker {
         }
         let must_end = self.role != Role::Fragment && !flow.has_computed_jump();
         let mut report =
-            Report { checker: self, code, flow: &flow, must_end, path: &path, findings };
+            Report { checker: self, code, flow: &flow, must_end, path: &path, findings, faults: 0 };
         report.entries();
         report.instructions();
         report.opening_wait();
@@ -118,12 +119,15 @@ struct Report<'a> {
     must_end: bool,
     path: &'a dyn Display,
     findings: &'a mut Findings,
+    /// How many faults have been added.
+    faults: usize,
 }
 
 impl Report<'_> {
     fn add(&mut self, rule: Rule, message: impl Display) {
         let rule = if self.checker.role.has_errors(self.code) { rule } else { rule.as_warning() };
         self.findings.report(rule, self.path, message);
+        self.faults += 1;
     }
 
     fn at(&mut self, index: usize, rule: Rule, message: impl Display) {
@@ -146,6 +150,7 @@ impl Report<'_> {
     fn instructions(&mut self) {
         let flow = self.flow;
         let mut addresses = super::message::Addresses::default();
+        let mut sound = Sound::new(flow.instructions().len());
         for block in flow.blocks() {
             if block.is_target {
                 addresses.forget();
@@ -154,7 +159,7 @@ impl Report<'_> {
                 let instruction = &flow.instructions()[index];
                 if instruction.opcode != Opcode::Illegal {
                     self.jumps(index);
-                    self.operands(index, &addresses);
+                    self.operands(index, &addresses, &mut sound);
                     addresses.step(instruction);
                 } else if block.is_reachable {
                     self.undecodable(index);

@@ -4,8 +4,10 @@
 use super::Report;
 use crate::finding::Rule;
 use crate::native::message::Addresses;
+use crate::native::repeats::Repeats;
 use crate::native::{
-    Generation, Instruction, Opcode, Operand, Options, Region, RegisterFile, RegisterOperand,
+    FULL_SIZE, Generation, Instruction, Opcode, Operand, Options, Region, RegisterFile,
+    RegisterOperand,
 };
 
 const NO_REGISTER: Rule = Rule::error("no-such-register", "use a register that the thread has");
@@ -16,8 +18,11 @@ const LOW_END: Rule = Rule::error("low-end-of-thread", "copy the payload to r112
 /// A thread's first registers are given to the next while its last message is still being read.
 const FIRST_FOR_ENDING: u16 = 112;
 
+/// The bits of recent instructions whose operands broke no rule.
+pub(super) type Sound = Repeats<[u8; FULL_SIZE], ()>;
+
 impl Report<'_> {
-    pub(super) fn operands(&mut self, index: usize, addresses: &Addresses) {
+    pub(super) fn operands(&mut self, index: usize, addresses: &Addresses, sound: &mut Sound) {
         let instruction = &self.flow.instructions()[index];
         if let Some(sent) = addresses.send(instruction) {
             self.payload(index, instruction.destination.as_ref(), sent.destination_length, false);
@@ -26,6 +31,19 @@ impl Report<'_> {
             }
             return;
         }
+        let bits = instruction.original.unwrap_or_default().to_le_bytes();
+        if sound.get(bits).is_none() {
+            let earlier_faults = self.faults;
+            self.stated_operands(index);
+            if self.faults == earlier_faults {
+                sound.insert(bits, ());
+            }
+        }
+    }
+
+    /// The rules that an instruction keeps or breaks wherever it stands.
+    fn stated_operands(&mut self, index: usize) {
+        let instruction = &self.flow.instructions()[index];
         let has_regions = !instruction.opcode.is_jump()
             && !instruction.opcode.is_systolic()
             && !instruction.is_math_macro()

@@ -20,24 +20,26 @@ use super::{Generation, Instruction, Options};
 
 pub(super) use self::registers::{first_macro_register, macro_region, subregister_bits};
 
-/// The instruction in `bits`. `blank` has its generation, its opcode and its size.
+/// Fills `found` from `bits`. Like `blank`, it has only its generation and its opcode so far, and
+/// `blank` has the size too.
 #[inline]
-pub(super) fn read(bits: u128, blank: &Instruction) -> Result<Instruction, Fault> {
-    let mut coder = Coder::<false>::new(words(bits), blank);
+pub(super) fn read(bits: u128, blank: &Instruction, found: &mut Instruction) -> Result<(), Fault> {
+    let mut coder = Coder::<false>::new(words(bits), blank, found);
     coder.instruction();
-    coder.fault.map_or(Ok(coder.found), Err)
+    coder.fault.map_or(Ok(()), Err)
 }
 
 /// The bits that Intel's assembler would give `wanted`, before it compacts them.
 pub(super) fn write(wanted: &Instruction) -> Result<u128, Fault> {
     let number = wanted.opcode.number(wanted.generation).ok_or(Fault::NO_OPCODE)?;
-    let mut coder = Coder::<true>::new([u64::from(number), 0], wanted);
+    let mut found = Instruction::new(wanted.generation, wanted.opcode);
+    let mut coder = Coder::<true>::new([u64::from(number), 0], wanted, &mut found);
     coder.instruction();
     if let Some(fault) = coder.fault {
         return Err(fault);
     }
     coder.found.options.set(Options::COMPACTED, wanted.options.contains(Options::COMPACTED));
-    difference(wanted, &coder.found).map_or(Ok(join(coder.words)), Err)
+    difference(wanted, coder.found).map_or(Ok(join(coder.words)), Err)
 }
 
 /// The first thing that `wanted` has and its bits do not say.
@@ -81,7 +83,7 @@ struct Coder<'a, const WRITES: bool> {
     generation: Generation,
     layout: &'static Layout,
     wanted: &'a Instruction,
-    found: Instruction,
+    found: &'a mut Instruction,
     /// The part that is being coded.
     part: Part,
     /// The first fault. The walk goes on after it, with values that mean nothing.
@@ -89,14 +91,14 @@ struct Coder<'a, const WRITES: bool> {
 }
 
 impl<'a, const WRITES: bool> Coder<'a, WRITES> {
-    fn new(words: Words, wanted: &'a Instruction) -> Self {
+    fn new(words: Words, wanted: &'a Instruction, found: &'a mut Instruction) -> Self {
         let generation = wanted.generation;
         Self {
             words,
             generation,
             layout: Layout::of(generation),
             wanted,
-            found: Instruction::new(generation, wanted.opcode),
+            found,
             part: Part::Whole,
             fault: None,
         }

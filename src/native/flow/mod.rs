@@ -6,7 +6,7 @@ mod returns;
 use std::ops::Range;
 
 use super::repeats::Repeats;
-use super::{Generation, Instruction, Opcode, Operand, RegisterFile};
+use super::{Encoded, Generation, Instruction, Opcode, Operand, RegisterFile};
 use crate::{Error, Result, limits};
 
 /// Decoded code, with its control flow.
@@ -88,16 +88,22 @@ impl Flow {
         let mut offsets = Vec::with_capacity(code.len() / 14);
         let mut repeats = Repeats::new(code.len() / 16);
         let mut decoder = super::decode(code, generation);
+        let illegal = || Instruction::new(generation, Opcode::Illegal);
         while let Some((offset, bytes)) = decoder.next_bytes() {
             offsets.push(offset);
-            if let Some(earlier) = repeats.get(bytes) {
+            let Some(bits) = Encoded::first_of(bytes).map(Encoded::bits) else {
+                instructions.push(illegal());
+                continue;
+            };
+            if let Some(earlier) = repeats.get(bits.to_le_bytes()) {
+                let earlier = earlier as usize;
                 instructions.extend_from_within(earlier..=earlier);
                 continue;
             }
-            repeats.insert(bytes, instructions.len());
-            match Instruction::decode(bytes, generation) {
-                Ok(instruction) => instructions.push(instruction),
-                Err(_) => instructions.push(Instruction::new(generation, Opcode::Illegal)),
+            repeats.insert(bits.to_le_bytes(), instructions.len() as u32);
+            let instruction = instructions.push_mut(illegal());
+            if instruction.read(bits).is_err() {
+                *instruction = illegal();
             }
         }
         offsets.push(code.len());

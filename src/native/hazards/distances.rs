@@ -7,9 +7,9 @@ use std::collections::VecDeque;
 
 use super::pipes::{self, PIPES, Unit};
 use super::{Hazard, Judge, Kind, Search, Wait};
+use crate::native::Pipe;
 use crate::native::flow::EdgeKind;
 use crate::native::footprint::Span;
-use crate::native::{Pipe, RegisterFile};
 
 /// The instructions that may still be in each of [`PIPES`], the latest first.
 #[derive(Default)]
@@ -109,6 +109,8 @@ fn dependency(
 
 /// The part of `cr0` that an instruction writes. It sets how all others round.
 fn mode_written(search: &Search<'_>, index: usize) -> Option<Span> {
-    let first = search.footprints.get(index).writes.first()?;
-    (first.file == RegisterFile::Control).then_some(*first)
+    if !search.summaries[index].sets_mode {
+        return None;
+    }
+    search.footprints.get(index).writes.first().copied()
 }

@@ -127,11 +127,22 @@ struct Search<'a> {
 
 /// A bit for each register that an instruction may touch. Registers share bits, so this only rules
 /// a dependency out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Summary {
     reads: u128,
     writes: u128,
     has_unknown_address: bool,
+    /// Whether it writes `cr0`.
+    sets_mode: bool,
+}
+
+impl Summary {
+    /// Whether `later` may depend on it in any way. Few pairs do, and this is one quick test.
+    #[inline]
+    fn may_share(&self, later: &Self) -> bool {
+        self.writes & (later.reads | later.writes) | self.reads & later.writes != 0
+            || self.has_unknown_address && later.has_unknown_address
+    }
 }
 
 impl<'a> Search<'a> {
@@ -180,6 +191,7 @@ impl<'a> Search<'a> {
             reads: self.bits(footprint.reads),
             writes: self.bits(footprint.writes),
             has_unknown_address: spans.any(|span| !span.is_certain),
+            sets_mode: footprint.writes.first().is_some_and(|it| it.file == RegisterFile::Control),
         }
     }
 
@@ -191,13 +203,9 @@ impl<'a> Search<'a> {
         bits
     }
 
-    /// Whether `later` may depend on `earlier` in any way. Few pairs do, and this is one quick test.
     #[inline]
     fn may_share(&self, earlier: usize, later: usize) -> bool {
-        let first = &self.summaries[earlier];
-        let second = &self.summaries[later];
-        first.writes & (second.reads | second.writes) | first.reads & second.writes != 0
-            || first.has_unknown_address && second.has_unknown_address
+        self.summaries[earlier].may_share(&self.summaries[later])
     }
 
     /// The registers through which instruction `later` depends on `earlier` in this way.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::pipes::{self, Unit};
-use super::{Care, Hazard, Judge, Kind, Search, Wait};
+use super::{Care, Hazard, Judge, Kind, Search, Summary, Wait};
 use crate::limits;
 use crate::native::flow::{Block, EdgeKind};
 use crate::native::footprint::Span;
@@ -97,23 +97,39 @@ impl Walk<'_, '_> {
     }
 
     fn block(&mut self, block: &Block, pending: &mut Vec<Pending>) -> Option<()> {
+        let mut busy = self.busy(pending);
         for index in block.instructions.clone() {
             self.spend(pending.len())?;
             let instruction = &self.search.instructions[index];
             let (read, written) = waited_tokens(instruction);
             if read | written != 0 {
                 wait(pending, read, written);
+                busy = self.busy(pending);
             }
-            let is_exit = block.leaves && index + 1 == block.instructions.end;
+            let is_last = index + 1 == block.instructions.end;
+            let is_exit = block.leaves && is_last && instruction.opcode.is_jump();
             let unit = Unit::of(instruction);
-            if !pending.is_empty() {
-                self.check(pending, index, unit, is_exit && instruction.opcode.is_jump());
+            if is_exit || busy.may_share(&self.search.summaries[index]) {
+                self.check(pending, index, unit, is_exit);
             }
             if unit.takes_token() && !instruction.ends_thread() {
                 self.issue(pending, index, unit);
+                busy = self.busy(pending);
             }
         }
         Some(())
+    }
+
+    /// What all that is pending may still read and write.
+    fn busy(&self, pending: &[Pending]) -> Summary {
+        let mut busy = Summary::default();
+        for earlier in pending {
+            let summary = &self.search.summaries[earlier.index as usize];
+            busy.reads |= if earlier.is_reading { summary.reads } else { 0 };
+            busy.writes |= if earlier.is_writing { summary.writes } else { 0 };
+            busy.has_unknown_address |= summary.has_unknown_address;
+        }
+        busy
     }
 
     fn check(&mut self, pending: &mut Vec<Pending>, index: usize, unit: Unit, is_exit: bool) {

@@ -9,18 +9,23 @@ use crate::native::lineup::Code;
 use crate::native::{Instruction, Opcode, Operand};
 
 /// An instruction that reads `ip`, other than to add a constant.
-struct IpReader {
+pub(super) struct IpReader {
     index: usize,
     /// The index of the jump that it works out a distance for, if the constant on the way is right.
     jump: Option<usize>,
 }
 
 impl Edit<'_> {
-    /// Objects to each of them that the edit puts wrong.
-    pub(super) fn judge_computed_jumps(&self, draft: &Draft, layout: &Layout, patch: &mut Patch) {
+    /// Objects to each of them that the edit puts wrong. `readers` are those of the old code.
+    pub(super) fn judge_computed_jumps(
+        &self,
+        readers: &[IpReader],
+        draft: &Draft,
+        layout: &Layout,
+        patch: &mut Patch,
+    ) {
         let items = &self.old.items;
         let rigid_until = self.rigid_until(patch);
-        let readers = ip_readers(&self.old);
         let mut unexplained = readers.iter().filter(|reader| reader.jump.is_none());
         if let Some(reader) = unexplained.find(|it| rigid_until[it.index] < items.len()) {
             patch.objections.push(format!(
@@ -55,8 +60,12 @@ impl Edit<'_> {
     }
 
     /// Objects if a call by address no longer adds up. No assembler sees to that.
-    pub(super) fn judge_calls_by_ip(&self, layout: &Layout, patch: &mut Patch) {
-        let before = ip_readers(&self.old);
+    pub(super) fn judge_calls_by_ip(
+        &self,
+        before: &[IpReader],
+        layout: &Layout,
+        patch: &mut Patch,
+    ) {
         if before.iter().all(|reader| reader.jump.is_none()) {
             return;
         }
@@ -89,7 +98,7 @@ impl Edit<'_> {
     }
 }
 
-fn ip_readers(code: &Code<'_>) -> Vec<IpReader> {
+pub(super) fn ip_readers(code: &Code<'_>) -> Vec<IpReader> {
     let mut readers = Vec::new();
     let mut reached = HashSet::new();
     for (index, item) in code.items.iter().enumerate() {

@@ -241,11 +241,12 @@ impl Edit<'_> {
             patch.moves.extend(line.origin.map(|origin| (self.old.offset(origin), offset)));
         }
         patch.moves.sort_unstable();
+        let ip_readers = computed::ip_readers(&self.old);
         if is_by_hand {
-            self.judge_computed_jumps(&draft, &layout, &mut patch);
+            self.judge_computed_jumps(&ip_readers, &draft, &layout, &mut patch);
             self.judge_stray_jumps(&mut patch);
         }
-        self.judge_calls_by_ip(&layout, &mut patch);
+        self.judge_calls_by_ip(&ip_readers, &layout, &mut patch);
         self.move_anchors(&draft, &layout, &mut patch);
         patch.code = layout.code;
         Ok(patch)

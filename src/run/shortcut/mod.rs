@@ -22,6 +22,7 @@ pub(super) const SPARE_SIZE: usize = 12 * 8 * LANES;
 
 pub(super) struct Shortcuts {
     steps: Vec<Step>,
+    outputs: Vec<Output>,
     /// One for each op, and one for the end of the last.
     ops: Vec<Shortcut>,
 }
@@ -29,8 +30,9 @@ pub(super) struct Shortcuts {
 #[derive(Default)]
 struct Shortcut {
     first_step: usize,
-    /// What its steps write. `None` if the op has no shortcut.
-    outputs: Option<Vec<Output>>,
+    /// The first of the outputs that its steps write.
+    first_output: usize,
+    exists: bool,
     /// The position of the first op from here on that has no shortcut, or has a predicate.
     stretch_end: usize,
     /// The bits of the execution mask that the ops before that one use.
@@ -40,31 +42,34 @@ struct Shortcut {
 impl Shortcuts {
     pub fn new(ops: &[Op], layout: &Layout) -> Self {
         let mut steps = Vec::new();
-        let mut shortcuts = Vec::new();
+        let mut outputs = Vec::new();
+        let mut shortcuts = Vec::with_capacity(ops.len() + 1);
+        let start = |steps: &[Step], outputs: &[Output], position| Shortcut {
+            first_step: steps.len(),
+            first_output: outputs.len(),
+            stretch_end: position,
+            ..Shortcut::default()
+        };
         for (position, op) in ops.iter().enumerate() {
-            let first_step = steps.len();
-            let outputs = Builder::new(&mut steps, layout, op.execution, position).build(op);
-            if outputs.is_none() {
-                steps.truncate(first_step);
+            let mut shortcut = start(&steps, &outputs, position);
+            match Builder::new(&mut steps, layout, op.execution, position).build(op) {
+                Some(written) => {
+                    outputs.extend(written);
+                    shortcut.exists = true;
+                }
+                None => steps.truncate(shortcut.first_step),
             }
-            shortcuts.push(Shortcut {
-                first_step,
-                outputs,
-                stretch_end: position,
-                stretch_lanes: 0,
-            });
+            shortcuts.push(shortcut);
         }
-        let end =
-            Shortcut { first_step: steps.len(), stretch_end: ops.len(), ..Default::default() };
-        shortcuts.push(end);
+        shortcuts.push(start(&steps, &outputs, ops.len()));
         for (position, op) in ops.iter().enumerate().rev() {
-            if shortcuts[position].outputs.is_some() && !is_predicated(op) {
+            if shortcuts[position].exists && !is_predicated(op) {
                 let Shortcut { stretch_end, stretch_lanes, .. } = shortcuts[position + 1];
                 shortcuts[position].stretch_end = stretch_end;
                 shortcuts[position].stretch_lanes = stretch_lanes | used_lanes(op.execution);
             }
         }
-        Self { steps, ops: shortcuts }
+        Self { steps, outputs, ops: shortcuts }
     }
 
     /// Runs the ops from `first` on while they have shortcuts and all of their lanes are `active`,
@@ -87,14 +92,14 @@ impl Shortcuts {
 
     #[inline]
     pub fn has(&self, position: usize) -> bool {
-        self.ops[position].outputs.is_some()
+        self.ops[position].exists
     }
 
     /// Runs one op in all of its lanes, and then gives those that are `off` their old values back.
     /// Returns whether it could. If not, the op must run the slow way.
     pub fn run_one(&self, position: usize, off: u32, registers: &mut Registers) -> bool {
-        let outputs = self.ops[position].outputs.as_deref().unwrap_or_default();
-        self.run_keeping(position, outputs, off, registers)
+        let outputs = self.ops[position].first_output..self.ops[position + 1].first_output;
+        self.run_keeping(position, &self.outputs[outputs], off, registers)
     }
 
     fn run_keeping(
