@@ -182,15 +182,13 @@ impl Side<'_, '_> {
         let names = self.entry.name().zip(new.entry.name()).filter(|(old, new)| old != new);
         let renamed =
             |(old, _)| Change::new("object-renamed", format!("object renamed from {old}"));
-        let handler = self.entry.format().handler();
         let is_same = self.hash.get().is_some_and(|hash| hash.is_some() && *hash == new.hash());
         // The source of a raw kernel states its interface, which is not among its bytes.
         let may_have_interface = self.entry.format() == Format::Raw && self.entry.line().is_some();
         let changes = if is_same && !may_have_interface {
             Vec::new()
         } else {
-            let changes = handler.diff(self.entry, new.entry);
-            changes.and_then(|it| self.entry.with_native(new.entry, it)).unwrap_or_else(|error| {
+            self.entry.changes_to(new.entry).unwrap_or_else(|error| {
                 let change = Change::new("unreadable", "not compared: the object cannot be read");
                 vec![change.with_details([error.to_string()])]
             })

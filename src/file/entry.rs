@@ -228,12 +228,21 @@ impl Entry {
 
     /// The valid entries of the same file and format, this one among them.
     pub(super) fn siblings(&self) -> impl Iterator<Item = Self> {
-        let all = self.0.origin.found.get().into_iter().flatten();
-        let valid = all.filter(|found| found.format == self.format() && found.summary.is_ok());
+        self.siblings_where(|_| true)
+    }
+
+    /// The first of them that is called `name`.
+    pub(super) fn sibling(&self, name: &[u8]) -> Option<Self> {
+        self.siblings_where(|found| found.name.as_deref() == Some(name)).next()
+    }
+
+    fn siblings_where(&self, is_wanted: impl Fn(&Found) -> bool) -> impl Iterator<Item = Self> {
         let origin = &self.0.origin;
-        valid
-            .enumerate()
-            .map(|(index, found)| Self::new(origin.clone(), found.clone(), Some(index)))
+        let format = self.format();
+        let all = origin.found.get().into_iter().flatten();
+        let valid = all.filter(move |found| found.format == format && found.summary.is_ok());
+        let wanted = valid.enumerate().filter(move |(_, found)| is_wanted(found));
+        wanted.map(|(index, found)| Self::new(origin.clone(), found.clone(), Some(index)))
     }
 
     /// Whether it is the whole of its file.

@@ -146,6 +146,7 @@ impl OpenOptions {
         Arc::new(Origin {
             storage,
             path,
+            real_path: OnceLock::new(),
             options: self.clone(),
             found: OnceLock::new(),
             lengths: OnceLock::new(),

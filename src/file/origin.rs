@@ -16,6 +16,7 @@ pub(super) type SharedStorage = Box<dyn Storage + Send + Sync + UnwindSafe + Ref
 pub(super) struct Origin {
     pub storage: SharedStorage,
     pub path: Option<PathBuf>,
+    pub real_path: OnceLock<Option<PathBuf>>,
     pub options: OpenOptions,
     /// What the search found, so that an entry can look at the others.
     pub found: OnceLock<Vec<Arc<Found>>>,
@@ -28,6 +29,11 @@ impl Origin {
         View::of(&*self.storage)
     }
 
+    /// Its path without links.
+    pub fn real_path(&self) -> Option<&Path> {
+        self.real_path.get_or_init(|| self.path.as_ref()?.canonicalize().ok()).as_deref()
+    }
+
     /// The path at which the file can be replaced.
     pub fn plain_path(&self) -> Result<&Path> {
         let path = self.path.as_deref().filter(|path| crate::fs::is_plain_file(path));
@@ -36,7 +42,6 @@ impl Origin {
 
     /// What the source and its headers say about the lengths of its arrays.
     pub fn lengths(&self, source: &Arc<Source>) -> &Lengths {
-        let includes = Includes { path: self.path.as_deref(), options: &self.options };
-        self.lengths.get_or_init(|| includes.lengths(source))
+        self.lengths.get_or_init(|| Includes(self).lengths(source))
     }
 }

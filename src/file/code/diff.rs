@@ -26,50 +26,41 @@ pub struct NativeDiff {
 }
 
 impl Entry {
-    /// Puts what became of the native code among the other `changes` to `new`, each after the last
-    /// of its kernel or member.
-    pub(in crate::file) fn with_native(
-        &self,
-        new: &Self,
-        changes: Vec<Change>,
-    ) -> Result<Vec<Change>> {
+    /// How `new` differs from it. What became of native code follows the last other change of its
+    /// kernel or member.
+    pub(in crate::file) fn changes_to(&self, new: &Self) -> Result<Vec<Change>> {
+        if new.format() == Format::Visa {
+            return self.visa_changes(new);
+        }
+        let changes = self.format().handler().diff(self, new)?;
         if changes.is_empty() {
             return Ok(changes);
         }
         let options = new.origin().options.native_diff;
-        let mut native = Vec::new();
-        let mut explained = HashSet::new();
-        let mut pairs = Vec::new();
-        if new.format() == Format::Visa {
-            let before: Object = self.parse()?;
-            let after: Object = new.parse()?;
-            native = stale_binaries(&before, &after);
-            explained.extend(changes.iter().filter(|it| is_edit(it)).map(|it| it.subject.as_str()));
-            let kernels = before.kernel_pairs(&after);
-            if kernels.iter().any(|(old, new)| old.gen_binaries != new.gen_binaries) {
-                let renamed = old_subjects(&kernels);
-                pairs = by_subject(&self.gen_binaries(&before), new.gen_binaries(&after), &renamed);
-            }
-        } else {
-            pairs = self.paired_pieces(new, options.platform)?;
+        let native = native_changes(self.paired_pieces(new, options.platform)?, options);
+        Ok(interleaved(changes, native))
+    }
+
+    fn visa_changes(&self, new: &Self) -> Result<Vec<Change>> {
+        let before: Object = self.parse()?;
+        let after: Object = new.parse()?;
+        let changes = before.diff(&after);
+        if changes.is_empty() {
+            return Ok(changes);
         }
-        pairs.retain(|(old, new)| old.bytes != new.bytes);
-        for (old, new) in pairs {
-            if options.lists_all || !explained.contains(new.subject.as_str()) {
-                native.push(change(&old, &new, options));
-                native.extend(lost_waits(&old, &new));
-            }
+        let mut native = stale_binaries(&before, &after);
+        let kernels = before.kernel_pairs(&after);
+        if kernels.iter().any(|(old, new)| old.gen_binaries != new.gen_binaries) {
+            let options = new.origin().options.native_diff;
+            let renamed = old_subjects(&kernels);
+            let mut pairs =
+                by_subject(&self.gen_binaries(&before), new.gen_binaries(&after), &renamed);
+            let edits = changes.iter().filter(|it| is_edit(it));
+            let explained = HashSet::<_>::from_iter(edits.map(|it| it.subject.as_str()));
+            pairs.retain(|(_, new)| options.lists_all || !explained.contains(new.subject.as_str()));
+            native.extend(native_changes(pairs, options));
         }
-        let last = HashMap::<_, _>::from_iter(changes.iter().map(|it| it.subject.clone()).zip(0..));
-        let mut placed = Vec::from_iter((0..).zip(changes));
-        for change in native {
-            let place = last.get(&change.subject).or_else(|| last.get(change.owner()));
-            // A raw kernel's listing is long, so it follows the changes of its interface.
-            let place = place.filter(|_| !change.subject.is_empty());
-            placed.push((place.copied().unwrap_or(usize::MAX), change));
-        }
-        placed.sort_by_key(|&(place, _)| place);
-        Ok(placed.into_iter().map(|(_, change)| change).collect())
+        Ok(interleaved(changes, native))
     }
 
     /// The pieces that both entries have. Those that are the same may be left out.
@@ -106,6 +97,32 @@ impl Entry {
         }
         Ok(pairs)
     }
+}
+
+fn native_changes(pairs: Vec<(Piece, Piece)>, options: NativeDiff) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (old, new) in pairs.iter().filter(|(old, new)| old.bytes != new.bytes) {
+        changes.push(change(old, new, options));
+        changes.extend(lost_waits(old, new));
+    }
+    changes
+}
+
+/// Puts each of `native` after the last of the `changes` that has its subject.
+fn interleaved(changes: Vec<Change>, native: Vec<Change>) -> Vec<Change> {
+    if native.is_empty() {
+        return changes;
+    }
+    let last = HashMap::<_, _>::from_iter(changes.iter().map(|it| it.subject.as_str()).zip(0..));
+    let place = |change: &Change| {
+        let place = last.get(change.subject.as_str()).or_else(|| last.get(change.owner()));
+        // A raw kernel's listing is long, so it follows the changes of its interface.
+        place.filter(|_| !change.subject.is_empty()).copied().unwrap_or(usize::MAX)
+    };
+    let native = Vec::from_iter(native.into_iter().map(|change| (place(&change), change)));
+    let mut placed = Vec::from_iter((0..).zip(changes).chain(native));
+    placed.sort_by_key(|&(place, _)| place);
+    placed.into_iter().map(|(_, change)| change).collect()
 }
 
 /// For the subject of each new vISA kernel, the one that it had.

@@ -8,27 +8,25 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use crate::container::c_source::{Header, IncludedFile, Lengths, Source};
-use crate::file::OpenOptions;
+use crate::file::origin::Origin;
 use crate::text::is_utf16;
 use crate::{Error, Name, Result, fs, limits};
 
-/// Reads what the source at `path` includes.
-pub(in crate::file) struct Includes<'a> {
-    pub path: Option<&'a Path>,
-    pub options: &'a OpenOptions,
-}
+/// Reads what a source includes.
+pub(in crate::file) struct Includes<'a>(pub &'a Origin);
 
 impl Includes<'_> {
     /// The file that holds values of an array. Its size is taken from the `budget`.
     pub fn values(&self, name: &Name, budget: &mut u64) -> Result<IncludedFile> {
-        let found = self.path.and_then(|source| files_named(source, name).into_iter().next());
+        let found =
+            self.0.path.as_ref().and_then(|source| files_named(source, name).into_iter().next());
         let (path, metadata) =
             found.ok_or_else(|| Error::not_found("no such file is beside the source"))?;
         *budget = budget.checked_sub(metadata.len()).ok_or_else(|| {
             let most = limits::C_INCLUDED_VALUES >> 20;
             Error::does_not_fit(format!("the arrays of a source may include {most} MiB"))
         })?;
-        let text = match self.options.unsaved(&path) {
+        let text = match self.0.options.unsaved(&path) {
             Some(text) => text,
             None => fs::read(&path)?,
         };
@@ -39,8 +37,8 @@ impl Includes<'_> {
     pub fn lengths(&self, source: &Arc<Source>) -> Lengths {
         let mut headers = Vec::new();
         let mut unread = Vec::new();
-        let mut seen = HashSet::<_>::from_iter(self.path.and_then(|path| path.canonicalize().ok()));
-        let mut waiting = VecDeque::from_iter(self.path.map(|it| (it.to_owned(), source.clone())));
+        let mut seen = HashSet::new();
+        let mut waiting = VecDeque::from_iter(self.0.path.clone().map(|it| (it, source.clone())));
         let mut lines_left = limits::C_INCLUDE_LINES;
         while let Some((includer_path, includer)) = waiting.pop_front() {
             let Some(left) = lines_left.checked_sub(includer.includes.len()) else {
@@ -51,7 +49,7 @@ impl Includes<'_> {
             for name in &includer.includes {
                 for (path, metadata) in files_named(&includer_path, name) {
                     let place = path.canonicalize().unwrap_or_else(|_| path.clone());
-                    if !seen.insert(place.clone()) {
+                    if self.0.real_path() == Some(&place) || !seen.insert(place.clone()) {
                         continue;
                     }
                     match self.header(&path, place, &metadata) {
@@ -70,14 +68,14 @@ impl Includes<'_> {
     }
 
     fn header(&self, path: &Path, place: PathBuf, metadata: &Metadata) -> Result<Arc<Source>> {
-        if let Some(text) = self.options.unsaved(path) {
+        if let Some(text) = self.0.options.unsaved(path) {
             return Ok(Arc::new(Source::read_header(&text)));
         }
         if metadata.len() > limits::C_HEADER_SIZE {
             let most = limits::C_HEADER_SIZE >> 20;
             return Err(Error::does_not_fit(format!("it has over {most} MiB")));
         }
-        self.options.headers.read(place, metadata)
+        self.0.options.headers.read(place, metadata)
     }
 }
 
@@ -99,7 +97,7 @@ pub(in crate::file) fn files_named(includer: &Path, name: &[u8]) -> Vec<(PathBuf
     files
 }
 
-/// The headers that the files opened with one [`OpenOptions`] have read, so that one which many
+/// The headers that the files opened with one `OpenOptions` have read, so that one which many
 /// sources share is indexed once.
 #[derive(Clone, Default)]
 pub(in crate::file) struct HeaderCache(Arc<Mutex<Cached>>);

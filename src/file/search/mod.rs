@@ -77,7 +77,9 @@ pub(super) fn search(
         crate::fs::check_size(file.size() as u64)?;
     }
     // A binary may start with text, so only one without objects is read as a source.
-    search.in_binary(file, &Location::default(), None)?;
+    if !is_text || has_zero(file)? {
+        search.in_binary(file, &Location::default(), None)?;
+    }
     if is_text && search.results.found.is_empty() {
         if let Some(limit) = options.text_limit.filter(|&limit| file.size() > limit) {
             let size = file.size();
@@ -87,7 +89,7 @@ pub(super) fn search(
         }
         search.results.kind = FileKind::Source;
         search.results.other_data.clear();
-        search.in_source(file.read()?, &Includes { path: origin.path.as_deref(), options })?;
+        search.in_source(file.read()?, &Includes(origin))?;
     }
     if options.lists_all() {
         super::unlisted::list(file, &mut search.results);
@@ -102,6 +104,13 @@ pub(super) fn search(
         None | Some(Format::Raw) if is_kernel() => search.as_bare_object(Format::Raw, file),
         _ => search.results,
     })
+}
+
+/// The header of every binary object has one.
+fn has_zero(file: View<'_>) -> Result<bool> {
+    let mut has_zero = false;
+    file.for_each_piece(|piece| has_zero = has_zero || memchr::memchr(0, piece).is_some())?;
+    Ok(has_zero)
 }
 
 /// Whether `head` starts an archive or a bundle. Its members may be C sources, but an edit of it as

@@ -51,7 +51,7 @@ pub(super) fn header(entry: &Entry, slot_count: usize) -> Result<Option<Names>> 
 
 fn nearest_header(entry: &Entry, family: Option<&Family>, slot_count: usize) -> Option<Names> {
     let source = source_path(entry)?;
-    let mut beside = headers_beside(&source).into_iter().filter_map(|path| read_names(&path));
+    let mut beside = headers_beside(source).into_iter().filter_map(|path| read_names(&path));
     if let Some(names) = beside.find(|names| names.slot_count() == slot_count) {
         return Some(names);
     }
@@ -81,9 +81,9 @@ fn may_look_around(entry: &Entry) -> bool {
 }
 
 /// The file of an entry that is in a C source.
-fn source_path(entry: &Entry) -> Option<PathBuf> {
+fn source_path(entry: &Entry) -> Option<&Path> {
     entry.line().filter(|_| may_look_around(entry))?;
-    entry.origin().path.as_ref()?.canonicalize().ok()
+    entry.origin().real_path()
 }
 
 /// The source's own header, and then each `*krnheader.h` in its folder.
@@ -111,7 +111,7 @@ pub(super) fn code_pack(entry: &Entry) -> Option<Pack> {
     let stem = entry.name()?.strip_suffix(b"_CMFCPATCH")?;
     let names = [[stem, b"_CMFC"].concat(), stem.to_vec()];
     let found = names.iter().find_map(|name| sibling(entry, name)).or_else(|| {
-        let path = code_source(&source_path(entry)?)?;
+        let path = code_source(source_path(entry)?)?;
         names.iter().find_map(|name| pack_in(entry, &path, name))
     });
     found?.parse().ok()
@@ -158,7 +158,8 @@ pub(crate) fn patch_entry(entry: &Entry) -> Option<Entry> {
         let folders =
             [folder.to_owned(), folder.join("cmfcpatch"), folder.with_file_name("cmfcpatch")];
         let paths = folders.into_iter().map(|folder| folder.join(&file));
-        let mut paths = paths.filter(|path| code_source(path).as_ref() == Some(&source));
+        let mut paths =
+            paths.filter(|path| path.is_file() && code_source(path).as_deref() == Some(source));
         paths.find_map(|path| pack_in(entry, &path, &name))
     })
 }
@@ -179,8 +180,7 @@ fn code_source(patch_source: &Path) -> Option<PathBuf> {
 }
 
 fn sibling(entry: &Entry, name: &[u8]) -> Option<Entry> {
-    let mut siblings = may_look_around(entry).then(|| entry.siblings())?;
-    siblings.find(|it| it.name().is_some_and(|own| **own == *name))
+    may_look_around(entry).then(|| entry.sibling(name))?
 }
 
 /// The pack called `name` in the file at `path`, as that is after the unsaved edits of `entry`'s.
