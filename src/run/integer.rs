@@ -187,8 +187,9 @@ impl Work<'_> {
 /// The type that Intel's compiler converts both sources of a division to. It is signed if either
 /// is negated, and else if the larger is signed, or both are where they have one size.
 fn division_type(a: &Source, b: &Source) -> Number {
+    use Modifier::{Negate, NegateAbs, WrappingNegate};
     let is_negated =
-        [a, b].iter().any(|it| matches!(it.modifier, Modifier::Negate | Modifier::NegateAbs));
+        [a, b].iter().any(|it| matches!(it.modifier, Negate | NegateAbs | WrappingNegate));
     let size = a.number.size().max(b.number.size());
     let are_largest_signed =
         [a, b].iter().all(|it| it.number.size() < size || it.number.is_signed());

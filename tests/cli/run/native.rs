@@ -45,6 +45,24 @@ fn with_binaries() -> Sandbox {
 }
 
 #[test]
+fn a_negated_source_makes_a_division_signed() {
+    let sandbox = sandbox();
+    let addition = "add (16|M0) (sat)r6.0<2>:ub r5.0<16;16,1>:ub r1.4<0;1,0>:uw";
+    for (function, addend) in [("iqot", -7 / 3), ("irem", -7 % 3)] {
+        let division = format!(
+            "(W) mov (1|M0) r7.0<1>:d 7:w
+             (W) mov (1|M0) r8.0<1>:ud 3:uw
+             (W) math.{function} (1|M0) r9.0<1>:d -r7.0<0;1,0>:d r8.0<0;1,0>:ud
+             add (16|M0) (sat)r6.0<2>:ub r5.0<16;16,1>:ub r9.0<0;1,0>:w"
+        );
+        add_native(&sandbox, "old.isa", [addition, &division], "divides.isa");
+        sandbox.ok(&format!("isakit run divides.isa --code native {LAUNCH} --save 1=out.raw"));
+        let expected = pixels().into_iter().map(|pixel| pixel.saturating_add_signed(addend));
+        assert_eq!(sandbox.read("out.raw"), Vec::from_iter(expected), "{function}");
+    }
+}
+
+#[test]
 fn a_gen_binary_runs_with_the_launch_of_its_visa_code() {
     let sandbox = with_binaries();
     let result = |flags: &str| {
