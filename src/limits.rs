@@ -103,8 +103,8 @@ mod file {
     pub const REPEATED_NAME: usize = 512;
     /// Sections may share one long name, so this much of each is kept.
     pub const SECTION_NAME: usize = 128;
-    /// The same for symbols. It is more than a name that is used can have.
-    pub const SYMBOL_NAME: usize = 1024;
+    /// Symbols may share one too. Those of a file get this many bytes of names for each of its own.
+    pub const SYMBOL_NAME_BYTES_PER_BYTE: usize = 4;
     /// Once a comparison has this many changes, each further entry lists one and counts the rest.
     pub const LISTED_CHANGES: usize = 10_000;
     /// How many `#include` lines of a source and its headers are followed.

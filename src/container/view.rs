@@ -88,21 +88,29 @@ impl<'a> View<'a> {
 
     /// Gives `visit` all the bytes, without holding them all.
     pub fn for_each_piece(self, mut visit: impl FnMut(&[u8])) -> Result<()> {
+        let go_on = |piece: &[u8]| {
+            visit(piece);
+            false
+        };
+        self.any_piece(go_on).map(drop)
+    }
+
+    /// The same, up to the first piece that `is_sought`.
+    pub fn any_piece(self, mut is_sought: impl FnMut(&[u8]) -> bool) -> Result<bool> {
         let mut piece = Blob::default();
         for start in (0..self.size).step_by(PIECE) {
             piece = self.after(start).slice(0..PIECE).read_reusing(piece)?;
-            visit(&piece);
+            if is_sought(&piece) {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Whether it holds just `bytes`.
     pub fn equals(self, mut bytes: &[u8]) -> Result<bool> {
-        let mut is_equal = self.size == bytes.len();
-        if is_equal {
-            self.for_each_piece(|piece| is_equal &= bytes.split_off(..piece.len()) == Some(piece))?;
-        }
-        Ok(is_equal)
+        Ok(self.size == bytes.len()
+            && !self.any_piece(|piece| bytes.split_off(..piece.len()) != Some(piece))?)
     }
 
     pub fn leading_zeros(self) -> Result<usize> {

@@ -116,11 +116,54 @@ fn a_symbol_is_found_behind_more_sections_than_16_bits_count() {
 
 #[test]
 #[ignore = "needs gcc"]
-fn a_very_long_symbol_is_cut() {
+fn a_very_long_symbol_stays_whole() {
     let sandbox = Sandbox::new();
-    sandbox.write("lib.s", format!(".data\n{}: .incbin \"sum.isa\"\n", "k".repeat(100_000)));
+    let name = "k".repeat(100_000);
+    sandbox.write("lib.s", format!(".data\n{name}: .incbin \"sum.isa\"\n"));
     sandbox.ok("gcc -c lib.s");
-    assert_eq!(names_of_objects(&sandbox, "lib.o"), ["k".repeat(1024)]);
+    assert_eq!(names_of_objects(&sandbox, "lib.o"), [name]);
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn symbols_that_share_one_long_name_get_it_only_a_few_times() {
+    const ENTRY: usize = 24;
+    let sandbox = Sandbox::new();
+    let names = ["k".repeat(100_000)].into_iter().chain((0..2000).map(|it| format!("s{it}")));
+    let arrays = names.map(|name| format!("{name}: .byte 1\n.size {name}, 1\n"));
+    sandbox.write("lib.s", format!(".data\n{}", String::from_iter(arrays)));
+    sandbox.ok("gcc -c lib.s");
+    let table = sandbox.ok("readelf -SW lib.o | sed -n 's/.* SYMTAB *[0-9a-f]* //p'").stdout;
+    let mut numbers = table.split(' ').map(|hex| usize::from_str_radix(hex, 16).unwrap());
+    let [start, size] = [(); 2].map(|()| numbers.next().unwrap());
+    let mut bytes = sandbox.read("lib.o");
+    for entry in bytes[start..][..size].chunks_mut(ENTRY).skip(1) {
+        entry[..4].copy_from_slice(&1_u32.to_le_bytes());
+    }
+    sandbox.write("lib.o", &bytes);
+    let listed = sandbox.ok("isakit scan --all --json lib.o").stdout.len();
+    assert!((100_000..5 * bytes.len()).contains(&listed), "{listed}");
+}
+
+#[test]
+fn data_is_reported_whatever_stands_before_it() {
+    let sandbox = Sandbox::new();
+    let values = "0x43, 0x49, 0x53, 0x41, 0x03, 0x06, 0x01, 0x00, 0x01";
+    for (before, after) in
+        [("bytes<", ">"), ("{1, .m=", "}"), ("[", "]"), ("{ }", "}"), ("a?b:", "")]
+    {
+        sandbox.write("a.c", format!("K = {before}{values}{after};\n"));
+        let report = sandbox.exits(1, "isakit check a.c").stdout;
+        assert!(report.contains("not a plain array"), "{before}: {report}");
+    }
+}
+
+#[test]
+fn an_object_whose_zeros_an_editor_has_replaced_is_reported() {
+    let sandbox = Sandbox::new();
+    let object = sandbox.read("sum.isa").into_iter().map(|it| if it == 0 { b' ' } else { it });
+    sandbox.write("a.c", Vec::from_iter("// text\n".repeat(2000).bytes().chain(object)));
+    assert!(sandbox.exits(1, "isakit check a.c").stdout.contains("error[malformed]"));
 }
 
 #[test]

@@ -1,20 +1,20 @@
 //! The symbols of object files, libraries and static archives.
 
+mod elf;
+
+use std::cell::Cell;
 use std::ops::Range;
 
-use object::elf::{self, FileHeader32, FileHeader64};
-use object::read::elf::{FileHeader, SectionHeader, Sym};
+use object::elf::{FileHeader32, FileHeader64};
 use object::read::{File, ReadCache};
-use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SymbolKind, U32, pod};
+use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
 use super::tables::{inside, members};
 use crate::container::View;
-use crate::{Blob, Name, limits};
+use crate::{Name, limits};
 
 /// The most symbols that are held and sorted at a time.
 const SORTED_SYMBOLS: usize = 16 << 10;
-/// How many entries of an ELF table are read at a time.
-const READ_SYMBOLS: usize = 4 << 10;
 
 /// A symbol, or a member of an archive.
 pub(crate) struct Symbol {
@@ -35,10 +35,11 @@ pub(crate) fn symbols(
         if let Some(name) = name.filter(|_| wanted(&span)) {
             symbols.push(Symbol { name, span: span.clone() });
         }
-        let member = Member { view: view.slice(span.clone()), span };
+        let name_bytes = span.len().saturating_mul(limits::SYMBOL_NAME_BYTES_PER_BYTE).into();
+        let member = Member { view: view.slice(span.clone()), span, name_bytes };
         let found = match FileKind::parse(&*member.view.head(16)) {
-            Ok(FileKind::Elf32) => member.elf_symbols::<FileHeader32<Endianness>>(&mut wanted),
-            Ok(FileKind::Elf64) => member.elf_symbols::<FileHeader64<Endianness>>(&mut wanted),
+            Ok(FileKind::Elf32) => elf::symbols::<FileHeader32<Endianness>>(&member, &mut wanted),
+            Ok(FileKind::Elf64) => elf::symbols::<FileHeader64<Endianness>>(&member, &mut wanted),
             _ => member.other_symbols(&mut wanted),
         };
         symbols.extend(found.into_iter().flatten().filter(Symbol::is_named));
@@ -57,6 +58,8 @@ impl Symbol {
 struct Member<'a> {
     view: View<'a>,
     span: Range<usize>,
+    /// How many more bytes of names may be read.
+    name_bytes: Cell<usize>,
 }
 
 /// Where a symbol says that it is.
@@ -96,94 +99,21 @@ impl Member<'_> {
             })?;
             Some((span, symbol))
         });
-        let named = keep(located, wanted).into_iter().filter_map(|(span, symbol)| {
-            let name = symbol.name_bytes().ok()?;
-            Some(Symbol { name: name[..name.len().min(limits::SYMBOL_NAME)].into(), span })
-        });
-        Some(named.collect())
-    }
-
-    /// [`File`] holds all symbols and names at once, which is a third of the search of a driver.
-    fn elf_symbols<Elf: FileHeader>(&self, wanted: Wanted) -> Option<Vec<Symbol>> {
-        let cache = ReadCache::new(self.view.reader());
-        let header = Elf::parse(&cache).ok()?;
-        let endian = header.endian().ok()?;
-        let sections = header.section_headers(endian, &cache).ok()?;
-        let file = ElfFile::<Elf> { member: self, endian, sections };
         let mut symbols = Vec::new();
-        for kind in [elf::SHT_SYMTAB, elf::SHT_DYNSYM] {
-            let table = sections.iter().position(|section| section.sh_type(endian) == kind);
-            symbols.extend(table.and_then(|table| file.symbols(table, wanted)).unwrap_or_default());
+        for (span, symbol) in keep(located, wanted) {
+            let Ok(name) = symbol.name_bytes() else { continue };
+            if !self.spend(name.len()) {
+                break;
+            }
+            symbols.push(Symbol { name: name.into(), span });
         }
         Some(symbols)
     }
-}
 
-struct ElfFile<'a, Elf: FileHeader> {
-    member: &'a Member<'a>,
-    endian: Elf::Endian,
-    sections: &'a [Elf::SectionHeader],
-}
-
-impl<Elf: FileHeader> ElfFile<'_, Elf> {
-    /// The symbols in the section with the index `table`.
-    fn symbols(&self, table: usize, wanted: Wanted) -> Option<Vec<Symbol>> {
-        let header = &self.sections[table];
-        let entries = self.content(header)?;
-        let strings = self.content(self.sections.get(header.sh_link(self.endian) as usize)?)?;
-        let wide_indexes = self.wide_indexes(table).unwrap_or_default();
-        let wide_indexes: &[U32<Elf::Endian>] = pod::slice_from_all_bytes(&wide_indexes).ok()?;
-
-        let piece_size = READ_SYMBOLS * size_of::<Elf::Sym>();
-        let mut piece = Blob::default();
-        let located = (0..entries.size().div_ceil(piece_size)).filter_map(|number| {
-            let next = entries.after(number * piece_size).slice(0..piece_size);
-            piece = next.read_reusing(std::mem::take(&mut piece)).ok()?;
-            let symbols: &[Elf::Sym] = pod::slice_from_all_bytes(&piece).ok()?;
-            let mut located = Vec::with_capacity(symbols.len());
-            for (symbol, index) in symbols.iter().zip(number * READ_SYMBOLS..) {
-                let name = symbol.st_name(self.endian) as usize;
-                located.extend(self.span(symbol, wide_indexes.get(index)).map(|it| (it, name)));
-            }
-            Some(located)
-        });
-        Some(with_names(keep(located.flatten(), wanted), strings))
-    }
-
-    fn content(&self, section: &Elf::SectionHeader) -> Option<View<'_>> {
-        let (offset, size) = section.file_range(self.endian)?;
-        Some(self.member.view.slice(self.member.view.span(offset, size).ok()?))
-    }
-
-    /// The section of each symbol of `table`, in a file with more sections than 16 bits count.
-    fn wide_indexes(&self, table: usize) -> Option<Blob> {
-        let section = self.sections.iter().find(|section| {
-            section.sh_type(self.endian) == elf::SHT_SYMTAB_SHNDX
-                && section.sh_link(self.endian) as usize == table
-        })?;
-        self.content(section)?.read().ok()
-    }
-
-    fn span(
-        &self,
-        symbol: &Elf::Sym,
-        wide_index: Option<&U32<Elf::Endian>>,
-    ) -> Option<Range<usize>> {
-        if matches!(symbol.st_type(), elf::STT_SECTION | elf::STT_FILE) {
-            return None;
-        }
-        let index = match symbol.st_shndx(self.endian) {
-            elf::SHN_XINDEX => wide_index?.get(self.endian) as usize,
-            index => index.index()?.into(),
-        };
-        let section = self.sections.get(index).filter(|_| index > 0)?;
-        self.member.span_of(Place {
-            address: symbol.st_value(self.endian).into(),
-            size: symbol.st_size(self.endian).into(),
-            is_function: matches!(symbol.st_type(), elf::STT_FUNC | elf::STT_GNU_IFUNC),
-            section_address: section.sh_addr(self.endian).into(),
-            section: section.file_range(self.endian)?,
-        })
+    /// Whether so many more bytes of names may be read. Once they may not, none may.
+    fn spend(&self, size: usize) -> bool {
+        self.name_bytes.update(|left| left.saturating_sub(size));
+        self.name_bytes.get() > 0
     }
 }
 
@@ -208,16 +138,4 @@ fn keep<T>(
         kept.extend(sized.drain(..).filter(|(span, _)| wanted(span)));
     }
     kept
-}
-
-/// Gives each span the name at its offset in `strings`, which are read in the order of the file.
-fn with_names(spans: Vec<(Range<usize>, usize)>, strings: View<'_>) -> Vec<Symbol> {
-    let mut order = Vec::from_iter(0..spans.len());
-    order.sort_by_key(|&index| spans[index].1);
-    let mut names = vec![Name::default(); spans.len()];
-    for index in order {
-        let head = strings.after(spans[index].1).head(limits::SYMBOL_NAME);
-        names[index] = head[..memchr::memchr(0, &head).unwrap_or(head.len())].into();
-    }
-    spans.into_iter().zip(names).map(|((span, _), name)| Symbol { name, span }).collect()
 }

@@ -1,6 +1,6 @@
 //! The sections of object files and libraries, and the members of static archives.
 //!
-//! A file whose tables are broken simply has none. Its objects are found all the same.
+//! A file whose tables are broken simply has no sections. Its objects are found all the same.
 
 use std::ops::Range;
 

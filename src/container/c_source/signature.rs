@@ -7,6 +7,8 @@ use super::values::{Value, Values};
 
 /// With this many literals, a list looks like data rather than like a table.
 pub(super) const DATA_VALUES: usize = 16;
+/// So many are enough if they start with a signature.
+pub(super) const STRAY_VALUES: usize = 8;
 
 /// How the first values of a list compare with a signature that none of them contradicts.
 #[derive(Clone, Copy)]
@@ -90,7 +92,7 @@ pub(super) fn of_literals<'a>(
     let values = [value].into_iter().chain(rest);
     let bytes: Vec<u8> =
         values.flat_map(|value| value.to_le_bytes().into_iter().take(width)).collect();
-    let is_data = bytes.len() / width >= DATA_VALUES / 2;
+    let is_data = bytes.len() / width >= STRAY_VALUES;
     signatures.iter().position(|signature| is_data && bytes.starts_with(signature))
 }
 

@@ -29,6 +29,7 @@ impl Entry {
     /// How `new` differs from it. What became of native code follows the last other change of its
     /// kernel or member.
     pub(in crate::file) fn changes_to(&self, new: &Self) -> Result<Vec<Change>> {
+        // Through their handler, vISA objects would be parsed twice.
         if new.format() == Format::Visa {
             return self.visa_changes(new);
         }

@@ -77,7 +77,7 @@ pub(super) fn search(
         crate::fs::check_size(file.size() as u64)?;
     }
     // A binary may start with text, so only one without objects is read as a source.
-    if !is_text || has_zero(file)? {
+    if !is_text || may_have_header(file)? {
         search.in_binary(file, &Location::default(), None)?;
     }
     if is_text && search.results.found.is_empty() {
@@ -106,11 +106,11 @@ pub(super) fn search(
     })
 }
 
-/// The header of every binary object has one.
-fn has_zero(file: View<'_>) -> Result<bool> {
-    let mut has_zero = false;
-    file.for_each_piece(|piece| has_zero = has_zero || memchr::memchr(0, piece).is_some())?;
-    Ok(has_zero)
+/// A signature counts only with a version or a count behind it. Those have a byte as small as this,
+/// which is no character, even if an editor has replaced the zeros.
+fn may_have_header(file: View<'_>) -> Result<bool> {
+    const LARGEST_VERSION: u8 = 4;
+    file.any_piece(|piece| piece.iter().copied().fold(u8::MAX, u8::min) <= LARGEST_VERSION)
 }
 
 /// Whether `head` starts an archive or a bundle. Its members may be C sources, but an edit of it as

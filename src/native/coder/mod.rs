@@ -20,8 +20,8 @@ use super::{Generation, Instruction, Options};
 
 pub(super) use self::registers::{first_macro_register, macro_region, subregister_bits};
 
-/// Fills `found` from `bits`. Like `blank`, it has only its generation and its opcode so far, and
-/// `blank` has the size too.
+/// Reads `bits` into `found`, which has only its generation and its opcode so far. `blank` has
+/// those and its size.
 #[inline]
 pub(super) fn read(bits: u128, blank: &Instruction, found: &mut Instruction) -> Result<(), Fault> {
     let mut coder = Coder::<false>::new(words(bits), blank, found);

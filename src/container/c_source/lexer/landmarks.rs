@@ -1,7 +1,7 @@
 //! Passes over ordinary code, 64 bytes at a time and without making its tokens.
 //!
 //! It stops at landmarks: comments, directives, opening braces, and the literals that could start
-//! an object. A number counts only where a value of a list may stand: not right after `=` or `[`.
+//! an object.
 
 use wide::{i8x16, u8x16};
 
@@ -112,12 +112,11 @@ impl Window {
             };
             let [before, bytes, third] = [load(0), load(1), load(3)];
             let is = |byte| bytes.simd_eq(splat(byte));
-            // Blanks, commas and parentheses all come before the digits, and letters after them.
-            let is_digit = bytes.simd_gt(splat(b'/')) & splat(b':').simd_gt(bytes);
-            let starts_number =
-                is_digit & (splat(b'0').simd_gt(before) | before.simd_eq(splat(b'{')));
+            let follows_word = is_digit(before) | is_between(before | splat(0x20), b'a', b'z');
+            let starts_number = is_digit(bytes) & !follows_word;
+            let may_have_three_digits = third.simd_gt(splat(b'/'));
             let small_tens = splat(b'0' + SMALLEST_LANDMARK / 10 - 1);
-            let may_be_large = bytes.simd_gt(small_tens) | third.simd_gt(splat(b'/'));
+            let may_be_large = bytes.simd_gt(small_tens) | may_have_three_digits;
             let marks = is(b'{') | is(b'/') | is(b'"') | is(b'\'') | is(b'#') | is(b'\\');
             let landmarks = marks | starts_number & may_be_large;
             window.landmarks |= u64::from(landmarks.to_bitmask()) << start;
@@ -125,6 +124,16 @@ impl Window {
         }
         window
     }
+}
+
+#[inline(always)]
+fn is_digit(bytes: i8x16) -> i8x16 {
+    is_between(bytes, b'0', b'9')
+}
+
+#[inline(always)]
+fn is_between(bytes: i8x16, first: u8, last: u8) -> i8x16 {
+    bytes.simd_gt(splat(first - 1)) & splat(last + 1).simd_gt(bytes)
 }
 
 #[inline(always)]
@@ -141,20 +150,19 @@ mod tests {
     use crate::container::c_source::literal;
 
     #[rustfmt::skip]
-    const PIECES: [&str; 29] = [
+    const PIECES: [&str; 33] = [
         "{", "}", ";", "/", "*", "\"", "'", "#", "\\", "\n", "\r", "R", "u8", "(", ")", "1", "59",
         "67", "0x4", ".", "_", "$", "é", "\u{feff}", "[", " ", "long_word_of_many_letters",
-        "a + b = c , d - e", "                                               ",
+        "<", "=", ":", "]", "a + b = c , d - e", "                                               ",
     ];
 
     fn is_end(token: &Token) -> bool {
         token.is(b'}') || token.is(b';')
     }
 
-    fn is_landmark(token: &Token, before: &[u8], ends: Ends) -> bool {
+    fn is_landmark(token: &Token, ends: Ends) -> bool {
         match token.kind {
             Kind::Word => false,
-            Kind::Number if before.last().is_some_and(|&last| last > b'9' && last != b'{') => false,
             Kind::Mark(mark) => mark == b'{' || ends == Ends::Stop && is_end(token),
             Kind::Number => {
                 literal::value(token).is_some_and(|value| value >= SMALLEST_LANDMARK.into())
@@ -182,7 +190,7 @@ mod tests {
                     landmark = lexer.next_landmark(ends);
                     continue;
                 }
-                prop_assert!(!is_landmark(&token, &text.as_bytes()[..token.start], ends), "{token:?}");
+                prop_assert!(!is_landmark(&token, ends), "{token:?}");
                 if is_end(&token) {
                     passed_end = token.end();
                 }

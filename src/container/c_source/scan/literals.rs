@@ -7,7 +7,7 @@ use crate::Error;
 use crate::container::c_source::array::{Array, Form};
 use crate::container::c_source::declaration::{self, Declaration};
 use crate::container::c_source::lexer::{Kind, Lexer, Token};
-use crate::container::c_source::signature::{self, DATA_VALUES};
+use crate::container::c_source::signature::{self, DATA_VALUES, STRAY_VALUES};
 use crate::container::c_source::strings::Strings;
 
 const NOT_AN_ARRAY: &str =
@@ -170,5 +170,5 @@ impl<'a> Scanner<'a> {
 /// Data is a string or many literals, and each literal has a digit or a quote.
 fn may_hold_data(text: &[u8]) -> bool {
     let marks = text.iter().filter(|&&byte| byte.is_ascii_digit() || byte == b'\'');
-    text.contains(&b'"') || marks.count() >= DATA_VALUES / 2
+    text.contains(&b'"') || marks.count() >= STRAY_VALUES
 }
