@@ -213,9 +213,8 @@ impl Lineup {
     /// Where a thread that arrived at an old instruction arrives now: at its heir, or else at the
     /// new instruction that took its place.
     pub fn successor(&self, old: usize) -> Option<usize> {
-        let Some(&heir) = self.heirs.get(old) else { return Some(self.origins.len()) };
-        if heir.is_some() {
-            return heir;
+        if let Some(heir) = self.heirs[old] {
+            return Some(heir);
         }
         let place = match old.checked_sub(1) {
             Some(previous) => self.heirs[previous]? + 1,

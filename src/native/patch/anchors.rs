@@ -44,9 +44,7 @@ impl Edit<'_> {
                     self.lineup.heirs[index].map(Target::Line)
                 }
                 _ if anchor.position == 0 => Some(Target::FromStart(0)),
-                (Target::Line(index), _) => {
-                    self.lineup.successor(index).map(|it| Target::of_index(it, &self.new))
-                }
+                (Target::Line(index), _) => self.lineup.successor(index).map(Target::Line),
                 (past_the_end, _) => Some(past_the_end),
             };
             let Some(target) = target else {

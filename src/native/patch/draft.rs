@@ -67,11 +67,6 @@ impl Target {
             code.index_at(offset).map(Self::Line)
         }
     }
-
-    /// The same for an index, which may be the one after the last line's.
-    pub fn of_index(index: usize, code: &Code<'_>) -> Self {
-        if index < code.items.len() { Self::Line(index) } else { Self::FromEnd(0) }
-    }
 }
 
 impl Layout {
