@@ -379,3 +379,15 @@ fn a_gen_binary_is_not_added_for_a_gpu_whose_header_covers_an_input() {
     let add = "isakit gen add k.isa -p xe2 --with $CASES/../native-text/xe2.bin";
     needs_force(&sandbox, add, "the first 64 bytes are the thread's header");
 }
+
+#[test]
+fn a_wrong_offset_is_corrected_unless_only_a_gen_binarys_content_changes() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("cp corpora/unsound/wrong_entry.isa k.isa");
+    let mut code = gen_code(&sandbox, "k.isa");
+    code[12] ^= 1;
+    sandbox.write("code", code);
+    let patch = "isakit gen replace k.isa -k fill --with code -o out && cmp -l k.isa out | wc -l";
+    assert_eq!(sandbox.ok(patch).stdout.lines().last().unwrap().trim(), "1");
+    sandbox.ok("isakit attr set k.isa -k fill SLMSize=4 -o out && isakit check out");
+}

@@ -190,3 +190,13 @@ fn the_kernel_of_another_source_needs_the_same_tables() {
     }
     assert_eq!(sandbox.read("old.cpp"), SOURCE.as_bytes());
 }
+
+#[test]
+fn a_source_without_tables_has_none_to_compare() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.cpp", SOURCE);
+    let (array, _) = SOURCE.split_once("void Add").unwrap();
+    sandbox.write("new.cpp", array.replacen("0x70, 0x11", "0x71, 0x11", 1));
+    sandbox.ok("isakit embed new.cpp --into old.cpp --in-place");
+    assert_eq!(sandbox.ok("cat old.cpp").stdout, SOURCE.replacen("0x70, 0x11", "0x71, 0x11", 1));
+}

@@ -1,11 +1,11 @@
 //! What points into native code follows an edit of it, or the edit is refused.
 
-use isakit::file::{File, NewSource};
-use isakit::native::{Generation, text};
-use isakit::pack::Pack;
-use isakit::visa::{KernelBuilder, Object, Platform, Version};
+use isakit::native::Generation;
 use serde_json::json;
 
+use crate::native_samples::{
+    assemble, jumping_kernel, link_file, member, object, source, table, words,
+};
 use crate::sandbox::Sandbox;
 
 const CODE: &str = "k/igvpkrn_own.c";
@@ -23,14 +23,6 @@ const CALLEE: &str = "mov (8) r12.0<1>:d 2:d\nret (1) r20.0";
 
 /// A position, a register, and the kind of access with its token.
 type Access = (u32, u16, u16);
-
-fn assemble(source: &str, generation: Generation) -> Vec<u8> {
-    text::assemble(source, generation).unwrap().code
-}
-
-fn words(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
 
 /// Patch information for TGLLP, by src/pack/mod.rs. The first name is defined, and the rest called.
 fn patch_information(names: &[&str], calls: &[u32], first: &[Access], last: &[Access]) -> Vec<u8> {
@@ -68,27 +60,6 @@ fn patch_information(names: &[&str], calls: &[u32], first: &[Access], last: &[Ac
 fn of_caller([mov, one, two, send]: [u32; 4]) -> Vec<u8> {
     let first = [(mov, 10, DEFINES | NO_TOKEN), (send, 11, 2), (send, 30, DEFINES | 2)];
     patch_information(&["Caller", "One", "Two"], &[one, two], &first, &first)
-}
-
-/// Each record is a slot, a label, a position, and whether it is an export.
-fn link_file(records: &[(u32, u32, u32, bool)]) -> Vec<u8> {
-    let exports = records.iter().filter(|record| record.3).count() as u32;
-    let count = records.len() as u32;
-    let mut bytes = words(&[0x10000, 8 * count, count - exports, exports]);
-    for &(slot, label, position, is_export) in records {
-        bytes.extend(words(&[slot | label << 16, position | u32::from(is_export)]));
-    }
-    bytes
-}
-
-fn source(name: &str, members: Vec<Vec<u8>>) -> String {
-    let pack = Pack::new(members.into_iter().map(Into::into).collect()).unwrap();
-    NewSource::new(name).source(&pack.to_bytes().unwrap()).unwrap().text().to_owned()
-}
-
-fn member(sandbox: &Sandbox, file: &str, array: &str, slot: usize) -> Vec<u8> {
-    let file = File::open(sandbox.path(file)).unwrap();
-    file.find(array).unwrap().parse::<Pack>().unwrap().members()[slot].to_vec()
 }
 
 fn caller_information(sandbox: &Sandbox) -> Vec<u8> {
@@ -298,21 +269,10 @@ fn the_number_tells_which_of_two_like_jumps_was_deleted() {
     assert_eq!(sandbox.read("out"), assemble(&expected, Generation::Gen9));
 }
 
-/// A kernel for SKL that jumps so far. It has `added` under the jump, and ends with `last` in r9.
-fn jumping_kernel(distance: u32, added: &str, last: u32) -> Vec<u8> {
-    let moves = String::from_iter((2..7).map(|it| format!("mov (1) r{it}.0<1>:d 0:d\n")));
-    let end = "send (8) null r127 0x27 0x02000010 {EOT}";
-    let text = format!("(f0.0) jmpi {distance}\n{added}{moves}mov (1) r9.0<1>:d {last}:d\n{end}");
-    assemble(&text, Generation::Gen9)
-}
-
 #[test]
 fn jumps_in_the_bytes_for_a_gen_binary_follow() {
     let sandbox = Sandbox::new();
-    let kernel = KernelBuilder::new("k").gen_binary(Platform::SKL, jumping_kernel(64, "", 1));
-    let mut object = Object::new(Version::new(3, 6));
-    object.add_kernel(kernel.build().unwrap()).unwrap();
-    sandbox.write("k.isa", object.to_bytes().unwrap());
+    sandbox.write("k.isa", object(&[jumping_kernel(64, "", 1)]).to_bytes().unwrap());
     for (distance, last, result) in [(64, 1, 80), (64, 2, 80), (96, 2, 96)] {
         sandbox.write("new", jumping_kernel(distance, "nop\n", last));
         sandbox.ok("isakit gen replace k.isa --with new -o out.isa");
@@ -325,11 +285,8 @@ fn jumps_in_the_bytes_for_a_gen_binary_follow() {
 fn jumps_in_the_bytes_for_a_tables_kernel_follow() {
     let sandbox = Sandbox::new();
     let pack = |kernel: Vec<u8>| {
-        let mut table = words(&[1, 64]);
-        table.resize(64, 0);
-        table.extend(kernel);
         let mut members = vec![Vec::new(); 18];
-        members[4] = table;
+        members[4] = table(kernel);
         source("IGCODECKRN_G9", members)
     };
     sandbox.write("k.c", pack(jumping_kernel(64, "", 1)));
@@ -409,104 +366,68 @@ fn a_fragment_still_opens_with_its_waits_for_the_one_before() {
     }
 }
 
-/// The source of a kernel for Xe2, whose prologue is `moves` instructions and then `nop`s.
-fn raw_kernel(moves: usize, entry: usize) -> String {
-    let prologue = (0..moves).map(|it| format!("mov (1) r{}.0<1>:d 0:d\n", 40 + it));
-    let body = (0..16).map(|it| format!("add (1) r{}.0<1>:d r1.0<0;1,0>:d 1:d\n", 2 + it));
-    let mut text = String::from_iter(prologue) + &"nop\n".repeat(entry / 16 - moves);
-    text.extend(body);
-    text += "send.gtwy (1) null r127 null:0 0x0 0x02000010 {EOT}\n";
-    let mut code = assemble(&text, Generation::Xe2);
-    code.resize(code.len().next_multiple_of(64) + 128, 0);
-    let array = NewSource::new("K_XE2").source(&code).unwrap();
-    format!(
-        "{}void Add(Interface &vp) {{
-            vp::KRN_ARG K_CURBE[] = {{ {{K_SIZE_ARG, 0, 0, 4, vp::ARG_KIND_GENERAL}} }};
-            vp::KRN_EXECUTE_ENV K_PARAM = {{ 0, true, 128, false, true, 32,
-                {entry}, // offset_to_skip_per_thread_data_load
-                16 }};
-            vp::KRN_BTI K_BTI[] = {{ {{K_IMAGE, 0}} }};
-            vp.InitVpDelayedNativeAdvKernel((uint32_t *)((uint8_t *)K_XE2 + 0), {}, K_CURBE, 1, 4,
-                K_PARAM, K_BTI, 1, \"k\");
-        }}\n",
-        array.text(),
-        code.len()
-    )
+/// Embeds the file `new` in a copy of `old` that is called `name`.
+fn embedded(name: &str, old: impl AsRef<[u8]>, new: impl AsRef<[u8]>) -> Vec<u8> {
+    let sandbox = Sandbox::new();
+    sandbox.write(name, old);
+    sandbox.write("new", new);
+    sandbox.ok(&format!("isakit embed new --into {name} --in-place"));
+    sandbox.read(name)
 }
 
 #[test]
-fn the_entry_of_a_raw_kernel_follows_with_its_padding() {
+fn jumps_follow_in_a_whole_object_table_or_pack_that_is_embedded() {
+    let kernels = [(64, ""), (64, "nop\n"), (80, "nop\n")];
+    let kernels = kernels.map(|(distance, added)| jumping_kernel(distance, added, 1));
+    let objects = kernels.clone().map(|it| object(&[it]).to_bytes().unwrap());
+    let tables = kernels.clone().map(table);
+    let packs = kernels.map(|it| source("IGVPKRN_G9", vec![it, link_file(&[])]).into_bytes());
+    for (name, [old, new, mended]) in [("k.isa", objects), ("k_g9.bin", tables), ("k.c", packs)] {
+        assert!(embedded(name, old, new) == mended, "{name}");
+    }
+}
+
+/// A pack whose fragment sets these registers, and has an export at `position`.
+fn exporting(registers: &[u32], position: u32) -> Vec<u8> {
+    let text = String::from_iter(registers.iter().map(|it| format!("mov (1) r{it}.0<1>:d 0:d\n")));
+    let links = link_file(&[(0, 0, position, true)]);
+    source("IGVPKRN_G9", vec![assemble(&text, Generation::Gen9), links]).into_bytes()
+}
+
+#[test]
+fn an_embedded_packs_link_record_follows_unless_it_was_rewritten() {
+    let old = exporting(&[2, 3, 4, 5], 32);
+    assert!(
+        embedded("k.c", &old, exporting(&[9, 2, 3, 4, 5], 32)) == exporting(&[9, 2, 3, 4, 5], 48)
+    );
+    let rewritten = exporting(&[2, 3], 16);
+    assert!(embedded("k.c", &old, &rewritten) == rewritten);
+}
+
+#[test]
+fn a_dump_may_edit_an_exported_instruction_only_where_it_stands() {
     let sandbox = Sandbox::new();
-    for (moves, entry) in [(1, 64), (3, 64), (4, 64), (5, 128)] {
-        let added = (2..moves).map(|it| format!("mov (1) r{}.0<1>:d 0:d\n", 40 + it));
-        let added = String::from_iter(added);
-        sandbox.write("k.cpp", raw_kernel(2, 64));
-        let text = sandbox.ok("isakit gen dis k.cpp").stdout;
-        let mut lines = Vec::from_iter(text.split_inclusive('\n'));
-        lines.splice(moves.min(2)..2, [added.as_str()]);
-        // Text of release 1.1.0 has no label there.
-        for text in [lines.concat(), lines.concat().replace("entry:\n", "")] {
-            sandbox.write("k.asm", text);
-            sandbox.ok("isakit gen asm k.cpp --with k.asm -o out.cpp");
-            assert_eq!(sandbox.ok("cat out.cpp && rm out.cpp").stdout, raw_kernel(moves, entry));
-        }
+    sandbox.write("old.c", exporting(&[2, 3, 4], 16));
+    let dump = |file: &str| -> serde_json::Value {
+        serde_json::from_str(&sandbox.ok(&format!("isakit dump {file}")).stdout).unwrap()
+    };
+    let mut edited = dump("old.c");
+    for (registers, status) in [(&[2, 9, 4][..], 0), (&[3, 2, 4], 2), (&[2, 4], 2)] {
+        sandbox.write("new.c", exporting(registers, 16));
+        edited["members"] = dump("new.c")["members"].clone();
+        sandbox.write("k.json", edited.to_string());
+        sandbox.exits(status, "isakit build k.json -o out");
     }
 }
 
 #[test]
-fn what_is_put_after_the_entrys_label_is_run() {
-    let sandbox = Sandbox::new();
-    sandbox.write("k.cpp", raw_kernel(4, 64));
-    sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/a mov (1) r50.0<1>:d 0:d' >k.asm");
-    sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && grep ' 64, // offset' k.cpp");
-    assert!(sandbox.ok("isakit gen dis k.cpp | grep -A1 ^entry:").stdout.contains("r50.0"));
-}
-
-#[test]
-fn the_entry_follows_a_label_that_moves_alone() {
-    let sandbox = Sandbox::new();
-    sandbox.write("k.cpp", raw_kernel(4, 64));
-    sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/d; / r6\\.0/i entry:' >k.asm");
-    sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && grep ' 128, // offset' k.cpp");
-}
-
-#[test]
-fn an_edit_that_is_taken_back_leaves_no_padding_behind() {
-    let sandbox = Sandbox::new();
-    sandbox.write("k.cpp", raw_kernel(4, 64));
-    sandbox.ok("cp k.cpp old.cpp && isakit gen dis k.cpp -o k.asm");
-    for nops in ["nop", "nop;nop;nop;nop;nop"] {
-        sandbox.ok(&format!("sed '/^entry:/a {nops}' k.asm >new.asm"));
-        sandbox.ok("isakit gen asm k.cpp --with new.asm --in-place && ! cmp k.cpp old.cpp");
-        sandbox.ok("isakit gen asm k.cpp --with k.asm --in-place && cmp k.cpp old.cpp");
-    }
-}
-
-#[test]
-fn bytes_for_a_raw_kernel_are_padded_as_text_is() {
-    let sandbox = Sandbox::new();
-    sandbox.write("k.cpp", raw_kernel(4, 64));
-    sandbox.ok("isakit extract k.cpp -o old.bin");
-    let mut code = sandbox.read("old.bin");
-    code.splice(64..64, assemble("mov (1) r44.0<1>:d 0:d", Generation::Xe2));
-    sandbox.write("new.bin", code);
-    sandbox.ok("isakit embed new.bin --into k.cpp --in-place");
-    assert_eq!(sandbox.ok("cat k.cpp").stdout, raw_kernel(5, 128));
-}
-
-#[test]
-fn an_entry_stays_where_an_array_holds_several_kernels() {
-    let sandbox = Sandbox::new();
-    let kernel = raw_kernel(4, 64);
-    let (_, function) = kernel.split_once("void Add").unwrap();
-    let second = function.replace("K_PARAM", "L_PARAM").replace("\"k\"", "\"l\"");
-    sandbox.write("k.cpp", format!("{kernel}void AddOther{second}"));
-    sandbox.ok("isakit gen dis k.cpp | sed '/^entry:/i mov (1) r44.0<1>:d 0:d' >k.asm");
-    sandbox.refuses("isakit gen asm k.cpp --with k.asm --in-place", "where each kernel");
-}
-
-#[test]
-fn threads_start_at_the_prologue_and_at_the_entry() {
-    let file = File::parse(raw_kernel(4, 64).into_bytes()).unwrap();
-    assert_eq!(file.only().unwrap().pieces().unwrap()[0].entries(), [0, 64]);
+fn a_fragment_that_the_patch_pack_leaves_out_can_be_edited() {
+    let sandbox = with_pair();
+    let one = patch_information(&["One"], &[], &[], &[]);
+    let patches = vec![of_caller([0, 16, 32, 48]), one, vec![], vec![]];
+    sandbox.write(PATCHES, source("IGVPKRN_OWN_CMFCPATCH", patches));
+    let new = assemble(&CALLEE.replace("2:d", "3:d"), Generation::XeLp);
+    sandbox.write("new", &new);
+    sandbox.ok(&format!("isakit pack replace {CODE} --member 2 --with new --in-place"));
+    assert_eq!(member(&sandbox, CODE, "IGVPKRN_OWN", 2), new);
 }

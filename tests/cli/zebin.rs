@@ -244,3 +244,12 @@ fn another_interface_is_refused_and_named() {
     edit(&sandbox, "igvpscale_xe3p.cpp", "new.cpp", "_FACTOR", "_GAIN");
     assert!(sandbox.ok(EMBED).stderr.contains("took DEMO_SCALE_GAIN for the argument factor"));
 }
+
+#[test]
+fn a_compilers_entry_holds_whatever_stood_there_in_the_raw_kernel() {
+    let sandbox = sandbox();
+    sandbox.ok("isakit gen dis igvpscale_xe3p.cpp | sed '1i nop;nop;nop;nop' >new.asm");
+    sandbox.ok("isakit gen asm igvpscale_xe3p.cpp --with new.asm -o new.cpp");
+    edit(&sandbox, "new.cpp", "new.cpp", "192,    //offset", "128,    //offset");
+    sandbox.ok(&format!("{EMBED} && cmp new.cpp igvpscale_xe3p.cpp"));
+}

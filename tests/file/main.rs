@@ -6,6 +6,7 @@ mod c_sources;
 mod common;
 mod drafts;
 mod hosts;
+mod inventories;
 mod nesting;
 mod packs;
 mod raw;

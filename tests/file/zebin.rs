@@ -13,6 +13,7 @@ use crate::common::{read, repository_path};
 
 const ENTRY: &str = "offset_to_skip_per_thread_data_load";
 const LINKED: &str = "linked_bmg.zebin";
+const SCALE: &str = "scale_bmg.zebin";
 const LOOKUP: &str = "lookup_skl.zebin";
 
 fn sample(name: &str) -> Vec<u8> {
@@ -268,4 +269,50 @@ fn no_change_of_a_table_hides_behind_a_change_of_code() {
         relocations[1]["offset"] = first;
     });
     assert!(matches!(&swapped[..], [only] if only.contains("in another order")), "{swapped:?}");
+}
+
+#[test]
+fn threads_enter_at_functions_but_not_at_the_symbol_entry() {
+    // Older compilers give `_entry` the type of a function.
+    let program = edited(LINKED, |json| section(json, ".symtab")["symbols"][3]["info"] = 2.into());
+    let file = File::parse(program.to_bytes().unwrap()).unwrap();
+    let mut entries = file.only().unwrap().pieces().unwrap()[1].entries();
+    entries.sort_unstable();
+    assert_eq!(entries, [0, 144, 1040]);
+}
+
+/// A zebin that has gained 64 bytes of `nop`s and this `edit`, before and after the gate.
+fn with_nops_in_front(edit: fn(&mut Value)) -> [Program; 2] {
+    let new = edited(SCALE, |json| {
+        let code = &mut section(json, ".text.scale")["bytes"];
+        let nops = format!("60{}", "00".repeat(15)).repeat(4);
+        *code = (nops + code.as_str().unwrap()).into();
+        edit(json);
+    });
+    let file = File::parse(sample(SCALE)).unwrap();
+    let edited = Gate::new().force(true).update(&file, file.only().unwrap(), new.clone()).unwrap();
+    [new, Program::parse(edited.bytes.to_vec()).unwrap()]
+}
+
+#[test]
+fn records_that_new_bytes_left_behind_follow_them() {
+    let [_, new] = with_nops_in_front(|_| {});
+    let symbols = new.symbols()[1..3].iter().map(|it| (it.value, it.size));
+    assert_eq!(Vec::from_iter(symbols), [(176 + 64, 0), (0, 560 + 64)]);
+    assert_eq!(Vec::from_iter(new.relocations(1).map(|it| it.offset)), [76 + 64, 156 + 64]);
+    let settings = &new.kernels().next().unwrap().info.execution_env;
+    assert_eq!(settings.offset_to_skip_per_thread_data_load, 128 + 64);
+}
+
+#[test]
+fn code_that_brings_any_record_of_its_own_is_taken_as_it_is() {
+    let edits: [fn(&mut Value); 3] = [
+        |json| symbol(json, "_entry")["value"] = (176 + 64).into(),
+        |json| section(json, ".rel.text.scale")["relocations"][1]["offset"] = (156 + 64).into(),
+        |json| restate(json, ENTRY, "128", "192"),
+    ];
+    for edit in edits {
+        let [proposed, new] = with_nops_in_front(edit);
+        assert_eq!(proposed.diff(&new), []);
+    }
 }

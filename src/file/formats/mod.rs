@@ -18,10 +18,7 @@ use std::str::FromStr;
 pub(crate) use handler::{Context, Handler, Identity, Start, Summary};
 pub(super) use kernel_pack::search::{UNNAMED, damaged_pack_or_table, unnamed};
 pub use kernel_pack::{ChangedCode, Members};
-pub(super) use kernel_pack::{
-    named_pack,
-    neighbours::{patch_entry, patch_packs},
-};
+pub(super) use kernel_pack::{named_pack, neighbours::patch_packs};
 pub(super) use raw::check_raw;
 
 use crate::text::listed;

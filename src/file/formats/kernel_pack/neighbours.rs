@@ -143,7 +143,7 @@ pub(super) fn patch_pack(entry: &Entry) -> Option<Pack> {
 }
 
 /// Its entry, which may be of another file.
-pub(crate) fn patch_entry(entry: &Entry) -> Option<Entry> {
+fn patch_entry(entry: &Entry) -> Option<Entry> {
     let own = entry.name()?.as_bytes();
     if sibling(entry, &[own, b"_CMFC"].concat()).is_some() {
         return None;

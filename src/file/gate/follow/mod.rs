@@ -6,7 +6,7 @@ use super::{Proposal, Review, code, findings};
 use crate::Result;
 use crate::file::code::entry_offsets;
 use crate::file::code::records::{Records, link_anchor};
-use crate::file::formats::{named_pack, patch_entry};
+use crate::file::formats::named_pack;
 use crate::file::{Document, Entry, Piece, Place};
 use crate::native::Role;
 use crate::native::patch::Patch;
@@ -107,12 +107,7 @@ fn follow_in_pack(
     }
     let old = named_pack(entry)?;
     let mut link_file = pack.link_file();
-    let old_patches = match Records::of(entry, &old).patches {
-        None if partner.is_some() => {
-            patch_entry(entry).and_then(|it| Some((it.clone(), it.parse().ok()?)))
-        }
-        found => found,
-    };
+    let old_patches = Records::of(entry, &old).patches;
     let mut patches = partner.or_else(|| Some(old_patches.as_ref()?.1.clone()));
     let mut is_relinked = false;
     for (piece, patch) in edits {
