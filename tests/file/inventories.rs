@@ -34,13 +34,14 @@ fn a_source_is_worth_keeping_for_any_array_or_for_its_name_unless_it_is_empty() 
 }
 
 #[test]
-fn a_file_with_an_object_gives_way_only_to_one_of_its_kind_with_an_object() {
-    let source = c_source("K", Word::U8, &object());
+fn a_file_gives_way_only_to_one_of_its_kind_and_if_both_hold_an_object() {
+    let numbers = String::from_iter(object().iter().map(|byte| format!("{byte},")));
+    let source = format!("const unsigned char K[] = {{{numbers}}};\n");
     let binary = [vec![0], object()].concat();
     assert_eq!(loss(&source, c_source("OTHER", Word::U8, &object())), None);
     assert_eq!(loss(&binary, &binary), None);
     assert!(loss(&source, object()).is_some());
-    assert!(loss(&source, DATA).is_some());
+    assert!(loss(&source, DATA).is_some() && loss(DATA, &source).is_some());
     assert!(loss(&binary, [0; 64]).is_some());
 }
 
