@@ -1,9 +1,10 @@
 //! Which faults the gate holds against an edit, and how often it says so.
 
 use isakit::file::{File, Gate, Proposal};
+use isakit::native::Generation;
 use isakit::visa::Object;
 
-use crate::native_samples::{jumping_kernel, link_file, object, source, table};
+use crate::native_samples::{assemble, jumping_kernel, link_file, object, source, table};
 use crate::sandbox::Sandbox;
 
 fn kernel() -> Vec<u8> {
@@ -94,4 +95,21 @@ fn text_is_not_added_as_a_gen_binary_but_an_old_one_may_get_another_tag() {
     }
     sandbox.ok(&format!("{} --force", add.replace("bxt", "bdw")));
     sandbox.ok("isakit gen retag k.isa -p bdw --to bxt --in-place");
+}
+
+#[test]
+fn an_old_bad_instruction_excuses_no_new_fault() {
+    let sandbox = Sandbox::new();
+    let moves = assemble(&"mov (8) r2.0<1>:d 1:d\n".repeat(30), Generation::Xe2);
+    let no_instruction = 0x7b_u128.to_le_bytes();
+    let code = [&moves[..], &no_instruction].concat();
+    sandbox.write("k.c", source("IGVPKRN_XE2", vec![code, link_file(&[])]));
+    let edit = |script: &str| {
+        format!(
+            "isakit gen dis k.c --member 0 | sed '{script}' |
+            isakit gen asm k.c --member 0 --with - -o out.c"
+        )
+    };
+    sandbox.ok(&edit("3a nop"));
+    sandbox.refuses(&edit("3a jmpi -8"), "bad-jump");
 }

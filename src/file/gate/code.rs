@@ -137,8 +137,8 @@ pub(super) fn is_foreign(bytes: &[u8]) -> bool {
     matches!(Flaw::of(bytes, None), Some(Flaw::Empty | Flaw::Foreign(_) | Flaw::Padding))
 }
 
-pub(super) fn is_about_decoding(finding: &Finding) -> bool {
-    [NOT_CODE, "bad-instruction"].contains(&finding.code)
+pub(super) fn says_not_code(finding: &Finding) -> bool {
+    finding.code == NOT_CODE
 }
 
 pub(super) fn is_about_code(finding: &Finding) -> bool {

@@ -78,7 +78,7 @@ fn judge(piece: &Piece, patch: &Patch, review: &mut Review) {
     }
     let before = piece.check();
     // The rules say nothing useful about what is not code for this GPU.
-    if before.iter().any(code::is_about_decoding) {
+    if before.iter().any(code::says_not_code) {
         return;
     }
     let mut edited = piece.clone();
