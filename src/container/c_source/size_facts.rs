@@ -113,7 +113,7 @@ impl SizeFacts {
 /// Whether the pass is needed to learn the values of `names`. Most come from a header.
 pub(super) fn may_define_any(text: &[u8], names: HashSet<&Name>) -> bool {
     /// Searching for more names would take longer than the pass.
-    const MOST_SOUGHT: usize = 16;
+    const MOST_SOUGHT: usize = 64;
 
     if names.is_empty() {
         return false;
@@ -121,12 +121,14 @@ pub(super) fn may_define_any(text: &[u8], names: HashSet<&Name>) -> bool {
     // A continuation may split a name, and hide it from a search.
     let mut backslashes = memchr_iter(b'\\', text);
     names.len() > MOST_SOUGHT
-        || backslashes.any(|at| continuation(&text[at..]).is_some() && ends_in_word(&text[..at]))
+        || backslashes.any(|at| splits_word(text, at))
         || names.iter().any(|name| may_define(text, name))
 }
 
-fn ends_in_word(text: &[u8]) -> bool {
-    text.last().is_some_and(|&byte| is_word(byte))
+fn splits_word(text: &[u8], backslash: usize) -> bool {
+    let (before, rest) = text.split_at(backslash);
+    let after = continuation(rest).and_then(|length| rest.get(length));
+    before.last().zip(after).is_some_and(|(&before, &after)| is_word(before) && is_word(after))
 }
 
 /// What may be a comment, a continuation or a directive beside the name could hide a definition.
