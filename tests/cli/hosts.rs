@@ -159,6 +159,16 @@ fn data_is_reported_whatever_stands_before_it() {
 }
 
 #[test]
+fn a_cut_object_behind_other_values_has_the_line_of_its_array() {
+    let sandbox = Sandbox::new();
+    let bytes = [&[7; 16], &sandbox.read("sum.isa")[..200]].concat();
+    let values = String::from_iter(bytes.iter().map(|byte| format!("{byte},")));
+    sandbox.write("a.c", format!("\n\nconst unsigned char k[] = {{{values}}};\n"));
+    let warning = sandbox.ok("isakit scan a.c").stderr;
+    assert!(warning.contains("line 3") && warning.contains("200 left"), "{warning}");
+}
+
+#[test]
 fn an_object_whose_zeros_an_editor_has_replaced_is_reported() {
     let sandbox = Sandbox::new();
     let object = sandbox.read("sum.isa").into_iter().map(|it| if it == 0 { b' ' } else { it });

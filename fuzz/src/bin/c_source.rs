@@ -19,8 +19,7 @@ fuzz_target!(|text: &[u8]| {
         return;
     }
     for error in file.entries().iter().filter_map(|entry| entry.error()) {
-        // An object that lies further inside an array is placed by its offset.
-        assert!(error.line().is_some() || error.offset().is_some(), "{error}");
+        assert!(error.line().is_some(), "{error}");
     }
     let Some(entry) = file.entries().iter().find(|entry| entry.error().is_none()) else { return };
     std::hint::black_box(entry.check());

@@ -52,6 +52,11 @@ impl Search<'_> {
                 let location = location(array.size_without_terminator());
                 let view = View::of(&array.bytes).slice(0..array.size_without_terminator());
                 self.in_binary(view, &location, name.clone())?;
+                for inner in &mut self.results.found[earlier..] {
+                    if let Err(error) = &mut inner.summary {
+                        *error = error.clone().on_line(array.line);
+                    }
+                }
                 if self.results.found.len() == earlier
                     && let Some((format, error)) = self.damage(&source, index)
                 {
