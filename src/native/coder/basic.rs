@@ -7,8 +7,8 @@ use crate::native::layout::Field;
 use crate::native::layout::codes::{HORIZONTAL_STRIDES, VERTICAL_STRIDES, WIDTHS};
 use crate::native::layout::positions::{LONG_IMMEDIATE, Place};
 use crate::native::{
-    Address, Function, Generation, Immediate, Opcode, Operand, Region, Register, RegisterFile,
-    RegisterOperand, SyncFunction, Type,
+    Address, Function, Generation, Immediate, Instruction, Opcode, Operand, Region, Register,
+    RegisterFile, RegisterOperand, SyncFunction, Type,
 };
 
 /// The stride of a second source on Xe3P that is no scalar: its elements line up with the destination's.
@@ -54,12 +54,41 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
             self.refuse("only the first source can be an architecture register");
         }
         self.found.sources.push(source);
+        if WRITES && self.found.opcode == Opcode::Math {
+            self.math_operands();
+        }
         if self.generation >= Generation::Xe3P && (count == 2 || self.found.opcode == Opcode::Math)
         {
             self.one_kind_of_type(1);
             let is_float = self.found.destination.is_some_and(|it| it.data_type.is_float());
             if self.found.opcode == Opcode::Math && !is_float {
                 self.refuse("on this GPU `math` takes floats");
+            }
+        }
+    }
+
+    /// The fields of `math` can say more than the math unit takes.
+    fn math_operands(&mut self) {
+        let Instruction { generation, destination, sources, .. } = *self.found;
+        let destination = destination.map(|it| (Part::Destination, Operand::Register(it)));
+        let sources = (0..).map(Part::Source).zip(sources.iter().copied());
+        for (part, operand) in destination.into_iter().chain(sources) {
+            let may_be_indirect = match part {
+                Part::Source(1) => (Generation::Gen8..=Generation::Gen11).contains(&generation),
+                _ => generation == Generation::XeHpg,
+            };
+            self.part = part;
+            match operand.as_register().map(|it| it.address) {
+                None if generation == Generation::Gen7_5 => {
+                    self.refuse("on this GPU `math` takes no immediate");
+                }
+                Some(Address::Direct(at)) if at.file != RegisterFile::General && !self.is_xe() => {
+                    self.refuse("on this GPU `math` takes no architecture register");
+                }
+                Some(Address::Indirect { .. }) if !may_be_indirect => {
+                    self.refuse("on this GPU `math` cannot address it indirectly");
+                }
+                _ => {}
             }
         }
     }
