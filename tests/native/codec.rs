@@ -1,9 +1,10 @@
 //! Decoding, changing and encoding, without any tool.
 
+use isakit::native::Generation::{self, *};
 use isakit::native::text::{assemble, disassemble};
 use isakit::native::{
-    Address, Generation, Immediate, Instruction, Opcode, Operand, Options, Region, Register,
-    RegisterFile, Sfid, Type, decode,
+    Address, Immediate, Instruction, Opcode, Operand, Options, Region, Register, RegisterFile,
+    Sfid, Type, decode,
 };
 use proptest::prelude::*;
 
@@ -37,7 +38,7 @@ fn known_instructions_have_their_text_and_bytes() {
 
 #[test]
 fn fields_count_in_bytes_from_the_start() {
-    let add = instruction("add (8|M16) r3.2<2>:d r4.6<4;2,1>:w -2:w", Generation::Gen9);
+    let add = instruction("add (8|M16) r3.2<2>:d r4.6<4;2,1>:w -2:w", Gen9);
     assert_eq!((add.opcode, add.execution_size, add.channel_offset), (Opcode::Add, 8, 16));
     let destination = add.destination.unwrap();
     let register = Register { file: RegisterFile::General, number: 3, offset: 8 };
@@ -50,41 +51,91 @@ fn fields_count_in_bytes_from_the_start() {
     assert_eq!(add.sources[1], Operand::Immediate(Immediate { bits: 0xfffe, data_type: Type::W }));
 
     // Gen9 stores 16 here, which counts from the jump's end.
-    let code = assemble("(W) jmpi end\nnop\nend:", Generation::Gen9).unwrap().code;
+    let code = assemble("(W) jmpi end\nnop\nend:", Gen9).unwrap().code;
     assert_eq!(code[12], 16);
-    assert!(Instruction::decode(&code, Generation::Gen9).unwrap().targets(64).eq([96]));
+    assert!(Instruction::decode(&code, Gen9).unwrap().targets(64).eq([96]));
 
-    let send = instruction("sends (8|M0) r2 r4 r6 0x8C 0x06400000", Generation::Gen9);
+    let send = instruction("sends (8|M0) r2 r4 r6 0x8C 0x06400000", Gen9);
     let lengths = [send.destination_length(), send.source0_length(), send.source1_length()];
     assert_eq!((send.sfid(), lengths), (Some(Sfid::Dc1), [Some(4), Some(3), Some(2)]));
 }
 
 #[test]
 fn a_changed_instruction_takes_the_long_form_if_it_must() {
-    let mut mov = instruction("mov (16|M0) r4.0<1>:f 0.5:f {Compacted}", Generation::Xe2);
+    let mut mov = instruction("mov (16|M0) r4.0<1>:f 0.5:f {Compacted}", Xe2);
     assert_eq!(mov.encode().unwrap().len(), 8);
     mov.sources[0] =
         Operand::Immediate(Immediate { bits: 0.1_f32.to_bits().into(), data_type: Type::F });
-    let long = Instruction::decode(&mov.encode().unwrap(), Generation::Xe2).unwrap();
+    let long = Instruction::decode(&mov.encode().unwrap(), Xe2).unwrap();
     assert_eq!(long.to_string(), "mov (16|M0) r4.0<1>:f 0.1:f");
+
+    // `iga64` would read the compact form as r256.
+    assert_eq!(instruction("(W) mov (1|M0) r336.0<1>:ud 0x44:ud {Compacted}", Xe3P).size(), 16);
 }
 
 #[test]
 fn what_has_no_bits_is_refused() {
-    let mut and = instruction("and (8|M0) r2.0<1>:d r3.0<1;1,0>:d 1:w", Generation::Xe2);
+    let mut and = instruction("and (8|M0) r2.0<1>:d r3.0<1;1,0>:d 1:w", Xe2);
     and.saturate = true;
     assert!(and.encode().unwrap_err().to_string().contains("saturation"));
     and.saturate = false;
     and.options.set(Options::SWITCH, true);
     assert!(and.encode().is_err());
+    and.options.set(Options::SWITCH, false);
+    and.sources[1] = Operand::Immediate(Immediate { bits: u64::MAX, data_type: Type::W });
+    assert!(and.encode().is_err());
+}
+
+fn with_bit_flipped(line: &str, bit: usize, generation: Generation) -> Result<String, String> {
+    let mut code = assemble(line, generation).unwrap().code;
+    code[bit / 8] ^= 1 << (bit % 8);
+    let instruction = Instruction::decode(&code, generation);
+    instruction.map(|it| it.to_string()).map_err(|fault| fault.to_string())
+}
+
+/// `iga64` finds fault with these too, or has no name for what they say.
+#[test]
+fn a_reserved_bit_does_not_decode() {
+    const COMPACTED: usize = 29;
+    const NO_FORM: &str = "no such compact form";
+    let dpas = "dpas.8x8 (16|M0) r20:f r20:f r30:bf r40.0:bf";
+    for (generation, line, bit, message) in [
+        (Gen9, "(W) jmpi 0", 8, "access mode"),
+        (Gen9, "mad (8|M0) r2.0<1>:f r3.0<2;1>:f r4.0<2;1>:f r5.0<1>:f", 8, "access mode"),
+        (XeHpg, "send.ugm (16|M0) r8 r4 null:0 0x0 0x04100580", 104, "src1: the register number"),
+        (XeHpc, dpas, 35, "repeat count"),
+        (XeHpc, dpas, 46, "immediate"),
+        (Xe3P, "mov (16|M0) r2.0<1>:ud r3.0<1;1,0>:ud", 47, "dst: the data type"),
+        (Gen7_5, "dim (1|M0) r2.0<1>:df 1.0:df", COMPACTED, NO_FORM),
+        (Gen9, "send (8|M0) r3 r2 0xA a0.0", COMPACTED, NO_FORM),
+        (XeLp, "(W) jmpi r2.0", COMPACTED, NO_FORM),
+        (XeHpg, "madm (8|M0) r2.mme0:f r3.nomme:f r4.mme1:f r5.mme2:f", COMPACTED, NO_FORM),
+    ] {
+        let fault = with_bit_flipped(line, bit, generation).expect_err(line);
+        assert!(fault.contains(message), "{line}: {fault}");
+    }
+    // Xe3P has no use for that bit.
+    assert_eq!(with_bit_flipped(dpas, 46, Xe3P).unwrap(), dpas);
+}
+
+#[test]
+fn the_access_mode_of_a_send_decides_what_its_predicate_means() {
+    let send = |predicate| format!("(f0.0.{predicate}) send (8|M0) r3 r2 0xA 0x02180200");
+    assert_eq!(with_bit_flipped(&send("anyv"), 8, Gen9), Ok(send("x")));
+}
+
+#[test]
+fn debug_shows_options_and_sources() {
+    let shown = format!("{:?}", instruction("mov (8|M0) r2.0<1>:d 12345:d {NoDDChk}", Gen9));
+    assert!(shown.contains("NoDDChk") && shown.contains("bits: 12345"), "{shown}");
 }
 
 #[test]
 fn decoding_covers_every_byte() {
-    let mut code = assemble("nop", Generation::Gen11).unwrap().code;
+    let mut code = assemble("nop", Gen11).unwrap().code;
     code.extend([0x7d, 0, 0, 0x20, 0x0c, 0, 0, 0x20]);
     code.extend([1, 2, 3]);
-    let items: Vec<_> = decode(&code, Generation::Gen11).collect();
+    let items: Vec<_> = decode(&code, Gen11).collect();
     assert_eq!(
         items.iter().map(|it| (it.offset, it.is_padding())).collect::<Vec<_>>(),
         [(0, false), (16, true), (24, false)]

@@ -1,9 +1,11 @@
 //! Assembly as people write and edit it.
 
-use isakit::native::Generation::{self, Gen7_5, Gen9, Xe2, XeLp};
+use isakit::native::Generation::{self, *};
 use isakit::native::patch::Original;
 use isakit::native::text::{Disassembler, assemble, disassemble};
 use isakit::native::{Instruction, Role, decode};
+
+use crate::iga::Iga;
 
 fn code(text: &str, generation: Generation) -> Vec<u8> {
     assemble(text, generation).unwrap_or_else(|error| panic!("{text}: {error}")).code
@@ -101,10 +103,14 @@ fn fields_that_would_collide_are_refused() {
         (Gen9, "mov (8|M0) mme0.0<1>.none:f mme4.0<8;8,1>:f", "needs Align16"),
         (Gen9, "mad (1) r2.1<1>.xy:f r3.0<0;0>:f r4.0<0;0>:f r5.0<0>:f", "needs Align16"),
         (Gen9, "mad (8) r2.0<1>:f r3.0<4;4,1>.wzyx:f r4.0<2;1>:f r5.0<1>:f", "needs Align16"),
+        (Gen9, "add (8|M0) r2.0<1>:q r3.0<1;1,0>:q 1:q", "src1: this immediate value"),
         (XeLp, "mov (1|M0) r2.0<1>:ud fc4.0<0;1,0>:ud", "no such architecture register"),
         (XeLp, "send.dc0 (8|M0) r30 r11 acc0 0x0 0x02100000 {$2}", "such a source"),
         (Xe2, "math.log (1|M0) r2.0<1>:df 2.5:df", "those of the subfunction"),
         (Xe2, "mov (1|M0) acc16.0<1>:f r2.0<0;1,0>:f", "no such architecture register"),
+        (Xe2, "lzd (8|M0) (sat)r2.0<1>:ud r3.0<1;1,0>:ud", "cannot have saturation"),
+        (Xe3, "dpas.8x8 (16|M0) r20:f null:f r30:bf r40.0:bf {Fwd}", "cannot have Fwd"),
+        (Xe3P, "send.ugm (16|M0) acc0 r4 r6:2 0x0 0x04000584", "such a destination"),
     ] {
         let error = assemble(line, generation).unwrap_err();
         assert!(error.message.contains(message), "{line}: {error}");
@@ -121,6 +127,59 @@ fn some_gpus_lack_the_source_modifiers_of_others() {
         let error = assemble(line, generation).unwrap_err();
         assert!(error.message.contains("takes no source modifiers"), "{line}: {error}");
     }
+}
+
+type Gpus = fn(Generation) -> bool;
+
+/// Lines, and the GPUs for which `iga64` both assembles them and reads them back.
+const LINES_FOR_SOME_GPUS: &[(&str, Gpus)] = &[
+    ("mov (1|M0) f3.0<1>:ud 0x0:ud", |it| it >= XeHpc),
+    ("mov (1|M0) r2.0<1>:ud sp.0<0;1,0>:ud", |it| it <= XeLp),
+    ("mov (1|M0) r2.0<1>:ud s0.0<0;1,0>:ud", |it| it >= Xe3),
+    ("mov (1|M0) r2.0<1>:ud sr1.0<0;1,0>:ud", |it| it <= Gen11),
+    ("mov (1|M0) r2.0<1>:ud fc3.0<0;1,0>:ud", |it| it <= XeHpc),
+    ("mov (1|M0) r2.0<1>:ud msg7.0<0;1,0>:ud", |it| it <= XeHpc),
+    ("add (8|M0) r2.0<1>:f r3.0<1;1,0>:d r4.0<1;1,0>:d", |it| it <= Xe3),
+    ("add (8|M0) r2.0<1>:d r3.0<1;1,0>:d r4.0<0;4,1>:d", |it| it <= Xe3),
+    ("mach (8|M0) (sat)r2.0<1>:d r3.0<1;1,0>:d r4.0<1;1,0>:d", |it| it <= Gen11),
+    ("srnd (16|M0) (sat)r4.0<2>:hf r2.0<1;1,0>:f r3.0<1;1,0>:f", |it| it == XeHpc || it >= Xe3),
+    ("math.inv (8|M0) r2.0<1>:f 2.0:f", |it| it >= Gen8),
+    ("math.inv (8|M0) null<1>:f r3.0<1;1,0>:f", |it| it >= XeLp),
+    ("math.inv (8|M0) r2.0<1>:f acc0.0<1;1,0>:f", |it| it >= XeLp),
+    ("math.inv (8|M0) r[a0.0]<1>:f r3.0<1;1,0>:f", |it| it == XeHpg),
+    ("math.inv (8|M0) r2.0<1>:f r[a0.0]<1;1,0>:f", |it| it == XeHpg),
+    ("math.iqot (8|M0) r2.0<1>:d r3.0<1;1,0>:d r[a0.0]<1;1,0>:d", |it| it >= Gen8 && it <= Gen11),
+    ("(f0.0) dpas.8x8 (16|M0) r20:f null:f r30:bf r40.0:bf", |it| it == Xe3P),
+    ("sync.bar f1.0:uw", |it| it >= XeHpc),
+];
+
+fn takes_the_lines_of_each_gpu(takes: impl Fn(&str, Generation) -> bool) {
+    for &(line, is_for) in LINES_FOR_SOME_GPUS {
+        for &generation in Generation::ALL {
+            assert_eq!(takes(line, generation), is_for(generation), "{line} on {generation:?}");
+        }
+    }
+}
+
+#[test]
+fn a_line_assembles_only_for_its_gpus() {
+    takes_the_lines_of_each_gpu(|line, generation| assemble(line, generation).is_ok());
+}
+
+#[test]
+#[ignore = "needs iga64"]
+fn iga64_takes_a_line_for_the_same_gpus() {
+    takes_the_lines_of_each_gpu(|line, generation| {
+        let iga = Iga::new(generation);
+        let text = iga.assemble(line).ok().and_then(|code| iga.disassemble_each(&code).remove(&0));
+        text.is_some_and(|text| text == line)
+    });
+}
+
+#[test]
+fn xe3p_takes_another_spelling_of_its_one_region() {
+    let add = |region| code(&format!("add (8|M0) r2.0<1>:d r3.0<1;1,0>:d r4.0{region}:d"), Xe3P);
+    assert_eq!(add("<8;8,1>"), add("<1;1,0>"));
 }
 
 #[test]
@@ -140,7 +199,9 @@ fn leftover_bits_last_until_the_line_is_edited() {
 #[test]
 fn a_jump_keeps_its_leftover_bits_when_its_label_moves() {
     let mut odd = code("if (8|M0) end end\nend: nop", Gen9);
+    // One bit that assemblers leave clear, and one that they set.
     odd[4] |= 1 << 5;
+    odd[7] &= !(1 << 5);
     let moved = code(&disassemble(&odd, Gen9).replace("L16:", "nop\nL16:"), Gen9);
     assert_eq!(moved[..8], odd[..8]);
     assert!(Instruction::decode(&moved, Gen9).unwrap().targets(0).eq([32, 32]));
@@ -184,6 +245,23 @@ fn swizzles_are_kept() {
         assert_eq!(assemble(&edited, Gen9).unwrap_err().line, 1, "{edited}");
     }
     assert_eq!(code(&text.to_uppercase(), Gen9), swizzled);
+}
+
+#[test]
+fn channels_that_align1_cannot_choose_are_kept() {
+    for (generation, line) in [
+        // Only Gen8 and Gen9 take these channels for `mme3`.
+        (Gen7_5, "mov (8|M0) mme0.0<1>.xy:ud r2.0<4;4,1>.xyzw:ud {Align16}"),
+        // Only with three sources does one channel stand for a scalar.
+        (Gen9, "mov (4|M0) r2.0<1>.x:ud r3.0<4;4,1>.xyzw:ud {Align16}"),
+        // This channel lies in the next register.
+        (Gen9, "mad (4|M0) r2.7<1>.y:f r3.0<0;0>:f r4.0<0;0>:f r5.0<0>:f {Align16}"),
+        // These are two floats, and not one double.
+        (Gen9, "mad (8|M0) r2.0<1>.xyzw:f r3.0<4;4,1>.xyxy:f r4.0<0;0>:f r5.0<0>:f {Align16}"),
+    ] {
+        let instruction = Instruction::decode(&code(line, generation), generation).unwrap();
+        assert_eq!(instruction.to_string(), line);
+    }
 }
 
 #[test]
