@@ -77,13 +77,15 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
                 Part::Source(1) => (Generation::Gen8..=Generation::Gen11).contains(&generation),
                 _ => generation == Generation::XeHpg,
             };
+            let is_macro_source = self.found.is_math_macro() && part != Part::Destination;
+            let needs_general = !self.is_xe() || is_macro_source && generation < Generation::Xe3P;
             self.part = part;
             match operand.as_register().map(|it| it.address) {
                 None if generation == Generation::Gen7_5 => {
                     self.refuse("on this GPU `math` takes no immediate");
                 }
-                Some(Address::Direct(at)) if at.file != RegisterFile::General && !self.is_xe() => {
-                    self.refuse("on this GPU `math` takes no architecture register");
+                Some(Address::Direct(at)) if at.file != RegisterFile::General && needs_general => {
+                    self.refuse("on this GPU it must be a general register");
                 }
                 Some(Address::Indirect { .. }) if !may_be_indirect => {
                     self.refuse("on this GPU `math` cannot address it indirectly");
