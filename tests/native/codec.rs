@@ -68,9 +68,6 @@ fn a_changed_instruction_takes_the_long_form_if_it_must() {
         Operand::Immediate(Immediate { bits: 0.1_f32.to_bits().into(), data_type: Type::F });
     let long = Instruction::decode(&mov.encode().unwrap(), Xe2).unwrap();
     assert_eq!(long.to_string(), "mov (16|M0) r4.0<1>:f 0.1:f");
-
-    // `iga64` would read the compact form as r256.
-    assert_eq!(instruction("(W) mov (1|M0) r336.0<1>:ud 0x44:ud {Compacted}", Xe3P).size(), 16);
 }
 
 #[test]
@@ -116,6 +113,20 @@ fn a_reserved_bit_does_not_decode() {
     }
     // Xe3P has no use for that bit.
     assert_eq!(with_bit_flipped(dpas, 46, Xe3P).unwrap(), dpas);
+}
+
+#[test]
+fn a_compact_instruction_names_no_high_register() {
+    // Its bits expand to a `mov` to r336, which `iga64` reads as one to r256.
+    let compact = [0x61, 0xf0, 0x85, 0x3a, 0x50, 0x46, 0x49, 0x04];
+    assert!(Instruction::decode(&compact, Xe3P).is_err());
+}
+
+#[test]
+fn a_branch_of_haswell_has_a_long_target() {
+    // As `iga64` assembles it: two steps of 8 bytes back, in 32 bits where `if` has 16.
+    let code = assemble("top: nop\nbrd (8|M0) top", Gen7_5).unwrap().code;
+    assert_eq!(code[28..], [0xfe, 0xff, 0xff, 0xff]);
 }
 
 #[test]

@@ -149,6 +149,7 @@ const LINES_FOR_SOME_GPUS: &[(&str, Gpus)] = &[
     ("math.inv (8|M0) r[a0.0]<1>:f r3.0<1;1,0>:f", |it| it == XeHpg),
     ("math.inv (8|M0) r2.0<1>:f r[a0.0]<1;1,0>:f", |it| it == XeHpg),
     ("math.iqot (8|M0) r2.0<1>:d r3.0<1;1,0>:d r[a0.0]<1;1,0>:d", |it| it >= Gen8 && it <= Gen11),
+    ("math.rsqtm (8|M0) (eo)f1.0 r8.mme4:f acc1.mme5<1;1,0>:f", |it| it == Xe3P),
     ("(f0.0) dpas.8x8 (16|M0) r20:f null:f r30:bf r40.0:bf", |it| it == Xe3P),
     ("sync.bar f1.0:uw", |it| it >= XeHpc),
 ];
