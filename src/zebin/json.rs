@@ -220,9 +220,7 @@ impl SectionRecord {
             content,
             placement: Placement::Stated(0),
         };
-        // A string table may be given more names.
-        let is_empty = section.size() == 0 && section.kind != SHT_STRTAB;
-        let takes_no_room = is_empty || matches!(section.content, Content::Absent(_));
+        let takes_no_room = section.size() == 0 || matches!(section.content, Content::Absent(_));
         section.placement =
             self.placement.build(takes_no_room).map_err(|error| error.within("placement"))?;
         Ok(section)

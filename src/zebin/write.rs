@@ -8,7 +8,7 @@ use super::read::{EM_INTELGT, require_strings};
 use super::section::*;
 use super::strings::Strings;
 use super::{Header, Program};
-use crate::Result;
+use crate::{Error, Result};
 
 /// The string tables that are in use, by the index of their section.
 struct Names<'a> {
@@ -39,6 +39,11 @@ impl Program {
                 continue;
             };
             let added = names.tables.get(&index).map_or(&[][..], Strings::added);
+            if !added.is_empty() && matches!(section.placement, Placement::Stated(_)) {
+                let error =
+                    Error::does_not_fit("it has no place in the file, so it takes no names");
+                return Err(error.within_item(index).within("sections"));
+            }
             offsets[index] = section.placement.start(&mut out);
             sizes[index] = section.size() + added.len() as u64;
             out.extend(section.bytes());

@@ -235,6 +235,21 @@ fn each_fault_has_its_finding() {
 }
 
 #[test]
+fn an_empty_string_table_may_lie_anywhere_until_it_gets_a_name() {
+    let mut json: Value =
+        serde_json::from_str(&Program::parse(samples().remove(0).0).unwrap().to_json()).unwrap();
+    json.as_object_mut().unwrap().remove("order");
+    let sections = json["sections"].as_array_mut().unwrap();
+    let index = sections.len();
+    sections.push(json!({"name": "", "type": 3, "placement": {"offset": 1_u64 << 40}}));
+    assert_comes_back(&Program::from_json(json.to_string()).unwrap().to_bytes().unwrap());
+
+    json["section_names"] = index.into();
+    let error = Program::from_json(json.to_string()).unwrap_err();
+    assert!(error.to_string().contains("takes no names"), "{error}");
+}
+
+#[test]
 fn a_function_must_end_with_the_code_or_at_another() {
     let found = findings_after(LINKED, |json| symbol(json, "twice")["size"] = (272 - 16).into());
     assert_eq!(found, ["bad-symbol"]);
