@@ -17,12 +17,31 @@ pub(super) enum Part {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Problem {
     /// This field holds a number that means nothing.
-    Reserved(&'static str),
+    Reserved(FieldName),
     /// This field cannot hold what it should.
-    DoesNotFit(&'static str),
+    DoesNotFit(FieldName),
     /// The instruction has no field for this.
     NoRoom(&'static str),
     Other(&'static str),
+}
+
+/// What messages call a field, with `_` for a space. The layouts have thousands, and as pointers
+/// they would all be relocated each time that the program starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct FieldName([u8; 31]);
+
+impl FieldName {
+    pub const fn new(name: &str) -> Self {
+        let mut letters = [0; _];
+        letters.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+        Self(letters)
+    }
+}
+
+impl Display for FieldName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(&self.0).trim_end_matches('\0').replace('_', " "))
+    }
 }
 
 /// Why bytes do not decode, or an instruction does not encode. It displays as a short phrase.
@@ -54,12 +73,8 @@ impl Display for Fault {
             Part::Whole | Part::Descriptors | Part::Options => {}
         }
         match self.problem {
-            Problem::Reserved(field) => {
-                write!(f, "the {} has a reserved value", field.replace('_', " "))
-            }
-            Problem::DoesNotFit(field) => {
-                write!(f, "this {} cannot be encoded here", field.replace('_', " "))
-            }
+            Problem::Reserved(field) => write!(f, "the {field} has a reserved value"),
+            Problem::DoesNotFit(field) => write!(f, "this {field} cannot be encoded here"),
             Problem::NoRoom(what) => write!(f, "this instruction cannot have {what} on this GPU"),
             Problem::Other(reason) => f.write_str(reason),
         }

@@ -1,7 +1,7 @@
 //! Subfunctions, channels, flags and options.
 
 use super::Coder;
-use crate::native::fault::Part;
+use crate::native::fault::{FieldName, Part};
 use crate::native::layout::codes::*;
 use crate::native::layout::positions::{BREAKPOINT, Control, FUNCTIONS};
 use crate::native::opcode::Form;
@@ -84,7 +84,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
     /// A subfunction in the bits where other instructions have their condition modifier.
     fn subfunction<T: Copy + PartialEq>(&mut self, codes: Codes<T>, wanted: T) -> T {
         let mut field = self.layout.control.condition_modifier;
-        field.name = "subfunction";
+        field.name = const { FieldName::new("subfunction") };
         self.choice(&field, codes, wanted)
     }
 

@@ -1,7 +1,7 @@
 //! The dependency marks.
 
 use super::Coder;
-use crate::native::fault::Problem;
+use crate::native::fault::{FieldName, Problem};
 use crate::native::layout::marks::{Marked, Marks, NO_ACCUMULATOR_SCOREBOARD};
 use crate::native::{Distance, Generation, Options, Swsb, Token};
 
@@ -23,7 +23,7 @@ impl<const WRITES: bool> Coder<'_, WRITES> {
                 return;
             }
         }
-        self.fail(Problem::Reserved("dependency mark"));
+        self.fail(Problem::Reserved(FieldName::new("dependency mark")));
     }
 
     fn kinds_of_marks(&self) -> impl Iterator<Item = &'static Marks> + use<WRITES> {

@@ -1,5 +1,7 @@
 //! Where a field's bits lie.
 
+use crate::native::fault::FieldName;
+
 /// A run of bits. None crosses the middle of an instruction.
 #[derive(Clone, Copy, Debug)]
 struct Run {
@@ -35,8 +37,7 @@ pub struct Field {
     count: u8,
     /// The bits that its value can have.
     pub capacity: u64,
-    /// What messages call it, with `_` for a space.
-    pub name: &'static str,
+    pub(in crate::native) name: FieldName,
 }
 
 impl Field {
@@ -44,9 +45,9 @@ impl Field {
 
     /// Reads a list such as `"48-56,47"`, which starts with the value's lowest bits. `@4` after a run
     /// says that it starts at bit 4 of the value, whose bits in between are zero.
-    pub const fn new(name: &'static str, list: &str) -> Self {
+    pub const fn new(name: &str, list: &str) -> Self {
         let runs = [Run { mask: 0, is_in_upper_half: false, start: 0, place: 0 }; 9];
-        let mut field = Self { runs, count: 0, capacity: 0, name };
+        let mut field = Self { runs, count: 0, capacity: 0, name: FieldName::new(name) };
         let mut rest = list.as_bytes();
         let mut place = 0;
         while !rest.is_empty() {
