@@ -113,3 +113,17 @@ fn an_old_bad_instruction_excuses_no_new_fault() {
     sandbox.ok(&edit("3a nop"));
     sandbox.refuses(&edit("3a jmpi -8"), "bad-jump");
 }
+
+#[test]
+fn what_replaces_a_member_that_is_no_code_is_judged() {
+    let sandbox = Sandbox::new();
+    let moves = "mov (8) r2.0<1>:d 1:d\n".repeat(5);
+    let no_instruction = 0x7b_u128.to_le_bytes();
+    let code = [&assemble(&moves, Generation::Xe2)[..], &no_instruction].concat();
+    sandbox.write("k.c", source("IGVPKRN_XE2", vec![code, link_file(&[])]));
+    sandbox.write("good.asm", &moves);
+    sandbox.write("bad.asm", moves + "jmpi -8\n");
+    let edit = |text: &str| format!("isakit gen asm k.c --member 0 -p xe2 --with {text} -o out.c");
+    sandbox.ok(&edit("good.asm"));
+    sandbox.refuses(&edit("bad.asm"), "bad-jump");
+}

@@ -137,10 +137,6 @@ pub(super) fn is_foreign(bytes: &[u8]) -> bool {
     matches!(Flaw::of(bytes, None), Some(Flaw::Empty | Flaw::Foreign(_) | Flaw::Padding))
 }
 
-pub(super) fn says_not_code(finding: &Finding) -> bool {
-    finding.code == NOT_CODE
-}
-
 pub(super) fn is_about_code(finding: &Finding) -> bool {
     NATIVE_RULES.contains(&finding.code)
 }

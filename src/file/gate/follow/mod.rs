@@ -77,10 +77,6 @@ fn judge(piece: &Piece, patch: &Patch, review: &mut Review) {
         return;
     }
     let before = piece.check();
-    // The rules say nothing useful about what is not code for this GPU.
-    if before.iter().any(code::says_not_code) {
-        return;
-    }
     let mut edited = piece.clone();
     edited.bytes = patch.code.clone().into();
     for anchor in &mut edited.anchors {
