@@ -123,9 +123,12 @@ impl<'a> Scanner<'a> {
 
     /// Whether the statement starts with `if` or the like.
     fn is_in_control_flow(&self) -> bool {
+        if !self.statement.is_empty() {
+            return false;
+        }
         let start = self.unread.max(self.values_end).max(self.lexer.statement_start());
         let first = Lexer::new(self.text, start).find(|token| token.kind != Kind::Comment);
-        self.statement.is_empty() && first.is_some_and(|first| is_control_flow(&first))
+        first.is_some_and(|first| is_control_flow(&first))
     }
 
     /// Gives the statement its tokens before `end`.

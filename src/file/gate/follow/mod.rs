@@ -76,13 +76,16 @@ fn judge(piece: &Piece, patch: &Patch, review: &mut Review) {
     if checks_itself || *piece.bytes == *patch.code {
         return;
     }
-    let before = piece.check();
     let mut edited = piece.clone();
     edited.bytes = patch.code.clone().into();
     for anchor in &mut edited.anchors {
         anchor.position = patch.moved_anchors.get(anchor).copied().unwrap_or(anchor.position);
     }
-    for finding in findings::surplus(&before, edited.check()) {
+    let after = edited.check();
+    if after.is_empty() {
+        return;
+    }
+    for finding in findings::surplus(&piece.check(), after) {
         let is_harmful = finding.is_error() || piece.role != Role::Kernel;
         if is_harmful && !code::is_about_code(&finding) {
             review.object_to_finding(&finding);
